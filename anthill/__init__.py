@@ -1,0 +1,3 @@
+"""The game of Anthill: rules and bots, with no I/O."""
+
+__version__ = "1.0.0"

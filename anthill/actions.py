@@ -1,0 +1,97 @@
+"""What a seat may be asked, and what it may answer."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from anthill.cards import Card, Kind
+
+
+class IllegalActionError(ValueError):
+    """The action changed nothing. The message says why, in a player's words."""
+
+
+class Ask(StrEnum):
+    """The decision that the game waits for. `Concede` answers any of them."""
+
+    WORK = "work"  # Offer, Call or Discard
+    TRADE = "trade"  # Accept or Pass
+    CALL = "call"  # Accept or Pass
+    FIGHT = "fight"  # Attack, March or Pass
+    DEFEND = "defend"  # Defend or Pass
+    PRESS = "press"  # Attack again, in a long fight, or Pass
+    MOVE_IN = "move-in"  # Accept or Pass
+    NEST = "nest"  # Meld or Pass
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    """Decline: no attack, no defence, no meld, no deal."""
+
+
+@dataclass(frozen=True, slots=True)
+class Accept:
+    """Say yes. `card` pays for a trade that asks for one."""
+
+    card: Card | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Discard:
+    """End the Worker phase, with exactly the cards that are over the limit."""
+
+    cards: tuple[Card, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """Offer cards as a gift, or for one card of `kind` and at least `level`."""
+
+    rival: int
+    cards: tuple[Card, ...]
+    kind: Kind | None = None
+    level: int = 1
+
+    def paid_by(self, card: Card) -> bool:
+        return card.kind == self.kind and card.level >= self.level
+
+
+@dataclass(frozen=True, slots=True)
+class Attack:
+    source: int
+    target: int
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Defend:
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class March:
+    """Each step is one ant: the square that it leaves and the square that it enters."""
+
+    card: Card
+    steps: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Meld:
+    """Cards and tokens run Forage, Dig, Breed. Each of `places` is a square and its ants."""
+
+    cards: tuple[Card, Card, Card]
+    tokens: tuple[int, int, int] = (0, 0, 0)
+    places: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """Propose to stop now and score the game."""
+
+
+@dataclass(frozen=True, slots=True)
+class Concede:
+    """Give up, and take one's ants off the board."""
+
+
+Action = Pass | Accept | Discard | Offer | Attack | Defend | March | Meld | Call | Concede

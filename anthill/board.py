@@ -1,0 +1,77 @@
+"""The backyard.
+
+A square is a number: `a1` is 0, `b1` is 1 and `h8` is 63. A set of squares is a
+64-bit mask, so "all squares next to these" is four shifts.
+"""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+SQUARES = range(64)
+EVERYWHERE = (1 << 64) - 1
+_COLUMN_A = 0x0101010101010101
+_NOT_A = EVERYWHERE ^ _COLUMN_A
+_NOT_H = EVERYWHERE ^ (_COLUMN_A << 7)
+_NAMES = [column + row for row in "12345678" for column in "abcdefgh"]
+
+
+class Terrain(StrEnum):
+    SWEET = "sweet"
+    SLAB = "slab"
+    DRY = "dry"
+    COVERED = "covered"
+
+
+class Yard(NamedTuple):
+    """The terrain of one game, as masks. It never changes after set-up."""
+
+    sweet: int = 0
+    slab: int = 0
+    dry: int = 0
+    covered: int = 0
+
+    def at(self, square: int) -> Terrain | None:
+        for terrain, mask in zip(_TERRAINS, self, strict=True):
+            if mask >> square & 1:
+                return terrain
+        return None
+
+
+_TERRAINS = tuple(Terrain)
+
+
+def square_name(square: int) -> str:
+    """`0` is `"a1"`."""
+    return _NAMES[square]
+
+
+def parse_square(name: str) -> int:
+    """`"a1"` is `0`. Raises ValueError for anything that is not a square."""
+    if name.lower() not in _NAMES:
+        raise ValueError(f"{name!r} is not a square: they run from a1 to h8.")
+    return _NAMES.index(name.lower())
+
+
+def beside(mask: int) -> int:
+    """The squares that share an edge with any of these."""
+    return (mask << 8 | mask >> 8 | (mask & _NOT_H) << 1 | (mask & _NOT_A) >> 1) & EVERYWHERE
+
+
+def squares_in(mask: int) -> list[int]:
+    found = []
+    while mask:
+        lowest = mask & -mask
+        found.append(lowest.bit_length() - 1)
+        mask ^= lowest
+    return found
+
+
+def connected(mask: int) -> bool:
+    """Whether an ant could walk between any two of these squares."""
+    reached = mask & -mask
+    while (wider := (reached | beside(reached)) & mask) != reached:
+        reached = wider
+    return reached == mask
+
+
+NEIGHBOURS = tuple(tuple(squares_in(beside(1 << square))) for square in SQUARES)

@@ -1,0 +1,95 @@
+"""A sensible player: it takes terrain, presses attacks and holds a front.
+
+Its judgement also preselects the choice in every prompt.
+"""
+
+from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Offer, Pass
+from anthill.board import NEIGHBOURS
+from anthill.bots.base import Bot
+from anthill.bots.judgement import Outlook, best_meld, hand_worth, spread, weakest
+from anthill.cards import Kind
+from anthill.view import View
+
+
+class NormalBot(Bot):
+    def choose(self, view: View) -> Action:
+        return advise(view)
+
+
+def advise(view: View) -> Action:
+    """The same view always gets the same advice."""
+    match view.ask:
+        case Ask.WORK:
+            return Discard(weakest(view))
+        case Ask.TRADE:
+            assert view.offer is not None
+            return _answer_offer(view, view.offer)
+        case Ask.FIGHT | Ask.PRESS:
+            attacks = ranked_attacks(view)
+            return attacks[0] if attacks else plan_march(view) or Pass()
+        case Ask.DEFEND:
+            assert view.attack is not None
+            return _defend(view, view.attack)
+        case Ask.NEST:
+            meld = best_meld(view)
+            if meld is None or not (brood := view.brood(meld.cards, meld.tokens)):
+                return Pass()
+            return Meld(meld.cards, meld.tokens, spread(view, brood))
+    return Accept()  # move in; agree to call the game
+
+
+def ranked_attacks(view: View) -> list[Attack]:
+    """Every legal attack, best first."""
+    attacks = view.attacks()
+    if not attacks:
+        return attacks
+    outlook = Outlook(view)
+
+    def merit(attack: Attack) -> float:
+        defenders, level = view.ants[attack.target], attack.card.level
+        value = min(level, defenders) - 0.3 * level
+        if level >= defenders:
+            value += 3 + outlook.worth(attack.target)
+        return value + 0.02 * min(view.ants[attack.source], 12)
+
+    return sorted(attacks, key=merit, reverse=True)
+
+
+def plan_march(view: View) -> March | None:
+    """Fan out from the stacks that can spare ants, onto the best empty squares."""
+    cards = view.cards(Kind.FIGHT)
+    if not cards or not view.options.march or view.ask is not Ask.FIGHT:
+        return None
+    outlook, ants = Outlook(view), list(view.ants)
+    steps: list[tuple[int, int]] = []
+    for source, target in sorted(view.steps(), key=lambda step: -outlook.worth(step[1])):
+        if ants[source] > 1 and not ants[target] and len(steps) < cards[-1].level:
+            ants[source] -= 1
+            ants[target] += 1
+            steps.append((source, target))
+    if not steps:
+        return None
+    return March(next(card for card in cards if card.level >= len(steps)), tuple(steps))
+
+
+def _defend(view: View, attack: Attack) -> Action:
+    cards, attackers = view.fighters(attack.target), view.ants[attack.source]
+    if not cards:
+        return Pass()
+    lethal = [card for card in cards if card.level >= attackers]
+    if lethal:
+        return Defend(lethal[0])
+    can_strike_back = any(view.owner(square) == view.seat for square in NEIGHBOURS[attack.source])
+    if len(view.cards(Kind.FIGHT)) == 1 and can_strike_back and cards[-1].level < 3:
+        return Pass()
+    return Defend(cards[-1])
+
+
+def _answer_offer(view: View, offer: Offer) -> Action:
+    if offer.kind is None:
+        return Accept()
+    payment = next((card for card in view.hand if offer.paid_by(card)), None)
+    if payment is None:
+        return Pass()
+    after = [card for card in view.hand if card != payment] + list(offer.cards)
+    return Accept(payment) if hand_worth(after) > hand_worth(view.hand) else Pass()

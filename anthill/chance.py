@@ -1,0 +1,37 @@
+"""The one source of randomness. docs/protocol.md specifies it, byte for byte."""
+
+from hashlib import sha256
+
+
+def seed_from(number: int) -> bytes:
+    return sha256(b"anthill seed %d" % number).digest()
+
+
+class Chance:
+    """Dice cut from a stream of bytes: SHA-256 of the seed and a block number."""
+
+    __slots__ = ("_block", "position", "seed")
+
+    def __init__(self, seed: bytes) -> None:
+        self.seed = seed
+        self.position = 0
+        self._block = b""
+
+    def below(self, bound: int) -> int:
+        """A fair number from 0 to `bound - 1`, for a bound up to 256."""
+        fair = 256 - 256 % bound  # bytes from here up would favour low numbers
+        while True:
+            position = self.position
+            if not position & 31:
+                self._block = sha256(self.seed + (position >> 5).to_bytes(8)).digest()
+            self.position = position + 1
+            byte = self._block[position & 31]
+            if byte < fair:
+                return byte % bound
+
+    def roll(self, sides: int) -> int:
+        return self.below(sides) + 1
+
+    def square(self) -> int:
+        column = self.below(8)
+        return column + 8 * self.below(8)

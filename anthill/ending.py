@@ -1,0 +1,40 @@
+"""How a colony goes out, and how the game ends."""
+
+from anthill.board import squares_in
+from anthill.events import Eliminated, Ended, Ending
+from anthill.state import State
+
+
+def bury(state: State, conceded: int | None = None) -> None:
+    """Put out every colony that has no ants, and end the game if one at most is left."""
+    fallen = [seat for seat, c in enumerate(state.colonies) if c.alive and not c.held]
+    if not fallen:
+        return
+    for seat in fallen:
+        colony = state.colonies[seat]
+        state.move_cards(seat, tuple(colony.hand), state.discard)
+        colony.alive, colony.tokens = False, (0, 0, 0)
+        state.events.append(Eliminated(seat, seat == conceded))
+    if len(living := state.living()) <= 1:
+        _finish(state, living or fallen, Ending.SURVIVAL)
+
+
+def concede(state: State, seat: int) -> None:
+    for square in squares_in(state.colonies[seat].held):
+        state.remove_ants(seat, square, state.ants[square])
+    bury(state, conceded=seat)
+
+
+def score(state: State, ending: Ending) -> None:
+    """Most squares wins; then most ants; then they draw."""
+    scores = {}
+    for seat in state.living():
+        squares = squares_in(state.colonies[seat].held)
+        scores[seat] = (len(squares), sum(state.ants[square] for square in squares))
+    best = max(scores.values())
+    _finish(state, [seat for seat in scores if scores[seat] == best], ending)
+
+
+def _finish(state: State, winners: list[int], ending: Ending) -> None:
+    state.winners, state.ask = tuple(winners), None
+    state.events.append(Ended(state.winners, ending))

@@ -1,0 +1,46 @@
+"""The state's canonical encoding, and its hash. docs/protocol.md specifies both."""
+
+from hashlib import sha256
+from struct import Struct
+
+from anthill.state import State
+
+# Stored games hold these hashes. A rule that changes any of them needs a new version.
+RULES_VERSION = 1
+
+_SQUARES = Struct(">64I")
+_MASKS = Struct(">4Q")
+_COLONY = Struct(">Q3I?")
+
+
+def _numbers(*numbers: int | None) -> bytes:
+    return b" ".join([b"-" if number is None else b"%d" % number for number in numbers])
+
+
+def encode(state: State) -> dict[str, bytes]:
+    """The whole state, field by field, so that a desync can name what differs."""
+    options, offer, attack = state.options, state.offer, state.attack
+    turn = (state.first, state.round, state.turn, state.asked, state.offers, state.called)
+    encoded = {
+        "options": str(options).encode(),
+        "chance": state.chance.seed + state.chance.position.to_bytes(8),
+        "terrain": _MASKS.pack(*state.yard),
+        "ants": _SQUARES.pack(*state.ants),
+        "food": _SQUARES.pack(*state.food),
+        "deck": bytes(state.deck),
+        "discard": bytes(state.discard),
+        "rain": _numbers(state.rain),
+        "turn": f"{state.phase} {state.ask or '-'} ".encode() + _numbers(*turn),
+        "offer": _numbers(offer.rival, offer.kind, offer.level, *offer.cards) if offer else b"",
+        "attack": _numbers(attack.source, attack.target, attack.card) if attack else b"",
+        "winners": bytes(state.winners or ()),
+    }
+    for seat, colony in enumerate(state.colonies):
+        encoded[f"colony {seat}"] = _COLONY.pack(colony.held, *colony.tokens, colony.alive)
+        encoded[f"hand {seat}"] = bytes(colony.hand)
+    return encoded
+
+
+def state_hash(state: State) -> bytes:
+    parts = [len(part).to_bytes(2) + part for part in encode(state).values()]
+    return sha256(b"".join(parts)).digest()[:16]

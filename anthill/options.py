@@ -1,0 +1,42 @@
+"""House rules, and the presets that bundle them."""
+
+from dataclasses import dataclass, fields, replace
+
+PRESETS = ("classic", "quick")
+MOST_ROUNDS = 10_000
+_QUICK_ROUNDS = {2: 25, 3: 20, 4: 15}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    """With nothing set, the game as published."""
+
+    rounds: int | None = None
+    march: bool = False
+    long_fights: bool = False
+    grace: bool = False
+    fair_start: bool = False
+
+    def __post_init__(self) -> None:
+        if self.rounds is not None and not 1 <= self.rounds <= MOST_ROUNDS:
+            raise ValueError(f"A round limit runs from 1 to {MOST_ROUNDS}, not {self.rounds}.")
+
+    def with_preset(self, preset: str, players: int) -> "Options":
+        """These options on top of a preset."""
+        if preset not in PRESETS:
+            raise ValueError(f"There is no preset {preset!r}: choose classic or quick.")
+        check_players(players)
+        if preset == "classic":
+            return self
+        rounds = self.rounds or _QUICK_ROUNDS[players]
+        return replace(self, grace=True, fair_start=True, rounds=rounds)
+
+    def __str__(self) -> str:
+        on = [f.name.replace("_", "-") for f in fields(self) if getattr(self, f.name) is True]
+        limit = [f"{self.rounds} round{'s' * (self.rounds != 1)}"] if self.rounds else []
+        return ", ".join(limit + on) or "as published"
+
+
+def check_players(players: int) -> None:
+    if not 2 <= players <= 4:
+        raise ValueError(f"Anthill is for 2 to 4 colonies, not {players}.")

@@ -1,0 +1,129 @@
+"""Fight: one attack and its answer, or a march.
+
+Whether a seat is asked depends only on what is public. Skipping a defender who holds no Fight
+card would tell everyone so.
+"""
+
+from anthill import ending
+from anthill.actions import Accept, Ask, Attack, Defend, IllegalActionError, March, Pass
+from anthill.board import NEIGHBOURS, beside, square_name
+from anthill.cards import Card, Kind
+from anthill.events import Attacked, Fought, Marched, MovedIn
+from anthill.state import State, check_square
+
+
+def begin(state: State) -> None:
+    colony = state.colonies[state.turn]
+    in_contact = beside(colony.held) & state.occupied() & ~colony.held
+    if colony.hand and (in_contact or state.options.march):
+        state.wait_for(state.turn, Ask.FIGHT)
+
+
+def hold(state: State, _: Pass | None = None) -> None:
+    state.ask = state.attack = None
+
+
+def attack(state: State, action: Attack) -> None:
+    seat, source, target = state.turn, action.source, action.target
+    _check_step(state, source, target)
+    rival = state.owner(target)
+    if rival is None or rival == seat:
+        raise IllegalActionError(f"There is no enemy stack on {square_name(target)}.")
+    if state.attack and (source, target) != (state.attack.source, state.attack.target):
+        raise IllegalActionError("A long fight stays between the same two stacks.")
+    _check_card(state, seat, action.card, source)
+    state.move_cards(seat, (action.card,), state.discard)
+    state.attack = action
+    state.events.append(Attacked(seat, rival, action))
+    if state.colonies[rival].hand:
+        state.wait_for(rival, Ask.DEFEND)
+    else:
+        _exchange(state, rival, None)
+
+
+def defend(state: State, action: Defend) -> None:
+    assert state.attack is not None
+    _check_card(state, state.asked, action.card, state.attack.target)
+    state.move_cards(state.asked, (action.card,), state.discard)
+    _exchange(state, state.asked, action.card)
+
+
+def take_the_blow(state: State, _: Pass) -> None:
+    _exchange(state, state.asked, None)
+
+
+def _exchange(state: State, rival: int, answer: Card | None) -> None:
+    seat, blow = state.turn, state.attack
+    assert blow is not None
+    killed = state.remove_ants(rival, blow.target, blow.card.level)
+    lost = state.remove_ants(seat, blow.source, answer.level if answer else 0)
+    state.events.append(Fought(seat, rival, blow, answer, killed, lost))
+    ending.bury(state)
+    follow_up(state)
+
+
+def follow_up(state: State) -> None:
+    seat, blow = state.turn, state.attack
+    assert blow is not None
+    if state.winners or not state.ants[blow.source]:
+        hold(state)
+    elif not state.ants[blow.target]:
+        state.wait_for(seat, Ask.MOVE_IN)
+    elif state.options.long_fights and state.colonies[seat].hand:
+        state.wait_for(seat, Ask.PRESS)
+    else:
+        hold(state)
+
+
+def move_in(state: State, action: Accept) -> None:
+    assert state.attack is not None
+    if action.card is not None:
+        raise IllegalActionError("Moving in takes no card.")
+    state.remove_ants(state.turn, state.attack.source, 1)
+    state.add_ants(state.turn, state.attack.target, 1)
+    state.events.append(MovedIn(state.turn, state.attack.target))
+    hold(state)
+
+
+def march(state: State, action: March) -> None:
+    seat, card = state.turn, action.card
+    if not state.options.march:
+        raise IllegalActionError("Stacks never move: you spread by hatching ants next to them.")
+    _check_card(state, seat, card, None)
+    if not 1 <= len(action.steps) <= card.level:
+        raise IllegalActionError(f"{card.title} marches from 1 to {card.level} ants.")
+    sources = [source for source, _ in action.steps]
+    for source, target in action.steps:
+        _check_step(state, source, target)
+        if sources.count(source) > state.ants[source]:
+            raise IllegalActionError(f"{square_name(source)} has too few ants: each steps once.")
+        if state.yard.slab >> target & 1 or state.owner(target) not in (None, seat):
+            raise IllegalActionError("Ants march onto empty squares or your own.")
+    state.move_cards(seat, (card,), state.discard)
+    for source, target in action.steps:
+        state.remove_ants(seat, source, 1)
+        state.add_ants(seat, target, 1)
+    state.events.append(Marched(seat, action))
+    hold(state)
+
+
+def _check_step(state: State, source: int, target: int) -> None:
+    check_square(source)
+    check_square(target)
+    if state.owner(source) != state.turn:
+        raise IllegalActionError(f"You have no stack on {square_name(source)}.")
+    if target not in NEIGHBOURS[source]:
+        raise IllegalActionError(
+            f"{square_name(source)} and {square_name(target)} do not share an edge."
+        )
+
+
+def _check_card(state: State, seat: int, card: Card, stack: int | None) -> None:
+    state.check_holds(seat, (card,))
+    if card.kind is not Kind.FIGHT:
+        raise IllegalActionError(f"{card.title} is not a Fight card.")
+    if stack is not None and card.level > state.ants[stack]:
+        raise IllegalActionError(
+            f"{card.title} needs a stack of {card.level}, "
+            f"and {square_name(stack)} has {state.ants[stack]}."
+        )

@@ -1,0 +1,13 @@
+"""Scout: take the food from every square that you hold."""
+
+from anthill.board import squares_in
+from anthill.state import State
+
+
+def begin(state: State) -> None:
+    food = state.food
+    found = [square for square in squares_in(state.colonies[state.turn].held) if food[square]]
+    if found:
+        state.gain(state.turn, (sum([food[square] for square in found]), 0, 0), tuple(found))
+        for square in found:
+            food[square] = 0

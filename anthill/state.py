@@ -1,0 +1,125 @@
+"""Everything that is true of a game, and the small changes that every phase makes to it."""
+
+from bisect import insort
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from anthill.actions import Ask, Attack, IllegalActionError, Offer
+from anthill.board import Yard
+from anthill.cards import DECK, Card
+from anthill.chance import Chance
+from anthill.events import Drew, Event, Gained, Shuffled, Tokens
+from anthill.options import Options
+
+
+class Phase(StrEnum):
+    SETUP = "setup"
+    WORKER = "worker"
+    EVENT = "event"
+    FIGHT = "fight"
+    NEST = "nest"
+    SCOUT = "scout"
+
+
+@dataclass(slots=True)
+class Colony:
+    held: int = 0  # a mask of squares
+    hand: list[Card] = field(default_factory=list)  # kept sorted
+    tokens: Tokens = (0, 0, 0)
+    alive: bool = True
+
+
+@dataclass(slots=True)
+class State:
+    options: Options
+    chance: Chance
+    colonies: list[Colony]
+    yard: Yard = field(default_factory=Yard)
+    ants: list[int] = field(default_factory=lambda: [0] * 64)
+    food: list[int] = field(default_factory=lambda: [0] * 64)
+    # Both piles stay sorted and a draw picks at random, so there is no order to leak.
+    deck: list[Card] = field(default_factory=lambda: list(DECK))
+    discard: list[Card] = field(default_factory=list)
+    rain: int | None = None  # the seat whose next turn stops it
+    first: int = 0
+    round: int = 0
+    turn: int = 0
+    phase: Phase = Phase.SETUP
+    ask: Ask | None = None
+    asked: int = 0
+    offers: int = 0  # made this turn
+    called: bool = False  # proposed this turn
+    offer: Offer | None = None
+    attack: Attack | None = None
+    winners: tuple[int, ...] | None = None
+    events: list[Event] = field(default_factory=list)  # since the last action; not hashed
+
+    def wait_for(self, seat: int, ask: Ask) -> None:
+        self.asked, self.ask = seat, ask
+
+    def living(self) -> list[int]:
+        return [seat for seat, colony in enumerate(self.colonies) if colony.alive]
+
+    def owner(self, square: int) -> int | None:
+        for seat, colony in enumerate(self.colonies):
+            if colony.held >> square & 1:
+                return seat
+        return None
+
+    def occupied(self) -> int:
+        mask = 0
+        for colony in self.colonies:
+            mask |= colony.held
+        return mask
+
+    def add_ants(self, seat: int, square: int, ants: int) -> None:
+        self.ants[square] += ants
+        self.colonies[seat].held |= 1 << square
+
+    def remove_ants(self, seat: int, square: int, most: int) -> int:
+        """Take up to `most` ants off a stack, and return how many went."""
+        ants = min(most, self.ants[square])
+        self.ants[square] -= ants
+        if not self.ants[square]:
+            self.colonies[seat].held &= ~(1 << square)
+        return ants
+
+    def gain(self, seat: int, tokens: Tokens, squares: tuple[int, ...] = ()) -> None:
+        colony = self.colonies[seat]
+        food, dig, breed = colony.tokens
+        colony.tokens = (food + tokens[0], dig + tokens[1], breed + tokens[2])
+        self.events.append(Gained(seat, tokens, squares))
+
+    def draw(self, seat: int, number: int) -> None:
+        drawn = []
+        hand = self.colonies[seat].hand
+        for _ in range(number):
+            if not self.deck:
+                if not self.discard:
+                    break
+                self.deck, self.discard = self.discard, []
+                self.events.append(Shuffled(len(self.deck)))
+            card = self.deck.pop(self.chance.below(len(self.deck)))
+            insort(hand, card)
+            drawn.append(card)
+        self.events.append(Drew(seat, len(drawn), tuple(drawn)))
+
+    def check_holds(self, seat: int, cards: Sequence[Card]) -> None:
+        hand = self.colonies[seat].hand
+        for card in cards:
+            if not isinstance(card, Card) or card not in hand:
+                raise IllegalActionError(f"You do not hold {card}.")
+        if len(set(cards)) < len(cards):
+            raise IllegalActionError("There is only one of each card.")
+
+    def move_cards(self, seat: int, cards: Sequence[Card], pile: list[Card]) -> None:
+        hand = self.colonies[seat].hand
+        for card in cards:
+            hand.remove(card)
+            insort(pile, card)
+
+
+def check_square(square: int) -> None:
+    if not isinstance(square, int) or not 0 <= square < 64:
+        raise IllegalActionError("That square is not on the board.")

@@ -1,0 +1,157 @@
+"""What one seat may know. Screens and bots see this, never the state."""
+
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from anthill.actions import Ask, Attack, Offer
+from anthill.board import NEIGHBOURS, Terrain, Yard, beside, squares_in
+from anthill.cards import HAND_LIMIT, Card, Kind
+from anthill.events import Drew, Event, Offered, Tokens, Traded
+from anthill.options import Options
+from anthill.phases import nest, worker
+from anthill.state import Phase, State
+
+
+class ColonyView(NamedTuple):
+    held: int  # a mask of squares
+    hand_size: int
+    tokens: Tokens
+    alive: bool
+
+
+class View(NamedTuple):
+    seat: int  # whose view this is; NOBODY for a spectator
+    hand: tuple[Card, ...]
+    colonies: tuple[ColonyView, ...]
+    ants: tuple[int, ...]
+    food: tuple[int, ...]
+    yard: Yard
+    deck: int
+    discard: tuple[Card, ...]
+    rain: bool
+    options: Options
+    first: int
+    round: int
+    turn: int
+    phase: Phase
+    ask: Ask | None
+    asked: int
+    offers_left: int
+    called: bool
+    offer: Offer | None  # only for the two seats in the trade
+    attack: Attack | None
+    winners: tuple[int, ...] | None
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.colonies[self.seat].tokens
+
+    @property
+    def excess(self) -> int:
+        """How many cards must go at the end of the Worker phase."""
+        return max(0, len(self.hand) - HAND_LIMIT)
+
+    def cards(self, kind: Kind) -> list[Card]:
+        """The hand's cards of one kind, lowest first."""
+        return [card for card in self.hand if card.kind is kind]
+
+    def terrain(self, square: int) -> Terrain | None:
+        return self.yard.at(square)
+
+    def owner(self, square: int) -> int | None:
+        for seat, colony in enumerate(self.colonies):
+            if colony.held >> square & 1:
+                return seat
+        return None
+
+    def squares(self, seat: int) -> list[int]:
+        return squares_in(self.colonies[seat].held)
+
+    def population(self, seat: int) -> int:
+        return sum(self.ants[square] for square in self.squares(seat))
+
+    def rivals(self) -> list[int]:
+        return [s for s, colony in enumerate(self.colonies) if colony.alive and s != self.seat]
+
+    def occupied(self) -> int:
+        mask = 0
+        for colony in self.colonies:
+            mask |= colony.held
+        return mask
+
+    def sites(self) -> list[int]:
+        """The squares on which this seat's ants may hatch."""
+        held = self.colonies[self.seat].held
+        return squares_in(nest.sites(held, self.occupied() | self.yard.slab))
+
+    def brood(self, cards: Sequence[Card], tokens: Sequence[int] = (0, 0, 0)) -> int:
+        """How many ants a Forage, a Dig and a Breed card would hatch now."""
+        return min(nest.totals(cards, tokens, self.rain))
+
+    def fighters(self, square: int) -> list[Card]:
+        """The hand's Fight cards that the stack on a square may play, lowest first."""
+        return [card for card in self.cards(Kind.FIGHT) if card.level <= self.ants[square]]
+
+    def attacks(self) -> list[Attack]:
+        """Every attack that this seat may make now."""
+        if self.attack is not None:
+            source, target = self.attack.source, self.attack.target
+            return [Attack(source, target, card) for card in self.fighters(source)]
+        cards, held = self.cards(Kind.FIGHT), self.colonies[self.seat].held
+        enemies = self.occupied() ^ held
+        return [
+            Attack(source, target, card)
+            for source in squares_in(held & beside(enemies) if cards else 0)
+            for card in cards
+            if card.level <= self.ants[source]
+            for target in NEIGHBOURS[source]
+            if enemies >> target & 1
+        ]
+
+    def steps(self) -> list[tuple[int, int]]:
+        """Every step that one of this seat's ants could march."""
+        held = self.colonies[self.seat].held
+        blocked = self.occupied() ^ held | self.yard.slab
+        return [(a, b) for a in squares_in(held) for b in NEIGHBOURS[a] if not blocked >> b & 1]
+
+
+NOBODY = -1
+
+
+def view_of(state: State, seat: int) -> View:
+    colonies = state.colonies
+    return View(
+        seat,
+        () if seat == NOBODY else tuple(colonies[seat].hand),
+        tuple([ColonyView(c.held, len(c.hand), c.tokens, c.alive) for c in colonies]),
+        tuple(state.ants),
+        tuple(state.food),
+        state.yard,
+        len(state.deck),
+        tuple(state.discard),
+        state.rain is not None,
+        state.options,
+        state.first,
+        state.round,
+        state.turn,
+        state.phase,
+        state.ask,
+        state.asked,
+        worker.OFFERS_A_TURN - state.offers,
+        state.called,
+        state.offer if seat == state.turn or seat == state.asked else None,
+        state.attack,
+        state.winners,
+    )
+
+
+def as_seen_by(event: Event, seats: Container[int]) -> Event:
+    """The event, without the cards that none of these seats saw."""
+    match event:
+        case Drew() if event.seat not in seats:
+            return event._replace(cards=())
+        case Offered() if event.seat not in seats and event.rival not in seats:
+            return event._replace(offer=None)
+        case Traded() if event.seat not in seats and event.rival not in seats:
+            return event._replace(payment=None)
+    return event
