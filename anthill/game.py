@@ -96,7 +96,7 @@ class Game:
                 begin(state)
 
 
-def _concede(state: State, _: do.Concede) -> None:
+def _concede(state: State, _: Action) -> None:
     ask, seat = state.ask, state.asked
     assert ask is not None
     ending.concede(state, seat)
