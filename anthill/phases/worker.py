@@ -35,11 +35,12 @@ def discard(state: State, action: Discard) -> None:
 def offer(state: State, action: Offer) -> None:
     if state.offers >= OFFERS_A_TURN:
         raise IllegalActionError("Three offers a turn is the limit.")
-    if action.rival == state.turn or action.rival not in state.living():
+    if type(action.rival) is not int or action.rival not in set(state.living()) - {state.turn}:
         raise IllegalActionError("You trade with a living rival.")
     if not action.cards:
         raise IllegalActionError("An offer holds at least one card.")
-    if action.kind not in (None, *Kind) or action.level not in range(1, 11):
+    kind, level = action.kind, action.level
+    if not (isinstance(kind, Kind | None) and isinstance(level, int) and 1 <= level <= 10):
         raise IllegalActionError("Ask for a kind of card, and a level from 1 to 10.")
     state.check_holds(state.turn, action.cards)
     state.offers += 1

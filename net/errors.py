@@ -1,0 +1,17 @@
+"""Failures that a player is told about in one sentence, with no traceback."""
+
+
+class TableError(Exception):
+    """This process cannot go on at the table."""
+
+
+class PasswordError(TableError):
+    """The table wants a password, or another one."""
+
+
+class SeatTakenError(TableError):
+    """The owner has taken this seat from another terminal."""
+
+
+class RefusedError(Exception):
+    """A peer or a file said something that is not allowed. It costs them their link, no more."""

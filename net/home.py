@@ -1,0 +1,76 @@
+"""Where games, settings and logs live, and the games that are there."""
+
+import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from net import recordfile
+from net.errors import RefusedError
+from net.header import Terms
+from net.keys import Key
+from net.limits import FRAME_BYTES
+from net.store import SeatFolder, private_folder, reported
+
+
+class SavedSeat(NamedTuple):
+    folder: SeatFolder
+    terms: Terms | None  # None if the record is missing or damaged
+    owner: bytes
+    played: float
+
+    @property
+    def name(self) -> str:
+        seats = self.terms.plan.seats if self.terms else ()
+        return next((seat.name for seat in seats if seat.key == self.owner), "")
+
+    @property
+    def watching(self) -> bool:
+        return self.terms is not None and self.owner not in self.terms.keys
+
+
+class Home:
+    def __init__(self, root: Path | None = None) -> None:
+        if root is None and (chosen := os.environ.get("ANTHILL_HOME", "").strip()):
+            root = Path(chosen).expanduser()
+        if root is None:
+            from platformdirs import PlatformDirs
+
+            places = PlatformDirs("anthill", appauthor=False)
+            self.data, config = places.user_data_path, places.user_config_path
+            self.logs = places.user_log_path
+        else:
+            self.data = config = root.absolute()
+            self.logs = self.data / "logs"
+        self.games = self.data / "games"
+        self.settings = config / "settings.toml"
+
+    def check_writable(self) -> None:
+        """Fail now, and not when three friends are waiting for the game to start."""
+        with reported("save games in", self.games):
+            private_folder(self.games)
+            with tempfile.TemporaryFile(dir=self.games, buffering=0) as file:
+                file.write(b"ant")
+
+    def new_seat(self, game: str, key: Key) -> SeatFolder:
+        folder = SeatFolder(self.games / f"{game}-{key.public[:4].hex()}")
+        folder.save_key(key)
+        folder.take()
+        return folder
+
+    def seats(self, game: str | None = None) -> list[SavedSeat]:
+        """Our seats in one game, or in every unfinished game; the latest first."""
+        folders = (SeatFolder(key.parent) for key in self.games.glob(f"{game or '*'}-*/key"))
+        wanted = (f for f in folders if game or (not f.done and f.record.exists()))
+        seats = [seat for seat in map(describe, wanted) if not seat.watching]
+        return sorted(seats, key=lambda seat: -seat.played)
+
+
+def describe(folder: SeatFolder) -> SavedSeat:
+    played = 0.0
+    with suppress(OSError, RefusedError), folder.record.open("rb") as file:
+        played = os.fstat(file.fileno()).st_mtime
+        opening = recordfile.opening_of(file.read(FRAME_BYTES // 8))
+        return SavedSeat(folder, opening.header.open(), opening.owner, played)
+    return SavedSeat(folder, None, b"", played)

@@ -1,0 +1,66 @@
+"""Who is speaking: Ed25519 keys, and the key that a password stands for."""
+
+import hashlib
+import os
+import unicodedata
+from dataclasses import dataclass
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from net.limits import SIGNED_BYTES
+
+
+@dataclass(frozen=True, slots=True)
+class Signed:
+    """The very bytes that were signed travel and are stored, so nobody encodes them twice."""
+
+    body: bytes
+    signature: bytes
+
+    def __post_init__(self) -> None:
+        if len(self.body) > SIGNED_BYTES or len(self.signature) != 64:
+            raise ValueError("a signed message has the wrong size")
+
+    def is_by(self, public: bytes, context: bytes) -> bool:
+        return verify(public, self.signature, context + self.body)
+
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.body + self.signature).digest()
+
+
+class Key:
+    def __init__(self, secret: bytes | None = None) -> None:
+        self.secret = secret or os.urandom(32)
+        self._private = Ed25519PrivateKey.from_private_bytes(self.secret)
+        self.public = self._private.public_key().public_bytes_raw()
+
+    def sign(self, body: bytes, context: bytes) -> Signed:
+        """`context` names the purpose and the game, so a signature is good nowhere else."""
+        return Signed(body, self._private.sign(context + body))
+
+
+def verify(public: bytes, signature: bytes, message: bytes) -> bool:
+    try:
+        Ed25519PublicKey.from_public_bytes(public).verify(signature, message)
+    except (InvalidSignature, ValueError):
+        return False
+    return True
+
+
+def password_key(password: str, salt: bytes) -> Key:
+    typed = unicodedata.normalize("NFC", password).encode(errors="replace")
+    return Key(hashlib.scrypt(typed, salt=salt, n=1 << 14, r=8, p=2, dklen=32))
+
+
+@dataclass(frozen=True, slots=True)
+class Lock:
+    """Lets any peer check a newcomer's password without holding it."""
+
+    salt: bytes
+    public: bytes
+
+    @classmethod
+    def of(cls, password: str) -> "Lock":
+        salt = os.urandom(16)
+        return cls(salt, password_key(password, salt).public)

@@ -1,0 +1,23 @@
+"""Every limit and timeout. docs/protocol.md lists them, and a test holds the two together."""
+
+FRAME_BYTES = 256 * 1024
+HELLO_BYTES = 2 * 1024  # a frame from someone who has not yet proved who they are
+LIST_ITEMS = 1024
+SIGNED_BYTES = 16 * 1024
+NAME_CHARACTERS = 20
+CHAT_CHARACTERS = 200
+RECORD_ENTRIES = 500_000
+RECORD_BYTES = 128 * 1024 * 1024
+
+CONNECTIONS = 64
+STRANGERS_PER_ADDRESS = 16
+WATCHERS = 16
+ADDRESSES = 32
+MESSAGES_A_SECOND = 100
+MESSAGE_BURST = 1000
+QUEUED_MESSAGES = 256
+
+HELLO_SECONDS = 10.0
+GUESS_SECONDS = 1.0
+PING_SECONDS = 1.0
+SILENCE_SECONDS = 5.0

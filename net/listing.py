@@ -1,0 +1,120 @@
+"""Which tables are live. A killed host stays in mDNS for many minutes, so each one is asked."""
+
+import asyncio
+import os
+import socket
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+from net.errors import RefusedError, TableError
+from net.link import Link, VersionError
+from net.messages import Bye, Hello, Purpose, Sign, Welcome
+from net.notes import Address
+
+_MOST_LEADS = 256
+
+
+class Listing(NamedTuple):
+    sign: Sign
+    address: Address
+
+
+class OtherVersionError(TableError):
+    pass
+
+
+async def ask(address: Address, bind: str | None, seconds: float = 4) -> Listing:
+    """The sign of the table at an address, or a TableError that says what to try."""
+    link = Link(address, True, 0)
+    link.send(Hello("", bytes(32), b"", "", Purpose.ASK, False))
+    try:
+        async with asyncio.timeout(seconds):
+            reader, writer = await asyncio.open_connection(
+                address.host, address.port, local_addr=(bind, 0) if bind else None
+            )
+            try:
+                writer.write(link.drain(0))
+                while data := await reader.read(4096):
+                    for message in link.receive(data, 0):
+                        if isinstance(message, Welcome):
+                            return Listing(message.sign, address)
+                        if isinstance(message, Bye):
+                            raise RefusedError("a player is there, but not a table's host")
+            finally:
+                writer.close()
+        why = "it hung up. If that is an `ssh -L` tunnel, no table is open at its far end"
+    except VersionError as error:
+        raise OtherVersionError(str(error)) from None
+    except TimeoutError:
+        why = "no answer. A firewall may block the port, or the Wi-Fi may keep its guests apart"
+    except ConnectionRefusedError:
+        why = "nothing listens there. Is the table open, and is that the port in its lobby?"
+    except (socket.gaierror, ValueError):
+        why = "that name is unknown here. Try the address that the host's lobby shows"
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno else "the connection failed"
+        why = f"{reason}. Are you on the same network{f' (with --bind {bind})' if bind else ''}?"
+    except RefusedError as error:
+        why = str(error)
+    raise TableError(f"No table at {address}: {why}{'' if why.endswith('?') else '.'}")
+
+
+class Browser:
+    """Keeps the list of live tables up to date while it is open."""
+
+    def __init__(self, bind: str | None, changed: Callable[[], None] = lambda: None) -> None:
+        self._bind, self._changed = bind, changed
+        self._watching: dict[Address, asyncio.Task[None]] = {}
+        self._live: dict[Address, Listing] = {}
+        self._problems: dict[Address, tuple[str, TableError]] = {}
+
+    async def __aenter__(self) -> Self:
+        from net.discovery import Discovery
+
+        self._discovery = Discovery(self._bind)
+        self._discovery.browse(self._found)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._watching.values():
+            task.cancel()
+        await self._discovery.close()
+
+    @property
+    def tables(self) -> list[Listing]:
+        """One for each game, at the address that answered first; open lobbies come first."""
+        games = {listing.sign.game: listing for listing in reversed(self._live.values())}
+        return sorted(games.values(), key=lambda listing: (listing.sign.started, listing.sign.game))
+
+    @property
+    def troubles(self) -> list[str]:
+        """Why a table that a player expects may be missing."""
+        live = {listing.sign.game for listing in self._live.values()}
+        problems = {game: str(error) for game, error in self._problems.values() if game not in live}
+        return [trouble for trouble in (self._discovery.trouble, *problems.values()) if trouble]
+
+    @property
+    def other_version(self) -> TableError | None:
+        errors = (error for _, error in self._problems.values())
+        return next((error for error in errors if isinstance(error, OtherVersionError)), None)
+
+    def _found(self, game: str, addresses: list[Address]) -> None:
+        for address in addresses:
+            if address not in self._watching and len(self._watching) < _MOST_LEADS:
+                self._watching[address] = asyncio.create_task(self._watch(game, address))
+
+    async def _watch(self, game: str, address: Address) -> None:
+        while True:
+            before = self.tables, self.troubles
+            try:
+                self._live[address] = await ask(address, self._bind, 2)
+                self._problems.pop(address, None)
+            except TableError as error:
+                # One that answered before has simply closed.
+                if self._live.pop(address, None):
+                    game = ""
+                if game:
+                    self._problems[address] = (game, error)
+            if (self.tables, self.troubles) != before:
+                self._changed()
+            await asyncio.sleep(1)

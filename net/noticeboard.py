@@ -1,0 +1,74 @@
+"""Each player's latest note of each kind, and the gossip that keeps every peer's board the same."""
+
+from typing import TypeVar
+
+from net import wire
+from net.keys import Signed
+from net.link import Link
+from net.messages import Notes
+from net.node import Node
+from net.notes import Claim, Leave, Note, Vote, open_note
+from net.record import Record
+from net.recordfile import Promised
+from net.stage import Disk
+
+C = TypeVar("C", bound=Claim)
+
+
+class Noticeboard:
+    def __init__(self, node: Node, record: Record, disk: Disk, promises: list[Signed]) -> None:
+        self._node, self._disk = node, disk
+        self._keys, self._game = record.terms.keys, record.digest
+        self.me = self._keys.index(node.key.public) if node.key.public in self._keys else None
+        self._notes: dict[type, dict[int, tuple[Note, Signed]]] = {}
+        self._posted = 0
+        self.my_votes: set[Vote] = set()  # all of them: a promise outlasts the note
+        for signed in promises:
+            self._pin(open_note(signed, self._keys, self._game), signed, None)
+
+    def claims(self, kind: type[C]) -> dict[int, C]:
+        pinned = self._notes.get(kind, {}).items()
+        return {p: note.claim for p, (note, _) in pinned if isinstance(note.claim, kind)}
+
+    def pinned(self, player: int, kind: type) -> tuple[Note, Signed]:
+        return self._notes[kind][player]
+
+    def post(self, claim: Claim) -> None:
+        """Say something, unless it is what we last said."""
+        if self.me is None:
+            return
+        last = self._notes.get(type(claim), {}).get(self.me)
+        if last and last[0].claim == claim:
+            return
+        self._posted += 1
+        note = Note(self.me, (self._disk.life, self._posted), claim)
+        self._keep(note, self._node.key.sign(wire.pack(note), b"note" + self._game), None)
+
+    def hear(self, link: Link, signed: Signed) -> None:
+        note: Note = wire.unpack(signed.body, Note)
+        last = self._notes.get(type(note.claim), {}).get(note.player)
+        if last and (last[0].serial >= note.serial or isinstance(note.claim, Leave)):
+            return
+        self._keep(open_note(signed, self._keys, self._game), signed, link)
+
+    def _keep(self, note: Note, signed: Signed, source: Link | None) -> None:
+        if isinstance(note.claim, Leave) or (isinstance(note.claim, Vote) and not source):
+            self._disk.append([Promised(signed)])
+        self._pin(note, signed, source)
+
+    def _pin(self, note: Note, signed: Signed, source: Link | None) -> None:
+        self._notes.setdefault(type(note.claim), {})[note.player] = (note, signed)
+        if isinstance(note.claim, Vote) and note.player == self.me:
+            self.my_votes.add(note.claim)
+        for link in self._node.proven():
+            if link is not source:
+                link.owed[note.player, type(note.claim)] = None
+
+    def owe_all(self, link: Link) -> None:
+        link.owed = {(p, kind): None for kind, notes in self._notes.items() for p in notes}
+
+    def fill(self, link: Link) -> None:
+        owed = [self._notes[kind][player][1] for player, kind in link.owed]
+        link.owed.clear()
+        for start in range(0, len(owed), 8):  # eight of the largest still fit in a frame
+            link.send(Notes(tuple(owed[start : start + 8])))

@@ -1,0 +1,131 @@
+"""The decisions that this process takes without its player: bots, stand-ins and the timer."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+
+from anthill.actions import Accept, Action, Ask, Concede, IllegalActionError, Pass
+from anthill.bots import LEVELS, Bot
+from anthill.bots.normal import advise
+from net import wire
+from net.errors import RefusedError, TableError
+from net.notes import Leave
+from net.peer import Peer
+
+
+@dataclass
+class Habits:
+    """How this process plays, from its own command line."""
+
+    autoplay: str | None = None
+    pace: float = 0.0
+    patience: float | None = None
+    # A level in a record or from a peer is looked up here and nowhere else: never imported.
+    bots: dict[str, type[Bot]] = field(default_factory=lambda: dict(LEVELS))
+
+
+class Pilot:
+    def __init__(self, peer: Peer, habits: Habits, changed: Callable[[], None]) -> None:
+        self._peer, self._habits, self._changed = peer, habits, changed
+        self.conceding: set[int] = set()  # seats of ours, at their next decision
+        self.deadline: float | None = None
+        self._bots: dict[tuple[int, str], Bot] = {}
+        self._task: asyncio.Task[None] | None = None
+        self._decision: tuple[int, int, bool] | None = None
+
+    def level_of(self, seat: int) -> str | None:
+        """The bot that decides for a seat that we keep; None if our player does."""
+        if seat in self._peer.record.seats_of(self._peer.me):
+            return self._habits.autoplay
+        level = self._peer.plan.seats[seat].bot
+        return level if level in self._habits.bots else "normal"
+
+    def steer(self) -> None:
+        """Called after every change. Starts at most one decision, and drops a stale one."""
+        peer, patience = self._peer, self._habits.patience
+        if patience is not None and peer.may_vote and peer.waited >= patience:
+            with peer.node.acting():
+                peer.vote()
+        self._leave_if_out()
+        record = peer.record
+        decision = (id(record), len(record.actions), record.state.asked in self.conceding)
+        if not peer.may_write:
+            self.stop()
+        elif decision != self._decision:
+            self.stop()
+            self._decision = decision
+            self._start(record.state.asked)
+
+    def stop(self) -> None:
+        if self._task and self._task is not asyncio.current_task():
+            self._task.cancel()
+        self._task = self._decision = self.deadline = None
+
+    def _leave_if_out(self) -> None:
+        """Once we are out, the game must not need us: not to keep bots, and not to vote."""
+        peer, record = self._peer, self._peer.record
+        living = record.state.living()
+        playing = {record.keepers.owners[seat] for seat in living}
+        if peer.me in playing or not peer.seated or record.state.winners:
+            return
+        custom = {peer.plan.seats[seat].bot for seat in living} & (
+            self._habits.bots.keys() - LEVELS
+        )
+        others = set(peer.keepers.line) - peer.board.claims(Leave).keys()
+        if playing & others and not custom:
+            with peer.node.acting():
+                peer.leave(concede=False)
+
+    def _start(self, seat: int) -> None:
+        peer, level = self._peer, self.level_of(seat)
+        if seat in self.conceding or peer.keepers.owners[seat] in peer.keepers.conceding:
+            self._task = asyncio.create_task(self._decide(seat, 0, None, Concede()))
+        elif level is not None:
+            self._task = asyncio.create_task(self._decide(seat, self._habits.pace, level, None))
+        elif timer := peer.plan.timer:
+            self.deadline = asyncio.get_running_loop().time() + timer
+            view = peer.record.game.view(seat)
+            preselected = Pass() if view.ask is Ask.CALL else advise(view)
+            self._task = asyncio.create_task(self._decide(seat, timer, None, preselected))
+
+    async def _decide(
+        self, seat: int, pause: float, level: str | None, fixed: Action | None
+    ) -> None:
+        peer = self._peer
+        pausing = asyncio.create_task(asyncio.sleep(pause))  # thinking counts towards the pause
+        try:
+            action = fixed or await self._think(seat, level or "normal")
+            await pausing
+            keepers, ask = peer.keepers, peer.record.state.ask
+            if keepers.forbids(seat, ask, action) and isinstance(action, Accept):
+                action = Pass()
+            with peer.node.acting():
+                peer.play(action)
+        except (IllegalActionError, RefusedError) as error:
+            peer.node.failure = TableError(f"The bot {level} made an illegal move: {error}")
+        except TableError as error:
+            peer.node.failure = error
+        finally:
+            pausing.cancel()
+        self._changed()
+
+    async def _think(self, seat: int, level: str) -> Action:
+        record = self._peer.record
+        view, seed = record.game.view(seat), record.seed + b"bot %d" % len(record.actions)
+
+        def think() -> Action:
+            try:
+                if (seat, level) not in self._bots:
+                    self._bots[seat, level] = self._habits.bots[level](Random(seed))
+                bot = self._bots[seat, level]
+                # Seeded for each decision, so a game repeats whoever keeps the bot.
+                bot.rng.seed(seed)
+                data = wire.pack(bot.choose(view), Action)
+            except Exception as error:
+                raise TableError(f"The bot {level} failed: {error!r}") from error
+            action: Action = wire.unpack(data, Action)
+            return action
+
+        # In a thread, so that thinking never delays a key or a heartbeat.
+        return await asyncio.to_thread(think)

@@ -1,0 +1,247 @@
+"""What a front end holds: a node, running. A local game is a table with no links."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from anthill.actions import Action, Concede
+from net.errors import TableError
+from net.lobby import GuestLobby, HostLobby
+from net.node import Node
+from net.notes import Address
+from net.peer import Peer
+from net.pilot import Habits, Pilot
+from net.store import SeatFolder
+from net.transport import Transport
+
+if TYPE_CHECKING:
+    from net.discovery import Discovery
+
+_TICK_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Lan:
+    bind: str | None = None
+    port: int | None = None
+
+
+class Table:
+    def __init__(self, node: Node, habits: Habits, lan: Lan | None) -> None:
+        self.node, self.habits, self.lan = node, habits, lan
+        self.transport = Transport(node, lan.bind, self.changed) if lan else None
+        self.pilot: Pilot | None = None
+        self.notice = ""  # something to tell the player once, such as a torn record
+        self.listeners: list[Callable[[], None]] = []
+        self._tasks: list[asyncio.Task[None]] = []
+        self._discovery: Discovery | None = None
+        self._remembered: list[Address] = []
+        self._closed = self._done = False
+
+    async def open(self) -> None:
+        self.node.now = asyncio.get_running_loop().time()
+        if self.transport and self.lan:
+            await self.transport.listen(self.lan.port)
+            self._tasks.append(asyncio.create_task(self._be_found(self.transport)))
+        self._tasks.append(asyncio.create_task(self._tick()))
+        with self.acting():
+            pass
+
+    async def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        for task in self._tasks:
+            task.cancel()
+        if self.pilot:
+            self.pilot.stop()
+        if self.folder:
+            self.folder.release()
+        await asyncio.gather(*(part.close() for part in (self.transport, self._discovery) if part))
+
+    # ---- Looking
+
+    @property
+    def peer(self) -> Peer | None:
+        return self.node.stage if isinstance(self.node.stage, Peer) else None
+
+    @property
+    def lobby(self) -> HostLobby | GuestLobby | None:
+        stage = self.node.stage
+        return stage if isinstance(stage, HostLobby | GuestLobby) else None
+
+    @property
+    def folder(self) -> SeatFolder | None:
+        disk = self.peer.disk if self.peer else None
+        return disk if isinstance(disk, SeatFolder) else None
+
+    @property
+    def record_path(self) -> Path | None:
+        return self.folder.record if self.folder else None
+
+    @property
+    def mdns_trouble(self) -> str:
+        return self._discovery.trouble if self._discovery else ""
+
+    @property
+    def deciding(self) -> int | None:
+        """The seat for which our player must decide now."""
+        peer, pilot = self.peer, self.pilot
+        if not (peer and pilot and peer.may_write):
+            return None
+        seat = peer.record.state.asked
+        return seat if pilot.level_of(seat) is None and seat not in pilot.conceding else None
+
+    @property
+    def over(self) -> bool:
+        """Ended, and in a way that no takeover can undo."""
+        peer = self.peer
+        return bool(peer and peer.record.state.winners and peer.firm == peer.record.length)
+
+    async def until(self, ready: Callable[[], object], seconds: float | None = None) -> bool:
+        """Wait for something to be true of the table. Raises if the table fails first."""
+        changed = asyncio.Event()
+        self.listeners.append(changed.set)
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    while not ready():
+                        if self.node.failure:
+                            raise self.node.failure
+                        await changed.wait()
+                        changed.clear()
+                    return True
+            return False
+        finally:
+            self.listeners.remove(changed.set)
+
+    async def delivered(self, seconds: float = 3) -> bool:
+        """Wait until every player has all that we have, or the last move would leave with us."""
+        peer = self.peer
+        if peer is None:
+            return True
+
+        def everyone_has_it() -> bool:
+            keepers = peer.keepers
+            gone = keepers.absent.keys() - peer.presence.here
+            others = set(keepers.line) - gone - {peer.me}
+            return all(peer.agreed.get(player, -1) >= peer.record.length for player in others)
+
+        return await self.until(lambda: everyone_has_it() or peer.desync, seconds)
+
+    # ---- Doing
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        """Wraps whatever the player does to the node."""
+        self.node.now = asyncio.get_running_loop().time()
+        try:
+            with self.node.acting():
+                yield
+        finally:
+            self.changed()
+
+    def play(self, action: Action) -> None:
+        assert self.peer is not None
+        with self.acting():
+            self.peer.play(action)
+
+    def vote(self) -> None:
+        assert self.peer is not None
+        with self.acting():
+            self.peer.vote()
+
+    def say(self, text: str) -> None:
+        with self.acting():
+            self.node.talk.say(text)
+
+    @property
+    def has_heir(self) -> bool:
+        """Whether another player is here to keep our seat if we leave it for good."""
+        peer = self.peer
+        return bool(peer and (set(peer.keepers.line) & peer.presence.here) - {peer.me})
+
+    def hand_to_bot(self) -> None:
+        assert self.peer is not None
+        with self.acting():
+            self.peer.leave(concede=False)
+
+    def concede(self, seat: int) -> None:
+        """Now if it is our decision; otherwise at our next, by us or by whoever keeps the seat."""
+        assert self.peer is not None and self.pilot is not None
+        if self.deciding == seat:
+            self.play(Concede())
+            return
+        with self.acting():
+            if self.has_heir:
+                self.peer.leave(concede=True)
+            else:
+                self.pilot.conceding.add(seat)
+
+    # ---- Running
+
+    def changed(self) -> None:
+        if self._closed:
+            return
+        if peer := self.peer:
+            self.pilot = self.pilot or Pilot(peer, self.habits, self.changed)
+            self.pilot.steer()
+            if not self._done and self.folder and (self.over or not peer.seated):
+                self._done = True
+                self.folder.mark_done()
+        if self.transport:
+            self.transport.flush()
+        for listener in list(self.listeners):
+            listener()
+
+    async def _tick(self) -> None:
+        beat = 0.0
+        while True:
+            with self.acting():
+                self.node.tick()
+                if self.node.now - beat >= 1:
+                    beat = self.node.now
+                    self._beat()
+            if self.transport and not self.node.failure:
+                self.transport.dial()
+            await asyncio.sleep(_TICK_SECONDS)
+
+    def _beat(self) -> None:
+        peer, folder = self.peer, self.folder
+        if self.transport:
+            self.transport.look_around()
+        if peer is None or folder is None:
+            return
+        folder.beat()
+        others = set(peer.keepers.line) - {peer.me}
+        known = [address for p in sorted(others) for address in peer.presence.addresses(p)]
+        leads = list(dict.fromkeys([*self.node.leads[:1], *known]))
+        if known and leads != self._remembered:
+            self._remembered = leads
+            folder.remember(leads)
+
+    async def _be_found(self, transport: Transport) -> None:
+        """Every player announces the game, so it outlives its first host."""
+        from net.discovery import Discovery
+
+        node = self.node
+
+        def found(game: str, addresses: list[Address]) -> None:
+            if game == node.stage.game:
+                for address in addresses:
+                    node.add_lead(address)
+                transport.dial()
+
+        with suppress(TableError):
+            while True:
+                listening = node.listening
+                self._discovery = discovery = Discovery(transport.bind)
+                discovery.browse(found)
+                await self.until(lambda: node.stage.sign())  # the stage changes
+                if sign := node.stage.sign():
+                    await discovery.announce(sign.game, sign.host, node.listening)
+                await self.until(lambda: node.listening != listening)  # noqa: B023
+                await discovery.close()

@@ -1,0 +1,34 @@
+"""Players' text, made safe to show."""
+
+import unicodedata
+from collections.abc import Collection
+from itertools import count
+
+from net.limits import NAME_CHARACTERS
+
+_JOINERS = "\u200c\u200d"  # invisible, but Persian, Indic scripts and emoji need them
+
+
+def printable(text: str) -> str:
+    """Replace whatever could steer a terminal or turn a line around."""
+    if text.isprintable():
+        return text
+    return "".join(
+        c if c.isprintable() or c in _JOINERS else " " if c.isspace() else "?" for c in text
+    )
+
+
+def tidy_name(name: str) -> str:
+    words = printable(unicodedata.normalize("NFC", name)).split()
+    return " ".join(words)[:NAME_CHARACTERS].strip()
+
+
+def same_name(one: str, other: str) -> bool:
+    return tidy_name(one).casefold() == tidy_name(other).casefold()
+
+
+def unique_name(name: str, taken: Collection[str]) -> str:
+    """`sam`, or `sam 2` when that is in use."""
+    name = tidy_name(name) or "ant"
+    numbered = (f"{name[: NAME_CHARACTERS - 3]} {n}" if n > 1 else name for n in count(1))
+    return next(n for n in numbered if not any(same_name(n, other) for other in taken))
