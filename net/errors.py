@@ -4,6 +4,8 @@
 class TableError(Exception):
     """This process cannot go on at the table."""
 
+    exit_code = 1
+
 
 class PasswordError(TableError):
     """The table wants a password, or another one."""

@@ -3,13 +3,13 @@
 import asyncio
 import os
 import socket
-from collections.abc import Callable
 from typing import NamedTuple, Self
 
 from net.errors import RefusedError, TableError
 from net.link import Link, VersionError
 from net.messages import Bye, Hello, Purpose, Sign, Welcome
 from net.notes import Address
+from net.watched import Watched
 
 _MOST_LEADS = 256
 
@@ -59,11 +59,12 @@ async def ask(address: Address, bind: str | None, seconds: float = 4) -> Listing
     raise TableError(f"No table at {address}: {why}{'' if why.endswith('?') else '.'}")
 
 
-class Browser:
+class Browser(Watched):
     """Keeps the list of live tables up to date while it is open."""
 
-    def __init__(self, bind: str | None, changed: Callable[[], None] = lambda: None) -> None:
-        self._bind, self._changed = bind, changed
+    def __init__(self, bind: str | None) -> None:
+        super().__init__()
+        self._bind = bind
         self._watching: dict[Address, asyncio.Task[None]] = {}
         self._live: dict[Address, Listing] = {}
         self._problems: dict[Address, tuple[str, TableError]] = {}
@@ -116,5 +117,5 @@ class Browser:
                 if game:
                     self._problems[address] = (game, error)
             if (self.tables, self.troubles) != before:
-                self._changed()
+                self.notify()
             await asyncio.sleep(1)

@@ -118,6 +118,7 @@ class Player:
         else:
             node.name = saved.record.name_of(peer.me)
         table = await self._open(node, self.lan if len(saved.record.terms.keys) > 1 else None)
+        table.returning = True
         if saved.torn:
             table.notice = (
                 f"The record's end was torn; it opens at entry {saved.record.length}, "

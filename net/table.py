@@ -1,7 +1,7 @@
 """What a front end holds: a node, running. A local game is a table with no links."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ from net.peer import Peer
 from net.pilot import Habits, Pilot
 from net.store import SeatFolder
 from net.transport import Transport
+from net.watched import Watched
 
 if TYPE_CHECKING:
     from net.discovery import Discovery
@@ -29,13 +30,14 @@ class Lan:
     port: int | None = None
 
 
-class Table:
+class Table(Watched):
     def __init__(self, node: Node, habits: Habits, lan: Lan | None) -> None:
+        super().__init__()
         self.node, self.habits, self.lan = node, habits, lan
         self.transport = Transport(node, lan.bind, self.changed) if lan else None
         self.pilot: Pilot | None = None
+        self.returning = False
         self.notice = ""  # something to tell the player once, such as a torn record
-        self.listeners: list[Callable[[], None]] = []
         self._tasks: list[asyncio.Task[None]] = []
         self._discovery: Discovery | None = None
         self._remembered: list[Address] = []
@@ -101,22 +103,9 @@ class Table:
         peer = self.peer
         return bool(peer and peer.record.state.winners and peer.firm == peer.record.length)
 
-    async def until(self, ready: Callable[[], object], seconds: float | None = None) -> bool:
-        """Wait for something to be true of the table. Raises if the table fails first."""
-        changed = asyncio.Event()
-        self.listeners.append(changed.set)
-        try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
-                    while not ready():
-                        if self.node.failure:
-                            raise self.node.failure
-                        await changed.wait()
-                        changed.clear()
-                    return True
-            return False
-        finally:
-            self.listeners.remove(changed.set)
+    def check(self) -> None:
+        if self.node.failure:
+            raise self.node.failure
 
     async def delivered(self, seconds: float = 3) -> bool:
         """Wait until every player has all that we have, or the last move would leave with us."""
@@ -194,8 +183,7 @@ class Table:
                 self.folder.mark_done()
         if self.transport:
             self.transport.flush()
-        for listener in list(self.listeners):
-            listener()
+        self.notify()
 
     async def _tick(self) -> None:
         beat = 0.0

@@ -1,6 +1,6 @@
 """Rules of thumb: what a card, a square and a meld are worth."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from anthill.actions import Meld
 from anthill.board import NEIGHBOURS, beside, squares_in
@@ -24,12 +24,11 @@ def hand_worth(hand: Iterable[Card]) -> float:
     return sum(_card_worths(hand).values())
 
 
-def weakest(view: View) -> tuple[Card, ...]:
-    """The cards to discard."""
-    if not view.excess:
+def weakest(view: View, number: int) -> tuple[Card, ...]:
+    if not number:
         return ()
     worths = _card_worths(view.hand)
-    return tuple(sorted(sorted(view.hand, key=worths.__getitem__)[: view.excess]))
+    return tuple(sorted(sorted(view.hand, key=worths.__getitem__)[:number]))
 
 
 def fill_tokens(view: View, cards: tuple[Card, Card, Card]) -> Meld:
@@ -90,9 +89,11 @@ class Outlook:
         return max((ants[n] for n in NEIGHBOURS[square] if self.enemies >> n & 1), default=0)
 
 
-def spread(view: View, brood: int) -> tuple[tuple[int, int], ...]:
+def spread(view: View, brood: int, avoid: Container[int] = ()) -> tuple[tuple[int, int], ...]:
     """Where to hatch: one ant on each good empty square, and the rest at the front."""
-    outlook, sites = Outlook(view), view.sites()
+    outlook, sites = Outlook(view), [site for site in view.sites() if site not in avoid]
+    if not sites:
+        return ()
     worth = {square: outlook.worth(square) for square in sites}
     empty = sorted((s for s in sites if not view.ants[s]), key=lambda square: -worth[square])
     placed = dict.fromkeys(empty[:brood], 1)

@@ -20,7 +20,7 @@ def advise(view: View) -> Action:
     """The same view always gets the same advice."""
     match view.ask:
         case Ask.WORK:
-            return Discard(weakest(view))
+            return Discard(weakest(view, view.excess))
         case Ask.TRADE:
             assert view.offer is not None
             return _answer_offer(view, view.offer)

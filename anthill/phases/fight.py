@@ -11,6 +11,8 @@ from anthill.cards import Card, Kind
 from anthill.events import Attacked, Fought, Marched, MovedIn
 from anthill.state import State, check_square
 
+NO_MARCHING = "Stacks never move: you spread by hatching ants next to them."
+
 
 def begin(state: State) -> None:
     colony = state.colonies[state.turn]
@@ -88,7 +90,7 @@ def move_in(state: State, action: Accept) -> None:
 def march(state: State, action: March) -> None:
     seat, card = state.turn, action.card
     if not state.options.march:
-        raise IllegalActionError("Stacks never move: you spread by hatching ants next to them.")
+        raise IllegalActionError(NO_MARCHING)
     _check_card(state, seat, card, None)
     if not 1 <= len(action.steps) <= card.level:
         raise IllegalActionError(f"{card.title} marches from 1 to {card.level} ants.")
@@ -122,8 +124,12 @@ def _check_card(state: State, seat: int, card: Card, stack: int | None) -> None:
     state.check_holds(seat, (card,))
     if card.kind is not Kind.FIGHT:
         raise IllegalActionError(f"{card.title} is not a Fight card.")
-    if stack is not None and card.level > state.ants[stack]:
+    if stack is not None:
+        check_strength(card, stack, state.ants[stack])
+
+
+def check_strength(card: Card, square: int, ants: int) -> None:
+    if card.level > ants:
         raise IllegalActionError(
-            f"{card.title} needs a stack of {card.level}, "
-            f"and {square_name(stack)} has {state.ants[stack]}."
+            f"{card.title} needs a stack of {card.level}, and {square_name(square)} has {ants}."
         )

@@ -8,6 +8,7 @@ from anthill.state import State
 
 CARDS_DRAWN = 3
 OFFERS_A_TURN = 3
+NO_MORE_OFFERS = "Three offers a turn is the limit."
 
 
 def begin(state: State) -> None:
@@ -34,7 +35,7 @@ def discard(state: State, action: Discard) -> None:
 
 def offer(state: State, action: Offer) -> None:
     if state.offers >= OFFERS_A_TURN:
-        raise IllegalActionError("Three offers a turn is the limit.")
+        raise IllegalActionError(NO_MORE_OFFERS)
     if type(action.rival) is not int or action.rival not in set(state.living()) - {state.turn}:
         raise IllegalActionError("You trade with a living rival.")
     if not action.cards:

@@ -1,0 +1,155 @@
+"""The command line's grammar. It imports next to nothing, so `--help` is instant."""
+
+import argparse
+import ipaddress
+import math
+from collections.abc import Callable
+
+from anthill import __version__
+from anthill.options import MOST_ROUNDS, PRESETS
+from net.limits import NAME_CHARACTERS
+from net.text import tidy_name
+
+Parser = argparse.ArgumentParser
+_LEVELS = "random or normal"
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        try:
+            if least <= (number := int(text)) <= most:
+                return number
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
+
+    return parse
+
+
+def _seconds(least: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            seconds = float(text)
+        except ValueError:
+            seconds = math.nan
+        if not least <= seconds <= 86_400:
+            raise argparse.ArgumentTypeError(f"{text!r} is not from {least:g} to 86400 seconds")
+        return seconds
+
+    return parse
+
+
+def _name(text: str) -> str:
+    if not tidy_name(text) or len(text.strip()) > NAME_CHARACTERS:
+        raise argparse.ArgumentTypeError(f"a name has 1 to {NAME_CHARACTERS} characters")
+    return tidy_name(text)
+
+
+def _level(text: str) -> str:
+    return text.strip() if ":" in text else text.strip().lower()
+
+
+def _levels(text: str) -> list[str]:
+    return [_level(level) for level in text.split(",") if level.strip()]
+
+
+def bind_address(text: str) -> str:
+    """Empty for every address, which is how `0.0.0.0` and `::` are meant."""
+    try:
+        address = ipaddress.ip_address(text.strip().strip("[]").replace("localhost", "127.0.0.1"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not an IP address") from None
+    return "" if address.is_unspecified else str(address)
+
+
+def _rules(parser: Parser) -> None:
+    add = parser.add_argument_group("rules").add_argument
+    add("--rules", type=_level, choices=PRESETS, help="the preset (default: classic)")
+    add("--rounds", type=_whole(1, MOST_ROUNDS), metavar="N", help="stop and score after N rounds")
+    add("--march", action="store_true", help="a Fight card may move ants instead")
+    add("--long-fights", action="store_true", help="more than one card a fight")
+    add("--grace", action="store_true", help="events spare a colony's last stack")
+    add("--fair-start", action="store_true", help="even starts for three colonies")
+    add("--seed", type=int, metavar="N", help="fix all chance; the whole table is told")
+
+
+def _table(parser: Parser) -> None:
+    _rules(parser)
+    add = parser.add_argument_group("table").add_argument
+    add("--players", type=_whole(2, 4), metavar="N", help="seats, bots included")
+    add("--bots", type=_levels, metavar="LEVEL[,LEVEL...]", help=f"each one {_LEVELS}")
+    add("--first", type=_name, metavar="NAME", help="the smallest player, who goes first")
+    add("--timer", type=_seconds(0.001), metavar="SECONDS", help="time for each decision")
+
+
+def _looks(parser: Parser) -> None:
+    add = parser.add_argument_group("display").add_argument
+    add("--ascii", action="store_true", help="draw with ASCII only")
+    add("--plain", action="store_true", help="line by line, for screen readers and dumb terminals")
+
+
+def _seat(parser: Parser) -> None:
+    add = parser.add_argument_group("seat").add_argument
+    add("--name", type=_name, help="your name (default: your login name)")
+    add("--autoplay", type=_level, metavar="LEVEL", help="let a bot take your decisions")
+    add("--pace", type=_seconds(0), metavar="SECONDS", help="the pause before a bot's decision")
+    add("--json", action="store_true", help="JSON lines and no screen; needs --autoplay or --watch")
+    _looks(parser)
+
+
+def _bind(add: Callable[..., object]) -> None:
+    add("--bind", type=bind_address, metavar="ADDRESS", help="use this address of ours alone")
+
+
+def _lan(parser: Parser) -> None:
+    add = parser.add_argument_group("network").add_argument
+    _bind(add)
+    add("--port", type=_whole(0, 65535), metavar="N", help="default: 7345, or else a free one")
+    add("--password", action="store_true", help="ask for the table's password")
+    add("--patience", type=_seconds(0), metavar="SECONDS", help="then agree to a stand-in")
+
+
+def parser() -> Parser:
+    top = Parser(
+        prog="anthill",
+        description="Rival ant colonies, for 2 to 4 players. With no command, it shows a menu.",
+        allow_abbrev=False,
+    )
+    top.add_argument("--version", action="version", version=f"anthill {__version__}")
+    commands = top.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str, *groups: Callable[[Parser], None]) -> Parser:
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub.set_defaults(usage_error=sub.error)
+        for group in groups:
+            group(sub)
+        return sub
+
+    command("tutorial", "learn the game in five minutes", _looks)
+
+    play = command("play", "play at this terminal, against bots or sharing it", _table, _seat)
+    play.add_argument("--humans", type=_whole(1, 4), metavar="N", help="people at this keyboard")
+
+    command("host", "open a table on the LAN", _table, _seat, _lan)
+
+    join = command("join", "find a table and join it", _seat, _lan)
+    join.add_argument("target", nargs="?", metavar="GAME|ADDRESS[:PORT]")
+    join.add_argument("--watch", action="store_true", help="watch, with no seat")
+
+    resume = command("resume", "take your seat back in an unfinished game", _seat, _lan)
+    resume.add_argument("target", nargs="?", metavar="GAME|FILE")
+
+    tables = command("list", "list the tables on the LAN")
+    tables.add_argument("--wait", type=_seconds(0), default=1.0, metavar="SECONDS")
+    tables.add_argument("--json", action="store_true", help="one JSON object for each table")
+    _bind(tables.add_argument)
+
+    replay = command("replay", "step through a recorded game", _looks)
+    replay.add_argument("file", metavar="FILE")
+    either = replay.add_mutually_exclusive_group().add_argument
+    either("--verify", action="store_true", help="check every signature, hash and move")
+    either("--json", action="store_true", help="print the state after every phase")
+
+    _bind(command("doctor", "check this machine, and say what to mend").add_argument)
+    command("rules", "print the rules")
+    return top

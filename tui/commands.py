@@ -1,0 +1,83 @@
+"""What each command does."""
+
+import argparse
+import asyncio
+import os
+import textwrap
+from dataclasses import asdict
+from pathlib import Path
+
+from anthill.options import Options
+from tui import arguments, crash, rulebook, terminal
+from tui.output import complain, emit, say
+
+Args = argparse.Namespace
+
+
+def run(args: Args) -> None:
+    crash.start_logging()
+    if args.bind is None and (chosen := os.environ.get("ANTHILL_BIND", "").strip()):
+        try:
+            args.bind = arguments.bind_address(chosen)
+        except argparse.ArgumentTypeError as error:
+            args.usage_error(f"ANTHILL_BIND: {error}")
+    args.bind = args.bind or None
+
+    if args.command == "rules":
+        say(wrapped(rulebook.whole()))
+    elif args.command == "list":
+        asyncio.run(_list(args))
+    elif args.command == "doctor":
+        from tui import doctor
+
+        asyncio.run(doctor.examine(args.bind))
+    elif args.command == "replay" and (args.verify or args.json):
+        from tui import records
+
+        (records.verify if args.verify else records.print_json)(Path(args.file))
+    else:
+        from tui import sitting
+
+        args.plain = args.plain or (terminal.dumb() and terminal.present() and not args.json)
+        sitting.run(args)
+
+
+def options_of(args: Args) -> Options:
+    return Options(
+        rounds=args.rounds,
+        march=bool(args.march),
+        long_fights=bool(args.long_fights),
+        grace=bool(args.grace),
+        fair_start=bool(args.fair_start),
+    )
+
+
+def wrapped(text: str) -> str:
+    """The rulebook's text, for a terminal of 80 columns."""
+    lines = (line[2:].upper() if line.startswith("# ") else line for line in text.splitlines())
+    return "\n".join(line if line[:2] == "  " else textwrap.fill(line, 78) for line in lines)
+
+
+async def _list(args: Args) -> None:
+    from net.listing import Browser
+    from tui.flow import NO_TABLES, describe_table
+
+    shown: set[str] = set()
+
+    def show_new() -> None:
+        for listing in browser.tables:
+            sign, address = listing
+            if sign.game in shown:
+                continue
+            shown.add(sign.game)
+            if args.json:
+                emit("table", **asdict(sign), address=address.host, port=address.port)
+            else:
+                say(describe_table(listing))
+
+    async with Browser(args.bind) as browser:
+        await browser.until(show_new, args.wait)
+        for trouble in browser.troubles:
+            complain(trouble)
+    if not shown and not args.json:
+        say(wrapped(NO_TABLES))

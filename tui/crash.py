@@ -1,0 +1,48 @@
+"""The log file, and what to say when something that should not happen does."""
+
+import logging
+import os
+import traceback
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from net.home import Home
+from net.store import private_folder
+
+log = logging.getLogger("tui")
+
+
+class _LogFile(RotatingFileHandler):
+    """Made only when there is something to say, and never a cause of trouble itself."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            private_folder(Path(self.baseFilename).parent)
+        except OSError:
+            return
+        super().emit(record)
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        pass
+
+
+def log_path() -> Path:
+    return Home().logs / "anthill.log"
+
+
+def start_logging() -> None:
+    """Libraries' warnings would otherwise be printed across the board."""
+    handler = _LogFile(log_path(), maxBytes=1 << 20, backupCount=1, delay=True, encoding="utf-8")
+    logging.basicConfig(handlers=[handler], format=f"%(asctime)s {os.getpid()} %(message)s")
+
+
+def log_crash(error: BaseException) -> str:
+    """A plain traceback has no local variables, and so no hands."""
+    start_logging()
+    log.error("%s", "".join(traceback.format_exception(error)))
+    if isinstance(error, OSError):
+        return f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
+    return (
+        f"Something went wrong inside Anthill ({type(error).__name__}). Your games are saved: "
+        f"`anthill resume` carries on. The details are in {log_path()}"
+    )

@@ -1,0 +1,111 @@
+"""What all prompts share. Arrows move on the board, Tab picks among options, a digit is a level."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from enum import Enum
+from typing import TypeVar
+
+from anthill.actions import Action, IllegalActionError, Pass
+from anthill.cards import Card, Kind
+from anthill.phases.fight import NO_MARCHING
+from anthill.view import View
+
+T = TypeVar("T")
+Keys = list[tuple[str, str]]
+
+
+class Mark(Enum):
+    OPEN = "open"  # could be chosen
+    SOURCE = "source"
+    TARGET = "target"
+
+
+def turn(items: Sequence[T], current: T | None, step: int) -> T:
+    """The next or the previous item, round and round."""
+    return items[(items.index(current) + step) % len(items)] if current in items else items[0]
+
+
+class Prompt(ABC):
+    help: str
+
+    def __init__(self, view: View, names: Sequence[str]) -> None:
+        self.view, self.names = view, names
+        self.earlier: Prompt | None = None  # where Backspace leads
+        self.row: Kind | None = None  # the kind that digits choose from
+        self.chosen: list[Card] = []
+        self.tokens = (0, 0, 0)
+        self.cursor: int | None = None
+
+    @abstractmethod
+    def question(self) -> str:
+        """What Enter would do, and what would come of it."""
+
+    @abstractmethod
+    def keys(self) -> Keys: ...
+
+    @abstractmethod
+    def confirm(self) -> "Action | Prompt": ...
+
+    def decline(self) -> "Action | Prompt":
+        return Pass()
+
+    def marks(self) -> dict[int, Mark]:
+        return {}
+
+    def changes(self) -> dict[int, int]:
+        """Ants that would come to, or go from, each square."""
+        return {}
+
+    def press(self, key: str) -> "Action | Prompt":
+        """The finished action, or the prompt to show next. A refused key raises and says why."""
+        if key == "enter":
+            return self.confirm()
+        if key == "n":
+            return self.decline()
+        if key == "backspace":
+            return self.earlier or self
+        if key in ("tab", "shift+tab"):
+            self.tab(1 if key == "tab" else -1)
+        elif len(key) == 1 and key in "0123456789":
+            self.digit(int(key))
+        else:
+            return self.letter(key)
+        return self
+
+    def point(self, square: int) -> None:
+        """The player has moved the cursor."""
+        self.cursor = square
+
+    def tab(self, step: int) -> None:
+        if self.row is not None:
+            self.row = turn([kind for kind in Kind if self.view.cards(kind)], self.row, step)
+
+    def digit(self, digit: int) -> None:
+        raise IllegalActionError("There is no card to choose just now.")
+
+    def letter(self, key: str) -> "Action | Prompt":
+        if key == "t":
+            raise IllegalActionError("You trade at the start of your turn, in the Worker phase.")
+        if key == "m":
+            marching = "You march in your Fight phase, instead of attacking."
+            raise IllegalActionError(marching if self.view.options.march else NO_MARCHING)
+        if key == "y":
+            return self.confirm()
+        return self
+
+    def card(self, digit: int) -> Card:
+        """The card that a digit names, in the current row."""
+        if self.row is None:
+            raise IllegalActionError("There is no card to choose just now.")
+        card = Card.of(self.row, digit or 10)
+        if card not in self.view.hand:
+            raise IllegalActionError(
+                f"You hold no {self.row} {card.level}. A digit is a card's level, and 0 is 10."
+            )
+        return card
+
+    def toggle(self, card: Card) -> None:
+        if card in self.chosen:
+            self.chosen.remove(card)
+        else:
+            self.chosen.append(card)

@@ -1,0 +1,250 @@
+"""Attacking, defending, moving in and marching."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from anthill.actions import Accept, Action, Ask, Attack, Defend, IllegalActionError, March, Pass
+from anthill.board import square_name
+from anthill.bots.normal import advise, plan_march, ranked_attacks
+from anthill.cards import Kind
+from anthill.phases.fight import check_strength
+from anthill.view import View
+from tui import words
+from tui.prompts.base import Keys, Mark, Prompt, turn
+
+
+class AttackPrompt(Prompt):
+    help = (
+        "One of your stacks may attack an enemy stack that shares an edge with it. Your card kills "
+        "its level in ants, and may be no higher than your stack is large. They may hit back."
+    )
+
+    def __init__(self, view: View, names: Sequence[str]) -> None:
+        super().__init__(view, names)
+        best: dict[tuple[int, int], Attack] = {}
+        for attack in ranked_attacks(view):
+            best.setdefault((attack.source, attack.target), attack)
+        self.attacks = list(best.values())
+        self.attack: Attack | None = None
+        if self.attacks:
+            self._select(self.attacks[0])
+
+    def _select(self, attack: Attack) -> None:
+        self.attack, self.chosen, self.cursor = attack, [attack.card], attack.target
+        self.row = Kind.FIGHT
+
+    def question(self) -> str:
+        view, attack = self.view, self.attack
+        if attack is None:
+            if not view.cards(Kind.FIGHT):
+                return "No attack: you hold no Fight card."
+            return "No attack: no stack of yours beside an enemy is as big as your Fight cards."
+        card, defenders = attack.card, view.ants[attack.target]
+        kills = f"all {defenders}" if card.level >= defenders else f"{card.level} of {defenders}"
+        return (
+            f"Attack {square_name(attack.target)}{' again' * (view.ask is Ask.PRESS)} from "
+            f"{square_name(attack.source)} with {card.title} {card.level}? It kills {kills}."
+        )
+
+    def keys(self) -> Keys:
+        march = [("m", "march")] * (self._may_march and bool(self.view.cards(Kind.FIGHT)))
+        if self.attack is None:
+            return [("Enter", "go on"), *march]
+        others = [("Tab", "target")] * (len(self.attacks) > 1)
+        return [("Enter", "attack"), *others, ("1-0", "card"), *march, ("n", "hold")]
+
+    @property
+    def _may_march(self) -> bool:
+        return self.view.options.march and self.view.ask is Ask.FIGHT
+
+    def marks(self) -> dict[int, Mark]:
+        marks = {attack.target: Mark.OPEN for attack in self.attacks}
+        if self.attack:
+            marks |= {self.attack.source: Mark.SOURCE, self.attack.target: Mark.TARGET}
+        return marks
+
+    def changes(self) -> dict[int, int]:
+        if not (attack := self.attack):
+            return {}
+        return {attack.target: -min(attack.card.level, self.view.ants[attack.target])}
+
+    def point(self, square: int) -> None:
+        self.cursor = square
+        if attack := next((a for a in self.attacks if a.target == square), None):
+            self._select(attack)
+
+    def tab(self, step: int) -> None:
+        if now := self.attack:
+            pairs = [(attack.source, attack.target) for attack in self.attacks]
+            self._select(self.attacks[pairs.index(turn(pairs, (now.source, now.target), step))])
+
+    def digit(self, digit: int) -> None:
+        if self.attack is None:
+            raise IllegalActionError(self.question())
+        card, source = self.card(digit), self.attack.source
+        check_strength(card, source, self.view.ants[source])
+        self._select(Attack(source, self.attack.target, card))
+
+    def confirm(self) -> Action:
+        return self.attack or Pass()
+
+    def letter(self, key: str) -> Action | Prompt:
+        if key != "m" or not self._may_march:
+            return super().letter(key)
+        if not self.view.cards(Kind.FIGHT):
+            raise IllegalActionError("A march costs a Fight card, and you hold none.")
+        return MarchPrompt(self)
+
+
+class MarchPrompt(Prompt):
+    help = (
+        "Instead of attacking, spend a Fight card to move up to its level in ants, one step each. "
+        "Put the cursor where an ant should go, and + brings one from the stack in round brackets. "
+        "Tab picks another neighbouring stack, - sends one back, and x clears the march."
+    )
+
+    def __init__(self, earlier: Prompt) -> None:
+        super().__init__(earlier.view, earlier.names)
+        plan = plan_march(self.view) or March(self.view.cards(Kind.FIGHT)[0], ())
+        self.earlier, self.row = earlier, Kind.FIGHT
+        self.chosen, self.steps = [plan.card], list(plan.steps)
+        self.source: int | None = None
+        self.point(self.steps[0][1] if self.steps else self.view.squares(self.view.seat)[0])
+
+    def _sources(self) -> list[int]:
+        sources = [source for source, target in self.view.steps() if target == self.cursor]
+        return sorted(sources, key=lambda source: -self.view.ants[source])
+
+    def point(self, square: int) -> None:
+        self.cursor = square
+        self.source = next(iter(self._sources()), None)
+
+    def question(self) -> str:
+        card = self.chosen[0]
+        if not self.steps:
+            return f"March up to {card.level} with {card.title}: choose a square, and press +."
+        reached = words.places(sorted(Counter(target for _, target in self.steps).items()))
+        return f"March {len(self.steps)} with {card.title} {card.level} to {reached}?"
+
+    def keys(self) -> Keys:
+        return [("Enter", "march"), ("+/-", "ant"), ("Tab", "from"), ("1-0", "card"), ("n", "hold")]
+
+    def marks(self) -> dict[int, Mark]:
+        marks = {target: Mark.OPEN for _, target in self.view.steps()}
+        return marks if self.source is None else marks | {self.source: Mark.SOURCE}
+
+    def changes(self) -> dict[int, int]:
+        changes = Counter(target for _, target in self.steps)
+        changes.subtract(source for source, _ in self.steps)
+        return dict(changes)
+
+    def tab(self, step: int) -> None:
+        if sources := self._sources():
+            self.source = turn(sources, self.source, step)
+
+    def digit(self, digit: int) -> None:
+        self.chosen = [self.card(digit)]
+        del self.steps[self.chosen[0].level :]
+
+    def letter(self, key: str) -> Action | Prompt:
+        if key == "x":
+            self.steps.clear()
+        elif key == "-":
+            if arriving := [step for step in self.steps if step[1] == self.cursor]:
+                self.steps.remove(arriving[-1])
+        elif key == "+":
+            self._add_step()
+        elif key != "m":
+            return super().letter(key)
+        return self
+
+    def _add_step(self) -> None:
+        source, target = self.source, self.cursor
+        if source is None or target is None:
+            raise IllegalActionError("Ants march one step, onto an empty square or your own.")
+        if sum(1 for step in self.steps if step[0] == source) >= self.view.ants[source]:
+            raise IllegalActionError(f"Every ant on {square_name(source)} is marching already.")
+        self.steps.append((source, target))
+        del self.steps[: -self.chosen[0].level]  # a new step replaces the oldest
+
+    def confirm(self) -> Action:
+        return March(self.chosen[0], tuple(self.steps)) if self.steps else Pass()
+
+
+class DefendPrompt(Prompt):
+    help = (
+        "Their card kills its level in ants, whatever you do. You may answer with a Fight card no "
+        "higher than your stack is large now: it kills attackers at the same instant. If it kills "
+        "them all, none can move in."
+    )
+
+    def __init__(self, view: View, names: Sequence[str]) -> None:
+        super().__init__(view, names)
+        assert view.attack is not None
+        self.attack, self.row, self.cursor = view.attack, Kind.FIGHT, view.attack.target
+        advice = advise(view)
+        self.chosen = [advice.card] if isinstance(advice, Defend) else []
+
+    def question(self) -> str:
+        view, attack = self.view, self.attack
+        lost = min(attack.card.level, view.ants[attack.target])
+        blow = f"Under attack: you lose {lost} on {square_name(attack.target)}."
+        if self.chosen:
+            card, attackers = self.chosen[0], view.ants[attack.source]
+            kills = min(card.level, attackers)
+            return f"{blow} Defend with {card.title} {card.level}, to kill {kills} of {attackers}?"
+        if view.fighters(attack.target):
+            return f"{blow} Keep your Fight cards?"
+        return f"{blow} You have no Fight card of {min(10, view.ants[attack.target])} or less."
+
+    def keys(self) -> Keys:
+        if self.chosen:
+            return [("Enter", "defend"), ("1-0", "card"), ("n", "take the blow")]
+        able = bool(self.view.fighters(self.attack.target))
+        return [("Enter", "take the blow"), *[("1-0", "card")] * able]
+
+    def marks(self) -> dict[int, Mark]:
+        return {self.attack.source: Mark.SOURCE, self.attack.target: Mark.TARGET}
+
+    def changes(self) -> dict[int, int]:
+        attack, ants = self.attack, self.view.ants
+        blows = [(attack.target, attack.card), *((attack.source, card) for card in self.chosen)]
+        return {square: -min(card.level, ants[square]) for square, card in blows}
+
+    def tab(self, step: int) -> None:
+        if cards := self.view.fighters(self.attack.target):
+            self.chosen = [turn(cards, next(iter(self.chosen), None), step)]
+
+    def digit(self, digit: int) -> None:
+        card, square = self.card(digit), self.attack.target
+        check_strength(card, square, self.view.ants[square])
+        self.chosen = [card]
+
+    def confirm(self) -> Action:
+        return Defend(self.chosen[0]) if self.chosen else Pass()
+
+
+class MoveInPrompt(Prompt):
+    help = "You cleared the square. Exactly one ant may move in, even the last of its stack."
+
+    def __init__(self, view: View, names: Sequence[str]) -> None:
+        super().__init__(view, names)
+        assert view.attack is not None
+        self.source, self.target = view.attack.source, view.attack.target
+        self.cursor = self.target
+
+    def question(self) -> str:
+        source, left = square_name(self.source), self.view.ants[self.source] - 1
+        return f"{square_name(self.target)} is clear. Move one ant in, leaving {left} on {source}?"
+
+    def keys(self) -> Keys:
+        return [("Enter", "move in"), ("n", "stay")]
+
+    def marks(self) -> dict[int, Mark]:
+        return {self.source: Mark.SOURCE, self.target: Mark.TARGET}
+
+    def changes(self) -> dict[int, int]:
+        return {self.source: -1, self.target: 1}
+
+    def confirm(self) -> Action:
+        return Accept()

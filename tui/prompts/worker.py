@@ -1,0 +1,202 @@
+"""Discarding, trading, and calling the game."""
+
+from collections.abc import Sequence
+
+from anthill.actions import Accept, Action, Discard, IllegalActionError, Offer, Pass
+from anthill.bots.judgement import weakest
+from anthill.bots.normal import advise
+from anthill.cards import HAND_LIMIT, Kind
+from anthill.phases.worker import NO_MORE_OFFERS
+from anthill.view import View
+from tui import words
+from tui.narrate import terms_of
+from tui.prompts.base import Keys, Prompt, turn
+
+_TRADING = (
+    "A trade is cards for one card, or a gift. Choose the rival, then what you give, then the kind "
+    "and least level that you ask. Nothing is sent until the last Enter, and Backspace steps back."
+)
+
+
+class WorkPrompt(Prompt):
+    help = (
+        f"You have drawn your cards. You may offer a trade, and then keep {HAND_LIMIT} at most. "
+        "The weakest are marked: Tab picks a kind, and a digit marks or unmarks that level."
+    )
+
+    def __init__(self, view: View, names: Sequence[str]) -> None:
+        super().__init__(view, names)
+        self.chosen = list(weakest(view, view.excess))
+        self.row = self.chosen[0].kind if self.chosen else None
+
+    def question(self) -> str:
+        if not self.view.excess:
+            return f"Your turn. You hold {words.count(len(self.view.hand), 'card')}: roll the event?"
+        if missing := self.view.excess - len(self.chosen):
+            return f"You may keep {HAND_LIMIT} cards: mark {missing} more to discard."
+        return f"Keep {HAND_LIMIT}: discard {words.cards(sorted(self.chosen))}?"
+
+    def keys(self) -> Keys:
+        trade = [("t", "trade")] if self.view.offers_left and self.view.hand else []
+        if not self.view.excess:
+            return [("Enter", "roll"), *trade]
+        return [("Enter", "discard"), ("Tab", "kind"), ("1-0", "mark"), *trade]
+
+    def digit(self, digit: int) -> None:
+        self.toggle(self.card(digit))
+        del self.chosen[: -self.view.excess]  # a new mark replaces the oldest
+
+    def confirm(self) -> Action:
+        return Discard(tuple(sorted(self.chosen)))
+
+    def decline(self) -> Action:
+        return Discard()
+
+    def letter(self, key: str) -> Action | Prompt:
+        if key != "t":
+            return super().letter(key)
+        if not self.view.offers_left:
+            raise IllegalActionError(NO_MORE_OFFERS)
+        if not self.view.hand:
+            raise IllegalActionError("You have no card to offer.")
+        rivals = self.view.rivals()
+        return RivalPrompt(self) if len(rivals) > 1 else GivePrompt(self, rivals[0])
+
+
+class _TradeStep(Prompt):
+    help = _TRADING
+
+    def __init__(self, earlier: Prompt) -> None:
+        super().__init__(earlier.view, earlier.names)
+        self.earlier = earlier
+
+    def decline(self) -> Prompt:
+        prompt: Prompt = self
+        while prompt.earlier:
+            prompt = prompt.earlier
+        return prompt
+
+
+class RivalPrompt(_TradeStep):
+    def __init__(self, earlier: Prompt) -> None:
+        super().__init__(earlier)
+        self.rival = self.view.rivals()[0]
+
+    def question(self) -> str:
+        held = words.count(self.view.colonies[self.rival].hand_size, "card")
+        return f"Trade with {self.names[self.rival]}, who holds {held}?"
+
+    def keys(self) -> Keys:
+        return [("Enter", "choose"), ("Tab", "another rival"), ("n", "no trade")]
+
+    def tab(self, step: int) -> None:
+        self.rival = turn(self.view.rivals(), self.rival, step)
+
+    def confirm(self) -> Prompt:
+        return GivePrompt(self, self.rival)
+
+
+class GivePrompt(_TradeStep):
+    def __init__(self, earlier: Prompt, rival: int) -> None:
+        super().__init__(earlier)
+        self.rival, self.chosen = rival, list(weakest(self.view, 1))
+        self.row = self.chosen[0].kind
+
+    def question(self) -> str:
+        return f"Offer {self.names[self.rival]} {words.cards(sorted(self.chosen))}?"
+
+    def keys(self) -> Keys:
+        return [("Enter", "next"), ("Tab", "kind"), ("1-0", "mark"), ("n", "no trade")]
+
+    def digit(self, digit: int) -> None:
+        self.toggle(self.card(digit))
+
+    def confirm(self) -> Prompt:
+        if not self.chosen:
+            raise IllegalActionError("Mark a card to offer first.")
+        return AskPrompt(self)
+
+
+class AskPrompt(_TradeStep):
+    def __init__(self, earlier: GivePrompt) -> None:
+        super().__init__(earlier)
+        self.rival, self.chosen = earlier.rival, sorted(earlier.chosen)
+        self.kind: Kind | None = min(Kind, key=lambda kind: len(self.view.cards(kind)))
+        self.level = 1
+
+    def question(self) -> str:
+        return f"Offer {self.names[self.rival]} {terms_of(self.confirm())}?"
+
+    def keys(self) -> Keys:
+        return [("Enter", "offer"), ("Tab", "kind or gift"), ("1-0", "level"), ("n", "no trade")]
+
+    def tab(self, step: int) -> None:
+        self.kind = turn([*Kind, None], self.kind, step)
+
+    def digit(self, digit: int) -> None:
+        self.level = digit or 10
+
+    def confirm(self) -> Offer:
+        return Offer(self.rival, tuple(self.chosen), self.kind, self.level)
+
+
+class ReplyPrompt(Prompt):
+    help = (
+        "A rival offers you cards. If they ask for one in return, you choose which of yours to "
+        "give. The other colonies learn only how many cards moved."
+    )
+
+    def __init__(self, view: View, names: Sequence[str]) -> None:
+        super().__init__(view, names)
+        assert view.offer is not None
+        self.offer, self.row = view.offer, view.offer.kind
+        self.chosen = [card for card in view.hand if view.offer.paid_by(card)][:1]
+        self.possible = self.row is None or bool(self.chosen)
+        self.willing = isinstance(advise(view), Accept)
+
+    def question(self) -> str:
+        offer = f"{self.names[self.view.turn]} offers {terms_of(self.offer)}."
+        if not self.possible:
+            return f"{offer} You have none."
+        pay = f"Give {words.cards(self.chosen)}?" if self.chosen else "Take it?"
+        return f"{offer} {pay if self.willing else 'Decline?'}"
+
+    def keys(self) -> Keys:
+        card = [("1-0", "card")] if self.chosen else []
+        if self.willing:
+            return [("Enter", "accept"), *card, ("n", "decline")]
+        accept = [("y", f"give {words.cards(self.chosen)}")] if self.possible else []
+        return [("Enter", "decline"), *accept, *card]
+
+    def tab(self, step: int) -> None:
+        """The rival has named the kind."""
+
+    def digit(self, digit: int) -> None:
+        if not self.offer.paid_by(card := self.card(digit)):
+            raise IllegalActionError(f"They ask for level {self.offer.level} or better.")
+        self.chosen, self.willing = [card], True
+
+    def confirm(self) -> Action:
+        return Accept(*self.chosen) if self.willing else Pass()
+
+    def letter(self, key: str) -> Action | Prompt:
+        return Accept(*self.chosen) if key == "y" else super().letter(key)
+
+
+class CallPrompt(Prompt):
+    help = "If every living colony agrees, the game ends now: most squares wins, then most ants."
+
+    def question(self) -> str:
+        view = self.view
+        best = max(len(view.squares(seat)) for seat in view.rivals())
+        score = f"You hold {words.count(len(view.squares(view.seat)), 'square')} against {best}."
+        return f"{self.names[view.turn]} wants to stop and score. {score} Play on?"
+
+    def keys(self) -> Keys:
+        return [("Enter", "play on"), ("y", "stop and score")]
+
+    def confirm(self) -> Action:
+        return Pass()
+
+    def letter(self, key: str) -> Action | Prompt:
+        return Accept() if key == "y" else super().letter(key)

@@ -1,0 +1,95 @@
+"""`anthill replay --verify` and `--json`."""
+
+from pathlib import Path
+
+from anthill.board import SQUARES, square_name
+from anthill.events import Rolled
+from anthill.state import Phase, State
+from net.errors import TableError
+from net.record import PhaseEnd, Record
+from net.recordfile import Saved
+from net.store import read_record
+from tui import words
+from tui.output import complain, emit, say
+
+
+def phase_fields(end: PhaseEnd) -> dict[str, object]:
+    return {"round": end.round, "seat": end.seat, "phase": end.phase, "hash": end.hash.hex()}
+
+
+def emit_over(record: Record) -> None:
+    last = record.phases[-1]
+    emit("over", winners=record.state.winners, rounds=last.round, hash=last.hash.hex())
+
+
+def open_seats(saved: Saved) -> list[int]:
+    """Whose hands a replay shows: all once the game is over, and until then only its owner's."""
+    record = saved.record
+    everyone = list(range(len(record.plan.seats)))
+    return everyone if record.state.winners else record.seats_of(saved.player)
+
+
+def torn_notice(path: Path, saved: Saved) -> str:
+    return f"{path} has a torn tail. It is whole up to entry {saved.record.length}."
+
+
+def verify(path: Path) -> None:
+    saved = read_record(path)
+    if saved.torn:
+        raise TableError(torn_notice(path, saved))
+    record, state = saved.record, saved.record.state
+    winners = words.listed(record.plan.names[seat] for seat in state.winners or ())
+    ending = f"{'Drawn by' if len(state.winners or ()) > 1 else 'Won by'} {winners}"
+    say(
+        f"Game {record.plan.game} is sound: {record.length} signed entries, "
+        f"{len(record.phases)} phases. "
+        f"{ending if state.winners else 'Unfinished'}, in round {state.round}."
+    )
+
+
+def print_json(path: Path) -> None:
+    saved = read_record(path)
+    record, shown = saved.record, open_seats(saved)
+    ends = iter(record.phases)
+
+    def phase_ended(state: State) -> None:
+        # One action never ends two Event phases: a Worker phase lies between, and always asks.
+        rolls = [event.roll for event in state.events if isinstance(event, Rolled)]
+        emit(
+            "phase",
+            **phase_fields(next(ends)),
+            rolls=rolls if state.phase is Phase.EVENT else [],
+            rain=state.rain is not None,
+            deck=len(state.deck),
+            discard=[str(card) for card in state.discard],
+            squares=_squares(state),
+            seats=[
+                {
+                    "name": record.plan.names[seat],
+                    "hand": [str(card) for card in colony.hand] if seat in shown else None,
+                    **dict(zip(("food", "dig", "breed"), colony.tokens, strict=True)),
+                }
+                for seat, colony in enumerate(state.colonies)
+            ],
+        )
+
+    game = record.new_game(phase_ended)
+    for action in record.actions:
+        game.apply(action)
+    if record.state.winners:
+        emit_over(record)
+    if saved.torn:
+        complain(torn_notice(path, saved))
+
+
+def _squares(state: State) -> dict[str, object]:
+    return {
+        square_name(square): {
+            "terrain": state.yard.at(square),
+            "owner": state.owner(square),
+            "ants": state.ants[square],
+            "food": state.food[square],
+        }
+        for square in SQUARES
+        if state.ants[square] or state.food[square] or state.yard.at(square)
+    }

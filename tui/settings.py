@@ -1,0 +1,120 @@
+"""The few things that are remembered, in a TOML file that people edit by hand."""
+
+import codecs
+import math
+import re
+import tomllib
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from net.errors import RefusedError, TableError
+from net.limits import NAME_CHARACTERS
+from net.store import reported, write_private
+from net.text import printable, tidy_name
+
+THEMES = ("terminal", "dark", "light")
+_YES_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_SETTING = re.compile(r"""\s*["']?([\w-]+)["']?\s*=\s*(.*)""")
+_MOST_BYTES = 64 * 1024
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str = ""
+    theme: str = "terminal"
+    bell: bool = True
+    pace: float = 0.6
+
+
+def checked(key: str, value: Any) -> Any:
+    """A setting's value, or a ValueError that says what it should be."""
+    word = str(value).strip().lower()
+    if key == "name":
+        if not isinstance(value, str) or len(value.strip()) > NAME_CHARACTERS:
+            raise ValueError(f"name is text in quotes, of {NAME_CHARACTERS} characters at most")
+        return tidy_name(value)
+    if key == "theme":
+        if word not in THEMES:
+            raise ValueError('theme is "terminal", "dark" or "light"')
+        return word
+    if key == "bell":
+        if word not in _YES_NO:
+            raise ValueError("bell is true or false")
+        return _YES_NO[word]
+    if key == "pace":
+        try:
+            pace = float(word.replace(",", "."))
+        except ValueError:
+            pace = math.nan
+        if not 0 <= pace <= 60:
+            raise ValueError("pace is a number of seconds from 0 to 60")
+        return pace
+    raise ValueError(f"there is no setting {key!r}: there are name, theme, bell and pace")
+
+
+def _lines(path: Path) -> list[str]:
+    with reported("read", path):
+        try:
+            with path.open("rb") as file:
+                data = file.read(_MOST_BYTES + 1)
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        if len(data) > _MOST_BYTES:
+            raise RefusedError("it is too large to be a settings file")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    return re.split(r"\r\n|\r|\n", text.rstrip("\r\n\x1a"))
+
+
+def _value(text: str) -> Any:
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        # `True`, `dark` and `.5` are not TOML, but they are plain enough.
+        bare = text.partition("#")[0].strip()
+        if len(bare) > 1 and bare[0] in "“‘" and bare[-1] in "”’":
+            return bare[1:-1]
+        if not bare or bare[0] in "\"'[{" or bare[-1] in "\"'":
+            raise ValueError("its value is missing, or a quote or bracket is not closed") from None
+        return bare
+
+
+def load(path: Path) -> Settings:
+    """Line by line, so that every mistake has a line number."""
+    found: dict[str, Any] = {}
+    for number, line in enumerate(_lines(path), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        try:
+            if not (match := _SETTING.fullmatch(line)):
+                raise ValueError('a line looks like: theme = "dark"')
+            if (key := match[1].lower()) in found:
+                raise ValueError(f"{key} is set twice")
+            found[key] = checked(key, _value(match[2].strip()))
+        except ValueError as error:
+            raise TableError(f"{path}, line {number}: {printable(str(error))}.") from None
+    return Settings(**found)
+
+
+def change(path: Path, settings: Settings, key: str, value: Any) -> Settings:
+    """Rewrite one line, and leave the player's comments as they are."""
+    assert key in {field.name for field in fields(Settings)}
+    value = checked(key, value)
+    text = str(value).lower()
+    if isinstance(value, str):
+        text = '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    lines = _lines(path)
+    for number, line in enumerate(lines):
+        if (match := _SETTING.fullmatch(line)) and match[1].lower() == key:
+            comment = re.search(r"""\s+#[^"']*$""", line)
+            lines[number] = f"{key} = {text}{comment[0] if comment else ''}"
+            break
+    else:
+        lines.append(f"{key} = {text}")
+    with reported("write", path):
+        write_private(path.resolve(), "\n".join([*lines, ""]).encode())
+    return replace(settings, **{key: value})

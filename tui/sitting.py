@@ -1,0 +1,145 @@
+"""The commands that sit a player at a table: which front end, which player, which table."""
+
+import argparse
+import asyncio
+import getpass
+import os
+import signal
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+
+from anthill.chance import seed_from
+from net.addresses import parse_address
+from net.errors import TableError
+from net.home import Home
+from net.opening import Player, Wishes
+from net.pilot import Habits
+from net.table import Lan
+from net.text import tidy_name
+from tui import flow, settings, terminal
+from tui.commands import options_of
+from tui.flow import CancelledByPlayerError, Front
+from tui.levels import load_levels
+from tui.output import say
+
+Args = argparse.Namespace
+_ENDING_SIGNALS = [getattr(signal, n) for n in ("SIGTERM", "SIGHUP", "SIGINT") if hasattr(signal, n)]
+
+
+def run(args: Args) -> None:
+    _check_usage(args)
+    home = Home()
+    remembered = settings.load(home.settings)
+    habits = Habits(args.autoplay, remembered.pace, args.patience)
+    if args.pace is not None or args.json:
+        habits.pace = args.pace or 0
+    habits.bots |= load_levels([*(args.bots or []), *filter(None, [args.autoplay])], args)
+    name = args.name or remembered.name or login_name()
+    player = Player(name, home, habits, Lan(args.bind, args.port), _password(args))
+    ascii_only = bool(args.ascii) or not terminal.speaks_utf8()
+
+    front: Front
+    if args.json:
+        from tui.headless import Headless
+
+        front = Headless()
+    elif args.plain:
+        from tui.plain.front import Plain
+
+        front = Plain(remembered, ascii_only)
+    else:
+        from tui.screen.front import ScreenFront
+
+        front = ScreenFront(player, remembered, ascii_only)
+    asyncio.run(_until_told_to_stop(front, lambda: _errand(front, player, args)))
+    if front.farewell and not args.json:
+        with suppress(OSError):
+            say(front.farewell, ascii_only)
+
+
+def login_name() -> str:
+    try:
+        return tidy_name(getpass.getuser()) or "ant"
+    except (KeyError, OSError):
+        return "ant"
+
+
+def _check_usage(args: Args) -> None:
+    if args.json and not (args.autoplay or args.watch):
+        args.usage_error("--json has no screen to ask you on: add --autoplay LEVEL or --watch")
+    if args.json and args.plain:
+        args.usage_error("choose one of --json and --plain")
+    if args.watch and args.autoplay:
+        args.usage_error("a watcher has no decisions for --autoplay to take")
+    seated = (args.humans or 1) + len(args.bots or [])
+    if seated > (args.players or 4):
+        args.usage_error(f"{seated} people and bots do not fit in {args.players or 4} seats")
+    if args.command == "join" and args.target is not None:
+        try:
+            parse_address(args.target)
+        except ValueError as error:
+            args.usage_error(str(error))
+    if not (args.json or args.plain or terminal.present()):
+        args.usage_error(
+            "there is no terminal to draw on. Over SSH, use `ssh -t`. Leave standard error "
+            "unredirected, or add --plain"
+        )
+
+
+def _password(args: Args) -> str:
+    password = os.environ.get("ANTHILL_PASSWORD", "")
+    if args.password and not password:
+        if not os.isatty(0):
+            args.usage_error("--password asks at a terminal; without one, set ANTHILL_PASSWORD")
+        with suppress(EOFError, UnicodeError):
+            password = getpass.getpass("The table's password: ")
+        if not password:
+            raise TableError("No password was typed.")
+    return password
+
+
+async def _until_told_to_stop(front: Front, errand: Callable[[], Awaitable[None]]) -> None:
+    """A signal is a way of leaving: everything is closed and restored as usual."""
+    task = asyncio.ensure_future(front.run(errand))
+    for number in _ENDING_SIGNALS:
+        if sys.platform != "win32":
+            asyncio.get_running_loop().add_signal_handler(number, front.interrupt, task)
+    with suppress(asyncio.CancelledError, CancelledByPlayerError):
+        await task
+
+
+async def _errand(front: Front, player: Player, args: Args) -> None:
+    if args.command is None:
+        from tui.menu import menu
+
+        await menu(front, player)
+        return
+    if args.command == "tutorial":
+        from tui.tutorial import teach
+
+        await teach(front, player)
+        return
+    if args.command == "replay":
+        await front.replay(Path(args.file))
+        return
+    seed = b"" if args.seed is None else seed_from(args.seed)
+    wishes = Wishes(
+        args.rules or "classic",
+        options_of(args),
+        args.players,
+        tuple(args.bots or ()),
+        args.first or "",
+        seed,
+        args.timer,
+    )
+    if args.command == "play":
+        table = await player.play(wishes, args.humans or 1)
+    elif args.command == "host":
+        table = await player.host(wishes)
+    elif args.command == "join":
+        table = await flow.join(front, player, args.target, args.watch, args.name)
+    else:
+        table = await flow.resume(front, player, args.target, args.name)
+    await flow.stay(front, player, table)

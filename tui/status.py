@@ -1,0 +1,128 @@
+"""What the table is doing, in words."""
+
+from anthill.actions import Ask
+from net.header import Plan
+from net.lobby import GuestLobby, HostLobby
+from net.notes import Leave
+from net.peer import Peer
+from net.table import Table
+from tui import words
+
+_DOING = {
+    Ask.WORK: "look over their cards",
+    Ask.TRADE: "answer a trade",
+    Ask.CALL: "say whether to stop and score",
+    Ask.FIGHT: "attack or hold",
+    Ask.DEFEND: "defend",
+    Ask.PRESS: "press the attack",
+    Ask.MOVE_IN: "move in",
+    Ask.NEST: "hatch",
+}
+
+# Median turns in all, by players; docs/bots.md has the runs that they come from.
+TURNS = {"classic": {2: 125, 3: 600, 4: 1600}, "quick": {2: 50, 3: 60, 4: 60}}
+SECONDS_A_TURN = 15
+
+
+def likely_length(plan: Plan, preset: str) -> str:
+    players = max(2, len(plan.seats))
+    turns = TURNS["classic"][players]
+    if limit := plan.extras.with_preset(preset, players).rounds:
+        turns = min(limit * players, turns if preset == "classic" else limit * players)
+    minutes = turns * SECONDS_A_TURN / 60
+    time = f"{max(1, round(minutes))} min" if minutes < 90 else f"{round(minutes / 60)} hours"
+    return f"about {words.count(round(turns / players), 'round')}, {time}"
+
+
+def small_print(plan: Plan) -> list[str]:
+    """What every player should know before the first turn."""
+    return [
+        text
+        for text, applies in (
+            ("The host fixed the seed, and so may know the dice.", plan.seed),
+            (f"{plan.timer or 0:g} seconds for each decision.", plan.timer),
+            ("The table has a password.", plan.lock),
+        )
+        if applies
+    ]
+
+
+def join_command(table: Table) -> str:
+    lobby = table.lobby
+    addresses = table.node.listening if isinstance(lobby, HostLobby) else table.node.leads
+    locked = isinstance(lobby, HostLobby | GuestLobby) and lobby.plan and lobby.plan.lock
+    address = str(addresses[0]) if addresses else ""
+    # Shells read brackets as a pattern.
+    return f"anthill join {repr(address) if '[' in address else address}" + " --password" * bool(locked)
+
+
+def standing(peer: Peer, seat: int) -> str:
+    """`away`, `bot` and so on; empty for a player who is here and playing."""
+    owner, keepers = peer.record.keepers.owners[seat], peer.keepers
+    if not peer.record.state.colonies[seat].alive:
+        return "out"
+    if owner is None:
+        return "bot"
+    if owner not in keepers.line or owner in peer.board.claims(Leave):
+        return "left"
+    if owner in keepers.absent:
+        return "stand-in"
+    return "away" if owner in peer.presence.away else ""
+
+
+def agreement(peer: Peer) -> tuple[int, int]:
+    """How many players' hashes match ours, of how many. One move's lag still counts."""
+    players, length = set(peer.keepers.line), peer.record.length
+    here = (players & peer.presence.here) - {peer.me}
+    agreeing = sum(1 for player in here if peer.agreed.get(player, -2) >= length - 1)
+    return agreeing + (peer.me in players), len(players)
+
+
+def stuck(peer: Peer) -> bool:
+    """Whether the game waits for someone who is not here."""
+    if peer.record.state.winners:
+        return False
+    lost = peer.wary and peer.presence.away
+    return bool(peer.awaited is None or peer.awaited in peer.presence.away or lost)
+
+
+def waiting(peer: Peer) -> str:
+    record, awaited = peer.record, peer.awaited
+    state, names = record.state, peer.plan.names
+    if state.ask is None:
+        return "The game is over, once another player has its last move."
+    if peer.wary:
+        return "Your record may lack its last move: catching up with the others first."
+    if awaited is None:
+        return "Every player has left this game."
+    what = f"{names[state.asked]} to {_DOING[state.ask]}"
+    if awaited not in peer.presence.away:
+        return f"Waiting for {what}."
+    text = f"{record.name_of(awaited)} is away; redialling. Waiting for {what}."
+    if votes := peer.votes:
+        agreed = f"{len(votes)} of {len(peer.keepers.voters(awaited))}"
+        text = f"{record.name_of(awaited)} is away. {agreed} agree that a bot stands in."
+    return text
+
+
+class Comings:
+    """Turns changes of standing into sentences."""
+
+    _SENTENCES = {  # noqa: RUF012
+        "away": "{} is away",
+        "stand-in": "A bot stands in for {}",
+        "left": "{} has left for good",
+        "": "{} is back",
+    }
+
+    def __init__(self) -> None:
+        self._last: dict[int, str] = {}
+
+    def news(self, peer: Peer) -> list[tuple[int, str]]:
+        told = []
+        for seat, name in enumerate(peer.plan.names):
+            now = standing(peer, seat)
+            if now != self._last.get(seat, "") and now in self._SENTENCES:
+                told.append((seat, self._SENTENCES[now].format(name)))
+            self._last[seat] = now
+        return [] if peer.record.state.winners else told

@@ -1,0 +1,35 @@
+"""What the terminal can do, judged from the environment."""
+
+import os
+import sys
+
+
+def present() -> bool:
+    """Textual draws on standard error, so all three must be the terminal."""
+    return all(os.isatty(descriptor) for descriptor in (0, 1, 2))
+
+
+def dumb() -> bool:
+    return os.environ.get("TERM", "").lower() in ("dumb", "unknown")
+
+
+def speaks_utf8() -> bool:
+    if sys.platform == "win32":
+        return True
+    if os.environ.get("TERM") == "linux" or os.environ.get("TERM", "").startswith("vt"):
+        return False  # their fonts lack the glyphs
+    # In the C locale Python turns on UTF-8 mode and sets LC_CTYPE itself, which proves nothing.
+    coerced = sys.flags.utf8_mode and os.environ.get("LC_CTYPE") == "C.UTF-8"
+    names = ("LC_ALL", "LANG") if coerced else ("LC_ALL", "LC_CTYPE", "LANG")
+    locale = next((os.environ[name] for name in names if os.environ.get(name)), "")
+    return "utf8" in locale.lower().replace("-", "")
+
+
+def colours() -> int:
+    """0, 16 or 256."""
+    term = os.environ.get("TERM", "")
+    if os.environ.get("NO_COLOR") or term.startswith("vt"):
+        return 0
+    rich = "256" in term or os.environ.get("COLORTERM") or sys.platform == "win32"
+    modern = any(name in term for name in ("kitty", "alacritty", "ghostty", "foot", "direct"))
+    return 256 if rich or modern else 16

@@ -1,0 +1,86 @@
+"""The game's things, in words. Every front end says them the same way."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from anthill.board import Terrain, square_name
+from anthill.cards import Card
+from anthill.events import Ending
+from anthill.phases.nest import TOKEN_NAMES
+from anthill.view import View
+
+COLOURS = ("Red", "Black", "Gold", "Sky")
+TERRAIN = {
+    Terrain.SWEET: ("sweet spot", "+1 Food a turn"),
+    Terrain.SLAB: ("concrete slab", "no ants, ever"),
+    Terrain.DRY: ("dry spot", "+1 Dig a turn"),
+    Terrain.COVERED: ("covered spot", "+1 card a turn"),
+}
+
+_ASCII = str.maketrans(
+    "─│╭╮╰╯├┤┬┴━┃┏┓┗┛›‹·•▸▶◀…×→←↑↓▌▐█░▒✓✗’“”–†",
+    "-|++++++++=#####><.*>><~x><^v||#::+x'\"\"-+",
+)
+
+
+def to_ascii(text: str) -> str:
+    """The nearest ASCII, in as many cells."""
+    if text.isascii():
+        return text
+    return "".join(map(_nearest, text.translate(_ASCII)))
+
+
+def _nearest(character: str) -> str:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return ""
+    if unicodedata.east_asian_width(character) in "WF":
+        return "??"
+    base = unicodedata.normalize("NFKD", character)[0]
+    return base if base.isascii() else "?"
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *most, final = list(items) or ["nothing"]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def card(card: Card) -> str:
+    return f"{card.kind} {card.level}"
+
+
+def cards(cards: Iterable[Card]) -> str:
+    return listed(map(card, cards))
+
+
+def squares(squares: Iterable[int]) -> str:
+    return " ".join(map(square_name, dict.fromkeys(squares)))
+
+
+def places(places: Iterable[tuple[int, int]]) -> str:
+    return ", ".join(square_name(s) + (f"×{ants}" if ants > 1 else "") for s, ants in places)
+
+
+def tokens(tokens: Sequence[int]) -> str:
+    return listed(f"{n} {name}" for n, name in zip(tokens, TOKEN_NAMES, strict=True) if n)
+
+
+def square(view: View, names: Sequence[str], square: int) -> tuple[str, str]:
+    """What stands on a square, and what its ground does."""
+    owner, terrain = view.owner(square), view.terrain(square)
+    found = [] if owner is None else [f"{count(view.ants[square], 'ant')} of {names[owner]}"]
+    found += [f"{view.food[square]} Food"] if view.food[square] else []
+    ground = ": ".join(TERRAIN[terrain]) if terrain else "grass"
+    return f"{square_name(square)}: {', '.join(found) or 'no ants'}", ground
+
+
+def result(winners: Sequence[int], ending: Ending, names: Sequence[str]) -> str:
+    who = listed(names[seat] for seat in winners)
+    if len(winners) > 1:
+        how = "they fell together" if ending is Ending.SURVIVAL else "level on squares and ants"
+        return f"A draw between {who}: {how}."
+    how = "the last colony alive" if ending is Ending.SURVIVAL else "ahead on squares, then ants"
+    return f"{who} wins: {how}."
