@@ -44,6 +44,9 @@ class Card(int):
             raise ValueError(f"Cards have levels 1 to 10, not {level}.")
         return DECK[kind * 10 + level - 1]
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Card.of, (self.kind, self.level)  # a copy of a card is that card
+
     def __bool__(self) -> bool:
         return True  # or `if card:` would miss Crumbs, which is number 0
 

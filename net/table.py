@@ -38,6 +38,7 @@ class Table(Watched):
         self.pilot: Pilot | None = None
         self.returning = False
         self.notice = ""  # something to tell the player once, such as a torn record
+        self.invitations: list[tuple[str, str]] = []  # other ways in, for the lobby to show
         self._tasks: list[asyncio.Task[None]] = []
         self._discovery: Discovery | None = None
         self._remembered: list[Address] = []

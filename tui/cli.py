@@ -12,8 +12,6 @@ from tui import arguments
 from tui.output import complain
 
 
-
-
 class Arguments(argparse.Namespace):
     def __getattr__(self, name: str) -> None:
         """A flag that this command lacks reads as not given."""

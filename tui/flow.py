@@ -226,7 +226,11 @@ def _label(seat: SavedSeat) -> str:
     if seat.terms is None:
         return f"{seat.folder.game}  (its record is missing or damaged)"
     others = words.listed(name for name in seat.terms.plan.names if name != seat.name)
-    when = "in use now" if seat.folder.in_use else time.strftime("%d %b %H:%M", time.localtime(seat.played))
+    when = (
+        "in use now"
+        if seat.folder.in_use
+        else time.strftime("%d %b %H:%M", time.localtime(seat.played))
+    )
     return f"{seat.folder.game}  {seat.name} against {others} ({when})"
 
 

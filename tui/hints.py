@@ -41,7 +41,9 @@ def reason(view: View, action: Action) -> str:
         case Meld(cards, tokens, places):
             sums = totals(cards, tokens, view.rain)
             lowest = MELD_KINDS[sums.index(min(sums))]
-            prizes = [s for s, _ in places if not view.ants[s] and (view.terrain(s) or view.food[s])]
+            prizes = [
+                s for s, _ in places if not view.ants[s] and (view.terrain(s) or view.food[s])
+            ]
             aim = f"{square_name(prizes[0])} pays" if prizes else "new squares widen your reach"
             return f"Hatch {min(sums)}: {lowest} is your lowest total. Spread out: {aim}."
         case Accept() if view.ask is Ask.MOVE_IN:

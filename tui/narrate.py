@@ -9,6 +9,7 @@ from anthill.actions import Ask, Offer
 from anthill.board import square_name
 from anthill.phases.event import EVENTS, RAIN_PENALTY
 from anthill.view import as_seen_by
+from net.chat import Said
 from net.record import Record
 from tui import words
 from tui.words import count
@@ -93,7 +94,9 @@ def tell(event: ev.Event, names: Sequence[str]) -> Told:
                 text += f" and defends with {answer}: {who} loses {event.lost}"
             return Told(event.rival, text, Tone.NEWS, (a.source, a.target), True)
         case ev.MovedIn():
-            return Told(seat, f"{who} takes {square_name(event.square)}", Tone.NEWS, (event.square,))
+            return Told(
+                seat, f"{who} takes {square_name(event.square)}", Tone.NEWS, (event.square,)
+            )
         case ev.Marched():
             reached = tuple(target for _, target in event.march.steps)
             text = f"{who} marches {count(len(reached), 'ant')} to {words.squares(reached)}"
@@ -112,12 +115,16 @@ def tell(event: ev.Event, names: Sequence[str]) -> Told:
             assert_never(event)
 
 
+def overheard(said: Said) -> Told:
+    return Told(said.seat, f"{said.name}: {said.text}", Tone.TALK)
+
+
 class Story:
     """A game's log as some seats may know it, with talk and notices in between."""
 
     def __init__(self, seats: Container[int]) -> None:
         self.lines: list[Told] = []
-        self.recap: int | None = None  # the line from which a returning player has missed things
+        self.recap = 0  # the line from which a returning player has missed things
         self._seats = seats
         self._record: Record | None = None
         self._told = 0

@@ -25,7 +25,9 @@ from tui.levels import load_levels
 from tui.output import say
 
 Args = argparse.Namespace
-_ENDING_SIGNALS = [getattr(signal, n) for n in ("SIGTERM", "SIGHUP", "SIGINT") if hasattr(signal, n)]
+_ENDING_SIGNALS = [
+    getattr(signal, n) for n in ("SIGTERM", "SIGHUP", "SIGINT") if hasattr(signal, n)
+]
 
 
 def run(args: Args) -> None:
@@ -52,7 +54,7 @@ def run(args: Args) -> None:
     else:
         from tui.screen.front import ScreenFront
 
-        front = ScreenFront(player, remembered, ascii_only)
+        front = ScreenFront(remembered, ascii_only)
     asyncio.run(_until_told_to_stop(front, lambda: _errand(front, player, args)))
     if front.farewell and not args.json:
         with suppress(OSError):

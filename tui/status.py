@@ -3,9 +3,10 @@
 from anthill.actions import Ask
 from net.header import Plan
 from net.lobby import GuestLobby, HostLobby
-from net.notes import Leave
+from net.notes import Leave, Rematch
 from net.peer import Peer
 from net.table import Table
+from net.text import same_name
 from tui import words
 
 _DOING = {
@@ -53,7 +54,47 @@ def join_command(table: Table) -> str:
     locked = isinstance(lobby, HostLobby | GuestLobby) and lobby.plan and lobby.plan.lock
     address = str(addresses[0]) if addresses else ""
     # Shells read brackets as a pattern.
-    return f"anthill join {repr(address) if '[' in address else address}" + " --password" * bool(locked)
+    return f"anthill join {repr(address) if '[' in address else address}" + " --password" * bool(
+        locked
+    )
+
+
+def invitations(table: Table) -> list[tuple[str, str]]:
+    """How others get in: each a label and what to type, or else a plain sentence."""
+    found = [("Friends type:   ", "anthill join"), ("or, by address: ", join_command(table))]
+    if table.mdns_trouble:
+        found[0] = ("", f"{table.mdns_trouble}, so this table is not listed.")
+    return found + table.invitations
+
+
+def seat_notes(table: Table, plan: Plan, number: int) -> str:
+    seat = plan.seats[number]
+    notes = {
+        "you": seat.key == table.node.key.public,
+        "host": number == 0,
+        f"{seat.bot} bot": seat.bot,
+        "smallest, so goes first": same_name(seat.name, plan.first),
+    }
+    return ", ".join(note for note, applies in notes.items() if applies)
+
+
+def in_lobby(lobby: HostLobby | GuestLobby) -> str:
+    if isinstance(lobby, GuestLobby):
+        if lobby.trouble or lobby.plan is None:
+            return lobby.trouble or "Looking for the table..."
+        return f"Waiting for {lobby.plan.names[0]} to start the game."
+    if lobby.starting:
+        return "Starting..."
+    if len(lobby.plan.seats) < 2:
+        return "Wait for friends, or add a bot."
+    return (
+        f"Start with {len(lobby.plan.seats)} colonies{'' if lobby.full else ', or wait for more'}?"
+    )
+
+
+def rematch_host(peer: Peer) -> str:
+    offers = peer.board.claims(Rematch)
+    return peer.record.name_of(min(offers)) if offers else ""
 
 
 def standing(peer: Peer, seat: int) -> str:

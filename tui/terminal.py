@@ -13,11 +13,20 @@ def dumb() -> bool:
     return os.environ.get("TERM", "").lower() in ("dumb", "unknown")
 
 
+def _console() -> bool:
+    term = os.environ.get("TERM", "")
+    return term == "linux" or term.startswith("vt")
+
+
+def has_title() -> bool:
+    return not _console()
+
+
 def speaks_utf8() -> bool:
     if sys.platform == "win32":
         return True
-    if os.environ.get("TERM") == "linux" or os.environ.get("TERM", "").startswith("vt"):
-        return False  # their fonts lack the glyphs
+    if _console():
+        return False  # its font lacks the glyphs
     # In the C locale Python turns on UTF-8 mode and sets LC_CTYPE itself, which proves nothing.
     coerced = sys.flags.utf8_mode and os.environ.get("LC_CTYPE") == "C.UTF-8"
     names = ("LC_ALL", "LANG") if coerced else ("LC_ALL", "LC_CTYPE", "LANG")

@@ -4,12 +4,13 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from anthill.board import Terrain, square_name
-from anthill.cards import Card
+from anthill.cards import Card, Kind
 from anthill.events import Ending
 from anthill.phases.nest import TOKEN_NAMES
 from anthill.view import View
 
 COLOURS = ("Red", "Black", "Gold", "Sky")
+SIGNS = {Terrain.SWEET: "$", Terrain.SLAB: "#", Terrain.DRY: ":", Terrain.COVERED: "^"}
 TERRAIN = {
     Terrain.SWEET: ("sweet spot", "+1 Food a turn"),
     Terrain.SLAB: ("concrete slab", "no ants, ever"),
@@ -19,7 +20,7 @@ TERRAIN = {
 
 _ASCII = str.maketrans(
     "─│╭╮╰╯├┤┬┴━┃┏┓┗┛›‹·•▸▶◀…×→←↑↓▌▐█░▒✓✗’“”–†",
-    "-|++++++++=#####><.*>><~x><^v||#::+x'\"\"-+",
+    '-|++++++++=#####><.*>><~x><^v||#::+x\'""-+',
 )
 
 
@@ -75,6 +76,17 @@ def square(view: View, names: Sequence[str], square: int) -> tuple[str, str]:
     found += [f"{view.food[square]} Food"] if view.food[square] else []
     ground = ": ".join(TERRAIN[terrain]) if terrain else "grass"
     return f"{square_name(square)}: {', '.join(found) or 'no ants'}", ground
+
+
+def by_kind(cards: Sequence[Card]) -> list[str]:
+    levels = {kind: [str(card.level) for card in cards if card.kind is kind] for kind in Kind}
+    return [f"{kind} {' '.join(found) or 'none'}" for kind, found in levels.items()]
+
+
+def discards(view: View) -> str:
+    pile = "\n".join(f"  {line}" for line in by_kind(view.discard))
+    deck = f"{count(view.deck, 'card')} left in the deck. When it is empty, these are shuffled in."
+    return f"# The discard pile\n{pile}\n\n{deck}"
 
 
 def result(winners: Sequence[int], ending: Ending, names: Sequence[str]) -> str:

@@ -1,0 +1,52 @@
+"""The ways out of a game, and which of them are open."""
+
+from collections.abc import Callable
+
+from anthill.actions import Ask, Call
+from net.peer import Peer
+from net.table import Table
+from tui import status
+from tui.flow import Next
+
+LATER = "Come back later: the game is saved, and waits for you"
+TO_BOT = "Hand my seat to a bot, for good"
+CONCEDE = "Concede: take my ants off the board"
+CALL = "Propose that we all stop now, and score the game"
+STAY = "Keep playing"
+
+
+def ways(table: Table, seat: int) -> dict[str, Callable[[], Next | None]]:
+    """Empty if the player has nothing at stake, and may simply go."""
+    peer = table.peer
+    if peer is None or not peer.seated or peer.record.state.winners:
+        return {}
+    state, mine = peer.record.state, seat in peer.record.seats_of(peer.me)
+    if mine and not state.colonies[seat].alive:
+        return {}
+
+    def hand_over() -> Next:
+        table.hand_to_bot()
+        return Next.QUIT
+
+    found: dict[str, Callable[[], Next | None]] = {LATER: lambda: Next.QUIT}
+    if table.has_heir and not peer.wary:
+        found[TO_BOT] = hand_over
+    if mine and not peer.wary:
+        found[CONCEDE] = lambda: table.concede(seat)
+    if table.deciding == seat and state.ask is Ask.WORK and not state.called:
+        found[CALL] = lambda: table.play(Call())
+    return found | {STAY: lambda: None}
+
+
+def may_copy(peer: Peer) -> bool:
+    """When the game cannot go on, and those who are here cannot safely agree to a stand-in."""
+    if not (peer.seated and status.stuck(peer)):
+        return False
+    voters = peer.keepers.voters(peer.awaited)
+    return peer.wary or not voters or not voters <= peer.presence.here
+
+
+def may_rematch(table: Table) -> bool:
+    """A watcher may follow the players to their next game, but not open it."""
+    peer = table.peer
+    return bool(peer and (peer.me is not None or status.rematch_host(peer)))

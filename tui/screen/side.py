@@ -1,0 +1,59 @@
+"""Beside the board: the colonies and the log."""
+
+from collections.abc import Sequence
+
+from anthill.view import View
+from tui.narrate import Told, Tone
+from tui.screen.board import short
+from tui.screen.rows import Row, fit, wrap
+from tui.words import COLOURS
+
+_INKS = {Tone.TURN: "key", Tone.QUIET: "dim", Tone.NEWS: "", Tone.DETAIL: "", Tone.TALK: "talk"}
+
+
+def chip(seat: int | None) -> tuple[str, str]:
+    return (" ", "") if seat is None else (COLOURS[seat][0], f"colony{seat}")
+
+
+def colonies(view: View, names: Sequence[str], standings: Sequence[str], width: int) -> list[Row]:
+    roomy = width >= 42
+    heads = (
+        ("sq", "ants", "cards", "Food", "Dig", "Breed") if roomy else ("sq", "ant", "cd", *"FDB")
+    )
+    widths = [max(2, len(head)) + 1 for head in heads]
+    room = min(width - 3 - sum(widths), 21)
+
+    def figures(values: Sequence[str]) -> str:
+        return "".join(value.rjust(wide) for value, wide in zip(values, widths, strict=True))
+
+    rows: list[Row] = [[(" " * (room + 3) + figures(heads), "dim")]]
+    for seat, colony in enumerate(view.colonies):
+        numbers = (colony.held.bit_count(), view.population(seat), colony.hand_size, *colony.tokens)
+        ink = "bold" if seat == view.seat else "" if colony.alive else "dim"
+        score = figures([short(number) for number in numbers]) if colony.alive else " out"
+        pointer = "▸" if seat == view.turn and view.ask else " "
+        rows.append([(pointer, "key"), chip(seat), (f" {fit(names[seat], room)}{score}", ink)])
+    for seat, standing in enumerate(standings):
+        if standing not in ("", "bot", "out"):
+            name = fit(names[seat], width - 15).rstrip()
+            rows.append(
+                [(" ", ""), (f" {name}: {standing} ", "warning" if standing == "away" else "bar")]
+            )
+    return rows
+
+
+def told_rows(told: Told, width: int) -> list[Row]:
+    ink = _INKS[told.tone]
+    first, *rest = wrap(told.text, width - 2)
+    badge = chip(told.seat if told.tone in (Tone.TURN, Tone.TALK) else None)
+    if badge[1] or told.tone is Tone.TURN:
+        return [[badge, (f" {first}", ink)], *([(f"  {line}", ink)] for line in rest)]
+    return [[(f" {first}", ink)], *([(f"  {line}", ink)] for line in rest)]
+
+
+def log_tail(lines: Sequence[Told], end: int, width: int, height: int) -> list[Row]:
+    rows: list[Row] = []
+    while end and len(rows) < height:
+        end -= 1
+        rows[:0] = told_rows(lines[end], width)
+    return rows[-height:] if height > 0 else []

@@ -1,0 +1,125 @@
+"""A short guided game, on the real engine and the real screen.
+
+It begins a few rounds in, on a seed where the surprises come soon. Each lesson shows the first
+time that its situation does, so a learner who goes their own way is still taught.
+"""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from anthill.bots.normal import advise
+from anthill.chance import seed_from
+from anthill.options import Options
+from net.home import Home
+from net.opening import Player, Wishes
+from net.pilot import Habits
+from net.table import Table
+from tui.flow import Front
+from tui.prompts.base import Prompt
+from tui.prompts.fight import AttackPrompt, DefendPrompt, MoveInPrompt
+from tui.prompts.nest import MeldPrompt, PlacePrompt
+from tui.prompts.worker import WorkPrompt
+
+SEED, FIRST_ROUND, LAST_ROUND = 0, 6, 10
+
+LESSONS: dict[str, tuple[Callable[[Prompt], object], str]] = {
+    "welcome": (
+        lambda p: isinstance(p, WorkPrompt),
+        "You are Red: R4 is a stack of 4 of your ants. Hold the most squares after round "
+        f"{LAST_ROUND} to win. The bar at the bottom always proposes a move, and Enter takes it.",
+    ),
+    "lowest": (
+        lambda p: isinstance(p, MeldPrompt) and p.brood,
+        "Time to hatch. A meld is a Forage, a Dig and a Breed card, and the LOWEST of the three "
+        "is how many ants you get. A big card is wasted beside a small one.",
+    ),
+    "spread": (
+        lambda p: isinstance(p, PlacePrompt),
+        "Stacks NEVER MOVE. You spread by hatching on the dotted squares: yours, and empty ones "
+        "next to them. Try the arrows and +, then Enter.",
+    ),
+    "discard": (
+        lambda p: isinstance(p, WorkPrompt) and p.chosen,
+        "You draw 3 cards a turn and keep 7. The weakest are marked. To choose others, Tab picks "
+        "a kind and a digit is a card's level. t offers a trade.",
+    ),
+    "rain": (
+        lambda p: isinstance(p, MeldPrompt) and p.chosen and p.view.rain,
+        "RAIN makes everyone's Dig cards count 3 less, until its roller's next turn. Hatch fewer "
+        "now, or press n and keep your cards for a dry day.",
+    ),
+    "tokens": (
+        lambda p: isinstance(p, MeldPrompt) and any(p.tokens),
+        "TOKENS add 1 each to a card: Food to Forage, Dig to Dig, Breed to Breed. This meld "
+        "spends just enough to lift its lowest card. Tab and - would save some.",
+    ),
+    "terrain": (
+        lambda p: isinstance(p, PlacePrompt),
+        "Ground pays every turn: $ a Food token, : a Dig token, ^ a card. You also pick up any * "
+        "Food under your ants. Move the arrows to read a square.",
+    ),
+    "attack": (
+        lambda p: isinstance(p, AttackPrompt) and p.attack,
+        "You may attack once a turn. A Fight card kills its level in ants, but needs a stack at "
+        "least that large to play it. Tab picks another target.",
+    ),
+    "move in": (
+        lambda p: isinstance(p, MoveInPrompt),
+        "You cleared the square, so exactly one ant may move in. It is the only time that an ant "
+        "ever changes squares.",
+    ),
+    "defence": (
+        lambda p: isinstance(p, DefendPrompt),
+        "DEFENCE saves no ants: it hits back at the same instant. Your card may be no higher "
+        "than your stack. Kill every attacker, and none can move in.",
+    ),
+    "events": (
+        lambda p: isinstance(p, WorkPrompt),
+        "Each turn a die brings food, rain or a spider: e shows the table. A spider kills a whole "
+        "stack, so never keep all your ants on one square.",
+    ),
+}
+_ON_YOUR_OWN = "Your call. i gives a hint and its reason, and ? explains the decision."
+_WATCH = "Black is playing. The log below tells what it does."
+_THE_END = (
+    "That is the whole game! Press q. Then `anthill play --rules quick` takes on a bot, and "
+    "`anthill host` opens a table for friends."
+)
+
+
+class Teacher:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.untaught = dict(LESSONS)
+        self._said: dict[Prompt, str] = {}
+
+    def __call__(self, prompt: Prompt | None) -> str:
+        if prompt is None:
+            return _THE_END if self._table.over else _WATCH
+        if prompt not in self._said:
+            due = next((name for name, (fits, _) in self.untaught.items() if fits(prompt)), None)
+            self._said[prompt] = self.untaught.pop(due)[1] if due else _ON_YOUR_OWN
+        return self._said[prompt]
+
+
+async def lay_table(player: Player, folder: Path) -> Table:
+    pupil = replace(player, home=Home(folder), habits=Habits(pace=player.habits.pace))
+    options = Options(rounds=LAST_ROUND, grace=True)
+    table = await pupil.play(Wishes(extras=options, first=player.name, seed=seed_from(SEED)))
+    assert table.peer is not None
+    game = table.peer.record.game
+    while game.state.round < FIRST_ROUND:
+        table.play(advise(game.view(game.state.asked)))
+    return table
+
+
+async def teach(front: Front, player: Player) -> None:
+    with tempfile.TemporaryDirectory(prefix="anthill-") as folder:
+        table = await lay_table(player, Path(folder))
+        try:
+            await front.sit(table, Teacher(table))
+        finally:
+            await table.close()
+    front.farewell = "Next: `anthill play --rules quick`, or `anthill host` to play with friends."
