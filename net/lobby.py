@@ -87,6 +87,14 @@ class HostLobby(Stage):
             raise RefusedError("Every seat is taken.")
         self.change(with_bot(self.plan, level))
 
+    def choose_preset(self, preset: str) -> None:
+        self.change(replace(self.plan, preset=preset))
+
+    def name_first(self, number: int) -> None:
+        """Naming them again leaves it to the die."""
+        name = self.plan.names[number]
+        self.change(replace(self.plan, first="" if same_name(name, self.plan.first) else name))
+
     def remove(self, number: int) -> None:
         seat = self.plan.seats[number]
         if seat.key == self.node.key.public:

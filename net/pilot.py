@@ -21,6 +21,7 @@ class Habits:
     autoplay: str | None = None
     pace: float = 0.0
     patience: float | None = None
+    guest: bool = False  # on someone else's machine, and so opens no games of its own
     # A level in a record or from a peer is looked up here and nowhere else: never imported.
     bots: dict[str, type[Bot]] = field(default_factory=lambda: dict(LEVELS))
 

@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import os
-import textwrap
 from dataclasses import asdict
 from pathlib import Path
 
@@ -24,7 +23,7 @@ def run(args: Args) -> None:
     args.bind = args.bind or None
 
     if args.command == "rules":
-        say(wrapped(rulebook.whole()))
+        say(rulebook.wrapped(rulebook.whole()))
     elif args.command == "list":
         asyncio.run(_list(args))
     elif args.command == "doctor":
@@ -52,12 +51,6 @@ def options_of(args: Args) -> Options:
     )
 
 
-def wrapped(text: str) -> str:
-    """The rulebook's text, for a terminal of 80 columns."""
-    lines = (line[2:].upper() if line.startswith("# ") else line for line in text.splitlines())
-    return "\n".join(line if line[:2] == "  " else textwrap.fill(line, 78) for line in lines)
-
-
 async def _list(args: Args) -> None:
     from net.listing import Browser
     from tui.flow import NO_TABLES, describe_table
@@ -80,4 +73,4 @@ async def _list(args: Args) -> None:
         for trouble in browser.troubles:
             complain(trouble)
     if not shown and not args.json:
-        say(wrapped(NO_TABLES))
+        say(rulebook.wrapped(NO_TABLES))

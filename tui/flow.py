@@ -82,7 +82,8 @@ class Front(ABC):
 def describe_table(listing: Listing) -> str:
     sign = listing.sign
     state = "started" if sign.started else f"{sign.taken} of {sign.seats} seats taken"
-    return f"{sign.game}  {sign.host}'s table, {state}{', password' * sign.password}  {listing.address}"
+    state += ", password" * sign.password
+    return f"{sign.game}  {sign.host}'s table, {state}  {listing.address}"
 
 
 async def stay(front: Front, player: Player, table: Table) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from anthill.actions import Ask, Call
-from net.peer import Peer
 from net.table import Table
 from tui import status
 from tui.flow import Next
@@ -13,6 +12,11 @@ TO_BOT = "Hand my seat to a bot, for good"
 CONCEDE = "Concede: take my ants off the board"
 CALL = "Propose that we all stop now, and score the game"
 STAY = "Keep playing"
+WHY_NOT = {
+    TO_BOT: "That needs another player here, to run the bot.",
+    CONCEDE: "You have no colony to concede.",
+    CALL: "You may propose that once a turn, in your Worker phase.",
+}
 
 
 def ways(table: Table, seat: int) -> dict[str, Callable[[], Next | None]]:
@@ -38,15 +42,16 @@ def ways(table: Table, seat: int) -> dict[str, Callable[[], Next | None]]:
     return found | {STAY: lambda: None}
 
 
-def may_copy(peer: Peer) -> bool:
+def may_copy(table: Table) -> bool:
     """When the game cannot go on, and those who are here cannot safely agree to a stand-in."""
-    if not (peer.seated and status.stuck(peer)):
+    peer = table.peer
+    if not (peer and peer.seated and status.stuck(peer)) or table.habits.guest:
         return False
     voters = peer.keepers.voters(peer.awaited)
     return peer.wary or not voters or not voters <= peer.presence.here
 
 
 def may_rematch(table: Table) -> bool:
-    """A watcher may follow the players to their next game, but not open it."""
+    """A watcher or a guest may follow the players to their next game, but not open it."""
     peer = table.peer
-    return bool(peer and (peer.me is not None or status.rematch_host(peer)))
+    return bool(peer and (status.rematch_host(peer) or not (peer.me is None or table.habits.guest)))

@@ -1,5 +1,6 @@
 """The rules, for `anthill rules` and the help screen. docs/rules.md is made from this text."""
 
+import textwrap
 from itertools import groupby
 
 from anthill.cards import Card, Kind
@@ -98,3 +99,9 @@ def card_table() -> str:
 def whole() -> str:
     rules, credit = RULES.split("# Credit")
     return f"{rules}{event_table()}\n\n{card_table()}\n\n# Credit{credit}"
+
+
+def wrapped(text: str) -> str:
+    """The rulebook's text, for a terminal of 80 columns."""
+    lines = (line[2:].upper() if line.startswith("# ") else line for line in text.splitlines())
+    return "\n".join(line if line[:2] == "  " else textwrap.fill(line, 78) for line in lines)

@@ -108,7 +108,7 @@ async def _until_told_to_stop(front: Front, errand: Callable[[], Awaitable[None]
     for number in _ENDING_SIGNALS:
         if sys.platform != "win32":
             asyncio.get_running_loop().add_signal_handler(number, front.interrupt, task)
-    with suppress(asyncio.CancelledError, CancelledByPlayerError):
+    with suppress(asyncio.CancelledError, CancelledByPlayerError, EOFError):
         await task
 
 

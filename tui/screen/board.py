@@ -105,7 +105,8 @@ def _square(
     if roomy:
         lines.insert(0, [(terrain.center(inner), ground) if terrain else plain])
 
-    (left, right), ink = frame
+    sides, ink = frame
+    left, right = sides[0], sides[1]
     ink = f"{ground} {ink}" if ink else ground
     rows = [[(left, ink), *line, (right, ink)] for line in lines]
     if left == "·":  # a dot on the stack's row is enough

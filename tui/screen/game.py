@@ -149,7 +149,7 @@ class GamePage(SeatedPage):
     def _while_waiting(self, key: str) -> None:
         if key == "s" and self.peer.may_vote:
             self.table.vote()
-        elif key == "o" and leaving.may_copy(self.peer):
+        elif key == "o" and leaving.may_copy(self.table):
             self.finish(Next.COPY)
 
     def _after_the_game(self, key: str) -> None:
@@ -254,5 +254,5 @@ class GamePage(SeatedPage):
         if self.table.deciding is not None:
             return [("Enter", "show my hand"), *always]
         stand_in = [("s", "let a bot stand in")] * self.peer.may_vote
-        copy = [("o", "go on in a copy, against bots")] * leaving.may_copy(self.peer)
+        copy = [("o", "go on in a copy, against bots")] * leaving.may_copy(self.table)
         return [*stand_in, *copy, ("arrows", "look"), *always]

@@ -7,7 +7,6 @@ from anthill.options import PRESETS
 from net.header import Plan
 from net.lobby import GuestLobby, HostLobby
 from net.table import Table
-from net.text import same_name
 from tui import rulebook, status
 from tui.flow import Next
 from tui.narrate import Told
@@ -101,9 +100,9 @@ class LobbyPage(SeatedPage):
         elif key == "x":
             lobby.remove(self.picked)
         elif key == "r":
-            lobby.change(replace(plan, preset=turn(PRESETS, plan.preset, 1)))
+            lobby.choose_preset(turn(PRESETS, plan.preset, 1))
         elif key == "f":
-            lobby.change(replace(plan, first="" if same_name(seat.name, plan.first) else seat.name))
+            lobby.name_first(self.picked)
         elif key in ("left", "right", "h", "l") and seat.bot:
             level = turn(list(LEVELS), seat.bot, 1 if key in ("right", "l") else -1)
             seats = tuple(replace(s, bot=level) if s == seat else s for s in plan.seats)

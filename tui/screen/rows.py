@@ -26,7 +26,7 @@ def fit(text: str, width: int) -> str:
 
 def pad(row: Row, width: int, ink: str = "") -> Row:
     """Exactly this wide."""
-    kept = []
+    kept: Row = []
     for text, own in row:
         size = cell_len(text)
         if size > width:

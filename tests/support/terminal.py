@@ -1,0 +1,119 @@
+"""A command in a real pseudo-terminal, seen as its player sees it."""
+
+import codecs
+import fcntl
+import os
+import re
+import select
+import struct
+import subprocess
+import sys
+import termios
+import time
+from pathlib import Path
+
+import pyte
+
+UP, DOWN, RIGHT, LEFT, ESC, ENTER = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b", "\r"
+_UNKNOWN_TO_PYTE = re.compile(r"\x1b\[[<>=]\d*u|\x1b\[\?\d+\$p")
+_UNFINISHED = re.compile(r"\x1b(\[[0-?]*[ -/]*)?\Z")
+_ON_AT_FIRST = {7, 25}  # wrapping and the cursor
+
+
+class Terminal:
+    def __init__(self, argv, env, size=(80, 24)):
+        self.raw = bytearray()
+        self.screen = pyte.Screen(*size)
+        self._stream = pyte.Stream(self.screen)
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._fed, self._tail, self._open = 0, "", True
+        self.master, self._slave = os.openpty()
+        self.resize(*size)
+        self._usual = termios.tcgetattr(self._slave)
+        self.started = self.last_read = time.perf_counter()
+        self.process = subprocess.Popen(argv, env=env, preexec_fn=lambda: os.login_tty(self._slave))
+
+    def close(self):
+        self.process.kill()
+        self.hang_up()
+        self.process.wait(10)
+
+    def hang_up(self):
+        if self._open:
+            self._open = False
+            os.close(self._slave)
+            os.close(self.master)
+
+    def read(self, seconds):
+        if not select.select([self.master] * self._open, [], [], seconds)[0]:
+            return False
+        self.raw += os.read(self.master, 1 << 16)
+        self.last_read = time.perf_counter()
+        return True
+
+    def text(self):
+        while self.read(0):
+            pass
+        data = self._tail + self._decoder.decode(bytes(self.raw[self._fed :]))
+        cut = match.start() if (match := _UNFINISHED.search(data)) else len(data)
+        self._fed, self._tail = len(self.raw), data[cut:]
+        self._stream.feed(_UNKNOWN_TO_PYTE.sub("", data[:cut]))
+        screen = self.screen
+        rows = (screen.buffer[y] for y in range(screen.lines))
+        return "\n".join("".join(row[x].data for x in range(screen.columns)) for row in rows)
+
+    def until(self, ready, seconds=30):
+        """Wait for `ready(text)`, and return what it gave."""
+        deadline = time.monotonic() + seconds
+        while not (found := ready(self.text())):
+            assert time.monotonic() < deadline, f"it never came:\n{self.text()}"
+            self.read(0.05)
+        return found
+
+    def see(self, pattern, seconds=30):
+        return self.until(re.compile(pattern).search, seconds)
+
+    def type(self, keys):
+        os.write(self.master, keys.encode() if isinstance(keys, str) else keys)
+
+    def press(self, key, pattern):
+        """Press a key until a pattern shows: a prompt ignores keys just after it appears."""
+        for _ in range(30):
+            self.type(key)
+            deadline = time.monotonic() + 1
+            while time.monotonic() < deadline:
+                if found := re.search(pattern, self.text()):
+                    return found
+                self.read(0.05)
+        raise AssertionError(f"{key!r} never brought {pattern!r}:\n{self.text()}")
+
+    def settle(self, quiet=0.15):
+        for _ in range(1000):
+            if not self.read(quiet):
+                return
+        raise AssertionError("the screen never settled")
+
+    def resize(self, columns, rows):
+        self.text()
+        self.screen.resize(rows, columns)
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+
+    def exit_code(self, seconds=20):
+        self.until(lambda _: self.process.poll() is not None, seconds)
+        self.text()
+        return self.process.returncode
+
+    def unrestored(self):
+        """What the command has left changed."""
+        modes = {
+            int(number): flag == b"h"
+            for numbers, flag in re.findall(rb"\x1b\[\?([\d;]+)([hl])", self.raw)
+            for number in numbers.split(b";")
+        }
+        left = [f"mode {n}" for n, on in modes.items() if on != (n in _ON_AT_FIRST)]
+        return left + ["termios"] * (termios.tcgetattr(self._slave) != self._usual)
+
+    def memory_mib(self):
+        assert sys.platform == "linux"
+        pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
+        return pages * os.sysconf("SC_PAGE_SIZE") / 2**20

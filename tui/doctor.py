@@ -1,0 +1,124 @@
+"""`anthill doctor`: each check really does the thing, and each failure says what to do."""
+
+import os
+import shutil
+import tempfile
+import textwrap
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
+from enum import StrEnum
+from pathlib import Path
+
+from net.addresses import DEFAULT_PORT, own_addresses
+from net.errors import TableError
+from net.home import Home
+from net.listing import Browser
+from net.opening import Player, Wishes
+from net.pilot import Habits
+from net.table import Lan
+from net.transport import cannot_listen, listening_socket
+from tui import settings, terminal
+from tui.output import say
+
+_BY_ADDRESS = "Friends can still use the `anthill join ADDRESS` that the lobby shows."
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    NOTE = "note"
+    FAIL = "FAIL"
+
+
+Finding = tuple[Verdict, str]
+
+
+async def examine(bind: str | None) -> None:
+    failed = []
+    async for part, (verdict, text) in _findings(bind):
+        start = f"{verdict:<5} {part:<10} "
+        say(textwrap.fill(text, 79, initial_indent=start, subsequent_indent=" " * len(start),
+                          break_long_words=False, break_on_hyphens=False))  # fmt: skip
+        failed += [part] * (verdict is Verdict.FAIL)
+    if failed:
+        raise TableError(f"These need mending: {', '.join(failed)}.")
+
+
+async def _findings(bind: str | None) -> AsyncIterator[tuple[str, Finding]]:
+    home = Home()
+    yield "terminal", _terminal()
+    yield "data", _data(home)
+    yield "settings", _settings(home)
+    yield "interfaces", _interfaces(bind)
+    yield "port", _port(bind)
+    yield "multicast", await _multicast(bind)
+
+
+def _terminal() -> Finding:
+    if not terminal.present():
+        return Verdict.NOTE, "There is none here. Over SSH use `ssh -t`; or play with --plain."
+    if terminal.dumb():
+        return Verdict.NOTE, "It cannot move its cursor, so games will be line by line."
+    width, height = shutil.get_terminal_size()
+    if width < 80 or height < 23:
+        return Verdict.FAIL, f"It is {width}x{height}. Enlarge it to 80x24, or play with --plain."
+    looks = f"{os.environ.get('TERM')}, {width}x{height}, {terminal.colours() or 'no'} colours"
+    if not terminal.speaks_utf8():
+        return Verdict.NOTE, f"{looks}, ASCII only. If it can show UTF-8, set LANG=C.UTF-8."
+    return Verdict.OK, f"{looks}, UTF-8."
+
+
+def _data(home: Home) -> Finding:
+    try:
+        home.check_writable()
+    except TableError as error:
+        return Verdict.FAIL, f"{error} Make room there, or set ANTHILL_HOME to another folder."
+    return Verdict.OK, f"Games are saved in {home.games}"
+
+
+def _settings(home: Home) -> Finding:
+    try:
+        settings.load(home.settings)
+    except TableError as error:
+        return Verdict.FAIL, f"{error} Correct it, or delete the file."
+    return Verdict.OK, f"{home.settings}{'' if home.settings.exists() else ' (none yet)'}"
+
+
+def _interfaces(bind: str | None) -> Finding:
+    addresses = own_addresses(bind)
+    try:
+        listening_socket(bind, 0).close()
+    except OSError as error:
+        return Verdict.FAIL, f"{cannot_listen(error, bind, 0)} Change --bind or ANTHILL_BIND."
+    if addresses[0].startswith("127.") or addresses[0] == "::1":
+        remedy = "Drop --bind" if bind else "Connect to a network"
+        return Verdict.NOTE, f"Only players on this machine can join. {remedy} to play over a LAN."
+    several = " If friends reach only one, give it to --bind." * (len(addresses) > 1)
+    return Verdict.OK, f"{', '.join(addresses)}.{several}"
+
+
+def _port(bind: str | None) -> Finding:
+    try:
+        listening_socket(bind, DEFAULT_PORT).close()
+    except OSError as error:
+        return Verdict.NOTE, f"{cannot_listen(error, bind, None)} A table will try another."
+    return Verdict.OK, f"TCP {DEFAULT_PORT} is free. A firewall must let it in, and UDP 5353."
+
+
+async def _multicast(bind: str | None) -> Finding:
+    """Open a table, and look for it as a friend would."""
+    async with AsyncExitStack() as stack:
+        home = Home(Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        try:
+            table = await Player("doctor", home, Habits(), Lan(bind, 0)).host(Wishes())
+        except TableError as error:
+            return Verdict.FAIL, f"No test table could be opened. {error}"
+        stack.push_async_callback(table.close)
+        browser = await stack.enter_async_context(Browser(bind))
+        game = table.node.stage.game
+        seen = await browser.until(lambda: any(t.sign.game == game for t in browser.tables), 3)
+        if trouble := table.mdns_trouble:
+            return Verdict.FAIL, f"{trouble}. Stop whatever holds UDP 5353. {_BY_ADDRESS}"
+        if not seen:
+            remedy = "Let UDP 5353 through the firewall, and leave any VPN."
+            return Verdict.FAIL, f"A test table could not be found. {remedy} {_BY_ADDRESS}"
+        return Verdict.OK, "A test table was announced and found on this machine."

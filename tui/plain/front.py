@@ -1,0 +1,116 @@
+"""Plain mode, as one of the ways to play."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import cached_property
+from pathlib import Path
+
+from net.addresses import parse_address
+from net.errors import TableError
+from net.listing import Browser, Listing, ask
+from net.table import Table
+from tui import output
+from tui.flow import NO_TABLES, CancelledByPlayerError, Coach, Front, Next, describe_table
+from tui.plain import reading
+from tui.plain.game import PlainGame
+from tui.plain.keyboard import Keyboard
+from tui.plain.lobby import PlainLobby
+from tui.plain.moves import split
+from tui.playback import Playback
+from tui.settings import Settings
+
+_QUIT = ("q", "quit", "exit")
+_REPLAY_HELP = "Enter for the next action, or: turn, round, end; back, back turn...; board; quit."
+
+
+class Plain(Front):
+    def __init__(self, settings: Settings, ascii_only: bool) -> None:
+        self.settings, self._ascii = settings, ascii_only
+
+    @cached_property
+    def _keyboard(self) -> Keyboard:
+        return Keyboard()
+
+    def _say(self, text: str) -> None:
+        output.say(text, self._ascii)
+
+    def _ring(self) -> None:
+        if self.settings.bell and self._keyboard.live:
+            print(end="\a", flush=True)
+
+    async def _line(self) -> str:
+        keyboard = self._keyboard
+        await keyboard.until(lambda: keyboard.lines or keyboard.ended)
+        if not keyboard.lines:
+            raise EOFError
+        return keyboard.take()
+
+    async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
+        self._say("\n".join([question, *(f"{n}. {text}" for n, text in enumerate(options, 1))]))
+        while True:
+            self._say(f"Type a number or a first word; Enter for {start + 1}.")
+            typed = (await self._line()).strip().lower()
+            fitting = [
+                n
+                for n, option in enumerate(options)
+                if typed.rstrip(".") == str(n + 1) or option.lower().startswith(typed)
+            ]
+            if not typed or len(fitting) == 1:
+                return fitting[0] if typed else start
+            if typed in _QUIT:
+                raise CancelledByPlayerError
+
+    async def text(self, question: str, secret: bool = False) -> str:
+        with self._keyboard.unechoed() if secret else nullcontext():
+            self._say(question)
+            if not (answer := await self._line()):
+                raise CancelledByPlayerError
+        return answer
+
+    async def browse(self, bind: str | None) -> Listing:
+        async with Browser(bind) as browser:
+            while True:
+                await browser.until(lambda: False, 1)
+                tables = browser.tables
+                found = "Which table?" if tables else NO_TABLES
+                options = [*map(describe_table, tables), "Look again", "Type an address"]
+                picked = await self.choose("\n".join([*browser.troubles, found]), options)
+                if picked < len(tables):
+                    return tables[picked]
+                if picked > len(tables):
+                    try:
+                        return await ask(parse_address(await self.text("The address:")), bind)
+                    except (ValueError, TableError) as error:
+                        self._say(str(error))
+
+    async def sit(self, table: Table, coach: Coach | None = None) -> Next:
+        after = None
+        if lobby := table.lobby:
+            after = await PlainLobby(table, self._keyboard, self._say, lobby).run()
+        if table.peer and after is None:
+            game = PlainGame(table, self._keyboard, self._say, table.peer, coach, self._ring)
+            after = await game.run()
+        return after or Next.QUIT
+
+    async def replay(self, path: Path) -> None:
+        playback = Playback(path)
+        names, told = playback.names, 0
+        self._say(_REPLAY_HELP)
+        while True:
+            for line in playback.lines[min(told, playback.told.start) : playback.told.stop]:
+                self._say(line.text)
+            self._say(playback.place())
+            told = playback.told.stop
+            verb, rest = split(await self._line())
+            while verb not in ("", "action", "turn", "round", "end", "back"):
+                if verb in _QUIT:
+                    return
+                hands = (
+                    reading.hand(playback.view(s), f"{names[s]}'s") for s in playback.open_seats
+                )
+                board = "\n".join([reading.board(playback.view(), names), *hands])
+                self._say(board if verb == "board" else _REPLAY_HELP)
+                verb, rest = split(await self._line())
+            unit = rest.lower() if verb == "back" else verb
+            unit = {"turn": "turn", "round": "round", "end": "game"}.get(unit, "action")
+            playback.step(unit, -1 if verb == "back" else 1)

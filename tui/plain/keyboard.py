@@ -1,0 +1,65 @@
+"""Lines from standard input, without blocking the table."""
+
+import asyncio
+import os
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from net.watched import Watched
+
+_LONGEST_LINE = 4096
+
+
+class Keyboard(Watched):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: deque[str] = deque()
+        self.ended = False
+        self.live = os.isatty(0)  # a person, and not a script that has typed everything ahead
+        self._wanted = threading.Event()
+        self._wanted.set()
+        loop = asyncio.get_running_loop()
+        threading.Thread(target=self._read, args=(loop,), daemon=True).start()
+
+    def take(self) -> str:
+        line = self.lines.popleft()
+        if not self.lines:
+            self._wanted.set()
+        return line
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        rest, data = b"", b"\n"
+        while data:
+            self._wanted.wait()  # or `yes | anthill` would fill the memory
+            data = b""
+            with suppress(OSError):
+                data = os.read(0, _LONGEST_LINE)
+            *whole, rest = (rest[:_LONGEST_LINE] + data).split(b"\n")
+            whole += [rest] * bool(rest and not data)
+            if whole or not data:
+                self._wanted.clear()
+                with suppress(RuntimeError):  # the loop has closed
+                    loop.call_soon_threadsafe(self._arrive, whole, not data)
+
+    def _arrive(self, lines: list[bytes], ended: bool) -> None:
+        self.lines += [line.decode(errors="replace").rstrip("\r") for line in lines]
+        self.ended = ended
+        self.notify()
+
+    @contextmanager
+    def unechoed(self) -> Iterator[None]:
+        if sys.platform == "win32" or not self.live:
+            yield
+            return
+        import termios
+
+        usual = termios.tcgetattr(0)
+        termios.tcsetattr(0, termios.TCSANOW, [*usual[:3], usual[3] & ~termios.ECHO, *usual[4:]])
+        try:
+            yield
+        finally:
+            with suppress(termios.error):
+                termios.tcsetattr(0, termios.TCSANOW, usual)

@@ -1,0 +1,69 @@
+"""What the lobby and the game share: tell what is new, then take a line."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from anthill.actions import IllegalActionError
+from net.errors import RefusedError
+from net.table import Table
+from tui import rulebook
+from tui.flow import Next
+from tui.narrate import overheard
+from tui.plain.keyboard import Keyboard
+from tui.plain.moves import split
+
+
+class Seated(ABC):
+    def __init__(self, table: Table, keyboard: Keyboard, say: Callable[[str], None]) -> None:
+        self.table, self.keyboard, self.say = table, keyboard, say
+        self.after: Next | None = None
+        self._heard = max((said.number for said in table.node.talk.lines), default=0)
+
+    @abstractmethod
+    def tell(self) -> bool:
+        """Say what is new. False once this stage is over."""
+
+    @abstractmethod
+    def needs_player(self) -> bool: ...
+
+    @abstractmethod
+    def is_early(self, verb: str) -> bool:
+        """Whether a script's next line is for a moment that has not come yet."""
+
+    @abstractmethod
+    def command(self, verb: str, rest: str) -> None: ...
+
+    async def run(self) -> Next | None:
+        self.keyboard.listeners.append(self.table.notify)
+        try:
+            while await self.table.until(self._has_work) and self.tell() and not self.after:
+                if not self.keyboard.lines:
+                    return Next.QUIT
+                self._take(*split(self.keyboard.take()))
+        finally:
+            self.keyboard.listeners.remove(self.table.notify)
+        return self.after
+
+    def _has_work(self) -> bool:
+        keyboard = self.keyboard
+        for said in self.table.node.talk.since(self._heard):
+            self._heard = said.number
+            self.say(overheard(said).text)
+        if not self.tell() or self.after:
+            return True
+        if keyboard.lines:
+            return keyboard.live or not self.is_early(split(keyboard.lines[0])[0])
+        return keyboard.ended and (keyboard.live or self.needs_player())
+
+    def _take(self, verb: str, rest: str) -> None:
+        try:
+            if verb in ("say", "chat"):
+                self.table.say(rest)
+            elif verb in ("quit", "exit", "q"):
+                self.after = Next.QUIT
+            elif verb == "rules" and not rest:
+                self.say(rulebook.wrapped(rulebook.whole()))
+            else:
+                self.command(verb, rest)
+        except (IllegalActionError, RefusedError) as refusal:
+            self.say(str(refusal))
