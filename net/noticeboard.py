@@ -22,6 +22,7 @@ class Noticeboard:
         self.me = self._keys.index(node.key.public) if node.key.public in self._keys else None
         self._notes: dict[type, dict[int, tuple[Note, Signed]]] = {}
         self._posted = 0
+        self.excused = False  # another player has saved our `Leave`
         self.my_votes: set[Vote] = set()  # all of them: a promise outlasts the note
         for signed in promises:
             self._pin(open_note(signed, self._keys, self._game), signed, None)
@@ -47,6 +48,8 @@ class Noticeboard:
     def hear(self, link: Link, signed: Signed) -> None:
         note: Note = wire.unpack(signed.body, Note)
         last = self._notes.get(type(note.claim), {}).get(note.player)
+        if last and last[1] == signed and note.player == self.me and isinstance(note.claim, Leave):
+            self.excused = True
         if last and (last[0].serial >= note.serial or isinstance(note.claim, Leave)):
             return
         self._keep(open_note(signed, self._keys, self._game), signed, link)
@@ -61,7 +64,7 @@ class Noticeboard:
         if isinstance(note.claim, Vote) and note.player == self.me:
             self.my_votes.add(note.claim)
         for link in self._node.proven():
-            if link is not source:
+            if link is not source or isinstance(note.claim, Leave):  # the echo is its receipt
                 link.owed[note.player, type(note.claim)] = None
 
     def owe_all(self, link: Link) -> None:

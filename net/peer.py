@@ -60,6 +60,13 @@ class Peer(Stage):
         return self.me in self.record.keepers.line and self.me not in self.board.claims(Leave)
 
     @property
+    def may_go(self) -> bool:
+        """We hold no seat, and if we gave one up, someone who stays knows it."""
+        others = set(self.record.keepers.line) - self.board.claims(Leave).keys()
+        known = self.me not in self.record.keepers.line or self.board.excused
+        return not self.seated and (known or not others)
+
+    @property
     def awaited(self) -> int | None:
         """The player whose entry comes next."""
         state = self.record.state

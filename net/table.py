@@ -122,6 +122,14 @@ class Table(Watched):
 
         return await self.until(lambda: everyone_has_it() or peer.desync, seconds)
 
+    async def say_goodbye(self) -> None:
+        """Before leaving on purpose: see that our last move, or our leaving, has arrived."""
+        peer = self.peer
+        if peer and peer.record.state.winners:
+            await self.delivered()
+        elif peer and not peer.seated:
+            await self.until(lambda: peer.may_go, 3)
+
     # ---- Doing
 
     @contextmanager
@@ -179,7 +187,7 @@ class Table(Watched):
         if peer := self.peer:
             self.pilot = self.pilot or Pilot(peer, self.habits, self.changed)
             self.pilot.steer()
-            if not self._done and self.folder and (self.over or not peer.seated):
+            if not self._done and self.folder and (self.over or peer.may_go):
                 self._done = True
                 self.folder.mark_done()
         if self.transport:

@@ -93,6 +93,7 @@ async def stay(front: Front, player: Player, table: Table) -> None:
             choice, peer = await front.sit(table), table.peer
             if peer and peer.desync:
                 await _report(front, table)
+            await table.say_goodbye()
             front.farewell = _farewell(table)
             if choice is Next.QUIT or peer is None:
                 return
@@ -116,7 +117,10 @@ def _farewell(table: Table) -> str:
         return ""
     if table.over:
         return f"See the game again: anthill replay {table.record_path}"
-    return f"The game is saved. Come back with: anthill resume {peer.game}" if peer.seated else ""
+    if peer.may_go:
+        return ""
+    why = "The game is saved. Come back" if peer.seated else "Nobody heard you leave. Tell them"
+    return f"{why} with: anthill resume {peer.game}"
 
 
 async def _report(front: Front, table: Table) -> None:

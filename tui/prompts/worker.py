@@ -31,9 +31,8 @@ class WorkPrompt(Prompt):
 
     def question(self) -> str:
         if not self.view.excess:
-            return (
-                f"Your turn. You hold {words.count(len(self.view.hand), 'card')}: roll the event?"
-            )
+            held = words.count(len(self.view.hand), "card")
+            return f"Your turn, {words.COLOURS[self.view.seat]}. You hold {held}: roll the event?"
         if missing := self.view.excess - len(self.chosen):
             return f"You may keep {HAND_LIMIT} cards: mark {missing} more to discard."
         return f"Keep {HAND_LIMIT}: discard {words.cards(sorted(self.chosen))}?"

@@ -35,7 +35,7 @@ _HELP = """\
 
 # Reading the screen
 R12 is a stack of 12 Red ants. Beside each colony stand its squares, ants, cards, and Food, Dig \
-and Breed tokens. In your hand, +2/5 means that the meld spends 2 of your 5 tokens. Sync counts \
+and Breed tokens. In your hand, +5 is 5 tokens, and +2/5 means that the meld spends 2 of them. Sync counts \
 the players whose hashes match yours."""
 
 
@@ -108,10 +108,11 @@ class GamePage(SeatedPage):
 
     def command(self, key: str) -> None:
         key = ARROWS.get(key, "+" if key == "=" else key)
-        self._moment.skip()
         if key in STEPS:
             self._move_cursor(key)
-        elif key in ("?", "e", "d", "L"):
+            return
+        self._moment.skip()
+        if key in ("?", "e", "d", "L"):
             self._reference(key).lay_on(self.pile)
         elif key == "q":
             self._offer_to_leave()
@@ -207,12 +208,8 @@ class GamePage(SeatedPage):
         standings = [status.standing(self.peer, seat) for seat in range(len(self.names))]
         lines = self.story.lines
         scene = Scene(self._view(), self.names, lines, len(lines), lit, footer, standings)
-        scene.status, scene.prompt, scene.banner, scene.lesson = (
-            self._sync(),
-            prompt,
-            banner,
-            lesson,
-        )
+        scene.status, scene.prompt = self._sync(), prompt
+        scene.banner, scene.lesson = banner, lesson
         if self.seat == NOBODY or not scene.view.colonies[self.seat].alive:
             why = (
                 "Hands are hidden."

@@ -31,7 +31,7 @@ def _tokens(view: View, prompt: Prompt | None, kind: Kind) -> str:
     if kind is Kind.FIGHT or not view.tokens[kind]:
         return ""
     spent = prompt.tokens[kind] if prompt else 0
-    return f"+{spent}/{view.tokens[kind]}"
+    return f"+{spent}/{view.tokens[kind]}" if spent else f"+{view.tokens[kind]}"
 
 
 def _cards(cards: Sequence[Card], chosen: Sequence[Card], titled: bool) -> Row:

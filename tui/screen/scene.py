@@ -38,14 +38,14 @@ class Scene:
         below = self._cards(width, roomy) + self.footer
         spare = height - 8 * down - len(below)
         # When rows are short, the columns' letters move onto the board; then the header goes.
-        top = [self._header(width)] * (spare >= 1) + [[]] * (spare >= 4)
-        yard = board.board(self.view, self.lit, roomy, spare < 2)
+        top = [self._header(width)] * (spare >= 1) + [[]] * (spare >= 5)
+        yard = board.board(self.view, self.lit, roomy, spare < 2 or (spare < 3 and bool(self.banner)))
         yard += [board.letters(roomy)] * (spare >= 2)
         left = board.MARGIN + 8 * across
-        middle = beside(yard, left + 1, self._side(width - left - 1, height - len(top + below)))
-        rows = [*top, *middle]
+        middle = beside(yard, left + 1, self._side(width - left - 1, len(yard)))
+        rows = tall([*top, *middle], max(height - len(below), len(top + middle)))
         if self.banner and spare >= 1:
-            place = len(top) + 8 * down if spare >= 2 else 0
+            place = len(top) + 8 * down + (spare >= 3) if spare >= 2 else 0
             rows[place] = [(fit(f" {self.banner}", width), "moment")]
         columns = (*range(board.MARGIN, left + 1, across), left + 1)
         return (rows + below)[-height:], Edges(columns, range(len(top), len(top) + 8 * down))

@@ -1,0 +1,176 @@
+"""One seed, one evening of faults: `python -m tests.net.simulation FIRST_SEED COUNT`.
+
+While the faults last, no history may fork. Once they stop, the game must end, and everyone's
+record must hold every move that ever reached a second player.
+"""
+
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from random import Random
+from unittest.mock import patch
+
+from anthill.options import Options
+from net import keys, node, recordfile
+from net.messages import Purpose
+from net.notes import Address, Leave
+from tests.support.world import World
+
+
+class Evening(World):
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.shared = {}  # by index, each entry that a player other than its author has taken
+        self.gone = set()
+        self.seen = Counter()
+        self._checked = {}
+
+    def play_through(self):
+        rng = self.rng
+        players = rng.choice((2, 3, 3, 3, 4, 4))
+        host = self.host(bots=rng.randint(0, 4 - players), options=Options(rounds=3))
+        self.players = [host, *(self.arrive(f"guest{n}") for n in range(1, players))]
+        if rng.random() < 0.2:
+            self.arrive("watcher", purpose=Purpose.WATCH)
+        self.until(lambda: all(machine.node.stage.plan for machine in self.players))
+        self.lag = rng.choice((0.1, 0.5, 2))
+        host.act(host.node.stage.start)
+        self.until(lambda: host.peer, 60)
+
+        trouble, haste, impatience = (rng.uniform(*r) for r in ((0.03, 0.3), (0.1, 0.6), (0.1, 1)))
+        for _ in range(160):
+            if rng.random() < trouble:
+                self.fault(rng.choice(self.machines))
+            self.live(haste, impatience)
+        self.heal()
+        for _ in range(600):
+            self.live(1, 0.05)
+            if self.finished():
+                return self.verdict()
+        raise AssertionError("the game did not end once the faults had stopped")
+
+    def fault(self, machine):
+        rng = self.rng
+        kind = rng.choice(
+            ("kill", "power", "write", "write", "cut", "wire", "freeze", "split", "split", "leave")
+            + ("mend",) * 7
+        )
+        self.seen[kind] += 1
+        if kind in ("kill", "power"):
+            machine.node, machine.frozen = None, False
+        if kind in ("cut", "power"):
+            self.cut(machine)
+        elif kind == "write" and machine.disk:
+            machine.disk.fail = lambda data: rng.choice((0, len(data), rng.randrange(len(data))))
+        elif kind == "wire" and self.wires:
+            rng.choice(rng.choice(self.wires)).cut = True  # one way only
+        elif kind == "freeze" and machine.node:
+            machine.frozen = True
+        elif kind == "split":
+            machine.side = rng.choice((1, 1, 2))
+        elif kind == "leave" and machine.peer and rng.random() < 0.4:
+            peer = machine.peer
+            if (set(peer.keepers.line) & peer.presence.here) - {peer.me}:
+                machine.act(lambda: peer.leave(concede=rng.random() < 0.3))
+        elif kind == "mend":
+            ailing = [m for m in self.machines if m.side or not m.running]
+            self.mend(rng.choice(ailing or [machine]))
+
+    def mend(self, machine):
+        machine.side, machine.frozen = 0, False
+        if machine.node is None and machine not in self.gone:
+            if self.rng.random() < 0.5:
+                machine.address = Address(machine.address.host, self.rng.randrange(1024, 65536))
+            machine.boot()
+            self.seen["torn"] += bool(machine.peer and machine.peer.wary)
+
+    def heal(self):
+        self.lag = 0
+        for machine in self.machines:
+            self.mend(machine)
+            if machine.disk:
+                machine.disk.fail = None
+
+    def live(self, haste, impatience):
+        self.step(haste)
+        for machine in self.players:
+            peer = machine.peer
+            if peer and peer.may_vote and self.rng.random() < impatience:
+                machine.act(peer.vote)
+            if peer and peer.may_go and self.rng.random() < 0.3:
+                machine.node = None
+                self.gone.add(machine)
+
+    def carry(self):
+        arrived = super().carry()
+        for machine in self.machines:
+            if machine.node:
+                assert not machine.node.failure, machine.node.failure
+            if peer := machine.peer:
+                assert not peer.desync, "a desync among equal engines"
+                if peer.seated:
+                    self.witness(machine, peer)
+        return arrived
+
+    def witness(self, machine, peer):
+        record = peer.record
+        before, checked = self._checked.get(machine, (None, 0))
+        for index in range(checked if before is record else 0, record.length):
+            head = record.heads[index + 1]
+            if record.authors[index] != peer.me:
+                assert self.shared.setdefault(index, head) == head, f"a fork at entry {index}"
+        self.seen["rewound"] += before is not None and record.length < before.length
+        self._checked[machine] = (record, record.length)
+
+    def staying(self):
+        return [m for m in self.players if m not in self.gone and (not m.peer or m.peer.seated)]
+
+    def finished(self):
+        peers = [machine.peer for machine in self.staying()]
+        if not all(peer and peer.record.state.winners for peer in peers):
+            return False
+        return len({peer.record.heads[-1] for peer in peers}) <= 1
+
+    def verdict(self):
+        for machine in self.staying():
+            record = recordfile.parse(machine.disk.data).record
+            assert record.heads == machine.peer.record.heads, "the disk differs from the game"
+            for index, head in self.shared.items():
+                assert record.has(index + 1, head), f"entry {index} was lost"
+            self.seen["takeovers"] = len(record.takeovers)
+            self.seen["left"] = len(machine.peer.board.claims(Leave))
+        return self.seen + Counter(entries=len(self.shared))
+
+
+def refused(_, address, error):
+    raise AssertionError(f"an honest peer was refused: {error}")
+
+
+def simulate(seed):
+    """What happened, counted. Raises AssertionError, naming the seed."""
+    with (
+        patch("os.urandom", Random(seed).randbytes),
+        patch.object(keys, "verify", cache(keys.verify)),
+        patch.object(node.log, "warning", refused),
+    ):
+        try:
+            return Evening(seed).play_through()
+        except Exception as error:
+            raise AssertionError(f"seed {seed}: {error!r}") from error
+
+
+def outcome(seed):
+    try:
+        return simulate(seed)
+    except AssertionError as error:
+        print(error, flush=True)
+        return Counter(failed=1)
+
+
+if __name__ == "__main__":
+    first, count = map(int, sys.argv[1:])
+    with ProcessPoolExecutor() as pool:
+        total = sum(pool.map(outcome, range(first, first + count), chunksize=10), Counter())
+    print(f"Seeds {first} to {first + count - 1}: {total['failed']} failed.", dict(total))
+    sys.exit(bool(total["failed"]))
