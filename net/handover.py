@@ -7,7 +7,7 @@ the move reached nobody and can be dropped. If anyone took it first, no takeover
 
 from net.keepers import Keepers
 from net.keys import Signed
-from net.notes import Back, Check, Leave, Note, Vote
+from net.notes import Back, Check, Eras, Leave, Note, Vote
 from net.noticeboard import Noticeboard
 from net.record import Handover, Line, Record
 
@@ -63,7 +63,14 @@ def must_hold(record: Record, board: Noticeboard, line: Line) -> bool:
         *board.claims(Leave).items(),
     ]
     # Someone whose vote is needed has gone past this index, and not by the takeover.
-    return not any(p in others and word.length > index and word.era == era for p, word in words)
+    return not any(
+        player in others and word.length > index and _era_at(word.eras, index + 1) == era
+        for player, word in words
+    )
+
+
+def _era_at(eras: Eras, length: int) -> bytes | None:
+    return next((name for start, name in reversed(eras) if start <= length), None)
 
 
 def overrules(record: Record, line: Line) -> Record | None:

@@ -38,12 +38,16 @@ class Here:
             raise ValueError("too many addresses")
 
 
+# A record's latest eras, oldest first: the length at which each began, and its name.
+Eras = tuple[tuple[int, bytes], ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Check:
     """I have saved this many entries, and these are my engine's hashes after the last."""
 
     length: int
-    era: bytes
+    eras: Eras
     head: bytes
     tally: bytes
 
@@ -53,7 +57,7 @@ class Leave:
     """I sign no entry from index `length` on. A bot plays my seat, or concedes it."""
 
     length: int
-    era: bytes
+    eras: Eras
     concede: bool
 
 

@@ -126,7 +126,7 @@ class Peer(Stage):
 
     def leave(self, concede: bool) -> None:
         if self.seated and not self.wary:
-            self.board.post(Leave(self.record.length, self.record.era, concede))
+            self.board.post(Leave(self.record.length, self.record.eras, concede))
 
     def _write(self, deed: Action | Handover) -> None:
         self.record.add(self.record.sign(self.node.key, deed))
@@ -274,7 +274,8 @@ class Peer(Stage):
         if self.wary:
             others = set(self.keepers.line) - {self.me}
             met = others & self.presence.here
-            self.wary = bool(others) and not (met and met <= self.agreed.keys())
+            # Notes travel behind entries: once theirs are here, so is all that they hold.
+            self.wary = bool(others) and not (met and met <= self.board.claims(Check).keys())
         if not self.seated or self.desync:
             return
         record = self.record
@@ -284,7 +285,7 @@ class Peer(Stage):
             deed = None if self.wary or record.state.winners else handover.due(record, self.board)
             if deed:
                 self._write(deed)
-        self.board.post(Check(record.length, record.era, record.heads[-1], record.tallies[-1]))
+        self.board.post(Check(record.length, record.eras, record.heads[-1], record.tallies[-1]))
 
     def _counts(self, player: int) -> bool:
         """Players who are out, or have left, cannot stop a game that does not wait for them."""

@@ -19,7 +19,7 @@ from net.header import Header
 from net.keepers import Keepers
 from net.keys import Key, Signed
 from net.limits import RECORD_ENTRIES
-from net.notes import open_note
+from net.notes import Eras, open_note
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +106,13 @@ class Record:
     @property
     def era(self) -> bytes:
         """Names the last takeover. Two honest records of one era never disagree."""
-        return self.heads[self.takeovers[-1] + 1] if self.takeovers else self.digest
+        return self.eras[-1][1]
+
+    @property
+    def eras(self) -> Eras:
+        """Three are enough: with a player's vote outstanding, two takeovers at most can follow."""
+        starts = [0, *(index + 1 for index in self.takeovers[-3:])][-3:]
+        return tuple([(start, self.heads[start]) for start in starts])
 
     def has(self, length: int, head: bytes) -> bool:
         return length <= self.length and self.heads[length] == head

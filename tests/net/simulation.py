@@ -74,7 +74,7 @@ class Evening(World):
             if (set(peer.keepers.line) & peer.presence.here) - {peer.me}:
                 machine.act(lambda: peer.leave(concede=rng.random() < 0.3))
         elif kind == "mend":
-            ailing = [m for m in self.machines if m.side or not m.running]
+            ailing = [m for m in self.machines if (m.side or not m.running) and m not in self.gone]
             self.mend(rng.choice(ailing or [machine]))
 
     def mend(self, machine):
