@@ -84,6 +84,11 @@ class View(NamedTuple):
         held = self.colonies[self.seat].held
         return squares_in(nest.sites(held, self.occupied() | self.yard.slab))
 
+    def front(self) -> list[int]:
+        """This seat's squares that touch an enemy stack."""
+        held = self.colonies[self.seat].held
+        return squares_in(held & beside(self.occupied() ^ held))
+
     def brood(self, cards: Sequence[Card], tokens: Sequence[int] = (0, 0, 0)) -> int:
         """How many ants a Forage, a Dig and a Breed card would hatch now."""
         return min(nest.totals(cards, tokens, self.rain))

@@ -11,7 +11,7 @@ from net.limits import NAME_CHARACTERS
 from net.text import tidy_name
 
 Parser = argparse.ArgumentParser
-_LEVELS = "random or normal"
+_LEVELS = "random, easy, normal, hard or module:Class"
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
@@ -149,6 +149,12 @@ def parser() -> Parser:
     either = replay.add_mutually_exclusive_group().add_argument
     either("--verify", action="store_true", help="check every signature, hash and move")
     either("--json", action="store_true", help="print the state after every phase")
+
+    add = command("simulate", "play many games among bots", _rules).add_argument
+    add("--bots", type=_levels, required=True, metavar="LEVEL,LEVEL[,...]", help=_LEVELS)
+    add("--games", type=_whole(1, 10**9), default=1000, metavar="N", help="default: 1000")
+    add("--jobs", type=_whole(1, 1024), metavar="N", help="default: one for each core")
+    add("--json", action="store_true", help="one JSON object")
 
     _bind(command("doctor", "check this machine, and say what to mend").add_argument)
     command("rules", "print the rules")

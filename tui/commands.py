@@ -26,6 +26,10 @@ def run(args: Args) -> None:
         say(rulebook.wrapped(rulebook.whole()))
     elif args.command == "list":
         asyncio.run(_list(args))
+    elif args.command == "simulate":
+        from tui import simulate
+
+        simulate.run(args)
     elif args.command == "doctor":
         from tui import doctor
 

@@ -1,14 +1,34 @@
-"""Bots named on our own command line."""
+"""Bots named on our own command line: the one place where a name becomes an import."""
 
-import argparse
+import importlib
+import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 from anthill.bots import LEVELS, Bot
+from net.errors import TableError
 from tui import words
 
 
-def load_levels(levels: Iterable[str], args: argparse.Namespace) -> dict[str, type[Bot]]:
-    for level in levels:
-        if level not in LEVELS:
-            args.usage_error(f"there is no bot {level!r}: choose {words.listed(LEVELS, 'or')}")
-    return dict(LEVELS)
+class LevelError(TableError):
+    exit_code = 2
+
+
+def load_levels(levels: Iterable[str]) -> dict[str, type[Bot]]:
+    return LEVELS | {level: _load(level) for level in levels if level not in LEVELS}
+
+
+def _load(level: str) -> type[Bot]:
+    module, _, name = level.rpartition(":")
+    if not module or len(level) > 200:
+        choices = words.listed([*LEVELS, "your own module:Class"], "or")
+        raise LevelError(f"There is no bot {level!r}: choose {choices}.")
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    try:
+        found = getattr(importlib.import_module(module.removesuffix(".py")), name)
+    except Exception as error:
+        raise LevelError(f"Cannot load {level}: {type(error).__name__}: {error}") from None
+    if not (isinstance(found, type) and issubclass(found, Bot)) or found.__abstractmethods__:
+        raise LevelError(f"{level} is not a subclass of anthill.Bot with a choose(view) method.")
+    return found

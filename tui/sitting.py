@@ -37,7 +37,7 @@ def run(args: Args) -> None:
     habits = Habits(args.autoplay, remembered.pace, args.patience)
     if args.pace is not None or args.json:
         habits.pace = args.pace or 0
-    habits.bots |= load_levels([*(args.bots or []), *filter(None, [args.autoplay])], args)
+    habits.bots |= load_levels([*(args.bots or []), *filter(None, [args.autoplay])])
     name = args.name or remembered.name or login_name()
     player = Player(name, home, habits, Lan(args.bind, args.port), _password(args))
     ascii_only = bool(args.ascii) or not terminal.speaks_utf8()

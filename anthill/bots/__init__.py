@@ -1,9 +1,16 @@
 """Bots. Each plays from its seat's view alone."""
 
 from anthill.bots.base import Bot
+from anthill.bots.easy import EasyBot
+from anthill.bots.hard import HardBot
 from anthill.bots.normal import NormalBot
 from anthill.bots.random import RandomBot
 
-LEVELS: dict[str, type[Bot]] = {"random": RandomBot, "normal": NormalBot}
+LEVELS: dict[str, type[Bot]] = {
+    "random": RandomBot,
+    "easy": EasyBot,
+    "normal": NormalBot,
+    "hard": HardBot,
+}
 
 __all__ = ["LEVELS", "Bot"]

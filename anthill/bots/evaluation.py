@@ -1,0 +1,172 @@
+"""What a position is worth: the lead in squares that it promises at the end of the game.
+
+It is a weighted sum of features, in three parts so that a search recomputes only what it changes.
+Each feature has three weights: always, while the yard is open, and while much time is left.
+`python -m tests.bots.fit` fits them by self-play.
+"""
+
+from collections.abc import Sequence
+from math import sqrt
+from operator import mul
+
+from anthill.board import EVERYWHERE, NEIGHBOURS, beside, squares_in
+from anthill.cards import Card, Kind
+from anthill.view import View
+
+GROUND = (
+    "squares", "their squares", "nearer", "theirs nearer", "sites", "their sites",
+    "covered", "their covered", "spots", "their spots", "covered in reach", "spots in reach",
+    "prizes nearer", "food", "contested", "distance",
+)  # fmt: skip
+FRONT = (
+    "danger", "dangers", "chance", "chances", "thin", "their thin", "front ants",
+    "their front ants", "spearhead", "can clear",
+)  # fmt: skip
+HAND = (
+    "brood", "forage", "dig", "breed", "kinds", "spares", "food tokens", "dig tokens",
+    "breed tokens", "fighter", "fighters", "best fighter",
+)  # fmt: skip
+FEATURES = ("bias", *GROUND, *FRONT, *HAND)
+Weights = dict[str, tuple[float, float, float]]
+
+_HORIZON = 25  # rounds; a longer game is judged as if it had this many left
+
+
+class Judge:
+    """Positions that may follow from one view, as its seat sees them."""
+
+    def __init__(self, view: View, weights: Weights) -> None:
+        self.view, self._open = view, EVERYWHERE ^ view.yard.slab
+        self._share = 1 / max(1, len(view.rivals()))
+        left = min(_HORIZON, (view.options.rounds or view.round + _HORIZON) - view.round)
+        room = (self._open & ~view.occupied()).bit_count() / 56
+        self.stage = (1.0, sqrt(room * min(1, left / 3)), min(1, left / 12))
+        self._ground, self._front, self._hand = (
+            [sum(map(mul, weights[name], self.stage)) for name in part]
+            for part in (GROUND, FRONT, HAND)
+        )
+        self._food = [(1 << s, min(6, food)) for s, food in enumerate(view.food) if food]
+        self._known: dict[tuple[int, int], tuple[float, list[tuple[int, int]]]] = {}
+
+    def board(self, mine: int, theirs: int, ants: Sequence[int], fighters: Sequence[int]) -> float:
+        if (known := self._known.get((mine, theirs))) is None:
+            worth = sum(map(mul, self._ground, self._ground_features(mine, theirs)))
+            worth += 100 * (bool(mine) - bool(theirs))
+            known = self._known[mine, theirs] = (worth, _contacts(mine, theirs))
+        worth, contacts = known
+        if not contacts:
+            return worth
+        return worth + sum(map(mul, self._front, _front_features(contacts, ants, fighters)))
+
+    def hand(self, hand: Sequence[Card], tokens: Sequence[int]) -> float:
+        worth: float = sum(map(mul, self._hand, _hand_features(hand, tokens)))
+        return worth
+
+    def features(self) -> list[float]:
+        """Of the view itself, in the order of FEATURES."""
+        view = self.view
+        mine = view.colonies[view.seat].held
+        theirs = view.occupied() ^ mine
+        return [
+            1,
+            *self._ground_features(mine, theirs),
+            *_front_features(_contacts(mine, theirs), view.ants, fight_levels(view.hand)),
+            *_hand_features(view.hand, view.tokens),
+        ]
+
+    def _ground_features(self, mine: int, theirs: int) -> tuple[float, ...]:
+        yard, share = self.view.yard, self._share
+        empty = free = self._open & ~(mine | theirs)
+        sites, their_sites = beside(mine) & empty, beside(theirs) & empty
+        # Both sides flood the empty squares. The rivals move next, so a tie is theirs.
+        nearer = theirs_nearer = distance = steps = 0
+        ring, their_ring = mine, theirs
+        while ring or their_ring:
+            their_ring = beside(their_ring) & free
+            free ^= their_ring
+            ring = beside(ring) & free
+            free ^= ring
+            nearer |= ring
+            theirs_nearer |= their_ring
+            steps += 1
+            distance += steps * ring.bit_count()
+        spots = yard.sweet | yard.dry
+        return (
+            mine.bit_count(),
+            theirs.bit_count() * share,
+            nearer.bit_count(),
+            theirs_nearer.bit_count() * share,
+            sqrt(sites.bit_count()),
+            sqrt(their_sites.bit_count() * share),
+            (mine & yard.covered).bit_count(),
+            (theirs & yard.covered).bit_count() * share,
+            (mine & spots).bit_count(),
+            (theirs & spots).bit_count() * share,
+            (sites & yard.covered).bit_count(),
+            (sites & spots).bit_count(),
+            (nearer & yard.covered).bit_count() + (nearer & spots).bit_count() / 2,
+            sum([food for square, food in self._food if square & mine]) / 3,
+            (sites & their_sites).bit_count(),
+            distance / 10,
+        )
+
+
+def fight_levels(hand: Sequence[Card]) -> list[int]:
+    return [card.level for card in hand if card.kind is Kind.FIGHT]
+
+
+def _contacts(mine: int, theirs: int) -> list[tuple[int, int]]:
+    front = squares_in(mine & beside(theirs))
+    return [(ours, other) for ours in front for other in NEIGHBOURS[ours] if theirs >> other & 1]
+
+
+def _front_features(
+    contacts: Sequence[tuple[int, int]], ants: Sequence[int], fighters: Sequence[int]
+) -> tuple[float, ...]:
+    """A stack of A clears one of B with the Fight cards from B to A: a mask of ten levels."""
+    danger = chance = dangers = chances = spearhead = 0
+    ours: dict[int, int] = {}
+    others: dict[int, int] = {}
+    for square, other in contacts:
+        a, b = ants[square], ants[other]
+        ours[square], others[other] = a, b = (a if a < 11 else 11), (b if b < 11 else 11)
+        if b >= a:
+            danger |= (2 << b) - (1 << a)
+            dangers += b - a + 1
+        if a >= b:
+            chance |= (2 << a) - (1 << b)
+            chances += a - b + 1
+        if a > spearhead:
+            spearhead = a
+    return (
+        (danger & 2046).bit_count() / 3,
+        sqrt(dangers),
+        (chance & 2046).bit_count() / 3,
+        sqrt(chances),
+        sum([1 / stack for stack in ours.values()]),
+        sum([1 / stack for stack in others.values()]),
+        sum(ours.values()) / 5,
+        sum(others.values()) / 5,
+        spearhead / 3,
+        any([chance >> level & 1 for level in fighters]),  # noqa: C419  # a list is faster
+    )
+
+
+def _hand_features(hand: Sequence[Card], tokens: Sequence[int]) -> tuple[float, ...]:
+    best, spares = [0, 0, 0, 0], 0
+    for card in hand:  # sorted, so the last of each kind is its best
+        spares += best[card.kind] if card.kind is not Kind.FIGHT else 0
+        best[card.kind] = card.level
+    fighters = len(fight_levels(hand))
+    # A missing kind is likely to be drawn, as a middling card.
+    brood = min([max(best[kind], 3) + tokens[kind] for kind in range(3)])
+    return (
+        min(brood, 12) / 2,
+        *(level / 3 for level in best[:3]),
+        sum([level > 0 for level in best[:3]]),
+        spares / 5,
+        *(sqrt(count) for count in tokens),
+        fighters > 0,
+        min(fighters, 4),
+        best[Kind.FIGHT] / 3,
+    )
