@@ -11,13 +11,13 @@ from net.errors import RefusedError
 from net.keys import Key, Lock, verify
 from net.limits import NAME_CHARACTERS
 
-_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that looks like something else
+ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that looks like something else
 GAME_ID = re.compile(r"[a-z0-9]{6}")
 
 
 def new_game_id(entropy: bytes | None = None) -> str:
     entropy = entropy or os.urandom(6)
-    return "".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in entropy[:6])
+    return "".join(ID_LETTERS[byte % len(ID_LETTERS)] for byte in entropy[:6])
 
 
 @dataclass(frozen=True, slots=True)

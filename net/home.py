@@ -60,7 +60,7 @@ class Home:
         return folder
 
     def seats(self, game: str | None = None) -> list[SavedSeat]:
-        """Our seats in one game, or in every unfinished game; the latest first."""
+        """Our seats in one game, in all (`*`), or in the unfinished ones; the latest first."""
         folders = (SeatFolder(key.parent) for key in self.games.glob(f"{game or '*'}-*/key"))
         wanted = (f for f in folders if game or (not f.done and f.record.exists()))
         seats = [seat for seat in map(describe, wanted) if not seat.watching]

@@ -1,6 +1,7 @@
 """The ways to come to a table: play here, host, join, resume, copy and rematch."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
@@ -55,6 +56,7 @@ class Player:
     habits: Habits
     lan: Lan = Lan()  # noqa: RUF009  # frozen
     password: str = ""
+    opened: Callable[[Table], None] | None = None
 
     def _node(self, key: Key | None = None, purpose: Purpose = Purpose.PLAY) -> Node:
         node = Node(key or Key(), self.name, self.home, purpose, self.password)
@@ -64,6 +66,8 @@ class Player:
     async def _open(self, node: Node, lan: Lan | None) -> Table:
         table = Table(node, self.habits, lan)
         await table.open()
+        if self.opened:
+            self.opened(table)
         return table
 
     async def play(self, wishes: Wishes, humans: int = 1) -> Table:

@@ -109,6 +109,11 @@ def _lan(parser: Parser) -> None:
     add("--patience", type=_seconds(0), metavar="SECONDS", help="then agree to a stand-in")
 
 
+def _gateway(parser: Parser) -> None:
+    add = parser.add_argument_group("guests").add_argument
+    add("--ssh", type=_whole(0, 65535), metavar="PORT", help="also serve the table over SSH")
+
+
 def parser() -> Parser:
     top = Parser(
         prog="anthill",
@@ -130,13 +135,13 @@ def parser() -> Parser:
     play = command("play", "play at this terminal, against bots or sharing it", _table, _seat)
     play.add_argument("--humans", type=_whole(1, 4), metavar="N", help="people at this keyboard")
 
-    command("host", "open a table on the LAN", _table, _seat, _lan)
+    command("host", "open a table on the LAN", _table, _seat, _lan, _gateway)
 
     join = command("join", "find a table and join it", _seat, _lan)
     join.add_argument("target", nargs="?", metavar="GAME|ADDRESS[:PORT]")
     join.add_argument("--watch", action="store_true", help="watch, with no seat")
 
-    resume = command("resume", "take your seat back in an unfinished game", _seat, _lan)
+    resume = command("resume", "take your seat back in a saved game", _seat, _lan, _gateway)
     resume.add_argument("target", nargs="?", metavar="GAME|FILE")
 
     tables = command("list", "list the tables on the LAN")

@@ -51,6 +51,7 @@ class Front(ABC):
 
     farewell = ""  # printed once the terminal is the shell's again
     attended = True
+    ssh_port: int | None = None
     settings = Settings()
 
     async def run(self, errand: Callable[[], Awaitable[None]]) -> None:

@@ -48,8 +48,9 @@ class Headless(Front):
         if table.notice:
             complain(table.notice)
         lobby = table.lobby
-        if table.transport and isinstance(lobby, HostLobby):
-            emit("hosting", game=table.node.stage.game, port=table.transport.port)
+        if table.transport and (isinstance(lobby, HostLobby) or self.ssh_port):
+            ssh = {"ssh": self.ssh_port} if self.ssh_port else {}
+            emit("hosting", game=table.node.stage.game, port=table.transport.port, **ssh)
         while isinstance(lobby, HostLobby) and not table.peer:
             await table.until(lambda: table.peer or (lobby.full and not lobby.starting))
             if not table.peer:

@@ -53,7 +53,9 @@ def run(args: argparse.Namespace) -> None:
         args.usage_error("--bots names 2 to 4 bots, such as normal,easy")
     load_levels(args.bots)
     options = options_of(args).with_preset(args.rules or "classic", len(args.bots))
-    series = Series(args.bots, options, secrets.randbelow(10**9) if args.seed is None else args.seed)
+    series = Series(
+        args.bots, options, secrets.randbelow(10**9) if args.seed is None else args.seed
+    )
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     results: list[Result] = []
     began = time.perf_counter()

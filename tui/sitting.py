@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from anthill.chance import seed_from
@@ -21,13 +22,11 @@ from net.text import tidy_name
 from tui import flow, settings, terminal
 from tui.commands import options_of
 from tui.flow import CancelledByPlayerError, Front
+from tui.headless import Headless
 from tui.levels import load_levels
 from tui.output import say
 
 Args = argparse.Namespace
-_ENDING_SIGNALS = [
-    getattr(signal, n) for n in ("SIGTERM", "SIGHUP", "SIGINT") if hasattr(signal, n)
-]
 
 
 def run(args: Args) -> None:
@@ -42,23 +41,27 @@ def run(args: Args) -> None:
     player = Player(name, home, habits, Lan(args.bind, args.port), _password(args))
     ascii_only = bool(args.ascii) or not terminal.speaks_utf8()
 
-    front: Front
-    if args.json:
-        from tui.headless import Headless
-
-        front = Headless()
-    elif args.plain:
-        from tui.plain.front import Plain
-
-        front = Plain(remembered, ascii_only)
+    front = Headless() if args.json else front_for(remembered, args.plain, ascii_only)
+    errand = partial(_errand, front, player, args)
+    if args.ssh is None:
+        asyncio.run(until_told_to_stop(front, errand))
     else:
-        from tui.screen.front import ScreenFront
+        from tui.gateway.hosting import serve
 
-        front = ScreenFront(remembered, ascii_only)
-    asyncio.run(_until_told_to_stop(front, lambda: _errand(front, player, args)))
+        asyncio.run(serve(front, player, args.ssh, errand))
     if front.farewell and not args.json:
         with suppress(OSError):
             say(front.farewell, ascii_only)
+
+
+def front_for(remembered: settings.Settings, plain: bool, ascii_only: bool) -> Front:
+    if plain:
+        from tui.plain.front import Plain
+
+        return Plain(remembered, ascii_only)
+    from tui.screen.front import ScreenFront
+
+    return ScreenFront(remembered, ascii_only)
 
 
 def login_name() -> str:
@@ -102,14 +105,26 @@ def _password(args: Args) -> str:
     return password
 
 
-async def _until_told_to_stop(front: Front, errand: Callable[[], Awaitable[None]]) -> None:
-    """A signal is a way of leaving: everything is closed and restored as usual."""
-    task = asyncio.ensure_future(front.run(errand))
-    for number in _ENDING_SIGNALS:
-        if sys.platform != "win32":
-            asyncio.get_running_loop().add_signal_handler(number, front.interrupt, task)
+def on_ending_signal(handle: Callable[[int], object]) -> None:
+    if sys.platform != "win32":
+        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, handle, number)
+
+
+async def until_told_to_stop(front: Front, errand: Callable[[], Awaitable[None]]) -> int | None:
+    """A signal is a way of leaving: all is closed and restored as usual. Returns the signal."""
+    task, received = asyncio.ensure_future(front.run(errand)), None
+
+    def stop(number: int) -> None:
+        nonlocal received
+        if received is None:  # twice would cut the goodbyes short
+            front.interrupt(task)
+        received = number
+
+    on_ending_signal(stop)
     with suppress(asyncio.CancelledError, CancelledByPlayerError, EOFError):
         await task
+    return received
 
 
 async def _errand(front: Front, player: Player, args: Args) -> None:

@@ -1,10 +1,12 @@
 """What the table is doing, in words."""
 
 from anthill.actions import Ask
+from anthill.events import Ended
 from net.header import Plan
 from net.lobby import GuestLobby, HostLobby
 from net.notes import Leave, Rematch
 from net.peer import Peer
+from net.record import Record
 from net.table import Table
 from net.text import same_name
 from tui import words
@@ -90,6 +92,17 @@ def in_lobby(lobby: HostLobby | GuestLobby) -> str:
     return (
         f"Start with {len(lobby.plan.seats)} colonies{'' if lobby.full else ', or wait for more'}?"
     )
+
+
+def verdict(record: Record) -> str:
+    ended = next(event for event in reversed(record.events) if isinstance(event, Ended))
+    return words.result(ended.winners, ended.ending, record.plan.names)
+
+
+def opening_lines(table: Table, plan: Plan) -> list[str]:
+    """For the top of a game's log."""
+    ways_in = table.invitations if table.returning else []
+    return [*small_print(plan), *(f"{label.strip()} {text}" for label, text in ways_in)]
 
 
 def rematch_host(peer: Peer) -> str:

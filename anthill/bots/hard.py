@@ -107,7 +107,9 @@ class Search:
     def nest(self) -> Action:
         view, hand = self.view, self.view.hand
         best: Action = Pass()
-        most = self.judge.board(*self.board, fight_levels(hand)) + self.judge.hand(hand, view.tokens)
+        most = self.judge.board(*self.board, fight_levels(hand)) + self.judge.hand(
+            hand, view.tokens
+        )
         if self._meld is None:
             return best
         places: Counter[int] = Counter()

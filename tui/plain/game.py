@@ -46,7 +46,7 @@ class PlainGame(Seated):
         you = f"You are {self.names[self.seat]}" if self.seat != NOBODY else "Hands are hidden"
         say(f"Game {peer.game}, {peer.plan.options}. {you}. Type help for the commands.")
         recap = [told.text for told in self._story.lines[self._story.recap :][-_RECAP_LINES:]]
-        for line in filter(None, [table.notice, *status.small_print(peer.plan), *recap]):
+        for line in filter(None, [table.notice, *status.opening_lines(table, peer.plan), *recap]):
             say(line)
         say(reading.board(self._view(), self.names))
 

@@ -64,7 +64,9 @@ class GamePage(SeatedPage):
         self._on_results = False
 
         self.story.follow(peer.record, peer.me, table.returning)
-        self.story.lines += [Told(None, text, Tone.TALK) for text in status.small_print(peer.plan)]
+        self.story.lines += [
+            Told(None, t, Tone.TALK) for t in status.opening_lines(table, peer.plan)
+        ]
         if table.notice:
             self.note = (table.notice, "warning")
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from anthill.events import Ended
 from anthill.state import State
 from anthill.view import NOBODY, view_of
 from net.record import Record
-from tui import words
+from tui import status, words
 from tui.narrate import Told
 from tui.screen import side
 from tui.screen.board import short
@@ -19,8 +18,7 @@ _LETTER_EVERY = 8
 class Results:
     def __init__(self, record: Record) -> None:
         self._names, self._winners = record.plan.names, record.state.winners or ()
-        ended = next(event for event in reversed(record.events) if isinstance(event, Ended))
-        self.verdict = words.result(ended.winners, ended.ending, self._names)
+        self.verdict = status.verdict(record)
         self._rounds: dict[int, list[tuple[int, int]]] = {}  # each seat's squares and ants
         game = record.new_game(self._count)
         for action in record.actions:

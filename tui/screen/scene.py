@@ -39,7 +39,9 @@ class Scene:
         spare = height - 8 * down - len(below)
         # When rows are short, the columns' letters move onto the board; then the header goes.
         top = [self._header(width)] * (spare >= 1) + [[]] * (spare >= 5)
-        yard = board.board(self.view, self.lit, roomy, spare < 2 or (spare < 3 and bool(self.banner)))
+        yard = board.board(
+            self.view, self.lit, roomy, spare < 2 or (spare < 3 and bool(self.banner))
+        )
         yard += [board.letters(roomy)] * (spare >= 2)
         left = board.MARGIN + 8 * across
         middle = beside(yard, left + 1, self._side(width - left - 1, len(yard)))

@@ -1,0 +1,48 @@
+"""A host's sitting with the gateway around it: it opens first, and closes last."""
+
+import asyncio
+import signal
+import sys
+import warnings
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from net.errors import TableError
+from net.opening import Player
+from tui import sitting, words
+from tui.flow import Front
+from tui.output import complain
+
+_LAST_LOOK_SECONDS = 10  # at the results, when the host is a script
+
+
+async def serve(
+    front: Front, player: Player, port: int, errand: Callable[[], Awaitable[None]]
+) -> None:
+    if sys.platform == "win32":
+        raise TableError("--ssh needs pseudo-terminals, which Windows lacks.")
+    with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
+        from tui.gateway.server import Gateway
+
+    gateway = Gateway(player.home, player.lan.bind)
+    await gateway.open(port)
+    player.opened, front.ssh_port = gateway.follow, gateway.port
+
+    async def keep_serving(seconds: float | None) -> None:
+        guests = f"{words.listed(gateway.guests)} came in through this machine"
+        complain(f"{guests}, so it goes on serving until they leave. Ctrl+C cuts them off.")
+        async with asyncio.timeout(seconds):
+            while not await gateway.until(lambda: not gateway.guests, 1):
+                pass
+
+    try:
+        stopped_by = await sitting.until_told_to_stop(front, errand)
+        table = gateway.table
+        if table and table.peer and gateway.guests and stopped_by in (None, signal.SIGINT):
+            brief = table.over and not front.attended
+            serving = asyncio.ensure_future(keep_serving(_LAST_LOOK_SECONDS if brief else None))
+            sitting.on_ending_signal(lambda _: serving.cancel())
+            with suppress(asyncio.CancelledError, OSError):
+                await serving
+    finally:
+        await gateway.close()

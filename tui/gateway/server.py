@@ -1,0 +1,176 @@
+"""The SSH server. It lets anyone in, learns who they are, and offers one thing: the table."""
+
+import asyncio
+import os
+import time
+from typing import Any
+
+import asyncssh
+
+from net import limits
+from net.addresses import own_addresses
+from net.errors import RefusedError
+from net.home import Home
+from net.store import reported, write_private
+from net.table import Table
+from net.text import tidy_name
+from net.transport import cannot_listen, listening_socket
+from net.watched import Watched
+from tui.gateway.session import Session
+from tui.gateway.ticket import Ticket
+
+
+def host_key(home: Home) -> asyncssh.SSHKey:
+    path = home.data / "ssh_host_key"
+    with reported("use the SSH host key", path):
+        if not path.exists():
+            write_private(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key())
+        try:
+            return asyncssh.read_private_key(path)
+        except ValueError:
+            raise RefusedError("it is damaged; delete it to get a new one") from None
+
+
+class Gateway(Watched):
+    def __init__(self, home: Home, bind: str | None) -> None:
+        super().__init__()
+        self.table: Table | None = None
+        self.port = 0
+        self.callers: list[_Caller] = []
+        self.sessions: list[Session] = []
+        self._home, self._bind = home, bind
+        self._key = host_key(home)
+        self._dropped: dict[str, float] = {}
+
+    async def open(self, port: int) -> None:
+        try:
+            listener = listening_socket(self._bind, port)
+        except OSError as error:
+            raise cannot_listen(error, self._bind, port) from None
+        self.port = listener.getsockname()[1]
+        self._server = await asyncssh.listen(
+            sock=listener,
+            config=None,
+            server_factory=lambda: _Caller(self),
+            server_host_keys=[self._key],
+            gss_host=None,
+            x509_trusted_certs=None,
+            compression_algs=None,
+            agent_forwarding=False,
+            line_editor=False,
+            encoding=None,
+            window=1 << 16,
+            login_timeout=limits.SSH_LOGIN_SECONDS,
+            keepalive_interval=limits.SSH_SILENCE_SECONDS / 3,
+            keepalive_count_max=2,
+        )
+
+    async def close(self) -> None:
+        self._server.close()
+        await asyncio.gather(
+            *(session.end("The host has closed the table.") for session in self.sessions)
+        )
+        await self.until(lambda: not self.callers, 0.3)  # for the last words to arrive
+        for caller in list(self.callers):
+            caller.connection.abort()
+
+    def follow(self, table: Table) -> None:
+        """Send guests to this table from now on: there is a new one after each rematch."""
+        if table.transport:
+            self.table = table
+            command = f"ssh -p {self.port} NAME@{own_addresses(self._bind)[0]}"
+            table.invitations += [
+                ("Guests type:    ", command),
+                ("and should see: ", self._key.get_fingerprint()),
+            ]
+
+    async def admit(self, session: Session, name: str, fingerprint: str) -> Ticket:
+        if not (table := self.table):
+            raise RefusedError("No table is open here just now.")
+        game, guests = table.node.stage.game, os.fsencode(self._home.data / "guests")
+        ticket = Ticket(name, fingerprint, game, table.node.listening[0], self._bind, guests)
+        for old in list(self.sessions):
+            if fingerprint and old.ticket and old.ticket.home() == ticket.home():
+                await old.end("You have connected from another terminal.")
+        seated = fingerprint and Home(ticket.home()).seats(game)
+        if len(self.sessions) >= limits.SSH_GUESTS and not seated:
+            raise RefusedError(f"This machine has its {limits.SSH_GUESTS} guests already.")
+        self.sessions.append(session)
+        self._dropped.pop(name, None)
+        return ticket
+
+    def gone(self, session: Session, dropped: bool) -> None:
+        if session in self.sessions:
+            self.sessions.remove(session)
+            if dropped and session.ticket:
+                self._dropped[session.ticket.name] = time.monotonic()
+            self.notify()
+
+    @property
+    def guests(self) -> list[str]:
+        """Those who are here, and those who dropped and may yet return."""
+        here = [session.ticket.name for session in self.sessions if session.ticket]
+        since = time.monotonic() - limits.SSH_RETURN_SECONDS
+        return list(dict.fromkeys(here + [n for n, when in self._dropped.items() if when > since]))
+
+
+class _Caller(asyncssh.SSHServer):
+    """Forwarding of every kind is refused because nothing here allows it."""
+
+    connection: asyncssh.SSHServerConnection
+
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway, self.address = gateway, ""
+        self._fingerprint: str | None = None
+        self.session: Session | None = None
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self.connection, self.address = conn, conn.get_extra_info("peername", "?")[0]
+        callers = self._gateway.callers
+        idle = [caller for caller in callers if not (caller.session and caller.session.ticket)]
+        neighbours = [caller for caller in idle if caller.address == self.address]
+        callers.append(self)
+        # The oldest idler makes room, so idle callers cannot lock a guest out.
+        if len(neighbours) >= limits.SSH_STRANGERS_PER_ADDRESS:
+            neighbours[0].evict()
+        elif len(idle) >= limits.SSH_STRANGERS:
+            idle[0].evict()
+        self._timer = asyncio.get_running_loop().call_later(limits.SSH_LOGIN_SECONDS, self._idled)
+
+    def _idled(self) -> None:
+        if not (self.session and self.session.ticket):
+            self.evict()
+
+    def evict(self) -> None:
+        self.connection_lost(None)
+        self.connection.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        if self in self._gateway.callers:
+            self._gateway.callers.remove(self)
+            self._gateway.notify()
+
+    def public_key_auth_supported(self) -> bool:
+        return True
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        """This is asked before the signature is checked, and for keys that are only shown. So
+        one connection may try one key: if it gets in by key, then that was the one."""
+        if self._fingerprint is None:
+            self._fingerprint = key.get_fingerprint()
+        return self._fingerprint == key.get_fingerprint()
+
+    def kbdint_auth_supported(self) -> bool:
+        return True
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        self._fingerprint = ""  # in at once, as a guest with no key
+        return True
+
+    def session_requested(self) -> Any:
+        if self.session or self._fingerprint is None:
+            return False
+        name = tidy_name(self.connection.get_extra_info("username")) or "guest"
+        self.session = Session(self._gateway, name, self._fingerprint)
+        return self.session

@@ -1,0 +1,201 @@
+"""One guest's SSH session, joined to their process by a pseudo-terminal or by pipes."""
+
+import asyncio
+import fcntl
+import os
+import re
+import signal
+import struct
+import sys
+import termios
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import asyncssh
+
+from net import wire
+from net.errors import RefusedError
+from tui.gateway.ticket import Ticket
+
+if TYPE_CHECKING:
+    from tui.gateway.server import Gateway
+
+_THEIRS = ("TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
+_OURS = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "HOME")  # to start Python
+_HARMLESS = re.compile(r"[\w.@+-]{1,64}", re.ASCII)
+_WIDEST, _TALLEST = 500, 200
+_ONLY_THE_GAME = "This is a game of Anthill, and runs no commands. Connect without one."
+
+
+class Session(asyncssh.SSHServerSession[bytes]):
+    _channel: asyncssh.SSHServerChannel[bytes]
+
+    def __init__(self, gateway: "Gateway", name: str, fingerprint: str) -> None:
+        self._gateway, self._name, self._fingerprint = gateway, name, fingerprint
+        self.ticket: Ticket | None = None
+        self._input: asyncio.WriteTransport | None = None
+        self._output: asyncio.ReadTransport | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._ending = asyncio.Event()
+        self._last_words, self._typed = "", b""
+        self._dropped = self._typed_all = False
+
+    # ---- What the guest asks for
+
+    def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
+        self._channel = chan
+
+    def shell_requested(self) -> bool:
+        return True
+
+    def exec_requested(self, command: str) -> bool:
+        return True  # only so that the refusal can be a sentence
+
+    def session_started(self) -> None:
+        self._task = asyncio.create_task(self._serve())
+
+    def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
+        self._typed += data
+        self._pass_on()
+
+    def eof_received(self) -> bool:
+        self._typed_all = True
+        self._pass_on()
+        return True
+
+    def _pass_on(self) -> None:
+        if self._input is None:
+            self._channel.pause_reading()  # until their process is there
+        elif not self._input.is_closing():
+            self._input.write(self._typed)
+            self._typed = b""
+            if self._typed_all and not self._has_terminal:
+                self._input.close()
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if self._output and self._has_terminal and not self._output.is_closing():
+            self._resize(self._output.get_extra_info("pipe").fileno())
+
+    def pause_writing(self) -> None:
+        if self._output:
+            self._output.pause_reading()
+
+    def resume_writing(self) -> None:
+        if self._output:
+            self._output.resume_reading()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._dropped = not self._ending.is_set()
+        self._ending.set()
+
+    async def end(self, why: str) -> None:
+        self._last_words = why
+        self._ending.set()
+        if self._task:
+            await asyncio.wait([self._task])
+
+    # ---- Their process
+
+    @property
+    def _has_terminal(self) -> bool:
+        return self._channel.get_terminal_type() is not None
+
+    def _resize(self, terminal: int) -> None:
+        width, height, _, _ = self._channel.get_terminal_size()
+        size = struct.pack("4H", min(height or 24, _TALLEST), min(width or 80, _WIDEST), 0, 0)
+        fcntl.ioctl(terminal, termios.TIOCSWINSZ, size)
+
+    def _environment(self, ticket: Ticket) -> dict[str, str]:
+        sent = self._channel.get_environment_bytes()
+        asked = {name: sent.get(name.encode(), b"").decode("latin-1") for name in _THEIRS}
+        asked["TERM"] = self._channel.get_terminal_type() or "dumb"
+        return {
+            "LANG": "C.UTF-8",  # many clients name no locale, and nearly all terminals have this
+            **{name: value for name, value in asked.items() if _HARMLESS.fullmatch(value)},
+            **{name: os.environ[name] for name in _OURS if name in os.environ},
+            "ANTHILL_HOME": os.fsdecode(ticket.guests),
+            "ANTHILL_TICKET": wire.pack(ticket).hex(),
+            "PYTHONIOENCODING": "utf-8",
+        }
+
+    async def _serve(self) -> None:
+        code = 1
+        try:
+            if self._channel.get_command() is not None:
+                raise RefusedError(_ONLY_THE_GAME)
+            self.ticket = await self._gateway.admit(self, self._name, self._fingerprint)
+            code = await self._run(self.ticket)
+        except (RefusedError, OSError) as error:
+            self._last_words = getattr(error, "strerror", None) or str(error)
+        finally:
+            self._gateway.gone(self, self._dropped)
+        with suppress(OSError):
+            if self._last_words:
+                self._channel.write_stderr(f"{self._last_words}\r\n".encode())
+            self._channel.exit(code)
+
+    async def _run(self, ticket: Ticket) -> int:
+        if self._has_terminal:
+            shown, draws = os.openpty()
+            typed, reads = os.dup(shown), os.dup(draws)
+            self._resize(shown)
+        else:
+            (shown, draws), (reads, typed) = os.pipe(), os.pipe()
+        loop, relay = asyncio.get_running_loop(), _Relay(self._channel)
+        self._output, _ = await loop.connect_read_pipe(lambda: relay, os.fdopen(shown, "rb", 0))
+        self._input, _ = await loop.connect_write_pipe(
+            lambda: _Relay(self._channel), os.fdopen(typed, "wb", 0)
+        )
+        try:
+            try:
+                process = await asyncio.create_subprocess_exec(
+                    *(sys.executable, "-P", "-m", "tui.gateway.guest"),
+                    stdin=reads,
+                    stdout=draws,
+                    stderr=draws,
+                    env=self._environment(ticket),
+                    start_new_session=True,
+                )
+            finally:
+                os.close(reads)
+                os.close(draws)
+            self._pass_on()
+            self._channel.resume_reading()
+            return await self._see_out(process, relay)
+        finally:
+            self._output.close()
+            if not self._input.is_closing():
+                self._input.abort()
+
+    async def _see_out(self, process: asyncio.subprocess.Process, relay: "_Relay") -> int:
+        exited = asyncio.ensure_future(process.wait())
+        exited.add_done_callback(lambda _: self._ending.set())
+        await self._ending.wait()
+        for number in (signal.SIGHUP, signal.SIGKILL):
+            if not exited.done():
+                with suppress(ProcessLookupError):
+                    process.send_signal(number)
+                await asyncio.wait([exited], timeout=1.2)
+        await asyncio.wait([relay.closed], timeout=0.2)
+        return max(0, await exited)
+
+
+class _Relay(asyncio.Protocol):
+    """Each side is read only as fast as the other takes it, so a slow guest costs no memory."""
+
+    def __init__(self, channel: asyncssh.SSHServerChannel[bytes]) -> None:
+        self._channel = channel
+        self.closed = asyncio.get_running_loop().create_future()
+
+    def data_received(self, data: bytes) -> None:
+        with suppress(OSError):
+            self._channel.write(data)
+
+    def pause_writing(self) -> None:
+        self._channel.pause_reading()
+
+    def resume_writing(self) -> None:
+        self._channel.resume_reading()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.closed.set_result(None)

@@ -1,0 +1,33 @@
+"""All that the gateway tells a guest's process."""
+
+import os
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from net.notes import Address
+from net.text import tidy_name
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Ticket:
+    name: str
+    fingerprint: str  # of the SSH key that the guest proved; empty if they have none
+    game: str
+    table: Address
+    bind: str | None
+    guests: bytes  # the folder that holds every guest's seats
+
+    # Names are hashed, so that no name can choose a path.
+
+    @property
+    def namesakes(self) -> Path:
+        return Path(os.fsdecode(self.guests)) / _digest(tidy_name(self.name).casefold())
+
+    def home(self, code: str = "") -> Path:
+        proof = f"key-{_digest(self.fingerprint)}" if self.fingerprint else f"code-{_digest(code)}"
+        return self.namesakes / proof
