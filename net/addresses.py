@@ -23,7 +23,7 @@ def own_addresses(bind: str | None) -> list[str]:
 
 def parse_address(text: str) -> Address:
     """A host name or an IP address, with or without a port."""
-    typed = text.strip().strip("'\"`").removeprefix("anthill join").strip()
+    typed = re.sub(r"""anthill\s+join\s|\s--password|['"`]""", "", text).strip()
     typed = re.sub(r"^\w+://", "", typed).rstrip("/")
     try:
         return Address(str(ipaddress.ip_address(typed)), DEFAULT_PORT)

@@ -1,7 +1,7 @@
-"""What a position is worth: the lead in squares that it promises at the end of the game.
+"""What a position is worth, roughly in squares.
 
 It is a weighted sum of features, in three parts so that a search recomputes only what it changes.
-Each feature has three weights: always, while the yard is open, and while much time is left.
+Each feature has two weights, for the start of a game and for its end.
 `python -m tests.bots.fit` fits them by self-play.
 """
 
@@ -15,8 +15,8 @@ from anthill.view import View
 
 GROUND = (
     "squares", "their squares", "nearer", "theirs nearer", "sites", "their sites",
-    "covered", "their covered", "spots", "their spots", "covered in reach", "spots in reach",
-    "prizes nearer", "food", "contested", "distance",
+    "covered", "their covered", "spots", "their spots", "covered near", "spots near",
+    "covered nearer", "covered in reach", "food", "contested", "distance", "reach",
 )  # fmt: skip
 FRONT = (
     "danger", "dangers", "chance", "chances", "thin", "their thin", "front ants",
@@ -26,10 +26,9 @@ HAND = (
     "brood", "forage", "dig", "breed", "kinds", "spares", "food tokens", "dig tokens",
     "breed tokens", "fighter", "fighters", "best fighter",
 )  # fmt: skip
-FEATURES = ("bias", *GROUND, *FRONT, *HAND)
-Weights = dict[str, tuple[float, float, float]]
+Weights = dict[str, tuple[float, float]]
 
-_HORIZON = 25  # rounds; a longer game is judged as if it had this many left
+_HORIZON = 25  # rounds
 
 
 class Judge:
@@ -38,13 +37,15 @@ class Judge:
     def __init__(self, view: View, weights: Weights) -> None:
         self.view, self._open = view, EVERYWHERE ^ view.yard.slab
         self._share = 1 / max(1, len(view.rivals()))
-        left = min(_HORIZON, (view.options.rounds or view.round + _HORIZON) - view.round)
-        room = (self._open & ~view.occupied()).bit_count() / 56
-        self.stage = (1.0, sqrt(room * min(1, left / 3)), min(1, left / 12))
+        left = min(_HORIZON, view.options.rounds - view.round) if view.options.rounds else 15
+        early = left / _HORIZON
         self._ground, self._front, self._hand = (
-            [sum(map(mul, weights[name], self.stage)) for name in part]
+            [early * weights[name][0] + (1 - early) * weights[name][1] for name in part]
             for part in (GROUND, FRONT, HAND)
         )
+        if not left:  # the last round: nothing counts but squares, and keeping them for a turn
+            self._ground = [1, -1]
+            self._hand = []
         self._food = [(1 << s, min(6, food)) for s, food in enumerate(view.food) if food]
         self._known: dict[tuple[int, int], tuple[float, list[tuple[int, int]]]] = {}
 
@@ -62,52 +63,51 @@ class Judge:
         worth: float = sum(map(mul, self._hand, _hand_features(hand, tokens)))
         return worth
 
-    def features(self) -> list[float]:
-        """Of the view itself, in the order of FEATURES."""
-        view = self.view
-        mine = view.colonies[view.seat].held
-        theirs = view.occupied() ^ mine
-        return [
-            1,
-            *self._ground_features(mine, theirs),
-            *_front_features(_contacts(mine, theirs), view.ants, fight_levels(view.hand)),
-            *_hand_features(view.hand, view.tokens),
-        ]
-
     def _ground_features(self, mine: int, theirs: int) -> tuple[float, ...]:
         yard, share = self.view.yard, self._share
         empty = free = self._open & ~(mine | theirs)
         sites, their_sites = beside(mine) & empty, beside(theirs) & empty
         # Both sides flood the empty squares. The rivals move next, so a tie is theirs.
-        nearer = theirs_nearer = distance = steps = 0
+        nearer = distance = steps = 0
         ring, their_ring = mine, theirs
-        while ring or their_ring:
+        while ring:
             their_ring = beside(their_ring) & free
             free ^= their_ring
             ring = beside(ring) & free
             free ^= ring
             nearer |= ring
-            theirs_nearer |= their_ring
             steps += 1
             distance += steps * ring.bit_count()
-        spots = yard.sweet | yard.dry
+        # What lies a few melds away pulls, and less with each step.
+        covered, spots = yard.covered, yard.sweet | yard.dry
+        covered_near = spots_near = reach = 0.0
+        ring, free, pull = sites, empty ^ sites, 1.0
+        while ring and pull > 0.1:
+            covered_near += pull * (ring & covered).bit_count()
+            spots_near += pull * (ring & spots).bit_count()
+            reach += pull * ring.bit_count()
+            ring = beside(ring) & free
+            free ^= ring
+            pull *= 0.65
         return (
             mine.bit_count(),
             theirs.bit_count() * share,
             nearer.bit_count(),
-            theirs_nearer.bit_count() * share,
+            (empty ^ nearer).bit_count() * share,
             sqrt(sites.bit_count()),
             sqrt(their_sites.bit_count() * share),
-            (mine & yard.covered).bit_count(),
-            (theirs & yard.covered).bit_count() * share,
+            (mine & covered).bit_count(),
+            (theirs & covered).bit_count() * share,
             (mine & spots).bit_count(),
             (theirs & spots).bit_count() * share,
-            (sites & yard.covered).bit_count(),
-            (sites & spots).bit_count(),
-            (nearer & yard.covered).bit_count() + (nearer & spots).bit_count() / 2,
+            covered_near,
+            spots_near,
+            (nearer & covered).bit_count(),
+            (beside(mine) & theirs & covered).bit_count(),
             sum([food for square, food in self._food if square & mine]) / 3,
             (sites & their_sites).bit_count(),
             distance / 10,
+            reach / 3,
         )
 
 

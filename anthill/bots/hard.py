@@ -13,7 +13,7 @@ from anthill.actions import Accept, Action, Ask, Attack, Defend, Meld, Offer, Pa
 from anthill.board import beside, squares_in
 from anthill.bots.base import Bot
 from anthill.bots.evaluation import Judge, Weights, fight_levels
-from anthill.bots.judgement import best_meld, weakest
+from anthill.bots.judgement import best_meld
 from anthill.bots.normal import advise, plan_march, ranked_attacks
 from anthill.bots.weights import WEIGHTS
 from anthill.cards import DECK, Card, Kind
@@ -61,15 +61,17 @@ class HardBot(Bot):
 
 
 def _offer(view: View) -> Offer | None:
-    """Once a turn at most: a card that it can spare, for the one kind that its meld lacks."""
+    """Once a turn at most: what it can spare, for the one kind that its meld lacks."""
     lacking = [kind for kind in MELD_KINDS if not view.cards(kind)]
-    if view.offers_left < OFFERS_A_TURN or len(lacking) != 1 or len(view.hand) < 5:
-        return None
-    (spare,) = weakest(view, 1)
     rival = max(view.rivals(), key=lambda seat: view.colonies[seat].hand_size)
-    if len(view.cards(spare.kind)) < 2 or view.colonies[rival].hand_size < 4:
+    if view.offers_left < OFFERS_A_TURN or len(lacking) != 1:
         return None
-    return Offer(rival, (spare,), lacking[0], 2)
+    # Until the colonies meet, a Fight card is worth far less than a turn's growth.
+    spare = [card for kind in MELD_KINDS for card in view.cards(kind)[:-1]]
+    spare = view.cards(Kind.FIGHT)[: -1 if view.front() else None][::-1] + spare
+    if not spare or view.colonies[rival].hand_size < 2:
+        return None
+    return Offer(rival, tuple(sorted(spare[:2])), lacking[0])
 
 
 class Search:
@@ -122,7 +124,7 @@ class Search:
         return best
 
     def _melds(self, brood: int) -> Iterator[Meld]:
-        """The ways to hatch exactly so many: of each kind, a low card with tokens or one without."""
+        """Ways to hatch exactly so many: of each kind, the lowest card or the fewest tokens."""
         view, choices = self.view, []
         for kind in MELD_KINDS:
             counts = {c: totals((c, c, c), (0, 0, 0), view.rain)[kind] for c in view.cards(kind)}

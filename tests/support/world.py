@@ -17,6 +17,7 @@ from net.peer import Peer
 
 GAME = "k3x9pq"
 STEP = 0.25
+SHORT = Options(rounds=3, grace=True)
 
 
 class Crash(BaseException):
@@ -108,7 +109,7 @@ class World:
         self.bot = RandomBot(self.rng)
         self._steps = 0
 
-    def host(self, size=4, bots=0, password="", options=Options(rounds=3), **plan):  # noqa: B008
+    def host(self, size=4, bots=0, password="", options=SHORT, **plan):
         machine = self.arrive("host")
         lock = Lock.of(password) if password else None
         seats = (Seat("host", machine.key.public),)
@@ -198,6 +199,12 @@ class World:
                 self._receive(sink, sink.coming.popleft()[1])
                 arrived = True
         return arrived
+
+    def flush(self, machine):
+        for wire in self.wires:
+            for source, sink in (wire, wire[::-1]):
+                if source.machine is machine and source.alive:
+                    sink.coming += [(self.now, d) for d in [source.link.drain(self.now)] if d]
 
     def _send(self, source, sink):
         if not source.open or source.machine.frozen:

@@ -35,8 +35,8 @@ _HELP = """\
 
 # Reading the screen
 R12 is a stack of 12 Red ants. Beside each colony stand its squares, ants, cards, and Food, Dig \
-and Breed tokens. In your hand, +5 is 5 tokens, and +2/5 means that the meld spends 2 of them. Sync counts \
-the players whose hashes match yours."""
+and Breed tokens. In your hand, +5 is 5 tokens, and +2/5 means that the meld spends 2 of them. \
+Sync counts the players whose hashes match yours."""
 
 
 def stepped(square: int, key: str) -> int:

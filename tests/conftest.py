@@ -1,0 +1,63 @@
+import os
+import shutil
+import sys
+
+import pytest
+from hypothesis import settings
+
+from tests.support.commands import Commands
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_machine(tmp_path, monkeypatch):
+    """No test touches the real data folder, or any interface but loopback."""
+    for name in ("ANTHILL_PASSWORD", "NO_COLOR", "COLORTERM", "LC_ALL", "LC_CTYPE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("ANTHILL_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("ANTHILL_BIND", "127.0.0.1")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.setenv("LANG", "C.UTF-8")
+
+
+@pytest.fixture
+def anthill(tmp_path):
+    commands = Commands(tmp_path)
+    yield commands
+    commands.close()
+
+
+def _lacking(reason):
+    if os.environ.get("ANTHILL_TEST_EVERYTHING"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture
+def needs():
+    def check(*programs):
+        for program in programs:
+            if not shutil.which(program, path=f"{os.environ['PATH']}:/usr/sbin:/sbin"):
+                _lacking(f"needs {program}")
+
+    return check
+
+
+@pytest.fixture
+def lan(anthill, needs):
+    """Four hosts, 10.77.0.1 to 10.77.0.4, in network namespaces of their own."""
+    if sys.platform != "linux" or os.geteuid():
+        _lacking("needs root on Linux, to make network namespaces")
+    needs("ip")
+    from tests.support.lan import Lan
+
+    anthill.lan = lan = Lan()
+    try:
+        if not lan.up(4):
+            _lacking("this machine does not allow network namespaces")
+        yield lan
+    finally:
+        anthill.close()
+        lan.down()

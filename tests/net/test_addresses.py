@@ -1,0 +1,41 @@
+import pytest
+
+from net.addresses import parse_address
+from net.text import printable, tidy_name, unique_name
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("box", "box:7345"),
+        (" box.local:9 \r\n", "box.local:9"),
+        ("10.0.0.1 : 80", "10.0.0.1:80"),
+        ("fd00::2", "[fd00::2]:7345"),
+        ("[fd00::2]", "[fd00::2]:7345"),
+        ("'[fe80::1%eth0]:9'", "[fe80::1%eth0]:9"),
+        ("anthill join 10.0.0.1:9", "10.0.0.1:9"),
+        ("anthill join '[fd00::2]:9' --password", "[fd00::2]:9"),
+        ("tcp://box:9/", "box:9"),
+    ],
+)
+def test_addresses_as_people_paste_them(typed, meant):
+    assert str(parse_address(typed)) == meant
+
+
+@pytest.mark.parametrize("typed", ["", "a b", "box:", "box:0", "box:65536", "box:http", "box:²"])
+def test_bad_addresses_say_what_is_wrong(typed):
+    with pytest.raises(ValueError, match=r"not an address|must be a number"):
+        parse_address(typed)
+
+
+@pytest.mark.parametrize("name", ["蟻の女王", "نملة", "Zoë", "[/bold]", "../..", "👩‍🌾"])
+def test_names_in_any_script_are_kept(name):
+    assert tidy_name(name) == name
+
+
+def test_nothing_that_steers_a_terminal_is_kept():
+    assert printable("a\x1b[2J\x07\x9b\u202e\u2028\udcffb") == "a?[2J??? ?b"
+
+
+def test_a_numbered_name_still_fits():
+    assert unique_name("x" * 20, ["X" * 20]) == "x" * 17 + " 2"

@@ -1,0 +1,141 @@
+from dataclasses import replace
+
+import pytest
+
+from net import limits, link, wire
+from net.errors import PasswordError, RefusedError
+from net.header import Header, Pledge
+from net.messages import Greeting, Purpose
+from tests.support.world import World
+
+
+@pytest.fixture
+def world():
+    return World()
+
+
+def seated(world, name, **how):
+    guest = world.arrive(name, **how)
+    world.until(lambda: guest.node.stage.plan or guest.node.failure)
+    return guest
+
+
+def test_everyone_sees_the_seats_and_the_rules(world):
+    host, guest = world.host(), seated(world, "sam")
+    lobby = host.node.stage
+    lobby.add_bot("hard")
+    lobby.choose_preset("quick")
+    lobby.name_first(1)
+    world.step()
+    plan = guest.node.stage.plan
+    assert (plan.names, plan.preset, plan.first) == (["host", "sam", "Formica"], "quick", "sam")
+    host.act(lobby.start)
+    world.until(lambda: guest.peer)
+    assert guest.peer.record.state.first == 1
+
+
+def test_a_name_in_use_gets_a_number(world):
+    host = world.host()
+    for name in ("sam", "SAM", "sam"):
+        seated(world, name)
+    assert host.node.stage.plan.names == ["host", "sam", "SAM 2", "sam 3"]
+
+
+@pytest.mark.parametrize("silently", [False, True])
+def test_leaving_frees_the_seat(world, silently):
+    host, guest = world.host(), seated(world, "sam")
+    guest.node = None
+    if silently:
+        world.cut(guest)
+    world.until(lambda: host.node.stage.plan.names == ["host"], 6)
+
+
+def test_a_removed_player_is_told_and_stays_out(world):
+    host, guest = world.host(), seated(world, "sam")
+    host.node.stage.remove(1)
+    world.step()
+    assert "removed you" in str(guest.node.failure)
+    guest.boot()
+    world.until(lambda: guest.node.failure)
+    assert host.node.stage.plan.names == ["host"]
+    with pytest.raises(RefusedError, match="You are the host"):
+        host.node.stage.remove(0)
+
+
+def test_a_full_table_and_a_started_game_each_say_so(world):
+    host = world.host(size=2, bots=1)
+    assert "full (2 seats)" in str(seated(world, "late").node.failure)
+    with pytest.raises(RefusedError, match="Every seat"):
+        host.node.stage.add_bot("easy")
+    host.act(host.node.stage.start)
+    assert "has started" in str(seated(world, "later").node.failure)
+    assert seated(world, "eve", purpose=Purpose.WATCH).peer.me is None
+
+
+@pytest.mark.parametrize("theirs", [Greeting(protocol=99, release="9.0"), Greeting(rules=99)])
+def test_another_version_is_named_beside_ours(world, theirs):
+    host = world.host()
+    line = host.node.connect(host.address, False)
+    host.node.receive(line, link.frame(theirs))
+    assert str(theirs) in line.ending.reason and str(Greeting()) in line.ending.reason
+
+
+def test_one_colony_cannot_start(world):
+    with pytest.raises(RefusedError, match="two colonies"):
+        world.host().node.stage.start()
+
+
+def test_the_seed_depends_on_every_players_share(world):
+    header = world.seat(3)[0].peer.record.header
+    for n, pledge in enumerate(header.pledges):
+        pledges = (*header.pledges[:n], replace(pledge, share=b"mine"), *header.pledges[n + 1 :])
+        picked = Header(header.terms, pledges)
+        assert picked.digest() != header.digest()
+        with pytest.raises(RefusedError, match="not signed by all"):
+            picked.open()
+
+
+def test_terms_cannot_be_altered_or_left_unsigned(world):
+    host, _ = world.seat(2)
+    record = host.peer.record
+    terms = wire.pack(replace(record.terms, plan=replace(record.plan, seed=bytes(32))))
+    ours = Pledge.make(host.key, record.header.pledges[0].share, terms)
+    for pledges in ((ours, record.header.pledges[1]), (ours,)):
+        with pytest.raises(RefusedError):
+            Header(terms, pledges).open()
+
+
+@pytest.mark.parametrize("purpose", [Purpose.PLAY, Purpose.WATCH])
+@pytest.mark.parametrize("guess", ["", "wrong"])
+def test_a_stranger_without_the_password_gets_nothing(world, purpose, guess):
+    host, guest = world.seat(2, password="sesame")
+    host.node = None  # any peer can check it
+    stranger = seated(world, "eve", purpose=purpose, password=guess)
+    guest.node.talk.say("psst")
+    world.wait(2)
+    assert isinstance(stranger.node.failure, PasswordError)
+    assert not (stranger.node.stage.plan or stranger.disk or stranger.node.talk.lines)
+    assert seated(world, "pal", purpose=Purpose.WATCH, password="sesame").peer
+
+
+def test_the_password_is_neither_sent_nor_stored(world, monkeypatch):
+    sent, drain = [], link.Link.drain
+    monkeypatch.setattr(link.Link, "drain", lambda *a: sent.append(drain(*a)) or sent[-1])
+    host, guest = world.seat(2, password="sesame")
+    everything = b"".join(sent) + host.disk.data + guest.disk.data
+    assert b"guest1" in everything and b"sesame" not in everything
+
+
+def test_guesses_take_turns(world):
+    world.host(password="sesame")
+    guessers = [world.arrive("eve", password=f"guess {n}") for n in range(4)]
+    world.until(lambda: all(guesser.node.failure for guesser in guessers))
+    assert world.now >= 3 * limits.GUESS_SECONDS
+
+
+def test_a_seat_needs_its_key_and_not_the_password(world):
+    host, guest = world.seat(2, password="sesame")
+    guest.password = ""
+    guest.boot()
+    world.until(lambda: 0 in guest.peer.presence.near and 1 in host.peer.presence.near)
+    assert not guest.node.failure

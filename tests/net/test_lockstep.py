@@ -1,0 +1,253 @@
+import pytest
+
+from anthill.actions import Accept, Ask, Call, Concede, Discard, IllegalActionError, Offer, Pass
+from anthill.bots.normal import advise
+from anthill.cards import DECK
+from anthill.options import Options
+from anthill.phases import scout
+from anthill.state import Phase
+from net import limits, recordfile, report
+from net.errors import RefusedError, TableError
+from net.messages import Purpose
+from net.peer import Peer
+from tests.support.world import World
+
+
+@pytest.fixture
+def world():
+    return World()
+
+
+def finish(world, *machines):
+    world.until(lambda: all(m.peer.record.state.winners for m in machines), 120, play=1)
+    world.step()
+    assert len({tuple(m.peer.record.phases) for m in machines}) == 1
+
+
+def vanish(world, machine):
+    machine.node = None
+    world.cut(machine)
+
+
+def stand_in(world, *voters):
+    world.until(lambda: all(m.peer.may_vote for m in voters), play=1)
+    for machine in voters:
+        machine.act(machine.peer.vote)
+    world.until(lambda: all(m.peer.record.takeovers for m in voters))
+
+
+def test_all_agree_on_every_phase(world):
+    machines = world.seat(3, bots=1)
+    finish(world, *machines)
+    peer = machines[0].peer
+    assert peer.agreed == {1: peer.record.length, 2: peer.record.length}
+
+
+def test_only_the_awaited_player_may_move(world):
+    host, guest = world.seat(2, first="host")
+    with pytest.raises(IllegalActionError, match="not your decision"):
+        guest.peer.play(Discard())
+    with pytest.raises(IllegalActionError, match="discard only when"):
+        host.peer.play(Discard((DECK[0],)))
+    assert host.peer.record.length == 0
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_silence_is_noticed_within_six_seconds_and_heals(world, frozen):
+    host, guest = world.seat(2)
+    guest.frozen, guest.side = frozen, int(not frozen)
+    world.until(lambda: 1 in host.peer.presence.away, 5.75)
+    guest.frozen, guest.side = False, 0
+    finish(world, host, guest)
+    assert not host.peer.presence.away
+
+
+def test_play_goes_on_until_the_absent_seat_must_decide(world):
+    host, guest, third = world.seat(3, first="host")
+    absent = third.peer.me
+    vanish(world, third)
+    world.wait(20, play=1)
+    assert host.peer.record.length and host.peer.awaited == guest.peer.awaited == absent
+
+
+def test_entries_are_relayed_when_only_the_host_can_be_reached(world, monkeypatch):
+    monkeypatch.setattr(Peer, "wanted", lambda _: [])
+    host, one, two = world.seat(3)
+    assert one.peer.presence.near == {0} and one.peer.presence.here == {0, 1, 2}
+    one.node.talk.say("hello [b]two[/b]\x1b[2J")
+    finish(world, host, one, two)
+    assert [(s.name, s.text) for s in two.node.talk.lines] == [("guest1", "hello [b]two[/b]?[2J")]
+
+
+def test_a_stand_in_needs_everyone_else_and_gives_the_seat_back(world):
+    host, one, two = world.seat(3, first="host", options=Options(rounds=8))
+    vanish(world, host)
+    world.until(lambda: one.peer.may_vote)
+    one.act(one.peer.vote)
+    world.wait(3, play=1)
+    assert one.peer.record.length == 0 and two.peer.votes == [one.peer.me]
+    stand_in(world, two)
+    assert one.peer.keepers.keeper(0) != 0
+    world.wait(1, play=1)
+    host.boot()
+    world.until(lambda: host.peer.record.length and host.peer.keepers.keeper(0) == 0, play=1)
+    finish(world, host, one, two)
+
+
+def test_a_stand_in_gives_nothing_away(world):
+    host, one, two = world.seat(3, first="host")
+    vanish(world, host)
+    stand_in(world, one, two)
+    keeper = next(m.peer for m in (one, two) if m.peer.may_write)
+    card = keeper.record.state.colonies[0].hand[0]
+    for action in (Concede(), Call(), Offer(1, (card,))):
+        with pytest.raises(IllegalActionError, match="stand-in"):
+            keeper.play(action)
+    forbids = keeper.keepers.forbids
+    assert forbids(0, Ask.CALL, Accept()) and forbids(0, Ask.TRADE, Accept(card))
+    assert not forbids(0, Ask.TRADE, Accept()) and not forbids(0, Ask.CALL, Pass())
+
+
+def test_two_players_cannot_vote_each_other_out(world):
+    host, guest = world.seat(2, first="host")
+    vanish(world, host)
+    world.until(lambda: guest.peer.presence.away)
+    assert not guest.peer.may_vote
+
+
+def test_a_move_made_alone_behind_a_split_gives_way_to_the_takeover(world):
+    host, one, two = world.seat(3, first="host")
+    host.side = 1
+    host.act(lambda: host.peer.play(Discard()))
+    assert host.peer.firm == 0
+    stand_in(world, one, two)
+    host.side = 0
+    finish(world, host, one, two)
+    assert recordfile.parse(host.disk.data).record.heads == one.peer.record.heads
+
+
+def test_a_vote_outlives_a_crash(world):
+    host, one, two = world.seat(3, first="host")
+    host.side = 1
+    host.act(lambda: host.peer.play(Discard()))
+    world.until(lambda: one.peer.may_vote and two.peer.may_vote)
+    one.act(one.peer.vote)
+    world.step()
+    one.boot()
+    one.side = 1
+    world.until(lambda: 0 in one.peer.presence.near)
+    world.wait(1)
+    assert one.peer.record.length == 0
+
+
+@pytest.mark.parametrize("concede", [False, True])
+def test_the_host_leaves_for_good(world, concede):
+    host, guest = world.seat(2, bots=1, first="guest1")
+    host.act(lambda: host.peer.leave(concede))
+    assert not host.peer.may_go
+    world.until(lambda: host.peer.may_go)
+    host.node = None
+    guest.boot()  # the note was saved
+    finish(world, guest)
+    assert (Concede() in guest.peer.record.actions) == concede
+    assert guest.peer.sign().started
+
+
+def test_a_lost_record_is_fetched_again_with_the_key_alone(world):
+    host, guest = world.seat(2)
+    world.wait(2, play=1)
+    guest.disk.data = b""
+    guest.boot()
+    world.until(lambda: guest.peer)
+    finish(world, host, guest)
+
+
+def test_after_a_torn_tail_nothing_is_signed_before_catching_up(world):
+    host, guest = world.seat(2, first="host")
+    host.act(lambda: host.peer.play(Discard()))
+    world.step()
+    host.disk.data = host.disk.data[:-5]
+    host.boot()
+    host.act(lambda: None)
+    assert host.peer.record.length == 0 and not host.peer.may_write
+    world.until(lambda: not host.peer.wary)
+    assert host.peer.record.heads == guest.peer.record.heads
+
+
+def test_a_move_that_cannot_be_saved_is_never_sent(world):
+    host, guest = world.seat(2, first="host")
+
+    def full(_):
+        raise TableError("No space left on device.")
+
+    host.disk.append = full
+    host.act(lambda: host.peer.play(Discard()))
+    world.wait(2)
+    assert "No space" in str(host.node.failure) and guest.peer.record.length == 0
+
+
+def test_a_watcher_catches_up_and_cannot_stop_the_game(world):
+    host, guest = world.seat(2)
+    world.wait(2, play=1)
+    watcher = world.arrive("eve", purpose=Purpose.WATCH)
+    world.until(lambda: watcher.peer and watcher.peer.record.length == host.peer.record.length)
+    watcher.peer.record.state.food[0] += 1
+    finish(world, host, guest)
+    assert not host.peer.desync
+
+
+def test_a_peer_whose_memory_was_damaged_replays_and_plays_on(world):
+    machines = world.seat(3)
+    world.wait(2, play=1)
+    machines[1].peer.record.state.food[9] += 1
+    finish(world, *machines)
+    assert not any(m.peer.desync for m in machines)
+
+
+def test_another_engine_stops_everyone_at_the_first_differing_phase(world, monkeypatch):
+    from anthill import game
+    from tests.support.world import Machine
+
+    machines = world.seat(3, first="host")
+    odd, running, run = machines[2], [], Machine.run
+
+    def tracked(machine, work):
+        running[:] = [machine]
+        run(machine, work)
+
+    def greedy_scout(state):
+        scout.begin(state)
+        if running == [odd] and (state.round, state.turn) == (2, 1):
+            state.food[20] += 1
+
+    monkeypatch.setattr(Machine, "run", tracked)
+    monkeypatch.setitem(game._AFTER, Phase.NEST, (Phase.SCOUT, greedy_scout))
+    world.wait(30, play=1)
+    for machine in machines:
+        desync = machine.peer.desync
+        assert desync[:5] == (2, 1, Phase.SCOUT, ["food"], [odd.peer.me])
+        assert not machine.peer.may_write
+        assert "guest2 differs from the rest" in report.explain(machine.peer)
+
+
+def test_chat_has_a_length_and_a_pace(world):
+    host, guest = world.seat(2)
+    with pytest.raises(RefusedError, match="200 characters"):
+        host.node.talk.say("x" * (limits.CHAT_CHARACTERS + 1))
+    with pytest.raises(RefusedError, match="too many lines"):
+        for n in range(20):
+            host.node.talk.say(str(n))
+    world.step()
+    assert len(guest.node.talk.lines) == 6 and world.link(guest, host)
+
+
+def test_a_long_game_at_full_speed_is_no_flood(world):
+    host, guest = world.seat(2, options=Options(rounds=150, grace=True))
+    link = world.link(host, guest)
+    while not host.peer.record.state.winners:
+        machine = host if host.peer.may_write else guest
+        record = machine.peer.record
+        machine.act(lambda: machine.peer.play(advise(record.game.view(record.state.asked))))  # noqa: B023
+        while world.carry():
+            pass
+    assert not link.ending

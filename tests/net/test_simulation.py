@@ -1,0 +1,50 @@
+from collections import Counter
+
+import pytest
+
+from net import handover
+from net.keepers import Keepers
+from net.peer import Peer
+from tests.net.simulation import simulate
+
+
+@pytest.mark.parametrize("first", range(0, 80, 20))
+def test_no_fork_no_loss_and_every_game_ends(first):
+    seen = sum(map(simulate, range(first, first + 20)), Counter())
+    assert all(seen[kind] for kind in ("takeovers", "rewound", "torn", "split", "power"))
+
+
+def test_a_seed_repeats_exactly():
+    assert simulate(5) == simulate(5) != simulate(6)
+
+
+def take_a_late_move_after_voting(patch):
+    patch.setattr(handover, "must_hold", lambda *_: False)
+
+
+def let_one_player_take_over_alone(patch):
+    patch.setattr(Keepers, "voters", lambda self, absent: {min(set(self.line) - {absent})})
+
+
+def send_before_saving(patch):
+    save = Peer._save
+
+    def send_first(peer):
+        saved, peer._saved = peer._saved, peer.record.length
+        for link in peer.node.proven():
+            peer.fill(link)
+        peer.node.vault.world.flush(peer.node.vault)
+        peer._saved = saved
+        save(peer)
+
+    patch.setattr(Peer, "_save", send_first)
+
+
+@pytest.mark.parametrize(
+    "plant", [take_a_late_move_after_voting, let_one_player_take_over_alone, send_before_saving]
+)
+def test_it_catches_a_planted_bug(plant, monkeypatch):
+    plant(monkeypatch)
+    with pytest.raises(AssertionError, match=r"seed \d+: .*(fork|lost|did not end)"):
+        for seed in range(200):
+            simulate(seed)

@@ -1,0 +1,131 @@
+import stat
+
+import pytest
+
+from net import limits, recordfile
+from net.errors import RefusedError, SeatTakenError, TableError
+from net.home import Home
+from net.keys import Signed
+from net.recordfile import Opening, Written
+from net.store import SeatFolder, read_record
+from tests.support.world import GAME, World
+
+
+@pytest.fixture(scope="module")
+def played():
+    world = World()
+    host, _ = world.seat(2)
+    world.until(lambda: host.peer.record.state.winners, play=1)
+    return host
+
+
+@pytest.fixture
+def folder(played):
+    record = played.peer.record
+    folder = Home().new_seat(GAME, played.key)
+    folder.append([Opening(record.header, played.key.public), *map(Written, record.entries[:5])])
+    return folder
+
+
+def test_a_tail_torn_anywhere_opens_at_its_last_whole_entry(folder, played):
+    data = folder.record.read_bytes()
+    last = len(recordfile.frames([Written(played.peer.record.entries[4])]))
+    for lost in range(1, last):
+        for padding in (b"", bytes(lost)):
+            saved = recordfile.parse(data[:-lost] + padding)
+            assert (saved.record.length, saved.torn) == (4, True) or data.endswith(bytes(lost))
+
+
+def test_writing_goes_on_after_a_torn_tail(folder, played):
+    folder.record.write_bytes(folder.record.read_bytes() + b"\0\0\0\xff" * 2)
+    assert folder.take().torn
+    folder.append([Written(played.peer.record.entries[5])])
+    saved = read_record(folder.record)
+    assert (saved.record.length, saved.torn) == (6, False)
+
+
+def test_any_byte_altered_in_the_middle_is_refused_with_its_place(folder):
+    data = folder.record.read_bytes()
+    for place in range(len(recordfile.PREAMBLE), len(data) - 300, 7):
+        altered = data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
+        with pytest.raises(RefusedError, match=r"altered at byte \d+"):
+            recordfile.parse(altered)
+
+
+def test_a_forgery_with_good_checksums_is_refused_with_its_place(played):
+    record = played.peer.record
+    entries = list(record.entries)
+    entries[2] = Signed(entries[2].body, bytes(64))
+    opening = Opening(record.header, b"")
+    with pytest.raises(RefusedError, match="altered at entry 3"):
+        recordfile.parse(recordfile.frames([opening, *map(Written, entries)]))
+    del entries[2]
+    with pytest.raises(RefusedError, match="fails at entry 3"):
+        recordfile.parse(recordfile.frames([opening, *map(Written, entries)]))
+
+
+def test_an_altered_record_is_never_overwritten(folder):
+    data = bytearray(folder.record.read_bytes())
+    data[-400] ^= 1
+    folder.record.write_bytes(data)
+    with pytest.raises(TableError, match="altered"):
+        SeatFolder(folder.path).take()
+    assert folder.record.read_bytes() == data
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (b"", "not an Anthill record"),
+        (b"\x89PNG" * 9, "not an Anthill record"),
+        (b"ANTHILL\n\0\2", "format 2, from a newer release"),
+        (recordfile.PREAMBLE, "no header"),
+    ],
+)
+def test_other_files(tmp_path, data, reason):
+    (tmp_path / "x").write_bytes(data)
+    with pytest.raises(TableError, match=reason):
+        read_record(tmp_path / "x")
+
+
+def test_a_huge_file_is_not_even_read(tmp_path):
+    with (tmp_path / "x").open("wb") as file:
+        file.truncate(limits.RECORD_BYTES + 1)
+    with pytest.raises(TableError, match="over the limit"):
+        read_record(tmp_path / "x")
+
+
+def test_a_lingering_process_cannot_write_beside_its_successor(folder, played):
+    SeatFolder(folder.path).take()
+    before = folder.record.read_bytes()
+    for attempt in (folder.beat, lambda: folder.append([Written(played.peer.record.entries[5])])):
+        with pytest.raises(SeatTakenError):
+            attempt()
+    assert folder.record.read_bytes() == before
+
+
+def test_everything_is_private_and_the_record_holds_no_key(folder, played):
+    for path in (Home().data, *Home().data.rglob("*")):
+        assert not stat.S_IMODE(path.stat().st_mode) & 0o077, path
+    secret, data = played.key.secret, folder.record.read_bytes()
+    assert folder.key().secret == secret
+    assert secret not in data and secret.hex().encode() not in data
+
+
+def test_each_write_is_synced(folder, played, monkeypatch):
+    synced = []
+    monkeypatch.setattr("os.fsync", lambda _: synced.append(read_record(folder.record)))
+    folder.append([Written(played.peer.record.entries[5])])
+    assert [saved.record.length for saved in synced] == [6]
+
+
+def test_a_damaged_key_says_so(folder):
+    (folder.path / "key").write_bytes(b"\xff")
+    with pytest.raises(TableError, match="damaged"):
+        folder.key()
+
+
+def test_an_unusable_home_is_reported_at_once(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(TableError, match="Cannot save games in"):
+        Home(tmp_path / "file" / "home").check_writable()

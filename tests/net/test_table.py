@@ -1,0 +1,189 @@
+"""Running tables, on real sockets and files."""
+
+import asyncio
+import socket
+
+import pytest
+
+from anthill.actions import Concede, Discard
+from anthill.bots import Bot
+from anthill.chance import seed_from
+from anthill.options import Options
+from net.errors import SeatTakenError, TableError
+from net.home import Home
+from net.listing import Browser, ask
+from net.notes import Address
+from net.opening import Player, Wishes
+from net.pilot import Habits
+from net.store import SeatFolder
+from net.table import Lan
+
+HERE = "127.0.0.1"
+SHORT = Options(rounds=3, grace=True)
+
+
+@pytest.fixture
+async def player():
+    tables = []
+
+    def make(name, bind=HERE, port=0, **habits):
+        return Player(name, Home(), Habits(**habits), Lan(bind, port), opened=tables.append)
+
+    yield make
+    for table in tables:
+        await table.close()
+
+
+async def comes(table, ready):
+    assert await table.until(ready, 40)
+
+
+async def seat(host, *guests, **wishes):
+    tables = [await host.host(Wishes(**{"extras": SHORT, "first": host.name} | wishes))]
+    for guest in guests:
+        tables.append(await guest.join(await ask(tables[0].node.listening[0], guest.lan.bind)))
+        await comes(tables[-1], lambda: tables[-1].lobby.plan)
+    with tables[0].acting():
+        tables[0].lobby.start()
+    for table in tables:
+        await comes(table, lambda: table.peer)  # noqa: B023
+    return tables
+
+
+async def ended(*tables):
+    for table in tables:
+        await comes(table, lambda: table.over)  # noqa: B023
+    return len({table.peer.record.heads[-1] for table in tables}) == 1
+
+
+async def test_several_tables_on_one_machine_are_all_listed_and_a_closed_one_is_not(player):
+    tables = [await player("[b]é.x", port=None).host(Wishes()) for _ in range(2)]
+    games = [table.lobby.game for table in tables]
+    assert tables[0].transport.port != tables[1].transport.port
+    async with Browser(HERE) as browser:
+
+        def ours():
+            return {t.sign.game: t.sign.host for t in browser.tables if t.sign.game in games}
+
+        await comes(browser, lambda: ours() == dict.fromkeys(games, "[b]é.x"))
+        await tables[0].transport.close()  # as if killed: no goodbye by mDNS
+        await comes(browser, lambda: list(ours()) == games[1:])
+
+
+async def test_a_port_that_was_asked_for_and_is_taken_says_so(player):
+    with socket.create_server((HERE, 0)) as taken, pytest.raises(TableError, match="in use"):
+        await player("a", port=taken.getsockname()[1]).host(Wishes())
+
+
+async def test_a_failed_call_explains_itself():
+    with socket.socket() as closed:
+        closed.bind((HERE, 0))
+        with pytest.raises(TableError, match="nothing listens there"):
+            await ask(Address(*closed.getsockname()), HERE)
+        closed.listen()
+        with pytest.raises(TableError, match="firewall"):
+            await ask(Address(*closed.getsockname()), HERE, 0.1)
+
+
+async def test_the_new_process_takes_the_seat_and_the_old_one_stops(player):
+    host, old = await seat(player("a", autoplay="easy"), player("b"))
+    await comes(old, lambda: old.deciding is not None)
+    new = await player("b", autoplay="easy").resume(SeatFolder(old.folder.path))
+    with pytest.raises(SeatTakenError):
+        await old.until(lambda: False, 20)
+    await old.close()
+    assert await ended(host, new)
+
+
+async def test_patience_brings_a_stand_in(player):
+    patient = {"autoplay": "easy", "patience": 0}
+    host, *others = await seat(player("a"), player("b", **patient), player("c", **patient))
+    for table in others:
+        await comes(table, lambda: len(table.peer.presence.near) == 2)  # noqa: B023
+    await host.close()
+    assert await ended(*others) and others[0].peer.record.takeovers
+
+
+async def test_a_copy_goes_on_against_bots_and_the_original_still_resumes(player):
+    a, b = player("a"), player("b")
+    host, guest = await seat(a, b)
+    host.play(Discard())
+    await host.delivered()
+    await host.close()
+    await guest.close()
+    a.habits.autoplay = b.habits.autoplay = "normal"
+    copy = await b.copy(guest.peer)
+    assert await ended(copy) and copy.peer.game != guest.peer.game
+    before = guest.peer.record.phases
+    assert copy.peer.record.phases[: len(before)] == before
+    assert await ended(await b.resume(guest.folder), await a.resume(host.folder))
+
+
+async def test_a_rematch_keeps_the_table_together(player):
+    a, b = player("a", autoplay="easy"), player("b", autoplay="easy")
+    host, guest = await seat(a, b, bots=("easy",))
+    assert await ended(host, guest)
+    again = await b.rematch(guest)
+    await comes(host, lambda: not host.peer.presence.near)
+    await a.rematch(host)
+    await comes(again, lambda: again.lobby.full)
+    assert again.lobby.plan.names == ["b", "Formica", "a"]
+
+
+async def test_the_timer_takes_the_preselected_choice(player):
+    wishes = {"extras": SHORT, "seed": seed_from(1)}
+    timed = await player("a").play(Wishes(timer=0.01, **wishes))
+    advised = await player("a", autoplay="normal").play(Wishes(**wishes))
+    await ended(timed, advised)
+    assert timed.peer.record.actions == advised.peer.record.actions
+
+
+async def test_conceding_out_of_turn_waits_for_ones_decision(player):
+    host, guest = await seat(player("a"), player("b"))
+    guest.concede(1)
+    await guest.say_goodbye()
+    assert guest.folder.done
+    await guest.close()
+    host.habits.autoplay = "easy"
+    host.play(Discard())
+    assert await ended(host) and host.peer.record.actions[-1] == Concede()
+
+
+async def test_a_player_who_is_out_stays_to_watch(player):
+    robots = player("b", autoplay="easy"), player("c", autoplay="easy")
+    host, *others = await seat(player("a"), *robots, bots=("easy",))
+    host.concede(0)
+    assert await ended(host, *others) and not host.peer.seated
+
+
+async def test_a_bots_name_from_a_peer_is_never_imported(player, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "trap.py").write_text("open(__file__ + '.sprung', 'w')")
+    host, guest = await seat(player("a"), player("b", autoplay="easy"), bots=("trap:Bot",))
+    host.hand_to_bot()
+    assert await ended(guest) and not (tmp_path / "trap.py.sprung").exists()
+
+
+async def test_a_thinking_bot_does_not_hold_up_the_loop(player):
+    loop, thinking, may_answer = asyncio.get_running_loop(), asyncio.Event(), asyncio.Event()
+
+    class Slow(Bot):
+        def choose(self, view):
+            loop.call_soon_threadsafe(thinking.set)
+            asyncio.run_coroutine_threadsafe(may_answer.wait(), loop).result(20)
+            return Concede()
+
+    table = await player("a", autoplay="slow", bots={"slow": Slow}).play(Wishes(first="a"))
+    await thinking.wait()
+    may_answer.set()
+    assert await ended(table)
+
+
+async def test_a_local_game_opens_no_socket_and_resumes(player, monkeypatch):
+    monkeypatch.setattr(socket, "socket", None)
+    table = await player("a").play(Wishes(extras=SHORT, first="a"))
+    table.play(Discard())
+    await table.close()
+    (saved,) = Home().seats()
+    assert await ended(await player("a", autoplay="easy").resume(saved.folder))
+    assert Home().seats() == []

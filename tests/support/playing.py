@@ -1,0 +1,36 @@
+"""Playing at real terminals, by the keys that the screen offers."""
+
+import re
+import time
+
+ASKING = re.compile(r"^ Enter (?!choose|back|done|start|join)\w+", re.MULTILINE)
+
+
+def play(terminals, stop, seconds=120):
+    """Press Enter wherever a prompt asks, until `stop(terminal, text)` gives something."""
+    deadline, pressed = time.monotonic() + seconds, {}
+    while time.monotonic() < deadline:
+        for terminal in terminals:
+            terminal.settle(0.02)
+            text = terminal.text()
+            if found := stop(terminal, text):
+                return found
+            # A prompt ignores a key that comes too soon, so one that stays is answered again.
+            last_text, when = pressed.get(terminal, (None, 0))
+            if ASKING.search(text) and (text != last_text or time.monotonic() - when > 0.25):
+                pressed[terminal] = (text, time.monotonic())
+                terminal.type("\r")
+    raise AssertionError("\n".join(terminal.text() for terminal in terminals))
+
+
+def play_until(terminals, pattern):
+    """Returns the terminal on which the pattern showed."""
+    return play(terminals, lambda terminal, text: re.search(pattern, text) and terminal)
+
+
+def finish(*terminals):
+    """Play to the end, and return the verdict that all of them show."""
+    play(terminals, lambda *_: all("Game over" in terminal.text() for terminal in terminals))
+    verdicts = {t.see(r"(\S.* wins|A draw between .*): .*\.")[0] for t in terminals}
+    assert len(verdicts) == 1
+    return verdicts.pop()
