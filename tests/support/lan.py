@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from tests.support.commands import Process
@@ -100,3 +101,19 @@ class Lan:
 
     def _help(self, *argv):
         self._helpers.append(Process(self.command("switch", argv), None, subprocess.PIPE))
+
+    def _processes(self, host, word):
+        argv = [program("ip"), "netns", "pids", f"{self._prefix}-{host}"]
+        for pid in subprocess.check_output(argv, text=True).split():
+            with suppress(OSError):
+                if word in Path(f"/proc/{pid}/cmdline").read_text().split("\0"):
+                    yield Path(f"/proc/{pid}")
+
+    def running(self, host, word):
+        """How many processes on a host have this word among their arguments."""
+        return len(list(self._processes(host, word)))
+
+    def environment(self, host, word):
+        (process,) = self._processes(host, word)
+        pairs = (process / "environ").read_text().rstrip("\0").split("\0")
+        return dict(pair.split("=", 1) for pair in pairs)

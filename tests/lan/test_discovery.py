@@ -1,0 +1,66 @@
+"""mDNS on networks that are less than perfect."""
+
+import sys
+
+from tests.support.commands import Process, same_game
+from tests.support.lan import program
+
+SHORT = ("host", "--players", 2, "--rounds", 2)
+
+
+def test_one_machine_with_no_network_at_all(anthill, lan):
+    lan.ip(1, "link del eth0")
+    same_game(anthill.robot(*SHORT, on=1), anthill.robot("join", on=1))
+
+
+def test_a_dead_address_of_the_host_does_no_harm(anthill, lan):
+    lan.ip(1, "link add aaa0 up type bridge", "addr add 10.77.0.200/32 dev aaa0")
+    lan.drop(1, "ip daddr 10.77.0.200")
+    host = anthill.robot(*SHORT, on=1)
+    same_game(host, anthill.robot("join", host.line("hosting")["game"].upper(), on=2))
+
+
+def test_ipv6(anthill, lan):
+    for n in (1, 2):
+        lan.ip(n, f"addr add fd00::{n}/64 dev eth0 nodad")
+    host = anthill.robot(*SHORT, on=1)
+    host.line("hosting")
+    same_game(host, anthill.robot("join", " [fd00::1]:7345 ", on=2))
+
+
+def test_where_multicast_is_blocked_the_lobbys_command_works(anthill, lan, needs):
+    needs("nft")
+    lan.drop(2, "udp sport 5353")
+    host = anthill.start(*SHORT, "--plain", "--autoplay", "easy", "--pace", 0, on=1, typing=True)
+    command = host.see("by address").partition("anthill ")[2].split()
+    assert "anthill join ADDRESS" in " ".join(anthill.run("list", on=2).stdout.split())
+    doctor = anthill.run("doctor", on=2)
+    assert doctor.returncode == 1 and "FAIL  multicast" in doctor.stdout
+    guest = anthill.robot(*command, on=2)
+    host.type("\n")
+    assert guest.exit_code() == 0
+
+
+def test_with_port_5353_held_a_host_still_hosts_and_a_guest_still_finds(anthill, lan):
+    hold = "import socket; s = socket.socket(2, 2); s.bind(('', 5353)); print('held', flush=True)"
+    holder = [sys.executable, "-c", f"{hold}; import time; time.sleep(200)"]
+    anthill.keep(Process(lan.command(2, holder), None)).see("held")
+    unlisted = anthill.start("host", "--plain", on=2, typing=True)
+    assert "10.77.0.2:7345" in unlisted.see("by address")
+    unlisted.see("not listed")
+    same_game(anthill.robot(*SHORT, on=1), anthill.robot("join", on=2))
+
+
+def test_avahi_sees_our_tables(anthill, lan, needs, tmp_path):
+    needs("avahi-daemon", "avahi-browse", "dbus-daemon", "unshare")
+    game = anthill.robot("host", "--name", "dr. who", on=1).line("hosting")["game"]
+    (tmp_path / "avahi.conf").write_text("[server]\nuse-ipv6=no\n")
+    script = f"""
+        mount -t tmpfs none /run && mkdir /run/dbus && dbus-daemon --system --fork --nopidfile
+        {program("avahi-daemon")} -D --no-drop-root --no-chroot --no-rlimits \\
+            -f {tmp_path}/avahi.conf
+        exec stdbuf -oL avahi-browse --resolve --parsable _anthill._tcp
+    """
+    browser = anthill.keep(Process(lan.command(2, ["unshare", "-m", "sh", "-ec", script]), None))
+    resolved = browser.see(";10.77.0.1;7345;")
+    assert f'"game={game}"' in resolved and '"host=dr. who"' in resolved

@@ -1,0 +1,171 @@
+"""`host --ssh`, with the real OpenSSH client on other hosts."""
+
+import re
+import signal
+import subprocess
+
+import pytest
+
+from tests.support import ssh
+from tests.support.commands import Process
+from tests.support.playing import finish, play_until
+
+RULES = ("--rounds", 3, "--grace", "--seed", 1, "--ssh", 2222)
+
+
+@pytest.fixture(autouse=True)
+def openssh(lan, needs):
+    needs("ssh")
+
+
+def robot_host(anthill, *flags, **how):
+    host = anthill.robot("host", *RULES, "--name", "host", *flags, on=1, **how)
+    host.line("hosting")
+    return host
+
+
+def call(anthill, name, key, *more, on=2, flags=()):
+    return ssh.client(anthill, key, *flags, "-p", 2222, "-l", name, "10.77.0.1", *more, on=on)
+
+
+def guest(anthill, name, key, on=2, size=(80, 24), flags=(), **env):
+    return anthill.in_terminal(call(anthill, name, key, on=on, flags=flags), anthill.env(**env), size)
+
+
+def plain_guest(anthill, name, key):
+    return anthill.keep(Process(call(anthill, name, key, flags=["-T"]), None, subprocess.PIPE))
+
+
+def test_two_guests_and_an_installed_player_finish_and_one_drops_and_returns(anthill, lan):
+    host = anthill.terminal("host", *RULES, "--players", 3, "--name", "host", on=1)
+    host.see("ssh -p 2222 NAME@10.77.0.1")
+    fingerprint = host.see(r"SHA256:\S+")[0]
+    ann, bob = guest(anthill, "ann", "ann's"), guest(anthill, "bob", "bob's", 3, (120, 40))
+    host.see("Start with 3")
+    known = subprocess.check_output(["ssh-keygen", "-lf", anthill.folder / "known_hosts"], text=True)
+    assert fingerprint in known
+    host.type("\r")
+    bob.see("Tokens")  # the roomy layout
+    bob.resize(80, 24)
+    bob.until(lambda text: "Tokens" not in text and "Forage" in text)
+
+    play_until([host, ann, bob], "Round 2 of")
+    lan.cut(2)
+    host.see("ann is away")
+    thief = guest(anthill, "ann", "thief's", on=4)
+    thief.see("you have no seat")
+    thief.type("\r")
+    thief.see("You are watching")
+    assert finish(host, guest(anthill, "ann", "ann's", on=4), bob)
+    bob.type("q")
+    assert bob.exit_code() == 0 and str(anthill.folder) not in bob.text()
+    assert not bob.unrestored()
+
+
+def test_a_guest_with_no_key_gets_a_code_and_plain_mode_with_no_terminal(anthill):
+    host = robot_host(anthill, "--players", 2)
+    first = plain_guest(anthill, "ann", None)
+    code = first.see("note this code").split()[-1]
+    first.type("\n")
+    first.see("You are ann")
+    first.close()
+    host.line("away", seat=1)
+
+    guesser = plain_guest(anthill, "ann", None)
+    guesser.type("aaaa-aaaa\nbbbb\n../..\n")
+    assert guesser.exit_code() == 1 and "not the code" in guesser.text
+    back = plain_guest(anthill, "ann", None)
+    back.type(f" {code.upper()} " + "\n" * 50)
+    assert back.exit_code() == 0 and "\x1b" not in back.text and "You are ann" in back.text
+    assert host.exit_code() == 0 and host.lines("over")
+
+
+def test_the_tables_password_applies(anthill):
+    robot_host(anthill, ANTHILL_PASSWORD="sesame")
+    eve, ann = plain_guest(anthill, "eve", "eve's"), plain_guest(anthill, "ann", "ann's")
+    eve.type("a\nb\nc\nsesame\n")
+    assert eve.exit_code() == 1 and "not the table's password" in eve.text
+    assert "lobby" not in eve.text
+    ann.type("sesame\n")
+    ann.see("ann (you)")
+    assert len(list((anthill.folder / "home/guests").glob("*/key-*"))) == 1
+
+
+def test_a_guest_gets_the_game_and_nothing_else(anthill, lan, tmp_path):
+    robot_host(anthill)
+    proof = tmp_path / "proof"
+
+    def refused(argv):
+        done = subprocess.run(argv, input="", capture_output=True, text=True, timeout=60)
+        assert done.returncode
+        return done.stderr
+
+    assert "runs no commands" in refused(call(anthill, "eve", "k", f"touch {proof}"))
+    assert "subsystem request failed" in refused(call(anthill, "eve", "k", "sftp", flags=["-s"]))
+    copy = ("-O", "-P", 2222, "eve@10.77.0.1:/etc/hostname", proof)
+    assert "runs no commands" in refused(ssh.client(anthill, "k", *copy, on=2, tool="scp"))
+    for target in ("127.0.0.1:7345", str(tmp_path / "socket")):
+        assert "open failed" in refused(call(anthill, "eve", "k", flags=["-W", target]))
+    listen = ["-N", "-oExitOnForwardFailure=yes", "-R", "9000:127.0.0.1:9"]
+    assert "forwarding failed" in refused(call(anthill, "eve", "k", flags=listen))
+    assert not proof.exists()
+
+    sent = f"-oSetEnv=ANTHILL_HOME={proof} PYTHONPATH={proof} LC_ALL=../x NO_COLOR=1"
+    eve = guest(anthill, "../../eve", "k", flags=[sent, "-A"], TERM="screen")
+    eve.see(r"\.\./\.\./eve +you")
+    environment = lan.environment(1, "tui.gateway.guest")
+    assert (environment["TERM"], environment["NO_COLOR"]) == ("screen", "1")
+    assert not {"LC_ALL", "SSH_AUTH_SOCK"} & environment.keys()
+    assert str(proof) not in str(environment)
+    eve.type("q")  # out, and not to a menu
+    assert eve.exit_code() == 0
+
+
+def test_limits_on_guests_and_on_logging_in(anthill, lan):
+    small = "import net.limits as n; n.SSH_GUESTS = 1; n.SSH_LOGIN_SECONDS = 5"
+    robot_host(anthill, prelude=small)
+    idler = anthill.keep(Process(call(anthill, "idler", "k", flags=["-N"]), None))
+    plain_guest(anthill, "ann", "ann's").see("ann (you)")
+    extra = plain_guest(anthill, "bob", "bob's")
+    assert extra.exit_code() == 1 and "1 guests already" in extra.text
+    assert idler.exit_code() == 255
+
+
+def test_a_frozen_guest_is_away_and_stalls_nobody(anthill):
+    host = robot_host(anthill, "--players", 3, "--patience", 0)
+    ann = guest(anthill, "ann", "ann's")
+    ann.see("ann +you")
+    other = anthill.robot("join", "--patience", 0, on=3)
+    ann.see("Your turn")
+    ann.process.send_signal(signal.SIGSTOP)
+    assert other.exit_code() == 0 and host.line("over") and host.lines("away", seat=1)
+
+
+def test_a_host_who_quits_is_told_and_goes_on_serving(anthill):
+    host = anthill.terminal("host", *RULES, "--players", 3, on=1)
+    host.see("Guests type")
+    ann, bob = guest(anthill, "ann", "ann's"), guest(anthill, "bob", "bob's")
+    host.see("Start with 3")
+    host.press("\r", "Round 1 of")
+    host.press("q", "Leave the game")
+    host.press("j", "▸ Hand my seat")
+    host.type("\r")
+    host.until(lambda text: "goes on serving" in text.replace("\n", ""))
+    again = guest(anthill, "ann", "ann's", on=3)
+    ann.see("another terminal")
+    assert finish(again, bob)
+    again.type("q")
+    bob.type("q")
+    assert host.exit_code() == 0
+
+
+def test_resume_brings_the_guests_back_with_the_same_host_key(anthill):
+    host = robot_host(anthill, "--players", 2)
+    ann = guest(anthill, "ann", "ann's")
+    play_until([ann], "Round 2 of")
+    host.close()
+    assert ann.exit_code()
+    host = anthill.robot("resume", "--ssh", 2222, on=1)
+    host.line("hosting")
+    strict = guest(anthill, "ann", "ann's")
+    assert finish(strict) and not re.search("Permanently added|WARNING", strict.raw.decode())

@@ -1,0 +1,95 @@
+import re
+from contextlib import suppress
+from random import Random
+from statistics import median
+
+import pytest
+
+from anthill import Ask, IllegalActionError, Options, advise
+from anthill.bots import LEVELS
+from anthill.chance import seed_from
+from anthill.events import Event
+from anthill.game import Game
+from anthill.view import as_seen_by
+from net.home import Home
+from net.opening import Player
+from net.pilot import Habits
+from tui import hints, tutorial, words
+from tui.narrate import tell
+from tui.plain.moves import preselected
+from tui.prompts import prompt_for
+from tui.prompts.base import Prompt
+from tui.screen.rows import wrap
+
+NAMES = ["ann", "bob", "cy"]
+EVERYTHING = Options(rounds=25, march=True, long_fights=True, grace=True)
+
+
+def decisions(seed, options=EVERYTHING, bot="random"):
+    game, player = Game(3, options, seed_from(seed)), LEVELS[bot](Random(seed))
+    while game.state.ask:
+        view = game.view(game.state.asked)
+        yield game, view
+        if game.view(view.seat) == view:
+            game.apply(player.choose(view))
+
+
+def test_enter_alone_takes_the_advice_and_a_median_turn_is_under_ten_keys():
+    keys = {}
+    for _, view in decisions(1, Options().with_preset("quick", 3), "normal"):
+        steps, action = preselected(prompt_for(view, NAMES))
+        assert action == advise(view) and hints.hint(view)
+        keys[view.round, view.seat] = keys.get((view.round, view.seat), 0) + len(steps)
+    assert median(keys.values()) < 10
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_keys_give_a_legal_move_or_a_reason(seed):
+    rng, met = Random(seed), set()
+    keys = [*"0123456789+-tmyxa", "tab", "shift+tab", "backspace", "enter", "enter"]
+    for game, view in decisions(seed):
+        answer = prompt_for(view, NAMES)
+        for _ in range(15):
+            met.add(type(answer).__name__)
+            assert answer.question() and answer.keys() and answer.help
+            assert answer.marks().keys() | answer.changes().keys() <= set(range(64))
+            if rng.random() < 0.2:
+                answer.point(rng.randrange(64))
+            with suppress(IllegalActionError):
+                answer = answer.press(rng.choice(keys))
+            if not isinstance(answer, Prompt):
+                with suppress(IllegalActionError):
+                    game.apply(answer)
+                break
+    assert len(met) >= 9
+
+
+def test_a_refusal_teaches_the_rule():
+    view = next(view for _, view in decisions(1, Options()) if view.ask is Ask.NEST)
+    with pytest.raises(IllegalActionError, match="Stacks never move"):
+        prompt_for(view, NAMES).press("m")
+
+
+def test_no_log_names_a_card_that_its_seat_has_not_seen():
+    kinds = set()
+    for game, _ in decisions(2):
+        unseen = [card for colony in game.state.colonies[1:] for card in colony.hand]
+        for event in game.state.events:
+            kinds.add(type(event))
+            if 0 not in (getattr(event, "seat", None), getattr(event, "rival", None)):
+                text = tell(as_seen_by(event, [0]), NAMES).text
+                shown = any(re.search(rf"{words.card(card)}\b", text) for card in unseen)
+                assert not shown or "discards" in text, text
+    assert len(kinds) >= len(Event.__args__) - 5
+
+
+async def test_the_tutorial_teaches_every_lesson_to_one_who_only_presses_enter(tmp_path):
+    table = await tutorial.lay_table(Player("sam", Home(), Habits()), tmp_path)
+    teacher, game = tutorial.Teacher(table), table.peer.record.game
+    while not table.over:
+        steps, action = preselected(prompt_for(game.view(0), NAMES))
+        assert all(len(wrap(teacher(step), 28)) <= 8 for step in steps)
+        table.play(action)
+        await table.until(lambda: table.over or table.deciding is not None)
+    await table.close()
+    assert not teacher.untaught and game.state.winners == (0,)

@@ -1,0 +1,48 @@
+import pytest
+
+from net.errors import TableError
+from tui.settings import Settings, change, load
+
+USUAL = 'name = "Zoë"\ntheme = "dark"\nbell = false\npace = 0.5\n'
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        USUAL.encode(),
+        USUAL.encode("utf-8-sig"),
+        USUAL.encode("utf-16"),
+        USUAL.encode("cp1252"),
+        USUAL.replace("\n", "\r\n").encode(),
+        "# mine\n Name=Zoë\nTHEME = 'Dark' # why not\n\nBell = False\npace=.5".encode(),
+        "name = “Zoë”\ntheme = dark\nbell = off\npace = 0,5".encode(),
+    ],
+)
+def test_as_people_save_it(tmp_path, data):
+    (tmp_path / "s").write_bytes(data)
+    assert load(tmp_path / "s") == Settings("Zoë", "dark", False, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("colour = 1", "no setting 'colour'"),
+        ('theme = "pink"', '"dark" or "light"'),
+        ('name = "sam', "not closed"),
+        ("pace = -1", "from 0 to 60"),
+        ("bell = true", "set twice"),
+        ("just words", "looks like"),
+    ],
+)
+def test_a_mistake_is_named_by_line(tmp_path, line, cause):
+    (tmp_path / "s").write_text(f"bell = true\r\n\r\n{line}")
+    with pytest.raises(TableError, match=f"line 3: .*{cause}"):
+        load(tmp_path / "s")
+
+
+def test_a_change_keeps_comments_and_any_name(tmp_path):
+    path = tmp_path / "s"
+    path.write_text("# mine\nPace = 1  # slow\n")
+    changed = change(path, change(path, load(path), "pace", "2"), "name", 'a"\\# [b]')
+    assert load(path) == changed == Settings('a"\\# [b]', pace=2)
+    assert path.read_text().startswith("# mine\npace = 2.0  # slow\n")

@@ -1,0 +1,209 @@
+"""The real program in real pseudo-terminals, good and bad."""
+
+import fcntl
+import re
+import signal
+
+import termios
+
+import pytest
+
+from anthill.events import Fought, Hatched, Traded
+from net.home import Home
+from net.store import read_record
+from tests.support.playing import finish, play_until
+from tests.support.terminal import ESC, RIGHT, UP
+
+PLAY = ("play", "--name", "sam", "--first", "sam", "--seed", 3, "--rounds", 3, "--pace", 0)
+COLOUR = re.compile(rb"\x1b\[[\d;]*?(?<![\d])(?:3[0-8]|4[0-8]|9[0-7]|10[0-7])[;m]")
+
+
+@pytest.fixture
+def game(anthill):
+    terminal = anthill.terminal(*PLAY)
+    terminal.see("Your turn")
+    return terminal
+
+
+def entries():
+    (seat,) = Home().seats("*")
+    return read_record(seat.folder.record).record.length
+
+
+def test_with_no_terminal_it_says_to_use_ssh_t(anthill):
+    done = anthill.run("play")
+    assert done.returncode == 2 and "ssh -t" in done.stderr
+
+
+def test_so_it_does_with_standard_error_redirected(anthill, tmp_path):
+    argv = ["sh", "-c", f'exec "$@" 2>{tmp_path}/err', "sh", *anthill.argv(PLAY)]
+    assert anthill.in_terminal(argv, anthill.env()).exit_code() == 2
+    assert "ssh -t" in (tmp_path / "err").read_text()
+
+
+@pytest.mark.parametrize("mode", [(), ("--plain",)])
+@pytest.mark.parametrize("deaf", [False, True])
+def test_a_hang_up_ends_the_process(anthill, mode, deaf):
+    no_signal = "import signal; signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])"
+    terminal = anthill.terminal(*PLAY, *mode, prelude=no_signal if deaf else None)
+    terminal.see("Your turn")
+    terminal.hang_up()
+    assert terminal.process.wait(20) == 0
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT, "\x03", "q\r"])
+def test_every_way_out_restores_the_terminal_and_keeps_the_move(game, how):
+    game.press("\r", "No meld")
+    game.type(how) if isinstance(how, str) else game.process.send_signal(how)
+    assert game.exit_code() == 0 and game.unrestored() == []
+    assert "anthill resume" in game.text() and entries() == 1
+
+
+def test_a_crash_is_one_sentence_and_a_log_with_no_hand(anthill):
+    terminal = anthill.terminal(*PLAY, prelude="import tui.hints; tui.hints.hint = lambda v: 1/0")
+    terminal.see("Your turn")
+    terminal.press("i", "Something went wrong")
+    assert terminal.exit_code() == 1 and terminal.unrestored() == []
+    log = (Home().logs / "anthill.log").read_text()
+    assert b"Traceback" not in terminal.raw and "ZeroDivisionError" in log and "dig 2" not in log
+
+
+def test_bad_bytes_and_split_arrows_do_no_harm(game):
+    game.type(b"\xe9\xff\xc3")
+    game.type(ESC)
+    game.settle(0.4)
+    game.type("[C\x1b[200~n\rq\r\x1b[201~")
+    game.press(RIGHT, "[b-h]1: no ants")
+    assert "Your turn" in game.text() and entries() == 0
+
+
+def test_the_mouse_stays_off_and_the_title_and_bell_call_the_player(game):
+    assert not re.search(rb"\x1b\[\?100[0-36]h", game.raw)
+    game.until(lambda _: game.screen.title == "Your move - Anthill")
+    assert b"\x07" in re.sub(rb"\x1b\]2;.*?\x07", b"", game.raw)
+
+
+def test_a_cursor_key_is_cheap_and_idling_is_free(game):
+    game.press(UP, "a[2-8]: no ants")
+    game.settle()
+    before = len(game.raw)
+    game.press(RIGHT, "b[2-8]: ")
+    game.settle()
+    assert len(game.raw) - before <= 600
+    assert not game.read(1)
+
+
+def test_a_small_window_says_what_it_needs_and_resizing_keeps_the_choice(game):
+    game.press("t", "Offer Formica")
+    game.type("\r7")
+    choice = game.see(r"Offer Formica .* 7 or better\?")[0]
+    game.resize(60, 20)
+    game.see("needs 80x24, and this window is 60x20")
+    for size in ((120, 40), (80, 23)):
+        game.resize(*size)
+        game.until(lambda text: choice in text.splitlines()[-2] and "Round 1 of" in text)
+
+
+@pytest.mark.parametrize(
+    ("flags", "env", "never"),
+    [
+        ((), {"NO_COLOR": "1"}, COLOUR),
+        ((), {"TERM": "xterm"}, rb"[34]8;[25];"),
+        (("--ascii",), {}, rb"[\x80-\xff]"),
+        ((), {"LANG": "C"}, rb"[\x80-\xff]"),
+        ((), {"LC_ALL": "en_US.ISO-8859-1"}, rb"[\x80-\xff]"),
+        ((), {"TERM": "linux"}, rb"[\x80-\xff]|[34]8;[25];|\x1b\]"),
+    ],
+)
+def test_a_whole_game_in_a_poor_terminal(anthill, flags, env, never):
+    terminal = anthill.terminal(*PLAY, *flags, **env)
+    terminal.see("R10")
+    assert "sam wins" in finish(terminal)
+    assert not re.search(never, terminal.raw) and "??" not in terminal.text()
+
+
+def test_a_good_terminal_does_get_colour(game):
+    assert COLOUR.search(game.raw) and b"48;5;" in game.raw
+
+
+def test_a_dumb_terminal_gets_plain_mode(anthill):
+    terminal = anthill.terminal(*PLAY, TERM="dumb")
+    terminal.see("Enter to roll")
+    terminal.type("quit\r")
+    assert terminal.exit_code() == 0 and b"\x1b" not in terminal.raw
+
+
+def test_a_terminal_that_stops_reading_never_stalls_the_table(anthill):
+    rules = ("--rules", "quick", "--players", 2, "--port", 0)
+    host = anthill.robot("host", *rules)
+    address = f"127.0.0.1:{host.line('hosting')['port']}"
+    stuck = anthill.terminal("join", address, "--autoplay", "easy", "--pace", 0.02, "--port", 0)
+    stuck.see("Round")
+    fcntl.ioctl(stuck._slave, termios.TCXONC, termios.TCOOFF)
+    assert host.exit_code() == 0 and not host.lines("away")
+    stuck.process.terminate()
+    assert stuck.process.wait(20) == 0
+
+
+def test_names_and_chat_stay_text_on_every_screen(anthill):
+    host = anthill.terminal("host", "--port", 0, "--name", "[/bold]蟻\x1b]2;x\x07", "--rounds", 1)
+    address = host.see(r"127\.0\.0\.1:\d+")[0]
+    guest = anthill.terminal("join", address, "--port", 0, "--name", "../\u202e{0}%s")
+    guest.see(re.escape("[/bold]蟻?]2;x?"))
+    guest.type("c[red]héllo[/]\x1b[200~\x07\u202e!\x1b[201~\r")
+    host.see(re.escape("../?{0}%s: [red]héllo[/]??!"))
+    host.type("\r")
+    finish(host, guest)
+    assert all(b"2;x\x07" not in t.raw and "\u202e".encode() not in t.raw for t in (host, guest))
+    assert all(re.fullmatch(r"[\w.-]+", path.name) for path in Home().games.rglob("*"))
+
+
+def test_the_password_is_asked_for_unseen(anthill):
+    host = anthill.terminal("host", "--port", 0, "--password")
+    host.see("password:")
+    host.type("sesame\r")
+    guest = anthill.terminal("join", host.see(r"127\.0\.0\.1:\d+")[0], "--port", 0)
+    guest.see("Password:")
+    guest.type("wrong\r")
+    guest.see("not the table's password")
+    guest.type("sesame\r")
+    host.see("Start with 2")
+    assert b"sesame" not in host.raw + guest.raw
+
+
+def test_the_tutorial_can_be_finished_and_stores_nothing(anthill):
+    Home().settings.parent.mkdir()
+    Home().settings.write_text("pace = 0")
+    terminal = anthill.terminal("tutorial", LOGNAME="sam")
+    terminal.see("You are Red")
+    assert "sam wins" in finish(terminal)
+    terminal.type("q")
+    assert terminal.exit_code() == 0 and not Home().games.exists()
+
+
+def test_two_terminals_finish_with_a_trade_a_defence_and_tokens(anthill):
+    rules = ("--rounds", ROUNDS, "--seed", SEED, "--grace", "--march", "--first", "ann")
+    ann = anthill.terminal("host", *rules, "--players", 2, "--name", "ann", "--port", 0)
+    bob = anthill.terminal("join", ann.see(r"127\.0\.0\.1:\d+")[0], "--name", "bob", "--port", 0)
+    ann.see("Start with 2")
+    ann.type("\r")
+    assert play_until([ann, bob], "Defend with")
+    asked = play_until([ann, bob], f"(?s)Round {ROUNDS} of.*t trade")
+    other = bob if asked is ann else ann
+    other.see("Sync 2/2")
+    asked.press("t", "Offer")
+    asked.type("\r")
+    asked.press("\t", "as a gift")
+    asked.type("\r")
+    other.see("Take it")
+    assert finish(ann, bob)
+
+    events = read_record(Home().seats("*")[0].folder.record).record.events
+    assert any(isinstance(event, Traded) for event in events)
+    assert any(isinstance(event, Fought) and event.answer for event in events)
+    assert any(isinstance(event, Hatched) and any(event.meld.tokens) for event in events)
+
+    bob.type("r")
+    ann.see("bob wants a rematch")
+    ann.type("r")
+    bob.see("Start with 2")
