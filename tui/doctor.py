@@ -1,7 +1,6 @@
 """`anthill doctor`: each check really does the thing, and each failure says what to do."""
 
 import os
-import shutil
 import tempfile
 import textwrap
 from collections.abc import AsyncIterator
@@ -58,7 +57,7 @@ def _terminal() -> Finding:
         return Verdict.NOTE, "There is none here. Over SSH use `ssh -t`; or play with --plain."
     if terminal.dumb():
         return Verdict.NOTE, "It cannot move its cursor, so games will be line by line."
-    width, height = shutil.get_terminal_size()
+    width, height = os.get_terminal_size()
     if width < 80 or height < 23:
         return Verdict.FAIL, f"It is {width}x{height}. Enlarge it to 80x24, or play with --plain."
     looks = f"{os.environ.get('TERM')}, {width}x{height}, {terminal.colours() or 'no'} colours"

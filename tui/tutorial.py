@@ -22,7 +22,7 @@ from tui.prompts.fight import AttackPrompt, DefendPrompt, MoveInPrompt
 from tui.prompts.nest import MeldPrompt, PlacePrompt
 from tui.prompts.worker import WorkPrompt
 
-SEED, FIRST_ROUND, LAST_ROUND = 0, 6, 10
+SEED, FIRST_ROUND, LAST_ROUND = 886, 9, 13
 
 LESSONS: dict[str, tuple[Callable[[Prompt], object], str]] = {
     "welcome": (

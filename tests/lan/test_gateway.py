@@ -29,7 +29,9 @@ def call(anthill, name, key, *more, on=2, flags=()):
 
 
 def guest(anthill, name, key, on=2, size=(80, 24), flags=(), **env):
-    return anthill.in_terminal(call(anthill, name, key, on=on, flags=flags), anthill.env(**env), size)
+    return anthill.in_terminal(
+        call(anthill, name, key, on=on, flags=flags), anthill.env(**env), size
+    )
 
 
 def plain_guest(anthill, name, key):
@@ -40,9 +42,11 @@ def test_two_guests_and_an_installed_player_finish_and_one_drops_and_returns(ant
     host = anthill.terminal("host", *RULES, "--players", 3, "--name", "host", on=1)
     host.see("ssh -p 2222 NAME@10.77.0.1")
     fingerprint = host.see(r"SHA256:\S+")[0]
-    ann, bob = guest(anthill, "ann", "ann's"), guest(anthill, "bob", "bob's", 3, (120, 40))
+    ann, bob = guest(anthill, "ann", "ann.key"), guest(anthill, "bob", "bob.key", 3, (120, 40))
     host.see("Start with 3")
-    known = subprocess.check_output(["ssh-keygen", "-lf", anthill.folder / "known_hosts"], text=True)
+    known = subprocess.check_output(
+        ["ssh-keygen", "-lf", anthill.folder / "known_hosts"], text=True
+    )
     assert fingerprint in known
     host.type("\r")
     bob.see("Tokens")  # the roomy layout
@@ -52,11 +56,11 @@ def test_two_guests_and_an_installed_player_finish_and_one_drops_and_returns(ant
     play_until([host, ann, bob], "Round 2 of")
     lan.cut(2)
     host.see("ann is away")
-    thief = guest(anthill, "ann", "thief's", on=4)
+    thief = guest(anthill, "ann", "thief.key", on=4)
     thief.see("you have no seat")
     thief.type("\r")
     thief.see("You are watching")
-    assert finish(host, guest(anthill, "ann", "ann's", on=4), bob)
+    assert finish(host, guest(anthill, "ann", "ann.key", on=4), bob)
     bob.type("q")
     assert bob.exit_code() == 0 and str(anthill.folder) not in bob.text()
     assert not bob.unrestored()
@@ -82,7 +86,7 @@ def test_a_guest_with_no_key_gets_a_code_and_plain_mode_with_no_terminal(anthill
 
 def test_the_tables_password_applies(anthill):
     robot_host(anthill, ANTHILL_PASSWORD="sesame")
-    eve, ann = plain_guest(anthill, "eve", "eve's"), plain_guest(anthill, "ann", "ann's")
+    eve, ann = plain_guest(anthill, "eve", "eve.key"), plain_guest(anthill, "ann", "ann.key")
     eve.type("a\nb\nc\nsesame\n")
     assert eve.exit_code() == 1 and "not the table's password" in eve.text
     assert "lobby" not in eve.text
@@ -104,10 +108,10 @@ def test_a_guest_gets_the_game_and_nothing_else(anthill, lan, tmp_path):
     assert "subsystem request failed" in refused(call(anthill, "eve", "k", "sftp", flags=["-s"]))
     copy = ("-O", "-P", 2222, "eve@10.77.0.1:/etc/hostname", proof)
     assert "runs no commands" in refused(ssh.client(anthill, "k", *copy, on=2, tool="scp"))
-    for target in ("127.0.0.1:7345", str(tmp_path / "socket")):
-        assert "open failed" in refused(call(anthill, "eve", "k", flags=["-W", target]))
-    listen = ["-N", "-oExitOnForwardFailure=yes", "-R", "9000:127.0.0.1:9"]
-    assert "forwarding failed" in refused(call(anthill, "eve", "k", flags=listen))
+    assert "open failed" in refused(call(anthill, "eve", "k", flags=["-W", "127.0.0.1:7345"]))
+    for where in (9000, proof):
+        listen = ["-N", "-oExitOnForwardFailure=yes", "-R", f"{where}:127.0.0.1:7345"]
+        assert "forwarding failed" in refused(call(anthill, "eve", "k", flags=listen))
     assert not proof.exists()
 
     sent = f"-oSetEnv=ANTHILL_HOME={proof} PYTHONPATH={proof} LC_ALL=../x NO_COLOR=1"
@@ -125,15 +129,15 @@ def test_limits_on_guests_and_on_logging_in(anthill, lan):
     small = "import net.limits as n; n.SSH_GUESTS = 1; n.SSH_LOGIN_SECONDS = 5"
     robot_host(anthill, prelude=small)
     idler = anthill.keep(Process(call(anthill, "idler", "k", flags=["-N"]), None))
-    plain_guest(anthill, "ann", "ann's").see("ann (you)")
-    extra = plain_guest(anthill, "bob", "bob's")
+    plain_guest(anthill, "ann", "ann.key").see("ann (you)")
+    extra = plain_guest(anthill, "bob", "bob.key")
     assert extra.exit_code() == 1 and "1 guests already" in extra.text
     assert idler.exit_code() == 255
 
 
 def test_a_frozen_guest_is_away_and_stalls_nobody(anthill):
     host = robot_host(anthill, "--players", 3, "--patience", 0)
-    ann = guest(anthill, "ann", "ann's")
+    ann = guest(anthill, "ann", "ann.key")
     ann.see("ann +you")
     other = anthill.robot("join", "--patience", 0, on=3)
     ann.see("Your turn")
@@ -144,14 +148,13 @@ def test_a_frozen_guest_is_away_and_stalls_nobody(anthill):
 def test_a_host_who_quits_is_told_and_goes_on_serving(anthill):
     host = anthill.terminal("host", *RULES, "--players", 3, on=1)
     host.see("Guests type")
-    ann, bob = guest(anthill, "ann", "ann's"), guest(anthill, "bob", "bob's")
+    ann, bob = guest(anthill, "ann", "ann.key"), guest(anthill, "bob", "bob.key")
     host.see("Start with 3")
     host.press("\r", "Round 1 of")
     host.press("q", "Leave the game")
-    host.press("j", "▸ Hand my seat")
-    host.type("\r")
+    host.pick("Hand my seat")
     host.until(lambda text: "goes on serving" in text.replace("\n", ""))
-    again = guest(anthill, "ann", "ann's", on=3)
+    again = guest(anthill, "ann", "ann.key", on=3)
     ann.see("another terminal")
     assert finish(again, bob)
     again.type("q")
@@ -161,11 +164,11 @@ def test_a_host_who_quits_is_told_and_goes_on_serving(anthill):
 
 def test_resume_brings_the_guests_back_with_the_same_host_key(anthill):
     host = robot_host(anthill, "--players", 2)
-    ann = guest(anthill, "ann", "ann's")
+    ann = guest(anthill, "ann", "ann.key")
     play_until([ann], "Round 2 of")
     host.close()
     assert ann.exit_code()
     host = anthill.robot("resume", "--ssh", 2222, on=1)
     host.line("hosting")
-    strict = guest(anthill, "ann", "ann's")
+    strict = guest(anthill, "ann", "ann.key")
     assert finish(strict) and not re.search("Permanently added|WARNING", strict.raw.decode())

@@ -9,7 +9,7 @@ from tests.support.playing import finish, play_until
 def test_an_evening_on_a_shared_account(anthill, lan, needs):
     needs("ssh", "sshd")
     box = ssh.Sshd(anthill, on=2)
-    rules = ("--rounds", 6, "--march", "--grace", "--seed", SEED, "--first", "host")
+    rules = ("--rules", "quick", "--rounds", 5, "--march", "--seed", 47, "--first", "host")
     host = anthill.terminal("host", *rules, "--players", 3, "--name", "host", on=1, home="1")
     host.see("Friends type")
     friends = {}
@@ -20,17 +20,14 @@ def test_an_evening_on_a_shared_account(anthill, lan, needs):
         host.see(name)
     host.type("\r")
 
-    defender = play_until([host, *friends.values()], "Under attack")
-    name, source = ("ann", 3) if defender is friends["ann"] else ("bob", 4)
-    assert defender is friends[name]
-    prompt = defender.see(r"Under attack.*")[0]
-    lan.cut(source)  # the old process lingers on the box, and still holds the seat
-    (other,) = (terminal for terminal in friends.values() if terminal is not defender)
+    ann, bob = friends.values()
+    assert play_until([host, ann, bob], "Under attack") is ann
+    prompt = ann.see(r"Under attack.*")[0]
+    lan.cut(3)  # her old process lingers on the box, and still holds the seat
 
-    back = box.terminal("resume", "--pace", 0, source=1, home="box")
+    back = box.terminal("resume", source=4, home="box")
     back.see("Which seat is yours")
-    back.press("j", f"▸ \\w+  {name} against") if f"  {name} against" not in _picked(back) else None
-    back.type("\r")
+    back.pick("ann against")
     back.see("still connected")
     back.type("\r")
     assert back.see(r"Under attack.*")[0] == prompt
@@ -39,14 +36,9 @@ def test_an_evening_on_a_shared_account(anthill, lan, needs):
     eventually(lambda: lan.running(2, "--name") == 1)
 
     host.press("q", "Leave the game")
-    host.press("j", "▸ Hand my seat")
-    host.type("\r")
+    host.pick("Hand my seat")
     assert host.exit_code() == 0
-    assert finish(back, other)
-
-
-def _picked(terminal):
-    return terminal.see("▸.*")[0]
+    assert finish(back, bob)
 
 
 def test_a_player_who_reaches_only_the_host_through_a_tunnel(anthill, lan, needs):

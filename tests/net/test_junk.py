@@ -66,7 +66,9 @@ def lone_takeover(machine):
 
 
 def chat(machine, key):
-    return frame(Chat(machine.key.sign(wire.pack(Remark(key, "x", b"", "hi")), b"chat" + b"k3x9pq")))
+    return frame(
+        Chat(machine.key.sign(wire.pack(Remark(key, "x", b"", "hi")), b"chat" + b"k3x9pq"))
+    )
 
 
 FROM_A_PLAYER = {

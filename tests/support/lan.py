@@ -80,7 +80,9 @@ class Lan:
 
     def drop(self, host, match):
         """Lose the incoming packets that an nftables expression matches."""
-        rules = f"table inet t {{ chain c {{ type filter hook input priority 0; {match} drop; }}; }}"
+        rules = (
+            f"table inet t {{ chain c {{ type filter hook input priority 0; {match} drop; }}; }}"
+        )
         argv = self.command(host, [program("nft"), "-f", "-"])
         subprocess.run(argv, input=rules, text=True, check=True)
 

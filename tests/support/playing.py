@@ -6,7 +6,7 @@ import time
 ASKING = re.compile(r"^ Enter (?!choose|back|done|start|join)\w+", re.MULTILINE)
 
 
-def play(terminals, stop, seconds=120):
+def play(terminals, stop, seconds=60):
     """Press Enter wherever a prompt asks, until `stop(terminal, text)` gives something."""
     deadline, pressed = time.monotonic() + seconds, {}
     while time.monotonic() < deadline:

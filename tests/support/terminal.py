@@ -87,6 +87,15 @@ class Terminal:
                 self.read(0.05)
         raise AssertionError(f"{key!r} never brought {pattern!r}:\n{self.text()}")
 
+    def pick(self, label):
+        """Choose a menu's option."""
+        for _ in range(20):
+            if label in (here := self.see("▸ .*")[0]):
+                return self.type(ENTER)
+            self.type("j")
+            self.until(lambda text: here not in text)  # noqa: B023
+        raise AssertionError(f"no {label!r} in:\n{self.text()}")
+
     def settle(self, quiet=0.15):
         for _ in range(1000):
             if not self.read(quiet):

@@ -108,8 +108,17 @@ def test_a_seeded_game_repeats_and_its_json_is_as_promised(anthill):
     *states, again = objects(anthill.run("replay", started["record"], "--json"))
     assert again == over
     for phase, state in zip(phases, states, strict=True):
-        assert state.keys() - phase.keys() == {"rolls", "rain", "deck", "discard", "squares", "seats"}
-        assert phase.items() <= state.items() and bool(state["rolls"]) == (phase["phase"] == "event")
+        assert state.keys() - phase.keys() == {
+            "rolls",
+            "rain",
+            "deck",
+            "discard",
+            "squares",
+            "seats",
+        }
+        assert phase.items() <= state.items() and bool(state["rolls"]) == (
+            phase["phase"] == "event"
+        )
         hands = [card for seat in state["seats"] for card in seat["hand"]]
         assert state["deck"] + len({*hands, *state["discard"]}) == 40
     assert states[0]["squares"]["a1"] == {"terrain": None, "owner": 0, "ants": 10, "food": 0}

@@ -41,7 +41,11 @@ def asked(ask, **changes):
         (Ask.CALL, "", Pass()),
         (Ask.CALL, "y", Accept()),
         (Ask.NEST, "meld on a2", Meld((F3, D7, B8), (2, 0, 0), ((A2, 5),))),
-        (Ask.NEST, "meld 3 7 8 tokens 0 0 0 on a2 2, a1", Meld((F3, D7, B8), (0,) * 3, ((A1, 1), (A2, 2)))),
+        (
+            Ask.NEST,
+            "meld 3 7 8 tokens 0 0 0 on a2 2, a1",
+            Meld((F3, D7, B8), (0,) * 3, ((A1, 1), (A2, 2))),
+        ),
     ],
 )
 def test_typed_moves_forgive_case_and_spacing(ask, typed, meant):

@@ -182,7 +182,7 @@ async def test_a_shared_keyboard_has_a_curtain_between_hands(size):
     async with screen(size, "play", "--humans", 2, "--seed", 3, "--first", "sam") as seen:
         await seen.see("Pass the keyboard to sam")
         await seen.press("enter")
-        assert "Burrow" in seen.text
+        assert "Soldiers" in seen.text
         await seen.play_until("Pass the keyboard to Player 2")
         seen.matches("curtain")
         await seen.press("L")

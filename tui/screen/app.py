@@ -99,6 +99,9 @@ class AnthillApp(App[None]):
         self.failure = self.failure or error
         self.leave()
 
+    def _set_pointer_shape(self, shape: str) -> None:
+        """There is no mouse, and some terminals print this code or take it for a title."""
+
     async def show(self, page: Page) -> Any:
         """Lay a page on the pile, and return what it finishes with."""
         finished = asyncio.get_running_loop().create_future()

@@ -1,0 +1,39 @@
+"""`./run bench [NAME...]`. Each figure is a ratio within one run, the two sides taking turns."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import engine, gateway, screen, table
+from tests.support.commands import Commands
+
+BENCHMARKS = {
+    function.__name__: function
+    for function in (
+        *(engine.turns, engine.cores, engine.thinking),
+        *(screen.launch, screen.keys, screen.memory, screen.late_keys),
+        *(table.move, table.late_moves, table.found, table.rejoin),
+        gateway.ssh,
+    )
+}
+
+
+def main(names):
+    if unknown := set(names) - BENCHMARKS.keys():
+        sys.exit(f"No benchmark {', '.join(unknown)}: there are {', '.join(BENCHMARKS)}.")
+    os.environ.update(ANTHILL_BIND="127.0.0.1", TERM="xterm-256color", LANG="C.UTF-8")
+    print("| What | Anthill | Beside | Ratio | Target |\n|---|---|---|---|---|")
+    for name in names or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as folder:
+            anthill = Commands(Path(folder))
+            os.environ["ANTHILL_HOME"] = anthill.env()["ANTHILL_HOME"]
+            try:
+                for row in BENCHMARKS[name](anthill):
+                    print("|", " | ".join(row), "|", flush=True)
+            finally:
+                anthill.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

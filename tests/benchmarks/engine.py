@@ -1,0 +1,72 @@
+import json
+import random
+import time
+from collections import Counter
+
+from anthill import Options, play
+from anthill.bots.hard import HardBot
+from tests.benchmarks.measure import in_turn, row
+
+
+def _simulate(anthill, games, jobs):
+    line = f"simulate --bots random,random --seed 1 --json --games {games} --jobs {jobs}"
+    summary = json.loads(anthill.run(*line.split()).stdout)
+    return summary["turns"] / summary["seconds"]
+
+
+def _rate(one_game):
+    began, turns = time.perf_counter(), 0
+    while (seconds := time.perf_counter() - began) < 2:
+        turns += one_game()
+    return turns / seconds
+
+
+def _catan():
+    from catanatron import Color, Game, RandomPlayer
+
+    game = Game([RandomPlayer(color) for color in Color])
+    game.play()
+    return game.state.num_turns
+
+
+def _backgammon():
+    import pyspiel
+
+    state, turns = pyspiel.load_game("backgammon").new_initial_state(), 0
+    while not state.is_terminal():
+        if state.is_chance_node():
+            state.apply_action(random.choices(*zip(*state.chance_outcomes(), strict=True))[0])
+            turns += 1
+        else:
+            state.apply_action(random.choice(state.legal_actions()))
+    return turns
+
+
+def turns(anthill):
+    ours, catan, backgammon = in_turn(
+        5, lambda: _simulate(anthill, 100, 1), lambda: _rate(_catan), lambda: _rate(_backgammon)
+    )
+    yield row("Random play, turns a second", ours, "catanatron", catan, "", "2 or more")
+    yield row("The same", ours, "OpenSpiel's C++ backgammon", backgammon, "")
+
+
+def cores(anthill):
+    two, one = in_turn(3, lambda: _simulate(anthill, 500, 2), lambda: _simulate(anthill, 500, 1))
+    yield row("`simulate` on two cores, turns a second", two, "one core", one, "", "1.8 or more")
+
+
+def thinking(_):
+    spent = Counter()
+
+    class Timed(HardBot):
+        def choose(self, view):
+            began, action = time.perf_counter(), super().choose(view)
+            spent[id(self), view.round] += time.perf_counter() - began
+            return action
+
+    longest = 0
+    for seed in range(12):
+        play([Timed] * (2 + seed % 3), Options(rounds=100, long_fights=seed % 2 == 1), seed)
+        longest = max(longest, *spent.values())
+        spent.clear()
+    yield "`hard`'s longest turn in 12 games", f"{longest * 1000:.0f} ms", "", "", "under 500 ms"

@@ -1,0 +1,43 @@
+from statistics import median
+
+from anthill import Attack, Options, Pass, advise
+from net.home import Home
+from net.recordfile import Opening, Written
+from tests.support.world import GAME, World
+
+
+def in_turn(times, *measures):
+    """The median of each."""
+    rounds = [[measure() for measure in measures] for _ in range(times)]
+    return [median(column) for column in zip(*rounds, strict=True)]
+
+
+def row(what, ours, name, theirs, unit, target=""):
+    def shown(value):
+        return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f} {unit}".strip()
+
+    return what, shown(ours), f"{name}: {shown(theirs)}", f"{ours / theirs:.2f}", target
+
+
+def peaceful(view):
+    """Everything but attacks, so that the game lasts."""
+    action = advise(view)
+    return Pass() if isinstance(action, Attack) else action
+
+
+def saved_game(homes, rounds, bots=0):
+    """Leave a game, stopped as that round begins, in a home for each player."""
+    world, options = World(), Options(grace=True)
+    machines = world.seat(len(homes), bots=bots, options=options, first="host", seed=bytes(32))
+    record = machines[0].peer.record
+    while record.state.round < rounds:
+        keeper = machines[record.keepers.keeper(record.state.asked)]
+        record.add(record.sign(keeper.key, peaceful(record.game.view(record.state.asked))))
+    folders = []
+    for home, machine in zip(homes, machines, strict=True):
+        folders.append(Home(home).new_seat(GAME, machine.key))
+        folders[-1].append(
+            [Opening(record.header, machine.key.public), *map(Written, record.entries)]
+        )
+        folders[-1].release()
+    return folders

@@ -1,0 +1,109 @@
+"""Fuzz the parsers with atheris: `python -m tests.net.fuzz frames|records SECONDS`.
+
+Checksums, and signatures in half of the runs, are made to pass, so that the fuzzer reaches the code
+behind them as a seated player with a modified client could. Anything but a refusal is a finding.
+"""
+
+import logging
+import sys
+import tempfile
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+from unittest.mock import patch
+
+SAMPLE = Path(__file__).parents[1] / "samples/1/quick-unfinished.anthill"
+BREAK = b"\xc1\xc1"  # between items; msgpack never uses this byte
+
+
+def records(data):
+    from net import recordfile
+    from net.errors import RefusedError
+
+    framed = recordfile.PREAMBLE
+    for body in data[1:].split(BREAK):
+        size = len(body).to_bytes(4)
+        framed += size + zlib.crc32(size).to_bytes(4) + zlib.crc32(body).to_bytes(4) + body
+    with suppress(RefusedError), _trusting(data):
+        recordfile.parse(framed if data[:1] != b"\0" else recordfile.PREAMBLE + data[1:])
+
+
+def frames(data):
+    """The first byte chooses who receives the rest, and when."""
+    from net.notes import Address
+
+    kind = data[0] // 2 % 4 if data else 0
+    with patch("os.urandom", Random(1).randbytes):
+        world, sender, receiver = _scene(kind)
+    link = world.link(receiver, sender) if kind else receiver.node.connect(Address("x", 1), False)
+    with _trusting(data):
+        for body in data[1:].split(BREAK):
+            receiver.node.receive(link, len(body).to_bytes(4) + body)
+        world.step(play=1)
+    assert kind == 3 or not receiver.node.failure
+
+
+def _scene(kind):
+    from tests.support.world import World
+
+    world = World()
+    if kind < 2:
+        host, guest, _ = world.seat(3, first="host")
+        return world, host, guest
+    host, guest = world.host(), world.arrive("guest")
+    world.until(lambda: guest.node.stage.plan)
+    return (world, guest, host) if kind == 2 else (world, host, guest)
+
+
+def _trusting(data):
+    return patch("net.keys.Ed25519PublicKey") if data[:1] and data[0] % 2 else suppress()
+
+
+def record_seeds():
+    from net import recordfile, wire
+
+    items = [wire.pack(item, recordfile.Item) for item, _ in recordfile._items(SAMPLE.read_bytes())]
+    yield b"\0" + SAMPLE.read_bytes()[len(recordfile.PREAMBLE) : 3000]
+    for count in (1, 5, 30):
+        yield b"\1" + BREAK.join(items[:count])
+        yield b"\2" + BREAK.join(items[:count])
+
+
+def frame_seeds():
+    """Everything that honest peers say in a short game with a takeover."""
+    from net import link, wire
+    from net.messages import Greeting
+
+    said, frame = [], link.frame
+    with (
+        patch("os.urandom", Random(1).randbytes),
+        patch.object(link, "frame", lambda message: said.append(frame(message)) or said[-1]),
+    ):
+        world, host, guest = _scene(1)
+        world.wait(1, play=1)
+        guest.node.talk.say("hello")
+        guest.act(lambda: guest.peer.leave(True))
+        host.peer.record.state.food[3] += 1
+        world.wait(2, play=1)
+    for message in dict.fromkeys(said):
+        yield b"\0" + wire.pack(Greeting()) + BREAK + message[4:]
+        yield from (bytes([kind]) + message[4:] for kind in (3, 5, 7))
+
+
+TARGETS = {"frames": (frames, frame_seeds), "records": (records, record_seeds)}
+
+if __name__ == "__main__":
+    import atheris
+
+    with atheris.instrument_imports(include=["net", "anthill"]):
+        import tests.support.world  # noqa: F401
+
+    logging.disable()
+    target, seeds = TARGETS[sys.argv[1]]
+    corpus = Path(tempfile.mkdtemp(prefix="anthill-fuzz-"))
+    for number, seed in enumerate(seeds()):
+        (corpus / str(number)).write_bytes(seed)
+    caps = [f"-max_total_time={int(sys.argv[2])}", "-rss_limit_mb=512", "-timeout=5"]
+    atheris.Setup([sys.argv[0], str(corpus), f"-artifact_prefix={corpus}/", *caps], target)
+    atheris.Fuzz()

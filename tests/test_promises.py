@@ -1,0 +1,100 @@
+"""What every later release must keep. Add to this file and to samples/; change nothing in them."""
+
+import dataclasses
+import inspect
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import anthill as api
+from net.home import Home
+from net.store import read_record
+from tui.gateway.ticket import Ticket
+from tui.settings import Settings, load
+
+SAMPLES = Path(__file__).parent / "samples"
+RECORDS = sorted(SAMPLES.glob("*/*.anthill"))
+
+
+def test_every_preset_has_a_finished_and_an_unfinished_sample():
+    kinds = {
+        (r.plan.preset, bool(r.state.winners)) for r in (read_record(p).record for p in RECORDS)
+    }
+    assert len(kinds) == 4
+
+
+@pytest.mark.parametrize("path", RECORDS, ids=lambda path: path.stem)
+def test_a_stored_game_opens_with_the_same_hashes(path):
+    saved = read_record(path)
+    phases = [f"{p.round} {p.seat} {p.phase} {p.hash.hex()}" for p in saved.record.phases]
+    assert phases == path.with_suffix(".hashes").read_text().splitlines() and not saved.torn
+
+
+@pytest.mark.parametrize("key", sorted(SAMPLES.glob("*/*.key")), ids=lambda path: path.stem)
+def test_a_stored_seat_plays_on_to_the_end(anthill, key):
+    folder = Home().games / "k3x9pq-00000000"
+    folder.mkdir(parents=True)
+    shutil.copy(key, folder / "key")
+    shutil.copy(key.with_suffix(".anthill"), folder / "k3x9pq.anthill")
+    done = anthill.run("resume", "--json", "--autoplay", "normal", "--port", 0)
+    assert json.loads(done.stdout.splitlines()[-1])["type"] == "over"
+
+
+def test_stored_settings_open():
+    assert load(SAMPLES / "1/settings.toml") == Settings("Zoë", "light", False, 0.25)
+
+
+def test_a_guests_seat_is_looked_for_where_it_was_stored():
+    keyed, keyless = (Ticket("Ann", key, "", None, None, b"g") for key in ("SHA256:x", ""))
+    assert keyed.home().as_posix() == (
+        "g/49915e0d7d4b402e3017d010bc1c0e83/key-5a21e8eca45f609c568ec460aa2589ac"
+    )
+    assert keyless.home("abcd2345").as_posix() == (
+        "g/49915e0d7d4b402e3017d010bc1c0e83/code-f90c15e9572d5cf32b803255c5fa0df9"
+    )
+
+
+def test_the_exported_names():
+    names = """Accept Action Ask Attack Bot Call Card Concede Defend Discard IllegalActionError Kind
+        March Meld Offer Options Pass Result View advise play square_name"""
+    assert api.__all__ == names.split() and all(hasattr(api, name) for name in api.__all__)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [
+        ("Accept", "card"),
+        ("Attack", "source target card"),
+        ("Defend", "card"),
+        ("Discard", "cards"),
+        ("March", "card steps"),
+        ("Meld", "cards tokens places"),
+        ("Offer", "rival cards kind level"),
+        ("Options", "rounds march long_fights grace fair_start"),
+        ("Result", "winners rounds turns"),
+        ("Bot", "rng"),
+        ("advise", "view"),
+        ("play", "bots options seed watch"),
+    ],
+)
+def test_the_signatures(name, parameters):
+    assert list(inspect.signature(getattr(api, name)).parameters) == parameters.split()
+
+
+def test_what_a_view_offers():
+    views = []
+    api.play(["easy", "easy"], api.Options(rounds=1), watch=views.append)
+    offered = """seat hand tokens excess colonies ants food deck discard rain options round turn ask
+        offer offers_left attack cards terrain owner squares population rivals sites front brood
+        fighters attacks steps"""
+    view = views[0]
+    assert all(hasattr(view, name) for name in offered.split())
+    assert view.colonies[0]._asdict().keys() >= {"hand_size", "tokens", "alive"}
+    assert [ask.value for ask in api.Ask] == (
+        ["work", "trade", "call", "fight", "defend", "press", "move-in", "nest"]
+    )
+    card = api.Card.of(api.Kind.DIG, 7)
+    assert (card.kind, card.level, card.title, str(card)) == (api.Kind.DIG, 7, "Workers", "dig 7")
+    assert dataclasses.asdict(api.Options().with_preset("quick", 3))["rounds"] == 20
