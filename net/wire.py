@@ -1,6 +1,7 @@
 """Dataclasses to msgpack and back, checked against their annotations.
 
 A dataclass is a list of its fields in order, and a member of a union is `[class name, value]`.
+Last fields that have defaults may be missing, so a record outlives the adding of one.
 There are no maps, so nothing depends on the order of keys. Whatever `unpack` returns has the
 declared types all the way down, so the code behind it checks meaning, never shape.
 """
@@ -9,6 +10,7 @@ import math
 from collections.abc import Callable
 from enum import Enum
 from functools import cache
+from inspect import signature
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
@@ -97,8 +99,12 @@ def _codec(shape: Any) -> _Codec:
 def _dataclass(shape: Any) -> _Codec:
     fields = [(name, *_codec(kind)) for name, kind in get_type_hints(shape).items()]
 
+    least = sum(p.default is p.empty for p in signature(shape).parameters.values())
+
     def back(raw: Any) -> Any:
-        pairs = zip(fields, _expect(raw, list, len(fields)), strict=True)
+        if not least <= len(_expect(raw, list)) <= len(fields):
+            raise ValueError(f"expected {len(fields)} fields of {shape.__name__}")
+        pairs = zip(fields, raw, strict=False)
         return shape(**{name: read(item) for (name, _, read), item in pairs})
 
     return _Codec(lambda value: [out(getattr(value, name)) for name, out, _ in fields], back)

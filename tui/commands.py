@@ -3,7 +3,7 @@
 import argparse
 import asyncio
 import os
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 
 from anthill.options import Options
@@ -46,13 +46,8 @@ def run(args: Args) -> None:
 
 
 def options_of(args: Args) -> Options:
-    return Options(
-        rounds=args.rounds,
-        march=bool(args.march),
-        long_fights=bool(args.long_fights),
-        grace=bool(args.grace),
-        fair_start=bool(args.fair_start),
-    )
+    given = {field.name: getattr(args, field.name) for field in fields(Options)}
+    return Options(**{name: value for name, value in given.items() if value})
 
 
 async def _list(args: Args) -> None:

@@ -19,7 +19,7 @@ HERE = "127.0.0.1"
 
 
 async def _two_tables(folder, rounds):
-    """Returns a function that makes a move, and gives the time until the other peer has saved it."""
+    """Returns a function that makes a move, and times it until the other peer has saved it."""
     homes, tables = [folder / f"{rounds}{side}" for side in "ab"], []
     for home, seat in zip(homes, saved_game(homes, rounds), strict=True):
         lead = tables[0].node.listening[0] if tables else None

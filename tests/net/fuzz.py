@@ -8,7 +8,7 @@ import logging
 import sys
 import tempfile
 import zlib
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -57,7 +57,7 @@ def _scene(kind):
 
 
 def _trusting(data):
-    return patch("net.keys.Ed25519PublicKey") if data[:1] and data[0] % 2 else suppress()
+    return patch("net.keys.Ed25519PublicKey") if data[:1] and data[0] % 2 else nullcontext()
 
 
 def record_seeds():

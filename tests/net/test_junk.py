@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from anthill.actions import Action, Discard, Meld, Pass
 from anthill.cards import DECK
+from anthill.options import Options
 from net import limits, wire
 from net.errors import RefusedError
 from net.keys import Key
@@ -180,7 +181,7 @@ def test_idle_callers_cannot_lock_a_player_out(table, addresses):
 
 
 def test_there_are_only_so_many_watchers(table):
-    world, host, one, two = table
+    world, _, one, two = table
     one.node = two.node = None
     crowd = [world.arrive("eve", purpose=Purpose.WATCH) for _ in range(limits.WATCHERS + 1)]
     world.until(lambda: all(watcher.peer or watcher.node.failure for watcher in crowd))
@@ -228,3 +229,10 @@ def test_tuples_and_cards_come_back_as_they_went():
 def test_text_from_outside_is_printable():
     sent = Hello("", bytes(32), b"", "a\x1b]2;\u202eb\n", Purpose.ASK, False)
     assert wire.unpack(wire.pack(sent), Hello).name == "a?]2;?b "
+
+
+def test_what_was_stored_before_a_field_was_added_still_reads():
+    assert wire.unpack(msgpack.packb([9, True]), Options) == Options(rounds=9, march=True)
+    for fields in ([], [1, b"", 2]):
+        with pytest.raises(RefusedError, match="2 fields of Have"):
+            wire.unpack(msgpack.packb(fields), Have)

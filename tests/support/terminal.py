@@ -93,7 +93,7 @@ class Terminal:
             if label in (here := self.see("▸ .*")[0]):
                 return self.type(ENTER)
             self.type("j")
-            self.until(lambda text: here not in text)  # noqa: B023
+            self.until(lambda text: here not in text)
         raise AssertionError(f"no {label!r} in:\n{self.text()}")
 
     def settle(self, quiet=0.15):

@@ -3,7 +3,6 @@
 import fcntl
 import re
 import signal
-
 import termios
 
 import pytest

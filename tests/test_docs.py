@@ -1,0 +1,73 @@
+"""The manual, held to the product."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from net import limits
+from tests import pages
+from tests.support.commands import ROOT
+from tui import arguments, settings, status
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", text(name))
+
+
+def test_the_rules_page_is_the_programs():
+    assert text("rules.md") == pages.rules()
+
+
+def test_every_limit_is_stated():
+    stated = re.findall(r"\| `([A-Z_]+)` \| ([\d,.]+) \|", text("protocol.md"))
+    real = {name: value for name, value in vars(limits).items() if name.isupper()}
+    assert {name: float(value.replace(",", "")) for name, value in stated} == real
+
+
+def test_the_lobbys_lengths_are_the_measured_ones():
+    rows = re.findall(r"\| `(classic|quick)` \| (\d) \| [\d,.]+ \| ([\d,]+) \|", text("bots.md"))
+    stated = {(preset, int(n)): int(turns.replace(",", "")) for preset, n, turns in rows}
+    assert stated == {(p, n): t for p, turns in status.TURNS.items() for n, t in turns.items()}
+
+
+def test_the_examples_run(anthill, tmp_path):
+    bot, script = blocks("bots.md", "python")
+    (tmp_path / "greedy.py").write_text(bot)
+    argv = [sys.executable, "-c", script]
+    printed = subprocess.check_output(argv, cwd=tmp_path, env=anthill.env(), text=True)
+    assert re.fullmatch(r"(1\d|20) wins of 20\n", printed)
+    for command in blocks("bots.md", "sh"):
+        assert "95% interval" in anthill.run(*command.split()[1:], cwd=tmp_path).stdout
+
+
+def test_the_settings_shown_are_the_defaults(tmp_path):
+    (tmp_path / "s").write_text(*blocks("playing.md", "toml"))
+    assert settings.load(tmp_path / "s") == settings.Settings("sam")
+
+
+def test_every_command_shown_parses():
+    shown = re.compile(r"(?m)(?:^|`)anthill ([a-z][^`#\n\[]*)")
+    commands = [line for page in PAGES for line in shown.findall(page.read_text(encoding="utf-8"))]
+    assert len(commands) > 20
+    for command in commands:
+        if command not in ("simulate", "seed N"):
+            assert arguments.parser().parse_args(shlex.split(command)).command
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_named_files_exist(page):
+    content = page.read_text(encoding="utf-8")
+    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", content):
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text(encoding="utf-8"))
+        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+    for path in re.findall(r"`((?:anthill|net|tui|tests|docs)/[\w/.]*)`", content):
+        assert (ROOT / path).exists(), path
