@@ -1,0 +1,141 @@
+"""Break the source in one place at a time: `python -m tests.mutate [PART OF A PATH]`.
+
+It works on a copy, and prints each break that the quick tests do not notice.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from tests.support.commands import ROOT
+
+_QUICKEST_FIRST = ("guards", "lockstep", "store", "lobby", "junk", "simulation")
+# Pinned hashes would notice nearly any change to a rule, so they are left out.
+TESTS = {
+    "anthill": ["tests/rules", "--ignore=tests/rules/test_determinism.py"],
+    "net": [f"tests/net/test_{name}.py" for name in _QUICKEST_FIRST],
+}
+BREAKS = {
+    "anthill/phases/worker.py": [
+        ("state.offers >= OFFERS_A_TURN", "state.offers > OFFERS_A_TURN"),
+        ("len(action.cards) != extra", "len(action.cards) < extra"),
+        ("payment is None or not deal.paid_by(payment)", "payment is None"),
+        ("    state.check_holds(state.turn, action.cards)\n", ""),
+        ("state.called = True", "pass"),
+    ],
+    "anthill/phases/event.py": [
+        ("if not state.yard.slab >> square & 1", "if True"),
+        ("state.options.grace and ", ""),
+        ("state.draw(seat, covered.bit_count())", "state.draw(seat, 1)"),
+        (
+            "state.rain = state.turn",
+            "state.rain = state.turn if state.rain is None else state.rain",
+        ),
+        ("for seat in state.living():", "for seat in range(len(state.colonies)):"),
+    ],
+    "anthill/phases/fight.py": [
+        ("card.level > ants", "card.level >= ants"),
+        ("if state.colonies[rival].hand:", "if any(c >= 30 for c in state.colonies[rival].hand):"),
+        ("state.winners or not state.ants[blow.source]", "state.winners"),
+        ("sources.count(source) > state.ants[source]", "False"),
+        ("if target not in NEIGHBOURS[source]", "if False"),
+    ],
+    "anthill/phases/nest.py": [
+        ("max(0, dig.level - RAIN_PENALTY)", "dig.level - RAIN_PENALTY"),
+        ("placed != brood", "placed > brood"),
+        ("0 <= spent <= owned", "spent <= owned"),
+        ("state.occupied() | state.yard.slab)", "state.occupied())"),
+    ],
+    "anthill/phases/scout.py": [("food[square] = 0", "pass")],
+    "anthill/ending.py": [
+        ("(len(squares), sum(state.ants[square] for square in squares))", "(len(squares), 0)"),
+        ("living or fallen", "living or fallen[:1]"),
+    ],
+    "anthill/view.py": [
+        ("state.offer if seat == state.turn or seat == state.asked else None", "state.offer"),
+        ("event._replace(payment=None)", "event"),
+    ],
+    "net/record.py": [
+        ("if entry.tally != self.tallies[-1]", "if False"),
+        ("if entry.author != writer", "if False"),
+        ("(entry.index, entry.previous) != (self.length, self.heads[-1])", "False"),
+        ("if chained and all(", "if all("),
+        ("        self._tally.update(digest)\n", ""),
+        ("if state.winners or self.length", "if self.length"),
+        ("if self.terms.rules != RULES_VERSION", "if False"),
+    ],
+    "net/keepers.py": [
+        ("others if len(others) >= 2 else set()", "others"),
+        ("agreed != keepers.voters(ousted)", "False"),
+        ("note.claim == Vote(head, ousted or 0)", "True"),
+        (" or note.claim.length > index", ""),
+        ("keepers.absent.get(note.player) != note.claim.takeover", "False"),
+        ("return not isinstance(action, Concede)", "return False"),
+    ],
+    "net/handover.py": [
+        (" and _era_at(word.eras, index + 1) == era", ""),
+        ("_era_at(word.eras, index + 1)", "word.eras[-1][1]"),
+        ("(writer, ousted) == (entry.author, record.authors[entry.index])", "True"),
+    ],
+    "net/peer.py": [
+        ("self.record.first_forged(lines) is not None", "False"),
+        ("self.disk.append([Rewound(record.length)])", "pass"),
+        ("self.wary or self.desync or", "self.desync or"),
+        ("case Entries() if self.knows(link.key)", "case Entries()"),
+        (" and bool(playing)", ""),
+    ],
+    "net/noticeboard.py": [
+        (" or (isinstance(note.claim, Vote) and not source)", ""),
+        ("last[0].serial >= note.serial", "last[0].serial == note.serial"),
+    ],
+    "net/handshake.py": [
+        ('self._check(link.welcome.key, message, b"answer", link)', "pass"),
+        ("if node.now < self._next_guess", "if False"),
+        (" or not node.stage.trusts(welcome.key)", ""),
+    ],
+    "net/lobby.py": [
+        ("if mine not in zip(terms.keys, terms.commitments, strict=True)", "if False")
+    ],
+    "net/recordfile.py": [("zlib.crc32(size.to_bytes(4)) != size_sum or ", "")],
+    "net/store.py": [
+        ("            self._check()\n            if isinstance", "            if isinstance"),
+        ("file.truncate(file.seek(self._end))", "pass"),
+    ],
+}
+
+
+def noticed(name, old, new):
+    with tempfile.TemporaryDirectory() as folder:
+        for part in ("anthill", "net", "tui", "tests"):
+            shutil.copytree(ROOT / part, Path(folder, part))
+        shutil.copy(ROOT / "pyproject.toml", folder)
+        source = (ROOT / name).read_text(encoding="utf-8")
+        assert old in source, f"{name} no longer has {old!r}"
+        Path(folder, name).write_text(source.replace(old, new, 1), encoding="utf-8")
+        argv = [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-xq",
+            "-k",
+            "not planted",
+            *TESTS[name.split("/")[0]],
+        ]
+        code = subprocess.run(argv, cwd=folder, capture_output=True, timeout=600).returncode
+    assert code in (0, 1), f"the tests could not run with {new!r} in {name}"
+    if not code:
+        print(f"Unnoticed in {name}: {old!r}", flush=True)
+    return bool(code)
+
+
+if __name__ == "__main__":
+    part = "".join(sys.argv[1:])
+    breaks = [(name, *pair) for name, pairs in BREAKS.items() if part in name for pair in pairs]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(lambda one: noticed(*one), breaks))
+    print(f"{sum(results)} of {len(results)} breaks were noticed.")
+    sys.exit(not all(results))

@@ -1,0 +1,134 @@
+"""Checks that only a seated cheat, or a false table, would ever meet."""
+
+from dataclasses import replace
+
+import pytest
+
+from anthill import Concede, Discard, Pass
+from anthill.hashing import state_hash
+from anthill.state import Phase
+from net import wire
+from net.errors import RefusedError
+from net.header import Header, Pledge
+from net.keepers import Keepers
+from net.link import frame
+from net.messages import Draw, Entries, Greeting, Notes, Proof, Propose, Purpose, Welcome
+from net.notes import Account, Address, Back, Here, Leave, Note, Step, Vote
+from net.record import Handover, Record
+from tests.net.test_junk import entry, note
+from tests.support.world import World
+
+HEAD = b"head"
+THREE = Keepers((0, 1, 2), (0, 1, 2))
+
+
+@pytest.fixture
+def table():
+    world = World()
+    machines = world.seat(3, first="host")
+    world.wait(2)
+    return world, *machines
+
+
+@pytest.mark.parametrize(
+    ("claims", "reason"),
+    [
+        ({1: Vote(HEAD, 0), 2: Vote(b"an older head", 0)}, "lacks the votes"),
+        ({1: Vote(HEAD, 0), 2: Vote(HEAD, 1)}, "lacks the votes"),
+        ({0: Leave(6, (), False)}, "too early"),
+        ({1: Back(2)}, "was not away"),
+        ({1: Here((), ())}, "wrong notes"),
+    ],
+)
+def test_a_handover_needs_the_right_notes(claims, reason):
+    notes = [Note(player, (1, 1), claim) for player, claim in claims.items()]
+    with pytest.raises(RefusedError, match=reason):
+        THREE.hand_over(notes, 0, 5, HEAD)
+
+
+def test_the_seat_of_one_who_conceded_can_only_concede():
+    keepers = THREE.without([Note(0, (1, 1), Leave(0, (), True))], 0)
+    assert keepers.forbids(0, None, Pass()) and not keepers.forbids(0, None, Concede())
+
+
+def test_a_saved_move_is_not_undone_by_just_any_handover(table):
+    world, host, one, two = table
+    leaving = note(host, Leave(0, (), False))
+    heir = min((one, two), key=lambda machine: machine.peer.me)
+    late = entry(heir, Handover((leaving,)))
+    host.act(lambda: host.peer.play(Discard()))
+    world.step()
+    other = two if heir is one else one
+    before = list(other.peer.record.heads)
+    other.node.receive(world.link(other, heir), late)
+    assert other.peer.record.heads == before
+
+
+def test_an_old_note_does_not_replace_a_newer_one(table):
+    world, host, one, _ = table
+    notes = [note(one, Here((), (n,)), serial=(9, n)) for n in (2, 1)]
+    host.node.receive(world.link(host, one), frame(Notes(tuple(notes))))
+    assert host.peer.board.claims(Here)[one.peer.me].near == (2,)
+
+
+def test_nothing_follows_the_end(table):
+    world, host, one, _ = table
+    world.until(lambda: host.peer.record.state.winners, play=1)
+    record = host.peer.record
+    with pytest.raises(RefusedError, match="game is over"):
+        record.add(record.sign(host.key, Handover((note(one, Leave(0, (), False)),))))
+
+
+def test_the_tally_covers_phases_whose_difference_has_gone_by_the_next_decision(table, monkeypatch):
+    record = table[1].peer.record
+    monkeypatch.setattr("net.record.state_hash", lambda s: state_hash(s) if s.ask else bytes(16))
+    assert Record(record.header).tallies[0] != record.tallies[0]
+
+
+def test_other_rules_are_not_played_by_ours():
+    (host,) = World().seat(1, bots=1)
+    record = host.peer.record
+    terms = wire.pack(replace(record.terms, rules=2))
+    header = Header(terms, (Pledge.make(host.key, record.header.pledges[0].share, terms),))
+    with pytest.raises(RefusedError, match="rules 2"):
+        Record(header)
+
+
+def test_a_watcher_may_send_no_entries(table):
+    world, host, one, two = table
+    one.node = two.node = None
+    watcher = world.arrive("eve", purpose=Purpose.WATCH)
+    world.until(lambda: watcher.peer)
+    link = world.link(host, watcher)
+    host.node.receive(link, frame(Entries(())))
+    assert "no place" in link.ending.reason
+
+
+def test_a_player_who_is_out_cannot_stop_the_game(table):
+    world, host, one, two = table
+    host.act(lambda: host.peer.play(Concede()))
+    world.step()
+    record = host.peer.record
+    odd = Account(record.length, record.heads[-1], (Step(1, 0, Phase.NEST, ()),))
+    host.act(lambda: host.peer.board.post(odd))
+    world.step()
+    assert one.peer.board.claims(Account) and not (one.peer.desync or two.peer.desync)
+
+
+@pytest.mark.parametrize("seated", [False, True])
+def test_a_false_table_is_not_believed(table, seated):
+    _, host, one, _ = table
+    link = one.node.connect(Address("10.9.9.9", 1), True)
+    welcome = Welcome(host.peer.sign(), host.key.public if seated else bytes(32), b"", b"")
+    one.node.receive(link, frame(Greeting()) + frame(welcome) + frame(Proof(bytes(64))))
+    assert ("proof of your key" if seated else "not who we were calling") in link.ending.reason
+
+
+def test_a_share_is_revealed_only_to_terms_that_hold_its_commitment():
+    others_terms = World().seat(2)[0].peer.record.header.terms
+    world = World()
+    host, guest = world.host(), world.arrive("sam")
+    world.until(lambda: guest.node.stage.plan)
+    link = world.link(guest, host)
+    guest.node.receive(link, frame(Draw(1)) + frame(Propose(others_terms)))
+    assert "leave out our share" in link.ending.reason
