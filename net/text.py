@@ -18,9 +18,16 @@ def printable(text: str) -> str:
     )
 
 
+def _tidy(name: str) -> str:
+    return " ".join(printable(unicodedata.normalize("NFC", name)).split())
+
+
 def tidy_name(name: str) -> str:
-    words = printable(unicodedata.normalize("NFC", name)).split()
-    return " ".join(words)[:NAME_CHARACTERS].strip()
+    return _tidy(name)[:NAME_CHARACTERS].strip()
+
+
+def too_long(name: str) -> bool:
+    return len(_tidy(name)) > NAME_CHARACTERS
 
 
 def same_name(one: str, other: str) -> bool:

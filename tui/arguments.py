@@ -8,7 +8,7 @@ from collections.abc import Callable
 from anthill import __version__
 from anthill.options import MOST_ROUNDS, PRESETS
 from net.limits import NAME_CHARACTERS
-from net.text import tidy_name
+from net.text import tidy_name, too_long
 
 Parser = argparse.ArgumentParser
 _LEVELS = "random, easy, normal, hard or module:Class"
@@ -40,7 +40,7 @@ def _seconds(least: float) -> Callable[[str], float]:
 
 
 def _name(text: str) -> str:
-    if not tidy_name(text) or len(text.strip()) > NAME_CHARACTERS:
+    if not tidy_name(text) or too_long(text):
         raise argparse.ArgumentTypeError(f"a name has 1 to {NAME_CHARACTERS} characters")
     return tidy_name(text)
 

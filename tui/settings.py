@@ -4,6 +4,7 @@ import codecs
 import math
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from net.errors import RefusedError, TableError
 from net.limits import NAME_CHARACTERS
 from net.store import reported, write_private
-from net.text import printable, tidy_name
+from net.text import printable, tidy_name, too_long
 
 THEMES = ("terminal", "dark", "light")
 _YES_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -29,9 +30,9 @@ class Settings:
 
 def checked(key: str, value: Any) -> Any:
     """A setting's value, or a ValueError that says what it should be."""
-    word = str(value).strip().lower()
+    word = unicodedata.normalize("NFKC", str(value)).strip().lower()
     if key == "name":
-        if not isinstance(value, str) or len(value.strip()) > NAME_CHARACTERS:
+        if not isinstance(value, str) or too_long(value):
             raise ValueError(f"name is text in quotes, of {NAME_CHARACTERS} characters at most")
         return tidy_name(value)
     if key == "theme":

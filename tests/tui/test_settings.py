@@ -46,3 +46,8 @@ def test_a_change_keeps_comments_and_any_name(tmp_path):
     changed = change(path, change(path, load(path), "pace", "2"), "name", 'a"\\# [b]')
     assert load(path) == changed == Settings('a"\\# [b]', pace=2)
     assert path.read_text().startswith("# mine\npace = 2.0  # slow\n")
+
+
+def test_a_name_is_measured_after_its_accents_are_composed(tmp_path):
+    (tmp_path / "s").write_text('name = "' + "e\u0301" * 20 + '"', encoding="utf-8")
+    assert load(tmp_path / "s").name == "é" * 20
