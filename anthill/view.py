@@ -113,6 +113,10 @@ class View(NamedTuple):
             if enemies >> target & 1
         ]
 
+    def payments(self) -> list[Card]:
+        """The hand's cards that would pay for the offer on the table, cheapest first."""
+        return [card for card in self.hand if self.offer and self.offer.paid_by(card)]
+
     def steps(self) -> list[tuple[int, int]]:
         """Every step that one of this seat's ants could march."""
         held = self.colonies[self.seat].held

@@ -1,5 +1,9 @@
 """Failures that a player is told about in one sentence, with no traceback."""
 
+FULL = "That table is full."
+STARTED = "That game has started, and you have no seat in it."
+TO_WATCH = "Add --watch to watch."
+
 
 class TableError(Exception):
     """This process cannot go on at the table."""

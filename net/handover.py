@@ -76,7 +76,9 @@ def _era_at(eras: Eras, length: int) -> bytes | None:
 def overrules(record: Record, line: Line) -> Record | None:
     """If this entry is a takeover from the author of ours at its index: the record before both."""
     entry = line.entry
-    if not isinstance(entry.deed, Handover) or record.authors[entry.index] == entry.author:
+    undone = set(record.authors[entry.index :])
+    # Only one player's entries can ever go, or an old vote could undo a whole evening.
+    if not isinstance(entry.deed, Handover) or len(undone) > 1 or entry.author in undone:
         return None
     earlier = record.replayed(entry.index)
     writer, ousted, _ = earlier.writer_of(entry.deed)

@@ -65,7 +65,8 @@ class Doorman:
     def _prove(self, link: Link, welcome: Welcome) -> None:
         node = self._node
         link.welcome = welcome
-        if welcome.key == node.key.public or not node.stage.trusts(welcome.key):
+        false = welcome.salt and node.stage.knows(node.key.public)  # no seat needs a password
+        if false or welcome.key == node.key.public or not node.stage.trusts(welcome.key):
             link.close("you are not who we were calling")
             return
         transcript, password = _transcript(link), b""

@@ -7,7 +7,7 @@ player in line. So every index of the record has one rightful writer, and nobody
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from anthill.actions import Accept, Action, Ask, Call, Concede, Offer
+from anthill.actions import Accept, Action, Ask, Call, Concede, Offer, Pass
 from net.errors import RefusedError
 from net.notes import Back, Leave, Note, Vote
 
@@ -73,6 +73,12 @@ class Keepers:
                 absent = {p: since for p, since in keepers.absent.items() if p != note.player}
                 keepers = replace(keepers, absent=absent)
         return writer, ousted, keepers
+
+    def allowed(self, seat: int, ask: Ask | None, action: Action) -> Action:
+        """A bot's choice, or the nearest that the seat's keeper may make."""
+        if self.owners[seat] in self.conceding:
+            return Concede()
+        return Pass() if isinstance(action, Accept) and self.forbids(seat, ask, action) else action
 
     def forbids(self, seat: int, ask: Ask | None, action: Action) -> bool:
         """A stand-in never concedes, calls the game or gives cards away."""

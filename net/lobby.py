@@ -4,12 +4,13 @@ To start, every player commits to a share of the seed, and reveals it only after
 commitments in the terms. So nobody can pick the seed.
 """
 
+import math
 import os
 from dataclasses import replace
 
 from anthill.hashing import RULES_VERSION
 from net import wire
-from net.errors import PasswordError, RefusedError, TableError
+from net.errors import FULL, TO_WATCH, PasswordError, RefusedError, TableError
 from net.header import Header, Plan, Pledge, Seat, Terms, commitment
 from net.link import Link
 from net.messages import (
@@ -33,6 +34,8 @@ from net.stage import Disk, Stage
 from net.text import same_name, unique_name
 
 BOT_NAMES = ("Formica", "Atta", "Lasius", "Myrmica")
+_MOST_DRAWS = 3  # a start is called off only if the seats change in that instant
+_REDIAL_SECONDS = 60
 
 
 def with_bot(plan: Plan, level: str) -> Plan:
@@ -105,6 +108,10 @@ class HostLobby(Stage):
                 link.close("The host removed you from the table.", Cause.FINAL)
         self._vacate(seat)
 
+    def close(self) -> None:
+        for link in self.node.proven():
+            link.close("The host closed the table.", Cause.FINAL)
+
     def _vacate(self, seat: Seat) -> None:
         self.change(replace(self.plan, seats=tuple(s for s in self.plan.seats if s != seat)))
 
@@ -116,9 +123,7 @@ class HostLobby(Stage):
         if hello.key in self._removed:
             return Bye("The host removed you from the table.", Cause.FINAL)
         if hello.purpose is Purpose.PLAY and self.full and hello.key not in self._keys():
-            return Bye(
-                f"That table is full ({self.size} seats). Add --watch to watch.", Cause.FINAL
-            )
+            return Bye(f"{FULL} {TO_WATCH}", Cause.FINAL)
         return self.node.watcher_refusal(hello)
 
     def linked(self, link: Link) -> None:
@@ -196,7 +201,7 @@ class GuestLobby(Stage):
         self.node, self._game, self._disk = node, game, disk
         self.size = 0
         self.trouble = ""
-        self._share = b""
+        self._share, self._reveals, self._lost_at = b"", 0, 0.0
 
     @property
     def game(self) -> str:
@@ -219,6 +224,11 @@ class GuestLobby(Stage):
             raise (PasswordError if ending.cause is Cause.PASSWORD else TableError)(ending.reason)
         if link.key and not self.node.proven():
             self.trouble = "The link to the host is lost. Dialling again..."
+            self._lost_at = self.node.now
+
+    def settle(self) -> None:
+        if self.trouble and not self._disk and self.node.now - self._lost_at > _REDIAL_SECONDS:
+            raise TableError("The host has gone.")
 
     def handle(self, link: Link, message: Message) -> None:
         node, public = self.node, self.node.key.public
@@ -233,6 +243,11 @@ class GuestLobby(Stage):
                 mine = (public, commitment(public, self._share))
                 if mine not in zip(terms.keys, terms.commitments, strict=True):
                     raise RefusedError("the terms leave out our share of the seed")
+                if not self.plan or terms.plan != replace(self.plan, first=terms.plan.first):
+                    raise RefusedError("the terms are not those that the lobby showed")
+                self._reveals += 1
+                if self._reveals > _MOST_DRAWS:
+                    raise TableError("The host keeps drawing new seeds, and starts no game.")
                 # The key is on disk before it signs, so a crash from here on loses no seat.
                 self._disk = self._disk or node.vault.new_seat(self.game, node.key)
                 link.send(Pledge.make(node.key, self._share, message.terms))
@@ -242,7 +257,8 @@ class GuestLobby(Stage):
                 if terms.plan.game != self.game or link.key not in terms.keys:
                     raise RefusedError("that is another game's header")
                 peer = begin(node, message, self._disk or node.vault.new_seat(self.game, node.key))
-                peer.wary = self.plan is None  # we may have signed entries that we no longer hold
+                if self.plan is None:  # we may have signed entries that we no longer hold
+                    peer.catch_up_first(math.inf)
                 for other in node.links:
                     if other is not link:
                         other.close("one link is enough")

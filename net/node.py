@@ -33,7 +33,7 @@ class Node:
         self.links: list[Link] = []
         self.listening: tuple[Address, ...] = ()
         self.leads: list[Address] = []  # where the table may be: typed, remembered or announced
-        self.failure: TableError | None = None
+        self.failure: Exception | None = None
         self.talk = Talk(self)
         self._doorman = Doorman(self)
 

@@ -60,6 +60,10 @@ class Leave:
     eras: Eras
     concede: bool
 
+    def __post_init__(self) -> None:
+        if len(self.eras) > 3 or any(len(name) != 32 for _, name in self.eras):
+            raise ValueError("bad eras")  # or it might not fit in the handover
+
 
 @dataclass(frozen=True, slots=True)
 class Vote:

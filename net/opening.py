@@ -1,6 +1,7 @@
 """The ways to come to a table: play here, host, join, resume, copy and rematch."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -19,11 +20,13 @@ from net.node import Node
 from net.notes import Address, Rematch
 from net.peer import Peer
 from net.pilot import Habits
+from net.presence import MEETING_SECONDS
 from net.record import Record
 from net.recordfile import Opening, Written
 from net.store import SeatFolder
 from net.table import Lan, Table
 from net.text import same_name, unique_name
+from net.transport import HANDOVER_SECONDS
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,10 @@ class Player:
         node.now = asyncio.get_running_loop().time()
         return node
 
-    async def _open(self, node: Node, lan: Lan | None) -> Table:
+    async def _open(self, node: Node, lan: Lan | None, returning: bool = False) -> Table:
         table = Table(node, self.habits, lan)
-        await table.open()
+        table.returning = returning
+        await table.open(HANDOVER_SECONDS * returning)
         if self.opened:
             self.opened(table)
         return table
@@ -116,13 +120,12 @@ class Player:
         if saved.owner != node.key.public:
             raise TableError(f"The key in {folder.path} is not the one for its record.")
         node.stage = peer = Peer(node, saved.record, folder, saved.promises)
-        peer.wary = saved.torn
+        peer.catch_up_first(math.inf if saved.torn else MEETING_SECONDS)  # it may be from a backup
         if peer.me is None:
             node.purpose = Purpose.WATCH
         else:
             node.name = saved.record.name_of(peer.me)
-        table = await self._open(node, self.lan if len(saved.record.terms.keys) > 1 else None)
-        table.returning = True
+        table = await self._open(node, self.lan if len(saved.record.terms.keys) > 1 else None, True)
         if saved.torn:
             table.notice = (
                 f"The record's end was torn; it opens at entry {saved.record.length}, "
@@ -162,14 +165,16 @@ class Player:
             await table.close()
             return await self.play(wishes, len(record.seats_of(peer.me)))
         player = replace(self, name=table.node.name if peer.me is None else record.name_of(peer.me))
-        if offers := peer.board.claims(Rematch):
-            host = min(offers)
+        game = new_game_id(sha256(record.digest + table.node.key.public).digest())
+        if not peer.board.claims(Rematch):
+            with table.acting():
+                peer.board.post(Rematch(game))
+            await asyncio.sleep(0.4)  # another may have asked at the same moment
+        offers = peer.board.claims(Rematch)
+        if (host := min(offers)) != peer.me:
             leads = [*peer.presence.addresses(host), *table.node.leads[:1]]
             await table.close()
             return await player._call(offers[host].game, leads, watch=peer.me is None)
-        game = new_game_id(sha256(record.digest + table.node.key.public).digest())
-        with table.acting():
-            peer.board.post(Rematch(game))
         player.lan = replace(self.lan, port=table.transport.port)
         await table.close()
         return await player.host(wishes, game, plan.lock)

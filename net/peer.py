@@ -4,18 +4,20 @@ Only entries travel. Every peer checks each one, runs it on its own engine, save
 it to any neighbour who lacks it. After the lobby, no peer is special.
 """
 
+import math
 from collections.abc import Sequence
 
 from anthill.actions import Action, IllegalActionError
-from net import audit, handover, limits
-from net.errors import RefusedError
+from net import handover, limits
+from net.audit import Auditor, Desync
+from net.errors import STARTED, TO_WATCH, RefusedError
 from net.header import Plan
 from net.keepers import Keepers
 from net.keys import Signed
 from net.link import Link
 from net.messages import Bye, Cause, Entries, Have, Hello, Message, Notes, Purpose, Sign
 from net.node import Node
-from net.notes import Account, Address, Back, Check, Leave, Vote
+from net.notes import Address, Back, Check, Leave, Vote
 from net.noticeboard import Noticeboard
 from net.presence import Presence
 from net.record import DivergedError, Handover, Line, Record
@@ -39,10 +41,10 @@ class Peer(Stage):
         self.me = self.board.me
         self.wary = False  # our file may lack an entry that we sent: catch up before signing
         self.agreed: dict[int, int] = {}  # how far each player's hashes are known to match ours
-        self.desync: audit.Desync | None = None
+        self._auditor = Auditor(self)
+        self._wary_until, self._rewinds = math.inf, 0
         self._saved = record.length
         self._held: Line | None = None
-        self._accounts: dict[bytes, Account] = {}  # our own, by head
 
     # ---- What the player sees
 
@@ -55,6 +57,30 @@ class Peer(Stage):
         return handover.keepers_now(self.record, self.board)
 
     @property
+    def desync(self) -> Desync | None:
+        return self._auditor.desync
+
+    @property
+    def decision(self) -> tuple[int, int]:
+        """Changes whenever another decision is awaited."""
+        return self._rewinds, len(self.record.actions)
+
+    @property
+    def others(self) -> set[int]:
+        """The other players who have not left."""
+        return set(self.record.keepers.line) - self.board.claims(Leave).keys() - {self.me}
+
+    @property
+    def others_here(self) -> set[int]:
+        return self.others & self.presence.here
+
+    @property
+    def behind(self) -> set[int]:
+        """Who is not known to hold our last entry, but for those long gone."""
+        expected = self.others - (self.record.keepers.absent.keys() - self.presence.here)
+        return {p for p in expected if self.agreed.get(p, -1) < self.record.length}
+
+    @property
     def seated(self) -> bool:
         """A player who has not left. Nobody else signs entries or hashes."""
         return self.me in self.record.keepers.line and self.me not in self.board.claims(Leave)
@@ -62,9 +88,8 @@ class Peer(Stage):
     @property
     def may_go(self) -> bool:
         """We hold no seat, and if we gave one up, someone who stays knows it."""
-        others = set(self.record.keepers.line) - self.board.claims(Leave).keys()
         known = self.me not in self.record.keepers.line or self.board.excused
-        return not self.seated and (known or not others)
+        return not self.seated and (known or not self.others)
 
     @property
     def awaited(self) -> int | None:
@@ -112,6 +137,9 @@ class Peer(Stage):
 
     # ---- What the player does, inside `node.acting()`
 
+    def catch_up_first(self, seconds: float) -> None:
+        self.wary, self._wary_until = True, self.node.now + seconds
+
     def play(self, action: Action) -> None:
         if not self.may_write:
             raise IllegalActionError("It is not your decision.")
@@ -155,8 +183,7 @@ class Peer(Stage):
 
     def refusal(self, hello: Hello) -> Bye | None:
         if hello.purpose is Purpose.PLAY and not self.knows(hello.key):
-            reason = "That game has started, and you have no seat in it. Add --watch to watch."
-            return Bye(reason, Cause.FINAL)
+            return Bye(f"{STARTED} {TO_WATCH}", Cause.FINAL)
         return self.node.watcher_refusal(hello)
 
     def wanted(self) -> list[Address]:
@@ -241,7 +268,7 @@ class Peer(Stage):
         try:
             self.record.add(line)
         except DivergedError:
-            self._dispute(entry.index)
+            self._auditor.dispute(entry.index)
             return False
         if entry.author != self.me:
             self.agreed[entry.author] = max(self.agreed.get(entry.author, 0), entry.index + 1)
@@ -250,6 +277,7 @@ class Peer(Stage):
     def _rewind(self, record: Record) -> None:
         if record.length < self._saved:
             self.disk.append([Rewound(record.length)])
+        self._rewinds += 1
         self.record, self._saved = record, min(self._saved, record.length)
         self.agreed = {player: min(n, record.length) for player, n in self.agreed.items()}
         for link in self.node.proven():
@@ -264,7 +292,7 @@ class Peer(Stage):
 
     def settle(self) -> None:
         self.presence.update()
-        self._compare_hashes()
+        self._auditor.compare_hashes()
         held = self._held
         if held and held.entry.previous != self.record.heads[-1]:
             self._held = None
@@ -272,10 +300,10 @@ class Peer(Stage):
             self._held = None
             self._ask_again()
         if self.wary:
-            others = set(self.keepers.line) - {self.me}
-            met = others & self.presence.here
+            met = self.others_here
             # Notes travel behind entries: once theirs are here, so is all that they hold.
-            self.wary = bool(others) and not (met and met <= self.board.claims(Check).keys())
+            caught_up = met and met <= self.board.claims(Check).keys()
+            self.wary = bool(self.others) and not caught_up and self.node.now < self._wary_until
         if not self.seated or self.desync:
             return
         record = self.record
@@ -287,42 +315,11 @@ class Peer(Stage):
                 self._write(deed)
         self.board.post(Check(record.length, record.eras, record.heads[-1], record.tallies[-1]))
 
-    def _counts(self, player: int) -> bool:
-        """Players who are out, or have left, cannot stop a game that does not wait for them."""
-        record = self.record
-        alive = any(record.state.colonies[seat].alive for seat in record.seats_of(player))
-        playing = alive or record.state.winners or player == self.awaited
-        return player != self.me and player in record.keepers.line and bool(playing)
-
-    def _compare_hashes(self) -> None:
-        for player, check in self.board.claims(Check).items():
-            if player == self.me or not self.record.has(check.length, check.head):
-                continue
-            if check.tally == self.record.tallies[check.length]:
-                self.agreed[player] = max(self.agreed.get(player, 0), check.length)
-            elif self._counts(player):
-                self._dispute(check.length)
-        theirs = {p: a for p, a in self.board.claims(Account).items() if self._counts(p)}
-        for account in theirs.values():
-            if self.record.has(account.length, account.head):
-                self._dispute(account.length)
-        for head, mine in self._accounts.items():
-            accounts = {self.me: mine} | {p: a for p, a in theirs.items() if a.head == head}
-            if desync := audit.compare(accounts):
-                self.desync = desync
-                return
-
-    def _dispute(self, length: int) -> None:
-        """Hashes differ after this many entries. Doubt ourselves first, by replaying."""
-        record = self.record
-        if record.heads[length] in self._accounts:
-            return
+    def doubt_ourselves(self) -> None:
+        """Replay the record. If our state was damaged, carry on from the replay."""
         self._save()
+        record = self.record
         fresh = record.replayed(record.length)
         # Entries of ours that fail on replay were chosen in a damaged state: nobody took them.
         if fresh.tallies != record.tallies and set(record.authors[fresh.length :]) <= {self.me}:
             self._rewind(fresh)
-        account = audit.account_of(self.record, min(length, self.record.length))
-        self._accounts[account.head] = account
-        if self.seated:
-            self.board.post(account)

@@ -1,16 +1,17 @@
 """The decisions that this process takes without its player: bots, stand-ins and the timer."""
 
 import asyncio
+import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from random import Random
 
-from anthill.actions import Accept, Action, Ask, Concede, IllegalActionError, Pass
+from anthill.actions import Action, Ask, Concede, IllegalActionError, Pass
 from anthill.bots import LEVELS, Bot
 from anthill.bots.normal import advise
 from net import wire
-from net.errors import RefusedError, TableError
-from net.notes import Leave
+from net.errors import TableError
 from net.peer import Peer
 
 
@@ -50,7 +51,7 @@ class Pilot:
                 peer.vote()
         self._leave_if_out()
         record = peer.record
-        decision = (id(record), len(record.actions), record.state.asked in self.conceding)
+        decision = (*peer.decision, record.state.asked in self.conceding)
         if not peer.may_write:
             self.stop()
         elif decision != self._decision:
@@ -73,14 +74,13 @@ class Pilot:
         custom = {peer.plan.seats[seat].bot for seat in living} & (
             self._habits.bots.keys() - LEVELS
         )
-        others = set(peer.keepers.line) - peer.board.claims(Leave).keys()
-        if playing & others and not custom:
+        if playing & peer.others and not custom:
             with peer.node.acting():
                 peer.leave(concede=False)
 
     def _start(self, seat: int) -> None:
         peer, level = self._peer, self.level_of(seat)
-        if seat in self.conceding or peer.keepers.owners[seat] in peer.keepers.conceding:
+        if seat in self.conceding:
             self._task = asyncio.create_task(self._decide(seat, 0, None, Concede()))
         elif level is not None:
             self._task = asyncio.create_task(self._decide(seat, self._habits.pace, level, None))
@@ -98,14 +98,11 @@ class Pilot:
         try:
             action = fixed or await self._think(seat, level or "normal")
             await pausing
-            keepers, ask = peer.keepers, peer.record.state.ask
-            if keepers.forbids(seat, ask, action) and isinstance(action, Accept):
-                action = Pass()
             with peer.node.acting():
-                peer.play(action)
-        except (IllegalActionError, RefusedError) as error:
+                peer.play(peer.keepers.allowed(seat, peer.record.state.ask, action))
+        except IllegalActionError as error:
             peer.node.failure = TableError(f"The bot {level} made an illegal move: {error}")
-        except TableError as error:
+        except Exception as error:
             peer.node.failure = error
         finally:
             pausing.cancel()
@@ -115,18 +112,21 @@ class Pilot:
         record = self._peer.record
         view, seed = record.game.view(seat), record.seed + b"bot %d" % len(record.actions)
 
-        def think() -> Action:
+        thought: Future[Action] = Future()
+        thought.set_running_or_notify_cancel()
+
+        def think() -> None:
             try:
-                if (seat, level) not in self._bots:
-                    self._bots[seat, level] = self._habits.bots[level](Random(seed))
-                bot = self._bots[seat, level]
+                # It is out of the dict while it thinks, so a dropped thought shares no bot.
+                bot = self._bots.pop((seat, level), None) or self._habits.bots[level](Random(seed))
                 # Seeded for each decision, so a game repeats whoever keeps the bot.
                 bot.rng.seed(seed)
-                data = wire.pack(bot.choose(view), Action)
-            except Exception as error:
-                raise TableError(f"The bot {level} failed: {error!r}") from error
-            action: Action = wire.unpack(data, Action)
-            return action
+                action = wire.unpack(wire.pack(bot.choose(view), Action), Action)
+                self._bots[seat, level] = bot
+                thought.set_result(action)
+            except BaseException as error:
+                thought.set_exception(TableError(f"The bot {level} failed: {error!r}"))
 
-        # In a thread, so that thinking never delays a key or a heartbeat.
-        return await asyncio.to_thread(think)
+        # In a daemon thread, so that thinking never delays a key, a heartbeat or an exit.
+        threading.Thread(target=think, daemon=True).start()
+        return await asyncio.wrap_future(thought)

@@ -6,7 +6,7 @@ from net.node import Node
 from net.notes import Address, Here
 from net.noticeboard import Noticeboard
 
-_MEETING_SECONDS = 2.0  # for links to form, before a newcomer calls anyone away
+MEETING_SECONDS = 2.0  # for links to form, before a newcomer calls anyone away
 
 
 class Presence:
@@ -29,7 +29,7 @@ class Presence:
             here |= {far for p in here if p in notes for far in notes[p].near if far < len(keys)}
         self.here = here
         self._met |= here
-        patient = node.now - self._since < _MEETING_SECONDS
+        patient = node.now - self._since < MEETING_SECONDS
         self.away = {
             player: self.away.get(player, node.now)
             for player in range(len(keys))

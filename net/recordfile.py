@@ -62,6 +62,13 @@ class Saved(NamedTuple):
         keys = self.record.terms.keys
         return keys.index(self.owner) if self.owner in keys else None
 
+    @property
+    def open_seats(self) -> list[int]:
+        """Whose hands a replay shows: all once the game is over, and until then its owner's."""
+        record = self.record
+        everyone = list(range(len(record.plan.seats)))
+        return everyone if record.state.winners else record.seats_of(self.player)
+
 
 def frames(items: Sequence[Item]) -> bytes:
     framed = [PREAMBLE] if isinstance(items[0], Opening) else []

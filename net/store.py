@@ -1,10 +1,12 @@
 """One seat on disk: its key, its record, and which process may write to them."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
@@ -47,12 +49,21 @@ def write_private(path: Path, data: bytes) -> None:
     try:
         with os.fdopen(os.open(draft, flags, 0o600), "wb") as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            _sync(file)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
     _sync_folder(path.parent)
+
+
+def _sync(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+    if sys.platform == "darwin":  # where fsync stops at the drive's own cache
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
 def _sync_folder(path: Path) -> None:
@@ -129,8 +140,7 @@ class SeatFolder:
                     if file.seek(0, os.SEEK_END) != self._end:
                         file.truncate(file.seek(self._end))  # a torn tail
                     file.write(data)
-                    file.flush()
-                    os.fsync(file.fileno())
+                    _sync(file)
             self._end += len(data)
 
     def beat(self) -> None:

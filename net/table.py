@@ -44,12 +44,13 @@ class Table(Watched):
         self._remembered: list[Address] = []
         self._closed = self._done = False
 
-    async def open(self) -> None:
+    async def open(self, port_wait: float = 0) -> None:
         self.node.now = asyncio.get_running_loop().time()
         if self.transport and self.lan:
-            await self.transport.listen(self.lan.port)
+            await self.transport.listen(self.lan.port, port_wait)
             self._tasks.append(asyncio.create_task(self._be_found(self.transport)))
-        self._tasks.append(asyncio.create_task(self._tick()))
+        self._tasks.append(ticking := asyncio.create_task(self._tick()))
+        ticking.add_done_callback(self._stopped_ticking)
         with self.acting():
             pass
 
@@ -61,6 +62,8 @@ class Table(Watched):
             task.cancel()
         if self.pilot:
             self.pilot.stop()
+        if isinstance(self.lobby, HostLobby):
+            self.lobby.close()
         if self.folder:
             self.folder.release()
         await asyncio.gather(*(part.close() for part in (self.transport, self._discovery) if part))
@@ -111,16 +114,7 @@ class Table(Watched):
     async def delivered(self, seconds: float = 3) -> bool:
         """Wait until every player has all that we have, or the last move would leave with us."""
         peer = self.peer
-        if peer is None:
-            return True
-
-        def everyone_has_it() -> bool:
-            keepers = peer.keepers
-            gone = keepers.absent.keys() - peer.presence.here
-            others = set(keepers.line) - gone - {peer.me}
-            return all(peer.agreed.get(player, -1) >= peer.record.length for player in others)
-
-        return await self.until(lambda: everyone_has_it() or peer.desync, seconds)
+        return not peer or await self.until(lambda: not peer.behind or peer.desync, seconds)
 
     async def say_goodbye(self) -> None:
         """Before leaving on purpose: see that our last move, or our leaving, has arrived."""
@@ -129,6 +123,10 @@ class Table(Watched):
             await self.delivered()
         elif peer and not peer.seated:
             await self.until(lambda: peer.may_go, 3)
+
+    def take_notice(self) -> str:
+        notice, self.notice = self.notice, ""
+        return notice
 
     # ---- Doing
 
@@ -160,7 +158,7 @@ class Table(Watched):
     def has_heir(self) -> bool:
         """Whether another player is here to keep our seat if we leave it for good."""
         peer = self.peer
-        return bool(peer and (set(peer.keepers.line) & peer.presence.here) - {peer.me})
+        return bool(peer and peer.others_here)
 
     def hand_to_bot(self) -> None:
         assert self.peer is not None
@@ -178,6 +176,7 @@ class Table(Watched):
                 self.peer.leave(concede=True)
             else:
                 self.pilot.conceding.add(seat)
+                self.notice = "You concede at your next decision, if you stay until then."
 
     # ---- Running
 
@@ -187,7 +186,9 @@ class Table(Watched):
         if peer := self.peer:
             self.pilot = self.pilot or Pilot(peer, self.habits, self.changed)
             self.pilot.steer()
-            if not self._done and self.folder and (self.over or peer.may_go):
+            # While someone lacks the end, `resume` offers the game once more.
+            ended = self.over and (self.returning or not peer.behind)
+            if not self._done and self.folder and (ended or peer.may_go):
                 self._done = True
                 self.folder.mark_done()
         if self.transport:
@@ -206,6 +207,11 @@ class Table(Watched):
                 self.transport.dial()
             await asyncio.sleep(_TICK_SECONDS)
 
+    def _stopped_ticking(self, task: asyncio.Task[None]) -> None:
+        if not task.cancelled() and isinstance(error := task.exception(), Exception):
+            self.node.failure = error
+            self.notify()
+
     def _beat(self) -> None:
         peer, folder = self.peer, self.folder
         if self.transport:
@@ -213,8 +219,7 @@ class Table(Watched):
         if peer is None or folder is None:
             return
         folder.beat()
-        others = set(peer.keepers.line) - {peer.me}
-        known = [address for p in sorted(others) for address in peer.presence.addresses(p)]
+        known = [address for p in sorted(peer.others) for address in peer.presence.addresses(p)]
         leads = list(dict.fromkeys([*self.node.leads[:1], *known]))
         if known and leads != self._remembered:
             self._remembered = leads

@@ -13,6 +13,7 @@ from net.link import Link
 from net.node import Node
 from net.notes import Address
 
+HANDOVER_SECONDS = 5.0
 _REDIAL_SECONDS = 1.0
 _CONNECT_SECONDS = 3.0
 _GOODBYE_SECONDS = 0.5
@@ -32,6 +33,21 @@ def cannot_listen(error: OSError, bind: str | None, port: int | None) -> TableEr
     return TableError(f"Cannot listen on port {port or DEFAULT_PORT}: {reason}.")
 
 
+async def claim_port(bind: str | None, port: int | None, wait: float) -> socket.socket:
+    """`wait` gives a lingering process, whose seat we have just taken, time to let go."""
+    while True:
+        try:
+            return listening_socket(bind, DEFAULT_PORT if port is None else port)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE or (port is not None and wait <= 0):
+                raise cannot_listen(error, bind, port) from None
+        if port is None:
+            port = 0
+        else:
+            await asyncio.sleep(0.1)
+            wait -= 0.1
+
+
 class Transport:
     def __init__(self, node: Node, bind: str | None, changed: Callable[[], None]) -> None:
         self.node, self.bind, self.changed = node, bind, changed
@@ -41,16 +57,8 @@ class Transport:
         self._dialling: dict[Address, asyncio.Task[None]] = {}
         self._dialled_at: dict[Address, float] = {}
 
-    async def listen(self, port: int | None) -> None:
-        try:
-            try:
-                listener = listening_socket(self.bind, DEFAULT_PORT if port is None else port)
-            except OSError as error:
-                if port is not None or error.errno != errno.EADDRINUSE:
-                    raise
-                listener = listening_socket(self.bind, 0)
-        except OSError as error:
-            raise cannot_listen(error, self.bind, port) from None
+    async def listen(self, port: int | None, wait: float) -> None:
+        listener = await claim_port(self.bind, port, wait)
         self.port = listener.getsockname()[1]
         self.look_around()
         loop = asyncio.get_running_loop()

@@ -78,6 +78,7 @@ BREAKS = {
     ],
     "net/handover.py": [
         (" and _era_at(word.eras, index + 1) == era", ""),
+        (" or len(undone) > 1", ""),
         ("_era_at(word.eras, index + 1)", "word.eras[-1][1]"),
         ("(writer, ousted) == (entry.author, record.authors[entry.index])", "True"),
     ],
@@ -86,8 +87,8 @@ BREAKS = {
         ("self.disk.append([Rewound(record.length)])", "pass"),
         ("self.wary or self.desync or", "self.desync or"),
         ("case Entries() if self.knows(link.key)", "case Entries()"),
-        (" and bool(playing)", ""),
     ],
+    "net/audit.py": [(" and bool(playing)", "")],
     "net/noticeboard.py": [
         (" or (isinstance(note.claim, Vote) and not source)", ""),
         ("last[0].serial >= note.serial", "last[0].serial == note.serial"),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from net import report
 from net.addresses import parse_address
-from net.errors import PasswordError, SeatTakenError, TableError
+from net.errors import FULL, STARTED, TO_WATCH, PasswordError, SeatTakenError, TableError
 from net.header import GAME_ID
 from net.home import SavedSeat, describe
 from net.listing import Browser, Listing, ask
@@ -116,6 +116,9 @@ def _farewell(table: Table) -> str:
     peer = table.peer
     if peer is None:
         return ""
+    if peer.record.state.winners and peer.seated and peer.behind:
+        who = words.listed(map(peer.record.name_of, sorted(peer.behind)))
+        return f"{who} may not have seen the end. To pass it on: anthill resume {peer.game}"
     if table.over:
         return f"See the game again: anthill replay {table.record_path}"
     if peer.may_go:
@@ -128,7 +131,7 @@ async def _report(front: Front, table: Table) -> None:
     peer, record = table.peer, table.record_path
     assert peer is not None and record is not None
     # The others' accounts are on their way, and tell whose engine is the odd one.
-    others = (set(peer.keepers.line) & peer.presence.here) - {peer.me}
+    others = peer.others_here
     await table.until(lambda: peer.desync and others <= peer.desync.steps.keys(), 2)
     path = report.write_report(peer, record)
     front.desynced(table, path)
@@ -165,23 +168,17 @@ async def join(
             raise
         return await resume(front, player, game, name)
     sign = listing.sign
-    if sign.started and not watch:
-        if seats := player.home.seats(sign.game):
-            seat = await _pick_seat(front, seats, name)
-            return await player.resume(seat.folder, listing.address)
-        refusal = "That game has started, and you have no seat in it."
+    if sign.started and not watch and (seats := player.home.seats(sign.game)):
+        seat = await _pick_seat(front, seats, name)
+        return await player.resume(seat.folder, listing.address)
+    if sign.taken >= sign.seats and not watch:
+        refusal = STARTED if sign.started else FULL
         if not front.attended:
-            raise TableError(f"{refusal} Add --watch to watch.")
-        watch = await _offer_watching(front, refusal)
-    elif sign.taken >= sign.seats and not watch and front.attended:
-        watch = await _offer_watching(front, f"That table is full ({sign.seats} seats).")
+            raise TableError(f"{refusal} {TO_WATCH}")
+        if await front.choose(refusal, ["Watch it", "Leave"]):
+            raise CancelledByPlayerError
+        watch = True
     return await _enter(front, player, listing, watch)
-
-
-async def _offer_watching(front: Front, refusal: str) -> bool:
-    if await front.choose(refusal, ["Watch it", "Leave"]):
-        raise CancelledByPlayerError
-    return True
 
 
 async def _enter(front: Front, player: Player, listing: Listing, watch: bool) -> Table:

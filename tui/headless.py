@@ -45,8 +45,8 @@ class Headless(Front):
                     raise browser.other_version
 
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
-        if table.notice:
-            complain(table.notice)
+        if notice := table.take_notice():
+            complain(notice)
         lobby = table.lobby
         if table.transport and (isinstance(lobby, HostLobby) or self.ssh_port):
             ssh = {"ssh": self.ssh_port} if self.ssh_port else {}

@@ -8,7 +8,6 @@ from anthill.game import Game
 from anthill.view import NOBODY, View, as_seen_by
 from net.store import read_record
 from tui.narrate import tell
-from tui.records import open_seats
 
 _BOOKMARK_EVERY = 200  # actions; going back replays from the nearest bookmark
 
@@ -17,7 +16,7 @@ class Playback:
     def __init__(self, path: Path) -> None:
         saved = read_record(path)
         self._actions, self._torn = saved.record.actions, saved.torn
-        self.names, self.open_seats = saved.record.plan.names, open_seats(saved)
+        self.names, self.open_seats = saved.record.plan.names, saved.open_seats
         self.position = 0  # how many actions have been played
 
         game = saved.record.new_game()

@@ -22,13 +22,6 @@ def emit_over(record: Record) -> None:
     emit("over", winners=record.state.winners, rounds=last.round, hash=last.hash.hex())
 
 
-def open_seats(saved: Saved) -> list[int]:
-    """Whose hands a replay shows: all once the game is over, and until then only its owner's."""
-    record = saved.record
-    everyone = list(range(len(record.plan.seats)))
-    return everyone if record.state.winners else record.seats_of(saved.player)
-
-
 def torn_notice(path: Path, saved: Saved) -> str:
     return f"{path} has a torn tail. It is whole up to entry {saved.record.length}."
 
@@ -49,7 +42,7 @@ def verify(path: Path) -> None:
 
 def print_json(path: Path) -> None:
     saved = read_record(path)
-    record, shown = saved.record, open_seats(saved)
+    record, shown = saved.record, saved.open_seats
     ends = iter(record.phases)
 
     def phase_ended(state: State) -> None:

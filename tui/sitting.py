@@ -17,7 +17,7 @@ from net.errors import TableError
 from net.home import Home
 from net.opening import Player, Wishes
 from net.pilot import Habits
-from net.table import Lan
+from net.table import Lan, Table
 from net.text import tidy_name
 from tui import flow, settings, terminal
 from tui.commands import options_of
@@ -42,13 +42,12 @@ def run(args: Args) -> None:
     ascii_only = bool(args.ascii) or not terminal.speaks_utf8()
 
     front = Headless() if args.json else front_for(remembered, args.plain, ascii_only)
-    errand = partial(_errand, front, player, args)
     if args.ssh is None:
-        asyncio.run(until_told_to_stop(front, errand))
+        asyncio.run(until_told_to_stop(front, partial(_errand, front, player, args)))
     else:
         from tui.gateway.hosting import serve
 
-        asyncio.run(serve(front, player, args.ssh, errand))
+        asyncio.run(serve(front, player, args.ssh, partial(_find_table, front, player, args)))
     if front.farewell and not args.json:
         with suppress(OSError):
             say(front.farewell, ascii_only)
@@ -141,6 +140,14 @@ async def _errand(front: Front, player: Player, args: Args) -> None:
     if args.command == "replay":
         await front.replay(Path(args.file))
         return
+    await flow.stay(front, player, await _find_table(front, player, args))
+
+
+async def _find_table(front: Front, player: Player, args: Args) -> Table:
+    if args.command == "join":
+        return await flow.join(front, player, args.target, args.watch, args.name)
+    if args.command == "resume":
+        return await flow.resume(front, player, args.target, args.name)
     seed = b"" if args.seed is None else seed_from(args.seed)
     wishes = Wishes(
         args.rules or "classic",
@@ -152,11 +159,5 @@ async def _errand(front: Front, player: Player, args: Args) -> None:
         args.timer,
     )
     if args.command == "play":
-        table = await player.play(wishes, args.humans or 1)
-    elif args.command == "host":
-        table = await player.host(wishes)
-    elif args.command == "join":
-        table = await flow.join(front, player, args.target, args.watch, args.name)
-    else:
-        table = await flow.resume(front, player, args.target, args.name)
-    await flow.stay(front, player, table)
+        return await player.play(wishes, args.humans or 1)
+    return await player.host(wishes)

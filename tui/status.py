@@ -127,8 +127,7 @@ def standing(peer: Peer, seat: int) -> str:
 def agreement(peer: Peer) -> tuple[int, int]:
     """How many players' hashes match ours, of how many. One move's lag still counts."""
     players, length = set(peer.keepers.line), peer.record.length
-    here = (players & peer.presence.here) - {peer.me}
-    agreeing = sum(1 for player in here if peer.agreed.get(player, -2) >= length - 1)
+    agreeing = sum(1 for player in peer.others_here if peer.agreed.get(player, -2) >= length - 1)
     return agreeing + (peer.me in players), len(players)
 
 
@@ -146,7 +145,7 @@ def waiting(peer: Peer) -> str:
     if state.ask is None:
         return "The game is over, once another player has its last move."
     if peer.wary:
-        return "Your record may lack its last move: catching up with the others first."
+        return "Looking for the others, to catch up with them first."
     if awaited is None:
         return "Every player has left this game."
     what = f"{names[state.asked]} to {_DOING[state.ask]}"

@@ -88,7 +88,7 @@ def _defend(view: View, attack: Attack) -> Action:
 def _answer_offer(view: View, offer: Offer) -> Action:
     if offer.kind is None:
         return Accept()
-    payment = next((card for card in view.hand if offer.paid_by(card)), None)
+    payment = min(view.payments(), default=None)
     if payment is None:
         return Pass()
     after = [card for card in view.hand if card != payment] + list(offer.cards)

@@ -38,7 +38,7 @@ class RandomBot(Bot):
         if view.ask is Ask.DEFEND and view.attack:
             return [Defend(card) for card in view.fighters(view.attack.target)]
         if view.offer and view.offer.kind is not None:
-            return [Accept(card) for card in view.hand if view.offer.paid_by(card)]
+            return [Accept(card) for card in view.payments()]
         return [Accept()]
 
     def _work(self, view: View) -> Action:

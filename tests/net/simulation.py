@@ -71,7 +71,7 @@ class Evening(World):
             machine.side = rng.choice((1, 1, 2))
         elif kind == "leave" and machine.peer and rng.random() < 0.4:
             peer = machine.peer
-            if (set(peer.keepers.line) & peer.presence.here) - {peer.me}:
+            if peer.others_here:
                 machine.act(lambda: peer.leave(concede=rng.random() < 0.3))
         elif kind == "mend":
             ailing = [m for m in self.machines if (m.side or not m.running) and m not in self.gone]
@@ -82,8 +82,12 @@ class Evening(World):
         if machine.node is None and machine not in self.gone:
             if self.rng.random() < 0.5:
                 machine.address = Address(machine.address.host, self.rng.randrange(1024, 65536))
+            machine.wariness, size = (
+                self.rng.choice((0, 2)),
+                machine.disk and len(machine.disk.data),
+            )
             machine.boot()
-            self.seen["torn"] += bool(machine.peer and machine.peer.wary)
+            self.seen["torn"] += bool(size and len(machine.disk.data) < size)
 
     def heal(self):
         self.lag = 0

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+import msgpack
 import pytest
 
-from anthill import Concede, Discard, Pass
+from anthill import Call, Concede, Discard, Pass
 from anthill.hashing import state_hash
 from anthill.state import Phase
 from net import wire
@@ -12,6 +13,7 @@ from net.errors import RefusedError
 from net.header import Header, Pledge
 from net.keepers import Keepers
 from net.link import frame
+from net.lobby import HostLobby
 from net.messages import Draw, Entries, Greeting, Notes, Proof, Propose, Purpose, Welcome
 from net.notes import Account, Address, Back, Here, Leave, Note, Step, Vote
 from net.record import Handover, Record
@@ -132,3 +134,62 @@ def test_a_share_is_revealed_only_to_terms_that_hold_its_commitment():
     link = world.link(guest, host)
     guest.node.receive(link, frame(Draw(1)) + frame(Propose(others_terms)))
     assert "leave out our share" in link.ending.reason
+
+
+def test_an_old_vote_cannot_undo_what_was_played_since(table):
+    world, host, one, two = table
+    head, record = host.peer.record.heads[-1], one.peer.record
+    cheat = min((one, two), key=lambda machine: machine.peer.me)
+    late = entry(cheat, Handover(tuple(note(m, Vote(head, 0)) for m in (one, two))))
+    world.until(lambda: len(set(record.authors)) > 1, play=1)
+    before = list(host.peer.record.heads)
+    host.node.receive(world.link(host, cheat), late)
+    assert host.peer.record.heads == before
+
+
+def test_a_leave_too_large_to_enter_is_refused():
+    with pytest.raises(RefusedError, match="bad eras"):
+        wire.unpack(msgpack.packb([0, [[0, b"x" * 16000]], False]), Leave)
+
+
+def test_a_false_table_cannot_ask_a_seated_player_for_a_password(table):
+    _, host, one, _ = table
+    link = one.node.connect(Address("10.9.9.9", 1), True)
+    welcome = Welcome(host.peer.sign(), host.key.public, b"", b"salt")
+    one.node.receive(link, frame(Greeting()) + frame(welcome))
+    assert link.ending and not one.node.failure
+
+
+def test_playing_on_from_an_old_record_stops_the_table_and_the_remedy_works():
+    world = World()
+    host, guest = world.seat(2, first="host")
+    backup = host.disk.data
+    host.act(lambda: host.peer.play(Discard()))
+    world.step()
+    host.disk.data = backup
+    host.boot()
+    host.act(lambda: host.peer.play(Call()))
+    world.until(lambda: guest.node.failure or host.node.failure)
+    assert "old copy" in str(guest.node.failure or host.node.failure)
+    host.disk.data = b""
+    host.boot()
+    guest.boot()
+    world.until(lambda: host.peer and host.peer.record.state.winners, play=1)
+
+
+@pytest.mark.parametrize("trick", ["other terms", "drawing again"])
+def test_a_host_cannot_change_the_terms_unseen_or_shop_for_a_seed(trick):
+    world = World()
+    host, guest = world.host(), world.arrive("sam")
+    world.until(lambda: guest.node.stage.plan)
+    lobby, link = host.node.stage, world.link(guest, host)
+    if trick == "other terms":
+        lobby.plan = replace(lobby.plan, seed=bytes(32))
+    lobby.handle = lambda on, said: isinstance(said, Pledge) or HostLobby.handle(lobby, on, said)
+    for _ in range(1 if trick == "other terms" else 4):
+        lobby._share = b""
+        host.act(lobby.start)
+        world.step()
+    assert (
+        "lobby showed" in link.ending.reason if link.ending else "seeds" in str(guest.node.failure)
+    )

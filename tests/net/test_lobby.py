@@ -64,7 +64,7 @@ def test_a_removed_player_is_told_and_stays_out(world):
 
 def test_a_full_table_and_a_started_game_each_say_so(world):
     host = world.host(size=2, bots=1)
-    assert "full (2 seats)" in str(seated(world, "late").node.failure)
+    assert "table is full" in str(seated(world, "late").node.failure)
     with pytest.raises(RefusedError, match="Every seat"):
         host.node.stage.add_bot("easy")
     host.act(host.node.stage.start)

@@ -187,3 +187,30 @@ async def test_a_local_game_opens_no_socket_and_resumes(player, monkeypatch):
     (saved,) = Home().seats()
     assert await ended(await player("a", autoplay="easy").resume(saved.folder))
     assert Home().seats() == []
+
+
+async def test_guests_are_told_when_the_host_closes_the_lobby(player):
+    host = await player("a").host(Wishes())
+    guest = await player("b").join(await ask(host.node.listening[0], HERE))
+    await comes(guest, lambda: guest.lobby.plan)
+    await host.close()
+    with pytest.raises(TableError, match="closed the table"):
+        await guest.until(lambda: False, 20)
+
+
+async def test_a_game_is_offered_again_while_a_rival_lacks_its_end(player):
+    host, guest = await seat(player("a"), player("b"))
+    await guest.close()
+    host.play(Concede())
+    assert host.over and not host.folder.done
+    await host.close()
+    assert await ended(*[await player("").resume(saved.folder) for saved in Home().seats()])
+    assert Home().seats() == []
+
+
+async def test_two_who_ask_for_a_rematch_at_once_meet_in_one_lobby(player):
+    a, b = player("a", autoplay="easy"), player("b", autoplay="easy")
+    host, guest = await seat(a, b)
+    await ended(host, guest)
+    _, again = await asyncio.gather(a.rematch(host), b.rematch(guest))
+    await comes(again, lambda: again.lobby.plan and again.lobby.plan.names == ["a", "b"])

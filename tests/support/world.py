@@ -1,9 +1,10 @@
 """Whole tables in one process: real nodes, on a pretend network, clock and disk."""
 
+import math
 from collections import deque
 from random import Random
 
-from anthill.actions import Concede, Pass
+from anthill.bots.normal import advise
 from anthill.bots.random import RandomBot
 from anthill.options import Options
 from net import recordfile
@@ -45,7 +46,7 @@ class Machine:
         self.name, self.purpose, self.password = name, purpose, password
         self.address = Address(f"10.0.0.{number}", 7345)
         self.disk = self.node = None
-        self.side, self.frozen = 0, False
+        self.side, self.frozen, self.wariness = 0, False, 0
         self.boot()
 
     def new_seat(self, game, key):
@@ -69,7 +70,7 @@ class Machine:
             self.disk.data, self.disk.fail = self.disk.data[: saved.whole], None
             self.disk.life += 1
             node.stage = Peer(node, saved.record, self.disk, saved.promises)
-            node.stage.wary = saved.torn
+            node.stage.catch_up_first(math.inf if saved.torn else self.wariness)
 
     def run(self, work):
         """One input. The process may die inside it, at a write."""
@@ -164,10 +165,9 @@ class World:
             return
         seat, keepers = peer.record.state.asked, peer.keepers
         view = peer.record.game.view(seat)
-        tries = (self.bot.choose(view) for _ in range(20))
-        action = next((a for a in tries if not keepers.forbids(seat, view.ask, a)), Pass())
-        conceding = keepers.owners[seat] in keepers.conceding
-        machine.act(lambda: peer.play(Concede() if conceding else action))
+        standing_in = keepers.owners[seat] not in (None, peer.me)
+        action = advise(view) if standing_in else self.bot.choose(view)
+        machine.act(lambda: peer.play(keepers.allowed(seat, view.ask, action)))
 
     def _dial(self, machine):
         node = machine.node

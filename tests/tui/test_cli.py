@@ -223,3 +223,26 @@ def test_the_doctor_passes_a_sound_machine_and_says_what_to_mend(anthill, tmp_pa
     terminal = anthill.terminal("doctor", size=(79, 30), home="file")
     assert terminal.exit_code() == 1
     assert re.search(r"(?s)FAIL  terminal.*Enlarge.*FAIL  data.*ANTHILL_HOME", terminal.text())
+
+
+def test_resume_takes_over_the_ports_of_a_lingering_host(anthill):
+    old, address = table(anthill, 2, "--rules", "quick", "--pace", 60, "--ssh", 0)
+    guest = anthill.robot("join", address, "--port", 0, home="guest")
+    old.line("started")
+    ports = old.line("hosting")
+    new = anthill.robot("resume", "--port", ports["port"], "--ssh", ports["ssh"])
+    assert new.line("hosting") == ports and old.exit_code() == 0
+    same_game(new, guest)
+
+
+def test_a_bot_that_never_answers_does_not_prevent_leaving(anthill, tmp_path):
+    (tmp_path / "stuck.py").write_text(
+        "import anthill, sys, threading\n"
+        "class Bot(anthill.Bot):\n"
+        "    def choose(self, view): print('thinking', file=sys.stderr); threading.Event().wait()\n"
+    )
+    here = f"import os; os.chdir({str(tmp_path)!r})"
+    game = anthill.robot("play", "--bots", "stuck:Bot", prelude=here)
+    game.see("thinking")
+    game.process.terminate()
+    assert game.exit_code() == 0

@@ -27,7 +27,7 @@ from tui.settings import Settings
 
 async def _code(front: Front, ticket: Ticket) -> str:
     """What stands in for a key: the code of a seat that they have, or else a new one."""
-    if any(Home(home).seats(ticket.game) for home in ticket.namesakes.glob("code-*")):
+    if ticket.may_have_seat():
         question = (
             f"{ticket.name} has a seat here. Its code, or just Enter if you are someone else:"
         )

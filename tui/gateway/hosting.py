@@ -1,4 +1,4 @@
-"""A host's sitting with the gateway around it: it opens first, and closes last."""
+"""A host's sitting with the gateway around it, which closes last."""
 
 import asyncio
 import signal
@@ -9,7 +9,9 @@ from contextlib import suppress
 
 from net.errors import TableError
 from net.opening import Player
-from tui import sitting, words
+from net.table import Table
+from net.transport import HANDOVER_SECONDS
+from tui import flow, sitting, words
 from tui.flow import Front
 from tui.output import complain
 
@@ -17,7 +19,7 @@ _LAST_LOOK_SECONDS = 10  # at the results, when the host is a script
 
 
 async def serve(
-    front: Front, player: Player, port: int, errand: Callable[[], Awaitable[None]]
+    front: Front, player: Player, port: int, find_table: Callable[[], Awaitable[Table]]
 ) -> None:
     if sys.platform == "win32":
         raise TableError("--ssh needs pseudo-terminals, which Windows lacks.")
@@ -25,8 +27,16 @@ async def serve(
         from tui.gateway.server import Gateway
 
     gateway = Gateway(player.home, player.lan.bind)
-    await gateway.open(port)
-    player.opened, front.ssh_port = gateway.follow, gateway.port
+
+    async def errand() -> None:
+        table = await find_table()  # first, so that a lingering host gives up its port
+        try:
+            await gateway.open(port, HANDOVER_SECONDS * table.returning)
+            gateway.follow(table)
+            player.opened, front.ssh_port = gateway.follow, gateway.port
+            await flow.stay(front, player, table)
+        finally:
+            await table.close()
 
     async def keep_serving(seconds: float | None) -> None:
         guests = f"{words.listed(gateway.guests)} came in through this machine"
@@ -38,7 +48,8 @@ async def serve(
     try:
         stopped_by = await sitting.until_told_to_stop(front, errand)
         table = gateway.table
-        if table and table.peer and gateway.guests and stopped_by in (None, signal.SIGINT):
+        on_purpose = table and not table.node.failure and stopped_by in (None, signal.SIGINT)
+        if table and table.peer and gateway.guests and on_purpose:
             brief = table.over and not front.attended
             serving = asyncio.ensure_future(keep_serving(_LAST_LOOK_SECONDS if brief else None))
             sitting.on_ending_signal(lambda _: serving.cancel())

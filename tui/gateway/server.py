@@ -14,7 +14,7 @@ from net.home import Home
 from net.store import reported, write_private
 from net.table import Table
 from net.text import tidy_name
-from net.transport import cannot_listen, listening_socket
+from net.transport import claim_port
 from net.watched import Watched
 from tui.gateway.session import Session
 from tui.gateway.ticket import Ticket
@@ -42,11 +42,8 @@ class Gateway(Watched):
         self._key = host_key(home)
         self._dropped: dict[str, float] = {}
 
-    async def open(self, port: int) -> None:
-        try:
-            listener = listening_socket(self._bind, port)
-        except OSError as error:
-            raise cannot_listen(error, self._bind, port) from None
+    async def open(self, port: int, wait: float) -> None:
+        listener = await claim_port(self._bind, port, wait)
         self.port = listener.getsockname()[1]
         self._server = await asyncssh.listen(
             sock=listener,
@@ -66,7 +63,8 @@ class Gateway(Watched):
         )
 
     async def close(self) -> None:
-        self._server.close()
+        if self.port:
+            self._server.close()
         await asyncio.gather(
             *(session.end("The host has closed the table.") for session in self.sessions)
         )
@@ -92,8 +90,7 @@ class Gateway(Watched):
         for old in list(self.sessions):
             if fingerprint and old.ticket and old.ticket.home() == ticket.home():
                 await old.end("You have connected from another terminal.")
-        seated = fingerprint and Home(ticket.home()).seats(game)
-        if len(self.sessions) >= limits.SSH_GUESTS and not seated:
+        if len(self.sessions) >= limits.SSH_GUESTS * (2 if ticket.may_have_seat() else 1):
             raise RefusedError(f"This machine has its {limits.SSH_GUESTS} guests already.")
         self.sessions.append(session)
         self._dropped.pop(name, None)
@@ -102,7 +99,7 @@ class Gateway(Watched):
     def gone(self, session: Session, dropped: bool) -> None:
         if session in self.sessions:
             self.sessions.remove(session)
-            if dropped and session.ticket:
+            if dropped and session.ticket and session.ticket.may_have_seat():
                 self._dropped[session.ticket.name] = time.monotonic()
             self.notify()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
+from net.home import Home
 from net.notes import Address
 from net.text import tidy_name
 
@@ -31,3 +32,8 @@ class Ticket:
     def home(self, code: str = "") -> Path:
         proof = f"key-{_digest(self.fingerprint)}" if self.fingerprint else f"code-{_digest(code)}"
         return self.namesakes / proof
+
+    def may_have_seat(self) -> bool:
+        """With no key, only the code can tell."""
+        homes = [self.home()] if self.fingerprint else self.namesakes.glob("code-*")
+        return any(Home(home).seats(self.game) for home in homes)

@@ -8,6 +8,7 @@ from anthill.view import NOBODY, View
 from net.peer import Peer
 from net.table import Table
 from tui import hints, leaving, rulebook, status, words
+from tui.curtain import Curtain
 from tui.flow import Coach, Next
 from tui.narrate import Story
 from tui.plain import moves, reading
@@ -36,25 +37,27 @@ class PlainGame(Seated):
     ) -> None:
         super().__init__(table, keyboard, say)
         self.peer, self.names, self._coach, self._ring = peer, peer.plan.names, coach, ring
-        self.seats = peer.record.seats_of(peer.me)
-        self.seat = self.seats[0] if len(self.seats) == 1 else NOBODY
-        self._story, self._comings = Story([self.seat]), status.Comings()
-        self._decision: object = None
+        self.curtain = Curtain(table, peer)
+        self._story, self._comings = Story([self.curtain.seat]), status.Comings()
+        self._asking = False
         self._stuck, self._host, self._over = "", "", False
 
         self._story.follow(peer.record, peer.me, table.returning)
-        you = f"You are {self.names[self.seat]}" if self.seat != NOBODY else "Hands are hidden"
+        you = (
+            f"You are {self.names[self.curtain.seat]}"
+            if self.curtain.seat != NOBODY
+            else "Hands are hidden"
+        )
         say(f"Game {peer.game}, {peer.plan.options}. {you}. Type help for the commands.")
         recap = [told.text for told in self._story.lines[self._story.recap :][-_RECAP_LINES:]]
-        for line in filter(None, [table.notice, *status.opening_lines(table, peer.plan), *recap]):
+        for line in [*status.opening_lines(table, peer.plan), *recap]:
             say(line)
-        say(reading.board(self._view(), self.names))
-
-    def _view(self) -> View:
-        return self.peer.record.game.view(self.seat)
+        say(reading.board(self.curtain.view(), self.names))
 
     def tell(self) -> bool:
         table, peer = self.table, self.peer
+        if notice := table.take_notice():
+            self.say(notice)
         start = self._story.follow(peer.record, peer.me)
         for told in self._story.lines[start:]:
             self.say(told.text)
@@ -79,7 +82,7 @@ class PlainGame(Seated):
     def _tell_the_end(self) -> None:
         if not self._over:
             self._over = True
-            self.say(reading.board(self._view(), self.names))
+            self.say(reading.board(self.curtain.view(), self.names))
             if self._coach or not self.keyboard.live:
                 self.after = Next.QUIT
             else:
@@ -89,21 +92,19 @@ class PlainGame(Seated):
             self.say(f"{host} wants a rematch!")
 
     def _follow_decision(self) -> None:
-        seat, record = self.table.deciding, self.peer.record
-        decision = None if seat is None else (id(record), len(record.actions))
-        if decision == self._decision:
+        if not self.curtain.follow():
             return
-        if self._decision is None:
+        seat = self.table.deciding
+        if not self._asking:
             self._ring()
-        self._decision = decision
-        if seat == self.seat:
+        self._asking = seat is not None
+        if seat == self.curtain.seat:
             self._ask()
         elif seat is not None:
-            self.seat = NOBODY
             self.say("\n" * 40 + f"Pass the keyboard to {self.names[seat]}, who presses Enter.")
 
     def _ask(self) -> None:
-        view = self._view()
+        view = self.curtain.view()
         steps, _ = moves.preselected(prompt_for(view, self.names))
         if view.ask in (Ask.WORK, Ask.TRADE, Ask.DEFEND):
             self.say(reading.hand(view))
@@ -128,7 +129,7 @@ class PlainGame(Seated):
         if reply := self._look_up(verb, rest):
             self.say(reply)
         elif verb in _WAYS_OUT and not self._coach:
-            if not (way := leaving.ways(table, self.seat).get(_WAYS_OUT[verb])):
+            if not (way := leaving.ways(table, self.curtain.seat).get(_WAYS_OUT[verb])):
                 raise IllegalActionError(leaving.WHY_NOT[_WAYS_OUT[verb]])
             self.after = way()
         elif verb == "standin" and self.peer.may_vote:
@@ -139,25 +140,25 @@ class PlainGame(Seated):
             self.after = Next.REMATCH
         elif seat is None:
             self.say("Type rematch or quit." if table.over else self._waiting())
-        elif seat != self.seat:
-            self.seat = seat
+        elif seat != self.curtain.seat:
+            self.curtain.lift(seat)
             self._ask()
         elif verb == "hint":
-            self.say(hints.hint(self._view()))
+            self.say(hints.hint(self.curtain.view()))
         elif verb == "status":
             self._ask()
         else:
-            table.play(moves.parse(f"{verb} {rest}", self._view(), self.names))
+            table.play(moves.parse(f"{verb} {rest}", self.curtain.view(), self.names))
 
     def _look_up(self, verb: str, rest: str) -> str:
-        view = self._view()
+        view = self.curtain.view()
         if verb in ("help", "?"):
-            asked = self.table.deciding == self.seat
+            asked = self.table.deciding == self.curtain.seat
             return _HELP + f"\nNow, something like: {self._examples(view)}" * asked
         if verb == "board" or (verb == "look" and not rest):
             return reading.board(view, self.names)
         if verb == "hand":
-            return "Hands are hidden." if self.seat == NOBODY else reading.hand(view)
+            return "Hands are hidden." if self.curtain.seat == NOBODY else reading.hand(view)
         if verb == "look":
             try:
                 return "; ".join(

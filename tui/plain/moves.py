@@ -99,8 +99,7 @@ def _no(text: str, view: View, names: Sequence[str]) -> Action:
 
 def _yes(text: str, view: View, names: Sequence[str]) -> Action:
     if view.ask is Ask.TRADE and (offer := view.offer):
-        cheapest = next((card for card in view.hand if offer.paid_by(card)), None)
-        return do.Accept(_card_of(offer.kind, text) or cheapest)
+        return do.Accept(_card_of(offer.kind, text) or min(view.payments(), default=None))
     return do.Accept() if view.ask is Ask.CALL else parse("", view, names)
 
 

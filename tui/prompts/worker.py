@@ -151,7 +151,7 @@ class ReplyPrompt(Prompt):
         super().__init__(view, names)
         assert view.offer is not None
         self.offer, self.row = view.offer, view.offer.kind
-        self.chosen = [card for card in view.hand if view.offer.paid_by(card)][:1]
+        self.chosen = view.payments()[:1]
         self.possible = self.row is None or bool(self.chosen)
         self.willing = isinstance(advise(view), Accept)
 

@@ -3,10 +3,11 @@
 import math
 import time
 
-from anthill.view import NOBODY, View
+from anthill.view import NOBODY
 from net.peer import Peer
 from net.table import Table
 from tui import hints, leaving, rulebook, status, words
+from tui.curtain import Curtain
 from tui.flow import Coach, Next
 from tui.narrate import Story, Told, Tone
 from tui.prompts import prompt_for
@@ -50,13 +51,10 @@ class GamePage(SeatedPage):
     def __init__(self, table: Table, peer: Peer, coach: Coach | None) -> None:
         super().__init__(table)
         self.peer, self.coach, self.names = peer, coach, peer.plan.names
-        self.seats = peer.record.seats_of(peer.me)
-        # On a shared keyboard, a hand shows only once its owner has lifted the curtain.
-        self.seat = self.seats[0] if len(self.seats) == 1 else NOBODY
-        self.story = Story([self.seat])
+        self.curtain = Curtain(table, peer)
+        self.story = Story([self.curtain.seat])
         self.prompt: Prompt | None = None
         self.cursor: int | None = None
-        self._decision: object = None
         self._shown_at = 0.0
         self._moment = Moment()
         self._comings = status.Comings()
@@ -67,8 +65,6 @@ class GamePage(SeatedPage):
         self.story.lines += [
             Told(None, t, Tone.TALK) for t in status.opening_lines(table, peer.plan)
         ]
-        if table.notice:
-            self.note = (table.notice, "warning")
 
     # ---- Following the table
 
@@ -77,6 +73,8 @@ class GamePage(SeatedPage):
         if table.node.failure or peer.desync:
             self.finish(Next.QUIT)
             return
+        if notice := table.take_notice():
+            self.note = (notice, "warning")
         start = lines.follow(peer.record, peer.me)
         self._moment.take(lines.lines[start:])
         lines.lines += [Told(seat, text, Tone.TALK) for seat, text in self._comings.news(peer)]
@@ -89,19 +87,15 @@ class GamePage(SeatedPage):
         self.title = "Game over" if table.over else "Your move" if mine else "Waiting"
 
     def _follow_decision(self, by_key: bool) -> None:
-        seat, record = self.table.deciding, self.peer.record
-        decision = None if seat is None else (id(record), len(record.actions))
-        if decision == self._decision:
+        if not self.curtain.follow():
             return
-        self._decision, self.prompt = decision, None
+        seat, self.prompt = self.table.deciding, None
         self._shown_at = time.monotonic() + (0 if by_key else _GLANCE_SECONDS)
         if seat is None:
             return
         self.bell = not by_key
-        if seat == self.seat:
-            self._ask(prompt_for(record.game.view(seat), self.names))
-        else:
-            self.seat = NOBODY
+        if seat == self.curtain.seat:
+            self._ask(prompt_for(self.curtain.view(), self.names))
 
     def _ask(self, prompt: Prompt) -> None:
         self.prompt, self.cursor = prompt, prompt.cursor
@@ -127,8 +121,8 @@ class GamePage(SeatedPage):
 
     def _move_cursor(self, key: str) -> None:
         if self.cursor is None:
-            view = self._view()
-            held = view.squares(view.turn if self.seat == NOBODY else self.seat)
+            view = self.curtain.view()
+            held = view.squares(view.turn if self.curtain.seat == NOBODY else self.curtain.seat)
             self.cursor = max(held, key=view.ants.__getitem__, default=0)
         self.cursor = stepped(self.cursor, key)
         if self.prompt:
@@ -138,8 +132,9 @@ class GamePage(SeatedPage):
         prompt = self.prompt
         if prompt is None:
             if key == "enter":
-                self.seat, self._shown_at = seat, time.monotonic()
-                self._ask(prompt_for(self._view(), self.names))
+                self.curtain.lift(seat)
+                self._shown_at = time.monotonic()
+                self._ask(prompt_for(self.curtain.view(), self.names))
         elif key == "i":
             self.note = (hints.hint(prompt.view), "moment")
         elif isinstance(answer := prompt.press(key), Prompt):
@@ -162,14 +157,14 @@ class GamePage(SeatedPage):
             self.finish(Next.REMATCH)
 
     def _offer_to_leave(self) -> None:
-        ways = {} if self.coach else leaving.ways(self.table, self.seat)
+        ways = {} if self.coach else leaving.ways(self.table, self.curtain.seat)
         if not ways:
             self.finish(Next.QUIT)
             return
 
         def chosen(number: int | None) -> None:
             # The game went on behind the menu, so a way out may have closed since.
-            still = leaving.ways(self.table, self.seat)
+            still = leaving.ways(self.table, self.curtain.seat)
             way = None if number is None else still.get(list(ways)[number])
             if way and (after := way()):
                 self.finish(after)
@@ -180,7 +175,7 @@ class GamePage(SeatedPage):
         if key == "e":
             return Pager.of_text("Events", rulebook.event_table())
         if key == "d":
-            return Pager.of_text("Discards", words.discards(self._view()))
+            return Pager.of_text("Discards", words.discards(self.curtain.view()))
         if key == "L":
             story = self.story
             pager = Pager(
@@ -192,9 +187,6 @@ class GamePage(SeatedPage):
         return Pager.of_text("Help", f"{now}{_HELP}\n\n{rulebook.whole()}")
 
     # ---- Drawing
-
-    def _view(self) -> View:
-        return self.peer.record.game.view(self.seat)
 
     def draw(self, width: int, height: int) -> list[Row]:
         footer = self.footer(*self._message(), self._keys(), width)
@@ -209,13 +201,13 @@ class GamePage(SeatedPage):
             lit.marks, lit.changes = prompt.marks(), prompt.changes()
         standings = [status.standing(self.peer, seat) for seat in range(len(self.names))]
         lines = self.story.lines
-        scene = Scene(self._view(), self.names, lines, len(lines), lit, footer, standings)
+        scene = Scene(self.curtain.view(), self.names, lines, len(lines), lit, footer, standings)
         scene.status, scene.prompt = self._sync(), prompt
         scene.banner, scene.lesson = banner, lesson
-        if self.seat == NOBODY or not scene.view.colonies[self.seat].alive:
+        if self.curtain.seat == NOBODY or not scene.view.colonies[self.curtain.seat].alive:
             why = (
                 "Hands are hidden."
-                if len(self.seats) > 1
+                if self.curtain.shared
                 else "You are watching: hands are hidden."
             )
             scene.cards = [[], [(f"  {why}", "dim")]]
