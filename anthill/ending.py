@@ -37,4 +37,5 @@ def score(state: State, ending: Ending) -> None:
 
 def _finish(state: State, winners: list[int], ending: Ending) -> None:
     state.winners, state.ask = tuple(winners), None
-    state.events.append(Ended(state.winners, ending))
+    squares = tuple(colony.held.bit_count() for colony in state.colonies)
+    state.events.append(Ended(state.winners, ending, squares))

@@ -132,6 +132,7 @@ class Eliminated(NamedTuple):
 class Ended(NamedTuple):
     winners: tuple[int, ...]
     ending: Ending
+    squares: tuple[int, ...]  # each seat's
 
 
 Event = (

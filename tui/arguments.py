@@ -12,6 +12,12 @@ from net.text import tidy_name, too_long
 
 Parser = argparse.ArgumentParser
 _LEVELS = "random, easy, normal, hard or module:Class"
+OPTION_HELP = {
+    "march": "ants may march",
+    "long_fights": "more than one card a fight",
+    "grace": "events spare a colony's last stack",
+    "fair_start": "even starts for three colonies",
+}
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
@@ -66,10 +72,8 @@ def _rules(parser: Parser) -> None:
     add = parser.add_argument_group("rules").add_argument
     add("--rules", type=_level, choices=PRESETS, help="the preset (default: classic)")
     add("--rounds", type=_whole(1, MOST_ROUNDS), metavar="N", help="stop and score after N rounds")
-    add("--march", action="store_true", help="a Fight card may move ants instead")
-    add("--long-fights", action="store_true", help="more than one card a fight")
-    add("--grace", action="store_true", help="events spare a colony's last stack")
-    add("--fair-start", action="store_true", help="even starts for three colonies")
+    for name, gloss in OPTION_HELP.items():
+        add(f"--{name.replace('_', '-')}", action="store_true", help=gloss)
     add("--seed", type=int, metavar="N", help="fix all chance; the whole table is told")
 
 
@@ -121,10 +125,13 @@ def parser() -> Parser:
         allow_abbrev=False,
     )
     top.add_argument("--version", action="version", version=f"anthill {__version__}")
+    _looks(top)
+    _bind(top.add_argument)
     commands = top.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str, *groups: Callable[[Parser], None]) -> Parser:
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub.argument_default = argparse.SUPPRESS  # or it would undo a flag before the command
         sub.set_defaults(usage_error=sub.error)
         for group in groups:
             group(sub)
@@ -150,7 +157,7 @@ def parser() -> Parser:
     _bind(tables.add_argument)
 
     replay = command("replay", "step through a recorded game", _looks)
-    replay.add_argument("file", metavar="FILE")
+    replay.add_argument("file", nargs="?", metavar="FILE", help="or a game id; default: your last")
     either = replay.add_mutually_exclusive_group().add_argument
     either("--verify", action="store_true", help="check every signature, hash and move")
     either("--json", action="store_true", help="print the state after every phase")

@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import os
 from dataclasses import asdict, fields
-from pathlib import Path
 
 from anthill.options import Options
 from tui import arguments, crash, rulebook, terminal
@@ -37,7 +36,7 @@ def run(args: Args) -> None:
     elif args.command == "replay" and (args.verify or args.json):
         from tui import records
 
-        (records.verify if args.verify else records.print_json)(Path(args.file))
+        (records.verify if args.verify else records.print_json)(records.find_record(args.file))
     else:
         from tui import sitting
 

@@ -120,7 +120,8 @@ def _farewell(table: Table) -> str:
         who = words.listed(map(peer.record.name_of, sorted(peer.behind)))
         return f"{who} may not have seen the end. To pass it on: anthill resume {peer.game}"
     if table.over:
-        return f"See the game again: anthill replay {table.record_path}"
+        record = table.record_path if peer.me is None else peer.game
+        return f"See the game again: anthill replay {record}"
     if peer.may_go:
         return ""
     why = "The game is saved. Come back" if peer.seated else "Nobody heard you leave. Tell them"
@@ -238,6 +239,9 @@ def _label(seat: SavedSeat) -> str:
 
 
 async def _pick_seat(front: Front, seats: list[SavedSeat], name: str | None) -> SavedSeat:
+    seats = [
+        seat for seat in seats if not seat.folder.done or same_name(seat.name, name or "")
+    ] or seats
     if name is not None:
         named = [seat for seat in seats if same_name(seat.name, name)]
         if not (named := named or [seat for seat in seats if seat.terms is None]):

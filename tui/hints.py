@@ -20,6 +20,13 @@ def hint(view: View) -> str:
     return reason(view, advise(view))
 
 
+def _aim(view: View, squares: list[int]) -> str:
+    new = [square for square in squares if not view.ants[square]]
+    if spots := [square for square in new if view.terrain(square)]:
+        return f"Take {square_name(spots[0])}: it pays every turn."
+    return "Spread out, to widen your reach." if new else "Larger stacks play larger Fight cards."
+
+
 def reason(view: View, action: Action) -> str:
     match action:
         case Discard(cards) if cards:
@@ -38,14 +45,12 @@ def reason(view: View, action: Action) -> str:
             return f"Defend with {card.title}: it kills every attacker, so none can move in."
         case Defend(card):
             return f"Defend with {card.title}: it saves no ants, but kills {card.level} of theirs."
-        case Meld(cards, tokens, places):
-            sums = totals(cards, tokens, view.rain)
+        case Meld(cards, _, places):
+            sums = totals(cards, view.tokens, view.rain)
             lowest = MELD_KINDS[sums.index(min(sums))]
-            prizes = [
-                s for s, _ in places if not view.ants[s] and (view.terrain(s) or view.food[s])
-            ]
-            aim = f"{square_name(prizes[0])} pays" if prizes else "new squares widen your reach"
-            return f"Hatch {min(sums)}: {lowest} is your lowest total. Spread out: {aim}."
+            return (
+                f"Hatch {min(sums)}: {lowest} allows no more. {_aim(view, [s for s, _ in places])}"
+            )
         case Accept() if view.ask is Ask.MOVE_IN:
             return "Move in: one ant is enough to hold a square, and to hatch next to it."
         case Accept() if view.ask is Ask.TRADE:

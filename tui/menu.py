@@ -16,8 +16,9 @@ _TITLE = "Rival ant colonies, for 2 to 4 players."
 
 
 async def menu(front: Front, player: Player) -> None:
+    new = not player.home.games.exists()
     while True:
-        unfinished = len(player.home.seats())
+        unfinished = len({seat.folder.game for seat in player.home.seats()})
         choices = {
             "play": "Play      against bots",
             "host": "Host      a table for friends on this network",
@@ -28,11 +29,11 @@ async def menu(front: Front, player: Player) -> None:
             "quit": "Quit",
         }
         names = [name for name, label in choices.items() if label]
-        if not player.home.games.exists():
-            names.sort(key=lambda name: name != "tutorial")
+        names.sort(key=lambda name: name != ("tutorial" if new else "resume"))
         choice = names[await front.choose(_TITLE, [choices[name] for name in names])]
         if choice == "quit":
             return
+        new = new and choice == "settings"
         try:
             await _do(front, player, choice)
         except CancelledByPlayerError:

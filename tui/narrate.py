@@ -110,7 +110,7 @@ def tell(event: ev.Event, names: Sequence[str]) -> Told:
         case ev.Eliminated():
             return Told(seat, f"{who} {'concedes' if event.conceded else 'is out'}", Tone.NEWS)
         case ev.Ended():
-            return Told(None, words.result(event.winners, event.ending, names), Tone.NEWS)
+            return Told(None, words.result(event, names), Tone.NEWS)
         case _:
             assert_never(event)
 

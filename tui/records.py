@@ -6,6 +6,8 @@ from anthill.board import SQUARES, square_name
 from anthill.events import Rolled
 from anthill.state import Phase, State
 from net.errors import TableError
+from net.header import GAME_ID
+from net.home import Home
 from net.record import PhaseEnd, Record
 from net.recordfile import Saved
 from net.store import read_record
@@ -20,6 +22,23 @@ def phase_fields(end: PhaseEnd) -> dict[str, object]:
 def emit_over(record: Record) -> None:
     last = record.phases[-1]
     emit("over", winners=record.state.winners, rounds=last.round, hash=last.hash.hex())
+
+
+def find_record(target: str | None) -> Path:
+    """A file, or else the record of one of our games."""
+    game, home = (target or "").strip().lower(), Home()
+    if target is not None and (Path(target).exists() or not GAME_ID.fullmatch(game)):
+        return Path(target)
+    if not (seats := home.seats(game or "*")):
+        raise TableError(
+            f"There is no {f'file or game {game}' if game else 'game'} in {home.games}."
+        )
+    records = [seat.folder.record for seat in seats if seat.folder.game == seats[0].folder.game]
+    if len(records) > 1 and not read_record(records[0]).record.state.winners:
+        raise TableError(
+            "\n  ".join(["Each record shows its own hand. Name yours:", *map(str, records)])
+        )
+    return records[0]
 
 
 def torn_notice(path: Path, saved: Saved) -> str:

@@ -9,7 +9,6 @@ import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from anthill.chance import seed_from
 from net.addresses import parse_address
@@ -25,6 +24,7 @@ from tui.flow import CancelledByPlayerError, Front
 from tui.headless import Headless
 from tui.levels import load_levels
 from tui.output import say
+from tui.records import find_record
 
 Args = argparse.Namespace
 
@@ -138,7 +138,7 @@ async def _errand(front: Front, player: Player, args: Args) -> None:
         await teach(front, player)
         return
     if args.command == "replay":
-        await front.replay(Path(args.file))
+        await front.replay(find_record(args.file))
         return
     await flow.stay(front, player, await _find_table(front, player, args))
 

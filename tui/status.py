@@ -2,6 +2,7 @@
 
 from anthill.actions import Ask
 from anthill.events import Ended
+from anthill.options import Options
 from net.header import Plan
 from net.lobby import GuestLobby, HostLobby
 from net.notes import Leave, Rematch
@@ -10,6 +11,7 @@ from net.record import Record
 from net.table import Table
 from net.text import same_name
 from tui import words
+from tui.arguments import OPTION_HELP
 
 _DOING = {
     Ask.WORK: "look over their cards",
@@ -35,6 +37,14 @@ def likely_length(plan: Plan, preset: str) -> str:
     minutes = turns * SECONDS_A_TURN / 60
     time = f"{max(1, round(minutes))} min" if minutes < 90 else f"{round(minutes / 60)} hours"
     return f"about {words.count(round(turns / players), 'round')}, {time}"
+
+
+def options_line(options: Options) -> str:
+    on = [gloss for name, gloss in OPTION_HELP.items() if getattr(options, name)]
+    limit = (
+        f"most squares after round {options.rounds} wins" if options.rounds else "last alive wins"
+    )
+    return "; ".join([limit, *on]).capitalize() + "."
 
 
 def small_print(plan: Plan) -> list[str]:
@@ -96,7 +106,7 @@ def in_lobby(lobby: HostLobby | GuestLobby) -> str:
 
 def verdict(record: Record) -> str:
     ended = next(event for event in reversed(record.events) if isinstance(event, Ended))
-    return words.result(ended.winners, ended.ending, record.plan.names)
+    return words.result(ended, record.plan.names)
 
 
 def opening_lines(table: Table, plan: Plan) -> list[str]:
@@ -118,7 +128,7 @@ def standing(peer: Peer, seat: int) -> str:
     if owner is None:
         return "bot"
     if owner not in keepers.line or owner in peer.board.claims(Leave):
-        return "left"
+        return "left" if owner in keepers.conceding else "bot plays"
     if owner in keepers.absent:
         return "stand-in"
     return "away" if owner in peer.presence.away else ""
@@ -164,7 +174,8 @@ class Comings:
     _SENTENCES = {  # noqa: RUF012
         "away": "{} is away",
         "stand-in": "A bot stands in for {}",
-        "left": "{} has left for good",
+        "left": "{} has left, and concedes",
+        "bot plays": "{} has left for good, and a bot plays on",
         "": "{} is back",
     }
 

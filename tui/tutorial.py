@@ -75,18 +75,25 @@ LESSONS: dict[str, tuple[Callable[[Prompt], object], str]] = {
         "DEFENCE saves no ants: it hits back at the same instant. Your card may be no higher "
         "than your stack. Kill every attacker, and none can move in.",
     ),
+    "colonies": (
+        lambda p: True,
+        "Above are each colony's squares, ants and cards, then its Food, Dig and Breed tokens. "
+        "Your own tokens also stand beside your cards, as +3.",
+    ),
+    "phases": (
+        lambda p: True,
+        "The top line is the turn: draw cards (Worker), roll a die (Event), attack (Fight), hatch "
+        "(Nest), pick up Food (Scout). ! and × mark the squares just touched.",
+    ),
     "events": (
         lambda p: isinstance(p, WorkPrompt),
         "Each turn a die brings food, rain or a spider: e shows the table. A spider kills a whole "
         "stack, so never keep all your ants on one square.",
     ),
 }
-_ON_YOUR_OWN = "Your call. i gives a hint and its reason, and ? explains the decision."
+_ON_YOUR_OWN = "Carry on. When in doubt, i gives a hint and its reason, and ? explains."
 _WATCH = "Black is playing. The log below tells what it does."
-_THE_END = (
-    "That is the whole game! Press q. Then `anthill play --rules quick` takes on a bot, and "
-    "`anthill host` opens a table for friends."
-)
+_THE_END = "That is the whole game! Press q, and then take on a bot or host a table for friends."
 
 
 class Teacher:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from anthill.board import Terrain, square_name
 from anthill.cards import Card, Kind
-from anthill.events import Ending
+from anthill.events import Ended, Ending
 from anthill.phases.nest import TOKEN_NAMES
 from anthill.view import View
 
@@ -89,10 +89,11 @@ def discards(view: View) -> str:
     return f"# The discard pile\n{pile}\n\n{deck}"
 
 
-def result(winners: Sequence[int], ending: Ending, names: Sequence[str]) -> str:
-    who = listed(names[seat] for seat in winners)
-    if len(winners) > 1:
-        how = "they fell together" if ending is Ending.SURVIVAL else "level on squares and ants"
+def result(end: Ended, names: Sequence[str]) -> str:
+    who, survival = listed(names[seat] for seat in end.winners), end.ending is Ending.SURVIVAL
+    if len(end.winners) > 1:
+        how = "they fell together" if survival else "level on squares and ants"
         return f"A draw between {who}: {how}."
-    how = "the last colony alive" if ending is Ending.SURVIVAL else "ahead on squares, then ants"
-    return f"{who} wins: {how}."
+    most, next_most, *_ = sorted(end.squares, reverse=True)
+    how = f"{most} squares to {next_most}" if most > next_most else "level on squares, more ants"
+    return f"{who} wins: {'the last colony alive' if survival else how}."

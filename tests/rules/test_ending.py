@@ -30,6 +30,10 @@ SCORES = pytest.mark.parametrize(
 )
 
 
+def endings(events):
+    return [(end.winners, end.ending) for end in only(Ended, events)]
+
+
 def kill(*squares):
     """Dice for one Event phase in which a Spider visits each square."""
     return [DOUBLE] * (len(squares) - 1) + [die for square in squares for die in (SPIDER, square)]
@@ -37,7 +41,7 @@ def kill(*squares):
 
 def test_the_sole_survivor_wins_at_once():
     table = Table(hands=["forage 1,dig 1,breed 1"])
-    assert only(Ended, table.roll(*kill("h8"))) == [((0,), Ending.SURVIVAL)]
+    assert endings(table.roll(*kill("h8"))) == [((0,), Ending.SURVIVAL)]
     assert (table.state.winners, table.state.ask) == ((0,), None)
 
 
@@ -68,7 +72,7 @@ def test_the_event_phase_plays_out_before_anyone_is_judged():
 def test_the_last_colonies_draw_if_one_event_phase_kills_them_all():
     table = corners(3)
     table.turn(*kill("h8"))
-    assert only(Ended, table.roll(*kill("a1", "a8"))) == [((0, 1), Ending.SURVIVAL)]
+    assert endings(table.roll(*kill("a1", "a8"))) == [((0, 1), Ending.SURVIVAL)]
 
 
 def test_a_bystander_wins_if_the_roller_dies_with_the_rest():
@@ -129,7 +133,7 @@ def test_conceding_at_any_decision_clears_the_colony_away(ask):
 def test_conceding_to_the_only_rival_hands_them_the_game(ask):
     table = table_at(ask, players=2)
     rival = 1 - table.state.asked
-    assert only(Ended, table.play(Concede())) == [((rival,), Ending.SURVIVAL)]
+    assert endings(table.play(Concede())) == [((rival,), Ending.SURVIVAL)]
     assert (table.state.ask, table.state.offer, table.state.attack) == (None, None, None)
 
 
@@ -157,7 +161,7 @@ def test_a_game_called_by_everyone_is_scored(stacks, winners):
     table = Table(*stacks)
     table.play(Call(), Accept())
     assert table.state.winners is None
-    assert only(Ended, table.play(Accept())) == [(winners, Ending.CALLED)]
+    assert endings(table.play(Accept())) == [(winners, Ending.CALLED)]
 
 
 def test_a_call_goes_round_the_living_seats_only():
@@ -190,14 +194,14 @@ def test_a_call_may_be_proposed_once_in_each_turn():
 
 def test_a_call_carries_when_the_last_holdout_concedes():
     table = corners(3)
-    assert only(Ended, table.play(Call(), Accept(), Concede())) == [((0, 1), Ending.CALLED)]
+    assert endings(table.play(Call(), Accept(), Concede())) == [((0, 1), Ending.CALLED)]
 
 
 @SCORES
 def test_the_round_limit_scores_the_game(stacks, winners):
     table = Table(*stacks, rounds=1)
     table.turns(3)
-    assert only(Ended, table.events) == [(winners, Ending.ROUNDS)]
+    assert endings(table.events) == [(winners, Ending.ROUNDS)]
 
 
 @pytest.mark.parametrize("first", range(3))
@@ -213,7 +217,7 @@ def test_the_last_round_does_not_wait_for_a_dead_seat():
     table = corners(3, rounds=1)
     table.turn()
     table.turn(*kill("h8"))
-    assert only(Ended, table.events) == [((0, 1), Ending.ROUNDS)]
+    assert endings(table.events) == [((0, 1), Ending.ROUNDS)]
 
 
 def test_the_round_limit_holds_with_the_first_player_dead():
@@ -226,10 +230,10 @@ def test_the_round_limit_holds_with_the_first_player_dead():
 def test_conceding_the_very_last_turn_leaves_the_others_to_be_scored():
     table = corners(3, rounds=1)
     table.turns(2)
-    assert only(Ended, table.play(Concede())) == [((0, 1), Ending.ROUNDS)]
+    assert endings(table.play(Concede())) == [((0, 1), Ending.ROUNDS)]
 
 
 def test_a_win_by_survival_in_the_last_turn_is_not_scored_again():
     table = Table(rounds=1)
     table.turn()
-    assert only(Ended, table.turn(*kill("a1", "h8"))) == [((0, 1), Ending.SURVIVAL)]
+    assert endings(table.turn(*kill("a1", "h8"))) == [((0, 1), Ending.SURVIVAL)]

@@ -200,12 +200,6 @@ class World:
                 arrived = True
         return arrived
 
-    def flush(self, machine):
-        for wire in self.wires:
-            for source, sink in (wire, wire[::-1]):
-                if source.machine is machine and source.alive:
-                    sink.coming += [(self.now, d) for d in [source.link.drain(self.now)] if d]
-
     def _send(self, source, sink):
         if not source.open or source.machine.frozen:
             return

@@ -75,6 +75,7 @@ def test_wrong_usage_exits_2_and_names_the_cause(line, cause, capsys, monkeypatc
     [
         (("resume", *AUTO), "no unfinished game"),
         (("replay", "nowhere", "--verify"), "No such file"),
+        (("replay", "--verify"), "no game in"),
         (("replay", ".", "--json"), "not a file"),
         (("play", "--first", "nobody", *AUTO), "names nobody"),
     ],

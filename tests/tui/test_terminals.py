@@ -93,7 +93,7 @@ def test_a_cursor_key_is_cheap_and_idling_is_free(game):
 
 
 def test_a_small_window_says_what_it_needs_and_resizing_keeps_the_choice(game):
-    game.press("t", "Offer Formica")
+    game.press("t", "Offer to trade")
     game.type("\r7")
     choice = game.see(r"Offer Formica .* 7 or better\?")[0]
     game.resize(60, 20)

@@ -39,7 +39,7 @@ class PlainGame(Seated):
         self.peer, self.names, self._coach, self._ring = peer, peer.plan.names, coach, ring
         self.curtain = Curtain(table, peer)
         self._story, self._comings = Story([self.curtain.seat]), status.Comings()
-        self._asking = False
+        self._asking, self._taught = False, set[Ask | None]()
         self._stuck, self._host, self._over = "", "", False
 
         self._story.follow(peer.record, peer.me, table.returning)
@@ -50,7 +50,7 @@ class PlainGame(Seated):
         )
         say(f"Game {peer.game}, {peer.plan.options}. {you}. Type help for the commands.")
         recap = [told.text for told in self._story.lines[self._story.recap :][-_RECAP_LINES:]]
-        for line in [*status.opening_lines(table, peer.plan), *recap]:
+        for line in recap if coach else [*status.opening_lines(table, peer.plan), *recap]:
             say(line)
         say(reading.board(self.curtain.view(), self.names))
 
@@ -112,7 +112,10 @@ class PlainGame(Seated):
             self.say(lesson)
         timer = f" You have {self.peer.plan.timer:g} seconds." if self.peer.plan.timer else ""
         self.say(" ".join(step.question() for step in steps) + timer)
-        self.say(f"Enter to {steps[0].keys()[0][1]}, or like: {self._examples(view)}")
+        keys = steps[0].keys()
+        teach = len(keys) > 1 and view.ask not in self._taught  # once is enough, read aloud
+        self._taught |= {view.ask} if teach else set()
+        self.say(f"Enter to {keys[0][1]}." + f" Or like: {self._examples(view)}" * teach)
 
     def _examples(self, view: View) -> str:
         marching = view.options.march and view.ask is Ask.FIGHT
@@ -122,7 +125,7 @@ class PlainGame(Seated):
         return self.table.deciding is not None
 
     def is_early(self, verb: str) -> bool:
-        return verb in ("", "ok", "call", "hint", *moves.VERBS) and not self.needs_player()
+        return verb in ("", "ok", "call", "hint", "i", *moves.VERBS) and not self.needs_player()
 
     def command(self, verb: str, rest: str) -> None:
         table, seat = self.table, self.table.deciding
@@ -143,7 +146,7 @@ class PlainGame(Seated):
         elif seat != self.curtain.seat:
             self.curtain.lift(seat)
             self._ask()
-        elif verb == "hint":
+        elif verb in ("hint", "i"):
             self.say(hints.hint(self.curtain.view()))
         elif verb == "status":
             self._ask()

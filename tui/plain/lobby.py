@@ -51,7 +51,8 @@ class PlainLobby(Seated):
             f"The lobby of game {plan.game}.",
             *(f"{label}{text}" for label, text in status.invitations(self.table)),
             f"Type: {_HOST * isinstance(self.lobby, HostLobby)}{_ANYONE}",
-            f"Rules: {plan.preset} ({plan.options}). {'; '.join(lengths).capitalize()}.",
+            f"Rules: {plan.preset}. {status.options_line(plan.options)}",
+            f"{'; '.join(lengths).capitalize()}.",
             *status.small_print(plan),
             f"{len(plan.seats)} of {self.lobby.size} seats: {'; '.join(seats)}.",
         ]

@@ -25,7 +25,7 @@ EXAMPLES = {
     Ask.PRESS: "attack with 5; no",
     Ask.DEFEND: "defend 5; no",
     Ask.MOVE_IN: "yes; no",
-    Ask.NEST: "meld 3 7 8; meld 3 7 8 tokens 2 0 0 on a2 2 b1 3; meld on a2; no",
+    Ask.NEST: "meld forage 3 dig 7 breed 8 tokens 2 0 0 on a2 2 b1 3; meld on a2; no",
 }
 MARCHING = "march with 3 a1 a2 a1 b1"
 

@@ -9,6 +9,7 @@ from anthill.actions import Action, IllegalActionError, Pass
 from anthill.cards import Card, Kind
 from anthill.phases.fight import NO_MARCHING
 from anthill.view import View
+from tui import hints
 
 T = TypeVar("T")
 Keys = list[tuple[str, str]]
@@ -45,6 +46,9 @@ class Prompt(ABC):
 
     @abstractmethod
     def confirm(self) -> "Action | Prompt": ...
+
+    def hint(self) -> str:
+        return hints.hint(self.view)
 
     def decline(self) -> "Action | Prompt":
         return Pass()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from anthill.actions import Action, IllegalActionError, Meld, Pass
+from anthill.board import square_name
 from anthill.bots.judgement import best_meld, fill_tokens, spread
 from anthill.cards import Kind
 from anthill.phases.event import RAIN_PENALTY
@@ -95,12 +96,13 @@ class PlacePrompt(Prompt):
         self.sites = self.view.sites()
         self._set: dict[int, int] = {}  # the player's own choices, oldest first
         self.shares = dict(spread(self.view, self.brood))
-        self.cursor = next(iter(self.shares))
+        self.cursor, self._adjusted = next(iter(self.shares)), ""
 
     def question(self) -> str:
         if left := self.brood - sum(self.shares.values()):
             return f"{left} of your {words.count(self.brood, 'ant')} still need a square."
-        return f"Place {words.count(self.brood, 'ant')} on {words.places(self.confirm().places)}?"
+        where = words.places(self.confirm().places)
+        return f"Place {words.count(self.brood, 'ant')} on {where}?{self._adjusted}"
 
     def keys(self) -> Keys:
         return [("Enter", "place"), ("arrows", "square"), ("0-9 +/-", "ants"), ("Bksp", "back")]
@@ -125,7 +127,10 @@ class PlacePrompt(Prompt):
             over = sum(self._set.values()) - self.brood
             self._set[older] -= max(0, min(over, self._set[older]))
         rest = spread(view, self.brood - sum(self._set.values()), avoid=self._set)
-        self.shares = {s: ants for s, ants in (*self._set.items(), *rest) if ants}
+        before, self.shares = self.shares, {s: n for s, n in (*self._set.items(), *rest) if n}
+        changes = {s: self.shares.get(s, 0) - before.get(s, 0) for s in self.sites if s != square}
+        moved = ", ".join(f"{square_name(s)} {change:+}" for s, change in changes.items() if change)
+        self._adjusted = f" ({moved})" * bool(moved)
 
     def letter(self, key: str) -> Action | Prompt:
         here = self.shares.get(self.cursor or 0, 0)

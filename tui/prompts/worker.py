@@ -31,8 +31,8 @@ class WorkPrompt(Prompt):
 
     def question(self) -> str:
         if not self.view.excess:
-            held = words.count(len(self.view.hand), "card")
-            return f"Your turn, {words.COLOURS[self.view.seat]}. You hold {held}: roll the event?"
+            colour = words.COLOURS[self.view.seat]
+            return f"Your turn, {colour}. Your cards are drawn: now roll for the event."
         if missing := self.view.excess - len(self.chosen):
             return f"You may keep {HAND_LIMIT} cards: mark {missing} more to discard."
         return f"Keep {HAND_LIMIT}: discard {words.cards(sorted(self.chosen))}?"
@@ -71,6 +71,9 @@ class _TradeStep(Prompt):
         super().__init__(earlier.view, earlier.names)
         self.earlier = earlier
 
+    def hint(self) -> str:
+        return "Offer a spare card for a kind that you lack. A low level is likelier to get a yes."
+
     def decline(self) -> Prompt:
         prompt: Prompt = self
         while prompt.earlier:
@@ -104,7 +107,9 @@ class GivePrompt(_TradeStep):
         self.row = self.chosen[0].kind
 
     def question(self) -> str:
-        return f"Offer {self.names[self.rival]} {words.cards(sorted(self.chosen))}?"
+        return (
+            f"Offer to trade your {words.cards(sorted(self.chosen))} to {self.names[self.rival]}?"
+        )
 
     def keys(self) -> Keys:
         return [("Enter", "next"), ("Tab", "kind"), ("1-0", "mark"), ("n", "no trade")]

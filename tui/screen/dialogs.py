@@ -60,7 +60,11 @@ class Menu(Page):
     def draw(self, width: int, height: int) -> list[Row]:
         question = paragraph(self.question, _COLUMN, "bold")
         options = option_rows(self.options, self.picked, height - len(question) - 4)
-        keys = [("Enter", "choose"), ("↑↓", "move"), ("q", "back")]
+        keys = [
+            ("Enter", "choose"),
+            ("↑↓", "move"),
+            ("q", "quit" if "Quit" in self.options else "back"),
+        ]
         return framed("", [*question, [], *options], keys, width, height)
 
     def press(self, key: str) -> None:

@@ -6,7 +6,7 @@ import time
 from anthill.view import NOBODY
 from net.peer import Peer
 from net.table import Table
-from tui import hints, leaving, rulebook, status, words
+from tui import leaving, rulebook, status, words
 from tui.curtain import Curtain
 from tui.flow import Coach, Next
 from tui.narrate import Story, Told, Tone
@@ -15,7 +15,7 @@ from tui.prompts.base import Keys, Prompt
 from tui.screen import results, side
 from tui.screen.board import Highlights
 from tui.screen.dialogs import Menu, Pager
-from tui.screen.moment import Moment
+from tui.screen.moment import Moment, touched
 from tui.screen.page import ARROWS, NO_EDGES
 from tui.screen.rows import Row
 from tui.screen.scene import Scene
@@ -37,6 +37,7 @@ _HELP = """\
 # Reading the screen
 R12 is a stack of 12 Red ants. Beside each colony stand its squares, ants, cards, and Food, Dig \
 and Breed tokens. In your hand, +5 is 5 tokens, and +2/5 means that the meld spends 2 of them. \
+Squares between ! or × marks were just touched or struck. \
 Sync counts the players whose hashes match yours."""
 
 
@@ -62,9 +63,8 @@ class GamePage(SeatedPage):
         self._on_results = False
 
         self.story.follow(peer.record, peer.me, table.returning)
-        self.story.lines += [
-            Told(None, t, Tone.TALK) for t in status.opening_lines(table, peer.plan)
-        ]
+        opening = [] if coach else status.opening_lines(table, peer.plan)
+        self.story.lines += [Told(None, text, Tone.TALK) for text in opening]
 
     # ---- Following the table
 
@@ -136,7 +136,7 @@ class GamePage(SeatedPage):
                 self._shown_at = time.monotonic()
                 self._ask(prompt_for(self.curtain.view(), self.names))
         elif key == "i":
-            self.note = (hints.hint(prompt.view), "moment")
+            self.note = (prompt.hint(), "moment")
         elif isinstance(answer := prompt.press(key), Prompt):
             self._ask(answer)
         else:
@@ -195,15 +195,15 @@ class GamePage(SeatedPage):
             self.edges = NO_EDGES
             talk = [told for told in self.story.lines[-20:] if told.tone is Tone.TALK]
             return self._results.draw(width, height - len(footer), talk, lesson) + footer
-        prompt, (banner, touched) = self.prompt, self._moment.showing()
-        lit = Highlights(self.cursor, touched=touched)
+        prompt, news = self.prompt, self._moment.showing()
+        lit = Highlights(self.cursor, touched=touched(news))
         if prompt:
             lit.marks, lit.changes = prompt.marks(), prompt.changes()
         standings = [status.standing(self.peer, seat) for seat in range(len(self.names))]
         lines = self.story.lines
         scene = Scene(self.curtain.view(), self.names, lines, len(lines), lit, footer, standings)
         scene.status, scene.prompt = self._sync(), prompt
-        scene.banner, scene.lesson = banner, lesson
+        scene.news, scene.lesson = news, lesson
         if self.curtain.seat == NOBODY or not scene.view.colonies[self.curtain.seat].alive:
             why = (
                 "Hands are hidden."

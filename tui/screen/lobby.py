@@ -67,7 +67,7 @@ class LobbyPage(SeatedPage):
             chosen = preset == plan.preset
             text = f"({'*' if chosen else ' '}) {preset:<8} {status.likely_length(plan, preset)}"
             rows.append([(f"  {text}", "bold" if chosen else "dim")])
-        return [*rows, [(f"  Options: {plan.options}", "dim")]]
+        return [*rows, *indented(paragraph(status.options_line(plan.options), 76, "dim"), 2)]
 
     def _keys(self) -> Keys:
         always = [*self.chat_key, ("?", "help"), ("q", "quit")]

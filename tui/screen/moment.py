@@ -1,4 +1,4 @@
-"""What has just happened, shown on the board for a moment. It never holds up a key."""
+"""What has just happened, marked on the board and in the log. It never holds up a key."""
 
 import time
 from collections.abc import Sequence
@@ -11,25 +11,31 @@ _MOST_LINES = 40  # more than this is a catch-up, not a moment
 
 class Moment:
     def __init__(self) -> None:
-        self._banner, self._until = "", 0.0
-        self._touched: dict[int, bool] = {}
+        self._news: list[Told] = []
+        self._until = 0.0
 
     def take(self, lines: Sequence[Told]) -> None:
-        if len(lines) <= _MOST_LINES and (banner := headline(lines)):
-            self._banner, self._touched = banner, touched(lines)
-            self._until = time.monotonic() + _SECONDS
+        if len(lines) <= _MOST_LINES and (news := news_in(lines)):
+            self._news, self._until = news, time.monotonic() + _SECONDS
 
     def skip(self) -> None:
         self._until = 0
 
-    def showing(self) -> tuple[str, dict[int, bool]]:
-        return (self._banner, self._touched) if time.monotonic() < self._until else ("", {})
+    def showing(self) -> list[Told]:
+        return self._news if time.monotonic() < self._until else []
 
 
-def headline(lines: Sequence[Told]) -> str:
-    news = [told.text for told in lines if told.tone in (Tone.NEWS, Tone.DETAIL)]
-    return " ".join(text if text[-1] in "!." else f"{text}." for text in news)
+def news_in(lines: Sequence[Told]) -> list[Told]:
+    return [told for told in lines if told.tone in (Tone.NEWS, Tone.DETAIL)]
 
 
-def touched(lines: Sequence[Told]) -> dict[int, bool]:
-    return {square: told.harmful for told in lines for square in told.squares}
+def headline(news: Sequence[Told], width: int) -> str:
+    """As many of the last sentences as fit: what came of a roll matters more than the roll."""
+    sentences = [told.text if told.text[-1] in "!." else f"{told.text}." for told in news]
+    while len(sentences) > 1 and len(" ".join(sentences)) >= width:
+        del sentences[0]
+    return " ".join(sentences)
+
+
+def touched(news: Sequence[Told]) -> dict[int, bool]:
+    return {square: told.harmful for told in news for square in told.squares}

@@ -2,12 +2,12 @@
 
 from anthill.cards import Kind
 from anthill.view import View
-from tui import words
+from tui import rulebook, words
 from tui.playback import Playback
 from tui.screen import side
 from tui.screen.board import Highlights
 from tui.screen.dialogs import Pager
-from tui.screen.moment import headline, touched
+from tui.screen.moment import news_in, touched
 from tui.screen.page import ARROWS, Page
 from tui.screen.rows import Row, fit, key_line
 from tui.screen.scene import Scene
@@ -36,18 +36,20 @@ class ReplayPage(Page):
             pager = Pager("Log", lambda: len(lines), lambda n, w: side.told_rows(lines[n], w - 2))
             pager.top = playback.told.start
             pager.lay_on(self.pile)
+        elif key == "?":
+            Pager.of_text("Help", rulebook.whole()).lay_on(self.pile)
         elif key == "q":
             self.finish()
 
     def draw(self, width: int, height: int) -> list[Row]:
         playback, names = self.playback, self.playback.names
-        view, fresh = playback.view(), playback.lines[playback.told]
+        view, fresh = playback.view(), news_in(playback.lines[playback.told])
         footer = [
-            [(fit(f" {playback.place()} {headline(fresh)}", width), "asking")],
+            [(fit(f" {playback.place()}", width), "asking")],
             key_line([*_KEYS, ("q", "quit")], width),
         ]
         lit = Highlights(touched=touched(fresh))
-        scene = Scene(view, names, playback.lines, playback.told.stop, lit, footer)
+        scene = Scene(view, names, playback.lines, playback.told.stop, lit, footer, news=fresh)
         scene.cards = [self._hand(seat, view) for seat in range(len(names))]
         rows, self.edges = scene.draw(width, height)
         return rows

@@ -9,6 +9,7 @@ from tui import words
 from tui.narrate import Told
 from tui.prompts.base import Prompt
 from tui.screen import board, hand, side
+from tui.screen.moment import headline
 from tui.screen.page import Edges
 from tui.screen.rows import Row, apart, beside, fit, indented, paragraph, rule, tall
 
@@ -29,7 +30,7 @@ class Scene:
     status: Row = field(default_factory=list)
     prompt: Prompt | None = None
     cards: list[Row] | None = None  # instead of the view's own hand
-    banner: str = ""
+    news: Sequence[Told] = ()
     lesson: str = ""
 
     def draw(self, width: int, height: int) -> tuple[list[Row], Edges]:
@@ -39,16 +40,15 @@ class Scene:
         spare = height - 8 * down - len(below)
         # When rows are short, the columns' letters move onto the board; then the header goes.
         top = [self._header(width)] * (spare >= 1) + [[]] * (spare >= 5)
-        yard = board.board(
-            self.view, self.lit, roomy, spare < 2 or (spare < 3 and bool(self.banner))
-        )
+        yard = board.board(self.view, self.lit, roomy, spare < 2)
         yard += [board.letters(roomy)] * (spare >= 2)
         left = board.MARGIN + 8 * across
         middle = beside(yard, left + 1, self._side(width - left - 1, len(yard)))
         rows = tall([*top, *middle], max(height - len(below), len(top + middle)))
-        if self.banner and spare >= 1:
-            place = len(top) + 8 * down + (spare >= 3) if spare >= 2 else 0
-            rows[place] = [(fit(f" {self.banner}", width), "moment")]
+        if self.news and spare >= 3:
+            rows[len(top) + 8 * down + 1] = [
+                (fit(f" {headline(self.news, width)}", width), "moment")
+            ]
         columns = (*range(board.MARGIN, left + 1, across), left + 1)
         return (rows + below)[-height:], Edges(columns, range(len(top), len(top) + 8 * down))
 
@@ -85,6 +85,6 @@ class Scene:
             rows += [rule("Tutorial", width), *indented(lesson, 1)]
         room = height - len(rows) - len(under)
         if room >= 2:
-            log = side.log_tail(self.log, self.log_end, width, room - 1)
+            log = side.log_tail(self.log, self.log_end, width, room - 1, self.news)
             rows += [rule("Log", width), *tall(log, room - 1)]
         return tall(rows + under if room >= 0 else rows, height)

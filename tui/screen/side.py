@@ -35,25 +35,30 @@ def colonies(view: View, names: Sequence[str], standings: Sequence[str], width: 
         rows.append([(pointer, "key"), chip(seat), (f" {fit(names[seat], room)}{score}", ink)])
     for seat, standing in enumerate(standings):
         if standing not in ("", "bot", "out"):
-            name = fit(names[seat], width - 15).rstrip()
+            name = fit(names[seat], width - 5 - len(standing)).rstrip()
             rows.append(
                 [(" ", ""), (f" {name}: {standing} ", "warning" if standing == "away" else "bar")]
             )
     return rows
 
 
-def told_rows(told: Told, width: int) -> list[Row]:
+def told_rows(told: Told, width: int, fresh: bool = False) -> list[Row]:
     ink = _INKS[told.tone]
     first, *rest = wrap(told.text, width - 2)
+    if fresh:
+        lines = [f" {first}", *(f"  {line}" for line in rest)]
+        return [[(fit(line, width), "moment")] for line in lines]
     badge = chip(told.seat if told.tone in (Tone.TURN, Tone.TALK) else None)
     if badge[1] or told.tone is Tone.TURN:
         return [[badge, (f" {first}", ink)], *([(f"  {line}", ink)] for line in rest)]
     return [[(f" {first}", ink)], *([(f"  {line}", ink)] for line in rest)]
 
 
-def log_tail(lines: Sequence[Told], end: int, width: int, height: int) -> list[Row]:
+def log_tail(
+    lines: Sequence[Told], end: int, width: int, height: int, news: Sequence[Told] = ()
+) -> list[Row]:
     rows: list[Row] = []
     while end and len(rows) < height:
         end -= 1
-        rows[:0] = told_rows(lines[end], width)
+        rows[:0] = told_rows(lines[end], width, any(lines[end] is told for told in news))
     return rows[-height:] if height > 0 else []
