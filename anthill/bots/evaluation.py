@@ -6,7 +6,7 @@ Each feature has two weights, for the start of a game and for its end.
 """
 
 from collections.abc import Sequence
-from math import sqrt
+from math import inf, sqrt
 from operator import mul
 
 from anthill.board import EVERYWHERE, NEIGHBOURS, beside, squares_in
@@ -28,7 +28,11 @@ HAND = (
 )  # fmt: skip
 Weights = dict[str, tuple[float, float]]
 
-_HORIZON = 25  # rounds
+HORIZON = 25  # rounds, as in the games that the weights were fitted on
+
+
+def rounds_left(view: View) -> float:
+    return (view.options.rounds or inf) - view.round
 
 
 class Judge:
@@ -37,8 +41,8 @@ class Judge:
     def __init__(self, view: View, weights: Weights) -> None:
         self.view, self._open = view, EVERYWHERE ^ view.yard.slab
         self._share = 1 / max(1, len(view.rivals()))
-        left = min(_HORIZON, view.options.rounds - view.round) if view.options.rounds else 15
-        early = left / _HORIZON
+        left = rounds_left(view)
+        early = min(1, left / HORIZON)
         self._ground, self._front, self._hand = (
             [early * weights[name][0] + (1 - early) * weights[name][1] for name in part]
             for part in (GROUND, FRONT, HAND)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from anthill.actions import Accept, Action, Ask, Attack, Defend, Meld, Offer, Pass
 from anthill.board import beside, squares_in
 from anthill.bots.base import Bot
-from anthill.bots.evaluation import Judge, Weights, fight_levels
+from anthill.bots.evaluation import HORIZON, Judge, Weights, fight_levels, rounds_left
 from anthill.bots.judgement import best_meld
 from anthill.bots.normal import advise, plan_march, ranked_attacks
 from anthill.bots.weights import WEIGHTS
@@ -48,7 +48,9 @@ class HardBot(Bot):
             return _offer(view) or advise(view)
         search = Search(view, self.weights)
         if view.ask is Ask.NEST:
-            return search.nest()
+            # A long war is won by numbers, which the weights never learnt: hatch all there is.
+            at_war = rounds_left(view) > HORIZON and view.front()
+            return advise(view) if at_war else search.nest()
         if view.ask is Ask.DEFEND and view.attack:
             return search.defend(view.attack)
         if view.ask is Ask.MOVE_IN and view.attack:
@@ -152,8 +154,8 @@ class Search:
     def attack(self) -> Attack | None:
         view, best = self.view, None
         attacks = ranked_attacks(view)[:_ATTACKS_TRIED]
-        # With no round limit only a kill wins, so holding back gains nothing.
-        most = self.finish_turn(self.board, view.hand) if attacks and view.options.rounds else -1e9
+        # In a long war, holding back gains nothing.
+        most = self.finish_turn(self.board, view.hand) if attacks and rounds_left(view) <= HORIZON else -1e9
         for attack in attacks:
             hand, worth = [card for card in view.hand if card != attack.card], 0.0
             for answer, chance in self._answers(attack).items():
