@@ -57,12 +57,24 @@ def beside(mask: int) -> int:
     return (mask << 8 | mask >> 8 | (mask & _NOT_H) << 1 | (mask & _NOT_A) >> 1) & EVERYWHERE
 
 
+def _row(first: int) -> list[tuple[int, ...]]:
+    """The squares that each of a row's 256 masks stands for."""
+    table: list[tuple[int, ...]] = [()]
+    for square in range(first, first + 8):
+        table += [(*squares, square) for squares in table]
+    return table
+
+
+_ROWS = [_row(first) for first in range(0, 64, 8)]
+
+
 def squares_in(mask: int) -> list[int]:
-    found = []
-    while mask:
-        lowest = mask & -mask
-        found.append(lowest.bit_length() - 1)
-        mask ^= lowest
+    found: list[int] = []
+    for squares in _ROWS:
+        if not mask:
+            break
+        found += squares[mask & 255]
+        mask >>= 8
     return found
 
 

@@ -22,7 +22,8 @@ def _leavers(record: Record, board: Noticeboard) -> list[tuple[Note, Signed]]:
 
 def keepers_now(record: Record, board: Noticeboard) -> Keepers:
     """The keepers, counting those who have left since the last entry."""
-    return record.keepers.without([note for note, _ in _leavers(record, board)], record.length)
+    leavers = [note for note, _ in _leavers(record, board)]
+    return record.keepers.without(leavers, record.length) if leavers else record.keepers
 
 
 def due(record: Record, board: Noticeboard) -> Handover | None:

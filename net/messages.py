@@ -1,4 +1,4 @@
-"""What travels on a link."""
+"""What travels on a link. Plain dataclasses: frozen ones take twice as long to import."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,7 +14,7 @@ PROTOCOL_VERSION = 1
 # ---- Opening a link
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Greeting:
     """The first frame from both ends. Its shape never changes, so any two releases can tell."""
 
@@ -32,7 +32,7 @@ class Purpose(StrEnum):
     WATCH = "watch"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Hello:
     game: str  # or "" for whichever table is here
     key: bytes
@@ -46,7 +46,7 @@ class Hello:
             raise ValueError(f"a key has 32 bytes, and a name {NAME_CHARACTERS} characters at most")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Sign:
     """All that a stranger may know of a table."""
 
@@ -62,7 +62,7 @@ class Sign:
             raise ValueError("bad game id or name")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Welcome:
     sign: Sign
     key: bytes
@@ -70,7 +70,7 @@ class Welcome:
     salt: bytes  # empty unless the caller must show the password
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Proof:
     """Signatures over the Hello and the Welcome: by one's own key, and by the password's."""
 
@@ -84,13 +84,13 @@ class Cause(StrEnum):
     PASSWORD = "password"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Bye:
     reason: str
     cause: Cause = Cause.PASSING
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Ping:
     pass
 
@@ -98,7 +98,7 @@ class Ping:
 # ---- In the lobby: Seating, then Draw, Commit, Propose, Pledge and Header to start
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Seating:
     plan: Plan
     size: int
@@ -108,18 +108,18 @@ class Seating:
             raise ValueError("a table has four seats at most")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Draw:
     attempt: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Commit:
     attempt: int
     commitment: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Propose:
     terms: bytes
 
@@ -127,7 +127,7 @@ class Propose:
 # ---- In the game
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Have:
     """Send me what follows. The one way to catch up, for players and watchers alike."""
 
@@ -135,12 +135,12 @@ class Have:
     era: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Entries:
     entries: tuple[Signed, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Notes:
     notes: tuple[Signed, ...]
 
@@ -152,7 +152,7 @@ class Notes:
 # ---- Anywhere
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Remark:
     key: bytes
     name: str
@@ -164,7 +164,7 @@ class Remark:
             raise ValueError(f"a chat line has {CHAT_CHARACTERS} characters at most")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Chat:
     remark: Signed
 

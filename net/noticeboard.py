@@ -1,6 +1,8 @@
 """Each player's latest note of each kind, and the gossip that keeps every peer's board the same."""
 
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import TypeVar, cast
 
 from net import wire
 from net.keys import Signed
@@ -21,15 +23,15 @@ class Noticeboard:
         self._keys, self._game = record.terms.keys, record.digest
         self.me = self._keys.index(node.key.public) if node.key.public in self._keys else None
         self._notes: dict[type, dict[int, tuple[Note, Signed]]] = {}
+        self._claims: dict[type, dict[int, Claim]] = defaultdict(dict)
         self._posted = 0
         self.excused = False  # another player has saved our `Leave`
         self.my_votes: set[Vote] = set()  # all of them: a promise outlasts the note
         for signed in promises:
             self._pin(open_note(signed, self._keys, self._game), signed, None)
 
-    def claims(self, kind: type[C]) -> dict[int, C]:
-        pinned = self._notes.get(kind, {}).items()
-        return {p: note.claim for p, (note, _) in pinned if isinstance(note.claim, kind)}
+    def claims(self, kind: type[C]) -> Mapping[int, C]:
+        return cast("Mapping[int, C]", self._claims[kind])
 
     def pinned(self, player: int, kind: type) -> tuple[Note, Signed]:
         return self._notes[kind][player]
@@ -61,6 +63,8 @@ class Noticeboard:
 
     def _pin(self, note: Note, signed: Signed, source: Link | None) -> None:
         self._notes.setdefault(type(note.claim), {})[note.player] = (note, signed)
+        # A new dict, so that whoever is reading the old one may post.
+        self._claims[type(note.claim)] = self._claims[type(note.claim)] | {note.player: note.claim}
         if isinstance(note.claim, Vote) and note.player == self.me:
             self.my_votes.add(note.claim)
         for link in self._node.proven():

@@ -311,8 +311,9 @@ class Peer(Stage):
             self.board.post(Back(record.keepers.absent[self.me]))
         for _ in range(2):  # a takeover, and then whatever it leaves to us
             deed = None if self.wary or record.state.winners else handover.due(record, self.board)
-            if deed:
-                self._write(deed)
+            if deed is None:
+                break
+            self._write(deed)
         self.board.post(Check(record.length, record.eras, record.heads[-1], record.tallies[-1]))
 
     def doubt_ourselves(self) -> None:

@@ -8,12 +8,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from filelock import FileLock, Timeout
-
 from anthill.state import State
 from net import limits, recordfile, wire
 from net.errors import RefusedError, SeatTakenError, TableError
 from net.keys import Key
+from net.locking import locked
 from net.notes import Address
 from net.recordfile import Item, Opening, Saved
 
@@ -26,8 +25,6 @@ _BINARY = getattr(os, "O_BINARY", 0)
 def reported(doing: str, path: Path) -> Iterator[None]:
     try:
         yield
-    except Timeout:
-        raise TableError(f"Cannot {doing} {path}: a stopped process holds its lock.") from None
     except OSError as error:
         raise TableError(f"Cannot {doing} {path}: {error.strerror or error}.") from None
     except RefusedError as error:
@@ -84,6 +81,14 @@ def read_record(path: Path, on_phase: Callable[[State], None] | None = None) -> 
         return recordfile.parse(path.read_bytes(), on_phase)
 
 
+def _read_small(path: Path) -> bytes:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        return os.read(descriptor, 64)
+    finally:
+        os.close(descriptor)
+
+
 class SeatFolder:
     """Friends share Unix accounts, so each seat has a folder of its own."""
 
@@ -92,7 +97,7 @@ class SeatFolder:
         self.game = path.name.partition("-")[0]
         self.record = path / f"{self.game}{SUFFIX}"
         self.life = 0
-        self._lock = FileLock(path / "lock", timeout=5, mode=0o600)
+        self._lock = path / "lock"
         self._life_file = path / "life"
         self._end = 0
 
@@ -110,7 +115,7 @@ class SeatFolder:
 
     def take(self) -> Saved | None:
         """Become the one process that may write. Any other learns at its next write or check."""
-        with reported("take the seat in", self.path), self._lock:
+        with reported("take the seat in", self.path), locked(self._lock):
             saved = read_record(self.record) if self.record.exists() else None
             self.life = max(self._current_life() + 1, time.time_ns() // 1_000_000)
             write_private(self._life_file, b"%d" % self.life)
@@ -119,7 +124,7 @@ class SeatFolder:
 
     def _current_life(self) -> int:
         try:
-            return int(self._life_file.read_bytes())
+            return int(_read_small(self._life_file))
         except (FileNotFoundError, ValueError):
             return 0
 
@@ -131,7 +136,7 @@ class SeatFolder:
 
     def append(self, items: Sequence[Item]) -> None:
         data = recordfile.frames(items)
-        with reported("save the game to", self.record), self._lock:
+        with reported("save the game to", self.record), locked(self._lock):
             self._check()
             if isinstance(items[0], Opening):
                 write_private(self.record, data)

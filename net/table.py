@@ -144,6 +144,8 @@ class Table(Watched):
         assert self.peer is not None
         with self.acting():
             self.peer.play(action)
+            if self.transport:
+                self.transport.flush()  # the move need not wait for our own bookkeeping
 
     def vote(self) -> None:
         assert self.peer is not None

@@ -3,7 +3,6 @@
 import codecs
 import math
 import re
-import tomllib
 import unicodedata
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -72,6 +71,8 @@ def _lines(path: Path) -> list[str]:
 
 
 def _value(text: str) -> Any:
+    import tomllib
+
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except (tomllib.TOMLDecodeError, RecursionError):

@@ -155,7 +155,11 @@ class Search:
         view, best = self.view, None
         attacks = ranked_attacks(view)[:_ATTACKS_TRIED]
         # In a long war, holding back gains nothing.
-        most = self.finish_turn(self.board, view.hand) if attacks and rounds_left(view) <= HORIZON else -1e9
+        most = (
+            self.finish_turn(self.board, view.hand)
+            if attacks and rounds_left(view) <= HORIZON
+            else -1e9
+        )
         for attack in attacks:
             hand, worth = [card for card in view.hand if card != attack.card], 0.0
             for answer, chance in self._answers(attack).items():

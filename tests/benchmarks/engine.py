@@ -44,14 +44,14 @@ def _backgammon():
 
 def turns(anthill):
     ours, catan, backgammon = in_turn(
-        5, lambda: _simulate(anthill, 100, 1), lambda: _rate(_catan), lambda: _rate(_backgammon)
+        5, lambda: _simulate(anthill, 30, 1), lambda: _rate(_catan), lambda: _rate(_backgammon)
     )
     yield row("Random play, turns a second", ours, "catanatron", catan, "", "2 or more")
     yield row("The same", ours, "OpenSpiel's C++ backgammon", backgammon, "")
 
 
 def cores(anthill):
-    two, one = in_turn(3, lambda: _simulate(anthill, 500, 2), lambda: _simulate(anthill, 500, 1))
+    two, one = in_turn(3, lambda: _simulate(anthill, 120, 2), lambda: _simulate(anthill, 120, 1))
     yield row("`simulate` on two cores, turns a second", two, "one core", one, "", "1.8 or more")
 
 

@@ -1,9 +1,14 @@
 import asyncio
 import os
+import socket
 import subprocess
 import sys
+import tempfile
 import time
+from functools import partial
 from itertools import count
+from multiprocessing import get_context
+from pathlib import Path
 from statistics import median
 
 import msgpack
@@ -11,87 +16,94 @@ import msgpack
 from net.home import Home
 from net.opening import Player
 from net.pilot import Habits
+from net.store import SeatFolder
 from net.table import Lan
 from tests.benchmarks.measure import in_turn, peaceful, row, saved_game
 from tests.support.commands import Process
 
-HERE = "127.0.0.1"
+HERE, FORK = "127.0.0.1", get_context("fork")
+MOVES, PAUSE = 300, 0.01
 
 
-async def _two_tables(folder, rounds):
-    """Returns a function that makes a move, and times it until the other peer has saved it."""
-    homes, tables = [folder / f"{rounds}{side}" for side in "ab"], []
-    for home, seat in zip(homes, saved_game(homes, rounds), strict=True):
-        lead = tables[0].node.listening[0] if tables else None
-        tables.append(await Player("", Home(home), Habits(), Lan(HERE, 0)).resume(seat, lead))
-    await tables[0].until(lambda: tables[0].peer.agreed)
-    await asyncio.sleep(3)  # past the announcements
+async def _peer(folder, homes, side, lead, times):
+    """Notes when each of its own moves began, and when each entry was saved."""
+    player = Player("", Home(homes[side]), Habits(), Lan(HERE, 0))
+    table = await player.resume(SeatFolder(folder), lead)
+    peer, append, began, saved = table.peer, table.folder.append, {}, {}
+    times.put(table.node.listening[0])
 
-    async def one_move():
-        mover, other = sorted(tables, key=lambda table: table.deciding is None)
-        action = peaceful(mover.peer.record.game.view(mover.deciding))
-        saved = asyncio.get_running_loop().create_future()
-        append = other.folder.append
-        other.folder.append = lambda items: (append(items), saved.set_result(time.perf_counter()))
-        began = time.perf_counter()
-        mover.play(action)
-        ended = await saved
-        del other.folder.append
-        await asyncio.sleep(0.003)
-        return (ended - began) * 1000
+    def timed(items):
+        append(items)
+        saved[peer.record.length] = time.perf_counter()
 
-    return one_move, tables
+    table.folder.append, end = timed, peer.record.length + MOVES
+    await table.until(lambda: peer.agreed)
+    while await table.until(lambda: table.deciding is not None or peer.record.length >= end):
+        if peer.record.length >= end:
+            break
+        action = peaceful(peer.record.game.view(table.deciding))
+        await asyncio.sleep(PAUSE)
+        began[peer.record.length + 1] = time.perf_counter()
+        table.play(action)
+    await table.delivered()
+    await table.close()
+    times.put((began, saved))
 
 
-async def _bare_link(folder):
-    arrived = asyncio.Queue()
-    files = [os.open(folder / name, os.O_WRONLY | os.O_CREAT | os.O_APPEND) for name in "xy"]
-
-    def save(file, data):
+async def _bare(folder, side, lead, times):
+    file = os.open(folder / f"bare{side}", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    began, saved, accepted = {}, {}, asyncio.Queue()
+    server = await asyncio.start_server(lambda *ends: accepted.put_nowait(ends), HERE, 0)
+    times.put(server.sockets[0].getsockname())
+    reader, writer = await (asyncio.open_connection(*lead) if lead else accepted.get())
+    writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    for number in range(MOVES):
+        if number % 2 == side:
+            await asyncio.sleep(PAUSE)
+            began[number], data = (
+                time.perf_counter(),
+                msgpack.packb(["meld", [2, 16, 27], [[9, 3]]]),
+            )
+        else:
+            msgpack.unpackb(data := await reader.read(4096))
         os.write(file, data)
         os.fsync(file)
-
-    async def serve(reader, writer):
-        while data := await reader.read(4096):
-            msgpack.unpackb(data)
-            save(files[1], data)
-            arrived.put_nowait(time.perf_counter())
-        writer.close()
-
-    server = await asyncio.start_server(serve, HERE, 0)
-    _, writer = await asyncio.open_connection(*server.sockets[0].getsockname())
-
-    async def one_move():
-        began, data = time.perf_counter(), msgpack.packb(["meld", [2, 16, 27], [[9, 3]], 12])
-        save(files[0], data)
-        writer.write(data)
-        ended = await arrived.get()
-        await asyncio.sleep(0.003)
-        return (ended - began) * 1000
-
-    return one_move, writer
+        saved[number] = time.perf_counter()
+        if number in began:
+            writer.write(data)
+    times.put((began, saved))
 
 
-async def _compare(folder, rounds, other_rounds):
-    ours, tables = await _two_tables(folder, rounds)
-    theirs, more = await (_two_tables(folder, other_rounds) if other_rounds else _bare_link(folder))
-    times = [(await ours(), await theirs()) for _ in range(200)]
-    for table in [*tables, *(more if other_rounds else ())]:
-        await table.close()
-    if not other_rounds:
-        more.close()
-        await asyncio.sleep(0.05)
-    return [median(column) for column in zip(*times, strict=True)]
+def _latency(end_for):
+    """The median milliseconds between two processes, whose clock is the machine's."""
+    queues, lead, processes = [FORK.Queue(), FORK.Queue()], None, []
+    for side, queue in enumerate(queues):
+        processes.append(FORK.Process(target=lambda: asyncio.run(end_for(side, lead, queue))))  # noqa: B023
+        processes[-1].start()
+        lead = queue.get(timeout=60)
+    ends = [queue.get(timeout=60) for queue in queues]
+    for process in processes:
+        process.join()
+    pairs = zip(ends, ends[::-1], strict=True)
+    return 1000 * median(saved[n] - t for (began, _), (_, saved) in pairs for n, t in began.items())
+
+
+def _move_at(anthill, rounds):
+    homes = [Path(tempfile.mkdtemp(dir=anthill.folder)) for _ in range(2)]
+    folders = [folder.path for folder in saved_game(homes, rounds)]
+    return _latency(lambda side, *link: _peer(folders[side], homes, side, *link))
 
 
 def move(anthill):
-    ours, bare = asyncio.run(_compare(anthill.folder, 10, None))
+    ours, bare = in_turn(
+        3, lambda: _move_at(anthill, 10), lambda: _latency(partial(_bare, anthill.folder))
+    )
     what = "A move, until another peer has checked and saved it"
     yield row(what, ours, "bare asyncio, msgpack and fsync", bare, "ms", "3 or less")
 
 
 def late_moves(anthill):
-    late, early = asyncio.run(_compare(anthill.folder, 1000, 10))
+    late, early = in_turn(3, lambda: _move_at(anthill, 1000), lambda: _move_at(anthill, 10))
     yield row("A move at round 1,000", late, "round 10", early, "ms", "1.2 or less")
 
 

@@ -57,7 +57,7 @@ def _scene(kind):
 
 
 def _trusting(data):
-    return patch("net.keys.Ed25519PublicKey") if data[:1] and data[0] % 2 else nullcontext()
+    return patch("net.keys._loaded") if data[:1] and data[0] % 2 else nullcontext()
 
 
 def record_seeds():

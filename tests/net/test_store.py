@@ -2,7 +2,7 @@ import stat
 
 import pytest
 
-from net import limits, recordfile
+from net import limits, locking, recordfile
 from net.errors import RefusedError, SeatTakenError, TableError
 from net.home import Home
 from net.keys import Signed
@@ -129,3 +129,10 @@ def test_an_unusable_home_is_reported_at_once(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(TableError, match="Cannot save games in"):
         Home(tmp_path / "file" / "home").check_writable()
+
+
+def test_a_seat_is_not_taken_in_the_middle_of_a_write(folder, monkeypatch):
+    monkeypatch.setattr(locking, "WAIT_SECONDS", 0.05)
+    with locking.locked(folder.path / "lock"), pytest.raises(TableError, match="holds its lock"):
+        SeatFolder(folder.path).take()
+    assert SeatFolder(folder.path).take().record.length == 5
