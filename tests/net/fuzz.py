@@ -1,4 +1,4 @@
-"""Fuzz the parsers with atheris: `python -m tests.net.fuzz frames|records SECONDS`.
+"""Fuzz the parsers with atheris: `python -m tests.net.fuzz frames|records|tables SECONDS`.
 
 Checksums, and signatures in half of the runs, are made to pass, so that the fuzzer reaches the code
 behind them as a seated player with a modified client could. Anything but a refusal is a finding.
@@ -30,6 +30,28 @@ def records(data):
 
 
 def frames(data):
+    """The parser alone, down to the bodies of signed messages: far faster than a whole table."""
+    from net import wire
+    from net.errors import RefusedError
+    from net.header import Terms
+    from net.link import Link, frame
+    from net.messages import Greeting
+    from net.notes import Address, Note
+    from net.record import Entry
+
+    link = Link(Address("x", 1), False, 0)
+    link.key = b"proved"
+    with suppress(RefusedError):
+        for message in link.receive(frame(Greeting()) + data, 0):
+            for signed in getattr(message, "entries", ()):
+                wire.unpack(signed.body, Entry)
+            for signed in getattr(message, "notes", ()):
+                wire.unpack(signed.body, Note)
+            if hasattr(message, "terms"):
+                wire.unpack(message.terms, Terms)
+
+
+def tables(data):
     """The first byte chooses who receives the rest, and when."""
     from net.notes import Address
 
@@ -70,7 +92,7 @@ def record_seeds():
         yield b"\2" + BREAK.join(items[:count])
 
 
-def frame_seeds():
+def table_seeds():
     """Everything that honest peers say in a short game with a takeover."""
     from net import link, wire
     from net.messages import Greeting
@@ -91,7 +113,17 @@ def frame_seeds():
         yield from (bytes([kind]) + message[4:] for kind in (3, 5, 7))
 
 
-TARGETS = {"frames": (frames, frame_seeds), "records": (records, record_seeds)}
+def frame_seeds():
+    for seed in table_seeds():
+        if seed[0] == 3:
+            yield (len(seed) - 1).to_bytes(4) + seed[1:]
+
+
+TARGETS = {
+    "frames": (frames, frame_seeds),
+    "records": (records, record_seeds),
+    "tables": (tables, table_seeds),
+}
 
 if __name__ == "__main__":
     import atheris

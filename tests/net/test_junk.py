@@ -29,6 +29,7 @@ from net.messages import (
 )
 from net.notes import Address, Leave, Note, Vote
 from net.record import Handover
+from tests.net import fuzz
 from tests.support.world import GAME, World
 
 
@@ -236,3 +237,10 @@ def test_what_was_stored_before_a_field_was_added_still_reads():
     for fields in ([], [1, b"", 2]):
         with pytest.raises(RefusedError, match="2 fields of Have"):
             wire.unpack(msgpack.packb(fields), Have)
+
+
+@pytest.mark.parametrize("name", fuzz.TARGETS)
+def test_the_fuzzers_seeds_cut_short_are_taken_or_refused(name):
+    target, seeds = fuzz.TARGETS[name]
+    tried = [target(seed[:end]) for seed in list(seeds())[::9] for end in (None, -2)]
+    assert len(tried) >= 2
