@@ -207,6 +207,7 @@ def test_a_record_has_a_longest_length(table, monkeypatch):
 ANYTHING = st.recursive(
     st.none() | st.booleans() | st.integers(-2, 70) | st.floats() | st.binary() | st.text(),
     st.lists,
+    max_leaves=8,
 )
 TAGS = [kind.__name__ for kind in (*Message.__args__, *Action.__args__)]
 

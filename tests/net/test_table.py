@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from anthill.actions import Concede, Discard
+from anthill.actions import Concede, Discard, Offer
 from anthill.bots import Bot
 from anthill.chance import seed_from
 from anthill.options import Options
@@ -214,3 +214,13 @@ async def test_two_who_ask_for_a_rematch_at_once_meet_in_one_lobby(player):
     await ended(host, guest)
     _, again = await asyncio.gather(a.rematch(host), b.rematch(guest))
     await comes(again, lambda: again.lobby.plan and again.lobby.plan.names == ["a", "b"])
+
+
+async def test_a_seat_is_taken_back_in_the_middle_of_a_trade(player):
+    host, guest = await seat(player("a"), player("b"))
+    offer = Offer(1, host.peer.record.game.view(0).hand[:1])
+    await guest.close()
+    host.play(offer)
+    back = await player("b").resume(SeatFolder(guest.folder.path))
+    await comes(back, lambda: back.deciding == 1)
+    assert back.peer.record.game.view(1).offer == offer

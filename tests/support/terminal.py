@@ -26,7 +26,7 @@ class Terminal:
         self.screen = pyte.Screen(*size)
         self._stream = pyte.Stream(self.screen)
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        self._fed, self._tail, self._open = 0, "", True
+        self._fed, self._tail, self._text, self._open = 0, "", "", True
         self.master, self._slave = os.openpty()
         self.resize(*size)
         self._usual = termios.tcgetattr(self._slave)
@@ -54,13 +54,18 @@ class Terminal:
     def text(self):
         while self.read(0):
             pass
+        if self._fed == len(self.raw) and self._text:
+            return self._text
         data = self._tail + self._decoder.decode(bytes(self.raw[self._fed :]))
         cut = match.start() if (match := _UNFINISHED.search(data)) else len(data)
         self._fed, self._tail = len(self.raw), data[cut:]
         self._stream.feed(_UNKNOWN_TO_PYTE.sub("", data[:cut]))
         screen = self.screen
         rows = (screen.buffer[y] for y in range(screen.lines))
-        return "\n".join("".join(row[x].data for x in range(screen.columns)) for row in rows)
+        self._text = "\n".join(
+            "".join([row[x].data for x in range(screen.columns)]) for row in rows
+        )
+        return self._text
 
     def until(self, ready, seconds=30):
         """Wait for `ready(text)`, and return what it gave."""
@@ -105,6 +110,7 @@ class Terminal:
     def resize(self, columns, rows):
         self.text()
         self.screen.resize(rows, columns)
+        self._text = ""
         fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
 
     def exit_code(self, seconds=20):

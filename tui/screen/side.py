@@ -58,7 +58,9 @@ def log_tail(
     lines: Sequence[Told], end: int, width: int, height: int, news: Sequence[Told] = ()
 ) -> list[Row]:
     rows: list[Row] = []
-    while end and len(rows) < height:
-        end -= 1
-        rows[:0] = told_rows(lines[end], width, any(lines[end] is told for told in news))
-    return rows[-height:] if height > 0 else []
+    for number in range(end - 1, -1, -1):
+        more = told_rows(lines[number], width, any(lines[number] is told for told in news))
+        if rows and len(more + rows) > height:  # the tail of a sentence would only puzzle
+            break
+        rows[:0] = more
+    return rows[: max(0, height)]
