@@ -78,6 +78,7 @@ async def _visit(front: Front, ticket: Ticket) -> None:
             front.farewell = status.verdict(peer.record)
         elif peer and peer.seated:
             front.farewell = "Your seat is kept. The same ssh command brings you back to it."
+            front.farewell += "" if ticket.fingerprint else " Keep your code."
         if home and not home.seats("*"):  # a passer-by leaves nothing on the host's disk
             shutil.rmtree(home.data, ignore_errors=True)
             with suppress(OSError):

@@ -13,7 +13,7 @@ from net.table import Table
 from net.transport import HANDOVER_SECONDS
 from tui import flow, sitting, words
 from tui.flow import Front
-from tui.output import complain
+from tui.output import complain, say
 
 _LAST_LOOK_SECONDS = 10  # at the results, when the host is a script
 
@@ -39,8 +39,13 @@ async def serve(
             await table.close()
 
     async def keep_serving(seconds: float | None) -> None:
-        guests = f"{words.listed(gateway.guests)} came in through this machine"
-        complain(f"{guests}, so it goes on serving until they leave. Ctrl+C cuts them off.")
+        if front.farewell and front.attended:
+            say(front.farewell)
+            front.farewell = ""
+        complain(
+            f"Guests are still at the table: {words.listed(gateway.guests)}.\n"
+            "This process goes on serving them until they leave. Ctrl+C cuts them off."
+        )
         async with asyncio.timeout(seconds):
             while not await gateway.until(lambda: not gateway.guests, 1):
                 pass
