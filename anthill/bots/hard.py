@@ -9,11 +9,11 @@ from itertools import product
 from math import comb
 from typing import NamedTuple
 
-from anthill.actions import Accept, Action, Ask, Attack, Defend, Meld, Offer, Pass
+from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, Meld, Offer, Pass
 from anthill.board import beside, squares_in
 from anthill.bots.base import Bot
 from anthill.bots.evaluation import HORIZON, Judge, Weights, fight_levels, rounds_left
-from anthill.bots.judgement import best_meld
+from anthill.bots.judgement import best_meld, weakest
 from anthill.bots.normal import advise, plan_march, ranked_attacks
 from anthill.bots.weights import WEIGHTS
 from anthill.cards import DECK, Card, Kind
@@ -45,12 +45,13 @@ class HardBot(Bot):
 
     def choose(self, view: View) -> Action:
         if view.ask is Ask.WORK:
-            return _offer(view) or advise(view)
+            return _offer(view) or _discard(view)
+        # A long war is won by numbers, which the weights never learnt.
+        if view.ask is not Ask.DEFEND and rounds_left(view) > HORIZON and view.front():
+            return advise(view)
         search = Search(view, self.weights)
         if view.ask is Ask.NEST:
-            # A long war is won by numbers, which the weights never learnt: hatch all there is.
-            at_war = rounds_left(view) > HORIZON and view.front()
-            return advise(view) if at_war else search.nest()
+            return search.nest()
         if view.ask is Ask.DEFEND and view.attack:
             return search.defend(view.attack)
         if view.ask is Ask.MOVE_IN and view.attack:
@@ -63,17 +64,29 @@ class HardBot(Bot):
 
 
 def _offer(view: View) -> Offer | None:
-    """Once a turn at most: what it can spare, for the one kind that its meld lacks."""
-    lacking = [kind for kind in MELD_KINDS if not view.cards(kind)]
+    """Once a turn at most: cards that it can spare, for the kind that it most needs."""
     rival = max(view.rivals(), key=lambda seat: view.colonies[seat].hand_size)
-    if view.offers_left < OFFERS_A_TURN or len(lacking) != 1:
+    if view.offers_left < OFFERS_A_TURN or view.colonies[rival].hand_size < 2:
         return None
-    # Until the colonies meet, a Fight card is worth far less than a turn's growth.
+    lacking = [kind for kind in MELD_KINDS if not view.cards(kind)]
     spare = [card for kind in MELD_KINDS for card in view.cards(kind)[:-1]]
-    spare = view.cards(Kind.FIGHT)[: -1 if view.front() else None][::-1] + spare
-    if not spare or view.colonies[rival].hand_size < 2:
-        return None
-    return Offer(rival, tuple(sorted(spare[:2])), lacking[0])
+    if len(lacking) == 1:
+        # Until the colonies meet, a Fight card is worth far less than a turn's growth.
+        spare = view.cards(Kind.FIGHT)[: -1 if view.front() else None][::-1] + spare
+        return Offer(rival, tuple(sorted(spare[:2])), lacking[0]) if spare else None
+    if view.front() and spare:  # one that the rival sells is one fewer to face
+        return Offer(rival, tuple(sorted(sorted(spare, key=lambda c: c.level)[:2])), Kind.FIGHT)
+    return None
+
+
+def _discard(view: View) -> Action:
+    """While the rivals are far away, Fight cards go first."""
+    mine = view.colonies[view.seat].held
+    if not view.excess or beside(beside(beside(mine))) & view.occupied() & ~mine:
+        return advise(view)
+    idle = tuple(view.cards(Kind.FIGHT)[: view.excess])
+    rest = view._replace(hand=tuple(card for card in view.hand if card not in idle))
+    return Discard(tuple(sorted(idle + weakest(rest, rest.excess))))
 
 
 class Search:
@@ -154,12 +167,7 @@ class Search:
     def attack(self) -> Attack | None:
         view, best = self.view, None
         attacks = ranked_attacks(view)[:_ATTACKS_TRIED]
-        # In a long war, holding back gains nothing.
-        most = (
-            self.finish_turn(self.board, view.hand)
-            if attacks and rounds_left(view) <= HORIZON
-            else -1e9
-        )
+        most = self.finish_turn(self.board, view.hand) if attacks else 0
         for attack in attacks:
             hand, worth = [card for card in view.hand if card != attack.card], 0.0
             for answer, chance in self._answers(attack).items():

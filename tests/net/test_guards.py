@@ -15,7 +15,7 @@ from net.keepers import Keepers
 from net.link import frame
 from net.lobby import HostLobby
 from net.messages import Draw, Entries, Greeting, Notes, Proof, Propose, Purpose, Welcome
-from net.notes import Account, Address, Back, Here, Leave, Note, Step, Vote
+from net.notes import Account, Address, Back, Check, Here, Leave, Note, Step, Vote
 from net.record import Handover, Record
 from tests.net.test_junk import entry, note
 from tests.support.world import World
@@ -136,15 +136,19 @@ def test_a_share_is_revealed_only_to_terms_that_hold_its_commitment():
     assert "leave out our share" in link.ending.reason
 
 
-def test_an_old_vote_cannot_undo_what_was_played_since(table):
-    world, host, one, two = table
-    head, record = host.peer.record.heads[-1], one.peer.record
-    cheat = min((one, two), key=lambda machine: machine.peer.me)
-    late = entry(cheat, Handover(tuple(note(m, Vote(head, 0)) for m in (one, two))))
-    world.until(lambda: len(set(record.authors)) > 1, play=1)
-    before = list(host.peer.record.heads)
-    host.node.receive(world.link(host, cheat), late)
-    assert host.peer.record.heads == before
+def test_an_old_vote_cannot_undo_what_was_played_since():
+    world = World()
+    cheat, first, second = world.seat(3, first="guest1", seed=bytes(32))
+    record = second.peer.record
+    votes = tuple(note(m, Vote(record.heads[-1], first.peer.me)) for m in (cheat, second))
+    late = entry(cheat, Handover(votes))
+    for _ in range(10):
+        world.move(first)
+        world.move(second)
+        world.step()
+    assert set(record.authors) == {first.peer.me, second.peer.me}
+    second.node.receive(world.link(second, cheat), late)
+    assert second.peer.record is record
 
 
 def test_a_leave_too_large_to_enter_is_refused():
@@ -194,3 +198,31 @@ def test_a_host_cannot_change_the_terms_unseen_or_shop_for_a_seed(trick):
     assert (
         "lobby showed" in link.ending.reason if link.ending else "seeds" in str(guest.node.failure)
     )
+
+
+@pytest.mark.parametrize(
+    ("change", "refusal"),
+    [({"tally": bytes(16)}, "differs from ours"), ({"previous": bytes(32)}, "does not follow")],
+)
+def test_an_entry_is_checked_against_the_chain_and_the_state_before_the_rules(change, refusal):
+    (host,) = World().seat(1, bots=1)
+    record = host.peer.record
+    line = record.sign(host.key, Pass())
+    with pytest.raises(RefusedError, match=refusal):
+        record.add(line._replace(entry=replace(line.entry, **change)))
+
+
+def test_a_voter_who_lacks_the_takeover_still_refuses_the_late_move(table):
+    world, host, one, two = table
+    writer, voter = sorted((one, two), key=lambda machine: machine.peer.me)
+    host.side = 1
+    host.act(lambda: host.peer.play(Discard()))
+    world.until(lambda: writer.peer.may_vote and voter.peer.may_vote)
+    voter.act(voter.peer.vote)
+    world.step()
+    writer.act(writer.peer.vote)
+    link, (_, check) = world.link(voter, writer), writer.peer.board.pinned(writer.peer.me, Check)
+    voter.node.receive(
+        link, frame(Notes((check,))) + frame(Entries(tuple(host.peer.record.entries)))
+    )
+    assert writer.peer.record.takeovers and voter.peer.record.length == 0
