@@ -34,9 +34,10 @@ def test_every_limit_is_stated():
 
 
 def test_the_lobbys_lengths_are_the_measured_ones():
-    rows = re.findall(r"\| `(classic|quick)` \| (\d) \| [\d,.]+ \| ([\d,]+) \|", text("bots.md"))
-    stated = {(preset, int(n)): int(turns.replace(",", "")) for preset, n, turns in rows}
-    assert stated == {(p, n): t for p, turns in status.TURNS.items() for n, t in turns.items()}
+    rows = re.findall(
+        r"\| `classic` \| (\d) \| (\d+) \| (\d+) \|", text("bots.md").replace(",", "")
+    )
+    assert {int(n): (int(rounds), int(turns)) for n, rounds, turns in rows} == status.CLASSIC_LENGTH
 
 
 def test_the_examples_run(anthill, tmp_path):

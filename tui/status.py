@@ -24,19 +24,19 @@ _DOING = {
     Ask.NEST: "hatch",
 }
 
-# Median turns in all, by players; docs/bots.md has the runs that they come from.
-TURNS = {"classic": {2: 125, 3: 600, 4: 1600}, "quick": {2: 50, 3: 60, 4: 60}}
-SECONDS_A_TURN = 15
+# Median rounds and turns of a classic game, by players; docs/bots.md has the runs.
+CLASSIC_LENGTH = {2: (70, 140), 3: (258, 736), 4: (422, 1386)}
+SECONDS_A_TURN = 15  # a guess
 
 
 def likely_length(plan: Plan, preset: str) -> str:
     players = max(2, len(plan.seats))
-    turns = TURNS["classic"][players]
-    if limit := plan.extras.with_preset(preset, players).rounds:
-        turns = min(limit * players, turns if preset == "classic" else limit * players)
+    rounds, turns = CLASSIC_LENGTH[players]
+    if (limit := plan.extras.with_preset(preset, players).rounds) and limit < rounds:
+        rounds, turns = limit, min(turns, limit * players)
     minutes = turns * SECONDS_A_TURN / 60
     time = f"{max(1, round(minutes))} min" if minutes < 90 else f"{round(minutes / 60)} hours"
-    return f"about {words.count(round(turns / players), 'round')}, {time}"
+    return f"about {words.count(rounds, 'round')}, {time}"
 
 
 def options_line(options: Options) -> str:
