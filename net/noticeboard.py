@@ -25,7 +25,7 @@ class Noticeboard:
         self._notes: dict[type, dict[int, tuple[Note, Signed]]] = {}
         self._claims: dict[type, dict[int, Claim]] = defaultdict(dict)
         self._posted = 0
-        self.excused = False  # another player has saved our `Leave`
+        self.excused_by: set[bytes] = set()  # the keys of those who have saved our `Leave`
         self.my_votes: set[Vote] = set()  # all of them: a promise outlasts the note
         for signed in promises:
             self._pin(open_note(signed, self._keys, self._game), signed, None)
@@ -51,7 +51,7 @@ class Noticeboard:
         note: Note = wire.unpack(signed.body, Note)
         last = self._notes.get(type(note.claim), {}).get(note.player)
         if last and last[1] == signed and note.player == self.me and isinstance(note.claim, Leave):
-            self.excused = True
+            self.excused_by.add(link.key)
         if last and (last[0].serial >= note.serial or isinstance(note.claim, Leave)):
             return
         self._keep(open_note(signed, self._keys, self._game), signed, link)

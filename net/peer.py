@@ -87,9 +87,14 @@ class Peer(Stage):
 
     @property
     def may_go(self) -> bool:
-        """We hold no seat, and if we gave one up, someone who stays knows it."""
-        known = self.me not in self.record.keepers.line or self.board.excused
-        return not self.seated and (known or not self.others)
+        """We hold no seat. If we gave one up, someone who stays knows it, and has our moves."""
+        if self.me is None or self.me not in self.record.keepers.line:
+            return True
+        leave, keys = self.board.claims(Leave).get(self.me), self.record.terms.keys
+        heirs = (player for player in self.others if keys[player] in self.board.excused_by)
+        return leave is not None and (
+            not self.others or any(self.agreed.get(heir, -1) >= leave.length for heir in heirs)
+        )
 
     @property
     def awaited(self) -> int | None:

@@ -13,6 +13,11 @@ def test_no_fork_no_loss_and_every_game_ends(first):
     assert all(seen[kind] for kind in ("takeovers", "rewound", "torn", "split", "power"))
 
 
+@pytest.mark.parametrize("seed", [780, 834, 2669, 3958, 5321])
+def test_seeds_in_which_players_leave_at_awkward_times(seed):
+    assert simulate(seed)["left"]
+
+
 def test_a_seed_repeats_exactly():
     assert simulate(5) == simulate(5) != simulate(6)
 
