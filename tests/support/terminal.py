@@ -5,6 +5,7 @@ import fcntl
 import os
 import re
 import select
+import signal
 import struct
 import subprocess
 import sys
@@ -31,7 +32,11 @@ class Terminal:
         self.resize(*size)
         self._usual = termios.tcgetattr(self._slave)
         self.started = self.last_read = time.perf_counter()
-        self.process = subprocess.Popen(argv, env=env, preexec_fn=lambda: os.login_tty(self._slave))
+        self.process = subprocess.Popen(argv, env=env, preexec_fn=self._log_in)
+
+    def _log_in(self):
+        os.login_tty(self._slave)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # ignored if the tests run in the background
 
     def close(self):
         self.process.kill()
