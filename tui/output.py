@@ -1,6 +1,9 @@
 """Lines on standard output and standard error."""
 
+import errno
 import json
+import os
+import stat
 import sys
 
 from net.text import printable
@@ -15,7 +18,17 @@ def fit(text: str, ascii_only: bool = False) -> str:
 
 
 def say(text: str, ascii_only: bool = False) -> None:
-    print(fit(text, ascii_only), flush=True)
+    write(fit(text, ascii_only) + "\n")
+
+
+def write(text: str) -> None:
+    try:
+        print(end=text, flush=True)
+    except OSError as error:
+        if error.errno != errno.EIO or not stat.S_ISCHR(os.fstat(1).st_mode):
+            raise
+        # The terminal has hung up. That is no failure, and the signal or the keyboard will tell.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def complain(text: str) -> None:

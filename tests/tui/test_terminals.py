@@ -3,6 +3,7 @@
 import fcntl
 import re
 import signal
+import sys
 import termios
 
 import pytest
@@ -206,3 +207,18 @@ def test_two_terminals_finish_with_a_trade_a_defence_and_tokens(anthill):
     ann.see("bob wants a rematch")
     ann.type("r")
     bob.see("Start with 2")
+
+
+def test_a_hang_up_in_the_middle_of_a_line_is_no_failure(anthill):
+    script = """if True:
+        import os, signal, tui.output
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        tui.output.say("ready")
+        try: os.read(0, 1)
+        except OSError: pass
+        tui.output.say("too late")
+    """
+    terminal = anthill.in_terminal([sys.executable, "-c", script], anthill.env())
+    terminal.see("ready")
+    terminal.hang_up()
+    assert terminal.process.wait(20) == 0

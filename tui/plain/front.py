@@ -36,7 +36,7 @@ class Plain(Front):
 
     def _ring(self) -> None:
         if self.settings.bell and self._keyboard.live:
-            print(end="\a", flush=True)
+            output.write("\a")
 
     async def _line(self) -> str:
         keyboard = self._keyboard
