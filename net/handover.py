@@ -57,7 +57,7 @@ def must_hold(record: Record, board: Noticeboard, line: Line) -> bool:
     others = set(keepers_now(record, board).line) - {author, board.me}
     if not others:
         return False  # only we could write the takeover, and we have not
-    past = {record.digest, *(record.heads[at + 1] for at in record.takeovers)} - {record.era}
+    past = record.era_names[:-1]
     for player, leave in board.claims(Leave).items():
         if player in others and _era_at(leave.eras, leave.length) in past:
             return False  # their vote is needed, and they left before they could know this head

@@ -241,7 +241,7 @@ class Peer(Stage):
     def _parting(self, era: bytes) -> int:
         """How much of our record a peer in that era shares, at most."""
         record = self.record
-        eras = [record.digest, *(record.heads[index + 1] for index in record.takeovers)]
+        eras = record.era_names
         ends = [*record.takeovers, record.length]
         # In an era unknown to us, they are ahead, or we disagree about the last takeover.
         return ends[eras.index(era)] if era in eras else ends[-2:][0]

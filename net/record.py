@@ -109,6 +109,11 @@ class Record:
         return self.eras[-1][1]
 
     @property
+    def era_names(self) -> list[bytes]:
+        """Every era so far, oldest first."""
+        return [self.digest, *(self.heads[index + 1] for index in self.takeovers)]
+
+    @property
     def eras(self) -> Eras:
         """Three are enough: with a player's vote outstanding, two takeovers at most can follow."""
         starts = [0, *(index + 1 for index in self.takeovers[-3:])][-3:]

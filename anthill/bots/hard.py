@@ -96,6 +96,10 @@ class Search:
         self.board = Board(mine, view.occupied() ^ mine, list(view.ants))
         self._meld = best_meld(view)
 
+    def _worth(self, board: Board, hand: Sequence[Card]) -> float:
+        judge = self.judge
+        return judge.board(*board, fight_levels(hand)) + judge.hand(hand, self.view.tokens)
+
     def _cards_left(self, hand: Sequence[Card], meld: Meld) -> float:
         tokens = [owned - spent for owned, spent in zip(self.view.tokens, meld.tokens, strict=True)]
         return self.judge.hand([card for card in hand if card not in meld.cards], tokens)
@@ -124,9 +128,7 @@ class Search:
     def nest(self) -> Action:
         view, hand = self.view, self.view.hand
         best: Action = Pass()
-        most = self.judge.board(*self.board, fight_levels(hand)) + self.judge.hand(
-            hand, view.tokens
-        )
+        most = self._worth(self.board, hand)
         if self._meld is None:
             return best
         places: Counter[int] = Counter()
@@ -155,7 +157,7 @@ class Search:
     def finish_turn(self, board: Board, hand: Sequence[Card]) -> float:
         """A rough Nest phase, for judging the fight before it."""
         view, meld = self.view, self._meld
-        worth = self.judge.board(*board, fight_levels(hand)) + self.judge.hand(hand, view.tokens)
+        worth = self._worth(board, hand)
         if meld is None:
             return worth
         brood = view.brood(meld.cards, meld.tokens)
@@ -201,7 +203,7 @@ class Search:
         def worth(card: Card | None) -> float:
             hand = [other for other in view.hand if other != card]
             board = _exchange(self.board, attack, card.level if card else 0, ours=False)
-            return self.judge.board(*board, fight_levels(hand)) + self.judge.hand(hand, view.tokens)
+            return self._worth(board, hand)
 
         card = max([None, *view.fighters(attack.target)], key=worth)
         return Defend(card) if card else Pass()
