@@ -20,6 +20,12 @@ def new_game_id(entropy: bytes | None = None) -> str:
     return "".join(ID_LETTERS[byte % len(ID_LETTERS)] for byte in entropy[:6])
 
 
+def typed_game_id(text: str | None) -> str:
+    """The game id that a player typed, in whatever case; empty if it is not one."""
+    game = (text or "").strip().lower()
+    return game if GAME_ID.fullmatch(game) else ""
+
+
 @dataclass(frozen=True, slots=True)
 class Seat:
     name: str

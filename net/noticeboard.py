@@ -22,7 +22,8 @@ class Noticeboard:
         self._node, self._disk = node, disk
         self._keys, self._game = record.terms.keys, record.digest
         self.me = self._keys.index(node.key.public) if node.key.public in self._keys else None
-        self._notes: dict[type, dict[int, tuple[Note, Signed]]] = {}
+        self._notes: dict[tuple[int, type], tuple[Note, Signed]] = {}
+        # An index of `_notes` by kind: it is read a dozen times for each move.
         self._claims: dict[type, dict[int, Claim]] = defaultdict(dict)
         self._posted = 0
         self.excused_by: set[bytes] = set()  # the keys of those who have saved our `Leave`
@@ -34,13 +35,13 @@ class Noticeboard:
         return cast("Mapping[int, C]", self._claims[kind])
 
     def pinned(self, player: int, kind: type) -> tuple[Note, Signed]:
-        return self._notes[kind][player]
+        return self._notes[player, kind]
 
     def post(self, claim: Claim) -> None:
         """Say something, unless it is what we last said."""
         if self.me is None:
             return
-        last = self._notes.get(type(claim), {}).get(self.me)
+        last = self._notes.get((self.me, type(claim)))
         if last and last[0].claim == claim:
             return
         self._posted += 1
@@ -49,7 +50,7 @@ class Noticeboard:
 
     def hear(self, link: Link, signed: Signed) -> None:
         note: Note = wire.unpack(signed.body, Note)
-        last = self._notes.get(type(note.claim), {}).get(note.player)
+        last = self._notes.get((note.player, type(note.claim)))
         if last and last[1] == signed and note.player == self.me and isinstance(note.claim, Leave):
             self.excused_by.add(link.key)
         if last and (last[0].serial >= note.serial or isinstance(note.claim, Leave)):
@@ -62,7 +63,7 @@ class Noticeboard:
         self._pin(note, signed, source)
 
     def _pin(self, note: Note, signed: Signed, source: Link | None) -> None:
-        self._notes.setdefault(type(note.claim), {})[note.player] = (note, signed)
+        self._notes[note.player, type(note.claim)] = (note, signed)
         # A new dict, so that whoever is reading the old one may post.
         self._claims[type(note.claim)] = self._claims[type(note.claim)] | {note.player: note.claim}
         if isinstance(note.claim, Vote) and note.player == self.me:
@@ -72,10 +73,10 @@ class Noticeboard:
                 link.owed[note.player, type(note.claim)] = None
 
     def owe_all(self, link: Link) -> None:
-        link.owed = {(p, kind): None for kind, notes in self._notes.items() for p in notes}
+        link.owed = dict.fromkeys(self._notes)
 
     def fill(self, link: Link) -> None:
-        owed = [self._notes[kind][player][1] for player, kind in link.owed]
+        owed = [self._notes[place][1] for place in link.owed]
         link.owed.clear()
         for start in range(0, len(owed), 8):  # eight of the largest still fit in a frame
             link.send(Notes(tuple(owed[start : start + 8])))

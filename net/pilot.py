@@ -87,6 +87,7 @@ class Pilot:
         elif timer := peer.plan.timer:
             self.deadline = asyncio.get_running_loop().time() + timer
             view = peer.record.game.view(seat)
+            # As Enter would: silence never agrees to end the game.
             preselected = Pass() if view.ask is Ask.CALL else advise(view)
             self._task = asyncio.create_task(self._decide(seat, timer, None, preselected))
 

@@ -62,7 +62,7 @@ class DivergedError(RefusedError):
 
 
 class Record:
-    def __init__(self, header: Header, on_phase: Callable[[State], None] | None = None) -> None:
+    def __init__(self, header: Header) -> None:
         self.header, self.terms, self.digest = header, header.open(), header.digest()
         if self.terms.rules != RULES_VERSION:
             raise RefusedError(
@@ -84,7 +84,7 @@ class Record:
         self.tallies: list[bytes] = []
         self.told: list[int] = []  # how many events there were
 
-        self._on_phase, self._tally = on_phase, sha256()
+        self._tally = sha256()
         self.game = self.new_game(self._phase_ended)
         self.events: list[Event] = list(self.game.state.events)
         self._close_tally()
@@ -187,7 +187,7 @@ class Record:
 
     def replayed(self, length: int) -> "Record":
         """The first entries again, on a fresh engine. It stops early at one that diverges."""
-        record = Record(self.header, self._on_phase)
+        record = Record(self.header)
         for signed in self.entries[:length]:
             try:
                 record.add(Line.open(signed))
@@ -208,8 +208,6 @@ class Record:
         digest = state_hash(state)
         self._tally.update(digest)
         self.phases.append(PhaseEnd(*place_of(state), digest, len(self.tallies)))
-        if self._on_phase:
-            self._on_phase(state)
 
     def _close_tally(self) -> None:
         """One hash of every phase that the last entry ended, and of the state that it left."""

@@ -2,11 +2,10 @@
 
 import struct
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from anthill.state import State
 from net import wire
 from net.errors import RefusedError
 from net.header import Header
@@ -112,13 +111,13 @@ def _items(data: bytes) -> Iterator[tuple[Item, int]]:
         start = end
 
 
-def parse(data: bytes, on_phase: Callable[[State], None] | None = None) -> Saved:
+def parse(data: bytes) -> Saved:
     """Check a whole file: checksums, signatures, hashes and rules."""
     items = _items(data)
     opening, whole = next(items, (None, 0))
     if not isinstance(opening, Opening):
         raise RefusedError("it has no header")
-    record = Record(opening.header, on_phase)
+    record = Record(opening.header)
     lines: list[Line] = []
     promises = []
     for item, end in items:

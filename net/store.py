@@ -3,12 +3,11 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from anthill.state import State
 from net import limits, recordfile, wire
 from net.errors import RefusedError, SeatTakenError, TableError
 from net.keys import Key
@@ -72,13 +71,13 @@ def _sync_folder(path: Path) -> None:
             os.close(descriptor)
 
 
-def read_record(path: Path, on_phase: Callable[[State], None] | None = None) -> Saved:
+def read_record(path: Path) -> Saved:
     with reported("open", path):
         if path.exists() and not path.is_file():
             raise RefusedError("it is not a file")
         if path.stat().st_size > limits.RECORD_BYTES:
             raise RefusedError(f"it is over the limit of {limits.RECORD_BYTES >> 20} MiB")
-        return recordfile.parse(path.read_bytes(), on_phase)
+        return recordfile.parse(path.read_bytes())
 
 
 def _read_small(path: Path) -> bytes:

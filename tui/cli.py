@@ -3,14 +3,13 @@
 import argparse
 import gc
 import io
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
 from net.errors import TableError
 from tui import arguments
-from tui.output import complain
+from tui.output import complain, silence
 
 
 class Arguments(argparse.Namespace):
@@ -39,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         pass
     except BrokenPipeError:  # `anthill rules | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        silence(1)
     except Exception as error:
         from tui.crash import log_crash
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from net import report
 from net.addresses import parse_address
 from net.errors import FULL, STARTED, TO_WATCH, PasswordError, SeatTakenError, TableError
-from net.header import GAME_ID
+from net.header import typed_game_id
 from net.home import SavedSeat, describe
 from net.listing import Browser, Listing, ask
 from net.opening import Player
@@ -142,8 +142,7 @@ async def _report(front: Front, table: Table) -> None:
 async def find(front: Front, target: str | None, bind: str | None) -> Listing:
     if target is None:
         return await front.browse(bind)
-    game = target.strip().lower()
-    if not GAME_ID.fullmatch(game):
+    if not (game := typed_game_id(target)):
         return await ask(parse_address(target), bind)
     async with Browser(bind) as browser:
         await browser.until(lambda: any(t.sign.game == game for t in browser.tables), 3)
@@ -164,8 +163,8 @@ async def join(
         listing = await find(front, target, player.lan.bind)
     except TableError:
         # Nobody else is back yet, but the game is ours to reopen.
-        game = (target or "").strip().lower()
-        if watch or not GAME_ID.fullmatch(game) or not player.home.seats(game):
+        game = typed_game_id(target)
+        if watch or not game or not player.home.seats(game):
             raise
         return await resume(front, player, game, name)
     sign = listing.sign
@@ -203,8 +202,8 @@ async def _enter(front: Front, player: Player, listing: Listing, watch: bool) ->
 
 
 async def resume(front: Front, player: Player, target: str | None, name: str | None) -> Table:
-    game = (target or "").strip().lower()
-    if target is None or (GAME_ID.fullmatch(game) and not Path(target).is_file()):
+    game = typed_game_id(target)
+    if target is None or (game and not Path(target).is_file()):
         seats = player.home.seats(game or None)
         if not seats:
             what = f"no seat in a game {game}" if game else "no unfinished game"
@@ -235,7 +234,8 @@ def _label(seat: SavedSeat) -> str:
         if seat.folder.in_use
         else time.strftime("%d %b %H:%M", time.localtime(seat.played))
     )
-    return f"{seat.folder.game}  {seat.name} against {others} ({when})"
+    copy = f"copy of {seat.terms.copy_of}, " * bool(seat.terms.copy_of)
+    return f"{seat.folder.game}  {seat.name} against {others} ({copy}{when})"
 
 
 async def _pick_seat(front: Front, seats: list[SavedSeat], name: str | None) -> SavedSeat:

@@ -28,7 +28,12 @@ def write(text: str) -> None:
         if error.errno != errno.EIO or not stat.S_ISCHR(os.fstat(1).st_mode):
             raise
         # The terminal has hung up. That is no failure, and the signal or the keyboard will tell.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        silence(1)
+
+
+def silence(descriptor: int) -> None:
+    """Nobody reads it any more, and Python's last flush must neither fail nor block."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def complain(text: str) -> None:

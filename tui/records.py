@@ -6,7 +6,7 @@ from anthill.board import SQUARES, square_name
 from anthill.events import Rolled
 from anthill.state import Phase, State
 from net.errors import TableError
-from net.header import GAME_ID
+from net.header import typed_game_id
 from net.home import Home
 from net.record import PhaseEnd, Record
 from net.recordfile import Saved
@@ -26,8 +26,8 @@ def emit_over(record: Record) -> None:
 
 def find_record(target: str | None) -> Path:
     """A file, or else the record of one of our games."""
-    game, home = (target or "").strip().lower(), Home()
-    if target is not None and (Path(target).exists() or not GAME_ID.fullmatch(game)):
+    game, home = typed_game_id(target), Home()
+    if target is not None and (Path(target).exists() or not game):
         return Path(target)
     if not (seats := home.seats(game or "*")):
         raise TableError(

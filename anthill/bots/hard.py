@@ -185,7 +185,7 @@ class Search:
         assert rival is not None
         unseen = set(DECK).difference(view.hand, view.discard)
         held, others = view.colonies[rival].hand_size, len(unseen)
-        chances, none_yet = dict.fromkeys((0, view.ants[attack.source] // 2), 0.0), 1.0
+        chances, none_yet = {0: 0.0}, 1.0
         for level in range(min(10, view.ants[attack.target]), 0, -1):
             if Card.of(Kind.FIGHT, level) in unseen:
                 others -= 1

@@ -11,6 +11,8 @@ from textual.constants import ESCAPE_DELAY
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
+from tui.output import silence
+
 _STALLED_WRITES = 32
 _DRAIN_SECONDS = 0.5
 
@@ -94,7 +96,6 @@ class SturdyDriver(LinuxDriver):
         with self._stirred:
             self._stirred.notify_all()
             drained = self._stirred.wait_for(lambda: not self._unwritten, _DRAIN_SECONDS)
-        if not drained:  # whatever is printed on the way out would block for ever
-            nowhere = os.open(os.devnull, os.O_WRONLY)
-            os.dup2(nowhere, 1)
-            os.dup2(nowhere, 2)
+        if not drained:
+            silence(1)
+            silence(2)
