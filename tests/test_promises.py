@@ -1,16 +1,22 @@
-"""What every later release must keep. Add to this file and to samples/; change nothing in them."""
+"""What every later release must keep. Add to this file and to samples/; change nothing in them.
+
+The keys in samples/ were made for these tests, and guard nothing.
+"""
 
 import dataclasses
 import inspect
 import json
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import anthill as api
 from net.home import Home
-from net.store import read_record
+from net.notes import Address
+from net.store import SeatFolder, read_record
+from tui.gateway.server import host_key
 from tui.gateway.ticket import Ticket
 from tui.settings import Settings, load
 
@@ -23,6 +29,11 @@ def test_every_preset_has_a_finished_and_an_unfinished_sample():
         (r.plan.preset, bool(r.state.winners)) for r in (read_record(p).record for p in RECORDS)
     }
     assert len(kinds) == 4
+
+
+def test_the_samples_hold_every_kind_of_action():
+    held = {type(action) for path in RECORDS for action in read_record(path).record.actions}
+    assert held == set(get_args(api.Action))
 
 
 @pytest.mark.parametrize("path", RECORDS, ids=lambda path: path.stem)
@@ -44,6 +55,21 @@ def test_a_stored_seat_plays_on_to_the_end(anthill, key):
 
 def test_stored_settings_open():
     assert load(SAMPLES / "1/settings.toml") == Settings("Zoë", "light", False, 0.25)
+
+
+def test_a_stored_copy_keeps_its_terms():
+    terms = read_record(SAMPLES / "1/copy-finished.anthill").record.terms
+    assert (terms.copy_of, terms.plan.timer, terms.plan.first) == ("k3x9pq", 30, "Zoë")
+
+
+def test_stored_addresses_open():
+    assert SeatFolder(SAMPLES / "1").leads() == [Address("10.0.0.1", 7345), Address("fd00::2", 9)]
+
+
+def test_a_stored_host_key_keeps_its_fingerprint():
+    assert host_key(Home(SAMPLES / "1")).get_fingerprint() == (
+        "SHA256:pnjO9FwB0Kps87uePZ0Hki4HApxumBaA6oJWLH+6D+A"
+    )
 
 
 def test_a_guests_seat_is_looked_for_where_it_was_stored():
