@@ -1,8 +1,9 @@
 from statistics import median
 
-from anthill import Attack, Options, Pass, advise
+from anthill import Options
 from net.home import Home
 from net.recordfile import Opening, Written
+from tests.support.playing import peaceful
 from tests.support.world import GAME, World
 
 
@@ -17,12 +18,6 @@ def row(what, ours, name, theirs, unit, target=""):
         return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f} {unit}".strip()
 
     return what, shown(ours), f"{name}: {shown(theirs)}", f"{ours / theirs:.2f}", target
-
-
-def peaceful(view):
-    """Everything but attacks, so that the game lasts."""
-    action = advise(view)
-    return Pass() if isinstance(action, Attack) else action
 
 
 def saved_game(homes, rounds, bots=0):

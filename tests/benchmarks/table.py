@@ -18,8 +18,9 @@ from net.opening import Player
 from net.pilot import Habits
 from net.store import SeatFolder
 from net.table import Lan
-from tests.benchmarks.measure import in_turn, peaceful, row, saved_game
+from tests.benchmarks.measure import in_turn, row, saved_game
 from tests.support.commands import Process
+from tests.support.playing import peaceful
 
 HERE, FORK = "127.0.0.1", get_context("fork")
 MOVES, PAUSE = 300, 0.01

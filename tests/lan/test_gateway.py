@@ -3,6 +3,7 @@
 import re
 import signal
 import subprocess
+import tempfile
 
 import pytest
 
@@ -133,6 +134,54 @@ def test_limits_on_guests_and_on_logging_in(anthill, lan):
     extra = plain_guest(anthill, "bob", "bob.key")
     assert extra.exit_code() == 1 and "1 guests already" in extra.text
     assert idler.exit_code() == 255
+
+
+def test_idle_callers_make_room(anthill):
+    small = "import net.limits as n; n.SSH_STRANGERS_PER_ADDRESS = 1"
+    robot_host(anthill, prelude=small)
+    idler = anthill.keep(Process(call(anthill, "idler", "k", flags=["-N", "-v"]), None))
+    idler.see("Entering interactive session")
+    plain_guest(anthill, "ann", "ann.key").see("ann (you)")
+    assert idler.exit_code(30) == 255  # well before its time to log in is up
+
+
+def test_the_agent_is_refused(anthill, lan, needs):
+    needs("ssh-agent")
+    robot_host(anthill)
+    with tempfile.TemporaryDirectory() as short:  # for the sake of a Unix socket
+        agent = anthill.keep(Process(["ssh-agent", "-d", "-a", f"{short}/agent"], None))
+        agent.see("SSH_AUTH_SOCK")
+        argv = call(anthill, "eve", "k", flags=["-T", "-v", "-v", "-A"])
+        argv[argv.index("-oIdentityAgent=none")] = f"-oIdentityAgent={short}/agent"
+        eve = anthill.keep(Process(argv, None, subprocess.PIPE))
+        eve.see("eve (you)")
+        eve.see("request auth-agent-req")
+        unix_sockets = subprocess.check_output(lan.command(1, ["ss", "-xl"]), text=True)
+        assert "agent" not in unix_sockets
+        assert "SSH_AUTH_SOCK" not in lan.environment(1, "tui.gateway.guest")
+
+
+def test_a_full_table_offers_watching_and_guests_follow_a_rematch(anthill):
+    host = anthill.terminal("host", *RULES, "--players", 2, "--name", "host", on=1)
+    host.see("Guests type")
+    ann = guest(anthill, "ann", "ann.key")
+    host.see("Start with 2")
+    late = guest(anthill, "late", "late.key", on=3)
+    late.see("That table is full")
+    late.type("\r")
+    late.see("Waiting for host")
+    host.type("\r")
+    assert finish(host, ann, late) and "rematch" not in ann.text()
+    host.type("r")
+    for follower in (ann, late):
+        follower.see("host wants a rematch")
+        follower.type("r")
+        follower.see("Waiting for host")
+    host.see("Start with 2")
+    host.type("\r")
+    late.see("You are watching")
+    ann.see("Sync 2/2")
+    guest(anthill, "ann", "ann.key", on=4).see(r"(?s)Round 1 of 3.*Sync 2/2.*Forage")
 
 
 def test_a_frozen_guest_is_away_and_stalls_nobody(anthill):

@@ -1,11 +1,12 @@
 """Running tables, on real sockets and files."""
 
 import asyncio
+import math
 import socket
 
 import pytest
 
-from anthill.actions import Concede, Discard, Offer
+from anthill.actions import Call, Concede, Discard, Offer, Pass
 from anthill.bots import Bot
 from anthill.chance import seed_from
 from anthill.options import Options
@@ -17,6 +18,7 @@ from net.opening import Player, Wishes
 from net.pilot import Habits
 from net.store import SeatFolder
 from net.table import Lan
+from tests.support.playing import peaceful
 
 HERE = "127.0.0.1"
 SHORT = Options(rounds=3, grace=True)
@@ -224,3 +226,31 @@ async def test_a_seat_is_taken_back_in_the_middle_of_a_trade(player):
     back = await player("b").resume(SeatFolder(guest.folder.path))
     await comes(back, lambda: back.deciding == 1)
     assert back.peer.record.game.view(1).offer == offer
+
+
+async def test_the_timer_never_agrees_to_call_the_game(player):
+    table = await player("a").play(Wishes(extras=SHORT, first="a", timer=0.01), humans=2)
+    table.play(Call())
+    assert await ended(table) and table.peer.record.actions[:2] == [Call(), Pass()]
+
+
+async def test_a_watcher_who_stops_reading_costs_little_and_stalls_nobody(player, monkeypatch):
+    monkeypatch.setattr("net.limits.SILENCE_SECONDS", math.inf)  # or that would end it first
+    host, guest = await seat(player("a"), player("b"), extras=Options(rounds=100, grace=True))
+    watcher = await player("w").join(await ask(host.node.listening[0], HERE), watch=True)
+    await comes(watcher, lambda: watcher.peer)
+    key = watcher.node.key.public
+    (ours,) = (c for c in host.transport.connections if c._link.key == key)
+    ours._socket.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1)
+    ours._socket.set_write_buffer_limits(1024)
+    for theirs in watcher.transport.connections:
+        theirs._socket.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
+        theirs._socket.pause_reading()
+    record = host.peer.record
+    while not record.state.winners:
+        table = (host, guest)[record.state.asked]
+        await comes(table, lambda: table.deciding is not None)  # noqa: B023
+        table.play(peaceful(table.peer.record.game.view(table.deciding)))
+        await comes(host, lambda: record.length == table.peer.record.length)  # noqa: B023
+    assert ours._paused and ours._link.sent < record.length
+    assert ours._socket.get_write_buffer_size() < 4096 and not ours._link.ending

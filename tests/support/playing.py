@@ -1,9 +1,17 @@
-"""Playing at real terminals, by the keys that the screen offers."""
+"""Players for tests: at real terminals, by the keys that the screen offers, and without one."""
 
 import re
 import time
 
+from anthill import Attack, Pass, advise
+
 ASKING = re.compile(r"^ Enter (?!choose|back|done|start|join)\w+", re.MULTILINE)
+
+
+def peaceful(view):
+    """Everything but attacks, so that the game lasts."""
+    action = advise(view)
+    return Pass() if isinstance(action, Attack) else action
 
 
 def play(terminals, stop, seconds=60):

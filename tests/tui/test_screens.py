@@ -16,7 +16,7 @@ from net.home import Home
 from net.listing import Browser, Listing
 from net.messages import Sign
 from net.notes import Address
-from net.opening import Player
+from net.opening import Player, Wishes
 from net.pilot import Habits
 from net.table import Lan
 from tui import arguments, sitting
@@ -67,7 +67,6 @@ class Seen:
     def matches(self, name):
         path = SNAPSHOTS / f"{name}-{self.size[0]}x{self.size[1]}.txt"
         text = re.sub(r"(127\.0\.0\.1):\d+", r"\1:7345", self.text)
-        text = re.sub(r"(?s)Kept in .*?\n\n", "Kept in the settings file\n\n", text)
         if os.environ.get("ANTHILL_NEW_SNAPSHOTS"):
             path.write_text(text, encoding="utf-8")
         assert text == path.read_text(encoding="utf-8")
@@ -78,6 +77,7 @@ async def screen(size, *line):
     args = Arguments(**vars(arguments.parser().parse_args([*map(str, line)])))
     front = ScreenFront(Settings("sam", pace=0), False)
     player = Player("sam", Home(), Habits(), Lan("127.0.0.1", 0))
+    player.home.settings = Path("settings.toml")  # it is shown, so the same on every machine
     app = front.make_app(lambda: sitting._errand(front, player, args))
     seen = Seen(app, size)
     player.opened = lambda table: setattr(seen, "table", table)
@@ -89,7 +89,8 @@ async def screen(size, *line):
 
 
 @sizes
-async def test_the_menu_and_the_settings(size):
+async def test_the_menu_and_the_settings(size, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     async with screen(size) as seen:
         await seen.see("Tutorial")
         seen.matches("menu")
@@ -97,7 +98,8 @@ async def test_the_menu_and_the_settings(size):
         await seen.see("Theme")
         await seen.press("j", "enter")
         await seen.see("Theme  dark")
-        assert Home().settings.read_text() == 'theme = "dark"\n'
+        seen.matches("settings")
+        assert Path("settings.toml").read_text() == 'theme = "dark"\n'
         await seen.press("q")
         await seen.see("Tutorial")
         await seen.press("down", "enter")
@@ -166,6 +168,27 @@ async def test_a_game_from_its_first_prompt_to_its_results(size):
             await seen.press("q")
         await seen.play_until("Game over")
         seen.matches("results")
+
+
+@sizes
+async def test_watching_and_a_rival_who_is_away(size):
+    ann = Player("ann", Home(), Habits(), Lan("127.0.0.1", 0))
+    host = await ann.host(Wishes(first="ann", seed=bytes(32)), os.urandom(3).hex())
+    address = host.node.listening[0]
+    try:
+        async with screen(size, "join", address) as seen:
+            await seen.see("Waiting for ann to start")
+            with host.acting():
+                host.lobby.start()
+            await seen.see("Sync 2/2")
+            async with screen(size, "join", address, "--watch") as watcher:
+                await watcher.see("Sync 2/2")
+                watcher.matches("watching")
+            await host.close()
+            await seen.see("ann is away; redialling")
+            seen.matches("away")
+    finally:
+        await host.close()
 
 
 @sizes

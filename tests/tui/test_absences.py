@@ -1,0 +1,92 @@
+"""What a player sees and types when someone is away, or out."""
+
+import signal
+import subprocess
+import sys
+
+from net import wire
+from net.home import Home
+from net.notes import Address
+from tests.support.commands import Process
+from tests.support.playing import finish
+from tui.gateway.ticket import Ticket
+
+RULES = ("--rounds", 2, "--grace", "--seed", 1, "--first", "ann")
+SEAT = ("--port", 0, "--pace", 0)
+
+
+def table_of_ann(anthill, players):
+    """Ann goes first, and never moves. Returns her, and the command to join her."""
+    ann = anthill.start(
+        "host", *RULES, *SEAT, "--players", players, "--name", "ann", "--plain", typing=True
+    )
+    ann.type("\n")  # a script's Enter waits for the table to fill
+    return ann, ("join", ann.see("by address").split()[-1], *SEAT)
+
+
+def test_a_stand_in_is_agreed_by_key_and_by_word(anthill):
+    ann, join = table_of_ann(anthill, 3)
+    bob = anthill.terminal(*join, "--name", "bob")
+    cy = anthill.start(*join, "--name", "cy", "--plain", typing=True)
+    bob.see("Sync 3/3")
+    ann.process.send_signal(signal.SIGSTOP)
+    bob.see("s let a bot stand in")
+    bob.type("s")
+    cy.see("1 of 2 agree")
+    cy.type("StandIn\n" + "\n" * 20)
+    verdict = finish(bob)
+    assert cy.exit_code() == 0 and "A bot stands in for ann" in cy.text and verdict in cy.text
+
+
+def test_a_copy_is_taken_by_key_and_resume_tells_it_from_its_original(anthill):
+    ann, join = table_of_ann(anthill, 2)
+    bob = anthill.terminal(*join, "--name", "bob")
+    bob.see("Sync 2/2")
+    game = Home().seats()[0].folder.game
+    ann.close()
+    bob.see("o go on in a copy")
+    bob.press("o", "Your turn")
+    bob.type("\x03")
+    assert bob.exit_code() == 0
+    again = anthill.terminal("resume", "--name", "bob", *SEAT)
+    again.see(f"{game}  bob against ann")
+    again.pick(f"copy of {game}")
+    assert finish(again)
+    assert {seat.folder.game for seat in Home().seats()} == {game}
+
+
+def test_a_copy_is_taken_by_word(anthill):
+    ann, join = table_of_ann(anthill, 2)
+    bob = anthill.start(*join, "--name", "bob", "--plain", typing=True)
+    bob.see("You are bob")
+    ann.close()
+    bob.see("Type copy")
+    bob.type("copy\n" + "\n" * 20)
+    assert bob.exit_code() == 0 and bob.text.count("You are bob") == 2
+    assert "See the game again" in bob.text
+
+
+def test_a_player_who_concedes_stays_to_watch(anthill):
+    ann = anthill.terminal("play", *RULES, "--name", "ann", "--players", 3, "--pace", 60)
+    ann.see("Your turn")
+    ann.press("q", "Leave the game")
+    ann.pick("Concede")
+    ann.see(r"(?s)ann +out.*You are watching")
+    ann.type("q")
+    assert ann.exit_code() == 0
+
+
+def test_a_shared_keyboard_in_plain_mode_shows_a_hand_only_to_its_owner(anthill):
+    line = ("play", *RULES, "--name", "ann", "--humans", 2, "--plain")
+    opening, *turns = anthill.run(*line, typed="\n" * 40).stdout.split("Pass the keyboard to ")
+    assert [turn.partition(",")[0] for turn in turns] == ["ann", "Player 2"] * 2
+    assert "Your hand" not in opening and all(turn.count("Your hand") == 1 for turn in turns)
+    assert all(turn.endswith("\n" * 40) for turn in turns[:-1])
+
+
+def test_an_ssh_guest_who_never_answers_is_sent_away(anthill, tmp_path):
+    ticket = Ticket("ann", "", "k3x9pq", Address("127.0.0.1", 9), "127.0.0.1", bytes(tmp_path))
+    main = "import tui.gateway.guest as g; g.limits.SSH_ANSWER_SECONDS = 0.1; exit(g.main())"
+    env = anthill.env(ANTHILL_TICKET=wire.pack(ticket).hex(), TERM="dumb")
+    guest = anthill.keep(Process([sys.executable, "-c", main], env, subprocess.PIPE))
+    assert guest.exit_code() == 1 and "note this code" in guest.text and "too long" in guest.text
