@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import engine, gateway, screen, table
+from tests.benchmarks import engine, gateway, screen, table, waits
 from tests.support.commands import Commands
 
 BENCHMARKS = {
@@ -14,7 +14,7 @@ BENCHMARKS = {
         *(engine.turns, engine.cores, engine.thinking),
         *(screen.launch, screen.keys, screen.memory, screen.late_keys),
         *(table.move, table.late_moves, table.found, table.rejoin),
-        gateway.ssh,
+        *(waits.waits, gateway.ssh),
     )
 }
 

@@ -51,7 +51,7 @@ def turns(anthill):
 
 
 def cores(anthill):
-    two, one = in_turn(3, lambda: _simulate(anthill, 120, 2), lambda: _simulate(anthill, 120, 1))
+    two, one = in_turn(7, lambda: _simulate(anthill, 120, 2), lambda: _simulate(anthill, 120, 1))
     yield row("`simulate` on two cores, turns a second", two, "one core", one, "", "1.8 or more")
 
 
