@@ -59,11 +59,14 @@ class Home:
         folder.take()
         return folder
 
-    def seats(self, game: str | None = None) -> list[SavedSeat]:
-        """Our seats in one game, in all (`*`), or in the unfinished ones; the latest first."""
+    def seats(self, game: str | None = None, watched: bool = False) -> list[SavedSeat]:
+        """Our seats in one game, in all (`*`), or in the unfinished ones; the latest first.
+
+        With `watched`, the games that we had no seat in instead.
+        """
         folders = (SeatFolder(key.parent) for key in self.games.glob(f"{game or '*'}-*/key"))
         wanted = (f for f in folders if game or (not f.done and f.record.exists()))
-        seats = [seat for seat in map(describe, wanted) if not seat.watching]
+        seats = [seat for seat in map(describe, wanted) if seat.watching == watched]
         return sorted(seats, key=lambda seat: -seat.played)
 
 

@@ -120,8 +120,7 @@ def _farewell(table: Table) -> str:
         who = words.listed(map(peer.record.name_of, sorted(peer.behind)))
         return f"{who} may not have seen the end. To pass it on: anthill resume {peer.game}"
     if table.over:
-        record = table.record_path if peer.me is None else peer.game
-        return f"See the game again: anthill replay {record}"
+        return f"See the game again: anthill replay {peer.game}"
     if peer.may_go:
         return ""
     why = "The game is saved. Come back" if peer.seated else "Nobody heard you leave. Tell them"
@@ -150,10 +149,12 @@ async def find(front: Front, target: str | None, bind: str | None) -> Listing:
             return found[0]
         if browser.other_version:
             raise browser.other_version
+        others = [describe_table(listing) for listing in browser.tables]
     try:
         return await ask(parse_address(target), bind, 2)  # six letters can be a host's name too
     except TableError:
-        raise TableError(f"Found no game or host called {game}. {NO_TABLES}") from None
+        instead = "\n  ".join(["These tables are open:", *others]) if others else NO_TABLES
+        raise TableError(f"Found no game or host called {game}. {instead}") from None
 
 
 async def join(

@@ -5,6 +5,7 @@ import json
 import os
 import stat
 import sys
+import textwrap
 
 from net.text import printable
 from tui import terminal
@@ -37,7 +38,12 @@ def silence(descriptor: int) -> None:
 
 
 def complain(text: str) -> None:
-    print(fit(f"anthill: {text}"), file=sys.stderr, flush=True)
+    lines = fit(f"anthill: {text}").split("\n")
+    if sys.stderr.isatty():  # a terminal would cut words in two; a script wants whole lines
+        width = max(20, os.get_terminal_size(2).columns or 80)
+        wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+        lines = [wrapper.fill(line) for line in lines]
+    print("\n".join(lines), file=sys.stderr, flush=True)
 
 
 def emit(kind: str, **fields: object) -> None:

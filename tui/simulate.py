@@ -163,7 +163,8 @@ def _print_report(series: Series, results: Sequence[Result], seconds: float) -> 
     rounds = [result.rounds for result in results]
     turns = median(result.turns for result in results)
     say(f"\nRounds: median {median(rounds):g}. Turns: median {turns:g}.")
-    step = next(step for step in (1, 2, 5, 10, 20, 50, 100) if max(rounds) <= 13 * step)
+    spread = max(rounds) - min(rounds)
+    step = next(step for step in (1, 2, 5, 10, 20, 50, 100) if spread < 13 * step)
     bins = Counter((length - 1) // step for length in rounds)
     for n in range(min(bins), max(bins) + 1):
         span = f"{n * step + 1}-{(n + 1) * step}" if step > 1 else str(n + 1)

@@ -247,3 +247,38 @@ def test_a_bot_that_never_answers_does_not_prevent_leaving(anthill, tmp_path):
     game.see("thinking")
     game.process.terminate()
     assert game.exit_code() == 0
+
+
+@pytest.mark.parametrize("library", ["cryptography", "msgpack", "zeroconf"])
+def test_a_broken_library_is_named(anthill, library):
+    done = anthill.run("list", prelude=f"import sys; sys.modules['{library}'] = None")
+    assert done.returncode == 1 and library in done.stderr and "Install" in done.stderr
+
+
+def test_a_failure_is_wrapped_between_words_for_a_terminal_alone(anthill):
+    terminal = anthill.terminal("join", "127.0.0.1:9", size=(40, 24), TERM="dumb")
+    (line,) = anthill.run("join", "127.0.0.1:9", "--plain").stderr.splitlines()
+    assert terminal.exit_code() == 1 and terminal.text().split() == line.split()
+
+
+def test_a_mistyped_game_id_is_answered_with_the_open_tables(anthill, lan):
+    game = anthill.robot("host", on=1).line("hosting")["game"]
+    done = anthill.run("join", "o0o0o0", "--plain", on=2)
+    assert done.returncode == 1 and game in done.stderr and "No table" not in done.stderr
+
+
+def test_a_watcher_replays_by_the_games_id(anthill):
+    host = anthill.robot("host", "--players", 2, "--rounds", 1, "--port", 0)
+    hosting = host.line("hosting")
+    join = ("join", f"127.0.0.1:{hosting['port']}", "--port", 0)
+    watcher = anthill.start(*join, "--watch", "--plain", home="watcher")
+    watcher.see("The lobby")
+    anthill.robot(*join)
+    command = watcher.see("anthill replay").split()[-2:]
+    assert command == ["replay", hosting["game"]] and watcher.exit_code() == 0
+    assert "is sound" in anthill.run(*command, "--verify", home="watcher").stdout
+
+
+def test_games_of_one_length_get_a_bar_of_that_length(anthill):
+    line = "simulate --bots easy,easy --rules quick --games 3 --seed 1 --jobs 1"
+    assert anthill.run(*line.split()).stdout.splitlines()[-1].split()[:2] == ["25", "3"]
