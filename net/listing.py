@@ -1,11 +1,10 @@
 """Which tables are live. A killed host stays in mDNS for many minutes, so each one is asked."""
 
 import asyncio
-import os
 import socket
 from typing import NamedTuple, Self
 
-from net.errors import RefusedError, TableError
+from net.errors import RefusedError, TableError, socket_trouble
 from net.link import Link, VersionError
 from net.messages import Bye, Hello, Purpose, Sign, Welcome
 from net.notes import Address
@@ -52,7 +51,7 @@ async def ask(address: Address, bind: str | None, seconds: float = 4) -> Listing
     except (socket.gaierror, ValueError):
         why = "that name is unknown here. Try the address that the host's lobby shows"
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno else "the connection failed"
+        reason = socket_trouble(error)
         why = f"{reason}. Are you on the same network{f' (with --bind {bind})' if bind else ''}?"
     except RefusedError as error:
         why = str(error)

@@ -2,13 +2,12 @@
 
 import asyncio
 import errno
-import os
 import socket
 from collections.abc import Callable
 from typing import cast
 
 from net.addresses import DEFAULT_PORT, own_addresses
-from net.errors import TableError
+from net.errors import TableError, socket_trouble
 from net.link import Link
 from net.node import Node
 from net.notes import Address
@@ -29,8 +28,7 @@ def listening_socket(bind: str | None, port: int) -> socket.socket:
 def cannot_listen(error: OSError, bind: str | None, port: int | None) -> TableError:
     if error.errno == errno.EADDRNOTAVAIL:
         return TableError(f"Cannot listen on {bind}: it is not one of this machine's addresses.")
-    reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error
-    return TableError(f"Cannot listen on port {port or DEFAULT_PORT}: {reason}.")
+    return TableError(f"Cannot listen on port {port or DEFAULT_PORT}: {socket_trouble(error)}.")
 
 
 async def claim_port(bind: str | None, port: int | None, wait: float) -> socket.socket:

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import shutil
 import stat
 import sys
 import textwrap
@@ -40,7 +41,7 @@ def silence(descriptor: int) -> None:
 def complain(text: str) -> None:
     lines = fit(f"anthill: {text}").split("\n")
     if sys.stderr.isatty():  # a terminal would cut words in two; a script wants whole lines
-        width = max(20, os.get_terminal_size(2).columns or 80)
+        width = shutil.get_terminal_size().columns
         wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
         lines = [wrapper.fill(line) for line in lines]
     print("\n".join(lines), file=sys.stderr, flush=True)

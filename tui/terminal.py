@@ -1,5 +1,6 @@
 """What the terminal can do, judged from the environment."""
 
+import codecs
 import os
 import sys
 
@@ -23,8 +24,8 @@ def has_title() -> bool:
 
 
 def speaks_utf8() -> bool:
-    if sys.platform == "win32":
-        return True
+    if sys.platform == "win32":  # its console does, but a pipe gets an old code page
+        return codecs.lookup(sys.stdout.encoding).name == "utf-8"
     if _console():
         return False  # its font lacks the glyphs
     # In the C locale Python turns on UTF-8 mode and sets LC_CTYPE itself, which proves nothing.

@@ -1,5 +1,6 @@
 """The command line's contract: flags, exit codes and JSON."""
 
+import io
 import json
 import re
 import signal
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.commands import same_game
-from tui import arguments
+from tui import arguments, output
 from tui.cli import main
 
 AUTO = ("--json", "--autoplay", "normal")
@@ -282,3 +283,11 @@ def test_a_watcher_replays_by_the_games_id(anthill):
 def test_games_of_one_length_get_a_bar_of_that_length(anthill):
     line = "simulate --bots easy,easy --rules quick --games 3 --seed 1 --jobs 1"
     assert anthill.run(*line.split()).stdout.splitlines()[-1].split()[:2] == ["25", "3"]
+
+
+@pytest.mark.parametrize(("encoding", "shown"), [("utf-8", "█"), ("cp1252", "#")])
+def test_a_pipe_on_windows_gets_ascii(monkeypatch, encoding, shown):
+    with monkeypatch.context() as windows:
+        windows.setattr("sys.platform", "win32")
+        windows.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), encoding))
+        assert output.fit("█") == shown
