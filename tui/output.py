@@ -3,10 +3,10 @@
 import errno
 import json
 import os
-import shutil
 import stat
 import sys
 import textwrap
+from contextlib import suppress
 
 from net.text import printable
 from tui import terminal
@@ -40,8 +40,9 @@ def silence(descriptor: int) -> None:
 
 def complain(text: str) -> None:
     lines = fit(f"anthill: {text}").split("\n")
-    if sys.stderr.isatty():  # a terminal would cut words in two; a script wants whole lines
-        width = shutil.get_terminal_size().columns
+    # A terminal would cut words in two. A pipe has no size, and a script wants whole lines.
+    with suppress(OSError):
+        width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
         wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
         lines = [wrapper.fill(line) for line in lines]
     print("\n".join(lines), file=sys.stderr, flush=True)

@@ -257,7 +257,7 @@ def test_a_broken_library_is_named(anthill, library):
 
 
 def test_a_failure_is_wrapped_between_words_for_a_terminal_alone(anthill):
-    terminal = anthill.terminal("join", "127.0.0.1:9", size=(40, 24), TERM="dumb")
+    terminal = anthill.terminal("join", "127.0.0.1:9", size=(40, 24), TERM="dumb", COLUMNS="80")
     (line,) = anthill.run("join", "127.0.0.1:9", "--plain").stderr.splitlines()
     assert terminal.exit_code() == 1 and terminal.text().split() == line.split()
 
