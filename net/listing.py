@@ -65,6 +65,7 @@ class Browser(Watched):
         super().__init__()
         self._bind = bind
         self._watching: dict[Address, asyncio.Task[None]] = {}
+        self._unanswered: dict[Address, str] = {}  # each new lead's game
         self._live: dict[Address, Listing] = {}
         self._problems: dict[Address, tuple[str, TableError]] = {}
 
@@ -87,6 +88,11 @@ class Browser(Watched):
         return sorted(games.values(), key=lambda listing: (listing.sign.started, listing.sign.game))
 
     @property
+    def all_answered(self) -> bool:
+        """Every game that was announced has either shown its sign, or failed to."""
+        return set(self._unanswered.values()) <= {listing.sign.game for listing in self.tables}
+
+    @property
     def troubles(self) -> list[str]:
         """Why a table that a player expects may be missing."""
         live = {listing.sign.game for listing in self._live.values()}
@@ -101,6 +107,7 @@ class Browser(Watched):
     def _found(self, game: str, addresses: list[Address]) -> None:
         for address in addresses:
             if address not in self._watching and len(self._watching) < _MOST_LEADS:
+                self._unanswered[address] = game
                 self._watching[address] = asyncio.create_task(self._watch(game, address))
 
     async def _watch(self, game: str, address: Address) -> None:
@@ -115,6 +122,7 @@ class Browser(Watched):
                     game = ""
                 if game:
                     self._problems[address] = (game, error)
-            if (self.tables, self.troubles) != before:
+            first = self._unanswered.pop(address, None) is not None
+            if first or (self.tables, self.troubles) != before:
                 self.notify()
             await asyncio.sleep(1)

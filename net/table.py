@@ -36,7 +36,7 @@ class Table(Watched):
         self.node, self.habits, self.lan = node, habits, lan
         self.transport = Transport(node, lan.bind, self.changed) if lan else None
         self.pilot: Pilot | None = None
-        self.returning = False
+        self.returning = self.announced = False
         self.notice = ""  # something to tell the player once, such as a torn record
         self.invitations: list[tuple[str, str]] = []  # other ways in, for the lobby to show
         self._tasks: list[asyncio.Task[None]] = []
@@ -247,5 +247,7 @@ class Table(Watched):
                 await self.until(lambda: node.stage.sign())  # the stage changes
                 if sign := node.stage.sign():
                     await discovery.announce(sign.game, sign.host, node.listening)
+                self.announced = True  # or never will be: see `mdns_trouble`
+                self.notify()
                 await self.until(lambda: node.listening != listening)  # noqa: B023
                 await discovery.close()

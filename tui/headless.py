@@ -36,6 +36,7 @@ class Headless(Front):
             while True:
                 await browser.until(lambda: browser.tables or browser.other_version)
                 await browser.until(lambda: len(browser.tables) > 1, 0.6)
+                await browser.until(lambda: browser.all_answered)
                 if len(tables := browser.tables) > 1:
                     games = ", ".join(f"{t.sign.game} ({t.sign.host})" for t in tables)
                     raise TableError(f"There are several tables: {games}. Name one.")
@@ -48,6 +49,8 @@ class Headless(Front):
         if notice := table.take_notice():
             complain(notice)
         lobby = table.lobby
+        if isinstance(lobby, HostLobby):  # a script may look for the table as soon as it is told
+            await table.until(lambda: table.announced, 10)
         if table.transport and (isinstance(lobby, HostLobby) or self.ssh_port):
             ssh = {"ssh": self.ssh_port} if self.ssh_port else {}
             emit("hosting", game=table.node.stage.game, port=table.transport.port, **ssh)

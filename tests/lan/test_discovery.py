@@ -2,6 +2,8 @@
 
 import sys
 
+import pytest
+
 from tests.support.commands import Process, same_game
 from tests.support.lan import program
 
@@ -64,3 +66,29 @@ def test_avahi_sees_our_tables(anthill, lan, needs, tmp_path):
     browser = anthill.keep(Process(lan.command(2, ["unshare", "-m", "sh", "-ec", script]), None))
     resolved = browser.see(";10.77.0.1;7345;")
     assert f'"game={game}"' in resolved and '"host=dr. who"' in resolved
+
+
+@pytest.mark.parametrize(
+    "slowness",
+    [
+        "Discovery.announce = late(Discovery.announce, 3)",
+        "net.transport._Connection.data_received = lambda *a, "
+        "now=net.transport._Connection.data_received: a[0]._loop.call_later(0.9, now, *a)",
+    ],
+    ids=["to announce", "to answer"],
+)
+def test_a_script_never_guesses_because_one_table_is_slow(anthill, lan, slowness):
+    prelude = f"""if True:
+        import asyncio, net.transport
+        from net.discovery import Discovery
+        def late(method, seconds):
+            async def delayed(*arguments):
+                await asyncio.sleep(seconds)
+                await method(*arguments)
+            return delayed
+        {slowness}
+    """
+    hosts = anthill.robot(*SHORT, on=1), anthill.robot(*SHORT, on=2, prelude=prelude)
+    games = [host.line("hosting")["game"] for host in hosts]
+    guest = anthill.robot("join", on=3)
+    assert guest.exit_code() == 1 and all(game in guest.text for game in games)
