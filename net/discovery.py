@@ -16,6 +16,12 @@ SERVICE = "_anthill._tcp.local."
 log = logging.getLogger(__name__)
 
 
+def _question(zeroconf: Zeroconf) -> DNSQuestionType:
+    """A responder drops a QM question that it has heard within a second, whoever asks, so the
+    private port asks by QU. On the shared port, another process might get a QU's answer."""
+    return DNSQuestionType.QU if zeroconf.unicast else DNSQuestionType.QM
+
+
 class Discovery:
     def __init__(self, bind: str | None) -> None:
         self.trouble = ""
@@ -67,10 +73,9 @@ class Discovery:
 
         self._asker = self._open(unicast=True)
         for zc in filter(None, (self._asker, self._responder)):
+            asking = _question(zc.zeroconf)
             self._browsers.append(
-                AsyncServiceBrowser(
-                    zc.zeroconf, SERVICE, handlers=[changed], question_type=DNSQuestionType.QM
-                )
+                AsyncServiceBrowser(zc.zeroconf, SERVICE, handlers=[changed], question_type=asking)
             )
 
     async def _resolve(
@@ -78,7 +83,7 @@ class Discovery:
     ) -> None:
         with suppress(Exception):  # anyone on the network can announce any nonsense
             info = AsyncServiceInfo(SERVICE, name)
-            if await info.async_request(zeroconf, 3000, DNSQuestionType.QM) and info.port:
+            if await info.async_request(zeroconf, 3000, _question(zeroconf)) and info.port:
                 hosts = info.parsed_scoped_addresses()[:ADDRESSES]
                 game = info.decoded_properties.get("game") or ""
                 found(game, [Address(host, info.port) for host in hosts])

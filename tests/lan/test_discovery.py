@@ -92,3 +92,22 @@ def test_a_script_never_guesses_because_one_table_is_slow(anthill, lan, slowness
     games = [host.line("hosting")["game"] for host in hosts]
     guest = anthill.robot("join", on=3)
     assert guest.exit_code() == 1 and all(game in guest.text for game in games)
+
+
+def test_the_private_ports_question_is_no_duplicate_of_the_shared_ports(anthill, lan):
+    sniff = """if True:
+        import socket, zeroconf
+        ear = socket.socket(type=socket.SOCK_DGRAM)
+        ear.bind(("", 5353))
+        group = socket.inet_aton("224.0.0.251") + socket.inet_aton("10.77.0.1")
+        ear.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, group)
+        print("ready", flush=True)
+        for _ in range(20):
+            data, (_, port) = ear.recvfrom(9000)
+            kind = "QU" if zeroconf.DNSIncoming(data).has_qu_question() else "QM"
+            print("shared" if port == 5353 else "private", kind, flush=True)
+    """
+    ear = anthill.keep(Process(lan.command(1, [sys.executable, "-c", sniff]), None))
+    ear.see("ready")
+    anthill.start("list", "--wait", 60, on=2)
+    assert (ear.see("private"), ear.see("shared")) == ("private QU\n", "shared QM\n")
