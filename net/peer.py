@@ -81,6 +81,12 @@ class Peer(Stage):
         return {p for p in expected if self.agreed.get(p, -1) < self.record.length}
 
     @property
+    def owes_a_watcher(self) -> bool:
+        """Watchers sign no receipts, so all that we can know is what we have sent."""
+        links = (link for link in self.node.proven() if not self.knows(link.key))
+        return self.me is not None and any((link.sent or 0) < self._saved for link in links)
+
+    @property
     def seated(self) -> bool:
         """A player who has not left. Nobody else signs entries or hashes."""
         return self.me in self.record.keepers.line and self.me not in self.board.claims(Leave)

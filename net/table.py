@@ -112,9 +112,11 @@ class Table(Watched):
             raise self.node.failure
 
     async def delivered(self, seconds: float = 3) -> bool:
-        """Wait until every player has all that we have, or the last move would leave with us."""
+        """Wait until everyone has all that we have, or the last move would leave with us."""
         peer = self.peer
-        return not peer or await self.until(lambda: not peer.behind or peer.desync, seconds)
+        return not peer or await self.until(
+            lambda: peer.desync or not (peer.behind or peer.owes_a_watcher), seconds
+        )
 
     async def say_goodbye(self) -> None:
         """Before leaving on purpose: see that our last move, or our leaving, has arrived."""

@@ -254,3 +254,19 @@ async def test_a_watcher_who_stops_reading_costs_little_and_stalls_nobody(player
         await comes(host, lambda: record.length == table.peer.record.length)  # noqa: B023
     assert ours._paused and ours._link.sent < record.length
     assert ours._socket.get_write_buffer_size() < 4096 and not ours._link.ending
+
+
+async def test_the_end_is_not_delivered_until_a_slow_watcher_is_sent_it(player):
+    host = await player("a").host(Wishes(first="a", bots=("easy",)))
+    watcher = await player("w").join(await ask(host.node.listening[0], HERE), watch=True)
+    await comes(watcher, lambda: watcher.lobby.plan)
+    (theirs,) = watcher.transport.connections
+    theirs._socket.pause_reading()
+    with host.acting():
+        host.lobby.start()
+    host.play(Concede())
+    assert host.over and not await host.delivered(0)
+    theirs._socket.resume_reading()
+    assert await host.delivered(40)
+    await host.close()
+    assert await ended(watcher)
