@@ -121,6 +121,11 @@ class Peer(Stage):
 
     @property
     def may_vote(self) -> bool:
+        """Only when the vote can carry: until it does, it keeps us from taking the late entry."""
+        return self.vote_is_needed and self.keepers.voters(self.awaited) <= self.presence.here
+
+    @property
+    def vote_is_needed(self) -> bool:
         awaited = self.awaited
         return (
             self.seated

@@ -7,14 +7,14 @@ record must hold every move that ever reached a second player.
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+from functools import cache, partial
 from random import Random
 from unittest.mock import patch
 
 from anthill.options import Options
 from net import keys, node, recordfile
 from net.messages import Purpose
-from net.notes import Address, Leave
+from net.notes import Address, Leave, Vote
 from tests.support.world import World
 
 
@@ -100,8 +100,9 @@ class Evening(World):
         self.step(haste)
         for machine in self.players:
             peer = machine.peer
-            if peer and peer.may_vote and self.rng.random() < impatience:
-                machine.act(peer.vote)
+            # More rashly than `Peer.vote` would: safety must not rest on who seems to be here.
+            if peer and peer.vote_is_needed and self.rng.random() < impatience:
+                machine.act(partial(peer.board.post, Vote(peer.record.heads[-1], peer.awaited)))
             if peer and peer.may_go and self.rng.random() < 0.3:
                 machine.node = None
                 self.gone.add(machine)

@@ -108,6 +108,17 @@ def test_a_stand_in_gives_nothing_away(world):
     assert not forbids(0, Ask.TRADE, Accept()) and not forbids(0, Ask.CALL, Pass())
 
 
+def test_a_vote_that_cannot_carry_is_not_cast_and_so_stalls_nothing(world):
+    host, one, two = world.seat(3, first="host")
+    vanish(world, two)
+    host.side = 1
+    world.until(lambda: len(one.peer.presence.away) == 2)
+    one.act(one.peer.vote)
+    host.side = 0
+    host.act(lambda: host.peer.play(Discard()))
+    world.until(lambda: one.peer.record.length)
+
+
 def test_two_players_cannot_vote_each_other_out(world):
     host, guest = world.seat(2, first="host")
     vanish(world, host)
