@@ -122,7 +122,12 @@ class Peer(Stage):
     @property
     def may_vote(self) -> bool:
         """Only when the vote can carry: until it does, it keeps us from taking the late entry."""
-        return self.vote_is_needed and self.keepers.voters(self.awaited) <= self.presence.here
+        return self.vote_is_needed and self.vote_can_carry
+
+    @property
+    def vote_can_carry(self) -> bool:
+        voters = self.keepers.voters(self.awaited)
+        return bool(voters) and voters <= self.presence.here
 
     @property
     def vote_is_needed(self) -> bool:

@@ -47,8 +47,7 @@ def may_copy(table: Table) -> bool:
     peer = table.peer
     if not (peer and peer.seated and status.stuck(peer)) or table.habits.guest:
         return False
-    voters = peer.keepers.voters(peer.awaited)
-    return peer.wary or not voters or not voters <= peer.presence.here
+    return peer.wary or not peer.vote_can_carry
 
 
 def may_rematch(table: Table) -> bool:
