@@ -40,15 +40,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # `anthill rules | head`
         silence(1)
     except Exception as error:
+        from tui.crash import log_crash
+
         with suppress(OSError):
-            complain(_explain(error))
+            complain(log_crash(error))
         return 1
     return 0
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, ImportError):  # the log's own imports may be the broken ones
-        return f"A library cannot be loaded ({error}). Install Anthill again."
-    from tui.crash import log_crash
-
-    return log_crash(error)

@@ -1,13 +1,14 @@
-"""The log file, and what to say when something that should not happen does."""
+"""The log file, and what to say when something that should not happen does.
+
+`net` is imported late: the fault to report may be a library that it cannot load.
+"""
 
 import logging
 import os
 import traceback
+from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
-
-from net.home import Home
-from net.store import private_folder
 
 log = logging.getLogger("tui")
 
@@ -16,6 +17,8 @@ class _LogFile(RotatingFileHandler):
     """Made only when there is something to say, and never a cause of trouble itself."""
 
     def emit(self, record: logging.LogRecord) -> None:
+        from net.store import private_folder
+
         try:
             private_folder(Path(self.baseFilename).parent)
         except OSError:
@@ -27,6 +30,8 @@ class _LogFile(RotatingFileHandler):
 
 
 def log_path() -> Path:
+    from net.home import Home
+
     return Home().logs / "anthill.log"
 
 
@@ -38,8 +43,11 @@ def start_logging() -> None:
 
 def log_crash(error: BaseException) -> str:
     """A plain traceback has no local variables, and so no hands."""
-    start_logging()
-    log.error("%s", "".join(traceback.format_exception(error)))
+    with suppress(ImportError):
+        start_logging()
+        log.error("%s", "".join(traceback.format_exception(error)))
+    if isinstance(error, ImportError):
+        return f"A library cannot be loaded ({error}). Install Anthill again."
     if isinstance(error, OSError):
         return f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
     return (
