@@ -59,15 +59,15 @@ class Home:
         folder.take()
         return folder
 
-    def seats(self, game: str | None = None, watched: bool = False) -> list[SavedSeat]:
-        """Our seats in one game, in all (`*`), or in the unfinished ones; the latest first.
-
-        With `watched`, the games that we had no seat in instead.
-        """
+    def saved(self, game: str | None = None) -> list[SavedSeat]:
+        """What we keep of one game, of all (`*`), or of the unfinished ones; the latest first."""
         folders = (SeatFolder(key.parent) for key in self.games.glob(f"{game or '*'}-*/key"))
         wanted = (f for f in folders if game or (not f.done and f.record.exists()))
-        seats = [seat for seat in map(describe, wanted) if seat.watching == watched]
-        return sorted(seats, key=lambda seat: -seat.played)
+        return sorted(map(describe, wanted), key=lambda seat: -seat.played)
+
+    def seats(self, game: str | None = None) -> list[SavedSeat]:
+        """As `saved`, less the games that we only watched."""
+        return [seat for seat in self.saved(game) if not seat.watching]
 
 
 def describe(folder: SeatFolder) -> SavedSeat:

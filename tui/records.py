@@ -29,7 +29,8 @@ def find_record(target: str | None) -> Path:
     game, home = typed_game_id(target), Home()
     if target is not None and (Path(target).exists() or not game):
         return Path(target)
-    if not (seats := home.seats(game or "*") or home.seats(game or "*", watched=True)[:1]):
+    saved = home.saved(game or "*")
+    if not (seats := [seat for seat in saved if not seat.watching] or saved[:1]):
         raise TableError(
             f"There is no {f'file or game {game}' if game else 'game'} in {home.games}."
         )
