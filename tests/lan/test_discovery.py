@@ -68,27 +68,28 @@ def test_avahi_sees_our_tables(anthill, lan, needs, tmp_path):
     assert f'"game={game}"' in resolved and '"host=dr. who"' in resolved
 
 
-@pytest.mark.parametrize(
-    "slowness",
-    [
-        "Discovery.announce = late(Discovery.announce, 3)",
-        "net.transport._Connection.data_received = lambda *a, "
-        "now=net.transport._Connection.data_received: a[0]._loop.call_later(0.9, now, *a)",
-    ],
-    ids=["to announce", "to answer"],
-)
-def test_a_script_never_guesses_because_one_table_is_slow(anthill, lan, slowness):
-    prelude = f"""if True:
-        import asyncio, net.transport
-        from net.discovery import Discovery
-        def late(method, seconds):
-            async def delayed(*arguments):
-                await asyncio.sleep(seconds)
-                await method(*arguments)
-            return delayed
-        {slowness}
-    """
-    hosts = anthill.robot(*SHORT, on=1), anthill.robot(*SHORT, on=2, prelude=prelude)
+SLOW_TO_ANNOUNCE = """
+import asyncio
+from net.discovery import Discovery
+announce = Discovery.announce
+async def late(*arguments):
+    await asyncio.sleep(3)
+    await announce(*arguments)
+Discovery.announce = late
+"""
+SLOW_TO_ANSWER = """
+import asyncio
+from net.transport import _Connection
+receive = _Connection.data_received
+def late(*arguments):
+    asyncio.get_running_loop().call_later(0.9, receive, *arguments)
+_Connection.data_received = late
+"""
+
+
+@pytest.mark.parametrize("slow", [SLOW_TO_ANNOUNCE, SLOW_TO_ANSWER], ids=["announce", "answer"])
+def test_a_script_never_guesses_because_one_table_is_slow(anthill, lan, slow):
+    hosts = anthill.robot(*SHORT, on=1), anthill.robot(*SHORT, on=2, prelude=slow)
     games = [host.line("hosting")["game"] for host in hosts]
     guest = anthill.robot("join", on=3)
     assert guest.exit_code() == 1 and all(game in guest.text for game in games)
@@ -111,3 +112,9 @@ def test_the_private_ports_question_is_no_duplicate_of_the_shared_ports(anthill,
     ear.see("ready")
     anthill.start("list", "--wait", 60, on=2)
     assert (ear.see("private"), ear.see("shared")) == ("private QU\n", "shared QM\n")
+
+
+def test_a_mistyped_game_id_is_answered_with_the_open_tables(anthill, lan):
+    game = anthill.robot("host", on=1).line("hosting")["game"]
+    done = anthill.run("join", "o0o0o0", "--plain", on=2)
+    assert done.returncode == 1 and game in done.stderr and "No table" not in done.stderr

@@ -3,13 +3,17 @@
 import re
 import signal
 import subprocess
+import sys
 import tempfile
 
 import pytest
 
+from net import wire
+from net.notes import Address
 from tests.support import ssh
 from tests.support.commands import Process
 from tests.support.playing import finish, play_until
+from tui.gateway.ticket import Ticket
 
 RULES = ("--rounds", 3, "--grace", "--seed", 1, "--ssh", 2222)
 
@@ -221,3 +225,11 @@ def test_resume_brings_the_guests_back_with_the_same_host_key(anthill):
     host.line("hosting")
     strict = guest(anthill, "ann", "ann.key")
     assert finish(strict) and not re.search("Permanently added|WARNING", strict.raw.decode())
+
+
+def test_a_guest_who_never_answers_is_sent_away(anthill, tmp_path):
+    ticket = Ticket("ann", "", "k3x9pq", Address("127.0.0.1", 9), "127.0.0.1", bytes(tmp_path))
+    main = "import tui.gateway.guest as g; g.limits.SSH_ANSWER_SECONDS = 0.1; exit(g.main())"
+    env = anthill.env(ANTHILL_TICKET=wire.pack(ticket).hex(), TERM="dumb")
+    guest = anthill.keep(Process([sys.executable, "-c", main], env, subprocess.PIPE))
+    assert guest.exit_code() == 1 and "note this code" in guest.text and "too long" in guest.text

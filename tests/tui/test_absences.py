@@ -1,15 +1,9 @@
 """What a player sees and types when someone is away, or out."""
 
 import signal
-import subprocess
-import sys
 
-from net import wire
 from net.home import Home
-from net.notes import Address
-from tests.support.commands import Process
 from tests.support.playing import finish
-from tui.gateway.ticket import Ticket
 
 RULES = ("--rounds", 2, "--grace", "--seed", 1, "--first", "ann")
 SEAT = ("--port", 0, "--pace", 0)
@@ -82,11 +76,3 @@ def test_a_shared_keyboard_in_plain_mode_shows_a_hand_only_to_its_owner(anthill)
     assert [turn.partition(",")[0] for turn in turns] == ["ann", "Player 2"] * 2
     assert "Your hand" not in opening and all(turn.count("Your hand") == 1 for turn in turns)
     assert all(turn.endswith("\n" * 40) for turn in turns[:-1])
-
-
-def test_an_ssh_guest_who_never_answers_is_sent_away(anthill, tmp_path):
-    ticket = Ticket("ann", "", "k3x9pq", Address("127.0.0.1", 9), "127.0.0.1", bytes(tmp_path))
-    main = "import tui.gateway.guest as g; g.limits.SSH_ANSWER_SECONDS = 0.1; exit(g.main())"
-    env = anthill.env(ANTHILL_TICKET=wire.pack(ticket).hex(), TERM="dumb")
-    guest = anthill.keep(Process([sys.executable, "-c", main], env, subprocess.PIPE))
-    assert guest.exit_code() == 1 and "note this code" in guest.text and "too long" in guest.text

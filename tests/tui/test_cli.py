@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from net.home import Home
 from tests.support.commands import same_game
 from tui import arguments, output
 from tui.cli import main
@@ -254,18 +255,14 @@ def test_a_bot_that_never_answers_does_not_prevent_leaving(anthill, tmp_path):
 def test_a_broken_library_is_named(anthill, library):
     done = anthill.run("list", prelude=f"import sys; sys.modules['{library}'] = None")
     assert done.returncode == 1 and library in done.stderr and "Install" in done.stderr
+    if library == "zeroconf":  # the log needs the others
+        assert "ModuleNotFoundError" in (Home().logs / "anthill.log").read_text()
 
 
 def test_a_failure_is_wrapped_between_words_for_a_terminal_alone(anthill):
     terminal = anthill.terminal("join", "127.0.0.1:9", size=(40, 24), TERM="dumb", COLUMNS="80")
     (line,) = anthill.run("join", "127.0.0.1:9", "--plain").stderr.splitlines()
     assert terminal.exit_code() == 1 and terminal.text().split() == line.split()
-
-
-def test_a_mistyped_game_id_is_answered_with_the_open_tables(anthill, lan):
-    game = anthill.robot("host", on=1).line("hosting")["game"]
-    done = anthill.run("join", "o0o0o0", "--plain", on=2)
-    assert done.returncode == 1 and game in done.stderr and "No table" not in done.stderr
 
 
 def test_a_watcher_replays_by_the_games_id(anthill):
