@@ -6,7 +6,7 @@ from net.node import Node
 from net.notes import Address, Here
 from net.noticeboard import Noticeboard
 
-MEETING_SECONDS = 2.0  # for links to form, before a newcomer calls anyone away
+MEETING_SECONDS = 2.0  # for links to form, and for fresh notes to cross them
 
 
 class Presence:
@@ -17,13 +17,17 @@ class Presence:
         self.away: dict[int, float] = {}  # since when
         self._since = node.now
         self._met: set[int] = set()
+        self._stale_until: dict[int, float] = {}
         self._answered: dict[Address, bytes] = {}
 
     def update(self) -> None:
         node, keys, me = self._node, self._keys, self._board.me
         self.near = {keys.index(link.key) for link in node.proven() if link.key in keys}
         self._board.post(Here(node.listening[:ADDRESSES], tuple(sorted(self.near))))
-        notes = self._board.claims(Here)
+        # Someone who is just back vouches for nobody: our note of theirs may predate the cut.
+        self._stale_until |= dict.fromkeys(self.away, node.now + MEETING_SECONDS)
+        stale = {player for player, until in self._stale_until.items() if node.now < until}
+        notes = {p: note for p, note in self._board.claims(Here).items() if p not in stale}
         here = self.near | ({me} if me is not None else set())
         for _ in keys:
             here |= {far for p in here if p in notes for far in notes[p].near if far < len(keys)}

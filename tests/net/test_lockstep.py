@@ -62,6 +62,27 @@ def test_silence_is_noticed_within_six_seconds_and_heals(world, frozen):
     assert not host.peer.presence.away
 
 
+def test_one_players_return_does_not_bring_back_another(world):
+    host, one, two = world.seat(3)
+    host.side, two.side = 1, 2
+    world.until(lambda: all(len(m.peer.presence.away) == 2 for m in (one, two)))
+    presence, since = one.peer.presence, one.peer.presence.away[0]
+    two.side = 0
+    world.wait(10)
+    assert presence.away == {0: since}
+
+
+def test_a_chain_of_links_counts_again_after_a_return(world, monkeypatch):
+    monkeypatch.setattr(Peer, "wanted", lambda _: [])
+    host, one, _ = world.seat(3)
+    one.side = 1
+    world.until(lambda: len(one.peer.presence.away) == 2)
+    one.side = 0
+    monkeypatch.setattr(one.peer, "wanted", lambda: [] if one.node.links else [host.address])
+    world.until(lambda: not one.peer.presence.away, 5)
+    assert one.peer.presence.near == {host.peer.me}
+
+
 def test_play_goes_on_until_the_absent_seat_must_decide(world):
     host, guest, third = world.seat(3, first="host")
     absent = third.peer.me
