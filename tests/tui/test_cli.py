@@ -160,23 +160,35 @@ def test_seats_on_one_account_are_told_apart_by_name(anthill):
     same_game(host, c, anthill.robot("join", address, "--port", 0, "--name", "B"))
 
 
+ODD_ENGINE = """
+from anthill import game, state
+after, begin = game._AFTER[state.Phase.WORKER]
+def generous(state):
+    begin(state)
+    state.food[9] += (state.round, state.turn) == (3, 0)
+game._AFTER[state.Phase.WORKER] = (after, generous)
+"""
+
+
 def test_a_different_engine_stops_everyone_with_a_report(anthill):
-    odd = """if True:
-        from anthill import game, state
-        after, begin = game._AFTER[state.Phase.WORKER]
-        def generous(state):
-            begin(state)
-            state.food[9] += (state.round, state.turn) == (3, 0)
-        game._AFTER[state.Phase.WORKER] = (after, generous)
-    """
     host, address = table(anthill, 3, "--rules", "quick")
     joining = ("join", address, "--port", 0, "--name")
-    for peer in (host, anthill.robot(*joining, "b"), anthill.robot(*joining, "odd", prelude=odd)):
+    odd = anthill.robot(*joining, "odd", prelude=ODD_ENGINE)
+    for peer in (host, anthill.robot(*joining, "b"), odd):
         assert peer.exit_code() == 3 and not peer.lines("over")
         line = peer.line("desync", round=3, seat=0, phase="event")
         report = json.loads(Path(line["report"]).read_text())
         assert (report["fields"], report["differs"]) == (["food"], ["odd"])
         assert "round 3, in the event phase" in peer.text and "odd differs" in peer.text
+
+
+@pytest.mark.parametrize("flags", [(), ("--plain",)], ids=["screen", "plain"])
+def test_a_player_at_a_terminal_is_told_of_a_desync(anthill, flags):
+    _, address = table(anthill, 2, "--rules", "quick", "--seed", 1, prelude=ODD_ENGINE)
+    seat = ("--port", 0, "--pace", 0, "--autoplay", "normal")
+    guest = anthill.terminal("join", address, *seat, *flags)
+    assert guest.exit_code() == 3
+    assert "first differ in round 3, in the event phase" in " ".join(guest.text().split())
 
 
 def test_a_full_disk_is_reported_and_the_game_resumes(anthill):
