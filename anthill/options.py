@@ -33,8 +33,9 @@ class Options:
 
     def __str__(self) -> str:
         on = [f.name.replace("_", "-") for f in fields(self) if getattr(self, f.name) is True]
-        limit = [f"{self.rounds} round{'s' * (self.rounds != 1)}"] if self.rounds else []
-        return ", ".join(limit + on) or "as published"
+        if self.rounds:
+            on.insert(0, "1 round" if self.rounds == 1 else f"{self.rounds} rounds")
+        return ", ".join(on) or "as published"
 
 
 def check_players(players: int) -> None:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from anthill import __version__
 from anthill.hashing import RULES_VERSION
+from net import wire
 from net.header import GAME_ID, Header, Plan, Pledge
 from net.keys import Signed
 from net.limits import CHAT_CHARACTERS, NAME_CHARACTERS
@@ -173,3 +174,22 @@ Message = (
     Hello | Welcome | Proof | Bye | Ping | Seating | Draw | Commit | Propose | Pledge | Header
     | Have | Entries | Notes | Chat
 )  # fmt: skip
+wire.set_tags(
+    {
+        Hello: "Hello",
+        Welcome: "Welcome",
+        Proof: "Proof",
+        Bye: "Bye",
+        Ping: "Ping",
+        Seating: "Seating",
+        Draw: "Draw",
+        Commit: "Commit",
+        Propose: "Propose",
+        Pledge: "Pledge",
+        Header: "Header",
+        Have: "Have",
+        Entries: "Entries",
+        Notes: "Notes",
+        Chat: "Chat",
+    }
+)

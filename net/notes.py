@@ -107,6 +107,17 @@ class Rematch:
 
 
 Claim = Here | Check | Leave | Vote | Back | Account | Rematch
+wire.set_tags(
+    {
+        Here: "Here",
+        Check: "Check",
+        Leave: "Leave",
+        Vote: "Vote",
+        Back: "Back",
+        Account: "Account",
+        Rematch: "Rematch",
+    }
+)
 
 
 @dataclass(frozen=True, slots=True)

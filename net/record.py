@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
+from anthill import actions
 from anthill.actions import Action, IllegalActionError
 from anthill.events import Event
 from anthill.game import Game
@@ -27,6 +28,23 @@ class Handover:
     """Notes that change who keeps a seat."""
 
     notes: tuple[Signed, ...]
+
+
+wire.set_tags(
+    {
+        actions.Pass: "Pass",
+        actions.Accept: "Accept",
+        actions.Discard: "Discard",
+        actions.Offer: "Offer",
+        actions.Attack: "Attack",
+        actions.Defend: "Defend",
+        actions.March: "March",
+        actions.Meld: "Meld",
+        actions.Call: "Call",
+        actions.Concede: "Concede",
+        Handover: "Handover",
+    }
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,6 +47,14 @@ class Rewound:
 
 
 Item = Opening | Written | Promised | Rewound
+wire.set_tags(
+    {
+        Opening: "Opening",
+        Written: "Written",
+        Promised: "Promised",
+        Rewound: "Rewound",
+    }
+)
 
 
 class Saved(NamedTuple):

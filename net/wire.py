@@ -1,13 +1,13 @@
 """Dataclasses to msgpack and back, checked against their annotations.
 
-A dataclass is a list of its fields in order, and a member of a union is `[class name, value]`.
+A dataclass is a list of its fields in order, and a member of a union is `[tag, value]`.
 Last fields that have defaults may be missing, so a record outlives the adding of one.
 There are no maps, so nothing depends on the order of keys. Whatever `unpack` returns has the
 declared types all the way down, so the code behind it checks meaning, never shape.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import cache
 from inspect import signature
@@ -25,6 +25,17 @@ from net.text import printable
 class _Codec(NamedTuple):
     out: Callable[[Any], Any]
     back: Callable[[Any], Any]
+
+
+_TAGS: dict[type, str] = {}
+
+
+def set_tags(tags: Mapping[type, str]) -> None:
+    """Say what stands for each member of a union, on the wire and on disk.
+
+    A released tag never changes. Its class may be renamed freely.
+    """
+    _TAGS.update(tags)
 
 
 def pack(value: object, shape: Any = None) -> bytes:
@@ -134,7 +145,7 @@ def _union(members: tuple[Any, ...]) -> _Codec:
             lambda value: None if value is None else out(value),
             lambda raw: None if raw is None else read(raw),
         )
-    codecs = {member.__name__: _codec(member) for member in members}
+    codecs = {_TAGS[member]: _codec(member) for member in members}
 
     def back(raw: Any) -> Any:
         tag, body = _expect(raw, list, 2)
@@ -142,4 +153,4 @@ def _union(members: tuple[Any, ...]) -> _Codec:
             raise ValueError(f"unknown kind {tag!r}")
         return codecs[tag].back(body)
 
-    return _Codec(lambda value: [tag := type(value).__name__, codecs[tag].out(value)], back)
+    return _Codec(lambda value: [tag := _TAGS[type(value)], codecs[tag].out(value)], back)
