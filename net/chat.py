@@ -70,7 +70,7 @@ class Talk:
         seat = next((n for n, seat in enumerate(seats) if seat.key == remark.key), None)
         name = f"{remark.name} (watching)" if seat is None else seats[seat].name
         number = self.lines[-1].number + 1 if self.lines else 1
-        self.lines.append(Said(number, seat, name, remark.text))
+        self.lines.append(Said(number, seat, printable(name), printable(remark.text)))
         for link in self._node.proven():
             if link is not source:
                 link.send(Chat(signed))

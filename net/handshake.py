@@ -7,7 +7,7 @@ import os
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from net import limits, wire
+from net import limits
 from net.errors import PasswordError, RefusedError
 from net.keys import password_key, verify
 from net.link import Link
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def _transcript(link: Link) -> bytes:
-    return sha256(wire.pack(link.hello) + wire.pack(link.welcome)).digest()
+    return sha256(link.transcript).digest()
 
 
 class Doorman:

@@ -10,6 +10,7 @@ from net import wire
 from net.errors import RefusedError
 from net.keys import Key, Lock, verify
 from net.limits import NAME_CHARACTERS
+from net.text import printable
 
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that looks like something else
 GAME_ID = re.compile(r"[a-z0-9]{6}")
@@ -65,7 +66,13 @@ class Plan:
 
     @property
     def names(self) -> list[str]:
-        return [seat.name for seat in self.seats]
+        """The seats' names, safe to show."""
+        return [printable(seat.name) for seat in self.seats]
+
+    @property
+    def first_seat(self) -> int | None:
+        """None leaves it to the die."""
+        return next((n for n, seat in enumerate(self.seats) if seat.name == self.first), None)
 
 
 @dataclass(frozen=True, slots=True)

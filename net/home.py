@@ -12,6 +12,7 @@ from net.header import Terms
 from net.keys import Key
 from net.limits import FRAME_BYTES
 from net.store import SeatFolder, private_folder, reported
+from net.text import printable
 
 
 class SavedSeat(NamedTuple):
@@ -23,7 +24,7 @@ class SavedSeat(NamedTuple):
     @property
     def name(self) -> str:
         seats = self.terms.plan.seats if self.terms else ()
-        return next((seat.name for seat in seats if seat.key == self.owner), "")
+        return next((printable(seat.name) for seat in seats if seat.key == self.owner), "")
 
     @property
     def watching(self) -> bool:

@@ -5,6 +5,7 @@ import os
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -54,8 +55,19 @@ def verify(public: bytes, signature: bytes, message: bytes) -> bool:
     return True
 
 
+def _composed(password: str) -> str:
+    """NFC, so that `é` is one password however it was typed.
+
+    Pythons differ about recent characters, so only those of Unicode 3.2 are composed.
+    """
+    runs = groupby(password, lambda c: unicodedata.ucd_3_2_0.category(c) != "Cn")
+    return "".join(
+        unicodedata.normalize("NFC", "".join(run)) if old else "".join(run) for old, run in runs
+    )
+
+
 def password_key(password: str, salt: bytes) -> Key:
-    typed = unicodedata.normalize("NFC", password).encode(errors="replace")
+    typed = _composed(password).encode(errors="replace")
     return Key(hashlib.scrypt(typed, salt=salt, n=1 << 14, r=8, p=2, dklen=32))
 
 

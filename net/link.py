@@ -25,6 +25,7 @@ class Link:
         self.hello: Hello | None = None
         self.welcome: Welcome | None = None
         self.proof: Proof | None = None  # waiting its turn at the password check
+        self.transcript = b""  # the Hello and the Welcome, byte for byte as they travelled
         self.key = b""  # the other end's, once proved
         self.ending: Bye | None = None
 
@@ -58,9 +59,15 @@ class Link:
             del inbox[: 4 + size]
             self.spend(1)
             if self._greeted:
-                yield wire.unpack(body, Message)
+                message = wire.unpack(body, Message)
+                self._transcribe(message, body)
+                yield message
             else:
                 self._compare_versions(wire.unpack(body, Greeting))
+
+    def _transcribe(self, message: Message, body: bytes) -> None:
+        if isinstance(message, Hello | Welcome):
+            self.transcript += body
 
     def _compare_versions(self, theirs: Greeting) -> None:
         ours = Greeting()
@@ -81,7 +88,8 @@ class Link:
             self._outbox.clear()
             self.close("you stopped reading")
         if not self.ending:
-            self._outbox.append(frame(message))
+            self._outbox.append(framed := frame(message))
+            self._transcribe(message, framed[4:])
 
     def close(self, reason: str, cause: Cause = Cause.PASSING) -> None:
         if not self.ending:

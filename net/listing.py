@@ -2,12 +2,14 @@
 
 import asyncio
 import socket
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 from net.errors import RefusedError, TableError, socket_trouble
 from net.link import Link, VersionError
 from net.messages import Bye, Hello, Purpose, Sign, Welcome
 from net.notes import Address
+from net.text import printable
 from net.watched import Watched
 
 _MOST_LEADS = 256
@@ -36,7 +38,8 @@ async def ask(address: Address, bind: str | None, seconds: float = 4) -> Listing
                 while data := await reader.read(4096):
                     for message in link.receive(data, 0):
                         if isinstance(message, Welcome):
-                            return Listing(message.sign, address)
+                            host = printable(message.sign.host)
+                            return Listing(replace(message.sign, host=host), address)
                         if isinstance(message, Bye):
                             raise RefusedError("a player is there, but not a table's host")
             finally:

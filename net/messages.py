@@ -9,8 +9,9 @@ from net import wire
 from net.header import GAME_ID, Header, Plan, Pledge
 from net.keys import Signed
 from net.limits import CHAT_CHARACTERS, NAME_CHARACTERS
+from net.text import printable
 
-PROTOCOL_VERSION = 1
+PROTOCOL_VERSION = 2
 
 # ---- Opening a link
 
@@ -24,7 +25,9 @@ class Greeting:
     release: str = __version__
 
     def __str__(self) -> str:
-        return f"Anthill {self.release[:20]} (protocol {self.protocol}, rules {self.rules})"
+        return (
+            f"Anthill {printable(self.release[:20])} (protocol {self.protocol}, rules {self.rules})"
+        )
 
 
 class Purpose(StrEnum):

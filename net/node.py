@@ -17,6 +17,7 @@ from net.link import Link, VersionError
 from net.messages import Bye, Cause, Chat, Hello, Message, Ping, Purpose
 from net.notes import Address
 from net.stage import Stage, Vault
+from net.text import printable
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +86,7 @@ class Node:
 
     def _handle(self, link: Link, message: Message) -> None:
         if isinstance(message, Bye):
-            link.ending = Bye(message.reason[:300], message.cause)
+            link.ending = Bye(printable(message.reason[:300]), message.cause)
         elif not link.key:
             self._doorman.handle(link, message)
         elif isinstance(message, Chat):

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from anthill.state import Phase
 from net import wire
 from net.errors import RefusedError
+from net.header import GAME_ID
 from net.keys import Signed
 from net.limits import ADDRESSES
+from net.text import printable
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +25,8 @@ class Address:
             raise ValueError("bad address")
 
     def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        host = printable(self.host)
+        return f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +107,10 @@ class Rematch:
     """I am opening a new lobby where this table listened."""
 
     game: str
+
+    def __post_init__(self) -> None:
+        if not GAME_ID.fullmatch(self.game):
+            raise ValueError("bad game id")
 
 
 Claim = Here | Check | Leave | Vote | Back | Account | Rematch

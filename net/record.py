@@ -110,8 +110,7 @@ class Record:
     def new_game(self, on_phase: Callable[[State], None] | None = None) -> Game:
         """This game, before its first action."""
         plan = self.plan
-        first = plan.names.index(plan.first) if plan.first in plan.names else None
-        return Game(len(plan.seats), plan.options, self.seed, first, on_phase)
+        return Game(len(plan.seats), plan.options, self.seed, plan.first_seat, on_phase)
 
     @property
     def length(self) -> int:
@@ -145,7 +144,7 @@ class Record:
         return [seat for seat, owner in enumerate(owners) if owner == player and owner is not None]
 
     def name_of(self, player: int) -> str:
-        return self.plan.seats[self.seats_of(player)[0]].name
+        return self.plan.names[self.seats_of(player)[0]]
 
     def sign(self, key: Key, deed: Action | Handover) -> Line:
         author = self.terms.keys.index(key.public)

@@ -7,15 +7,20 @@ from itertools import count
 from net.limits import NAME_CHARACTERS
 
 _JOINERS = "\u200c\u200d"  # invisible, but Persian, Indic scripts and emoji need them
+# Controls, invisible formatting, half and private characters, and line breaks. A character that is
+# newer than this Python has none of these categories, and so is kept.
+_UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp", "Zs"}
 
 
 def printable(text: str) -> str:
     """Replace whatever could steer a terminal or turn a line around."""
-    if text.isprintable():
-        return text
-    return "".join(
-        c if c.isprintable() or c in _JOINERS else " " if c.isspace() else "?" for c in text
-    )
+    return text if text.isprintable() else "".join(map(_safe, text))
+
+
+def _safe(character: str) -> str:
+    if character in _JOINERS or unicodedata.category(character) not in _UNSAFE_CATEGORIES:
+        return character
+    return " " if character.isspace() else "?"
 
 
 def _tidy(name: str) -> str:

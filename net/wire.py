@@ -87,8 +87,8 @@ _PLAIN: dict[Any, _Codec] = {
     float: _Codec(float, _finite),
     bool: _Codec(bool, lambda raw: _expect(raw, bool)),
     bytes: _Codec(_same, lambda raw: _expect(raw, bytes)),
-    # Every string from outside passes here, so no screen or log has to distrust one.
-    str: _Codec(_same, lambda raw: printable(_expect(raw, str))),
+    # Text is kept as it came, so that peers agree on it. It is cleaned where it is shown.
+    str: _Codec(_same, lambda raw: _expect(raw, str)),
     Card: _Codec(int, _card),
 }
 

@@ -124,3 +124,10 @@ def test_what_a_view_offers():
     card = api.Card.of(api.Kind.DIG, 7)
     assert (card.kind, card.level, card.title, str(card)) == (api.Kind.DIG, 7, "Workers", "dig 7")
     assert dataclasses.asdict(api.Options().with_preset("quick", 3))["rounds"] == 20
+
+
+def test_a_guest_whose_name_release_1_could_not_print_keeps_their_folder(tmp_path):
+    then, now = (Ticket(n, "", "", None, None, bytes(tmp_path)) for n in ("a?", "a\U0001faff"))
+    assert now.namesakes != then.namesakes
+    then.namesakes.mkdir()
+    assert now.namesakes == then.namesakes

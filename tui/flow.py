@@ -16,7 +16,7 @@ from net.listing import Browser, Listing, ask
 from net.opening import Player
 from net.store import SeatFolder, read_record
 from net.table import Table
-from net.text import same_name
+from net.text import printable, same_name
 from tui import words
 from tui.prompts.base import Prompt
 from tui.settings import Settings
@@ -235,7 +235,7 @@ def _label(seat: SavedSeat) -> str:
         if seat.folder.in_use
         else time.strftime("%d %b %H:%M", time.localtime(seat.played))
     )
-    copy = f"copy of {seat.terms.copy_of}, " * bool(seat.terms.copy_of)
+    copy = f"copy of {printable(seat.terms.copy_of)}, " * bool(seat.terms.copy_of)
     return f"{seat.folder.game}  {seat.name} against {others} ({copy}{when})"
 
 

@@ -9,7 +9,7 @@ from net.notes import Leave, Rematch
 from net.peer import Peer
 from net.record import Record
 from net.table import Table
-from net.text import same_name
+from net.text import printable, same_name
 from tui import words
 from tui.arguments import OPTION_HELP
 
@@ -84,7 +84,7 @@ def seat_notes(table: Table, plan: Plan, number: int) -> str:
     notes = {
         "you": seat.key == table.node.key.public,
         "host": number == 0,
-        f"{seat.bot} bot": seat.bot,
+        f"{printable(seat.bot)} bot": seat.bot,
         "smallest, so goes first": same_name(seat.name, plan.first),
     }
     return ", ".join(note for note, applies in notes.items() if applies)

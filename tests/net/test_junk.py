@@ -12,9 +12,11 @@ from anthill.cards import DECK
 from anthill.options import Options
 from net import limits, wire
 from net.errors import RefusedError
+from net.header import Plan, Seat
 from net.keys import Key
 from net.link import frame
 from net.messages import (
+    Bye,
     Chat,
     Entries,
     Greeting,
@@ -228,9 +230,18 @@ def test_tuples_and_cards_come_back_as_they_went():
     assert back == meld and back.cards[0] is DECK[0]
 
 
-def test_text_from_outside_is_printable():
-    sent = Hello("", bytes(32), b"", "a\x1b]2;\u202eb\n", Purpose.ASK, False)
-    assert wire.unpack(wire.pack(sent), Hello).name == "a?]2;?b "
+def test_text_from_outside_is_kept_as_it_came_and_is_printable_where_it_is_shown(table):
+    world, host, one, _ = table
+    raw, shown = "a\x1b]2;\u202eb\n", "a?]2;?b "
+    sent = Hello("", bytes(32), b"", raw, Purpose.ASK, False)
+    assert wire.unpack(wire.pack(sent), Hello) == sent
+    assert Plan(GAME, (Seat(raw),)).names == [shown] and str(Address(raw, 1)) == f"{shown}:1"
+    assert shown in str(Greeting(release=raw))
+    link, eve = world.link(host, one), Key()
+    remark = eve.sign(wire.pack(Remark(eve.public, raw, b"", raw)), b"chat" + GAME.encode())
+    host.node.receive(link, frame(Chat(remark)) + frame(Bye(raw)))
+    assert host.node.talk.lines[-1][2:] == (f"{shown} (watching)", shown)
+    assert link.ending.reason == shown
 
 
 def test_what_was_stored_before_a_field_was_added_still_reads():

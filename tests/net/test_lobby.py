@@ -5,7 +5,8 @@ import pytest
 from net import limits, link, wire
 from net.errors import PasswordError, RefusedError
 from net.header import Header, Pledge
-from net.messages import Greeting, Purpose
+from net.keys import password_key
+from net.messages import Greeting, Hello, Purpose
 from tests.support.world import World
 
 
@@ -139,3 +140,41 @@ def test_a_seat_needs_its_key_and_not_the_password(world):
     guest.boot()
     world.until(lambda: 0 in guest.peer.presence.near and 1 in host.peer.presence.near)
     assert not guest.node.failure
+
+
+NEWER_THAN_ANY_PYTHON = "\U0001faff"
+
+
+@pytest.mark.parametrize("name", ["bob🩷", f"bob{NEWER_THAN_ANY_PYTHON}"])
+def test_a_name_that_this_python_does_not_know_takes_a_seat_and_goes_first(world, name):
+    host, guest = world.host(first=name), seated(world, name)
+    host.act(host.node.stage.start)
+    world.until(lambda: guest.peer)
+    assert guest.peer.plan.names == ["host", name] and guest.peer.record.state.first == 1
+
+
+def test_the_handshake_signs_the_bytes_that_travelled(world, monkeypatch):
+    """This caller spells a list in msgpack's long form, which we never would."""
+    usual = link.frame
+
+    def long_winded(message):
+        body = usual(message)[4:]
+        if isinstance(message, Hello):
+            body = b"\xdc\x00\x02" + body[1:]
+        return len(body).to_bytes(4) + body
+
+    monkeypatch.setattr(link, "frame", long_winded)
+    host, guest = world.host(), seated(world, "sam")
+    assert b"\xdc\x00\x02" in world.link(host, guest).transcript
+    assert guest.node.stage.plan.names == ["host", "sam"]
+
+
+def test_a_password_means_the_same_to_every_python():
+    def key(password):
+        return password_key(password, b"salt").public
+
+    assert key("e\u0301🩷") == key("é🩷")
+    # Python 3.11 leaves these two marks in this order, and 3.12, which knows U+10EFD, swaps them.
+    assert key("a\u0305\U00010efd") != key("a\U00010efd\u0305")
+    # Every Python since 3.0 would compose these; they too are newer than Unicode 3.2.
+    assert key("\u1b05\u1b35") != key("\u1b06")

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from unicodedata import category
 
 from net.home import Home
 from net.notes import Address
@@ -27,7 +28,11 @@ class Ticket:
 
     @property
     def namesakes(self) -> Path:
-        return Path(os.fsdecode(self.guests)) / _digest(tidy_name(self.name).casefold())
+        """The folder of all the guests with this name."""
+        guests, name = Path(os.fsdecode(self.guests)), tidy_name(self.name).casefold()
+        # Release 1 wrote "?" for a character that its Python did not know.
+        release_1 = guests / _digest("".join("?" if category(c) == "Cn" else c for c in name))
+        return release_1 if release_1.exists() else guests / _digest(name)
 
     def home(self, code: str = "") -> Path:
         proof = f"key-{_digest(self.fingerprint)}" if self.fingerprint else f"code-{_digest(code)}"

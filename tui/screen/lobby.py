@@ -58,7 +58,7 @@ class LobbyPage(SeatedPage):
         row = [(f"{pointer} ", "key"), (f" {COLOURS[number]:<6}", f"colony{number}")]
         if number >= len(plan.seats):
             return [*row, ("  free", "dim")]
-        name, notes = plan.seats[number].name, status.seat_notes(self.table, plan, number)
+        name, notes = plan.names[number], status.seat_notes(self.table, plan, number)
         return [*row, (f"  {fit(name, 30)}", "bold"), (notes, "dim")]
 
     def _rules(self, plan: Plan) -> list[Row]:
