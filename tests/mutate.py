@@ -59,7 +59,7 @@ BREAKS = {
         ("state.offer if seat == state.turn or seat == state.asked else None", "state.offer"),
         ("event._replace(payment=None)", "event"),
     ],
-    "net/record.py": [
+    "net/protocol/record/chain.py": [
         ("if entry.tally != self.tallies[-1]", "if False"),
         ("if entry.author != writer", "if False"),
         ("(entry.index, entry.previous) != (self.length, self.heads[-1])", "False"),
@@ -68,7 +68,7 @@ BREAKS = {
         ("if state.winners or self.length", "if self.length"),
         ("if self.terms.rules != RULES_VERSION", "if False"),
     ],
-    "net/keepers.py": [
+    "net/protocol/record/keepers.py": [
         ("others if len(others) >= 2 else set()", "others"),
         ("agreed != keepers.voters(ousted)", "False"),
         ("note.claim == Vote(head, ousted or 0)", "True"),
@@ -76,33 +76,33 @@ BREAKS = {
         ("keepers.absent.get(note.player) != note.claim.takeover", "False"),
         ("return not isinstance(action, Concede)", "return False"),
     ],
-    "net/handover.py": [
+    "net/protocol/lockstep/takeover.py": [
         (" and _era_at(word.eras, index + 1) == era", ""),
         (" or len(undone) > 1", ""),
         ("_era_at(word.eras, index + 1)", "word.eras[-1][1]"),
         ("(writer, ousted) == (entry.author, record.authors[entry.index])", "True"),
     ],
-    "net/peer.py": [
+    "net/protocol/lockstep/peer.py": [
         ("self.record.first_forged(lines) is not None", "False"),
         ("self.disk.append([Rewound(record.length)])", "pass"),
         ("self.wary or self.desync or", "self.desync or"),
         ("case Entries() if self.knows(link.key)", "case Entries()"),
     ],
-    "net/audit.py": [(" and bool(playing)", "")],
-    "net/noticeboard.py": [
+    "net/protocol/lockstep/desync.py": [(" and bool(playing)", "")],
+    "net/protocol/lockstep/gossip.py": [
         (" or (isinstance(note.claim, Vote) and not source)", ""),
         ("last[0].serial >= note.serial", "last[0].serial == note.serial"),
     ],
-    "net/handshake.py": [
+    "net/protocol/links/handshake.py": [
         ('self._check(link.welcome.key, message, b"answer", link)', "pass"),
         ("if node.now < self._next_guess", "if False"),
         (" or not node.stage.trusts(welcome.key)", ""),
     ],
-    "net/lobby.py": [
+    "net/protocol/lobby/host.py": [
         ("if mine not in zip(terms.keys, terms.commitments, strict=True)", "if False")
     ],
-    "net/recordfile.py": [("zlib.crc32(size.to_bytes(4)) != size_sum or ", "")],
-    "net/store.py": [
+    "net/protocol/record/file_format.py": [("zlib.crc32(size.to_bytes(4)) != size_sum or ", "")],
+    "net/storage/seat.py": [
         ("            self._check()\n            if isinstance", "            if isinstance"),
         ("file.truncate(file.seek(self._end))", "pass"),
     ],

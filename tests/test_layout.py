@@ -51,7 +51,7 @@ def test_everything_but_the_unix_driver_and_the_gateway_imports_without_unix_cal
     script = f"""if True:
         import asyncio, getpass, importlib, multiprocessing.connection, os, signal, sys
         import textual.app, zeroconf.asyncio  # these choose their own ways by platform
-        import net.locking  # and so does this; `mypy --platform win32` checks its other branch
+        import net.storage.lock  # and so does this; `mypy --platform win32` checks its other branch
         sys.modules.update(dict.fromkeys(["fcntl", "termios", "tty", "pty", "pwd", "resource"]))
         del signal.SIGHUP, signal.SIGWINCH, os.openpty, os.fork, os.getuid
         for name in {sorted(set(names).difference(unix))}:

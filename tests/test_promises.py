@@ -13,9 +13,9 @@ from typing import get_args
 import pytest
 
 import anthill as api
-from net.home import Home
-from net.notes import Address
-from net.store import SeatFolder, read_record
+from net.protocol.record.notes import Address
+from net.storage.home import Home
+from net.storage.seat import SeatFolder, read_record
 from tui.gateway.server import host_key
 from tui.gateway.ticket import Ticket
 from tui.settings import Settings, load

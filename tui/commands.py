@@ -50,7 +50,7 @@ def options_of(args: Args) -> Options:
 
 
 async def _list(args: Args) -> None:
-    from net.listing import Browser
+    from net.lan.browser import Browser
     from tui.flow import NO_TABLES, describe_table
 
     shown: set[str] = set()

@@ -1,8 +1,8 @@
 """Whose hand this terminal may show."""
 
 from anthill.view import NOBODY, View
-from net.peer import Peer
-from net.table import Table
+from net.protocol.lockstep.peer import Peer
+from net.session.table import Table
 
 
 class Curtain:

@@ -8,14 +8,14 @@ from contextlib import AsyncExitStack
 from enum import StrEnum
 from pathlib import Path
 
-from net.addresses import DEFAULT_PORT, own_addresses
 from net.errors import TableError
-from net.home import Home
-from net.listing import Browser
-from net.opening import Player, Wishes
-from net.pilot import Habits
-from net.table import Lan
-from net.transport import cannot_listen, listening_socket
+from net.lan.addresses import DEFAULT_PORT, own_addresses
+from net.lan.browser import Browser
+from net.lan.tcp import cannot_listen, listening_socket
+from net.session.bot_runner import Habits
+from net.session.launcher import Player, Wishes
+from net.session.table import Lan
+from net.storage.home import Home
 from tui import settings, terminal
 from tui.output import say
 

@@ -7,15 +7,15 @@ from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum
 from pathlib import Path
 
-from net import report
-from net.addresses import parse_address
 from net.errors import FULL, STARTED, TO_WATCH, PasswordError, SeatTakenError, TableError
-from net.header import typed_game_id
-from net.home import SavedSeat, describe
-from net.listing import Browser, Listing, ask
-from net.opening import Player
-from net.store import SeatFolder, read_record
-from net.table import Table
+from net.lan.addresses import parse_address
+from net.lan.browser import Browser, Listing, ask
+from net.protocol.record.header import typed_game_id
+from net.session.launcher import Player
+from net.session.table import Table
+from net.storage import desync_report as report
+from net.storage.home import SavedSeat, describe
+from net.storage.seat import SeatFolder, read_record
 from net.text import printable, same_name
 from tui import words
 from tui.prompts.base import Prompt

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from net.errors import TableError
-from net.listing import Browser, Listing
-from net.lobby import HostLobby
-from net.peer import Peer
-from net.table import Table
+from net.lan.browser import Browser, Listing
+from net.protocol.lobby.host import HostLobby
+from net.protocol.lockstep.peer import Peer
+from net.session.table import Table
 from tui.flow import Coach, Front, Next
 from tui.output import complain, emit
 from tui.records import emit_over, phase_fields, print_json

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from anthill.actions import Ask, Call
-from net.table import Table
+from net.session.table import Table
 from tui import status
 from tui.flow import Next
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from anthill.bots import LEVELS
 from anthill.options import PRESETS
 from net.errors import TableError
-from net.header import Plan, Seat
-from net.opening import Player, Wishes
+from net.protocol.record.header import Plan, Seat
+from net.session.launcher import Player, Wishes
 from tui import flow, settings
 from tui.flow import CancelledByPlayerError, DesyncError, Front
 from tui.sitting import login_name

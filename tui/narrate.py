@@ -9,8 +9,8 @@ from anthill.actions import Ask, Offer
 from anthill.board import square_name
 from anthill.phases.event import EVENTS, RAIN_PENALTY
 from anthill.view import as_seen_by
-from net.chat import Said
-from net.record import Record
+from net.protocol.links.chat import Said
+from net.protocol.record.chain import Record
 from tui import words
 from tui.words import count
 

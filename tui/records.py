@@ -6,11 +6,11 @@ from anthill.board import SQUARES, square_name
 from anthill.events import Rolled
 from anthill.state import Phase, State
 from net.errors import TableError
-from net.header import typed_game_id
-from net.home import Home
-from net.record import PhaseEnd, Record
-from net.recordfile import Saved
-from net.store import read_record
+from net.protocol.record.chain import PhaseEnd, Record
+from net.protocol.record.file_format import Saved
+from net.protocol.record.header import typed_game_id
+from net.storage.home import Home
+from net.storage.seat import read_record
 from tui import words
 from tui.output import complain, emit, say
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from net.errors import RefusedError, TableError
 from net.limits import NAME_CHARACTERS
-from net.store import reported, write_private
+from net.storage.seat import reported, write_private
 from net.text import printable, tidy_name, too_long
 
 THEMES = ("terminal", "dark", "light")

@@ -11,12 +11,12 @@ from contextlib import suppress
 from functools import partial
 
 from anthill.chance import seed_from
-from net.addresses import parse_address
 from net.errors import TableError
-from net.home import Home
-from net.opening import Player, Wishes
-from net.pilot import Habits
-from net.table import Lan, Table
+from net.lan.addresses import parse_address
+from net.session.bot_runner import Habits
+from net.session.launcher import Player, Wishes
+from net.session.table import Lan, Table
+from net.storage.home import Home
 from net.text import tidy_name
 from tui import flow, settings, terminal
 from tui.commands import options_of

@@ -3,12 +3,12 @@
 from anthill.actions import Ask
 from anthill.events import Ended
 from anthill.options import Options
-from net.header import Plan
-from net.lobby import GuestLobby, HostLobby
-from net.notes import Leave, Rematch
-from net.peer import Peer
-from net.record import Record
-from net.table import Table
+from net.protocol.lobby.host import GuestLobby, HostLobby
+from net.protocol.lockstep.peer import Peer
+from net.protocol.record.chain import Record
+from net.protocol.record.header import Plan
+from net.protocol.record.notes import Leave, Rematch
+from net.session.table import Table
 from net.text import printable, same_name
 from tui import words
 from tui.arguments import OPTION_HELP

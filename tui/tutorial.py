@@ -12,10 +12,10 @@ from pathlib import Path
 from anthill.bots.normal import advise
 from anthill.chance import seed_from
 from anthill.options import Options
-from net.home import Home
-from net.opening import Player, Wishes
-from net.pilot import Habits
-from net.table import Table
+from net.session.bot_runner import Habits
+from net.session.launcher import Player, Wishes
+from net.session.table import Table
+from net.storage.home import Home
 from tui.flow import Front
 from tui.prompts.base import Prompt
 from tui.prompts.fight import AttackPrompt, DefendPrompt, MoveInPrompt

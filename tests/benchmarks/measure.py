@@ -1,8 +1,8 @@
 from statistics import median
 
 from anthill import Options
-from net.home import Home
-from net.recordfile import Opening, Written
+from net.protocol.record.file_format import Opening, Written
+from net.storage.home import Home
 from tests.support.playing import peaceful
 from tests.support.world import GAME, World
 

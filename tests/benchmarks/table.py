@@ -13,11 +13,11 @@ from statistics import median
 
 import msgpack
 
-from net.home import Home
-from net.opening import Player
-from net.pilot import Habits
-from net.store import SeatFolder
-from net.table import Lan
+from net.session.bot_runner import Habits
+from net.session.launcher import Player
+from net.session.table import Lan
+from net.storage.home import Home
+from net.storage.seat import SeatFolder
 from tests.benchmarks.measure import in_turn, row, saved_game
 from tests.support.commands import Process
 from tests.support.playing import peaceful

@@ -70,7 +70,7 @@ def test_avahi_sees_our_tables(anthill, lan, needs, tmp_path):
 
 SLOW_TO_ANNOUNCE = """
 import asyncio
-from net.discovery import Discovery
+from net.lan.mdns import Discovery
 announce = Discovery.announce
 async def late(*arguments):
     await asyncio.sleep(3)
@@ -79,7 +79,7 @@ Discovery.announce = late
 """
 SLOW_TO_ANSWER = """
 import asyncio
-from net.transport import _Connection
+from net.lan.tcp import _Connection
 receive = _Connection.data_received
 def late(*arguments):
     asyncio.get_running_loop().call_later(0.9, receive, *arguments)

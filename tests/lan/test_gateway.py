@@ -8,8 +8,8 @@ import tempfile
 
 import pytest
 
-from net import wire
-from net.notes import Address
+from net.protocol.record.notes import Address
+from net.protocol.wire import codec as wire
 from tests.support import ssh
 from tests.support.commands import Process
 from tests.support.playing import finish, play_until

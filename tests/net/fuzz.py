@@ -18,8 +18,8 @@ BREAK = b"\xc1\xc1"  # between items; msgpack never uses this byte
 
 
 def records(data):
-    from net import recordfile
     from net.errors import RefusedError
+    from net.protocol.record import file_format as recordfile
 
     framed = recordfile.PREAMBLE
     for body in data[1:].split(BREAK):
@@ -31,13 +31,13 @@ def records(data):
 
 def frames(data):
     """The parser alone, down to the bodies of signed messages: far faster than a whole table."""
-    from net import wire
     from net.errors import RefusedError
-    from net.header import Terms
-    from net.link import Link, frame
-    from net.messages import Greeting
-    from net.notes import Address, Note
-    from net.record import Entry
+    from net.protocol.links.link import Link, frame
+    from net.protocol.links.messages import Greeting
+    from net.protocol.record.chain import Entry
+    from net.protocol.record.header import Terms
+    from net.protocol.record.notes import Address, Note
+    from net.protocol.wire import codec as wire
 
     link = Link(Address("x", 1), False, 0)
     link.key = b"proved"
@@ -53,7 +53,7 @@ def frames(data):
 
 def tables(data):
     """The first byte chooses who receives the rest, and when."""
-    from net.notes import Address
+    from net.protocol.record.notes import Address
 
     kind = data[0] // 2 % 4 if data else 0
     with patch("os.urandom", Random(1).randbytes):
@@ -79,11 +79,12 @@ def _scene(kind):
 
 
 def _trusting(data):
-    return patch("net.keys._loaded") if data[:1] and data[0] % 2 else nullcontext()
+    return patch("net.protocol.wire.keys._loaded") if data[:1] and data[0] % 2 else nullcontext()
 
 
 def record_seeds():
-    from net import recordfile, wire
+    from net.protocol.record import file_format as recordfile
+    from net.protocol.wire import codec as wire
 
     items = [wire.pack(item, recordfile.Item) for item, _ in recordfile._items(SAMPLE.read_bytes())]
     yield b"\0" + SAMPLE.read_bytes()[len(recordfile.PREAMBLE) : 3000]
@@ -94,8 +95,9 @@ def record_seeds():
 
 def table_seeds():
     """Everything that honest peers say in a short game with a takeover."""
-    from net import link, wire
-    from net.messages import Greeting
+    from net.protocol.links import link
+    from net.protocol.links.messages import Greeting
+    from net.protocol.wire import codec as wire
 
     said, frame = [], link.frame
     with (

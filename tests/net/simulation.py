@@ -12,9 +12,11 @@ from random import Random
 from unittest.mock import patch
 
 from anthill.options import Options
-from net import keys, node, recordfile
-from net.messages import Purpose
-from net.notes import Address, Leave, Vote
+from net.protocol.links import node
+from net.protocol.links.messages import Purpose
+from net.protocol.record import file_format as recordfile
+from net.protocol.record.notes import Address, Leave, Vote
+from net.protocol.wire import keys
 from tests.support.world import World
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from net.addresses import parse_address
+from net.lan.addresses import parse_address
 from net.text import printable, tidy_name, unique_name
 
 

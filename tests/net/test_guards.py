@@ -8,15 +8,24 @@ import pytest
 from anthill import Call, Concede, Discard, Pass
 from anthill.hashing import state_hash
 from anthill.state import Phase
-from net import wire
 from net.errors import RefusedError
-from net.header import Header, Pledge
-from net.keepers import Keepers
-from net.link import frame
-from net.lobby import HostLobby
-from net.messages import Draw, Entries, Greeting, Notes, Proof, Propose, Purpose, Welcome
-from net.notes import Account, Address, Back, Check, Here, Leave, Note, Step, Vote
-from net.record import Handover, Record
+from net.protocol.links.link import frame
+from net.protocol.links.messages import (
+    Draw,
+    Entries,
+    Greeting,
+    Notes,
+    Proof,
+    Propose,
+    Purpose,
+    Welcome,
+)
+from net.protocol.lobby.host import HostLobby
+from net.protocol.record.chain import Handover, Record
+from net.protocol.record.header import Header, Pledge
+from net.protocol.record.keepers import Keepers
+from net.protocol.record.notes import Account, Address, Back, Check, Here, Leave, Note, Step, Vote
+from net.protocol.wire import codec as wire
 from tests.net.test_junk import entry, note
 from tests.support.world import World
 
@@ -83,7 +92,9 @@ def test_nothing_follows_the_end(table):
 
 def test_the_tally_covers_phases_whose_difference_has_gone_by_the_next_decision(table, monkeypatch):
     record = table[1].peer.record
-    monkeypatch.setattr("net.record.state_hash", lambda s: state_hash(s) if s.ask else bytes(16))
+    monkeypatch.setattr(
+        "net.protocol.record.chain.state_hash", lambda s: state_hash(s) if s.ask else bytes(16)
+    )
     assert Record(record.header).tallies[0] != record.tallies[0]
 
 

@@ -10,12 +10,10 @@ from hypothesis import strategies as st
 from anthill.actions import Action, Discard, Meld, Pass
 from anthill.cards import DECK
 from anthill.options import Options
-from net import limits, wire
+from net import limits
 from net.errors import RefusedError
-from net.header import Plan, Seat
-from net.keys import Key
-from net.link import frame
-from net.messages import (
+from net.protocol.links.link import frame
+from net.protocol.links.messages import (
     Bye,
     Chat,
     Entries,
@@ -29,8 +27,11 @@ from net.messages import (
     Purpose,
     Remark,
 )
-from net.notes import Address, Leave, Note, Vote
-from net.record import Handover
+from net.protocol.record.chain import Handover
+from net.protocol.record.header import Plan, Seat
+from net.protocol.record.notes import Address, Leave, Note, Vote
+from net.protocol.wire import codec as wire
+from net.protocol.wire.keys import Key
 from tests.net import fuzz
 from tests.support.world import GAME, World
 
@@ -201,7 +202,7 @@ def test_a_peer_that_stops_reading_costs_bounded_memory(table):
 
 def test_a_record_has_a_longest_length(table, monkeypatch):
     _, host, *_ = table
-    monkeypatch.setattr("net.record.RECORD_ENTRIES", 0)
+    monkeypatch.setattr("net.protocol.record.chain.RECORD_ENTRIES", 0)
     with pytest.raises(RefusedError, match="too long"):
         host.peer.record.add(host.peer.record.sign(host.key, Discard()))
 

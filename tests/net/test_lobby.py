@@ -2,11 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from net import limits, link, wire
+from net import limits
 from net.errors import PasswordError, RefusedError
-from net.header import Header, Pledge
-from net.keys import password_key
-from net.messages import Greeting, Hello, Purpose
+from net.protocol.links import link
+from net.protocol.links.messages import Greeting, Hello, Purpose
+from net.protocol.record.header import Header, Pledge
+from net.protocol.wire import codec as wire
+from net.protocol.wire.keys import password_key
 from tests.support.world import World
 
 

@@ -6,10 +6,12 @@ from anthill.cards import DECK
 from anthill.options import Options
 from anthill.phases import scout
 from anthill.state import Phase
-from net import limits, recordfile, report
+from net import limits
 from net.errors import RefusedError, TableError
-from net.messages import Purpose
-from net.peer import Peer
+from net.protocol.links.messages import Purpose
+from net.protocol.lockstep.peer import Peer
+from net.protocol.record import file_format as recordfile
+from net.storage import desync_report as report
 from tests.support.world import World
 
 

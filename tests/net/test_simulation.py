@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from net import handover
-from net.keepers import Keepers
+from net.protocol.lockstep import takeover as handover
+from net.protocol.record.keepers import Keepers
 from tests.net.simulation import simulate
 
 

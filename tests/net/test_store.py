@@ -2,12 +2,14 @@ import stat
 
 import pytest
 
-from net import limits, locking, recordfile
+from net import limits
 from net.errors import RefusedError, SeatTakenError, TableError
-from net.home import Home
-from net.keys import Signed
-from net.recordfile import Opening, Written
-from net.store import SeatFolder, read_record
+from net.protocol.record import file_format as recordfile
+from net.protocol.record.file_format import Opening, Written
+from net.protocol.wire.keys import Signed
+from net.storage import lock as locking
+from net.storage.home import Home
+from net.storage.seat import SeatFolder, read_record
 from tests.support.world import GAME, World
 
 

@@ -11,13 +11,13 @@ from anthill.bots import Bot
 from anthill.chance import seed_from
 from anthill.options import Options
 from net.errors import SeatTakenError, TableError
-from net.home import Home
-from net.listing import Browser, ask
-from net.notes import Address
-from net.opening import Player, Wishes
-from net.pilot import Habits
-from net.store import SeatFolder
-from net.table import Lan
+from net.lan.browser import Browser, ask
+from net.protocol.record.notes import Address
+from net.session.bot_runner import Habits
+from net.session.launcher import Player, Wishes
+from net.session.table import Lan
+from net.storage.home import Home
+from net.storage.seat import SeatFolder
 from tests.support.playing import peaceful
 
 HERE = "127.0.0.1"

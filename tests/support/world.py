@@ -7,14 +7,14 @@ from random import Random
 from anthill.bots.normal import advise
 from anthill.bots.random import RandomBot
 from anthill.options import Options
-from net import recordfile
-from net.header import Plan, Seat
-from net.keys import Key, Lock
-from net.lobby import GuestLobby, HostLobby, with_bot
-from net.messages import Purpose
-from net.node import Node
-from net.notes import Address
-from net.peer import Peer
+from net.protocol.links.messages import Purpose
+from net.protocol.links.node import Node
+from net.protocol.lobby.host import GuestLobby, HostLobby, with_bot
+from net.protocol.lockstep.peer import Peer
+from net.protocol.record import file_format as recordfile
+from net.protocol.record.header import Plan, Seat
+from net.protocol.record.notes import Address
+from net.protocol.wire.keys import Key, Lock
 
 GAME = "k3x9pq"
 STEP = 0.25

@@ -2,7 +2,7 @@
 
 import signal
 
-from net.home import Home
+from net.storage.home import Home
 from tests.support.playing import finish
 
 RULES = ("--rounds", 2, "--grace", "--seed", 1, "--first", "ann")

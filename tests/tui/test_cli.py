@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from net.home import Home
+from net.storage.home import Home
 from tests.support.commands import same_game
 from tui import arguments, output
 from tui.cli import main

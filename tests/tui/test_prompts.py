@@ -11,9 +11,9 @@ from anthill.chance import seed_from
 from anthill.events import Event
 from anthill.game import Game
 from anthill.view import as_seen_by
-from net.home import Home
-from net.opening import Player
-from net.pilot import Habits
+from net.session.bot_runner import Habits
+from net.session.launcher import Player
+from net.storage.home import Home
 from tui import hints, tutorial, words
 from tui.narrate import tell
 from tui.plain.moves import preselected

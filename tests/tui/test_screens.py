@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 from textual.events import Key
 
-from net.home import Home
-from net.listing import Browser, Listing
-from net.messages import Sign
-from net.notes import Address
-from net.opening import Player, Wishes
-from net.pilot import Habits
-from net.table import Lan
+from net.lan.browser import Browser, Listing
+from net.protocol.links.messages import Sign
+from net.protocol.record.notes import Address
+from net.session.bot_runner import Habits
+from net.session.launcher import Player, Wishes
+from net.session.table import Lan
+from net.storage.home import Home
 from tui import arguments, sitting
 from tui.cli import Arguments
 from tui.screen import game, moment
@@ -34,7 +34,7 @@ sizes = pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=str)
 def no_clocks(monkeypatch):
     monkeypatch.setattr(game, "_GLANCE_SECONDS", 0)
     monkeypatch.setattr(moment, "_SECONDS", 1e9)
-    monkeypatch.setattr("net.opening.new_game_id", lambda *_: "k3x9pq")
+    monkeypatch.setattr("net.session.launcher.new_game_id", lambda *_: "k3x9pq")
 
 
 class Seen:

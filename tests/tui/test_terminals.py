@@ -9,8 +9,8 @@ import termios
 import pytest
 
 from anthill.events import Fought, Hatched, Traded
-from net.home import Home
-from net.store import read_record
+from net.storage.home import Home
+from net.storage.seat import read_record
 from tests.support.playing import finish, play_until
 from tests.support.terminal import ESC, RIGHT, UP
 

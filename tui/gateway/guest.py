@@ -10,14 +10,15 @@ import sys
 import termios
 from contextlib import suppress
 
-from net import limits, wire
+from net import limits
 from net.errors import TableError
-from net.header import ID_LETTERS
-from net.home import Home
-from net.listing import ask
-from net.opening import Player
-from net.pilot import Habits
-from net.table import Lan, Table
+from net.lan.browser import ask
+from net.protocol.record.header import ID_LETTERS
+from net.protocol.wire import codec as wire
+from net.session.bot_runner import Habits
+from net.session.launcher import Player
+from net.session.table import Lan, Table
+from net.storage.home import Home
 from tui import crash, flow, sitting, status, terminal
 from tui.flow import CancelledByPlayerError, Front
 from tui.gateway.ticket import Ticket

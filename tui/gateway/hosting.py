@@ -8,9 +8,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from net.errors import TableError
-from net.opening import Player
-from net.table import Table
-from net.transport import HANDOVER_SECONDS
+from net.lan.tcp import HANDOVER_SECONDS
+from net.session.launcher import Player
+from net.session.table import Table
 from tui import flow, sitting, words
 from tui.flow import Front
 from tui.output import complain, say

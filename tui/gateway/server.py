@@ -8,14 +8,14 @@ from typing import Any
 import asyncssh
 
 from net import limits
-from net.addresses import own_addresses
 from net.errors import RefusedError
-from net.home import Home
-from net.store import reported, write_private
-from net.table import Table
+from net.lan.addresses import own_addresses
+from net.lan.tcp import claim_port
+from net.observable import Watched
+from net.session.table import Table
+from net.storage.home import Home
+from net.storage.seat import reported, write_private
 from net.text import tidy_name
-from net.transport import claim_port
-from net.watched import Watched
 from tui.gateway.session import Session
 from tui.gateway.ticket import Ticket
 

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 import asyncssh
 
-from net import wire
 from net.errors import RefusedError
+from net.protocol.wire import codec as wire
 from tui.gateway.ticket import Ticket
 
 if TYPE_CHECKING:

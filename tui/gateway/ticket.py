@@ -6,8 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 from unicodedata import category
 
-from net.home import Home
-from net.notes import Address
+from net.protocol.record.notes import Address
+from net.storage.home import Home
 from net.text import tidy_name
 
 

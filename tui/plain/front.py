@@ -5,10 +5,10 @@ from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 
-from net.addresses import parse_address
 from net.errors import TableError
-from net.listing import Browser, Listing, ask
-from net.table import Table
+from net.lan.addresses import parse_address
+from net.lan.browser import Browser, Listing, ask
+from net.session.table import Table
 from tui import output
 from tui.flow import NO_TABLES, CancelledByPlayerError, Coach, Front, Next, describe_table
 from tui.plain import reading

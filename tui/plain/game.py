@@ -5,8 +5,8 @@ from collections.abc import Callable
 from anthill.actions import Ask, IllegalActionError
 from anthill.board import parse_square
 from anthill.view import NOBODY, View
-from net.peer import Peer
-from net.table import Table
+from net.protocol.lockstep.peer import Peer
+from net.session.table import Table
 from tui import hints, leaving, rulebook, status, words
 from tui.curtain import Curtain
 from tui.flow import Coach, Next

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from net.watched import Watched
+from net.observable import Watched
 
 _LONGEST_LINE = 4096
 

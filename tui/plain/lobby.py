@@ -5,9 +5,9 @@ from collections.abc import Callable
 from anthill.bots import LEVELS
 from anthill.options import PRESETS
 from net.errors import RefusedError
-from net.header import Plan
-from net.lobby import GuestLobby, HostLobby
-from net.table import Table
+from net.protocol.lobby.host import GuestLobby, HostLobby
+from net.protocol.record.header import Plan
+from net.session.table import Table
 from net.text import same_name
 from tui import status, words
 from tui.plain.keyboard import Keyboard

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
-from net.table import Table
+from net.session.table import Table
 from tui import rulebook
 from tui.flow import Next
 from tui.narrate import overheard

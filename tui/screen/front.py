@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
-from net.addresses import parse_address
 from net.errors import TableError
-from net.listing import Browser, Listing, ask
-from net.table import Table
-from net.watched import Watched
+from net.lan.addresses import parse_address
+from net.lan.browser import Browser, Listing, ask
+from net.observable import Watched
+from net.session.table import Table
 from tui.flow import CancelledByPlayerError, Coach, Front, Next
 from tui.screen.app import AnthillApp
 from tui.screen.dialogs import Menu, Notice, Question

@@ -4,8 +4,8 @@ import math
 import time
 
 from anthill.view import NOBODY
-from net.peer import Peer
-from net.table import Table
+from net.protocol.lockstep.peer import Peer
+from net.session.table import Table
 from tui import leaving, rulebook, status, words
 from tui.curtain import Curtain
 from tui.flow import Coach, Next

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from anthill.bots import LEVELS
 from anthill.options import PRESETS
-from net.header import Plan
-from net.lobby import GuestLobby, HostLobby
-from net.table import Table
+from net.protocol.lobby.host import GuestLobby, HostLobby
+from net.protocol.record.header import Plan
+from net.session.table import Table
 from tui import rulebook, status
 from tui.flow import Next
 from tui.narrate import Told

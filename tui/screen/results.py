@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from anthill.state import State
 from anthill.view import NOBODY, view_of
-from net.record import Record
+from net.protocol.record.chain import Record
 from tui import status, words
 from tui.narrate import Told
 from tui.screen import side

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
 from net.limits import CHAT_CHARACTERS
-from net.table import Table
+from net.session.table import Table
 from tui.narrate import Told, overheard
 from tui.prompts.base import Keys
 from tui.screen.dialogs import Draft

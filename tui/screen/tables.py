@@ -1,6 +1,6 @@
 """The tables on the LAN, to pick one from."""
 
-from net.listing import Browser
+from net.lan.browser import Browser
 from tui.flow import NO_TABLES, describe_table
 from tui.screen.dialogs import framed, moved, option_rows
 from tui.screen.page import Page

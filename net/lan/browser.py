@@ -1,0 +1,131 @@
+"""Which tables are live. A killed host stays in mDNS for many minutes, so each one is asked."""
+
+import asyncio
+import socket
+from dataclasses import replace
+from typing import NamedTuple, Self
+
+from net.errors import RefusedError, TableError, socket_trouble
+from net.observable import Watched
+from net.protocol.links.link import Link, VersionError
+from net.protocol.links.messages import Bye, Hello, Purpose, Sign, Welcome
+from net.protocol.record.notes import Address
+from net.text import printable
+
+_MOST_LEADS = 256
+
+
+class Listing(NamedTuple):
+    sign: Sign
+    address: Address
+
+
+class OtherVersionError(TableError):
+    pass
+
+
+async def ask(address: Address, bind: str | None, seconds: float = 4) -> Listing:
+    """The sign of the table at an address, or a TableError that says what to try."""
+    link = Link(address, True, 0)
+    link.send(Hello("", bytes(32), b"", "", Purpose.ASK, False))
+    try:
+        async with asyncio.timeout(seconds):
+            reader, writer = await asyncio.open_connection(
+                address.host, address.port, local_addr=(bind, 0) if bind else None
+            )
+            try:
+                writer.write(link.drain(0))
+                while data := await reader.read(4096):
+                    for message in link.receive(data, 0):
+                        if isinstance(message, Welcome):
+                            host = printable(message.sign.host)
+                            return Listing(replace(message.sign, host=host), address)
+                        if isinstance(message, Bye):
+                            raise RefusedError("a player is there, but not a table's host")
+            finally:
+                writer.close()
+        why = "it hung up. If that is an `ssh -L` tunnel, no table is open at its far end"
+    except VersionError as error:
+        raise OtherVersionError(str(error)) from None
+    except TimeoutError:
+        why = "no answer. A firewall may block the port, or the Wi-Fi may keep its guests apart"
+    except ConnectionRefusedError:
+        why = "nothing listens there. Is the table open, and is that the port in its lobby?"
+    except (socket.gaierror, ValueError):
+        why = "that name is unknown here. Try the address that the host's lobby shows"
+    except OSError as error:
+        reason = socket_trouble(error)
+        why = f"{reason}. Are you on the same network{f' (with --bind {bind})' if bind else ''}?"
+    except RefusedError as error:
+        why = str(error)
+    raise TableError(f"No table at {address}: {why}{'' if why.endswith('?') else '.'}")
+
+
+class Browser(Watched):
+    """Keeps the list of live tables up to date while it is open."""
+
+    def __init__(self, bind: str | None) -> None:
+        super().__init__()
+        self._bind = bind
+        self._watching: dict[Address, asyncio.Task[None]] = {}
+        self._unanswered: dict[Address, str] = {}  # each new lead's game
+        self._live: dict[Address, Listing] = {}
+        self._problems: dict[Address, tuple[str, TableError]] = {}
+
+    async def __aenter__(self) -> Self:
+        from net.lan.mdns import Discovery
+
+        self._discovery = Discovery(self._bind)
+        self._discovery.browse(self._found)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._watching.values():
+            task.cancel()
+        await self._discovery.close()
+
+    @property
+    def tables(self) -> list[Listing]:
+        """One for each game, at the address that answered first; open lobbies come first."""
+        games = {listing.sign.game: listing for listing in reversed(self._live.values())}
+        return sorted(games.values(), key=lambda listing: (listing.sign.started, listing.sign.game))
+
+    @property
+    def all_answered(self) -> bool:
+        """Every game that was announced has either shown its sign, or failed to."""
+        return set(self._unanswered.values()) <= {listing.sign.game for listing in self.tables}
+
+    @property
+    def troubles(self) -> list[str]:
+        """Why a table that a player expects may be missing."""
+        live = {listing.sign.game for listing in self._live.values()}
+        problems = {game: str(error) for game, error in self._problems.values() if game not in live}
+        return [trouble for trouble in (self._discovery.trouble, *problems.values()) if trouble]
+
+    @property
+    def other_version(self) -> TableError | None:
+        errors = (error for _, error in self._problems.values())
+        return next((error for error in errors if isinstance(error, OtherVersionError)), None)
+
+    def _found(self, game: str, addresses: list[Address]) -> None:
+        for address in addresses:
+            if address not in self._watching and len(self._watching) < _MOST_LEADS:
+                self._unanswered[address] = game
+                self._watching[address] = asyncio.create_task(self._watch(game, address))
+
+    async def _watch(self, game: str, address: Address) -> None:
+        while True:
+            before = self.tables, self.troubles
+            try:
+                self._live[address] = await ask(address, self._bind, 2)
+                self._problems.pop(address, None)
+            except TableError as error:
+                # One that answered before has simply closed.
+                if self._live.pop(address, None):
+                    game = ""
+                if game:
+                    self._problems[address] = (game, error)
+            first = self._unanswered.pop(address, None) is not None
+            if first or (self.tables, self.troubles) != before:
+                self.notify()
+            await asyncio.sleep(1)

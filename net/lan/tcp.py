@@ -1,0 +1,173 @@
+"""The node's shell on real sockets: asyncio TCP."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import Callable
+from typing import cast
+
+from net.errors import TableError, socket_trouble
+from net.lan.addresses import DEFAULT_PORT, own_addresses
+from net.protocol.links.link import Link
+from net.protocol.links.node import Node
+from net.protocol.record.notes import Address
+
+HANDOVER_SECONDS = 5.0
+_REDIAL_SECONDS = 1.0
+_CONNECT_SECONDS = 3.0
+_GOODBYE_SECONDS = 0.5
+
+
+def listening_socket(bind: str | None, port: int) -> socket.socket:
+    if bind is None and socket.has_dualstack_ipv6():
+        return socket.create_server(("::", port), family=socket.AF_INET6, dualstack_ipv6=True)
+    family = socket.AF_INET6 if bind and ":" in bind else socket.AF_INET
+    return socket.create_server((bind or "", port), family=family)
+
+
+def cannot_listen(error: OSError, bind: str | None, port: int | None) -> TableError:
+    if error.errno == errno.EADDRNOTAVAIL:
+        return TableError(f"Cannot listen on {bind}: it is not one of this machine's addresses.")
+    return TableError(f"Cannot listen on port {port or DEFAULT_PORT}: {socket_trouble(error)}.")
+
+
+async def claim_port(bind: str | None, port: int | None, wait: float) -> socket.socket:
+    """`wait` gives a lingering process, whose seat we have just taken, time to let go."""
+    while True:
+        try:
+            return listening_socket(bind, DEFAULT_PORT if port is None else port)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE or (port is not None and wait <= 0):
+                raise cannot_listen(error, bind, port) from None
+        if port is None:
+            port = 0
+        else:
+            await asyncio.sleep(0.1)
+            wait -= 0.1
+
+
+class Transport:
+    def __init__(self, node: Node, bind: str | None, changed: Callable[[], None]) -> None:
+        self.node, self.bind, self.changed = node, bind, changed
+        self.port = 0
+        self.connections: set[_Connection] = set()
+        self._server: asyncio.Server | None = None
+        self._dialling: dict[Address, asyncio.Task[None]] = {}
+        self._dialled_at: dict[Address, float] = {}
+
+    async def listen(self, port: int | None, wait: float) -> None:
+        listener = await claim_port(self.bind, port, wait)
+        self.port = listener.getsockname()[1]
+        self.look_around()
+        loop = asyncio.get_running_loop()
+        self._server = await loop.create_server(lambda: _Connection(self, None), sock=listener)
+
+    def look_around(self) -> None:
+        """A laptop's addresses change as it moves between networks."""
+        if self.port:
+            self.node.listening = tuple(Address(ip, self.port) for ip in own_addresses(self.bind))
+
+    def dial(self) -> None:
+        now = self.node.now
+        self._dialled_at = {a: t for a, t in self._dialled_at.items() if now - t < _REDIAL_SECONDS}
+        busy = {link.address for link in self.node.links if link.dialled}
+        for address in self.node.stage.wanted():
+            if not (address in busy or address in self._dialling or address in self._dialled_at):
+                self._dialled_at[address] = now
+                self._dialling[address] = asyncio.create_task(self._dial(address))
+
+    async def _dial(self, address: Address) -> None:
+        try:
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                await asyncio.get_running_loop().create_connection(
+                    lambda: _Connection(self, address),
+                    address.host,
+                    address.port,
+                    local_addr=(self.bind, 0) if self.bind else None,
+                )
+        except (OSError, ValueError):
+            pass  # it is dialled again while it is wanted
+        finally:
+            del self._dialling[address]
+
+    def flush(self) -> None:
+        for connection in list(self.connections):
+            connection.flush()
+
+    async def close(self) -> None:
+        if self._server:
+            self._server.close()
+        for task in self._dialling.values():
+            task.cancel()
+        closing = [connection.closed for connection in self.connections]
+        self.flush()
+        for connection in list(self.connections):
+            connection.hang_up()
+        if closing:
+            await asyncio.wait(closing, timeout=2 * _GOODBYE_SECONDS)
+
+
+class _Connection(asyncio.Protocol):
+    _socket: asyncio.Transport
+    _link: Link
+
+    def __init__(self, owner: Transport, dialled: Address | None) -> None:
+        self._owner, self._node, self._dialled = owner, owner.node, dialled
+        self._loop = asyncio.get_running_loop()
+        self._paused = False
+        self.closed = self._loop.create_future()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._socket = cast(asyncio.Transport, transport)
+        # asyncio sets this only on sockets that it made itself.
+        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        host, port, *_ = transport.get_extra_info("peername") or ("unknown", 1)
+        self._node.now = self._loop.time()
+        self._link = self._node.connect(self._dialled or Address(host, port), bool(self._dialled))
+        self._owner.connections.add(self)
+        self._owner.flush()
+
+    def data_received(self, data: bytes) -> None:
+        if self in self._owner.connections:
+            self._node.now = self._loop.time()
+            self._node.receive(self._link, data)
+            self._owner.changed()
+
+    def pause_writing(self) -> None:
+        self._paused = True
+
+    def resume_writing(self) -> None:
+        self._paused = False
+        self._loop.call_soon(self._owner.flush)
+
+    def flush(self) -> None:
+        while not self._paused and not self._socket.is_closing():
+            if not (data := self._node.outgoing(self._link)):
+                break
+            self._socket.write(data)
+        if self._link.ending:
+            self.hang_up()
+
+    def hang_up(self) -> None:
+        """Half-close first: a reset could overtake our last words."""
+        if self in self._owner.connections:
+            self._forget()
+            try:
+                self._socket.write_eof()
+            except OSError:
+                self._socket.abort()
+            self._loop.call_later(_GOODBYE_SECONDS, self._abort)
+
+    def _abort(self) -> None:
+        if not self.closed.done():
+            self._socket.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.closed.set_result(None)
+        if self in self._owner.connections:
+            self._forget()
+
+    def _forget(self) -> None:
+        self._owner.connections.discard(self)
+        self._node.disconnect(self._link)
+        self._loop.call_soon(self._owner.changed)

@@ -1,0 +1,1 @@
+"""Connections between processes: frames, the handshake, and the node that owns them."""

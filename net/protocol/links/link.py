@@ -1,0 +1,114 @@
+"""One connection, without its socket: bytes in, messages out, and every buffer capped."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from net import limits
+from net.errors import RefusedError
+from net.protocol.links.messages import Bye, Cause, Greeting, Hello, Message, Ping, Proof, Welcome
+from net.protocol.record.notes import Address
+from net.protocol.wire import codec as wire
+
+
+class VersionError(RefusedError):
+    pass
+
+
+def frame(message: Message | Greeting) -> bytes:
+    body = wire.pack(message, Greeting if isinstance(message, Greeting) else Message)
+    return len(body).to_bytes(4) + body
+
+
+class Link:
+    def __init__(self, address: Address, dialled: bool, now: float) -> None:
+        self.address, self.dialled = address, dialled
+        self.opened = self.heard = self.spoke = now
+        self.hello: Hello | None = None
+        self.welcome: Welcome | None = None
+        self.proof: Proof | None = None  # waiting its turn at the password check
+        self.transcript = b""  # the Hello and the Welcome, byte for byte as they travelled
+        self.key = b""  # the other end's, once proved
+        self.ending: Bye | None = None
+
+        # What the game owes this link is a cursor and a set, never a queue. So a peer that
+        # stops reading costs nothing, and gets only the latest notes when it starts again.
+        self.sent: int | None = None
+        self.owed: dict[tuple[int, type], None] = {}
+
+        self._inbox = bytearray()
+        self._outbox = deque([frame(Greeting())])
+        self._greeted = False
+        self._credit = float(limits.MESSAGE_BURST)
+
+    def receive(self, data: bytes, now: float) -> Iterator[Message]:
+        self.earn((now - self.heard) * limits.MESSAGES_A_SECOND)
+        self.heard = now
+        inbox = self._inbox
+        inbox += data
+        while len(inbox) >= 4 and not self.ending:
+            size = int.from_bytes(inbox[:4])
+            most = limits.FRAME_BYTES if self.key else limits.HELLO_BYTES
+            if size > most:
+                raise RefusedError(
+                    f"a frame of {size} bytes is over the limit of {most}"
+                    if self._greeted
+                    else "the other end does not speak Anthill"
+                )
+            if len(inbox) < 4 + size:
+                return
+            body = bytes(inbox[4 : 4 + size])
+            del inbox[: 4 + size]
+            self.spend(1)
+            if self._greeted:
+                message = wire.unpack(body, Message)
+                self._transcribe(message, body)
+                yield message
+            else:
+                self._compare_versions(wire.unpack(body, Greeting))
+
+    def _transcribe(self, message: Message, body: bytes) -> None:
+        if isinstance(message, Hello | Welcome):
+            self.transcript += body
+
+    def _compare_versions(self, theirs: Greeting) -> None:
+        ours = Greeting()
+        if (theirs.protocol, theirs.rules) != (ours.protocol, ours.rules):
+            raise VersionError(f"That table runs {theirs}, and you run {ours}. Update the older.")
+        self._greeted = True
+
+    def spend(self, messages: float) -> None:
+        self._credit -= messages
+        if self._credit < 0:
+            raise RefusedError(f"over {limits.MESSAGES_A_SECOND} messages a second")
+
+    def earn(self, messages: float) -> None:
+        self._credit = min(limits.MESSAGE_BURST, self._credit + messages)
+
+    def send(self, message: Message) -> None:
+        if len(self._outbox) >= limits.QUEUED_MESSAGES:
+            self._outbox.clear()
+            self.close("you stopped reading")
+        if not self.ending:
+            self._outbox.append(framed := frame(message))
+            self._transcribe(message, framed[4:])
+
+    def close(self, reason: str, cause: Cause = Cause.PASSING) -> None:
+        if not self.ending:
+            self.ending = Bye(reason, cause)
+            self._outbox.append(frame(self.ending))
+
+    def tick(self, now: float) -> None:
+        if not self.key:
+            if now - self.opened > limits.HELLO_SECONDS:
+                self.close(f"no hello within {limits.HELLO_SECONDS:.0f} seconds")
+        elif now - self.heard > limits.SILENCE_SECONDS:
+            self.close("the link went silent")
+        elif now - self.spoke >= limits.PING_SECONDS and not self._outbox:
+            self.send(Ping())
+
+    def drain(self, now: float) -> bytes:
+        if not self._outbox:
+            return b""
+        data, self.spoke = b"".join(self._outbox), now
+        self._outbox.clear()
+        return data

@@ -1,0 +1,198 @@
+"""What travels on a link. Plain dataclasses: frozen ones take twice as long to import."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from anthill import __version__
+from anthill.hashing import RULES_VERSION
+from net.limits import CHAT_CHARACTERS, NAME_CHARACTERS
+from net.protocol.record.header import GAME_ID, Header, Plan, Pledge
+from net.protocol.wire import codec as wire
+from net.protocol.wire.keys import Signed
+from net.text import printable
+
+PROTOCOL_VERSION = 2
+
+# ---- Opening a link
+
+
+@dataclass
+class Greeting:
+    """The first frame from both ends. Its shape never changes, so any two releases can tell."""
+
+    protocol: int = PROTOCOL_VERSION
+    rules: int = RULES_VERSION
+    release: str = __version__
+
+    def __str__(self) -> str:
+        return (
+            f"Anthill {printable(self.release[:20])} (protocol {self.protocol}, rules {self.rules})"
+        )
+
+
+class Purpose(StrEnum):
+    ASK = "ask"  # only wants the sign
+    PLAY = "play"
+    WATCH = "watch"
+
+
+@dataclass
+class Hello:
+    game: str  # or "" for whichever table is here
+    key: bytes
+    nonce: bytes
+    name: str
+    purpose: Purpose
+    has_record: bool
+
+    def __post_init__(self) -> None:
+        if len(self.key) != 32 or len(self.name) > NAME_CHARACTERS:
+            raise ValueError(f"a key has 32 bytes, and a name {NAME_CHARACTERS} characters at most")
+
+
+@dataclass
+class Sign:
+    """All that a stranger may know of a table."""
+
+    game: str
+    host: str
+    seats: int
+    taken: int
+    started: bool
+    password: bool
+
+    def __post_init__(self) -> None:
+        if not GAME_ID.fullmatch(self.game) or len(self.host) > NAME_CHARACTERS:
+            raise ValueError("bad game id or name")
+
+
+@dataclass
+class Welcome:
+    sign: Sign
+    key: bytes
+    nonce: bytes
+    salt: bytes  # empty unless the caller must show the password
+
+
+@dataclass
+class Proof:
+    """Signatures over the Hello and the Welcome: by one's own key, and by the password's."""
+
+    signature: bytes
+    password: bytes = b""
+
+
+class Cause(StrEnum):
+    PASSING = "passing"  # worth dialling again
+    FINAL = "final"
+    PASSWORD = "password"
+
+
+@dataclass
+class Bye:
+    reason: str
+    cause: Cause = Cause.PASSING
+
+
+@dataclass
+class Ping:
+    pass
+
+
+# ---- In the lobby: Seating, then Draw, Commit, Propose, Pledge and Header to start
+
+
+@dataclass
+class Seating:
+    plan: Plan
+    size: int
+
+    def __post_init__(self) -> None:
+        if not len(self.plan.seats) <= self.size <= 4:
+            raise ValueError("a table has four seats at most")
+
+
+@dataclass
+class Draw:
+    attempt: int
+
+
+@dataclass
+class Commit:
+    attempt: int
+    commitment: bytes
+
+
+@dataclass
+class Propose:
+    terms: bytes
+
+
+# ---- In the game
+
+
+@dataclass
+class Have:
+    """Send me what follows. The one way to catch up, for players and watchers alike."""
+
+    length: int
+    era: bytes
+
+
+@dataclass
+class Entries:
+    entries: tuple[Signed, ...]
+
+
+@dataclass
+class Notes:
+    notes: tuple[Signed, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.notes) > 32:
+            raise ValueError("too many notes")
+
+
+# ---- Anywhere
+
+
+@dataclass
+class Remark:
+    key: bytes
+    name: str
+    nonce: bytes
+    text: str
+
+    def __post_init__(self) -> None:
+        if len(self.text) > CHAT_CHARACTERS or len(self.name) > NAME_CHARACTERS:
+            raise ValueError(f"a chat line has {CHAT_CHARACTERS} characters at most")
+
+
+@dataclass
+class Chat:
+    remark: Signed
+
+
+Message = (
+    Hello | Welcome | Proof | Bye | Ping | Seating | Draw | Commit | Propose | Pledge | Header
+    | Have | Entries | Notes | Chat
+)  # fmt: skip
+wire.set_tags(
+    {
+        Hello: "Hello",
+        Welcome: "Welcome",
+        Proof: "Proof",
+        Bye: "Bye",
+        Ping: "Ping",
+        Seating: "Seating",
+        Draw: "Draw",
+        Commit: "Commit",
+        Propose: "Propose",
+        Pledge: "Pledge",
+        Header: "Header",
+        Have: "Have",
+        Entries: "Entries",
+        Notes: "Notes",
+        Chat: "Chat",
+    }
+)

@@ -1,0 +1,1 @@
+"""Before the game: the one time that there is a host."""

@@ -1,0 +1,1 @@
+"""Values as bytes, and who signed them."""

@@ -1,0 +1,80 @@
+"""Where games, settings and logs live, and the games that are there."""
+
+import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from net.errors import RefusedError
+from net.limits import FRAME_BYTES
+from net.protocol.record import file_format as recordfile
+from net.protocol.record.header import Terms
+from net.protocol.wire.keys import Key
+from net.storage.seat import SeatFolder, private_folder, reported
+from net.text import printable
+
+
+class SavedSeat(NamedTuple):
+    folder: SeatFolder
+    terms: Terms | None  # None if the record is missing or damaged
+    owner: bytes
+    played: float
+
+    @property
+    def name(self) -> str:
+        seats = self.terms.plan.seats if self.terms else ()
+        return next((printable(seat.name) for seat in seats if seat.key == self.owner), "")
+
+    @property
+    def watching(self) -> bool:
+        return self.terms is not None and self.owner not in self.terms.keys
+
+
+class Home:
+    def __init__(self, root: Path | None = None) -> None:
+        if root is None and (chosen := os.environ.get("ANTHILL_HOME", "").strip()):
+            root = Path(chosen).expanduser()
+        if root is None:
+            from platformdirs import PlatformDirs
+
+            places = PlatformDirs("anthill", appauthor=False)
+            self.data, config = places.user_data_path, places.user_config_path
+            self.logs = places.user_log_path
+        else:
+            self.data = config = root.absolute()
+            self.logs = self.data / "logs"
+        self.games = self.data / "games"
+        self.settings = config / "settings.toml"
+
+    def check_writable(self) -> None:
+        """Fail now, and not when three friends are waiting for the game to start."""
+        with reported("save games in", self.games):
+            private_folder(self.games)
+            with tempfile.TemporaryFile(dir=self.games, buffering=0) as file:
+                file.write(b"ant")
+
+    def new_seat(self, game: str, key: Key) -> SeatFolder:
+        folder = SeatFolder(self.games / f"{game}-{key.public[:4].hex()}")
+        folder.save_key(key)
+        folder.take()
+        return folder
+
+    def saved(self, game: str | None = None) -> list[SavedSeat]:
+        """What we keep of one game, of all (`*`), or of the unfinished ones; the latest first."""
+        folders = (SeatFolder(key.parent) for key in self.games.glob(f"{game or '*'}-*/key"))
+        wanted = (f for f in folders if game or (not f.done and f.record.exists()))
+        return sorted(map(describe, wanted), key=lambda seat: -seat.played)
+
+    def seats(self, game: str | None = None) -> list[SavedSeat]:
+        """As `saved`, less the games that we only watched."""
+        return [seat for seat in self.saved(game) if not seat.watching]
+
+
+def describe(folder: SeatFolder) -> SavedSeat:
+    played = 0.0
+    with suppress(OSError, RefusedError), folder.record.open("rb") as file:
+        played = os.fstat(file.fileno()).st_mtime
+        opening = recordfile.opening_of(file.read(FRAME_BYTES // 8))
+        return SavedSeat(folder, opening.header.open(), opening.owner, played)
+    return SavedSeat(folder, None, b"", played)
