@@ -7,7 +7,7 @@ import re
 import tempfile
 
 from tests.support.commands import ROOT
-from tui import rulebook
+from tui.text import rulebook
 
 CELL, LINE = 9, 18
 

@@ -10,7 +10,9 @@ import pytest
 from net import limits
 from tests import pages
 from tests.support.commands import ROOT
-from tui import arguments, settings, status
+from tui import settings
+from tui.cli import arguments
+from tui.text import status
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -47,7 +47,7 @@ def test_everything_but_the_unix_driver_and_the_gateway_imports_without_unix_cal
         for package in ("anthill", "net", "tui")
         for path in (ROOT / package).rglob("*.py")
     ]
-    unix = ("tui.screen.driver", "tui.gateway.guest", "tui.gateway.server", "tui.gateway.session")
+    unix = ("tui.screen.driver", "tui.cli.guest", "tui.ssh.gateway", "tui.ssh.session")
     script = f"""if True:
         import asyncio, getpass, importlib, multiprocessing.connection, os, signal, sys
         import textual.app, zeroconf.asyncio  # these choose their own ways by platform

@@ -16,9 +16,9 @@ import anthill as api
 from net.protocol.record.notes import Address
 from net.storage.home import Home
 from net.storage.seat import SeatFolder, read_record
-from tui.gateway.server import host_key
-from tui.gateway.ticket import Ticket
 from tui.settings import Settings, load
+from tui.ssh.gateway import host_key
+from tui.ssh.ticket import Ticket
 
 SAMPLES = Path(__file__).parent / "samples"
 RECORDS = sorted(SAMPLES.glob("*/*.anthill"))

@@ -12,7 +12,7 @@ from anthill.chance import Chance, seed_from
 from anthill.game import Game
 from anthill.match import GIVE_UP_AFTER
 from tests.bots import fit
-from tui.simulate import Series, interval
+from tui.cli.simulate import Series, interval
 
 SKILLED = ["easy", "normal", "hard"]
 EVERYTHING = Options(rounds=18, march=True, long_fights=True, grace=True)

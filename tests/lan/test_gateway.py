@@ -13,7 +13,7 @@ from net.protocol.wire import codec as wire
 from tests.support import ssh
 from tests.support.commands import Process
 from tests.support.playing import finish, play_until
-from tui.gateway.ticket import Ticket
+from tui.ssh.ticket import Ticket
 
 RULES = ("--rounds", 3, "--grace", "--seed", 1, "--ssh", 2222)
 
@@ -122,7 +122,7 @@ def test_a_guest_gets_the_game_and_nothing_else(anthill, lan, tmp_path):
     sent = f"-oSetEnv=ANTHILL_HOME={proof} PYTHONPATH={proof} LC_ALL=../x NO_COLOR=1"
     eve = guest(anthill, "../../eve", "k", flags=[sent, "-A"], TERM="screen")
     eve.see(r"\.\./\.\./eve +you")
-    environment = lan.environment(1, "tui.gateway.guest")
+    environment = lan.environment(1, "tui.cli.guest")
     assert (environment["TERM"], environment["NO_COLOR"]) == ("screen", "1")
     assert not {"LC_ALL", "SSH_AUTH_SOCK"} & environment.keys()
     assert str(proof) not in str(environment)
@@ -162,7 +162,7 @@ def test_the_agent_is_refused(anthill, lan, needs):
         eve.see("request auth-agent-req")
         unix_sockets = subprocess.check_output(lan.command(1, ["ss", "-xl"]), text=True)
         assert "agent" not in unix_sockets
-        assert "SSH_AUTH_SOCK" not in lan.environment(1, "tui.gateway.guest")
+        assert "SSH_AUTH_SOCK" not in lan.environment(1, "tui.cli.guest")
 
 
 def test_a_full_table_offers_watching_and_guests_follow_a_rematch(anthill):
@@ -229,7 +229,7 @@ def test_resume_brings_the_guests_back_with_the_same_host_key(anthill):
 
 def test_a_guest_who_never_answers_is_sent_away(anthill, tmp_path):
     ticket = Ticket("ann", "", "k3x9pq", Address("127.0.0.1", 9), "127.0.0.1", bytes(tmp_path))
-    main = "import tui.gateway.guest as g; g.limits.SSH_ANSWER_SECONDS = 0.1; exit(g.main())"
+    main = "import tui.cli.guest as g; g.limits.SSH_ANSWER_SECONDS = 0.1; exit(g.main())"
     env = anthill.env(ANTHILL_TICKET=wire.pack(ticket).hex(), TERM="dumb")
     guest = anthill.keep(Process([sys.executable, "-c", main], env, subprocess.PIPE))
     assert guest.exit_code() == 1 and "note this code" in guest.text and "too long" in guest.text

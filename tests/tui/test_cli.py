@@ -10,8 +10,8 @@ import pytest
 
 from net.storage.home import Home
 from tests.support.commands import same_game
-from tui import arguments, output
-from tui.cli import main
+from tui.cli import arguments, main
+from tui.console import output
 
 AUTO = ("--json", "--autoplay", "normal")
 RULES = "--rules --rounds --march --long-fights --grace --fair-start --seed"

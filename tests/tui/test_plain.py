@@ -8,7 +8,7 @@ from anthill.board import parse_square
 from anthill.chance import seed_from
 from anthill.game import Game
 from anthill.options import Options
-from tui.plain.moves import EXAMPLES, VERBS, parse
+from tui.plain.parser import EXAMPLES, VERBS, parse
 
 NAMES = ["me", "Sam 2", "Sam"]
 F3, D7, B8, X2, X5 = (Card.of(Kind(k), n) for k, n in ((0, 3), (1, 7), (2, 8), (3, 2), (3, 5)))

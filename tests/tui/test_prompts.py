@@ -14,12 +14,13 @@ from anthill.view import as_seen_by
 from net.session.bot_runner import Habits
 from net.session.launcher import Player
 from net.storage.home import Home
-from tui import hints, tutorial, words
-from tui.narrate import tell
-from tui.plain.moves import preselected
+from tui.flows import tutorial
+from tui.plain.parser import preselected
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
 from tui.screen.rows import wrap
+from tui.text import hints, words
+from tui.text.narration import tell
 
 NAMES = ["ann", "bob", "cy"]
 EVERYTHING = Options(rounds=25, march=True, long_fights=True, grace=True)

@@ -19,8 +19,9 @@ from net.session.bot_runner import Habits
 from net.session.launcher import Player, Wishes
 from net.session.table import Lan
 from net.storage.home import Home
-from tui import arguments, sitting
-from tui.cli import Arguments
+from tui.cli import arguments
+from tui.cli import play as sitting
+from tui.cli.main import Arguments
 from tui.screen import game, moment
 from tui.screen.front import ScreenFront
 from tui.settings import Settings

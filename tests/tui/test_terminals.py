@@ -60,7 +60,9 @@ def test_every_way_out_restores_the_terminal_and_keeps_the_move(game, how):
 
 
 def test_a_crash_is_one_sentence_and_a_log_with_no_hand(anthill):
-    terminal = anthill.terminal(*PLAY, prelude="import tui.hints; tui.hints.hint = lambda v: 1/0")
+    terminal = anthill.terminal(
+        *PLAY, prelude="import tui.text.hints; tui.text.hints.hint = lambda v: 1/0"
+    )
     terminal.see("Your turn")
     terminal.press("i", "Something went wrong")
     assert terminal.exit_code() == 1 and terminal.unrestored() == []
@@ -211,12 +213,12 @@ def test_two_terminals_finish_with_a_trade_a_defence_and_tokens(anthill):
 
 def test_a_hang_up_in_the_middle_of_a_line_is_no_failure(anthill):
     script = """if True:
-        import os, signal, tui.output
+        import os, signal, tui.console.output
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
-        tui.output.say("ready")
+        tui.console.output.say("ready")
         try: os.read(0, 1)
         except OSError: pass
-        tui.output.say("too late")
+        tui.console.output.say("too late")
     """
     terminal = anthill.in_terminal([sys.executable, "-c", script], anthill.env())
     terminal.see("ready")

@@ -9,14 +9,14 @@ from net.errors import TableError
 from net.lan.addresses import parse_address
 from net.lan.browser import Browser, Listing, ask
 from net.session.table import Table
-from tui import output
-from tui.flow import NO_TABLES, CancelledByPlayerError, Coach, Front, Next, describe_table
-from tui.plain import reading
+from tui.console import output
+from tui.flows.joining import NO_TABLES, CancelledByPlayerError, Coach, Front, Next, describe_table
+from tui.flows.playback import Playback
+from tui.plain import describe as reading
 from tui.plain.game import PlainGame
 from tui.plain.keyboard import Keyboard
 from tui.plain.lobby import PlainLobby
-from tui.plain.moves import split
-from tui.playback import Playback
+from tui.plain.parser import split
 from tui.settings import Settings
 
 _QUIT = ("q", "quit", "exit")

@@ -7,14 +7,16 @@ from anthill.board import parse_square
 from anthill.view import NOBODY, View
 from net.protocol.lockstep.peer import Peer
 from net.session.table import Table
-from tui import hints, leaving, rulebook, status, words
-from tui.curtain import Curtain
-from tui.flow import Coach, Next
-from tui.narrate import Story
-from tui.plain import moves, reading
+from tui.flows import leaving
+from tui.flows.hotseat import Curtain
+from tui.flows.joining import Coach, Next
+from tui.plain import describe as reading
+from tui.plain import parser as moves
 from tui.plain.keyboard import Keyboard
 from tui.plain.seated import Seated
 from tui.prompts import prompt_for
+from tui.text import hints, rulebook, status, words
+from tui.text.narration import Story
 
 _HELP = """\
 Enter alone takes the move that is proposed. At any time:

@@ -9,10 +9,10 @@ from net.protocol.lobby.host import GuestLobby, HostLobby
 from net.protocol.record.header import Plan
 from net.session.table import Table
 from net.text import same_name
-from tui import status, words
 from tui.plain.keyboard import Keyboard
-from tui.plain.moves import VERBS
+from tui.plain.parser import VERBS
 from tui.plain.seated import Seated
+from tui.text import status, words
 
 _ANYONE = "say TEXT, rules, quit."
 _HOST = "start, bot LEVEL, remove NAME, first NAME, classic, quick, "

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
 from net.session.table import Table
-from tui import rulebook
-from tui.flow import Next
-from tui.narrate import overheard
+from tui.flows.joining import Next
 from tui.plain.keyboard import Keyboard
-from tui.plain.moves import split
+from tui.plain.parser import split
+from tui.text import rulebook
+from tui.text.narration import overheard
 
 
 class Seated(ABC):

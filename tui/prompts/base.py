@@ -9,7 +9,7 @@ from anthill.actions import Action, IllegalActionError, Pass
 from anthill.cards import Card, Kind
 from anthill.phases.fight import NO_MARCHING
 from anthill.view import View
-from tui import hints
+from tui.text import hints
 
 T = TypeVar("T")
 Keys = list[tuple[str, str]]

@@ -9,8 +9,8 @@ from anthill.bots.normal import advise, plan_march, ranked_attacks
 from anthill.cards import Kind
 from anthill.phases.fight import check_strength
 from anthill.view import View
-from tui import words
 from tui.prompts.base import Keys, Mark, Prompt, turn
+from tui.text import words
 
 
 class AttackPrompt(Prompt):

@@ -10,8 +10,8 @@ from anthill.cards import Kind
 from anthill.phases.event import RAIN_PENALTY
 from anthill.phases.nest import MELD_KINDS, TOKEN_NAMES, totals, why_not
 from anthill.view import View
-from tui import words
 from tui.prompts.base import Keys, Mark, Prompt, turn
+from tui.text import words
 
 
 class MeldPrompt(Prompt):

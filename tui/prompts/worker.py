@@ -8,9 +8,9 @@ from anthill.bots.normal import advise
 from anthill.cards import HAND_LIMIT, Kind
 from anthill.phases.worker import NO_MORE_OFFERS
 from anthill.view import View
-from tui import words
-from tui.narrate import terms_of
 from tui.prompts.base import Keys, Prompt, turn
+from tui.text import words
+from tui.text.narration import terms_of
 
 _TRADING = (
     "A trade is cards for one card, or a gift. Choose the rival, then what you give, then the kind "

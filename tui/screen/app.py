@@ -13,12 +13,12 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui import terminal
+from tui.console import capabilities as terminal
 from tui.screen.page import NO_EDGES, Edges, Page
 from tui.screen.palette import style_of
 from tui.screen.rows import Row, paragraph, tall
 from tui.settings import Settings
-from tui.words import to_ascii
+from tui.text.words import to_ascii
 
 SMALLEST = Size(80, 23)  # tmux takes one of a terminal's 24 rows
 _SAME_KEYS = {"ctrl+j": "enter", "ctrl+h": "backspace"}

@@ -8,7 +8,7 @@ from anthill.board import Terrain
 from anthill.view import View
 from tui.prompts.base import Mark
 from tui.screen.rows import Row
-from tui.words import COLOURS, SIGNS
+from tui.text.words import COLOURS, SIGNS
 
 MARGIN = 2  # for the rows' numbers
 _SIDES = {Mark.SOURCE: "()", Mark.TARGET: "><", Mark.OPEN: "··"}

@@ -11,7 +11,7 @@ from textual.constants import ESCAPE_DELAY
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
-from tui.output import silence
+from tui.console.output import silence
 
 _STALLED_WRITES = 32
 _DRAIN_SECONDS = 0.5

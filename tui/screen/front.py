@@ -9,7 +9,7 @@ from net.lan.addresses import parse_address
 from net.lan.browser import Browser, Listing, ask
 from net.observable import Watched
 from net.session.table import Table
-from tui.flow import CancelledByPlayerError, Coach, Front, Next
+from tui.flows.joining import CancelledByPlayerError, Coach, Front, Next
 from tui.screen.app import AnthillApp
 from tui.screen.dialogs import Menu, Notice, Question
 from tui.screen.game import GamePage
@@ -96,7 +96,7 @@ class ScreenFront(Front):
         return after
 
     async def replay(self, path: Path) -> None:
-        from tui.playback import Playback
+        from tui.flows.playback import Playback
         from tui.screen.replay import ReplayPage
 
         await self.app.show(ReplayPage(Playback(path)))

@@ -6,10 +6,9 @@ import time
 from anthill.view import NOBODY
 from net.protocol.lockstep.peer import Peer
 from net.session.table import Table
-from tui import leaving, rulebook, status, words
-from tui.curtain import Curtain
-from tui.flow import Coach, Next
-from tui.narrate import Story, Told, Tone
+from tui.flows import leaving
+from tui.flows.hotseat import Curtain
+from tui.flows.joining import Coach, Next
 from tui.prompts import prompt_for
 from tui.prompts.base import Keys, Prompt
 from tui.screen import results, side
@@ -20,6 +19,8 @@ from tui.screen.page import ARROWS, NO_EDGES
 from tui.screen.rows import Row
 from tui.screen.scene import Scene
 from tui.screen.seated import SeatedPage
+from tui.text import rulebook, status, words
+from tui.text.narration import Story, Told, Tone
 
 STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 _GLANCE_SECONDS = 0.2  # nobody has read a prompt that appeared by itself this recently

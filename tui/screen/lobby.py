@@ -7,15 +7,15 @@ from anthill.options import PRESETS
 from net.protocol.lobby.host import GuestLobby, HostLobby
 from net.protocol.record.header import Plan
 from net.session.table import Table
-from tui import rulebook, status
-from tui.flow import Next
-from tui.narrate import Told
+from tui.flows.joining import Next
 from tui.prompts.base import Keys, turn
 from tui.screen import side
 from tui.screen.dialogs import Pager, moved
 from tui.screen.rows import Row, fit, indented, paragraph, rule, tall, title_bar
 from tui.screen.seated import SeatedPage
-from tui.words import COLOURS
+from tui.text import rulebook, status
+from tui.text.narration import Told
+from tui.text.words import COLOURS
 
 
 class LobbyPage(SeatedPage):

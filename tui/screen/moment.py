@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from tui.narrate import Told, Tone
+from tui.text.narration import Told, Tone
 
 _SECONDS = 3.0
 _MOST_LINES = 40  # more than this is a catch-up, not a moment

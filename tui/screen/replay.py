@@ -2,8 +2,7 @@
 
 from anthill.cards import Kind
 from anthill.view import View
-from tui import rulebook, words
-from tui.playback import Playback
+from tui.flows.playback import Playback
 from tui.screen import side
 from tui.screen.board import Highlights
 from tui.screen.dialogs import Pager
@@ -11,6 +10,7 @@ from tui.screen.moment import news_in, touched
 from tui.screen.page import ARROWS, Page
 from tui.screen.rows import Row, fit, key_line
 from tui.screen.scene import Scene
+from tui.text import rulebook, words
 
 _STEPS = {
     "right": ("action", 1), "enter": ("action", 1), " ": ("action", 1), "left": ("action", -1),

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from anthill.state import State
 from anthill.view import NOBODY, view_of
 from net.protocol.record.chain import Record
-from tui import status, words
-from tui.narrate import Told
 from tui.screen import side
 from tui.screen.board import short
 from tui.screen.rows import Row, beside, fit, indented, paragraph, tall, title_bar
+from tui.text import status, words
+from tui.text.narration import Told
 
 _AXIS = 4
 _LETTER_EVERY = 8

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from anthill.state import Phase
 from anthill.view import View
-from tui import words
-from tui.narrate import Told
 from tui.prompts.base import Prompt
 from tui.screen import board, hand, side
 from tui.screen.moment import headline
 from tui.screen.page import Edges
 from tui.screen.rows import Row, apart, beside, fit, indented, paragraph, rule, tall
+from tui.text import words
+from tui.text.narration import Told
 
 
 def is_roomy(width: int, height: int) -> bool:

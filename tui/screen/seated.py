@@ -6,11 +6,11 @@ from anthill.actions import IllegalActionError
 from net.errors import RefusedError
 from net.limits import CHAT_CHARACTERS
 from net.session.table import Table
-from tui.narrate import Told, overheard
 from tui.prompts.base import Keys
 from tui.screen.dialogs import Draft
 from tui.screen.page import Page
 from tui.screen.rows import Row, fit, key_line, wrap
+from tui.text.narration import Told, overheard
 
 
 class SeatedPage(Page):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from anthill.view import View
-from tui.narrate import Told, Tone
 from tui.screen.board import short
 from tui.screen.rows import Row, fit, wrap
-from tui.words import COLOURS
+from tui.text.narration import Told, Tone
+from tui.text.words import COLOURS
 
 _INKS = {Tone.TURN: "key", Tone.QUIET: "dim", Tone.NEWS: "", Tone.DETAIL: "", Tone.TALK: "talk"}
 

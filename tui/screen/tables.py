@@ -1,7 +1,7 @@
 """The tables on the LAN, to pick one from."""
 
 from net.lan.browser import Browser
-from tui.flow import NO_TABLES, describe_table
+from tui.flows.joining import NO_TABLES, describe_table
 from tui.screen.dialogs import framed, moved, option_rows
 from tui.screen.page import Page
 from tui.screen.rows import Row, paragraph

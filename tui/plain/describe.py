@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from anthill.board import SQUARES, square_name
 from anthill.view import View
-from tui import words
+from tui.text import words
 
 
 def board(view: View, names: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from anthill.board import square_name
 from anthill.bots.normal import advise
 from anthill.phases.nest import MELD_KINDS, totals
 from anthill.view import View
-from tui import words
+from tui.text import words
 
 _PASSING = {
     Ask.TRADE: "Decline: it would not leave your hand stronger.",

@@ -7,10 +7,11 @@ from anthill.options import PRESETS
 from net.errors import TableError
 from net.protocol.record.header import Plan, Seat
 from net.session.launcher import Player, Wishes
-from tui import flow, settings
-from tui.flow import CancelledByPlayerError, DesyncError, Front
-from tui.sitting import login_name
-from tui.status import likely_length
+from tui import settings
+from tui.cli.play import login_name
+from tui.flows import joining as flow
+from tui.flows.joining import CancelledByPlayerError, DesyncError, Front
+from tui.text.status import likely_length
 
 _TITLE = "Rival ant colonies, for 2 to 4 players."
 
@@ -48,7 +49,7 @@ async def _do(front: Front, player: Player, choice: str) -> None:
     if choice == "settings":
         await _settings(front, player)
     elif choice == "tutorial":
-        from tui.tutorial import teach
+        from tui.flows.tutorial import teach
 
         await teach(front, player)
     elif choice == "play":

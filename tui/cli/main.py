@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from net.errors import TableError
-from tui import arguments
-from tui.output import complain, silence
+from tui.cli import arguments
+from tui.console.output import complain, silence
 
 
 class Arguments(argparse.Namespace):
@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = arguments.parser()
     args = Arguments(**{"usage_error": parser.error, **vars(parser.parse_args(argv))})
     try:
-        from tui import commands
+        from tui.cli import dispatch as commands
 
         commands.run(args)
     except TableError as error:
@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # `anthill rules | head`
         silence(1)
     except Exception as error:
-        from tui.crash import log_crash
+        from tui.cli.crash import log_crash
 
         with suppress(OSError):
             complain(log_crash(error))

@@ -19,10 +19,10 @@ from statistics import median
 from anthill.match import GIVE_UP_AFTER, Result, play
 from anthill.options import Options
 from net.errors import TableError
-from tui import words
-from tui.commands import options_of
-from tui.levels import load_levels
-from tui.output import emit, say
+from tui.cli.dispatch import options_of
+from tui.cli.levels import load_levels
+from tui.console.output import emit, say
+from tui.text import words
 
 _BATCH_SECONDS = 0.1  # long enough to hide the hand-over, short enough for Ctrl+C and the bar
 _BAR = 30

@@ -17,9 +17,9 @@ from net.storage import desync_report as report
 from net.storage.home import SavedSeat, describe
 from net.storage.seat import SeatFolder, read_record
 from net.text import printable, same_name
-from tui import words
 from tui.prompts.base import Prompt
 from tui.settings import Settings
+from tui.text import words
 
 NO_TABLES = (
     "No table is announced here. Has someone run `anthill host`? Guest Wi-Fi, VPNs and firewalls "

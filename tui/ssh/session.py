@@ -15,10 +15,10 @@ import asyncssh
 
 from net.errors import RefusedError
 from net.protocol.wire import codec as wire
-from tui.gateway.ticket import Ticket
+from tui.ssh.ticket import Ticket
 
 if TYPE_CHECKING:
-    from tui.gateway.server import Gateway
+    from tui.ssh.gateway import Gateway
 
 _THEIRS = ("TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
 _OURS = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "HOME")  # to start Python
@@ -149,7 +149,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         try:
             try:
                 process = await asyncio.create_subprocess_exec(
-                    *(sys.executable, "-P", "-m", "tui.gateway.guest"),
+                    *(sys.executable, "-P", "-m", "tui.cli.guest"),
                     stdin=reads,
                     stdout=draws,
                     stderr=draws,

@@ -18,13 +18,15 @@ from net.session.launcher import Player, Wishes
 from net.session.table import Lan, Table
 from net.storage.home import Home
 from net.text import tidy_name
-from tui import flow, settings, terminal
-from tui.commands import options_of
-from tui.flow import CancelledByPlayerError, Front
-from tui.headless import Headless
-from tui.levels import load_levels
-from tui.output import say
-from tui.records import find_record
+from tui import settings
+from tui.cli.dispatch import options_of
+from tui.cli.levels import load_levels
+from tui.cli.replay import find_record
+from tui.console import capabilities as terminal
+from tui.console.output import say
+from tui.flows import joining as flow
+from tui.flows.joining import CancelledByPlayerError, Front
+from tui.jsonl import Headless
 
 Args = argparse.Namespace
 
@@ -45,7 +47,7 @@ def run(args: Args) -> None:
     if args.ssh is None:
         asyncio.run(until_told_to_stop(front, partial(_errand, front, player, args)))
     else:
-        from tui.gateway.hosting import serve
+        from tui.flows.hosting import serve
 
         asyncio.run(serve(front, player, args.ssh, partial(_find_table, front, player, args)))
     if front.farewell and not args.json:
@@ -128,12 +130,12 @@ async def until_told_to_stop(front: Front, errand: Callable[[], Awaitable[None]]
 
 async def _errand(front: Front, player: Player, args: Args) -> None:
     if args.command is None:
-        from tui.menu import menu
+        from tui.flows.menu import menu
 
         await menu(front, player)
         return
     if args.command == "tutorial":
-        from tui.tutorial import teach
+        from tui.flows.tutorial import teach
 
         await teach(front, player)
         return

@@ -19,11 +19,15 @@ from net.session.bot_runner import Habits
 from net.session.launcher import Player
 from net.session.table import Lan, Table
 from net.storage.home import Home
-from tui import crash, flow, sitting, status, terminal
-from tui.flow import CancelledByPlayerError, Front
-from tui.gateway.ticket import Ticket
-from tui.output import say
+from tui.cli import crash
+from tui.cli import play as sitting
+from tui.console import capabilities as terminal
+from tui.console.output import say
+from tui.flows import joining as flow
+from tui.flows.joining import CancelledByPlayerError, Front
 from tui.settings import Settings
+from tui.ssh.ticket import Ticket
+from tui.text import status
 
 
 async def _code(front: Front, ticket: Ticket) -> str:

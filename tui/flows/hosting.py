@@ -11,9 +11,11 @@ from net.errors import TableError
 from net.lan.tcp import HANDOVER_SECONDS
 from net.session.launcher import Player
 from net.session.table import Table
-from tui import flow, sitting, words
-from tui.flow import Front
-from tui.output import complain, say
+from tui.cli import play as sitting
+from tui.console.output import complain, say
+from tui.flows import joining as flow
+from tui.flows.joining import Front
+from tui.text import words
 
 _LAST_LOOK_SECONDS = 10  # at the results, when the host is a script
 
@@ -24,7 +26,7 @@ async def serve(
     if sys.platform == "win32":
         raise TableError("--ssh needs pseudo-terminals, which Windows lacks.")
     with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
-        from tui.gateway.server import Gateway
+        from tui.ssh.gateway import Gateway
 
     gateway = Gateway(player.home, player.lan.bind)
 

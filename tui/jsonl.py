@@ -8,9 +8,9 @@ from net.lan.browser import Browser, Listing
 from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep.peer import Peer
 from net.session.table import Table
-from tui.flow import Coach, Front, Next
-from tui.output import complain, emit
-from tui.records import emit_over, phase_fields, print_json
+from tui.cli.replay import emit_over, phase_fields, print_json
+from tui.console.output import complain, emit
+from tui.flows.joining import Coach, Front, Next
 
 _LINGER_SECONDS = 10  # a player who has just dropped may be back for the last move
 

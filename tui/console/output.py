@@ -9,8 +9,8 @@ import textwrap
 from contextlib import suppress
 
 from net.text import printable
-from tui import terminal
-from tui.words import to_ascii
+from tui.console import capabilities as terminal
+from tui.text.words import to_ascii
 
 
 def fit(text: str, ascii_only: bool = False) -> str:

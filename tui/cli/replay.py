@@ -11,8 +11,8 @@ from net.protocol.record.file_format import Saved
 from net.protocol.record.header import typed_game_id
 from net.storage.home import Home
 from net.storage.seat import read_record
-from tui import words
-from tui.output import complain, emit, say
+from tui.console.output import complain, emit, say
+from tui.text import words
 
 
 def phase_fields(end: PhaseEnd) -> dict[str, object]:

@@ -10,8 +10,8 @@ from net.protocol.record.header import Plan
 from net.protocol.record.notes import Leave, Rematch
 from net.session.table import Table
 from net.text import printable, same_name
-from tui import words
-from tui.arguments import OPTION_HELP
+from tui.cli.arguments import OPTION_HELP
+from tui.text import words
 
 _DOING = {
     Ask.WORK: "look over their cards",

@@ -13,9 +13,9 @@ from anthill.bots.normal import ranked_attacks
 from anthill.cards import DECK, Card, Kind
 from anthill.phases.nest import MELD_KINDS
 from anthill.view import View
-from tui import words
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
+from tui.text import words
 
 EXAMPLES = {
     Ask.WORK: "discard dig 2 forage 1; trade NAME dig 2 for fight 5",

@@ -11,8 +11,8 @@ from anthill.phases.event import EVENTS, RAIN_PENALTY
 from anthill.view import as_seen_by
 from net.protocol.links.chat import Said
 from net.protocol.record.chain import Record
-from tui import words
-from tui.words import count
+from tui.text import words
+from tui.text.words import count
 
 
 class Tone(Enum):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from anthill.bots import LEVELS, Bot
 from net.errors import TableError
-from tui import words
+from tui.text import words
 
 
 class LevelError(TableError):

@@ -16,7 +16,7 @@ from net.session.bot_runner import Habits
 from net.session.launcher import Player, Wishes
 from net.session.table import Table
 from net.storage.home import Home
-from tui.flow import Front
+from tui.flows.joining import Front
 from tui.prompts.base import Prompt
 from tui.prompts.fight import AttackPrompt, DefendPrompt, MoveInPrompt
 from tui.prompts.nest import MeldPrompt, PlacePrompt

@@ -6,8 +6,10 @@ import os
 from dataclasses import asdict, fields
 
 from anthill.options import Options
-from tui import arguments, crash, rulebook, terminal
-from tui.output import complain, emit, say
+from tui.cli import arguments, crash
+from tui.console import capabilities as terminal
+from tui.console.output import complain, emit, say
+from tui.text import rulebook
 
 Args = argparse.Namespace
 
@@ -26,19 +28,19 @@ def run(args: Args) -> None:
     elif args.command == "list":
         asyncio.run(_list(args))
     elif args.command == "simulate":
-        from tui import simulate
+        from tui.cli import simulate
 
         simulate.run(args)
     elif args.command == "doctor":
-        from tui import doctor
+        from tui.cli import doctor
 
         asyncio.run(doctor.examine(args.bind))
     elif args.command == "replay" and (args.verify or args.json):
-        from tui import records
+        from tui.cli import replay as records
 
         (records.verify if args.verify else records.print_json)(records.find_record(args.file))
     else:
-        from tui import sitting
+        from tui.cli import play as sitting
 
         args.plain = args.plain or (terminal.dumb() and terminal.present() and not args.json)
         sitting.run(args)
@@ -51,7 +53,7 @@ def options_of(args: Args) -> Options:
 
 async def _list(args: Args) -> None:
     from net.lan.browser import Browser
-    from tui.flow import NO_TABLES, describe_table
+    from tui.flows.joining import NO_TABLES, describe_table
 
     shown: set[str] = set()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from anthill.game import Game
 from anthill.view import NOBODY, View, as_seen_by
 from net.storage.seat import read_record
-from tui.narrate import tell
+from tui.text.narration import tell
 
 _BOOKMARK_EVERY = 200  # actions; going back replays from the nearest bookmark
 

@@ -16,8 +16,8 @@ from net.session.table import Table
 from net.storage.home import Home
 from net.storage.seat import reported, write_private
 from net.text import tidy_name
-from tui.gateway.session import Session
-from tui.gateway.ticket import Ticket
+from tui.ssh.session import Session
+from tui.ssh.ticket import Ticket
 
 
 def host_key(home: Home) -> asyncssh.SSHKey:

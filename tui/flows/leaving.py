@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from anthill.actions import Ask, Call
 from net.session.table import Table
-from tui import status
-from tui.flow import Next
+from tui.flows.joining import Next
+from tui.text import status
 
 LATER = "Come back later: the game is saved, and waits for you"
 TO_BOT = "Hand my seat to a bot, for good"

@@ -16,8 +16,9 @@ from net.session.bot_runner import Habits
 from net.session.launcher import Player, Wishes
 from net.session.table import Lan
 from net.storage.home import Home
-from tui import settings, terminal
-from tui.output import say
+from tui import settings
+from tui.console import capabilities as terminal
+from tui.console.output import say
 
 _BY_ADDRESS = "Friends can still use the `anthill join ADDRESS` that the lobby shows."
 
