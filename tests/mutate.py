@@ -16,7 +16,7 @@ from tests.support.commands import ROOT
 _QUICKEST_FIRST = ("guards", "lockstep", "store", "lobby", "junk", "simulation")
 # Pinned hashes would notice nearly any change to a rule, so they are left out.
 TESTS = {
-    "anthill": ["tests/rules", "--ignore=tests/rules/test_determinism.py"],
+    "anthill": ["tests/anthill/rules", "--ignore=tests/anthill/rules/test_determinism.py"],
     "net": [f"tests/net/test_{name}.py" for name in _QUICKEST_FIRST],
 }
 BREAKS = {

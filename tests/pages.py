@@ -45,7 +45,7 @@ def svg(strips):
 
 
 async def screenshot():
-    from tests.tui.test_screens import screen
+    from tests.tui.screen.test_screens import screen
     from tui.screen import game
 
     game._GLANCE_SECONDS = 0

@@ -2,7 +2,7 @@
 
 It is a weighted sum of features, in three parts so that a search recomputes only what it changes.
 Each feature has two weights, for the start of a game and for its end.
-`python -m tests.bots.fit` fits them by self-play.
+`python -m tests.anthill.bots.fit` fits them by self-play.
 """
 
 from collections.abc import Sequence

@@ -19,8 +19,8 @@ from anthill.chance import Chance, seed_from
 from anthill.hashing import RULES_VERSION, state_hash
 from anthill.options import Options
 from anthill.state import Colony, Phase, State
-from tests.rules.policy import play
-from tests.rules.table import Table, attack
+from tests.anthill.rules.policy import play
+from tests.anthill.rules.table import Table, attack
 
 # From sha256sum: "abc", then 0 and then 1 as eight big-endian bytes.
 STREAM = bytes.fromhex(
@@ -76,7 +76,7 @@ def test_the_pinned_games_meet_every_kind_of_decision():
 @pytest.mark.parametrize("hash_seed", ["0", "1", "31337"])
 def test_the_hashes_do_not_depend_on_pythonhashseed(hash_seed):
     output = subprocess.check_output(
-        [sys.executable, "-m", "tests.rules.policy"],
+        [sys.executable, "-m", "tests.anthill.rules.policy"],
         cwd=Path(__file__).parents[2],
         env=os.environ | {"PYTHONHASHSEED": hash_seed},
         text=True,

@@ -5,7 +5,7 @@ import pytest
 from anthill.actions import Ask, Meld, Pass
 from anthill.board import parse_square, square_name
 from anthill.events import Hatched
-from tests.rules.table import DOUBLE, RAIN, Table, cards, only
+from tests.anthill.rules.table import DOUBLE, RAIN, Table, cards, only
 
 EXAMPLE = "forage 3,dig 7,breed 8"
 

@@ -27,7 +27,7 @@ from tui.screen.front import ScreenFront
 from tui.settings import Settings
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
-SAMPLES = Path(__file__).parents[1] / "samples" / "1"
+SAMPLES = Path(__file__).parents[2] / "samples" / "1"
 sizes = pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=str)
 
 

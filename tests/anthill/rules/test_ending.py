@@ -4,7 +4,7 @@ import pytest
 
 from anthill.actions import Accept, Ask, Call, Concede, Defend, Discard, Pass
 from anthill.events import Eliminated, Ended, Ending, Rolled
-from tests.rules.table import (
+from tests.anthill.rules.table import (
     DOUBLE,
     GOOD_LUCK,
     SPIDER,

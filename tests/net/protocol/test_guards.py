@@ -26,7 +26,7 @@ from net.protocol.record.header import Header, Pledge
 from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Account, Address, Back, Check, Here, Leave, Note, Step, Vote
 from net.protocol.wire import codec as wire
-from tests.net.test_junk import entry, note
+from tests.net.protocol.test_junk import entry, note
 from tests.support.world import World
 
 HEAD = b"head"

@@ -11,7 +11,7 @@ from anthill.bots.weights import WEIGHTS
 from anthill.chance import Chance, seed_from
 from anthill.game import Game
 from anthill.match import GIVE_UP_AFTER
-from tests.bots import fit
+from tests.anthill.bots import fit
 from tui.cli.simulate import Series, interval
 
 SKILLED = ["easy", "normal", "hard"]

@@ -4,7 +4,7 @@ import pytest
 
 from net.protocol.lockstep import takeover as handover
 from net.protocol.record.keepers import Keepers
-from tests.net.simulation import simulate
+from tests.net.protocol.simulation import simulate
 
 
 @pytest.mark.parametrize("first", range(0, 80, 20))

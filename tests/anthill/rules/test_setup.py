@@ -11,7 +11,7 @@ from anthill.game import Game
 from anthill.options import Options
 from anthill.phases import setup
 from anthill.state import Colony, State
-from tests.rules.table import Dice, names
+from tests.anthill.rules.table import Dice, names
 
 
 def lay(sweet="1 c3", slab="1 1 d4 d5", dry="1 f3", covered="1 f6"):

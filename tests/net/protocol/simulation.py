@@ -1,4 +1,4 @@
-"""One seed, one evening of faults: `python -m tests.net.simulation FIRST_SEED COUNT`.
+"""One seed, one evening of faults: `python -m tests.net.protocol.simulation FIRST_SEED COUNT`.
 
 While the faults last, no history may fork. Once they stop, the game must end, and everyone's
 record must hold every move that ever reached a second player.

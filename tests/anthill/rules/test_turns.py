@@ -6,7 +6,7 @@ from anthill.actions import Accept, Ask, Call, Concede, Defend, Discard, Pass
 from anthill.chance import seed_from
 from anthill.game import Game
 from anthill.options import Options
-from tests.rules.table import SPIDER, Table, attack, card, corners, table_at
+from tests.anthill.rules.table import SPIDER, Table, attack, card, corners, table_at
 
 FIVE = ["worker", "event", "fight", "nest", "scout"]
 

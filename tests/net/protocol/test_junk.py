@@ -32,7 +32,7 @@ from net.protocol.record.header import Plan, Seat
 from net.protocol.record.notes import Address, Leave, Note, Vote
 from net.protocol.wire import codec as wire
 from net.protocol.wire.keys import Key
-from tests.net import fuzz
+from tests.net.protocol import fuzz
 from tests.support.world import GAME, World
 
 

@@ -19,7 +19,7 @@ from anthill.game import Game
 from anthill.hashing import state_hash
 from anthill.options import Options
 from anthill.view import NOBODY, as_seen_by
-from tests.rules.table import table_at
+from tests.anthill.rules.table import table_at
 
 SWITCHES = ("march", "long_fights", "grace", "fair_start")
 MIXES = [dict(zip(SWITCHES, on, strict=True)) for on in product((False, True), repeat=4)]

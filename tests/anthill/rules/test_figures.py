@@ -13,7 +13,7 @@ from anthill.events import Rolled, Struck
 from anthill.options import Options
 from anthill.phases import setup
 from anthill.state import Colony, State
-from tests.rules.table import PESTICIDES, Dice, Table, only
+from tests.anthill.rules.table import PESTICIDES, Dice, Table, only
 
 
 class FirstFace(Dice):

@@ -5,7 +5,7 @@ import pytest
 from anthill.board import NEIGHBOURS, SQUARES, beside, connected, parse_square, square_name
 from anthill.cards import DECK, Card, Kind
 from anthill.events import Drew, Shuffled
-from tests.rules.table import GOOD_LUCK, Table, cards, mask, names, only
+from tests.anthill.rules.table import GOOD_LUCK, Table, cards, mask, names, only
 
 TITLES = {
     1: ("Crumbs", "Soil", "Pheromones", "Intruders"),

@@ -6,7 +6,7 @@ from anthill.actions import Accept, Ask, Concede, Meld, Pass
 from anthill.board import parse_square
 from anthill.events import Drew, Gained, Killed, RainStopped, Rolled, Spared
 from anthill.phases.event import EVENTS
-from tests.rules.table import (
+from tests.anthill.rules.table import (
     DOUBLE,
     EARTHWORM,
     FAR_AWAY,

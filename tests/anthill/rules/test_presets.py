@@ -4,7 +4,7 @@ import pytest
 
 from anthill.events import TurnBegan
 from anthill.options import Options
-from tests.rules.table import corners, only
+from tests.anthill.rules.table import corners, only
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
