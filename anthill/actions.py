@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from anthill.board import Square
 from anthill.cards import Card, Kind
+
+SeatNumber = int  # from 0, in the order of play
 
 
 class IllegalActionError(ValueError):
@@ -46,7 +49,7 @@ class Discard:
 class Offer:
     """Offer cards as a gift, or for one card of `kind` and at least `level`."""
 
-    rival: int
+    rival: SeatNumber
     cards: tuple[Card, ...]
     kind: Kind | None = None
     level: int = 1
@@ -57,8 +60,8 @@ class Offer:
 
 @dataclass(frozen=True, slots=True)
 class Attack:
-    source: int
-    target: int
+    source: Square
+    target: Square
     card: Card
 
 

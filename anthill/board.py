@@ -7,6 +7,9 @@ A square is a number: `a1` is 0, `b1` is 1 and `h8` is 63. A set of squares is a
 from enum import StrEnum
 from typing import NamedTuple
 
+Square = int
+Mask = int  # a set of squares
+
 SQUARES = range(64)
 EVERYWHERE = (1 << 64) - 1
 _COLUMN_A = 0x0101010101010101
@@ -25,12 +28,12 @@ class Terrain(StrEnum):
 class Yard(NamedTuple):
     """The terrain of one game, as masks. It never changes after set-up."""
 
-    sweet: int = 0
-    slab: int = 0
-    dry: int = 0
-    covered: int = 0
+    sweet: Mask = 0
+    slab: Mask = 0
+    dry: Mask = 0
+    covered: Mask = 0
 
-    def at(self, square: int) -> Terrain | None:
+    def at(self, square: Square) -> Terrain | None:
         for terrain, mask in zip(_TERRAINS, self, strict=True):
             if mask >> square & 1:
                 return terrain
@@ -40,7 +43,7 @@ class Yard(NamedTuple):
 _TERRAINS = tuple(Terrain)
 
 
-def square_name(square: int) -> str:
+def square_name(square: Square) -> str:
     """`0` is `"a1"`."""
     return _NAMES[square]
 
@@ -52,7 +55,7 @@ def parse_square(name: str) -> int:
     return _NAMES.index(name.lower())
 
 
-def beside(mask: int) -> int:
+def beside(mask: Mask) -> Mask:
     """The squares that share an edge with any of these."""
     return (mask << 8 | mask >> 8 | (mask & _NOT_H) << 1 | (mask & _NOT_A) >> 1) & EVERYWHERE
 
@@ -68,7 +71,7 @@ def _row(first: int) -> list[tuple[int, ...]]:
 _ROWS = [_row(first) for first in range(0, 64, 8)]
 
 
-def squares_in(mask: int) -> list[int]:
+def squares_in(mask: Mask) -> list[Square]:
     found: list[int] = []
     for squares in _ROWS:
         if not mask:
@@ -78,7 +81,7 @@ def squares_in(mask: int) -> list[int]:
     return found
 
 
-def connected(mask: int) -> bool:
+def connected(mask: Mask) -> bool:
     """Whether an ant could walk between any two of these squares."""
     reached = mask & -mask
     while (wider := (reached | beside(reached)) & mask) != reached:

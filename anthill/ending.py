@@ -1,5 +1,6 @@
 """How a colony goes out, and how the game ends."""
 
+from anthill.actions import SeatNumber
 from anthill.board import squares_in
 from anthill.events import Eliminated, Ended, Ending
 from anthill.state import State
@@ -19,7 +20,7 @@ def bury(state: State, conceded: int | None = None) -> None:
         _finish(state, living or fallen, Ending.SURVIVAL)
 
 
-def concede(state: State, seat: int) -> None:
+def concede(state: State, seat: SeatNumber) -> None:
     for square in squares_in(state.colonies[seat].held):
         state.remove_ants(seat, square, state.ants[square])
     bury(state, conceded=seat)

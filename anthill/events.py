@@ -3,7 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from anthill.actions import Ask, Attack, March, Meld, Offer
+from anthill.actions import Ask, Attack, March, Meld, Offer, SeatNumber
+from anthill.board import Square
 from anthill.cards import Card
 
 Tokens = tuple[int, int, int]  # Food, Dig, Breed
@@ -16,12 +17,12 @@ class Ending(StrEnum):
 
 
 class TurnBegan(NamedTuple):
-    seat: int
+    seat: SeatNumber
     round: int
 
 
 class Drew(NamedTuple):
-    seat: int
+    seat: SeatNumber
     number: int
     cards: tuple[Card, ...]  # empty for other seats
 
@@ -31,41 +32,41 @@ class Shuffled(NamedTuple):
 
 
 class Discarded(NamedTuple):
-    seat: int
+    seat: SeatNumber
     cards: tuple[Card, ...]
 
 
 class Offered(NamedTuple):
-    seat: int
-    rival: int
+    seat: SeatNumber
+    rival: SeatNumber
     offer: Offer | None  # None for the seats outside the trade
 
 
 class Traded(NamedTuple):
-    seat: int
-    rival: int
+    seat: SeatNumber
+    rival: SeatNumber
     gave: int
     got: int
     payment: Card | None  # None for the seats outside the trade
 
 
 class Declined(NamedTuple):
-    seat: int
+    seat: SeatNumber
     ask: Ask
 
 
 class Called(NamedTuple):
-    seat: int
+    seat: SeatNumber
 
 
 class Gained(NamedTuple):
-    seat: int
+    seat: SeatNumber
     tokens: Tokens
     squares: tuple[int, ...] = ()  # where they came from, if from the board
 
 
 class Rolled(NamedTuple):
-    seat: int
+    seat: SeatNumber
     roll: int
 
 
@@ -79,29 +80,29 @@ class Struck(NamedTuple):
 
 
 class Killed(NamedTuple):
-    seat: int
-    square: int
+    seat: SeatNumber
+    square: Square
     ants: int
 
 
 class Spared(NamedTuple):
-    seat: int
-    square: int
+    seat: SeatNumber
+    square: Square
 
 
 class RainStopped(NamedTuple):
-    seat: int
+    seat: SeatNumber
 
 
 class Attacked(NamedTuple):
-    seat: int
-    rival: int
+    seat: SeatNumber
+    rival: SeatNumber
     attack: Attack
 
 
 class Fought(NamedTuple):
-    seat: int
-    rival: int
+    seat: SeatNumber
+    rival: SeatNumber
     attack: Attack
     answer: Card | None
     killed: int
@@ -109,23 +110,23 @@ class Fought(NamedTuple):
 
 
 class MovedIn(NamedTuple):
-    seat: int
-    square: int
+    seat: SeatNumber
+    square: Square
 
 
 class Marched(NamedTuple):
-    seat: int
+    seat: SeatNumber
     march: March
 
 
 class Hatched(NamedTuple):
-    seat: int
+    seat: SeatNumber
     meld: Meld
     ants: int
 
 
 class Eliminated(NamedTuple):
-    seat: int
+    seat: SeatNumber
     conceded: bool
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from anthill import actions as do
 from anthill import ending
-from anthill.actions import Action, Ask, IllegalActionError
+from anthill.actions import Action, Ask, IllegalActionError, SeatNumber
 from anthill.chance import Chance
 from anthill.events import Ending, Event, RainStopped, TurnBegan
 from anthill.options import Options, check_players
@@ -61,7 +61,7 @@ class Game:
         setup.begin(self.state, first)
         self._run()
 
-    def view(self, seat: int) -> View:
+    def view(self, seat: SeatNumber) -> View:
         return view_of(self.state, seat)
 
     def apply(self, action: Action) -> list[Event]:
@@ -115,7 +115,7 @@ def _was_last_turn(state: State) -> bool:
 
 
 def _next_turn(state: State) -> None:
-    # Dead seats are passed, not skipped: rounds begin and Rain stops there too.
+    # Visit dead seats too: a round may begin at one, and a dead colony's Rain stops at its seat.
     seat = state.first - 1 if state.phase is Phase.SETUP else state.turn
     while True:
         seat = (seat + 1) % len(state.colonies)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from anthill.actions import Ask, Attack, IllegalActionError, Offer
-from anthill.board import Yard
+from anthill.actions import Ask, Attack, IllegalActionError, Offer, SeatNumber
+from anthill.board import Mask, Square, Yard
 from anthill.cards import DECK, Card
 from anthill.chance import Chance
 from anthill.events import Drew, Event, Gained, Shuffled, Tokens
@@ -24,7 +24,7 @@ class Phase(StrEnum):
 
 @dataclass(slots=True)
 class Colony:
-    held: int = 0  # a mask of squares
+    held: Mask = 0
     hand: list[Card] = field(default_factory=list)  # kept sorted
     tokens: Tokens = (0, 0, 0)
     alive: bool = True
@@ -44,10 +44,10 @@ class State:
     rain: int | None = None  # the seat whose next turn stops it
     first: int = 0
     round: int = 0
-    turn: int = 0
+    turn: SeatNumber = 0
     phase: Phase = Phase.SETUP
     ask: Ask | None = None
-    asked: int = 0
+    asked: SeatNumber = 0
     offers: int = 0  # made this turn
     called: bool = False  # proposed this turn
     offer: Offer | None = None
@@ -55,29 +55,29 @@ class State:
     winners: tuple[int, ...] | None = None
     events: list[Event] = field(default_factory=list)  # since the last action; not hashed
 
-    def wait_for(self, seat: int, ask: Ask) -> None:
+    def wait_for(self, seat: SeatNumber, ask: Ask) -> None:
         self.asked, self.ask = seat, ask
 
-    def living(self) -> list[int]:
+    def living(self) -> list[SeatNumber]:
         return [seat for seat, colony in enumerate(self.colonies) if colony.alive]
 
-    def owner(self, square: int) -> int | None:
+    def owner(self, square: Square) -> SeatNumber | None:
         for seat, colony in enumerate(self.colonies):
             if colony.held >> square & 1:
                 return seat
         return None
 
-    def occupied(self) -> int:
+    def occupied(self) -> Mask:
         mask = 0
         for colony in self.colonies:
             mask |= colony.held
         return mask
 
-    def add_ants(self, seat: int, square: int, ants: int) -> None:
+    def add_ants(self, seat: SeatNumber, square: Square, ants: int) -> None:
         self.ants[square] += ants
         self.colonies[seat].held |= 1 << square
 
-    def remove_ants(self, seat: int, square: int, most: int) -> int:
+    def remove_ants(self, seat: SeatNumber, square: Square, most: int) -> int:
         """Take up to `most` ants off a stack, and return how many went."""
         ants = min(most, self.ants[square])
         self.ants[square] -= ants
@@ -85,13 +85,13 @@ class State:
             self.colonies[seat].held &= ~(1 << square)
         return ants
 
-    def gain(self, seat: int, tokens: Tokens, squares: tuple[int, ...] = ()) -> None:
+    def gain(self, seat: SeatNumber, tokens: Tokens, squares: tuple[int, ...] = ()) -> None:
         colony = self.colonies[seat]
         food, dig, breed = colony.tokens
         colony.tokens = (food + tokens[0], dig + tokens[1], breed + tokens[2])
         self.events.append(Gained(seat, tokens, squares))
 
-    def draw(self, seat: int, number: int) -> None:
+    def draw(self, seat: SeatNumber, number: int) -> None:
         drawn = []
         hand = self.colonies[seat].hand
         for _ in range(number):
@@ -105,7 +105,7 @@ class State:
             drawn.append(card)
         self.events.append(Drew(seat, len(drawn), tuple(drawn)))
 
-    def check_holds(self, seat: int, cards: Sequence[Card]) -> None:
+    def check_holds(self, seat: SeatNumber, cards: Sequence[Card]) -> None:
         hand = self.colonies[seat].hand
         for card in cards:
             if not isinstance(card, Card) or card not in hand:
@@ -113,13 +113,13 @@ class State:
         if len(set(cards)) < len(cards):
             raise IllegalActionError("There is only one of each card.")
 
-    def move_cards(self, seat: int, cards: Sequence[Card], pile: list[Card]) -> None:
+    def move_cards(self, seat: SeatNumber, cards: Sequence[Card], pile: list[Card]) -> None:
         hand = self.colonies[seat].hand
         for card in cards:
             hand.remove(card)
             insort(pile, card)
 
 
-def check_square(square: int) -> None:
+def check_square(square: Square) -> None:
     if not isinstance(square, int) or not 0 <= square < 64:
         raise IllegalActionError("That square is not on the board.")

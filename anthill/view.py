@@ -3,8 +3,8 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from anthill.actions import Ask, Attack, Offer
-from anthill.board import NEIGHBOURS, Terrain, Yard, beside, squares_in
+from anthill.actions import Ask, Attack, Offer, SeatNumber
+from anthill.board import NEIGHBOURS, Mask, Square, Terrain, Yard, beside, squares_in
 from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.events import Drew, Event, Offered, Tokens, Traded
 from anthill.options import Options
@@ -13,14 +13,14 @@ from anthill.state import Phase, State
 
 
 class ColonyView(NamedTuple):
-    held: int  # a mask of squares
+    held: Mask
     hand_size: int
     tokens: Tokens
     alive: bool
 
 
 class View(NamedTuple):
-    seat: int  # whose view this is; NOBODY for a spectator
+    seat: SeatNumber  # whose view this is; NOBODY for a spectator
     hand: tuple[Card, ...]
     colonies: tuple[ColonyView, ...]
     ants: tuple[int, ...]
@@ -32,10 +32,10 @@ class View(NamedTuple):
     options: Options
     first: int
     round: int
-    turn: int
+    turn: SeatNumber
     phase: Phase
     ask: Ask | None
-    asked: int
+    asked: SeatNumber
     offers_left: int
     called: bool
     offer: Offer | None  # only for the two seats in the trade
@@ -44,7 +44,7 @@ class View(NamedTuple):
 
     @property
     def tokens(self) -> Tokens:
-        return self.colonies[self.seat].tokens
+        return (0, 0, 0) if self.seat == NOBODY else self.colonies[self.seat].tokens
 
     @property
     def excess(self) -> int:
@@ -55,36 +55,36 @@ class View(NamedTuple):
         """The hand's cards of one kind, lowest first."""
         return [card for card in self.hand if card.kind is kind]
 
-    def terrain(self, square: int) -> Terrain | None:
+    def terrain(self, square: Square) -> Terrain | None:
         return self.yard.at(square)
 
-    def owner(self, square: int) -> int | None:
+    def owner(self, square: Square) -> SeatNumber | None:
         for seat, colony in enumerate(self.colonies):
             if colony.held >> square & 1:
                 return seat
         return None
 
-    def squares(self, seat: int) -> list[int]:
+    def squares(self, seat: SeatNumber) -> list[Square]:
         return squares_in(self.colonies[seat].held)
 
-    def population(self, seat: int) -> int:
+    def population(self, seat: SeatNumber) -> int:
         return sum(self.ants[square] for square in self.squares(seat))
 
-    def rivals(self) -> list[int]:
+    def rivals(self) -> list[SeatNumber]:
         return [s for s, colony in enumerate(self.colonies) if colony.alive and s != self.seat]
 
-    def occupied(self) -> int:
+    def occupied(self) -> Mask:
         mask = 0
         for colony in self.colonies:
             mask |= colony.held
         return mask
 
-    def sites(self) -> list[int]:
+    def sites(self) -> list[Square]:
         """The squares on which this seat's ants may hatch."""
         held = self.colonies[self.seat].held
         return squares_in(nest.sites(held, self.occupied() | self.yard.slab))
 
-    def front(self) -> list[int]:
+    def front(self) -> list[Square]:
         """This seat's squares that touch an enemy stack."""
         held = self.colonies[self.seat].held
         return squares_in(held & beside(self.occupied() ^ held))
@@ -93,7 +93,7 @@ class View(NamedTuple):
         """How many ants a Forage, a Dig and a Breed card would hatch now."""
         return min(nest.totals(cards, tokens, self.rain))
 
-    def fighters(self, square: int) -> list[Card]:
+    def fighters(self, square: Square) -> list[Card]:
         """The hand's Fight cards that the stack on a square may play, lowest first."""
         return [card for card in self.cards(Kind.FIGHT) if card.level <= self.ants[square]]
 
@@ -127,7 +127,7 @@ class View(NamedTuple):
 NOBODY = -1
 
 
-def view_of(state: State, seat: int) -> View:
+def view_of(state: State, seat: SeatNumber) -> View:
     colonies = state.colonies
     return View(
         seat,

@@ -8,10 +8,18 @@ STARTED = "That game has started, and you have no seat in it."
 TO_WATCH = "Add --watch to watch."
 
 
-class TableError(Exception):
-    """This process cannot go on at the table."""
+class AnthillError(Exception):
+    """Ends the command, with its message on standard error."""
 
     exit_code = 1
+
+
+class TableError(AnthillError):
+    """This process cannot reach the table, or cannot go on at it."""
+
+
+class StorageError(TableError):
+    """A file cannot be read or written. The message names it."""
 
 
 class PasswordError(TableError):
@@ -23,7 +31,15 @@ class SeatTakenError(TableError):
 
 
 class RefusedError(Exception):
-    """A peer or a file said something that is not allowed. It costs them their link, no more."""
+    """Our own player asked for what is not possible now, such as a fifth seat. Nothing changed."""
+
+
+class ProtocolError(Exception):
+    """A peer sent something that is not allowed. That link is closed, and the game goes on."""
+
+
+class BadFileError(Exception):
+    """A file's contents cannot be used. `files.reported` adds the file's name."""
 
 
 def socket_trouble(error: OSError) -> str:

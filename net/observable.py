@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 
 
-class Watched:
+class Observable:
     def __init__(self) -> None:
-        self.listeners: list[Callable[[], None]] = []
+        self.listeners: list[Callable[[], None]] = []  # each is called after every change
 
     def notify(self) -> None:
         for listener in list(self.listeners):

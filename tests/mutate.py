@@ -13,11 +13,18 @@ from pathlib import Path
 
 from tests.support.commands import ROOT
 
-_QUICKEST_FIRST = ("guards", "lockstep", "store", "lobby", "junk", "simulation")
+_QUICKEST_FIRST = (
+    "protocol/test_guards",
+    "protocol/test_lockstep",
+    "storage/test_seat",
+    "protocol/test_lobby",
+    "protocol/test_junk",
+    "protocol/test_simulation",
+)
 # Pinned hashes would notice nearly any change to a rule, so they are left out.
 TESTS = {
     "anthill": ["tests/anthill/rules", "--ignore=tests/anthill/rules/test_determinism.py"],
-    "net": [f"tests/net/test_{name}.py" for name in _QUICKEST_FIRST],
+    "net": [f"tests/net/{name}.py" for name in _QUICKEST_FIRST],
 }
 BREAKS = {
     "anthill/phases/worker.py": [
@@ -60,11 +67,11 @@ BREAKS = {
         ("event._replace(payment=None)", "event"),
     ],
     "net/protocol/record/chain.py": [
-        ("if entry.tally != self.tallies[-1]", "if False"),
+        ("if entry.state_digest != self.state_digests[-1]", "if False"),
         ("if entry.author != writer", "if False"),
         ("(entry.index, entry.previous) != (self.length, self.heads[-1])", "False"),
         ("if chained and all(", "if all("),
-        ("        self._tally.update(digest)\n", ""),
+        ("        self._phase_hashes.update(digest)\n", ""),
         ("if state.winners or self.length", "if self.length"),
         ("if self.terms.rules != RULES_VERSION", "if False"),
     ],
@@ -77,33 +84,36 @@ BREAKS = {
         ("return not isinstance(action, Concede)", "return False"),
     ],
     "net/protocol/lockstep/takeover.py": [
-        (" and _era_at(word.eras, index + 1) == era", ""),
+        (" and _epoch_at(said.epochs, index + 1) == epoch", ""),
         (" or len(undone) > 1", ""),
-        ("_era_at(word.eras, index + 1)", "word.eras[-1][1]"),
+        ("_epoch_at(said.epochs, index + 1)", "said.epochs[-1][1]"),
         ("(writer, ousted) == (entry.author, record.authors[entry.index])", "True"),
     ],
     "net/protocol/lockstep/peer.py": [
-        ("self.record.first_forged(lines) is not None", "False"),
-        ("self.disk.append([Rewound(record.length)])", "pass"),
-        ("self.wary or self.desync or", "self.desync or"),
-        ("case Entries() if self.knows(link.key)", "case Entries()"),
+        ("self.record.first_forged(new) is not None", "False"),
+        ("self.storage.append([Rewound(record.length)])", "pass"),
+        ("self.catching_up or self.auditor.desync or", "self.auditor.desync or"),
+        ("case Entries() if self.has_seat(link.key)", "case Entries()"),
     ],
-    "net/protocol/lockstep/desync.py": [(" and bool(playing)", "")],
+    "net/protocol/lockstep/desync.py": [("return alive or", "return True or")],
     "net/protocol/lockstep/gossip.py": [
         (" or (isinstance(note.claim, Vote) and not source)", ""),
         ("last[0].serial >= note.serial", "last[0].serial == note.serial"),
     ],
     "net/protocol/links/handshake.py": [
-        ('self._check(link.welcome.key, message, b"answer", link)', "pass"),
-        ("if node.now < self._next_guess", "if False"),
-        (" or not node.stage.trusts(welcome.key)", ""),
+        ('_check_proof(link, link.welcome.key, proof, b"answer")', "pass"),
+        ("if now < self._next_guess", "if False"),
+        (" or not stage.trusts(welcome.key)", ""),
     ],
-    "net/protocol/lobby/host.py": [
+    "net/protocol/lobby/guest.py": [
         ("if mine not in zip(terms.keys, terms.commitments, strict=True)", "if False")
     ],
     "net/protocol/record/file_format.py": [("zlib.crc32(size.to_bytes(4)) != size_sum or ", "")],
     "net/storage/seat.py": [
-        ("            self._check()\n            if isinstance", "            if isinstance"),
+        (
+            "            self._check_still_ours()\n            if isinstance",
+            "            if isinstance",
+        ),
         ("file.truncate(file.seek(self._end))", "pass"),
     ],
 }

@@ -29,13 +29,13 @@ def svg(strips):
             if style.bgcolor:
                 place = f'x="{x * CELL}" y="{y * LINE}" width="{len(text) * CELL}" height="{LINE}"'
                 shapes.append(f'<rect {place} fill="{style.bgcolor.get_truecolor().hex}"/>')
-            ink = f'fill="{fore}"' + ' font-weight="bold"' * bool(style.bold)
+            ink = f'fill="{fore}"' + (' font-weight="bold"' if style.bold else "")
             letters = "".join(
                 f'<tspan x="{(x + n) * CELL}">{html.escape(letter)}</tspan>'
                 for n, letter in enumerate(text)
                 if letter != " "
             )
-            shapes += [f'<text y="{y * LINE + 14}" {ink}>{letters}</text>'] * bool(letters)
+            shapes += [f'<text y="{y * LINE + 14}" {ink}>{letters}</text>'] if letters else []
             x += len(text)
     box = f'viewBox="-8 -8 {80 * CELL + 16} {24 * LINE + 16}" width="{80 * CELL + 16}"'
     font = 'font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15"'

@@ -12,7 +12,7 @@ from tests import pages
 from tests.support.commands import ROOT
 from tui import settings
 from tui.cli import arguments
-from tui.text import status
+from tui.text import lobby
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -39,7 +39,7 @@ def test_the_lobbys_lengths_are_the_measured_ones():
     rows = re.findall(
         r"\| `classic` \| (\d) \| (\d+) \| (\d+) \|", text("bots.md").replace(",", "")
     )
-    assert {int(n): (int(rounds), int(turns)) for n, rounds, turns in rows} == status.CLASSIC_LENGTH
+    assert {int(n): (int(rounds), int(turns)) for n, rounds, turns in rows} == lobby.CLASSIC_LENGTH
 
 
 def test_the_examples_run(anthill, tmp_path):

@@ -1,52 +1,159 @@
+"""Each folder may import only what lies below it, and nothing imports in a circle."""
+
 import ast
 import subprocess
 import sys
+from graphlib import CycleError, TopologicalSorter
 
 import pytest
 
+from tests import mutate
 from tests.support.commands import ROOT
 
+# `net` alone stands for the modules at its top: errors, limits, text and observable.
+WIRE = "anthill net net.protocol.wire"
+RECORD = f"{WIRE} net.protocol.record"
+LINKS = f"{RECORD} net.protocol.links"
+LOCKSTEP = f"{LINKS} net.protocol.lockstep"
+DOOR = "anthill net net.session"
+WORDS = f"{DOOR} tui.text"
+FRONT_END = f"{WORDS} tui tui.console tui.prompts tui.flows"
+MAY_IMPORT = {
+    "anthill": "",
+    "net": "",
+    "net.protocol": "",
+    "net.protocol.wire": "anthill net",
+    "net.protocol.record": WIRE,
+    "net.protocol.links": RECORD,
+    "net.protocol.lockstep": LINKS,
+    "net.protocol.lobby": LOCKSTEP,
+    "net.storage": LOCKSTEP,
+    "net.lan": LINKS,
+    "net.session": f"{LOCKSTEP} net.protocol.lobby net.storage net.lan",
+    "tui": "anthill net net.storage.files",
+    "tui.text": DOOR,
+    "tui.console": WORDS,
+    "tui.prompts": WORDS,
+    "tui.ssh": f"{WORDS} net.storage.files net.lan.tcp",
+    "tui.flows": f"{FRONT_END} tui.ssh",
+    "tui.jsonl": FRONT_END,
+    "tui.plain": FRONT_END,
+    "tui.screen": FRONT_END,
+    # The doctor tries this machine's sockets, and the log file needs a private folder.
+    "tui.cli": f"{FRONT_END} tui.jsonl tui.plain tui.screen tui.ssh net.lan net.storage.files",
+    "tui.__main__": "tui.cli",
+}
 WITH_IO = {"os", "sys", "io", "time", "socket", "asyncio", "pathlib", "subprocess", "threading"}
-WITHOUT_IO = "link handshake node lobby peer noticeboard presence handover audit record keepers"
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for package in ("anthill", "net", "tui")
+    for path in (ROOT / package).rglob("*.py")
+}
 
 
-def imports(*paths):
+def nodes(module):
+    return ast.walk(ast.parse(SOURCES[module].read_bytes()))
+
+
+def imports(module):
+    """Wherever they stand: at the top, in a function, or under TYPE_CHECKING."""
     found = set()
-    for node in (n for path in paths for n in ast.walk(ast.parse(path.read_bytes()))):
+    for node in nodes(module):
         if isinstance(node, ast.Import):
-            found |= {alias.name.partition(".")[0] for alias in node.names}
+            found |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
             assert not node.level, "relative imports hide the direction"
-            found.add(node.module.partition(".")[0])
-    assert found
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            found |= {name if name in SOURCES else node.module for name in names}
     return found
 
 
-def test_the_game_imports_only_itself_and_the_standard_library_without_io():
-    allowed = sys.stdlib_module_names - WITH_IO | {"anthill"}
-    assert imports(*(ROOT / "anthill").rglob("*.py")) <= allowed
+IMPORTS = {module: imports(module) for module in SOURCES}
+OURS = {module: names & SOURCES.keys() for module, names in IMPORTS.items()}
 
 
-def test_the_table_knows_nothing_of_the_player():
-    assert not imports(*(ROOT / "net").rglob("*.py")) & {"tui", "tests", "textual", "rich"}
+def folder_of(module):
+    while module not in MAY_IMPORT:
+        module = module.rpartition(".")[0]
+    return module
+
+
+def inside(package):
+    return [module for module in SOURCES if f"{module}.".startswith(f"{package}.")]
+
+
+def libraries(modules):
+    return {name.partition(".")[0] for module in modules for name in IMPORTS[module] - OURS[module]}
+
+
+@pytest.mark.parametrize("folder", MAY_IMPORT)
+def test_a_folder_imports_only_what_it_may(folder):
+    allowed = {folder, *MAY_IMPORT[folder].split()}
+    modules = [module for module in SOURCES if folder_of(module) == folder]
+    assert modules
+    for module in modules:
+        assert not {name for name in OURS[module] if not allowed & {name, folder_of(name)}}, module
+
+
+def test_every_folder_of_net_and_tui_has_its_rule():
+    packages = {name for name, path in SOURCES.items() if path.name == "__init__.py"}
+    assert {name for name in packages if folder_of(name) in ("net", "tui")} == {"net", "tui"}
+
+
+def circle(graph):
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return error.args[1]
+    return None
+
+
+def test_nothing_imports_in_a_circle():
+    assert circle({"a": {"b"}, "b": {"a"}})
+    assert not circle(OURS)
+    assert not circle({name: set(rule.split()) - {name} for name, rule in MAY_IMPORT.items()})
+
+
+def test_front_ends_keep_to_the_door():
+    for module in inside("tui"):
+        assert not {name for name in OURS[module] if name.startswith("net.session.")}, module
+        attributes = {node.attr for node in nodes(module) if isinstance(node, ast.Attribute)}
+        assert not attributes & {"runtime", "_record", "_peer", "terms"}, module
+
+
+def test_the_game_imports_only_the_standard_library_without_io():
+    assert libraries(inside("anthill")) <= sys.stdlib_module_names - WITH_IO
 
 
 def test_only_the_screen_imports_textual():
-    others = [path for path in (ROOT / "tui").rglob("*.py") if "screen" not in path.parts[-2:]]
-    assert not imports(*others) & {"textual", "rich", "tests"}
+    assert not libraries(SOURCES.keys() - set(inside("tui.screen"))) & {"textual", "rich", "tests"}
 
 
-@pytest.mark.parametrize("module", WITHOUT_IO.split())
-def test_the_protocol_has_no_sockets_and_no_clock(module):
-    assert not imports(ROOT / "net" / f"{module}.py") & WITH_IO - {"os"}  # os.urandom
+def test_the_protocol_has_no_sockets_no_clock_and_no_files():
+    assert not libraries(inside("net.protocol")) & WITH_IO - {"os"}
+    for module in inside("net.protocol"):
+        assert "net.observable" not in OURS[module]
+        for node in nodes(module):
+            if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "os":
+                assert node.attr == "urandom", module
+            assert getattr(node, "id", "") != "open", module
+
+
+def test_a_conditional_is_written_as_one():
+    """Not as `"text" * bool(x)` or `[item] * (a > b)`."""
+    for module in SOURCES:
+        for node in nodes(module):
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+                factor = node.right.func if isinstance(node.right, ast.Call) else node.right
+                truth = getattr(factor, "id", "") in ("bool", "any", "all", "isinstance")
+                assert not (truth or isinstance(factor, ast.Compare | ast.BoolOp)), (
+                    module,
+                    node.lineno,
+                )
 
 
 def test_everything_but_the_unix_driver_and_the_gateway_imports_without_unix_calls():
-    names = [
-        ".".join(path.relative_to(ROOT).with_suffix("").parts)
-        for package in ("anthill", "net", "tui")
-        for path in (ROOT / package).rglob("*.py")
-    ]
+    names = SOURCES.keys()
     unix = ("tui.screen.driver", "tui.cli.guest", "tui.ssh.gateway", "tui.ssh.session")
     script = f"""if True:
         import asyncio, getpass, importlib, multiprocessing.connection, os, signal, sys
@@ -58,3 +165,9 @@ def test_everything_but_the_unix_driver_and_the_gateway_imports_without_unix_cal
             importlib.import_module(name)
     """
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
+
+
+def test_every_planted_break_still_finds_its_place():
+    for name, breaks in mutate.BREAKS.items():
+        source = (ROOT / name).read_text(encoding="utf-8")
+        assert not [old for old, _ in breaks if old not in source], name

@@ -13,7 +13,7 @@ from typing import get_args
 import pytest
 
 import anthill as api
-from net.protocol.record.notes import Address
+from net.protocol.wire.address import Address
 from net.storage.home import Home
 from net.storage.seat import SeatFolder, read_record
 from tui.settings import Settings, load
@@ -73,7 +73,7 @@ def test_a_stored_host_key_keeps_its_fingerprint():
 
 
 def test_a_guests_seat_is_looked_for_where_it_was_stored():
-    keyed, keyless = (Ticket("Ann", key, "", None, None, b"g") for key in ("SHA256:x", ""))
+    keyed, keyless = (Ticket("Ann", key, "", None, None, "g") for key in ("SHA256:x", ""))
     assert keyed.home().as_posix() == (
         "g/49915e0d7d4b402e3017d010bc1c0e83/key-5a21e8eca45f609c568ec460aa2589ac"
     )
@@ -127,7 +127,7 @@ def test_what_a_view_offers():
 
 
 def test_a_guest_whose_name_release_1_could_not_print_keeps_their_folder(tmp_path):
-    then, now = (Ticket(n, "", "", None, None, bytes(tmp_path)) for n in ("a?", "a\U0001faff"))
+    then, now = (Ticket(n, "", "", None, None, str(tmp_path)) for n in ("a?", "a\U0001faff"))
     assert now.namesakes != then.namesakes
     then.namesakes.mkdir()
     assert now.namesakes == then.namesakes

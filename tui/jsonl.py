@@ -3,33 +3,40 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from net.errors import TableError
-from net.lan.browser import Browser, Listing
-from net.protocol.lobby.host import HostLobby
-from net.protocol.lockstep.peer import Peer
-from net.session.table import Table
-from tui.cli.replay import emit_over, phase_fields, print_json
+from net.session import Browser, DesyncReport, History, Listing, PhaseEnd, Table
 from tui.console.output import complain, emit
-from tui.flows.joining import Coach, Front, Next
+from tui.errors import CommandError
+from tui.flows.frontend import Coach, Frontend, Next
+from tui.text import status
 
 _LINGER_SECONDS = 10  # a player who has just dropped may be back for the last move
 
 
-class Headless(Front):
+def phase_fields(end: PhaseEnd) -> dict[str, object]:
+    return {"round": end.round, "seat": end.seat, "phase": end.phase, "hash": end.hash.hex()}
+
+
+def emit_over(history: History) -> None:
+    assert history.ending is not None
+    last = history.phases()[-1]
+    emit("over", winners=history.ending.winners, rounds=last.round, hash=last.hash.hex())
+
+
+class JsonLines(Frontend):
     attended = False
 
     def __init__(self) -> None:
         self._phases = 0
-        self._away: set[int] = set()
+        self._away: frozenset[int] = frozenset()
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
-        raise TableError("\n  ".join([f"{question} Give its game id, and --name:", *options]))
+        raise CommandError("\n  ".join([f"{question} Give its game id, and --name:", *options]))
 
     async def text(self, question: str, secret: bool = False) -> str:
-        raise TableError(f"--json cannot ask: {question}")
+        raise CommandError(f"--json cannot ask: {question}")
 
     async def replay(self, path: Path) -> None:
-        print_json(path)
+        raise CommandError("--json cannot step through a game: use `anthill replay --json`.")
 
     async def browse(self, bind: str | None) -> Listing:
         async with Browser(bind) as browser:
@@ -38,56 +45,62 @@ class Headless(Front):
                 await browser.until(lambda: len(browser.tables) > 1, 0.6)
                 await browser.until(lambda: browser.all_answered)
                 if len(tables := browser.tables) > 1:
-                    games = ", ".join(f"{t.sign.game} ({t.sign.host})" for t in tables)
-                    raise TableError(f"There are several tables: {games}. Name one.")
+                    games = ", ".join(f"{t.info.game} ({t.info.host})" for t in tables)
+                    raise CommandError(f"There are several tables: {games}. Name one.")
                 if tables:
                     return tables[0]
                 if browser.other_version:
                     raise browser.other_version
 
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
-        if notice := table.take_notice():
-            complain(notice)
-        lobby = table.lobby
-        if isinstance(lobby, HostLobby):  # a script may look for the table as soon as it is told
-            await table.until(lambda: table.announced, 10)
-        if table.transport and (isinstance(lobby, HostLobby) or self.ssh_port):
-            ssh = {"ssh": self.ssh_port} if self.ssh_port else {}
-            emit("hosting", game=table.node.stage.game, port=table.transport.port, **ssh)
-        while isinstance(lobby, HostLobby) and not table.peer:
-            await table.until(lambda: table.peer or (lobby.full and not lobby.starting))
-            if not table.peer:
-                with table.acting():
-                    lobby.start()
-        await table.until(lambda: table.peer)
-        peer = table.peer
-        assert peer is not None
-        seat = next(iter(peer.record.seats_of(peer.me)), None)
-        emit("started", game=peer.game, seat=seat, record=str(table.record_path))
-
-        def ended() -> bool:
-            self._report(peer)
-            return table.over or bool(peer.desync)
-
-        await table.until(ended)
+        if (entry := table.status.torn_at) is not None:
+            complain(status.torn_record(entry))
+        await self._announce(table)
+        await table.until(lambda: self._start_when_full(table))
+        game, record = table.status.game, str(table.status.record_path)
+        assert game is not None
+        emit(
+            "started",
+            game=table.status.game_id,
+            seat=next(iter(game.my_seats), None),
+            record=record,
+        )
+        await table.until(lambda: self._report(table))
         await table.delivered(_LINGER_SECONDS)
-        if not peer.desync:
-            emit_over(peer.record)
+        if (game := table.status.game) and not game.desynced:
+            emit_over(game.history)
         return Next.QUIT
 
-    def _report(self, peer: Peer) -> None:
-        """A line once printed cannot be taken back, so it waits until its entry is firm."""
-        phases, firm = peer.record.phases, peer.firm
-        while self._phases < len(phases) and phases[self._phases].length <= firm:
-            emit("phase", **phase_fields(phases[self._phases]))
-            self._phases += 1
-        away = {seat for player in peer.presence.away for seat in peer.record.seats_of(player)}
-        if not peer.record.state.winners:
-            for seat in sorted(away ^ self._away):
-                emit("away" if seat in away else "back", seat=seat)
-            self._away = away
+    async def _announce(self, table: Table) -> None:
+        hosting = bool(table.status.lobby and table.status.lobby.hosting)
+        if hosting:  # a script may look for the table as soon as it is told
+            await table.until(lambda: table.status.network and table.status.network.announced, 10)
+        if (network := table.status.network) and (hosting or self.guest_access):
+            ssh = {"ssh": self.guest_access.port} if self.guest_access else {}
+            emit("hosting", game=table.status.game_id, port=network.port, **ssh)
 
-    def desynced(self, table: Table, path: Path) -> None:
-        assert table.peer is not None and table.peer.desync is not None
-        desync = table.peer.desync
-        emit("desync", round=desync.round, seat=desync.seat, phase=desync.phase, report=str(path))
+    def _start_when_full(self, table: Table) -> bool:
+        """Whether the game has begun."""
+        lobby = table.status.lobby
+        if lobby and lobby.hosting and lobby.full and not lobby.starting:
+            table.start()
+        return table.status.game is not None
+
+    def _report(self, table: Table) -> bool:
+        """Print what is new, and return whether play has stopped."""
+        game = table.status.game
+        assert game is not None
+        for end in game.history.phases(self._phases):
+            # A line cannot be taken back, so it waits until no takeover can undo its entry.
+            if end.length <= game.committed_length:
+                emit("phase", **phase_fields(end))
+                self._phases += 1
+        if not game.ended:
+            for seat in sorted(game.away_seats ^ self._away):
+                emit("away" if seat in game.away_seats else "back", seat=seat)
+            self._away = game.away_seats
+        return game.over or game.desynced
+
+    def desynced(self, report: DesyncReport) -> None:
+        place = {"round": report.round, "seat": report.seat, "phase": report.phase}
+        emit("desync", **place, report=str(report.path))

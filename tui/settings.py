@@ -1,6 +1,7 @@
 """The few things that are remembered, in a TOML file that people edit by hand."""
 
 import codecs
+import getpass
 import math
 import re
 import unicodedata
@@ -8,10 +9,11 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from net.errors import RefusedError, TableError
+from net.errors import BadFileError
 from net.limits import NAME_CHARACTERS
-from net.storage.seat import reported, write_private
+from net.storage.files import reported, write_private
 from net.text import printable, tidy_name, too_long
+from tui.errors import CommandError
 
 THEMES = ("terminal", "dark", "light")
 _YES_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -25,6 +27,13 @@ class Settings:
     theme: str = "terminal"
     bell: bool = True
     pace: float = 0.6
+
+
+def login_name() -> str:
+    try:
+        return tidy_name(getpass.getuser()) or "ant"
+    except (KeyError, OSError):
+        return "ant"
 
 
 def checked(key: str, value: Any) -> Any:
@@ -61,7 +70,7 @@ def _lines(path: Path) -> list[str]:
         except (FileNotFoundError, NotADirectoryError):
             return []
         if len(data) > _MOST_BYTES:
-            raise RefusedError("it is too large to be a settings file")
+            raise BadFileError("it is too large to be a settings file")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if wide else "utf-8-sig")
@@ -98,7 +107,7 @@ def load(path: Path) -> Settings:
                 raise ValueError(f"{key} is set twice")
             found[key] = checked(key, _value(match[2].strip()))
         except ValueError as error:
-            raise TableError(f"{path}, line {number}: {printable(str(error))}.") from None
+            raise CommandError(f"{path}, line {number}: {printable(str(error))}.") from None
     return Settings(**found)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from math import inf, sqrt
 from operator import mul
 
-from anthill.board import EVERYWHERE, NEIGHBOURS, beside, squares_in
+from anthill.board import EVERYWHERE, NEIGHBOURS, Mask, beside, squares_in
 from anthill.cards import Card, Kind
 from anthill.view import View
 
@@ -53,10 +53,13 @@ class Judge:
         self._food = [(1 << s, min(6, food)) for s, food in enumerate(view.food) if food]
         self._known: dict[tuple[int, int], tuple[float, list[tuple[int, int]]]] = {}
 
-    def board(self, mine: int, theirs: int, ants: Sequence[int], fighters: Sequence[int]) -> float:
+    def board(
+        self, mine: Mask, theirs: Mask, ants: Sequence[int], fighters: Sequence[int]
+    ) -> float:
         if (known := self._known.get((mine, theirs))) is None:
             worth = sum(map(mul, self._ground, self._ground_features(mine, theirs)))
-            worth += 100 * (bool(mine) - bool(theirs))
+            if bool(mine) != bool(theirs):  # one side is wiped out
+                worth += 100 if mine else -100
             known = self._known[mine, theirs] = (worth, _contacts(mine, theirs))
         worth, contacts = known
         if not contacts:
@@ -67,7 +70,7 @@ class Judge:
         worth: float = sum(map(mul, self._hand, _hand_features(hand, tokens)))
         return worth
 
-    def _ground_features(self, mine: int, theirs: int) -> tuple[float, ...]:
+    def _ground_features(self, mine: Mask, theirs: Mask) -> tuple[float, ...]:
         yard, share = self.view.yard, self._share
         empty = free = self._open & ~(mine | theirs)
         sites, their_sites = beside(mine) & empty, beside(theirs) & empty
@@ -119,7 +122,7 @@ def fight_levels(hand: Sequence[Card]) -> list[int]:
     return [card.level for card in hand if card.kind is Kind.FIGHT]
 
 
-def _contacts(mine: int, theirs: int) -> list[tuple[int, int]]:
+def _contacts(mine: Mask, theirs: Mask) -> list[tuple[int, int]]:
     front = squares_in(mine & beside(theirs))
     return [(ours, other) for ours in front for other in NEIGHBOURS[ours] if theirs >> other & 1]
 

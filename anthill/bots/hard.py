@@ -10,13 +10,14 @@ from math import comb
 from typing import NamedTuple
 
 from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, Meld, Offer, Pass
-from anthill.board import beside, squares_in
+from anthill.board import Mask, Square, beside, squares_in
 from anthill.bots.base import Bot
 from anthill.bots.evaluation import HORIZON, Judge, Weights, fight_levels, rounds_left
 from anthill.bots.judgement import best_meld, weakest
 from anthill.bots.normal import advise, plan_march, ranked_attacks
 from anthill.bots.weights import WEIGHTS
 from anthill.cards import DECK, Card, Kind
+from anthill.phases.fight import casualties
 from anthill.phases.nest import MELD_KINDS, sites, totals
 from anthill.phases.worker import OFFERS_A_TURN
 from anthill.view import View
@@ -27,11 +28,11 @@ _PLACINGS_AFTER_A_FIGHT = 3
 
 
 class Board(NamedTuple):
-    mine: int
-    theirs: int
+    mine: Mask
+    theirs: Mask
     ants: list[int]
 
-    def add(self, square: int, ants: int, ours: bool = True) -> "Board":
+    def add(self, square: Square, ants: int, ours: bool = True) -> "Board":
         """Ants come to a square, or go from it."""
         after, bit = self.ants.copy(), 1 << square
         after[square] = max(0, after[square] + ants)
@@ -209,10 +210,11 @@ class Search:
         return Defend(card) if card else Pass()
 
 
-def _exchange(board: Board, attack: Attack, lost: int, ours: bool) -> Board:
+def _exchange(board: Board, attack: Attack, answer: int, ours: bool) -> Board:
     """The board after an attack, ours or theirs, and after any moving in."""
     source, target = attack.source, attack.target
-    board = board.add(target, -attack.card.level, not ours).add(source, -lost, ours)
+    killed, lost = casualties(attack, answer, board.ants)
+    board = board.add(target, -killed, not ours).add(source, -lost, ours)
     if board.ants[source] > 1 and not board.ants[target]:
         return board.add(source, -1, ours).add(target, 1, ours)
     return board

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 
 from anthill.actions import Meld
-from anthill.board import NEIGHBOURS, beside, squares_in
+from anthill.board import NEIGHBOURS, Square, beside, squares_in
 from anthill.cards import Card, Kind
 from anthill.phases.nest import MELD_KINDS, totals
 from anthill.view import View
@@ -72,7 +72,7 @@ class Outlook:
             ring = beside(ring) & ~yard.slab & ~reached
             reached |= ring
 
-    def worth(self, square: int) -> float:
+    def worth(self, square: Square) -> float:
         view, bit = self.view, 1 << square
         value = 1 + 0.35 * min(view.food[square], 8) - 0.12 * self._distance[square]
         if bit & view.yard.covered:
@@ -83,7 +83,7 @@ class Outlook:
         value += 0.6 * (around & self._prizes).bit_count()
         return value + 0.15 * (around & ~self.held & ~view.yard.slab).bit_count()
 
-    def threat(self, square: int) -> int:
+    def threat(self, square: Square) -> int:
         """The largest enemy stack next to a square."""
         ants = self.view.ants
         return max((ants[n] for n in NEIGHBOURS[square] if self.enemies >> n & 1), default=0)
@@ -101,7 +101,7 @@ def spread(view: View, brood: int, avoid: Container[int] = ()) -> tuple[tuple[in
     fighters = view.cards(Kind.FIGHT)
     spearhead = fighters[-1].level if fighters else 5
 
-    def need(square: int) -> float:
+    def need(square: Square) -> float:
         ants = view.ants[square] + placed.get(square, 0)
         if not front:
             return worth[square] - 0.1 * ants

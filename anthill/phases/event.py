@@ -46,7 +46,8 @@ def _food(amount: int, count: int) -> Effect:
                 state.food[square] += amount
         state.events.append(FoodFell(squares, amount))
 
-    return Effect(f"{amount} Food on {'each of ' * (count > 1)}{_where(count)}", happen)
+    where = f"each of {_where(count)}" if count > 1 else _where(count)
+    return Effect(f"{amount} Food on {where}", happen)
 
 
 def _killing(count: int) -> Effect:

@@ -4,14 +4,27 @@ Whether a seat is asked depends only on what is public. Skipping a defender who 
 card would tell everyone so.
 """
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from anthill import ending
-from anthill.actions import Accept, Ask, Attack, Defend, IllegalActionError, March, Pass
-from anthill.board import NEIGHBOURS, beside, square_name
+from anthill.actions import Accept, Ask, Attack, Defend, IllegalActionError, March, Pass, SeatNumber
+from anthill.board import NEIGHBOURS, Square, beside, square_name
 from anthill.cards import Card, Kind
 from anthill.events import Attacked, Fought, Marched, MovedIn
 from anthill.state import State, check_square
 
 NO_MARCHING = "Stacks never move: you spread by hatching ants next to them."
+
+
+class Casualties(NamedTuple):
+    defenders: int
+    attackers: int
+
+
+def casualties(attack: Attack, answer: int, ants: Sequence[int]) -> Casualties:
+    """Each card kills its level in the other stack. `answer` is the defender's level, or 0."""
+    return Casualties(min(attack.card.level, ants[attack.target]), min(answer, ants[attack.source]))
 
 
 def begin(state: State) -> None:
@@ -54,11 +67,12 @@ def take_the_blow(state: State, _: Pass) -> None:
     _exchange(state, state.asked, None)
 
 
-def _exchange(state: State, rival: int, answer: Card | None) -> None:
+def _exchange(state: State, rival: SeatNumber, answer: Card | None) -> None:
     seat, blow = state.turn, state.attack
     assert blow is not None
-    killed = state.remove_ants(rival, blow.target, blow.card.level)
-    lost = state.remove_ants(seat, blow.source, answer.level if answer else 0)
+    killed, lost = casualties(blow, answer.level if answer else 0, state.ants)
+    state.remove_ants(rival, blow.target, killed)
+    state.remove_ants(seat, blow.source, lost)
     state.events.append(Fought(seat, rival, blow, answer, killed, lost))
     ending.bury(state)
     follow_up(state)
@@ -109,7 +123,7 @@ def march(state: State, action: March) -> None:
     hold(state)
 
 
-def _check_step(state: State, source: int, target: int) -> None:
+def _check_step(state: State, source: Square, target: Square) -> None:
     check_square(source)
     check_square(target)
     if state.owner(source) != state.turn:
@@ -120,7 +134,7 @@ def _check_step(state: State, source: int, target: int) -> None:
         )
 
 
-def _check_card(state: State, seat: int, card: Card, stack: int | None) -> None:
+def _check_card(state: State, seat: SeatNumber, card: Card, stack: Square | None) -> None:
     state.check_holds(seat, (card,))
     if card.kind is not Kind.FIGHT:
         raise IllegalActionError(f"{card.title} is not a Fight card.")
@@ -128,7 +142,7 @@ def _check_card(state: State, seat: int, card: Card, stack: int | None) -> None:
         check_strength(card, stack, state.ants[stack])
 
 
-def check_strength(card: Card, square: int, ants: int) -> None:
+def check_strength(card: Card, square: Square, ants: int) -> None:
     if card.level > ants:
         raise IllegalActionError(
             f"{card.title} needs a stack of {card.level}, and {square_name(square)} has {ants}."

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from anthill.actions import Ask, IllegalActionError, Meld, Pass
-from anthill.board import beside, square_name
+from anthill.board import Mask, Square, beside, square_name
 from anthill.cards import Card, Kind
 from anthill.events import Hatched
 from anthill.phases.event import RAIN_PENALTY
@@ -19,7 +19,7 @@ def totals(cards: Sequence[Card], tokens: Sequence[int], rain: bool) -> tuple[in
     return forage.level + tokens[0], digging + tokens[1], breed.level + tokens[2]
 
 
-def sites(held: int, blocked: int) -> int:
+def sites(held: Mask, blocked: Mask) -> Mask:
     """Where a colony may hatch; `blocked` is every slab and every stack."""
     return held | beside(held) & ~blocked
 
@@ -41,7 +41,8 @@ def meld(state: State, action: Meld) -> None:
         raise IllegalActionError("A meld is one Forage, one Dig and one Breed card.")
     for name, spent, owned in zip(TOKEN_NAMES, tokens, colony.tokens, strict=True):
         if not isinstance(spent, int) or not 0 <= spent <= owned:
-            raise IllegalActionError(f"You have {owned} {name} token{'s' * (owned != 1)}.")
+            noun = "token" if owned == 1 else "tokens"
+            raise IllegalActionError(f"You have {owned} {name} {noun}.")
     brood = min(totals(action.cards, tokens, state.rain is not None))
     _check_places(state, action.places, brood)
 
@@ -68,7 +69,7 @@ def _check_places(state: State, places: Sequence[tuple[int, int]], brood: int) -
         raise IllegalActionError(f"This meld hatches {brood}, and you placed {placed}.")
 
 
-def why_not(square: int, slabs: int, occupied: int) -> str:
+def why_not(square: Square, slabs: Mask, occupied: Mask) -> str:
     """Why ants cannot hatch on a square that is not among the `sites`."""
     name = square_name(square)
     if slabs >> square & 1:

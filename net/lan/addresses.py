@@ -3,7 +3,7 @@
 import ipaddress
 import re
 
-from net.protocol.record.notes import Address
+from net.protocol.wire.address import Address
 
 DEFAULT_PORT = 7345
 # Bridges and tunnels that friends on the LAN most likely cannot reach.

@@ -5,18 +5,18 @@ import socket
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from net.errors import RefusedError, TableError, socket_trouble
-from net.observable import Watched
+from net.errors import ProtocolError, TableError, socket_trouble
+from net.observable import Observable
 from net.protocol.links.link import Link, VersionError
-from net.protocol.links.messages import Bye, Hello, Purpose, Sign, Welcome
-from net.protocol.record.notes import Address
+from net.protocol.links.messages import Bye, Hello, Purpose, TableInfo, Welcome
+from net.protocol.wire.address import Address
 from net.text import printable
 
 _MOST_LEADS = 256
 
 
 class Listing(NamedTuple):
-    sign: Sign
+    info: TableInfo
     address: Address
 
 
@@ -24,8 +24,8 @@ class OtherVersionError(TableError):
     pass
 
 
-async def ask(address: Address, bind: str | None, seconds: float = 4) -> Listing:
-    """The sign of the table at an address, or a TableError that says what to try."""
+async def ask_table(address: Address, bind: str | None, seconds: float = 4) -> Listing:
+    """The table at an address, or a TableError that says what to try."""
     link = Link(address, True, 0)
     link.send(Hello("", bytes(32), b"", "", Purpose.ASK, False))
     try:
@@ -38,10 +38,10 @@ async def ask(address: Address, bind: str | None, seconds: float = 4) -> Listing
                 while data := await reader.read(4096):
                     for message in link.receive(data, 0):
                         if isinstance(message, Welcome):
-                            host = printable(message.sign.host)
-                            return Listing(replace(message.sign, host=host), address)
+                            host = printable(message.info.host)
+                            return Listing(replace(message.info, host=host), address)
                         if isinstance(message, Bye):
-                            raise RefusedError("a player is there, but not a table's host")
+                            raise ProtocolError("a player is there, but not a table's host")
             finally:
                 writer.close()
         why = "it hung up. If that is an `ssh -L` tunnel, no table is open at its far end"
@@ -56,12 +56,12 @@ async def ask(address: Address, bind: str | None, seconds: float = 4) -> Listing
     except OSError as error:
         reason = socket_trouble(error)
         why = f"{reason}. Are you on the same network{f' (with --bind {bind})' if bind else ''}?"
-    except RefusedError as error:
+    except ProtocolError as error:
         why = str(error)
     raise TableError(f"No table at {address}: {why}{'' if why.endswith('?') else '.'}")
 
 
-class Browser(Watched):
+class Browser(Observable):
     """Keeps the list of live tables up to date while it is open."""
 
     def __init__(self, bind: str | None) -> None:
@@ -87,18 +87,18 @@ class Browser(Watched):
     @property
     def tables(self) -> list[Listing]:
         """One for each game, at the address that answered first; open lobbies come first."""
-        games = {listing.sign.game: listing for listing in reversed(self._live.values())}
-        return sorted(games.values(), key=lambda listing: (listing.sign.started, listing.sign.game))
+        games = {listing.info.game: listing for listing in reversed(self._live.values())}
+        return sorted(games.values(), key=lambda listing: (listing.info.started, listing.info.game))
 
     @property
     def all_answered(self) -> bool:
-        """Every game that was announced has either shown its sign, or failed to."""
-        return set(self._unanswered.values()) <= {listing.sign.game for listing in self.tables}
+        """Every game that was announced has either answered, or failed to."""
+        return set(self._unanswered.values()) <= {listing.info.game for listing in self.tables}
 
     @property
     def troubles(self) -> list[str]:
         """Why a table that a player expects may be missing."""
-        live = {listing.sign.game for listing in self._live.values()}
+        live = {listing.info.game for listing in self._live.values()}
         problems = {game: str(error) for game, error in self._problems.values() if game not in live}
         return [trouble for trouble in (self._discovery.trouble, *problems.values()) if trouble]
 
@@ -117,7 +117,7 @@ class Browser(Watched):
         while True:
             before = self.tables, self.troubles
             try:
-                self._live[address] = await ask(address, self._bind, 2)
+                self._live[address] = await ask_table(address, self._bind, 2)
                 self._problems.pop(address, None)
             except TableError as error:
                 # One that answered before has simply closed.

@@ -1,4 +1,4 @@
-"""Finding tables by mDNS. An announcement is only a lead: see `net.lan.browser` for the proof."""
+"""Finding tables by mDNS. An announcement may be stale, so `browser.py` calls each table."""
 
 import asyncio
 import logging
@@ -10,15 +10,18 @@ from zeroconf import DNSQuestionType, InterfaceChoice, IPVersion, ServiceStateCh
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from net.limits import ADDRESSES
-from net.protocol.record.notes import Address
+from net.protocol.wire.address import Address
 
 SERVICE = "_anthill._tcp.local."
 log = logging.getLogger(__name__)
 
 
 def _question(zeroconf: Zeroconf) -> DNSQuestionType:
-    """A responder drops a QM question that it has heard within a second, whoever asks, so the
-    private port asks by QU. On the shared port, another process might get a QU's answer."""
+    """QM asks for the answer by multicast, and QU for one sent straight back.
+
+    We ask from two ports, and a responder drops a QM question that it has just heard. So our
+    private port asks by QU. The shared port 5353 cannot: another process might get the answer.
+    """
     return DNSQuestionType.QU if zeroconf.unicast else DNSQuestionType.QM
 
 

@@ -1,4 +1,4 @@
-"""The node's shell on real sockets: asyncio TCP."""
+"""Drives a node with real sockets: asyncio TCP."""
 
 import asyncio
 import errno
@@ -10,9 +10,9 @@ from net.errors import TableError, socket_trouble
 from net.lan.addresses import DEFAULT_PORT, own_addresses
 from net.protocol.links.link import Link
 from net.protocol.links.node import Node
-from net.protocol.record.notes import Address
+from net.protocol.wire.address import Address
 
-HANDOVER_SECONDS = 5.0
+PORT_RELEASE_SECONDS = 5.0  # for a lingering process to let go of its port
 _REDIAL_SECONDS = 1.0
 _CONNECT_SECONDS = 3.0
 _GOODBYE_SECONDS = 0.5
@@ -58,11 +58,11 @@ class Transport:
     async def listen(self, port: int | None, wait: float) -> None:
         listener = await claim_port(self.bind, port, wait)
         self.port = listener.getsockname()[1]
-        self.look_around()
+        self.refresh_addresses()
         loop = asyncio.get_running_loop()
         self._server = await loop.create_server(lambda: _Connection(self, None), sock=listener)
 
-    def look_around(self) -> None:
+    def refresh_addresses(self) -> None:
         """A laptop's addresses change as it moves between networks."""
         if self.port:
             self.node.listening = tuple(Address(ip, self.port) for ip in own_addresses(self.bind))
@@ -71,7 +71,7 @@ class Transport:
         now = self.node.now
         self._dialled_at = {a: t for a, t in self._dialled_at.items() if now - t < _REDIAL_SECONDS}
         busy = {link.address for link in self.node.links if link.dialled}
-        for address in self.node.stage.wanted():
+        for address in self.node.stage.addresses_to_dial():
             if not (address in busy or address in self._dialling or address in self._dialled_at):
                 self._dialled_at[address] = now
                 self._dialling[address] = asyncio.create_task(self._dial(address))
@@ -122,15 +122,14 @@ class _Connection(asyncio.Protocol):
         # asyncio sets this only on sockets that it made itself.
         transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         host, port, *_ = transport.get_extra_info("peername") or ("unknown", 1)
-        self._node.now = self._loop.time()
-        self._link = self._node.connect(self._dialled or Address(host, port), bool(self._dialled))
+        address = self._dialled or Address(host, port)
+        self._link = self._node.connect(address, bool(self._dialled), self._loop.time())
         self._owner.connections.add(self)
         self._owner.flush()
 
     def data_received(self, data: bytes) -> None:
         if self in self._owner.connections:
-            self._node.now = self._loop.time()
-            self._node.receive(self._link, data)
+            self._node.receive(self._link, data, self._loop.time())
             self._owner.changed()
 
     def pause_writing(self) -> None:
@@ -169,5 +168,5 @@ class _Connection(asyncio.Protocol):
 
     def _forget(self) -> None:
         self._owner.connections.discard(self)
-        self._node.disconnect(self._link)
+        self._node.disconnect(self._link, self._loop.time())
         self._loop.call_soon(self._owner.changed)

@@ -1,1 +1,36 @@
-"""A running table."""
+"""The one door into `net`. Front ends import from here, and from nowhere deeper.
+
+A `Launcher` opens a `Table`. A table takes commands, and shows itself as a frozen `TableStatus`.
+A `Browser` lists the tables on the LAN, a `Home` the saved seats, and `open_replay` reads a record.
+"""
+
+from net.lan.addresses import parse_address
+from net.lan.browser import Browser, Listing, ask_table
+from net.protocol.links.chat import ChatLine
+from net.protocol.record.chain import PhaseEnd
+from net.protocol.record.header import ID_LETTERS, typed_game_id
+from net.protocol.wire.address import Address
+from net.session.bot_runner import AutoplayConfig
+from net.session.history import History, Replay, open_replay
+from net.session.launcher import Launcher, TableConfig
+from net.session.runtime import LanConfig
+from net.session.status import (
+    GameStatus,
+    LobbySeat,
+    LobbyStatus,
+    NetworkStatus,
+    Rules,
+    Standing,
+    TableStatus,
+    Wait,
+)
+from net.session.table import Table
+from net.storage.desync_report import DesyncReport
+from net.storage.home import Home, SavedSeat
+
+__all__ = [
+    "ID_LETTERS", "Address", "AutoplayConfig", "Browser", "ChatLine", "DesyncReport", "GameStatus",
+    "History", "Home", "LanConfig", "Launcher", "Listing", "LobbySeat", "LobbyStatus",
+    "NetworkStatus", "PhaseEnd", "Replay", "Rules", "SavedSeat", "Standing", "Table", "TableConfig",
+    "TableStatus", "Wait", "ask_table", "open_replay", "parse_address", "typed_game_id",
+]  # fmt: skip

@@ -11,47 +11,62 @@ from anthill.actions import Action, Ask, Concede, IllegalActionError, Pass
 from anthill.bots import LEVELS, Bot
 from anthill.bots.normal import advise
 from net.errors import TableError
+from net.protocol.lockstep import leaving, roster, voting
 from net.protocol.lockstep.peer import Peer
-from net.protocol.wire import codec as wire
+from net.protocol.wire import codec
 
 
 @dataclass
-class Habits:
-    """How this process plays, from its own command line."""
+class AutoplayConfig:
+    """What this process does without asking its player. It comes from its own command line."""
 
-    autoplay: str | None = None
-    pace: float = 0.0
-    patience: float | None = None
-    guest: bool = False  # on someone else's machine, and so opens no games of its own
+    level: str | None = None  # the bot that takes our player's decisions
+    pace: float = 0.0  # seconds before each decision of a bot
+    patience: float | None = None  # seconds before agreeing to a stand-in
     # A level in a record or from a peer is looked up here and nowhere else: never imported.
     bots: dict[str, type[Bot]] = field(default_factory=lambda: dict(LEVELS))
 
 
-class Pilot:
-    def __init__(self, peer: Peer, habits: Habits, changed: Callable[[], None]) -> None:
-        self._peer, self._habits, self._changed = peer, habits, changed
+def decision_of(peer: Peer) -> tuple[int, int]:
+    """Changes whenever another decision is awaited."""
+    return peer.rewinds, len(peer.record.actions)
+
+
+class BotRunner:
+    def __init__(self, peer: Peer, config: AutoplayConfig, changed: Callable[[], None]) -> None:
+        self._peer, self._config, self._changed = peer, config, changed
         self.conceding: set[int] = set()  # seats of ours, at their next decision
-        self.deadline: float | None = None
+        self.deadline: float | None = None  # of the timer
         self._bots: dict[tuple[int, str], Bot] = {}
         self._task: asyncio.Task[None] | None = None
         self._decision: tuple[int, int, bool] | None = None
 
-    def level_of(self, seat: int) -> str | None:
+    @property
+    def left_to_player(self) -> int | None:
+        """The seat for which our player must decide now, if there is one."""
+        seat = self._peer.record.state.asked
+        ours = self._peer.may_write and self._level_of(seat) is None
+        return seat if ours and seat not in self.conceding else None
+
+    def _level_of(self, seat: int) -> str | None:
         """The bot that decides for a seat that we keep; None if our player does."""
         if seat in self._peer.record.seats_of(self._peer.me):
-            return self._habits.autoplay
+            return self._config.level
         level = self._peer.plan.seats[seat].bot
-        return level if level in self._habits.bots else "normal"
+        return level if level in self._config.bots else "normal"
 
-    def steer(self) -> None:
+    def follow(self) -> None:
         """Called after every change. Starts at most one decision, and drops a stale one."""
-        peer, patience = self._peer, self._habits.patience
-        if patience is not None and peer.may_vote and peer.waited >= patience:
-            with peer.node.acting():
-                peer.vote()
+        peer, patience = self._peer, self._config.patience
+        if (
+            patience is not None
+            and voting.may_vote(peer)
+            and voting.seconds_waited(peer) >= patience
+        ):
+            self._command(lambda: voting.vote(peer))
         self._leave_if_out()
         record = peer.record
-        decision = (*peer.decision, record.state.asked in self.conceding)
+        decision = (*decision_of(peer), record.state.asked in self.conceding)
         if not peer.may_write:
             self.stop()
         elif decision != self._decision:
@@ -64,6 +79,9 @@ class Pilot:
             self._task.cancel()
         self._task = self._decision = self.deadline = None
 
+    def _command(self, run: Callable[[], object]) -> None:
+        self._peer.node.command(run, asyncio.get_running_loop().time())
+
     def _leave_if_out(self) -> None:
         """Once we are out, the game must not need us: not to keep bots, and not to vote."""
         peer, record = self._peer, self._peer.record
@@ -71,25 +89,23 @@ class Pilot:
         playing = {record.keepers.owners[seat] for seat in living}
         if peer.me in playing or not peer.seated or record.state.winners:
             return
-        custom = {peer.plan.seats[seat].bot for seat in living} & (
-            self._habits.bots.keys() - LEVELS
-        )
-        if playing & peer.others and not custom:
-            with peer.node.acting():
-                peer.leave(concede=False)
+        only_we_have = self._config.bots.keys() - LEVELS
+        runs_our_own_bot = any(peer.plan.seats[seat].bot in only_we_have for seat in living)
+        if playing & peer.others and not runs_our_own_bot:
+            self._command(lambda: leaving.leave(peer, concede=False))
 
     def _start(self, seat: int) -> None:
-        peer, level = self._peer, self.level_of(seat)
+        peer, level = self._peer, self._level_of(seat)
         if seat in self.conceding:
             self._task = asyncio.create_task(self._decide(seat, 0, None, Concede()))
         elif level is not None:
-            self._task = asyncio.create_task(self._decide(seat, self._habits.pace, level, None))
+            self._task = asyncio.create_task(self._decide(seat, self._config.pace, level, None))
         elif timer := peer.plan.timer:
             self.deadline = asyncio.get_running_loop().time() + timer
             view = peer.record.game.view(seat)
-            # As Enter would: silence never agrees to end the game.
-            preselected = Pass() if view.ask is Ask.CALL else advise(view)
-            self._task = asyncio.create_task(self._decide(seat, timer, None, preselected))
+            # The move that the prompt proposes. Silence never agrees to end the game.
+            proposed = Pass() if view.ask is Ask.CALL else advise(view)
+            self._task = asyncio.create_task(self._decide(seat, timer, None, proposed))
 
     async def _decide(
         self, seat: int, pause: float, level: str | None, fixed: Action | None
@@ -99,8 +115,8 @@ class Pilot:
         try:
             action = fixed or await self._think(seat, level or "normal")
             await pausing
-            with peer.node.acting():
-                peer.play(peer.keepers.allowed(seat, peer.record.state.ask, action))
+            keepers = roster.keepers(peer.record, peer.gossip)
+            self._command(lambda: peer.play(keepers.allowed(seat, peer.record.state.ask, action)))
         except IllegalActionError as error:
             peer.node.failure = TableError(f"The bot {level} made an illegal move: {error}")
         except Exception as error:
@@ -118,11 +134,13 @@ class Pilot:
 
         def think() -> None:
             try:
-                # It is out of the dict while it thinks, so a dropped thought shares no bot.
-                bot = self._bots.pop((seat, level), None) or self._habits.bots[level](Random(seed))
+                # Taken out while it thinks: if this decision is dropped, the thread runs on, and
+                # the next decision must not use the same bot at the same time.
+                bot = self._bots.pop((seat, level), None) or self._config.bots[level](Random(seed))
                 # Seeded for each decision, so a game repeats whoever keeps the bot.
                 bot.rng.seed(seed)
-                action = wire.unpack(wire.pack(bot.choose(view), Action), Action)
+                # Through the codec, so that a value of the wrong type is caught as the bot's fault.
+                action = codec.unpack(codec.pack(bot.choose(view), Action), Action)
                 self._bots[seat, level] = bot
                 thought.set_result(action)
             except BaseException as error:

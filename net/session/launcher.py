@@ -10,27 +10,31 @@ from anthill.hashing import RULES_VERSION
 from anthill.options import Options
 from net.errors import TableError
 from net.lan.browser import Listing
-from net.lan.tcp import HANDOVER_SECONDS
+from net.protocol.links.identity import Identity
 from net.protocol.links.messages import Purpose
 from net.protocol.links.node import Node
-from net.protocol.lobby.host import GuestLobby, HostLobby, with_bot
+from net.protocol.links.stage import Stage
+from net.protocol.lobby.guest import GuestLobby
+from net.protocol.lobby.host import HostLobby, with_bot
 from net.protocol.lockstep.peer import Peer
 from net.protocol.lockstep.presence import MEETING_SECONDS
 from net.protocol.record.chain import Record
-from net.protocol.record.file_format import Opening, Written
+from net.protocol.record.file_format import Opening, Saved, Written
 from net.protocol.record.header import Header, Plan, Pledge, Seat, Terms, commitment, new_game_id
-from net.protocol.record.notes import Address, Rematch
-from net.protocol.wire import codec as wire
+from net.protocol.record.notes import Rematch
+from net.protocol.wire import codec
+from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
-from net.session.bot_runner import Habits
-from net.session.table import Lan, Table
+from net.session.bot_runner import AutoplayConfig
+from net.session.runtime import LanConfig, Runtime, now
+from net.session.table import Table
 from net.storage.home import Home
 from net.storage.seat import SeatFolder
 from net.text import same_name, unique_name
 
 
 @dataclass(frozen=True)
-class Wishes:
+class TableConfig:
     """The table that a player asks for."""
 
     preset: str = "classic"
@@ -51,130 +55,135 @@ class Wishes:
 
 
 @dataclass
-class Player:
-    """Who sits at this terminal. Each method gives a table that is open and running."""
+class Launcher:
+    """Opens tables for the person at this terminal. Each method gives one that is running."""
 
     name: str
     home: Home
-    habits: Habits
-    lan: Lan = Lan()  # noqa: RUF009  # frozen
+    autoplay: AutoplayConfig
+    lan: LanConfig = LanConfig()  # noqa: RUF009  # frozen
     password: str = ""
-    opened: Callable[[Table], None] | None = None
+    opened: Callable[[Table], None] | None = None  # told of every table that is opened
 
-    def _node(self, key: Key | None = None, purpose: Purpose = Purpose.PLAY) -> Node:
-        node = Node(key or Key(), self.name, self.home, purpose, self.password)
-        node.now = asyncio.get_running_loop().time()
-        return node
+    def _node(self, key: Key, stage: Callable[[Node], Stage], watch: bool = False) -> Node:
+        me = Identity(key, self.name, Purpose.WATCH if watch else Purpose.PLAY, self.password)
+        return Node(me, self.home, stage, now())
 
-    async def _open(self, node: Node, lan: Lan | None, returning: bool = False) -> Table:
-        table = Table(node, self.habits, lan)
-        table.returning = returning
-        await table.open(HANDOVER_SECONDS * returning)
+    async def _open(self, runtime: Runtime) -> Table:
+        table = Table(runtime)
+        await runtime.open()
         if self.opened:
             self.opened(table)
         return table
 
-    async def play(self, wishes: Wishes, humans: int = 1) -> Table:
-        node = self._node()
+    async def play(self, config: TableConfig, humans: int = 1) -> Table:
+        """A game at this terminal alone. It opens no socket."""
+        key = Key()
         people: list[Seat] = []
         for number in range(humans):
             name = f"Player {number + 1}" if number else self.name
-            people.append(Seat(unique_name(name, [p.name for p in people]), node.key.public))
-        plan = wishes.plan(new_game_id(), people)
-        while len(plan.seats) < (wishes.players or 2):
+            people.append(Seat(unique_name(name, [p.name for p in people]), key.public))
+        plan = config.plan(new_game_id(), people)
+        while len(plan.seats) < (config.players or 2):
             plan = with_bot(plan, "normal")
         if plan.first and not any(same_name(plan.first, name) for name in plan.names):
             raise TableError(f"--first names nobody here: choose among {', '.join(plan.names)}.")
-        node.stage = lobby = HostLobby(node, plan, len(plan.seats))
-        lobby.start()
-        lobby.settle()
-        return await self._open(node, None)
+        node = self._node(key, lambda node: HostLobby(node, plan, len(plan.seats)))
+        assert isinstance(node.stage, HostLobby)
+        node.command(node.stage.start, now())
+        if node.failure:
+            raise node.failure
+        return await self._open(Runtime(node, self.autoplay, None))
 
-    async def host(self, wishes: Wishes, game: str = "", lock: Lock | None = None) -> Table:
+    async def host(self, config: TableConfig, game: str = "", lock: Lock | None = None) -> Table:
         self.home.check_writable()
-        node = self._node()
-        plan = wishes.plan(game or new_game_id(), [Seat(self.name, node.key.public)])
-        lock = Lock.of(self.password) if self.password else lock
-        node.stage = HostLobby(node, replace(plan, lock=lock), wishes.players or 4)
-        return await self._open(node, self.lan)
+        key = Key()
+        plan = config.plan(game or new_game_id(), [Seat(self.name, key.public)])
+        plan = replace(plan, lock=Lock.of(self.password) if self.password else lock)
+        node = self._node(key, lambda node: HostLobby(node, plan, config.players or 4))
+        return await self._open(Runtime(node, self.autoplay, self.lan))
 
     async def join(self, listing: Listing, watch: bool = False) -> Table:
-        return await self._call(listing.sign.game, [listing.address], watch)
+        return await self._dial(listing.info.game, [listing.address], watch)
 
-    async def _call(self, game: str, leads: list[Address], watch: bool) -> Table:
+    async def _dial(self, game: str, leads: list[Address], watch: bool) -> Table:
         self.home.check_writable()
-        node = self._node(purpose=Purpose.WATCH if watch else Purpose.PLAY)
-        node.stage = GuestLobby(node, game)
+        node = self._node(Key(), lambda node: GuestLobby(node, game), watch)
         for address in leads:
             node.add_lead(address)
-        return await self._open(node, self.lan)
+        return await self._open(Runtime(node, self.autoplay, self.lan))
 
     async def resume(self, folder: SeatFolder, lead: Address | None = None) -> Table:
-        node = self._node(folder.key())
-        saved = folder.take()
-        for address in [*([lead] if lead else []), *folder.leads()]:
-            node.add_lead(address)
-        if saved is None:
-            node.stage = GuestLobby(node, folder.game, folder)
-            return await self._open(node, self.lan)
-        if saved.owner != node.key.public:
+        key, saved = folder.key(), folder.take()
+        if saved is None:  # the record is gone: the others will send it again
+            node = self._node(key, lambda node: GuestLobby(node, folder.game, folder))
+            runtime = Runtime(node, self.autoplay, self.lan)
+        elif saved.owner != key.public:
             raise TableError(f"The key in {folder.path} is not the one for its record.")
-        node.stage = peer = Peer(node, saved.record, folder, saved.promises)
-        peer.catch_up_first(math.inf if saved.torn else MEETING_SECONDS)  # it may be from a backup
-        if peer.me is None:
-            node.purpose = Purpose.WATCH
         else:
-            node.name = saved.record.name_of(peer.me)
-        table = await self._open(node, self.lan if len(saved.record.terms.keys) > 1 else None, True)
-        if saved.torn:
-            table.notice = (
-                f"The record's end was torn; it opens at entry {saved.record.length}, "
-                "its last whole one."
-            )
-        return table
+            runtime = self._restore(key, folder, saved)
+        for address in filter(None, [lead, *folder.leads()]):
+            runtime.node.add_lead(address)
+        return await self._open(runtime)
 
-    async def copy(self, original: Peer) -> Table:
-        """The same game under a new id, with bots in every other seat."""
-        node, old = self._node(), original.record
+    def _restore(self, key: Key, folder: SeatFolder, saved: Saved) -> Runtime:
+        record, player = saved.record, saved.player
+
+        def peer_of(node: Node) -> Peer:
+            peer = Peer(node, record, folder, saved.promises)
+            # Even a whole record may be a backup, so it too listens for a moment first.
+            peer.catch_up_first(math.inf if saved.torn else MEETING_SECONDS)
+            return peer
+
+        owner = self if player is None else replace(self, name=record.name_of(player))
+        node = owner._node(key, peer_of, watch=player is None)
+        runtime = Runtime(node, self.autoplay, self.lan if len(record.terms.keys) > 1 else None)
+        runtime.resumed, runtime.torn_at = True, record.length if saved.torn else None
+        return runtime
+
+    async def copy(self, table: Table) -> Table:
+        """Close a table, and go on with its game under a new id, with bots in every other seat."""
+        await table.close()
+        original, key = table.runtime.peer, Key()
+        assert original is not None
+        old = original.record
         mine = old.seats_of(original.me)
         seats = tuple(
-            Seat(seat.name, node.key.public)
-            if n in mine
-            else Seat(seat.name, bot=seat.bot or "normal")
+            Seat(seat.name, key.public) if n in mine else Seat(seat.name, bot=seat.bot or "normal")
             for n, seat in enumerate(old.plan.seats)
         )
         plan = replace(old.plan, game=new_game_id(), seats=seats, seed=old.seed, lock=None)
-        public = node.key.public
-        terms = Terms(RULES_VERSION, plan, (public,), (commitment(public, b""),), old.plan.game)
-        record = Record(Header(body := wire.pack(terms), (Pledge.make(node.key, b"", body),)))
+        committed = (commitment(key.public, b""),)
+        terms = codec.pack(Terms(RULES_VERSION, plan, (key.public,), committed, old.plan.game))
+        record = Record(Header(terms, (Pledge.make(key, b"", terms),)))
         for action in old.actions:
-            record.add(record.sign(node.key, action))
-        folder = self.home.new_seat(plan.game, node.key)
-        folder.append([Opening(record.header, public), *map(Written, record.entries)])
-        node.stage = Peer(node, record, folder)
-        return await self._open(node, None)
+            record.add(record.sign(key, action))
+        folder = self.home.new_seat(plan.game, key)
+        folder.append([Opening(record.header, key.public), *map(Written, record.entries)])
+        node = self._node(key, lambda node: Peer(node, record, folder))
+        return await self._open(Runtime(node, self.autoplay, None))
 
     async def rematch(self, table: Table) -> Table:
         """Close a finished table and sit down at the next. Whoever asks first hosts it."""
-        peer = table.peer
+        runtime, peer = table.runtime, table.runtime.peer
         assert peer is not None
         plan, record = peer.plan, peer.record
         bots = tuple(seat.bot for seat in plan.seats if seat.bot)
-        wishes = Wishes(plan.preset, plan.extras, len(plan.seats), bots, timer=plan.timer)
-        if table.transport is None:
+        config = TableConfig(plan.preset, plan.extras, len(plan.seats), bots, timer=plan.timer)
+        if runtime.transport is None:
             await table.close()
-            return await self.play(wishes, len(record.seats_of(peer.me)))
-        player = replace(self, name=table.node.name if peer.me is None else record.name_of(peer.me))
-        game = new_game_id(sha256(record.digest + table.node.key.public).digest())
-        if not peer.board.claims(Rematch):
-            with table.acting():
-                peer.board.post(Rematch(game))
+            return await self.play(config, len(record.seats_of(peer.me)))
+        name = peer.node.me.name if peer.me is None else record.name_of(peer.me)
+        launcher = replace(self, name=name)
+        game = new_game_id(sha256(record.digest + peer.node.key.public).digest())
+        if not peer.gossip.claims(Rematch):
+            runtime.command(lambda: peer.gossip.post(Rematch(game)))
             await asyncio.sleep(0.4)  # another may have asked at the same moment
-        offers = peer.board.claims(Rematch)
+        offers = peer.gossip.claims(Rematch)
         if (host := min(offers)) != peer.me:
-            leads = [*peer.presence.addresses(host), *table.node.leads[:1]]
+            leads = [*peer.presence.addresses(host), *peer.node.leads[:1]]
             await table.close()
-            return await player._call(offers[host].game, leads, watch=peer.me is None)
-        player.lan = replace(self.lan, port=table.transport.port)
+            return await launcher._dial(offers[host].game, leads, watch=peer.me is None)
+        launcher.lan = replace(self.lan, port=runtime.transport.port)
         await table.close()
-        return await player.host(wishes, game, plan.lock)
+        return await launcher.host(config, game, plan.lock)

@@ -1,50 +1,51 @@
-"""What a desync leaves behind: a sentence for the screen, and a report for whoever mends it."""
+"""What a desync leaves behind, for whoever mends it."""
 
 import json
 import platform
 from pathlib import Path
+from typing import NamedTuple
 
 from anthill import __version__
-from net.protocol.lockstep.peer import Peer
-from net.storage.seat import reported, write_private
+from anthill.state import Phase
+from net.protocol.lockstep.desync import Desync
+from net.protocol.record.chain import Record
+from net.storage.files import reported, write_private
 
 
-def _who(peer: Peer, player: int | None) -> str:
-    return "this watcher" if player is None else peer.record.name_of(player)
+class DesyncReport(NamedTuple):
+    """Where the games first differ."""
+
+    round: int
+    seat: int | None
+    phase: Phase
+    fields: list[str]
+    odd: list[str]  # the names of those whose game differs from most
+    path: Path
 
 
-def explain(peer: Peer) -> str:
-    desync = peer.desync
-    assert desync is not None
-    turn = "" if desync.seat is None else f" of {peer.plan.names[desync.seat]}'s turn"
-    odd = [_who(peer, player) for player in desync.odd]
-    who = f"{odd[0]} differs from the rest" if len(odd) == 1 else f"{' and '.join(odd)} differ"
-    return (
-        f"Play has stopped: the games first differ in round {desync.round}, "
-        f"in the {desync.phase} phase{turn}. {who}, in: {', '.join(desync.fields) or 'length'}."
-    )
-
-
-def write_report(peer: Peer, record: Path) -> Path:
+def write_report(record: Record, desync: Desync, record_path: Path) -> DesyncReport:
     """Names and hashes only: no hand and no key, so it is safe to pass on."""
-    desync = peer.desync
-    assert desync is not None
+
+    def name(player: int | None) -> str:
+        return "this watcher" if player is None else record.name_of(player)
+
+    odd = [name(player) for player in desync.odd]
     report = {
-        "game": peer.game,
+        "game": record.plan.game,
         "release": __version__,
         "python": platform.python_version(),
-        "record": str(record),
+        "record": str(record_path),
         "round": desync.round,
         "seat": desync.seat,
         "phase": desync.phase,
         "fields": desync.fields,
-        "differs": [_who(peer, player) for player in desync.odd],
+        "differs": odd,
         "hashes": {
-            _who(peer, player): step and {name: digest.hex() for name, digest in step.fields}
+            name(player): step and {field: digest.hex() for field, digest in step.fields}
             for player, step in desync.steps.items()
         },
     }
-    path = record.with_name("desync.json")
+    path = record_path.with_name("desync.json")
     with reported("write", path):
         write_private(path, json.dumps(report, indent=2).encode())
-    return path
+    return DesyncReport(desync.round, desync.seat, desync.phase, desync.fields, odd, path)

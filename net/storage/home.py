@@ -6,12 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from net.errors import RefusedError
+from net.errors import BadFileError, ProtocolError
 from net.limits import FRAME_BYTES
-from net.protocol.record import file_format as recordfile
+from net.protocol.record import file_format
 from net.protocol.record.header import Terms
 from net.protocol.wire.keys import Key
-from net.storage.seat import SeatFolder, private_folder, reported
+from net.storage.files import private_folder, reported
+from net.storage.seat import SeatFolder, read_record
 from net.text import printable
 
 
@@ -25,6 +26,19 @@ class SavedSeat(NamedTuple):
     def name(self) -> str:
         seats = self.terms.plan.seats if self.terms else ()
         return next((printable(seat.name) for seat in seats if seat.key == self.owner), "")
+
+    @property
+    def game(self) -> str:
+        return self.folder.game
+
+    @property
+    def names(self) -> list[str]:
+        """Everyone's; empty if the record is missing or damaged."""
+        return self.terms.plan.names if self.terms else []
+
+    @property
+    def copy_of(self) -> str:
+        return printable(self.terms.copy_of) if self.terms else ""
 
     @property
     def watching(self) -> bool:
@@ -70,11 +84,19 @@ class Home:
         """As `saved`, less the games that we only watched."""
         return [seat for seat in self.saved(game) if not seat.watching]
 
+    def seats_for_record(self, path: Path) -> list[SavedSeat]:
+        """A record is played on only beside its key: a copy could be stale, and sign twice."""
+        folder = SeatFolder(path.absolute().parent)
+        if folder.record == path.absolute() and (folder.path / "key").exists():
+            return [describe(folder)]
+        saved = read_record(path)
+        return [seat for seat in self.seats(saved.record.plan.game) if seat.owner == saved.owner]
+
 
 def describe(folder: SeatFolder) -> SavedSeat:
     played = 0.0
-    with suppress(OSError, RefusedError), folder.record.open("rb") as file:
+    with suppress(OSError, BadFileError, ProtocolError), folder.record.open("rb") as file:
         played = os.fstat(file.fileno()).st_mtime
-        opening = recordfile.opening_of(file.read(FRAME_BYTES // 8))
+        opening = file_format.opening_of(file.read(FRAME_BYTES // 8))
         return SavedSeat(folder, opening.header.open(), opening.owner, played)
     return SavedSeat(folder, None, b"", played)

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from net.errors import RefusedError
+from net.errors import BadFileError
 
 WAIT_SECONDS = 5.0
 
@@ -35,7 +35,7 @@ def locked(path: Path) -> Iterator[None]:
         deadline = time.monotonic() + WAIT_SECONDS
         while not _got(descriptor):
             if time.monotonic() > deadline:
-                raise RefusedError("a stopped process holds its lock")
+                raise BadFileError("a stopped process holds its lock")
             time.sleep(0.01)
         yield
     finally:

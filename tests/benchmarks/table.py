@@ -13,9 +13,9 @@ from statistics import median
 
 import msgpack
 
-from net.session.bot_runner import Habits
-from net.session.launcher import Player
-from net.session.table import Lan
+from net.session.bot_runner import AutoplayConfig
+from net.session.launcher import Launcher
+from net.session.runtime import LanConfig
 from net.storage.home import Home
 from net.storage.seat import SeatFolder
 from tests.benchmarks.measure import in_turn, row, saved_game
@@ -28,21 +28,23 @@ MOVES, PAUSE = 300, 0.01
 
 async def _peer(folder, homes, side, lead, times):
     """Notes when each of its own moves began, and when each entry was saved."""
-    player = Player("", Home(homes[side]), Habits(), Lan(HERE, 0))
+    player = Launcher("", Home(homes[side]), AutoplayConfig(), LanConfig(HERE, 0))
     table = await player.resume(SeatFolder(folder), lead)
-    peer, append, began, saved = table.peer, table.folder.append, {}, {}
-    times.put(table.node.listening[0])
+    peer, append, began, saved = table.runtime.peer, table.runtime.folder.append, {}, {}
+    times.put(table.runtime.node.listening[0])
 
     def timed(items):
         append(items)
         saved[peer.record.length] = time.perf_counter()
 
-    table.folder.append, end = timed, peer.record.length + MOVES
+    table.runtime.folder.append, end = timed, peer.record.length + MOVES
     await table.until(lambda: peer.agreed)
-    while await table.until(lambda: table.deciding is not None or peer.record.length >= end):
+    while await table.until(
+        lambda: table.status.game.deciding is not None or peer.record.length >= end
+    ):
         if peer.record.length >= end:
             break
-        action = peaceful(peer.record.game.view(table.deciding))
+        action = peaceful(peer.record.game.view(table.status.game.deciding))
         await asyncio.sleep(PAUSE)
         began[peer.record.length + 1] = time.perf_counter()
         table.play(action)

@@ -50,7 +50,7 @@ class Terminal:
             os.close(self.master)
 
     def read(self, seconds):
-        if not select.select([self.master] * self._open, [], [], seconds)[0]:
+        if not select.select([self.master] if self._open else [], [], [], seconds)[0]:
             return False
         self.raw += os.read(self.master, 1 << 16)
         self.last_read = time.perf_counter()
@@ -131,7 +131,7 @@ class Terminal:
             for number in numbers.split(b";")
         }
         left = [f"mode {n}" for n, on in modes.items() if on != (n in _ON_AT_FIRST)]
-        return left + ["termios"] * (termios.tcgetattr(self._slave) != self._usual)
+        return left if termios.tcgetattr(self._slave) == self._usual else [*left, "termios"]
 
     def memory_mib(self):
         assert sys.platform == "linux"

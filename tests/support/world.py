@@ -7,13 +7,16 @@ from random import Random
 from anthill.bots.normal import advise
 from anthill.bots.random import RandomBot
 from anthill.options import Options
+from net.protocol.links.identity import Identity
 from net.protocol.links.messages import Purpose
 from net.protocol.links.node import Node
-from net.protocol.lobby.host import GuestLobby, HostLobby, with_bot
+from net.protocol.lobby.guest import GuestLobby
+from net.protocol.lobby.host import HostLobby, with_bot
+from net.protocol.lockstep import leaving, roster, voting
 from net.protocol.lockstep.peer import Peer
-from net.protocol.record import file_format as recordfile
+from net.protocol.record import file_format
 from net.protocol.record.header import Plan, Seat
-from net.protocol.record.notes import Address
+from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
 
 GAME = "k3x9pq"
@@ -29,11 +32,11 @@ class Disk:
     """A record file's real bytes, in memory."""
 
     def __init__(self):
-        self.data, self.life = b"", 1
+        self.data, self.incarnation = b"", 1
         self.fail = None  # given the bytes of the next write, returns how many survive the crash
 
     def append(self, items):
-        data = recordfile.frames(items)
+        data = file_format.frames(items)
         if self.fail and self.data:
             self.data += data[: self.fail(data)]
             raise Crash
@@ -46,7 +49,7 @@ class Machine:
         self.name, self.purpose, self.password = name, purpose, password
         self.address = Address(f"10.0.0.{number}", 7345)
         self.disk = self.node = None
-        self.side, self.frozen, self.wariness = 0, False, 0
+        self.side, self.frozen, self.catch_up_seconds = 0, False, 0
         self.boot()
 
     def new_seat(self, game, key):
@@ -61,32 +64,46 @@ class Machine:
     def running(self):
         return self.node is not None and not self.frozen
 
-    def boot(self):
-        self.node = node = Node(self.key, self.name, self, self.purpose, self.password)
-        node.now, node.listening, self.frozen = self.world.now, (self.address,), False
-        node.stage = GuestLobby(node, GAME, self.disk)
-        if self.disk and self.disk.data:
-            saved = recordfile.parse(self.disk.data)
-            self.disk.data, self.disk.fail = self.disk.data[: saved.whole], None
-            self.disk.life += 1
-            node.stage = Peer(node, saved.record, self.disk, saved.promises)
-            node.stage.catch_up_first(math.inf if saved.torn else self.wariness)
+    def boot(self, stage=None):
+        me = Identity(self.key, self.name, self.purpose, self.password)
+        self.node = Node(me, self, stage or self._stage_from_disk, self.world.now)
+        self.node.listening, self.frozen = (self.address,), False
+
+    def _stage_from_disk(self, node):
+        if not (self.disk and self.disk.data):
+            return GuestLobby(node, GAME, self.disk)
+        saved = file_format.parse(self.disk.data)
+        self.disk.data, self.disk.fail = self.disk.data[: saved.whole], None
+        self.disk.incarnation += 1
+        peer = Peer(node, saved.record, self.disk, saved.promises)
+        peer.catch_up_first(math.inf if saved.torn else self.catch_up_seconds)
+        return peer
 
     def run(self, work):
         """One input. The process may die inside it, at a write."""
         if self.running:
-            self.node.now = self.world.now
             try:
                 work()
             except Crash:
                 self.node = None
 
-    def act(self, deed):
-        def work():
-            with self.node.acting():
-                deed()
+    def act(self, command):
+        self.run(lambda: self.node.command(command, self.world.now))
 
-        self.run(work)
+    def tick(self):
+        self.run(lambda: self.node.tick(self.world.now))
+
+    def connect(self, address, dialled):
+        return self.node.connect(address, dialled, self.world.now)
+
+    def receive(self, link, data):
+        self.run(lambda: self.node.receive(link, data, self.world.now))
+
+    def vote(self):
+        self.act(lambda: voting.vote(self.peer))
+
+    def leave(self, concede):
+        self.act(lambda: leaving.leave(self.peer, concede))
 
 
 class End:
@@ -117,7 +134,7 @@ class World:
         plan = Plan(GAME, seats, extras=options, lock=lock, **plan)
         for _ in range(bots):
             plan = with_bot(plan, "random")
-        machine.node.stage = HostLobby(machine.node, plan, size)
+        machine.boot(lambda node: HostLobby(node, plan, size))
         return machine
 
     def arrive(self, name, **how):
@@ -149,8 +166,7 @@ class World:
         self.now += STEP
         self._steps += 1
         for machine in self.machines:
-            if machine.running:
-                machine.run(machine.node.tick)
+            machine.tick()
             if machine.running and (self._steps + machine.number) % 4 == 0:
                 self._dial(machine)
             if play and self.rng.random() < play:
@@ -163,7 +179,7 @@ class World:
         peer = machine.peer
         if not (peer and peer.may_write):
             return
-        seat, keepers = peer.record.state.asked, peer.keepers
+        seat, keepers = peer.record.state.asked, roster.keepers(peer.record, peer.gossip)
         view = peer.record.game.view(seat)
         standing_in = keepers.owners[seat] not in (None, peer.me)
         action = advise(view) if standing_in else self.bot.choose(view)
@@ -173,15 +189,14 @@ class World:
         node = machine.node
         near = {m.address: m for m in self.machines if m.running and m.side == machine.side}
         for address, other in near.items():  # mDNS
-            if other is not machine and other.node.stage.sign():
+            if other is not machine and other.node.stage.table_info():
                 node.add_lead(address)
         busy = {link.address for link in node.links if link.dialled}
-        for address in list(node.stage.wanted()):
+        for address in list(node.stage.addresses_to_dial()):
             if address in near and address not in busy:
                 other = near[address]
-                other.node.now = self.now
-                ours = End(machine, node.connect(address, True))
-                self.wires.append((ours, End(other, other.node.connect(machine.address, False))))
+                ours = End(machine, machine.connect(address, True))
+                self.wires.append((ours, End(other, other.connect(machine.address, False))))
 
     def carry(self):
         """Move bytes along every wire, in an order of chance. Whether any arrived."""
@@ -215,10 +230,10 @@ class World:
 
     def _receive(self, end, data):
         if data:
-            end.machine.run(lambda: end.node.receive(end.link, data))
+            end.machine.receive(end.link, data)
         else:
             end.open = False
-            end.machine.run(lambda: end.node.disconnect(end.link))
+            end.machine.run(lambda: end.node.disconnect(end.link, self.now))
 
     def cut(self, machine):
         """Its connections lose all that is in them, and say nothing of it."""
@@ -228,4 +243,4 @@ class World:
 
     def link(self, machine, to):
         """The link on which one machine talks to another."""
-        return next(link for link in machine.node.proven() if link.key == to.key.public)
+        return next(link for link in machine.node.open_links() if link.key == to.key.public)

@@ -1,6 +1,6 @@
 import pytest
 
-from net.errors import TableError
+from tui.errors import CommandError
 from tui.settings import Settings, change, load
 
 USUAL = 'name = "Zoë"\ntheme = "dark"\nbell = false\npace = 0.5\n'
@@ -36,7 +36,7 @@ def test_as_people_save_it(tmp_path, data):
 )
 def test_a_mistake_is_named_by_line(tmp_path, line, cause):
     (tmp_path / "s").write_text(f"bell = true\r\n\r\n{line}")
-    with pytest.raises(TableError, match=f"line 3: .*{cause}"):
+    with pytest.raises(CommandError, match=f"line 3: .*{cause}"):
         load(tmp_path / "s")
 
 

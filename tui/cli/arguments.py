@@ -4,20 +4,16 @@ import argparse
 import ipaddress
 import math
 from collections.abc import Callable
+from dataclasses import fields
 
 from anthill import __version__
-from anthill.options import MOST_ROUNDS, PRESETS
+from anthill.options import MOST_ROUNDS, PRESETS, Options
 from net.limits import NAME_CHARACTERS
 from net.text import tidy_name, too_long
+from tui.text.options import OPTION_HELP
 
 Parser = argparse.ArgumentParser
 _LEVELS = "random, easy, normal, hard or module:Class"
-OPTION_HELP = {
-    "march": "ants may march",
-    "long_fights": "more than one card a fight",
-    "grace": "events spare a colony's last stack",
-    "fair_start": "even starts for three colonies",
-}
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
@@ -82,7 +78,7 @@ def _table(parser: Parser) -> None:
     add = parser.add_argument_group("table").add_argument
     add("--players", type=_whole(2, 4), metavar="N", help="seats, bots included")
     add("--bots", type=_levels, metavar="LEVEL[,LEVEL...]", help=f"each one {_LEVELS}")
-    add("--first", type=_name, metavar="NAME", help="the smallest player, who goes first")
+    add("--first", type=_name, metavar="NAME", help="the smallest launcher, who goes first")
     add("--timer", type=_seconds(0.001), metavar="SECONDS", help="time for each decision")
 
 
@@ -171,3 +167,8 @@ def parser() -> Parser:
     _bind(command("doctor", "check this machine, and say what to mend").add_argument)
     command("rules", "print the rules")
     return top
+
+
+def options_of(args: argparse.Namespace) -> Options:
+    given = {field.name: getattr(args, field.name) for field in fields(Options)}
+    return Options(**{name: value for name, value in given.items() if value})

@@ -17,7 +17,7 @@ class _LogFile(RotatingFileHandler):
     """Made only when there is something to say, and never a cause of trouble itself."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        from net.storage.seat import private_folder
+        from net.storage.files import private_folder
 
         try:
             private_folder(Path(self.baseFilename).parent)
@@ -30,7 +30,7 @@ class _LogFile(RotatingFileHandler):
 
 
 def log_path() -> Path:
-    from net.storage.home import Home
+    from net.session import Home
 
     return Home().logs / "anthill.log"
 

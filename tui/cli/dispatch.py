@@ -3,11 +3,10 @@
 import argparse
 import asyncio
 import os
-from dataclasses import asdict, fields
+from dataclasses import asdict
 
-from anthill.options import Options
 from tui.cli import arguments, crash
-from tui.console import capabilities as terminal
+from tui.console import capabilities
 from tui.console.output import complain, emit, say
 from tui.text import rulebook
 
@@ -36,35 +35,32 @@ def run(args: Args) -> None:
 
         asyncio.run(doctor.examine(args.bind))
     elif args.command == "replay" and (args.verify or args.json):
-        from tui.cli import replay as records
+        from tui.cli import replay
 
-        (records.verify if args.verify else records.print_json)(records.find_record(args.file))
+        (replay.verify if args.verify else replay.print_json)(replay.find_record(args.file))
     else:
-        from tui.cli import play as sitting
+        from tui.cli import play
 
-        args.plain = args.plain or (terminal.dumb() and terminal.present() and not args.json)
-        sitting.run(args)
-
-
-def options_of(args: Args) -> Options:
-    given = {field.name: getattr(args, field.name) for field in fields(Options)}
-    return Options(**{name: value for name, value in given.items() if value})
+        args.plain = args.plain or (
+            capabilities.dumb() and capabilities.present() and not args.json
+        )
+        play.run(args)
 
 
 async def _list(args: Args) -> None:
-    from net.lan.browser import Browser
-    from tui.flows.joining import NO_TABLES, describe_table
+    from net.session import Browser
+    from tui.text.lobby import NO_TABLES, describe_table
 
     shown: set[str] = set()
 
     def show_new() -> None:
         for listing in browser.tables:
-            sign, address = listing
-            if sign.game in shown:
+            info, address = listing
+            if info.game in shown:
                 continue
-            shown.add(sign.game)
+            shown.add(info.game)
             if args.json:
-                emit("table", **asdict(sign), address=address.host, port=address.port)
+                emit("table", **asdict(info), address=address.host, port=address.port)
             else:
                 say(describe_table(listing))
 

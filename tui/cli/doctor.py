@@ -8,17 +8,14 @@ from contextlib import AsyncExitStack
 from enum import StrEnum
 from pathlib import Path
 
-from net.errors import TableError
+from net.errors import AnthillError
 from net.lan.addresses import DEFAULT_PORT, own_addresses
-from net.lan.browser import Browser
 from net.lan.tcp import cannot_listen, listening_socket
-from net.session.bot_runner import Habits
-from net.session.launcher import Player, Wishes
-from net.session.table import Lan
-from net.storage.home import Home
+from net.session import AutoplayConfig, Browser, Home, LanConfig, Launcher, TableConfig
 from tui import settings
-from tui.console import capabilities as terminal
+from tui.console import capabilities
 from tui.console.output import say
+from tui.errors import CommandError
 
 _BY_ADDRESS = "Friends can still use the `anthill join ADDRESS` that the lobby shows."
 
@@ -38,9 +35,10 @@ async def examine(bind: str | None) -> None:
         start = f"{verdict:<5} {part:<10} "
         say(textwrap.fill(text, 79, initial_indent=start, subsequent_indent=" " * len(start),
                           break_long_words=False, break_on_hyphens=False))  # fmt: skip
-        failed += [part] * (verdict is Verdict.FAIL)
+        if verdict is Verdict.FAIL:
+            failed.append(part)
     if failed:
-        raise TableError(f"These need mending: {', '.join(failed)}.")
+        raise CommandError(f"These need mending: {', '.join(failed)}.")
 
 
 async def _findings(bind: str | None) -> AsyncIterator[tuple[str, Finding]]:
@@ -54,15 +52,15 @@ async def _findings(bind: str | None) -> AsyncIterator[tuple[str, Finding]]:
 
 
 def _terminal() -> Finding:
-    if not terminal.present():
+    if not capabilities.present():
         return Verdict.NOTE, "There is none here. Over SSH use `ssh -t`; or play with --plain."
-    if terminal.dumb():
+    if capabilities.dumb():
         return Verdict.NOTE, "It cannot move its cursor, so games will be line by line."
     width, height = os.get_terminal_size()
     if width < 80 or height < 23:
         return Verdict.FAIL, f"It is {width}x{height}. Enlarge it to 80x24, or play with --plain."
-    looks = f"{os.environ.get('TERM')}, {width}x{height}, {terminal.colours() or 'no'} colours"
-    if not terminal.speaks_utf8():
+    looks = f"{os.environ.get('TERM')}, {width}x{height}, {capabilities.colours() or 'no'} colours"
+    if not capabilities.speaks_utf8():
         return Verdict.NOTE, f"{looks}, ASCII only. If it can show UTF-8, set LANG=C.UTF-8."
     return Verdict.OK, f"{looks}, UTF-8."
 
@@ -70,7 +68,7 @@ def _terminal() -> Finding:
 def _data(home: Home) -> Finding:
     try:
         home.check_writable()
-    except TableError as error:
+    except AnthillError as error:
         return Verdict.FAIL, f"{error} Make room there, or set ANTHILL_HOME to another folder."
     return Verdict.OK, f"Games are saved in {home.games}"
 
@@ -78,7 +76,7 @@ def _data(home: Home) -> Finding:
 def _settings(home: Home) -> Finding:
     try:
         settings.load(home.settings)
-    except TableError as error:
+    except AnthillError as error:
         return Verdict.FAIL, f"{error} Correct it, or delete the file."
     return Verdict.OK, f"{home.settings}{'' if home.settings.exists() else ' (none yet)'}"
 
@@ -92,7 +90,7 @@ def _interfaces(bind: str | None) -> Finding:
     if addresses[0].startswith("127.") or addresses[0] == "::1":
         remedy = "Drop --bind" if bind else "Connect to a network"
         return Verdict.NOTE, f"Only players on this machine can join. {remedy} to play over a LAN."
-    several = " If friends reach only one, give it to --bind." * (len(addresses) > 1)
+    several = " If friends reach only one, give it to --bind." if len(addresses) > 1 else ""
     return Verdict.OK, f"{', '.join(addresses)}.{several}"
 
 
@@ -109,14 +107,16 @@ async def _multicast(bind: str | None) -> Finding:
     async with AsyncExitStack() as stack:
         home = Home(Path(stack.enter_context(tempfile.TemporaryDirectory())))
         try:
-            table = await Player("doctor", home, Habits(), Lan(bind, 0)).host(Wishes())
-        except TableError as error:
+            table = await Launcher("doctor", home, AutoplayConfig(), LanConfig(bind, 0)).host(
+                TableConfig()
+            )
+        except AnthillError as error:
             return Verdict.FAIL, f"No test table could be opened. {error}"
         stack.push_async_callback(table.close)
         browser = await stack.enter_async_context(Browser(bind))
-        game = table.node.stage.game
-        seen = await browser.until(lambda: any(t.sign.game == game for t in browser.tables), 3)
-        if trouble := table.mdns_trouble:
+        game = table.status.game_id
+        seen = await browser.until(lambda: any(t.info.game == game for t in browser.tables), 3)
+        if (network := table.status.network) and (trouble := network.mdns_trouble):
             return Verdict.FAIL, f"{trouble}. Stop whatever holds UDP 5353. {_BY_ADDRESS}"
         if not seen:
             remedy = "Let UDP 5353 through the firewall, and leave any VPN."

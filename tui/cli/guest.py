@@ -11,26 +11,21 @@ import termios
 from contextlib import suppress
 
 from net import limits
-from net.errors import TableError
-from net.lan.browser import ask
-from net.protocol.record.header import ID_LETTERS
-from net.protocol.wire import codec as wire
-from net.session.bot_runner import Habits
-from net.session.launcher import Player
-from net.session.table import Lan, Table
-from net.storage.home import Home
-from tui.cli import crash
-from tui.cli import play as sitting
-from tui.console import capabilities as terminal
+from net.errors import AnthillError, TableError
+from net.session import ID_LETTERS, AutoplayConfig, Home, LanConfig, Launcher, Table, ask_table
+from tui.cli import crash, play
+from tui.console import capabilities
 from tui.console.output import say
-from tui.flows import joining as flow
-from tui.flows.joining import CancelledByPlayerError, Front
+from tui.errors import CancelledByPlayerError, CommandError
+from tui.flows import joining
+from tui.flows.frontend import Frontend
+from tui.flows.sitting import stay, until_told_to_stop
 from tui.settings import Settings
 from tui.ssh.ticket import Ticket
 from tui.text import status
 
 
-async def _code(front: Front, ticket: Ticket) -> str:
+async def _code(frontend: Frontend, ticket: Ticket) -> str:
     """What stands in for a key: the code of a seat that they have, or else a new one."""
     if ticket.may_have_seat():
         question = (
@@ -38,14 +33,14 @@ async def _code(front: Front, ticket: Ticket) -> str:
         )
         with suppress(CancelledByPlayerError):
             for _ in range(limits.SSH_GUESSES):
-                code = "".join(filter(str.isalnum, await front.text(question))).lower()
+                code = "".join(filter(str.isalnum, await frontend.text(question))).lower()
                 if Home(ticket.home(code)).seats(ticket.game):
                     return code
                 await asyncio.sleep(limits.GUESS_SECONDS)
                 question = "That is not the code. Try again:"
-            raise TableError("That is not the code.")
+            raise CommandError("That is not the code.")
     code = "".join(secrets.choice(ID_LETTERS) for _ in range(8))
-    await front.choose(
+    await frontend.choose(
         f"You have no SSH key, so note this code: {code[:4]}-{code[4:]}\n"
         "It gets you your seat back if your link drops.",
         ["I have noted it"],
@@ -53,37 +48,39 @@ async def _code(front: Front, ticket: Ticket) -> str:
     return code
 
 
-async def _sit_down(front: Front, player: Player, ticket: Ticket) -> Table:
-    if seats := player.home.seats(ticket.game):
-        return await player.resume(seats[0].folder, ticket.table)
+async def _sit_down(frontend: Frontend, launcher: Launcher, ticket: Ticket) -> Table:
+    if seats := launcher.home.seats(ticket.game):
+        return await launcher.resume(seats[0].folder, ticket.table)
     target = ticket.game  # for when the host has left, and only serves
     with suppress(TableError):
-        if (await ask(ticket.table, ticket.bind)).sign.game == ticket.game:
+        if (await ask_table(ticket.table, ticket.bind)).info.game == ticket.game:
             target = str(ticket.table)
-    return await flow.join(front, player, target, False, None)
+    return await joining.join(frontend, launcher, target, False, None)
 
 
-async def _visit(front: Front, ticket: Ticket) -> None:
+async def _visit(frontend: Frontend, ticket: Ticket) -> None:
     watching = asyncio.create_task(_follow_the_gateway(os.getppid()))
     home, tables = None, list[Table]()
     try:
         async with asyncio.timeout(limits.SSH_ANSWER_SECONDS):
-            home = Home(ticket.home("" if ticket.fingerprint else await _code(front, ticket)))
-            habits = Habits(pace=front.settings.pace, guest=True)
-            player = Player(ticket.name, home, habits, Lan(ticket.bind, 0), opened=tables.append)
-            table = await _sit_down(front, player, ticket)
-        await flow.stay(front, player, table)
+            home = Home(ticket.home("" if ticket.fingerprint else await _code(frontend, ticket)))
+            autoplay = AutoplayConfig(pace=frontend.settings.pace)
+            launcher = Launcher(
+                ticket.name, home, autoplay, LanConfig(ticket.bind, 0), opened=tables.append
+            )
+            table = await _sit_down(frontend, launcher, ticket)
+        await stay(frontend, launcher, table)
     except TimeoutError:
-        raise TableError("That took too long: connect again.") from None
+        raise CommandError("That took too long: connect again.") from None
     finally:
         watching.cancel()
-        peer = tables[-1].peer if tables else None
-        front.farewell = ""
-        if peer and peer.record.state.winners:
-            front.farewell = status.verdict(peer.record)
-        elif peer and peer.seated:
-            front.farewell = "Your seat is kept. The same ssh command brings you back to it."
-            front.farewell += "" if ticket.fingerprint else " Keep your code."
+        game = tables[-1].status.game if tables else None
+        frontend.farewell = ""
+        if game and game.ended:
+            frontend.farewell = status.verdict(game.history)
+        elif game and game.seated:
+            frontend.farewell = "Your seat is kept. The same ssh command brings you back to it."
+            frontend.farewell += "" if ticket.fingerprint else " Keep your code."
         if home and not home.seats("*"):  # a passer-by leaves nothing on the host's disk
             shutil.rmtree(home.data, ignore_errors=True)
             with suppress(OSError):
@@ -97,17 +94,20 @@ async def _follow_the_gateway(parent: int) -> None:
 
 
 def main() -> int:
-    ticket: Ticket = wire.unpack(bytes.fromhex(os.environ["ANTHILL_TICKET"]), Ticket)
+    ticket = Ticket.from_json(os.environ["ANTHILL_TICKET"])
     signal.signal(signal.SIGQUIT, signal.SIG_IGN)
-    if terminal.present():
+    if capabilities.present():
         fcntl.ioctl(0, termios.TIOCSCTTY, 0)
     crash.start_logging()
     try:
-        front = sitting.front_for(Settings(), terminal.dumb(), not terminal.speaks_utf8())
-        asyncio.run(sitting.until_told_to_stop(front, lambda: _visit(front, ticket)))
-        last_words, code = front.farewell, 0
-    except TableError as error:  # the host's folders are no business of a guest's
-        last_words, code = str(error).replace(os.fsdecode(ticket.guests), "..."), error.exit_code
+        frontend = play.make_frontend(
+            Settings(), capabilities.dumb(), not capabilities.speaks_utf8()
+        )
+        frontend.is_guest = True
+        asyncio.run(until_told_to_stop(frontend, lambda: _visit(frontend, ticket)))
+        last_words, code = frontend.farewell, 0
+    except AnthillError as error:  # the host's folders are no business of a guest's
+        last_words, code = str(error).replace(ticket.guests, "..."), error.exit_code
     except KeyboardInterrupt:
         return 0
     except Exception as error:

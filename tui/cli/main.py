@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from net.errors import TableError
+from net.errors import AnthillError
 from tui.cli import arguments
 from tui.console.output import complain, silence
 
@@ -28,10 +28,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = arguments.parser()
     args = Arguments(**{"usage_error": parser.error, **vars(parser.parse_args(argv))})
     try:
-        from tui.cli import dispatch as commands
+        from tui.cli import dispatch
 
-        commands.run(args)
-    except TableError as error:
+        dispatch.run(args)
+    except AnthillError as error:
         with suppress(OSError):
             complain(str(error))
         return error.exit_code

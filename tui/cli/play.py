@@ -1,32 +1,26 @@
-"""The commands that sit a player at a table: which front end, which player, which table."""
+"""The commands that sit a player at a table: which front end, and which table."""
 
 import argparse
 import asyncio
 import getpass
 import os
-import signal
-import sys
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
 from anthill.chance import seed_from
-from net.errors import TableError
-from net.lan.addresses import parse_address
-from net.session.bot_runner import Habits
-from net.session.launcher import Player, Wishes
-from net.session.table import Lan, Table
-from net.storage.home import Home
-from net.text import tidy_name
+from net.session import AutoplayConfig, Home, LanConfig, Launcher, Table, TableConfig, parse_address
 from tui import settings
-from tui.cli.dispatch import options_of
+from tui.cli.arguments import options_of
 from tui.cli.levels import load_levels
 from tui.cli.replay import find_record
-from tui.console import capabilities as terminal
+from tui.console import capabilities
 from tui.console.output import say
-from tui.flows import joining as flow
-from tui.flows.joining import CancelledByPlayerError, Front
-from tui.jsonl import Headless
+from tui.errors import CommandError
+from tui.flows import joining
+from tui.flows.frontend import Frontend
+from tui.flows.sitting import stay, until_told_to_stop
+from tui.jsonl import JsonLines
+from tui.settings import login_name
 
 Args = argparse.Namespace
 
@@ -35,41 +29,36 @@ def run(args: Args) -> None:
     _check_usage(args)
     home = Home()
     remembered = settings.load(home.settings)
-    habits = Habits(args.autoplay, remembered.pace, args.patience)
+    autoplay = AutoplayConfig(args.autoplay, remembered.pace, args.patience)
     if args.pace is not None or args.json:
-        habits.pace = args.pace or 0
-    habits.bots |= load_levels([*(args.bots or []), *filter(None, [args.autoplay])])
+        autoplay.pace = args.pace or 0
+    autoplay.bots |= load_levels([*(args.bots or []), *filter(None, [args.autoplay])])
     name = args.name or remembered.name or login_name()
-    player = Player(name, home, habits, Lan(args.bind, args.port), _password(args))
-    ascii_only = bool(args.ascii) or not terminal.speaks_utf8()
+    launcher = Launcher(name, home, autoplay, LanConfig(args.bind, args.port), _password(args))
+    ascii_only = bool(args.ascii) or not capabilities.speaks_utf8()
 
-    front = Headless() if args.json else front_for(remembered, args.plain, ascii_only)
+    frontend = JsonLines() if args.json else make_frontend(remembered, args.plain, ascii_only)
     if args.ssh is None:
-        asyncio.run(until_told_to_stop(front, partial(_errand, front, player, args)))
+        asyncio.run(until_told_to_stop(frontend, partial(run_command, frontend, launcher, args)))
     else:
         from tui.flows.hosting import serve
 
-        asyncio.run(serve(front, player, args.ssh, partial(_find_table, front, player, args)))
-    if front.farewell and not args.json:
+        asyncio.run(
+            serve(frontend, launcher, args.ssh, partial(_find_table, frontend, launcher, args))
+        )
+    if frontend.farewell and not args.json:
         with suppress(OSError):
-            say(front.farewell, ascii_only)
+            say(frontend.farewell, ascii_only)
 
 
-def front_for(remembered: settings.Settings, plain: bool, ascii_only: bool) -> Front:
+def make_frontend(remembered: settings.Settings, plain: bool, ascii_only: bool) -> Frontend:
     if plain:
-        from tui.plain.front import Plain
+        from tui.plain.frontend import Plain
 
         return Plain(remembered, ascii_only)
-    from tui.screen.front import ScreenFront
+    from tui.screen.frontend import ScreenFrontend
 
-    return ScreenFront(remembered, ascii_only)
-
-
-def login_name() -> str:
-    try:
-        return tidy_name(getpass.getuser()) or "ant"
-    except (KeyError, OSError):
-        return "ant"
+    return ScreenFrontend(remembered, ascii_only)
 
 
 def _check_usage(args: Args) -> None:
@@ -87,7 +76,7 @@ def _check_usage(args: Args) -> None:
             parse_address(args.target)
         except ValueError as error:
             args.usage_error(str(error))
-    if not (args.json or args.plain or terminal.present()):
+    if not (args.json or args.plain or capabilities.present()):
         args.usage_error(
             "there is no terminal to draw on. Over SSH, use `ssh -t`. Leave standard error "
             "unredirected, or add --plain"
@@ -102,56 +91,34 @@ def _password(args: Args) -> str:
         with suppress(EOFError, UnicodeError):
             password = getpass.getpass("The table's password: ")
         if not password:
-            raise TableError("No password was typed.")
+            raise CommandError("No password was typed.")
     return password
 
 
-def on_ending_signal(handle: Callable[[int], object]) -> None:
-    if sys.platform != "win32":
-        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, handle, number)
-
-
-async def until_told_to_stop(front: Front, errand: Callable[[], Awaitable[None]]) -> int | None:
-    """A signal is a way of leaving: all is closed and restored as usual. Returns the signal."""
-    task, received = asyncio.ensure_future(front.run(errand)), None
-
-    def stop(number: int) -> None:
-        nonlocal received
-        if received is None:  # twice would cut the goodbyes short
-            front.interrupt(task)
-        received = number
-
-    on_ending_signal(stop)
-    with suppress(asyncio.CancelledError, CancelledByPlayerError, EOFError):
-        await task
-    return received
-
-
-async def _errand(front: Front, player: Player, args: Args) -> None:
+async def run_command(frontend: Frontend, launcher: Launcher, args: Args) -> None:
     if args.command is None:
         from tui.flows.menu import menu
 
-        await menu(front, player)
+        await menu(frontend, launcher)
         return
     if args.command == "tutorial":
         from tui.flows.tutorial import teach
 
-        await teach(front, player)
+        await teach(frontend, launcher)
         return
     if args.command == "replay":
-        await front.replay(find_record(args.file))
+        await frontend.replay(find_record(args.file))
         return
-    await flow.stay(front, player, await _find_table(front, player, args))
+    await stay(frontend, launcher, await _find_table(frontend, launcher, args))
 
 
-async def _find_table(front: Front, player: Player, args: Args) -> Table:
+async def _find_table(frontend: Frontend, launcher: Launcher, args: Args) -> Table:
     if args.command == "join":
-        return await flow.join(front, player, args.target, args.watch, args.name)
+        return await joining.join(frontend, launcher, args.target, args.watch, args.name)
     if args.command == "resume":
-        return await flow.resume(front, player, args.target, args.name)
+        return await joining.resume(frontend, launcher, args.target, args.name)
     seed = b"" if args.seed is None else seed_from(args.seed)
-    wishes = Wishes(
+    config = TableConfig(
         args.rules or "classic",
         options_of(args),
         args.players,
@@ -161,5 +128,5 @@ async def _find_table(front: Front, player: Player, args: Args) -> Table:
         args.timer,
     )
     if args.command == "play":
-        return await player.play(wishes, args.humans or 1)
-    return await player.host(wishes)
+        return await launcher.play(config, args.humans or 1)
+    return await launcher.host(config)

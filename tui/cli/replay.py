@@ -5,23 +5,11 @@ from pathlib import Path
 from anthill.board import SQUARES, square_name
 from anthill.events import Rolled
 from anthill.state import Phase, State
-from net.errors import TableError
-from net.protocol.record.chain import PhaseEnd, Record
-from net.protocol.record.file_format import Saved
-from net.protocol.record.header import typed_game_id
-from net.storage.home import Home
-from net.storage.seat import read_record
+from net.session import History, Home, open_replay, typed_game_id
 from tui.console.output import complain, emit, say
+from tui.errors import CommandError
+from tui.jsonl import emit_over, phase_fields
 from tui.text import words
-
-
-def phase_fields(end: PhaseEnd) -> dict[str, object]:
-    return {"round": end.round, "seat": end.seat, "phase": end.phase, "hash": end.hash.hex()}
-
-
-def emit_over(record: Record) -> None:
-    last = record.phases[-1]
-    emit("over", winners=record.state.winners, rounds=last.round, hash=last.hash.hex())
 
 
 def find_record(target: str | None) -> Path:
@@ -31,39 +19,38 @@ def find_record(target: str | None) -> Path:
         return Path(target)
     saved = home.saved(game or "*")
     if not (seats := [seat for seat in saved if not seat.watching] or saved[:1]):
-        raise TableError(
+        raise CommandError(
             f"There is no {f'file or game {game}' if game else 'game'} in {home.games}."
         )
-    records = [seat.folder.record for seat in seats if seat.folder.game == seats[0].folder.game]
-    if len(records) > 1 and not read_record(records[0]).record.state.winners:
-        raise TableError(
+    records = [seat.folder.record for seat in seats if seat.game == seats[0].game]
+    if len(records) > 1 and not open_replay(records[0]).history.ending:
+        raise CommandError(
             "\n  ".join(["Each record shows its own hand. Name yours:", *map(str, records)])
         )
     return records[0]
 
 
-def torn_notice(path: Path, saved: Saved) -> str:
-    return f"{path} has a torn tail. It is whole up to entry {saved.record.length}."
+def _torn_notice(path: Path, history: History) -> str:
+    return f"{path} has a torn tail. It is whole up to entry {history.length}."
 
 
 def verify(path: Path) -> None:
-    saved = read_record(path)
-    if saved.torn:
-        raise TableError(torn_notice(path, saved))
-    record, state = saved.record, saved.record.state
-    winners = words.listed(record.plan.names[seat] for seat in state.winners or ())
-    ending = f"{'Drawn by' if len(state.winners or ()) > 1 else 'Won by'} {winners}"
+    history, _, torn = open_replay(path)
+    if torn:
+        raise CommandError(_torn_notice(path, history))
+    result = "Unfinished"
+    if history.ending:
+        winners = [history.names[seat] for seat in history.ending.winners]
+        result = f"{'Drawn by' if len(winners) > 1 else 'Won by'} {words.listed(winners)}"
     say(
-        f"Game {record.plan.game} is sound: {record.length} signed entries, "
-        f"{len(record.phases)} phases. "
-        f"{ending if state.winners else 'Unfinished'}, in round {state.round}."
+        f"Game {history.game} is sound: {history.length} signed entries, "
+        f"{len(history.phases())} phases. {result}, in round {history.round}."
     )
 
 
 def print_json(path: Path) -> None:
-    saved = read_record(path)
-    record, shown = saved.record, saved.open_seats
-    ends = iter(record.phases)
+    history, shown, torn = open_replay(path)
+    ends = iter(history.phases())
 
     def phase_ended(state: State) -> None:
         # One action never ends two Event phases: a Worker phase lies between, and always asks.
@@ -78,7 +65,7 @@ def print_json(path: Path) -> None:
             squares=_squares(state),
             seats=[
                 {
-                    "name": record.plan.names[seat],
+                    "name": history.names[seat],
                     "hand": [str(card) for card in colony.hand] if seat in shown else None,
                     **dict(zip(("food", "dig", "breed"), colony.tokens, strict=True)),
                 }
@@ -86,13 +73,13 @@ def print_json(path: Path) -> None:
             ],
         )
 
-    game = record.new_game(phase_ended)
-    for action in record.actions:
+    game = history.new_game(phase_ended)
+    for action in history.actions:
         game.apply(action)
-    if record.state.winners:
-        emit_over(record)
-    if saved.torn:
-        complain(torn_notice(path, saved))
+    if history.ending:
+        emit_over(history)
+    if torn:
+        complain(_torn_notice(path, history))
 
 
 def _squares(state: State) -> dict[str, object]:

@@ -18,10 +18,10 @@ from statistics import median
 
 from anthill.match import GIVE_UP_AFTER, Result, play
 from anthill.options import Options
-from net.errors import TableError
-from tui.cli.dispatch import options_of
+from tui.cli.arguments import options_of
 from tui.cli.levels import load_levels
 from tui.console.output import emit, say
+from tui.errors import CommandError
 from tui.text import words
 
 _BATCH_SECONDS = 0.1  # long enough to hide the hand-over, short enough for Ctrl+C and the bar
@@ -43,7 +43,9 @@ class Series:
             try:
                 result = play([bots[self.levels[place]] for place in order], self.options, seed)
             except Exception as error:
-                raise TableError(f"A bot failed in the game with seed {seed}: {error!r}") from None
+                raise CommandError(
+                    f"A bot failed in the game with seed {seed}: {error!r}"
+                ) from None
             results.append(result._replace(winners=tuple(order[seat] for seat in result.winners)))
         return results
 
@@ -94,7 +96,7 @@ def _batches(series: Series, games: int, jobs: int) -> Iterator[list[Result]]:
                 yield (batch := future.result())
                 done += len(batch)
     except BrokenExecutor:
-        raise TableError("A job was killed, perhaps for want of memory.") from None
+        raise CommandError("A job was killed, perhaps for want of memory.") from None
     finally:
         for child in multiprocessing.active_children():  # a slow game must not delay Ctrl+C
             child.terminate()

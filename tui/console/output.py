@@ -9,14 +9,14 @@ import textwrap
 from contextlib import suppress
 
 from net.text import printable
-from tui.console import capabilities as terminal
+from tui.console import capabilities
 from tui.text.words import to_ascii
 
 
 def fit(text: str, ascii_only: bool = False) -> str:
     """Safe for this terminal, whoever wrote it."""
     text = "\n".join(map(printable, text.split("\n")))
-    return to_ascii(text) if ascii_only or not terminal.speaks_utf8() else text
+    return to_ascii(text) if ascii_only or not capabilities.speaks_utf8() else text
 
 
 def say(text: str, ascii_only: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""A host's sitting with the gateway around it, which closes last."""
+"""`--ssh`: the gateway opens with the table, and stays open for guests after the host has left."""
 
 import asyncio
 import signal
@@ -7,43 +7,40 @@ import warnings
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from net.errors import TableError
-from net.lan.tcp import HANDOVER_SECONDS
-from net.session.launcher import Player
-from net.session.table import Table
-from tui.cli import play as sitting
+from net.session import Launcher, Table
 from tui.console.output import complain, say
-from tui.flows import joining as flow
-from tui.flows.joining import Front
+from tui.errors import CommandError
+from tui.flows.frontend import Frontend
+from tui.flows.sitting import on_ending_signal, stay, until_told_to_stop
 from tui.text import words
 
 _LAST_LOOK_SECONDS = 10  # at the results, when the host is a script
 
 
 async def serve(
-    front: Front, player: Player, port: int, find_table: Callable[[], Awaitable[Table]]
+    frontend: Frontend, launcher: Launcher, port: int, find_table: Callable[[], Awaitable[Table]]
 ) -> None:
     if sys.platform == "win32":
-        raise TableError("--ssh needs pseudo-terminals, which Windows lacks.")
+        raise CommandError("--ssh needs pseudo-terminals, which Windows lacks.")
     with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
         from tui.ssh.gateway import Gateway
 
-    gateway = Gateway(player.home, player.lan.bind)
+    gateway = Gateway(launcher.home, launcher.lan.bind)
 
-    async def errand() -> None:
+    async def task() -> None:
         table = await find_table()  # first, so that a lingering host gives up its port
         try:
-            await gateway.open(port, HANDOVER_SECONDS * table.returning)
+            await gateway.open(port, table.status.resumed)
             gateway.follow(table)
-            player.opened, front.ssh_port = gateway.follow, gateway.port
-            await flow.stay(front, player, table)
+            launcher.opened, frontend.guest_access = gateway.follow, gateway.access
+            await stay(frontend, launcher, table)
         finally:
             await table.close()
 
     async def keep_serving(seconds: float | None) -> None:
-        if front.farewell and front.attended:
-            say(front.farewell)
-            front.farewell = ""
+        if frontend.farewell and frontend.attended:
+            say(frontend.farewell)
+            frontend.farewell = ""
         complain(
             f"Guests are still at the table: {words.listed(gateway.guests)}.\n"
             "This process goes on serving them until they leave. Ctrl+C cuts them off."
@@ -53,13 +50,13 @@ async def serve(
                 pass
 
     try:
-        stopped_by = await sitting.until_told_to_stop(front, errand)
-        table = gateway.table
-        on_purpose = table and not table.node.failure and stopped_by in (None, signal.SIGINT)
-        if table and table.peer and gateway.guests and on_purpose:
-            brief = table.over and not front.attended
+        stopped_by = await until_told_to_stop(frontend, task)
+        status = gateway.table.status if gateway.table else None
+        on_purpose = status and not status.failed and stopped_by in (None, signal.SIGINT)
+        if status and status.game and gateway.guests and on_purpose:
+            brief = status.game.over and not frontend.attended
             serving = asyncio.ensure_future(keep_serving(_LAST_LOOK_SECONDS if brief else None))
-            sitting.on_ending_signal(lambda _: serving.cancel())
+            on_ending_signal(lambda _: serving.cancel())
             with suppress(asyncio.CancelledError, OSError):
                 await serving
     finally:

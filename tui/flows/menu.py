@@ -3,23 +3,24 @@
 from dataclasses import replace
 
 from anthill.bots import LEVELS
-from anthill.options import PRESETS
-from net.errors import TableError
-from net.protocol.record.header import Plan, Seat
-from net.session.launcher import Player, Wishes
+from anthill.options import PRESETS, Options
+from net.errors import AnthillError
+from net.session import Launcher, TableConfig
 from tui import settings
-from tui.cli.play import login_name
-from tui.flows import joining as flow
-from tui.flows.joining import CancelledByPlayerError, DesyncError, Front
-from tui.text.status import likely_length
+from tui.errors import CancelledByPlayerError, DesyncError
+from tui.flows import joining
+from tui.flows.frontend import Frontend
+from tui.flows.sitting import stay
+from tui.settings import login_name
+from tui.text.lobby import likely_length
 
 _TITLE = "Rival ant colonies, for 2 to 4 players."
 
 
-async def menu(front: Front, player: Player) -> None:
-    new = not player.home.games.exists()
+async def menu(frontend: Frontend, launcher: Launcher) -> None:
+    new = not launcher.home.games.exists()
     while True:
-        unfinished = len({seat.folder.game for seat in player.home.seats()})
+        unfinished = len({seat.game for seat in launcher.home.seats()})
         choices = {
             "play": "Play      against bots",
             "host": "Host      a table for friends on this network",
@@ -30,53 +31,57 @@ async def menu(front: Front, player: Player) -> None:
             "quit": "Quit",
         }
         names = [name for name, label in choices.items() if label]
-        names.sort(key=lambda name: name != ("tutorial" if new else "resume"))
-        choice = names[await front.choose(_TITLE, [choices[name] for name in names])]
+        likeliest = "tutorial" if new else "resume"
+        names.sort(key=lambda name: name != likeliest)
+        choice = names[await frontend.choose(_TITLE, [choices[name] for name in names])]
         if choice == "quit":
             return
         new = new and choice == "settings"
         try:
-            await _do(front, player, choice)
+            await _do(frontend, launcher, choice)
         except CancelledByPlayerError:
             pass
         except DesyncError:
             raise
-        except TableError as error:
-            await front.choose(str(error), ["Back to the menu"])
+        except AnthillError as error:
+            await frontend.choose(str(error), ["Back to the menu"])
 
 
-async def _do(front: Front, player: Player, choice: str) -> None:
+async def _do(frontend: Frontend, launcher: Launcher, choice: str) -> None:
     if choice == "settings":
-        await _settings(front, player)
+        await _settings(frontend, launcher)
     elif choice == "tutorial":
         from tui.flows.tutorial import teach
 
-        await teach(front, player)
+        await teach(frontend, launcher)
     elif choice == "play":
-        await flow.stay(front, player, await player.play(await _wishes(front)))
+        await stay(frontend, launcher, await launcher.play(await _ask_for_table(frontend)))
     elif choice == "host":
-        await flow.stay(front, player, await player.host(Wishes()))
+        await stay(frontend, launcher, await launcher.host(TableConfig()))
     elif choice == "join":
-        guest = replace(player)  # a password typed for one table must not lock the next
-        await flow.stay(front, guest, await flow.join(front, guest, None, False, None))
+        guest = replace(launcher)  # a password typed for one table must not lock the next
+        await stay(frontend, guest, await joining.join(frontend, guest, None, False, None))
     else:
-        await flow.stay(front, player, await flow.resume(front, player, None, None))
+        await stay(frontend, launcher, await joining.resume(frontend, launcher, None, None))
 
 
-async def _wishes(front: Front) -> Wishes:
-    rivals = 1 + await front.choose("How many rivals?", ["One bot", "Two bots", "Three bots"])
-    levels = sorted((level for level in LEVELS if level != "random"), key="normal".__ne__)
-    level = levels[await front.choose("How strong?", [level.title() for level in levels])]
-    plan = Plan("000000", (Seat("?"),) * (rivals + 1))
+async def _ask_for_table(frontend: Frontend) -> TableConfig:
+    rivals = 1 + await frontend.choose("How many rivals?", ["One bot", "Two bots", "Three bots"])
+    levels = ["normal", *(level for level in LEVELS if level not in ("random", "normal"))]
+    level = levels[await frontend.choose("How strong?", [level.title() for level in levels])]
     presets = PRESETS[::-1]
-    lengths = [f"{preset.title():<8} {likely_length(plan, preset)}" for preset in presets]
-    return Wishes(presets[await front.choose("Which rules?", lengths)], bots=(level,) * rivals)
+    lengths = [
+        f"{preset.title():<8} {likely_length(Options(), preset, rivals + 1)}" for preset in presets
+    ]
+    return TableConfig(
+        presets[await frontend.choose("Which rules?", lengths)], bots=(level,) * rivals
+    )
 
 
-async def _settings(front: Front, player: Player) -> None:
-    path, note, last = player.home.settings, "", 0
+async def _settings(frontend: Frontend, launcher: Launcher) -> None:
+    path, note, last = launcher.home.settings, "", 0
     while True:
-        now = front.settings
+        now = frontend.settings
         labels = {
             "name": f"Name   {now.name or login_name()}",
             "theme": f"Theme  {now.theme}",
@@ -84,7 +89,7 @@ async def _settings(front: Front, player: Player) -> None:
             "pace": f"Pace   {now.pace:g} seconds for each step of a bot",
             "": "Back",
         }
-        last = await front.choose(note or f"Kept in {path}", list(labels.values()), last)
+        last = await frontend.choose(note or f"Kept in {path}", list(labels.values()), last)
         key, note = list(labels)[last], ""
         if not key:
             return
@@ -93,11 +98,11 @@ async def _settings(front: Front, player: Player) -> None:
             value = settings.THEMES[(settings.THEMES.index(now.theme) + 1) % len(settings.THEMES)]
         try:
             if key in ("name", "pace"):
-                value = await front.text(f"New {key}:")
-            front.settings = settings.change(path, now, key, value)
+                value = await frontend.text(f"New {key}:")
+            frontend.settings = settings.change(path, now, key, value)
         except ValueError as error:
             note = f"Not changed: {error}."
         except CancelledByPlayerError:
             continue
-        player.name = front.settings.name or login_name()
-        player.habits.pace = front.settings.pace
+        launcher.name = frontend.settings.name or login_name()
+        launcher.autoplay.pace = frontend.settings.pace

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from anthill.game import Game
 from anthill.view import NOBODY, View, as_seen_by
-from net.storage.seat import read_record
+from net.session import open_replay
 from tui.text.narration import tell
 
 _BOOKMARK_EVERY = 200  # actions; going back replays from the nearest bookmark
@@ -14,12 +14,11 @@ _BOOKMARK_EVERY = 200  # actions; going back replays from the nearest bookmark
 
 class Playback:
     def __init__(self, path: Path) -> None:
-        saved = read_record(path)
-        self._actions, self._torn = saved.record.actions, saved.torn
-        self.names, self.open_seats = saved.record.plan.names, saved.open_seats
+        history, self.open_seats, self._torn = open_replay(path)
+        self._actions, self.names = history.actions, history.names
         self.position = 0  # how many actions have been played
 
-        game = saved.record.new_game()
+        game = history.new_game()
         events = list(game.state.events)
         self._ends = [0, len(events)]
         self._bookmarks: list[Game] = []
@@ -41,7 +40,7 @@ class Playback:
         self._game = deepcopy(self._bookmarks[0]) if self._bookmarks else game
 
     @property
-    def told(self) -> slice:
+    def last_lines(self) -> slice:
         """The lines that the last action added."""
         return slice(*self._ends[self.position : self.position + 2])
 
@@ -49,7 +48,7 @@ class Playback:
         return self._game.view(seat)
 
     def place(self) -> str:
-        torn = " (its tail is torn)" * self._torn
+        torn = " (its tail is torn)" if self._torn else ""
         return f"Move {self.position} of {len(self._actions)}{torn}."
 
     def step(self, unit: str, direction: int) -> None:

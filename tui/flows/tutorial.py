@@ -9,14 +9,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from anthill.bots.normal import advise
 from anthill.chance import seed_from
 from anthill.options import Options
-from net.session.bot_runner import Habits
-from net.session.launcher import Player, Wishes
-from net.session.table import Table
-from net.storage.home import Home
-from tui.flows.joining import Front
+from net.session import AutoplayConfig, Home, Launcher, Table, TableConfig
+from tui.flows.frontend import Frontend
 from tui.prompts.base import Prompt
 from tui.prompts.fight import AttackPrompt, DefendPrompt, MoveInPrompt
 from tui.prompts.nest import MeldPrompt, PlacePrompt
@@ -100,33 +96,35 @@ class Teacher:
     def __init__(self, table: Table) -> None:
         self._table = table
         self.untaught = dict(LESSONS)
-        self._said: dict[Prompt, str] = {}
+        self._lesson_of: dict[Prompt, str] = {}
 
     def __call__(self, prompt: Prompt | None) -> str:
         if prompt is None:
-            return _THE_END if self._table.over else _WATCH
-        if prompt not in self._said:
+            game = self._table.status.game
+            return _THE_END if game and game.over else _WATCH
+        if prompt not in self._lesson_of:
             due = next((name for name, (fits, _) in self.untaught.items() if fits(prompt)), None)
-            self._said[prompt] = self.untaught.pop(due)[1] if due else _ON_YOUR_OWN
-        return self._said[prompt]
+            self._lesson_of[prompt] = self.untaught.pop(due)[1] if due else _ON_YOUR_OWN
+        return self._lesson_of[prompt]
 
 
-async def lay_table(player: Player, folder: Path) -> Table:
-    pupil = replace(player, home=Home(folder), habits=Habits(pace=player.habits.pace))
+async def lay_table(launcher: Launcher, folder: Path) -> Table:
+    pupil = replace(
+        launcher, home=Home(folder), autoplay=AutoplayConfig(pace=launcher.autoplay.pace)
+    )
     options = Options(rounds=LAST_ROUND, grace=True)
-    table = await pupil.play(Wishes(extras=options, first=player.name, seed=seed_from(SEED)))
-    assert table.peer is not None
-    game = table.peer.record.game
-    while game.state.round < FIRST_ROUND:
-        table.play(advise(game.view(game.state.asked)))
+    table = await pupil.play(TableConfig(extras=options, first=launcher.name, seed=seed_from(SEED)))
+    table.play_advised_until(FIRST_ROUND)
     return table
 
 
-async def teach(front: Front, player: Player) -> None:
+async def teach(frontend: Frontend, launcher: Launcher) -> None:
     with tempfile.TemporaryDirectory(prefix="anthill-") as folder:
-        table = await lay_table(player, Path(folder))
+        table = await lay_table(launcher, Path(folder))
         try:
-            await front.sit(table, Teacher(table))
+            await frontend.sit(table, Teacher(table))
         finally:
             await table.close()
-    front.farewell = "Next: `anthill play --rules quick`, or `anthill host` to play with friends."
+    frontend.farewell = (
+        "Next: `anthill play --rules quick`, or `anthill host` to play with friends."
+    )

@@ -9,7 +9,8 @@ from tui.text import words
 
 def board(view: View, names: Sequence[str]) -> str:
     limit = f" of {view.options.rounds}" if view.options.rounds else ""
-    lines = [f"Round {view.round}{limit}.{' It is raining.' * view.rain}"]
+    rain = " It is raining." if view.rain else ""
+    lines = [f"Round {view.round}{limit}.{rain}"]
     for seat, colony in enumerate(view.colonies):
         stacks = ", ".join(f"{view.ants[s]} on {square_name(s)}" for s in view.squares(seat))
         has = f"{words.count(colony.hand_size, 'card')}; tokens: {words.tokens(colony.tokens)}"

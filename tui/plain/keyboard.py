@@ -8,12 +8,12 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from net.observable import Watched
+from net.observable import Observable
 
 _LONGEST_LINE = 4096
 
 
-class Keyboard(Watched):
+class Keyboard(Observable):
     def __init__(self) -> None:
         super().__init__()
         self.lines: deque[str] = deque()
@@ -38,7 +38,8 @@ class Keyboard(Watched):
             with suppress(OSError):
                 data = os.read(0, _LONGEST_LINE)
             *whole, rest = (rest[:_LONGEST_LINE] + data).split(b"\n")
-            whole += [rest] * bool(rest and not data)
+            if rest and not data:  # the last line has no newline
+                whole.append(rest)
             if whole or not data:
                 self._wanted.clear()
                 with suppress(RuntimeError):  # the loop has closed

@@ -5,26 +5,27 @@ from collections.abc import Callable
 
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
-from net.session.table import Table
-from tui.flows.joining import Next
+from net.session import Table
+from tui.flows.frontend import Next
+from tui.flows.presenter import ChatReader
 from tui.plain.keyboard import Keyboard
 from tui.plain.parser import split
 from tui.text import rulebook
-from tui.text.narration import overheard
 
 
 class Seated(ABC):
     def __init__(self, table: Table, keyboard: Keyboard, say: Callable[[str], None]) -> None:
         self.table, self.keyboard, self.say = table, keyboard, say
         self.after: Next | None = None
-        self._heard = max((said.number for said in table.node.talk.lines), default=0)
+        self._chat = ChatReader(table, table.status.chat_lines)
 
     @abstractmethod
     def tell(self) -> bool:
         """Say what is new. False once this stage is over."""
 
     @abstractmethod
-    def needs_player(self) -> bool: ...
+    def needs_player(self) -> bool:
+        """Whether nothing can happen until a line is typed."""
 
     @abstractmethod
     def is_early(self, verb: str) -> bool:
@@ -46,9 +47,8 @@ class Seated(ABC):
 
     def _has_work(self) -> bool:
         keyboard = self.keyboard
-        for said in self.table.node.talk.since(self._heard):
-            self._heard = said.number
-            self.say(overheard(said).text)
+        for line in self._chat.new_lines():
+            self.say(line.text)
         if not self.tell() or self.after:
             return True
         if keyboard.lines:

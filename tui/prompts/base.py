@@ -21,7 +21,7 @@ class Mark(Enum):
     TARGET = "target"
 
 
-def turn(items: Sequence[T], current: T | None, step: int) -> T:
+def cycled(items: Sequence[T], current: T | None, step: int) -> T:
     """The next or the previous item, round and round."""
     return items[(items.index(current) + step) % len(items)] if current in items else items[0]
 
@@ -82,7 +82,7 @@ class Prompt(ABC):
 
     def tab(self, step: int) -> None:
         if self.row is not None:
-            self.row = turn([kind for kind in Kind if self.view.cards(kind)], self.row, step)
+            self.row = cycled([kind for kind in Kind if self.view.cards(kind)], self.row, step)
 
     def digit(self, digit: int) -> None:
         raise IllegalActionError("There is no card to choose just now.")

@@ -7,9 +7,9 @@ from anthill.actions import Accept, Action, Ask, Attack, Defend, IllegalActionEr
 from anthill.board import square_name
 from anthill.bots.normal import advise, plan_march, ranked_attacks
 from anthill.cards import Kind
-from anthill.phases.fight import check_strength
+from anthill.phases.fight import Casualties, casualties, check_strength
 from anthill.view import View
-from tui.prompts.base import Keys, Mark, Prompt, turn
+from tui.prompts.base import Keys, Mark, Prompt, cycled
 from tui.text import words
 
 
@@ -40,17 +40,19 @@ class AttackPrompt(Prompt):
                 return "No attack: you hold no Fight card."
             return "No attack: no stack of yours beside an enemy is as big as your Fight cards."
         card, defenders = attack.card, view.ants[attack.target]
-        kills = f"all {defenders}" if card.level >= defenders else f"{card.level} of {defenders}"
+        killed = casualties(attack, 0, view.ants).defenders
+        kills = f"all {defenders}" if killed == defenders else f"{killed} of {defenders}"
+        again = " again" if view.ask is Ask.PRESS else ""
         return (
-            f"Attack {square_name(attack.target)}{' again' * (view.ask is Ask.PRESS)} from "
+            f"Attack {square_name(attack.target)}{again} from "
             f"{square_name(attack.source)} with {card.title} {card.level}? It kills {kills}."
         )
 
     def keys(self) -> Keys:
-        march = [("m", "march")] * (self._may_march and bool(self.view.cards(Kind.FIGHT)))
+        march = [("m", "march")] if self._may_march and self.view.cards(Kind.FIGHT) else []
         if self.attack is None:
             return [("Enter", "go on"), *march]
-        others = [("Tab", "target")] * (len(self.attacks) > 1)
+        others = [("Tab", "target")] if len(self.attacks) > 1 else []
         return [("Enter", "attack"), *others, ("1-0", "card"), *march, ("n", "hold")]
 
     @property
@@ -66,7 +68,7 @@ class AttackPrompt(Prompt):
     def changes(self) -> dict[int, int]:
         if not (attack := self.attack):
             return {}
-        return {attack.target: -min(attack.card.level, self.view.ants[attack.target])}
+        return {attack.target: -casualties(attack, 0, self.view.ants).defenders}
 
     def point(self, square: int) -> None:
         self.cursor = square
@@ -76,7 +78,7 @@ class AttackPrompt(Prompt):
     def tab(self, step: int) -> None:
         if now := self.attack:
             pairs = [(attack.source, attack.target) for attack in self.attacks]
-            self._select(self.attacks[pairs.index(turn(pairs, (now.source, now.target), step))])
+            self._select(self.attacks[pairs.index(cycled(pairs, (now.source, now.target), step))])
 
     def digit(self, digit: int) -> None:
         if self.attack is None:
@@ -140,7 +142,7 @@ class MarchPrompt(Prompt):
 
     def tab(self, step: int) -> None:
         if sources := self._sources():
-            self.source = turn(sources, self.source, step)
+            self.source = cycled(sources, self.source, step)
 
     def digit(self, digit: int) -> None:
         self.chosen = [self.card(digit)]
@@ -187,11 +189,10 @@ class DefendPrompt(Prompt):
 
     def question(self) -> str:
         view, attack = self.view, self.attack
-        lost = min(attack.card.level, view.ants[attack.target])
+        lost, kills = self._casualties()
         blow = f"Under attack: you lose {lost} on {square_name(attack.target)}."
         if self.chosen:
             card, attackers = self.chosen[0], view.ants[attack.source]
-            kills = min(card.level, attackers)
             return f"{blow} Defend with {card.title} {card.level}, to kill {kills} of {attackers}?"
         if view.fighters(attack.target):
             return f"{blow} Keep your Fight cards?"
@@ -200,20 +201,22 @@ class DefendPrompt(Prompt):
     def keys(self) -> Keys:
         if self.chosen:
             return [("Enter", "defend"), ("1-0", "card"), ("n", "take the blow")]
-        able = bool(self.view.fighters(self.attack.target))
-        return [("Enter", "take the blow"), *[("1-0", "card")] * able]
+        card = [("1-0", "card")] if self.view.fighters(self.attack.target) else []
+        return [("Enter", "take the blow"), *card]
 
     def marks(self) -> dict[int, Mark]:
         return {self.attack.source: Mark.SOURCE, self.attack.target: Mark.TARGET}
 
     def changes(self) -> dict[int, int]:
-        attack, ants = self.attack, self.view.ants
-        blows = [(attack.target, attack.card), *((attack.source, card) for card in self.chosen)]
-        return {square: -min(card.level, ants[square]) for square, card in blows}
+        defenders, attackers = self._casualties()
+        return {self.attack.target: -defenders, self.attack.source: -attackers}
+
+    def _casualties(self) -> Casualties:
+        return casualties(self.attack, self.chosen[0].level if self.chosen else 0, self.view.ants)
 
     def tab(self, step: int) -> None:
         if cards := self.view.fighters(self.attack.target):
-            self.chosen = [turn(cards, next(iter(self.chosen), None), step)]
+            self.chosen = [cycled(cards, next(iter(self.chosen), None), step)]
 
     def digit(self, digit: int) -> None:
         card, square = self.card(digit), self.attack.target

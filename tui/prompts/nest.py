@@ -10,7 +10,7 @@ from anthill.cards import Kind
 from anthill.phases.event import RAIN_PENALTY
 from anthill.phases.nest import MELD_KINDS, TOKEN_NAMES, totals, why_not
 from anthill.view import View
-from tui.prompts.base import Keys, Mark, Prompt, turn
+from tui.prompts.base import Keys, Mark, Prompt, cycled
 from tui.text import words
 
 
@@ -42,8 +42,9 @@ class MeldPrompt(Prompt):
         sums = []
         results = totals(self.chosen, self.tokens, self.view.rain)
         for card, tokens, total in zip(self.chosen, self.tokens, results, strict=True):
-            wet = self.view.rain and card.kind is Kind.DIG
-            working = f"-{min(RAIN_PENALTY, card.level)} rain" * wet + f"+{tokens}" * bool(tokens)
+            working = f"+{tokens}" if tokens else ""
+            if self.view.rain and card.kind is Kind.DIG:
+                working = f"-{min(RAIN_PENALTY, card.level)} rain{working}"
             sums.append(words.card(card) + (f"{working}={total}" if working else ""))
         start = f"Hatch {words.count(self.brood, 'ant')}?" if self.brood else "Nothing hatches."
         return f"{start} The lowest of {', '.join(sums)}."
@@ -58,7 +59,7 @@ class MeldPrompt(Prompt):
 
     def tab(self, step: int) -> None:
         if self.chosen:
-            self.row = turn(MELD_KINDS, self.row, step)
+            self.row = cycled(MELD_KINDS, self.row, step)
 
     def digit(self, digit: int) -> None:
         card = self.card(digit)
@@ -114,7 +115,7 @@ class PlacePrompt(Prompt):
         return self.shares
 
     def tab(self, step: int) -> None:
-        self.cursor = turn(self.sites, self.cursor, step)
+        self.cursor = cycled(self.sites, self.cursor, step)
 
     def digit(self, digit: int) -> None:
         view, square = self.view, self.cursor
@@ -130,7 +131,7 @@ class PlacePrompt(Prompt):
         before, self.shares = self.shares, {s: n for s, n in (*self._set.items(), *rest) if n}
         changes = {s: self.shares.get(s, 0) - before.get(s, 0) for s in self.sites if s != square}
         moved = ", ".join(f"{square_name(s)} {change:+}" for s, change in changes.items() if change)
-        self._adjusted = f" ({moved})" * bool(moved)
+        self._adjusted = f" ({moved})" if moved else ""
 
     def letter(self, key: str) -> Action | Prompt:
         here = self.shares.get(self.cursor or 0, 0)

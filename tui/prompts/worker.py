@@ -8,7 +8,7 @@ from anthill.bots.normal import advise
 from anthill.cards import HAND_LIMIT, Kind
 from anthill.phases.worker import NO_MORE_OFFERS
 from anthill.view import View
-from tui.prompts.base import Keys, Prompt, turn
+from tui.prompts.base import Keys, Prompt, cycled
 from tui.text import words
 from tui.text.narration import terms_of
 
@@ -94,7 +94,7 @@ class RivalPrompt(_TradeStep):
         return [("Enter", "choose"), ("Tab", "another rival"), ("n", "no trade")]
 
     def tab(self, step: int) -> None:
-        self.rival = turn(self.view.rivals(), self.rival, step)
+        self.rival = cycled(self.view.rivals(), self.rival, step)
 
     def confirm(self) -> Prompt:
         return GivePrompt(self, self.rival)
@@ -137,7 +137,7 @@ class AskPrompt(_TradeStep):
         return [("Enter", "offer"), ("Tab", "kind or gift"), ("1-0", "level"), ("n", "no trade")]
 
     def tab(self, step: int) -> None:
-        self.kind = turn([*Kind, None], self.kind, step)
+        self.kind = cycled([*Kind, None], self.kind, step)
 
     def digit(self, digit: int) -> None:
         self.level = digit or 10

@@ -13,7 +13,7 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui.console import capabilities as terminal
+from tui.console import capabilities
 from tui.screen.page import NO_EDGES, Edges, Page
 from tui.screen.palette import style_of
 from tui.screen.rows import Row, paragraph, tall
@@ -51,9 +51,11 @@ class AnthillApp(App[None]):
     ENABLE_COMMAND_PALETTE = ALLOW_SELECT = False
 
     def __init__(
-        self, errand: Callable[[], Awaitable[None]], settings: Callable[[], Settings], ascii: bool
+        self, task: Callable[[], Awaitable[None]], settings: Callable[[], Settings], ascii: bool
     ) -> None:
-        self._colours = terminal.colours()  # before Textual takes NO_COLOR out of the environment
+        self._colours = (
+            capabilities.colours()
+        )  # before Textual takes NO_COLOR out of the environment
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"
         if sys.platform != "win32":
@@ -62,9 +64,9 @@ class AnthillApp(App[None]):
             self.driver_class = SturdyDriver
         self.pile: list[Page] = []
         self.sheet = Sheet()
-        self.errand: asyncio.Future[None] | None = None
+        self.flow: asyncio.Future[None] | None = None
         self.failure: Exception | None = None
-        self._start_errand, self._settings, self._ascii = errand, settings, ascii
+        self._start_flow, self._settings, self._ascii = task, settings, ascii
         self._edges = [Edge() for _ in range(5)]
         self._rows: list[Row] = []
         self._look: object = None
@@ -76,21 +78,21 @@ class AnthillApp(App[None]):
         yield from self._edges
 
     def on_mount(self) -> None:
-        # Textual makes tasks eager on newer Pythons; the table's must start when it says.
+        # On newer Pythons Textual runs a new task at once. `net` relies on its running later.
         asyncio.get_running_loop().set_task_factory(None)
         self._tell_terminal(_KEEP_TITLE)
-        self.errand = asyncio.ensure_future(self._start_errand())
-        self.errand.add_done_callback(self._errand_done)
+        self.flow = asyncio.ensure_future(self._start_flow())
+        self.flow.add_done_callback(self._flow_done)
 
-    def _errand_done(self, _: object) -> None:
+    def _flow_done(self, _: object) -> None:
         self._tell_terminal(f"\x1b]2;\x07{_RESTORE_TITLE}")
         self._leaving = True
         self.exit()
 
     def leave(self) -> None:
-        if self.errand and not self._leaving:  # twice would cut the first goodbyes short
+        if self.flow and not self._leaving:  # twice would cut the first goodbyes short
             self._leaving = True
-            self.errand.cancel()
+            self.flow.cancel()
 
     on_hung_up = leave
 
@@ -212,7 +214,7 @@ class AnthillApp(App[None]):
             page.bell = False
 
     def _tell_terminal(self, codes: str) -> None:
-        if self._driver and not self.is_headless and (codes == "\x07" or terminal.has_title()):
+        if self._driver and not self.is_headless and (codes == "\x07" or capabilities.has_title()):
             self._driver.write(codes)
             self._driver.flush()
 

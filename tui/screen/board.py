@@ -92,12 +92,12 @@ def _square(
 
     stack = [plain]
     if owner is not None:
-        label = COLOURS[owner][0] + " " * roomy + short(ants)
+        label = COLOURS[owner][0] + (" " if roomy else "") + short(ants)
         stack = [(label.center(inner), f"colony{owner}")]
     elif change:
         stack, change = [(f"{change:+}".center(inner), "picked")], 0
 
-    extra = (f"{change:+}", "picked") if change else (f"*{short(food)}" * bool(food), "food")
+    extra = (f"{change:+}", "picked") if change else (f"*{short(food)}" if food else "", "food")
     if terrain and not roomy:
         extra = (extra[0][: inner - 1], extra[1])
     fill = sign * inner if terrain else ("." if shade else " ").center(inner)

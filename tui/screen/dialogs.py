@@ -30,7 +30,12 @@ def framed(
 def option_rows(options: Sequence[str], picked: int, most: int) -> list[Row]:
     first = max(0, min(picked - most // 2, len(options) - most))
     return [
-        [(fit(f" {'▸' if n == picked else ' '} {option}", _COLUMN), "picked" * (n == picked))]
+        [
+            (
+                fit(f" {'▸' if n == picked else ' '} {option}", _COLUMN),
+                "picked" if n == picked else "",
+            )
+        ]
         for n, option in list(enumerate(options))[first : first + most]
     ]
 
@@ -156,7 +161,7 @@ class Pager(Page):
             rows += self._item(number, width)
             number += 1
         self._shown = number - self._first
-        keys = [("↑↓", "scroll"), ("Space/b", "page"), ("g/G", "ends")] * bool(self._last_top)
+        keys = [("↑↓", "scroll"), ("Space/b", "page"), ("g/G", "ends")] if self._last_top else []
         place = f"{100 * number // count}%" if self._last_top else ""
         return [
             title_bar(self.heading, width, place),

@@ -37,7 +37,7 @@ def _tokens(view: View, prompt: Prompt | None, kind: Kind) -> str:
 def _cards(cards: Sequence[Card], chosen: Sequence[Card], titled: bool) -> Row:
     row: Row = []
     for card in cards:
-        title = f" {card.title}" * titled
+        title = f" {card.title}" if titled else ""
         if card in chosen:
             row += [(f"[{card.level}{title}]", "picked"), (" ", "")]
         else:
@@ -82,6 +82,6 @@ def token_row(view: View, prompt: Prompt | None, width: int) -> Row:
     row: Row = [(" Tokens ", "dim")]
     for kind, (name, owned) in enumerate(zip(TOKEN_NAMES, view.tokens, strict=True)):
         spent = prompt.tokens[kind] if prompt else 0
-        spending = f", spending {spent}" * bool(spent)
+        spending = f", spending {spent}" if spent else ""
         row += [(f" {owned} {name}{spending} ", f"kind{kind}"), (" ", "")]
     return pad(row, width)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from tui.text.narration import Told, Tone
+from tui.text.narration import LogLine, Tone
 
 _SECONDS = 3.0
 _MOST_LINES = 40  # more than this is a catch-up, not a moment
@@ -11,25 +11,25 @@ _MOST_LINES = 40  # more than this is a catch-up, not a moment
 
 class Moment:
     def __init__(self) -> None:
-        self._news: list[Told] = []
+        self._news: list[LogLine] = []
         self._until = 0.0
 
-    def take(self, lines: Sequence[Told]) -> None:
+    def take(self, lines: Sequence[LogLine]) -> None:
         if len(lines) <= _MOST_LINES and (news := news_in(lines)):
             self._news, self._until = news, time.monotonic() + _SECONDS
 
     def skip(self) -> None:
         self._until = 0
 
-    def showing(self) -> list[Told]:
+    def showing(self) -> list[LogLine]:
         return self._news if time.monotonic() < self._until else []
 
 
-def news_in(lines: Sequence[Told]) -> list[Told]:
+def news_in(lines: Sequence[LogLine]) -> list[LogLine]:
     return [told for told in lines if told.tone in (Tone.NEWS, Tone.DETAIL)]
 
 
-def headline(news: Sequence[Told], width: int) -> str:
+def headline(news: Sequence[LogLine], width: int) -> str:
     """As many of the last sentences as fit: what came of a roll matters more than the roll."""
     sentences = [told.text if told.text[-1] in "!." else f"{told.text}." for told in news]
     while len(sentences) > 1 and len(" ".join(sentences)) >= width:
@@ -37,5 +37,5 @@ def headline(news: Sequence[Told], width: int) -> str:
     return " ".join(sentences)
 
 
-def touched(news: Sequence[Told]) -> dict[int, bool]:
+def touched(news: Sequence[LogLine]) -> dict[int, bool]:
     return {square: told.harmful for told in news for square in told.squares}

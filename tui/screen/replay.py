@@ -34,7 +34,7 @@ class ReplayPage(Page):
         elif key == "L":
             lines = playback.lines
             pager = Pager("Log", lambda: len(lines), lambda n, w: side.told_rows(lines[n], w - 2))
-            pager.top = playback.told.start
+            pager.top = playback.last_lines.start
             pager.lay_on(self.pile)
         elif key == "?":
             Pager.of_text("Help", rulebook.whole()).lay_on(self.pile)
@@ -43,13 +43,15 @@ class ReplayPage(Page):
 
     def draw(self, width: int, height: int) -> list[Row]:
         playback, names = self.playback, self.playback.names
-        view, fresh = playback.view(), news_in(playback.lines[playback.told])
+        view, fresh = playback.view(), news_in(playback.lines[playback.last_lines])
         footer = [
             [(fit(f" {playback.place()}", width), "asking")],
             key_line([*_KEYS, ("q", "quit")], width),
         ]
         lit = Highlights(touched=touched(fresh))
-        scene = Scene(view, names, playback.lines, playback.told.stop, lit, footer, news=fresh)
+        scene = Scene(
+            view, names, playback.lines, playback.last_lines.stop, lit, footer, news=fresh
+        )
         scene.cards = [self._hand(seat, view) for seat in range(len(names))]
         rows, self.edges = scene.draw(width, height)
         return rows

@@ -4,24 +4,25 @@ from collections.abc import Sequence
 
 from anthill.state import State
 from anthill.view import NOBODY, view_of
-from net.protocol.record.chain import Record
+from net.session import History
 from tui.screen import side
 from tui.screen.board import short
 from tui.screen.rows import Row, beside, fit, indented, paragraph, tall, title_bar
 from tui.text import status, words
-from tui.text.narration import Told
+from tui.text.narration import LogLine
 
 _AXIS = 4
 _LETTER_EVERY = 8
 
 
 class Results:
-    def __init__(self, record: Record) -> None:
-        self._names, self._winners = record.plan.names, record.state.winners or ()
-        self.verdict = status.verdict(record)
+    def __init__(self, history: History) -> None:
+        assert history.ending is not None
+        self._names, self._winners = history.names, history.ending.winners
+        self.verdict = status.verdict(history)
         self._rounds: dict[int, list[tuple[int, int]]] = {}  # each seat's squares and ants
-        game = record.new_game(self._count)
-        for action in record.actions:
+        game = history.new_game(self._count)
+        for action in history.actions:
             game.apply(action)
 
     def _count(self, state: State) -> None:
@@ -31,7 +32,7 @@ class Results:
             for seat, colony in enumerate(view.colonies)
         ]
 
-    def draw(self, width: int, height: int, talk: Sequence[Told], lesson: str) -> list[Row]:
+    def draw(self, width: int, height: int, talk: Sequence[LogLine], lesson: str) -> list[Row]:
         rounds = list(self._rounds.values())
         scores: list[Row] = [[]]
         for seat in sorted(range(len(self._names)), key=rounds[-1].__getitem__, reverse=True):
@@ -39,7 +40,9 @@ class Results:
             score = f"{words.count(squares, 'square'):>10} {words.count(ants, 'ant'):>10}"
             crown = " winner " if len(self._winners) == 1 else " draw "
             name = (f" {fit(self._names[seat], 22)}{score}  ", "bold")
-            scores.append([side.chip(seat), name, (crown * (seat in self._winners), "brand")])
+            scores.append(
+                [side.chip(seat), name, (crown if seat in self._winners else "", "brand")]
+            )
         under = paragraph(lesson, width - 4, "bold") if lesson else []
         under = under or side.log_tail(talk, len(talk), width - 4, 2)
         half, room = width // 2 - 2, min(24, height - len(scores) - max(2, len(under)) - 3)

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 from anthill.state import Phase
 from anthill.view import View
+from net.session import Standing
 from tui.prompts.base import Prompt
 from tui.screen import board, hand, side
 from tui.screen.moment import headline
 from tui.screen.page import Edges
 from tui.screen.rows import Row, apart, beside, fit, indented, paragraph, rule, tall
 from tui.text import words
-from tui.text.narration import Told
+from tui.text.narration import LogLine
 
 
 def is_roomy(width: int, height: int) -> bool:
@@ -22,15 +23,15 @@ def is_roomy(width: int, height: int) -> bool:
 class Scene:
     view: View
     names: Sequence[str]
-    log: Sequence[Told]
+    log: Sequence[LogLine]
     log_end: int
     lit: board.Highlights
     footer: list[Row]
-    standings: Sequence[str] = ()
+    standings: Sequence[Standing] = ()
     status: Row = field(default_factory=list)
     prompt: Prompt | None = None
     cards: list[Row] | None = None  # instead of the view's own hand
-    news: Sequence[Told] = ()
+    news: Sequence[LogLine] = ()
     lesson: str = ""
 
     def draw(self, width: int, height: int) -> tuple[list[Row], Edges]:
@@ -39,9 +40,11 @@ class Scene:
         below = self._cards(width, roomy) + self.footer
         spare = height - 8 * down - len(below)
         # When rows are short, the columns' letters move onto the board; then the header goes.
-        top = [self._header(width)] * (spare >= 1) + [[]] * (spare >= 5)
+        top = [self._header(width)] if spare >= 1 else []
+        if spare >= 5:
+            top.append([])
         yard = board.board(self.view, self.lit, roomy, spare < 2)
-        yard += [board.letters(roomy)] * (spare >= 2)
+        yard += [board.letters(roomy)] if spare >= 2 else []
         left = board.MARGIN + 8 * across
         middle = beside(yard, left + 1, self._side(width - left - 1, len(yard)))
         rows = tall([*top, *middle], max(height - len(below), len(top + middle)))
@@ -58,9 +61,12 @@ class Scene:
         for phase in list(Phase)[1:]:
             now = phase is view.phase and view.ask
             row.append((f"[{phase.title()}]", "now") if now else (f" {phase.title()} ", "bar"))
-            row.append(("›" * (phase is not Phase.SCOUT), "bar"))
+            row.append(("" if phase is Phase.SCOUT else "›", "bar"))
         limit = f" of {view.options.rounds}" if view.options.rounds else ""
-        right = [(" RAIN " * view.rain, "rain"), (f" Round {view.round}{limit} ", "bar bold")]
+        right = [
+            (" RAIN " if view.rain else "", "rain"),
+            (f" Round {view.round}{limit} ", "bar bold"),
+        ]
         return apart(row, right, width, "bar")
 
     def _cards(self, width: int, roomy: bool) -> list[Row]:

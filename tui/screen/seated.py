@@ -5,12 +5,12 @@ from abc import abstractmethod
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
 from net.limits import CHAT_CHARACTERS
-from net.session.table import Table
+from net.session import Table
+from tui.flows.presenter import ChatReader
 from tui.prompts.base import Keys
 from tui.screen.dialogs import Draft
 from tui.screen.page import Page
 from tui.screen.rows import Row, fit, key_line, wrap
-from tui.text.narration import Told, overheard
 
 
 class SeatedPage(Page):
@@ -18,23 +18,18 @@ class SeatedPage(Page):
         self.table = table
         self.note: tuple[str, str] | None = None  # and its ink; it shows until the next key
         self._draft, self._typing = Draft(CHAT_CHARACTERS), False
-        self._heard = 0
+        self.chat = ChatReader(table)
 
     @abstractmethod
     def command(self, key: str) -> None:
         """A key that is not chat. It may raise a refusal, for the player to read."""
-
-    def new_talk(self) -> list[Told]:
-        lines = self.table.node.talk.since(self._heard)
-        self._heard = lines[-1].number if lines else self._heard
-        return [overheard(said) for said in lines]
 
     def press(self, key: str) -> None:
         self.note = None
         try:
             if self._typing:
                 self._type(key)
-            elif key == "c" and self.table.transport:
+            elif key == "c" and self.table.status.network:
                 self._typing = True
             else:
                 self.command(key)
@@ -64,4 +59,4 @@ class SeatedPage(Page):
 
     @property
     def chat_key(self) -> Keys:
-        return [("c", "chat")] if self.table.transport else []
+        return [("c", "chat")] if self.table.status.network else []

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from anthill.view import View
+from net.session import Standing
 from tui.screen.board import short
 from tui.screen.rows import Row, fit, wrap
-from tui.text.narration import Told, Tone
+from tui.text.narration import LogLine, Tone
+from tui.text.status import STANDING_LABELS
 from tui.text.words import COLOURS
 
 _INKS = {Tone.TURN: "key", Tone.QUIET: "dim", Tone.NEWS: "", Tone.DETAIL: "", Tone.TALK: "talk"}
@@ -15,7 +17,9 @@ def chip(seat: int | None) -> tuple[str, str]:
     return (" ", "") if seat is None else (COLOURS[seat][0], f"colony{seat}")
 
 
-def colonies(view: View, names: Sequence[str], standings: Sequence[str], width: int) -> list[Row]:
+def colonies(
+    view: View, names: Sequence[str], standings: Sequence[Standing], width: int
+) -> list[Row]:
     roomy = width >= 42
     heads = (
         ("sq", "ants", "cards", "Food", "Dig", "Breed") if roomy else ("sq", "ant", "cd", *"FDB")
@@ -34,15 +38,18 @@ def colonies(view: View, names: Sequence[str], standings: Sequence[str], width: 
         pointer = "▸" if seat == view.turn and view.ask else " "
         rows.append([(pointer, "key"), chip(seat), (f" {fit(names[seat], room)}{score}", ink)])
     for seat, standing in enumerate(standings):
-        if standing not in ("", "bot", "out"):
-            name = fit(names[seat], width - 5 - len(standing)).rstrip()
+        if label := STANDING_LABELS.get(standing):
+            name = fit(names[seat], width - 5 - len(label)).rstrip()
             rows.append(
-                [(" ", ""), (f" {name}: {standing} ", "warning" if standing == "away" else "bar")]
+                [
+                    (" ", ""),
+                    (f" {name}: {label} ", "warning" if standing is Standing.AWAY else "bar"),
+                ]
             )
     return rows
 
 
-def told_rows(told: Told, width: int, fresh: bool = False) -> list[Row]:
+def told_rows(told: LogLine, width: int, fresh: bool = False) -> list[Row]:
     ink = _INKS[told.tone]
     first, *rest = wrap(told.text, width - 2)
     if fresh:
@@ -55,7 +62,7 @@ def told_rows(told: Told, width: int, fresh: bool = False) -> list[Row]:
 
 
 def log_tail(
-    lines: Sequence[Told], end: int, width: int, height: int, news: Sequence[Told] = ()
+    lines: Sequence[LogLine], end: int, width: int, height: int, news: Sequence[LogLine] = ()
 ) -> list[Row]:
     rows: list[Row] = []
     for number in range(end - 1, -1, -1):

@@ -1,10 +1,10 @@
 """The tables on the LAN, to pick one from."""
 
-from net.lan.browser import Browser
-from tui.flows.joining import NO_TABLES, describe_table
+from net.session import Browser
 from tui.screen.dialogs import framed, moved, option_rows
 from tui.screen.page import Page
 from tui.screen.rows import Row, paragraph
+from tui.text.lobby import NO_TABLES, describe_table
 
 BY_ADDRESS = "by address"
 
@@ -19,7 +19,7 @@ class TablesPage(Page):
 
     @property
     def _picked(self) -> int:
-        games = [listing.sign.game for listing in self.browser.tables]
+        games = [listing.info.game for listing in self.browser.tables]
         return games.index(self._game) if self._game in games else 0
 
     def draw(self, width: int, height: int) -> list[Row]:
@@ -42,6 +42,6 @@ class TablesPage(Page):
             self.finish(BY_ADDRESS if key == "a" else None)
         elif tables := self.browser.tables:
             listing = tables[moved(self._picked, key, len(tables))]
-            self._game = listing.sign.game
+            self._game = listing.info.game
             if key == "enter":
                 self.finish(listing)

@@ -1,23 +1,21 @@
 """The SSH server. It lets anyone in, learns who they are, and offers one thing: the table."""
 
 import asyncio
-import os
 import time
 from typing import Any
 
 import asyncssh
 
 from net import limits
-from net.errors import RefusedError
-from net.lan.addresses import own_addresses
-from net.lan.tcp import claim_port
-from net.observable import Watched
-from net.session.table import Table
-from net.storage.home import Home
-from net.storage.seat import reported, write_private
+from net.errors import BadFileError, RefusedError
+from net.lan.tcp import PORT_RELEASE_SECONDS, claim_port
+from net.observable import Observable
+from net.session import Home, Table
+from net.storage.files import reported, write_private
 from net.text import tidy_name
 from tui.ssh.session import Session
 from tui.ssh.ticket import Ticket
+from tui.text.lobby import GuestAccess
 
 
 def host_key(home: Home) -> asyncssh.SSHKey:
@@ -28,10 +26,10 @@ def host_key(home: Home) -> asyncssh.SSHKey:
         try:
             return asyncssh.read_private_key(path)
         except ValueError:
-            raise RefusedError("it is damaged; delete it to get a new one") from None
+            raise BadFileError("it is damaged; delete it to get a new one") from None
 
 
-class Gateway(Watched):
+class Gateway(Observable):
     def __init__(self, home: Home, bind: str | None) -> None:
         super().__init__()
         self.table: Table | None = None
@@ -42,8 +40,8 @@ class Gateway(Watched):
         self._key = host_key(home)
         self._dropped: dict[str, float] = {}
 
-    async def open(self, port: int, wait: float) -> None:
-        listener = await claim_port(self._bind, port, wait)
+    async def open(self, port: int, resuming: bool) -> None:
+        listener = await claim_port(self._bind, port, PORT_RELEASE_SECONDS if resuming else 0)
         self.port = listener.getsockname()[1]
         self._server = await asyncssh.listen(
             sock=listener,
@@ -72,21 +70,20 @@ class Gateway(Watched):
         for caller in list(self.callers):
             caller.connection.abort()
 
+    @property
+    def access(self) -> GuestAccess:
+        return GuestAccess(self.port, self._key.get_fingerprint())
+
     def follow(self, table: Table) -> None:
         """Send guests to this table from now on: there is a new one after each rematch."""
-        if table.transport:
+        if table.status.network:
             self.table = table
-            command = f"ssh -p {self.port} NAME@{own_addresses(self._bind)[0]}"
-            table.invitations += [
-                ("Guests type:    ", command),
-                ("and should see: ", self._key.get_fingerprint()),
-            ]
 
     async def admit(self, session: Session, name: str, fingerprint: str) -> Ticket:
-        if not (table := self.table):
+        if not (self.table and (network := self.table.status.network)):
             raise RefusedError("No table is open here just now.")
-        game, guests = table.node.stage.game, os.fsencode(self._home.data / "guests")
-        ticket = Ticket(name, fingerprint, game, table.node.listening[0], self._bind, guests)
+        game, guests = self.table.status.game_id, str(self._home.data / "guests")
+        ticket = Ticket(name, fingerprint, game, network.listening[0], self._bind, guests)
         for old in list(self.sessions):
             if fingerprint and old.ticket and old.ticket.home() == ticket.home():
                 await old.end("You have connected from another terminal.")

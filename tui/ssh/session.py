@@ -9,16 +9,12 @@ import struct
 import sys
 import termios
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import asyncssh
 
 from net.errors import RefusedError
-from net.protocol.wire import codec as wire
 from tui.ssh.ticket import Ticket
-
-if TYPE_CHECKING:
-    from tui.ssh.gateway import Gateway
 
 _THEIRS = ("TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
 _OURS = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "HOME")  # to start Python
@@ -27,10 +23,18 @@ _WIDEST, _TALLEST = 500, 200
 _ONLY_THE_GAME = "This is a game of Anthill, and runs no commands. Connect without one."
 
 
+class GuestList(Protocol):
+    """What a session needs from the gateway."""
+
+    async def admit(self, session: "Session", name: str, fingerprint: str) -> Ticket: ...
+
+    def gone(self, session: "Session", dropped: bool) -> None: ...
+
+
 class Session(asyncssh.SSHServerSession[bytes]):
     _channel: asyncssh.SSHServerChannel[bytes]
 
-    def __init__(self, gateway: "Gateway", name: str, fingerprint: str) -> None:
+    def __init__(self, gateway: GuestList, name: str, fingerprint: str) -> None:
         self._gateway, self._name, self._fingerprint = gateway, name, fingerprint
         self.ticket: Ticket | None = None
         self._input: asyncio.WriteTransport | None = None
@@ -113,8 +117,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
             "LANG": "C.UTF-8",  # many clients name no locale, and nearly all terminals have this
             **{name: value for name, value in asked.items() if _HARMLESS.fullmatch(value)},
             **{name: os.environ[name] for name in _OURS if name in os.environ},
-            "ANTHILL_HOME": os.fsdecode(ticket.guests),
-            "ANTHILL_TICKET": wire.pack(ticket).hex(),
+            "ANTHILL_HOME": ticket.guests,
+            "ANTHILL_TICKET": ticket.to_json(),
             "PYTHONIOENCODING": "utf-8",
         }
 

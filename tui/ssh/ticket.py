@@ -1,13 +1,13 @@
 """All that the gateway tells a guest's process."""
 
-import os
-from dataclasses import dataclass
+import json
+from dataclasses import asdict, dataclass
 from hashlib import sha256
 from pathlib import Path
+from typing import Self
 from unicodedata import category
 
-from net.protocol.record.notes import Address
-from net.storage.home import Home
+from net.session import Address, Home
 from net.text import tidy_name
 
 
@@ -22,14 +22,22 @@ class Ticket:
     game: str
     table: Address
     bind: str | None
-    guests: bytes  # the folder that holds every guest's seats
+    guests: str  # the folder that holds every guest's seats
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        values = json.loads(text)
+        return cls(**values | {"table": Address(**values["table"])})
 
     # Names are hashed, so that no name can choose a path.
 
     @property
     def namesakes(self) -> Path:
         """The folder of all the guests with this name."""
-        guests, name = Path(os.fsdecode(self.guests)), tidy_name(self.name).casefold()
+        guests, name = Path(self.guests), tidy_name(self.name).casefold()
         # Release 1 wrote "?" for a character that its Python did not know.
         release_1 = guests / _digest("".join("?" if category(c) == "Cn" else c for c in name))
         return release_1 if release_1.exists() else guests / _digest(name)

@@ -1,77 +1,79 @@
-"""Table talk. It is signed and passed on like a note, and stays out of the record."""
+"""Table talk. Each line is signed and passed on to every link, and stays out of the record."""
 
 import os
 from collections import deque
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 from net import limits
-from net.errors import RefusedError
+from net.errors import ProtocolError, RefusedError
+from net.protocol.links.identity import Identity
 from net.protocol.links.link import Link
 from net.protocol.links.messages import Chat, Remark
-from net.protocol.wire import codec as wire
+from net.protocol.links.stage import Stage
+from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
 from net.text import printable
-
-if TYPE_CHECKING:
-    from net.protocol.links.node import Node
 
 _COST = 20  # in messages, so that a flood of chat meets the rate limit early
 _LINES_IN_TWO_SECONDS = 6
 
 
-class Said(NamedTuple):
+class ChatLine(NamedTuple):
+    """The name and the text are safe to show."""
+
     number: int
     seat: int | None
     name: str
     text: str
 
 
-class Talk:
-    def __init__(self, node: "Node") -> None:
-        self._node = node
-        self.lines: deque[Said] = deque(maxlen=500)
-        self._seen: deque[bytes] = deque(maxlen=500)
-        self._spoke = deque([-2.0], maxlen=_LINES_IN_TWO_SECONDS)
+def _context(stage: Stage) -> bytes:
+    return b"chat" + stage.game.encode()
 
-    def since(self, number: int) -> list[Said]:
+
+class ChatLog:
+    def __init__(self, me: Identity, open_links: Callable[[], list[Link]]) -> None:
+        self._me, self._open_links = me, open_links
+        self.lines: deque[ChatLine] = deque(maxlen=500)
+        self._seen: deque[bytes] = deque(maxlen=500)  # signatures: a line may come by two routes
+        self._spoke_at: deque[float] = deque(maxlen=_LINES_IN_TWO_SECONDS)
+
+    def since(self, number: int) -> list[ChatLine]:
         if not self.lines or self.lines[-1].number <= number:
             return []
-        return [said for said in self.lines if said.number > number]
+        return [line for line in self.lines if line.number > number]
 
-    def say(self, text: str) -> None:
-        node, text = self._node, printable(text).strip()
+    def say(self, text: str, stage: Stage, now: float) -> None:
+        key, text = self._me.key, printable(text).strip()
         if len(text) > limits.CHAT_CHARACTERS:
             raise RefusedError(f"A chat line has {limits.CHAT_CHARACTERS} characters at most.")
-        if len(self._spoke) == _LINES_IN_TWO_SECONDS and node.now - self._spoke[0] < 2:
+        if len(self._spoke_at) == _LINES_IN_TWO_SECONDS and now - self._spoke_at[0] < 2:
             raise RefusedError("That is too many lines at once: wait a second.")
         if text:
-            self._spoke.append(node.now)
-            remark = Remark(node.key.public, node.name, os.urandom(8), text)
-            self._spread(node.key.sign(wire.pack(remark), self._context()), remark, None)
+            self._spoke_at.append(now)
+            remark = Remark(key.public, self._me.name, os.urandom(8), text)
+            self._spread(key.sign(codec.pack(remark), _context(stage)), remark, stage, None)
 
-    def hear(self, link: Link, chat: Chat) -> None:
+    def hear(self, link: Link, chat: Chat, stage: Stage) -> None:
         if chat.remark.signature in self._seen:
             return
-        remark: Remark = wire.unpack(chat.remark.body, Remark)
-        stage = self._node.stage
-        relays = link.dialled or stage.knows(link.key)
+        remark: Remark = codec.unpack(chat.remark.body, Remark)
+        # A host or a player passes on everyone's lines, and is charged only for its own.
+        relays = link.dialled or stage.has_seat(link.key)
         if remark.key == link.key or not relays:
             link.spend(_COST)
-        if not chat.remark.is_by(remark.key, self._context()):
-            raise RefusedError("a chat line is forged")
-        self._spread(chat.remark, remark, link)
+        if not chat.remark.is_by(remark.key, _context(stage)):
+            raise ProtocolError("a chat line is forged")
+        self._spread(chat.remark, remark, stage, link)
 
-    def _context(self) -> bytes:
-        return b"chat" + self._node.stage.game.encode()
-
-    def _spread(self, signed: Signed, remark: Remark, source: Link | None) -> None:
+    def _spread(self, signed: Signed, remark: Remark, stage: Stage, source: Link | None) -> None:
         self._seen.append(signed.signature)
-        plan = self._node.stage.plan
-        seats = plan.seats if plan else ()
+        seats = stage.plan.seats if stage.plan else ()
         seat = next((n for n, seat in enumerate(seats) if seat.key == remark.key), None)
         name = f"{remark.name} (watching)" if seat is None else seats[seat].name
         number = self.lines[-1].number + 1 if self.lines else 1
-        self.lines.append(Said(number, seat, printable(name), printable(remark.text)))
-        for link in self._node.proven():
+        self.lines.append(ChatLine(number, seat, printable(name), printable(remark.text)))
+        for link in self._open_links():
             if link is not source:
                 link.send(Chat(signed))

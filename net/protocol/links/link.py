@@ -2,43 +2,56 @@
 
 from collections import deque
 from collections.abc import Iterator
+from enum import Enum, auto
 
 from net import limits
-from net.errors import RefusedError
+from net.errors import ProtocolError
 from net.protocol.links.messages import Bye, Cause, Greeting, Hello, Message, Ping, Proof, Welcome
-from net.protocol.record.notes import Address
-from net.protocol.wire import codec as wire
+from net.protocol.wire import codec
+from net.protocol.wire.address import Address
 
 
-class VersionError(RefusedError):
+class VersionError(ProtocolError):
     pass
 
 
+class LinkState(Enum):
+    """How far the handshake has come. The caller is the end that dialled."""
+
+    AWAITING_HELLO = auto()  # listener
+    AWAITING_WELCOME = auto()  # caller
+    AWAITING_CALLERS_PROOF = auto()  # listener
+    AWAITING_ADMISSION = auto()  # listener: the caller queues for the password check
+    AWAITING_LISTENERS_PROOF = auto()  # caller
+    OPEN = auto()
+
+
 def frame(message: Message | Greeting) -> bytes:
-    body = wire.pack(message, Greeting if isinstance(message, Greeting) else Message)
+    body = codec.pack(message, Greeting if isinstance(message, Greeting) else Message)
     return len(body).to_bytes(4) + body
 
 
 class Link:
     def __init__(self, address: Address, dialled: bool, now: float) -> None:
         self.address, self.dialled = address, dialled
-        self.opened = self.heard = self.spoke = now
+        self.created = self.heard = self.spoke = now
+        self.state = LinkState.AWAITING_WELCOME if dialled else LinkState.AWAITING_HELLO
         self.hello: Hello | None = None
         self.welcome: Welcome | None = None
-        self.proof: Proof | None = None  # waiting its turn at the password check
+        self.proof: Proof | None = None  # the caller's
         self.transcript = b""  # the Hello and the Welcome, byte for byte as they travelled
-        self.key = b""  # the other end's, once proved
-        self.ending: Bye | None = None
+        self.key = b""  # the other end's public key, once the link is open
+        self.ending: Bye | None = None  # why it is closing, once either end has said
 
-        # What the game owes this link is a cursor and a set, never a queue. So a peer that
-        # stops reading costs nothing, and gets only the latest notes when it starts again.
-        self.sent: int | None = None
-        self.owed: dict[tuple[int, type], None] = {}
+        # Entries and notes are not queued for a link. We only mark what it still lacks, so a peer
+        # that stops reading costs no memory, and gets just the latest notes when it reads again.
+        self.sent: int | None = None  # how many of our entries it holds; None until it says
+        self.owed: dict[tuple[int, type], None] = {}  # an ordered set of (player, kind of note)
 
         self._inbox = bytearray()
         self._outbox = deque([frame(Greeting())])
         self._greeted = False
-        self._credit = float(limits.MESSAGE_BURST)
+        self._credit = float(limits.MESSAGE_BURST)  # the rate limit's token bucket
 
     def receive(self, data: bytes, now: float) -> Iterator[Message]:
         self.earn((now - self.heard) * limits.MESSAGES_A_SECOND)
@@ -49,7 +62,7 @@ class Link:
             size = int.from_bytes(inbox[:4])
             most = limits.FRAME_BYTES if self.key else limits.HELLO_BYTES
             if size > most:
-                raise RefusedError(
+                raise ProtocolError(
                     f"a frame of {size} bytes is over the limit of {most}"
                     if self._greeted
                     else "the other end does not speak Anthill"
@@ -60,11 +73,11 @@ class Link:
             del inbox[: 4 + size]
             self.spend(1)
             if self._greeted:
-                message = wire.unpack(body, Message)
+                message = codec.unpack(body, Message)
                 self._transcribe(message, body)
                 yield message
             else:
-                self._compare_versions(wire.unpack(body, Greeting))
+                self._compare_versions(codec.unpack(body, Greeting))
 
     def _transcribe(self, message: Message, body: bytes) -> None:
         if isinstance(message, Hello | Welcome):
@@ -79,7 +92,7 @@ class Link:
     def spend(self, messages: float) -> None:
         self._credit -= messages
         if self._credit < 0:
-            raise RefusedError(f"over {limits.MESSAGES_A_SECOND} messages a second")
+            raise ProtocolError(f"over {limits.MESSAGES_A_SECOND} messages a second")
 
     def earn(self, messages: float) -> None:
         self._credit = min(limits.MESSAGE_BURST, self._credit + messages)
@@ -92,14 +105,14 @@ class Link:
             self._outbox.append(framed := frame(message))
             self._transcribe(message, framed[4:])
 
-    def close(self, reason: str, cause: Cause = Cause.PASSING) -> None:
+    def close(self, reason: str, cause: Cause = Cause.TEMPORARY) -> None:
         if not self.ending:
             self.ending = Bye(reason, cause)
             self._outbox.append(frame(self.ending))
 
     def tick(self, now: float) -> None:
         if not self.key:
-            if now - self.opened > limits.HELLO_SECONDS:
+            if now - self.created > limits.HELLO_SECONDS:
                 self.close(f"no hello within {limits.HELLO_SECONDS:.0f} seconds")
         elif now - self.heard > limits.SILENCE_SECONDS:
             self.close("the link went silent")

@@ -7,7 +7,7 @@ from anthill import __version__
 from anthill.hashing import RULES_VERSION
 from net.limits import CHAT_CHARACTERS, NAME_CHARACTERS
 from net.protocol.record.header import GAME_ID, Header, Plan, Pledge
-from net.protocol.wire import codec as wire
+from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
 from net.text import printable
 
@@ -31,7 +31,7 @@ class Greeting:
 
 
 class Purpose(StrEnum):
-    ASK = "ask"  # only wants the sign
+    ASK = "ask"  # only wants the table's info, for a list
     PLAY = "play"
     WATCH = "watch"
 
@@ -51,7 +51,7 @@ class Hello:
 
 
 @dataclass
-class Sign:
+class TableInfo:
     """All that a stranger may know of a table."""
 
     game: str
@@ -68,7 +68,7 @@ class Sign:
 
 @dataclass
 class Welcome:
-    sign: Sign
+    info: TableInfo
     key: bytes
     nonce: bytes
     salt: bytes  # empty unless the caller must show the password
@@ -83,7 +83,7 @@ class Proof:
 
 
 class Cause(StrEnum):
-    PASSING = "passing"  # worth dialling again
+    TEMPORARY = "passing"  # worth dialling again
     FINAL = "final"
     PASSWORD = "password"
 
@@ -91,7 +91,7 @@ class Cause(StrEnum):
 @dataclass
 class Bye:
     reason: str
-    cause: Cause = Cause.PASSING
+    cause: Cause = Cause.TEMPORARY
 
 
 @dataclass
@@ -99,7 +99,7 @@ class Ping:
     pass
 
 
-# ---- In the lobby: Seating, then Draw, Commit, Propose, Pledge and Header to start
+# ---- In the lobby: Seating, then AskCommit, Commit, Propose, Pledge and Header to start
 
 
 @dataclass
@@ -113,7 +113,7 @@ class Seating:
 
 
 @dataclass
-class Draw:
+class AskCommit:
     attempt: int
 
 
@@ -136,7 +136,7 @@ class Have:
     """Send me what follows. The one way to catch up, for players and watchers alike."""
 
     length: int
-    era: bytes
+    epoch: bytes
 
 
 @dataclass
@@ -174,10 +174,10 @@ class Chat:
 
 
 Message = (
-    Hello | Welcome | Proof | Bye | Ping | Seating | Draw | Commit | Propose | Pledge | Header
+    Hello | Welcome | Proof | Bye | Ping | Seating | AskCommit | Commit | Propose | Pledge | Header
     | Have | Entries | Notes | Chat
 )  # fmt: skip
-wire.set_tags(
+codec.set_tags(
     {
         Hello: "Hello",
         Welcome: "Welcome",
@@ -185,7 +185,7 @@ wire.set_tags(
         Bye: "Bye",
         Ping: "Ping",
         Seating: "Seating",
-        Draw: "Draw",
+        AskCommit: "Draw",
         Commit: "Commit",
         Propose: "Propose",
         Pledge: "Pledge",

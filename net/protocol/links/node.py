@@ -1,44 +1,56 @@
 """One process at a table, with no I/O: its links, and the stage that they talk to.
 
-The shell around it reports what happened (`connect`, `receive`, `disconnect`, `tick`), and asks
-what to do (`outgoing`, `stage.wanted`). Real sockets and the fault simulation are two such shells.
+Whoever drives a node reports what happened and when (`connect`, `receive`, `disconnect`, `tick`,
+`command`), and asks what to do (`outgoing`, `stage.addresses_to_dial`). There are two drivers:
+`net.lan.tcp` with real sockets, and the fault simulation with pretend ones.
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from net import limits
-from net.errors import RefusedError, TableError
-from net.protocol.links.chat import Talk
-from net.protocol.links.handshake import Doorman
-from net.protocol.links.link import Link, VersionError
+from net.errors import ProtocolError, TableError
+from net.protocol.links.chat import ChatLog
+from net.protocol.links.handshake import Handshake
+from net.protocol.links.identity import Identity
+from net.protocol.links.link import Link, LinkState, VersionError
 from net.protocol.links.messages import Bye, Cause, Chat, Hello, Message, Ping, Purpose
-from net.protocol.links.stage import Stage, Vault
-from net.protocol.record.notes import Address
-from net.protocol.wire.keys import Key
+from net.protocol.links.stage import SeatStore, Stage
+from net.protocol.wire.address import Address
 from net.text import printable
 
 log = logging.getLogger(__name__)
 
 
 class Node:
-    stage: Stage
-
     def __init__(
-        self, key: Key, name: str, vault: Vault, purpose: Purpose = Purpose.PLAY, password: str = ""
+        self, me: Identity, seats: SeatStore, first_stage: Callable[["Node"], Stage], now: float
     ) -> None:
-        self.key, self.name, self.vault = key, name, vault
-        self.purpose, self.password = purpose, password
-        self.now = 0.0
+        self.me, self.key, self.seats = me, me.key, seats
         self.links: list[Link] = []
         self.listening: tuple[Address, ...] = ()
         self.leads: list[Address] = []  # where the table may be: typed, remembered or announced
-        self.failure: Exception | None = None
-        self.talk = Talk(self)
-        self._doorman = Doorman(self)
+        self.failure: Exception | None = None  # once set, this process cannot go on
+        self.chat = ChatLog(me, self.open_links)
+        self._handshake = Handshake(me)
+        self._now = now
+        self._stage = first_stage(self)
 
-    def proven(self) -> list[Link]:
+    @property
+    def now(self) -> float:
+        """The time of the latest input, in seconds."""
+        return self._now
+
+    @property
+    def stage(self) -> Stage:
+        return self._stage
+
+    def enter(self, stage: Stage) -> None:
+        """A lobby calls this as the game begins. The links stay open."""
+        self._stage = stage
+
+    def open_links(self) -> list[Link]:
         return [link for link in self.links if link.key and not link.ending]
 
     def add_lead(self, address: Address) -> None:
@@ -49,77 +61,87 @@ class Node:
 
     def watcher_refusal(self, hello: Hello) -> Bye | None:
         watching = sum(
-            1 for link in self.proven() if link.hello and link.hello.purpose is Purpose.WATCH
+            1 for link in self.open_links() if link.hello and link.hello.purpose is Purpose.WATCH
         )
         if hello.purpose is Purpose.WATCH and watching >= limits.WATCHERS:
             return Bye(f"This table has its {limits.WATCHERS} watchers already.", Cause.FINAL)
         return None
 
-    def connect(self, address: Address, dialled: bool) -> Link:
-        link = Link(address, dialled, self.now)
+    def connect(self, address: Address, dialled: bool, now: float) -> Link:
+        self._now = now
+        link = Link(address, dialled, now)
         strangers = [other for other in self.links if not other.key and not other.dialled]
-        neighbours = [other for other in strangers if other.address.host == address.host]
+        same_host = [other for other in strangers if other.address.host == address.host]
         self.links.append(link)
         if dialled:
-            self._doorman.call(link)
+            self._handshake.say_hello(link, self.stage)
         # The oldest stranger makes room, so idle callers cannot lock a player out.
-        elif len(neighbours) >= limits.STRANGERS_PER_ADDRESS:
-            self._evict(neighbours[0])
+        elif len(same_host) >= limits.STRANGERS_PER_ADDRESS:
+            self._evict(same_host[0])
         elif len(self.links) > limits.CONNECTIONS:
-            self._evict((*strangers, link)[0])
+            self._evict(strangers[0] if strangers else link)
         return link
 
     def _evict(self, link: Link) -> None:
         link.close("too many connections")
         self.links.remove(link)
 
-    def receive(self, link: Link, data: bytes) -> None:
-        with self.acting():
+    def receive(self, link: Link, data: bytes, now: float) -> None:
+        with self._input(now):
             try:
-                for message in link.receive(data, self.now):
+                for message in link.receive(data, now):
                     self._handle(link, message)
             except VersionError as error:
                 link.close(str(error), Cause.FINAL)
-            except RefusedError as error:
+            except ProtocolError as error:
                 log.warning("Refused %s: %s", link.address, error)
                 link.close(f"refused: {error}")
 
     def _handle(self, link: Link, message: Message) -> None:
         if isinstance(message, Bye):
             link.ending = Bye(printable(message.reason[:300]), message.cause)
-        elif not link.key:
-            self._doorman.handle(link, message)
+        elif link.state is not LinkState.OPEN:
+            self._handshake.handle(link, message, self.stage, self.now)
         elif isinstance(message, Chat):
-            self.talk.hear(link, message)
+            self.chat.hear(link, message, self.stage)
         elif not isinstance(message, Ping):
             self.stage.handle(link, message)
 
-    def disconnect(self, link: Link) -> None:
+    def disconnect(self, link: Link, now: float) -> None:
         if link in self.links:
             self.links.remove(link)
-            with self.acting():
+            with self._input(now):
                 self.stage.unlinked(link)
 
-    def tick(self) -> None:
-        with self.acting():
+    def tick(self, now: float) -> None:
+        with self._input(now):
             for link in self.links:
-                link.tick(self.now)
-                self._doorman.admit(link)
+                link.tick(now)
+                self._handshake.admit(link, self.stage, now)
+
+    def command(self, run: Callable[[], object], now: float) -> None:
+        """Carry out something that our own player or bot does, such as a move."""
+        with self._input(now):
+            run()
+
+    def say(self, text: str) -> None:
+        self.chat.say(text, self.stage, self.now)
 
     def outgoing(self, link: Link) -> bytes:
-        """Call it only when the socket has room. After a failure, nothing unsaved gets out."""
+        """The next bytes for a link. Call it only when the socket has room."""
         if self.failure:
-            return b""
+            return b""  # we may have failed to save something, so nothing more may be sent
         if link.key and not link.ending:
-            self.stage.fill(link)
+            self.stage.send_owed(link)
         return link.drain(self.now)
 
     @contextmanager
-    def acting(self) -> Iterator[None]:
-        """Wraps every input, from the network or from the player."""
+    def _input(self, now: float) -> Iterator[None]:
+        """Every input sets the clock first, and lets the stage react afterwards."""
+        self._now = now
         try:
             yield
             if not self.failure:
-                self.stage.settle()
+                self.stage.after_input()
         except TableError as error:
             self.failure = self.failure or error

@@ -5,65 +5,73 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from net.protocol.links.link import Link
-from net.protocol.links.messages import Bye, Hello, Message, Sign
+from net.protocol.links.messages import Bye, Hello, Message, TableInfo
 from net.protocol.record.file_format import Item
 from net.protocol.record.header import Plan
-from net.protocol.record.notes import Address
+from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
 
 
-class Disk(Protocol):
-    """One seat's storage. Every method may raise TableError."""
+class SeatStorage(Protocol):
+    """Where one seat's record is saved: a folder, or in the simulation, memory.
 
-    life: int  # grows each time that a process takes the seat
+    The real one is `net.storage.seat.SeatFolder`. It raises TableError when it cannot save.
+    """
+
+    incarnation: int  # grows each time that a process takes the seat
 
     def append(self, items: Sequence[Item]) -> None:
         """Return only once they would survive a power cut."""
 
 
-class Vault(Protocol):
-    def new_seat(self, game: str, key: Key) -> Disk:
-        """Keep the key, and make room for a record."""
+class SeatStore(Protocol):
+    def new_seat(self, game: str, key: Key) -> SeatStorage:
+        """Save the key, and make room for a record."""
 
 
 class Stage(ABC):
+    """The node calls these methods. `HostLobby`, `GuestLobby` and `Peer` are the three stages."""
+
     plan: Plan | None = None
     has_record = False
 
     @property
     @abstractmethod
-    def game(self) -> str: ...
+    def game(self) -> str:
+        """The game's id."""
 
-    def sign(self) -> Sign | None:
+    def table_info(self) -> TableInfo | None:
         """What to tell a caller; None if we take no calls."""
         return None
 
-    def knows(self, key: bytes) -> bool:
-        """Whether this key has a seat in the game, and so needs no password."""
+    def has_seat(self, key: bytes) -> bool:
+        """Whether this key is a player's in a game that has begun. Those need no password."""
         return False
 
     def refusal(self, hello: Hello) -> Bye | None:
+        """Why this caller may not come in; None if they may."""
         return None
 
     def trusts(self, key: bytes) -> bool:
         """Whether to go on with a peer that we dialled."""
         return True
 
-    def wanted(self) -> list[Address]:
-        """The addresses worth dialling now."""
+    def addresses_to_dial(self) -> list[Address]:
         return []
 
     @abstractmethod
-    def linked(self, link: Link) -> None: ...
+    def linked(self, link: Link) -> None:
+        """A link has finished its handshake."""
 
     @abstractmethod
-    def handle(self, link: Link, message: Message) -> None: ...
+    def handle(self, link: Link, message: Message) -> None:
+        """A message came on an open link. Raise ProtocolError to close that link."""
 
-    @abstractmethod
-    def unlinked(self, link: Link) -> None: ...
+    def unlinked(self, link: Link) -> None:  # noqa: B027
+        """A link has closed, whether or not it ever opened."""
 
-    def settle(self) -> None:  # noqa: B027
-        """Do whatever has become possible. Called after every input."""
+    def after_input(self) -> None:  # noqa: B027
+        """Do whatever the last message, command or tick has made possible."""
 
-    def fill(self, link: Link) -> None:  # noqa: B027
-        """The link can take more: queue what it is owed."""
+    def send_owed(self, link: Link) -> None:  # noqa: B027
+        """The link's socket has room: send what the other end lacks."""

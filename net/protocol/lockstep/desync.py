@@ -1,24 +1,25 @@
-"""When hashes differ: find the first phase, the fields, and whose engine it is.
+"""When hashes differ: find the first phase that differs, the fields, and whose engine it is.
 
-Every entry carries its author's tally, so two peers who both hold N entries agreed until the
-last of them. The difference is in what that one entry did, and each gives an account of it.
+Every entry carries its author's state digest. So two peers who both hold N entries agreed until
+the last of them, and the difference lies in what that one entry did. Each peer replays the entry
+and posts a `Trace` of it: a hash of every field, after every phase. Then they compare the traces.
 """
 
 from collections import Counter
 from collections.abc import Mapping
 from hashlib import sha256
 from itertools import zip_longest
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from anthill.hashing import encode
 from anthill.state import Phase, State
 from net import limits
 from net.errors import TableError
-from net.protocol.record.chain import Handover, Line, Record, place_of
-from net.protocol.record.notes import Account, Check, Step
-
-if TYPE_CHECKING:
-    from net.protocol.lockstep.peer import Peer
+from net.protocol.lockstep import roster
+from net.protocol.lockstep.gossip import Gossip
+from net.protocol.lockstep.presence import Presence
+from net.protocol.record.chain import Handover, Record, SignedEntry, place_of
+from net.protocol.record.notes import Check, PhaseTrace, Trace
 
 
 class Desync(NamedTuple):
@@ -27,95 +28,99 @@ class Desync(NamedTuple):
     phase: Phase
     fields: list[str]
     odd: list[int | None]  # the players whose game differs from most; None is a watcher
-    steps: dict[int | None, Step | None]
+    steps: dict[int | None, PhaseTrace | None]
 
 
 class Auditor:
-    def __init__(self, peer: "Peer") -> None:
-        self._peer = peer
+    def __init__(self, gossip: Gossip, presence: Presence) -> None:
+        self._gossip, self._presence = gossip, presence
         self.desync: Desync | None = None
-        self._accounts: dict[bytes, Account] = {}  # our own, by head
-        self._suspects: dict[int, tuple[Check, float]] = {}  # and since when
+        self._our_traces: dict[bytes, Trace] = {}  # by the head that each is about
+        self._fork_suspects: dict[int, tuple[Check, float]] = {}  # by player, and since when
 
-    def _counts(self, player: int) -> bool:
-        """Players who are out, or have left, cannot stop a game that does not wait for them."""
-        peer, record = self._peer, self._peer.record
-        alive = any(record.state.colonies[seat].alive for seat in record.seats_of(player))
-        playing = alive or record.state.winners or player == peer.awaited
-        return player != peer.me and player in record.keepers.line and bool(playing)
-
-    def compare_hashes(self) -> None:
-        peer = self._peer
-        for player, check in peer.board.claims(Check).items():
-            if player == peer.me:
+    def disputed(self, record: Record, now: float) -> list[tuple[int, bytes]]:
+        """The length and head of each point in our record at which someone's hashes differ."""
+        points = []
+        for player, check in self._gossip.claims(Check).items():
+            if not record.has(check.length, check.head):
+                self._suspect_a_fork(record, player, check, now)
                 continue
-            if not peer.record.has(check.length, check.head):
-                self._suspect_a_fork(player, check)
-            elif check.tally == peer.record.tallies[check.length]:
-                peer.agreed[player] = max(peer.agreed.get(player, 0), check.length)
-            elif self._counts(player):
-                self.dispute(check.length)
-        theirs = {p: a for p, a in peer.board.claims(Account).items() if self._counts(p)}
-        for account in theirs.values():
-            if peer.record.has(account.length, account.head):
-                self.dispute(account.length)
-        for head, mine in self._accounts.items():
-            accounts = {peer.me: mine} | {p: a for p, a in theirs.items() if a.head == head}
-            if desync := compare(accounts):
+            differs = check.state_digest != record.state_digests[check.length]
+            if differs and self._may_stop_us(record, player):
+                points.append((check.length, check.head))
+        traces = self._their_traces(record).values()
+        return points + [(trace.length, trace.head) for trace in traces]
+
+    def has_traced(self, head: bytes) -> bool:
+        return head in self._our_traces
+
+    def trace(self, record: Record, length: int) -> None:
+        """Work out what the entry before this length did, and tell the others."""
+        trace = trace_of(record, length)
+        self._our_traces[trace.head] = trace
+        if roster.seated(record, self._gossip):
+            self._gossip.post(trace)
+
+    def compare_traces(self, record: Record) -> None:
+        for head, ours in self._our_traces.items():
+            theirs = {p: t for p, t in self._their_traces(record).items() if t.head == head}
+            if desync := compare({self._gossip.me: ours} | theirs):
                 self.desync = desync
                 return
 
-    def dispute(self, length: int) -> None:
-        """Hashes differ after this many entries."""
-        peer = self._peer
-        if peer.record.heads[length] in self._accounts:
-            return
-        peer.doubt_ourselves()
-        account = account_of(peer.record, min(length, peer.record.length))
-        self._accounts[account.head] = account
-        if peer.seated:
-            peer.board.post(account)
+    def _their_traces(self, record: Record) -> dict[int, Trace]:
+        traces = self._gossip.claims(Trace).items()
+        return {player: trace for player, trace in traces if self._may_stop_us(record, player)}
 
-    def _suspect_a_fork(self, player: int, check: Check) -> None:
-        """Within one era, records differ only if someone signed twice for one index."""
-        peer, record, now = self._peer, self._peer.record, self._peer.node.now
-        comparable = check.length <= record.length and check.eras == record.eras
-        if not (comparable and player in peer.others_here and self._counts(player)):
+    def _may_stop_us(self, record: Record, player: int) -> bool:
+        """Players who are out, or have left, cannot stop a game that does not wait for them."""
+        if player == self._gossip.me or player not in record.keepers.succession:
+            return False
+        alive = any(record.state.colonies[seat].alive for seat in record.seats_of(player))
+        return alive or bool(record.state.winners) or player == roster.awaited(record, self._gossip)
+
+    def _suspect_a_fork(self, record: Record, player: int, check: Check, now: float) -> None:
+        """Within one epoch, records differ only if someone signed twice for one index."""
+        if check.length > record.length or check.epochs != record.epochs:
             return
-        if self._suspects.get(player, (None,))[0] != check:
-            self._suspects[player] = (check, now)
-        if now - self._suspects[player][1] > limits.SILENCE_SECONDS:  # not just an outdated note
+        here = roster.others(record, self._gossip) & self._presence.here
+        if player not in here or not self._may_stop_us(record, player):
+            return
+        if self._fork_suspects.get(player, (None,))[0] != check:
+            self._fork_suspects[player] = (check, now)
+        # An outdated note would have been replaced by now.
+        if now - self._fork_suspects[player][1] > limits.SILENCE_SECONDS:
             raise TableError(
                 f"Your record and {record.name_of(player)}'s hold different moves: one was played "
                 "on from an old copy. Whoever did so should move their .anthill file away, and "
-                f"then all run `anthill resume {peer.game}`."
+                f"then all run `anthill resume {record.plan.game}`."
             )
 
 
-def account_of(record: Record, length: int) -> Account:
-    steps: list[Step] = []
-    closely = not length
+def trace_of(record: Record, length: int) -> Trace:
+    steps: list[PhaseTrace] = []
+    tracing = not length
 
     def look(state: State) -> None:
-        if closely:
+        if tracing:
             fields = tuple((name, sha256(v).digest()[:8]) for name, v in encode(state).items())
-            steps.append(Step(*place_of(state), fields))
+            steps.append(PhaseTrace(*place_of(state), fields))
 
     game = record.new_game(look)
     for number, signed in enumerate(record.entries[:length], 1):
-        closely, deed = number == length, Line.open(signed).entry.deed
-        if not isinstance(deed, Handover):
-            game.apply(deed)
+        tracing, payload = number == length, SignedEntry.open(signed).entry.payload
+        if not isinstance(payload, Handover):
+            game.apply(payload)
     look(game.state)
-    return Account(length, record.heads[length], tuple(steps))
+    return Trace(length, record.heads[length], tuple(steps))
 
 
-def compare(accounts: Mapping[int | None, Account]) -> Desync | None:
-    """The first of `accounts` is our own."""
-    for row in zip_longest(*(account.steps for account in accounts.values())):
+def compare(traces: Mapping[int | None, Trace]) -> Desync | None:
+    """The first of `traces` is our own."""
+    for row in zip_longest(*(trace.steps for trace in traces.values())):
         if len(set(row)) == 1:
             continue
-        steps = dict(zip(accounts, row, strict=True))
+        steps = dict(zip(traces, row, strict=True))
         (usual, most), (_, next_most) = Counter(row).most_common(2)
         # With no majority, nobody can say who is wrong: name all sides.
         odd = [player for player, step in steps.items() if step != usual or most == next_most]

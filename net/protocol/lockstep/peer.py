@@ -1,7 +1,10 @@
-"""Lockstep: the whole of it is in `play`, `_take` and `fill`.
+"""Lockstep. Only entries travel, never the state: every peer runs the same engine on them.
 
-Only entries travel. Every peer checks each one, runs it on its own engine, saves it, and passes
-it to any neighbour who lacks it. After the lobby, no peer is special.
+    our move    `play`       signs it, adds it to the record, and saves it
+    their move  `_take`      checks it, adds it to the record, and saves it
+    either      `send_owed`  passes what is saved to any neighbour who lacks it
+
+`Record.add` is what checks an entry and plays it. After the lobby, no peer is special.
 """
 
 import math
@@ -9,7 +12,7 @@ from collections.abc import Sequence
 
 from anthill.actions import Action, IllegalActionError
 from net import limits
-from net.errors import STARTED, TO_WATCH, RefusedError
+from net.errors import STARTED, TO_WATCH, ProtocolError
 from net.protocol.links.link import Link
 from net.protocol.links.messages import (
     Bye,
@@ -20,23 +23,24 @@ from net.protocol.links.messages import (
     Message,
     Notes,
     Purpose,
-    Sign,
+    TableInfo,
 )
 from net.protocol.links.node import Node
-from net.protocol.links.stage import Disk, Stage
-from net.protocol.lockstep import takeover as handover
-from net.protocol.lockstep.desync import Auditor, Desync
-from net.protocol.lockstep.gossip import Noticeboard
+from net.protocol.links.stage import SeatStorage, Stage
+from net.protocol.lockstep import roster, takeover
+from net.protocol.lockstep.desync import Auditor
+from net.protocol.lockstep.gossip import Gossip
 from net.protocol.lockstep.presence import Presence
-from net.protocol.record.chain import DivergedError, Handover, Line, Record
+from net.protocol.record.chain import DivergedError, Handover, Record, SignedEntry
 from net.protocol.record.file_format import Rewound, Written
 from net.protocol.record.header import Plan
-from net.protocol.record.keepers import Keepers
-from net.protocol.record.notes import Address, Back, Check, Leave, Vote
+from net.protocol.record.notes import Back, Check
+from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
 
 _BATCH_BYTES = limits.FRAME_BYTES // 4
-_CREDIT_AN_ENTRY = 20  # a fast game is no flood: each entry pays for the talk that it causes
+# A fast game sends many notes. Each new entry raises every link's rate limit by this many messages.
+_CREDIT_AN_ENTRY = 20
 
 
 class Peer(Stage):
@@ -44,184 +48,239 @@ class Peer(Stage):
     has_record = True
 
     def __init__(
-        self, node: Node, record: Record, disk: Disk, promises: Sequence[Signed] = ()
+        self, node: Node, record: Record, storage: SeatStorage, promises: Sequence[Signed] = ()
     ) -> None:
-        self.node, self.record, self.disk, self.plan = node, record, disk, record.plan
-        self.board = Noticeboard(node, record, disk, list(promises))
-        self.presence = Presence(node, self.board, record.terms.keys)
-        self.me = self.board.me
-        self.wary = False  # our file may lack an entry that we sent: catch up before signing
-        self.agreed: dict[int, int] = {}  # how far each player's hashes are known to match ours
-        self._auditor = Auditor(self)
-        self._wary_until, self._rewinds = math.inf, 0
+        self.node, self.record, self.storage, self.plan = node, record, storage, record.plan
+        self.gossip = Gossip(node, record, storage, list(promises))
+        self.presence = Presence(node, self.gossip, record.terms.keys)
+        self.auditor = Auditor(self.gossip, self.presence)
+        self.me = self.gossip.me  # our player number; None for a watcher
+        self.agreed: dict[int, int] = {}  # by player: how many entries they hold, with our hashes
+        self.rewinds = 0  # how often entries were taken off the record's end
+        self.catching_up = False
+        self._catch_up_until = math.inf
         self._saved = record.length
-        self._held: Line | None = None
-
-    # ---- What the player sees
-
-    @property
-    def game(self) -> str:
-        return self.plan.game
-
-    @property
-    def keepers(self) -> Keepers:
-        return handover.keepers_now(self.record, self.board)
-
-    @property
-    def desync(self) -> Desync | None:
-        return self._auditor.desync
-
-    @property
-    def decision(self) -> tuple[int, int]:
-        """Changes whenever another decision is awaited."""
-        return self._rewinds, len(self.record.actions)
-
-    @property
-    def others(self) -> set[int]:
-        """The other players who have not left."""
-        return set(self.record.keepers.line) - self.board.claims(Leave).keys() - {self.me}
-
-    @property
-    def others_here(self) -> set[int]:
-        return self.others & self.presence.here
-
-    @property
-    def behind(self) -> set[int]:
-        """Who is not known to hold our last entry, but for those long gone."""
-        expected = self.others - (self.record.keepers.absent.keys() - self.presence.here)
-        return {p for p in expected if self.agreed.get(p, -1) < self.record.length}
-
-    @property
-    def owes_a_watcher(self) -> bool:
-        """Watchers sign no receipts, so all that we can know is what we have sent."""
-        links = (link for link in self.node.proven() if not self.knows(link.key))
-        return self.me is not None and any((link.sent or 0) < self._saved for link in links)
+        self._refused: SignedEntry | None = None  # an entry that our vote keeps us from taking
 
     @property
     def seated(self) -> bool:
-        """A player who has not left. Nobody else signs entries or hashes."""
-        return self.me in self.record.keepers.line and self.me not in self.board.claims(Leave)
+        return roster.seated(self.record, self.gossip)
 
     @property
-    def may_go(self) -> bool:
-        """We hold no seat. If we gave one up, someone who stays knows it, and has our moves."""
-        if self.me is None or self.me not in self.record.keepers.line:
-            return True
-        leave, keys = self.board.claims(Leave).get(self.me), self.record.terms.keys
-        heirs = (player for player in self.others if keys[player] in self.board.excused_by)
-        return leave is not None and (
-            not self.others or any(self.agreed.get(heir, -1) >= leave.length for heir in heirs)
-        )
+    def others(self) -> set[int]:
+        return roster.others(self.record, self.gossip)
 
     @property
     def awaited(self) -> int | None:
-        """The player whose entry comes next."""
-        state = self.record.state
-        return None if state.winners else self.keepers.keeper(state.asked)
-
-    @property
-    def waited(self) -> float:
-        """For how many seconds the awaited player has been away."""
-        away, awaited = self.presence.away, self.awaited
-        return self.node.now - away[awaited] if awaited is not None and awaited in away else 0
+        return roster.awaited(self.record, self.gossip)
 
     @property
     def may_write(self) -> bool:
-        stopped = self.wary or self.desync or self.node.failure
+        stopped = self.catching_up or self.auditor.desync or self.node.failure
         return self.seated and self.awaited == self.me and not stopped
 
-    @property
-    def may_vote(self) -> bool:
-        """Only when the vote can carry: until it does, it keeps us from taking the late entry."""
-        return self.vote_is_needed and self.vote_can_carry
-
-    @property
-    def vote_can_carry(self) -> bool:
-        voters = self.keepers.voters(self.awaited)
-        return bool(voters) and voters <= self.presence.here
-
-    @property
-    def vote_is_needed(self) -> bool:
-        awaited = self.awaited
-        return (
-            self.seated
-            and not self.wary
-            and awaited in self.presence.away
-            and self.me in self.keepers.voters(awaited)
-            and self.me not in self.votes
-        )
-
-    @property
-    def votes(self) -> list[int]:
-        """Who has agreed to a stand-in for the awaited player."""
-        head, awaited = self.record.heads[-1], self.awaited
-        votes = self.board.claims(Vote).items()
-        return [player for player, vote in votes if (vote.head, vote.absent) == (head, awaited)]
-
-    @property
-    def firm(self) -> int:
-        """How many entries no takeover can undo: those that two players hold."""
-        record = self.record
-        if len(record.keepers.line) < 3:
-            return record.length
-        lengths = self.agreed | ({self.me: record.length} if self.seated else {})
-        return sorted([0, 0, *lengths.values()])[-2]
-
-    # ---- What the player does, inside `node.acting()`
-
     def catch_up_first(self, seconds: float) -> None:
-        self.wary, self._wary_until = True, self.node.now + seconds
+        """Sign nothing until we have heard from the others, or for this long.
+
+        A torn or restored file may lack an entry that we already sent. Signing another for the
+        same index would fork the game.
+        """
+        self.catching_up, self._catch_up_until = True, self.node.now + seconds
+
+    # ---- Our entries
 
     def play(self, action: Action) -> None:
         if not self.may_write:
             raise IllegalActionError("It is not your decision.")
         try:
             self._write(action)
-        except RefusedError as error:
+        except ProtocolError as error:
             raise IllegalActionError(str(error.__cause__ or error)) from None
 
-    def vote(self) -> None:
-        if self.may_vote and self.awaited is not None:
-            self.board.post(Vote(self.record.heads[-1], self.awaited))
-
-    def leave(self, concede: bool) -> None:
-        if self.seated and not self.wary:
-            self.board.post(Leave(self.record.length, self.record.eras, concede))
-
-    def _write(self, deed: Action | Handover) -> None:
-        self.record.add(self.record.sign(self.node.key, deed))
+    def _write(self, payload: Action | Handover) -> None:
+        self.record.add(self.record.sign(self.node.key, payload))
         self._save()
 
     def _save(self) -> None:
-        """`fill` sends only what is saved, so a crash never makes us sign one index twice."""
+        """Put new entries on disk. Only those are sent, so a crash never makes us sign twice."""
         if fresh := self.record.entries[self._saved :]:
-            self.disk.append([Written(signed) for signed in fresh])
+            self.storage.append([Written(signed) for signed in fresh])
             self._saved = self.record.length
             for link in self.node.links:
                 link.earn(_CREDIT_AN_ENTRY * len(fresh))
 
+    def send_owed(self, link: Link) -> None:
+        if link.sent is None or self.me is None:  # watchers pass nothing on
+            return
+        batch, size = [], 0
+        while link.sent < self._saved and size < _BATCH_BYTES:
+            batch.append(self.record.entries[link.sent])
+            size += len(batch[-1].body) + 80  # with its signature and framing
+            link.sent += 1
+        if batch:
+            link.send(Entries(tuple(batch)))
+        if link.sent >= self._saved:  # notes refer to entries, so they go after them
+            self.gossip.send_owed(link)
+
+    # ---- Their entries
+
+    def handle(self, link: Link, message: Message) -> None:
+        match message:
+            case Have():
+                link.sent = min(message.length, self.record.shared_with(message.epoch))
+                # Asking for a long record again and again must meet the rate limit.
+                link.spend(min(self.record.length - link.sent, 5000) / 20)
+            case Entries() if self.has_seat(link.key):
+                try:
+                    self._take_all(link, [SignedEntry.open(signed) for signed in message.entries])
+                finally:
+                    self._save()
+            case Notes() if self.has_seat(link.key):
+                for signed in message.notes:
+                    self.gossip.hear(link, signed)
+            case _:
+                raise ProtocolError(f"{type(message).__name__} has no place here")
+
+    def _take_all(self, link: Link, batch: list[SignedEntry]) -> None:
+        new = [e for e in batch if not self.record.has(e.entry.index + 1, e.signed.digest())]
+        if self.record.first_forged(new) is not None:
+            raise ProtocolError("an entry is forged")
+        for signed_entry in new:
+            if self.auditor.desync or not self._take(signed_entry):
+                break
+            if link.sent == signed_entry.entry.index:
+                link.sent += 1  # no need to send it back
+
+    def _take(self, signed_entry: SignedEntry) -> bool:
+        """Whether it went into the record."""
+        entry = signed_entry.entry
+        if not self.record.has(entry.index, entry.previous):
+            return False  # it follows one that we refused, or that was overruled
+        if entry.index < self.record.length:  # we hold another entry at this index
+            earlier = takeover.overrules(self.record, signed_entry)
+            if earlier is None:
+                return False
+            self._rewind(earlier)
+        if takeover.must_refuse(self.record, self.gossip, signed_entry):
+            self._refused = signed_entry
+            return False
+        try:
+            self.record.add(signed_entry)
+        except DivergedError:
+            self._dispute(entry.index, entry.previous)
+            return False
+        self._note_agreement(entry.author, entry.index + 1)
+        return True
+
+    def _note_agreement(self, player: int, length: int) -> None:
+        if player != self.me:
+            self.agreed[player] = max(self.agreed.get(player, 0), length)
+
+    def _rewind(self, record: Record) -> None:
+        """Go back to a shorter record. The entries dropped never reached another player."""
+        if record.length < self._saved:
+            self.storage.append([Rewound(record.length)])
+        self.rewinds += 1
+        self.record, self._saved = record, min(self._saved, record.length)
+        self.agreed = {player: min(n, record.length) for player, n in self.agreed.items()}
+        for link in self.node.open_links():
+            if link.sent is not None:
+                link.sent = min(link.sent, record.length)
+        self._ask_again()
+
+    def _ask_again(self) -> None:
+        for link in self.node.open_links():
+            link.send(Have(self.record.length, self.record.epoch))
+
+    # ---- After every message, command and tick
+
+    def after_input(self) -> None:
+        self.presence.update()
+        self._compare_hashes()
+        self._reconsider_refused()
+        if self.catching_up:
+            self._check_caught_up()
+        if not self.seated or self.auditor.desync:
+            return
+        record = self.record
+        if self.me in record.keepers.absent:
+            self.gossip.post(Back(record.keepers.absent[self.me]))
+        for _ in range(2):  # a takeover can make us the keeper, with a second handover to write
+            if self.catching_up or record.state.winners:
+                break
+            if (handover := takeover.due(record, self.gossip)) is None:
+                break
+            self._write(handover)
+        self.gossip.post(
+            Check(record.length, record.epochs, record.heads[-1], record.state_digests[-1])
+        )
+
+    def _compare_hashes(self) -> None:
+        record = self.record
+        for player, check in self.gossip.claims(Check).items():
+            same_entries = record.has(check.length, check.head)
+            if same_entries and check.state_digest == record.state_digests[check.length]:
+                self._note_agreement(player, check.length)
+        for length, head in self.auditor.disputed(record, self.node.now):
+            self._dispute(length, head)
+        self.auditor.compare_traces(self.record)
+
+    def _dispute(self, length: int, head: bytes) -> None:
+        """Someone's hashes differ from ours after this many entries. Suspect ourselves first."""
+        if self.auditor.has_traced(head) or not self.record.has(length, head):
+            return
+        self._save()
+        record, fresh = self.record, self.record.replayed(self.record.length)
+        # If a replay gives other hashes, our state was damaged in memory. Entries of ours that
+        # fail in the replay were chosen in that state, so nobody can have taken them.
+        dropped_authors = set(record.authors[fresh.length :])
+        if fresh.state_digests != record.state_digests and dropped_authors <= {self.me}:
+            self._rewind(fresh)
+        self.auditor.trace(self.record, min(length, self.record.length))
+
+    def _reconsider_refused(self) -> None:
+        if self._refused is None:
+            return
+        if self._refused.entry.previous != self.record.heads[-1]:
+            self._refused = None  # the record has moved on without it
+        elif not takeover.must_refuse(self.record, self.gossip, self._refused):
+            self._refused = None
+            self._ask_again()
+
+    def _check_caught_up(self) -> None:
+        here = self.others & self.presence.here
+        # A peer sends its notes after its entries, so once we have its `Check` we have them all.
+        heard_all = bool(here) and here <= self.gossip.claims(Check).keys()
+        if heard_all or not self.others or self.node.now >= self._catch_up_until:
+            self.catching_up = False
+
     # ---- Links
 
-    def sign(self) -> Sign | None:
+    @property
+    def game(self) -> str:
+        return self.plan.game
+
+    def table_info(self) -> TableInfo | None:
         if self.me is None:
             return None
-        seats = len(self.plan.seats)
-        return Sign(self.game, self.record.name_of(0), seats, seats, True, bool(self.plan.lock))
+        seats, host = len(self.plan.seats), self.record.name_of(0)
+        return TableInfo(self.game, host, seats, seats, started=True, password=bool(self.plan.lock))
 
-    def knows(self, key: bytes) -> bool:
+    def has_seat(self, key: bytes) -> bool:
         return key in self.record.terms.keys
 
-    trusts = knows
+    def trusts(self, key: bytes) -> bool:
+        return self.has_seat(key)
 
     def refusal(self, hello: Hello) -> Bye | None:
-        if hello.purpose is Purpose.PLAY and not self.knows(hello.key):
+        if hello.purpose is Purpose.PLAY and not self.has_seat(hello.key):
             return Bye(f"{STARTED} {TO_WATCH}", Cause.FINAL)
         return self.node.watcher_refusal(hello)
 
-    def wanted(self) -> list[Address]:
-        if self.me is None and self.presence.near:
+    def addresses_to_dial(self) -> list[Address]:
+        if self.me is None and self.presence.neighbours:
             return []  # one link is enough to watch by
-        return self.presence.wanted(set(self.record.keepers.line))
+        return self.presence.addresses_to_dial(set(self.record.keepers.succession))
 
     def linked(self, link: Link) -> None:
         if link.hello and not link.hello.has_record and not link.dialled:
@@ -229,130 +288,7 @@ class Peer(Stage):
         self.adopt(link)
 
     def adopt(self, link: Link) -> None:
+        """Start replicating on a link, whether it is new or comes from the lobby."""
         self.presence.linked(link)
-        link.send(Have(self._saved, self.record.era))
-        self.board.owe_all(link)
-
-    def unlinked(self, link: Link) -> None:
-        """Nothing to do: `settle` sees who is gone, and `wanted` has them dialled."""
-
-    def fill(self, link: Link) -> None:
-        if link.sent is None or self.me is None:  # watchers pass nothing on
-            return
-        batch, size = [], 0
-        while link.sent < self._saved and size < _BATCH_BYTES:
-            batch.append(self.record.entries[link.sent])
-            size += len(batch[-1].body) + 80
-            link.sent += 1
-        if batch:
-            link.send(Entries(tuple(batch)))
-        if link.sent >= self._saved:  # notes speak of those entries
-            self.board.fill(link)
-
-    def handle(self, link: Link, message: Message) -> None:
-        match message:
-            case Have():
-                link.sent = min(message.length, self._parting(message.era))
-                link.spend(min(self.record.length - link.sent, 5000) / 20)
-            case Entries() if self.knows(link.key):
-                try:
-                    self._take_all(link, [Line.open(signed) for signed in message.entries])
-                finally:
-                    self._save()
-            case Notes() if self.knows(link.key):
-                for signed in message.notes:
-                    self.board.hear(link, signed)
-            case _:
-                raise RefusedError(f"{type(message).__name__} has no place here")
-
-    def _parting(self, era: bytes) -> int:
-        """How much of our record a peer in that era shares, at most."""
-        record = self.record
-        eras = record.era_names
-        ends = [*record.takeovers, record.length]
-        # In an era unknown to us, they are ahead, or we disagree about the last takeover.
-        return ends[eras.index(era)] if era in eras else ends[-2:][0]
-
-    # ---- Entries from others
-
-    def _take_all(self, link: Link, lines: list[Line]) -> None:
-        lines = [n for n in lines if not self.record.has(n.entry.index + 1, n.signed.digest())]
-        if self.record.first_forged(lines) is not None:
-            raise RefusedError("an entry is forged")
-        for line in lines:
-            if self.desync or not self._take(line):
-                break
-            if link.sent == line.entry.index:
-                link.sent += 1  # no need to send it back
-
-    def _take(self, line: Line) -> bool:
-        entry = line.entry
-        if not self.record.has(entry.index, entry.previous):
-            return False  # it follows one that we held back, or that was overruled
-        if entry.index < self.record.length:
-            earlier = handover.overrules(self.record, line)
-            if earlier is None:
-                return False
-            self._rewind(earlier)
-        if handover.must_hold(self.record, self.board, line):
-            self._held = line
-            return False
-        try:
-            self.record.add(line)
-        except DivergedError:
-            self._auditor.dispute(entry.index)
-            return False
-        if entry.author != self.me:
-            self.agreed[entry.author] = max(self.agreed.get(entry.author, 0), entry.index + 1)
-        return True
-
-    def _rewind(self, record: Record) -> None:
-        if record.length < self._saved:
-            self.disk.append([Rewound(record.length)])
-        self._rewinds += 1
-        self.record, self._saved = record, min(self._saved, record.length)
-        self.agreed = {player: min(n, record.length) for player, n in self.agreed.items()}
-        for link in self.node.proven():
-            link.sent = link.sent and min(link.sent, record.length)
-        self._ask_again()
-
-    def _ask_again(self) -> None:
-        for link in self.node.proven():
-            link.send(Have(self.record.length, self.record.era))
-
-    # ---- After every input
-
-    def settle(self) -> None:
-        self.presence.update()
-        self._auditor.compare_hashes()
-        held = self._held
-        if held and held.entry.previous != self.record.heads[-1]:
-            self._held = None
-        elif held and not handover.must_hold(self.record, self.board, held):
-            self._held = None
-            self._ask_again()
-        if self.wary:
-            met = self.others_here
-            # Notes travel behind entries: once theirs are here, so is all that they hold.
-            caught_up = met and met <= self.board.claims(Check).keys()
-            self.wary = bool(self.others) and not caught_up and self.node.now < self._wary_until
-        if not self.seated or self.desync:
-            return
-        record = self.record
-        if self.me in record.keepers.absent:
-            self.board.post(Back(record.keepers.absent[self.me]))
-        for _ in range(2):  # a takeover, and then whatever it leaves to us
-            deed = None if self.wary or record.state.winners else handover.due(record, self.board)
-            if deed is None:
-                break
-            self._write(deed)
-        self.board.post(Check(record.length, record.eras, record.heads[-1], record.tallies[-1]))
-
-    def doubt_ourselves(self) -> None:
-        """Replay the record. If our state was damaged, carry on from the replay."""
-        self._save()
-        record = self.record
-        fresh = record.replayed(record.length)
-        # Entries of ours that fail on replay were chosen in a damaged state: nobody took them.
-        if fresh.tallies != record.tallies and set(record.authors[fresh.length :]) <= {self.me}:
-            self._rewind(fresh)
+        link.send(Have(self._saved, self.record.epoch))
+        self.gossip.owe_all(link)

@@ -14,12 +14,12 @@ from anthill.events import Event
 from anthill.game import Game
 from anthill.hashing import RULES_VERSION, state_hash
 from anthill.state import Phase, State
-from net.errors import RefusedError
+from net.errors import ProtocolError
 from net.limits import RECORD_ENTRIES
 from net.protocol.record.header import Header
 from net.protocol.record.keepers import Keepers
-from net.protocol.record.notes import Eras, open_note
-from net.protocol.wire import codec as wire
+from net.protocol.record.notes import Epochs, open_note
+from net.protocol.wire import codec
 from net.protocol.wire.keys import Key, Signed
 
 
@@ -30,7 +30,7 @@ class Handover:
     notes: tuple[Signed, ...]
 
 
-wire.set_tags(
+codec.set_tags(
     {
         actions.Pass: "Pass",
         actions.Accept: "Accept",
@@ -51,20 +51,20 @@ wire.set_tags(
 class Entry:
     index: int
     previous: bytes  # the digest of the entry before
-    tally: bytes  # the author's hashes for the state that they chose in
+    state_digest: bytes  # of the state in which the author chose this
     author: int
-    deed: Action | Handover
+    payload: Action | Handover
 
 
-class Line(NamedTuple):
+class SignedEntry(NamedTuple):
     """An entry, with the bytes that it came in."""
 
     signed: Signed
     entry: Entry
 
     @classmethod
-    def open(cls, signed: Signed) -> "Line":
-        return cls(signed, wire.unpack(signed.body, Entry))
+    def open(cls, signed: Signed) -> "SignedEntry":
+        return cls(signed, codec.unpack(signed.body, Entry))
 
 
 class PhaseEnd(NamedTuple):
@@ -75,7 +75,7 @@ class PhaseEnd(NamedTuple):
     length: int  # of the record, once this phase had ended
 
 
-class DivergedError(RefusedError):
+class DivergedError(ProtocolError):
     """An entry's author saw another state than ours."""
 
 
@@ -83,7 +83,7 @@ class Record:
     def __init__(self, header: Header) -> None:
         self.header, self.terms, self.digest = header, header.open(), header.digest()
         if self.terms.rules != RULES_VERSION:
-            raise RefusedError(
+            raise ProtocolError(
                 f"it uses rules {self.terms.rules} and this release has rules {RULES_VERSION}"
             )
         self.plan = plan = self.terms.plan
@@ -96,16 +96,16 @@ class Record:
         self.authors: list[int] = []
         self.actions: list[Action] = []
         self.phases: list[PhaseEnd] = []
-        self.takeovers: list[int] = []
+        self.takeovers: list[int] = []  # the index of each entry that took over a seat
         # These are indexed by length, so each has one more item than there are entries.
-        self.heads = [self.digest]
-        self.tallies: list[bytes] = []
-        self.told: list[int] = []  # how many events there were
+        self.heads = [self.digest]  # the digest of the last entry
+        self.state_digests: list[bytes] = []
+        self.event_counts: list[int] = []  # how much of `events` there was
 
-        self._tally = sha256()
+        self._phase_hashes = sha256()
         self.game = self.new_game(self._phase_ended)
         self.events: list[Event] = list(self.game.state.events)
-        self._close_tally()
+        self._close_state_digest()
 
     def new_game(self, on_phase: Callable[[State], None] | None = None) -> Game:
         """This game, before its first action."""
@@ -121,23 +121,36 @@ class Record:
         return self.game.state
 
     @property
-    def era(self) -> bytes:
-        """Names the last takeover. Two honest records of one era never disagree."""
-        return self.eras[-1][1]
+    def epoch(self) -> bytes:
+        """Names the last takeover. Of two honest records in one epoch, one begins the other."""
+        return self.epochs[-1][1]
 
     @property
-    def era_names(self) -> list[bytes]:
-        """Every era so far, oldest first."""
+    def epoch_names(self) -> list[bytes]:
+        """Every epoch so far, oldest first."""
         return [self.digest, *(self.heads[index + 1] for index in self.takeovers)]
 
     @property
-    def eras(self) -> Eras:
-        """Three are enough: with a player's vote outstanding, two takeovers at most can follow."""
+    def epochs(self) -> Epochs:
+        """The last three, which is as far back as a voter ever has to look.
+
+        A takeover needs every other player's vote. So while one voter is stuck, the rest can
+        complete the takeover that it voted for, and then one against the voter, and no more.
+        """
         starts = [0, *(index + 1 for index in self.takeovers[-3:])][-3:]
         return tuple([(start, self.heads[start]) for start in starts])
 
     def has(self, length: int, head: bytes) -> bool:
+        """Whether this record begins with the one that has that length and head."""
         return length <= self.length and self.heads[length] == head
+
+    def shared_with(self, epoch: bytes) -> int:
+        """How many of our entries a record in that epoch can have in common with us, at most."""
+        names, ends = self.epoch_names, [*self.takeovers, self.length]
+        if epoch in names:
+            return ends[names.index(epoch)]
+        # They are ahead of us, or else we disagree about the last takeover.
+        return self.takeovers[-1] if self.takeovers else self.length
 
     def seats_of(self, player: int | None) -> list[int]:
         owners = self.keepers.owners
@@ -146,60 +159,71 @@ class Record:
     def name_of(self, player: int) -> str:
         return self.plan.names[self.seats_of(player)[0]]
 
-    def sign(self, key: Key, deed: Action | Handover) -> Line:
+    def sign(self, key: Key, payload: Action | Handover) -> SignedEntry:
         author = self.terms.keys.index(key.public)
-        entry = Entry(self.length, self.heads[-1], self.tallies[-1], author, deed)
-        return Line(key.sign(wire.pack(entry), b"entry" + self.digest), entry)
+        entry = Entry(self.length, self.heads[-1], self.state_digests[-1], author, payload)
+        return SignedEntry(key.sign(codec.pack(entry), b"entry" + self.digest), entry)
 
-    def is_signed(self, line: Line) -> bool:
-        keys, author = self.terms.keys, line.entry.author
-        return author < len(keys) and line.signed.is_by(keys[author], b"entry" + self.digest)
+    def is_signed(self, signed_entry: SignedEntry) -> bool:
+        keys, author = self.terms.keys, signed_entry.entry.author
+        return author < len(keys) and signed_entry.signed.is_by(
+            keys[author], b"entry" + self.digest
+        )
 
-    def first_forged(self, lines: Sequence[Line]) -> int | None:
-        """The place of the first line whose signature fails.
+    def first_forged(self, signed_entries: Sequence[SignedEntry]) -> int | None:
+        """The place of the first signed_entry whose signature fails.
 
         In an unbroken chain an author's last signature vouches for their earlier ones, so a
         long catch-up needs four checks at most.
         """
         chained = all(
-            lines[n].entry.previous == lines[n - 1].signed.digest() for n in range(1, len(lines))
+            signed_entries[n].entry.previous == signed_entries[n - 1].signed.digest()
+            for n in range(1, len(signed_entries))
         )
-        latest = {line.entry.author: line for line in lines}
-        if chained and all(self.is_signed(line) for line in latest.values()):
+        latest = {signed_entry.entry.author: signed_entry for signed_entry in signed_entries}
+        if chained and all(self.is_signed(signed_entry) for signed_entry in latest.values()):
             return None
-        return next((n for n, line in enumerate(lines) if not self.is_signed(line)), None)
+        return next(
+            (
+                n
+                for n, signed_entry in enumerate(signed_entries)
+                if not self.is_signed(signed_entry)
+            ),
+            None,
+        )
 
-    def add(self, line: Line) -> None:
-        """Take an entry whose signature has been checked, or raise and change nothing.
+    def add(self, signed_entry: SignedEntry) -> None:
+        """Check an entry and play it, or raise and change nothing. Every move comes through here.
 
-        Hashes come before rules: a diverged peer must show as a desync, not as a cheat.
+        The caller has checked the signature. The hashes are compared before the rules are applied,
+        so that a peer whose engine has diverged is reported as a desync, and not as a cheat.
         """
-        entry, state = line.entry, self.state
+        entry, state = signed_entry.entry, self.state
         if (entry.index, entry.previous) != (self.length, self.heads[-1]):
-            raise RefusedError("an entry does not follow the one before it")
-        if entry.tally != self.tallies[-1]:
+            raise ProtocolError("an entry does not follow the one before it")
+        if entry.state_digest != self.state_digests[-1]:
             raise DivergedError("its author's game differs from ours")
         if state.winners or self.length >= RECORD_ENTRIES:
-            raise RefusedError("the game is over" if state.winners else "the record is too long")
-        writer, ousted, keepers = self.writer_of(entry.deed)
+            raise ProtocolError("the game is over" if state.winners else "the record is too long")
+        writer, ousted, keepers = self.writer_of(entry.payload)
         if entry.author != writer:
-            raise RefusedError("an entry is written out of turn")
-        if not isinstance(entry.deed, Handover):
-            self._play(entry.deed)
+            raise ProtocolError("an entry is written out of turn")
+        if not isinstance(entry.payload, Handover):
+            self._play(entry.payload)
         if ousted is not None:
             self.takeovers.append(entry.index)
         self.keepers = keepers
-        self.entries.append(line.signed)
+        self.entries.append(signed_entry.signed)
         self.authors.append(entry.author)
-        self.heads.append(line.signed.digest())
-        self._close_tally()
+        self.heads.append(signed_entry.signed.digest())
+        self._close_state_digest()
 
-    def writer_of(self, deed: Action | Handover) -> tuple[int | None, int | None, Keepers]:
+    def writer_of(self, payload: Action | Handover) -> tuple[int | None, int | None, Keepers]:
         """Who may write this next, whom it takes over from, and the keepers after it."""
         seat = self.state.asked
-        if not isinstance(deed, Handover):
+        if not isinstance(payload, Handover):
             return self.keepers.keeper(seat), None, self.keepers
-        notes = [open_note(signed, self.terms.keys, self.digest) for signed in deed.notes]
+        notes = [open_note(signed, self.terms.keys, self.digest) for signed in payload.notes]
         return self.keepers.hand_over(notes, seat, self.length, self.heads[-1])
 
     def replayed(self, length: int) -> "Record":
@@ -207,31 +231,31 @@ class Record:
         record = Record(self.header)
         for signed in self.entries[:length]:
             try:
-                record.add(Line.open(signed))
-            except RefusedError:
+                record.add(SignedEntry.open(signed))
+            except ProtocolError:
                 break
         return record
 
     def _play(self, action: Action) -> None:
         if self.keepers.forbids(self.state.asked, self.state.ask, action):
-            raise RefusedError("a stand-in may not make that move")
+            raise ProtocolError("a stand-in may not make that move")
         try:
             self.events += self.game.apply(action)
         except IllegalActionError as error:
-            raise RefusedError(f"a move is illegal: {error}") from error
+            raise ProtocolError(f"a move is illegal: {error}") from error
         self.actions.append(action)
 
     def _phase_ended(self, state: State) -> None:
         digest = state_hash(state)
-        self._tally.update(digest)
-        self.phases.append(PhaseEnd(*place_of(state), digest, len(self.tallies)))
+        self._phase_hashes.update(digest)
+        self.phases.append(PhaseEnd(*place_of(state), digest, len(self.state_digests)))
 
-    def _close_tally(self) -> None:
+    def _close_state_digest(self) -> None:
         """One hash of every phase that the last entry ended, and of the state that it left."""
-        self._tally.update(state_hash(self.state))
-        self.tallies.append(self._tally.digest()[:16])
-        self._tally = sha256()
-        self.told.append(len(self.events))
+        self._phase_hashes.update(state_hash(self.state))
+        self.state_digests.append(self._phase_hashes.digest()[:16])
+        self._phase_hashes = sha256()
+        self.event_counts.append(len(self.events))
 
 
 def place_of(state: State) -> tuple[int, int | None, Phase]:

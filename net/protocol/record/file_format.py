@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from net.errors import RefusedError
+from net.errors import BadFileError, ProtocolError
 from net.limits import FRAME_BYTES
-from net.protocol.record.chain import Line, Record
+from net.protocol.record.chain import Record, SignedEntry
 from net.protocol.record.header import Header
 from net.protocol.record.notes import open_note
-from net.protocol.wire import codec as wire
+from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
 
 FORMAT_VERSION = 1
@@ -47,7 +47,7 @@ class Rewound:
 
 
 Item = Opening | Written | Promised | Rewound
-wire.set_tags(
+codec.set_tags(
     {
         Opening: "Opening",
         Written: "Written",
@@ -80,7 +80,7 @@ class Saved(NamedTuple):
 def frames(items: Sequence[Item]) -> bytes:
     framed = [PREAMBLE] if isinstance(items[0], Opening) else []
     for item in items:
-        body = wire.pack(item, Item)
+        body = codec.pack(item, Item)
         size = len(body)
         framed += [_FRAME.pack(size, zlib.crc32(size.to_bytes(4)), zlib.crc32(body)), body]
     return b"".join(framed)
@@ -89,10 +89,10 @@ def frames(items: Sequence[Item]) -> bytes:
 def _items(data: bytes) -> Iterator[tuple[Item, int]]:
     """Each whole item, and the offset after it."""
     if not data.startswith(_MAGIC) or len(data) < len(PREAMBLE):
-        raise RefusedError("it is not an Anthill record")
+        raise BadFileError("it is not an Anthill record")
     version = int.from_bytes(data[len(_MAGIC) : len(PREAMBLE)])
     if version != FORMAT_VERSION:
-        raise RefusedError(
+        raise BadFileError(
             f"it has format {version}, from a newer release; this one reads format {FORMAT_VERSION}"
             if version
             else "it is not an Anthill record"
@@ -104,50 +104,58 @@ def _items(data: bytes) -> Iterator[tuple[Item, int]]:
         end = start + _FRAME.size + size
         place = f"it is altered at byte {start}, after {entries} entries"
         if zlib.crc32(size.to_bytes(4)) != size_sum or size > FRAME_BYTES:
-            raise RefusedError(place)
+            raise BadFileError(place)
         body = data[start + _FRAME.size : end]
         if end > len(data) or zlib.crc32(body) != body_sum:
             if end >= written:
                 return
-            raise RefusedError(place)
+            raise BadFileError(place)
         try:
-            item = wire.unpack(body, Item)
-        except RefusedError as error:
-            raise RefusedError(f"{place}: {error}") from None
-        entries += isinstance(item, Written)
+            item = codec.unpack(body, Item)
+        except ProtocolError as error:
+            raise BadFileError(f"{place}: {error}") from None
+        if isinstance(item, Written):
+            entries += 1
         yield item, end
         start = end
 
 
 def parse(data: bytes) -> Saved:
     """Check a whole file: checksums, signatures, hashes and rules."""
+    try:
+        return _parse(data)
+    except ProtocolError as error:  # what a peer may not send, a file may not hold
+        raise BadFileError(str(error)) from None
+
+
+def _parse(data: bytes) -> Saved:
     items = _items(data)
     opening, whole = next(items, (None, 0))
     if not isinstance(opening, Opening):
-        raise RefusedError("it has no header")
+        raise BadFileError("it has no header")
     record = Record(opening.header)
-    lines: list[Line] = []
+    signed_entries: list[SignedEntry] = []
     promises = []
     for item, end in items:
         whole = end
         match item:
             case Written():
-                lines.append(Line.open(item.entry))
+                signed_entries.append(SignedEntry.open(item.entry))
             case Rewound():
-                del lines[item.length :]
+                del signed_entries[item.length :]
             case Promised():
                 open_note(item.note, record.terms.keys, record.digest)
                 promises.append(item.note)
             case Opening():
-                raise RefusedError("it has two headers")
-    if (forged := record.first_forged(lines)) is not None:
-        raise RefusedError(f"it is altered at entry {forged + 1}: the signature is wrong")
-    for line in lines:
+                raise BadFileError("it has two headers")
+    if (forged := record.first_forged(signed_entries)) is not None:
+        raise BadFileError(f"it is altered at entry {forged + 1}: the signature is wrong")
+    for signed_entry in signed_entries:
         try:
-            record.add(line)
-        except RefusedError as error:
+            record.add(signed_entry)
+        except ProtocolError as error:
             place = f"entry {record.length + 1}, in round {record.state.round}"
-            raise RefusedError(f"it fails at {place}: {error}") from None
+            raise BadFileError(f"it fails at {place}: {error}") from None
     return Saved(record, opening.owner, promises, whole, whole < len(data))
 
 
@@ -155,5 +163,5 @@ def opening_of(data: bytes) -> Opening:
     """The first item alone, for listing games without replaying them."""
     opening, _ = next(_items(data), (None, 0))
     if not isinstance(opening, Opening):
-        raise RefusedError("it has no header")
+        raise BadFileError("it has no header")
     return opening

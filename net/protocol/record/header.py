@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from anthill.options import Options, check_players
-from net.errors import RefusedError
+from net.errors import ProtocolError
 from net.limits import NAME_CHARACTERS
-from net.protocol.wire import codec as wire
+from net.protocol.wire import codec
 from net.protocol.wire.keys import Key, Lock, verify
 from net.text import printable
 
@@ -77,7 +77,7 @@ class Plan:
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """A *player* is a place in `keys`; the first is the host."""
+    """What every player signs. A *player* is an index into `keys`; player 0 is the host."""
 
     rules: int
     plan: Plan
@@ -121,14 +121,15 @@ class Header:
     pledges: tuple[Pledge, ...]
 
     def open(self) -> Terms:
-        terms: Terms = wire.unpack(self.terms, Terms)
+        """Decode the terms, and check that every player signed them."""
+        terms: Terms = codec.unpack(self.terms, Terms)
         signers = zip(self.pledges, terms.keys, terms.commitments, strict=False)
         if len(self.pledges) != len(terms.keys) or not all(
             pledge.holds(public, committed, self.terms) for pledge, public, committed in signers
         ):
-            raise RefusedError("the game's terms are not signed by all its players")
+            raise ProtocolError("the game's terms are not signed by all its players")
         return terms
 
     def digest(self) -> bytes:
-        """Names this game in every signature, and is its seed unless that was fixed."""
+        """Every later signature covers this. It is also the seed, unless `--seed` fixed one."""
         return sha256(self.terms + b"".join(pledge.share for pledge in self.pledges)).digest()

@@ -1,29 +1,30 @@
 """Who may write the next entry.
 
 The engine asks one seat at a time, and each seat has one *keeper*: its owner, or else the first
-player in line. So every index of the record has one rightful writer, and nobody has to lead.
+player in the *succession*. So only one player may write each entry, and nobody has to lead.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from anthill.actions import Accept, Action, Ask, Call, Concede, Offer, Pass
-from net.errors import RefusedError
+from net.errors import ProtocolError
 from net.protocol.record.notes import Back, Leave, Note, Vote
 
 
 @dataclass(frozen=True, slots=True)
 class Keepers:
     owners: tuple[int | None, ...]  # each seat's player; None for a bot
-    line: tuple[int, ...]  # the players who have not left
-    absent: dict[int, int] = field(default_factory=dict)  # stood in for, since this index
-    conceding: frozenset[int] = frozenset()
+    succession: tuple[int, ...]  # the players who have not left, in the order that they keep bots
+    absent: dict[int, int] = field(default_factory=dict)  # player: the index of the takeover
+    conceding: frozenset[int] = frozenset()  # players who left, and asked that their seat concede
 
     def keeper(self, seat: int) -> int | None:
         owner = self.owners[seat]
-        if owner in self.line and owner not in self.absent:
+        if owner in self.succession and owner not in self.absent:
             return owner
-        return min(self.line, key=self.absent.__contains__, default=None)
+        # The first who is not absent; or, if all are, the first.
+        return min(self.succession, key=self.absent.__contains__, default=None)
 
     def voters(self, absent: int | None) -> set[int]:
         """Whose votes a takeover needs; nobody's, if it would be unsafe.
@@ -31,7 +32,7 @@ class Keepers:
         Everyone else must sign, so a move that anyone has seen is never undone. They must be
         two at least, or both ends of a cut link could each take over from the other.
         """
-        others = set(self.line) - {absent}
+        others = set(self.succession) - {absent}
         return others if len(others) >= 2 else set()
 
     def without(self, notes: Sequence[Note], index: int) -> "Keepers":
@@ -39,11 +40,13 @@ class Keepers:
         keepers = self
         for note in notes:
             if isinstance(note.claim, Leave):
-                if note.player not in keepers.line or note.claim.length > index:
-                    raise RefusedError("a player's leaving is entered twice, or too early")
+                if note.player not in keepers.succession or note.claim.length > index:
+                    raise ProtocolError("a player's leaving is entered twice, or too early")
                 keepers = replace(
                     keepers,
-                    line=tuple(player for player in keepers.line if player != note.player),
+                    succession=tuple(
+                        player for player in keepers.succession if player != note.player
+                    ),
                     conceding=keepers.conceding | ({note.player} if note.claim.concede else set()),
                 )
         return keepers
@@ -51,25 +54,30 @@ class Keepers:
     def hand_over(
         self, notes: Sequence[Note], seat: int, index: int, head: bytes
     ) -> tuple[int | None, int | None, "Keepers"]:
-        """Who may enter these notes, whom they take over from, and the keepers afterwards."""
+        """Check a `Handover` of these notes. This is the rule that makes a takeover valid.
+
+        Returns who may write it, whose seats it takes over (if anyone's), and the keepers after.
+        """
         if not notes or not all(isinstance(note.claim, Leave | Vote | Back) for note in notes):
-            raise RefusedError("a handover holds the wrong notes")
+            raise ProtocolError("a handover holds the wrong notes")
         keepers, ousted = self.without(notes, index), None
         if votes := [note for note in notes if isinstance(note.claim, Vote)]:
             ousted = keepers.keeper(seat)
             agreed = {note.player for note in votes if note.claim == Vote(head, ousted or 0)}
             if ousted is None or not agreed or agreed != keepers.voters(ousted):
-                raise RefusedError("a takeover lacks the votes that it needs")
+                raise ProtocolError("a takeover lacks the votes that it needs")
             keepers = replace(
                 keepers,
-                line=(*(player for player in keepers.line if player != ousted), ousted),
+                succession=(*(player for player in keepers.succession if player != ousted), ousted),
                 absent=keepers.absent | {ousted: index},
             )
-        writer = keepers.keeper(seat)  # before anyone returns: they cannot write themselves in
+        # Settled before the `Back` notes: a returning player must be handed the seat by its
+        # keeper, or both could write at this index.
+        writer = keepers.keeper(seat)
         for note in notes:
             if isinstance(note.claim, Back):
                 if keepers.absent.get(note.player) != note.claim.takeover:
-                    raise RefusedError("a player returns who was not away")
+                    raise ProtocolError("a player returns who was not away")
                 absent = {p: since for p, since in keepers.absent.items() if p != note.player}
                 keepers = replace(keepers, absent=absent)
         return writer, ousted, keepers
@@ -87,7 +95,7 @@ class Keepers:
             return not isinstance(action, Concede)
         if owner is None or owner == self.keeper(seat):
             return False
-        if owner not in self.line:
+        if owner not in self.succession:
             return isinstance(action, Concede)
         if isinstance(action, Accept):
             return ask is Ask.CALL or action.card is not None

@@ -1,32 +1,19 @@
-"""Notes: what a player says out of turn.
+"""Notes: what a player tells the others when it is not their turn to write an entry.
 
-A note is signed, and passed on by every peer. Of one player's notes of one kind, only the
-latest counts. `Leave`, `Vote` and `Back` take effect when a `Handover` brings them into the record.
+A note is signed, and every peer passes it on. A newer note replaces the same player's older note
+of the same kind. `Leave`, `Vote` and `Back` change nothing by themselves: they take effect when
+someone copies them into the record, in a `Handover` entry.
 """
 
 from dataclasses import dataclass
 
 from anthill.state import Phase
-from net.errors import RefusedError
+from net.errors import ProtocolError
 from net.limits import ADDRESSES
 from net.protocol.record.header import GAME_ID
-from net.protocol.wire import codec as wire
+from net.protocol.wire import codec
+from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
-from net.text import printable
-
-
-@dataclass(frozen=True, slots=True)
-class Address:
-    host: str
-    port: int
-
-    def __post_init__(self) -> None:
-        if not 0 < self.port < 65536 or not 0 < len(self.host) <= 255:
-            raise ValueError("bad address")
-
-    def __str__(self) -> str:
-        host = printable(self.host)
-        return f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,15 +21,16 @@ class Here:
     """Where I listen, and which players I have links to."""
 
     addresses: tuple[Address, ...]
-    near: tuple[int, ...]
+    neighbours: tuple[int, ...]
 
     def __post_init__(self) -> None:
         if len(self.addresses) > ADDRESSES:
             raise ValueError("too many addresses")
 
 
-# A record's latest eras, oldest first: the length at which each began, and its name.
-Eras = tuple[tuple[int, bytes], ...]
+# An epoch is the stretch of a record between two takeovers. These are a record's latest, oldest
+# first: the length at which each began, and the digest of the entry that began it.
+Epochs = tuple[tuple[int, bytes], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +38,9 @@ class Check:
     """I have saved this many entries, and these are my engine's hashes after the last."""
 
     length: int
-    eras: Eras
+    epochs: Epochs
     head: bytes
-    tally: bytes
+    state_digest: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,17 +48,17 @@ class Leave:
     """I sign no entry from index `length` on. A bot plays my seat, or concedes it."""
 
     length: int
-    eras: Eras
+    epochs: Epochs
     concede: bool
 
     def __post_init__(self) -> None:
-        if len(self.eras) > 3 or any(len(name) != 32 for _, name in self.eras):
-            raise ValueError("bad eras")  # or it might not fit in the handover
+        if len(self.epochs) > 3 or any(len(name) != 32 for _, name in self.epochs):
+            raise ValueError("bad epochs")  # or it might not fit in the handover
 
 
 @dataclass(frozen=True, slots=True)
 class Vote:
-    """Let a bot stand in for `absent`. I will not take their entry that follows `head`."""
+    """Let a bot stand in for `absent`. If their own entry after `head` turns up, I refuse it."""
 
     head: bytes
     absent: int
@@ -78,13 +66,13 @@ class Vote:
 
 @dataclass(frozen=True, slots=True)
 class Back:
-    """Undo the takeover at this index: I am here."""
+    """I have returned: give me back the seat that was taken over at this index."""
 
     takeover: int
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class PhaseTrace:
     """One phase as my engine saw it: a short hash of each field of the state."""
 
     round: int
@@ -94,12 +82,12 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
+class Trace:
     """Our hashes differ. I have replayed my record, and this is what its last entry did."""
 
     length: int
     head: bytes
-    steps: tuple[Step, ...]
+    steps: tuple[PhaseTrace, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,15 +101,15 @@ class Rematch:
             raise ValueError("bad game id")
 
 
-Claim = Here | Check | Leave | Vote | Back | Account | Rematch
-wire.set_tags(
+Claim = Here | Check | Leave | Vote | Back | Trace | Rematch
+codec.set_tags(
     {
         Here: "Here",
         Check: "Check",
         Leave: "Leave",
         Vote: "Vote",
         Back: "Back",
-        Account: "Account",
+        Trace: "Account",
         Rematch: "Rematch",
     }
 )
@@ -130,12 +118,12 @@ wire.set_tags(
 @dataclass(frozen=True, slots=True)
 class Note:
     player: int
-    serial: tuple[int, int]  # grows with each restart, then with each note
+    serial: tuple[int, int]  # which is newer: by the author's incarnation, then by its count
     claim: Claim
 
 
 def open_note(signed: Signed, keys: tuple[bytes, ...], game: bytes) -> Note:
-    note: Note = wire.unpack(signed.body, Note)
+    note: Note = codec.unpack(signed.body, Note)
     if note.player >= len(keys) or not signed.is_by(keys[note.player], b"note" + game):
-        raise RefusedError("a note is forged")
+        raise ProtocolError("a note is forged")
     return note

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 import msgpack
 
 from anthill.cards import DECK, Card
-from net.errors import RefusedError
+from net.errors import ProtocolError
 from net.limits import LIST_ITEMS
 from net.text import printable
 
@@ -51,7 +51,7 @@ def unpack(data: bytes, shape: Any) -> Any:
         return _codec(shape).back(raw)
     except (ValueError, msgpack.UnpackException) as error:
         reason = printable(str(error))[:120] or "it is nested too deeply or is not msgpack"
-        raise RefusedError(f"malformed data: {reason}") from None
+        raise ProtocolError(f"malformed data: {reason}") from None
 
 
 def _expect(raw: Any, kind: type, length: int | None = None) -> Any:

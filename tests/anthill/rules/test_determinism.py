@@ -77,7 +77,7 @@ def test_the_pinned_games_meet_every_kind_of_decision():
 def test_the_hashes_do_not_depend_on_pythonhashseed(hash_seed):
     output = subprocess.check_output(
         [sys.executable, "-m", "tests.anthill.rules.policy"],
-        cwd=Path(__file__).parents[2],
+        cwd=Path(__file__).parents[3],
         env=os.environ | {"PYTHONHASHSEED": hash_seed},
         text=True,
         timeout=60,

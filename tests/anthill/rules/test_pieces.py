@@ -4,7 +4,11 @@ import pytest
 
 from anthill.board import NEIGHBOURS, SQUARES, beside, connected, parse_square, square_name
 from anthill.cards import DECK, Card, Kind
+from anthill.chance import seed_from
 from anthill.events import Drew, Shuffled
+from anthill.game import Game
+from anthill.options import Options
+from anthill.view import NOBODY
 from tests.anthill.rules.table import GOOD_LUCK, Table, cards, mask, names, only
 
 TITLES = {
@@ -95,3 +99,9 @@ def test_a_draw_stops_short_when_both_piles_run_out():
     assert only(Drew, events) == [(1, 2, cards("dig 1,dig 2"))]
     table.turn(GOOD_LUCK)
     assert (table.hand(0), table.hand(1)) == ((), cards("dig 1,dig 2"))
+
+
+def test_a_spectator_has_no_tokens():
+    game = Game(2, Options(), seed_from(1))
+    game.state.colonies[-1].tokens = (1, 2, 3)
+    assert game.view(NOBODY).tokens == (0, 0, 0)

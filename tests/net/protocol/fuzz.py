@@ -18,50 +18,51 @@ BREAK = b"\xc1\xc1"  # between items; msgpack never uses this byte
 
 
 def records(data):
-    from net.errors import RefusedError
-    from net.protocol.record import file_format as recordfile
+    from net.errors import BadFileError
+    from net.protocol.record import file_format
 
-    framed = recordfile.PREAMBLE
+    framed = file_format.PREAMBLE
     for body in data[1:].split(BREAK):
         size = len(body).to_bytes(4)
         framed += size + zlib.crc32(size).to_bytes(4) + zlib.crc32(body).to_bytes(4) + body
-    with suppress(RefusedError), _trusting(data):
-        recordfile.parse(framed if data[:1] != b"\0" else recordfile.PREAMBLE + data[1:])
+    with suppress(BadFileError), _trusting(data):
+        file_format.parse(framed if data[:1] != b"\0" else file_format.PREAMBLE + data[1:])
 
 
 def frames(data):
     """The parser alone, down to the bodies of signed messages: far faster than a whole table."""
-    from net.errors import RefusedError
+    from net.errors import ProtocolError
     from net.protocol.links.link import Link, frame
     from net.protocol.links.messages import Greeting
     from net.protocol.record.chain import Entry
     from net.protocol.record.header import Terms
-    from net.protocol.record.notes import Address, Note
-    from net.protocol.wire import codec as wire
+    from net.protocol.record.notes import Note
+    from net.protocol.wire import codec
+    from net.protocol.wire.address import Address
 
     link = Link(Address("x", 1), False, 0)
     link.key = b"proved"
-    with suppress(RefusedError):
+    with suppress(ProtocolError):
         for message in link.receive(frame(Greeting()) + data, 0):
             for signed in getattr(message, "entries", ()):
-                wire.unpack(signed.body, Entry)
+                codec.unpack(signed.body, Entry)
             for signed in getattr(message, "notes", ()):
-                wire.unpack(signed.body, Note)
+                codec.unpack(signed.body, Note)
             if hasattr(message, "terms"):
-                wire.unpack(message.terms, Terms)
+                codec.unpack(message.terms, Terms)
 
 
 def tables(data):
     """The first byte chooses who receives the rest, and when."""
-    from net.protocol.record.notes import Address
+    from net.protocol.wire.address import Address
 
     kind = data[0] // 2 % 4 if data else 0
     with patch("os.urandom", Random(1).randbytes):
         world, sender, receiver = _scene(kind)
-    link = world.link(receiver, sender) if kind else receiver.node.connect(Address("x", 1), False)
+    link = world.link(receiver, sender) if kind else receiver.connect(Address("x", 1), False)
     with _trusting(data):
         for body in data[1:].split(BREAK):
-            receiver.node.receive(link, len(body).to_bytes(4) + body)
+            receiver.receive(link, len(body).to_bytes(4) + body)
         world.step(play=1)
     assert kind == 3 or not receiver.node.failure
 
@@ -83,11 +84,13 @@ def _trusting(data):
 
 
 def record_seeds():
-    from net.protocol.record import file_format as recordfile
-    from net.protocol.wire import codec as wire
+    from net.protocol.record import file_format
+    from net.protocol.wire import codec
 
-    items = [wire.pack(item, recordfile.Item) for item, _ in recordfile._items(SAMPLE.read_bytes())]
-    yield b"\0" + SAMPLE.read_bytes()[len(recordfile.PREAMBLE) : 3000]
+    items = [
+        codec.pack(item, file_format.Item) for item, _ in file_format._items(SAMPLE.read_bytes())
+    ]
+    yield b"\0" + SAMPLE.read_bytes()[len(file_format.PREAMBLE) : 3000]
     for count in (1, 5, 30):
         yield b"\1" + BREAK.join(items[:count])
         yield b"\2" + BREAK.join(items[:count])
@@ -97,7 +100,7 @@ def table_seeds():
     """Everything that honest peers say in a short game with a takeover."""
     from net.protocol.links import link
     from net.protocol.links.messages import Greeting
-    from net.protocol.wire import codec as wire
+    from net.protocol.wire import codec
 
     said, frame = [], link.frame
     with (
@@ -106,12 +109,12 @@ def table_seeds():
     ):
         world, host, guest = _scene(1)
         world.wait(1, play=1)
-        guest.node.talk.say("hello")
-        guest.act(lambda: guest.peer.leave(True))
+        guest.node.say("hello")
+        guest.leave(True)
         host.peer.record.state.food[3] += 1
         world.wait(2, play=1)
     for message in dict.fromkeys(said):
-        yield b"\0" + wire.pack(Greeting()) + BREAK + message[4:]
+        yield b"\0" + codec.pack(Greeting()) + BREAK + message[4:]
         yield from (bytes([kind]) + message[4:] for kind in (3, 5, 7))
 
 

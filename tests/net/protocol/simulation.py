@@ -14,9 +14,11 @@ from unittest.mock import patch
 from anthill.options import Options
 from net.protocol.links import node
 from net.protocol.links.messages import Purpose
-from net.protocol.record import file_format as recordfile
-from net.protocol.record.notes import Address, Leave, Vote
+from net.protocol.lockstep import leaving, voting
+from net.protocol.record import file_format
+from net.protocol.record.notes import Leave, Vote
 from net.protocol.wire import keys
+from net.protocol.wire.address import Address
 from tests.support.world import World
 
 
@@ -73,8 +75,8 @@ class Evening(World):
             machine.side = rng.choice((1, 1, 2))
         elif kind == "leave" and machine.peer and rng.random() < 0.4:
             peer = machine.peer
-            if peer.others_here:
-                machine.act(lambda: peer.leave(concede=rng.random() < 0.3))
+            if leaving.has_heir(peer):
+                machine.leave(concede=rng.random() < 0.3)
         elif kind == "mend":
             ailing = [m for m in self.machines if (m.side or not m.running) and m not in self.gone]
             self.mend(rng.choice(ailing or [machine]))
@@ -84,7 +86,7 @@ class Evening(World):
         if machine.node is None and machine not in self.gone:
             if self.rng.random() < 0.5:
                 machine.address = Address(machine.address.host, self.rng.randrange(1024, 65536))
-            machine.wariness, size = (
+            machine.catch_up_seconds, size = (
                 self.rng.choice((0, 2)),
                 machine.disk and len(machine.disk.data),
             )
@@ -102,10 +104,10 @@ class Evening(World):
         self.step(haste)
         for machine in self.players:
             peer = machine.peer
-            # More rashly than `Peer.vote` would: safety must not rest on who seems to be here.
-            if peer and peer.vote_is_needed and self.rng.random() < impatience:
-                machine.act(partial(peer.board.post, Vote(peer.record.heads[-1], peer.awaited)))
-            if peer and peer.may_go and self.rng.random() < 0.3:
+            # More rashly than `voting.vote` would: safety must not rest on who seems to be here.
+            if peer and voting.is_needed(peer) and self.rng.random() < impatience:
+                machine.act(partial(peer.gossip.post, Vote(peer.record.heads[-1], peer.awaited)))
+            if peer and leaving.may_go(peer) and self.rng.random() < 0.3:
                 machine.node = None
                 self.gone.add(machine)
 
@@ -115,7 +117,7 @@ class Evening(World):
             if machine.node:
                 assert not machine.node.failure, machine.node.failure
             if peer := machine.peer:
-                assert not peer.desync, "a desync among equal engines"
+                assert not peer.auditor.desync, "a desync among equal engines"
                 if peer.seated:
                     self.witness(machine, peer)
         return arrived
@@ -141,12 +143,12 @@ class Evening(World):
 
     def verdict(self):
         for machine in self.staying():
-            record = recordfile.parse(machine.disk.data).record
+            record = file_format.parse(machine.disk.data).record
             assert record.heads == machine.peer.record.heads, "the disk differs from the game"
             for index, head in self.shared.items():
                 assert record.has(index + 1, head), f"entry {index} was lost"
             self.seen["takeovers"] = len(record.takeovers)
-            self.seen["left"] = len(machine.peer.board.claims(Leave))
+            self.seen["left"] = len(machine.peer.gossip.claims(Leave))
         return self.seen + Counter(entries=len(self.shared))
 
 

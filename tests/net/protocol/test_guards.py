@@ -8,10 +8,10 @@ import pytest
 from anthill import Call, Concede, Discard, Pass
 from anthill.hashing import state_hash
 from anthill.state import Phase
-from net.errors import RefusedError
+from net.errors import ProtocolError
 from net.protocol.links.link import frame
 from net.protocol.links.messages import (
-    Draw,
+    AskCommit,
     Entries,
     Greeting,
     Notes,
@@ -21,11 +21,13 @@ from net.protocol.links.messages import (
     Welcome,
 )
 from net.protocol.lobby.host import HostLobby
+from net.protocol.lockstep import voting
 from net.protocol.record.chain import Handover, Record
 from net.protocol.record.header import Header, Pledge
 from net.protocol.record.keepers import Keepers
-from net.protocol.record.notes import Account, Address, Back, Check, Here, Leave, Note, Step, Vote
-from net.protocol.wire import codec as wire
+from net.protocol.record.notes import Back, Check, Here, Leave, Note, PhaseTrace, Trace, Vote
+from net.protocol.wire import codec
+from net.protocol.wire.address import Address
 from tests.net.protocol.test_junk import entry, note
 from tests.support.world import World
 
@@ -53,7 +55,7 @@ def table():
 )
 def test_a_handover_needs_the_right_notes(claims, reason):
     notes = [Note(player, (1, 1), claim) for player, claim in claims.items()]
-    with pytest.raises(RefusedError, match=reason):
+    with pytest.raises(ProtocolError, match=reason):
         THREE.hand_over(notes, 0, 5, HEAD)
 
 
@@ -71,22 +73,22 @@ def test_a_saved_move_is_not_undone_by_just_any_handover(table):
     world.step()
     other = two if heir is one else one
     before = list(other.peer.record.heads)
-    other.node.receive(world.link(other, heir), late)
+    other.receive(world.link(other, heir), late)
     assert other.peer.record.heads == before
 
 
 def test_an_old_note_does_not_replace_a_newer_one(table):
     world, host, one, _ = table
     notes = [note(one, Here((), (n,)), serial=(9, n)) for n in (2, 1)]
-    host.node.receive(world.link(host, one), frame(Notes(tuple(notes))))
-    assert host.peer.board.claims(Here)[one.peer.me].near == (2,)
+    host.receive(world.link(host, one), frame(Notes(tuple(notes))))
+    assert host.peer.gossip.claims(Here)[one.peer.me].neighbours == (2,)
 
 
 def test_nothing_follows_the_end(table):
     world, host, one, _ = table
     world.until(lambda: host.peer.record.state.winners, play=1)
     record = host.peer.record
-    with pytest.raises(RefusedError, match="game is over"):
+    with pytest.raises(ProtocolError, match="game is over"):
         record.add(record.sign(host.key, Handover((note(one, Leave(0, (), False)),))))
 
 
@@ -95,15 +97,15 @@ def test_the_tally_covers_phases_whose_difference_has_gone_by_the_next_decision(
     monkeypatch.setattr(
         "net.protocol.record.chain.state_hash", lambda s: state_hash(s) if s.ask else bytes(16)
     )
-    assert Record(record.header).tallies[0] != record.tallies[0]
+    assert Record(record.header).state_digests[0] != record.state_digests[0]
 
 
 def test_other_rules_are_not_played_by_ours():
     (host,) = World().seat(1, bots=1)
     record = host.peer.record
-    terms = wire.pack(replace(record.terms, rules=2))
+    terms = codec.pack(replace(record.terms, rules=2))
     header = Header(terms, (Pledge.make(host.key, record.header.pledges[0].share, terms),))
-    with pytest.raises(RefusedError, match="rules 2"):
+    with pytest.raises(ProtocolError, match="rules 2"):
         Record(header)
 
 
@@ -113,7 +115,7 @@ def test_a_watcher_may_send_no_entries(table):
     watcher = world.arrive("eve", purpose=Purpose.WATCH)
     world.until(lambda: watcher.peer)
     link = world.link(host, watcher)
-    host.node.receive(link, frame(Entries(())))
+    host.receive(link, frame(Entries(())))
     assert "no place" in link.ending.reason
 
 
@@ -122,18 +124,20 @@ def test_a_player_who_is_out_cannot_stop_the_game(table):
     host.act(lambda: host.peer.play(Concede()))
     world.step()
     record = host.peer.record
-    odd = Account(record.length, record.heads[-1], (Step(1, 0, Phase.NEST, ()),))
-    host.act(lambda: host.peer.board.post(odd))
+    odd = Trace(record.length, record.heads[-1], (PhaseTrace(1, 0, Phase.NEST, ()),))
+    host.act(lambda: host.peer.gossip.post(odd))
     world.step()
-    assert one.peer.board.claims(Account) and not (one.peer.desync or two.peer.desync)
+    assert one.peer.gossip.claims(Trace) and not (
+        one.peer.auditor.desync or two.peer.auditor.desync
+    )
 
 
 @pytest.mark.parametrize("seated", [False, True])
 def test_a_false_table_is_not_believed(table, seated):
     _, host, one, _ = table
-    link = one.node.connect(Address("10.9.9.9", 1), True)
-    welcome = Welcome(host.peer.sign(), host.key.public if seated else bytes(32), b"", b"")
-    one.node.receive(link, frame(Greeting()) + frame(welcome) + frame(Proof(bytes(64))))
+    link = one.connect(Address("10.9.9.9", 1), True)
+    welcome = Welcome(host.peer.table_info(), host.key.public if seated else bytes(32), b"", b"")
+    one.receive(link, frame(Greeting()) + frame(welcome) + frame(Proof(bytes(64))))
     assert ("proof of your key" if seated else "not who we were calling") in link.ending.reason
 
 
@@ -143,7 +147,7 @@ def test_a_share_is_revealed_only_to_terms_that_hold_its_commitment():
     host, guest = world.host(), world.arrive("sam")
     world.until(lambda: guest.node.stage.plan)
     link = world.link(guest, host)
-    guest.node.receive(link, frame(Draw(1)) + frame(Propose(others_terms)))
+    guest.receive(link, frame(AskCommit(1)) + frame(Propose(others_terms)))
     assert "leave out our share" in link.ending.reason
 
 
@@ -158,20 +162,20 @@ def test_an_old_vote_cannot_undo_what_was_played_since():
         world.move(second)
         world.step()
     assert set(record.authors) == {first.peer.me, second.peer.me}
-    second.node.receive(world.link(second, cheat), late)
+    second.receive(world.link(second, cheat), late)
     assert second.peer.record is record
 
 
 def test_a_leave_too_large_to_enter_is_refused():
-    with pytest.raises(RefusedError, match="bad eras"):
-        wire.unpack(msgpack.packb([0, [[0, b"x" * 16000]], False]), Leave)
+    with pytest.raises(ProtocolError, match="bad epochs"):
+        codec.unpack(msgpack.packb([0, [[0, b"x" * 16000]], False]), Leave)
 
 
 def test_a_false_table_cannot_ask_a_seated_player_for_a_password(table):
     _, host, one, _ = table
-    link = one.node.connect(Address("10.9.9.9", 1), True)
-    welcome = Welcome(host.peer.sign(), host.key.public, b"", b"salt")
-    one.node.receive(link, frame(Greeting()) + frame(welcome))
+    link = one.connect(Address("10.9.9.9", 1), True)
+    welcome = Welcome(host.peer.table_info(), host.key.public, b"", b"salt")
+    one.receive(link, frame(Greeting()) + frame(welcome))
     assert link.ending and not one.node.failure
 
 
@@ -213,13 +217,16 @@ def test_a_host_cannot_change_the_terms_unseen_or_shop_for_a_seed(trick):
 
 @pytest.mark.parametrize(
     ("change", "refusal"),
-    [({"tally": bytes(16)}, "differs from ours"), ({"previous": bytes(32)}, "does not follow")],
+    [
+        ({"state_digest": bytes(16)}, "differs from ours"),
+        ({"previous": bytes(32)}, "does not follow"),
+    ],
 )
 def test_an_entry_is_checked_against_the_chain_and_the_state_before_the_rules(change, refusal):
     (host,) = World().seat(1, bots=1)
     record = host.peer.record
     line = record.sign(host.key, Pass())
-    with pytest.raises(RefusedError, match=refusal):
+    with pytest.raises(ProtocolError, match=refusal):
         record.add(line._replace(entry=replace(line.entry, **change)))
 
 
@@ -228,12 +235,10 @@ def test_a_voter_who_lacks_the_takeover_still_refuses_the_late_move(table):
     writer, voter = sorted((one, two), key=lambda machine: machine.peer.me)
     host.side = 1
     host.act(lambda: host.peer.play(Discard()))
-    world.until(lambda: writer.peer.may_vote and voter.peer.may_vote)
-    voter.act(voter.peer.vote)
+    world.until(lambda: voting.may_vote(writer.peer) and voting.may_vote(voter.peer))
+    voter.vote()
     world.step()
-    writer.act(writer.peer.vote)
-    link, (_, check) = world.link(voter, writer), writer.peer.board.pinned(writer.peer.me, Check)
-    voter.node.receive(
-        link, frame(Notes((check,))) + frame(Entries(tuple(host.peer.record.entries)))
-    )
+    writer.vote()
+    link, (_, check) = world.link(voter, writer), writer.peer.gossip.latest(writer.peer.me, Check)
+    voter.receive(link, frame(Notes((check,))) + frame(Entries(tuple(host.peer.record.entries))))
     assert writer.peer.record.takeovers and voter.peer.record.length == 0

@@ -11,7 +11,7 @@ from anthill.actions import Action, Discard, Meld, Pass
 from anthill.cards import DECK
 from anthill.options import Options
 from net import limits
-from net.errors import RefusedError
+from net.errors import ProtocolError
 from net.protocol.links.link import frame
 from net.protocol.links.messages import (
     Bye,
@@ -29,8 +29,9 @@ from net.protocol.links.messages import (
 )
 from net.protocol.record.chain import Handover
 from net.protocol.record.header import Plan, Seat
-from net.protocol.record.notes import Address, Leave, Note, Vote
-from net.protocol.wire import codec as wire
+from net.protocol.record.notes import Leave, Note, Vote
+from net.protocol.wire import codec
+from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
 from tests.net.protocol import fuzz
 from tests.support.world import GAME, World
@@ -47,21 +48,21 @@ def table():
 def goes_on(world):
     peers = [machine.peer for machine in world.machines]
     world.until(lambda: all(peer.record.state.winners for peer in peers), 120, play=1)
-    return not any(peer.desync or peer.node.failure for peer in peers)
+    return not any(peer.auditor.desync or peer.node.failure for peer in peers)
 
 
 def sized(body):
     return len(body).to_bytes(4) + body
 
 
-def entry(machine, deed, key=None, **changes):
+def entry(machine, payload, key=None, **changes):
     record = machine.peer.record
-    body = wire.pack(replace(record.sign(machine.key, deed).entry, **changes))
+    body = codec.pack(replace(record.sign(machine.key, payload).entry, **changes))
     return frame(Entries(((key or machine.key).sign(body, b"entry" + record.digest),)))
 
 
 def note(machine, claim, **changes):
-    body = wire.pack(replace(Note(machine.peer.me, (9, 9), claim), **changes))
+    body = codec.pack(replace(Note(machine.peer.me, (9, 9), claim), **changes))
     return machine.key.sign(body, b"note" + machine.peer.record.digest)
 
 
@@ -72,7 +73,7 @@ def lone_takeover(machine):
 
 def chat(machine, key):
     return frame(
-        Chat(machine.key.sign(wire.pack(Remark(key, "x", b"", "hi")), b"chat" + b"k3x9pq"))
+        Chat(machine.key.sign(codec.pack(Remark(key, "x", b"", "hi")), b"chat" + b"k3x9pq"))
     )
 
 
@@ -98,7 +99,7 @@ FROM_A_PLAYER = {
 def test_from_a_player(table, reason):
     world, _, one, two = table
     link = world.link(two, one)
-    two.node.receive(link, FROM_A_PLAYER[reason](one))
+    two.receive(link, FROM_A_PLAYER[reason](one))
     assert reason in link.ending.reason
     assert two.peer.record.length == 0 and goes_on(world)
 
@@ -106,7 +107,7 @@ def test_from_a_player(table, reason):
 def test_an_illegal_move_is_refused_with_the_rule(table):
     world, host, one, _ = table
     link = world.link(one, host)
-    one.node.receive(link, entry(host, Pass()))
+    one.receive(link, entry(host, Pass()))
     assert "illegal" in link.ending.reason and goes_on(world)
 
 
@@ -114,7 +115,7 @@ def test_a_replayed_entry_is_played_once(table):
     world, host, one, _ = table
     host.act(lambda: host.peer.play(Discard()))
     again = frame(Entries(tuple(host.peer.record.entries)))
-    one.node.receive(world.link(one, host), again * 3)
+    one.receive(world.link(one, host), again * 3)
     assert one.peer.record.length == 1 and goes_on(world)
 
 
@@ -151,8 +152,8 @@ FROM_A_STRANGER = {
 @pytest.mark.parametrize("reason", FROM_A_STRANGER)
 def test_from_a_stranger(table, reason):
     world, host, one, _ = table
-    link = host.node.connect(Address("10.9.9.9", 1), False)
-    host.node.receive(link, FROM_A_STRANGER[reason](one.key.public))
+    link = host.connect(Address("10.9.9.9", 1), False)
+    host.receive(link, FROM_A_STRANGER[reason](one.key.public))
     assert reason in link.ending.reason and not link.key
     assert host.peer.record.header.terms not in host.node.outgoing(link)
     assert goes_on(world)
@@ -161,14 +162,14 @@ def test_from_a_stranger(table, reason):
 def test_an_overheard_proof_opens_no_second_link(table):
     world, host, one, _ = table
     first = world.link(host, one)
-    link = host.node.connect(Address("10.9.9.9", 1), False)
-    host.node.receive(link, frame(Greeting()) + frame(first.hello) + frame(first.proof))
+    link = host.connect(Address("10.9.9.9", 1), False)
+    host.receive(link, frame(Greeting()) + frame(first.hello) + frame(first.proof))
     assert "proof of your key is wrong" in link.ending.reason
 
 
 def test_a_caller_who_says_nothing_is_dropped(table):
     world, host, *_ = table
-    link = host.node.connect(Address("10.9.9.9", 1), False)
+    link = host.connect(Address("10.9.9.9", 1), False)
     world.wait(limits.HELLO_SECONDS + 0.5)
     assert "no hello" in link.ending.reason
 
@@ -177,7 +178,7 @@ def test_a_caller_who_says_nothing_is_dropped(table):
 def test_idle_callers_cannot_lock_a_player_out(table, addresses):
     world, host, one, _ = table
     for n in range(200):
-        host.node.connect(Address(f"10.9.9.{n % addresses}", 1), False)
+        host.connect(Address(f"10.9.9.{n % addresses}", 1), False)
     most = limits.CONNECTIONS if addresses > 1 else limits.STRANGERS_PER_ADDRESS + 2
     assert len(host.node.links) == most
     one.boot()
@@ -203,7 +204,7 @@ def test_a_peer_that_stops_reading_costs_bounded_memory(table):
 def test_a_record_has_a_longest_length(table, monkeypatch):
     _, host, *_ = table
     monkeypatch.setattr("net.protocol.record.chain.RECORD_ENTRIES", 0)
-    with pytest.raises(RefusedError, match="too long"):
+    with pytest.raises(ProtocolError, match="too long"):
         host.peer.record.add(host.peer.record.sign(host.key, Discard()))
 
 
@@ -212,22 +213,22 @@ ANYTHING = st.recursive(
     st.lists,
     max_leaves=8,
 )
-TAGS = [kind.__name__ for kind in (*Message.__args__, *Action.__args__)]
+TAGS = [codec._TAGS[kind] for kind in (*Message.__args__, *Action.__args__)]
 
 
 @given(st.sampled_from(TAGS), st.lists(ANYTHING, max_size=6), st.sampled_from([Message, Action]))
 def test_any_shape_is_typed_or_refused(tag, fields, shape):
     try:
-        value = wire.unpack(msgpack.packb([tag, fields]), shape)
-    except RefusedError as error:
+        value = codec.unpack(msgpack.packb([tag, fields]), shape)
+    except ProtocolError as error:
         assert str(error).isprintable()
     else:
-        assert wire.unpack(wire.pack(value, shape), shape) == value
+        assert codec.unpack(codec.pack(value, shape), shape) == value
 
 
 def test_tuples_and_cards_come_back_as_they_went():
     meld = Meld((DECK[0], DECK[10], DECK[20]), (1, 0, 0), ((3, 1),))
-    back = wire.unpack(wire.pack(meld, Action), Action)
+    back = codec.unpack(codec.pack(meld, Action), Action)
     assert back == meld and back.cards[0] is DECK[0]
 
 
@@ -235,21 +236,21 @@ def test_text_from_outside_is_kept_as_it_came_and_is_printable_where_it_is_shown
     world, host, one, _ = table
     raw, shown = "a\x1b]2;\u202eb\n", "a?]2;?b "
     sent = Hello("", bytes(32), b"", raw, Purpose.ASK, False)
-    assert wire.unpack(wire.pack(sent), Hello) == sent
+    assert codec.unpack(codec.pack(sent), Hello) == sent
     assert Plan(GAME, (Seat(raw),)).names == [shown] and str(Address(raw, 1)) == f"{shown}:1"
     assert shown in str(Greeting(release=raw))
     link, eve = world.link(host, one), Key()
-    remark = eve.sign(wire.pack(Remark(eve.public, raw, b"", raw)), b"chat" + GAME.encode())
-    host.node.receive(link, frame(Chat(remark)) + frame(Bye(raw)))
-    assert host.node.talk.lines[-1][2:] == (f"{shown} (watching)", shown)
+    remark = eve.sign(codec.pack(Remark(eve.public, raw, b"", raw)), b"chat" + GAME.encode())
+    host.receive(link, frame(Chat(remark)) + frame(Bye(raw)))
+    assert host.node.chat.lines[-1][2:] == (f"{shown} (watching)", shown)
     assert link.ending.reason == shown
 
 
 def test_what_was_stored_before_a_field_was_added_still_reads():
-    assert wire.unpack(msgpack.packb([9, True]), Options) == Options(rounds=9, march=True)
+    assert codec.unpack(msgpack.packb([9, True]), Options) == Options(rounds=9, march=True)
     for fields in ([], [1, b"", 2]):
-        with pytest.raises(RefusedError, match="2 fields of Have"):
-            wire.unpack(msgpack.packb(fields), Have)
+        with pytest.raises(ProtocolError, match="2 fields of Have"):
+            codec.unpack(msgpack.packb(fields), Have)
 
 
 @pytest.mark.parametrize("name", fuzz.TARGETS)

@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from net import limits
-from net.errors import PasswordError, RefusedError
+from net.errors import PasswordError, ProtocolError, RefusedError
 from net.protocol.links import link
 from net.protocol.links.messages import Greeting, Hello, Purpose
 from net.protocol.record.header import Header, Pledge
-from net.protocol.wire import codec as wire
+from net.protocol.wire import codec
 from net.protocol.wire.keys import password_key
 from tests.support.world import World
 
@@ -78,8 +78,8 @@ def test_a_full_table_and_a_started_game_each_say_so(world):
 @pytest.mark.parametrize("theirs", [Greeting(protocol=99, release="9.0"), Greeting(rules=99)])
 def test_another_version_is_named_beside_ours(world, theirs):
     host = world.host()
-    line = host.node.connect(host.address, False)
-    host.node.receive(line, link.frame(theirs))
+    line = host.connect(host.address, False)
+    host.receive(line, link.frame(theirs))
     assert str(theirs) in line.ending.reason and str(Greeting()) in line.ending.reason
 
 
@@ -94,17 +94,17 @@ def test_the_seed_depends_on_every_players_share(world):
         pledges = (*header.pledges[:n], replace(pledge, share=b"mine"), *header.pledges[n + 1 :])
         picked = Header(header.terms, pledges)
         assert picked.digest() != header.digest()
-        with pytest.raises(RefusedError, match="not signed by all"):
+        with pytest.raises(ProtocolError, match="not signed by all"):
             picked.open()
 
 
 def test_terms_cannot_be_altered_or_left_unsigned(world):
     host, _ = world.seat(2)
     record = host.peer.record
-    terms = wire.pack(replace(record.terms, plan=replace(record.plan, seed=bytes(32))))
+    terms = codec.pack(replace(record.terms, plan=replace(record.plan, seed=bytes(32))))
     ours = Pledge.make(host.key, record.header.pledges[0].share, terms)
     for pledges in ((ours, record.header.pledges[1]), (ours,)):
-        with pytest.raises(RefusedError):
+        with pytest.raises(ProtocolError):
             Header(terms, pledges).open()
 
 
@@ -114,10 +114,10 @@ def test_a_stranger_without_the_password_gets_nothing(world, purpose, guess):
     host, guest = world.seat(2, password="sesame")
     host.node = None  # any peer can check it
     stranger = seated(world, "eve", purpose=purpose, password=guess)
-    guest.node.talk.say("psst")
+    guest.node.say("psst")
     world.wait(2)
     assert isinstance(stranger.node.failure, PasswordError)
-    assert not (stranger.node.stage.plan or stranger.disk or stranger.node.talk.lines)
+    assert not (stranger.node.stage.plan or stranger.disk or stranger.node.chat.lines)
     assert seated(world, "pal", purpose=Purpose.WATCH, password="sesame").peer
 
 
@@ -140,7 +140,7 @@ def test_a_seat_needs_its_key_and_not_the_password(world):
     host, guest = world.seat(2, password="sesame")
     guest.password = ""
     guest.boot()
-    world.until(lambda: 0 in guest.peer.presence.near and 1 in host.peer.presence.near)
+    world.until(lambda: 0 in guest.peer.presence.neighbours and 1 in host.peer.presence.neighbours)
     assert not guest.node.failure
 
 

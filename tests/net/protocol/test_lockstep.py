@@ -9,10 +9,12 @@ from anthill.state import Phase
 from net import limits
 from net.errors import RefusedError, TableError
 from net.protocol.links.messages import Purpose
+from net.protocol.lockstep import delivery, leaving, roster, voting
 from net.protocol.lockstep.peer import Peer
-from net.protocol.record import file_format as recordfile
-from net.storage import desync_report as report
+from net.protocol.record import file_format
+from net.storage.desync_report import write_report
 from tests.support.world import World
+from tui.text.status import explain_desync
 
 
 @pytest.fixture
@@ -32,9 +34,9 @@ def vanish(world, machine):
 
 
 def stand_in(world, *voters):
-    world.until(lambda: all(m.peer.may_vote for m in voters), play=1)
+    world.until(lambda: all(voting.may_vote(m.peer) for m in voters), play=1)
     for machine in voters:
-        machine.act(machine.peer.vote)
+        machine.vote()
     world.until(lambda: all(m.peer.record.takeovers for m in voters))
 
 
@@ -75,14 +77,16 @@ def test_one_players_return_does_not_bring_back_another(world):
 
 
 def test_a_chain_of_links_counts_again_after_a_return(world, monkeypatch):
-    monkeypatch.setattr(Peer, "wanted", lambda _: [])
+    monkeypatch.setattr(Peer, "addresses_to_dial", lambda _: [])
     host, one, _ = world.seat(3)
     one.side = 1
     world.until(lambda: len(one.peer.presence.away) == 2)
     one.side = 0
-    monkeypatch.setattr(one.peer, "wanted", lambda: [] if one.node.links else [host.address])
+    monkeypatch.setattr(
+        one.peer, "addresses_to_dial", lambda: [] if one.node.links else [host.address]
+    )
     world.until(lambda: not one.peer.presence.away, 5)
-    assert one.peer.presence.near == {host.peer.me}
+    assert one.peer.presence.neighbours == {host.peer.me}
 
 
 def test_play_goes_on_until_the_absent_seat_must_decide(world):
@@ -94,26 +98,32 @@ def test_play_goes_on_until_the_absent_seat_must_decide(world):
 
 
 def test_entries_are_relayed_when_only_the_host_can_be_reached(world, monkeypatch):
-    monkeypatch.setattr(Peer, "wanted", lambda _: [])
+    monkeypatch.setattr(Peer, "addresses_to_dial", lambda _: [])
     host, one, two = world.seat(3)
-    assert one.peer.presence.near == {0} and one.peer.presence.here == {0, 1, 2}
-    one.node.talk.say("hello [b]two[/b]\x1b[2J")
+    assert one.peer.presence.neighbours == {0} and one.peer.presence.here == {0, 1, 2}
+    one.node.say("hello [b]two[/b]\x1b[2J")
     finish(world, host, one, two)
-    assert [(s.name, s.text) for s in two.node.talk.lines] == [("guest1", "hello [b]two[/b]?[2J")]
+    assert [(s.name, s.text) for s in two.node.chat.lines] == [("guest1", "hello [b]two[/b]?[2J")]
 
 
 def test_a_stand_in_needs_everyone_else_and_gives_the_seat_back(world):
     host, one, two = world.seat(3, first="host", options=Options(rounds=8))
     vanish(world, host)
-    world.until(lambda: one.peer.may_vote)
-    one.act(one.peer.vote)
+    world.until(lambda: voting.may_vote(one.peer))
+    one.vote()
     world.wait(3, play=1)
-    assert one.peer.record.length == 0 and two.peer.votes == [one.peer.me]
+    assert one.peer.record.length == 0 and voting.votes(two.peer) == [one.peer.me]
     stand_in(world, two)
-    assert one.peer.keepers.keeper(0) != 0
+    assert roster.keepers(one.peer.record, one.peer.gossip).keeper(0) != 0
     world.wait(1, play=1)
     host.boot()
-    world.until(lambda: host.peer.record.length and host.peer.keepers.keeper(0) == 0, play=1)
+    world.until(
+        lambda: (
+            host.peer.record.length
+            and roster.keepers(host.peer.record, host.peer.gossip).keeper(0) == 0
+        ),
+        play=1,
+    )
     finish(world, host, one, two)
 
 
@@ -126,7 +136,7 @@ def test_a_stand_in_gives_nothing_away(world):
     for action in (Concede(), Call(), Offer(1, (card,))):
         with pytest.raises(IllegalActionError, match="stand-in"):
             keeper.play(action)
-    forbids = keeper.keepers.forbids
+    forbids = roster.keepers(keeper.record, keeper.gossip).forbids
     assert forbids(0, Ask.CALL, Accept()) and forbids(0, Ask.TRADE, Accept(card))
     assert not forbids(0, Ask.TRADE, Accept()) and not forbids(0, Ask.CALL, Pass())
 
@@ -136,7 +146,7 @@ def test_a_vote_that_cannot_carry_is_not_cast_and_so_stalls_nothing(world):
     vanish(world, two)
     host.side = 1
     world.until(lambda: len(one.peer.presence.away) == 2)
-    one.act(one.peer.vote)
+    one.vote()
     host.side = 0
     host.act(lambda: host.peer.play(Discard()))
     world.until(lambda: one.peer.record.length)
@@ -146,30 +156,30 @@ def test_two_players_cannot_vote_each_other_out(world):
     host, guest = world.seat(2, first="host")
     vanish(world, host)
     world.until(lambda: guest.peer.presence.away)
-    assert not guest.peer.may_vote
+    assert not voting.may_vote(guest.peer)
 
 
 def test_a_move_made_alone_behind_a_split_gives_way_to_the_takeover(world):
     host, one, two = world.seat(3, first="host")
     host.side = 1
     host.act(lambda: host.peer.play(Discard()))
-    assert host.peer.firm == 0
+    assert delivery.committed_length(host.peer) == 0
     stand_in(world, one, two)
     host.side = 0
     finish(world, host, one, two)
-    assert recordfile.parse(host.disk.data).record.heads == one.peer.record.heads
+    assert file_format.parse(host.disk.data).record.heads == one.peer.record.heads
 
 
 def test_a_vote_outlives_a_crash(world):
     host, one, two = world.seat(3, first="host")
     host.side = 1
     host.act(lambda: host.peer.play(Discard()))
-    world.until(lambda: one.peer.may_vote and two.peer.may_vote)
-    one.act(one.peer.vote)
+    world.until(lambda: voting.may_vote(one.peer) and voting.may_vote(two.peer))
+    one.vote()
     world.step()
     one.boot()
     one.side = 1
-    world.until(lambda: 0 in one.peer.presence.near)
+    world.until(lambda: 0 in one.peer.presence.neighbours)
     world.wait(1)
     assert one.peer.record.length == 0
 
@@ -177,14 +187,14 @@ def test_a_vote_outlives_a_crash(world):
 @pytest.mark.parametrize("concede", [False, True])
 def test_the_host_leaves_for_good(world, concede):
     host, guest = world.seat(2, bots=1, first="guest1")
-    host.act(lambda: host.peer.leave(concede))
-    assert not host.peer.may_go
-    world.until(lambda: host.peer.may_go)
+    host.leave(concede)
+    assert not leaving.may_go(host.peer)
+    world.until(lambda: leaving.may_go(host.peer))
     host.node = None
     guest.boot()  # the note was saved
     finish(world, guest)
     assert (Concede() in guest.peer.record.actions) == concede
-    assert guest.peer.sign().started
+    assert guest.peer.table_info().started
 
 
 def test_a_lost_record_is_fetched_again_with_the_key_alone(world):
@@ -204,7 +214,7 @@ def test_after_a_torn_tail_nothing_is_signed_before_catching_up(world):
     host.boot()
     host.act(lambda: None)
     assert host.peer.record.length == 0 and not host.peer.may_write
-    world.until(lambda: not host.peer.wary)
+    world.until(lambda: not host.peer.catching_up)
     assert host.peer.record.heads == guest.peer.record.heads
 
 
@@ -227,7 +237,7 @@ def test_a_watcher_catches_up_and_cannot_stop_the_game(world):
     world.until(lambda: watcher.peer and watcher.peer.record.length == host.peer.record.length)
     watcher.peer.record.state.food[0] += 1
     finish(world, host, guest)
-    assert not host.peer.desync
+    assert not host.peer.auditor.desync
 
 
 def test_a_peer_whose_memory_was_damaged_replays_and_plays_on(world):
@@ -235,10 +245,10 @@ def test_a_peer_whose_memory_was_damaged_replays_and_plays_on(world):
     world.wait(2, play=1)
     machines[1].peer.record.state.food[9] += 1
     finish(world, *machines)
-    assert not any(m.peer.desync for m in machines)
+    assert not any(m.peer.auditor.desync for m in machines)
 
 
-def test_another_engine_stops_everyone_at_the_first_differing_phase(world, monkeypatch):
+def test_another_engine_stops_everyone_at_the_first_differing_phase(world, monkeypatch, tmp_path):
     from anthill import game
     from tests.support.world import Machine
 
@@ -258,21 +268,22 @@ def test_another_engine_stops_everyone_at_the_first_differing_phase(world, monke
     monkeypatch.setitem(game._AFTER, Phase.NEST, (Phase.SCOUT, greedy_scout))
     world.wait(30, play=1)
     for machine in machines:
-        desync = machine.peer.desync
+        desync = machine.peer.auditor.desync
         assert desync[:5] == (2, 1, Phase.SCOUT, ["food"], [odd.peer.me])
         assert not machine.peer.may_write
-        assert "guest2 differs from the rest" in report.explain(machine.peer)
+        report = write_report(machine.peer.record, desync, tmp_path / "record")
+        assert "guest2 differs from the rest" in explain_desync(report, machine.peer.plan.names)
 
 
 def test_chat_has_a_length_and_a_pace(world):
     host, guest = world.seat(2)
     with pytest.raises(RefusedError, match="200 characters"):
-        host.node.talk.say("x" * (limits.CHAT_CHARACTERS + 1))
+        host.node.say("x" * (limits.CHAT_CHARACTERS + 1))
     with pytest.raises(RefusedError, match="too many lines"):
         for n in range(20):
-            host.node.talk.say(str(n))
+            host.node.say(str(n))
     world.step()
-    assert len(guest.node.talk.lines) == 6 and world.link(guest, host)
+    assert len(guest.node.chat.lines) == 6 and world.link(guest, host)
 
 
 def test_a_long_game_at_full_speed_is_no_flood(world):

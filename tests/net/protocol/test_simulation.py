@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from net.protocol.lockstep import takeover as handover
+from net.protocol.lockstep import takeover
 from net.protocol.record.keepers import Keepers
 from tests.net.protocol.simulation import simulate
 
@@ -23,11 +23,11 @@ def test_a_seed_repeats_exactly():
 
 
 def take_a_late_move_after_voting(patch):
-    patch.setattr(handover, "must_hold", lambda *_: False)
+    patch.setattr(takeover, "must_refuse", lambda *_: False)
 
 
 def let_one_player_take_over_alone(patch):
-    patch.setattr(Keepers, "voters", lambda self, absent: {min(set(self.line) - {absent})})
+    patch.setattr(Keepers, "voters", lambda self, absent: {min(set(self.succession) - {absent})})
 
 
 @pytest.mark.parametrize("plant", [take_a_late_move_after_voting, let_one_player_take_over_alone])

@@ -11,11 +11,11 @@ from anthill.bots import Bot
 from anthill.chance import seed_from
 from anthill.options import Options
 from net.errors import SeatTakenError, TableError
-from net.lan.browser import Browser, ask
-from net.protocol.record.notes import Address
-from net.session.bot_runner import Habits
-from net.session.launcher import Player, Wishes
-from net.session.table import Lan
+from net.lan.browser import Browser, ask_table
+from net.protocol.wire.address import Address
+from net.session.bot_runner import AutoplayConfig
+from net.session.launcher import Launcher, TableConfig
+from net.session.runtime import LanConfig
 from net.storage.home import Home
 from net.storage.seat import SeatFolder
 from tests.support.playing import peaceful
@@ -28,8 +28,10 @@ SHORT = Options(rounds=3, grace=True)
 async def player():
     tables = []
 
-    def make(name, bind=HERE, port=0, **habits):
-        return Player(name, Home(), Habits(**habits), Lan(bind, port), opened=tables.append)
+    def make(name, bind=HERE, port=0, **autoplay):
+        return Launcher(
+            name, Home(), AutoplayConfig(**autoplay), LanConfig(bind, port), opened=tables.append
+        )
 
     yield make
     for table in tables:
@@ -40,57 +42,58 @@ async def comes(table, ready):
     assert await table.until(ready, 40)
 
 
-async def seat(host, *guests, **wishes):
-    tables = [await host.host(Wishes(**{"extras": SHORT, "first": host.name} | wishes))]
+async def seat(host, *guests, **config):
+    tables = [await host.host(TableConfig(**{"extras": SHORT, "first": host.name} | config))]
     for guest in guests:
-        tables.append(await guest.join(await ask(tables[0].node.listening[0], guest.lan.bind)))
-        await comes(tables[-1], lambda: tables[-1].lobby.plan)
-    with tables[0].acting():
-        tables[0].lobby.start()
+        tables.append(
+            await guest.join(await ask_table(tables[0].runtime.node.listening[0], guest.lan.bind))
+        )
+        await comes(tables[-1], lambda: tables[-1].status.lobby.rules)
+    tables[0].start()
     for table in tables:
-        await comes(table, lambda: table.peer)  # noqa: B023
+        await comes(table, lambda: table.runtime.peer)  # noqa: B023
     return tables
 
 
 async def ended(*tables):
     for table in tables:
-        await comes(table, lambda: table.over)  # noqa: B023
-    return len({table.peer.record.heads[-1] for table in tables}) == 1
+        await comes(table, lambda: table.status.game.over)  # noqa: B023
+    return len({table.runtime.peer.record.heads[-1] for table in tables}) == 1
 
 
 async def test_several_tables_on_one_machine_are_all_listed_and_a_closed_one_is_not(player):
-    tables = [await player("[b]é.x", port=None).host(Wishes()) for _ in range(2)]
-    games = [table.lobby.game for table in tables]
-    assert tables[0].transport.port != tables[1].transport.port
+    tables = [await player("[b]é.x", port=None).host(TableConfig()) for _ in range(2)]
+    games = [table.status.game_id for table in tables]
+    assert tables[0].runtime.transport.port != tables[1].runtime.transport.port
     async with Browser(HERE) as browser:
 
         def ours():
-            return {t.sign.game: t.sign.host for t in browser.tables if t.sign.game in games}
+            return {t.info.game: t.info.host for t in browser.tables if t.info.game in games}
 
         await comes(browser, lambda: ours() == dict.fromkeys(games, "[b]é.x"))
-        await tables[0].transport.close()  # as if killed: no goodbye by mDNS
+        await tables[0].runtime.transport.close()  # as if killed: no goodbye by mDNS
         await comes(browser, lambda: list(ours()) == games[1:])
 
 
 async def test_a_port_that_was_asked_for_and_is_taken_says_so(player):
     with socket.create_server((HERE, 0)) as taken, pytest.raises(TableError, match="in use"):
-        await player("a", port=taken.getsockname()[1]).host(Wishes())
+        await player("a", port=taken.getsockname()[1]).host(TableConfig())
 
 
 async def test_a_failed_call_explains_itself():
     with socket.socket() as closed:
         closed.bind((HERE, 0))
         with pytest.raises(TableError, match="nothing listens there"):
-            await ask(Address(*closed.getsockname()), HERE)
+            await ask_table(Address(*closed.getsockname()), HERE)
         closed.listen()
         with pytest.raises(TableError, match="firewall"):
-            await ask(Address(*closed.getsockname()), HERE, 0.1)
+            await ask_table(Address(*closed.getsockname()), HERE, 0.1)
 
 
 async def test_the_new_process_takes_the_seat_and_the_old_one_stops(player):
-    host, old = await seat(player("a", autoplay="easy"), player("b"))
-    await comes(old, lambda: old.deciding is not None)
-    new = await player("b", autoplay="easy").resume(SeatFolder(old.folder.path))
+    host, old = await seat(player("a", level="easy"), player("b"))
+    await comes(old, lambda: old.status.game.deciding is not None)
+    new = await player("b", level="easy").resume(SeatFolder(old.runtime.folder.path))
     with pytest.raises(SeatTakenError):
         await old.until(lambda: False, 20)
     await old.close()
@@ -98,12 +101,12 @@ async def test_the_new_process_takes_the_seat_and_the_old_one_stops(player):
 
 
 async def test_patience_brings_a_stand_in(player):
-    patient = {"autoplay": "easy", "patience": 0}
+    patient = {"level": "easy", "patience": 0}
     host, *others = await seat(player("a"), player("b", **patient), player("c", **patient))
     for table in others:
-        await comes(table, lambda: len(table.peer.presence.near) == 2)  # noqa: B023
+        await comes(table, lambda: len(table.runtime.peer.presence.neighbours) == 2)  # noqa: B023
     await host.close()
-    assert await ended(*others) and others[0].peer.record.takeovers
+    assert await ended(*others) and others[0].runtime.peer.record.takeovers
 
 
 async def test_a_copy_goes_on_against_bots_and_the_original_still_resumes(player):
@@ -113,55 +116,55 @@ async def test_a_copy_goes_on_against_bots_and_the_original_still_resumes(player
     await host.delivered()
     await host.close()
     await guest.close()
-    a.habits.autoplay = b.habits.autoplay = "normal"
-    copy = await b.copy(guest.peer)
-    assert await ended(copy) and copy.peer.game != guest.peer.game
-    before = guest.peer.record.phases
-    assert copy.peer.record.phases[: len(before)] == before
-    assert await ended(await b.resume(guest.folder), await a.resume(host.folder))
+    a.autoplay.level = b.autoplay.level = "normal"
+    copy = await b.copy(guest)
+    assert await ended(copy) and copy.runtime.peer.game != guest.runtime.peer.game
+    before = guest.runtime.peer.record.phases
+    assert copy.runtime.peer.record.phases[: len(before)] == before
+    assert await ended(await b.resume(guest.runtime.folder), await a.resume(host.runtime.folder))
 
 
 async def test_a_rematch_keeps_the_table_together(player):
-    a, b = player("a", autoplay="easy"), player("b", autoplay="easy")
+    a, b = player("a", level="easy"), player("b", level="easy")
     host, guest = await seat(a, b, bots=("easy",))
     assert await ended(host, guest)
     again = await b.rematch(guest)
-    await comes(host, lambda: not host.peer.presence.near)
+    await comes(host, lambda: not host.runtime.peer.presence.neighbours)
     await a.rematch(host)
-    await comes(again, lambda: again.lobby.full)
-    assert again.lobby.plan.names == ["b", "Formica", "a"]
+    await comes(again, lambda: again.status.lobby.full)
+    assert again.runtime.node.stage.plan.names == ["b", "Formica", "a"]
 
 
 async def test_the_timer_takes_the_preselected_choice(player):
-    wishes = {"extras": SHORT, "seed": seed_from(1)}
-    timed = await player("a").play(Wishes(timer=0.01, **wishes))
-    advised = await player("a", autoplay="normal").play(Wishes(**wishes))
+    config = {"extras": SHORT, "seed": seed_from(1)}
+    timed = await player("a").play(TableConfig(timer=0.01, **config))
+    advised = await player("a", level="normal").play(TableConfig(**config))
     await ended(timed, advised)
-    assert timed.peer.record.actions == advised.peer.record.actions
+    assert timed.runtime.peer.record.actions == advised.runtime.peer.record.actions
 
 
 async def test_conceding_out_of_turn_waits_for_ones_decision(player):
     host, guest = await seat(player("a"), player("b"))
     guest.concede(1)
     await guest.say_goodbye()
-    assert guest.folder.done
+    assert guest.runtime.folder.done
     await guest.close()
-    host.habits.autoplay = "easy"
+    host.runtime.autoplay.level = "easy"
     host.play(Discard())
-    assert await ended(host) and host.peer.record.actions[-1] == Concede()
+    assert await ended(host) and host.runtime.peer.record.actions[-1] == Concede()
 
 
 async def test_a_player_who_is_out_stays_to_watch(player):
-    robots = player("b", autoplay="easy"), player("c", autoplay="easy")
+    robots = player("b", level="easy"), player("c", level="easy")
     host, *others = await seat(player("a"), *robots, bots=("easy",))
     host.concede(0)
-    assert await ended(host, *others) and not host.peer.seated
+    assert await ended(host, *others) and not host.runtime.peer.seated
 
 
 async def test_a_bots_name_from_a_peer_is_never_imported(player, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "trap.py").write_text("open(__file__ + '.sprung', 'w')")
-    host, guest = await seat(player("a"), player("b", autoplay="easy"), bots=("trap:Bot",))
+    host, guest = await seat(player("a"), player("b", level="easy"), bots=("trap:Bot",))
     host.hand_to_bot()
     assert await ended(guest) and not (tmp_path / "trap.py.sprung").exists()
 
@@ -175,7 +178,7 @@ async def test_a_thinking_bot_does_not_hold_up_the_loop(player):
             asyncio.run_coroutine_threadsafe(may_answer.wait(), loop).result(20)
             return Concede()
 
-    table = await player("a", autoplay="slow", bots={"slow": Slow}).play(Wishes(first="a"))
+    table = await player("a", level="slow", bots={"slow": Slow}).play(TableConfig(first="a"))
     await thinking.wait()
     may_answer.set()
     assert await ended(table)
@@ -183,18 +186,18 @@ async def test_a_thinking_bot_does_not_hold_up_the_loop(player):
 
 async def test_a_local_game_opens_no_socket_and_resumes(player, monkeypatch):
     monkeypatch.setattr(socket, "socket", None)
-    table = await player("a").play(Wishes(extras=SHORT, first="a"))
+    table = await player("a").play(TableConfig(extras=SHORT, first="a"))
     table.play(Discard())
     await table.close()
     (saved,) = Home().seats()
-    assert await ended(await player("a", autoplay="easy").resume(saved.folder))
+    assert await ended(await player("a", level="easy").resume(saved.folder))
     assert Home().seats() == []
 
 
 async def test_guests_are_told_when_the_host_closes_the_lobby(player):
-    host = await player("a").host(Wishes())
-    guest = await player("b").join(await ask(host.node.listening[0], HERE))
-    await comes(guest, lambda: guest.lobby.plan)
+    host = await player("a").host(TableConfig())
+    guest = await player("b").join(await ask_table(host.runtime.node.listening[0], HERE))
+    await comes(guest, lambda: guest.status.lobby.rules)
     await host.close()
     with pytest.raises(TableError, match="closed the table"):
         await guest.until(lambda: False, 20)
@@ -204,68 +207,74 @@ async def test_a_game_is_offered_again_while_a_rival_lacks_its_end(player):
     host, guest = await seat(player("a"), player("b"))
     await guest.close()
     host.play(Concede())
-    assert host.over and not host.folder.done
+    assert host.status.game.over and not host.runtime.folder.done
     await host.close()
     assert await ended(*[await player("").resume(saved.folder) for saved in Home().seats()])
     assert Home().seats() == []
 
 
 async def test_two_who_ask_for_a_rematch_at_once_meet_in_one_lobby(player):
-    a, b = player("a", autoplay="easy"), player("b", autoplay="easy")
+    a, b = player("a", level="easy"), player("b", level="easy")
     host, guest = await seat(a, b)
     await ended(host, guest)
     _, again = await asyncio.gather(a.rematch(host), b.rematch(guest))
-    await comes(again, lambda: again.lobby.plan and again.lobby.plan.names == ["a", "b"])
+    await comes(
+        again,
+        lambda: again.status.lobby.rules and again.runtime.node.stage.plan.names == ["a", "b"],
+    )
 
 
 async def test_a_seat_is_taken_back_in_the_middle_of_a_trade(player):
     host, guest = await seat(player("a"), player("b"))
-    offer = Offer(1, host.peer.record.game.view(0).hand[:1])
+    offer = Offer(1, host.runtime.peer.record.game.view(0).hand[:1])
     await guest.close()
     host.play(offer)
-    back = await player("b").resume(SeatFolder(guest.folder.path))
-    await comes(back, lambda: back.deciding == 1)
-    assert back.peer.record.game.view(1).offer == offer
+    back = await player("b").resume(SeatFolder(guest.runtime.folder.path))
+    await comes(back, lambda: back.status.game.deciding == 1)
+    assert back.runtime.peer.record.game.view(1).offer == offer
 
 
 async def test_the_timer_never_agrees_to_call_the_game(player):
-    table = await player("a").play(Wishes(extras=SHORT, first="a", timer=0.01), humans=2)
+    table = await player("a").play(TableConfig(extras=SHORT, first="a", timer=0.01), humans=2)
     table.play(Call())
-    assert await ended(table) and table.peer.record.actions[:2] == [Call(), Pass()]
+    assert await ended(table) and table.runtime.peer.record.actions[:2] == [Call(), Pass()]
 
 
 async def test_a_watcher_who_stops_reading_costs_little_and_stalls_nobody(player, monkeypatch):
     monkeypatch.setattr("net.limits.SILENCE_SECONDS", math.inf)  # or that would end it first
     host, guest = await seat(player("a"), player("b"), extras=Options(rounds=100, grace=True))
-    watcher = await player("w").join(await ask(host.node.listening[0], HERE), watch=True)
-    await comes(watcher, lambda: watcher.peer)
-    key = watcher.node.key.public
-    (ours,) = (c for c in host.transport.connections if c._link.key == key)
+    watcher = await player("w").join(
+        await ask_table(host.runtime.node.listening[0], HERE), watch=True
+    )
+    await comes(watcher, lambda: watcher.runtime.peer)
+    key = watcher.runtime.node.key.public
+    (ours,) = (c for c in host.runtime.transport.connections if c._link.key == key)
     ours._socket.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1)
     ours._socket.set_write_buffer_limits(1024)
-    for theirs in watcher.transport.connections:
+    for theirs in watcher.runtime.transport.connections:
         theirs._socket.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
         theirs._socket.pause_reading()
-    record = host.peer.record
+    record = host.runtime.peer.record
     while not record.state.winners:
         table = (host, guest)[record.state.asked]
-        await comes(table, lambda: table.deciding is not None)  # noqa: B023
-        table.play(peaceful(table.peer.record.game.view(table.deciding)))
-        await comes(host, lambda: record.length == table.peer.record.length)  # noqa: B023
+        await comes(table, lambda: table.status.game.deciding is not None)  # noqa: B023
+        table.play(peaceful(table.runtime.peer.record.game.view(table.status.game.deciding)))
+        await comes(host, lambda: record.length == table.runtime.peer.record.length)  # noqa: B023
     assert ours._paused and ours._link.sent < record.length
     assert ours._socket.get_write_buffer_size() < 4096 and not ours._link.ending
 
 
 async def test_the_end_is_not_delivered_until_a_slow_watcher_is_sent_it(player):
-    host = await player("a").host(Wishes(first="a", bots=("easy",)))
-    watcher = await player("w").join(await ask(host.node.listening[0], HERE), watch=True)
-    await comes(watcher, lambda: watcher.lobby.plan)
-    (theirs,) = watcher.transport.connections
+    host = await player("a").host(TableConfig(first="a", bots=("easy",)))
+    watcher = await player("w").join(
+        await ask_table(host.runtime.node.listening[0], HERE), watch=True
+    )
+    await comes(watcher, lambda: watcher.status.lobby.rules)
+    (theirs,) = watcher.runtime.transport.connections
     theirs._socket.pause_reading()
-    with host.acting():
-        host.lobby.start()
+    host.start()
     host.play(Concede())
-    assert host.over and not await host.delivered(0)
+    assert host.status.game.over and not await host.delivered(0)
     theirs._socket.resume_reading()
     assert await host.delivered(40)
     await host.close()

@@ -3,11 +3,11 @@ import stat
 import pytest
 
 from net import limits
-from net.errors import RefusedError, SeatTakenError, TableError
-from net.protocol.record import file_format as recordfile
+from net.errors import BadFileError, SeatTakenError, TableError
+from net.protocol.record import file_format
 from net.protocol.record.file_format import Opening, Written
 from net.protocol.wire.keys import Signed
-from net.storage import lock as locking
+from net.storage import lock
 from net.storage.home import Home
 from net.storage.seat import SeatFolder, read_record
 from tests.support.world import GAME, World
@@ -31,10 +31,10 @@ def folder(played):
 
 def test_a_tail_torn_anywhere_opens_at_its_last_whole_entry(folder, played):
     data = folder.record.read_bytes()
-    last = len(recordfile.frames([Written(played.peer.record.entries[4])]))
+    last = len(file_format.frames([Written(played.peer.record.entries[4])]))
     for lost in range(1, last):
         for padding in (b"", bytes(lost)):
-            saved = recordfile.parse(data[:-lost] + padding)
+            saved = file_format.parse(data[:-lost] + padding)
             assert (saved.record.length, saved.torn) == (4, True) or data.endswith(bytes(lost))
 
 
@@ -48,10 +48,10 @@ def test_writing_goes_on_after_a_torn_tail(folder, played):
 
 def test_any_byte_altered_in_the_middle_is_refused_with_its_place(folder):
     data = folder.record.read_bytes()
-    for place in range(len(recordfile.PREAMBLE), len(data) - 300, 7):
+    for place in range(len(file_format.PREAMBLE), len(data) - 300, 7):
         altered = data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
-        with pytest.raises(RefusedError, match=r"altered at byte \d+"):
-            recordfile.parse(altered)
+        with pytest.raises(BadFileError, match=r"altered at byte \d+"):
+            file_format.parse(altered)
 
 
 def test_a_forgery_with_good_checksums_is_refused_with_its_place(played):
@@ -59,11 +59,11 @@ def test_a_forgery_with_good_checksums_is_refused_with_its_place(played):
     entries = list(record.entries)
     entries[2] = Signed(entries[2].body, bytes(64))
     opening = Opening(record.header, b"")
-    with pytest.raises(RefusedError, match="altered at entry 3"):
-        recordfile.parse(recordfile.frames([opening, *map(Written, entries)]))
+    with pytest.raises(BadFileError, match="altered at entry 3"):
+        file_format.parse(file_format.frames([opening, *map(Written, entries)]))
     del entries[2]
-    with pytest.raises(RefusedError, match="fails at entry 3"):
-        recordfile.parse(recordfile.frames([opening, *map(Written, entries)]))
+    with pytest.raises(BadFileError, match="fails at entry 3"):
+        file_format.parse(file_format.frames([opening, *map(Written, entries)]))
 
 
 def test_an_altered_record_is_never_overwritten(folder):
@@ -81,7 +81,7 @@ def test_an_altered_record_is_never_overwritten(folder):
         (b"", "not an Anthill record"),
         (b"\x89PNG" * 9, "not an Anthill record"),
         (b"ANTHILL\n\0\2", "format 2, from a newer release"),
-        (recordfile.PREAMBLE, "no header"),
+        (file_format.PREAMBLE, "no header"),
     ],
 )
 def test_other_files(tmp_path, data, reason):
@@ -100,7 +100,10 @@ def test_a_huge_file_is_not_even_read(tmp_path):
 def test_a_lingering_process_cannot_write_beside_its_successor(folder, played):
     SeatFolder(folder.path).take()
     before = folder.record.read_bytes()
-    for attempt in (folder.beat, lambda: folder.append([Written(played.peer.record.entries[5])])):
+    for attempt in (
+        folder.heartbeat,
+        lambda: folder.append([Written(played.peer.record.entries[5])]),
+    ):
         with pytest.raises(SeatTakenError):
             attempt()
     assert folder.record.read_bytes() == before
@@ -134,7 +137,7 @@ def test_an_unusable_home_is_reported_at_once(tmp_path):
 
 
 def test_a_seat_is_not_taken_in_the_middle_of_a_write(folder, monkeypatch):
-    monkeypatch.setattr(locking, "WAIT_SECONDS", 0.05)
-    with locking.locked(folder.path / "lock"), pytest.raises(TableError, match="holds its lock"):
+    monkeypatch.setattr(lock, "WAIT_SECONDS", 0.05)
+    with lock.locked(folder.path / "lock"), pytest.raises(TableError, match="holds its lock"):
         SeatFolder(folder.path).take()
     assert SeatFolder(folder.path).take().record.length == 5

@@ -11,8 +11,8 @@ from anthill.chance import seed_from
 from anthill.events import Event
 from anthill.game import Game
 from anthill.view import as_seen_by
-from net.session.bot_runner import Habits
-from net.session.launcher import Player
+from net.session.bot_runner import AutoplayConfig
+from net.session.launcher import Launcher
 from net.storage.home import Home
 from tui.flows import tutorial
 from tui.plain.parser import preselected
@@ -85,12 +85,12 @@ def test_no_log_names_a_card_that_its_seat_has_not_seen():
 
 
 async def test_the_tutorial_teaches_every_lesson_to_one_who_only_presses_enter(tmp_path):
-    table = await tutorial.lay_table(Player("sam", Home(), Habits()), tmp_path)
-    teacher, game = tutorial.Teacher(table), table.peer.record.game
-    while not table.over:
+    table = await tutorial.lay_table(Launcher("sam", Home(), AutoplayConfig()), tmp_path)
+    teacher, game = tutorial.Teacher(table), table.runtime.peer.record.game
+    while not table.status.game.over:
         steps, action = preselected(prompt_for(game.view(0), NAMES))
         assert all(len(wrap(teacher(step), 28)) <= 8 for step in steps)
         table.play(action)
-        await table.until(lambda: table.over or table.deciding is not None)
+        await table.until(lambda: table.status.game.over or table.status.game.deciding is not None)
     await table.close()
     assert not teacher.untaught and game.state.winners == (0,)

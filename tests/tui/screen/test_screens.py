@@ -13,17 +13,16 @@ import pytest
 from textual.events import Key
 
 from net.lan.browser import Browser, Listing
-from net.protocol.links.messages import Sign
-from net.protocol.record.notes import Address
-from net.session.bot_runner import Habits
-from net.session.launcher import Player, Wishes
-from net.session.table import Lan
+from net.protocol.links.messages import TableInfo
+from net.protocol.wire.address import Address
+from net.session.bot_runner import AutoplayConfig
+from net.session.launcher import Launcher, TableConfig
+from net.session.runtime import LanConfig
 from net.storage.home import Home
-from tui.cli import arguments
-from tui.cli import play as sitting
+from tui.cli import arguments, play
 from tui.cli.main import Arguments
 from tui.screen import game, moment
-from tui.screen.front import ScreenFront
+from tui.screen.frontend import ScreenFrontend
 from tui.settings import Settings
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
@@ -49,7 +48,7 @@ class Seen:
     async def see(self, pattern):
         async with asyncio.timeout(30):
             while not re.search(pattern, self.text):
-                assert not self.app.failure and not self.app.errand.done(), self.text
+                assert not self.app.failure and not self.app.flow.done(), self.text
                 await asyncio.sleep(0.002)
 
     async def press(self, *keys):
@@ -58,7 +57,9 @@ class Seen:
 
     async def play_until(self, pattern):
         for _ in range(500):
-            await self.table.until(lambda: self.table.deciding is not None or self.table.over)
+            await self.table.until(
+                lambda: self.table.status.game.deciding is not None or self.table.status.game.over
+            )
             await self.press("ctrl+l")
             if re.search(pattern, self.text):
                 return
@@ -76,17 +77,17 @@ class Seen:
 @asynccontextmanager
 async def screen(size, *line):
     args = Arguments(**vars(arguments.parser().parse_args([*map(str, line)])))
-    front = ScreenFront(Settings("sam", pace=0), False)
-    player = Player("sam", Home(), Habits(), Lan("127.0.0.1", 0))
+    front = ScreenFrontend(Settings("sam", pace=0), False)
+    player = Launcher("sam", Home(), AutoplayConfig(), LanConfig("127.0.0.1", 0))
     player.home.settings = Path("settings.toml")  # it is shown, so the same on every machine
-    app = front.make_app(lambda: sitting._errand(front, player, args))
+    app = front.make_app(lambda: play.run_command(front, player, args))
     seen = Seen(app, size)
     player.opened = lambda table: setattr(seen, "table", table)
     async with app.run_test(size=size):
         yield seen
         assert not app.failure
         app.leave()
-        await asyncio.wait([app.errand])
+        await asyncio.wait([app.flow])
 
 
 @sizes
@@ -121,7 +122,9 @@ async def test_the_table_browser(size, monkeypatch):
     async with screen(size, "join") as seen:
         await seen.see("No table is announced")
         seen.matches("no-tables")
-        tables.append(Listing(Sign("k3x9pq", "ann", 4, 2, False, True), Address("10.0.0.1", 7345)))
+        tables.append(
+            Listing(TableInfo("k3x9pq", "ann", 4, 2, False, True), Address("10.0.0.1", 7345))
+        )
         await seen.press("down")
         seen.matches("tables")
         await seen.press("a")
@@ -173,14 +176,13 @@ async def test_a_game_from_its_first_prompt_to_its_results(size):
 
 @sizes
 async def test_watching_and_a_rival_who_is_away(size):
-    ann = Player("ann", Home(), Habits(), Lan("127.0.0.1", 0))
-    host = await ann.host(Wishes(first="ann", seed=bytes(32)), os.urandom(3).hex())
-    address = host.node.listening[0]
+    ann = Launcher("ann", Home(), AutoplayConfig(), LanConfig("127.0.0.1", 0))
+    host = await ann.host(TableConfig(first="ann", seed=bytes(32)), os.urandom(3).hex())
+    address = host.runtime.node.listening[0]
     try:
         async with screen(size, "join", address) as seen:
             await seen.see("Waiting for ann to start")
-            with host.acting():
-                host.lobby.start()
+            host.start()
             await seen.see("Sync 2/2")
             async with screen(size, "join", address, "--watch") as watcher:
                 await watcher.see("Sync 2/2")
@@ -233,4 +235,4 @@ async def test_a_key_typed_ahead_answers_nothing_and_the_timer_counts_down(monke
     async with screen((80, 24), "play", "--first", "sam", "--timer", 900) as seen:
         await seen.see(r"(900|8\d\d)s  Your turn")
         await seen.press("enter")
-        assert seen.table.peer.record.length == 0
+        assert seen.table.runtime.peer.record.length == 0

@@ -8,8 +8,7 @@ import tempfile
 
 import pytest
 
-from net.protocol.record.notes import Address
-from net.protocol.wire import codec as wire
+from net.protocol.wire.address import Address
 from tests.support import ssh
 from tests.support.commands import Process
 from tests.support.playing import finish, play_until
@@ -228,8 +227,8 @@ def test_resume_brings_the_guests_back_with_the_same_host_key(anthill):
 
 
 def test_a_guest_who_never_answers_is_sent_away(anthill, tmp_path):
-    ticket = Ticket("ann", "", "k3x9pq", Address("127.0.0.1", 9), "127.0.0.1", bytes(tmp_path))
+    ticket = Ticket("ann", "", "k3x9pq", Address("127.0.0.1", 9), "127.0.0.1", str(tmp_path))
     main = "import tui.cli.guest as g; g.limits.SSH_ANSWER_SECONDS = 0.1; exit(g.main())"
-    env = anthill.env(ANTHILL_TICKET=wire.pack(ticket).hex(), TERM="dumb")
+    env = anthill.env(ANTHILL_TICKET=ticket.to_json(), TERM="dumb")
     guest = anthill.keep(Process([sys.executable, "-c", main], env, subprocess.PIPE))
     assert guest.exit_code() == 1 and "note this code" in guest.text and "too long" in guest.text

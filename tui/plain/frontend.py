@@ -6,24 +6,25 @@ from functools import cached_property
 from pathlib import Path
 
 from net.errors import TableError
-from net.lan.addresses import parse_address
-from net.lan.browser import Browser, Listing, ask
-from net.session.table import Table
+from net.session import Browser, Listing, Table, ask_table, parse_address
 from tui.console import output
-from tui.flows.joining import NO_TABLES, CancelledByPlayerError, Coach, Front, Next, describe_table
+from tui.errors import CancelledByPlayerError
+from tui.flows.frontend import Coach, Frontend, Next
 from tui.flows.playback import Playback
-from tui.plain import describe as reading
+from tui.flows.presenter import Presenter
+from tui.plain import describe
 from tui.plain.game import PlainGame
 from tui.plain.keyboard import Keyboard
 from tui.plain.lobby import PlainLobby
 from tui.plain.parser import split
 from tui.settings import Settings
+from tui.text.lobby import NO_TABLES, describe_table
 
 _QUIT = ("q", "quit", "exit")
 _REPLAY_HELP = "Enter for the next action, or: turn, round, end; back, back turn...; board; quit."
 
 
-class Plain(Front):
+class Plain(Frontend):
     def __init__(self, settings: Settings, ascii_only: bool) -> None:
         self.settings, self._ascii = settings, ascii_only
 
@@ -79,17 +80,17 @@ class Plain(Front):
                     return tables[picked]
                 if picked > len(tables):
                     try:
-                        return await ask(parse_address(await self.text("The address:")), bind)
+                        return await ask_table(parse_address(await self.text("The address:")), bind)
                     except (ValueError, TableError) as error:
                         self._say(str(error))
 
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
         after = None
-        if lobby := table.lobby:
-            after = await PlainLobby(table, self._keyboard, self._say, lobby).run()
-        if table.peer and after is None:
-            game = PlainGame(table, self._keyboard, self._say, table.peer, coach, self._ring)
-            after = await game.run()
+        if table.status.lobby:
+            after = await PlainLobby(table, self._keyboard, self._say, self.guest_access).run()
+        if table.status.game and after is None:
+            presenter = Presenter(table, self, coach)
+            after = await PlainGame(presenter, self._keyboard, self._say, self._ring).run()
         return after or Next.QUIT
 
     async def replay(self, path: Path) -> None:
@@ -97,18 +98,20 @@ class Plain(Front):
         names, told = playback.names, 0
         self._say(_REPLAY_HELP)
         while True:
-            for line in playback.lines[min(told, playback.told.start) : playback.told.stop]:
+            for line in playback.lines[
+                min(told, playback.last_lines.start) : playback.last_lines.stop
+            ]:
                 self._say(line.text)
             self._say(playback.place())
-            told = playback.told.stop
+            told = playback.last_lines.stop
             verb, rest = split(await self._line())
             while verb not in ("", "action", "turn", "round", "end", "back"):
                 if verb in _QUIT:
                     return
                 hands = (
-                    reading.hand(playback.view(s), f"{names[s]}'s") for s in playback.open_seats
+                    describe.hand(playback.view(s), f"{names[s]}'s") for s in playback.open_seats
                 )
-                board = "\n".join([reading.board(playback.view(), names), *hands])
+                board = "\n".join([describe.board(playback.view(), names), *hands])
                 self._say(board if verb == "board" else _REPLAY_HELP)
                 verb, rest = split(await self._line())
             unit = rest.lower() if verb == "back" else verb

@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
 from net.errors import TableError
-from net.lan.addresses import parse_address
-from net.lan.browser import Browser, Listing, ask
-from net.observable import Watched
-from net.session.table import Table
-from tui.flows.joining import CancelledByPlayerError, Coach, Front, Next
+from net.observable import Observable
+from net.session import Browser, Listing, Table, ask_table, parse_address
+from tui.errors import CancelledByPlayerError
+from tui.flows.frontend import Coach, Frontend, Next
+from tui.flows.presenter import Presenter
 from tui.screen.app import AnthillApp
 from tui.screen.dialogs import Menu, Notice, Question
 from tui.screen.game import GamePage
@@ -19,24 +19,24 @@ from tui.screen.tables import TablesPage
 from tui.settings import Settings
 
 
-class ScreenFront(Front):
+class ScreenFrontend(Frontend):
     app: AnthillApp
 
     def __init__(self, settings: Settings, ascii_only: bool) -> None:
         self.settings, self._ascii = settings, ascii_only
 
-    def make_app(self, errand: Callable[[], Awaitable[None]]) -> AnthillApp:
-        self.app = AnthillApp(errand, lambda: self.settings, self._ascii)
+    def make_app(self, task: Callable[[], Awaitable[None]]) -> AnthillApp:
+        self.app = AnthillApp(task, lambda: self.settings, self._ascii)
         Notice().lay_on(self.app.pile)
         return self.app
 
-    async def run(self, errand: Callable[[], Awaitable[None]]) -> None:
-        app = self.make_app(errand)
+    async def run(self, task: Callable[[], Awaitable[None]]) -> None:
+        app = self.make_app(task)
         await app.run_async(mouse=False)
         if app.failure:
             raise app.failure
-        if app.errand:
-            await app.errand
+        if app.flow:
+            await app.flow
 
     def interrupt(self, running: asyncio.Future[None]) -> None:
         self.app.leave()
@@ -53,7 +53,7 @@ class ScreenFront(Front):
             raise CancelledByPlayerError
         return answer
 
-    async def _show_live(self, page: Page, watched: Watched) -> object:
+    async def _show_live(self, page: Page, watched: Observable) -> object:
         watched.listeners.append(self.app.repaint)
         try:
             return await self.app.show(page)
@@ -80,17 +80,17 @@ class ScreenFront(Front):
         trouble = ""
         while typed := await self.app.show(Question(f"{trouble}The address in the host's lobby:")):
             try:
-                return await ask(parse_address(typed), bind)
+                return await ask_table(parse_address(typed), bind)
             except (ValueError, TableError) as error:
                 trouble = f"{error}\n\n"
         return None
 
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
         after = None
-        if lobby := table.lobby:
-            after = await self._show_live(LobbyPage(table, lobby), table)
-        if table.peer and after is None:
-            after = await self._show_live(GamePage(table, table.peer, coach), table)
+        if table.status.lobby:
+            after = await self._show_live(LobbyPage(table, self.guest_access), table)
+        if table.status.game and after is None:
+            after = await self._show_live(GamePage(Presenter(table, self, coach)), table)
         table.check()
         assert isinstance(after, Next)
         return after

@@ -1,0 +1,140 @@
+"""Reads a running table, and fills in its status."""
+
+import math
+
+from anthill.view import NOBODY
+from net.protocol.lobby.guest import GuestLobby
+from net.protocol.lobby.host import HostLobby
+from net.protocol.lockstep import delivery, leaving, roster, voting
+from net.protocol.lockstep.peer import Peer
+from net.protocol.record.header import Plan, Seat
+from net.protocol.record.keepers import Keepers
+from net.protocol.record.notes import Leave, Rematch
+from net.session.bot_runner import BotRunner, decision_of
+from net.session.history import History
+from net.session.runtime import Runtime
+from net.session.status import (
+    GameStatus,
+    LobbySeat,
+    LobbyStatus,
+    NetworkStatus,
+    Rules,
+    Standing,
+    TableStatus,
+    Wait,
+)
+from net.text import printable, same_name
+
+
+def status_of(runtime: Runtime) -> TableStatus:
+    node, stage, peer, bots = runtime.node, runtime.node.stage, runtime.peer, runtime.bots
+    return TableStatus(
+        game_id=stage.game,
+        lobby=_lobby(stage) if isinstance(stage, HostLobby | GuestLobby) else None,
+        game=_game(peer, bots) if peer and bots else None,
+        network=_network(runtime),
+        record_path=runtime.folder.record if runtime.folder else None,
+        resumed=runtime.resumed,
+        torn_at=runtime.torn_at,
+        chat_lines=node.chat.lines[-1].number if node.chat.lines else 0,
+        failed=node.failure is not None,
+    )
+
+
+def _network(runtime: Runtime) -> NetworkStatus | None:
+    if runtime.transport is None:
+        return None
+    return NetworkStatus(
+        port=runtime.transport.port,
+        listening=runtime.node.listening,
+        dialled=next(iter(runtime.node.leads), None),
+        announced=runtime.announced,
+        mdns_trouble=runtime.discovery.trouble if runtime.discovery else "",
+    )
+
+
+def _rules(plan: Plan) -> Rules:
+    return Rules(
+        plan.preset, plan.extras, plan.options, plan.timer, bool(plan.seed), bool(plan.lock)
+    )
+
+
+def _lobby(lobby: HostLobby | GuestLobby) -> LobbyStatus:
+    plan, our_key = lobby.plan, lobby.node.key.public
+    return LobbyStatus(
+        hosting=isinstance(lobby, HostLobby),
+        rules=_rules(plan) if plan else None,
+        seats=tuple(_lobby_seat(seat, plan, our_key) for seat in plan.seats) if plan else (),
+        size=lobby.size,
+        starting=isinstance(lobby, HostLobby) and lobby.starting,
+        link_lost=isinstance(lobby, GuestLobby) and lobby.link_lost,
+    )
+
+
+def _lobby_seat(seat: Seat, plan: Plan, our_key: bytes) -> LobbySeat:
+    goes_first = same_name(seat.name, plan.first)
+    return LobbySeat(printable(seat.name), printable(seat.bot), seat.key == our_key, goes_first)
+
+
+def _game(peer: Peer, bots: BotRunner) -> GameStatus:
+    record, away, awaited = peer.record, peer.presence.away, peer.awaited
+    keepers, my_seats = roster.keepers(record, peer.gossip), record.seats_of(peer.me)
+    wait, offers = _wait(peer), peer.gossip.claims(Rematch)
+    # Someone who is one move behind still counts: their `Check` is on its way.
+    here = peer.others & peer.presence.here
+    in_sync = {player for player in here if peer.agreed.get(player, -2) >= record.length - 1}
+    if peer.me in keepers.succession:
+        in_sync.add(peer.me)
+    lost = peer.catching_up and bool(away)
+    return GameStatus(
+        rules=_rules(peer.plan),
+        names=tuple(peer.plan.names),
+        standings=tuple(_standing(peer, keepers, seat) for seat in range(len(keepers.owners))),
+        history=History.of(record),
+        committed_length=delivery.committed_length(peer),
+        views={seat: record.game.view(seat) for seat in (NOBODY, *my_seats)},
+        my_seats=tuple(my_seats),
+        seated=peer.seated,
+        deciding=bots.left_to_player,
+        decision=decision_of(peer),
+        seconds_left=max(0, math.ceil(bots.deadline - peer.node.now)) if bots.deadline else None,
+        concession_pending=bool(bots.conceding),
+        wait=wait,
+        awaited="" if awaited is None else record.name_of(awaited),
+        stuck=not record.state.winners and (awaited is None or awaited in away or lost),
+        away_seats=frozenset(seat for player in away for seat in record.seats_of(player)),
+        votes=len(voting.votes(peer)),
+        voters=len(voting.voters(peer)),
+        may_vote=voting.may_vote(peer),
+        vote_can_carry=voting.can_carry(peer),
+        has_heir=leaving.has_heir(peer),
+        may_go=leaving.may_go(peer),
+        players=len(keepers.succession),
+        in_sync=len(in_sync),
+        behind=tuple(record.name_of(player) for player in sorted(delivery.behind(peer))),
+        desynced=peer.auditor.desync is not None,
+        rematch_host=record.name_of(min(offers)) if offers else "",
+    )
+
+
+def _wait(peer: Peer) -> Wait:
+    if peer.record.state.winners:
+        return Wait.NOTHING if delivery.is_over(peer) else Wait.LAST_MOVE_TO_ARRIVE
+    if peer.catching_up:
+        return Wait.CATCHING_UP
+    if peer.awaited is None:
+        return Wait.EVERYONE_LEFT
+    return Wait.ABSENT_PLAYER if peer.awaited in peer.presence.away else Wait.DECISION
+
+
+def _standing(peer: Peer, keepers: Keepers, seat: int) -> Standing:
+    owner = keepers.owners[seat]
+    if not peer.record.state.colonies[seat].alive:
+        return Standing.OUT
+    if owner is None:
+        return Standing.BOT
+    if owner not in keepers.succession or owner in peer.gossip.claims(Leave):
+        return Standing.LEFT_CONCEDING if owner in keepers.conceding else Standing.LEFT_TO_BOT
+    if owner in keepers.absent:
+        return Standing.STAND_IN
+    return Standing.AWAY if owner in peer.presence.away else Standing.PRESENT

@@ -1,0 +1,133 @@
+"""All that a front end may know of a table, at one moment. Every name in it is safe to show."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from anthill.options import Options
+from anthill.view import NOBODY, View
+from net.protocol.wire.address import Address
+from net.session.history import History
+
+
+@dataclass(frozen=True)
+class Rules:
+    preset: str
+    extras: Options  # on top of the preset
+    options: Options  # the two together
+    timer: float | None
+    seed_is_fixed: bool
+    has_password: bool
+
+
+@dataclass(frozen=True)
+class LobbySeat:
+    name: str
+    bot: str  # its level; empty for a person
+    mine: bool
+    goes_first: bool
+
+
+@dataclass(frozen=True)
+class LobbyStatus:
+    hosting: bool
+    rules: Rules | None  # None until the host has let us in
+    seats: tuple[LobbySeat, ...]
+    size: int
+    starting: bool
+    link_lost: bool
+
+    @property
+    def full(self) -> bool:
+        return len(self.seats) >= self.size
+
+
+class Standing(Enum):
+    """Who is playing a seat."""
+
+    PRESENT = auto()
+    BOT = auto()
+    AWAY = auto()
+    STAND_IN = auto()  # a bot, until its owner returns
+    LEFT_TO_BOT = auto()
+    LEFT_CONCEDING = auto()
+    OUT = auto()
+
+
+class Wait(Enum):
+    """What the game is waiting for."""
+
+    DECISION = auto()  # of someone who is here
+    ABSENT_PLAYER = auto()
+    CATCHING_UP = auto()  # we must hear from the others before we sign anything
+    LAST_MOVE_TO_ARRIVE = auto()  # it has ended, but a takeover could still undo that
+    EVERYONE_LEFT = auto()
+    NOTHING = auto()  # it is over
+
+
+@dataclass(frozen=True)
+class GameStatus:
+    rules: Rules
+    names: tuple[str, ...]
+    standings: tuple[Standing, ...]
+    history: History
+    committed_length: int  # the entries of `history` that nothing can undo
+    views: Mapping[int, View]  # of our own seats, and of NOBODY
+
+    my_seats: tuple[int, ...]  # none for a watcher, and several on a shared keyboard
+    seated: bool  # we are a player, and have not left
+    deciding: int | None  # the seat for which our player must decide now
+    decision: tuple[int, int]  # changes whenever another decision is awaited
+    seconds_left: int | None  # on the timer
+    concession_pending: bool  # we concede at our next decision
+
+    wait: Wait
+    awaited: str  # the name of the player who must write next
+    stuck: bool  # the game cannot go on without someone who is not here
+    away_seats: frozenset[int]
+    votes: int  # for a stand-in, of `voters` that are needed
+    voters: int
+    may_vote: bool
+    vote_can_carry: bool
+    has_heir: bool  # another player is here, to keep our seat if we leave
+    may_go: bool  # the game will never need this process again
+
+    players: int  # who have not left
+    in_sync: int  # of those, how many have hashes that match ours
+    behind: tuple[str, ...]  # who may lack the last entry
+    desynced: bool
+    rematch_host: str  # empty until someone offers one
+
+    @property
+    def over(self) -> bool:
+        return self.wait is Wait.NOTHING
+
+    @property
+    def ended(self) -> bool:
+        """Like `over`, but without waiting for another player to have the last move."""
+        return self.views[NOBODY].ask is None
+
+
+@dataclass(frozen=True)
+class NetworkStatus:
+    port: int
+    listening: tuple[Address, ...]  # the likeliest first
+    dialled: Address | None  # the first address at which we looked for the table
+    announced: bool  # by mDNS, unless there is trouble
+    mdns_trouble: str
+
+
+@dataclass(frozen=True)
+class TableStatus:
+    """Exactly one of `lobby` and `game` is set."""
+
+    game_id: str
+    lobby: LobbyStatus | None
+    game: GameStatus | None
+    network: NetworkStatus | None  # None in a local game
+    record_path: Path | None
+    resumed: bool
+    torn_at: int | None  # the entry at which a torn record was opened
+    chat_lines: int  # how many there have been
+    failed: bool  # `Table.check` raises the cause

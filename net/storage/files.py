@@ -1,0 +1,64 @@
+"""Writing files so that they are private, whole, and survive a power cut."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from net.errors import BadFileError, StorageError
+
+_BINARY = getattr(os, "O_BINARY", 0)
+
+
+@contextmanager
+def reported(doing: str, path: Path) -> Iterator[None]:
+    """Turn trouble with a file into a sentence that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(f"Cannot {doing} {path}: {error.strerror or error}.") from None
+    except BadFileError as error:
+        raise StorageError(f"Cannot {doing} {path}: {str(error).rstrip('.')}.") from None
+
+
+def private_folder(path: Path) -> None:
+    if not path.is_dir():
+        private_folder(path.parent)
+        path.mkdir(mode=0o700, exist_ok=True)
+        _sync_folder(path.parent)
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """All of it or none, readable by its owner alone."""
+    private_folder(path.parent)
+    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
+    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | _BINARY
+    try:
+        with os.fdopen(os.open(draft, flags, 0o600), "wb") as file:
+            file.write(data)
+            sync(file)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    _sync_folder(path.parent)
+
+
+def sync(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+    if sys.platform == "darwin":  # where fsync stops at the drive's own cache
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+
+
+def _sync_folder(path: Path) -> None:
+    with suppress(OSError):  # Windows cannot, and need not
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

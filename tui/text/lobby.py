@@ -1,0 +1,111 @@
+"""Finding a table and waiting at it, in words."""
+
+from typing import NamedTuple
+
+from anthill.options import Options
+from net.session import Listing, LobbyStatus, NetworkStatus, Rules, TableStatus
+from tui.text import words
+from tui.text.options import OPTION_HELP
+
+NO_TABLES = (
+    "No table is announced here. Has someone run `anthill host`? Guest Wi-Fi, VPNs and firewalls "
+    "often block the announcements: then use the `anthill join ADDRESS` that the host's lobby "
+    "shows. `anthill doctor` checks this machine."
+)
+
+# Median rounds and turns of a classic game, by players; docs/bots.md has the runs.
+CLASSIC_LENGTH = {2: (70, 140), 3: (258, 736), 4: (422, 1386)}
+SECONDS_A_TURN = 15  # a guess
+
+
+class GuestAccess(NamedTuple):
+    """How guests reach a table over SSH."""
+
+    port: int
+    fingerprint: str
+
+
+def describe_table(listing: Listing) -> str:
+    info = listing.info
+    state = "started" if info.started else f"{info.taken} of {info.seats} seats taken"
+    if info.password:
+        state += ", password"
+    return f"{info.game}  {info.host}'s table, {state}  {listing.address}"
+
+
+def likely_length(extras: Options, preset: str, seats: int) -> str:
+    players = max(2, seats)
+    rounds, turns = CLASSIC_LENGTH[players]
+    if (limit := extras.with_preset(preset, players).rounds) and limit < rounds:
+        rounds, turns = limit, min(turns, limit * players)
+    minutes = turns * SECONDS_A_TURN / 60
+    time = f"{max(1, round(minutes))} min" if minutes < 90 else f"{round(minutes / 60)} hours"
+    return f"about {words.count(rounds, 'round')}, {time}"
+
+
+def options_line(options: Options) -> str:
+    on = [gloss for name, gloss in OPTION_HELP.items() if getattr(options, name)]
+    limit = (
+        f"most squares after round {options.rounds} wins" if options.rounds else "last alive wins"
+    )
+    return "; ".join([limit, *on]).capitalize() + "."
+
+
+def small_print(rules: Rules) -> list[str]:
+    """What every player should know before the first turn."""
+    lines = []
+    if rules.seed_is_fixed:
+        lines.append("The host fixed the seed, and so may know the dice.")
+    if rules.timer:
+        lines.append(f"{rules.timer:g} seconds for each decision.")
+    if rules.has_password:
+        lines.append("The table has a password.")
+    return lines
+
+
+def join_command(lobby: LobbyStatus, network: NetworkStatus) -> str:
+    address = str(network.listening[0] if lobby.hosting else network.dialled or "")
+    if "[" in address:  # shells read brackets as a pattern
+        address = repr(address)
+    flag = " --password" if lobby.rules and lobby.rules.has_password else ""
+    return f"anthill join {address}{flag}"
+
+
+def invitations(status: TableStatus, guests: GuestAccess | None) -> list[tuple[str, str]]:
+    """How others get in: each a label and what to type, or else a plain sentence."""
+    lobby, network, found = status.lobby, status.network, []
+    if lobby and network:
+        if network.mdns_trouble:
+            found.append(("", f"{network.mdns_trouble}, so this table is not listed."))
+        else:
+            found.append(("Friends type:   ", "anthill join"))
+        found.append(("or, by address: ", join_command(lobby, network)))
+    if guests and network:
+        found.append(("Guests type:    ", f"ssh -p {guests.port} NAME@{network.listening[0].host}"))
+        found.append(("and should see: ", guests.fingerprint))
+    return found
+
+
+def seat_notes(lobby: LobbyStatus, number: int) -> str:
+    seat = lobby.seats[number]
+    notes = {
+        "you": seat.mine,
+        "host": number == 0,
+        f"{seat.bot} bot": seat.bot,
+        "smallest, so goes first": seat.goes_first,
+    }
+    return ", ".join(note for note, applies in notes.items() if applies)
+
+
+def lobby_prompt(lobby: LobbyStatus) -> str:
+    if lobby.link_lost:
+        return "The link to the host is lost. Dialling again..."
+    if lobby.rules is None:
+        return "Looking for the table..."
+    if not lobby.hosting:
+        return f"Waiting for {lobby.seats[0].name} to start the game."
+    if lobby.starting:
+        return "Starting..."
+    if len(lobby.seats) < 2:
+        return "Wait for friends, or add a bot."
+    return f"Start with {len(lobby.seats)} colonies{'' if lobby.full else ', or wait for more'}?"
