@@ -95,7 +95,7 @@ class JsonLines(Frontend):
             if end.length <= game.committed_length:
                 emit("phase", **phase_fields(end))
                 self._phases += 1
-        if not game.ended:
+        if not game.last_move_played:
             for seat in sorted(game.away_seats ^ self._away):
                 emit("away" if seat in game.away_seats else "back", seat=seat)
             self._away = game.away_seats

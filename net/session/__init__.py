@@ -1,7 +1,8 @@
-"""The one door into `net`. Front ends import from here, and from nowhere deeper.
+"""The one door into `net`. Front ends reach tables and saved games only through these names.
 
 A `Launcher` opens a `Table`. A table takes commands, and shows itself as a frozen `TableStatus`.
 A `Browser` lists the tables on the LAN, a `Home` the saved seats, and `open_replay` reads a record.
+`tests/test_layout.py` lists the few file and socket helpers that `tui` may import as well.
 """
 
 from net.lan.addresses import parse_address

@@ -118,7 +118,8 @@ class BotRunner:
             keepers = roster.keepers(peer.record, peer.gossip)
             self._command(lambda: peer.play(keepers.allowed(seat, peer.record.state.ask, action)))
         except IllegalActionError as error:
-            peer.node.failure = TableError(f"The bot {level} made an illegal move: {error}")
+            who = f"The bot {level}" if level else "Anthill, playing for you,"
+            peer.node.failure = TableError(f"{who} made an illegal move: {error}")
         except Exception as error:
             peer.node.failure = error
         finally:

@@ -62,7 +62,7 @@ class History:
         return next((record.event_counts[length] for length in theirs), 0)
 
     def continues(self, earlier: "History") -> bool:
-        """False if a takeover has undone some of the earlier one."""
+        """False if the record was replaced in between, as when a takeover undid a move."""
         return self._record is earlier._record
 
     def new_game(self, on_phase: Callable[[State], None] | None = None) -> Game:

@@ -71,7 +71,7 @@ class GameStatus:
     rules: Rules
     names: tuple[str, ...]
     standings: tuple[Standing, ...]
-    history: History
+    history: History  # not filtered by seat
     committed_length: int  # the entries of `history` that nothing can undo
     views: Mapping[int, View]  # of our own seats, and of NOBODY
 
@@ -86,8 +86,8 @@ class GameStatus:
     awaited: str  # the name of the player who must write next
     stuck: bool  # the game cannot go on without someone who is not here
     away_seats: frozenset[int]
-    votes: int  # for a stand-in, of `voters` that are needed
-    voters: int
+    votes: int  # cast for a stand-in
+    voters: int  # how many are needed
     may_vote: bool
     vote_can_carry: bool
     has_heir: bool  # another player is here, to keep our seat if we leave
@@ -101,11 +101,12 @@ class GameStatus:
 
     @property
     def over(self) -> bool:
+        """The result is final."""
         return self.wait is Wait.NOTHING
 
     @property
-    def ended(self) -> bool:
-        """Like `over`, but without waiting for another player to have the last move."""
+    def last_move_played(self) -> bool:
+        """Until another player has that move too, a takeover could undo it."""
         return self.views[NOBODY].ask is None
 
 

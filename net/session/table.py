@@ -96,11 +96,16 @@ class Table(Observable):
         game = self._peer.record.game
         while game.state.round < round_:
             self.play(advise(game.view(game.state.asked)))
+            self.check()
 
     def vote_for_stand_in(self) -> None:
+        if not voting.may_vote(self._peer):
+            raise RefusedError("There is no stand-in to agree to just now.")
         self.runtime.command(lambda: voting.vote(self._peer))
 
     def hand_to_bot(self) -> None:
+        if self._peer.catching_up or not leaving.has_heir(self._peer):
+            raise RefusedError("That needs another player here, to run the bot.")
         self.runtime.command(lambda: leaving.leave(self._peer, concede=False))
 
     def concede(self, seat: int) -> None:

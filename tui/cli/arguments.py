@@ -78,7 +78,7 @@ def _table(parser: Parser) -> None:
     add = parser.add_argument_group("table").add_argument
     add("--players", type=_whole(2, 4), metavar="N", help="seats, bots included")
     add("--bots", type=_levels, metavar="LEVEL[,LEVEL...]", help=f"each one {_LEVELS}")
-    add("--first", type=_name, metavar="NAME", help="the smallest launcher, who goes first")
+    add("--first", type=_name, metavar="NAME", help="the smallest player, who goes first")
     add("--timer", type=_seconds(0.001), metavar="SECONDS", help="time for each decision")
 
 

@@ -76,7 +76,7 @@ async def _visit(frontend: Frontend, ticket: Ticket) -> None:
         watching.cancel()
         game = tables[-1].status.game if tables else None
         frontend.farewell = ""
-        if game and game.ended:
+        if game and game.last_move_played:
             frontend.farewell = status.verdict(game.history)
         elif game and game.seated:
             frontend.farewell = "Your seat is kept. The same ssh command brings you back to it."

@@ -121,7 +121,7 @@ class Presenter:
         game, lines = self.game, []
         for seat, standing in enumerate(game.standings):
             changed = standing is not self._standings.get(seat, Standing.PRESENT)
-            if changed and standing in status.STANDING_NEWS and not game.ended:
+            if changed and standing in status.STANDING_NEWS and not game.last_move_played:
                 text = status.STANDING_NEWS[standing].format(self.names[seat])
                 lines.append(LogLine(seat, text, Tone.TALK))
             self._standings[seat] = standing
@@ -153,7 +153,7 @@ class Presenter:
     def ways_out(self) -> list[WayOut]:
         """Empty if the player has nothing at stake, and may simply go."""
         game, view, has_colony = self.game, self.view, self.seat != NOBODY
-        if self.coach or not game.seated or game.ended:
+        if self.coach or not game.seated or game.last_move_played:
             return []
         if has_colony and not view.colonies[self.seat].alive:
             return []
@@ -169,6 +169,8 @@ class Presenter:
     def take_way_out(self, way: WayOut) -> Next | None:
         """None if the player stays at the table."""
         if way in _WHY_NOT and way not in self.ways_out():
+            if self.game.wait is Wait.CATCHING_UP:
+                raise RefusedError("Wait until you have caught up with the others.")
             raise RefusedError(_WHY_NOT[way])
         if way is WayOut.HAND_TO_BOT:
             self.table.hand_to_bot()

@@ -122,4 +122,4 @@ _HELP = """\
   r       switch between the classic and the quick rules
   Up Down pick a seat
   x       remove whoever is in it
-  f       name them the smallest launcher, who goes first"""
+  f       name them the smallest player, who goes first"""

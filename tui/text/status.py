@@ -71,7 +71,7 @@ def farewell(status: TableStatus) -> str:
     game, resume = status.game, f"anthill resume {status.game_id}"
     if game is None:
         return ""
-    if game.ended and game.seated and game.behind:
+    if game.last_move_played and game.seated and game.behind:
         return f"{words.listed(game.behind)} may not have seen the end. To pass it on: {resume}"
     if game.over:
         return f"See the game again: anthill replay {status.game_id}"

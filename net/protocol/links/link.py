@@ -113,7 +113,7 @@ class Link:
     def tick(self, now: float) -> None:
         if not self.key:
             if now - self.created > limits.HELLO_SECONDS:
-                self.close(f"no hello within {limits.HELLO_SECONDS:.0f} seconds")
+                self.close(f"no hello and proof within {limits.HELLO_SECONDS:.0f} seconds")
         elif now - self.heard > limits.SILENCE_SECONDS:
             self.close("the link went silent")
         elif now - self.spoke >= limits.PING_SECONDS and not self._outbox:

@@ -18,7 +18,7 @@ PROTOCOL_VERSION = 2
 
 @dataclass
 class Greeting:
-    """The first frame from both ends. Its shape never changes, so any two releases can tell."""
+    """The first frame from both ends. Its shape never changes, so that any release can read it."""
 
     protocol: int = PROTOCOL_VERSION
     rules: int = RULES_VERSION
@@ -164,8 +164,10 @@ class Remark:
     text: str
 
     def __post_init__(self) -> None:
-        if len(self.text) > CHAT_CHARACTERS or len(self.name) > NAME_CHARACTERS:
+        if len(self.text) > CHAT_CHARACTERS:
             raise ValueError(f"a chat line has {CHAT_CHARACTERS} characters at most")
+        if len(self.name) > NAME_CHARACTERS:
+            raise ValueError(f"a name has {NAME_CHARACTERS} characters at most")
 
 
 @dataclass
@@ -185,7 +187,7 @@ codec.set_tags(
         Bye: "Bye",
         Ping: "Ping",
         Seating: "Seating",
-        AskCommit: "Draw",
+        AskCommit: "Draw",  # as it was released
         Commit: "Commit",
         Propose: "Propose",
         Pledge: "Pledge",

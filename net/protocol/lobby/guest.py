@@ -72,7 +72,7 @@ class GuestLobby(Stage):
                 self._reveals += 1
                 if self._reveals > _MOST_REVEALS:
                     raise TableError("The host keeps drawing new seeds, and starts no game.")
-                # The key is on storage before it signs, so a crash from here on loses no seat.
+                # The key is on disk before it signs, so a crash from here on loses no seat.
                 self._storage = self._storage or node.seats.new_seat(self.game, node.key)
                 link.send(Pledge.make(node.key, self._share, message.terms))
                 self._share = b""

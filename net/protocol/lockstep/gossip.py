@@ -22,7 +22,7 @@ class Gossip:
         self, node: Node, record: Record, storage: SeatStorage, promises: list[Signed]
     ) -> None:
         self._node, self._storage = node, storage
-        self._keys, self._game = record.terms.keys, record.digest
+        self._keys, self._header_digest = record.terms.keys, record.digest
         self.me = self._keys.index(node.key.public) if node.key.public in self._keys else None
         self._notes: dict[tuple[int, type], tuple[Note, Signed]] = {}
         # An index of `_notes` by kind: it is read a dozen times for each move.
@@ -31,7 +31,7 @@ class Gossip:
         self.leave_saved_by: set[bytes] = set()  # the keys of those who have saved our `Leave`
         self.my_votes: set[Vote] = set()  # every one: a newer vote does not cancel a promise
         for signed in promises:
-            self._spread(open_note(signed, self._keys, self._game), signed, None)
+            self._spread(open_note(signed, self._keys, self._header_digest), signed, None)
 
     def claims(self, kind: type[C]) -> Mapping[int, C]:
         return cast("Mapping[int, C]", self._claims[kind])
@@ -48,7 +48,7 @@ class Gossip:
             return
         self._posted += 1
         note = Note(self.me, (self._storage.incarnation, self._posted), claim)
-        self._keep(note, self._node.key.sign(codec.pack(note), b"note" + self._game), None)
+        self._keep(note, self._node.key.sign(codec.pack(note), b"note" + self._header_digest), None)
 
     def hear(self, link: Link, signed: Signed) -> None:
         note: Note = codec.unpack(signed.body, Note)
@@ -57,7 +57,7 @@ class Gossip:
             self.leave_saved_by.add(link.key)  # they sent it back, as a receipt
         if last and (last[0].serial >= note.serial or isinstance(note.claim, Leave)):
             return  # old news; and a `Leave` can never be replaced
-        self._keep(open_note(signed, self._keys, self._game), signed, link)
+        self._keep(open_note(signed, self._keys, self._header_digest), signed, link)
 
     def _keep(self, note: Note, signed: Signed, source: Link | None) -> None:
         if isinstance(note.claim, Leave) or (isinstance(note.claim, Vote) and not source):

@@ -56,7 +56,7 @@ class Peer(Stage):
         self.auditor = Auditor(self.gossip, self.presence)
         self.me = self.gossip.me  # our player number; None for a watcher
         self.agreed: dict[int, int] = {}  # by player: how many entries they hold, with our hashes
-        self.rewinds = 0  # how often entries were taken off the record's end
+        self.rewinds = 0  # how often `record` has been replaced
         self.catching_up = False
         self._catch_up_until = math.inf
         self._saved = record.length
@@ -177,7 +177,10 @@ class Peer(Stage):
             self.agreed[player] = max(self.agreed.get(player, 0), length)
 
     def _rewind(self, record: Record) -> None:
-        """Go back to a shorter record. The entries dropped never reached another player."""
+        """Replace the record, after a takeover or to repair a damaged state.
+
+        Any entries that this drops never reached another player.
+        """
         if record.length < self._saved:
             self.storage.append([Rewound(record.length)])
         self.rewinds += 1
@@ -208,7 +211,7 @@ class Peer(Stage):
         for _ in range(2):  # a takeover can make us the keeper, with a second handover to write
             if self.catching_up or record.state.winners:
                 break
-            if (handover := takeover.due(record, self.gossip)) is None:
+            if (handover := takeover.handover_due(record, self.gossip)) is None:
                 break
             self._write(handover)
         self.gossip.post(

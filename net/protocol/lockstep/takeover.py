@@ -5,8 +5,8 @@ very index where the others take over. So a vote is a promise, saved before it i
 that move. If all the others have promised, the move reached nobody and can be dropped. If anyone
 took it first, they never vote, and there is no takeover.
 
-`voting.py` casts our vote. `due` decides that the votes are in, and `Keepers.hand_over` is how
-every peer checks the entry that follows.
+`voting.py` casts our vote. `handover_due` decides that the votes are in, and `Keepers.hand_over`
+is how every peer checks the entry that follows.
 """
 
 from net.protocol.lockstep import roster
@@ -15,7 +15,7 @@ from net.protocol.record.chain import Handover, Record, SignedEntry
 from net.protocol.record.notes import Back, Check, Epochs, Leave, Vote
 
 
-def due(record: Record, gossip: Gossip) -> Handover | None:
+def handover_due(record: Record, gossip: Gossip) -> Handover | None:
     """The `Handover` that we should write now, if there is one.
 
     It holds any new `Leave` notes. If we keep the awaited seat, it also lets back in whoever has

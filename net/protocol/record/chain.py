@@ -122,7 +122,7 @@ class Record:
 
     @property
     def epoch(self) -> bytes:
-        """Names the last takeover. Of two honest records in one epoch, one begins the other."""
+        """Names the last takeover. Of two honest records in one epoch, one is a prefix of the other."""
         return self.epochs[-1][1]
 
     @property
@@ -171,10 +171,10 @@ class Record:
         )
 
     def first_forged(self, signed_entries: Sequence[SignedEntry]) -> int | None:
-        """The place of the first signed_entry whose signature fails.
+        """The position in the list of the first entry with a bad signature, or None.
 
         In an unbroken chain an author's last signature vouches for their earlier ones, so a
-        long catch-up needs four checks at most.
+        long catch-up needs one check for each author.
         """
         chained = all(
             signed_entries[n].entry.previous == signed_entries[n - 1].signed.digest()

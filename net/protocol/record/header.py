@@ -34,8 +34,10 @@ class Seat:
     bot: str = ""  # or a bot's level
 
     def __post_init__(self) -> None:
-        if not 0 < len(self.name) <= NAME_CHARACTERS or len(self.bot) > 200:
+        if not 0 < len(self.name) <= NAME_CHARACTERS:
             raise ValueError(f"a name has 1 to {NAME_CHARACTERS} characters")
+        if len(self.bot) > 200:
+            raise ValueError("a bot's level has 200 characters at most")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ class Plan:
     seats: tuple[Seat, ...]
     preset: str = "classic"
     extras: Options = Options()  # noqa: RUF009  # frozen; on top of the preset
-    first: str = ""  # the smallest player's name
+    first: str = ""  # the name of whoever goes first; empty leaves it to the die
     seed: bytes = b""  # set only when chance is fixed
     timer: float | None = None
     lock: Lock | None = None

@@ -1,7 +1,8 @@
 """Who may write the next entry.
 
-The engine asks one seat at a time, and each seat has one *keeper*: its owner, or else the first
-player in the *succession*. So only one player may write each entry, and nobody has to lead.
+The engine asks one seat at a time, and each seat has one *keeper*: its owner, unless they have
+left or were voted absent; otherwise the first player in the *succession* who is not absent. So only
+one player may write each entry, and nobody has to lead.
 """
 
 from collections.abc import Sequence

@@ -109,7 +109,7 @@ codec.set_tags(
         Leave: "Leave",
         Vote: "Vote",
         Back: "Back",
-        Trace: "Account",
+        Trace: "Account",  # as it was released
         Rematch: "Rematch",
     }
 )
@@ -122,8 +122,8 @@ class Note:
     claim: Claim
 
 
-def open_note(signed: Signed, keys: tuple[bytes, ...], game: bytes) -> Note:
+def open_note(signed: Signed, keys: tuple[bytes, ...], header_digest: bytes) -> Note:
     note: Note = codec.unpack(signed.body, Note)
-    if note.player >= len(keys) or not signed.is_by(keys[note.player], b"note" + game):
+    if note.player >= len(keys) or not signed.is_by(keys[note.player], b"note" + header_digest):
         raise ProtocolError("a note is forged")
     return note

@@ -114,7 +114,7 @@ class Table:
             events += self.play(Pass())
         return events
 
-    def cycled(self, *script):
+    def turn(self, *script):
         return self.roll(*script) + self.finish_turn()
 
     def turns(self, count):
