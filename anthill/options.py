@@ -1,10 +1,15 @@
 """House rules, and the presets that bundle them."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 
 PRESETS = ("classic", "quick")
 MOST_ROUNDS = 10_000
 _QUICK_ROUNDS = {2: 25, 3: 20, 4: 15}
+
+
+def _house_rule(summary: str) -> bool:
+    """Each of these gets a flag, and a row in the lobby's form, that shows the summary."""
+    return field(default=False, metadata={"summary": summary})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -12,10 +17,10 @@ class Options:
     """With nothing set, the game as published."""
 
     rounds: int | None = None
-    march: bool = False
-    long_fights: bool = False
-    grace: bool = False
-    fair_start: bool = False
+    march: bool = _house_rule("ants may march")
+    long_fights: bool = _house_rule("more than one card a fight")
+    grace: bool = _house_rule("events spare a colony's last stack")
+    fair_start: bool = _house_rule("even starts for three colonies")
 
     def __post_init__(self) -> None:
         if self.rounds is not None and not 1 <= self.rounds <= MOST_ROUNDS:
@@ -36,6 +41,9 @@ class Options:
         if self.rounds:
             on.insert(0, "1 round" if self.rounds == 1 else f"{self.rounds} rounds")
         return ", ".join(on) or "as published"
+
+
+HOUSE_RULES: dict[str, str] = {f.name: f.metadata["summary"] for f in fields(Options) if f.metadata}
 
 
 def check_players(players: int) -> None:

@@ -35,7 +35,7 @@ MAY_IMPORT = {
     "tui.console": WORDS,
     "tui.prompts": WORDS,
     "tui.ssh": f"{WORDS} net.storage.files net.lan.tcp",
-    "tui.flows": f"{FRONT_END} tui.ssh",
+    "tui.flows": f"{FRONT_END} tui.ssh net.storage.files",
     "tui.jsonl": FRONT_END,
     "tui.plain": FRONT_END,
     "tui.screen": FRONT_END,

@@ -75,8 +75,8 @@ class JsonLines(Frontend):
         hosting = bool(table.status.lobby and table.status.lobby.hosting)
         if hosting:  # a script may look for the table as soon as it is told
             await table.until(lambda: table.status.network and table.status.network.announced, 10)
-        if (network := table.status.network) and (hosting or self.guest_access):
-            ssh = {"ssh": self.guest_access.port} if self.guest_access else {}
+        if (network := table.status.network) and (hosting or network.guests):
+            ssh = {"ssh": network.guests.port} if network.guests else {}
             emit("hosting", game=table.status.game_id, port=network.port, **ssh)
 
     def _start_when_full(self, table: Table) -> bool:

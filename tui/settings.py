@@ -75,7 +75,7 @@ def _lines(path: Path) -> list[str]:
     try:
         text = data.decode("utf-16" if wide else "utf-8-sig")
     except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+        raise CommandError(f"{path} is not saved as UTF-8. Save it again as that.") from None
     return re.split(r"\r\n|\r|\n", text.rstrip("\r\n\x1a"))
 
 
@@ -92,6 +92,13 @@ def _value(text: str) -> Any:
         if not bare or bare[0] in "\"'[{" or bare[-1] in "\"'":
             raise ValueError("its value is missing, or a quote or bracket is not closed") from None
         return bare
+
+
+def _comment(rest: str) -> str:
+    """What follows the value on a line. A `#` inside the value's quotes starts no comment."""
+    value = re.match(r""""(?:\\.|[^"\\])*"|'[^']*'|[^#]*?(?=\s*(?:#|$))""", rest)
+    after = rest[value.end() :] if value else ""
+    return after if "#" in after else ""
 
 
 def load(path: Path) -> Settings:
@@ -121,8 +128,7 @@ def change(path: Path, settings: Settings, key: str, value: Any) -> Settings:
     lines = _lines(path)
     for number, line in enumerate(lines):
         if (match := _SETTING.fullmatch(line)) and match[1].lower() == key:
-            comment = re.search(r"""\s+#[^"']*$""", line)
-            lines[number] = f"{key} = {text}{comment[0] if comment else ''}"
+            lines[number] = f"{key} = {text}{_comment(match[2])}"
             break
     else:
         lines.append(f"{key} = {text}")

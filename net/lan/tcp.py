@@ -31,14 +31,19 @@ def cannot_listen(error: OSError, bind: str | None, port: int | None) -> TableEr
     return TableError(f"Cannot listen on port {port or DEFAULT_PORT}: {socket_trouble(error)}.")
 
 
-async def claim_port(bind: str | None, port: int | None, wait: float) -> socket.socket:
-    """`wait` gives a lingering process, whose seat we have just taken, time to let go."""
+async def claim_port(
+    bind: str | None, port: int | None, wait: float, usual: int = DEFAULT_PORT
+) -> socket.socket:
+    """With no `port`, the `usual` one, or else any that is free.
+
+    `wait` gives a lingering process, whose seat we have just taken, time to let go.
+    """
     while True:
         try:
-            return listening_socket(bind, DEFAULT_PORT if port is None else port)
+            return listening_socket(bind, usual if port is None else port)
         except OSError as error:
             if error.errno != errno.EADDRINUSE or (port is not None and wait <= 0):
-                raise cannot_listen(error, bind, port) from None
+                raise cannot_listen(error, bind, port or usual) from None
         if port is None:
             port = 0
         else:

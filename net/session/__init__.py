@@ -8,6 +8,7 @@ A `Browser` lists the tables on the LAN, a `Home` the saved seats, and `open_rep
 from net.lan.addresses import parse_address
 from net.lan.browser import Browser, Listing, ask_table
 from net.protocol.links.chat import ChatLine
+from net.protocol.links.messages import GuestAccess, Wins
 from net.protocol.record.chain import PhaseEnd
 from net.protocol.record.header import ID_LETTERS, typed_game_id
 from net.protocol.wire.address import Address
@@ -30,8 +31,34 @@ from net.storage.desync_report import DesyncReport
 from net.storage.home import Home, SavedSeat
 
 __all__ = [
-    "ID_LETTERS", "Address", "AutoplayConfig", "Browser", "ChatLine", "DesyncReport", "GameStatus",
-    "History", "Home", "LanConfig", "Launcher", "Listing", "LobbySeat", "LobbyStatus",
-    "NetworkStatus", "PhaseEnd", "Replay", "Rules", "SavedSeat", "Standing", "Table", "TableConfig",
-    "TableStatus", "Wait", "ask_table", "open_replay", "parse_address", "typed_game_id",
-]  # fmt: skip
+    "ID_LETTERS",
+    "Address",
+    "AutoplayConfig",
+    "Browser",
+    "ChatLine",
+    "DesyncReport",
+    "GameStatus",
+    "GuestAccess",
+    "History",
+    "Home",
+    "LanConfig",
+    "Launcher",
+    "Listing",
+    "LobbySeat",
+    "LobbyStatus",
+    "NetworkStatus",
+    "PhaseEnd",
+    "Replay",
+    "Rules",
+    "SavedSeat",
+    "Standing",
+    "Table",
+    "TableConfig",
+    "TableStatus",
+    "Wait",
+    "Wins",
+    "ask_table",
+    "open_replay",
+    "parse_address",
+    "typed_game_id",
+]

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
@@ -11,7 +11,7 @@ from anthill.options import Options
 from net.errors import TableError
 from net.lan.browser import Listing
 from net.protocol.links.identity import Identity
-from net.protocol.links.messages import Purpose
+from net.protocol.links.messages import Purpose, Wins
 from net.protocol.links.node import Node
 from net.protocol.links.stage import Stage
 from net.protocol.lobby.guest import GuestLobby
@@ -76,39 +76,53 @@ class Launcher:
             self.opened(table)
         return table
 
-    async def play(self, config: TableConfig, humans: int = 1) -> Table:
-        """A game at this terminal alone. It opens no socket."""
-        key = Key()
-        people: list[Seat] = []
-        for number in range(humans):
-            name = f"Player {number + 1}" if number else self.name
-            people.append(Seat(unique_name(name, [p.name for p in people]), key.public))
-        plan = config.plan(new_game_id(), people)
+    async def play(self, config: TableConfig, names: Sequence[str] = ()) -> Table:
+        """A game at this terminal, for the people named or else for us. It opens no socket."""
+        key, plan = self._local_plan(config, names)
         while len(plan.seats) < (config.players or 2):
             plan = with_bot(plan, "normal")
         if plan.first and not any(same_name(plan.first, name) for name in plan.names):
             raise TableError(f"--first names nobody here: choose among {', '.join(plan.names)}.")
-        node = self._node(key, lambda node: HostLobby(node, plan, len(plan.seats)))
-        assert isinstance(node.stage, HostLobby)
-        node.command(node.stage.start, now())
-        if node.failure:
-            raise node.failure
-        return await self._open(Runtime(node, self.autoplay, None))
+        return await self._started(await self._lobby(key, plan, 4, None))
 
-    async def host(self, config: TableConfig, game: str = "", lock: Lock | None = None) -> Table:
-        self.home.check_writable()
+    async def local_lobby(self, config: TableConfig) -> Table:
+        """Like `play`, but the seats and the rules can still be changed."""
+        return await self._lobby(*self._local_plan(config, ()), 4, None)
+
+    def _local_plan(self, config: TableConfig, names: Sequence[str]) -> tuple[Key, Plan]:
+        key, people = Key(), list[Seat]()
+        for name in names or [self.name]:
+            people.append(Seat(unique_name(name, [seat.name for seat in people]), key.public))
+        return key, config.plan(new_game_id(), people)
+
+    async def _started(self, table: Table) -> Table:
+        try:
+            table.start()
+            table.check()
+        except BaseException:
+            await table.close()
+            raise
+        return table
+
+    async def host(self, config: TableConfig) -> Table:
         key = Key()
-        plan = config.plan(game or new_game_id(), [Seat(self.name, key.public)])
-        plan = replace(plan, lock=Lock.of(self.password) if self.password else lock)
-        node = self._node(key, lambda node: HostLobby(node, plan, config.players or 4))
-        return await self._open(Runtime(node, self.autoplay, self.lan))
+        plan = config.plan(new_game_id(), [Seat(self.name, key.public)])
+        plan = replace(plan, lock=Lock.of(self.password) if self.password else None)
+        return await self._lobby(key, plan, config.players or 4, self.lan)
+
+    async def _lobby(
+        self, key: Key, plan: Plan, size: int, lan: LanConfig | None, wins: Wins = ()
+    ) -> Table:
+        self.home.check_writable()
+        node = self._node(key, lambda node: HostLobby(node, plan, size, wins))
+        return await self._open(Runtime(node, self.autoplay, lan))
 
     async def join(self, listing: Listing, watch: bool = False) -> Table:
-        return await self._dial(listing.info.game, [listing.address], watch)
+        return await self._dial(Key(), listing.info.game, [listing.address], watch)
 
-    async def _dial(self, game: str, leads: list[Address], watch: bool) -> Table:
+    async def _dial(self, key: Key, game: str, leads: list[Address], watch: bool) -> Table:
         self.home.check_writable()
-        node = self._node(Key(), lambda node: GuestLobby(node, game), watch)
+        node = self._node(key, lambda node: GuestLobby(node, game), watch)
         for address in leads:
             node.add_lead(address)
         return await self._open(Runtime(node, self.autoplay, self.lan))
@@ -164,18 +178,20 @@ class Launcher:
         return await self._open(Runtime(node, self.autoplay, None))
 
     async def rematch(self, table: Table) -> Table:
-        """Close a finished table and sit down at the next. Whoever asks first hosts it."""
+        """Close a finished table and sit down at the next. Whoever asks first hosts it.
+
+        Everyone keeps their key, and so the new lobby knows whose seat is whose.
+        """
         runtime, peer = table.runtime, table.runtime.peer
         assert peer is not None
-        plan, record = peer.plan, peer.record
-        bots = tuple(seat.bot for seat in plan.seats if seat.bot)
-        config = TableConfig(plan.preset, plan.extras, len(plan.seats), bots, timer=plan.timer)
+        record, key, wins = peer.record, peer.node.key, table.status.wins_with_this_game()
+        game = new_game_id(sha256(record.digest + key.public).digest())
+        plan = replace(peer.plan, game=game, first="", seed=b"")
         if runtime.transport is None:
             await table.close()
-            return await self.play(config, len(record.seats_of(peer.me)))
+            return await self._started(await self._lobby(key, plan, 4, None, wins))
         name = peer.node.me.name if peer.me is None else record.name_of(peer.me)
         launcher = replace(self, name=name)
-        game = new_game_id(sha256(record.digest + peer.node.key.public).digest())
         if not peer.gossip.claims(Rematch):
             runtime.command(lambda: peer.gossip.post(Rematch(game)))
             await asyncio.sleep(0.4)  # another may have asked at the same moment
@@ -183,7 +199,7 @@ class Launcher:
         if (host := min(offers)) != peer.me:
             leads = [*peer.presence.addresses(host), *peer.node.leads[:1]]
             await table.close()
-            return await launcher._dial(offers[host].game, leads, watch=peer.me is None)
-        launcher.lan = replace(self.lan, port=runtime.transport.port)
+            return await launcher._dial(key, offers[host].game, leads, watch=peer.me is None)
+        lan = replace(self.lan, port=runtime.transport.port)
         await table.close()
-        return await launcher.host(config, game, plan.lock)
+        return await launcher._lobby(key, plan, len(plan.seats), lan, wins)

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 from net.errors import TableError
 from net.lan.tcp import PORT_RELEASE_SECONDS, Transport
 from net.observable import Observable
+from net.protocol.links.messages import GuestAccess, Wins
 from net.protocol.links.node import Node
+from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import delivery, leaving
 from net.protocol.lockstep.peer import Peer
@@ -44,6 +46,8 @@ class Runtime(Observable):
         self.bots: BotRunner | None = None  # once the game has begun
         self.resumed = self.announced = False
         self.torn_at: int | None = None
+        self.guests: GuestAccess | None = None  # if this process lets them in
+        self.wins: Wins = ()
         self._tasks: list[asyncio.Task[None]] = []
         self._remembered: list[Address] = []
         self._closed = self._marked_done = False
@@ -94,6 +98,8 @@ class Runtime(Observable):
         """Called after every input to the node."""
         if self._closed:
             return
+        if isinstance(lobby := self.node.stage, HostLobby | GuestLobby):
+            self.wins = lobby.wins  # the game's last screen shows them too
         if peer := self.peer:
             self.bots = self.bots or BotRunner(peer, self.autoplay, self.changed)
             self.bots.follow()

@@ -1,13 +1,14 @@
 """Reads a running table, and fills in its status."""
 
 import math
+from dataclasses import replace
 
 from anthill.view import NOBODY
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import delivery, leaving, roster, voting
 from net.protocol.lockstep.peer import Peer
-from net.protocol.record.header import Plan, Seat
+from net.protocol.record.header import Plan
 from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Leave, Rematch
 from net.session.bot_runner import BotRunner, decision_of
@@ -36,6 +37,7 @@ def status_of(runtime: Runtime) -> TableStatus:
         record_path=runtime.folder.record if runtime.folder else None,
         resumed=runtime.resumed,
         torn_at=runtime.torn_at,
+        wins=tuple((printable(name), wins) for name, wins in runtime.wins),
         chat_lines=node.chat.lines[-1].number if node.chat.lines else 0,
         failed=node.failure is not None,
     )
@@ -44,12 +46,15 @@ def status_of(runtime: Runtime) -> TableStatus:
 def _network(runtime: Runtime) -> NetworkStatus | None:
     if runtime.transport is None:
         return None
+    stage = runtime.node.stage
+    guests = stage.guests if isinstance(stage, GuestLobby) else runtime.guests
     return NetworkStatus(
         port=runtime.transport.port,
         listening=runtime.node.listening,
         dialled=next(iter(runtime.node.leads), None),
         announced=runtime.announced,
         mdns_trouble=runtime.discovery.trouble if runtime.discovery else "",
+        guests=guests and replace(guests, fingerprint=printable(guests.fingerprint)),
     )
 
 
@@ -60,20 +65,27 @@ def _rules(plan: Plan) -> Rules:
 
 
 def _lobby(lobby: HostLobby | GuestLobby) -> LobbyStatus:
-    plan, our_key = lobby.plan, lobby.node.key.public
+    plan = lobby.plan
     return LobbyStatus(
         hosting=isinstance(lobby, HostLobby),
         rules=_rules(plan) if plan else None,
-        seats=tuple(_lobby_seat(seat, plan, our_key) for seat in plan.seats) if plan else (),
+        seats=tuple(_lobby_seat(lobby, plan, n) for n in range(len(plan.seats))) if plan else (),
         size=lobby.size,
         starting=isinstance(lobby, HostLobby) and lobby.starting,
         link_lost=isinstance(lobby, GuestLobby) and lobby.link_lost,
     )
 
 
-def _lobby_seat(seat: Seat, plan: Plan, our_key: bytes) -> LobbySeat:
-    goes_first = same_name(seat.name, plan.first)
-    return LobbySeat(printable(seat.name), printable(seat.bot), seat.key == our_key, goes_first)
+def _lobby_seat(lobby: HostLobby | GuestLobby, plan: Plan, number: int) -> LobbySeat:
+    seat, earlier_keys = plan.seats[number], [seat.key for seat in plan.seats[:number]]
+    return LobbySeat(
+        name=printable(seat.name),
+        bot=printable(seat.bot),
+        mine=seat.key == lobby.node.key.public,
+        is_host=seat.key == lobby.host_key and seat.key not in earlier_keys,
+        absent=number in lobby.absent,
+        goes_first=same_name(seat.name, plan.first),
+    )
 
 
 def _game(peer: Peer, bots: BotRunner) -> GameStatus:
@@ -89,6 +101,7 @@ def _game(peer: Peer, bots: BotRunner) -> GameStatus:
     return GameStatus(
         rules=_rules(peer.plan),
         names=tuple(peer.plan.names),
+        bot_levels=tuple(printable(seat.bot) for seat in peer.plan.seats),
         standings=tuple(_standing(peer, keepers, seat) for seat in range(len(keepers.owners))),
         history=History.of(record),
         committed_length=delivery.committed_length(peer),

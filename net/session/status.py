@@ -7,6 +7,7 @@ from pathlib import Path
 
 from anthill.options import Options
 from anthill.view import NOBODY, View
+from net.protocol.links.messages import GuestAccess, Wins
 from net.protocol.wire.address import Address
 from net.session.history import History
 
@@ -26,6 +27,8 @@ class LobbySeat:
     name: str
     bot: str  # its level; empty for a person
     mine: bool
+    is_host: bool
+    absent: bool  # kept for a player of the last game, who has not come yet
     goes_first: bool
 
 
@@ -70,6 +73,7 @@ class Wait(Enum):
 class GameStatus:
     rules: Rules
     names: tuple[str, ...]
+    bot_levels: tuple[str, ...]  # empty for a person
     standings: tuple[Standing, ...]
     history: History  # not filtered by seat
     committed_length: int  # the entries of `history` that nothing can undo
@@ -117,6 +121,7 @@ class NetworkStatus:
     dialled: Address | None  # the first address at which we looked for the table
     announced: bool  # by mDNS, unless there is trouble
     mdns_trouble: str
+    guests: GuestAccess | None  # set while guests may come by SSH
 
 
 @dataclass(frozen=True)
@@ -130,5 +135,15 @@ class TableStatus:
     record_path: Path | None
     resumed: bool
     torn_at: int | None  # the entry at which a torn record was opened
+    wins: Wins  # in the evening's earlier games; empty unless this is a rematch
     chat_lines: int  # how many there have been
     failed: bool  # `Table.check` raises the cause
+
+    def wins_with_this_game(self) -> Wins:
+        """The evening's score, once this game has ended. A draw counts for nobody."""
+        assert self.game is not None and self.game.history.ending is not None
+        earlier, winners = dict(self.wins), self.game.history.ending.winners
+        return tuple(
+            (name, earlier.get(name, 0) + (1 if winners == (seat,) else 0))
+            for seat, name in enumerate(self.game.names)
+        )

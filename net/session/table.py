@@ -1,13 +1,19 @@
 """The door into a running game: commands go in, and a frozen status comes out."""
 
+from dataclasses import replace
+from typing import Any
+
 from anthill.actions import Action, Concede
 from anthill.bots.normal import advise
+from anthill.options import Options
 from net.errors import RefusedError
 from net.observable import Observable
 from net.protocol.links.chat import ChatLine
+from net.protocol.links.messages import GuestAccess
 from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import delivery, leaving, voting
 from net.protocol.lockstep.peer import Peer
+from net.protocol.wire.keys import Lock
 from net.session.runtime import Runtime
 from net.session.snapshot import status_of
 from net.session.status import TableStatus
@@ -63,17 +69,47 @@ class Table(Observable):
     def add_bot(self, level: str) -> None:
         self.runtime.command(lambda: self._lobby.add_bot(level))
 
-    def set_bot_level(self, seat: int, level: str) -> None:
-        self.runtime.command(lambda: self._lobby.set_bot_level(seat, level))
+    def add_person(self) -> None:
+        """Someone who shares this keyboard."""
+        self.runtime.command(self._lobby.add_person)
+
+    def set_seat(self, seat: int, level: str | None) -> None:
+        """To a bot of this level, or with None, to someone who shares this keyboard."""
+        self.runtime.command(lambda: self._lobby.set_seat(seat, level))
+
+    def rename_seat(self, seat: int, name: str) -> None:
+        self.runtime.command(lambda: self._lobby.rename(seat, name))
 
     def remove_seat(self, seat: int) -> None:
         self.runtime.command(lambda: self._lobby.remove(seat))
 
-    def name_first(self, seat: int) -> None:
-        self.runtime.command(lambda: self._lobby.name_first(seat))
+    def resize(self, seats: int) -> None:
+        self.runtime.command(lambda: self._lobby.resize(seats))
 
-    def choose_preset(self, preset: str) -> None:
-        self.runtime.command(lambda: self._lobby.choose_preset(preset))
+    def set_first(self, name: str) -> None:
+        """An empty name leaves it to the die."""
+        self._change_plan(first=name)
+
+    def set_rules(self, preset: str, extras: Options) -> None:
+        self._change_plan(preset=preset, extras=extras)
+
+    def set_timer(self, seconds: float | None) -> None:
+        self._change_plan(timer=seconds)
+
+    def set_password(self, password: str) -> None:
+        """An empty one opens the table. Those who are seated stay."""
+        self._change_plan(lock=Lock.of(password) if password else None)
+
+    def _change_plan(self, **changes: Any) -> None:
+        lobby = self._lobby
+        self.runtime.command(lambda: lobby.change(replace(lobby.plan, **changes)))
+
+    def invite_guests(self, access: GuestAccess | None) -> None:
+        """Show how guests get in by SSH. This one also works in a game."""
+        self.runtime.guests = access
+        if isinstance(lobby := self.runtime.node.stage, HostLobby):
+            lobby.invite_guests(access)
+        self.runtime.changed()
 
     # ---- In the game
 

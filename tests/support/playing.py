@@ -38,7 +38,7 @@ def play_until(terminals, pattern):
 
 def finish(*terminals):
     """Play to the end, and return the verdict that all of them show."""
-    play(terminals, lambda *_: all("Game over" in terminal.text() for terminal in terminals))
-    verdicts = {t.see(r"(\S.* wins|A draw between .*): .*\.")[0] for t in terminals}
+    play(terminals, lambda *_: all("Final score" in terminal.text() for terminal in terminals))
+    verdicts = {t.see(r"([^│\s].* wins|A draw between .*): .*\.")[0] for t in terminals}
     assert len(verdicts) == 1
     return verdicts.pop()

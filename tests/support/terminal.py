@@ -19,6 +19,7 @@ UP, DOWN, RIGHT, LEFT, ESC, ENTER = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1
 _UNKNOWN_TO_PYTE = re.compile(r"\x1b\[[<>=]\d*u|\x1b\[\?\d+\$p")
 _UNFINISHED = re.compile(r"\x1b(\[[0-?]*[ -/]*)?\Z")
 _ON_AT_FIRST = {7, 25}  # wrapping and the cursor
+_OPEN = {}  # every terminal, by its descriptor
 
 
 class Terminal:
@@ -29,6 +30,7 @@ class Terminal:
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._fed, self._tail, self._text, self._open = 0, "", "", True
         self.master, self._slave = os.openpty()
+        _OPEN[self.master] = self
         self.resize(*size)
         self._usual = termios.tcgetattr(self._slave)
         self.started = self.last_read = time.perf_counter()
@@ -46,15 +48,21 @@ class Terminal:
     def hang_up(self):
         if self._open:
             self._open = False
+            del _OPEN[self.master]
             os.close(self._slave)
             os.close(self.master)
 
     def read(self, seconds):
-        if not select.select([self.master] if self._open else [], [], [], seconds)[0]:
-            return False
-        self.raw += os.read(self.master, 1 << 16)
-        self.last_read = time.perf_counter()
-        return True
+        """The others are read meanwhile, or their programs would block on a full terminal."""
+        deadline = time.monotonic() + seconds
+        while True:
+            ready, _, _ = select.select(list(_OPEN), [], [], max(0, deadline - time.monotonic()))
+            for master in ready:
+                _OPEN[master].raw += os.read(master, 1 << 16)
+                _OPEN[master].last_read = time.perf_counter()
+            mine = self._open and self.master in ready
+            if mine or time.monotonic() >= deadline:
+                return mine
 
     def text(self):
         while self.read(0):

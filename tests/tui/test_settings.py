@@ -12,7 +12,6 @@ USUAL = 'name = "Zoë"\ntheme = "dark"\nbell = false\npace = 0.5\n'
         USUAL.encode(),
         USUAL.encode("utf-8-sig"),
         USUAL.encode("utf-16"),
-        USUAL.encode("cp1252"),
         USUAL.replace("\n", "\r\n").encode(),
         "# mine\n Name=Zoë\nTHEME = 'Dark' # why not\n\nBell = False\npace=.5".encode(),
         "name = “Zoë”\ntheme = dark\nbell = off\npace = 0,5".encode(),
@@ -51,3 +50,19 @@ def test_a_change_keeps_comments_and_any_name(tmp_path):
 def test_a_name_is_measured_after_its_accents_are_composed(tmp_path):
     (tmp_path / "s").write_text('name = "' + "e\u0301" * 20 + '"', encoding="utf-8")
     assert load(tmp_path / "s").name == "é" * 20
+
+
+@pytest.mark.parametrize(("name", "page"), [("Иван", "cp1251"), ("Zoë", "cp1252")])
+def test_a_code_page_is_not_guessed_at(tmp_path, name, page):
+    (tmp_path / "s").write_bytes(f'name = "{name}"'.encode(page))
+    with pytest.raises(CommandError, match="not saved as UTF-8"):
+        load(tmp_path / "s")
+
+
+@pytest.mark.parametrize("value", ["sam", '"a # b"', "'a # b'", '"a\\" # b"', "“sam”"])
+@pytest.mark.parametrize("comment", ["", "  # it's loud", '# "mine" # really'])
+def test_a_change_keeps_any_comment(tmp_path, value, comment):
+    path = tmp_path / "s"
+    path.write_text(f"name = {value}{comment}\n", "utf-8")
+    change(path, load(path), "name", "kim")
+    assert path.read_text("utf-8") == f'name = "kim"{comment}\n'

@@ -7,10 +7,9 @@ from collections.abc import Callable
 from dataclasses import fields
 
 from anthill import __version__
-from anthill.options import MOST_ROUNDS, PRESETS, Options
+from anthill.options import HOUSE_RULES, MOST_ROUNDS, PRESETS, Options
 from net.limits import NAME_CHARACTERS
 from net.text import tidy_name, too_long
-from tui.text.options import OPTION_HELP
 
 Parser = argparse.ArgumentParser
 _LEVELS = "random, easy, normal, hard or module:Class"
@@ -47,6 +46,10 @@ def _name(text: str) -> str:
     return tidy_name(text)
 
 
+def _names(text: str) -> list[str]:
+    return [_name(name) for name in text.split(",")]
+
+
 def _level(text: str) -> str:
     return text.strip() if ":" in text else text.strip().lower()
 
@@ -68,7 +71,7 @@ def _rules(parser: Parser) -> None:
     add = parser.add_argument_group("rules").add_argument
     add("--rules", type=_level, choices=PRESETS, help="the preset (default: classic)")
     add("--rounds", type=_whole(1, MOST_ROUNDS), metavar="N", help="stop and score after N rounds")
-    for name, gloss in OPTION_HELP.items():
+    for name, gloss in HOUSE_RULES.items():
         add(f"--{name.replace('_', '-')}", action="store_true", help=gloss)
     add("--seed", type=int, metavar="N", help="fix all chance; the whole table is told")
 
@@ -137,6 +140,7 @@ def parser() -> Parser:
 
     play = command("play", "play at this terminal, against bots or sharing it", _table, _seat)
     play.add_argument("--humans", type=_whole(1, 4), metavar="N", help="people at this keyboard")
+    play.add_argument("--names", type=_names, metavar="NAME,NAME", help="and what they are called")
 
     command("host", "open a table on the LAN", _table, _seat, _lan, _gateway)
 

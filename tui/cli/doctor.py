@@ -59,7 +59,7 @@ def _terminal() -> Finding:
     width, height = os.get_terminal_size()
     if width < 80 or height < 23:
         return Verdict.FAIL, f"It is {width}x{height}. Enlarge it to 80x24, or play with --plain."
-    looks = f"{os.environ.get('TERM')}, {width}x{height}, {capabilities.colours() or 'no'} colours"
+    looks = f"{os.environ.get('TERM')}, {width}x{height}, {capabilities.colours():,} colours"
     if not capabilities.speaks_utf8():
         return Verdict.NOTE, f"{looks}, ASCII only. If it can show UTF-8, set LANG=C.UTF-8."
     return Verdict.OK, f"{looks}, UTF-8."

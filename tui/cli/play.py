@@ -18,7 +18,8 @@ from tui.console.output import say
 from tui.errors import CommandError
 from tui.flows import joining
 from tui.flows.frontend import Frontend
-from tui.flows.sitting import stay, until_told_to_stop
+from tui.flows.guests import GuestDoor
+from tui.flows.sitting import stay, until_guests_have_left
 from tui.jsonl import JsonLines
 from tui.settings import login_name
 
@@ -38,14 +39,10 @@ def run(args: Args) -> None:
     ascii_only = bool(args.ascii) or not capabilities.speaks_utf8()
 
     frontend = JsonLines() if args.json else make_frontend(remembered, args.plain, ascii_only)
-    if args.ssh is None:
-        asyncio.run(until_told_to_stop(frontend, partial(run_command, frontend, launcher, args)))
-    else:
-        from tui.flows.hosting import serve
-
-        asyncio.run(
-            serve(frontend, launcher, args.ssh, partial(_find_table, frontend, launcher, args))
-        )
+    frontend.guests = guests = GuestDoor(home, args.bind)
+    asyncio.run(
+        until_guests_have_left(frontend, guests, partial(run_command, frontend, launcher, args))
+    )
     if frontend.farewell and not args.json:
         with suppress(OSError):
             say(frontend.farewell, ascii_only)
@@ -68,7 +65,10 @@ def _check_usage(args: Args) -> None:
         args.usage_error("choose one of --json and --plain")
     if args.watch and args.autoplay:
         args.usage_error("a watcher has no decisions for --autoplay to take")
-    seated = (args.humans or 1) + len(args.bots or [])
+    named = len(args.names or [])
+    if args.humans and named > args.humans:
+        args.usage_error(f"--names has {named} names, and --humans is {args.humans}")
+    seated = (args.humans or named or 1) + len(args.bots or [])
     if seated > (args.players or 4):
         args.usage_error(f"{seated} people and bots do not fit in {args.players or 4} seats")
     if args.command == "join" and args.target is not None:
@@ -109,7 +109,13 @@ async def run_command(frontend: Frontend, launcher: Launcher, args: Args) -> Non
     if args.command == "replay":
         await frontend.replay(find_record(args.file))
         return
-    await stay(frontend, launcher, await _find_table(frontend, launcher, args))
+    table = await _find_table(frontend, launcher, args)  # first: a lingering host has the SSH port
+    try:
+        if frontend.guests and args.ssh is not None:
+            await frontend.guests.open(table, args.ssh)
+        await stay(frontend, launcher, table)
+    finally:
+        await table.close()
 
 
 async def _find_table(frontend: Frontend, launcher: Launcher, args: Args) -> Table:
@@ -128,5 +134,7 @@ async def _find_table(frontend: Frontend, launcher: Launcher, args: Args) -> Tab
         args.timer,
     )
     if args.command == "play":
-        return await launcher.play(config, args.humans or 1)
+        names = args.names or [launcher.name]
+        names += [f"Player {n + 1}" for n in range(len(names), args.humans or 1)]
+        return await launcher.play(config, names)
     return await launcher.host(config)

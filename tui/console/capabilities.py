@@ -4,6 +4,8 @@ import codecs
 import os
 import sys
 
+TRUE_COLOUR = 1 << 24
+
 
 def present() -> bool:
     """Textual draws on standard error, so all three must be the terminal."""
@@ -36,10 +38,17 @@ def speaks_utf8() -> bool:
 
 
 def colours() -> int:
-    """0, 16 or 256."""
+    """0, 16, 256 or TRUE_COLOUR."""
     term = os.environ.get("TERM", "")
     if os.environ.get("NO_COLOR") or term.startswith("vt"):
         return 0
+    if os.environ.get("COLORTERM", "").lower() in ("truecolor", "24bit"):
+        return TRUE_COLOUR
     rich = "256" in term or os.environ.get("COLORTERM") or sys.platform == "win32"
     modern = any(name in term for name in ("kitty", "alacritty", "ghostty", "foot", "direct"))
     return 256 if rich or modern else 16
+
+
+def is_light() -> bool:
+    """Some terminals state their colours, as `foreground;background`. Most do not."""
+    return os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15")

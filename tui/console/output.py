@@ -23,7 +23,16 @@ def say(text: str, ascii_only: bool = False) -> None:
     write(fit(text, ascii_only) + "\n")
 
 
+def make_blocking(descriptor: int) -> None:
+    """Any program that shares our terminal can leave it non-blocking, at any time. Then a read
+    with nothing typed, or a write to a slow link, would fail where it should wait."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.set_blocking(descriptor, True)
+
+
 def write(text: str) -> None:
+    make_blocking(1)
     try:
         print(end=text, flush=True)
     except OSError as error:

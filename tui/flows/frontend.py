@@ -6,10 +6,15 @@ from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum, auto
 from pathlib import Path
 
+from net.errors import RefusedError
 from net.session import DesyncReport, Listing, Table
+from tui.errors import CancelledByPlayerError
+from tui.flows.form import Form
+from tui.flows.guests import GuestDoor
 from tui.prompts.base import Prompt
 from tui.settings import Settings
-from tui.text.lobby import GuestAccess
+
+TAGLINE = "Rival ant colonies, for 2 to 4 players."
 
 
 class Next(Enum):
@@ -28,8 +33,13 @@ class Frontend(ABC):
     farewell = ""  # printed once the terminal is the shell's again
     attended = True  # someone is there to answer questions
     is_guest = False  # on someone else's machine, and so may open no games
-    guest_access: GuestAccess | None = None  # set while this process lets in guests
+    guests: GuestDoor | None = None  # None where this process may let nobody in
     settings = Settings()
+
+    @property
+    def scripted(self) -> bool:
+        """Whether the answers were typed ahead, so that the questions must never change."""
+        return not self.attended
 
     async def run(self, task: Callable[[], Awaitable[None]]) -> None:
         """Set up the terminal, run the task, and put the terminal back."""
@@ -42,6 +52,30 @@ class Frontend(ABC):
     @abstractmethod
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
         """Like the other questions, it raises CancelledByPlayerError if the player backs out."""
+
+    async def main_menu(self, entries: Sequence[tuple[str, str]], start: int = 0) -> int:
+        """Each entry is a word and what it does."""
+        return await self.choose(
+            TAGLINE, [f"{word:<9} {does}".strip() for word, does in entries], start
+        )
+
+    async def edit(self, title: str, form: Form) -> None:
+        """Let the player change a form's fields, until they are done."""
+        note, picked = "", 0
+        while True:
+            fields = form.fields()
+            labels = [f"{field.label:<6} {field.value} {field.help}".strip() for field in fields]
+            picked = await self.choose(note or title, [*labels, "Back"], picked)
+            if picked == len(fields):
+                return
+            field, note = fields[picked], ""
+            try:
+                value = field.stepped(1) if field.choices else await self.text(f"New {field.key}:")
+                await form.set(field.key, value)
+            except RefusedError as error:
+                note = str(error)
+            except CancelledByPlayerError:
+                continue
 
     @abstractmethod
     async def text(self, question: str, secret: bool = False) -> str: ...

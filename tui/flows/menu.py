@@ -1,42 +1,42 @@
 """Bare `anthill`."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from anthill.bots import LEVELS
-from anthill.options import PRESETS, Options
+from anthill.options import Options
 from net.errors import AnthillError
-from net.session import Launcher, TableConfig
-from tui import settings
+from net.session import Launcher, Table, TableConfig
 from tui.errors import CancelledByPlayerError, DesyncError
-from tui.flows import joining
+from tui.flows import joining, last_table
 from tui.flows.frontend import Frontend
+from tui.flows.lobby_form import SHORT_PRESET, LobbyForm
+from tui.flows.settings_form import SettingsForm
 from tui.flows.sitting import stay
-from tui.settings import login_name
+from tui.flows.tutorial import teach
 from tui.text.lobby import likely_length
-
-_TITLE = "Rival ant colonies, for 2 to 4 players."
 
 
 async def menu(frontend: Frontend, launcher: Launcher) -> None:
     new = not launcher.home.games.exists()
     while True:
         unfinished = len({seat.game for seat in launcher.home.seats()})
-        choices = {
-            "play": "Play      against bots",
-            "host": "Host      a table for friends on this network",
-            "join": "Join      a friend's table",
-            "resume": f"Resume    {unfinished} unfinished" if unfinished else "",
-            "tutorial": "Tutorial  learn the game in five minutes",
-            "settings": "Settings  name, theme, bell and pace",
-            "quit": "Quit",
+        entries = {
+            "Play": "against bots, or sharing this keyboard",
+            "Host": "a table for friends on this network",
+            "Join": "a friend's table",
+            "Resume": f"{unfinished} unfinished",
+            "Tutorial": "learn the game in five minutes",
+            "Settings": "name, theme, bell and pace",
+            "Quit": "",
         }
-        names = [name for name, label in choices.items() if label]
-        likeliest = "tutorial" if new else "resume"
-        names.sort(key=lambda name: name != likeliest)
-        choice = names[await frontend.choose(_TITLE, [choices[name] for name in names])]
-        if choice == "quit":
+        if not unfinished:
+            del entries["Resume"]
+        likeliest = "Tutorial" if new else "Resume"
+        ordered = sorted(entries.items(), key=lambda entry: entry[0] != likeliest)
+        choice, _ = ordered[await frontend.main_menu(ordered)]
+        if choice == "Quit":
             return
-        new = new and choice == "settings"
+        new = new and choice == "Settings"
         try:
             await _do(frontend, launcher, choice)
         except CancelledByPlayerError:
@@ -44,65 +44,73 @@ async def menu(frontend: Frontend, launcher: Launcher) -> None:
         except DesyncError:
             raise
         except AnthillError as error:
-            await frontend.choose(str(error), ["Back to the menu"])
+            with suppress(CancelledByPlayerError):
+                await frontend.choose(str(error), ["Back to the menu"])
+        if frontend.guests:
+            await frontend.guests.shut_if_idle()
 
 
 async def _do(frontend: Frontend, launcher: Launcher, choice: str) -> None:
-    if choice == "settings":
-        await _settings(frontend, launcher)
-    elif choice == "tutorial":
-        from tui.flows.tutorial import teach
-
+    if choice == "Settings":
+        await frontend.edit(f"Kept in {launcher.home.settings}", SettingsForm(frontend, launcher))
+    elif choice == "Tutorial":
         await teach(frontend, launcher)
-    elif choice == "play":
+    elif choice == "Play" and frontend.scripted:
         await stay(frontend, launcher, await launcher.play(await _ask_for_table(frontend)))
-    elif choice == "host":
+    elif choice == "Host" and frontend.scripted:
         await stay(frontend, launcher, await launcher.host(TableConfig()))
-    elif choice == "join":
+    elif choice == "Play":
+        table = await launcher.local_lobby(TableConfig(SHORT_PRESET, bots=("normal",)))
+        await _stay_remembering(frontend, launcher, table, "play")
+    elif choice == "Host":
+        table = await launcher.host(TableConfig(SHORT_PRESET))
+        await _stay_remembering(frontend, launcher, table, "host")
+    elif choice == "Join":
         guest = replace(launcher)  # a password typed for one table must not lock the next
         await stay(frontend, guest, await joining.join(frontend, guest, None, False, None))
     else:
         await stay(frontend, launcher, await joining.resume(frontend, launcher, None, None))
 
 
+async def _stay_remembering(
+    frontend: Frontend, launcher: Launcher, table: Table, kind: str
+) -> None:
+    """The form opens as it was last left."""
+    form = LobbyForm(table, frontend.guests)
+    await last_table.recall(launcher.home, kind, form)
+    remembered = last_table.choices_in(form, launcher.name)
+
+    def note_choices() -> None:
+        nonlocal remembered
+        if (
+            table.status.lobby
+            and (choices := last_table.choices_in(form, launcher.name)) != remembered
+        ):
+            remembered = choices
+            last_table.remember(launcher.home, kind, choices)
+
+    table.listeners.append(note_choices)
+    await stay(frontend, launcher, table)
+
+
 async def _ask_for_table(frontend: Frontend) -> TableConfig:
-    rivals = 1 + await frontend.choose("How many rivals?", ["One bot", "Two bots", "Three bots"])
-    levels = ["normal", *(level for level in LEVELS if level not in ("random", "normal"))]
-    level = levels[await frontend.choose("How strong?", [level.title() for level in levels])]
-    presets = PRESETS[::-1]
-    lengths = [
-        f"{preset.title():<8} {likely_length(Options(), preset, rivals + 1)}" for preset in presets
-    ]
-    return TableConfig(
-        presets[await frontend.choose("Which rules?", lengths)], bots=(level,) * rivals
-    )
-
-
-async def _settings(frontend: Frontend, launcher: Launcher) -> None:
-    path, note, last = launcher.home.settings, "", 0
-    while True:
-        now = frontend.settings
-        labels = {
-            "name": f"Name   {now.name or login_name()}",
-            "theme": f"Theme  {now.theme}",
-            "bell": f"Bell   {'on' if now.bell else 'off'}, when it is your decision",
-            "pace": f"Pace   {now.pace:g} seconds for each step of a bot",
-            "": "Back",
+    """Play, for a script: the three questions that release 1 asked. Backing out of one goes back
+    to the one before."""
+    levels, presets, answers = ("normal", "easy", "hard"), ("quick", "classic"), list[int]()
+    while len(answers) < 3:
+        seats = answers[0] + 2 if answers else 2
+        questions = {
+            "How many rivals?": ["One bot", "Two bots", "Three bots"],
+            "How strong?": [level.title() for level in levels],
+            "Which rules?": [
+                f"{p.title():<8} {likely_length(Options(), p, seats)}" for p in presets
+            ],
         }
-        last = await frontend.choose(note or f"Kept in {path}", list(labels.values()), last)
-        key, note = list(labels)[last], ""
-        if not key:
-            return
-        value: object = not now.bell
-        if key == "theme":
-            value = settings.THEMES[(settings.THEMES.index(now.theme) + 1) % len(settings.THEMES)]
         try:
-            if key in ("name", "pace"):
-                value = await frontend.text(f"New {key}:")
-            frontend.settings = settings.change(path, now, key, value)
-        except ValueError as error:
-            note = f"Not changed: {error}."
+            answers.append(await frontend.choose(*list(questions.items())[len(answers)]))
         except CancelledByPlayerError:
-            continue
-        launcher.name = frontend.settings.name or login_name()
-        launcher.autoplay.pace = frontend.settings.pace
+            if not answers:
+                raise
+            answers.pop()
+    rivals, level, preset = answers
+    return TableConfig(presets[preset], bots=(levels[level],) * (rivals + 1))

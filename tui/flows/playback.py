@@ -1,19 +1,20 @@
 """A recorded game that can be wound back and forth."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from pathlib import Path
 
 from anthill.game import Game
 from anthill.view import NOBODY, View, as_seen_by
 from net.session import open_replay
-from tui.text.narration import tell
+from tui.text.narration import Voice, tell
 
 _BOOKMARK_EVERY = 200  # actions; going back replays from the nearest bookmark
 
 
 class Playback:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, voice: Callable[[Sequence[str]], Voice] = Voice) -> None:
         history, self.open_seats, self._torn = open_replay(path)
         self._actions, self.names = history.actions, history.names
         self.position = 0  # how many actions have been played
@@ -36,7 +37,8 @@ class Playback:
         self._stops["action"] = list(range(len(self._actions)))
         for stops in self._stops.values():
             stops.append(len(self._actions))
-        self.lines = [tell(as_seen_by(event, self.open_seats), self.names) for event in events]
+        narrator = voice(self.names)
+        self.lines = [tell(as_seen_by(event, self.open_seats), narrator) for event in events]
         self._game = deepcopy(self._bookmarks[0]) if self._bookmarks else game
 
     @property

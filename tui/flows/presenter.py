@@ -11,7 +11,7 @@ from tui.flows.frontend import Coach, Frontend, Next
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
 from tui.text import lobby, status
-from tui.text.narration import GameLog, LogLine, Tone, overheard
+from tui.text.narration import BriefVoice, GameLog, LogLine, Tone, Voice, overheard
 
 
 class WayOut(Enum):
@@ -62,7 +62,9 @@ class ChatReader:
 
 
 class Presenter:
-    def __init__(self, table: Table, frontend: Frontend, coach: Coach | None) -> None:
+    def __init__(
+        self, table: Table, frontend: Frontend, coach: Coach | None, brief: bool = False
+    ) -> None:
         self.table, self.coach, self._frontend = table, coach, frontend
         game = self.game
         self.names = game.names
@@ -71,7 +73,9 @@ class Presenter:
         # decision passes to another seat, until that seat's player lifts it.
         self.seat = game.my_seats[0] if len(game.my_seats) == 1 else NOBODY
         self.prompt: Prompt | None = None
-        self.log = GameLog([self.seat])
+        self.log = GameLog(
+            [self.seat], BriefVoice(self.names, self.seat) if brief else Voice(self.names)
+        )
         self.log.follow(game.history, game.my_seats, table.status.resumed)
         self._decision: object = None
         self._standings: dict[int, Standing] = {}
@@ -92,8 +96,8 @@ class Presenter:
         """For the top of the log."""
         if self.coach:
             return []
-        table, guests = self.table.status, self._frontend.guest_access
-        ways_in = lobby.invitations(table, guests) if table.resumed else []
+        table = self.table.status
+        ways_in = lobby.invitations(table) if table.resumed else []
         return [*lobby.small_print(self.game.rules), *(f"{a.strip()} {b}" for a, b in ways_in)]
 
     def follow(self) -> Update:

@@ -8,9 +8,13 @@ from contextlib import suppress
 
 from net.errors import SeatTakenError
 from net.session import Launcher, Table
+from tui.console.output import complain, say
 from tui.errors import CancelledByPlayerError, DesyncError
 from tui.flows.frontend import Frontend, Next
-from tui.text import status
+from tui.flows.guests import GuestDoor
+from tui.text import status, words
+
+_LAST_LOOK_SECONDS = 10  # for guests, at the results, when the host is a script
 
 
 async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
@@ -26,7 +30,10 @@ async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
             frontend.farewell = status.farewell(table.status)
             if choice is Next.QUIT or game is None:
                 return
+            has_guests = frontend.guests is not None and frontend.guests.table is table
             table = await (launcher.copy(table) if choice is Next.COPY else launcher.rematch(table))
+            if frontend.guests and has_guests:
+                frontend.guests.follow(table)
     except SeatTakenError as error:
         frontend.farewell = str(error)
     except asyncio.CancelledError:
@@ -56,3 +63,35 @@ async def until_told_to_stop(frontend: Frontend, task: Callable[[], Awaitable[No
     with suppress(asyncio.CancelledError, CancelledByPlayerError, EOFError):
         await running
     return received
+
+
+async def until_guests_have_left(
+    frontend: Frontend, guests: GuestDoor, task: Callable[[], Awaitable[None]]
+) -> None:
+    """Run a command. If the host leaves while guests are playing, go on serving them."""
+    try:
+        stopped_by = await until_told_to_stop(frontend, task)
+        table = guests.table.status if guests.table else None
+        on_purpose = table and not table.failed and stopped_by in (None, signal.SIGINT)
+        if table and table.game and guests.names and on_purpose:
+            brief = table.game.over and not frontend.attended
+            serving = asyncio.ensure_future(
+                _serve_on(frontend, guests, _LAST_LOOK_SECONDS if brief else None)
+            )
+            on_ending_signal(lambda _: serving.cancel())
+            with suppress(asyncio.CancelledError, OSError):
+                await serving
+    finally:
+        await guests.close()
+
+
+async def _serve_on(frontend: Frontend, guests: GuestDoor, seconds: float | None) -> None:
+    if frontend.farewell and frontend.attended:
+        say(frontend.farewell)
+        frontend.farewell = ""
+    complain(
+        f"Guests are still at the table: {words.listed(guests.names)}.\n"
+        "This process goes on serving them until they leave. Ctrl+C cuts them off."
+    )
+    async with asyncio.timeout(seconds):
+        await guests.until_empty()

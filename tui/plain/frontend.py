@@ -10,6 +10,7 @@ from net.session import Browser, Listing, Table, ask_table, parse_address
 from tui.console import output
 from tui.errors import CancelledByPlayerError
 from tui.flows.frontend import Coach, Frontend, Next
+from tui.flows.lobby_form import LobbyForm
 from tui.flows.playback import Playback
 from tui.flows.presenter import Presenter
 from tui.plain import describe
@@ -39,18 +40,15 @@ class Plain(Frontend):
         if self.settings.bell and self._keyboard.live:
             output.write("\a")
 
-    async def _line(self) -> str:
-        keyboard = self._keyboard
-        await keyboard.until(lambda: keyboard.lines or keyboard.ended)
-        if not keyboard.lines:
-            raise EOFError
-        return keyboard.take()
+    @property
+    def scripted(self) -> bool:
+        return not self._keyboard.live
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
         self._say("\n".join([question, *(f"{n}. {text}" for n, text in enumerate(options, 1))]))
         while True:
             self._say(f"Type a number or a first word; Enter for {start + 1}.")
-            typed = (await self._line()).strip().lower()
+            typed = (await self._keyboard.next_line()).strip().lower()
             fitting = [
                 n
                 for n, option in enumerate(options)
@@ -64,7 +62,7 @@ class Plain(Frontend):
     async def text(self, question: str, secret: bool = False) -> str:
         with self._keyboard.unechoed() if secret else nullcontext():
             self._say(question)
-            if not (answer := await self._line()):
+            if not (answer := await self._keyboard.next_line()):
                 raise CancelledByPlayerError
         return answer
 
@@ -87,7 +85,7 @@ class Plain(Frontend):
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
         after = None
         if table.status.lobby:
-            after = await PlainLobby(table, self._keyboard, self._say, self.guest_access).run()
+            after = await PlainLobby(LobbyForm(table, self.guests), self._keyboard, self._say).run()
         if table.status.game and after is None:
             presenter = Presenter(table, self, coach)
             after = await PlainGame(presenter, self._keyboard, self._say, self._ring).run()
@@ -104,7 +102,7 @@ class Plain(Frontend):
                 self._say(line.text)
             self._say(playback.place())
             told = playback.last_lines.stop
-            verb, rest = split(await self._line())
+            verb, rest = split(await self._keyboard.next_line())
             while verb not in ("", "action", "turn", "round", "end", "back"):
                 if verb in _QUIT:
                     return
@@ -113,7 +111,7 @@ class Plain(Frontend):
                 )
                 board = "\n".join([describe.board(playback.view(), names), *hands])
                 self._say(board if verb == "board" else _REPLAY_HELP)
-                verb, rest = split(await self._line())
+                verb, rest = split(await self._keyboard.next_line())
             unit = rest.lower() if verb == "back" else verb
             unit = {"turn": "turn", "round": "round", "end": "game"}.get(unit, "action")
             playback.step(unit, -1 if verb == "back" else 1)

@@ -11,6 +11,7 @@ from tui.plain import describe, parser
 from tui.plain.keyboard import Keyboard
 from tui.plain.seated import Seated
 from tui.text import hints, rulebook, status, words
+from tui.text.lobby import score_line
 
 _HELP = """\
 Enter alone takes the move that is proposed. At any time:
@@ -81,6 +82,8 @@ class PlainGame(Seated):
         if self.presenter.coach or not self.keyboard.live:
             self.after = Next.QUIT
         else:
+            if self.table.status.wins:
+                self.say(score_line(self.table.status.wins_with_this_game()))
             self.say("The game is over. Type rematch or quit.")
 
     def _ask(self) -> None:
@@ -114,7 +117,7 @@ class PlainGame(Seated):
     def is_early(self, verb: str) -> bool:
         return verb in ("", "ok", "call", "hint", "i", *parser.VERBS) and not self.needs_player()
 
-    def command(self, verb: str, rest: str) -> None:
+    async def command(self, verb: str, rest: str) -> None:
         presenter, game = self.presenter, self.presenter.game
         if reply := self._look_up(verb, rest):
             self.say(reply)

@@ -9,8 +9,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from net.observable import Observable
+from tui.console.output import make_blocking
 
 _LONGEST_LINE = 4096
+
+
+def _read_waiting() -> bytes:
+    """Empty at the end of input."""
+    while True:
+        try:
+            return os.read(0, _LONGEST_LINE)
+        except BlockingIOError:
+            make_blocking(0)
+        except OSError:
+            return b""
 
 
 class Keyboard(Observable):
@@ -30,13 +42,17 @@ class Keyboard(Observable):
             self._wanted.set()
         return line
 
+    async def next_line(self) -> str:
+        await self.until(lambda: self.lines or self.ended)
+        if not self.lines:
+            raise EOFError
+        return self.take()
+
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
         rest, data = b"", b"\n"
         while data:
             self._wanted.wait()  # or `yes | anthill` would fill the memory
-            data = b""
-            with suppress(OSError):
-                data = os.read(0, _LONGEST_LINE)
+            data = _read_waiting()
             *whole, rest = (rest[:_LONGEST_LINE] + data).split(b"\n")
             if rest and not data:  # the last line has no newline
                 whole.append(rest)

@@ -5,49 +5,46 @@ from collections.abc import Callable
 from anthill.bots import LEVELS
 from anthill.options import PRESETS
 from net.errors import RefusedError
-from net.session import LobbyStatus, Rules, Table
-from net.text import same_name
+from net.session import LobbyStatus, Rules
+from tui.flows.lobby_form import LobbyForm
 from tui.plain.keyboard import Keyboard
 from tui.plain.parser import VERBS
 from tui.plain.seated import Seated
 from tui.text import words
 from tui.text.lobby import (
-    GuestAccess,
     invitations,
     likely_length,
     lobby_prompt,
     options_line,
+    score_line,
     seat_notes,
     small_print,
 )
 
 _ANYONE = "say TEXT, rules, quit."
+_MORE = "set lists all that you can change, as in: set timer 30; set march on; set password."
 _HOST = "start, bot LEVEL, remove NAME, first NAME, classic, quick, "
 
 
 class PlainLobby(Seated):
-    def __init__(
-        self,
-        table: Table,
-        keyboard: Keyboard,
-        say: Callable[[str], None],
-        guests: GuestAccess | None,
-    ) -> None:
-        super().__init__(table, keyboard, say)
-        self._guests = guests
+    def __init__(self, form: LobbyForm, keyboard: Keyboard, say: Callable[[str], None]) -> None:
+        super().__init__(form.table, keyboard, say)
+        self._form = form
         self._said: list[str] = []
+        self._warned_of: Rules | None = None
 
     @property
     def lobby(self) -> LobbyStatus:
-        lobby = self.table.status.lobby
-        assert lobby is not None
-        return lobby
+        return self._form.lobby
 
     def tell(self) -> bool:
         if self.table.status.game:
             return False
         rules = self.lobby.rules
-        lines = [*(self._describe(rules) if rules else ()), lobby_prompt(self.lobby)]
+        lines = [
+            *(self._describe(rules) if rules else ()),
+            lobby_prompt(self.lobby, self._form.local),
+        ]
         for line in lines:
             if line not in self._said:
                 self.say(line)
@@ -62,11 +59,13 @@ class PlainLobby(Seated):
         lengths = (f"{p} takes {likely_length(rules.extras, p, len(seats))}" for p in PRESETS)
         return [
             f"The lobby of game {status.game_id}.",
-            *(f"{label}{text}" for label, text in invitations(status, self._guests)),
+            *(f"{label}{text}" for label, text in invitations(status)),
             f"Type: {_HOST if lobby.hosting else ''}{_ANYONE}",
+            *([_MORE] if lobby.hosting and self.keyboard.live else []),
             f"Rules: {rules.preset}. {options_line(rules.options)}",
             f"{'; '.join(lengths).capitalize()}.",
             *small_print(rules),
+            *([score_line(status.wins)] if status.wins else []),
             f"{len(seats)} of {lobby.size} seats: {'; '.join(seats)}.",
         ]
 
@@ -78,28 +77,49 @@ class PlainLobby(Seated):
             return verb in ("", "ok", *VERBS)
         return self.lobby.starting or (not verb and not self.lobby.full)
 
-    def command(self, verb: str, rest: str) -> None:
-        table, rest = self.table, rest.lower()
-        if not self.lobby.hosting or verb in ("help", "?"):
+    async def command(self, verb: str, rest: str) -> None:
+        form = self._form
+        if verb == "set" and self.lobby.rules:
+            await self._set(rest)
+        elif not self.lobby.hosting or verb in ("help", "?"):
             self._said = []  # so that all of it is said again
         elif verb == "start" or not (verb or rest):
-            table.start()
+            self._start()
+        elif verb == "short":
+            form.shorten()
+            self.table.start()
         elif verb == "bot":
-            if (rest or "normal") not in LEVELS:
+            if (level := rest.lower() or "normal") not in LEVELS:
                 raise RefusedError(f"A bot is {words.listed(LEVELS, 'or')}.")
-            table.add_bot(rest or "normal")
+            self.table.add_bot(level)
         elif verb == "remove":
-            table.remove_seat(self._seat_of(rest))
+            self.table.remove_seat(form.seat_named(rest))
         elif verb == "first":
-            table.name_first(self._seat_of(rest))
-        elif (preset := rest if verb == "rules" else verb) in PRESETS:
-            table.choose_preset(preset)
+            form.toggle_first(form.seat_named(rest))
+        elif (preset := rest.lower() if verb == "rules" else verb) in PRESETS:
+            await form.set("preset", preset)
         else:
             raise RefusedError(f"That is not clear. Type: {_HOST}{_ANYONE}")
 
-    def _seat_of(self, name: str) -> int:
-        names = [seat.name for seat in self.lobby.seats]
-        for number, seated in enumerate(names):
-            if same_name(name, seated):
-                return number
-        raise RefusedError(f"Name a seat: {words.listed(names, 'or')}.")
+    async def _set(self, rest: str) -> None:
+        key, _, value = rest.partition(" ")
+        if not key:
+            for field in self._form.fields():
+                choices = (
+                    f" ({words.listed(field.choices, 'or')})" if len(field.choices) > 1 else ""
+                )
+                self.say(f"{field.key}: {field.value or field.placeholder}{choices}")
+            return
+        if key.lower() == "password" and not value and self.lobby.hosting:
+            with self.keyboard.unechoed():
+                self.say("The password, or just Enter for none:")
+                value = await self.keyboard.next_line()
+        await self._form.set(key.lower(), value)
+
+    def _start(self) -> None:
+        warning = self._form.long_game_warning() if self.keyboard.live else None
+        if warning and self._warned_of != self.lobby.rules:
+            self._warned_of, (question, offer) = self.lobby.rules, warning
+            self.say(f"{question} Type short, to: {offer}. Or start again, to play it anyway.")
+        else:
+            self.table.start()

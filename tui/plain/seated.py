@@ -32,7 +32,7 @@ class Seated(ABC):
         """Whether a script's next line is for a moment that has not come yet."""
 
     @abstractmethod
-    def command(self, verb: str, rest: str) -> None: ...
+    async def command(self, verb: str, rest: str) -> None: ...
 
     async def run(self) -> Next | None:
         self.keyboard.listeners.append(self.table.notify)
@@ -40,7 +40,7 @@ class Seated(ABC):
             while await self.table.until(self._has_work) and self.tell() and not self.after:
                 if not self.keyboard.lines:
                     return Next.QUIT
-                self._take(*split(self.keyboard.take()))
+                await self._take(*split(self.keyboard.take()))
         finally:
             self.keyboard.listeners.remove(self.table.notify)
         return self.after
@@ -55,7 +55,7 @@ class Seated(ABC):
             return keyboard.live or not self.is_early(split(keyboard.lines[0])[0])
         return keyboard.ended and (keyboard.live or self.needs_player())
 
-    def _take(self, verb: str, rest: str) -> None:
+    async def _take(self, verb: str, rest: str) -> None:
         try:
             if verb in ("say", "chat"):
                 self.table.say(rest)
@@ -64,6 +64,6 @@ class Seated(ABC):
             elif verb == "rules" and not rest:
                 self.say(rulebook.wrapped(rulebook.whole()))
             else:
-                self.command(verb, rest)
+                await self.command(verb, rest)
         except (IllegalActionError, RefusedError) as refusal:
             self.say(str(refusal))

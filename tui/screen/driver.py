@@ -9,54 +9,64 @@ from contextlib import suppress
 from textual._xterm_parser import XTermParser
 from textual.constants import ESCAPE_DELAY
 from textual.drivers.linux_driver import LinuxDriver
-from textual.message import Message
 
-from tui.console.output import silence
+from tui.console.output import make_blocking, silence
+from tui.screen.messages import RepaintNeeded, TerminalGone
 
-_STALLED_WRITES = 32
+_MOST_UNWRITTEN = 256 * 1024  # characters; past this, the terminal has stopped reading
 _DRAIN_SECONDS = 0.5
-
-
-class HungUp(Message):
-    """The terminal has gone."""
+_CLEAR = "\x1b[0m\x1b[2J\x1b[H"
 
 
 class SturdyDriver(LinuxDriver):
     _parser: XTermParser | None = None  # set while the terminal is ours
     _writer: threading.Thread | None = None
-
-    @property
-    def stalled(self) -> bool:
-        return len(self._unwritten) > _STALLED_WRITES
+    _backlog = 0  # characters not yet written
+    _dropping = False
 
     def start_application_mode(self) -> None:
-        if self._parser:
-            return  # woken after SIGSTOP: starting again would forget how to restore the terminal
         if not self._writer:
             self._unwritten: deque[str] = deque()
             self._stirred = threading.Condition()
             self._writer = threading.Thread(target=self._write_out, daemon=True)
             self._writer.start()
-        self._parser, self._decoder = XTermParser(), getincrementaldecoder("utf-8")("replace")
         super().start_application_mode()  # type: ignore[no-untyped-call]
+        self._parser, self._decoder = XTermParser(), getincrementaldecoder("utf-8")("replace")
         self._loop.add_reader(self.fileno, self._read)
         self.flush()
 
     def stop_application_mode(self) -> None:
+        if self._parser is None:
+            return
         self._parser = None
         self._loop.remove_reader(self.fileno)
+        # GNU screen and mosh have no alternate screen, and would leave the board under the prompt.
+        self.write(_CLEAR)
         super().stop_application_mode()
+
+    def _sigcont_application(self, *_: object) -> None:
+        self._loop.call_soon_threadsafe(self._take_terminal_back)
+
+    def _take_terminal_back(self) -> None:
+        """After any stop, even a SIGSTOP that we never saw, the shell has had the terminal."""
+        if self._app.is_running and not self._app._exit:
+            self.stop_application_mode()
+            self.start_application_mode()
+            self.send_message(RepaintNeeded())
 
     def run_input_thread(self) -> None:
         """Keys are read on the event loop instead."""
 
     def _read(self) -> None:
-        data = b""
-        with suppress(OSError):
+        try:
             data = os.read(self.fileno, 4096)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
         if not data or not self._parser:
             self._loop.remove_reader(self.fileno)
-            self.send_message(HungUp())
+            self.send_message(TerminalGone())
         elif text := self._decoder.decode(data):
             for event in self._parser.feed(text):
                 self.process_message(event)
@@ -69,7 +79,11 @@ class SturdyDriver(LinuxDriver):
     def write(self, data: str) -> None:
         """Never blocks, so a dead SSH link cannot stop this peer from serving the others."""
         with self._stirred:
+            if self._parser and self._backlog > _MOST_UNWRITTEN:
+                self._dropping = True  # all of it is painted again once the terminal reads
+                return
             self._unwritten.append(data)
+            self._backlog += len(data)
 
     def flush(self) -> None:
         with self._stirred:
@@ -83,10 +97,15 @@ class SturdyDriver(LinuxDriver):
             data = "".join(texts).encode(errors="replace")
             with suppress(OSError):
                 while data:
+                    make_blocking(2)
                     data = data[os.write(2, data) :]
             with self._stirred:
                 for _ in texts:
-                    self._unwritten.popleft()
+                    self._backlog -= len(self._unwritten.popleft())
+                if self._dropping and not self._unwritten:
+                    self._dropping = False
+                    with suppress(RuntimeError):  # the loop has closed
+                        self.send_message(RepaintNeeded())
                 self._stirred.notify_all()
 
     def close(self) -> None:

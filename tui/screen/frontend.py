@@ -1,22 +1,24 @@
-"""The screen, as one of the ways to play."""
+"""The screen, as one of the ways to play.
+
+Each screen is imported when it is first shown, so that no command waits for the others' widgets.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from net.errors import TableError
-from net.observable import Observable
 from net.session import Browser, Listing, Table, ask_table, parse_address
 from tui.errors import CancelledByPlayerError
+from tui.flows.form import Form
 from tui.flows.frontend import Coach, Frontend, Next
+from tui.flows.lobby_form import LobbyForm
 from tui.flows.presenter import Presenter
 from tui.screen.app import AnthillApp
-from tui.screen.dialogs import Menu, Notice, Question
-from tui.screen.game import GamePage
-from tui.screen.lobby import LobbyPage
-from tui.screen.page import Page
-from tui.screen.tables import TablesPage
 from tui.settings import Settings
+from tui.text.narration import BriefVoice
 
 
 class ScreenFrontend(Frontend):
@@ -27,7 +29,6 @@ class ScreenFrontend(Frontend):
 
     def make_app(self, task: Callable[[], Awaitable[None]]) -> AnthillApp:
         self.app = AnthillApp(task, lambda: self.settings, self._ascii)
-        Notice().lay_on(self.app.pile)
         return self.app
 
     async def run(self, task: Callable[[], Awaitable[None]]) -> None:
@@ -35,68 +36,74 @@ class ScreenFrontend(Frontend):
         await app.run_async(mouse=False)
         if app.failure:
             raise app.failure
-        if app.flow:
-            await app.flow
 
     def interrupt(self, running: asyncio.Future[None]) -> None:
-        self.app.leave()
+        self.app.action_leave()
+
+    async def main_menu(self, entries: Sequence[tuple[str, str]], start: int = 0) -> int:
+        from tui.screen.screens.title import TitleScreen
+
+        return _answered(await self.app.show(TitleScreen(entries, start)))
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
-        picked: int | None = await self.app.show(Menu(question, options, start))
-        if picked is None:
-            raise CancelledByPlayerError
-        return picked
+        from tui.screen.screens.dialogs import ChoiceDialog
+
+        return _answered(await self.app.show(ChoiceDialog(question, options, start)))
 
     async def text(self, question: str, secret: bool = False) -> str:
-        answer: str = await self.app.show(Question(question, secret))
-        if not answer:
-            raise CancelledByPlayerError
-        return answer
+        from tui.screen.screens.dialogs import TextDialog
 
-    async def _show_live(self, page: Page, watched: Observable) -> object:
-        watched.listeners.append(self.app.repaint)
-        try:
-            return await self.app.show(page)
-        finally:
-            watched.listeners.remove(self.app.repaint)
+        return _answered(await self.app.show(TextDialog(question, secret)))
+
+    async def edit(self, title: str, form: Form) -> None:
+        from tui.screen.screens.settings import SettingsScreen
+
+        await self.app.show(SettingsScreen(title, form))
 
     async def browse(self, bind: str | None) -> Listing:
+        from tui.screen.screens.tables import Otherwise, TablesScreen
+
         async with Browser(bind) as browser:
-            page = TablesPage(browser)
-
-            def explain() -> None:
-                page.searched = True
-                browser.notify()
-
-            asyncio.get_running_loop().call_later(1.5, explain)
-            while not isinstance(picked := await self._show_live(page, browser), Listing):
-                if picked is None:
+            while not isinstance(picked := await self.app.show(TablesScreen(browser)), Listing):
+                if picked is Otherwise.BACK:
                     raise CancelledByPlayerError
-                if listing := await self._by_address(bind):
-                    return listing
+                with suppress(CancelledByPlayerError):
+                    return await self._by_address(bind)
             return picked
 
-    async def _by_address(self, bind: str | None) -> Listing | None:
+    async def _by_address(self, bind: str | None) -> Listing:
         trouble = ""
-        while typed := await self.app.show(Question(f"{trouble}The address in the host's lobby:")):
+        while True:
+            typed = await self.text(f"{trouble}The address in the host's lobby:")
             try:
                 return await ask_table(parse_address(typed), bind)
             except (ValueError, TableError) as error:
                 trouble = f"{error}\n\n"
-        return None
 
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
         after = None
         if table.status.lobby:
-            after = await self._show_live(LobbyPage(table, self.guest_access), table)
+            from tui.screen.screens.lobby import LobbyScreen
+
+            after = await self.app.show(LobbyScreen(LobbyForm(table, self.guests)))
         if table.status.game and after is None:
-            after = await self._show_live(GamePage(Presenter(table, self, coach)), table)
+            from tui.screen.screens.game import GameScreen
+
+            after = await self.app.show(GameScreen(Presenter(table, self, coach, brief=True)))
         table.check()
-        assert isinstance(after, Next)
-        return after
+        return after or Next.QUIT
 
     async def replay(self, path: Path) -> None:
         from tui.flows.playback import Playback
-        from tui.screen.replay import ReplayPage
+        from tui.screen.screens.replay import ReplayScreen
 
-        await self.app.show(ReplayPage(Playback(path)))
+        await self.app.show(ReplayScreen(Playback(path, BriefVoice)))
+
+
+Answer = TypeVar("Answer")
+
+
+def _answered(answer: Answer | None) -> Answer:
+    if answer is None:
+        raise CancelledByPlayerError
+    return answer

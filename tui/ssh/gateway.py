@@ -10,12 +10,13 @@ from net import limits
 from net.errors import BadFileError, RefusedError
 from net.lan.tcp import PORT_RELEASE_SECONDS, claim_port
 from net.observable import Observable
-from net.session import Home, Table
+from net.session import GuestAccess, Home, Table
 from net.storage.files import reported, write_private
 from net.text import tidy_name
 from tui.ssh.session import Session
 from tui.ssh.ticket import Ticket
-from tui.text.lobby import GuestAccess
+
+_USUAL_PORT = 2222
 
 
 def host_key(home: Home) -> asyncssh.SSHKey:
@@ -40,8 +41,10 @@ class Gateway(Observable):
         self._key = host_key(home)
         self._dropped: dict[str, float] = {}
 
-    async def open(self, port: int, resuming: bool) -> None:
-        listener = await claim_port(self._bind, port, PORT_RELEASE_SECONDS if resuming else 0)
+    async def open(self, port: int | None, resuming: bool) -> None:
+        listener = await claim_port(
+            self._bind, port, PORT_RELEASE_SECONDS if resuming else 0, _USUAL_PORT
+        )
         self.port = listener.getsockname()[1]
         self._server = await asyncssh.listen(
             sock=listener,
@@ -73,11 +76,6 @@ class Gateway(Observable):
     @property
     def access(self) -> GuestAccess:
         return GuestAccess(self.port, self._key.get_fingerprint())
-
-    def follow(self, table: Table) -> None:
-        """Send guests to this table from now on: there is a new one after each rematch."""
-        if table.status.network:
-            self.table = table
 
     async def admit(self, session: Session, name: str, fingerprint: str) -> Ticket:
         if not (self.table and (network := self.table.status.network)):

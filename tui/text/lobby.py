@@ -1,11 +1,8 @@
 """Finding a table and waiting at it, in words."""
 
-from typing import NamedTuple
-
-from anthill.options import Options
-from net.session import Listing, LobbyStatus, NetworkStatus, Rules, TableStatus
+from anthill.options import HOUSE_RULES, Options
+from net.session import Listing, LobbyStatus, NetworkStatus, Rules, TableStatus, Wins
 from tui.text import words
-from tui.text.options import OPTION_HELP
 
 NO_TABLES = (
     "No table is announced here. Has someone run `anthill host`? Guest Wi-Fi, VPNs and firewalls "
@@ -18,13 +15,6 @@ CLASSIC_LENGTH = {2: (70, 140), 3: (258, 736), 4: (422, 1386)}
 SECONDS_A_TURN = 15  # a guess
 
 
-class GuestAccess(NamedTuple):
-    """How guests reach a table over SSH."""
-
-    port: int
-    fingerprint: str
-
-
 def describe_table(listing: Listing) -> str:
     info = listing.info
     state = "started" if info.started else f"{info.taken} of {info.seats} seats taken"
@@ -33,18 +23,32 @@ def describe_table(listing: Listing) -> str:
     return f"{info.game}  {info.host}'s table, {state}  {listing.address}"
 
 
-def likely_length(extras: Options, preset: str, seats: int) -> str:
+def _likely(options: Options, seats: int) -> tuple[int, float]:
+    """Rounds and minutes."""
     players = max(2, seats)
     rounds, turns = CLASSIC_LENGTH[players]
-    if (limit := extras.with_preset(preset, players).rounds) and limit < rounds:
-        rounds, turns = limit, min(turns, limit * players)
-    minutes = turns * SECONDS_A_TURN / 60
+    if options.rounds and options.rounds < rounds:
+        rounds, turns = options.rounds, min(turns, options.rounds * players)
+    return rounds, turns * SECONDS_A_TURN / 60
+
+
+def likely_minutes(options: Options, seats: int) -> float:
+    return _likely(options, seats)[1]
+
+
+def likely_length(extras: Options, preset: str, seats: int) -> str:
+    rounds, minutes = _likely(extras.with_preset(preset, max(2, seats)), seats)
     time = f"{max(1, round(minutes))} min" if minutes < 90 else f"{round(minutes / 60)} hours"
     return f"about {words.count(rounds, 'round')}, {time}"
 
 
+def score_line(wins: Wins) -> str:
+    ranked = sorted(wins, key=lambda pair: -pair[1])
+    return f"Wins tonight: {', '.join(f'{name} {count}' for name, count in ranked)}."
+
+
 def options_line(options: Options) -> str:
-    on = [gloss for name, gloss in OPTION_HELP.items() if getattr(options, name)]
+    on = [gloss for name, gloss in HOUSE_RULES.items() if getattr(options, name)]
     limit = (
         f"most squares after round {options.rounds} wins" if options.rounds else "last alive wins"
     )
@@ -71,7 +75,7 @@ def join_command(lobby: LobbyStatus, network: NetworkStatus) -> str:
     return f"anthill join {address}{flag}"
 
 
-def invitations(status: TableStatus, guests: GuestAccess | None) -> list[tuple[str, str]]:
+def invitations(status: TableStatus) -> list[tuple[str, str]]:
     """How others get in: each a label and what to type, or else a plain sentence."""
     lobby, network, found = status.lobby, status.network, []
     if lobby and network:
@@ -80,8 +84,14 @@ def invitations(status: TableStatus, guests: GuestAccess | None) -> list[tuple[s
         else:
             found.append(("Friends type:   ", "anthill join"))
         found.append(("or, by address: ", join_command(lobby, network)))
-    if guests and network:
-        found.append(("Guests type:    ", f"ssh -p {guests.port} NAME@{network.listening[0].host}"))
+    if network and (guests := network.guests):
+        joined = network.dialled if lobby and not lobby.hosting else None
+        found.append(
+            (
+                "Guests type:    ",
+                f"ssh -p {guests.port} NAME@{(joined or network.listening[0]).host}",
+            )
+        )
         found.append(("and should see: ", guests.fingerprint))
     return found
 
@@ -90,22 +100,27 @@ def seat_notes(lobby: LobbyStatus, number: int) -> str:
     seat = lobby.seats[number]
     notes = {
         "you": seat.mine,
-        "host": number == 0,
+        "host": seat.is_host,
+        "not here yet": seat.absent,
         f"{seat.bot} bot": seat.bot,
         "smallest, so goes first": seat.goes_first,
     }
     return ", ".join(note for note, applies in notes.items() if applies)
 
 
-def lobby_prompt(lobby: LobbyStatus) -> str:
+def lobby_prompt(lobby: LobbyStatus, local: bool) -> str:
     if lobby.link_lost:
         return "The link to the host is lost. Dialling again..."
     if lobby.rules is None:
         return "Looking for the table..."
     if not lobby.hosting:
-        return f"Waiting for {lobby.seats[0].name} to start the game."
+        host = next((seat.name for seat in lobby.seats if seat.is_host), "the host")
+        return f"Waiting for {host} to start the game."
+    if absent := [seat.name for seat in lobby.seats if seat.absent]:
+        return f"Waiting for {words.listed(absent)} to come to the rematch."
     if lobby.starting:
         return "Starting..."
     if len(lobby.seats) < 2:
-        return "Wait for friends, or add a bot."
-    return f"Start with {len(lobby.seats)} colonies{'' if lobby.full else ', or wait for more'}?"
+        return "Add a rival." if local else "Wait for friends, or add a bot."
+    more = "" if lobby.full or local else ", or wait for more"
+    return f"Start with {len(lobby.seats)} colonies{more}?"

@@ -1,33 +1,94 @@
 """Events into sentences: for the log, plain mode and replays."""
 
+from collections import Counter
 from collections.abc import Container, Sequence
-from enum import Enum
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import starmap
 from typing import NamedTuple, assert_never
 
 from anthill import events as ev
 from anthill.actions import Ask, Offer
 from anthill.board import square_name
 from anthill.phases.event import EVENTS, RAIN_PENALTY
-from anthill.view import as_seen_by
+from anthill.view import NOBODY, as_seen_by
 from net.session import ChatLine, History
 from tui.text import words
 from tui.text.words import count
 
 
 class Tone(Enum):
-    TURN = "turn"  # a heading
-    QUIET = "quiet"
-    NEWS = "news"  # worth a moment on the board
-    DETAIL = "detail"  # belongs to the news before it
-    TALK = "talk"
+    TURN = auto()  # a heading
+    QUIET = auto()
+    NEWS = auto()  # worth a moment on the board
+    DETAIL = auto()  # belongs to the news before it
+    TALK = auto()
+
+
+class Touch(NamedTuple):
+    """What an event did to one square."""
+
+    square: int
+    ants: int = 0  # gained or lost
+    harmful: bool = False
 
 
 class LogLine(NamedTuple):
     seat: int | None
     text: str
     tone: Tone = Tone.QUIET
-    squares: tuple[int, ...] = ()
-    harmful: bool = False
+    touches: tuple[Touch, ...] = ()
+
+
+@dataclass
+class Voice:
+    """How sentences name the players. This one always says the name, to be read out alone."""
+
+    names: Sequence[str]
+
+    def heading(self, turn: ev.TurnBegan) -> str:
+        return f"Round {turn.round}: {self.names[turn.seat]}"
+
+    def name(self, seat: int) -> str:
+        return self.names[seat]
+
+    def whose(self, seat: int) -> str:
+        return f"{self.names[seat]}'s"
+
+    def verb(self, seat: int, verb: str) -> str:
+        """A verb as it goes with this player: `hatches`, or for "you", `hatch`."""
+        return {"be": "is", "hatch": "hatches", "march": "marches"}.get(verb, f"{verb}s")
+
+    def does(self, seat: int, verb: str) -> str:
+        return f"{self.name(seat)} {self.verb(seat, verb)}"
+
+
+@dataclass
+class BriefVoice(Voice):
+    """For a log that is grouped by turn: it says "you", and leaves out whose turn it is."""
+
+    me: int = NOBODY
+    _turn: int = NOBODY
+
+    def heading(self, turn: ev.TurnBegan) -> str:
+        self._turn = turn.seat
+        return f"{'You' if turn.seat == self.me else self.names[turn.seat]} · round {turn.round}"
+
+    def name(self, seat: int) -> str:
+        return "you" if seat == self.me else self.names[seat]
+
+    def whose(self, seat: int) -> str:
+        return "your" if seat == self.me else super().whose(seat)
+
+    def verb(self, seat: int, verb: str) -> str:
+        if seat != self.me:
+            return super().verb(seat, verb)
+        return "are" if verb == "be" else verb
+
+    def does(self, seat: int, verb: str) -> str:
+        if seat == self._turn and seat != self.me:
+            return self.verb(seat, verb)
+        return super().does(seat, verb)
 
 
 def terms_of(offer: Offer) -> str:
@@ -35,83 +96,82 @@ def terms_of(offer: Offer) -> str:
     return f"{words.cards(offer.cards)} {wish}"
 
 
-def tell(event: ev.Event, names: Sequence[str]) -> LogLine:
-    seat: int | None = getattr(event, "seat", None)
-    who = "" if seat is None else names[seat]
+def tell(event: ev.Event, voice: Voice) -> LogLine:
+    does = voice.does
     match event:
         case ev.TurnBegan():
-            return LogLine(seat, f"Round {event.round}: {who}", Tone.TURN)
-        case ev.Drew():
-            what = words.cards(event.cards) if event.cards else count(event.number, "card")
-            return LogLine(seat, f"{who} draws {what}")
+            return LogLine(event.seat, voice.heading(event), Tone.TURN)
+        case ev.Drew(seat, number, cards):
+            what = words.cards(cards) if cards else count(number, "card")
+            return LogLine(seat, f"{does(seat, 'draw')} {what}")
         case ev.Shuffled():
             return LogLine(None, "The discards are shuffled")
-        case ev.Discarded():
-            return LogLine(seat, f"{who} discards {words.cards(event.cards)}")
-        case ev.Offered():
-            what = terms_of(event.offer) if event.offer else "a trade"
-            return LogLine(seat, f"{who} offers {names[event.rival]} {what}")
-        case ev.Traded():
-            back = words.card(event.payment) if event.payment else count(event.got, "card")
-            deal = f"{count(event.gave, 'card')} from {who}"
-            if event.got:
-                deal += f" for {back}"
-            return LogLine(event.rival, f"{names[event.rival]} accepts {deal}", Tone.NEWS)
-        case ev.Declined():
-            what = "wants to play on" if event.ask is Ask.CALL else "declines the trade"
-            return LogLine(seat, f"{who} {what}", Tone.NEWS)
-        case ev.Called():
-            return LogLine(seat, f"{who} proposes to stop and score")
-        case ev.Gained() if event.squares:
-            return LogLine(seat, f"{who} collects {words.tokens(event.tokens)}")
-        case ev.Gained():
-            return LogLine(seat, f"{who} gains {words.tokens(event.tokens)}", Tone.DETAIL)
-        case ev.Rolled():
-            name = EVENTS[event.roll][0]
+        case ev.Discarded(seat, cards):
+            return LogLine(seat, f"{does(seat, 'discard')} {words.cards(cards)}")
+        case ev.Offered(seat, rival, offer):
+            what = terms_of(offer) if offer else "a trade"
+            return LogLine(seat, f"{does(seat, 'offer')} {voice.name(rival)} {what}")
+        case ev.Traded(seat, rival, gave, got, payment):
+            deal = f"{count(gave, 'card')} from {voice.name(seat)}"
+            if got:
+                deal += f" for {words.card(payment) if payment else count(got, 'card')}"
+            return LogLine(rival, f"{does(rival, 'accept')} {deal}", Tone.NEWS)
+        case ev.Declined(seat, ask):
+            verb, what = ("want", "to play on") if ask is Ask.CALL else ("decline", "the trade")
+            return LogLine(seat, f"{does(seat, verb)} {what}", Tone.NEWS)
+        case ev.Called(seat):
+            return LogLine(seat, f"{does(seat, 'propose')} to stop and score")
+        case ev.Gained(seat, tokens, squares):
+            verb, tone = ("collect", Tone.QUIET) if squares else ("gain", Tone.DETAIL)
+            return LogLine(seat, f"{does(seat, verb)} {words.tokens(tokens)}", tone)
+        case ev.Rolled(seat, roll):
+            name = EVENTS[roll][0]
             rain = f" Dig cards count {RAIN_PENALTY} less" if name == "Rain" else ""
-            return LogLine(seat, f"{who} rolls {event.roll}: {name}!{rain}", Tone.NEWS)
-        case ev.FoodFell():
-            where = " ".join(map(square_name, event.squares))
-            return LogLine(None, f"{event.amount} Food on {where}", Tone.DETAIL, event.squares)
-        case ev.Struck():
-            where = words.squares(event.squares)
-            return LogLine(None, f"It strikes {where}", Tone.DETAIL, event.squares, True)
-        case ev.Killed():
-            text = f"{who} loses {count(event.ants, 'ant')} on {square_name(event.square)}"
-            return LogLine(seat, text, Tone.DETAIL, (event.square,), True)
-        case ev.Spared():
-            return LogLine(seat, f"{who}'s last stack is spared", Tone.DETAIL)
+            return LogLine(seat, f"{does(seat, 'roll')} {roll}: {name}!{rain}", Tone.NEWS)
+        case ev.FoodFell(squares, amount):
+            text = f"{amount} Food on {' '.join(map(square_name, squares))}"
+            return LogLine(None, text, Tone.DETAIL, tuple(map(Touch, squares)))
+        case ev.Struck(squares):
+            touches = tuple(Touch(square, harmful=True) for square in squares)
+            return LogLine(None, f"It strikes {words.squares(squares)}", Tone.DETAIL, touches)
+        case ev.Killed(seat, square, ants):
+            text = f"{does(seat, 'lose')} {count(ants, 'ant')} on {square_name(square)}"
+            return LogLine(seat, text, Tone.DETAIL, (Touch(square, -ants, True),))
+        case ev.Spared(seat):
+            return LogLine(seat, f"{voice.whose(seat)} last stack is spared", Tone.DETAIL)
         case ev.RainStopped():
             return LogLine(None, "The rain stops")
-        case ev.Attacked():
-            a = event.attack
-            text = f"{who} attacks {square_name(a.target)} with {a.card.title} {a.card.level}"
-            return LogLine(seat, text, Tone.NEWS, (a.source, a.target), True)
-        case ev.Fought():
-            a, rival = event.attack, names[event.rival]
-            text = f"{rival} loses {count(event.killed, 'ant')}"
-            if event.answer:
-                answer = f"{event.answer.title} {event.answer.level}"
-                text += f" and defends with {answer}: {who} loses {event.lost}"
-            return LogLine(event.rival, text, Tone.NEWS, (a.source, a.target), True)
-        case ev.MovedIn():
-            return LogLine(
-                seat, f"{who} takes {square_name(event.square)}", Tone.NEWS, (event.square,)
+        case ev.Attacked(seat, _, attack):
+            target, card = square_name(attack.target), words.title(attack.card)
+            text = f"{does(seat, 'attack')} {target} with {card}"
+            touches = (Touch(attack.source), Touch(attack.target, harmful=True))
+            return LogLine(seat, text, Tone.NEWS, touches)
+        case ev.Fought(seat, rival, attack, answer, killed, lost):
+            text = f"{does(rival, 'lose')} {count(killed, 'ant')}"
+            if answer:
+                text += f" and {voice.verb(rival, 'defend')} with {words.title(answer)}: "
+                text += f"{voice.name(seat)} {voice.verb(seat, 'lose')} {lost}"
+            touches = (Touch(attack.source, -lost, lost > 0), Touch(attack.target, -killed, True))
+            return LogLine(rival, text, Tone.NEWS, touches)
+        case ev.MovedIn(seat, square):
+            text = f"{does(seat, 'take')} {square_name(square)}"
+            return LogLine(seat, text, Tone.NEWS, (Touch(square, 1),))
+        case ev.Marched(seat, march):
+            reached = Counter(target for _, target in march.steps)
+            text = (
+                f"{does(seat, 'march')} {count(reached.total(), 'ant')} to {words.squares(reached)}"
             )
-        case ev.Marched():
-            reached = tuple(target for _, target in event.march.steps)
-            text = f"{who} marches {count(len(reached), 'ant')} to {words.squares(reached)}"
-            return LogLine(seat, text, Tone.NEWS, reached)
-        case ev.Hatched():
-            meld = event.meld
+            return LogLine(seat, text, Tone.NEWS, tuple(starmap(Touch, reached.items())))
+        case ev.Hatched(seat, meld, ants):
             spent = f" with {count(sum(meld.tokens), 'token')}" if any(meld.tokens) else ""
             where = f": {words.places(meld.places)}" if meld.places else ""
-            text = f"{who} hatches {event.ants}{spent}{where}"
-            return LogLine(seat, text, Tone.NEWS, tuple(square for square, _ in meld.places))
-        case ev.Eliminated():
-            return LogLine(seat, f"{who} {'concedes' if event.conceded else 'is out'}", Tone.NEWS)
+            text = f"{does(seat, 'hatch')} {ants}{spent}{where}"
+            return LogLine(seat, text, Tone.NEWS, tuple(starmap(Touch, meld.places)))
+        case ev.Eliminated(seat, conceded):
+            text = does(seat, "concede") if conceded else f"{does(seat, 'be')} out"
+            return LogLine(seat, text, Tone.NEWS)
         case ev.Ended():
-            return LogLine(None, words.result(event, names), Tone.NEWS)
+            return LogLine(None, words.result(event, voice.names), Tone.NEWS)
         case _:
             assert_never(event)
 
@@ -123,7 +183,8 @@ def overheard(chat: ChatLine) -> LogLine:
 class GameLog:
     """A game's log as some seats may know it, with chat and notices in between."""
 
-    def __init__(self, open_seats: Container[int]) -> None:
+    def __init__(self, open_seats: Container[int], voice: Voice) -> None:
+        self._voice = voice
         self.lines: list[LogLine] = []
         self.recap_start = 0  # the first line that a returning player has missed
         self._open_seats = open_seats
@@ -142,8 +203,8 @@ class GameLog:
         return self._tell(history, history.event_count)
 
     def _tell(self, history: History, stop: int) -> list[LogLine]:
-        names, events = history.names, history.events(self._events_told, stop)
-        lines = [tell(as_seen_by(event, self._open_seats), names) for event in events]
+        events = history.events(self._events_told, stop)
+        lines = [tell(as_seen_by(event, self._open_seats), self._voice) for event in events]
         self.lines += lines
         self._events_told = stop
         return lines

@@ -35,11 +35,11 @@ the same instant†. If their square is cleared and you have an ant left, you ma
 in, even your last†.
 
 # Terrain
-  $ sweet spot    its holder gains 1 Food token each turn
-  : dry spot      its holder gains 1 Dig token each turn
-  ^ covered spot  its holder draws 1 more card each turn
-  # slab          no ant can stand here
-  * food          goes to whoever holds the square when they scout
+  ◆ sweet spot    its holder gains 1 Food token each turn
+  ▲ dry spot      its holder gains 1 Dig token each turn
+  ♣ covered spot  its holder draws 1 more card each turn
+  ╱ slab          no ant can stand here
+  • food          goes to whoever holds the square when they scout
 There are 1 to 6 of each spot and 2 to 12 slabs, which never cut the yard in two†. Colonies \
 start as 10 ants in a corner: opposite ones for two†, else clockwise from a1†. The smallest \
 player goes first; if the host names nobody, a die picks†.

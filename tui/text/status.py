@@ -50,6 +50,11 @@ def verdict(history: History) -> str:
     return words.result(history.ending, history.names)
 
 
+def verdict_and_offer(game: GameStatus) -> str:
+    offer = f" {game.rematch_host} wants a rematch!" if game.rematch_host else ""
+    return verdict(game.history) + offer
+
+
 def waiting(game: GameStatus) -> str:
     view = game.views[NOBODY]
     if view.ask is None:

@@ -10,7 +10,7 @@ from anthill.phases.nest import TOKEN_NAMES
 from anthill.view import View
 
 COLOURS = ("Red", "Black", "Gold", "Sky")
-SIGNS = {Terrain.SWEET: "$", Terrain.SLAB: "#", Terrain.DRY: ":", Terrain.COVERED: "^"}
+SIGNS = {Terrain.SWEET: "◆", Terrain.SLAB: "╱", Terrain.DRY: "▲", Terrain.COVERED: "♣"}
 TERRAIN = {
     Terrain.SWEET: ("sweet spot", "+1 Food a turn"),
     Terrain.SLAB: ("concrete slab", "no ants, ever"),
@@ -19,8 +19,8 @@ TERRAIN = {
 }
 
 _ASCII = str.maketrans(
-    "─│╭╮╰╯├┤┬┴━┃┏┓┗┛›‹·•▸▶◀…×→←↑↓▌▐█░▒✓✗’“”–†",
-    '-|++++++++=#####><.*>><~x><^v||#::+x\'""-+',
+    "─│╭╮╰╯├┤┬┴━┃┏┓┗┛›‹·•▸▶◀…×→←↑↓▌▐█░▒✓✗’“”–†◆╱▲♣",
+    '-|++++++++=#####><.*>><~x><^v||#::+x\'""-+$#:^',
 )
 
 
@@ -53,6 +53,10 @@ def card(card: Card) -> str:
     return f"{card.kind} {card.level}"
 
 
+def title(card: Card) -> str:
+    return f"{card.title} {card.level}"
+
+
 def cards(cards: Iterable[Card]) -> str:
     return listed(map(card, cards))
 
@@ -76,6 +80,17 @@ def square(view: View, names: Sequence[str], square: int) -> tuple[str, str]:
     found += [f"{view.food[square]} Food"] if view.food[square] else []
     ground = ": ".join(TERRAIN[terrain]) if terrain else "grass"
     return f"{square_name(square)}: {', '.join(found) or 'no ants'}", ground
+
+
+def square_briefly(view: View, square: int) -> str:
+    """Like `square`, in a third of a narrow screen."""
+    owner, terrain = view.owner(square), view.terrain(square)
+    found = [] if owner is None else [f"{view.ants[square]} {COLOURS[owner]}"]
+    if view.food[square]:
+        found.append(f"{view.food[square]} Food")
+    if terrain:
+        found.append(f"{terrain}, {TERRAIN[terrain][1].removesuffix(' a turn')}")
+    return f"{square_name(square)}: {', '.join(found) or 'no ants'}"
 
 
 def by_kind(cards: Sequence[Card]) -> list[str]:

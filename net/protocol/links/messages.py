@@ -102,13 +102,27 @@ class Ping:
 # ---- In the lobby: Seating, then AskCommit, Commit, Propose, Pledge and Header to start
 
 
+@dataclass(frozen=True)
+class GuestAccess:
+    """How guests reach the host's machine over SSH."""
+
+    port: int
+    fingerprint: str
+
+
+Wins = tuple[tuple[str, int], ...]  # each name's wins in the games that led to this rematch
+
+
 @dataclass
 class Seating:
     plan: Plan
     size: int
+    absent: tuple[int, ...] = ()  # seats that are kept for players of the last game
+    wins: Wins = ()
+    guests: GuestAccess | None = None
 
     def __post_init__(self) -> None:
-        if not len(self.plan.seats) <= self.size <= 4:
+        if not len(self.plan.seats) <= self.size <= 4 or len(self.wins) > 4:
             raise ValueError("a table has four seats at most")
 
 

@@ -45,7 +45,7 @@ class Stage(ABC):
         return None
 
     def has_seat(self, key: bytes) -> bool:
-        """Whether this key is a player's in a game that has begun. Those need no password."""
+        """Whether this key is a seated player's. Those need no password."""
         return False
 
     def refusal(self, hello: Hello) -> Bye | None:

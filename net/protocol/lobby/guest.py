@@ -6,7 +6,16 @@ from dataclasses import replace
 
 from net.errors import PasswordError, ProtocolError, TableError
 from net.protocol.links.link import Link
-from net.protocol.links.messages import AskCommit, Cause, Commit, Message, Propose, Seating
+from net.protocol.links.messages import (
+    AskCommit,
+    Cause,
+    Commit,
+    GuestAccess,
+    Message,
+    Propose,
+    Seating,
+    Wins,
+)
 from net.protocol.links.node import Node
 from net.protocol.links.stage import SeatStorage, Stage
 from net.protocol.lobby.start import begin
@@ -23,7 +32,10 @@ class GuestLobby(Stage):
 
     def __init__(self, node: Node, game: str, storage: SeatStorage | None = None) -> None:
         self.node, self._game, self._storage = node, game, storage
-        self.size = 0
+        self.size, self.host_key = 0, b""
+        self.absent: tuple[int, ...] = ()
+        self.wins: Wins = ()
+        self.guests: GuestAccess | None = None
         self.link_lost = False
         self._share, self._reveals, self._lost_at = b"", 0, 0.0
 
@@ -58,7 +70,8 @@ class GuestLobby(Stage):
         node, public = self.node, self.node.key.public
         match message:
             case Seating() if message.plan.game == self.game:
-                self.plan, self.size = message.plan, message.size
+                self.plan, self.size, self.host_key = message.plan, message.size, link.key
+                self.absent, self.wins, self.guests = message.absent, message.wins, message.guests
             case AskCommit():
                 self._share = os.urandom(32)
                 link.send(Commit(message.attempt, commitment(public, self._share)))

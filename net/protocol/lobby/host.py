@@ -11,12 +11,14 @@ from net.protocol.links.messages import (
     Bye,
     Cause,
     Commit,
+    GuestAccess,
     Hello,
     Message,
     Propose,
     Purpose,
     Seating,
     TableInfo,
+    Wins,
 )
 from net.protocol.links.node import Node
 from net.protocol.links.stage import Stage
@@ -28,16 +30,26 @@ from net.text import same_name, unique_name
 BOT_NAMES = ("Formica", "Atta", "Lasius", "Myrmica")
 
 
+def bot_name(plan: Plan) -> str:
+    free = (name for name in BOT_NAMES if not any(same_name(name, other) for other in plan.names))
+    return next(free, unique_name(BOT_NAMES[0], plan.names))
+
+
 def with_bot(plan: Plan, level: str) -> Plan:
-    name = next(n for n in BOT_NAMES if not any(same_name(n, other) for other in plan.names))
-    return replace(plan, seats=(*plan.seats, Seat(name, bot=level)))
+    return replace(plan, seats=(*plan.seats, Seat(bot_name(plan), bot=level)))
 
 
 class HostLobby(Stage):
+    """For a rematch, the plan comes with its seats filled, and each is kept for its player."""
+
     plan: Plan
 
-    def __init__(self, node: Node, plan: Plan, size: int) -> None:
-        self.node, self.plan, self.size = node, plan, size
+    def __init__(self, node: Node, plan: Plan, size: int, wins: Wins = ()) -> None:
+        self.node, self.plan, self.size, self.wins = node, plan, size, wins
+        self.guests: GuestAccess | None = None
+        self.host_key = node.key.public
+        self._kept_for = {seat.key for seat in plan.seats if seat.key}
+        self._admitted = set(self._kept_for)  # they need no password, even if it changes
         self._removed: set[bytes] = set()
         self._attempt = 0
         self._share = b""  # set while the game is being started
@@ -57,46 +69,95 @@ class HostLobby(Stage):
     def full(self) -> bool:
         return len(self.plan.seats) >= self.size
 
+    @property
+    def absent(self) -> tuple[int, ...]:
+        """The seats whose players have not arrived."""
+        here = {b"", self.host_key, *(link.key for link in self.node.open_links())}
+        return tuple(n for n, seat in enumerate(self.plan.seats) if seat.key not in here)
+
     def table_info(self) -> TableInfo:
-        plan = self.plan
-        return TableInfo(
-            plan.game, self.node.me.name, self.size, len(plan.seats), False, bool(plan.lock)
-        )
+        plan, taken = self.plan, len(self.plan.seats) - len(self.absent)
+        return TableInfo(plan.game, self.node.me.name, self.size, taken, False, bool(plan.lock))
+
+    def has_seat(self, key: bytes) -> bool:
+        return key in self._admitted
+
+    # ---- What the host does
 
     def change(self, plan: Plan) -> None:
         """Any change calls off a start that is under way: it was for other terms."""
         self.plan, self._share = plan, b""
+        self._show_everyone()
+
+    def _show_everyone(self) -> None:
         for link in self.node.open_links():
-            link.send(Seating(plan, self.size))
+            link.send(self._seating())
+
+    def _seating(self) -> Seating:
+        return Seating(self.plan, self.size, self.absent, self.wins, self.guests)
+
+    def invite_guests(self, guests: GuestAccess | None) -> None:
+        self.guests = guests
+        self._show_everyone()
+
+    def resize(self, size: int) -> None:
+        if size < len(self.plan.seats):
+            raise RefusedError(f"{len(self.plan.seats)} seats are taken: remove someone first.")
+        self.size = size
+        self._show_everyone()
 
     def add_bot(self, level: str) -> None:
-        if self.full:
-            raise RefusedError("Every seat is taken.")
+        self._check_room()
         self.change(with_bot(self.plan, level))
 
-    def set_bot_level(self, number: int, level: str) -> None:
-        seats = list(self.plan.seats)
-        if not seats[number].bot:
+    def add_person(self) -> None:
+        """Someone who shares the host's keyboard."""
+        self._check_room()
+        seat = self._person(len(self.plan.seats))
+        self.change(replace(self.plan, seats=(*self.plan.seats, seat)))
+
+    def _check_room(self) -> None:
+        if self.full:
+            raise RefusedError("Every seat is taken.")
+
+    def _person(self, number: int) -> Seat:
+        return Seat(unique_name(f"Player {number + 1}", self.plan.names), self.host_key)
+
+    def set_seat(self, number: int, level: str | None) -> None:
+        """To a bot of this level, or with None, to someone who shares the host's keyboard."""
+        seat = self.plan.seats[number]
+        if not seat.bot and (seat.key != self.host_key or self._is_hosts_own(number)):
             raise RefusedError("That seat is a person's, and only a bot has a level.")
-        seats[number] = replace(seats[number], bot=level)
-        self.change(replace(self.plan, seats=tuple(seats)))
+        if level is None:
+            self._replace_seat(number, self._person(number) if seat.bot else seat)
+        else:
+            self._replace_seat(
+                number, Seat(seat.name if seat.bot else bot_name(self.plan), bot=level)
+            )
 
-    def choose_preset(self, preset: str) -> None:
-        self.change(replace(self.plan, preset=preset))
+    def rename(self, number: int, name: str) -> None:
+        others = [other for n, other in enumerate(self.plan.names) if n != number]
+        self._replace_seat(number, replace(self.plan.seats[number], name=unique_name(name, others)))
 
-    def name_first(self, number: int) -> None:
-        """Naming them again leaves it to the die."""
-        name = self.plan.names[number]
-        self.change(replace(self.plan, first="" if same_name(name, self.plan.first) else name))
+    def _replace_seat(self, number: int, seat: Seat) -> None:
+        seats, first = list(self.plan.seats), self.plan.first
+        if same_name(first, seats[number].name):
+            first = seat.name
+        seats[number] = seat
+        self.change(replace(self.plan, seats=tuple(seats), first=first))
+
+    def _is_hosts_own(self, number: int) -> bool:
+        return number == [seat.key for seat in self.plan.seats].index(self.host_key)
 
     def remove(self, number: int) -> None:
         seat = self.plan.seats[number]
-        if seat.key == self.node.key.public:
+        if self._is_hosts_own(number):
             raise RefusedError("You are the host: quit to close the table.")
         for link in self.node.open_links():
             if link.key == seat.key:
                 self._removed.add(seat.key)
                 link.close("The host removed you from the table.", Cause.FINAL)
+        self._kept_for.discard(seat.key)
         self._vacate(seat)
 
     def close(self) -> None:
@@ -106,15 +167,22 @@ class HostLobby(Stage):
     def _vacate(self, seat: Seat) -> None:
         self.change(replace(self.plan, seats=tuple(s for s in self.plan.seats if s != seat)))
 
+    # ---- Callers
+
     def _keys(self) -> list[bytes]:
         """The players' keys, ours first."""
         seated = [seat.key for seat in self.plan.seats if seat.key]
         return list(dict.fromkeys([self.node.key.public, *seated]))
 
+    def _kept_under(self, name: str) -> int | None:
+        """Someone who quit and joins again has a new key, and is known by name."""
+        return next((n for n in self.absent if same_name(self.plan.names[n], name)), None)
+
     def refusal(self, hello: Hello) -> Bye | None:
         if hello.key in self._removed:
             return Bye("The host removed you from the table.", Cause.FINAL)
-        if hello.purpose is Purpose.PLAY and self.full and hello.key not in self._keys():
+        expected = hello.key in self._keys() or self._kept_under(hello.name) is not None
+        if hello.purpose is Purpose.PLAY and self.full and not expected:
             return Bye(f"{FULL} {TO_WATCH}", Cause.FINAL)
         return self.node.watcher_refusal(hello)
 
@@ -125,22 +193,35 @@ class HostLobby(Stage):
                 other.close("you called again")
         plan = self.plan
         if link.hello.purpose is Purpose.WATCH:
-            link.send(Seating(plan, self.size))
+            link.send(self._seating())
             return
-        if link.key not in self._keys():
+        self._admitted.add(link.key)
+        if link.key in self._keys():
+            self.change(plan)
+        elif (kept := self._kept_under(link.hello.name)) is not None:
+            self._kept_for.add(link.key)
+            self._replace_seat(kept, replace(plan.seats[kept], key=link.key))
+        else:
             seat = Seat(unique_name(link.hello.name, plan.names), link.key)
-            plan = replace(plan, seats=(*plan.seats, seat))
-        self.change(plan)
+            self.change(replace(plan, seats=(*plan.seats, seat)))
 
     def unlinked(self, link: Link) -> None:
-        if link.key and all(other.key != link.key for other in self.node.open_links()):
-            for seat in self.plan.seats:
-                if seat.key == link.key:
-                    self._vacate(seat)
+        for seat in [self.plan.seats[number] for number in self.absent]:
+            if seat.key != link.key:
+                continue
+            if seat.key in self._kept_for:
+                self.change(self.plan)
+            else:
+                self._vacate(seat)
+
+    # ---- Starting: see start.py
 
     def start(self) -> None:
         if len(self.plan.seats) < 2:
             raise RefusedError("A game needs two colonies: wait for a friend, or add a bot.")
+        if self.absent:
+            name = self.plan.names[self.absent[0]]
+            raise RefusedError(f"{name} has not come yet: wait, or remove that seat.")
         if self.starting:
             return
         public = self.node.key.public

@@ -122,7 +122,7 @@ class Record:
 
     @property
     def epoch(self) -> bytes:
-        """Names the last takeover. Of two honest records in one epoch, one is a prefix of the other."""
+        """Names the last takeover. Within an epoch, one honest record is a prefix of another."""
         return self.epochs[-1][1]
 
     @property

@@ -8,7 +8,7 @@ from net.protocol.links import link
 from net.protocol.links.messages import Greeting, Hello, Purpose
 from net.protocol.record.header import Header, Pledge
 from net.protocol.wire import codec
-from net.protocol.wire.keys import password_key
+from net.protocol.wire.keys import Lock, password_key
 from tests.support.world import World
 
 
@@ -27,8 +27,7 @@ def test_everyone_sees_the_seats_and_the_rules(world):
     host, guest = world.host(), seated(world, "sam")
     lobby = host.node.stage
     lobby.add_bot("hard")
-    lobby.choose_preset("quick")
-    lobby.name_first(1)
+    lobby.change(replace(lobby.plan, preset="quick", first="sam"))
     world.step()
     plan = guest.node.stage.plan
     assert (plan.names, plan.preset, plan.first) == (["host", "sam", "Formica"], "quick", "sam")
@@ -180,3 +179,14 @@ def test_a_password_means_the_same_to_every_python():
     assert key("a\u0305\U00010efd") != key("a\U00010efd\u0305")
     # Every Python since 3.0 would compose these; they too are newer than Unicode 3.2.
     assert key("\u1b05\u1b35") != key("\u1b06")
+
+
+def test_changing_the_password_keeps_those_who_are_seated(world):
+    host, guest = world.host(password="old"), seated(world, "sam", password="old")
+    lobby = host.node.stage
+    lobby.change(replace(lobby.plan, lock=Lock.of("new")))
+    world.cut(guest)
+    world.until(lambda: lobby.plan.names == ["host"])
+    world.until(lambda: lobby.plan.names == ["host", "sam"])
+    assert isinstance(seated(world, "eve", password="old").node.failure, PasswordError)
+    assert seated(world, "pal", password="new").node.stage.plan

@@ -10,7 +10,7 @@ from anthill.actions import Call, Concede, Discard, Offer, Pass
 from anthill.bots import Bot
 from anthill.chance import seed_from
 from anthill.options import Options
-from net.errors import SeatTakenError, TableError
+from net.errors import RefusedError, SeatTakenError, TableError
 from net.lan.browser import Browser, ask_table
 from net.protocol.wire.address import Address
 from net.session.bot_runner import AutoplayConfig
@@ -131,8 +131,27 @@ async def test_a_rematch_keeps_the_table_together(player):
     again = await b.rematch(guest)
     await comes(host, lambda: not host.runtime.peer.presence.neighbours)
     await a.rematch(host)
-    await comes(again, lambda: again.status.lobby.full)
-    assert again.runtime.node.stage.plan.names == ["b", "Formica", "a"]
+    await comes(again, lambda: not any(seat.absent for seat in again.status.lobby.seats))
+    assert again.runtime.node.stage.plan.names == ["a", "Formica", "b"]
+    assert sorted(wins for _, wins in again.status.wins) == [0, 0, 1]
+
+
+async def test_a_rematch_keeps_a_seat_for_its_player_alone(player):
+    a = player("a", level="easy")
+    host, guest = await seat(a, player("b", level="easy"))
+    assert await ended(host, guest)
+    await guest.close()
+    again = await a.rematch(host)
+    with pytest.raises(RefusedError, match="b has not come yet"):
+        again.start()
+    listing = await ask_table(again.status.network.listening[0], HERE)
+    with pytest.raises(TableError, match="full"):
+        await (await player("eve").join(listing)).until(lambda: False, 20)
+    back = await player("B").join(listing)
+    await comes(back, lambda: back.status.lobby.rules)
+    again.start()
+    await comes(back, lambda: back.status.game)
+    assert back.status.game.my_seats == (1,) and back.status.wins == again.status.wins != ()
 
 
 async def test_the_timer_takes_the_preselected_choice(player):
@@ -235,7 +254,9 @@ async def test_a_seat_is_taken_back_in_the_middle_of_a_trade(player):
 
 
 async def test_the_timer_never_agrees_to_call_the_game(player):
-    table = await player("a").play(TableConfig(extras=SHORT, first="a", timer=0.01), humans=2)
+    table = await player("a").play(
+        TableConfig(extras=SHORT, first="a", timer=0.01), names=["a", "b"]
+    )
     table.play(Call())
     assert await ended(table) and table.runtime.peer.record.actions[:2] == [Call(), Pass()]
 

@@ -19,7 +19,7 @@ TABLE = f"{RULES} --players --bots --first --timer"
 SEAT = "--name --autoplay --pace --json --ascii --plain"
 LAN = "--bind --port --password --patience"
 PROMISED = {
-    "play": f"{TABLE} {SEAT} --humans",
+    "play": f"{TABLE} {SEAT} --humans --names",
     "host": f"{TABLE} {SEAT} {LAN} --ssh",
     "join": f"{SEAT} {LAN} --watch",
     "resume": f"{SEAT} {LAN} --ssh",
@@ -57,6 +57,8 @@ def test_the_flags_are_the_promised_ones(command, capsys):
         ("play --plain --bots nowhere:Bot", "No module named 'nowhere'"),
         ("play --plain --autoplay os:getcwd", "not a subclass"),
         ("play --name " + "x" * 21, "1 to 20 characters"),
+        ("play --plain --humans 1 --names a,b", "has 2 names"),
+        ("play --names a,,b", "1 to 20 characters"),
         ("host --bind eth0", "not an IP address"),
         ("host --plain --password", "ANTHILL_PASSWORD"),
         ("join box:http --plain", "must be a number"),

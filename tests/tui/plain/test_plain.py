@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -90,3 +92,21 @@ def test_the_menu_and_the_tutorial_on_a_dumb_terminal(anthill):
     terminal.see("You are Red")
     terminal.type("\x04")
     assert terminal.exit_code() == 0
+
+
+def test_at_a_terminal_the_lobby_sets_everything_and_warns_of_a_long_game(anthill):
+    host = anthill.terminal("host", "--plain", "--port", 0, "--bots", "easy,easy", size=(200, 60))
+    host.see("set lists all")
+    host.type("set march on\rset timer 30\rset seat2 hard\rset password\r")
+    host.see("just Enter for none")
+    host.type("sesame\rset\rstart\r")
+    host.see(r"(?s)timer: 30.*march: on.*seat2: hard.*password: set.*3 hours. Type short")
+    host.type("short\r")
+    host.see("20 rounds, march, grace")
+    assert b"sesame" not in host.raw
+
+
+def test_a_script_gets_the_three_questions_and_can_go_back_one(anthill):
+    out = anthill.run("--plain", typed="play\n\n\nexit\nhard\n\nquit\n").stdout
+    asked = re.findall(r"How many|How strong|Which rules|25 rounds, grace", out)
+    assert asked == ["How many", *["How strong", "Which rules"] * 2, "25 rounds, grace"]

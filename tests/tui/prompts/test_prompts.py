@@ -1,4 +1,5 @@
 import re
+import textwrap
 from contextlib import suppress
 from random import Random
 from statistics import median
@@ -18,9 +19,8 @@ from tui.flows import tutorial
 from tui.plain.parser import preselected
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
-from tui.screen.rows import wrap
 from tui.text import hints, words
-from tui.text.narration import tell
+from tui.text.narration import Voice, tell
 
 NAMES = ["ann", "bob", "cy"]
 EVERYTHING = Options(rounds=25, march=True, long_fights=True, grace=True)
@@ -78,7 +78,7 @@ def test_no_log_names_a_card_that_its_seat_has_not_seen():
         for event in game.state.events:
             kinds.add(type(event))
             if 0 not in (getattr(event, "seat", None), getattr(event, "rival", None)):
-                text = tell(as_seen_by(event, [0]), NAMES).text
+                text = tell(as_seen_by(event, [0]), Voice(NAMES)).text
                 shown = any(re.search(rf"{words.card(card)}\b", text) for card in unseen)
                 assert not shown or "discards" in text, text
     assert len(kinds) >= len(Event.__args__) - 5
@@ -89,7 +89,7 @@ async def test_the_tutorial_teaches_every_lesson_to_one_who_only_presses_enter(t
     teacher, game = tutorial.Teacher(table), table.runtime.peer.record.game
     while not table.status.game.over:
         steps, action = preselected(prompt_for(game.view(0), NAMES))
-        assert all(len(wrap(teacher(step), 28)) <= 8 for step in steps)
+        assert all(len(textwrap.wrap(teacher(step), 28)) <= 8 for step in steps)
         table.play(action)
         await table.until(lambda: table.status.game.over or table.status.game.deciding is not None)
     await table.close()

@@ -1,238 +1,162 @@
-"""Each screen, reached by keys and compared with tests/tui/snapshots.
+"""The game's screens, driven by Textual's pilot."""
 
-After a change that is meant, run with ANTHILL_NEW_SNAPSHOTS=1 and read the diff.
-"""
-
-import asyncio
-import os
 import re
-from contextlib import asynccontextmanager
-from pathlib import Path
 
 import pytest
-from textual.events import Key
 
-from net.lan.browser import Browser, Listing
-from net.protocol.links.messages import TableInfo
-from net.protocol.wire.address import Address
 from net.session.bot_runner import AutoplayConfig
 from net.session.launcher import Launcher, TableConfig
 from net.session.runtime import LanConfig
 from net.storage.home import Home
-from tui.cli import arguments, play
-from tui.cli.main import Arguments
-from tui.screen import game, moment
-from tui.screen.frontend import ScreenFrontend
-from tui.settings import Settings
+from tests.support.commands import ROOT
+from tests.support.screen import screen
+from tui.screen.screens import game
 
-SNAPSHOTS = Path(__file__).parent / "snapshots"
-SAMPLES = Path(__file__).parents[2] / "samples" / "1"
-sizes = pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=str)
+pytestmark = pytest.mark.usefixtures("no_clocks")
+SAMPLES = ROOT / "tests/samples/1"
+FOUR = ("play", "--rules", "quick", "--seed", 3, "--players", 4, "--first", "sam")
 
 
-@pytest.fixture(autouse=True)
-def no_clocks(monkeypatch):
-    monkeypatch.setattr(game, "_GLANCE_SECONDS", 0)
-    monkeypatch.setattr(moment, "_SECONDS", 1e9)
-    monkeypatch.setattr("net.session.launcher.new_game_id", lambda *_: "k3x9pq")
-
-
-class Seen:
-    def __init__(self, app, size):
-        self.app, self.size, self.table = app, size, None
-
-    @property
-    def text(self):
-        return "".join(strip.text.rstrip() + "\n" for strip in self.app.sheet.strips)
-
-    async def see(self, pattern):
-        async with asyncio.timeout(30):
-            while not re.search(pattern, self.text):
-                assert not self.app.failure and not self.app.flow.done(), self.text
-                await asyncio.sleep(0.002)
-
-    async def press(self, *keys):
-        for key in keys:
-            await self.app.on_event(Key(key, key if len(key) == 1 else None))
-
-    async def play_until(self, pattern):
-        for _ in range(500):
-            await self.table.until(
-                lambda: self.table.status.game.deciding is not None or self.table.status.game.over
-            )
-            await self.press("ctrl+l")
-            if re.search(pattern, self.text):
-                return
-            await self.press("enter")
-        raise AssertionError(self.text)
-
-    def matches(self, name):
-        path = SNAPSHOTS / f"{name}-{self.size[0]}x{self.size[1]}.txt"
-        text = re.sub(r"(127\.0\.0\.1):\d+", r"\1:7345", self.text)
-        if os.environ.get("ANTHILL_NEW_SNAPSHOTS"):
-            path.write_text(text, encoding="utf-8")
-        assert text == path.read_text(encoding="utf-8")
-
-
-@asynccontextmanager
-async def screen(size, *line):
-    args = Arguments(**vars(arguments.parser().parse_args([*map(str, line)])))
-    front = ScreenFrontend(Settings("sam", pace=0), False)
-    player = Launcher("sam", Home(), AutoplayConfig(), LanConfig("127.0.0.1", 0))
-    player.home.settings = Path("settings.toml")  # it is shown, so the same on every machine
-    app = front.make_app(lambda: play.run_command(front, player, args))
-    seen = Seen(app, size)
-    player.opened = lambda table: setattr(seen, "table", table)
-    async with app.run_test(size=size):
-        yield seen
-        assert not app.failure
-        app.leave()
-        await asyncio.wait([app.flow])
-
-
-@sizes
-async def test_the_menu_and_the_settings(size, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    async with screen(size) as seen:
-        await seen.see("Tutorial")
-        seen.matches("menu")
-        await seen.press("up", "up", "enter")
-        await seen.see("Theme")
-        await seen.press("j", "enter")
-        await seen.see("Theme  dark")
-        seen.matches("settings")
-        assert Path("settings.toml").read_text() == 'theme = "dark"\n'
-        await seen.press("q")
-        await seen.see("Tutorial")
-        await seen.press("down", "enter")
-        for question in ("How many", "How strong"):
-            await seen.see(question)
-            await seen.press("enter")
-        await seen.see("Which rules")
-        seen.matches("presets")
-        await seen.press("enter")
-        await seen.see("of 25")
-
-
-@sizes
-async def test_the_table_browser(size, monkeypatch):
-    tables = []  # other tests' tables are on this machine too
-    monkeypatch.setattr(Browser, "tables", tables)
-    monkeypatch.setattr(Browser, "troubles", [])
-    async with screen(size, "join") as seen:
-        await seen.see("No table is announced")
-        seen.matches("no-tables")
-        tables.append(
-            Listing(TableInfo("k3x9pq", "ann", 4, 2, False, True), Address("10.0.0.1", 7345))
-        )
-        await seen.press("down")
-        seen.matches("tables")
-        await seen.press("a")
-        await seen.see("The address")
-        await seen.press(*"a b", "enter")
-        await seen.see("not an address")
-        seen.matches("address")
-
-
-@sizes
-async def test_the_lobby(size):
-    async with screen(size, "host") as seen:
-        await seen.see("Friends type")
-        await seen.press(*"bbx", "right", *"fr", *"chello", "enter")
-        seen.matches("lobby")
-        await seen.press("enter")
-        await seen.see("Round 1 of 25")
-
-
-@sizes
-async def test_a_game_from_its_first_prompt_to_its_results(size):
-    line = ("play", "--rules", "quick", "--seed", 3, "--players", 4, "--first", "sam")
-    async with screen(size, *line) as seen:
+async def test_a_game_from_its_first_prompt_to_its_results():
+    async with screen(*FOUR) as seen:
         await seen.see("Your turn")
-        seen.matches("first-turn")
-        for name, keys in {"help": "?", "events": "e", "leaving": "q"}.items():
-            await seen.press(keys)
-            seen.matches(name)
-            await seen.press("q")
+        assert seen.app.screen.query_one("LogPane").size.height >= 12
+        for key, shown in {
+            "?": "This decision",
+            "e": "Pesticides",
+            "q": "Leave the",
+            "d": "unseen",
+            "L": "round 1",
+        }.items():
+            await seen.press(key)
+            await seen.see(f"(?s){shown}.*Esc")
+            await seen.press("escape")
+            await seen.see("Enter roll")
         await seen.press("t", "tab", "enter", "enter", "5")
-        seen.matches("trade")
+        await seen.see("Offer Atta .* 5 or better")
+        await seen.press("escape")
+        await seen.see("Offer to trade your")
         await seen.press("n")
-        for name, pattern in {"discard": "Keep 7", "meld": r"Hatch .*\+", "place": "Place"}.items():
-            await seen.play_until(pattern)
-            seen.matches(name)
-        await seen.press("i")
-        seen.matches("hint")
-        await seen.press(*["up", "right"] * 7, "1")
-        seen.matches("refusal")
+        seen.table.play_advised_until(7)
         await seen.play_until("It kills")
-        seen.matches("attack")
-        for name, keys in {"log": "L", "discards": "d"}.items():
-            await seen.press(keys)
-            seen.matches(name)
-            await seen.press("q")
-        await seen.play_until("Game over")
-        seen.matches("results")
+        await seen.matches("attack-80x24-dark")
+        await seen.press("L")
+        await seen.see("(?s)round 7.*Esc close")
+        await seen.press("g")
+        await seen.see("(?s)round 1.*Esc close")
+        await seen.press("q")
+        await seen.play_until("Place")
+        await seen.press("i")
+        await seen.see(r"(?s)Hint.*Hatch \d")
+        await seen.press(*["up", "right"] * 7, "1")
+        await seen.see("A rival holds h8")
+        seen.table.play_advised_until(15)
+        await seen.play_until("Final score")
+        await seen.matches("results-80x24-dark")
+        await seen.press("b")
+        await seen.see("(?s)Round 15 of 15.*b results")
 
 
-@sizes
-async def test_watching_and_a_rival_who_is_away(size):
+async def test_a_roomy_window_has_cards_and_the_layout_grows_with_it():
+    async with screen(*FOUR, size=(120, 40), theme="light") as seen:
+        await seen.see("Soldiers")
+        seen.table.play_advised_until(7)
+        await seen.play_until("It kills")
+        await seen.matches("attack-120x40-light")
+        panes = [seen.app.screen.query_one(name) for name in ("Board", "Hand", "LogPane")]
+        before = [pane.size for pane in panes]
+        await seen.pilot.resize_terminal(200, 55)
+        await seen.see("is unseen")
+        assert all(
+            p.size.width > b.width and p.size.height > b.height
+            for p, b in zip(panes, before, strict=True)
+        )
+
+
+@pytest.mark.parametrize("height", [23, 24])
+async def test_nothing_covers_the_board(height):
+    async with screen(*FOUR, size=(80, height)) as seen:
+        await seen.see("Your turn")
+
+        def board():
+            return [row[:42].rstrip() for row in seen.text.splitlines()[: height - 7]]
+
+        before = board()
+        for keys, shown in (
+            (["t", "enter", "i"], "Hint"),
+            (["m"], "Not possible"),
+            (["q"], "Leave"),
+        ):
+            await seen.press(*keys)
+            await seen.see(shown)
+            assert board() == before and re.search("a.*b.*c.*h", before[-1])
+
+
+async def test_a_fight_is_a_moment_on_the_board_and_in_words():
+    async with screen(*FOUR) as seen:
+        await seen.see("Your turn")
+        seen.table.play_advised_until(7)
+        await seen.play_until("It kills")
+        await seen.press("enter")
+        await seen.see(r"(?s)▌Formica loses 3 ants.*\n Formica loses 3 ants")
+
+
+async def test_watching_and_a_rival_who_is_away():
     ann = Launcher("ann", Home(), AutoplayConfig(), LanConfig("127.0.0.1", 0))
-    host = await ann.host(TableConfig(first="ann", seed=bytes(32)), os.urandom(3).hex())
-    address = host.runtime.node.listening[0]
+    host = await ann.host(TableConfig(first="ann", seed=bytes(32)))
+    address = host.status.network.listening[0]
     try:
-        async with screen(size, "join", address) as seen:
+        async with screen("join", address) as seen:
             await seen.see("Waiting for ann to start")
             host.start()
             await seen.see("Sync 2/2")
-            async with screen(size, "join", address, "--watch") as watcher:
-                await watcher.see("Sync 2/2")
-                watcher.matches("watching")
+            async with screen("join", address, "--watch") as watcher:
+                await watcher.see("(?s)Sync 2/2.*You are watching")
             await host.close()
-            await seen.see("ann is away; redialling")
-            seen.matches("away")
+            await seen.see("(?s)ann: away.*ann is away; redialling.*o go on in a copy")
     finally:
         await host.close()
 
 
-@sizes
-async def test_the_tutorial(size):
-    async with screen(size, "tutorial") as seen:
-        await seen.see("You are Red")
-        seen.matches("tutorial")
+async def test_the_tutorials_lessons_fit_beside_the_board():
+    async with screen("tutorial", size=(80, 23)) as seen:
+        await seen.see("(?s)Tutorial.*You are Red.*takes it")
         await seen.play_until("Under attack")
-        seen.matches("defence")
+        await seen.see("DEFENCE")
 
 
-@sizes
-async def test_a_shared_keyboard_has_a_curtain_between_hands(size):
-    async with screen(size, "play", "--humans", 2, "--seed", 3, "--first", "sam") as seen:
+async def test_a_shared_keyboard_has_names_and_a_curtain_between_hands():
+    async with screen(
+        "play", "--names", "sam,[b]kim", "--seed", 3, "--first", "sam", size=(120, 40)
+    ) as seen:
         await seen.see("Pass the keyboard to sam")
         await seen.press("enter")
-        assert "Soldiers" in seen.text
-        await seen.play_until("Pass the keyboard to Player 2")
-        seen.matches("curtain")
+        await seen.see("Soldiers")
+        await seen.play_until(r"Pass the keyboard to \[b\]kim")
+        assert "Soldiers" not in seen.text and "Hands are hidden" in seen.text
         await seen.press("L")
-        assert not re.search(r"draws (Forage|Dig|Breed|Fight)", seen.text)
+        await seen.see("Esc close")
+        assert "draws 3 cards" in seen.text
+        assert not re.search(r"draws? (Forage|Dig|Breed|Fight)", seen.text)
 
 
-@sizes
-async def test_the_replay_steps_both_ways_and_opens_hands_only_when_over(size):
-    async with screen(size, "replay", SAMPLES / "quick-finished.anthill") as seen:
+async def test_the_replay_steps_both_ways_and_opens_hands_only_when_over():
+    async with screen("replay", SAMPLES / "quick-finished.anthill") as seen:
         await seen.see("Move 0")
-        await seen.press(*"nnnnn", "down", "right")
-        seen.matches("replay")
+        await seen.press(*"nnn", "down", "right")
         here = seen.text
-        await seen.press("G", "g", *"nnnnnn", "p", "down", "down", "up", "right", "right", "left")
-        assert seen.text == here and "hidden" not in here
-    async with screen(size, "replay", SAMPLES / "quick-unfinished.anthill") as seen:
+        await seen.press("G", "g", *"nnnn", "p", "down", "down", "up", "right", "right", "left")
+        await seen.until(lambda: seen.text == here)
+        assert "hidden" not in here and "Round 4 of" in here
+    async with screen("replay", SAMPLES / "quick-unfinished.anthill") as seen:
         await seen.see("Move 0")
         await seen.press("G")
         assert seen.text.count("hidden") == 2
 
 
 async def test_a_key_typed_ahead_answers_nothing_and_the_timer_counts_down(monkeypatch):
-    monkeypatch.setattr(game, "_GLANCE_SECONDS", 1e9)
-    async with screen((80, 24), "play", "--first", "sam", "--timer", 900) as seen:
+    monkeypatch.setattr(game, "GLANCE_SECONDS", 1e9)
+    async with screen("play", "--first", "sam", "--timer", 900) as seen:
         await seen.see(r"(900|8\d\d)s  Your turn")
         await seen.press("enter")
-        assert seen.table.runtime.peer.record.length == 0
+        assert seen.game.history.length == 0

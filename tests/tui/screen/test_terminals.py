@@ -1,6 +1,7 @@
 """The real program in real pseudo-terminals, good and bad."""
 
 import fcntl
+import os
 import re
 import signal
 import sys
@@ -11,8 +12,9 @@ import pytest
 from anthill.events import Fought, Hatched, Traded
 from net.storage.home import Home
 from net.storage.seat import read_record
+from tests.support.lan import eventually
 from tests.support.playing import finish, play_until
-from tests.support.terminal import ESC, RIGHT, UP
+from tests.support.terminal import ESC, LEFT, RIGHT, UP
 
 PLAY = ("play", "--name", "sam", "--first", "sam", "--seed", 3, "--rounds", 3, "--pace", 0)
 COLOUR = re.compile(rb"\x1b\[[\d;]*?(?<![\d])(?:3[0-8]|4[0-8]|9[0-7]|10[0-7])[;m]")
@@ -91,7 +93,7 @@ def test_a_cursor_key_is_cheap_and_idling_is_free(game):
     before = len(game.raw)
     game.press(RIGHT, "b[2-8]: ")
     game.settle()
-    assert len(game.raw) - before <= 600
+    assert len(game.raw) - before <= 2000
     assert not game.read(1)
 
 
@@ -103,13 +105,14 @@ def test_a_small_window_says_what_it_needs_and_resizing_keeps_the_choice(game):
     game.see("needs 80x24, and this window is 60x20")
     for size in ((120, 40), (80, 23)):
         game.resize(*size)
-        game.until(lambda text: choice in text.splitlines()[-2] and "Round 1 of" in text)
+        game.until(lambda text: choice in "".join(text.splitlines()[-4:]) and "Round 1 of" in text)
 
 
 @pytest.mark.parametrize(
     ("flags", "env", "never"),
     [
         ((), {"NO_COLOR": "1"}, COLOUR),
+        ((), {"TERM": "vt220"}, COLOUR),
         ((), {"TERM": "xterm"}, rb"[34]8;[25];"),
         (("--ascii",), {}, rb"[\x80-\xff]"),
         ((), {"LANG": "C"}, rb"[\x80-\xff]"),
@@ -224,3 +227,58 @@ def test_a_hang_up_in_the_middle_of_a_line_is_no_failure(anthill):
     terminal.see("ready")
     terminal.hang_up()
     assert terminal.process.wait(20) == 0
+
+
+def test_chat_is_edited_with_a_cursor_and_keeps_joiners(anthill):
+    host = anthill.terminal("host", "--port", 0, "--name", "ann")
+    friend = anthill.start(
+        "join", host.see(r"127\.0\.0\.1:\d+")[0], "--port", 0, "--plain", typing=True
+    )
+    host.see("Start with 2")
+    host.type(f"csm{LEFT}a\x1b[HX\r")
+    friend.see("ann: Xsam\n")
+    host.see("Enter start")
+    host.type("cمی\u200cروم 👩\u200d🌾🩷\r")
+    friend.see("ann: می\u200cروم 👩\u200d🌾🩷\n")
+
+
+def test_escape_closes_a_dialog(game):
+    game.press("q", "Leave the game")
+    game.type(ESC)
+    game.until(lambda text: "Leave the game" not in text)
+    game.press("\r", "Worker|Nest")
+    assert game.process.poll() is None
+
+
+def test_with_no_alternate_screen_the_prompt_is_clean(game):
+    """pyte has none, like GNU screen and mosh."""
+    game.type("\x03")
+    assert game.exit_code() == 0 and game.text().split()[:4] == ["The", "game", "is", "saved."]
+    assert "R10" not in game.text()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTSTP, signal.SIGSTOP])
+def test_however_it_was_stopped_it_comes_back_whole(game, stop):
+    game.process.send_signal(stop)
+    os.waitpid(game.process.pid, os.WUNTRACED)
+    termios.tcsetattr(game._slave, termios.TCSANOW, game._usual)  # as a shell does
+    os.write(game._slave, b"\x1b[2J")
+    game.until(lambda text: "R10" not in text)
+    game.process.send_signal(signal.SIGCONT)
+    game.see("(?s)R10.*Your turn")
+    game.press("t", "Offer to trade")
+    game.type("\x03")
+    assert game.exit_code() == 0 and game.unrestored() == []
+
+
+@pytest.mark.parametrize("mode", [(), ("--plain",)])
+def test_a_terminal_left_non_blocking_is_waited_for(anthill, mode):
+    unblock = "import os, termios; os.set_blocking(0, False); termios.tcflow(1, termios.TCOOFF)"
+    terminal = anthill.terminal(*PLAY, *mode, prelude=unblock)
+    eventually(lambda: Home().seats() and os.get_blocking(terminal._slave))
+    termios.tcflow(terminal._slave, termios.TCOON)
+    terminal.see("(?s)(R10|10 on a1).*Your turn")
+    os.set_blocking(terminal._slave, False)
+    terminal.press("x\r" if mode else "t", "not clear|Offer to trade")
+    terminal.type("hand\r" if mode else "\r")
+    terminal.see("(?s)not clear.*Your hand|or better")

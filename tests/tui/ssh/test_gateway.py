@@ -12,6 +12,7 @@ from net.protocol.wire.address import Address
 from tests.support import ssh
 from tests.support.commands import Process
 from tests.support.playing import finish, play_until
+from tests.support.terminal import DOWN, LEFT, RIGHT, UP
 from tui.ssh.ticket import Ticket
 
 RULES = ("--rounds", 3, "--grace", "--seed", 1, "--ssh", 2222)
@@ -232,3 +233,23 @@ def test_a_guest_who_never_answers_is_sent_away(anthill, tmp_path):
     env = anthill.env(ANTHILL_TICKET=ticket.to_json(), TERM="dumb")
     guest = anthill.keep(Process([sys.executable, "-c", main], env, subprocess.PIPE))
     assert guest.exit_code() == 1 and "note this code" in guest.text and "too long" in guest.text
+
+
+def test_a_game_night_with_a_password_and_a_guest_from_the_menu_alone(anthill):
+    host = anthill.terminal(on=1, LOGNAME="host")
+    host.pick("Host")
+    host.see("Friends type")
+    host.type(UP + RIGHT)
+    host.see("ssh -p 2222 NAME@10.77.0.1")
+    host.type(f"{UP}sesame\r")
+    host.see("--password")
+    ann = guest(anthill, "ann", "ann.key")
+    ann.see("Password:")
+    ann.type("sesame\r")
+    ann.see("(?s)ssh -p 2222.*SSH guests +on")
+    host.type(DOWN + LEFT)
+    host.see("SSH stays on while there are guests: ann")
+    host.type(DOWN * 8)
+    host.see("Round limit: ")
+    host.type("1\r\r")
+    assert finish(host, ann)

@@ -31,7 +31,7 @@ def test_an_evening_on_a_shared_account(anthill, lan, needs):
     back.see("still connected")
     back.type("\r")
     assert back.see(r"Under attack.*")[0] == prompt
-    assert "Since your last move" in back.press("L", r"(?s) ANTHILL  Log.*")[0]
+    assert "Since your last move" in back.press("L", r"(?s).*Esc close")[0]
     back.type("q")
     eventually(lambda: lan.running(2, "--name") == 1)
 

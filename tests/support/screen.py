@@ -1,0 +1,106 @@
+"""The real app under Textual's pilot, running a real command line."""
+
+import asyncio
+import os
+import re
+from contextlib import asynccontextmanager
+
+from net.session.bot_runner import AutoplayConfig
+from net.session.launcher import Launcher
+from net.session.runtime import LanConfig
+from net.storage.home import Home
+from tests.support.commands import ROOT
+from tui.cli import arguments, play
+from tui.cli.main import Arguments
+from tui.flows.guests import GuestDoor
+from tui.screen.frontend import ScreenFrontend
+from tui.settings import Settings
+
+SNAPSHOTS = ROOT / "tests/tui/screen/snapshots"
+
+
+class Seen:
+    def __init__(self, app):
+        self.app, self.pilot, self.table = app, None, None
+
+    @property
+    def game(self):
+        return self.table.status.game
+
+    @property
+    def text(self):
+        app = self.app
+        with app._context():
+            update = app.screen._compositor.render_update(True, app._background_screens)
+        rows = ("".join(strip.text for strip in row) for row in update.strips) if update else ()
+        return "".join(row.rstrip() + "\n" for row in rows)
+
+    async def until(self, ready):
+        for _ in range(3000):
+            if found := ready():
+                return found
+            assert not self.app.failure and self.app.is_running, self.app.failure
+            await asyncio.sleep(0.01)
+        raise AssertionError(f"it never came:\n{self.text}")
+
+    async def see(self, pattern):
+        return await self.until(lambda: re.search(pattern, self.text))
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def pick(self, label):
+        """Choose a menu's option."""
+        await self.see(label)
+        for _ in range(20):
+            if label in (await self.see("▸ .*"))[0]:
+                return await self.press("enter")
+            await self.press("down")
+        raise AssertionError(f"no {label!r} in:\n{self.text}")
+
+    async def play_until(self, pattern):
+        for _ in range(500):
+            await self.table.until(lambda: self.game.deciding is not None or self.game.over)
+            await self.pilot.pause()
+            if self.game.over:
+                return await self.see(pattern)
+            if re.search(pattern, self.text):
+                return None
+            await self.press("enter")
+        raise AssertionError(self.text)
+
+    async def svg(self):
+        await self.pilot.pause()
+        with self.app._context():
+            svg = self.app.export_screenshot(title="anthill", simplify=True)
+        return re.sub(r"terminal-\d+", "t", svg)
+
+    async def matches(self, name):
+        """In colour. After a change that is meant, set ANTHILL_NEW_SNAPSHOTS=1, and look at it."""
+        path = SNAPSHOTS / f"{name}.svg"
+        if os.environ.get("ANTHILL_NEW_SNAPSHOTS"):
+            await asyncio.sleep(0.5)
+            path.write_text(await self.svg(), encoding="utf-8")
+        for _ in range(100):  # the last repaint may still be on its way
+            if await self.svg() == path.read_text(encoding="utf-8"):
+                return
+        raise AssertionError(f"{name} has changed:\n{self.text}")
+
+
+@asynccontextmanager
+async def screen(*line, size=(80, 24), **settings):
+    args = Arguments(**vars(arguments.parser().parse_args([*map(str, line)])))
+    frontend = ScreenFrontend(Settings(**{"name": "sam", "pace": 0} | settings), False)
+    launcher = Launcher("sam", Home(), AutoplayConfig(), LanConfig("127.0.0.1", 0))
+    frontend.guests = GuestDoor(launcher.home, "127.0.0.1")
+    seen = Seen(frontend.make_app(lambda: play.run_command(frontend, launcher, args)))
+    launcher.opened = lambda table: setattr(seen, "table", table)
+    async with seen.app.run_test(size=size) as seen.pilot:
+        try:
+            yield seen
+            if seen.app.failure:
+                raise seen.app.failure
+        finally:
+            seen.app.action_leave()
+            await seen.app.workers.wait_for_complete()
+            await frontend.guests.close()

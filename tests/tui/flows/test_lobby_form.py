@@ -1,0 +1,69 @@
+import shutil
+from dataclasses import fields
+
+import pytest
+
+from anthill.options import Options
+from net.errors import RefusedError
+from net.session.bot_runner import AutoplayConfig
+from net.session.launcher import Launcher, TableConfig
+from net.storage.home import Home
+from tests.support.commands import ROOT
+from tui.cli import arguments
+from tui.cli.main import Arguments
+from tui.flows import last_table
+from tui.flows.lobby_form import LobbyForm
+
+
+@pytest.fixture
+async def form():
+    table = await Launcher("sam", Home(), AutoplayConfig()).local_lobby(TableConfig())
+    yield LobbyForm(table, None)
+    await table.close()
+
+
+@pytest.mark.parametrize("option", [field.name for field in fields(Options)])
+async def test_every_option_has_a_row_and_a_flag(form, option):
+    key, value = option.replace("_", "-"), ["9"] if option == "rounds" else []
+    await form.set(key, *value or ["on"])
+    assert key in {field.key for field in form.fields()} and getattr(form.rules.options, option)
+    given = Arguments(**vars(arguments.parser().parse_args(["play", f"--{key}", *value])))
+    assert arguments.options_of(given) == form.rules.options
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "cause"),
+    [
+        ("rounds", "0", "from 1 to 10000"),
+        ("rounds", "2.5", "whole number"),
+        ("timer", "nan", "from 1 to"),
+        ("march", "maybe", "on or off"),
+        ("seat1", "hard", "a person's"),
+        ("seat2", "clever", "easy"),
+        ("name1", "x" * 21, "1 to 20"),
+        ("first", "nobody", "Name a seat"),
+        ("password", "x", "nothing here"),
+    ],
+)
+async def test_a_bad_value_changes_nothing_and_says_why(form, key, text, cause):
+    before = form.fields()
+    with pytest.raises(RefusedError, match=cause):
+        await form.set(key, text)
+    assert form.fields() == before
+
+
+async def test_stored_choices_open(form):
+    shutil.copy(ROOT / "tests/samples/2/last-table.json", Home().data)
+    await last_table.recall(Home(), "play", form)
+    assert [(s.name, s.bot, s.goes_first) for s in form.lobby.seats] == (
+        [("sam", "", False), ("Zoë", "", True), ("Formica", "hard", False)]
+    )
+    assert form.rules.options == Options(rounds=7, march=True, grace=True, fair_start=True)
+
+
+@pytest.mark.parametrize("data", [b"\xff", b"[]", b'{"format": 1, "play": {"rounds": [], "x": 1}}'])
+async def test_damaged_choices_are_passed_over(form, data):
+    (Home().data / "last-table.json").write_bytes(data)
+    before = form.fields()
+    await last_table.recall(Home(), "play", form)
+    assert form.fields() == before

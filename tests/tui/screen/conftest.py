@@ -1,0 +1,12 @@
+import pytest
+
+from tui.screen.screens import game, moment
+
+
+@pytest.fixture
+def no_clocks(monkeypatch):
+    """Keys count at once, and a moment stays."""
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    monkeypatch.setattr(game, "GLANCE_SECONDS", 0)
+    monkeypatch.setattr(moment, "SECONDS", 1e9)
+    monkeypatch.setattr(moment, "FLASH_SECONDS", 1e9)

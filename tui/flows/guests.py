@@ -1,0 +1,71 @@
+"""Letting in guests over SSH. The door can stay open for them after the host has left the table."""
+
+import sys
+import warnings
+from typing import TYPE_CHECKING
+
+from net.errors import RefusedError
+from net.session import Home, Table
+from tui.errors import CommandError
+from tui.text import words
+
+if TYPE_CHECKING:
+    from tui.ssh.gateway import Gateway
+
+
+class GuestDoor:
+    def __init__(self, home: Home, bind: str | None) -> None:
+        self._home, self._bind = home, bind
+        self._gateway: Gateway | None = None
+
+    @property
+    def table(self) -> Table | None:
+        """Where guests are sent."""
+        return self._gateway.table if self._gateway else None
+
+    @property
+    def names(self) -> list[str]:
+        """Those who are here, and those who dropped and may yet return."""
+        return self._gateway.guests if self._gateway else []
+
+    async def open(self, table: Table, port: int | None) -> None:
+        """With no port, the usual one, or else any that is free."""
+        if sys.platform == "win32":
+            raise CommandError("Guests over SSH need pseudo-terminals, which Windows lacks.")
+        with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
+            from tui.ssh.gateway import Gateway  # slow to import, so only when it is wanted
+
+        if self._gateway and port not in (None, self._gateway.port):
+            await self.shut()
+        if self._gateway is None:
+            gateway = Gateway(self._home, self._bind)
+            await gateway.open(port, table.status.resumed)
+            self._gateway = gateway
+        self.follow(table)
+
+    def follow(self, table: Table) -> None:
+        """Send guests to this table from now on: there is a new one after each rematch."""
+        if self._gateway and table.status.network:
+            self._gateway.table = table
+            table.invite_guests(self._gateway.access)
+
+    async def shut(self) -> None:
+        if self.names:
+            raise RefusedError(f"SSH stays on while there are guests: {words.listed(self.names)}.")
+        if self.table:
+            self.table.invite_guests(None)
+        await self.close()
+
+    async def shut_if_idle(self) -> None:
+        """The host has left the table. Guests stay only if their game goes on without us."""
+        if not (self.names and self.table and self.table.status.game):
+            await self.close()
+
+    async def until_empty(self) -> None:
+        while self._gateway and not await self._gateway.until(lambda: not self.names, 1):
+            pass
+
+    async def close(self) -> None:
+        gateway, self._gateway = self._gateway, None
+        if gateway:
+            await gateway.close()

@@ -1,0 +1,212 @@
+"""The lobby, as a form. A local game is set up here too."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from net.session import LobbyStatus, Rules, TableStatus
+from tui.flows.frontend import Next
+from tui.flows.lobby_form import LobbyForm
+from tui.flows.presenter import ChatReader
+from tui.screen.messages import Ring
+from tui.screen.screens.dialogs import ChoiceDialog
+from tui.screen.screens.reading import ReadingDialog, keys_help
+from tui.screen.screens.seated import CHAT, SeatedPage, key
+from tui.screen.widgets.form import FormRow, Stepper, TypedValue
+from tui.screen.widgets.log import LogPane
+from tui.screen.widgets.prompt import Mood
+from tui.screen.widgets.seat_row import SeatRow
+from tui.screen.widgets.text import Aside, Text
+from tui.text import lobby as lobby_text
+from tui.text import rulebook
+from tui.text.narration import LogLine, Tone
+
+_HOSTS_ACTIONS = ("start", "add_bot", "next_preset", "remove", "first", "move")
+
+
+class LobbyScreen(SeatedPage[Next | None]):
+    """It is dismissed with None when the game starts."""
+
+    BINDINGS = [
+        key("enter", "start", help="start the game, or take what you typed", shown="Enter"),
+        key("down,j,tab", "move(1)", help="go to another row", shown="↑↓"),
+        key("up,k,shift+tab", "move(-1)"),
+        key("b", "add_bot", "bot", "add a bot"),
+        key("x", "remove", "remove", "remove whoever is in this seat"),
+        key("f", "first", help="let this seat go first"),
+        key("r", "next_preset", help="the next preset"),
+        CHAT,
+        key("q", "quit", "quit", "leave the table"),
+        key("question_mark", "help", "help", shown="?"),
+    ]
+
+    def __init__(self, form: LobbyForm) -> None:
+        super().__init__(form.table)
+        self._form, self._chat = form, ChatReader(form.table)
+        self._talk: list[LogLine] = []
+        self._people: int | None = None
+        self._seats = [SeatRow(number, self._change) for number in range(4)]
+        self._rows: dict[str, FormRow] = {}
+        self._invitations, self._log = Aside(id="invitations"), LogPane()
+        self._heading = Text(id="heading")
+
+    def window_title(self) -> str:
+        return "Lobby"
+
+    def compose(self) -> ComposeResult:
+        self._seat_pane = Vertical(*self._seats, id="seats", classes="pane")
+        self._rule_pane = Vertical(id="rules", classes="pane")
+        self._seat_pane.border_title, self._rule_pane.border_title = "Seats", "Rules"
+        self._log.border_title = "In short" if self._form.local else "Chat"
+        yield self._heading
+        with Vertical(id="lobby"):
+            yield self._invitations
+            yield Horizontal(Vertical(self._seat_pane, self._log, id="people"), self._rule_pane)
+        yield from self.compose_foot()
+
+    # ---- Following the table
+
+    def follow(self) -> None:
+        status = self.table.status
+        if status.lobby is None or status.failed:
+            self.finish(None)
+            return
+        lobby = status.lobby
+        where = "at this keyboard" if self._form.local else f"game {status.game_id}"
+        self._heading.show(
+            Content.assemble(
+                ("Anthill  ", "bold $accent"), ("Lobby", "bold"), (f"  {where}", "$muted")
+            )
+        )
+        self._talk = [*self._talk, *self._chat.new_lines()][-100:]
+        if lobby.rules:
+            self._show_form(lobby)
+            self._show_news(status, lobby, lobby.rules)
+        self._show_prompt(lobby)
+
+    def _show_form(self, lobby: LobbyStatus) -> None:
+        form = self._form
+        fields = {field.key: field for field in form.fields()}
+        first_time = not self._rows
+        for seat in self._seats:
+            seat.show(lobby, fields)
+        if first_time:
+            seating = [field for field in form.seat_fields() if not field.key[-1].isdigit()]
+            for pane, shown in (
+                (self._seat_pane, seating),
+                (self._rule_pane, form.rule_fields() + form.access_fields()),
+            ):
+                rows = {field.key: FormRow(field, self._change) for field in shown}
+                pane.mount_all(rows.values())
+                self._rows |= rows
+            if lobby.hosting:
+                self.set_focus(self._seats[1 if form.local else 0].kind)
+        else:
+            for name, row in self._rows.items():
+                row.show(fields[name])
+
+    def _show_news(self, status: TableStatus, lobby: LobbyStatus, rules: Rules) -> None:
+        ways_in = [f"{label}{text}" for label, text in lobby_text.invitations(status)]
+        self._invitations.say("How to get in", "\n".join(ways_in))
+        notes = lobby_text.small_print(rules)
+        if self._form.local:
+            notes.insert(0, lobby_text.options_line(rules.options))
+        lines = [LogLine(None, note) for note in notes]
+        if status.wins:
+            lines.append(LogLine(None, lobby_text.score_line(status.wins), Tone.NEWS))
+        self._log.show([*lines, *self._talk], len(lines) + len(self._talk))
+        people = sum(1 for seat in lobby.seats if not (seat.bot or seat.mine or seat.absent))
+        if self._people is not None and people > self._people:
+            self.post_message(Ring())
+        self._people = people
+
+    def _show_prompt(self, lobby: LobbyStatus) -> None:
+        question = lobby_text.lobby_prompt(lobby, self._form.local)
+        field = self.focused.field if isinstance(self.focused, Stepper | TypedValue) else None
+        if self.note[1]:
+            self.prompt_bar.ask(Mood.STUCK, *self.note)
+        else:
+            if lobby.rules:
+                length = lobby_text.likely_length(
+                    lobby.rules.extras, lobby.rules.preset, len(lobby.seats)
+                )
+                question += f" It takes {length}."
+            detail = f"{field.label}: {field.help}." if field and field.help else ""
+            self.prompt_bar.ask(
+                Mood.ASKING if lobby.hosting else Mood.WAITING, "Lobby", question, detail
+            )
+        editing = [("Enter", "start"), ("↑↓", "row"), ("←→", "change")]
+        self.show_keys(editing if lobby.hosting else [])
+
+    # ---- Keys
+
+    def applies(self, action: str) -> bool:
+        lobby = self.table.status.lobby
+        if action in _HOSTS_ACTIONS and not (lobby and lobby.hosting):
+            return False
+        if action == "start":  # there, Enter takes what was typed
+            return not isinstance(self.focused, TypedValue)
+        if action in ("remove", "first"):
+            return self._picked_seat() is not None
+        return super().applies(action)
+
+    def _picked_seat(self) -> int | None:
+        lobby = self.table.status.lobby
+        seats = self._seats[: len(lobby.seats)] if lobby else []
+        return next((row.number for row in seats if row.kind is self.focused), None)
+
+    async def _change(self, key: str, text: str) -> None:
+        with self.trying():
+            await self._form.set(key, text)
+
+    def action_move(self, step: int) -> None:
+        with self.trying():
+            if step > 0:
+                self.focus_next()
+            else:
+                self.focus_previous()
+
+    def action_add_bot(self) -> None:
+        with self.trying():
+            self.table.add_bot("normal")
+            self.set_focus(self._seats[len(self._form.lobby.seats) - 1].kind)
+
+    def action_remove(self) -> None:
+        with self.trying():
+            if (seat := self._picked_seat()) is not None:
+                self.table.remove_seat(seat)
+                self.set_focus(self._seats[min(seat, len(self._form.lobby.seats) - 1)].kind)
+
+    def action_first(self) -> None:
+        with self.trying():
+            if (seat := self._picked_seat()) is not None:
+                self._form.toggle_first(seat)
+
+    async def action_next_preset(self) -> None:
+        await self._change("preset", self._rows["preset"].field.stepped(1))
+
+    async def on_typed_value_confirmed(self) -> None:
+        await self.action_start()
+
+    async def action_start(self) -> None:
+        if warning := self._form.long_game_warning():
+            question, offer = warning
+            options = [offer, "Play the long game anyway"]
+            await self.app.push_screen(ChoiceDialog(question, options), self._start_as_answered)
+        else:
+            with self.trying():
+                self.table.start()
+
+    def _start_as_answered(self, answer: int | None) -> None:
+        with self.trying():
+            if answer == 0:
+                self._form.shorten()
+            if answer is not None:
+                self.table.start()
+
+    async def action_help(self) -> None:
+        text = f"{keys_help([*self.BINDINGS, *Stepper.BINDINGS])}\n\n{rulebook.whole()}"
+        await self.app.push_screen(ReadingDialog.of_text("Help", text))
+
+    def action_quit(self) -> None:
+        self.finish(Next.QUIT)

@@ -1,0 +1,74 @@
+"""Something to read and scroll through: the help, a table, or the whole log."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Footer
+
+from tui.screen.screens.page import Dialog
+from tui.screen.widgets.text import Text
+
+
+class ReadingDialog(Dialog[None]):
+    BINDINGS = [
+        Binding("down,j", "scroll('scroll_down')", "scroll", key_display="↑↓", priority=True),
+        Binding("up,k", "scroll('scroll_up')", show=False, priority=True),
+        Binding(
+            "space,pagedown", "scroll('page_down')", "page", key_display="Space/b", priority=True
+        ),
+        Binding("b,pageup", "scroll('page_up')", show=False, priority=True),
+        Binding("g,home", "scroll('scroll_home')", "ends", key_display="g/G", priority=True),
+        Binding("G,end", "scroll('scroll_end')", show=False, priority=True),
+        Binding(
+            "escape,enter,q,backspace,question_mark,e,d,L",
+            "close",
+            "close",
+            key_display="Esc",
+            priority=True,
+        ),
+    ]
+
+    def __init__(self, title: str, body: Widget, *, classes: str = "") -> None:
+        super().__init__(classes=classes)
+        self._body = body
+        body.add_class("box")
+        body.border_title = title
+
+    @classmethod
+    def of_text(cls, title: str, text: str | Content, *, classes: str = "") -> Self:
+        content = text if isinstance(text, Content) else styled_rules(text)
+        return cls(title, VerticalScroll(Text(content)), classes=classes)
+
+    def compose(self) -> ComposeResult:
+        yield self._body
+        yield Footer(compact=True)
+
+    async def action_scroll(self, how: str) -> None:
+        await self._body.run_action(how)
+
+    def action_close(self) -> None:
+        self.finish(None)
+
+
+def styled_rules(text: str) -> Content:
+    """In the rulebook, a line that starts with `# ` is a heading."""
+    lines = (
+        Content.styled(line[2:], "bold $accent") if line.startswith("# ") else Content(line)
+        for line in text.splitlines()
+    )
+    return Content("\n").join(lines)
+
+
+def keys_help(bindings: Iterable[BindingType]) -> str:
+    """A screen's keys, for its help: each binding that has a tooltip."""
+    rows = (
+        f"  {b.key_display or b.key:<13} {b.tooltip}"
+        for b in bindings
+        if isinstance(b, Binding) and b.tooltip
+    )
+    return "\n".join(["# Keys", *rows])

@@ -1,0 +1,36 @@
+"""What can be looked up during a game."""
+
+from collections.abc import Iterable
+
+from textual.binding import BindingType
+from textual.content import Content
+
+from tui.flows.presenter import Presenter
+from tui.screen.screens.reading import ReadingDialog, keys_help, styled_rules
+from tui.screen.widgets.hand import Holding, deck_grid
+from tui.screen.widgets.log import WholeLog
+from tui.text import rulebook, words
+
+_READING = """\
+# Reading the screen
+A square has the colour of the colony that holds it, and R12 is a stack of 12 Red ants. Squares \
+between ! or × marks were just touched or struck. Tokens written 3/0/5 are Food, Dig and Breed. In \
+the small hand, a number is a card of yours, × a discard and · a card that you have not seen; \
++5 is five tokens. Sync counts the players whose hashes match yours."""
+
+
+def reference(what: str, presenter: Presenter, bindings: Iterable[BindingType]) -> ReadingDialog:
+    view = presenter.view
+    if what == "events":
+        return ReadingDialog.of_text("Events", rulebook.event_table().partition("\n")[2])
+    if what == "log":
+        return ReadingDialog("Log", WholeLog(presenter.log.lines))
+    if what == "deck":
+        grid = deck_grid(Holding(view), with_legend=True)
+        return ReadingDialog.of_text(
+            "The deck", grid + Content("\n\n") + styled_rules(words.discards(view))
+        )
+    now = f"# This decision\n{presenter.prompt.help}\n\n" if presenter.prompt else ""
+    return ReadingDialog.of_text(
+        "Help", f"{now}{keys_help(bindings)}\n\n{_READING}\n\n{rulebook.whole()}"
+    )

@@ -1,0 +1,85 @@
+"""Stepping through a recorded game."""
+
+from textual.app import ComposeResult
+from textual.content import Content
+
+from tui.flows.playback import Playback
+from tui.screen.screens.moment import headline, news_in, touches_in
+from tui.screen.screens.page import Page
+from tui.screen.screens.reading import ReadingDialog, keys_help
+from tui.screen.screens.seated import key
+from tui.screen.sizes import square_size
+from tui.screen.widgets.board import Highlights
+from tui.screen.widgets.colonies import Score, chip
+from tui.screen.widgets.hand import hand_in_a_line
+from tui.screen.widgets.log import WholeLog
+from tui.screen.widgets.prompt import KeyBar, Mood, PromptBar, described
+from tui.screen.widgets.scene import Scene
+from tui.text import rulebook, words
+
+
+class ReplayScreen(Page[None]):
+    BINDINGS = [
+        key("right,l,enter,space", "step('action', 1)", "action", "one action on, or back", "←→"),
+        key("left,h", "step('action', -1)"),
+        key("down,j", "step('turn', 1)", "turn", "one turn", "↑↓"),
+        key("up,k", "step('turn', -1)"),
+        key("n,pagedown", "step('round', 1)", "round", "one round", "p/n"),
+        key("p,pageup", "step('round', -1)"),
+        key("G,end", "step('game', 1)", "ends", "the start, or the end", "g/G"),
+        key("g,home", "step('game', -1)"),
+        key("L", "log", "log", "the whole log"),
+        key("question_mark", "help", "help", shown="?"),
+        key("q", "quit", "quit"),
+    ]
+
+    def __init__(self, playback: Playback) -> None:
+        super().__init__()
+        self.playback = playback
+        self.scene, self.prompt_bar = Scene(), PromptBar()
+
+    def window_title(self) -> str:
+        return "Replay"
+
+    def compose(self) -> ComposeResult:
+        keys = KeyBar()
+        keys.keys = described(self.BINDINGS)
+        self.scene.hand.border_title = "Hands"
+        yield from (self.scene, self.prompt_bar, keys)
+
+    def on_mount(self) -> None:
+        self.draw()
+
+    def draw(self) -> None:
+        playback, names = self.playback, self.playback.names
+        view, news = playback.view(), news_in(playback.lines[playback.last_lines])
+        self.scene.show(Score(view, names), Highlights(touches=touches_in(news)))
+        self.scene.log_pane.show(playback.lines, playback.last_lines.stop, news)
+        self.scene.hand.holding = Content("\n").join(map(self._hand, range(len(names))))
+        self.prompt_bar.ask(
+            Mood.ASKING, "Replay", playback.place(), headline(news, names, self.app.size.width - 4)
+        )
+
+    def _hand(self, seat: int) -> Content:
+        view = self.playback.view(seat)
+        if seat in self.playback.open_seats:
+            return Content.assemble(
+                chip(seat), " ", hand_in_a_line(view, 8 * square_size(self.app.size).width - 2)
+            )
+        hidden = f" {words.count(view.colonies[seat].hand_size, 'card')}, hidden"
+        return Content.assemble(chip(seat), (hidden, "$muted"))
+
+    def action_step(self, unit: str, direction: int) -> None:
+        self.playback.step(unit, direction)
+        self.draw()
+
+    async def action_log(self) -> None:
+        log = WholeLog(self.playback.lines, self.playback.last_lines.start)
+        await self.app.push_screen(ReadingDialog("Log", log))
+
+    async def action_help(self) -> None:
+        text = f"{keys_help(self.BINDINGS)}\n\n{rulebook.whole()}"
+        await self.app.push_screen(ReadingDialog.of_text("Help", text))
+
+    def action_quit(self) -> None:
+        self.finish(None)

@@ -1,0 +1,141 @@
+"""What the screens at a table share: following it, a prompt, the keys, and a line of chat."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.message import Message
+from textual.widget import Widget
+
+from anthill.actions import IllegalActionError
+from net.errors import RefusedError
+from net.limits import CHAT_CHARACTERS
+from net.session import Table, TableStatus
+from tui.screen.screens.page import Page
+from tui.screen.widgets.prompt import KeyBar, PromptBar, described
+from tui.screen.widgets.text import Text
+
+if TYPE_CHECKING:
+    from textual.widgets import Input
+
+Result = TypeVar("Result")
+
+
+def key(
+    keys: str, action: str, does: str = "", help: str = "", shown: str | None = None
+) -> Binding:
+    """`does` goes in the bar of keys, and `help` in the help.
+
+    These are priority bindings, which Textual runs before it reads the next key. So `c` has moved
+    the focus to the chat line by the time that the first letter of the message is looked at.
+    """
+    return Binding(
+        keys, action, does, show=bool(does), key_display=shown, priority=True, tooltip=help
+    )
+
+
+CHAT = key("c", "chat", "chat", "say something to the table")
+
+
+class TableChanged(Message, bubble=False):
+    def can_replace(self, message: Message) -> bool:
+        return isinstance(message, TableChanged)  # one look at the table serves for many changes
+
+
+class SeatedPage(Page[Result], inherit_bindings=False):
+    AUTO_FOCUS = ""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self.table = table
+        self.prompt_bar, self._key_bar = PromptBar(), KeyBar()
+        self.note = ("", "")  # a title and a text, until the next key
+        self._followed: TableStatus | None = None
+        self._chat_line: Horizontal | None = None
+        self._focus_before_chat: Widget | None = None
+
+    def compose_foot(self) -> ComposeResult:
+        yield self.prompt_bar
+        yield self._key_bar
+
+    # ---- Following the table
+
+    def on_mount(self) -> None:
+        self.table.listeners.append(self._table_changed)
+        self.follow()
+
+    def on_unmount(self) -> None:
+        self.table.listeners.remove(self._table_changed)
+
+    def _table_changed(self) -> None:
+        self.post_message(TableChanged())
+
+    def on_table_changed(self) -> None:
+        if self.table.status != self._followed:  # most changes are only the clock's
+            self._followed = self.table.status
+            self.follow()
+
+    def follow(self) -> None:
+        """Bring the widgets up to date with the table."""
+        raise NotImplementedError
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """Wraps what a key does. A refusal becomes a note, for the player to read."""
+        self.note = ("", "")
+        try:
+            yield
+        except (IllegalActionError, RefusedError) as refusal:
+            self.note = ("Not possible", str(refusal))
+        self.follow()
+
+    # ---- Keys
+
+    def show_keys(self, first: Sequence[tuple[str, str]] = ()) -> None:
+        """Those given, and then the bindings that have a description and apply now."""
+        open_now = [b for b in self.BINDINGS if isinstance(b, Binding) and self.applies(b.action)]
+        self._key_bar.keys = (*first, *described(open_now))
+
+    def applies(self, action: str) -> bool:
+        """Whether a binding's action is open to the player now."""
+        return action != "chat" or self.table.status.network is not None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self._chatting and self.applies(action)
+
+    # ---- Chat
+
+    @property
+    def _chatting(self) -> bool:
+        return self._chat_line is not None and self._chat_line.display
+
+    async def action_chat(self) -> None:
+        from tui.screen.widgets.text_field import TextField  # not needed to start a game
+
+        if self._chat_line is None:
+            field = TextField(most=CHAT_CHARACTERS)
+            self._chat_line = Horizontal(Text("Say:", classes="label"), field, id="chat")
+            await self.mount(self._chat_line, after=self._key_bar)
+        self._chat_line.display, self._key_bar.display = True, False
+        self._focus_before_chat = self.focused
+        self.set_focus(self._chat_line.query_one(TextField))
+
+    def _close_chat(self) -> None:
+        if self._chat_line:
+            self._chat_line.display, self._key_bar.display = False, True
+            self.set_focus(self._focus_before_chat)
+
+    def on_input_submitted(self, event: "Input.Submitted") -> None:
+        with self.trying():
+            self.table.say(event.value)
+            event.input.value = event.input.value.removeprefix(event.value)
+            self._close_chat()
+
+    def on_key(self, event: events.Key) -> None:
+        if self._chatting and event.key == "escape":
+            event.stop()
+            self._close_chat()  # the draft stays: that may have been the start of an arrow key

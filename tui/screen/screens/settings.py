@@ -1,0 +1,57 @@
+"""A form on a page of its own."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.widgets import Footer
+
+from net.errors import RefusedError
+from tui.flows.form import Form
+from tui.screen.messages import SettingsChanged
+from tui.screen.screens.page import Page
+from tui.screen.widgets.form import FormRow, Stepper, TypedValue
+from tui.screen.widgets.text import Text
+
+
+class SettingsScreen(Page[None]):
+    AUTO_FOCUS = "Stepper"
+    BINDINGS = [
+        Binding("down,j", "app.focus_next", "row", key_display="↑↓"),
+        Binding("tab", "app.focus_next", show=False),
+        Binding("up,k,shift+tab", "app.focus_previous", show=False),
+        Binding("enter", "step", show=False),
+        Binding("escape,q", "back", "back", key_display="Esc"),
+    ]
+
+    def __init__(self, where: str, form: Form) -> None:
+        super().__init__()
+        self._form, self._where = form, where
+        self._rows = [FormRow(field, self._change) for field in form.fields()]
+        self._note = Text(where, id="where")
+
+    def compose(self) -> ComposeResult:
+        box = Vertical(*self._rows, self._note, classes="box")
+        box.border_title = "Settings"
+        yield box
+        yield Footer(compact=True)
+
+    async def _change(self, key: str, text: str) -> None:
+        refusal = ""
+        try:
+            await self._form.set(key, text)
+        except RefusedError as error:
+            refusal = str(error)
+        self._note.show(refusal or self._where)
+        self._note.set_class(bool(refusal), "-refused")
+        for row, field in zip(self._rows, self._form.fields(), strict=True):
+            row.show(field)
+        self.post_message(SettingsChanged())
+
+    async def action_step(self) -> None:
+        if isinstance(self.focused, Stepper):
+            await self.focused.action_step(1)
+
+    async def action_back(self) -> None:
+        if isinstance(self.focused, TypedValue):
+            await self.focused.commit()
+        self.finish(None)

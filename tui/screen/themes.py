@@ -1,0 +1,89 @@
+"""The palette, as Textual themes. The stylesheet and the widgets know these colours by name.
+
+A terminal with 256 colours has no dark tints, so rounding would turn every territory grey. It gets
+colours picked from its own set.
+"""
+
+from textual.theme import BUILTIN_THEMES, Theme
+
+from tui.console.capabilities import TRUE_COLOUR
+
+# fmt: off
+PALETTE = {
+    #               dark       dark, 256  light      light, 256  16 colours
+    "background": ("#15150f", "#121212", "#faf7ee", "#ffffff", "default"),
+    "surface":    ("#27271d", "#262626", "#ece7d6", "#eeeeee", "default"),
+    "foreground": ("#e9e4d2", "#e4e4e4", "#2b2a22", "#262626", "default"),
+    "muted":      ("#a6a28e", "#a8a8a8", "#625e4e", "#585858", "default"),
+    "line":       ("#4d4b3b", "#585858", "#bdb7a0", "#b2b2b2", "default"),
+    "accent":     ("#f2a541", "#ffaf5f", "#984a00", "#875f00", "yellow"),
+    "on-accent":  ("#15150f", "#000000", "#ffffff", "#ffffff", "black"),
+    "error":      ("#ff8f7d", "#ff8787", "#a82315", "#af0000", "bright_red"),
+    "success":    ("#94d17c", "#87d787", "#27661c", "#005f00", "green"),
+    "talk":       ("#8fcfd6", "#87d7d7", "#0f5f6b", "#005f5f", "cyan"),
+    # The backyard. Squares alternate between a ground and its shade.
+    "grass":       ("#1a2616", "#121212", "#e6efd2", "#d7ffd7", "default"),
+    "grass-shade": ("#1e2c19", "#1c1c1c", "#dde9c5", "#d7ffaf", "default"),
+    "tuft":        ("#456b35", "#5f875f", "#8fb36b", "#87af5f", "green"),
+    "slab":        ("#302f2b", "#303030", "#d5d2c8", "#e4e4e4", "default"),
+    "slab-line":   ("#5c5a52", "#626262", "#9c998e", "#8a8a8a", "default"),
+    "sweet":       ("#ffaedc", "#ffd7ff", "#8e1560", "#87005f", "magenta"),
+    "dry":         ("#efc592", "#ffd7af", "#6e3d08", "#5f0000", "yellow"),
+    "covered":     ("#9fe39a", "#afffaf", "#14561b", "#005f00", "green"),
+    "food":        ("#fff6d6", "#ffffd7", "#2b2a22", "#000000", "default"),
+    "cursor":      ("#f4efdc", "#eeeeee", "#38362c", "#303030", "bright_white"),
+    "on-cursor":   ("#15150f", "#000000", "#ffffff", "#ffffff", "black"),
+    # Red, Black, Gold and Sky: their ground, their ants on it, and their name on the page.
+    "ground0":       ("#5e211c", "#5f0000", "#f7c0b4", "#ffafaf", "red"),
+    "ground0-shade": ("#541d19", "#5f0000", "#f3b6a9", "#ffafaf", "red"),
+    "ground1":       ("#3d3a4b", "#444444", "#cdc9d8", "#d0d0d0", "bright_black"),
+    "ground1-shade": ("#363443", "#444444", "#c4c0d1", "#d0d0d0", "bright_black"),
+    "ground2":       ("#58440e", "#5f5f00", "#f7dc8c", "#ffd787", "yellow"),
+    "ground2-shade": ("#4f3d0c", "#5f5f00", "#f2d47c", "#ffd787", "yellow"),
+    "ground3":       ("#174263", "#005f87", "#b6daf4", "#afd7ff", "blue"),
+    "ground3-shade": ("#143b59", "#005f87", "#aad2f0", "#afd7ff", "blue"),
+    "ant0":    ("#ff9a8b", "#ff8787", "#8c1c10", "#870000", "bright_white"),
+    "ant1":    ("#cbc6e0", "#d0d0d0", "#37334a", "#262626", "bright_white"),
+    "ant2":    ("#f3cb5a", "#ffd75f", "#654a00", "#5f5f00", "black"),
+    "ant3":    ("#86c8ff", "#afd7ff", "#0c4a78", "#005f87", "bright_white"),
+    "colony0": ("#ff8a79", "#ff8787", "#a82315", "#af0000", "red"),
+    "colony1": ("#cbc6e0", "#d0d0d0", "#37334a", "#262626", "default"),
+    "colony2": ("#f3cb5a", "#ffd75f", "#765600", "#875f00", "yellow"),
+    "colony3": ("#86c8ff", "#87d7ff", "#0c5890", "#005faf", "bright_blue"),
+    # Forage, Dig, Breed and Fight
+    "kind0": ("#9cc56f", "#87d75f", "#38661a", "#005f00", "green"),
+    "kind1": ("#d6a66c", "#d7af87", "#80500f", "#875f00", "yellow"),
+    "kind2": ("#c1a0ea", "#d7afff", "#6a3fa8", "#5f00af", "magenta"),
+    "kind3": ("#f08876", "#ff8787", "#a82315", "#af0000", "red"),
+}
+# fmt: on
+
+
+def make_theme(dark: bool, colours: int) -> Theme:
+    if colours <= 16:  # the terminal's own colours, on its own background
+        c = {name: f"ansi_{row[-1]}" for name, row in PALETTE.items()}
+        inherited = BUILTIN_THEMES["ansi-dark"].variables
+    else:
+        column = (0 if dark else 2) + (0 if colours == TRUE_COLOUR else 1)
+        c, inherited = {name: row[column] for name, row in PALETTE.items()}, {}
+    stock_widgets = {
+        "footer-background": c["background"],
+        "footer-key-foreground": c["accent"],
+        "footer-description-foreground": c["muted"],
+        "scrollbar": c["line"],
+        "scrollbar-background": c["background"],
+    }
+    return Theme(
+        name="anthill-dark" if dark else "anthill-light",
+        primary=c["accent"],
+        accent=c["accent"],
+        foreground=c["foreground"],
+        background=c["background"],
+        surface=c["surface"],
+        panel=c["surface"],
+        error=c["error"],
+        success=c["success"],
+        dark=dark,
+        ansi=colours <= 16,
+        variables=inherited | c | stock_widgets,
+    )

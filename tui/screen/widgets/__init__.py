@@ -1,0 +1,1 @@
+"""The parts of the screens. Players' text is always passed as `Content`, never as markup."""

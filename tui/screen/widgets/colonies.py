@@ -1,0 +1,84 @@
+"""The score: the colonies, best first."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from textual.content import Content
+from textual.reactive import reactive
+from textual.widget import Widget
+
+from anthill.view import View
+from net.session import Standing
+from tui.screen.widgets.squares import short
+from tui.text.status import STANDING_LABELS
+from tui.text.words import COLOURS
+
+_WIDE = 58  # from here on, each kind of token has its own column
+
+
+class Score(NamedTuple):
+    view: View
+    names: Sequence[str]
+    standings: Sequence[Standing] = ()
+
+
+def chip(seat: int) -> Content:
+    """A colony's letter, on its ground."""
+    return Content.styled(f" {COLOURS[seat][0]} ", f"bold $ant{seat} on $ground{seat}")
+
+
+def by_score(view: View) -> list[int]:
+    seats = range(len(view.colonies))
+    return sorted(seats, key=lambda seat: (-len(view.squares(seat)), -view.population(seat)))
+
+
+class Colonies(Widget):
+    BORDER_TITLE = "Colonies"
+    score: reactive[Score | None] = reactive(None)
+
+    def watch_score(self, score: Score | None) -> None:
+        if score:
+            self.styles.height = 1 + len(score.names) + len(_absences(score))
+
+    def render(self) -> Content:
+        if self.score is None:
+            return Content()
+        view, width = self.score.view, self.size.width
+        wide = width >= _WIDE
+        heading = "squares  ants  cards  Food  Dig  Breed" if wide else "squares ants cards tokens"
+        width = min(width, len(heading) + 24)
+        rows = [Content.styled(heading.rjust(width), "$muted")]
+        for seat in by_score(view):
+            colony = view.colonies[seat]
+            ants, (food, dig, breed) = short(view.population(seat)), map(short, colony.tokens)
+            if not colony.alive:
+                figures = "out".ljust(len(heading) - 4)
+            elif wide:
+                figures = f"{len(view.squares(seat)):>3}{ants:>6}{colony.hand_size:>7}"
+                figures += f"{food:>6}{dig:>5}{breed:>7}"
+            else:
+                tokens = f"{food}/{dig}/{breed}"
+                figures = f"{len(view.squares(seat)):>3}{ants:>5}{colony.hand_size:>4} {tokens:>8}"
+            room = width - len(figures) - 3
+            name = Content(self.score.names[seat]).truncate(room, ellipsis=True, pad=True)
+            rows.append(
+                Content.assemble(
+                    ("▸" if seat == view.turn and view.ask else " ", "bold $accent"),
+                    (f"{COLOURS[seat][0]} ", f"bold $colony{seat}"),
+                    name.stylize(f"bold $colony{seat}" if seat == view.seat else f"$colony{seat}"),
+                    (figures[:3], "bold"),
+                    figures[3:],
+                )
+            )
+        return Content("\n").join([*rows, *_absences(self.score)])
+
+
+def _absences(score: Score) -> list[Content]:
+    return [
+        Content.styled(
+            f" {name}: {STANDING_LABELS[standing]}",
+            "$error" if standing is Standing.AWAY else "$muted",
+        )
+        for name, standing in zip(score.names, score.standings, strict=False)
+        if standing in STANDING_LABELS
+    ]

@@ -1,0 +1,86 @@
+"""The log. Neither widget styles more than the rows in sight, so a long game costs no more."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from textual.content import Content
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.visual import Visual
+from textual.widget import Widget
+
+from tui.text.narration import LogLine, Tone
+
+_STYLES = {Tone.QUIET: "$muted", Tone.NEWS: "", Tone.DETAIL: "", Tone.TALK: "$talk"}
+
+
+def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:
+    """A fresh line is part of what has just happened, and has a bar beside it."""
+    if line.tone is Tone.TURN:
+        colour = "$accent" if line.seat is None else f"$colony{line.seat}"
+        name, dot, round_ = line.text.rpartition(" · ")
+        heading = Content.assemble(
+            (name, f"bold {colour}"), (dot + round_, "$muted" if name else colour)
+        )
+        return [heading.truncate(width, ellipsis=True)]
+    text = Content.styled(line.text, "bold" if fresh else _STYLES[line.tone])
+    bar = Content.styled("▌", "$accent") if fresh else Content(" ")
+    if text.cell_length < width:
+        return [bar + text]
+    first, *rest = text.wrap(max(2, width - 2))
+    return [bar + first, *(bar + " " + row for row in rest)]
+
+
+class LogPane(Widget):
+    """The end of a log."""
+
+    BORDER_TITLE = "Log"
+    _shown: tuple[Sequence[LogLine], int, Sequence[LogLine]] = ((), 0, ())
+
+    def show(self, lines: Sequence[LogLine], end: int, fresh: Sequence[LogLine] = ()) -> None:
+        if lines is not self._shown[0] or (end, fresh) != self._shown[1:]:
+            self._shown = lines, end, fresh
+            self.refresh()
+
+    def render(self) -> Content:
+        (lines, end, fresh), (width, height) = self._shown, self.size
+        rows: list[Content] = []
+        for number in reversed(range(end)):
+            line = lines[number]
+            more = rows_of(line, width, any(line is other for other in fresh))
+            if rows and len(rows) + len(more) > height:  # the tail of a sentence would only puzzle
+                break
+            rows[:0] = more
+        return Content("\n").join(rows)
+
+
+class WholeLog(ScrollView, can_focus=True):
+    """All of a log, to scroll through. It opens at the end, or at the line given."""
+
+    def __init__(self, lines: Sequence[LogLine], start: int | None = None) -> None:
+        super().__init__()
+        self._lines, self._start = list(lines), start
+        self._rows: list[tuple[int, int]] = []  # a line's number, and which of its rows
+        self._width = 0
+
+    def on_resize(self) -> None:
+        if (width := self.size.width - self.styles.scrollbar_size_vertical) == self._width:
+            return
+        self._width, self._rows = width, []
+        for number, line in enumerate(self._lines):
+            fits = len(line.text) < width and (line.text.isascii() or 2 * len(line.text) < width)
+            count = 1 if fits else len(rows_of(line, width))
+            self._rows += [(number, row) for row in range(count)]
+        self.virtual_size = Size(width, len(self._rows))
+        top = len(self._rows) if self._start is None else bisect_left(self._rows, (self._start, 0))
+        self.call_after_refresh(self.scroll_to, y=top, animate=False)
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        content = Content()
+        if y < len(self._rows):
+            number, row = self._rows[y]
+            content = rows_of(self._lines[number], self._width)[row]
+        (strip,) = Visual.to_strips(self, content, self.size.width, 1, self.visual_style, pad=True)
+        return strip

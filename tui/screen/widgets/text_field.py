@@ -1,0 +1,43 @@
+"""A line of typed text."""
+
+from textual import events
+from textual.binding import Binding
+from textual.widgets import Input
+
+from net.text import printable
+
+_EDITING = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
+
+
+class TextField(Input):
+    """Textual's `Input`, made safe for what players type and paste, and for a slow link."""
+
+    def __init__(self, value: str = "", *, secret: bool = False, most: int = 1000) -> None:
+        self._most = most
+        super().__init__(value, password=secret, compact=True, select_on_focus=False)
+        self.cursor_blink = False  # blinking sends a kilobyte a second
+
+    def validate_value(self, value: str) -> str:
+        return printable(value)[: self._most]
+
+    async def on_key(self, event: events.Key) -> None:
+        """`Input` inserts a letter at once, but handles Left or Enter only after the key has been
+        round the app. Keys that arrive together, as over SSH, would then be out of order."""
+        if event.key in _EDITING:
+            await self.run_action(_EDITING[event.key])
+        elif (
+            event.character
+            and not event.is_printable
+            and printable(event.character) == event.character
+        ):
+            self.insert_text_at_cursor(event.character)  # a joiner, or newer than this Python
+        else:
+            return
+        event.stop()
+        event.prevent_default()
+
+    def on_paste(self, event: events.Paste) -> None:
+        """`Input` would keep only the first line."""
+        event.stop()
+        event.prevent_default()
+        self.replace(" ".join(event.text.strip("\r\n").splitlines()), *self.selection)
