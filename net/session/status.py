@@ -1,9 +1,9 @@
 """All that a front end may know of a table, at one moment. Every name in it is safe to show."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from anthill.options import Options
 from anthill.view import NOBODY, View
@@ -12,8 +12,7 @@ from net.protocol.wire.address import Address
 from net.session.history import History
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(NamedTuple):
     preset: str
     extras: Options  # on top of the preset
     options: Options  # the two together
@@ -22,8 +21,7 @@ class Rules:
     has_password: bool
 
 
-@dataclass(frozen=True)
-class LobbySeat:
+class LobbySeat(NamedTuple):
     name: str
     bot: str  # its level; empty for a person
     mine: bool
@@ -32,8 +30,7 @@ class LobbySeat:
     goes_first: bool
 
 
-@dataclass(frozen=True)
-class LobbyStatus:
+class LobbyStatus(NamedTuple):
     hosting: bool
     rules: Rules | None  # None until the host has let us in
     seats: tuple[LobbySeat, ...]
@@ -69,8 +66,7 @@ class Wait(Enum):
     NOTHING = auto()  # it is over
 
 
-@dataclass(frozen=True)
-class GameStatus:
+class GameStatus(NamedTuple):
     rules: Rules
     names: tuple[str, ...]
     bot_levels: tuple[str, ...]  # empty for a person
@@ -114,8 +110,7 @@ class GameStatus:
         return self.views[NOBODY].ask is None
 
 
-@dataclass(frozen=True)
-class NetworkStatus:
+class NetworkStatus(NamedTuple):
     port: int
     listening: tuple[Address, ...]  # the likeliest first
     dialled: Address | None  # the first address at which we looked for the table
@@ -124,8 +119,7 @@ class NetworkStatus:
     guests: GuestAccess | None  # set while guests may come by SSH
 
 
-@dataclass(frozen=True)
-class TableStatus:
+class TableStatus(NamedTuple):
     """Exactly one of `lobby` and `game` is set."""
 
     game_id: str

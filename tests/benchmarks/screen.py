@@ -4,7 +4,7 @@ import time
 from itertools import cycle
 
 from tests.benchmarks.measure import in_turn, row, saved_game
-from tests.support.terminal import LEFT, RIGHT
+from tests.support.terminal import DOWN, LEFT, RIGHT, UP
 
 BESIDE = "a one-line Textual app"
 ONE_LINE = """
@@ -39,14 +39,14 @@ def launch(anthill):
     yield row("Launch to the game screen", ours, BESIDE, theirs, "ms", "1.6 or less")
 
 
-def key_timer(terminal, sizes=None):
+def key_timer(terminal, sizes=None, route=(RIGHT, LEFT)):
     """Returns a function that presses a cursor key, and gives the milliseconds to its last byte."""
-    arrows = cycle((RIGHT, LEFT))
+    arrows = cycle(route)
 
     def press():
         before, sent = len(terminal.raw), time.perf_counter()
         os.write(terminal.master, next(arrows).encode())
-        assert terminal.read(5)
+        assert terminal.read(5 if sizes is None else 0.2) or sizes is not None  # or at an edge
         terminal.settle(0.04)
         if sizes is not None:
             sizes.append(len(terminal.raw) - before)
@@ -59,8 +59,12 @@ def key_timer(terminal, sizes=None):
 
 
 def keys(anthill):
-    game, sizes = _shown(anthill.terminal(*PLAY)), []
-    ours, theirs = in_turn(100, key_timer(game, sizes), key_timer(_one_line(anthill)))
+    saved_game([anthill.folder / "home"], 10, bots=1)
+    game, sizes = _shown(anthill.terminal("resume", COLORTERM="truecolor")), []
+    ours, theirs = in_turn(100, key_timer(game), key_timer(_one_line(anthill)))
+    tour = key_timer(game, sizes, [RIGHT] * 7 + [UP] * 7 + [LEFT] * 7 + [DOWN] * 7)
+    for _ in range(56):
+        tour()
     yield row("Cursor key to paint", ours, BESIDE, theirs, "ms", "2 or less")
     before = len(game.raw)
     game.read(5)

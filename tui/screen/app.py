@@ -43,7 +43,7 @@ class AnthillApp(App[None], inherit_bindings=False):
         self._extra_filters: list[LineFilter] = [AsciiFilter()] if ascii_only else []
         if not colours:
             self._extra_filters.append(NoColor())
-        super().__init__()
+        super().__init__(ansi_color=colours <= 16)
         self.animation_level = "none"  # over SSH, each frame is bytes
         if sys.platform != "win32":
             from tui.screen.driver import SturdyDriver
@@ -56,12 +56,14 @@ class AnthillApp(App[None], inherit_bindings=False):
         self._leaving = False
         for dark in (True, False):
             self.register_theme(make_theme(dark, colours))
-        self._apply_theme()
+        # Assigning the theme would have the stylesheet parsed a second time, as the app starts.
+        self.set_reactive(App.theme, self._theme_name())
+        self.stylesheet.set_variables(self.get_css_variables())
 
-    def _apply_theme(self) -> None:
+    def _theme_name(self) -> str:
         name = self._settings().theme
         light = name == "light" or (name == "terminal" and capabilities.is_light())
-        self.theme = "anthill-light" if light else "anthill-dark"
+        return "anthill-light" if light else "anthill-dark"
 
     def get_default_screen(self) -> Screen[None]:
         return Backdrop(id="_default")
@@ -142,7 +144,7 @@ class AnthillApp(App[None], inherit_bindings=False):
             self._tell_terminal(f"\x1b]2;{title}\x07")
 
     def on_settings_changed(self) -> None:
-        self._apply_theme()
+        self.theme = self._theme_name()
 
     def _tell_terminal(self, codes: str) -> None:
         if self._driver and not self.is_headless and capabilities.has_title():

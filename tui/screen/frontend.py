@@ -14,7 +14,6 @@ from net.session import Browser, Listing, Table, ask_table, parse_address
 from tui.errors import CancelledByPlayerError
 from tui.flows.form import Form
 from tui.flows.frontend import Coach, Frontend, Next
-from tui.flows.lobby_form import LobbyForm
 from tui.flows.presenter import Presenter
 from tui.screen.app import AnthillApp
 from tui.settings import Settings
@@ -83,6 +82,7 @@ class ScreenFrontend(Frontend):
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
         after = None
         if table.status.lobby:
+            from tui.flows.lobby_form import LobbyForm
             from tui.screen.screens.lobby import LobbyScreen
 
             after = await self.app.show(LobbyScreen(LobbyForm(table, self.guests)))

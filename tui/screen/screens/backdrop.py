@@ -35,5 +35,7 @@ def name_in_blocks() -> Content:
 
 
 class Backdrop(Page[None]):
+    CSS_PATH = None
+
     def compose(self) -> ComposeResult:
         yield Text(Content.assemble(picture(), ("\n\nAnthill", "bold $accent")), id="picture")

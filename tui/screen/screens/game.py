@@ -30,6 +30,7 @@ def _answer(keys: str, name: str, help: str = "", shown: str | None = None) -> B
 
 
 class GameScreen(SeatedPage[Next]):
+    CSS_PATH = None
     BINDINGS = [
         _answer("enter", "enter", "do what the prompt says", "Enter"),
         _answer("n", "n", "decline"),

@@ -1,6 +1,6 @@
 """What every screen shares."""
 
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from textual.screen import ModalScreen, Screen
 
@@ -12,6 +12,7 @@ Result = TypeVar("Result")
 
 
 class Page(Screen[Result], inherit_bindings=False):
+    CSS_PATH: ClassVar[str | None] = "pages.tcss"
     key_time = 0.0  # when the key at hand was typed; the app sets it
     _finished = False
     _too_small: Text | None = None
