@@ -262,8 +262,9 @@ def test_however_it_was_stopped_it_comes_back_whole(game, stop):
     game.process.send_signal(stop)
     os.waitpid(game.process.pid, os.WUNTRACED)
     termios.tcsetattr(game._slave, termios.TCSANOW, game._usual)  # as a shell does
-    os.write(game._slave, b"\x1b[2J")
-    game.until(lambda text: "R10" not in text)
+    game.settle()
+    game.raw += b"\x1b[2J"  # as if the shell had cleared the screen
+    assert "R10" not in game.text()
     game.process.send_signal(signal.SIGCONT)
     game.see("(?s)R10.*Your turn")
     game.press("t", "Offer to trade")
