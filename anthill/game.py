@@ -1,6 +1,7 @@
 """A game: it takes one action at a time, and runs on to the next decision."""
 
 from collections.abc import Callable
+from copy import copy, deepcopy
 from typing import Any
 
 from anthill import actions as do
@@ -60,6 +61,12 @@ class Game:
         self._on_phase = on_phase
         setup.begin(self.state, first)
         self._run()
+
+    def copy(self, on_phase: Callable[[State], None] | None = None) -> "Game":
+        """A game that goes on from here by itself, with the same dice to come."""
+        twin = copy(self)
+        twin.state, twin._on_phase = deepcopy(self.state), on_phase
+        return twin
 
     def view(self, seat: SeatNumber) -> View:
         return view_of(self.state, seat)

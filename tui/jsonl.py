@@ -59,6 +59,8 @@ class JsonLines(Frontend):
         await table.until(lambda: self._start_when_full(table))
         game, record = table.status.game, str(table.status.record_path)
         assert game is not None
+        if name := table.status.first_not_found:
+            complain(status.first_not_found(name))
         emit(
             "started",
             game=table.status.game_id,

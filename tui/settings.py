@@ -19,6 +19,8 @@ THEMES = ("terminal", "dark", "light")
 _YES_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _SETTING = re.compile(r"""\s*["']?([\w-]+)["']?\s*=\s*(.*)""")
 _MOST_BYTES = 64 * 1024
+# Release 1 knows no format line, but it quotes a name that it does not know. So the name says it.
+_FORMAT_KEY, _FORMAT = "update-anthill-to-read-format", 2
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Settings:
     theme: str = "terminal"
     bell: bool = True
     pace: float = 0.6
+    quick_pass: bool = False  # since format 2
 
 
 def login_name() -> str:
@@ -47,9 +50,9 @@ def checked(key: str, value: Any) -> Any:
         if word not in THEMES:
             raise ValueError('theme is "terminal", "dark" or "light"')
         return word
-    if key == "bell":
+    if key in ("bell", "quick_pass"):
         if word not in _YES_NO:
-            raise ValueError("bell is true or false")
+            raise ValueError(f"{key} is true or false")
         return _YES_NO[word]
     if key == "pace":
         try:
@@ -59,7 +62,9 @@ def checked(key: str, value: Any) -> Any:
         if not 0 <= pace <= 60:
             raise ValueError("pace is a number of seconds from 0 to 60")
         return pace
-    raise ValueError(f"there is no setting {key!r}: there are name, theme, bell and pace")
+    raise ValueError(
+        f"there is no setting {key!r}: there are name, theme, bell, pace and quick_pass"
+    )
 
 
 def _lines(path: Path) -> list[str]:
@@ -112,7 +117,11 @@ def load(path: Path) -> Settings:
                 raise ValueError('a line looks like: theme = "dark"')
             if (key := match[1].lower()) in found:
                 raise ValueError(f"{key} is set twice")
-            found[key] = checked(key, _value(match[2].strip()))
+            value = _value(match[2].strip())
+            if key != _FORMAT_KEY:
+                found[key] = checked(key, value)
+            elif value != _FORMAT:
+                raise ValueError("it is from a newer release: update Anthill")
         except ValueError as error:
             raise CommandError(f"{path}, line {number}: {printable(str(error))}.") from None
     return Settings(**found)
@@ -131,6 +140,8 @@ def change(path: Path, settings: Settings, key: str, value: Any) -> Settings:
             lines[number] = f"{key} = {text}{_comment(match[2])}"
             break
     else:
+        if key == "quick_pass" and not any(_FORMAT_KEY in line for line in lines):
+            lines.append(f"{_FORMAT_KEY} = {_FORMAT}")
         lines.append(f"{key} = {text}")
     with reported("write", path):
         write_private(path.resolve(), "\n".join([*lines, ""]).encode())

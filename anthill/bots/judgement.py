@@ -1,6 +1,6 @@
 """Rules of thumb: what a card, a square and a meld are worth."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 
 from anthill.actions import Meld
 from anthill.board import NEIGHBOURS, Square, beside, squares_in
@@ -24,11 +24,13 @@ def hand_worth(hand: Iterable[Card]) -> float:
     return sum(_card_worths(hand).values())
 
 
+def by_worth(hand: Sequence[Card]) -> list[Card]:
+    """The weakest first."""
+    return sorted(hand, key=_card_worths(hand).__getitem__)
+
+
 def weakest(view: View, number: int) -> tuple[Card, ...]:
-    if not number:
-        return ()
-    worths = _card_worths(view.hand)
-    return tuple(sorted(sorted(view.hand, key=worths.__getitem__)[:number]))
+    return tuple(sorted(by_worth(view.hand)[:number])) if number else ()
 
 
 def fill_tokens(view: View, cards: tuple[Card, Card, Card]) -> Meld:

@@ -1,7 +1,4 @@
-"""A sensible player: it takes terrain, presses attacks and holds a front.
-
-Its judgement also preselects the choice in every prompt.
-"""
+"""A sensible player: it takes terrain, presses attacks and holds a front."""
 
 from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Offer, Pass
 from anthill.board import NEIGHBOURS

@@ -9,7 +9,8 @@ from random import Random
 
 from anthill.actions import Action, Ask, Concede, IllegalActionError, Pass
 from anthill.bots import LEVELS, Bot
-from anthill.bots.normal import advise
+from anthill.bots.proposals import propose
+from anthill.view import View
 from net.errors import TableError
 from net.protocol.lockstep import leaving, roster, voting
 from net.protocol.lockstep.peer import Peer
@@ -23,13 +24,14 @@ class AutoplayConfig:
     level: str | None = None  # the bot that takes our player's decisions
     pace: float = 0.0  # seconds before each decision of a bot
     patience: float | None = None  # seconds before agreeing to a stand-in
+    on_timeout: Callable[[View], Action] = propose  # what the prompt proposes
     # A level in a record or from a peer is looked up here and nowhere else: never imported.
     bots: dict[str, type[Bot]] = field(default_factory=lambda: dict(LEVELS))
 
 
 def decision_of(peer: Peer) -> tuple[int, int]:
     """Changes whenever another decision is awaited."""
-    return peer.rewinds, len(peer.record.actions)
+    return peer.rewinds + peer.record.take_backs, len(peer.record.actions)
 
 
 class BotRunner:
@@ -37,6 +39,7 @@ class BotRunner:
         self._peer, self._config, self._changed = peer, config, changed
         self.conceding: set[int] = set()  # seats of ours, at their next decision
         self.deadline: float | None = None  # of the timer
+        self._answering = False  # for our player, who has no choice to make
         self._bots: dict[tuple[int, str], Bot] = {}
         self._task: asyncio.Task[None] | None = None
         self._decision: tuple[int, int, bool] | None = None
@@ -46,7 +49,7 @@ class BotRunner:
         """The seat for which our player must decide now, if there is one."""
         seat = self._peer.record.state.asked
         ours = self._peer.may_write and self._level_of(seat) is None
-        return seat if ours and seat not in self.conceding else None
+        return seat if ours and seat not in self.conceding and not self._answering else None
 
     def _level_of(self, seat: int) -> str | None:
         """The bot that decides for a seat that we keep; None if our player does."""
@@ -78,6 +81,14 @@ class BotRunner:
         if self._task and self._task is not asyncio.current_task():
             self._task.cancel()
         self._task = self._decision = self.deadline = None
+        self._answering = False
+
+    def answer_soon(self, action: Action) -> None:
+        """Take our player's decision for them, at a bot's pace. `stop` hands it back."""
+        decision, seat = self._decision, self._peer.record.state.asked
+        self.stop()
+        self._decision, self._answering = decision, True
+        self._task = asyncio.create_task(self._decide(seat, self._config.pace, None, action))
 
     def _command(self, run: Callable[[], object]) -> None:
         self._peer.node.command(run, asyncio.get_running_loop().time())
@@ -103,8 +114,8 @@ class BotRunner:
         elif timer := peer.plan.timer:
             self.deadline = asyncio.get_running_loop().time() + timer
             view = peer.record.game.view(seat)
-            # The move that the prompt proposes. Silence never agrees to end the game.
-            proposed = Pass() if view.ask is Ask.CALL else advise(view)
+            # Silence never agrees to end the game.
+            proposed = Pass() if view.ask is Ask.CALL else self._config.on_timeout(view)
             self._task = asyncio.create_task(self._decide(seat, timer, None, proposed))
 
     async def _decide(

@@ -15,16 +15,22 @@ from net.storage.seat import read_record
 
 @dataclass(frozen=True)
 class History:
-    """A record up to one length. Records only grow, so this never changes, and copies nothing."""
+    """A record up to one length. Its lists only grow, so this never changes, and copies nothing."""
 
     _record: Record = field(repr=False)
+    _actions: list[Action] = field(repr=False, compare=False)
+    _events: list[Event] = field(repr=False, compare=False)
+    _phases: list[PhaseEnd] = field(repr=False, compare=False)
     length: int  # in entries
     action_count: int
     round: int
+    take_backs: int
 
     @classmethod
     def of(cls, record: Record) -> Self:
-        return cls(record, record.length, len(record.actions), record.state.round)
+        lists = record.actions, record.events, record.phases
+        counts = record.length, len(record.actions), record.state.round, record.take_backs
+        return cls(record, *lists, *counts)
 
     @property
     def game(self) -> str:
@@ -36,7 +42,7 @@ class History:
 
     @property
     def actions(self) -> list[Action]:
-        return self._record.actions[: self.action_count]
+        return self._actions[: self.action_count]
 
     @property
     def event_count(self) -> int:
@@ -44,15 +50,15 @@ class History:
 
     @property
     def ending(self) -> Ended | None:
-        last = self._record.events[self.event_count - 1]
+        last = self._events[self.event_count - 1]
         return last if isinstance(last, Ended) else None
 
     def events(self, start: int = 0, stop: int | None = None) -> list[Event]:
         """With every seat's cards. Pass each through `as_seen_by` before showing it."""
-        return self._record.events[start : self.event_count if stop is None else stop]
+        return self._events[start : self.event_count if stop is None else stop]
 
     def phases(self, start: int = 0) -> list[PhaseEnd]:
-        return [end for end in self._record.phases[start:] if end.length <= self.length]
+        return [end for end in self._phases[start:] if end.length <= self.length]
 
     def events_until_last_move_of(self, seats: Sequence[int]) -> int:
         """How many events there had been when the player of these seats last moved."""
@@ -62,8 +68,8 @@ class History:
         return next((record.event_counts[length] for length in theirs), 0)
 
     def continues(self, earlier: "History") -> bool:
-        """False if the record was replaced in between, as when a takeover undid a move."""
-        return self._record is earlier._record
+        """False if a move was undone in between, by a takeover or a take-back."""
+        return self._events is earlier._events
 
     def new_game(self, on_phase: Callable[[State], None] | None = None) -> Game:
         """This game before its first action, to replay `actions` on."""

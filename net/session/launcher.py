@@ -151,7 +151,7 @@ class Launcher:
 
         owner = self if player is None else replace(self, name=record.name_of(player))
         node = owner._node(key, peer_of, watch=player is None)
-        runtime = Runtime(node, self.autoplay, self.lan if len(record.terms.keys) > 1 else None)
+        runtime = Runtime(node, self.autoplay, None if record.is_local else self.lan)
         runtime.resumed, runtime.torn_at = True, record.length if saved.torn else None
         return runtime
 

@@ -48,6 +48,7 @@ class Runtime(Observable):
         self.torn_at: int | None = None
         self.guests: GuestAccess | None = None  # if this process lets them in
         self.wins: Wins = ()
+        self.first_asked = ""  # who the host wanted to go first
         self._tasks: list[asyncio.Task[None]] = []
         self._remembered: list[Address] = []
         self._closed = self._marked_done = False
@@ -100,6 +101,7 @@ class Runtime(Observable):
             return
         if isinstance(lobby := self.node.stage, HostLobby | GuestLobby):
             self.wins = lobby.wins  # the game's last screen shows them too
+            self.first_asked = lobby.plan.first if isinstance(lobby, HostLobby) else ""
         if peer := self.peer:
             self.bots = self.bots or BotRunner(peer, self.autoplay, self.changed)
             self.bots.follow()

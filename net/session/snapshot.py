@@ -38,6 +38,7 @@ def status_of(runtime: Runtime) -> TableStatus:
         resumed=runtime.resumed,
         torn_at=runtime.torn_at,
         wins=tuple((printable(name), wins) for name, wins in runtime.wins),
+        first_not_found=printable(runtime.first_asked) if peer and not peer.plan.first else "",
         chat_lines=node.chat.lines[-1].number if node.chat.lines else 0,
         failed=node.failure is not None,
     )

@@ -130,6 +130,7 @@ class TableStatus(NamedTuple):
     resumed: bool
     torn_at: int | None  # the entry at which a torn record was opened
     wins: Wins  # in the evening's earlier games; empty unless this is a rematch
+    first_not_found: str  # the host wanted this player first, and the game began without them
     chat_lines: int  # how many there have been
     failed: bool  # `Table.check` raises the cause
 

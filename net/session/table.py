@@ -1,11 +1,14 @@
 """The door into a running game: commands go in, and a frozen status comes out."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from anthill.actions import Action, Concede
 from anthill.bots.normal import advise
 from anthill.options import Options
+from anthill.view import View
 from net.errors import RefusedError
 from net.observable import Observable
 from net.protocol.links.chat import ChatLine
@@ -126,6 +129,32 @@ class Table(Observable):
                 self.runtime.transport.flush()  # the move need not wait for our own bookkeeping
 
         self.runtime.command(play_and_send)
+
+    def play_soon(self, action: Action) -> None:
+        """For a step with no choice in it: the decision is not the player's any more."""
+        assert self.runtime.bots is not None
+        self.runtime.bots.answer_soon(action)
+        self.runtime.changed()
+
+    def ask_after_all(self) -> None:
+        """Call off `play_soon`."""
+        assert self.runtime.bots is not None
+        self.runtime.command(self.runtime.bots.stop)
+
+    def take_back(self, was_a_choice: Callable[[View, Action], bool]) -> None:
+        """Go back to the player's last real choice. The dice to come stay the same."""
+        peer, record = self._peer, self._peer.record
+        seats = record.seats_of(peer.me)
+        if not record.is_local or len(seats) != 1:
+            raise RefusedError("A move can be taken back only when you play alone against bots.")
+        if record.state.winners or not peer.may_write:
+            raise RefusedError("The game is over, so its moves stand.")
+        for number in reversed(range(len(record.actions))):
+            view = record.game_before(number).view(seats[0])
+            if view.asked == view.seat and was_a_choice(view, record.actions[number]):
+                self.runtime.command(partial(peer.take_back, number))
+                return
+        raise RefusedError("You have made no choice to take back yet.")
 
     def play_advised_until(self, round_: int) -> None:
         """Skip the opening of a local game, with `normal` playing every seat."""

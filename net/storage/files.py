@@ -23,6 +23,19 @@ def reported(doing: str, path: Path) -> Iterator[None]:
         raise StorageError(f"Cannot {doing} {path}: {str(error).rstrip('.')}.") from None
 
 
+def expanded(typed: str) -> Path:
+    """A path as a person typed it, perhaps with a `~`."""
+    try:
+        return Path(typed).expanduser()
+    except RuntimeError:
+        raise StorageError(f"Cannot find the home folder that {typed} starts with.") from None
+
+
+def is_file(typed: str) -> bool:
+    """`Path.is_file` would raise in a folder that cannot be read."""
+    return os.path.isfile(typed)  # noqa: PTH113
+
+
 def private_folder(path: Path) -> None:
     if not path.is_dir():
         private_folder(path.parent)

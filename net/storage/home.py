@@ -11,7 +11,7 @@ from net.limits import FRAME_BYTES
 from net.protocol.record import file_format
 from net.protocol.record.header import Terms
 from net.protocol.wire.keys import Key
-from net.storage.files import private_folder, reported
+from net.storage.files import expanded, private_folder, reported
 from net.storage.seat import SeatFolder, read_record
 from net.text import printable
 
@@ -48,7 +48,7 @@ class SavedSeat(NamedTuple):
 class Home:
     def __init__(self, root: Path | None = None) -> None:
         if root is None and (chosen := os.environ.get("ANTHILL_HOME", "").strip()):
-            root = Path(chosen).expanduser()
+            root = expanded(chosen)
         if root is None:
             from platformdirs import PlatformDirs
 

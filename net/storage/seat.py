@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from net import limits
@@ -13,7 +13,7 @@ from net.protocol.record.file_format import Item, Opening, Saved
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
-from net.storage.files import reported, sync, write_private
+from net.storage.files import private_folder, reported, sync, write_private
 from net.storage.lock import locked
 
 SUFFIX = ".anthill"
@@ -41,7 +41,10 @@ class SeatFolder:
     """Friends share Unix accounts, so each seat has a folder of its own.
 
     Only one process may write to it. Taking the seat stores a new, larger *incarnation* number,
-    and every write first checks that the stored number is still its own.
+    and every write first checks that nobody has stored a larger one.
+
+    That process also holds the key and the record in memory. If the files are deleted, or a sync
+    tool puts older ones in their place, it writes them again.
     """
 
     def __init__(self, path: Path) -> None:
@@ -51,9 +54,12 @@ class SeatFolder:
         self.incarnation = 0
         self._lock = path / "lock"
         self._incarnation_file = path / "life"  # the name that release 1 gave it
-        self._end = 0
+        self._key: Key | None = None
+        self._whole = bytearray()  # what the record's file should hold
+        self._stamp: tuple[int, int] | None = None  # of that file, when we last wrote to it
 
     def save_key(self, key: Key) -> None:
+        self._key = key
         with reported("write", self.path / "key"):
             write_private(self.path / "key", f"{_KEY_LABEL} {key.secret.hex()}\n".encode())
 
@@ -62,7 +68,8 @@ class SeatFolder:
             label, _, secret = (self.path / "key").read_text(errors="replace").partition(" ")
             with suppress(ValueError):
                 if label == _KEY_LABEL and len(raw := bytes.fromhex(secret)) == 32:
-                    return Key(raw)
+                    self._key = Key(raw)
+                    return self._key
             raise BadFileError("it is damaged, or from a newer release")
 
     def take(self) -> Saved | None:
@@ -71,7 +78,7 @@ class SeatFolder:
             saved = read_record(self.record) if self.record.exists() else None
             self.incarnation = max(self._current_incarnation() + 1, time.time_ns() // 1_000_000)
             write_private(self._incarnation_file, b"%d" % self.incarnation)
-            self._end = saved.whole if saved else 0
+            self._whole, self._stamp = bytearray(saved.whole if saved else b""), None
             return saved
 
     def _current_incarnation(self) -> int:
@@ -80,32 +87,57 @@ class SeatFolder:
         except (FileNotFoundError, ValueError):
             return 0
 
-    def _check_still_ours(self) -> None:
-        if (incarnation := self._current_incarnation()) != self.incarnation:
-            if not incarnation:
-                raise BadFileError("its folder has gone")
-            raise SeatTakenError("You have taken this seat from another terminal.")
+    @contextmanager
+    def _still_ours(self) -> Iterator[None]:
+        private_folder(self.path)
+        with locked(self._lock):
+            stored = self._current_incarnation()
+            if stored > self.incarnation:
+                raise SeatTakenError("You have taken this seat from another terminal.")
+            if stored < self.incarnation:
+                write_private(self._incarnation_file, b"%d" % self.incarnation)
+            yield
+
+    def _stamp_on_disk(self) -> tuple[int, int]:
+        try:
+            found = self.record.stat()
+        except FileNotFoundError:
+            return 0, 0
+        return found.st_ino, found.st_size
+
+    def _write_whole(self, data: bytes) -> None:
+        if self._key and not (self.path / "key").exists():
+            self.save_key(self._key)
+        write_private(self.record, data)
 
     def append(self, items: Sequence[Item]) -> None:
-        """Save items, and return once they are synced. Every move is saved here."""
+        """Save items, and return once they are synced. Every move is saved here.
+
+        The first save of a process writes the whole file, atomically. That also cuts off a torn
+        tail, and upgrades an older format before it gains anything new.
+        """
         data = file_format.frames(items)
-        with reported("save the game to", self.record), locked(self._lock):
-            self._check_still_ours()
+        with reported("save the game to", self.record), self._still_ours():
             if isinstance(items[0], Opening):
-                write_private(self.record, data)
-            else:
-                with self.record.open("r+b") as file:
-                    if file.seek(0, os.SEEK_END) != self._end:
-                        file.truncate(file.seek(self._end))  # a torn tail
+                self._whole, self._stamp = bytearray(), None
+            if self._stamp == self._stamp_on_disk():
+                with self.record.open("ab") as file:
                     file.write(data)
                     sync(file)
-            self._end += len(data)
+            else:
+                self._write_whole(bytes(self._whole) + data)
+            self._whole += data
+            self._stamp = self._stamp_on_disk()
 
     def heartbeat(self) -> None:
         """Call every second: it shows that the seat is in use, and raises if it was taken."""
-        with reported("keep the seat in", self.path):
-            self._check_still_ours()
+        with reported("keep the seat in", self.path), self._still_ours():
             self._incarnation_file.touch()
+            on_disk = self._stamp_on_disk()
+            changed = self._stamp not in (None, on_disk) or on_disk[1] < len(self._whole)
+            if changed or not (self.path / "key").exists():
+                self._write_whole(bytes(self._whole))
+                self._stamp = self._stamp_on_disk()
 
     def release(self) -> None:
         with suppress(OSError):

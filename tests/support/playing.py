@@ -6,6 +6,7 @@ import time
 from anthill import Attack, Pass, advise
 
 ASKING = re.compile(r"^ Enter (?!choose|back|done|start|join)\w+", re.MULTILINE)
+ENTER = "\x1b[24~\r"  # after F12, so that two in a row are not taken for a held key
 
 
 def peaceful(view):
@@ -27,7 +28,7 @@ def play(terminals, stop, seconds=60):
             last_text, when = pressed.get(terminal, (None, 0))
             if ASKING.search(text) and (text != last_text or time.monotonic() - when > 0.25):
                 pressed[terminal] = (text, time.monotonic())
-                terminal.type("\r")
+                terminal.type(ENTER)
     raise AssertionError("\n".join(terminal.text() for terminal in terminals))
 
 

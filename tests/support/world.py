@@ -73,7 +73,7 @@ class Machine:
         if not (self.disk and self.disk.data):
             return GuestLobby(node, GAME, self.disk)
         saved = file_format.parse(self.disk.data)
-        self.disk.data, self.disk.fail = self.disk.data[: saved.whole], None
+        self.disk.data, self.disk.fail = self.disk.data[: len(saved.whole)], None
         self.disk.incarnation += 1
         peer = Peer(node, saved.record, self.disk, saved.promises)
         peer.catch_up_first(math.inf if saved.torn else self.catch_up_seconds)

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import os
 from dataclasses import asdict
 
@@ -39,6 +40,8 @@ def run(args: Args) -> None:
 
         (replay.verify if args.verify else replay.print_json)(replay.find_record(args.file))
     else:
+        # Starting up makes many objects and no garbage, and looking for it took a tenth longer.
+        gc.disable()  # `play` turns it on again
         from tui.cli import play
 
         args.plain = args.plain or (

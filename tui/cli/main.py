@@ -1,7 +1,6 @@
 """The `anthill` command. Each command imports what it needs, and Textual only if it draws."""
 
 import argparse
-import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -20,8 +19,6 @@ class Arguments(argparse.Namespace):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Starting up makes many objects and no garbage: looking for it so often took a tenth longer.
-    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

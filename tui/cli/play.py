@@ -2,12 +2,16 @@
 
 import argparse
 import asyncio
+import gc
 import getpass
 import os
 from contextlib import suppress
 from functools import partial
 
+from anthill.bots.normal import advise
 from anthill.chance import seed_from
+from net.errors import TableError
+from net.protocol.wire.address import Address
 from net.session import AutoplayConfig, Home, LanConfig, Launcher, Table, TableConfig, parse_address
 from tui import settings
 from tui.cli.arguments import options_of
@@ -24,6 +28,7 @@ from tui.jsonl import JsonLines
 from tui.settings import login_name
 
 Args = argparse.Namespace
+_STARTING_SECONDS = 0.5
 
 
 def run(args: Args) -> None:
@@ -39,10 +44,13 @@ def run(args: Args) -> None:
     ascii_only = bool(args.ascii) or not capabilities.speaks_utf8()
 
     frontend = JsonLines() if args.json else make_frontend(remembered, args.plain, ascii_only)
+    if frontend.scripted:
+        autoplay.on_timeout = advise
     frontend.guests = guests = GuestDoor(home, args.bind)
-    asyncio.run(
-        until_guests_have_left(frontend, guests, partial(run_command, frontend, launcher, args))
-    )
+    with asyncio.Runner() as runner:
+        runner.get_loop().call_later(_STARTING_SECONDS, gc.enable)
+        command = partial(run_command, frontend, launcher, args)
+        runner.run(until_guests_have_left(frontend, guests, command))
     if frontend.farewell and not args.json:
         with suppress(OSError):
             say(frontend.farewell, ascii_only)
@@ -118,9 +126,21 @@ async def run_command(frontend: Frontend, launcher: Launcher, args: Args) -> Non
         await table.close()
 
 
+async def _join(frontend: Frontend, launcher: Launcher, args: Args) -> Table:
+    try:
+        return await joining.join(frontend, launcher, args.target, args.watch, args.name)
+    except TableError as error:
+        if not (args.port and args.target) or parse_address(args.target).port == args.port:
+            raise
+        meant = Address(parse_address(args.target).host, args.port)
+        raise type(error)(
+            f"{error}\n--port is where you listen. To call that port instead: anthill join {meant}"
+        ) from None
+
+
 async def _find_table(frontend: Frontend, launcher: Launcher, args: Args) -> Table:
     if args.command == "join":
-        return await joining.join(frontend, launcher, args.target, args.watch, args.name)
+        return await _join(frontend, launcher, args)
     if args.command == "resume":
         return await joining.resume(frontend, launcher, args.target, args.name)
     seed = b"" if args.seed is None else seed_from(args.seed)

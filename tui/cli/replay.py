@@ -6,6 +6,7 @@ from anthill.board import SQUARES, square_name
 from anthill.events import Rolled
 from anthill.state import Phase, State
 from net.session import History, Home, open_replay, typed_game_id
+from net.storage.files import expanded, is_file
 from tui.console.output import complain, emit, say
 from tui.errors import CommandError
 from tui.jsonl import emit_over, phase_fields
@@ -15,8 +16,10 @@ from tui.text import words
 def find_record(target: str | None) -> Path:
     """A file, or else the record of one of our games."""
     game, home = typed_game_id(target), Home()
-    if target is not None and (Path(target).exists() or not game):
+    if target is not None and is_file(target):
         return Path(target)
+    if target is not None and not game:
+        return expanded(target)
     saved = home.saved(game or "*")
     if not (seats := [seat for seat in saved if not seat.watching] or saved[:1]):
         raise CommandError(
@@ -42,9 +45,11 @@ def verify(path: Path) -> None:
     if history.ending:
         winners = [history.names[seat] for seat in history.ending.winners]
         result = f"{'Drawn by' if len(winners) > 1 else 'Won by'} {words.listed(winners)}"
+    taken_back = f" It had {words.count(history.take_backs, 'take-back')}."
     say(
         f"Game {history.game} is sound: {history.length} signed entries, "
         f"{len(history.phases())} phases. {result}, in round {history.round}."
+        + (taken_back if history.take_backs else "")
     )
 
 

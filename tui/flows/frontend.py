@@ -5,7 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum, auto
 from pathlib import Path
+from typing import Protocol
 
+from anthill.cards import Kind
+from anthill.view import View
 from net.errors import RefusedError
 from net.session import DesyncReport, Listing, Table
 from tui.errors import CancelledByPlayerError
@@ -25,8 +28,14 @@ class Next(Enum):
     COPY = auto()
 
 
-# Given the prompt at hand, if any, says what a learner should read now.
-Coach = Callable[[Prompt | None], str]
+class Coach(Protocol):
+    """Guides a learner through a game."""
+
+    def lesson(self, prompt: Prompt | None) -> str:
+        """What to read now; empty if there is nothing new."""
+
+    def trade_for(self, view: View) -> Kind | None:
+        """The kind of card to ask for, if this decision should be a trade."""
 
 
 class Frontend(ABC):
@@ -34,6 +43,7 @@ class Frontend(ABC):
     attended = True  # someone is there to answer questions
     is_guest = False  # on someone else's machine, and so may open no games
     guests: GuestDoor | None = None  # None where this process may let nobody in
+    typed = False  # moves are typed as words, not made with single keys
     settings = Settings()
 
     @property

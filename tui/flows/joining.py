@@ -1,7 +1,6 @@
 """Finding a table to join, or a saved seat to resume, asking the player where it is unclear."""
 
 import time
-from pathlib import Path
 
 from net.errors import FULL, STARTED, TO_WATCH, PasswordError, TableError
 from net.session import (
@@ -14,6 +13,7 @@ from net.session import (
     parse_address,
     typed_game_id,
 )
+from net.storage.files import expanded, is_file
 from net.text import same_name
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows.frontend import Frontend
@@ -96,13 +96,13 @@ async def resume(
     frontend: Frontend, launcher: Launcher, target: str | None, name: str | None
 ) -> Table:
     game = typed_game_id(target)
-    if target is None or (game and not Path(target).is_file()):
+    if target is None or (game and not is_file(target)):
         seats = launcher.home.seats(game or None)
         if not seats:
             what = f"no seat in a game {game}" if game else "no unfinished game"
             raise CommandError(f"You have {what} in {launcher.home.games}.")
     else:
-        path = Path(target.strip()).expanduser()
+        path = expanded(target.strip())
         if not (seats := launcher.home.seats_for_record(path)):
             raise CommandError(
                 f"The key for {path} is not here. `anthill replay` can show the game."

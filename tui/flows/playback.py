@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from pathlib import Path
 
 from anthill.game import Game
@@ -26,7 +25,7 @@ class Playback:
         self._stops = {"turn": [0], "round": [0], "game": [0]}
         for position, action in enumerate(self._actions):
             if position % _BOOKMARK_EVERY == 0:
-                self._bookmarks.append(deepcopy(game))
+                self._bookmarks.append(game.copy())
             round_, turn = game.state.round, game.state.turn
             events += game.apply(action)
             self._ends.append(len(events))
@@ -39,7 +38,7 @@ class Playback:
             stops.append(len(self._actions))
         narrator = voice(self.names)
         self.lines = [tell(as_seen_by(event, self.open_seats), narrator) for event in events]
-        self._game = deepcopy(self._bookmarks[0]) if self._bookmarks else game
+        self._game = self._bookmarks[0].copy() if self._bookmarks else game
 
     @property
     def last_lines(self) -> slice:
@@ -62,7 +61,7 @@ class Playback:
             target = stops[max(bisect_left(stops, self.position) - 1, 0)]
         if not 0 <= target - self.position <= _BOOKMARK_EVERY:
             bookmark = min(target // _BOOKMARK_EVERY, len(self._bookmarks) - 1)
-            self._game = deepcopy(self._bookmarks[bookmark])
+            self._game = self._bookmarks[bookmark].copy()
             self.position = bookmark * _BOOKMARK_EVERY
         for action in self._actions[self.position : target]:
             self._game.apply(action)

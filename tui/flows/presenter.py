@@ -1,15 +1,21 @@
 """A game as its player meets it. The screen and plain mode each show what this prepares."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from anthill.actions import Ask, Call
+from anthill.actions import Ask, Call, Pass
+from anthill.bots.normal import advise
+from anthill.bots.proposals import propose
+from anthill.cards import Kind
 from anthill.view import NOBODY, View
 from net.errors import RefusedError
 from net.session import GameStatus, Standing, Table, Wait
 from tui.flows.frontend import Coach, Frontend, Next
+from tui.flows.skipping import Skip, Skipper
 from tui.prompts import prompt_for
-from tui.prompts.base import Prompt
+from tui.prompts.base import Adviser, Prompt
+from tui.prompts.worker import WorkPrompt
 from tui.text import lobby, status
 from tui.text.narration import BriefVoice, GameLog, LogLine, Tone, Voice, overheard
 
@@ -73,13 +79,23 @@ class Presenter:
         # decision passes to another seat, until that seat's player lifts it.
         self.seat = game.my_seats[0] if len(game.my_seats) == 1 else NOBODY
         self.prompt: Prompt | None = None
+        self.asked_to_trade = False  # beforehand, for the prompt at hand
         self.log = GameLog(
             [self.seat], BriefVoice(self.names, self.seat) if brief else Voice(self.names)
         )
         self.log.follow(game.history, game.my_seats, table.status.resumed)
+        # A script has typed its answers ahead, so its questions and proposals must never change.
+        self.scripted = frontend.scripted
+        self.adviser: Adviser = advise if self.scripted else propose
+        among_people = game.bot_levels.count("") > 1
+        self.skipper = Skipper(among_people and not frontend.settings.quick_pass)
+        self.skipping: Skip | None = None  # the step that is running by itself
         self._decision: object = None
+        self._must_ask = False  # the next decision gets a prompt, even with no choice in it
+        self._has_waited = True  # for someone else, since the last prompt
         self._standings: dict[int, Standing] = {}
         self._noticed: set[str] = set()
+        self._new_notices: list[str] = []
         self._ended = False
 
     @property
@@ -106,19 +122,27 @@ class Presenter:
         events = self.log.follow(game.history, game.my_seats, returning=False)
         arrivals = self._arrivals()
         self.log.lines += arrivals
-        was_waiting, new_decision = self._decision is None, self._follow_decision()
+        new_decision = self._follow_decision()
+        if new_decision and (why := self.why_skipping()):
+            events.append(LogLine(None, why))
+            self.log.lines.append(events[-1])
         ended, self._ended = game.over and not self._ended, game.over
-        ring = new_decision and was_waiting
+        ring = new_decision and self._has_waited and self.game.deciding is not None
+        if not self.skipping:
+            self._has_waited = self.game.deciding is None
         return Update(self._notices(), events, arrivals, new_decision, ring, ended)
 
     def _notices(self) -> list[str]:
         standing = []
         if (entry := self.table.status.torn_at) is not None:
             standing.append(status.torn_record(entry))
+        if name := self.table.status.first_not_found:
+            standing.append(status.first_not_found(name))
         if self.game.concession_pending:
             standing.append(status.CONCESSION_PENDING)
         new = [notice for notice in standing if notice not in self._noticed]
         self._noticed.update(new)
+        new, self._new_notices = new + self._new_notices, []
         return new
 
     def _arrivals(self) -> list[LogLine]:
@@ -132,16 +156,46 @@ class Presenter:
         return lines
 
     def _follow_decision(self) -> bool:
-        deciding = self.game.deciding
-        decision = None if deciding is None else self.game.decision
-        if decision == self._decision:
+        game = self.game
+        if self.skipping and game.deciding is None and game.decision == self._decision:
             return False
-        self._decision, self.prompt = decision, None
-        if deciding == self.seat:
-            self.prompt = prompt_for(self.view, self.names)
-        elif deciding is not None:
+        decision = None if game.deciding is None else game.decision
+        if decision == self._decision and not self.skipping:
+            return False
+        self._decision, self.prompt, self.skipping = decision, None, None
+        if game.deciding is None:
+            return True
+        if self._coached_trade(game.views[game.deciding]) is not None:
+            self.skipper.trading.add(game.deciding)
+        if not (self.scripted or self._must_ask):
+            self.skipping = self.skipper.skip(game.views[game.deciding])
+        self._must_ask = False
+        if self.skipping:
+            self.table.play_soon(self.skipping.action)
+        elif game.deciding == self.seat:
+            self._open_prompt()
+        else:
             self.seat = NOBODY
         return True
+
+    def _coached_trade(self, view: View) -> Kind | None:
+        return self.coach.trade_for(view) if self.coach and not self.scripted else None
+
+    def why_skipping(self) -> str:
+        """On a shared keyboard, the log is everyone's."""
+        return self.skipping.why if self.skipping and not self.shared_keyboard else ""
+
+    def _open_prompt(self) -> None:
+        view = self.view
+        self.prompt = prompt_for(view, self.names, self.adviser)
+        self.asked_to_trade = (
+            view.ask is Ask.WORK and view.offers_left > 0 and view.seat in self.skipper.trading
+        )
+        if self.asked_to_trade:
+            self.skipper.trading.remove(view.seat)
+            one_line_will_do = self._frontend.typed and not self.coach
+            if isinstance(self.prompt, WorkPrompt) and view.hand and not one_line_will_do:
+                self.prompt = self.prompt.start_trade(self._coached_trade(view))
 
     @property
     def behind_curtain(self) -> bool:
@@ -150,9 +204,61 @@ class Presenter:
     def lift_curtain(self) -> None:
         if (seat := self.game.deciding) is not None:
             self.seat = seat
-            self.prompt = prompt_for(self.view, self.names)
+            self._open_prompt()
+
+    # ---- Asking for more prompts, or fewer
+
+    @property
+    def at_work(self) -> bool:
+        """Whether the player is being asked in their Worker phase."""
+        return self.game.deciding == self.seat and self.view.ask is Ask.WORK
+
+    @property
+    def trader(self) -> int | None:
+        """The seat for which the player may ask to trade."""
+        game = self.game
+        ours = self.skipping or game.deciding is not None
+        seat = game.views[NOBODY].asked if ours else self.seat
+        playing = seat != NOBODY and self.view.colonies[seat].alive and not game.last_move_played
+        return seat if playing else None
+
+    def ask_to_trade(self) -> None:
+        """Have the next Worker phase stop for it. Asking again calls that off."""
+        if (seat := self.trader) is None:
+            raise RefusedError("You have no colony to trade for.")
+        self.skipper.trading ^= {seat}
+        if seat not in self.skipper.trading:
+            self._new_notices.append("No trade after all.")
+        elif self.view.ask is Ask.WORK and self.skipping:
+            self.table.ask_after_all()
+        elif not (self.view.ask is Ask.WORK and self.behind_curtain):
+            self._new_notices.append("You can trade as your next turn starts.")
+
+    def mute(self, rival: int) -> None:
+        self.skipper.muted.add((self.seat, rival))
+        if self.game.deciding == self.seat and (self.view.ask, self.view.turn) == (
+            Ask.TRADE,
+            rival,
+        ):
+            self.table.play(Pass())
+
+    def unmute(self, rivals: Iterable[int]) -> None:
+        self.skipper.muted -= {(self.seat, rival) for rival in rivals}
+
+    @property
+    def may_take_back(self) -> bool:
+        game = self.game
+        return self.table.status.network is None and len(game.my_seats) == 1 and not game.over
+
+    def take_back(self) -> None:
+        self.table.take_back(self.skipper.was_a_choice)
+        self._must_ask = True
 
     # ---- Leaving
+
+    @property
+    def _may_call_now(self) -> bool:
+        return self.at_work and not self.view.called
 
     def ways_out(self) -> list[WayOut]:
         """Empty if the player has nothing at stake, and may simply go."""
@@ -166,7 +272,7 @@ class Presenter:
             ways.append(WayOut.HAND_TO_BOT)
         if has_colony and caught_up:
             ways.append(WayOut.CONCEDE)
-        if game.deciding == self.seat and view.ask is Ask.WORK and not view.called:
+        if self._may_call_now or (has_colony and caught_up and not self.scripted):
             ways.append(WayOut.CALL)
         return [*ways, WayOut.STAY]
 
@@ -180,8 +286,11 @@ class Presenter:
             self.table.hand_to_bot()
         elif way is WayOut.CONCEDE:
             self.table.concede(self.seat)
-        elif way is WayOut.CALL:
+        elif way is WayOut.CALL and self._may_call_now:
             self.table.play(Call())
+        elif way is WayOut.CALL:
+            self.skipper.calling.add(self.seat)
+            self._new_notices.append("You will propose it as your next turn starts.")
         return Next.QUIT if way in (WayOut.LATER, WayOut.HAND_TO_BOT) else None
 
     @property

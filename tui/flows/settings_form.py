@@ -18,6 +18,7 @@ class SettingsForm:
             Field("theme", "Theme", now.theme, settings.THEMES),
             switch("bell", "Bell", now.bell, "when it is your decision"),
             Field("pace", "Pace", f"{now.pace:g}", help="seconds for each step of a bot"),
+            switch("quick_pass", "Quick pass", now.quick_pass, "rivals may guess what you lack"),
         ]
 
     async def set(self, key: str, text: str) -> None:

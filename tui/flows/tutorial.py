@@ -8,110 +8,164 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from anthill.actions import Ask
+from anthill.cards import Kind
 from anthill.chance import seed_from
 from anthill.options import Options
-from net.session import AutoplayConfig, Home, Launcher, Table, TableConfig
+from anthill.view import View
+from net.session import Home, Launcher, Table, TableConfig
 from tui.flows.frontend import Frontend
 from tui.prompts.base import Prompt
 from tui.prompts.fight import AttackPrompt, DefendPrompt, MoveInPrompt
 from tui.prompts.nest import MeldPrompt, PlacePrompt
-from tui.prompts.worker import WorkPrompt
+from tui.prompts.worker import AskPrompt, GivePrompt, WorkPrompt
 
 SEED, FIRST_ROUND, LAST_ROUND = 886, 9, 13
 
-LESSONS: dict[str, tuple[Callable[[Prompt], object], str]] = {
-    "welcome": (
+TRADING_ROUND = 12  # when Black says yes
+
+
+class Lesson(NamedTuple):
+    is_due: Callable[[Prompt], object]
+    text: str
+    keys: str = ""  # how it is done on the screen
+    commands: str = ""  # and in plain mode
+
+
+LESSONS = {
+    "welcome": Lesson(
         lambda p: isinstance(p, WorkPrompt),
-        "You are Red: R4 is a stack of 4 of your ants. Hold the most squares after round "
-        f"{LAST_ROUND} to win. The bar at the bottom always proposes a move, and Enter takes it.",
+        f"You are Red. Hold the most squares after round {LAST_ROUND} to win.",
+        "R4 is a stack of 4 of your ants. The bar at the bottom always proposes a move, and Enter "
+        "takes it.",
+        "Each question proposes a move, and Enter takes it. Type board or hand to hear them again.",
     ),
-    "lowest": (
+    "lowest": Lesson(
         lambda p: isinstance(p, MeldPrompt) and p.brood,
         "Time to hatch. A meld is a Forage, a Dig and a Breed card, and the LOWEST of the three "
         "is how many ants you get. A big card is wasted beside a small one.",
     ),
-    "spread": (
+    "spread": Lesson(
         lambda p: isinstance(p, PlacePrompt),
-        "Stacks NEVER MOVE. You spread by hatching on the dotted squares: yours, and empty ones "
-        "next to them. Try the arrows and +, then Enter.",
+        "Stacks NEVER MOVE. You spread by hatching on your squares, or on empty ones next to them.",
+        "Those are dotted. To place your own, press x, then the arrows and +.",
+        "To choose them yourself, type something like: meld on a2 2 b1 1",
     ),
-    "discard": (
+    "trade": Lesson(
+        lambda p: isinstance(p, GivePrompt),
+        "Try a TRADE: a spare card for one that you could use.",
+        "From now on, press t before or as your turn starts. Enter offers the marked card.",
+        "From now on, type trade before your turn, and then: trade dig 2 for fight 5",
+    ),
+    "ask": Lesson(
+        lambda p: isinstance(p, AskPrompt),
+        "You ask for a kind, and the least level that will do. A low one is likelier to get a yes.",
+        "Tab picks the kind, and a digit the level.",
+    ),
+    "discard": Lesson(
         lambda p: isinstance(p, WorkPrompt) and p.chosen,
-        "You draw 3 cards a turn and keep 7. The weakest are marked. To choose others, Tab picks "
-        "a kind and a digit is a card's level. t offers a trade.",
+        "You draw 3 cards a turn and keep 7.",
+        "The weakest are marked. To choose others, Tab picks a kind and a digit is a card's level.",
+        "To choose which go, type something like: discard dig 2 forage 1",
     ),
-    "rain": (
+    "rain": Lesson(
         lambda p: isinstance(p, MeldPrompt) and p.chosen and p.view.rain,
-        "RAIN makes everyone's Dig cards count 3 less, until its roller's next turn. Hatch fewer "
-        "now, or press n and keep your cards for a dry day.",
+        "RAIN makes everyone's Dig cards count 3 less, until its roller's next turn.",
+        "Hatch fewer now, or press n and keep your cards for a dry day.",
+        "Hatch fewer now, or type no and keep your cards for a dry day.",
     ),
-    "tokens": (
+    "tokens": Lesson(
         lambda p: isinstance(p, MeldPrompt) and any(p.tokens),
         "TOKENS add 1 each to a card: Food to Forage, Dig to Dig, Breed to Breed. This meld "
-        "spends just enough to lift its lowest card. Tab and - would save some.",
+        "spends just enough to lift its lowest card.",
+        "Tab and - would save some.",
+        "To save them, type: meld tokens 0 0 0",
     ),
-    "terrain": (
+    "terrain": Lesson(
         lambda p: isinstance(p, PlacePrompt),
-        "Ground pays every turn: $ a Food token, : a Dig token, ^ a card. You also pick up any * "
-        "Food under your ants. Move the arrows to read a square.",
+        "Ground pays every turn, and you pick up any Food under your ants.",
+        "◆ gives a Food token, ▲ a Dig token and ♣ a card. Move the arrows to read a square.",
+        "Sweet spots give a Food token, dry ones a Dig token and covered ones a card. Try: look a2",
     ),
-    "attack": (
+    "attack": Lesson(
         lambda p: isinstance(p, AttackPrompt) and p.attack,
         "You may attack once a turn. A Fight card kills its level in ants, but needs a stack at "
-        "least that large to play it. Tab picks another target.",
+        "least that large to play it.",
+        "Tab picks another target.",
+        "To choose, type something like: attack c4 with 5",
     ),
-    "move in": (
+    "move in": Lesson(
         lambda p: isinstance(p, MoveInPrompt),
         "You cleared the square, so exactly one ant may move in. It is the only time that an ant "
         "ever changes squares.",
     ),
-    "defence": (
+    "defence": Lesson(
         lambda p: isinstance(p, DefendPrompt),
         "DEFENCE saves no ants: it hits back at the same instant. Your card may be no higher "
         "than your stack. Kill every attacker, and none can move in.",
     ),
-    "colonies": (
+    "events": Lesson(
         lambda p: True,
-        "Above are each colony's squares, ants and cards, then its Food, Dig and Breed tokens. "
-        "Your own tokens also stand beside your cards, as +3.",
+        "Each turn a die brings food, rain or a spider. A spider kills a whole stack, so never "
+        "keep all your ants on one square.",
+        "e shows the table.",
+        "Type events for the table.",
     ),
-    "phases": (
+    "phases": Lesson(
         lambda p: True,
-        "The top line is the turn: draw cards (Worker), roll a die (Event), attack (Fight), hatch "
-        "(Nest), pick up Food (Scout). ! and × mark the squares just touched.",
+        "A turn goes: draw cards (Worker), roll a die (Event), attack (Fight), hatch (Nest), pick "
+        "up Food (Scout). A step with no choice in it runs by itself.",
     ),
-    "events": (
-        lambda p: isinstance(p, WorkPrompt),
-        "Each turn a die brings food, rain or a spider: e shows the table. A spider kills a whole "
-        "stack, so never keep all your ants on one square.",
+    "overview": Lesson(
+        lambda p: True,
+        "Plan ahead.",
+        "A stack marked ! could fall next turn. v shows each colony's income, and the cards that "
+        "you have not seen. u takes back a move.",
+        "Type front to hear which squares could fall, overview for more, and undo to take back a "
+        "move.",
+    ),
+    "on your own": Lesson(
+        lambda p: True,
+        "Carry on.",
+        "When in doubt, i gives a hint and its reason, and ? explains.",
+        "When in doubt, type hint or help.",
     ),
 }
-_ON_YOUR_OWN = "Carry on. When in doubt, i gives a hint and its reason, and ? explains."
-_WATCH = "Black is playing. The log below tells what it does."
 _THE_END = "That is the whole game! Press q, and then take on a bot or host a table for friends."
 
 
 class Teacher:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, table: Table, typed: bool = False) -> None:
+        self._table, self._typed = table, typed
         self.untaught = dict(LESSONS)
         self._lesson_of: dict[Prompt, str] = {}
+        self._last = ""
 
-    def __call__(self, prompt: Prompt | None) -> str:
-        if prompt is None:
+    def trade_for(self, view: View) -> Kind | None:
+        due = view.ask is Ask.WORK and view.round == TRADING_ROUND and "trade" in self.untaught
+        return Kind.FORAGE if due else None
+
+    def lesson(self, prompt: Prompt | None) -> str:
+        if prompt is None:  # the last lesson stays, to be read while Black plays
             game = self._table.status.game
-            return _THE_END if game and game.over else _WATCH
+            return _THE_END if game and game.over else self._last
         if prompt not in self._lesson_of:
-            due = next((name for name, (fits, _) in self.untaught.items() if fits(prompt)), None)
-            self._lesson_of[prompt] = self.untaught.pop(due)[1] if due else _ON_YOUR_OWN
-        return self._lesson_of[prompt]
+            self._lesson_of[prompt] = self._next_lesson(prompt)
+        self._last = self._lesson_of[prompt]
+        return self._last
+
+    def _next_lesson(self, prompt: Prompt) -> str:
+        for name, lesson in self.untaught.items():
+            if lesson.is_due(prompt):
+                del self.untaught[name]
+                return f"{lesson.text} {lesson.commands if self._typed else lesson.keys}".strip()
+        return ""
 
 
 async def lay_table(launcher: Launcher, folder: Path) -> Table:
-    pupil = replace(
-        launcher, home=Home(folder), autoplay=AutoplayConfig(pace=launcher.autoplay.pace)
-    )
+    pupil = replace(launcher, home=Home(folder), autoplay=replace(launcher.autoplay, level=None))
     options = Options(rounds=LAST_ROUND, grace=True)
     table = await pupil.play(TableConfig(extras=options, first=launcher.name, seed=seed_from(SEED)))
     table.play_advised_until(FIRST_ROUND)
@@ -122,7 +176,7 @@ async def teach(frontend: Frontend, launcher: Launcher) -> None:
     with tempfile.TemporaryDirectory(prefix="anthill-") as folder:
         table = await lay_table(launcher, Path(folder))
         try:
-            await frontend.sit(table, Teacher(table))
+            await frontend.sit(table, Teacher(table, frontend.typed))
         finally:
             await table.close()
     frontend.farewell = (

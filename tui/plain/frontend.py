@@ -1,6 +1,8 @@
 """Plain mode, as one of the ways to play."""
 
-from collections.abc import Sequence
+import os
+import sys
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +10,7 @@ from pathlib import Path
 from net.errors import TableError
 from net.session import Browser, Listing, Table, ask_table, parse_address
 from tui.console import output
+from tui.console.writer import BackgroundWriter
 from tui.errors import CancelledByPlayerError
 from tui.flows.frontend import Coach, Frontend, Next
 from tui.flows.lobby_form import LobbyForm
@@ -25,7 +28,13 @@ _QUIT = ("q", "quit", "exit")
 _REPLAY_HELP = "Enter for the next action, or: turn, round, end; back, back turn...; board; quit."
 
 
+_DRAIN_SECONDS = 2
+
+
 class Plain(Frontend):
+    typed = True
+    _writer: BackgroundWriter | None = None
+
     def __init__(self, settings: Settings, ascii_only: bool) -> None:
         self.settings, self._ascii = settings, ascii_only
 
@@ -33,16 +42,32 @@ class Plain(Frontend):
     def _keyboard(self) -> Keyboard:
         return Keyboard()
 
+    async def run(self, task: Callable[[], Awaitable[None]]) -> None:
+        if sys.platform != "win32" and os.isatty(1):
+            self._writer = BackgroundWriter(1, encoding=sys.stdout.encoding)
+        try:
+            await task()
+        finally:
+            if self._writer and not self._writer.drain(_DRAIN_SECONDS):
+                output.silence(1)
+
+    def _write(self, text: str) -> None:
+        if self._writer:
+            self._writer.write(text)
+            self._writer.flush()
+        else:
+            output.write(text)
+
     def _say(self, text: str) -> None:
-        output.say(text, self._ascii)
+        self._write(output.fit(text, self._ascii) + "\n")
 
     def _ring(self) -> None:
         if self.settings.bell and self._keyboard.live:
-            output.write("\a")
+            self._write("\a")
 
     @property
     def scripted(self) -> bool:
-        return not self._keyboard.live
+        return not os.isatty(0)
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
         self._say("\n".join([question, *(f"{n}. {text}" for n, text in enumerate(options, 1))]))

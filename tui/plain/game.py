@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
-from anthill.actions import Ask
+from anthill.actions import Ask, Attack, Offer
 from anthill.board import parse_square
 from anthill.view import NOBODY, View
+from net.errors import RefusedError
 from tui.flows.frontend import Next
-from tui.flows.presenter import Presenter, WayOut
+from tui.flows.presenter import WAY_OUT_LABELS, Presenter, WayOut
 from tui.plain import describe, parser
 from tui.plain.keyboard import Keyboard
+from tui.plain.phrase import Phrase
 from tui.plain.seated import Seated
-from tui.text import hints, rulebook, status, words
+from tui.text import hints, overview, rulebook, status, words
 from tui.text.lobby import score_line
 
 _HELP = """\
@@ -18,11 +20,17 @@ Enter alone takes the move that is proposed. At any time:
 board, hand, look c4, discards, events, rules: read them out.
 hint: a move and its reason. say TEXT: chat. status: who is awaited.
 quit: come back later. bot: hand your seat to a bot. concede. call: propose to stop and score."""
+_MORE_HELP = """\
+front, income, unseen, table: what you need to choose well. overview: all four. odds: of an attack.
+trade: have your next turn stop for one. mute NAME, unmute NAME: a rival's offers.
+undo: take back your last choice, when you play alone against bots."""
 _WAYS_OUT = {"bot": WayOut.HAND_TO_BOT, "concede": WayOut.CONCEDE, "call": WayOut.CALL}
 _RECAP_LINES = 60
 
 
 class PlainGame(Seated):
+    bare_verbs = (*_WAYS_OUT, "standin", "copy", "rematch", "undo", "u")
+
     def __init__(
         self,
         presenter: Presenter,
@@ -34,6 +42,7 @@ class PlainGame(Seated):
         self.presenter, self.names, self._ring = presenter, presenter.names, ring
         self._examples_given: set[Ask | None] = set()
         self._stuck, self._rematch_host = "", ""  # as last said
+        self._unconfirmed: WayOut | None = None
 
         seat, log = presenter.seat, presenter.log
         you = "Hands are hidden" if seat == NOBODY else f"You are {self.names[seat]}"
@@ -89,25 +98,34 @@ class PlainGame(Seated):
     def _ask(self) -> None:
         presenter, view = self.presenter, self.presenter.view
         assert presenter.prompt is not None
-        steps, _ = parser.preselected(presenter.prompt)
+        steps, action = parser.preselected(presenter.prompt)
         if view.ask in (Ask.WORK, Ask.TRADE, Ask.DEFEND):
             self.say(describe.hand(view))
-        if presenter.coach:
-            for lesson in dict.fromkeys(map(presenter.coach, steps)):
+        if coach := presenter.coach:
+            for lesson in filter(None, dict.fromkeys(map(coach.lesson, steps))):
                 self.say(lesson)
+        if isinstance(action, Offer):  # its last step says it all
+            steps = steps[-1:]
         question = " ".join(step.question() for step in steps)
         if timer := presenter.game.rules.timer:
             question += f" You have {timer:g} seconds."
         self.say(question)
+        if not presenter.scripted:
+            for detail in filter(None, (step.detail() for step in steps)):
+                self.say(detail)
         keys = steps[0].keys()
-        how = f"Enter to {keys[0][1]}."
-        if len(keys) > 1 and view.ask not in self._examples_given:  # once is enough, read aloud
+        how = f"Enter to {'offer it' if isinstance(action, Offer) else keys[0][1]}."
+        has_choices = len([key for key, _ in keys if key != "m" or view.ask is not Ask.TRADE]) > 1
+        # Once is enough, read aloud.
+        if (has_choices and view.ask not in self._examples_given) or presenter.asked_to_trade:
             self._examples_given.add(view.ask)
             how += f" Or like: {self._examples(view)}"
         self.say(how)
 
     def _examples(self, view: View) -> str:
         examples = parser.EXAMPLES[view.ask or Ask.WORK]
+        if not self.presenter.scripted:
+            examples += parser.MORE_EXAMPLES.get(view.ask, "")
         marching = view.options.march and view.ask is Ask.FIGHT
         return f"{examples}; {parser.MARCHING}" if marching else examples
 
@@ -115,14 +133,25 @@ class PlainGame(Seated):
         return self.presenter.game.deciding is not None
 
     def is_early(self, verb: str) -> bool:
-        return verb in ("", "ok", "call", "hint", "i", *parser.VERBS) and not self.needs_player()
+        return (
+            verb in ("", "ok", "call", "hint", "i", "odds", "undo", *parser.VERBS)
+            and not self.needs_player()
+        )
 
     async def command(self, verb: str, rest: str) -> None:
         presenter, game = self.presenter, self.presenter.game
-        if reply := self._look_up(verb, rest):
+        if self._unconfirmed:
+            self._confirm(self._unconfirmed, f"{verb} {rest}".strip())
+        elif reply := self._look_up(verb, rest):
             self.say(reply)
         elif verb in _WAYS_OUT and not presenter.coach:
-            self.after = presenter.take_way_out(_WAYS_OUT[verb])
+            self._leave(_WAYS_OUT[verb])
+        elif verb in ("undo", "u"):
+            presenter.take_back()
+        elif verb in ("mute", "unmute"):
+            self._mute(verb, Phrase(rest))
+        elif verb == "trade" and not (presenter.at_work or presenter.scripted):
+            presenter.ask_to_trade()
         elif verb == "standin" and game.may_vote:
             self.table.vote_for_stand_in()
         elif verb == "copy" and presenter.may_copy:
@@ -131,22 +160,66 @@ class PlainGame(Seated):
             self.after = Next.REMATCH
         elif game.deciding is None:
             self.say("Type rematch or quit." if game.over else self._waiting())
+        elif presenter.behind_curtain and (verb or rest) and not presenter.scripted:
+            self.say(f"Only Enter shows {self.names[game.deciding]}'s hand.")
         elif presenter.behind_curtain:
             presenter.lift_curtain()
             self._ask()
         elif verb in ("hint", "i"):
-            self.say(hints.hint(presenter.view))
+            self.say(hints.hint(presenter.view, presenter.adviser))
         elif verb == "status":
             self._ask()
+        elif verb == "odds":
+            action = parser.parse(f"attack {rest}", presenter.view, self.names)
+            assert isinstance(action, Attack)
+            if action not in presenter.view.attacks():
+                raise RefusedError("You cannot make that attack.")
+            self.say(overview.odds(presenter.view, action))
+        elif presenter.prompt and not (verb or rest):
+            self.table.play(parser.preselected(presenter.prompt)[1])
         else:
-            self.table.play(parser.parse(f"{verb} {rest}", presenter.view, self.names))
+            line = f"{verb} {rest}"
+            self.table.play(parser.parse(line, presenter.view, self.names, presenter.adviser))
+
+    def _leave(self, way: WayOut) -> None:
+        if self.presenter.scripted or way not in self.presenter.ways_out():
+            self.after = self.presenter.take_way_out(way)
+        else:
+            self._unconfirmed = way
+            self.say(f"{WAY_OUT_LABELS[way]}? Type yes, or anything else to keep playing.")
+
+    def _confirm(self, way: WayOut, answer: str) -> None:
+        if self.keyboard.pasted:  # typed before the question could be read
+            return
+        self._unconfirmed = None
+        if answer in ("yes", "y"):
+            self.after = self.presenter.take_way_out(way)
+        else:
+            self.say("You keep playing.")
+
+    def _mute(self, verb: str, phrase: Phrase) -> None:
+        view = self.presenter.view
+        if view.seat == NOBODY:
+            raise RefusedError("Only a player whose hand is showing gets offers.")
+        offering = view.ask is Ask.TRADE and view.turn != view.seat and not phrase.left
+        rival = view.turn if offering else parser.rival_named(phrase, view, self.names)
+        phrase.finish()
+        self.say(f"{self.names[rival]}'s offers are {verb}d.")
+        if verb == "mute":
+            self.presenter.mute(rival)
+        else:
+            self.presenter.unmute([rival])
 
     def _look_up(self, verb: str, rest: str) -> str:
         view = self.presenter.view
         if verb in ("help", "?"):
-            if self.presenter.prompt is None:
-                return _HELP
-            return f"{_HELP}\nNow, something like: {self._examples(view)}"
+            text = _HELP if self.presenter.scripted else f"{_HELP}\n{_MORE_HELP}"
+            now = f"\nNow, something like: {self._examples(view)}" if self.presenter.prompt else ""
+            return text + now
+        if verb in overview.SECTIONS:
+            return rulebook.wrapped(overview.section(verb, self.presenter.game, view))
+        if verb == "overview":
+            return rulebook.wrapped(overview.whole(self.presenter.game, view))
         if verb == "board" or (verb == "look" and not rest):
             return describe.board(view, self.names)
         if verb == "hand":

@@ -4,12 +4,15 @@ import asyncio
 import os
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from net.observable import Observable
 from tui.console.output import make_blocking
+from tui.console.repeats import RepeatGuard
 
 _LONGEST_LINE = 4096
 
@@ -31,13 +34,16 @@ class Keyboard(Observable):
         self.lines: deque[str] = deque()
         self.ended = False
         self.live = os.isatty(0)  # a person, and not a script that has typed everything ahead
+        self.pasted = False  # the line last taken came too soon after another to have been typed
+        self._pasted: deque[bool] = deque()
+        self._repeats = RepeatGuard()
         self._wanted = threading.Event()
         self._wanted.set()
         loop = asyncio.get_running_loop()
         threading.Thread(target=self._read, args=(loop,), daemon=True).start()
 
     def take(self) -> str:
-        line = self.lines.popleft()
+        line, self.pasted = self.lines.popleft(), self._pasted.popleft()
         if not self.lines:
             self._wanted.set()
         return line
@@ -62,8 +68,22 @@ class Keyboard(Observable):
                     loop.call_soon_threadsafe(self._arrive, whole, not data)
 
     def _arrive(self, lines: list[bytes], ended: bool) -> None:
-        self.lines += [line.decode(errors="replace").rstrip("\r") for line in lines]
+        for line in lines:
+            text = line.decode(errors="replace").rstrip("\r")
+            if self.live:
+                self._repeats.saw("enter", time.monotonic())
+            if self.live and not text.strip():
+                self._repeats.if_meant(partial(self._add, text))
+            else:
+                self._add(text)
         self.ended = ended
+        if not self.lines:
+            self._wanted.set()
+        self.notify()
+
+    def _add(self, line: str) -> None:
+        self.lines.append(line)
+        self._pasted.append(self._repeats.too_soon)
         self.notify()
 
     @contextmanager

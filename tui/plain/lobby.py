@@ -27,6 +27,8 @@ _HOST = "start, bot LEVEL, remove NAME, first NAME, classic, quick, "
 
 
 class PlainLobby(Seated):
+    bare_verbs = ("start", "short", *PRESETS)
+
     def __init__(self, form: LobbyForm, keyboard: Keyboard, say: Callable[[str], None]) -> None:
         super().__init__(form.table, keyboard, say)
         self._form = form

@@ -1,20 +1,23 @@
-"""Typed moves into actions. Case, spacing and commas do not matter; the engine judges the rest."""
+"""Typed moves into actions. A line counts only if all of it is understood."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from anthill import actions as do
 from anthill.actions import Action, Ask, IllegalActionError
-from anthill.board import parse_square
+from anthill.board import parse_square, square_name
 from anthill.bots.judgement import best_meld, fill_tokens, spread
 from anthill.bots.normal import ranked_attacks
-from anthill.cards import DECK, Card, Kind
+from anthill.bots.proposals import propose
+from anthill.cards import Kind
 from anthill.phases.nest import MELD_KINDS
 from anthill.view import View
+from tui.plain.phrase import SQUARE, Phrase, card_of
 from tui.prompts import prompt_for
-from tui.prompts.base import Prompt
+from tui.prompts.base import Adviser, Prompt
 from tui.text import words
 
 EXAMPLES = {
@@ -27,12 +30,12 @@ EXAMPLES = {
     Ask.MOVE_IN: "yes; no",
     Ask.NEST: "meld forage 3 dig 7 breed 8 tokens 2 0 0 on a2 2 b1 3; meld on a2; no",
 }
+MORE_EXAMPLES: dict[Ask | None, str] = {  # not shown to a script, whose output must not change
+    Ask.TRADE: "; mute",
+    Ask.FIGHT: "; odds c4 with 5",
+    Ask.NEST: "; meld on a2 2 fill",
+}
 MARCHING = "march with 3 a1 a2 a1 b1"
-
-_SQUARE = r"(?<![a-z])[a-h][1-8](?![0-9])"
-_KINDS = "|".join(kind.name.lower() for kind in Kind)
-_BY_TITLE = {card.title.lower(): card for card in DECK}
-_CARD = re.compile(rf"\b({_KINDS}) ?([0-9]{{1,3}})|\b({'|'.join(_BY_TITLE)})\b")
 
 
 def preselected(prompt: Prompt) -> tuple[list[Prompt], Action]:
@@ -50,14 +53,23 @@ def split(line: str) -> tuple[str, str]:
     return match[1].lower(), match[2].strip()
 
 
-def parse(line: str, view: View, names: Sequence[str]) -> Action:
-    verb, rest = split(line)
-    rest = " ".join(rest.casefold().split())
+class Asked(NamedTuple):
+    view: View
+    names: Sequence[str]
+    adviser: Adviser
+
+    def proposed(self) -> Action:
+        return preselected(prompt_for(*self))[1]
+
+
+def parse(line: str, view: View, names: Sequence[str], adviser: Adviser = propose) -> Action:
+    (verb, rest), asked = split(line), Asked(view, names, adviser)
     if not line.strip() or verb == "ok":
-        return preselected(prompt_for(view, names))[1]
+        Phrase(rest).finish()
+        return asked.proposed()
     if verb not in VERBS:
         raise _unclear(view)
-    return VERBS[verb](rest, view, names)
+    return VERBS[verb](Phrase(rest), asked)
 
 
 def _unclear(view: View) -> IllegalActionError:
@@ -65,72 +77,58 @@ def _unclear(view: View) -> IllegalActionError:
     return IllegalActionError(f"That is not clear. Type help, or something like: {examples}")
 
 
-def _card(kind: Kind, level: int) -> Card:
-    try:
-        return Card.of(kind, level)
-    except ValueError as error:
-        raise IllegalActionError(str(error)) from None
-
-
-def _cards(text: str) -> tuple[Card, ...]:
-    return tuple(
-        _BY_TITLE[title] if title else _card(Kind[kind.upper()], int(level))
-        for kind, level, title in _CARD.findall(text)
-    )
-
-
-def _numbers(text: str) -> list[int]:
-    return [int(number) for number in re.findall(r"[0-9]{1,9}", re.sub(_SQUARE, "", text))]
-
-
-def _squares(text: str) -> list[int]:
-    return [parse_square(name) for name in re.findall(_SQUARE, text)]
-
-
-def _card_of(kind: Kind | None, text: str) -> Card | None:
-    """A card by its name, or by its level alone where the kind goes without saying."""
-    levels = _numbers(text) if kind is not None else []
-    return next(iter(_cards(text)), None) or (_card(kind or Kind(0), levels[0]) if levels else None)
-
-
-def _no(text: str, view: View, names: Sequence[str]) -> Action:
-    return do.Discard() if view.ask is Ask.WORK else do.Pass()
-
-
-def _yes(text: str, view: View, names: Sequence[str]) -> Action:
-    if view.ask is Ask.TRADE and (offer := view.offer):
-        return do.Accept(_card_of(offer.kind, text) or min(view.payments(), default=None))
-    return do.Accept() if view.ask is Ask.CALL else parse("", view, names)
-
-
-def _discard(text: str, view: View, names: Sequence[str]) -> Action:
-    if text and not _cards(text):
-        raise _unclear(view)
-    return do.Discard(_cards(text))
-
-
-def _trade(text: str, view: View, names: Sequence[str]) -> Action:
+def rival_named(phrase: Phrase, view: View, names: Sequence[str]) -> int:
+    """By name or colour, at the start of the phrase. An only rival need not be named."""
     rivals = view.rivals()
     labels = [(label.casefold(), s) for s in rivals for label in (names[s], words.COLOURS[s])]
-    text = re.sub(r"^(with|to) ", "", text)
     for label, seat in sorted(labels, key=lambda pair: -len(pair[0])):
-        if re.match(rf"{re.escape(label)}(?!\w)", text):
-            rivals, text = [seat], text[len(label) :]
-            break
-    if len(rivals) > 1:
+        if phrase.take(rf"^((with|to) )?{re.escape(label)}(?!\w)"):
+            return seat
+    if len(rivals) != 1:
         choices = words.listed((names[seat] for seat in rivals), "or")
         raise IllegalActionError(f"Name the rival first: {choices}.")
-    given, *asked = re.split(r"\bfor\b", text, maxsplit=1)
-    if not asked:
-        return do.Offer(rivals[0], _cards(given))
-    if not (kind := re.search(_KINDS, asked[0])):
-        raise _unclear(view)
-    return do.Offer(rivals[0], _cards(given), Kind[kind[0].upper()], *_numbers(asked[0])[:1])
+    return rivals[0]
 
 
-def _attack(text: str, view: View, names: Sequence[str]) -> Action:
+def _no(phrase: Phrase, asked: Asked) -> Action:
+    phrase.finish("attack defence defense meld trade")
+    return do.Discard() if asked.view.ask is Ask.WORK else do.Pass()
+
+
+def _yes(phrase: Phrase, asked: Asked) -> Action:
+    view = asked.view
+    if view.ask is Ask.TRADE and (offer := view.offer):
+        card = phrase.one_card(offer.kind)
+        phrase.finish("with give")
+        return do.Accept(card or min(view.payments(), default=None))
+    phrase.finish()
+    return do.Accept() if view.ask in (Ask.CALL, Ask.MOVE_IN) else asked.proposed()
+
+
+def _discard(phrase: Phrase, asked: Asked) -> Action:
+    cards = phrase.cards()
+    phrase.finish()
+    return do.Discard(cards)
+
+
+def _trade(phrase: Phrase, asked: Asked) -> Action:
+    rival = rival_named(phrase, asked.view, asked.names)
+    phrase.take(rf"\bto {re.escape(asked.names[rival].casefold())}(?!\w)")
+    wish, cards = phrase.split_off(r"\bfor\b"), phrase.cards()
+    phrase.finish("with as gift")
+    if wish is None:
+        return do.Offer(rival, cards)
+    kind, level = wish.kind(), wish.numbers(1)
+    wish.finish("for any of level or better more")
+    if kind is None:
+        raise _unclear(asked.view)
+    return do.Offer(rival, cards, kind, *level)
+
+
+def _attack(phrase: Phrase, asked: Asked) -> Action:
     """Whatever is left unsaid is taken from the best attack that fits."""
-    squares, card = _squares(text), _card_of(Kind.FIGHT, text)
+    view, squares, card = asked.view, phrase.squares(2), phrase.one_card(Kind.FIGHT)
+    phrase.finish("from with using on at to again")
     for attack in ranked_attacks(view):
         if set(squares) <= {attack.source, attack.target} and card in (None, attack.card):
             return attack
@@ -143,56 +141,71 @@ def _attack(text: str, view: View, names: Sequence[str]) -> Action:
     )
 
 
-def _defend(text: str, view: View, names: Sequence[str]) -> Action:
-    able = view.fighters(view.attack.target) if view.attack else []
-    if card := _card_of(Kind.FIGHT, text) or max(able, default=None):
+def _defend(phrase: Phrase, asked: Asked) -> Action:
+    view = asked.view
+    if view.attack:
+        phrase.take(square_name(view.attack.target))
+    named, able = (
+        phrase.one_card(Kind.FIGHT),
+        view.fighters(view.attack.target) if view.attack else [],
+    )
+    phrase.finish("with using")
+    if card := named or max(able, default=None):
         return do.Defend(card)
     raise IllegalActionError("You have no Fight card to defend with just now.")
 
 
-def _march(text: str, view: View, names: Sequence[str]) -> Action:
-    squares = _squares(text)
+def _march(phrase: Phrase, asked: Asked) -> Action:
+    squares, named = phrase.squares(), phrase.one_card(Kind.FIGHT)
+    phrase.finish("with using from to")
     steps = tuple(zip(squares[::2], squares[1::2], strict=False))
-    enough = (card for card in view.cards(Kind.FIGHT) if card.level >= len(steps))
-    card = _card_of(Kind.FIGHT, text) or next(enough, None)
+    enough = (card for card in asked.view.cards(Kind.FIGHT) if card.level >= len(steps))
+    card = named or next(enough, None)
     if not card or not steps or len(squares) % 2:
         raise IllegalActionError(f"Name a Fight card, then each ant's two squares: {MARCHING}")
     return do.March(card, steps)
 
 
-def _meld(text: str, view: View, names: Sequence[str]) -> Action:
-    where = re.search(_SQUARE, text)
-    head, tail = (text[: where.start()], text[where.start() :]) if where else (text, "")
-    chosen, *spent = re.split(r"tokens?", head, maxsplit=1)
-    named, levels = sorted(_cards(chosen)), _numbers(chosen)
-    if not named and len(levels) == 3:
-        named = [_card(kind, level) for kind, level in zip(MELD_KINDS, levels, strict=True)]
+def _meld(phrase: Phrase, asked: Asked) -> Action:
+    view, where, spent = asked.view, phrase.split_off(SQUARE), phrase.split_off("tokens?")
+    named = sorted(phrase.cards())
+    levels = [] if named else phrase.numbers()
+    phrase.finish("with using on at")
+    if len(levels) == 3:
+        named = [card_of(kind, level) for kind, level in zip(MELD_KINDS, levels, strict=True)]
     meld = None if named or levels else best_meld(view)
     if len(named) == 3:
         meld = fill_tokens(view, (named[0], named[1], named[2]))
     if meld is None:
         raise IllegalActionError("A meld is one Forage, one Dig and one Breed card.")
     if spent:
-        if len(tokens := _numbers(spent[0])) != 3:
+        spent.take("tokens?|/")
+        if len(tokens := spent.numbers()) != 3:
             raise IllegalActionError("Tokens are three numbers, Food, Dig and Breed: tokens 2 0 0")
+        spent.finish("on at food dig breed")
         meld = replace(meld, tokens=(tokens[0], tokens[1], tokens[2]))
-    brood = view.brood(meld.cards, meld.tokens)
-    return replace(meld, places=_places(tail, brood) if tail else spread(view, min(brood, 9999)))
+    brood = min(view.brood(meld.cards, meld.tokens), 9999)
+    return replace(meld, places=_places(where, view, brood) if where else spread(view, brood))
 
 
-def _places(text: str, brood: int) -> tuple[tuple[int, int], ...]:
-    """A square with no number gets one ant, and the last such square gets the rest."""
+def _places(phrase: Phrase, view: View, brood: int) -> tuple[tuple[int, int], ...]:
+    """A square with no number gets one ant. `fill` spreads the rest; or else they go on the last
+    square with no number."""
     shares: Counter[int] = Counter()
     last = None
-    for name, number in re.findall(rf"({_SQUARE})[ x×*:=]*([0-9]{{0,9}})", text):
+    for name, number in (m.groups() for m in phrase.take(rf"({SQUARE})[ x×*:=]*([0-9]{{0,9}})")):
         shares[parse_square(name)] += int(number or 1)
         last = last if number else parse_square(name)
-    if last is not None:
-        shares[last] += max(0, brood - shares.total())
+    left = max(0, brood - shares.total())
+    if phrase.take(r"\bfill\b"):
+        shares.update(dict(spread(view, left, avoid=shares) or spread(view, left)))
+    elif last is not None:
+        shares[last] += left
+    phrase.finish("on at")
     return tuple(sorted(shares.items()))
 
 
-VERBS: dict[str, Callable[[str, View, Sequence[str]], Action]] = {
+VERBS: dict[str, Callable[[Phrase, Asked], Action]] = {
     **dict.fromkeys(("n", "no", "pass", "skip", "hold", "decline"), _no),
     **dict.fromkeys(("y", "yes", "accept"), _yes),
     **dict.fromkeys(("trade", "offer", "give"), _trade),

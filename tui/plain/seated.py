@@ -10,13 +10,19 @@ from tui.flows.frontend import Next
 from tui.flows.presenter import ChatReader
 from tui.plain.keyboard import Keyboard
 from tui.plain.parser import split
+from tui.plain.phrase import not_understood
 from tui.text import rulebook
+
+_QUIT = ("quit", "exit", "q")
 
 
 class Seated(ABC):
+    bare_verbs: tuple[str, ...] = ()  # the commands that take nothing after them
+
     def __init__(self, table: Table, keyboard: Keyboard, say: Callable[[str], None]) -> None:
         self.table, self.keyboard, self.say = table, keyboard, say
         self.after: Next | None = None
+        self._chatting = False  # the last line was chat
         self._chat = ChatReader(table, table.status.chat_lines)
 
     @abstractmethod
@@ -40,7 +46,7 @@ class Seated(ABC):
             while await self.table.until(self._has_work) and self.tell() and not self.after:
                 if not self.keyboard.lines:
                     return Next.QUIT
-                await self._take(*split(self.keyboard.take()))
+                await self._take(self.keyboard.take())
         finally:
             self.keyboard.listeners.remove(self.table.notify)
         return self.after
@@ -55,11 +61,17 @@ class Seated(ABC):
             return keyboard.live or not self.is_early(split(keyboard.lines[0])[0])
         return keyboard.ended and (keyboard.live or self.needs_player())
 
-    async def _take(self, verb: str, rest: str) -> None:
+    async def _take(self, line: str) -> None:
+        verb, rest = split(line)
+        if self._chatting and self.keyboard.pasted and verb not in ("say", "chat"):
+            verb, rest = "say", line
+        self._chatting = verb in ("say", "chat")
         try:
-            if verb in ("say", "chat"):
+            if self._chatting:
                 self.table.say(rest)
-            elif verb in ("quit", "exit", "q"):
+            elif rest.strip(".!") and verb in (*_QUIT, *self.bare_verbs):
+                raise not_understood(rest)
+            elif verb in _QUIT:
                 self.after = Next.QUIT
             elif verb == "rules" and not rest:
                 self.say(rulebook.wrapped(rulebook.whole()))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from anthill.actions import Ask, March
-from anthill.bots.normal import advise
+from anthill.bots.proposals import propose
 from anthill.view import View
-from tui.prompts.base import Prompt
+from tui.prompts.base import Adviser, Prompt
 from tui.prompts.fight import AttackPrompt, DefendPrompt, MarchPrompt, MoveInPrompt
 from tui.prompts.nest import MeldPrompt
 from tui.prompts.worker import CallPrompt, ReplyPrompt, WorkPrompt
@@ -22,9 +22,8 @@ _PROMPTS: dict[Ask | None, type[Prompt]] = {
 }
 
 
-def prompt_for(view: View, names: Sequence[str]) -> Prompt:
-    """The prompt for what the view asks, with the advised choice selected."""
-    prompt = _PROMPTS[view.ask](view, names)
-    if view.ask is Ask.FIGHT and view.options.march and isinstance(advise(view), March):
-        return MarchPrompt(prompt)
-    return prompt
+def prompt_for(view: View, names: Sequence[str], adviser: Adviser = propose) -> Prompt:
+    """The prompt for what the view asks, with the adviser's choice selected."""
+    prompt, proposal = _PROMPTS[view.ask](view, names), adviser(view)
+    prompt.preselect(proposal)
+    return MarchPrompt(prompt) if isinstance(proposal, March) else prompt

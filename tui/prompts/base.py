@@ -1,7 +1,7 @@
 """What all prompts share. Arrows move on the board, Tab picks among options, a digit is a level."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import TypeVar
 
@@ -13,6 +13,7 @@ from tui.text import hints
 
 T = TypeVar("T")
 Keys = list[tuple[str, str]]
+Adviser = Callable[[View], Action]
 
 
 class Mark(Enum):
@@ -46,6 +47,13 @@ class Prompt(ABC):
 
     @abstractmethod
     def confirm(self) -> "Action | Prompt": ...
+
+    def preselect(self, proposal: Action) -> None:  # noqa: B027
+        """For the prompts in which advisers differ."""
+
+    def detail(self) -> str:
+        """What else the player needs to know, in a line."""
+        return ""
 
     def hint(self) -> str:
         return hints.hint(self.view)
@@ -95,7 +103,7 @@ class Prompt(ABC):
             raise IllegalActionError(marching if self.view.options.march else NO_MARCHING)
         if key == "y":
             return self.confirm()
-        return self
+        raise IllegalActionError(f"{key} does nothing in this decision. ? explains it.")
 
     def card(self, digit: int) -> Card:
         """The card that a digit names, in the current row."""

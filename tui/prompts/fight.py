@@ -10,7 +10,7 @@ from anthill.cards import Kind
 from anthill.phases.fight import Casualties, casualties, check_strength
 from anthill.view import View
 from tui.prompts.base import Keys, Mark, Prompt, cycled
-from tui.text import words
+from tui.text import overview, words
 
 
 class AttackPrompt(Prompt):
@@ -47,6 +47,9 @@ class AttackPrompt(Prompt):
             f"Attack {square_name(attack.target)}{again} from "
             f"{square_name(attack.source)} with {card.title} {card.level}? It kills {kills}."
         )
+
+    def detail(self) -> str:
+        return overview.odds(self.view, self.attack) if self.attack else ""
 
     def keys(self) -> Keys:
         march = [("m", "march")] if self._may_march and self.view.cards(Kind.FIGHT) else []
@@ -166,8 +169,11 @@ class MarchPrompt(Prompt):
             raise IllegalActionError("Ants march one step, onto an empty square or your own.")
         if sum(1 for step in self.steps if step[0] == source) >= self.view.ants[source]:
             raise IllegalActionError(f"Every ant on {square_name(source)} is marching already.")
+        if len(self.steps) == (card := self.chosen[0]).level:
+            raise IllegalActionError(
+                f"{card.title} marches {card.level} at most. - sends one back, and x all of them."
+            )
         self.steps.append((source, target))
-        del self.steps[: -self.chosen[0].level]  # a new step replaces the oldest
 
     def confirm(self) -> Action:
         return March(self.chosen[0], tuple(self.steps)) if self.steps else Pass()
@@ -234,20 +240,32 @@ class MoveInPrompt(Prompt):
         super().__init__(view, names)
         assert view.attack is not None
         self.source, self.target = view.attack.source, view.attack.target
-        self.cursor = self.target
+        self.cursor, self.willing = self.target, True
+
+    def preselect(self, proposal: Action) -> None:
+        self.willing = isinstance(proposal, Accept)
 
     def question(self) -> str:
         source, left = square_name(self.source), self.view.ants[self.source] - 1
+        if not self.willing:
+            return (
+                f"{square_name(self.target)} is clear. Keep your last ant on {source}, which pays?"
+            )
         return f"{square_name(self.target)} is clear. Move one ant in, leaving {left} on {source}?"
 
     def keys(self) -> Keys:
-        return [("Enter", "move in"), ("n", "stay")]
+        if self.willing:
+            return [("Enter", "move in"), ("n", "stay")]
+        return [("Enter", "stay"), ("y", "move in")]
 
     def marks(self) -> dict[int, Mark]:
         return {self.source: Mark.SOURCE, self.target: Mark.TARGET}
 
     def changes(self) -> dict[int, int]:
-        return {self.source: -1, self.target: 1}
+        return {self.source: -1, self.target: 1} if self.willing else {}
 
     def confirm(self) -> Action:
-        return Accept()
+        return Accept() if self.willing else Pass()
+
+    def letter(self, key: str) -> Action | Prompt:
+        return Accept() if key == "y" else super().letter(key)

@@ -1,17 +1,17 @@
 """Choosing a meld, and placing its brood."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from anthill.actions import Action, IllegalActionError, Meld, Pass
-from anthill.board import square_name
 from anthill.bots.judgement import best_meld, fill_tokens, spread
 from anthill.cards import Kind
 from anthill.phases.event import RAIN_PENALTY
 from anthill.phases.nest import MELD_KINDS, TOKEN_NAMES, totals, why_not
 from anthill.view import View
 from tui.prompts.base import Keys, Mark, Prompt, cycled
-from tui.text import words
+from tui.text import overview, words
 
 
 class MeldPrompt(Prompt):
@@ -86,8 +86,8 @@ class MeldPrompt(Prompt):
 class PlacePrompt(Prompt):
     help = (
         "New ants go on your own squares, or on empty ones next to them: those are dotted. A "
-        "spread is proposed. Move with the arrows or Tab; a digit sets that square's share, + and "
-        "- change it, and a puts all there. The other squares adjust by themselves."
+        "spread is proposed, and x clears it. Move with the arrows or Tab; a digit sets that "
+        "square's share, + and - change it, a puts all there, and f spreads whatever is left."
     )
 
     def __init__(self, earlier: MeldPrompt) -> None:
@@ -95,18 +95,35 @@ class PlacePrompt(Prompt):
         self.earlier, self.meld, self.brood = earlier, earlier.meld, earlier.brood
         self.chosen, self.tokens = earlier.chosen, earlier.tokens
         self.sites = self.view.sites()
-        self._set: dict[int, int] = {}  # the player's own choices, oldest first
-        self.shares = dict(spread(self.view, self.brood))
-        self.cursor, self._adjusted = next(iter(self.shares)), ""
+        self.shares = Counter(dict(spread(self.view, self.brood)))
+        self.cursor = next(iter(self.shares))
+
+    @property
+    def left(self) -> int:
+        return self.brood - self.shares.total()
 
     def question(self) -> str:
-        if left := self.brood - sum(self.shares.values()):
-            return f"{left} of your {words.count(self.brood, 'ant')} still need a square."
-        where = words.places(self.confirm().places)
-        return f"Place {words.count(self.brood, 'ant')} on {where}?{self._adjusted}"
+        where = words.places(sorted(self.shares.items()))
+        if self.left:
+            so_far = f" So far: {where}." if where else ""
+            return f"{self.left} of {words.count(self.brood, 'ant')} left to place.{so_far}"
+        return f"Place {words.count(self.brood, 'ant')} on {where}?"
+
+    def detail(self) -> str:
+        after = self._view_after()
+        return overview.in_danger(after) if after.front() else ""
+
+    def _view_after(self) -> View:
+        """The board as it would be with the shares so far."""
+        view, colonies = self.view, list(self.view.colonies)
+        held = colonies[view.seat].held | sum(1 << square for square in self.shares)
+        colonies[view.seat] = colonies[view.seat]._replace(held=held)
+        ants = tuple(ants + self.shares[square] for square, ants in enumerate(view.ants))
+        return view._replace(ants=ants, colonies=tuple(colonies))
 
     def keys(self) -> Keys:
-        return [("Enter", "place"), ("arrows", "square"), ("0-9 +/-", "ants"), ("Bksp", "back")]
+        editing = [("arrows", "square"), ("0-9 +/-", "ants"), ("x", "clear")]
+        return [("f", "fill the rest") if self.left else ("Enter", "place"), *editing]
 
     def marks(self) -> dict[int, Mark]:
         return dict.fromkeys(self.sites, Mark.OPEN)
@@ -117,29 +134,38 @@ class PlacePrompt(Prompt):
     def tab(self, step: int) -> None:
         self.cursor = cycled(self.sites, self.cursor, step)
 
-    def digit(self, digit: int) -> None:
+    def _site(self) -> int:
         view, square = self.view, self.cursor
         assert square is not None
         if square not in self.sites:
             raise IllegalActionError(why_not(square, view.yard.slab, view.occupied()))
-        self._set.pop(square, None)
-        self._set[square] = max(0, min(digit, self.brood))
-        for older in self._set:
-            over = sum(self._set.values()) - self.brood
-            self._set[older] -= max(0, min(over, self._set[older]))
-        rest = spread(view, self.brood - sum(self._set.values()), avoid=self._set)
-        before, self.shares = self.shares, {s: n for s, n in (*self._set.items(), *rest) if n}
-        changes = {s: self.shares.get(s, 0) - before.get(s, 0) for s in self.sites if s != square}
-        moved = ", ".join(f"{square_name(s)} {change:+}" for s, change in changes.items() if change)
-        self._adjusted = f" ({moved})" if moved else ""
+        return square
+
+    def digit(self, digit: int) -> None:
+        square = self._site()
+        if digit > self.shares[square] + self.left:
+            have = f"Only {self.left} more to place" if self.left else "Every ant has a square"
+            raise IllegalActionError(f"{have}. - takes one off a square, and x clears them all.")
+        self.shares[square] = digit
+        self.shares = +self.shares  # without the squares that get none
 
     def letter(self, key: str) -> Action | Prompt:
-        here = self.shares.get(self.cursor or 0, 0)
-        wanted = {"+": here + 1, "-": here - 1, "a": self.brood}.get(key)
-        if wanted is None:
+        if key in ("+", "-"):
+            self.digit(self.shares[self._site()] + (1 if key == "+" else -1))
+        elif key == "a":
+            self.shares = Counter({self._site(): self.brood})
+        elif key == "x":
+            self.shares = Counter()
+        elif key == "f":
+            rest = spread(self.view, self.left, avoid=self.shares) or spread(self.view, self.left)
+            self.shares.update(dict(rest))
+        else:
             return super().letter(key)
-        self.digit(wanted)
         return self
 
     def confirm(self) -> Meld:
+        if self.left:
+            raise IllegalActionError(
+                f"{self.left} left to place: + adds one here, f fills the rest."
+            )
         return replace(self.meld, places=tuple(sorted(self.shares.items())))

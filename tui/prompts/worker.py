@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from anthill.actions import Accept, Action, Discard, IllegalActionError, Offer, Pass
-from anthill.bots.judgement import weakest
-from anthill.bots.normal import advise
+from anthill.bots.proposals import spare_first
 from anthill.cards import HAND_LIMIT, Kind
 from anthill.phases.worker import NO_MORE_OFFERS
 from anthill.view import View
 from tui.prompts.base import Keys, Prompt, cycled
-from tui.text import words
+from tui.text import overview, words
 from tui.text.narration import terms_of
 
 _TRADING = (
@@ -24,9 +23,9 @@ class WorkPrompt(Prompt):
         "The weakest are marked: Tab picks a kind, and a digit marks or unmarks that level."
     )
 
-    def __init__(self, view: View, names: Sequence[str]) -> None:
-        super().__init__(view, names)
-        self.chosen = list(weakest(view, view.excess))
+    def preselect(self, proposal: Action) -> None:
+        assert isinstance(proposal, Discard)
+        self.chosen = list(proposal.cards)
         self.row = self.chosen[0].kind if self.chosen else None
 
     def question(self) -> str:
@@ -36,6 +35,9 @@ class WorkPrompt(Prompt):
         if missing := self.view.excess - len(self.chosen):
             return f"You may keep {HAND_LIMIT} cards: mark {missing} more to discard."
         return f"Keep {HAND_LIMIT}: discard {words.cards(sorted(self.chosen))}?"
+
+    def detail(self) -> str:
+        return overview.playable(self.view) if self.view.excess and self.view.front() else ""
 
     def keys(self) -> Keys:
         trade = [("t", "trade")] if self.view.offers_left and self.view.hand else []
@@ -54,22 +56,27 @@ class WorkPrompt(Prompt):
         return Discard()
 
     def letter(self, key: str) -> Action | Prompt:
-        if key != "t":
-            return super().letter(key)
+        return self.start_trade() if key == "t" else super().letter(key)
+
+    def start_trade(self, wish: Kind | None = None) -> Prompt:
+        """`wish` is the kind to propose asking for; by default, the hand's weakest."""
         if not self.view.offers_left:
             raise IllegalActionError(NO_MORE_OFFERS)
         if not self.view.hand:
             raise IllegalActionError("You have no card to offer.")
         rivals = self.view.rivals()
-        return RivalPrompt(self) if len(rivals) > 1 else GivePrompt(self, rivals[0])
+        if wish is None:
+            best = {card.kind: card.level for card in self.view.hand}
+            wish = min(Kind, key=lambda kind: best.get(kind, 0))
+        return RivalPrompt(self, wish) if len(rivals) > 1 else GivePrompt(self, wish, rivals[0])
 
 
 class _TradeStep(Prompt):
     help = _TRADING
 
-    def __init__(self, earlier: Prompt) -> None:
+    def __init__(self, earlier: Prompt, wish: Kind) -> None:
         super().__init__(earlier.view, earlier.names)
-        self.earlier = earlier
+        self.earlier, self.wish = earlier, wish
 
     def hint(self) -> str:
         return "Offer a spare card for a kind that you lack. A low level is likelier to get a yes."
@@ -82,8 +89,8 @@ class _TradeStep(Prompt):
 
 
 class RivalPrompt(_TradeStep):
-    def __init__(self, earlier: Prompt) -> None:
-        super().__init__(earlier)
+    def __init__(self, earlier: Prompt, wish: Kind) -> None:
+        super().__init__(earlier, wish)
         self.rival = self.view.rivals()[0]
 
     def question(self) -> str:
@@ -97,13 +104,13 @@ class RivalPrompt(_TradeStep):
         self.rival = cycled(self.view.rivals(), self.rival, step)
 
     def confirm(self) -> Prompt:
-        return GivePrompt(self, self.rival)
+        return GivePrompt(self, self.wish, self.rival)
 
 
 class GivePrompt(_TradeStep):
-    def __init__(self, earlier: Prompt, rival: int) -> None:
-        super().__init__(earlier)
-        self.rival, self.chosen = rival, list(weakest(self.view, 1))
+    def __init__(self, earlier: Prompt, wish: Kind, rival: int) -> None:
+        super().__init__(earlier, wish)
+        self.rival, self.chosen = rival, spare_first(self.view)[:1]
         self.row = self.chosen[0].kind
 
     def question(self) -> str:
@@ -125,9 +132,9 @@ class GivePrompt(_TradeStep):
 
 class AskPrompt(_TradeStep):
     def __init__(self, earlier: GivePrompt) -> None:
-        super().__init__(earlier)
+        super().__init__(earlier, earlier.wish)
         self.rival, self.chosen = earlier.rival, sorted(earlier.chosen)
-        self.kind: Kind | None = min(Kind, key=lambda kind: len(self.view.cards(kind)))
+        self.kind: Kind | None = self.wish
         self.level = 1
 
     def question(self) -> str:
@@ -149,7 +156,8 @@ class AskPrompt(_TradeStep):
 class ReplyPrompt(Prompt):
     help = (
         "A rival offers you cards. If they ask for one in return, you choose which of yours to "
-        "give. The other colonies learn only how many cards moved."
+        "give. The other colonies learn only how many cards moved. m declines all of this "
+        "rival's offers from now on, and M hears them again."
     )
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
@@ -158,7 +166,10 @@ class ReplyPrompt(Prompt):
         self.offer, self.row = view.offer, view.offer.kind
         self.chosen = view.payments()[:1]
         self.possible = self.row is None or bool(self.chosen)
-        self.willing = isinstance(advise(view), Accept)
+        self.willing = False
+
+    def preselect(self, proposal: Action) -> None:
+        self.willing = isinstance(proposal, Accept)
 
     def question(self) -> str:
         offer = f"{self.names[self.view.turn]} offers {terms_of(self.offer)}."
@@ -170,9 +181,9 @@ class ReplyPrompt(Prompt):
     def keys(self) -> Keys:
         card = [("1-0", "card")] if self.chosen else []
         if self.willing:
-            return [("Enter", "accept"), *card, ("n", "decline")]
+            return [("Enter", "accept"), *card, ("n", "decline"), ("m", "mute")]
         accept = [("y", f"give {words.cards(self.chosen)}")] if self.possible else []
-        return [("Enter", "decline"), *accept, *card]
+        return [("Enter", "decline"), *accept, *card, ("m", "mute")]
 
     def tab(self, step: int) -> None:
         """The rival has named the kind."""

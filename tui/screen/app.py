@@ -13,6 +13,7 @@ from textual.screen import Screen
 from textual.worker import Worker
 
 from tui.console import capabilities
+from tui.console.repeats import RepeatGuard
 from tui.screen.ascii import AsciiFilter
 from tui.screen.messages import NameWindow
 from tui.screen.screens.backdrop import Backdrop
@@ -54,6 +55,7 @@ class AnthillApp(App[None], inherit_bindings=False):
         self._flow_worker: Worker[None] | None = None
         self._window_title = ""
         self._leaving = False
+        self._repeats = RepeatGuard()
         for dark in (True, False):
             self.register_theme(make_theme(dark, colours))
         # Assigning the theme would have the stylesheet parsed a second time, as the app starts.
@@ -115,13 +117,30 @@ class AnthillApp(App[None], inherit_bindings=False):
         if isinstance(event, events.AppFocus | events.AppBlur):
             return  # looking at another window changes nothing here
         if isinstance(event, events.Key) and not event.is_forwarded:
-            if isinstance(self.screen, Page):
-                self.screen.key_time = event.time
             if not is_large_enough(self.size) and event.key not in ("ctrl+c", "ctrl+q"):
                 return
             if event.key == "ctrl+j":  # Enter, as some terminals and pasted text send it
                 event = events.Key("enter", "\r")
+            self._repeats.saw(event.key, event.time)
+            if isinstance(self.screen, Page):
+                self.screen.key_time, self.screen.repeats = event.time, self._repeats
+            event = self._without_caps_lock(event)
         await super().on_event(event)
+
+    def _without_caps_lock(self, event: events.Key) -> events.Key:
+        """A capital that means nothing by itself does what its small letter does."""
+        if len(event.key) != 1 or not event.key.isupper() or self._is_typing():
+            return event
+        small, bound = event.key.lower(), self.screen.active_bindings
+        return events.Key(small, small) if small in bound and event.key not in bound else event
+
+    def _is_typing(self) -> bool:
+        return self.focused is not None and self.focused.check_consume_key("a", "a")
+
+    def on_key(self, event: events.Key) -> None:
+        """A key that nothing has taken."""
+        if isinstance(self.screen, Page) and event.key not in self.screen.active_bindings:
+            self.screen.stray_key(event)
 
     def on_terminal_gone(self) -> None:
         self.action_leave()

@@ -1,16 +1,16 @@
 """Textual's Unix terminal driver, for terminals that vanish, stall or send bad bytes."""
 
 import os
-import threading
 from codecs import getincrementaldecoder
-from collections import deque
 from contextlib import suppress
+from functools import cached_property
 
 from textual._xterm_parser import XTermParser
 from textual.constants import ESCAPE_DELAY
 from textual.drivers.linux_driver import LinuxDriver
 
-from tui.console.output import make_blocking, silence
+from tui.console.output import silence
+from tui.console.writer import BackgroundWriter
 from tui.screen.messages import RepaintNeeded, TerminalGone
 
 _MOST_UNWRITTEN = 256 * 1024  # characters; past this, the terminal has stopped reading
@@ -20,16 +20,13 @@ _CLEAR = "\x1b[0m\x1b[2J\x1b[H"
 
 class SturdyDriver(LinuxDriver):
     _parser: XTermParser | None = None  # set while the terminal is ours
-    _writer: threading.Thread | None = None
-    _backlog = 0  # characters not yet written
     _dropping = False
 
+    @cached_property
+    def _writer(self) -> BackgroundWriter:
+        return BackgroundWriter(2, self._caught_up)
+
     def start_application_mode(self) -> None:
-        if not self._writer:
-            self._unwritten: deque[str] = deque()
-            self._stirred = threading.Condition()
-            self._writer = threading.Thread(target=self._write_out, daemon=True)
-            self._writer.start()
         super().start_application_mode()  # type: ignore[no-untyped-call]
         self._parser, self._decoder = XTermParser(), getincrementaldecoder("utf-8")("replace")
         self._loop.add_reader(self.fileno, self._read)
@@ -77,44 +74,22 @@ class SturdyDriver(LinuxDriver):
             self.process_message(event)
 
     def write(self, data: str) -> None:
-        """Never blocks, so a dead SSH link cannot stop this peer from serving the others."""
-        with self._stirred:
-            if self._parser and self._backlog > _MOST_UNWRITTEN:
-                self._dropping = True  # all of it is painted again once the terminal reads
-                return
-            self._unwritten.append(data)
-            self._backlog += len(data)
+        if self._parser and self._writer.backlog > _MOST_UNWRITTEN:
+            self._dropping = True  # all of it is painted again once the terminal reads
+        else:
+            self._writer.write(data)
 
     def flush(self) -> None:
-        with self._stirred:
-            self._stirred.notify_all()
+        self._writer.flush()
 
-    def _write_out(self) -> None:
-        while True:
-            with self._stirred:
-                self._stirred.wait_for(lambda: self._unwritten)
-                texts = list(self._unwritten)
-            data = "".join(texts).encode(errors="replace")
-            with suppress(OSError):
-                while data:
-                    make_blocking(2)
-                    data = data[os.write(2, data) :]
-            with self._stirred:
-                for _ in texts:
-                    self._backlog -= len(self._unwritten.popleft())
-                if self._dropping and not self._unwritten:
-                    self._dropping = False
-                    with suppress(RuntimeError):  # the loop has closed
-                        self.send_message(RepaintNeeded())
-                self._stirred.notify_all()
+    def _caught_up(self) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            if self._dropping:
+                self._dropping = False
+                self.send_message(RepaintNeeded())
 
     def close(self) -> None:
         super().close()
-        if not self._writer:
-            return
-        with self._stirred:
-            self._stirred.notify_all()
-            drained = self._stirred.wait_for(lambda: not self._unwritten, _DRAIN_SECONDS)
-        if not drained:
+        if not self._writer.drain(_DRAIN_SECONDS):
             silence(1)
             silence(2)

@@ -196,6 +196,10 @@ class GameLog:
         earlier, self._history = self._history, history
         if earlier is None or not history.continues(earlier):
             self.lines, self._events_told = [], 0
+            if earlier and history.take_backs > earlier.take_backs:
+                self._tell(history, history.event_count)
+                self.lines.append(LogLine(None, "You take back your move", Tone.TALK))
+                return self.lines[-1:]
             if returning or earlier is not None:
                 self._tell(history, history.events_until_last_move_of(my_seats))
                 self.recap_start = len(self.lines)

@@ -45,6 +45,10 @@ def torn_record(entry: int) -> str:
     return f"The record's end was torn; it opens at entry {entry}, its last whole one."
 
 
+def first_not_found(name: str) -> str:
+    return f"Nobody here is called {name}, so the die chose who goes first."
+
+
 def verdict(history: History) -> str:
     assert history.ending is not None
     return words.result(history.ending, history.names)

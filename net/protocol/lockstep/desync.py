@@ -18,7 +18,7 @@ from net.errors import TableError
 from net.protocol.lockstep import roster
 from net.protocol.lockstep.gossip import Gossip
 from net.protocol.lockstep.presence import Presence
-from net.protocol.record.chain import Handover, Record, SignedEntry, place_of
+from net.protocol.record.chain import Handover, Record, SignedEntry, TakeBack, place_of
 from net.protocol.record.notes import Check, PhaseTrace, Trace
 
 
@@ -109,7 +109,7 @@ def trace_of(record: Record, length: int) -> Trace:
     game = record.new_game(look)
     for number, signed in enumerate(record.entries[:length], 1):
         tracing, payload = number == length, SignedEntry.open(signed).entry.payload
-        if not isinstance(payload, Handover):
+        if not isinstance(payload, Handover | TakeBack):  # a game with peers has no take-back
             game.apply(payload)
     look(game.state)
     return Trace(length, record.heads[length], tuple(steps))

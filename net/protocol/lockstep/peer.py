@@ -31,7 +31,13 @@ from net.protocol.lockstep import roster, takeover
 from net.protocol.lockstep.desync import Auditor
 from net.protocol.lockstep.gossip import Gossip
 from net.protocol.lockstep.presence import Presence
-from net.protocol.record.chain import DivergedError, Handover, Record, SignedEntry
+from net.protocol.record.chain import (
+    DivergedError,
+    Payload,
+    Record,
+    SignedEntry,
+    TakeBack,
+)
 from net.protocol.record.file_format import Rewound, Written
 from net.protocol.record.header import Plan
 from net.protocol.record.notes import Back, Check
@@ -97,7 +103,10 @@ class Peer(Stage):
         except ProtocolError as error:
             raise IllegalActionError(str(error.__cause__ or error)) from None
 
-    def _write(self, payload: Action | Handover) -> None:
+    def take_back(self, kept: int) -> None:
+        self._write(TakeBack(kept))
+
+    def _write(self, payload: Payload) -> None:
         self.record.add(self.record.sign(self.node.key, payload))
         self._save()
 

@@ -30,6 +30,16 @@ class Handover:
     notes: tuple[Signed, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class TakeBack:
+    """Go back to when this many actions had been played. Only for a game with one player."""
+
+    kept: int
+
+
+Payload = Action | Handover | TakeBack
+_BOOKMARK_EVERY = 100  # actions; going back replays from the nearest bookmark
+
 codec.set_tags(
     {
         actions.Pass: "Pass",
@@ -43,6 +53,7 @@ codec.set_tags(
         actions.Call: "Call",
         actions.Concede: "Concede",
         Handover: "Handover",
+        TakeBack: "TakeBack",
     }
 )
 
@@ -53,7 +64,7 @@ class Entry:
     previous: bytes  # the digest of the entry before
     state_digest: bytes  # of the state in which the author chose this
     author: int
-    payload: Action | Handover
+    payload: Payload
 
 
 class SignedEntry(NamedTuple):
@@ -94,8 +105,12 @@ class Record:
 
         self.entries: list[Signed] = []
         self.authors: list[int] = []
+        # These two and `events` hold the game as it stands, without what was taken back.
         self.actions: list[Action] = []
         self.phases: list[PhaseEnd] = []
+        self.take_backs = 0
+        self._bookmarks: list[Game] = []
+        self._sizes: list[tuple[int, int]] = []  # of `events` and `phases`, before each action
         self.takeovers: list[int] = []  # the index of each entry that took over a seat
         # These are indexed by length, so each has one more item than there are entries.
         self.heads = [self.digest]  # the digest of the last entry
@@ -115,6 +130,11 @@ class Record:
     @property
     def length(self) -> int:
         return len(self.entries)
+
+    @property
+    def is_local(self) -> bool:
+        """All of its people play at one terminal."""
+        return len(self.terms.keys) == 1
 
     @property
     def state(self) -> State:
@@ -159,7 +179,7 @@ class Record:
     def name_of(self, player: int) -> str:
         return self.plan.names[self.seats_of(player)[0]]
 
-    def sign(self, key: Key, payload: Action | Handover) -> SignedEntry:
+    def sign(self, key: Key, payload: Payload) -> SignedEntry:
         author = self.terms.keys.index(key.public)
         entry = Entry(self.length, self.heads[-1], self.state_digests[-1], author, payload)
         return SignedEntry(key.sign(codec.pack(entry), b"entry" + self.digest), entry)
@@ -208,7 +228,9 @@ class Record:
         writer, ousted, keepers = self.writer_of(entry.payload)
         if entry.author != writer:
             raise ProtocolError("an entry is written out of turn")
-        if not isinstance(entry.payload, Handover):
+        if isinstance(entry.payload, TakeBack):
+            self._take_back(entry.payload.kept)
+        elif not isinstance(entry.payload, Handover):
             self._play(entry.payload)
         if ousted is not None:
             self.takeovers.append(entry.index)
@@ -218,7 +240,7 @@ class Record:
         self.heads.append(signed_entry.signed.digest())
         self._close_state_digest()
 
-    def writer_of(self, payload: Action | Handover) -> tuple[int | None, int | None, Keepers]:
+    def writer_of(self, payload: Payload) -> tuple[int | None, int | None, Keepers]:
         """Who may write this next, whom it takes over from, and the keepers after it."""
         seat = self.state.asked
         if not isinstance(payload, Handover):
@@ -239,11 +261,34 @@ class Record:
     def _play(self, action: Action) -> None:
         if self.keepers.forbids(self.state.asked, self.state.ask, action):
             raise ProtocolError("a stand-in may not make that move")
+        if self.is_local and len(self.actions) == len(self._bookmarks) * _BOOKMARK_EVERY:
+            self._bookmarks.append(self.game.copy())
+        sizes = len(self.events), len(self.phases)
         try:
             self.events += self.game.apply(action)
         except IllegalActionError as error:
             raise ProtocolError(f"a move is illegal: {error}") from error
         self.actions.append(action)
+        if self.is_local:
+            self._sizes.append(sizes)
+
+    def game_before(self, number: int) -> Game:
+        """A local game as it stood before one of its actions."""
+        game = self._bookmarks[number // _BOOKMARK_EVERY].copy()
+        for action in self.actions[number - number % _BOOKMARK_EVERY : number]:
+            game.apply(action)
+        return game
+
+    def _take_back(self, kept: int) -> None:
+        if not (self.is_local and 0 <= kept < len(self.actions)):
+            raise ProtocolError("that move cannot be taken back")
+        self.game = self.game_before(kept).copy(self._phase_ended)
+        events, phases = self._sizes[kept]
+        del self._sizes[kept:], self._bookmarks[kept // _BOOKMARK_EVERY + 1 :]
+        # New lists, because a `History` that was handed out may still be reading the old ones.
+        self.actions, self.events = self.actions[:kept], self.events[:events]
+        self.phases = self.phases[:phases]
+        self.take_backs += 1
 
     def _phase_ended(self, state: State) -> None:
         digest = state_hash(state)

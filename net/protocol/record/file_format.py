@@ -14,7 +14,7 @@ from net.protocol.record.notes import open_note
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # it has all that format 1 had, and take-backs
 _MAGIC = b"ANTHILL\n"
 PREAMBLE = _MAGIC + FORMAT_VERSION.to_bytes(2)
 # The length has a checksum of its own, or a damaged length would pass for a torn tail.
@@ -61,7 +61,7 @@ class Saved(NamedTuple):
     record: Record
     owner: bytes
     promises: list[Signed]
-    whole: int  # bytes before the torn tail, if there is one
+    whole: bytes  # the file in today's format, without its torn tail if it has one
     torn: bool
 
     @property
@@ -91,7 +91,7 @@ def _items(data: bytes) -> Iterator[tuple[Item, int]]:
     if not data.startswith(_MAGIC) or len(data) < len(PREAMBLE):
         raise BadFileError("it is not an Anthill record")
     version = int.from_bytes(data[len(_MAGIC) : len(PREAMBLE)])
-    if version != FORMAT_VERSION:
+    if not 1 <= version <= FORMAT_VERSION:
         raise BadFileError(
             f"it has format {version}, from a newer release; this one reads format {FORMAT_VERSION}"
             if version
@@ -156,7 +156,8 @@ def _parse(data: bytes) -> Saved:
         except ProtocolError as error:
             place = f"entry {record.length + 1}, in round {record.state.round}"
             raise BadFileError(f"it fails at {place}: {error}") from None
-    return Saved(record, opening.owner, promises, whole, whole < len(data))
+    upgraded = PREAMBLE + data[len(PREAMBLE) : whole]
+    return Saved(record, opening.owner, promises, upgraded, whole < len(data))
 
 
 def opening_of(data: bytes) -> Opening:

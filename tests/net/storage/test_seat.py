@@ -80,7 +80,7 @@ def test_an_altered_record_is_never_overwritten(folder):
     [
         (b"", "not an Anthill record"),
         (b"\x89PNG" * 9, "not an Anthill record"),
-        (b"ANTHILL\n\0\2", "format 2, from a newer release"),
+        (b"ANTHILL\n\0\2", "format 3, from a newer release"),
         (file_format.PREAMBLE, "no header"),
     ],
 )

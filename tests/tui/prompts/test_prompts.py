@@ -1,5 +1,4 @@
 import re
-import textwrap
 from contextlib import suppress
 from random import Random
 from statistics import median
@@ -12,10 +11,6 @@ from anthill.chance import seed_from
 from anthill.events import Event
 from anthill.game import Game
 from anthill.view import as_seen_by
-from net.session.bot_runner import AutoplayConfig
-from net.session.launcher import Launcher
-from net.storage.home import Home
-from tui.flows import tutorial
 from tui.plain.parser import preselected
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
@@ -38,7 +33,7 @@ def decisions(seed, options=EVERYTHING, bot="random"):
 def test_enter_alone_takes_the_advice_and_a_median_turn_is_under_ten_keys():
     keys = {}
     for _, view in decisions(1, Options().with_preset("quick", 3), "normal"):
-        steps, action = preselected(prompt_for(view, NAMES))
+        steps, action = preselected(prompt_for(view, NAMES, advise))
         assert action == advise(view) and hints.hint(view)
         keys[view.round, view.seat] = keys.get((view.round, view.seat), 0) + len(steps)
     assert median(keys.values()) < 10
@@ -47,7 +42,7 @@ def test_enter_alone_takes_the_advice_and_a_median_turn_is_under_ten_keys():
 @pytest.mark.parametrize("seed", range(4))
 def test_any_keys_give_a_legal_move_or_a_reason(seed):
     rng, met = Random(seed), set()
-    keys = [*"0123456789+-tmyxa", "tab", "shift+tab", "backspace", "enter", "enter"]
+    keys = [*"0123456789+-tmyxaf", "tab", "shift+tab", "backspace", "enter", "enter"]
     for game, view in decisions(seed):
         answer = prompt_for(view, NAMES)
         for _ in range(15):
@@ -82,15 +77,3 @@ def test_no_log_names_a_card_that_its_seat_has_not_seen():
                 shown = any(re.search(rf"{words.card(card)}\b", text) for card in unseen)
                 assert not shown or "discards" in text, text
     assert len(kinds) >= len(Event.__args__) - 5
-
-
-async def test_the_tutorial_teaches_every_lesson_to_one_who_only_presses_enter(tmp_path):
-    table = await tutorial.lay_table(Launcher("sam", Home(), AutoplayConfig()), tmp_path)
-    teacher, game = tutorial.Teacher(table), table.runtime.peer.record.game
-    while not table.status.game.over:
-        steps, action = preselected(prompt_for(game.view(0), NAMES))
-        assert all(len(textwrap.wrap(teacher(step), 28)) <= 8 for step in steps)
-        table.play(action)
-        await table.until(lambda: table.status.game.over or table.status.game.deciding is not None)
-    await table.close()
-    assert not teacher.untaught and game.state.winners == (0,)

@@ -1,5 +1,6 @@
 import pytest
 
+from tui.console import repeats
 from tui.screen.screens import game, moment
 
 
@@ -8,5 +9,8 @@ def no_clocks(monkeypatch):
     """Keys count at once, and a moment stays."""
     monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.setattr(game, "GLANCE_SECONDS", 0)
+    monkeypatch.setattr(game, "CURTAIN_SECONDS", 0)
+    monkeypatch.setattr(repeats, "TOO_SOON", 0)
+    monkeypatch.setattr(repeats, "FIRST_REPEAT", 0)
     monkeypatch.setattr(moment, "SECONDS", 1e9)
     monkeypatch.setattr(moment, "FLASH_SECONDS", 1e9)

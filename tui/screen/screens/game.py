@@ -1,17 +1,22 @@
 """A game being played: keys go to the prompt, and its action goes to the table."""
 
+import math
 import time
+from functools import partial
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 
+from anthill.actions import Ask
 from anthill.view import NOBODY
 from tui.flows.frontend import Next
 from tui.flows.presenter import WAY_OUT_LABELS, ChatReader, Presenter
 from tui.prompts.base import Prompt
 from tui.screen.messages import NameWindow, Ring
 from tui.screen.screens.moment import Moment, headline, touches_in
+from tui.screen.screens.page import why_stray
 from tui.screen.screens.seated import CHAT, SeatedPage, key
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.colonies import Score
@@ -22,6 +27,8 @@ from tui.text import status
 from tui.text.narration import LogLine, Tone
 
 GLANCE_SECONDS = 0.2  # nobody has read a prompt that appeared by itself this recently
+CURTAIN_SECONDS = 0.5  # and nobody has passed a keyboard on
+_COMMITTING = ("enter", "n", "y")
 
 
 def _answer(keys: str, name: str, help: str = "", shown: str | None = None) -> Binding:
@@ -38,10 +45,11 @@ class GameScreen(SeatedPage[Next]):
         _answer("tab", "tab", "the next choice", "Tab"),
         _answer("shift+tab", "shift+tab"),
         _answer("1", "1", "the card of that level; 0 is 10", "1 to 9, 0"),
-        *(_answer(name, name) for name in "234567890amxy"),
+        *(_answer(name, name) for name in "234567890afmxy"),
         _answer("plus,equals_sign", "+", "more or fewer", "+ and -"),
         _answer("minus", "-"),
-        _answer("t", "t", "trade, as your turn starts"),
+        key("t", "trade", help="trade, now or as your next turn starts"),
+        key("M", "unmute", help="hear the offers again that m has muted"),
         key("left,h", "look(-1, 0)", help="look at a square", shown="arrows, hjkl"),
         key("right,l", "look(1, 0)"),
         key("up,k", "look(0, 1)"),
@@ -51,6 +59,8 @@ class GameScreen(SeatedPage[Next]):
         key("r", "rematch", "rematch"),
         key("b", "results", "results"),
         key("i", "hint", "hint", "a hint, and why"),
+        key("v", "read('overview')", "overview", "income, unseen cards, your front, the rules"),
+        key("u", "take_back", "undo", "take back your last choice, when alone against bots"),
         key("e", "read('events')", help="the event table"),
         key("d", "read('deck')", help="the discards, and the rest of the deck"),
         CHAT,
@@ -92,7 +102,10 @@ class GameScreen(SeatedPage[Next]):
         for notice in update.notices:
             self.note = ("Note", notice)
         if update.new_decision:
-            self._answer_from = time.monotonic() + (0 if by_key else GLANCE_SECONDS)
+            glance = (
+                CURTAIN_SECONDS if presenter.behind_curtain else 0 if by_key else GLANCE_SECONDS
+            )
+            self._answer_from = time.monotonic() + glance
             self._cursor = presenter.prompt.cursor if presenter.prompt else None
         if update.ring or update.ended:
             self.post_message(Ring())
@@ -113,15 +126,22 @@ class GameScreen(SeatedPage[Next]):
         scene.show(Score(view, game.names, game.standings), lit, sync)
         scene.hand.holding = self._holding()
         scene.log_pane.show(presenter.log.lines, len(presenter.log.lines), news)
-        scene.lesson.say("Tutorial", presenter.coach(prompt) if presenter.coach else "")
+        scene.lesson.say("Tutorial", presenter.coach.lesson(prompt) if presenter.coach else "")
         scene.note.say(*self.note)
-        self.prompt_bar.ask(*self._question(), headline(news, game.names, self.app.size.width - 4))
+        detail = prompt.detail() if prompt else ""
+        self.prompt_bar.ask(
+            *self._question(), detail or headline(news, game.names, self.app.size.width - 4)
+        )
         if prompt:
             self.show_keys(prompt.keys())
         elif presenter.behind_curtain:
             self.show_keys([("Enter", "show my hand")])
+        elif game.stuck or game.over:
+            self.show_keys()
         else:
-            self.show_keys([] if game.stuck or game.over else [("arrows", "look")])
+            asked = presenter.trader in presenter.skipper.trading
+            trade = [] if presenter.trader is None else [("t", "no trade" if asked else "trade")]
+            self.show_keys([("arrows", "look"), *trade])
 
     def _holding(self) -> Holding | Content:
         presenter = self._presenter
@@ -143,6 +163,8 @@ class GameScreen(SeatedPage[Next]):
         game, prompt = self._presenter.game, self._presenter.prompt
         if game.over:
             return Mood.ASKING, "Game over", status.verdict_and_offer(game)
+        if self._presenter.skipping:
+            return Mood.WAITING, "No choice", f"{self._presenter.why_skipping() or 'Play goes on'}."
         if game.deciding is None:
             return Mood.STUCK if game.stuck else Mood.WAITING, "Waiting", status.waiting(game)
         clock = "" if game.seconds_left is None else f"{game.seconds_left}s  "
@@ -166,25 +188,73 @@ class GameScreen(SeatedPage[Next]):
                 return presenter.game.over
             case "hint":
                 return presenter.prompt is not None
+            case "take_back":
+                return presenter.may_take_back
         return super().applies(action)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Where `u` is not offered, it still says why."""
+        return super().check_action("answer" if action == "take_back" else action, parameters)
+
+    def stray_key(self, event: events.Key) -> None:
+        if event.is_printable:  # it may be text that was meant for another window, Enter and all
+            self._answer_from = time.monotonic() + GLANCE_SECONDS
+        self.note = ("Not possible", why_stray(event))
+        self._draw()
+
     def action_answer(self, name: str) -> None:
+        answer = partial(self._answer, name, self.key_time)
+        if name in _COMMITTING:
+            self.repeats.if_meant(answer)
+        else:
+            answer()
+
+    def _answer(self, name: str, typed_at: float) -> None:
         presenter = self._presenter
         self.follow()  # the table may have moved on since the last drawing
         self._moment.skip()
         with self.trying():
-            if presenter.game.deciding is None or self.key_time < self._answer_from:
+            if presenter.game.deciding is None or typed_at < self._answer_from:
                 return
             if presenter.prompt is None:
                 if name == "enter":
                     presenter.lift_curtain()
                     self._answer_from = time.monotonic()
+            elif name == "m" and presenter.view.ask is Ask.TRADE:
+                rival = presenter.view.turn
+                presenter.mute(rival)
+                self.note = ("Note", f"{presenter.names[rival]}'s offers are muted. M unmutes.")
             elif isinstance(answer := presenter.prompt.press(name), Prompt):
                 presenter.prompt = answer
             else:
                 self.table.play(answer)
                 self.follow(by_key=True)
             self._cursor = presenter.prompt.cursor if presenter.prompt else None
+
+    def action_trade(self) -> None:
+        self.follow()
+        if self._presenter.at_work:
+            self._answer("t", math.inf)  # it commits nothing, so it cannot come too soon
+            return
+        with self.trying():
+            self._presenter.ask_to_trade()
+
+    def action_unmute(self) -> None:
+        presenter = self._presenter
+        if presenter.prompt and not presenter.skipper.muted:
+            self.action_answer("m")  # with Caps Lock on
+            return
+        with self.trying():
+            presenter.unmute(range(len(presenter.names)))
+            self.note = ("Note", "You hear every offer.")
+
+    def action_take_back(self) -> None:
+        def take_back() -> None:
+            self._moment.skip()
+            with self.trying():
+                self._presenter.take_back()
+
+        self.repeats.if_meant(take_back)
 
     def action_look(self, across: int, up: int) -> None:
         view, prompt = self._presenter.view, self._presenter.prompt

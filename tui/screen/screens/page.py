@@ -2,8 +2,10 @@
 
 from typing import ClassVar, TypeVar
 
+from textual import events
 from textual.screen import ModalScreen, Screen
 
+from tui.console.repeats import RepeatGuard
 from tui.screen.messages import NameWindow
 from tui.screen.sizes import is_large_enough, is_roomy
 from tui.screen.widgets.text import Text
@@ -11,9 +13,18 @@ from tui.screen.widgets.text import Text
 Result = TypeVar("Result")
 
 
+def why_stray(event: events.Key) -> str:
+    key = event.character if event.is_printable and event.key != "space" else event.key.title()
+    if key and not key.isascii():
+        return f"{key} is not a key here. Switch your keyboard to Latin letters."
+    return f"{key} does nothing here. ? lists the keys."
+
+
 class Page(Screen[Result], inherit_bindings=False):
     CSS_PATH: ClassVar[str | None] = "pages.tcss"
-    key_time = 0.0  # when the key at hand was typed; the app sets it
+    # The app sets these two at each key.
+    key_time = 0.0  # when it was typed
+    repeats: RepeatGuard
     _finished = False
     _too_small: Text | None = None
 
@@ -29,6 +40,12 @@ class Page(Screen[Result], inherit_bindings=False):
 
     def window_title(self) -> str:
         return ""
+
+    def stray_key(self, event: events.Key) -> None:
+        """Where the keys are all in sight, only a layout that cannot type them needs a word."""
+        if event.is_printable and not (event.character or "").isascii():
+            self.app.clear_notifications()
+            self.notify(why_stray(event), markup=False)
 
     def _fit_window(self) -> None:
         window = self.app.size

@@ -9,11 +9,12 @@ from tui.flows.presenter import Presenter
 from tui.screen.screens.reading import ReadingDialog, keys_help, styled_rules
 from tui.screen.widgets.hand import Holding, deck_grid
 from tui.screen.widgets.log import WholeLog
-from tui.text import rulebook, words
+from tui.text import overview, rulebook, words
 
 _READING = """\
 # Reading the screen
-A square has the colour of the colony that holds it, and R12 is a stack of 12 Red ants. Squares \
+A square has the colour of the colony that holds it, and R12 is a stack of 12 Red ants. R2! \
+could fall to an attack next turn, and a Fight card marked * can be played at your front. Squares \
 between ! or × marks were just touched or struck. Tokens written 3/0/5 are Food, Dig and Breed. In \
 the small hand, a number is a card of yours, × a discard and · a card that you have not seen; \
 +5 is five tokens. Sync counts the players whose hashes match yours."""
@@ -23,6 +24,8 @@ def reference(what: str, presenter: Presenter, bindings: Iterable[BindingType]) 
     view = presenter.view
     if what == "events":
         return ReadingDialog.of_text("Events", rulebook.event_table().partition("\n")[2])
+    if what == "overview":
+        return ReadingDialog.of_text("Overview", overview.whole(presenter.game, view))
     if what == "log":
         return ReadingDialog("Log", WholeLog(presenter.log.lines))
     if what == "deck":

@@ -108,7 +108,7 @@ class ResultsScreen(SeatedPage[Next | None]):
         self._talk_pane.show(self._talk, len(self._talk))
         verdict = status.verdict_and_offer(self._presenter.game)
         self.prompt_bar.ask(
-            Mood.ASKING, "Game over", verdict, self.note[1] or (coach(None) if coach else "")
+            Mood.ASKING, "Game over", verdict, self.note[1] or (coach.lesson(None) if coach else "")
         )
         self.show_keys()
 

@@ -1,7 +1,9 @@
 """What the screens at a table share: following it, a prompt, the keys, and a line of chat."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from textual import events
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from textual.widgets import Input
 
 Result = TypeVar("Result")
+PASTE_SECONDS = 0.15
 
 
 def key(
@@ -114,15 +117,15 @@ class SeatedPage(Page[Result], inherit_bindings=False):
         return self._chat_line is not None and self._chat_line.display
 
     async def action_chat(self) -> None:
-        from tui.screen.widgets.text_field import TextField  # not needed to start a game
+        from tui.screen.widgets.text_field import ChatField  # not needed to start a game
 
         if self._chat_line is None:
-            field = TextField(most=CHAT_CHARACTERS)
+            field = ChatField(most=CHAT_CHARACTERS)
             self._chat_line = Horizontal(Text("Say:", classes="label"), field, id="chat")
             await self.mount(self._chat_line, after=self._key_bar)
         self._chat_line.display, self._key_bar.display = True, False
         self._focus_before_chat = self.focused
-        self.set_focus(self._chat_line.query_one(TextField))
+        self.set_focus(self._chat_line.query_one(ChatField))
 
     def _close_chat(self) -> None:
         if self._chat_line:
@@ -130,9 +133,22 @@ class SeatedPage(Page[Result], inherit_bindings=False):
             self.set_focus(self._focus_before_chat)
 
     def on_input_submitted(self, event: "Input.Submitted") -> None:
+        field = event.input
         with self.trying():
-            self.table.say(event.value)
-            event.input.value = event.input.value.removeprefix(event.value)
+            try:
+                self.table.say(event.value)
+            except RefusedError:
+                field.value = f"{event.value} {field.value}".strip()
+                raise
+        self.set_timer(PASTE_SECONDS, partial(self._close_if_quiet, field))
+
+    def _close_if_quiet(self, field: "Input") -> None:
+        """Until then, more lines of a paste are chat too, and not moves."""
+        if (
+            self._chatting
+            and not field.value
+            and time.monotonic() - self.key_time >= PASTE_SECONDS / 2
+        ):
             self._close_chat()
 
     def on_key(self, event: events.Key) -> None:

@@ -9,7 +9,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from anthill.board import SQUARES
-from anthill.view import View
+from anthill.insight import at_risk
+from anthill.view import NOBODY, View
 from tui.prompts.base import Mark
 from tui.screen.sizes import RANK_MARGIN
 from tui.screen.widgets.squares import Painter, Patch
@@ -54,11 +55,12 @@ class Board(Widget):
         else:
             squares = list(SQUARES)
         self._shown = view, lit
+        risky = [] if view.seat == NOBODY or view.ask is None else at_risk(view)
         if not self._patches:
-            self._patches = [_patch(view, lit, square) for square in SQUARES]
+            self._patches = [_patch(view, lit, square, risky) for square in SQUARES]
             self.refresh()
         for square in squares:
-            if (patch := _patch(view, lit, square)) != self._patches[square]:
+            if (patch := _patch(view, lit, square, risky)) != self._patches[square]:
                 self._patches[square] = patch
                 self.refresh(self._region_of(square))
 
@@ -80,7 +82,7 @@ class Board(Widget):
         return Strip(segments, RANK_MARGIN + 8 * width).simplify()
 
 
-def _patch(view: View, lit: Highlights, square: int) -> Patch:
+def _patch(view: View, lit: Highlights, square: int, risky: list[int]) -> Patch:
     touch = lit.touches.get(square)
     return Patch(
         square,
@@ -88,6 +90,7 @@ def _patch(view: View, lit: Highlights, square: int) -> Patch:
         view.owner(square),
         view.ants[square],
         view.food[square],
+        at_risk=square in risky,
         cursor=square == lit.cursor,
         mark=lit.marks.get(square),
         change=lit.changes.get(square, 0),

@@ -7,13 +7,14 @@ from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
 
+from anthill.insight import income
 from anthill.view import View
 from net.session import Standing
 from tui.screen.widgets.squares import short
 from tui.text.status import STANDING_LABELS
 from tui.text.words import COLOURS
 
-_WIDE = 58  # from here on, each kind of token has its own column
+_WIDE = 58  # from here on, each kind of token has its own column, with its income
 
 
 class Score(NamedTuple):
@@ -45,7 +46,7 @@ class Colonies(Widget):
             return Content()
         view, width = self.score.view, self.size.width
         wide = width >= _WIDE
-        heading = "squares  ants  cards  Food  Dig  Breed" if wide else "squares ants cards tokens"
+        heading = "squares ants  cards   Food    Dig Breed" if wide else "squares ants cards tokens"
         width = min(width, len(heading) + 24)
         rows = [Content.styled(heading.rjust(width), "$muted")]
         for seat in by_score(view):
@@ -54,8 +55,12 @@ class Colonies(Widget):
             if not colony.alive:
                 figures = "out".ljust(len(heading) - 4)
             elif wide:
-                figures = f"{len(view.squares(seat)):>3}{ants:>6}{colony.hand_size:>7}"
-                figures += f"{food:>6}{dig:>5}{breed:>7}"
+                stocks = zip((colony.hand_size, food, dig), income(view, seat), strict=True)
+                figures = f"{len(view.squares(seat)):>3}{ants:>5}"
+                figures += "".join(
+                    f"{has:>4}{f'+{gets}' if gets else '':<3}" for has, gets in stocks
+                )
+                figures += f"{breed:>6}"
             else:
                 tokens = f"{food}/{dig}/{breed}"
                 figures = f"{len(view.squares(seat)):>3}{ants:>5}{colony.hand_size:>4} {tokens:>8}"

@@ -9,6 +9,7 @@ from textual.widget import Widget
 
 from anthill.cards import DECK, Card, Kind
 from anthill.events import Tokens
+from anthill.insight import playable_at_front
 from anthill.phases.nest import TOKEN_NAMES
 from anthill.view import View
 from tui.screen.widgets.squares import short
@@ -65,7 +66,8 @@ def _tokens(holding: Holding) -> Content:
 def deck_grid(holding: Holding, with_legend: bool = False) -> Content:
     """There is one of each card, so four rows of ten show the hand, the discards and the rest."""
     view, rows = holding.view, []
-    legends = ("a number is yours", "× is discarded", "· is unseen", "+ is your tokens")
+    legends = ("a number is yours", "× is discarded", "· is unseen", "* plays at your front")
+    ready = playable_at_front(view)
     for kind in Kind:
         tokens = (
             f"+{short(view.tokens[kind])}" if kind is not Kind.FIGHT and view.tokens[kind] else ""
@@ -79,7 +81,8 @@ def deck_grid(holding: Holding, with_legend: bool = False) -> Content:
             if card in holding.chosen:
                 row.append((f"[{card.level}]", _PICKED))
             elif card in view.hand:
-                row.append((f" {card.level} ", f"bold $kind{kind:d} on $surface"))
+                mark = "*" if card in ready else " "
+                row.append((f" {card.level}{mark}", f"bold $kind{kind:d} on $surface"))
             else:
                 row.append((" × " if card in view.discard else " · ", "$muted"))
         if with_legend:
@@ -101,9 +104,10 @@ def _face(card: Card, holding: Holding, width: int, height: int) -> list[Content
     title = textwrap.wrap(card.title, width, break_long_words=False)[:2]
     picture = _PICTURES[card.kind] if height >= 6 else ()
     face = _PICKED if chosen else "on $surface"
+    level = f"{card.level}*" if card in playable_at_front(holding.view) else str(card.level)
     rows = [
         (kind, f"bold $on-accent on $kind{card.kind:d}"),
-        (f"[{card.level}]" if chosen else str(card.level), f"bold {face}"),
+        (f"[{card.level}]" if chosen else level, f"bold {face}"),
         *((line, face if chosen else f"$kind{card.kind:d} {face}") for line in picture),
         *((line, face) for line in title),
     ]

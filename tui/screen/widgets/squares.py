@@ -27,6 +27,7 @@ class Patch(NamedTuple):
     owner: int | None
     ants: int
     food: int
+    at_risk: bool  # it is the player's, and could fall next turn
     cursor: bool
     mark: Mark | None
     change: int  # the ants that the prompt's move would bring or cost
@@ -69,7 +70,7 @@ class Painter:
             rows = [[inked(SIGNS[Terrain.SLAB] * (width - 2), "slab-line")] for _ in rows]
         elif patch.owner is not None:
             ant, gap = f"ant{patch.owner}", " " if width > 6 else ""
-            label = f"{COLOURS[patch.owner][0]}{gap}{short(patch.ants)}"
+            label = f"{COLOURS[patch.owner][0]}{gap}{short(patch.ants)}{'!' * patch.at_risk}"
             big = patch.ants >= _BIG_STACK
             rows[label_row] = [inked(label, "food" if big and not self._theme.ansi else ant, big)]
             if label_row and patch.ants > 1:

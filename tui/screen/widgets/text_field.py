@@ -41,3 +41,10 @@ class TextField(Input):
         event.stop()
         event.prevent_default()
         self.replace(" ".join(event.text.strip("\r\n").splitlines()), *self.selection)
+
+
+class ChatField(TextField):
+    async def action_submit(self) -> None:
+        """Emptied at once: the next line of a paste may be only a key behind."""
+        line, self.value = self.value, ""
+        self.post_message(self.Submitted(self, line))

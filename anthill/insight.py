@@ -1,0 +1,71 @@
+"""What a careful player could work out from their own view. Nothing here peeks."""
+
+from math import comb
+from typing import NamedTuple
+
+from anthill.actions import Attack, SeatNumber
+from anthill.board import NEIGHBOURS, Square
+from anthill.cards import DECK, Card, Kind
+from anthill.phases.fight import casualties
+from anthill.phases.worker import CARDS_DRAWN
+from anthill.view import View
+
+
+class Income(NamedTuple):
+    """What a colony gets in each of its turns, before any luck."""
+
+    cards: int
+    food: int
+    dig: int
+
+
+class Risk(NamedTuple):
+    """What an attack may cost."""
+
+    worst: Card | None  # the best answer that the defender could hold
+    ants_lost: int  # to that card
+    chance: float  # of some answer, if their hand were dealt from the unseen cards
+
+
+def income(view: View, seat: SeatNumber) -> Income:
+    held, yard = view.colonies[seat].held, view.yard
+    cards = CARDS_DRAWN + (held & yard.covered).bit_count()
+    return Income(cards, (held & yard.sweet).bit_count(), (held & yard.dry).bit_count())
+
+
+def unseen(view: View) -> list[Card]:
+    """The cards in the deck and in rivals' hands, lowest first."""
+    return [card for card in DECK if card not in view.hand and card not in view.discard]
+
+
+def playable_at_front(view: View) -> list[Card]:
+    """The hand's Fight cards that some stack beside an enemy is large enough for."""
+    front = view.front()
+    return view.fighters(max(front, key=view.ants.__getitem__)) if front else []
+
+
+def at_risk(view: View) -> list[Square]:
+    """This seat's squares that one attack could clear before its next turn."""
+    draws = sum(income(view, rival).cards + 1 for rival in view.rivals())  # 1 for Good Luck
+    cards = [*unseen(view), *(view.discard if view.deck < draws else ())]
+    levels = [card.level for card in cards if card.kind is Kind.FIGHT]
+    blow = sum if view.options.long_fights else max
+
+    def could_fall(square: Square) -> bool:
+        enemies = (n for n in NEIGHBOURS[square] if view.owner(n) not in (None, view.seat))
+        largest = max(view.ants[enemy] for enemy in enemies)
+        return blow([0, *(level for level in levels if level <= largest)]) >= view.ants[square]
+
+    return [square for square in view.front() if could_fall(square)]
+
+
+def risk_of(view: View, attack: Attack) -> Risk:
+    defender, hidden = view.owner(attack.target), unseen(view)
+    assert defender is not None
+    held = view.colonies[defender].hand_size
+    answers = [c for c in hidden if c.kind is Kind.FIGHT and c.level <= view.ants[attack.target]]
+    if not (held and answers):
+        return Risk(None, 0, 0.0)
+    none_held = comb(len(hidden) - len(answers), held) / comb(len(hidden), held)
+    worst = answers[-1]
+    return Risk(worst, casualties(attack, worst.level, view.ants).attackers, 1 - none_held)

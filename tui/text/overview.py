@@ -1,0 +1,84 @@
+"""What a player needs to choose well, in words."""
+
+from anthill import insight
+from anthill.actions import Attack
+from anthill.cards import Kind
+from anthill.view import NOBODY, View
+from net.session import GameStatus
+from tui.text import lobby, words
+
+
+def playable(view: View) -> str:
+    if not view.front():
+        return "You touch no enemy yet."
+    if cards := insight.playable_at_front(view):
+        return f"Your front can play {words.cards(cards)}."
+    if view.cards(Kind.FIGHT):
+        return "No stack at your front is large enough for your Fight cards."
+    return "You hold no Fight card for your front."
+
+
+def in_danger(view: View) -> str:
+    if squares := insight.at_risk(view):
+        return f"Could fall next turn: {words.squares(squares)}."
+    return "No square of yours can fall to an attack next turn."
+
+
+def odds(view: View, attack: Attack) -> str:
+    worst, lost, chance = insight.risk_of(view, attack)
+    if worst is None:
+        return "They can have no answer."
+    percent = 100 if chance == 1 else min(99, max(1, round(100 * chance)))
+    attackers = view.ants[attack.source]
+    cost = f"all {lost}" if lost == attackers > 1 else f"{lost} of {attackers}"
+    return f"{percent}% that they can answer. At worst, {words.card(worst)} kills {cost}."
+
+
+def front(game: GameStatus, view: View) -> list[str]:
+    if view.seat == NOBODY:
+        return ["Hands are hidden."]
+    return [playable(view), in_danger(view)] if view.front() else [playable(view)]
+
+
+def incomes(game: GameStatus, view: View) -> list[str]:
+    lines = []
+    for seat, name in enumerate(game.names):
+        if view.colonies[seat].alive:
+            cards, food, dig = insight.income(view, seat)
+            lines.append(f"{name}: {cards} cards, {food} Food and {dig} Dig a turn.")
+    return lines
+
+
+def unseen(game: GameStatus, view: View) -> list[str]:
+    cards = insight.unseen(view)
+    where = f"{view.deck} are in the deck, and {len(cards) - view.deck} in hands."
+    return [*words.by_kind(cards), where]
+
+
+def table(game: GameStatus, view: View) -> list[str]:
+    bots = [
+        f"{name} is {bot}" for name, bot in zip(game.names, game.bot_levels, strict=True) if bot
+    ]
+    return [
+        f"Rules: {game.rules.preset}. {lobby.options_line(view.options)}",
+        *([f"Bots: {words.listed(bots)}."] if bots else []),
+        *lobby.small_print(game.rules),
+    ]
+
+
+# By the word that asks for each in plain mode.
+SECTIONS = {
+    "front": ("Your front", front),
+    "income": ("Income", incomes),
+    "unseen": ("Cards that you have not seen", unseen),
+    "table": ("This table", table),
+}
+
+
+def section(name: str, game: GameStatus, view: View) -> str:
+    title, lines = SECTIONS[name]
+    return "\n".join([f"# {title}", *lines(game, view)])
+
+
+def whole(game: GameStatus, view: View) -> str:
+    return "\n\n".join(section(name, game, view) for name in SECTIONS)
