@@ -110,11 +110,8 @@ BREAKS = {
     ],
     "net/protocol/record/file_format.py": [("zlib.crc32(size.to_bytes(4)) != size_sum or ", "")],
     "net/storage/seat.py": [
-        (
-            "            self._check_still_ours()\n            if isinstance",
-            "            if isinstance",
-        ),
-        ("file.truncate(file.seek(self._end))", "pass"),
+        ("if stored > self.incarnation", "if False"),
+        ("if self._stamp == self._stamp_on_disk()", "if self._stamp"),
     ],
 }
 

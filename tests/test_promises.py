@@ -131,3 +131,11 @@ def test_a_guest_whose_name_release_1_could_not_print_keeps_their_folder(tmp_pat
     assert now.namesakes != then.namesakes
     then.namesakes.mkdir()
     assert now.namesakes == then.namesakes
+
+
+def test_stored_settings_of_format_2_open():
+    assert load(SAMPLES / "2/settings.toml") == Settings("Zoë", quick_pass=True)
+
+
+def test_a_stored_game_keeps_its_take_backs():
+    assert read_record(SAMPLES / "2/taken-back.anthill").record.take_backs == 2

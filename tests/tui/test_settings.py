@@ -66,3 +66,15 @@ def test_a_change_keeps_any_comment(tmp_path, value, comment):
     path.write_text(f"name = {value}{comment}\n", "utf-8")
     change(path, load(path), "name", "kim")
     assert path.read_text("utf-8") == f'name = "kim"{comment}\n'
+
+
+def test_the_format_line_comes_only_with_a_setting_that_release_1_lacks(tmp_path):
+    path = tmp_path / "settings.toml"
+    now = change(path, Settings(), "bell", "off")
+    assert "format" not in path.read_text()
+    now = change(path, now, "quick_pass", "on")
+    assert path.read_text().endswith("update-anthill-to-read-format = 2\nquick_pass = true\n")
+    assert load(path) == now
+    path.write_text("update-anthill-to-read-format = 3\nglitter = true")
+    with pytest.raises(CommandError, match="newer release"):
+        load(path)

@@ -11,8 +11,16 @@ from functools import partial
 from anthill.bots.normal import advise
 from anthill.chance import seed_from
 from net.errors import TableError
-from net.protocol.wire.address import Address
-from net.session import AutoplayConfig, Home, LanConfig, Launcher, Table, TableConfig, parse_address
+from net.session import (
+    Address,
+    AutoplayConfig,
+    Home,
+    LanConfig,
+    Launcher,
+    Table,
+    TableConfig,
+    parse_address,
+)
 from tui import settings
 from tui.cli.arguments import options_of
 from tui.cli.levels import load_levels

@@ -90,6 +90,7 @@ class SturdyDriver(LinuxDriver):
 
     def close(self) -> None:
         super().close()
-        if not self._writer.drain(_DRAIN_SECONDS):
+        # Textual also closes the driver before a suspend, and then the terminal is needed again.
+        if not self._writer.drain(_DRAIN_SECONDS) and self._app._exit:
             silence(1)
             silence(2)

@@ -1,3 +1,4 @@
+import shutil
 import stat
 
 import pytest
@@ -80,7 +81,7 @@ def test_an_altered_record_is_never_overwritten(folder):
     [
         (b"", "not an Anthill record"),
         (b"\x89PNG" * 9, "not an Anthill record"),
-        (b"ANTHILL\n\0\2", "format 3, from a newer release"),
+        (b"ANTHILL\n\0\3", "format 3, from a newer release"),
         (file_format.PREAMBLE, "no header"),
     ],
 )
@@ -141,3 +142,33 @@ def test_a_seat_is_not_taken_in_the_middle_of_a_write(folder, monkeypatch):
     with lock.locked(folder.path / "lock"), pytest.raises(TableError, match="holds its lock"):
         SeatFolder(folder.path).take()
     assert SeatFolder(folder.path).take().record.length == 5
+
+
+@pytest.mark.parametrize("noticed_by", ["a move", "the clock"])
+@pytest.mark.parametrize("harm", ["an older copy", "an older folder", "no folder"])
+def test_a_running_game_writes_its_files_again(folder, played, tmp_path, harm, noticed_by):
+    entries, backup = played.peer.record.entries, shutil.copytree(folder.path, tmp_path / "backup")
+    folder.take()
+    folder.append([Written(entries[5])])
+    if harm == "an older copy":
+        shutil.copy(backup / folder.record.name, folder.record)
+    else:
+        shutil.rmtree(Home().data)
+    if harm == "an older folder":
+        shutil.copytree(backup, folder.path)
+    if noticed_by == "the clock":
+        folder.heartbeat()
+        assert read_record(folder.record).record.length == 6
+    folder.append([Written(entries[6])])
+    again = SeatFolder(folder.path)
+    assert again.take().record.entries == entries[:7] and again.key().secret == played.key.secret
+
+
+def test_a_format_1_record_is_upgraded_only_when_it_gains_something(folder, played):
+    old = b"ANTHILL\n\0\1" + folder.record.read_bytes()[10:]
+    folder.record.write_bytes(old)
+    folder.take()
+    folder.heartbeat()
+    assert folder.record.read_bytes() == old
+    folder.append([Written(played.peer.record.entries[5])])
+    assert folder.record.read_bytes().startswith(b"ANTHILL\n\0\2" + old[10:])

@@ -34,6 +34,8 @@ def asked(ask, **changes):
         (Ask.WORK, "", Discard()),
         (Ask.WORK, "  DISCARD dig7,  Cookie", Discard((D7, F3))),
         (Ask.WORK, "trade sam 2 dig 7 for Fight 6", Offer(1, (D7,), Kind.FIGHT, 6)),
+        (Ask.WORK, "trade gold fight 2 5 for breed", Offer(2, (X2, X5), Kind.BREED)),
+        (Ask.WORK, "discard Fight 2, 5 and Workers 7", Discard((X2, X5, D7))),
         (Ask.WORK, "give Gold fight 2", Offer(2, (X2,))),
         (Ask.FIGHT, "attack B1", Attack(A1, B1, X5)),
         (Ask.FIGHT, "attack b1 from a1 with 2", Attack(A1, B1, X2)),
@@ -52,6 +54,26 @@ def asked(ask, **changes):
 )
 def test_typed_moves_forgive_case_and_spacing(ask, typed, meant):
     assert parse(typed, asked(ask).view(0), NAMES) == meant
+
+
+@pytest.mark.parametrize(
+    ("ask", "typed", "word"),
+    [
+        (Ask.FIGHT, "attack nobody", "nobody"),
+        (Ask.FIGHT, "attack b1?", "?"),
+        (Ask.FIGHT, "attack b9", "b9"),
+        (Ask.FIGHT, "no idea", "idea"),
+        (Ask.DEFEND, "defend later", "later"),
+        (Ask.CALL, "yes but no", "but no"),
+        (Ask.WORK, "ok wait", "wait"),
+        (Ask.WORK, "discard dig 7 brede 8", "brede 8"),
+        (Ask.WORK, "trade sam dig 7 for fight 5 6", "6"),
+        (Ask.NEST, "meld on a2 not b1", "not"),
+    ],
+)
+def test_a_line_that_is_not_understood_whole_does_nothing(ask, typed, word):
+    with pytest.raises(IllegalActionError, match=re.escape(f'understand "{word}"')):
+        parse(typed, asked(ask).view(0), NAMES)
 
 
 WORDS = [*VERBS, *" ".join(EXAMPLES.values()).split(), "sam", "0", "11", "9" * 30, "²", "İ"]

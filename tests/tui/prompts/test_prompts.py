@@ -6,11 +6,12 @@ from statistics import median
 import pytest
 
 from anthill import Ask, IllegalActionError, Options, advise
-from anthill.bots import LEVELS
-from anthill.chance import seed_from
+from anthill.bots.proposals import propose
+from anthill.cards import Kind
 from anthill.events import Event
-from anthill.game import Game
+from anthill.phases.nest import MELD_KINDS, totals
 from anthill.view import as_seen_by
+from tests.support.positions import decisions
 from tui.plain.parser import preselected
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
@@ -18,16 +19,6 @@ from tui.text import hints, words
 from tui.text.narration import Voice, tell
 
 NAMES = ["ann", "bob", "cy"]
-EVERYTHING = Options(rounds=25, march=True, long_fights=True, grace=True)
-
-
-def decisions(seed, options=EVERYTHING, bot="random"):
-    game, player = Game(3, options, seed_from(seed)), LEVELS[bot](Random(seed))
-    while game.state.ask:
-        view = game.view(game.state.asked)
-        yield game, view
-        if game.view(view.seat) == view:
-            game.apply(player.choose(view))
 
 
 def test_enter_alone_takes_the_advice_and_a_median_turn_is_under_ten_keys():
@@ -77,3 +68,24 @@ def test_no_log_names_a_card_that_its_seat_has_not_seen():
                 shown = any(re.search(rf"{words.card(card)}\b", text) for card in unseen)
                 assert not shown or "discards" in text, text
     assert len(kinds) >= len(Event.__args__) - 5
+
+
+def test_a_hints_reason_is_true_of_the_position():
+    checked = set()
+    for _, view in (pair for seed in range(6) for pair in decisions(seed)):
+        text, action = hints.hint(view), propose(view)
+        if match := re.match(r"Hatch (\d+): your (\w+) allows", text):
+            best = [view.cards(kind)[-1] for kind in MELD_KINDS]
+            most = totals(best, view.tokens, view.rain)[Kind[match[2].upper()]]
+            assert most == int(match[1]) == sum(ants for _, ants in action.places)
+        elif match := re.search("just your best of each kind", text):
+            assert all(
+                c.kind is not Kind.FIGHT and c < view.cards(c.kind)[-1] for c in action.cards
+            )
+        elif match := re.search("can play none", text):
+            square = view.attack.target if view.ask is Ask.DEFEND else view.attack.source
+            assert not view.fighters(square)
+        elif match := re.search("clears it", text):
+            assert action.card.level >= view.ants[action.target]
+        checked.add(match and match.re)
+    assert len(checked) == 5

@@ -55,10 +55,12 @@ def test_a_hang_up_ends_the_process(anthill, mode, deaf):
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT, "\x03", "q\r"])
 def test_every_way_out_restores_the_terminal_and_keeps_the_move(game, how):
-    game.press("\r", "No meld")
+    game.press("\r", "Round 2 of")
+    game.see("Your move|Enter (hatch|discard)")
+    played = entries()
     game.type(how) if isinstance(how, str) else game.process.send_signal(how)
     assert game.exit_code() == 0 and game.unrestored() == []
-    assert "anthill resume" in game.text() and entries() == 1
+    assert "anthill resume" in game.text() and entries() >= played > 1
 
 
 def test_a_crash_is_one_sentence_and_a_log_with_no_hand(anthill):
@@ -193,11 +195,11 @@ def test_two_terminals_finish_with_a_trade_a_defence_and_tokens(anthill):
     ann.see("Start with 2")
     ann.type("\r")
     assert play_until([ann, bob], "Defend with")
-    asked = play_until([ann, bob], "(?s)Round 8 of.*t trade")
-    other = bob if asked is ann else ann
+    asked, other = ann, bob
+    asked.type("t")
+    assert play_until([ann, bob], "Offer to trade") is asked
     other.see("Sync 2/2")
-    asked.press("t", "Offer")
-    asked.type("\r")
+    asked.press("\r", "Offer bob")
     asked.press("\t", "as a gift")
     asked.type("\r")
     other.see("Take it")
@@ -237,7 +239,7 @@ def test_chat_is_edited_with_a_cursor_and_keeps_joiners(anthill):
     host.see("Start with 2")
     host.type(f"csm{LEFT}a\x1b[HX\r")
     friend.see("ann: Xsam\n")
-    host.see("Enter start")
+    host.see("(?s)ann: Xsam.*Enter start")
     host.type("cمی\u200cروم 👩\u200d🌾🩷\r")
     friend.see("ann: می\u200cروم 👩\u200d🌾🩷\n")
 
@@ -281,5 +283,4 @@ def test_a_terminal_left_non_blocking_is_waited_for(anthill, mode):
     terminal.see("(?s)(R10|10 on a1).*Your turn")
     os.set_blocking(terminal._slave, False)
     terminal.press("x\r" if mode else "t", "not clear|Offer to trade")
-    terminal.type("hand\r" if mode else "\r")
-    terminal.see("(?s)not clear.*Your hand|or better")
+    terminal.press("hand\r" if mode else "\r", "(?s)not clear.*Your hand|or better")

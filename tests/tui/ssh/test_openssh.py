@@ -5,11 +5,13 @@ from tests.support.commands import Process, same_game
 from tests.support.lan import eventually
 from tests.support.playing import finish, play_until
 
+SEED = 1770  # on which ann is the first to be attacked, and has an answer
+
 
 def test_an_evening_on_a_shared_account(anthill, lan, needs):
     needs("ssh", "sshd")
     box = ssh.Sshd(anthill, on=2)
-    rules = ("--rules", "quick", "--rounds", 5, "--march", "--seed", 47, "--first", "host")
+    rules = ("--rules", "quick", "--rounds", 5, "--march", "--seed", SEED, "--first", "host")
     host = anthill.terminal("host", *rules, "--players", 3, "--name", "host", on=1, home="1")
     host.see("Friends type")
     friends = {}

@@ -1,6 +1,5 @@
 """A game being played: keys go to the prompt, and its action goes to the table."""
 
-import math
 import time
 from functools import partial
 
@@ -59,13 +58,13 @@ class GameScreen(SeatedPage[Next]):
         key("r", "rematch", "rematch"),
         key("b", "results", "results"),
         key("i", "hint", "hint", "a hint, and why"),
+        CHAT,
+        key("q", "leave", "quit", "leave, concede or call the game"),
         key("v", "read('overview')", "overview", "income, unseen cards, your front, the rules"),
         key("u", "take_back", "undo", "take back your last choice, when alone against bots"),
         key("e", "read('events')", help="the event table"),
         key("d", "read('deck')", help="the discards, and the rest of the deck"),
-        CHAT,
         key("L", "read('log')", "log", "the whole log"),
-        key("q", "leave", "quit", "leave, concede or call the game"),
         key("question_mark", "read('help')", "help", shown="?"),
     ]
 
@@ -234,7 +233,8 @@ class GameScreen(SeatedPage[Next]):
     def action_trade(self) -> None:
         self.follow()
         if self._presenter.at_work:
-            self._answer("t", math.inf)  # it commits nothing, so it cannot come too soon
+            self._answer_from = 0.0  # it commits nothing, so it cannot come too soon
+            self.action_answer("t")
             return
         with self.trying():
             self._presenter.ask_to_trade()

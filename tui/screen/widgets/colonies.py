@@ -10,6 +10,7 @@ from textual.widget import Widget
 from anthill.insight import income
 from anthill.view import View
 from net.session import Standing
+from tui.screen.sizes import is_roomy
 from tui.screen.widgets.squares import short
 from tui.text.status import STANDING_LABELS
 from tui.text.words import COLOURS
@@ -37,9 +38,17 @@ class Colonies(Widget):
     BORDER_TITLE = "Colonies"
     score: reactive[Score | None] = reactive(None)
 
-    def watch_score(self, score: Score | None) -> None:
-        if score:
-            self.styles.height = 1 + len(score.names) + len(_absences(score))
+    def watch_score(self) -> None:
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        if score := self.score:
+            rows_each = 2 if self._income_has_a_row else 1
+            self.styles.height = 1 + rows_each * len(score.names) + len(_absences(score))
+
+    @property
+    def _income_has_a_row(self) -> bool:
+        return is_roomy(self.app.size) and self.size.width < _WIDE
 
     def render(self) -> Content:
         if self.score is None:
@@ -75,7 +84,14 @@ class Colonies(Widget):
                     figures[3:],
                 )
             )
+            if self._income_has_a_row:
+                rows.append(Content.styled(_income(view, seat) if colony.alive else "", "$muted"))
         return Content("\n").join([*rows, *_absences(self.score)])
+
+
+def _income(view: View, seat: int) -> str:
+    cards, food, dig = income(view, seat)
+    return f"   a turn: {cards} cards" + f", {food} Food" * bool(food) + f", {dig} Dig" * bool(dig)
 
 
 def _absences(score: Score) -> list[Content]:

@@ -1,0 +1,64 @@
+from functools import partial
+from itertools import combinations
+
+from anthill import Accept, Ask, Card, Kind, Offer, Options, Pass, insight
+from anthill.bots.normal import advise
+from anthill.bots.proposals import propose
+from anthill.events import Fought
+from tests.support.positions import decisions
+
+QUICK = Options(rounds=25, grace=True)
+
+
+def test_no_square_falls_to_an_attack_that_was_not_marked():
+    falls = 0
+    for seed in range(10):
+        marked = {}
+        for game, view in decisions(seed, QUICK, "normal", players=2):
+            for event in game.state.events:
+                if isinstance(event, Fought) and not view.ants[event.attack.target]:
+                    falls += 1
+                    assert event.attack.target in marked[event.rival]
+            if view.ask is Ask.WORK:  # the rival's last look was just before this draw
+                rival = 1 - view.seat
+                marked[rival] = insight.at_risk(game.view(rival))
+    assert falls > 50
+
+
+def test_the_odds_of_an_answer_count_every_hand_that_the_defender_could_hold():
+    view = next(
+        view
+        for _, view in decisions(1, QUICK, "normal", players=2)
+        if view.ask is Ask.FIGHT
+        and view.attacks()
+        and len(insight.unseen(view)) < 18
+        and 0 < insight.risk_of(view, view.attacks()[0]).chance < 1
+    )
+    attack = view.attacks()[0]
+    hands = combinations(insight.unseen(view), view.colonies[1 - view.seat].hand_size)
+    answers = [view._replace(hand=hand).fighters(attack.target) for hand in hands]
+    risk = insight.risk_of(view, attack)
+    assert abs(risk.chance - sum(map(bool, answers)) / len(answers)) < 1e-9
+    assert risk.worst == max(card for cards in answers for card in cards)
+
+
+def test_proposals_are_legal_and_keep_the_card_that_the_front_can_play():
+    mattered = 0
+    for game, view in (pair for seed in range(10) for pair in decisions(seed, QUICK, "easy")):
+        action = propose(view)
+        if view.ask is Ask.WORK and (ready := insight.playable_at_front(view)):
+            assert ready[-1] not in action.cards
+            mattered += ready[-1] in advise(view).cards
+        game.copy().apply(action)
+    assert mattered
+
+
+def test_only_a_clearly_good_trade_is_proposed():
+    def answer(hand, offer):
+        _, view = next(decisions(1))
+        return propose(view._replace(ask=Ask.TRADE, hand=tuple(sorted(hand)), offer=offer))
+
+    dig, fight = (partial(Card.of, kind) for kind in (Kind.DIG, Kind.FIGHT))
+    assert answer([fight(9)], Offer(0, (dig(2), dig(3)), Kind.FIGHT)) == Pass()
+    assert answer([fight(2), fight(9)], Offer(0, (dig(7),), Kind.FIGHT)) == Accept(fight(2))
+    assert answer([], Offer(0, (dig(1),))) == Accept()
