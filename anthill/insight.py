@@ -8,6 +8,7 @@ from anthill.board import NEIGHBOURS, Square
 from anthill.cards import DECK, Card, Kind
 from anthill.phases.fight import casualties
 from anthill.phases.worker import CARDS_DRAWN
+from anthill.state import Phase
 from anthill.view import View
 
 
@@ -44,16 +45,25 @@ def playable_at_front(view: View) -> list[Card]:
     return view.fighters(max(front, key=view.ants.__getitem__)) if front else []
 
 
+def may_attack_again(view: View, seat: SeatNumber) -> bool:
+    """False once a seat has had its Fight phase in the last round."""
+    players = len(view.colonies)
+    place, now = (seat - view.first) % players, (view.turn - view.first) % players
+    still_to_come = place > now or (place == now and view.phase is not Phase.NEST)
+    return view.round != view.options.rounds or still_to_come
+
+
 def at_risk(view: View) -> list[Square]:
     """This seat's squares that one attack could clear before its next turn."""
     draws = sum(income(view, rival).cards + 1 for rival in view.rivals())  # 1 for Good Luck
     cards = [*unseen(view), *(view.discard if view.deck < draws else ())]
     levels = [card.level for card in cards if card.kind is Kind.FIGHT]
+    attackers = [rival for rival in view.rivals() if may_attack_again(view, rival)]
     blow = sum if view.options.long_fights else max
 
     def could_fall(square: Square) -> bool:
-        enemies = (n for n in NEIGHBOURS[square] if view.owner(n) not in (None, view.seat))
-        largest = max(view.ants[enemy] for enemy in enemies)
+        enemies = (n for n in NEIGHBOURS[square] if view.owner(n) in attackers)
+        largest = max((view.ants[enemy] for enemy in enemies), default=0)
         return blow([0, *(level for level in levels if level <= largest)]) >= view.ants[square]
 
     return [square for square in view.front() if could_fall(square)]

@@ -15,7 +15,7 @@ import pytest
 import anthill as api
 from net.protocol.wire.address import Address
 from net.storage.home import Home
-from net.storage.seat import SeatFolder, read_record
+from net.storage.seat import SeatFolder, Served, read_record
 from tui.settings import Settings, load
 from tui.ssh.gateway import host_key
 from tui.ssh.ticket import Ticket
@@ -139,3 +139,7 @@ def test_stored_settings_of_format_2_open():
 
 def test_a_stored_game_keeps_its_take_backs():
     assert read_record(SAMPLES / "2/taken-back.anthill").record.take_backs == 2
+
+
+def test_how_a_table_was_served_opens():
+    assert SeatFolder(SAMPLES / "2").served() == Served(1, "10.0.0.1", 7420, 2222)

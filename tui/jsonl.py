@@ -26,7 +26,7 @@ class JsonLines(Frontend):
     attended = False
 
     def __init__(self) -> None:
-        self._phases = 0
+        self._phases, self._explained = 0, False
         self._away: frozenset[int] = frozenset()
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
@@ -101,6 +101,9 @@ class JsonLines(Frontend):
             for seat in sorted(game.away_seats ^ self._away):
                 emit("away" if seat in game.away_seats else "back", seat=seat)
             self._away = game.away_seats
+        if game.stuck and game.last_move_played and not self._explained:
+            self._explained = True
+            complain(status.waiting(game))
         return game.over or game.desynced
 
     def desynced(self, report: DesyncReport) -> None:

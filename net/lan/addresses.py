@@ -2,23 +2,57 @@
 
 import ipaddress
 import re
+import socket
+from contextlib import suppress
 
 from net.protocol.wire.address import Address
 
 DEFAULT_PORT = 7345
 # Bridges and tunnels that friends on the LAN most likely cannot reach.
-_UNLIKELY = ("docker", "br-", "virbr", "veth", "tun", "tap", "wg", "utun", "tailscale", "vmnet")
+_UNLIKELY = (
+    *("docker", "br-", "virbr", "veth", "tun", "tap", "wg", "tailscale", "vmnet"),
+    *("utun", "bridge", "awdl", "llw"),  # macOS
+    *("vethernet", "virtualbox", "vmware"),  # Windows
+)
+_MOST = 8  # Linux lets a socket join a multicast group on 20 interfaces at most
 
 
 def own_addresses(bind: str | None) -> list[str]:
-    """Where others might reach us, the likeliest first."""
+    """Where others might reach us now, the likeliest first."""
     if bind:
         return [bind]
-    import ifaddr
+    routed, found = _routed_address(), live_addresses()
 
-    adapters = sorted(ifaddr.get_adapters(), key=lambda a: a.nice_name.startswith(_UNLIKELY))
-    found = [ip.ip for adapter in adapters for ip in adapter.ips if isinstance(ip.ip, str)]
-    return [ip for ip in found if not ip.startswith("127.")] or ["127.0.0.1"]
+    def rank(host: str) -> tuple[bool, ...]:
+        address, unlikely = ipaddress.ip_address(host), found[host].lower().startswith(_UNLIKELY)
+        return address.is_link_local, unlikely, address.version == 6, host != routed
+
+    ranked = sorted((h for h in found if not ipaddress.ip_address(h).is_loopback), key=rank)
+    # A link-local address is a last resort: a friend must add the name of their own interface.
+    useful = [host for host in ranked if "%" not in host] or ranked
+    return useful[:_MOST] or ["127.0.0.1"]
+
+
+def live_addresses() -> dict[str, str]:
+    """Each address and its interface. One that is up but has no carrier keeps its address."""
+    import psutil  # a local game does without it
+
+    states = psutil.net_if_stats()
+    return {
+        entry.address: name
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if entry.family in (socket.AF_INET, socket.AF_INET6)
+        and (name not in states or states[name].isup)
+    }
+
+
+def _routed_address() -> str:
+    """The address that the default route uses. Connecting a UDP socket sends nothing."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))
+        return str(probe.getsockname()[0])
+    return ""
 
 
 def parse_address(text: str) -> Address:

@@ -1,7 +1,9 @@
 """Which tables are live. A killed host stays in mDNS for many minutes, so each one is asked."""
 
 import asyncio
+import errno
 import socket
+import sys
 from dataclasses import replace
 from typing import NamedTuple, Self
 
@@ -13,6 +15,10 @@ from net.protocol.wire.address import Address
 from net.text import printable
 
 _MOST_LEADS = 256
+_MOST_MISSES = 20  # then a lead is forgotten, until it is announced again
+LOCAL_NETWORK_PERMISSION = (
+    "Is this terminal allowed under System Settings, Privacy & Security, Local Network?"
+)
 
 
 class Listing(NamedTuple):
@@ -56,6 +62,8 @@ async def ask_table(address: Address, bind: str | None, seconds: float = 4) -> L
     except OSError as error:
         reason = socket_trouble(error)
         why = f"{reason}. Are you on the same network{f' (with --bind {bind})' if bind else ''}?"
+        if sys.platform == "darwin" and error.errno == errno.EHOSTUNREACH:
+            why = f"{reason}. {LOCAL_NETWORK_PERMISSION}"
     except ProtocolError as error:
         why = str(error)
     raise TableError(f"No table at {address}: {why}{'' if why.endswith('?') else '.'}")
@@ -75,8 +83,7 @@ class Browser(Observable):
     async def __aenter__(self) -> Self:
         from net.lan.mdns import Discovery
 
-        self._discovery = Discovery(self._bind)
-        self._discovery.browse(self._found)
+        self._discovery = Discovery(self._bind, self._found, looking=lambda: True)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -114,12 +121,15 @@ class Browser(Observable):
                 self._watching[address] = asyncio.create_task(self._watch(game, address))
 
     async def _watch(self, game: str, address: Address) -> None:
-        while True:
+        misses = 0
+        while misses < _MOST_MISSES:
             before = self.tables, self.troubles
             try:
                 self._live[address] = await ask_table(address, self._bind, 2)
                 self._problems.pop(address, None)
+                misses = 0
             except TableError as error:
+                misses += 1
                 # One that answered before has simply closed.
                 if self._live.pop(address, None):
                     game = ""
@@ -129,3 +139,5 @@ class Browser(Observable):
             if first or (self.tables, self.troubles) != before:
                 self.notify()
             await asyncio.sleep(1)
+        del self._watching[address]
+        self._problems.pop(address, None)

@@ -3,97 +3,157 @@
 import asyncio
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
-from zeroconf import DNSQuestionType, InterfaceChoice, IPVersion, ServiceStateChange, Zeroconf
+from zeroconf import (  # type: ignore[attr-defined]  # its `__all__` omits the DNS classes
+    DNSOutgoing,
+    DNSQuestion,
+    DNSQuestionType,
+    IPVersion,
+    ServiceStateChange,
+    Zeroconf,
+)
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
+from net.lan.addresses import own_addresses
 from net.limits import ADDRESSES
 from net.protocol.wire.address import Address
 
 SERVICE = "_anthill._tcp.local."
+# RFC 6762 doubles the interval, and so finds nothing for minutes after a link comes up.
+ASK_SECONDS = 5
+_PTR, _IN = 12, 1  # a DNS record's type and class
+_MOST_NAMES = 256
 log = logging.getLogger(__name__)
 
+Found = Callable[[str, list[Address]], None]  # told of a game, and where it says that it is
 
-def _question(zeroconf: Zeroconf) -> DNSQuestionType:
-    """QM asks for the answer by multicast, and QU for one sent straight back.
 
-    We ask from two ports, and a responder drops a QM question that it has just heard. So our
-    private port asks by QU. The shared port 5353 cannot: another process might get the answer.
-    """
-    return DNSQuestionType.QU if zeroconf.unicast else DNSQuestionType.QM
+class Announcement(NamedTuple):
+    game: str
+    host: str
+    port: int
 
 
 class Discovery:
-    def __init__(self, bind: str | None) -> None:
+    """It starts afresh whenever this machine's addresses change."""
+
+    def __init__(self, bind: str | None, found: Found, looking: Callable[[], bool]) -> None:
         self.trouble = ""
-        self._browsers: list[AsyncServiceBrowser] = []
-        self._tasks: set[asyncio.Future[None]] = set()
-        self._bind = bind
-        self._responder = self._open(unicast=False)
-        self._asker: AsyncZeroconf | None = None
+        self._bind, self._found, self._looking = bind, found, looking
+        self._announcement: Announcement | None = None
+        self._open(own_addresses(bind))
+        self._following = asyncio.create_task(self._follow())
 
-    def _open(self, unicast: bool) -> AsyncZeroconf | None:
-        bind = self._bind
-        try:
-            return AsyncZeroconf(
-                interfaces=[bind] if bind else InterfaceChoice.All,
-                ip_version=IPVersion.V6Only if bind and ":" in bind else IPVersion.V4Only,
-                unicast=unicast,
-            )
-        except (OSError, RuntimeError) as error:
-            log.warning("No mDNS: %s", error)
-            self.trouble = f"mDNS cannot start ({getattr(error, 'strerror', None) or error})"
-            return None
+    def _open(self, addresses: list[str]) -> None:
+        """Ask twice. Answers to a private port come at once, and to this process alone; the
+        shared port hears tables that open later, and gets through firewalls that allow mDNS."""
+        self._addresses, self.trouble, self._endpoints = addresses, "", list[_Endpoint]()
+        ipv4 = [address for address in addresses if ":" not in address]
+        ipv6 = [address for address in addresses if ":" in address]
+        for interfaces in filter(None, (ipv4, ipv6)):
+            for private in (False, True):
+                try:
+                    self._endpoints.append(_Endpoint(interfaces, private, self._found))
+                except (OSError, RuntimeError) as error:
+                    log.warning("No mDNS: %s", error)
+                    if addresses[0] in interfaces:
+                        reason = getattr(error, "strerror", None) or error
+                        self.trouble = f"mDNS cannot start ({reason})"
 
-    async def announce(self, game: str, host: str, addresses: Sequence[Address]) -> None:
-        if self._responder is None:
+    async def announce(self, announcement: Announcement) -> None:
+        self._announcement = announcement
+        for endpoint in self._endpoints:
+            await endpoint.announce(announcement, self._addresses)
+
+    async def _follow(self) -> None:
+        since_asking = 0
+        while True:
+            await asyncio.sleep(1)
+            if (addresses := own_addresses(self._bind)) != self._addresses:
+                await self._close_endpoints()
+                self._open(addresses)
+                if self._announcement:
+                    await self.announce(self._announcement)
+            since_asking += 1
+            if since_asking >= ASK_SECONDS and self._looking():
+                since_asking = 0
+                for endpoint in self._endpoints:
+                    endpoint.ask()
+
+    async def _close_endpoints(self) -> None:
+        await asyncio.gather(*(endpoint.close() for endpoint in self._endpoints))
+
+    async def close(self) -> None:
+        self._following.cancel()
+        await self._close_endpoints()
+
+
+class _Endpoint:
+    """One address family, on the shared port 5353 or on a private one.
+
+    A QM question asks for its answer by multicast, and a QU one for an answer sent straight back.
+    A responder drops a QM question that it has just heard, so the private port asks by QU. The
+    shared port cannot: another process might get the answer.
+    """
+
+    def __init__(self, interfaces: list[str], private: bool, found: Found) -> None:
+        version = IPVersion.V6Only if ":" in interfaces[0] else IPVersion.V4Only
+        self._zeroconf = AsyncZeroconf(interfaces, unicast=private, ip_version=version)
+        self._private, self._found = private, found
+        self._asking = DNSQuestionType.QU if private else DNSQuestionType.QM
+        self._resolving: dict[str, asyncio.Task[None]] = {}  # by the name that was announced
+        self._browser = AsyncServiceBrowser(
+            self._zeroconf.zeroconf, SERVICE, handlers=[self._changed], question_type=self._asking
+        )
+
+    async def announce(self, announcement: Announcement, addresses: list[str]) -> None:
+        if self._private:
             return
         # The name is random and ASCII, so it needs no probing and no player's name can spoil it.
-        name = f"{game}-{os.urandom(4).hex()}"
+        name = f"{announcement.game}-{os.urandom(4).hex()}"
         info = AsyncServiceInfo(
             SERVICE,
             f"{name}.{SERVICE}",
-            port=addresses[0].port,
-            properties={"game": game, "host": host},
+            port=announcement.port,
+            properties={"game": announcement.game, "host": announcement.host},
             server=f"anthill-{name}.local.",
-            parsed_addresses=[address.host for address in addresses],
+            parsed_addresses=[address.partition("%")[0] for address in addresses],
         )
-        await self._responder.async_register_service(info, cooperating_responders=True)
+        await self._zeroconf.async_register_service(info, cooperating_responders=True)
 
-    def browse(self, found: Callable[[str, list[Address]], None]) -> None:
-        """Ask twice. Answers to a private port come at once, and to this process alone; the
-        shared port hears tables that open later, and gets through firewalls that allow mDNS."""
+    def ask(self) -> None:
+        question, packet = DNSQuestion(SERVICE, _PTR, _IN), DNSOutgoing(0)
+        question.unicast = self._private
+        packet.add_question(question)
+        self._zeroconf.zeroconf.async_send(packet)
+        for name, task in list(self._resolving.items()):  # the browser tells only of changes
+            if task.done():
+                self._resolving[name] = asyncio.create_task(self._resolve(name))
 
-        def changed(
-            zeroconf: Zeroconf, service_type: str, name: str, state_change: ServiceStateChange
-        ) -> None:
-            if state_change is not ServiceStateChange.Removed and len(self._tasks) < 256:
-                task = asyncio.create_task(self._resolve(zeroconf, name, found))
-                self._tasks.add(task)
-                task.add_done_callback(self._tasks.discard)
-
-        self._asker = self._open(unicast=True)
-        for zc in filter(None, (self._asker, self._responder)):
-            asking = _question(zc.zeroconf)
-            self._browsers.append(
-                AsyncServiceBrowser(zc.zeroconf, SERVICE, handlers=[changed], question_type=asking)
-            )
-
-    async def _resolve(
-        self, zeroconf: Zeroconf, name: str, found: Callable[[str, list[Address]], None]
+    def _changed(
+        self, zeroconf: Zeroconf, service_type: str, name: str, state_change: ServiceStateChange
     ) -> None:
+        if earlier := self._resolving.pop(name, None):
+            earlier.cancel()
+        if state_change is not ServiceStateChange.Removed:
+            self._resolving[name] = asyncio.create_task(self._resolve(name))
+        if len(self._resolving) > _MOST_NAMES:
+            self._resolving.pop(next(iter(self._resolving))).cancel()
+
+    async def _resolve(self, name: str) -> None:
         with suppress(Exception):  # anyone on the network can announce any nonsense
             info = AsyncServiceInfo(SERVICE, name)
-            if await info.async_request(zeroconf, 3000, _question(zeroconf)) and info.port:
+            if await info.async_request(self._zeroconf.zeroconf, 3000, self._asking) and info.port:
                 hosts = info.parsed_scoped_addresses()[:ADDRESSES]
                 game = info.decoded_properties.get("game") or ""
-                found(game, [Address(host, info.port) for host in hosts])
+                self._found(game, [Address(host, info.port) for host in hosts])
 
     async def close(self) -> None:
-        for task in self._tasks:
+        for task in self._resolving.values():
             task.cancel()
-        for browser in self._browsers:
-            await browser.async_cancel()
-        await asyncio.gather(*(zc.async_close() for zc in (self._asker, self._responder) if zc))
+        if not self._browser.done:
+            await self._browser.async_cancel()
+        await self._zeroconf.async_close()

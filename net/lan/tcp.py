@@ -4,6 +4,7 @@ import asyncio
 import errno
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 from typing import cast
 
 from net.errors import TableError, socket_trouble
@@ -21,8 +22,14 @@ _GOODBYE_SECONDS = 0.5
 def listening_socket(bind: str | None, port: int) -> socket.socket:
     if bind is None and socket.has_dualstack_ipv6():
         return socket.create_server(("::", port), family=socket.AF_INET6, dualstack_ipv6=True)
-    family = socket.AF_INET6 if bind and ":" in bind else socket.AF_INET
-    return socket.create_server((bind or "", port), family=family)
+    # This turns the `%eth0` of a link-local address into the number that `bind` wants.
+    family, _, _, _, address = socket.getaddrinfo(bind or "0.0.0.0", port)[0]
+    return socket.create_server(address, family=family)
+
+
+def runner() -> asyncio.Runner:
+    """Windows' usual loop closes a listener when a caller resets early (CPython 93821)."""
+    return asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
 
 
 def cannot_listen(error: OSError, bind: str | None, port: int | None) -> TableError:
@@ -60,8 +67,8 @@ class Transport:
         self._dialling: dict[Address, asyncio.Task[None]] = {}
         self._dialled_at: dict[Address, float] = {}
 
-    async def listen(self, port: int | None, wait: float) -> None:
-        listener = await claim_port(self.bind, port, wait)
+    async def listen(self, port: int | None, wait: float, usual: int) -> None:
+        listener = await claim_port(self.bind, port, wait, usual)
         self.port = listener.getsockname()[1]
         self.refresh_addresses()
         loop = asyncio.get_running_loop()
@@ -73,6 +80,8 @@ class Transport:
             self.node.listening = tuple(Address(ip, self.port) for ip in own_addresses(self.bind))
 
     def dial(self) -> None:
+        if self.node.offline:
+            return
         now = self.node.now
         self._dialled_at = {a: t for a, t in self._dialled_at.items() if now - t < _REDIAL_SECONDS}
         busy = {link.address for link in self.node.links if link.dialled}
@@ -124,8 +133,9 @@ class _Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._socket = cast(asyncio.Transport, transport)
-        # asyncio sets this only on sockets that it made itself.
-        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        # asyncio sets this only on sockets that it made itself. macOS refuses it after a reset.
+        with suppress(OSError):
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         host, port, *_ = transport.get_extra_info("peername") or ("unknown", 1)
         address = self._dialled or Address(host, port)
         self._link = self._node.connect(address, bool(self._dialled), self._loop.time())

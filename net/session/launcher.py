@@ -9,6 +9,7 @@ from hashlib import sha256
 from anthill.hashing import RULES_VERSION
 from anthill.options import Options
 from net.errors import TableError
+from net.lan.addresses import live_addresses
 from net.lan.browser import Listing
 from net.protocol.links.identity import Identity
 from net.protocol.links.messages import Purpose, Wins
@@ -26,10 +27,11 @@ from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
 from net.session.bot_runner import AutoplayConfig
+from net.session.rematches import leads_to
 from net.session.runtime import LanConfig, Runtime, now
 from net.session.table import Table
 from net.storage.home import Home
-from net.storage.seat import SeatFolder
+from net.storage.seat import SeatFolder, Served
 from net.text import same_name, unique_name
 
 
@@ -120,6 +122,15 @@ class Launcher:
     async def join(self, listing: Listing, watch: bool = False) -> Table:
         return await self._dial(Key(), listing.info.game, [listing.address], watch)
 
+    async def dial_again(self, table: Table) -> Table:
+        """After a table has turned us away: try it with the password that we have now."""
+        await table.close()
+        node = table.runtime.node
+        watch = node.me.purpose is Purpose.WATCH
+        return await replace(self, name=node.me.name)._dial(
+            node.key, node.stage.game, node.leads, watch
+        )
+
     async def _dial(self, key: Key, game: str, leads: list[Address], watch: bool) -> Table:
         self.home.check_writable()
         node = self._node(key, lambda node: GuestLobby(node, game), watch)
@@ -131,27 +142,38 @@ class Launcher:
         key, saved = folder.key(), folder.take()
         if saved is None:  # the record is gone: the others will send it again
             node = self._node(key, lambda node: GuestLobby(node, folder.game, folder))
-            runtime = Runtime(node, self.autoplay, self.lan)
+            runtime = Runtime(node, self.autoplay, self._as_served(folder.served()))
+            runtime.resumed = True
         elif saved.owner != key.public:
             raise TableError(f"The key in {folder.path} is not the one for its record.")
         else:
             runtime = self._restore(key, folder, saved)
+        runtime.served = folder.served()
         for address in filter(None, [lead, *folder.leads()]):
             runtime.node.add_lead(address)
         return await self._open(runtime)
+
+    def _as_served(self, served: Served) -> LanConfig:
+        """Flags come first, and an address that this machine no longer has is dropped."""
+        bind = self.lan.bind or (served.bind if served.bind in live_addresses() else None)
+        return replace(self.lan, bind=bind, usual_port=served.port or self.lan.usual_port)
 
     def _restore(self, key: Key, folder: SeatFolder, saved: Saved) -> Runtime:
         record, player = saved.record, saved.player
 
         def peer_of(node: Node) -> Peer:
             peer = Peer(node, record, folder, saved.promises)
+            # Release 1 noted the end beside the record, and not in it.
+            peer.settled = bool(record.state.winners) and (saved.settled or folder.done)
             # Even a whole record may be a backup, so it too listens for a moment first.
             peer.catch_up_first(math.inf if saved.torn else MEETING_SECONDS)
             return peer
 
         owner = self if player is None else replace(self, name=record.name_of(player))
         node = owner._node(key, peer_of, watch=player is None)
-        runtime = Runtime(node, self.autoplay, None if record.is_local else self.lan)
+        lan = None if record.is_local else self._as_served(folder.served())
+        runtime = Runtime(node, self.autoplay, lan)
+        runtime.resumed_to_pass_on = bool(record.state.winners)
         runtime.resumed, runtime.torn_at = True, record.length if saved.torn else None
         return runtime
 
@@ -177,7 +199,7 @@ class Launcher:
         node = self._node(key, lambda node: Peer(node, record, folder))
         return await self._open(Runtime(node, self.autoplay, None))
 
-    async def rematch(self, table: Table) -> Table:
+    async def rematch(self, table: Table, may_host: bool = True) -> Table:
         """Close a finished table and sit down at the next. Whoever asks first hosts it.
 
         Everyone keeps their key, and so the new lobby knows whose seat is whose.
@@ -191,15 +213,17 @@ class Launcher:
             await table.close()
             return await self._started(await self._lobby(key, plan, 4, None, wins))
         name = peer.node.me.name if peer.me is None else record.name_of(peer.me)
-        launcher = replace(self, name=name)
-        if not peer.gossip.claims(Rematch):
+        launcher = replace(self, name=name, lan=replace(self.lan, bind=runtime.transport.bind))
+        if not (offers := await runtime.rematches.confirmed(peer)):
+            if not may_host or peer.me is None:
+                raise TableError("The offer of a rematch has been withdrawn.")
             runtime.command(lambda: peer.gossip.post(Rematch(game)))
             await asyncio.sleep(0.4)  # another may have asked at the same moment
-        offers = peer.gossip.claims(Rematch)
+            offers = runtime.rematches.open_in(peer)
         if (host := min(offers)) != peer.me:
-            leads = [*peer.presence.addresses(host), *peer.node.leads[:1]]
+            leads = leads_to(peer, host)
             await table.close()
             return await launcher._dial(key, offers[host].game, leads, watch=peer.me is None)
-        lan = replace(self.lan, port=runtime.transport.port)
+        lan = replace(launcher.lan, port=runtime.transport.port)
         await table.close()
         return await launcher._lobby(key, plan, len(plan.seats), lan, wins)

@@ -1,12 +1,11 @@
 """A node, running: its clock, its sockets, its announcement and its bots."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from net.errors import TableError
+from net.lan.addresses import DEFAULT_PORT
 from net.lan.tcp import PORT_RELEASE_SECONDS, Transport
 from net.observable import Observable
 from net.protocol.links.messages import GuestAccess, Wins
@@ -15,9 +14,11 @@ from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import delivery, leaving
 from net.protocol.lockstep.peer import Peer
+from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
 from net.session.bot_runner import AutoplayConfig, BotRunner
-from net.storage.seat import SeatFolder
+from net.session.rematches import Rematches
+from net.storage.seat import SeatFolder, Served
 
 if TYPE_CHECKING:
     from net.lan.mdns import Discovery
@@ -29,6 +30,7 @@ _TICK_SECONDS = 0.25
 class LanConfig:
     bind: str | None = None
     port: int | None = None
+    usual_port: int = DEFAULT_PORT  # tried first, if no port is fixed
 
 
 def now() -> float:
@@ -44,7 +46,9 @@ class Runtime(Observable):
         self.transport = Transport(node, lan.bind, self.changed) if lan else None
         self.discovery: Discovery | None = None
         self.bots: BotRunner | None = None  # once the game has begun
-        self.resumed = self.announced = False
+        self.resumed = self.resumed_to_pass_on = self.announced = False
+        self.served = Served()
+        self.rematches = Rematches(lan.bind if lan else None)
         self.torn_at: int | None = None
         self.guests: GuestAccess | None = None  # if this process lets them in
         self.wins: Wins = ()
@@ -64,12 +68,17 @@ class Runtime(Observable):
 
     async def open(self) -> None:
         if self.transport and self._lan:
-            await self.transport.listen(self._lan.port, PORT_RELEASE_SECONDS if self.resumed else 0)
-            self._tasks.append(asyncio.create_task(self._announce_and_search(self.transport)))
-        self._tasks.append(ticking := asyncio.create_task(self._tick()))
-        ticking.add_done_callback(self._stopped_ticking)
+            wait = PORT_RELEASE_SECONDS if self.resumed else 0
+            await self.transport.listen(self._lan.port, wait, self._lan.usual_port)
+            self._start(self._follow_rematches())
+            self._start(self._announce_and_search(self.transport))
+        self._start(self._tick())
         self.node.tick(now())
         self.changed()
+
+    def _start(self, work: Coroutine[None, None, None]) -> None:
+        self._tasks.append(task := asyncio.create_task(work))
+        task.add_done_callback(self._fail_if_crashed)
 
     async def close(self) -> None:
         if self._closed:
@@ -82,6 +91,7 @@ class Runtime(Observable):
         if isinstance(self.node.stage, HostLobby):
             self.node.stage.close()
         if self.folder:
+            self._remember_how_served(self.folder)
             self.folder.release()
         await asyncio.gather(*(part.close() for part in (self.transport, self.discovery) if part))
 
@@ -112,7 +122,7 @@ class Runtime(Observable):
 
     def _mark_if_done(self, peer: Peer) -> None:
         # While someone lacks the end, `resume` offers the game once more, to pass it on.
-        ended = delivery.is_over(peer) and (self.resumed or not delivery.behind(peer))
+        ended = peer.settled and (self.resumed_to_pass_on or not delivery.lacking(peer))
         if not self._marked_done and self.folder and (ended or leaving.may_go(peer)):
             self._marked_done = True
             self.folder.mark_done()
@@ -129,9 +139,9 @@ class Runtime(Observable):
                 self.transport.dial()
             await asyncio.sleep(_TICK_SECONDS)
 
-    def _stopped_ticking(self, task: asyncio.Task[None]) -> None:
+    def _fail_if_crashed(self, task: asyncio.Task[None]) -> None:
         if not task.cancelled() and isinstance(error := task.exception(), Exception):
-            self.node.failure = error
+            self.node.failure = self.node.failure or error
             self.notify()
 
     def _each_second(self) -> None:
@@ -141,15 +151,30 @@ class Runtime(Observable):
         if peer is None or folder is None:
             return
         folder.heartbeat()
+        self._remember_how_served(folder)
         known = [address for p in sorted(peer.others) for address in peer.presence.addresses(p)]
         leads = list(dict.fromkeys([*self.node.leads[:1], *known]))
         if known and leads != self._remembered:
             self._remembered = leads
             folder.remember(leads)
 
+    def _remember_how_served(self, folder: SeatFolder) -> None:
+        if self.transport and not self.node.failure:
+            ssh_port = self.guests.port if self.guests else self.served.ssh_port
+            served = Served(bind=self.transport.bind, port=self.transport.port, ssh_port=ssh_port)
+            if served != self.served:
+                self.served = served
+                folder.remember_served(served)
+
+    async def _follow_rematches(self) -> None:
+        await self.until(lambda: self.peer and self.peer.gossip.claims(Rematch))
+        while peer := self.peer:
+            await self.rematches.call_each(peer)
+            await asyncio.sleep(1)
+
     async def _announce_and_search(self, transport: Transport) -> None:
         """Every player announces the game, so it can still be found when its host has gone."""
-        from net.lan.mdns import Discovery  # slow to import, and a local game does without it
+        from net.lan.mdns import Announcement, Discovery  # slow to import; a local game needs none
 
         node = self.node
 
@@ -159,16 +184,10 @@ class Runtime(Observable):
                     node.add_lead(address)
                 transport.dial()
 
-        with suppress(TableError):
-            while True:  # once more each time that our addresses change
-                listening = node.listening
-                self.discovery = discovery = Discovery(transport.bind)
-                discovery.browse(found)
-                # A guest has nothing to announce until the game begins.
-                await self.until(lambda: node.stage.table_info())
-                if info := node.stage.table_info():
-                    await discovery.announce(info.game, info.host, node.listening)
-                self.announced = True
-                self.notify()
-                await self.until(lambda: node.listening != listening)  # noqa: B023
-                await discovery.close()
+        self.discovery = Discovery(transport.bind, found, lambda: node.stage.is_looking)
+        # A guest has nothing to announce until the game begins.
+        await self.until(lambda: node.stage.table_info())
+        if info := node.stage.table_info():
+            await self.discovery.announce(Announcement(info.game, info.host, transport.port))
+        self.announced = True
+        self.changed()

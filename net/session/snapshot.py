@@ -1,12 +1,13 @@
 """Reads a running table, and fills in its status."""
 
 import math
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from anthill.view import NOBODY
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby
-from net.protocol.lockstep import delivery, leaving, roster, voting
+from net.protocol.lockstep import delivery, leaving, roster, voting, waiting
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.header import Plan
 from net.protocol.record.keepers import Keepers
@@ -32,7 +33,7 @@ def status_of(runtime: Runtime) -> TableStatus:
     return TableStatus(
         game_id=stage.game,
         lobby=_lobby(stage) if isinstance(stage, HostLobby | GuestLobby) else None,
-        game=_game(peer, bots) if peer and bots else None,
+        game=_game(peer, bots, runtime.rematches.open_in(peer)) if peer and bots else None,
         network=_network(runtime),
         record_path=runtime.folder.record if runtime.folder else None,
         resumed=runtime.resumed,
@@ -50,9 +51,11 @@ def _network(runtime: Runtime) -> NetworkStatus | None:
     stage = runtime.node.stage
     guests = stage.guests if isinstance(stage, GuestLobby) else runtime.guests
     return NetworkStatus(
+        bind=runtime.transport.bind,
         port=runtime.transport.port,
         listening=runtime.node.listening,
-        dialled=next(iter(runtime.node.leads), None),
+        address=stage.address if isinstance(stage, GuestLobby) else runtime.node.listening[0],
+        earlier_ssh_port=runtime.served.ssh_port if runtime.resumed else None,
         announced=runtime.announced,
         mdns_trouble=runtime.discovery.trouble if runtime.discovery else "",
         guests=guests and replace(guests, fingerprint=printable(guests.fingerprint)),
@@ -74,6 +77,7 @@ def _lobby(lobby: HostLobby | GuestLobby) -> LobbyStatus:
         size=lobby.size,
         starting=isinstance(lobby, HostLobby) and lobby.starting,
         link_lost=isinstance(lobby, GuestLobby) and lobby.link_lost,
+        record_lost=isinstance(lobby, GuestLobby) and lobby.record_lost,
     )
 
 
@@ -89,23 +93,23 @@ def _lobby_seat(lobby: HostLobby | GuestLobby, plan: Plan, number: int) -> Lobby
     )
 
 
-def _game(peer: Peer, bots: BotRunner) -> GameStatus:
-    record, away, awaited = peer.record, peer.presence.away, peer.awaited
+def _game(peer: Peer, bots: BotRunner, offers: Mapping[int, Rematch]) -> GameStatus:
+    record, away, missing = peer.record, peer.presence.away, waiting.missing(peer)
     keepers, my_seats = roster.keepers(record, peer.gossip), record.seats_of(peer.me)
-    wait, offers = _wait(peer), peer.gossip.claims(Rematch)
+    wait = _wait(peer, missing)
     # Someone who is one move behind still counts: their `Check` is on its way.
     here = peer.others & peer.presence.here
     in_sync = {player for player in here if peer.agreed.get(player, -2) >= record.length - 1}
     if peer.me in keepers.succession:
         in_sync.add(peer.me)
-    lost = peer.catching_up and bool(away)
     return GameStatus(
+        id=peer.game,
         rules=_rules(peer.plan),
         names=tuple(peer.plan.names),
         bot_levels=tuple(printable(seat.bot) for seat in peer.plan.seats),
         standings=tuple(_standing(peer, keepers, seat) for seat in range(len(keepers.owners))),
         history=History.of(record),
-        committed_length=delivery.committed_length(peer),
+        committed_length=peer.committed_length,
         views={seat: record.game.view(seat) for seat in (NOBODY, *my_seats)},
         my_seats=tuple(my_seats),
         seated=peer.seated,
@@ -114,8 +118,9 @@ def _game(peer: Peer, bots: BotRunner) -> GameStatus:
         seconds_left=max(0, math.ceil(bots.deadline - peer.node.now)) if bots.deadline else None,
         concession_pending=bool(bots.conceding),
         wait=wait,
-        awaited="" if awaited is None else record.name_of(awaited),
-        stuck=not record.state.winners and (awaited is None or awaited in away or lost),
+        missing=_names(peer, missing),
+        alone=bool(peer.others) and peer.others <= away.keys(),
+        stuck=bool(missing) or wait is Wait.EVERYONE_LEFT,
         away_seats=frozenset(seat for player in away for seat in record.seats_of(player)),
         votes=len(voting.votes(peer)),
         voters=len(voting.voters(peer)),
@@ -125,20 +130,27 @@ def _game(peer: Peer, bots: BotRunner) -> GameStatus:
         may_go=leaving.may_go(peer),
         players=len(keepers.succession),
         in_sync=len(in_sync),
-        behind=tuple(record.name_of(player) for player in sorted(delivery.behind(peer))),
+        behind=_names(peer, delivery.lacking(peer)),
+        missed_the_end=_names(peer, delivery.lacking(peer) - delivery.behind(peer)),
         desynced=peer.auditor.desync is not None,
         rematch_host=record.name_of(min(offers)) if offers else "",
     )
 
 
-def _wait(peer: Peer) -> Wait:
+def _names(peer: Peer, players: Iterable[int]) -> tuple[str, ...]:
+    return tuple(peer.record.name_of(player) for player in sorted(players))
+
+
+def _wait(peer: Peer, missing: set[int]) -> Wait:
     if peer.record.state.winners:
-        return Wait.NOTHING if delivery.is_over(peer) else Wait.LAST_MOVE_TO_ARRIVE
+        return Wait.NOTHING if peer.settled else Wait.LAST_MOVE_TO_ARRIVE
     if peer.catching_up:
         return Wait.CATCHING_UP
     if peer.awaited is None:
         return Wait.EVERYONE_LEFT
-    return Wait.ABSENT_PLAYER if peer.awaited in peer.presence.away else Wait.DECISION
+    if not missing:
+        return Wait.DECISION
+    return Wait.ABSENT_PLAYER if missing == {peer.awaited} else Wait.ABSENT_VOTER
 
 
 def _standing(peer: Peer, keepers: Keepers, seat: int) -> Standing:

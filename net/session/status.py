@@ -37,6 +37,7 @@ class LobbyStatus(NamedTuple):
     size: int
     starting: bool
     link_lost: bool
+    record_lost: bool  # we have a seat's key, and need another player to send its record
 
     @property
     def full(self) -> bool:
@@ -60,6 +61,7 @@ class Wait(Enum):
 
     DECISION = auto()  # of someone who is here
     ABSENT_PLAYER = auto()
+    ABSENT_VOTER = auto()  # a vote for a stand-in was begun, and only they know how it ended
     CATCHING_UP = auto()  # we must hear from the others before we sign anything
     LAST_MOVE_TO_ARRIVE = auto()  # it has ended, but a takeover could still undo that
     EVERYONE_LEFT = auto()
@@ -67,6 +69,7 @@ class Wait(Enum):
 
 
 class GameStatus(NamedTuple):
+    id: str
     rules: Rules
     names: tuple[str, ...]
     bot_levels: tuple[str, ...]  # empty for a person
@@ -83,7 +86,8 @@ class GameStatus(NamedTuple):
     concession_pending: bool  # we concede at our next decision
 
     wait: Wait
-    awaited: str  # the name of the player who must write next
+    missing: tuple[str, ...]  # who is away, and holds up the game
+    alone: bool  # all of the other players are away
     stuck: bool  # the game cannot go on without someone who is not here
     away_seats: frozenset[int]
     votes: int  # cast for a stand-in
@@ -96,6 +100,7 @@ class GameStatus(NamedTuple):
     players: int  # who have not left
     in_sync: int  # of those, how many have hashes that match ours
     behind: tuple[str, ...]  # who may lack the last entry
+    missed_the_end: tuple[str, ...]  # those of them who are away, and had a stand-in
     desynced: bool
     rematch_host: str  # empty until someone offers one
 
@@ -111,9 +116,11 @@ class GameStatus(NamedTuple):
 
 
 class NetworkStatus(NamedTuple):
+    bind: str | None
     port: int
     listening: tuple[Address, ...]  # the likeliest first
-    dialled: Address | None  # the first address at which we looked for the table
+    address: Address | None  # for friends: ours, or in someone else's lobby, the host's
+    earlier_ssh_port: int | None  # at which guests came, before this game was resumed
     announced: bool  # by mDNS, unless there is trouble
     mdns_trouble: str
     guests: GuestAccess | None  # set while guests may come by SSH

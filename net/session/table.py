@@ -58,6 +58,10 @@ class Table(Observable):
     def say(self, text: str) -> None:
         self.runtime.command(lambda: self.runtime.node.say(text))
 
+    def set_offline(self, offline: bool) -> None:
+        """While our player's own link to this machine is out, the others see them as away."""
+        self.runtime.command(partial(self.runtime.node.set_offline, offline))
+
     # ---- The host's commands, in the lobby
 
     @property
@@ -189,10 +193,10 @@ class Table(Observable):
     async def delivered(self, seconds: float = 3) -> bool:
         """Wait until everyone has all that we have, or the last move would leave with us."""
         peer = self._peer
+        # Whoever resumes a game that has ended does so to pass it on, even to the long absent.
+        owed = delivery.lacking if self.runtime.resumed_to_pass_on else delivery.behind
         return await self.until(
-            lambda: (
-                peer.auditor.desync or not (delivery.behind(peer) or delivery.owes_a_watcher(peer))
-            ),
+            lambda: peer.auditor.desync or not (owed(peer) or delivery.owes_a_watcher(peer)),
             seconds,
         )
 

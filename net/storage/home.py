@@ -1,6 +1,7 @@
 """Where games, settings and logs live, and the games that are there."""
 
 import os
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -46,6 +47,8 @@ class SavedSeat(NamedTuple):
 
 
 class Home:
+    _older_games: Path | None = None
+
     def __init__(self, root: Path | None = None) -> None:
         if root is None and (chosen := os.environ.get("ANTHILL_HOME", "").strip()):
             root = expanded(chosen)
@@ -55,6 +58,12 @@ class Home:
             places = PlatformDirs("anthill", appauthor=False)
             self.data, config = places.user_data_path, places.user_config_path
             self.logs = places.user_log_path
+            # On macOS, platformdirs once ignored XDG_DATA_HOME and used this folder.
+            older = Path.home() / "Library/Application Support/anthill"
+            if sys.platform == "darwin" and older != self.data and older.exists():
+                self._older_games = older / "games"
+                self.data = self.data if self.data.exists() else older
+                config = config if (config / "settings.toml").exists() else older
         else:
             self.data = config = root.absolute()
             self.logs = self.data / "logs"
@@ -76,7 +85,9 @@ class Home:
 
     def saved(self, game: str | None = None) -> list[SavedSeat]:
         """What we keep of one game, of all (`*`), or of the unfinished ones; the latest first."""
-        folders = (SeatFolder(key.parent) for key in self.games.glob(f"{game or '*'}-*/key"))
+        places = filter(None, dict.fromkeys([self.games, self._older_games]))
+        keys = (key for place in places for key in place.glob(f"{game or '*'}-*/key"))
+        folders = (SeatFolder(key.parent) for key in keys)
         wanted = (f for f in folders if game or (not f.done and f.record.exists()))
         return sorted(map(describe, wanted), key=lambda seat: -seat.played)
 

@@ -4,12 +4,15 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 from net import limits
 from net.errors import BadFileError, ProtocolError, SeatTakenError
 from net.protocol.record import file_format
-from net.protocol.record.file_format import Item, Opening, Saved
+from net.protocol.record.file_format import Item, Saved
+from net.protocol.record.saving import RecordFile, Stamp
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
@@ -18,6 +21,7 @@ from net.storage.lock import locked
 
 SUFFIX = ".anthill"
 _KEY_LABEL = "anthill-key-1"
+_OTHER_TERMINAL = "You have taken this seat from another terminal."
 
 
 def read_record(path: Path) -> Saved:
@@ -37,6 +41,37 @@ def _read_small(path: Path) -> bytes:
         os.close(descriptor)
 
 
+class _FileOnDisk(RecordFile):
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._path = path
+
+    def stamp(self) -> Stamp:
+        try:
+            found = self._path.stat()
+        except FileNotFoundError:
+            return 0, 0
+        return found.st_ino, found.st_size
+
+    def extend(self, data: bytes) -> None:
+        with self._path.open("ab") as file:
+            file.write(data)
+            sync(file)
+
+    def replace(self, data: bytes) -> None:
+        write_private(self._path, data)
+
+
+@dataclass(frozen=True)
+class Served:
+    """How a seat's table was reached, so that resuming opens it the same way."""
+
+    format: int = 1
+    bind: str | None = None
+    port: int | None = None
+    ssh_port: int | None = None
+
+
 class SeatFolder:
     """Friends share Unix accounts, so each seat has a folder of its own.
 
@@ -52,20 +87,19 @@ class SeatFolder:
         self.game = path.name.partition("-")[0]
         self.record = path / f"{self.game}{SUFFIX}"
         self.incarnation = 0
-        self._lock = path / "lock"
+        self._lock, self._key_file = path / "lock", path / "key"
         self._incarnation_file = path / "life"  # the name that release 1 gave it
         self._key: Key | None = None
-        self._whole = bytearray()  # what the record's file should hold
-        self._stamp: tuple[int, int] | None = None  # of that file, when we last wrote to it
+        self._file = _FileOnDisk(self.record)
 
     def save_key(self, key: Key) -> None:
         self._key = key
-        with reported("write", self.path / "key"):
-            write_private(self.path / "key", f"{_KEY_LABEL} {key.secret.hex()}\n".encode())
+        with reported("write", self._key_file):
+            write_private(self._key_file, f"{_KEY_LABEL} {key.secret.hex()}\n".encode())
 
     def key(self) -> Key:
-        with reported("read", self.path / "key"):
-            label, _, secret = (self.path / "key").read_text(errors="replace").partition(" ")
+        with reported("read", self._key_file):
+            label, _, secret = self._key_file.read_text(errors="replace").partition(" ")
             with suppress(ValueError):
                 if label == _KEY_LABEL and len(raw := bytes.fromhex(secret)) == 32:
                     self._key = Key(raw)
@@ -78,7 +112,7 @@ class SeatFolder:
             saved = read_record(self.record) if self.record.exists() else None
             self.incarnation = max(self._current_incarnation() + 1, time.time_ns() // 1_000_000)
             write_private(self._incarnation_file, b"%d" % self.incarnation)
-            self._whole, self._stamp = bytearray(saved.whole if saved else b""), None
+            self._file.opened(saved.whole if saved else b"")
             return saved
 
     def _current_incarnation(self) -> int:
@@ -93,51 +127,32 @@ class SeatFolder:
         with locked(self._lock):
             stored = self._current_incarnation()
             if stored > self.incarnation:
-                raise SeatTakenError("You have taken this seat from another terminal.")
+                raise SeatTakenError(_OTHER_TERMINAL)
             if stored < self.incarnation:
                 write_private(self._incarnation_file, b"%d" % self.incarnation)
+            if self._key and not self._key_file.exists():
+                self.save_key(self._key)
             yield
 
-    def _stamp_on_disk(self) -> tuple[int, int]:
-        try:
-            found = self.record.stat()
-        except FileNotFoundError:
-            return 0, 0
-        return found.st_ino, found.st_size
-
-    def _write_whole(self, data: bytes) -> None:
-        if self._key and not (self.path / "key").exists():
-            self.save_key(self._key)
-        write_private(self.record, data)
-
     def append(self, items: Sequence[Item]) -> None:
-        """Save items, and return once they are synced. Every move is saved here.
-
-        The first save of a process writes the whole file, atomically. That also cuts off a torn
-        tail, and upgrades an older format before it gains anything new.
-        """
-        data = file_format.frames(items)
+        """Save items, and return once they are synced. Every move is saved here."""
         with reported("save the game to", self.record), self._still_ours():
-            if isinstance(items[0], Opening):
-                self._whole, self._stamp = bytearray(), None
-            if self._stamp == self._stamp_on_disk():
-                with self.record.open("ab") as file:
-                    file.write(data)
-                    sync(file)
-            else:
-                self._write_whole(bytes(self._whole) + data)
-            self._whole += data
-            self._stamp = self._stamp_on_disk()
+            self._file.append(items)
 
     def heartbeat(self) -> None:
         """Call every second: it shows that the seat is in use, and raises if it was taken."""
         with reported("keep the seat in", self.path), self._still_ours():
             self._incarnation_file.touch()
-            on_disk = self._stamp_on_disk()
-            changed = self._stamp not in (None, on_disk) or on_disk[1] < len(self._whole)
-            if changed or not (self.path / "key").exists():
-                self._write_whole(bytes(self._whole))
-                self._stamp = self._stamp_on_disk()
+            self._file.mend()
+
+    def give_way(self, incarnation: int) -> NoReturn:
+        if self._current_incarnation() >= incarnation:
+            raise SeatTakenError(_OTHER_TERMINAL)
+        with suppress(OSError):  # so that resuming here again outbids it, whatever the clocks say
+            write_private(self._incarnation_file, b"%d" % incarnation)
+        raise SeatTakenError(
+            f"This seat is in use on another machine. To take it here: anthill resume {self.game}"
+        )
 
     def release(self) -> None:
         with suppress(OSError):
@@ -170,3 +185,14 @@ class SeatFolder:
             return list(codec.unpack((self.path / "leads").read_bytes(), tuple[Address, ...]))
         except (OSError, ProtocolError):
             return []
+
+    def remember_served(self, served: Served) -> None:
+        with suppress(OSError):
+            write_private(self.path / "served", codec.pack(served))
+
+    def served(self) -> Served:
+        try:
+            served: Served = codec.unpack((self.path / "served").read_bytes(), Served)
+        except (OSError, ProtocolError):
+            return Served()
+        return served if served.format == 1 else Served()

@@ -5,6 +5,7 @@ from anthill import Accept, Ask, Card, Kind, Offer, Options, Pass, insight
 from anthill.bots.normal import advise
 from anthill.bots.proposals import propose
 from anthill.events import Fought
+from anthill.insight import at_risk
 from tests.support.positions import decisions
 
 QUICK = Options(rounds=25, grace=True)
@@ -62,3 +63,9 @@ def test_only_a_clearly_good_trade_is_proposed():
     assert answer([fight(9)], Offer(0, (dig(2), dig(3)), Kind.FIGHT)) == Pass()
     assert answer([fight(2), fight(9)], Offer(0, (dig(7),), Kind.FIGHT)) == Accept(fight(2))
     assert answer([], Offer(0, (dig(1),))) == Accept()
+
+
+def test_nothing_is_at_risk_at_the_games_last_move():
+    view = next(v for _, v in decisions(3, QUICK, "normal", 2) if v.ask is Ask.NEST and at_risk(v))
+    assert not at_risk(view._replace(round=25, first=1 - view.seat))
+    assert at_risk(view._replace(round=25, first=view.seat))

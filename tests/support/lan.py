@@ -78,13 +78,22 @@ class Lan:
     def restore(self, *hosts):
         self.ip("switch", *(f"link set p{host} master near" for host in hosts))
 
-    def drop(self, host, match):
-        """Lose the incoming packets that an nftables expression matches."""
+    def drop(self, host, match, hook="input"):
+        """Lose the packets that an nftables expression matches."""
         rules = (
-            f"table inet t {{ chain c {{ type filter hook input priority 0; {match} drop; }}; }}"
+            f"table inet t {{ chain c {{ type filter hook {hook} priority 0; {match} drop; }}; }}"
         )
         argv = self.command(host, [program("nft"), "-f", "-"])
         subprocess.run(argv, input=rules, text=True, check=True)
+
+    def show(self, host, interface):
+        argv = self.command(host, [program("ip"), "link", "show", interface])
+        return subprocess.check_output(argv, text=True)
+
+    def has_udp_socket(self, host):
+        return (
+            subprocess.check_output(self.command(host, ["cat", "/proc/net/udp"])).count(b"\n") > 1
+        )
 
     def delay(self, host, milliseconds):
         """Each way. By VDE in user space, because not every kernel has netem."""
@@ -104,7 +113,7 @@ class Lan:
     def _help(self, *argv):
         self._helpers.append(Process(self.command("switch", argv), None, subprocess.PIPE))
 
-    def _processes(self, host, word):
+    def processes(self, host, word):
         argv = [program("ip"), "netns", "pids", f"{self._prefix}-{host}"]
         for pid in subprocess.check_output(argv, text=True).split():
             with suppress(OSError):
@@ -113,9 +122,9 @@ class Lan:
 
     def running(self, host, word):
         """How many processes on a host have this word among their arguments."""
-        return len(list(self._processes(host, word)))
+        return len(list(self.processes(host, word)))
 
     def environment(self, host, word):
-        (process,) = self._processes(host, word)
+        (process,) = self.processes(host, word)
         pairs = (process / "environ").read_text().rstrip("\0").split("\0")
         return dict(pair.split("=", 1) for pair in pairs)

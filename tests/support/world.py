@@ -7,6 +7,7 @@ from random import Random
 from anthill.bots.normal import advise
 from anthill.bots.random import RandomBot
 from anthill.options import Options
+from net.errors import SeatTakenError
 from net.protocol.links.identity import Identity
 from net.protocol.links.messages import Purpose
 from net.protocol.links.node import Node
@@ -16,6 +17,7 @@ from net.protocol.lockstep import leaving, roster, voting
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record import file_format
 from net.protocol.record.header import Plan, Seat
+from net.protocol.record.saving import RecordFile
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
 
@@ -28,19 +30,31 @@ class Crash(BaseException):
     pass
 
 
-class Disk:
+class Disk(RecordFile):
     """A record file's real bytes, in memory."""
 
     def __init__(self):
+        super().__init__()
         self.data, self.incarnation = b"", 1
         self.fail = None  # given the bytes of the next write, returns how many survive the crash
 
-    def append(self, items):
-        data = file_format.frames(items)
-        if self.fail and self.data:
+    def stamp(self):
+        return 0, len(self.data)
+
+    def extend(self, data):
+        if self.fail:
             self.data += data[: self.fail(data)]
             raise Crash
         self.data += data
+
+    def replace(self, data):
+        if self.fail and self.data:
+            self.data = data if self.fail(data) > len(data) // 2 else self.data
+            raise Crash
+        self.data = data
+
+    def give_way(self, incarnation):
+        raise SeatTakenError("This seat is in use on another machine.")
 
 
 class Machine:
@@ -49,6 +63,7 @@ class Machine:
         self.name, self.purpose, self.password = name, purpose, password
         self.address = Address(f"10.0.0.{number}", 7345)
         self.disk = self.node = None
+        self.torn = False
         self.side, self.frozen, self.catch_up_seconds = 0, False, 0
         self.boot()
 
@@ -73,9 +88,11 @@ class Machine:
         if not (self.disk and self.disk.data):
             return GuestLobby(node, GAME, self.disk)
         saved = file_format.parse(self.disk.data)
-        self.disk.data, self.disk.fail = self.disk.data[: len(saved.whole)], None
+        self.disk.opened(saved.whole)
+        self.disk.fail, self.torn = None, saved.torn
         self.disk.incarnation += 1
         peer = Peer(node, saved.record, self.disk, saved.promises)
+        peer.settled = saved.settled
         peer.catch_up_first(math.inf if saved.torn else self.catch_up_seconds)
         return peer
 

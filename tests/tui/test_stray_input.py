@@ -90,7 +90,7 @@ def test_plain_mode_skips_looks_up_mutes_and_takes_back(anthill):
     terminal.type("ok\r")
     terminal.see("Enter to hatch")
     terminal.type("trade\rmeld on a1 1 fill\r")
-    terminal.see("(?s)You can trade as.*sam hatches.*Or like: discard")
+    terminal.see("(?s)You can trade as.*sam hatches.*Or like: .*trade Formica")
     terminal.type("undo\r")
     terminal.see("(?s)You take back your move.*Enter to hatch")
 

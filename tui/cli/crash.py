@@ -23,6 +23,10 @@ class _LogFile(RotatingFileHandler):
             private_folder(Path(self.baseFilename).parent)
         except OSError:
             return
+        if record.exc_info and isinstance(error := record.exc_info[1], OSError):
+            # Networks come and go, and libraries log each time with a traceback.
+            record.msg, record.args = f"{record.getMessage()}: {error}", ()
+            record.exc_info = record.exc_text = None
         super().emit(record)
 
     def handleError(self, record: logging.LogRecord) -> None:

@@ -1,15 +1,18 @@
 """`anthill doctor`: each check really does the thing, and each failure says what to do."""
 
 import os
+import sys
 import tempfile
 import textwrap
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
 from enum import StrEnum
+from ipaddress import ip_address
 from pathlib import Path
 
 from net.errors import AnthillError
 from net.lan.addresses import DEFAULT_PORT, own_addresses
+from net.lan.browser import LOCAL_NETWORK_PERMISSION
 from net.lan.tcp import cannot_listen, listening_socket
 from net.session import AutoplayConfig, Browser, Home, LanConfig, Launcher, TableConfig
 from tui import settings
@@ -87,7 +90,7 @@ def _interfaces(bind: str | None) -> Finding:
         listening_socket(bind, 0).close()
     except OSError as error:
         return Verdict.FAIL, f"{cannot_listen(error, bind, 0)} Change --bind or ANTHILL_BIND."
-    if addresses[0].startswith("127.") or addresses[0] == "::1":
+    if ip_address(addresses[0]).is_loopback:
         remedy = "Drop --bind" if bind else "Connect to a network"
         return Verdict.NOTE, f"Only players on this machine can join. {remedy} to play over a LAN."
     several = " If friends reach only one, give it to --bind." if len(addresses) > 1 else ""
@@ -99,11 +102,13 @@ def _port(bind: str | None) -> Finding:
         listening_socket(bind, DEFAULT_PORT).close()
     except OSError as error:
         return Verdict.NOTE, f"{cannot_listen(error, bind, None)} A table will try another."
-    return Verdict.OK, f"TCP {DEFAULT_PORT} is free. A firewall must let it in, and UDP 5353."
+    untested = "Whether a firewall lets friends in to it cannot be tested from here."
+    return Verdict.OK, f"TCP {DEFAULT_PORT} is free. {untested}"
 
 
 async def _multicast(bind: str | None) -> Finding:
-    """Open a table, and look for it as a friend would."""
+    """Open a table, and look for it on the interface that friends use, and on no other."""
+    bind = own_addresses(bind)[0]
     async with AsyncExitStack() as stack:
         home = Home(Path(stack.enter_context(tempfile.TemporaryDirectory())))
         try:
@@ -120,5 +125,9 @@ async def _multicast(bind: str | None) -> Finding:
             return Verdict.FAIL, f"{trouble}. Stop whatever holds UDP 5353. {_BY_ADDRESS}"
         if not seen:
             remedy = "Let UDP 5353 through the firewall, and leave any VPN."
+            remedy += f" {LOCAL_NETWORK_PERMISSION}" if sys.platform == "darwin" else ""
             return Verdict.FAIL, f"A test table could not be found. {remedy} {_BY_ADDRESS}"
-        return Verdict.OK, "A test table was announced and found on this machine."
+        if ip_address(bind).is_loopback:
+            return Verdict.NOTE, "It works within this machine. No network was tested."
+        untested = "That the network carries it is untested: try `anthill list` on another machine."
+        return Verdict.OK, f"This machine announced and found a test table on {bind}. {untested}"

@@ -21,7 +21,7 @@ from tui.flows import joining
 from tui.flows.frontend import Frontend
 from tui.flows.sitting import stay, until_told_to_stop
 from tui.settings import Settings
-from tui.ssh.ticket import Ticket
+from tui.ssh.ticket import AWAY, BACK, Ticket
 from tui.text import status
 
 
@@ -61,6 +61,13 @@ async def _sit_down(frontend: Frontend, launcher: Launcher, ticket: Ticket) -> T
 async def _visit(frontend: Frontend, ticket: Ticket) -> None:
     watching = asyncio.create_task(_follow_the_gateway(os.getppid()))
     home, tables = None, list[Table]()
+
+    def set_offline(offline: bool) -> None:
+        for table in tables[-1:]:
+            table.set_offline(offline)
+
+    asyncio.get_running_loop().add_signal_handler(AWAY, set_offline, True)
+    asyncio.get_running_loop().add_signal_handler(BACK, set_offline, False)
     try:
         async with asyncio.timeout(limits.SSH_ANSWER_SECONDS):
             home = Home(ticket.home("" if ticket.fingerprint else await _code(frontend, ticket)))

@@ -1,7 +1,6 @@
 """The commands that sit a player at a table: which front end, and which table."""
 
 import argparse
-import asyncio
 import gc
 import getpass
 import os
@@ -11,6 +10,7 @@ from functools import partial
 from anthill.bots.normal import advise
 from anthill.chance import seed_from
 from net.errors import TableError
+from net.lan import tcp
 from net.session import (
     Address,
     AutoplayConfig,
@@ -54,8 +54,8 @@ def run(args: Args) -> None:
     frontend = JsonLines() if args.json else make_frontend(remembered, args.plain, ascii_only)
     if frontend.scripted:
         autoplay.on_timeout = advise
-    frontend.guests = guests = GuestDoor(home, args.bind)
-    with asyncio.Runner() as runner:
+    frontend.guests = guests = GuestDoor(home)
+    with tcp.runner() as runner:
         runner.get_loop().call_later(_STARTING_SECONDS, gc.enable)
         command = partial(run_command, frontend, launcher, args)
         runner.run(until_guests_have_left(frontend, guests, command))

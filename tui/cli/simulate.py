@@ -71,6 +71,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _batches(series: Series, games: int, jobs: int) -> Iterator[list[Result]]:
+    jobs = min(jobs, 61) if sys.platform == "win32" else jobs  # all that it can wait for
     began, given, done = time.perf_counter(), 0, 0
 
     def next_numbers() -> range:

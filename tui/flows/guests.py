@@ -4,7 +4,7 @@ import sys
 import warnings
 from typing import TYPE_CHECKING
 
-from net.errors import RefusedError
+from net.errors import RefusedError, TableError
 from net.session import Home, Table
 from tui.errors import CommandError
 from tui.text import words
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 
 class GuestDoor:
-    def __init__(self, home: Home, bind: str | None) -> None:
-        self._home, self._bind = home, bind
+    def __init__(self, home: Home) -> None:
+        self._home = home
         self._gateway: Gateway | None = None
 
     @property
@@ -37,11 +37,20 @@ class GuestDoor:
 
         if self._gateway and port not in (None, self._gateway.port):
             await self.shut()
-        if self._gateway is None:
-            gateway = Gateway(self._home, self._bind)
+        if self._gateway is None and (network := table.status.network):
+            gateway = Gateway(self._home, network.bind)
             await gateway.open(port, table.status.resumed)
             self._gateway = gateway
         self.follow(table)
+
+    async def reopen(self, table: Table) -> None:
+        """A resumed game lets its guests back in, by the same command if that port is free."""
+        network = table.status.network
+        if network and network.earlier_ssh_port and self.table is not table:
+            try:
+                await self.open(table, network.earlier_ssh_port)
+            except TableError:
+                await self.open(table, None)
 
     def follow(self, table: Table) -> None:
         """Send guests to this table from now on: there is a new one after each rematch."""

@@ -1,6 +1,7 @@
 """Finding a table to join, or a saved seat to resume, asking the player where it is unclear."""
 
 import time
+from functools import partial
 
 from net.errors import FULL, STARTED, TO_WATCH, PasswordError, TableError
 from net.session import (
@@ -19,6 +20,9 @@ from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows.frontend import Frontend
 from tui.text import words
 from tui.text.lobby import NO_TABLES, describe_table
+
+_LOCKED = "This table has a password."
+_PASSWORD_TRIES = 3
 
 
 async def find(frontend: Frontend, target: str | None, bind: str | None) -> Listing:
@@ -64,7 +68,9 @@ async def join(
         if await frontend.choose(refusal, ["Watch it", "Leave"]):
             raise CancelledByPlayerError
         watch = True
-    return await _enter(frontend, launcher, listing, watch)
+    if info.password and not launcher.password:
+        await _ask_password(frontend, launcher, _LOCKED)
+    return await enter(frontend, launcher, await launcher.join(listing, watch))
 
 
 def _is_inside(table: Table) -> bool:
@@ -72,23 +78,24 @@ def _is_inside(table: Table) -> bool:
     return lobby is None or lobby.rules is not None
 
 
-async def _enter(frontend: Frontend, launcher: Launcher, listing: Listing, watch: bool) -> Table:
-    question = "This table has a password."
-    for tries_left in (2, 1, 0):
-        if listing.info.password and not launcher.password:
-            if not frontend.attended:
-                raise PasswordError(f"{question} Add --password, or set ANTHILL_PASSWORD.")
-            launcher.password = await frontend.text(f"{question} Password:", secret=True)
-        table = await launcher.join(listing, watch)
+async def _ask_password(frontend: Frontend, launcher: Launcher, why: str) -> None:
+    if not frontend.attended:
+        raise PasswordError(f"{why} Add --password, or set ANTHILL_PASSWORD.")
+    launcher.password = await frontend.text(f"{why} Password:", secret=True)
+
+
+async def enter(frontend: Frontend, launcher: Launcher, table: Table) -> Table:
+    """Wait to be let in at a table that was dialled, and ask for its password if need be."""
+    for tries_left in reversed(range(_PASSWORD_TRIES)):
         try:
-            if await table.until(lambda: _is_inside(table), 15):  # noqa: B023
-                return table
-            raise TableError(f"The table at {listing.address} stopped answering.")
+            await table.until(partial(_is_inside, table))
+            return table
         except BaseException as error:
             await table.close()
             if not (isinstance(error, PasswordError) and frontend.attended and tries_left):
                 raise
-            question, launcher.password = str(error), ""
+            await _ask_password(frontend, launcher, str(error) if launcher.password else _LOCKED)
+            table = await launcher.dial_again(table)
     raise AssertionError
 
 

@@ -96,6 +96,7 @@ class Presenter:
         self._standings: dict[int, Standing] = {}
         self._noticed: set[str] = set()
         self._new_notices: list[str] = []
+        self._address = table.status.network and table.status.network.address
         self._ended = False
 
     @property
@@ -138,6 +139,11 @@ class Presenter:
             standing.append(status.torn_record(entry))
         if name := self.table.status.first_not_found:
             standing.append(status.first_not_found(name))
+        network = self.table.status.network
+        if network and network.address != self._address:
+            self._address = network.address
+            ways_in = [f"{a.strip()} {b}" for a, b in lobby.invitations(self.table.status)]
+            self._new_notices += [f"Your address has changed. {way}" for way in ways_in[:1]]
         if self.game.concession_pending:
             standing.append(status.CONCESSION_PENDING)
         new = [notice for notice in standing if notice not in self._noticed]
@@ -299,7 +305,9 @@ class Presenter:
         game = self.game
         if not (game.seated and game.stuck) or self._frontend.is_guest:
             return False
-        return game.wait is Wait.CATCHING_UP or not game.vote_can_carry
+        if game.last_move_played:
+            return False
+        return game.wait is not Wait.ABSENT_PLAYER or not game.vote_can_carry
 
     @property
     def may_rematch(self) -> bool:

@@ -10,6 +10,7 @@ from net.errors import SeatTakenError
 from net.session import Launcher, Table
 from tui.console.output import complain, say
 from tui.errors import CancelledByPlayerError, DesyncError
+from tui.flows import joining
 from tui.flows.frontend import Frontend, Next
 from tui.flows.guests import GuestDoor
 from tui.text import status, words
@@ -20,6 +21,8 @@ _LAST_LOOK_SECONDS = 10  # for guests, at the results, when the host is a script
 async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
     """Sit at a table, and at any copy or rematch that follows it."""
     try:
+        if frontend.guests:
+            await frontend.guests.reopen(table)
         while True:
             choice, game = await frontend.sit(table), table.status.game
             if game and game.desynced:
@@ -31,7 +34,11 @@ async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
             if choice is Next.QUIT or game is None:
                 return
             has_guests = frontend.guests is not None and frontend.guests.table is table
-            table = await (launcher.copy(table) if choice is Next.COPY else launcher.rematch(table))
+            if choice is Next.COPY:
+                table = await launcher.copy(table)
+            else:
+                table = await launcher.rematch(table, may_host=not frontend.is_guest)
+                table = await joining.enter(frontend, launcher, table)
             if frontend.guests and has_guests:
                 frontend.guests.follow(table)
     except SeatTakenError as error:

@@ -40,7 +40,8 @@ LESSONS = {
         f"You are Red. Hold the most squares after round {LAST_ROUND} to win.",
         "R4 is a stack of 4 of your ants. The bar at the bottom always proposes a move, and Enter "
         "takes it.",
-        "Each question proposes a move, and Enter takes it. Type board or hand to hear them again.",
+        "Each question proposes a move, and Enter takes it. In a turn you draw cards, roll for "
+        "an event, attack and hatch. Type board or hand to hear how things stand.",
     ),
     "lowest": Lesson(
         lambda p: isinstance(p, MeldPrompt) and p.brood,
@@ -145,7 +146,7 @@ class Teacher:
 
     def trade_for(self, view: View) -> Kind | None:
         due = view.ask is Ask.WORK and view.round == TRADING_ROUND and "trade" in self.untaught
-        return Kind.FORAGE if due else None
+        return Kind.FIGHT if due else None
 
     def lesson(self, prompt: Prompt | None) -> str:
         if prompt is None:  # the last lesson stays, to be read while Black plays

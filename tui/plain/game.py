@@ -9,6 +9,7 @@ from net.errors import RefusedError
 from tui.flows.frontend import Next
 from tui.flows.presenter import WAY_OUT_LABELS, Presenter, WayOut
 from tui.plain import describe, parser
+from tui.plain.examples import examples
 from tui.plain.keyboard import Keyboard
 from tui.plain.phrase import Phrase
 from tui.plain.seated import Seated
@@ -40,7 +41,7 @@ class PlainGame(Seated):
     ) -> None:
         super().__init__(presenter.table, keyboard, say)
         self.presenter, self.names, self._ring = presenter, presenter.names, ring
-        self._examples_given: set[Ask | None] = set()
+        self._examples_given: set[object] = set()
         self._stuck, self._rematch_host = "", ""  # as last said
         self._unconfirmed: WayOut | None = None
 
@@ -49,6 +50,8 @@ class PlainGame(Seated):
         game_id, options = self.table.status.game_id, presenter.game.rules.options
         say(f"Game {game_id}, {options}. {you}. Type help for the commands.")
         recap = [line.text for line in log.lines[log.recap_start :][-_RECAP_LINES:]]
+        if presenter.coach and not presenter.scripted:  # the learner did not play those rounds
+            recap = []
         for line in [*presenter.opening_lines(), *recap]:
             say(line)
         say(describe.board(presenter.view, self.names))
@@ -72,8 +75,9 @@ class PlainGame(Seated):
         if update.ended:
             self._tell_the_end()
         if game.over and game.rematch_host != self._rematch_host:
-            self._rematch_host = game.rematch_host
-            self.say(f"{game.rematch_host} wants a rematch!")
+            earlier, self._rematch_host = self._rematch_host, game.rematch_host
+            offer = f"{game.rematch_host} wants a rematch!"
+            self.say(offer if game.rematch_host else f"{earlier}'s offer is withdrawn.")
         if game.desynced:
             self.after = Next.QUIT
         return True
@@ -93,7 +97,8 @@ class PlainGame(Seated):
         else:
             if self.table.status.wins:
                 self.say(score_line(self.table.status.wins_with_this_game()))
-            self.say("The game is over. Type rematch or quit.")
+            missed = status.missed_the_end(self.presenter.game)
+            self.say(f"The game is over.{missed} Type rematch or quit.")
 
     def _ask(self) -> None:
         presenter, view = self.presenter, self.presenter.view
@@ -116,18 +121,19 @@ class PlainGame(Seated):
         keys = steps[0].keys()
         how = f"Enter to {'offer it' if isinstance(action, Offer) else keys[0][1]}."
         has_choices = len([key for key, _ in keys if key != "m" or view.ask is not Ask.TRADE]) > 1
+        kind = view.ask, bool(view.excess) and not presenter.scripted
         # Once is enough, read aloud.
-        if (has_choices and view.ask not in self._examples_given) or presenter.asked_to_trade:
-            self._examples_given.add(view.ask)
+        if (has_choices and kind not in self._examples_given) or presenter.asked_to_trade:
+            self._examples_given.add(kind)
             how += f" Or like: {self._examples(view)}"
         self.say(how)
 
     def _examples(self, view: View) -> str:
-        examples = parser.EXAMPLES[view.ask or Ask.WORK]
         if not self.presenter.scripted:
-            examples += parser.MORE_EXAMPLES.get(view.ask, "")
+            return examples(view, self.names)
+        fixed = parser.EXAMPLES[view.ask or Ask.WORK]  # a script's output must not change
         marching = view.options.march and view.ask is Ask.FIGHT
-        return f"{examples}; {parser.MARCHING}" if marching else examples
+        return f"{fixed}; {parser.MARCHING}" if marching else fixed
 
     def needs_player(self) -> bool:
         return self.presenter.game.deciding is not None

@@ -1,6 +1,7 @@
 """Lines from standard input, without blocking the table."""
 
 import asyncio
+import getpass
 import os
 import sys
 import threading
@@ -36,6 +37,7 @@ class Keyboard(Observable):
         self.live = os.isatty(0)  # a person, and not a script that has typed everything ahead
         self.pasted = False  # the line last taken came too soon after another to have been typed
         self._pasted: deque[bool] = deque()
+        self._on_windows_console, self._secret = self.live and sys.platform == "win32", False
         self._repeats = RepeatGuard()
         self._wanted = threading.Event()
         self._wanted.set()
@@ -58,7 +60,7 @@ class Keyboard(Observable):
         rest, data = b"", b"\n"
         while data:
             self._wanted.wait()  # or `yes | anthill` would fill the memory
-            data = _read_waiting()
+            data = self._read_console() if self._on_windows_console else _read_waiting()
             *whole, rest = (rest[:_LONGEST_LINE] + data).split(b"\n")
             if rest and not data:  # the last line has no newline
                 whole.append(rest)
@@ -66,6 +68,17 @@ class Keyboard(Observable):
                 self._wanted.clear()
                 with suppress(RuntimeError):  # the loop has closed
                     loop.call_soon_threadsafe(self._arrive, whole, not data)
+
+    def _read_console(self) -> bytes:
+        """Python's own console input knows the code page. Whether a line is echoed is fixed as its
+        reading begins, so that waits for the first key."""
+        if sys.platform == "win32":
+            import msvcrt
+
+            while not msvcrt.kbhit():
+                time.sleep(0.02)
+        line = getpass.getpass("") + "\n" if self._secret else sys.stdin.readline()
+        return line.encode(errors="replace")
 
     def _arrive(self, lines: list[bytes], ended: bool) -> None:
         for line in lines:
@@ -89,7 +102,11 @@ class Keyboard(Observable):
     @contextmanager
     def unechoed(self) -> Iterator[None]:
         if sys.platform == "win32" or not self.live:
-            yield
+            self._secret = True
+            try:
+                yield
+            finally:
+                self._secret = False
             return
         import termios
 

@@ -30,11 +30,6 @@ EXAMPLES = {
     Ask.MOVE_IN: "yes; no",
     Ask.NEST: "meld forage 3 dig 7 breed 8 tokens 2 0 0 on a2 2 b1 3; meld on a2; no",
 }
-MORE_EXAMPLES: dict[Ask | None, str] = {  # not shown to a script, whose output must not change
-    Ask.TRADE: "; mute",
-    Ask.FIGHT: "; odds c4 with 5",
-    Ask.NEST: "; meld on a2 2 fill",
-}
 MARCHING = "march with 3 a1 a2 a1 b1"
 
 

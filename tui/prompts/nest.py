@@ -49,6 +49,10 @@ class MeldPrompt(Prompt):
         start = f"Hatch {words.count(self.brood, 'ant')}?" if self.brood else "Nothing hatches."
         return f"{start} The lowest of {', '.join(sums)}."
 
+    def detail(self) -> str:
+        empty = [site for site in self.view.sites() if not self.view.ants[site]]
+        return f"{words.count(len(empty), 'new square')} in reach." if self.chosen else ""
+
     def keys(self) -> Keys:
         if not self.chosen:
             return [("Enter", "end turn")]
@@ -104,6 +108,8 @@ class PlacePrompt(Prompt):
 
     def question(self) -> str:
         where = words.places(sorted(self.shares.items()))
+        if self.left < 0:
+            return f"{-self.left} too many: you hatch {self.brood}. So far: {where}."
         if self.left:
             so_far = f" So far: {where}." if where else ""
             return f"{self.left} of {words.count(self.brood, 'ant')} left to place.{so_far}"
@@ -123,6 +129,8 @@ class PlacePrompt(Prompt):
 
     def keys(self) -> Keys:
         editing = [("arrows", "square"), ("0-9 +/-", "ants"), ("x", "clear")]
+        if self.left < 0:
+            return editing
         return [("f", "fill the rest") if self.left else ("Enter", "place"), *editing]
 
     def marks(self) -> dict[int, Mark]:
@@ -143,9 +151,8 @@ class PlacePrompt(Prompt):
 
     def digit(self, digit: int) -> None:
         square = self._site()
-        if digit > self.shares[square] + self.left:
-            have = f"Only {self.left} more to place" if self.left else "Every ant has a square"
-            raise IllegalActionError(f"{have}. - takes one off a square, and x clears them all.")
+        if digit > self.brood:
+            raise IllegalActionError(f"This meld hatches only {self.brood}.")
         self.shares[square] = digit
         self.shares = +self.shares  # without the squares that get none
 
@@ -157,13 +164,16 @@ class PlacePrompt(Prompt):
         elif key == "x":
             self.shares = Counter()
         elif key == "f":
-            rest = spread(self.view, self.left, avoid=self.shares) or spread(self.view, self.left)
+            left = max(0, self.left)
+            rest = spread(self.view, left, avoid=self.shares) or spread(self.view, left)
             self.shares.update(dict(rest))
         else:
             return super().letter(key)
         return self
 
     def confirm(self) -> Meld:
+        if self.left < 0:
+            raise IllegalActionError(f"{-self.left} too many: - takes one off, and x clears all.")
         if self.left:
             raise IllegalActionError(
                 f"{self.left} left to place: + adds one here, f fills the rest."

@@ -178,6 +178,9 @@ class ReplyPrompt(Prompt):
         pay = f"Give {words.cards(self.chosen)}?" if self.chosen else "Take it?"
         return f"{offer} {pay if self.willing else 'Decline?'}"
 
+    def detail(self) -> str:
+        return "Take care: this time, Enter ACCEPTS." if self.willing and self.chosen else ""
+
     def keys(self) -> Keys:
         card = [("1-0", "card")] if self.chosen else []
         if self.willing:

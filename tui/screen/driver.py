@@ -18,6 +18,15 @@ _DRAIN_SECONDS = 0.5
 _CLEAR = "\x1b[0m\x1b[2J\x1b[H"
 
 
+def _reopen_by_name(keyboard: int) -> None:
+    """After `anthill </dev/tty`. On macOS, the event loop cannot watch that alias."""
+    with suppress(OSError):
+        if os.ttyname(keyboard) == "/dev/tty":
+            terminal = os.open(os.ttyname(2), os.O_RDWR | os.O_NOCTTY)
+            os.dup2(terminal, keyboard)
+            os.close(terminal)
+
+
 class SturdyDriver(LinuxDriver):
     _parser: XTermParser | None = None  # set while the terminal is ours
     _dropping = False
@@ -27,6 +36,7 @@ class SturdyDriver(LinuxDriver):
         return BackgroundWriter(2, self._caught_up)
 
     def start_application_mode(self) -> None:
+        _reopen_by_name(self.fileno)
         super().start_application_mode()  # type: ignore[no-untyped-call]
         self._parser, self._decoder = XTermParser(), getincrementaldecoder("utf-8")("replace")
         self._loop.add_reader(self.fileno, self._read)

@@ -10,20 +10,27 @@ from net import limits
 from net.errors import BadFileError, RefusedError
 from net.lan.tcp import PORT_RELEASE_SECONDS, claim_port
 from net.observable import Observable
-from net.session import GuestAccess, Home, Table
+from net.session import Address, GuestAccess, Home, Table
 from net.storage.files import reported, write_private
 from net.text import tidy_name
 from tui.ssh.session import Session
 from tui.ssh.ticket import Ticket
 
 _USUAL_PORT = 2222
+_KEEPALIVE_SECONDS = limits.SSH_SILENCE_SECONDS / 3
+# Clients prefer the first, whose fingerprint the lobby shows. The others are for old clients.
+_KEY_FILES = {
+    "ssh-ed25519": "ssh_host_key",
+    "ecdsa-sha2-nistp256": "ssh_host_key_ecdsa",
+    "ssh-rsa": "ssh_host_key_rsa",
+}
 
 
-def host_key(home: Home) -> asyncssh.SSHKey:
-    path = home.data / "ssh_host_key"
+def host_key(home: Home, algorithm: str = "ssh-ed25519") -> asyncssh.SSHKey:
+    path = home.data / _KEY_FILES[algorithm]
     with reported("use the SSH host key", path):
         if not path.exists():
-            write_private(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key())
+            write_private(path, asyncssh.generate_private_key(algorithm).export_private_key())
         try:
             return asyncssh.read_private_key(path)
         except ValueError:
@@ -38,7 +45,7 @@ class Gateway(Observable):
         self.callers: list[_Caller] = []
         self.sessions: list[Session] = []
         self._home, self._bind = home, bind
-        self._key = host_key(home)
+        self._keys = [host_key(home, algorithm) for algorithm in _KEY_FILES]
         self._dropped: dict[str, float] = {}
 
     async def open(self, port: int | None, resuming: bool) -> None:
@@ -50,7 +57,7 @@ class Gateway(Observable):
             sock=listener,
             config=None,
             server_factory=lambda: _Caller(self),
-            server_host_keys=[self._key],
+            server_host_keys=self._keys,
             gss_host=None,
             x509_trusted_certs=None,
             compression_algs=None,
@@ -59,8 +66,8 @@ class Gateway(Observable):
             encoding=None,
             window=1 << 16,
             login_timeout=limits.SSH_LOGIN_SECONDS,
-            keepalive_interval=limits.SSH_SILENCE_SECONDS / 3,
-            keepalive_count_max=2,
+            keepalive_interval=_KEEPALIVE_SECONDS,
+            keepalive_count_max=round(limits.SSH_OUTAGE_SECONDS / _KEEPALIVE_SECONDS),
         )
 
     async def close(self) -> None:
@@ -75,13 +82,14 @@ class Gateway(Observable):
 
     @property
     def access(self) -> GuestAccess:
-        return GuestAccess(self.port, self._key.get_fingerprint())
+        return GuestAccess(self.port, self._keys[0].get_fingerprint())
 
     async def admit(self, session: Session, name: str, fingerprint: str) -> Ticket:
         if not (self.table and (network := self.table.status.network)):
             raise RefusedError("No table is open here just now.")
         game, guests = self.table.status.game_id, str(self._home.data / "guests")
-        ticket = Ticket(name, fingerprint, game, network.listening[0], self._bind, guests)
+        here = Address(self._bind or "127.0.0.1", network.port)  # this one never changes
+        ticket = Ticket(name, fingerprint, game, here, self._bind, guests)
         for old in list(self.sessions):
             if fingerprint and old.ticket and old.ticket.home() == ticket.home():
                 await old.end("You have connected from another terminal.")
@@ -128,6 +136,19 @@ class _Caller(asyncssh.SSHServer):
         elif len(idle) >= limits.SSH_STRANGERS:
             idle[0].evict()
         self._timer = asyncio.get_running_loop().call_later(limits.SSH_LOGIN_SECONDS, self._idled)
+        # asyncssh tells only of a connection that is lost, and not of one that has gone quiet.
+        self._silence: asyncio.TimerHandle | None = None
+        self._receive = conn.data_received
+        conn.data_received = self._heard  # type: ignore[method-assign]
+
+    def _heard(self, data: bytes, datatype: asyncssh.DataType = None) -> None:
+        if self._silence:
+            self._silence.cancel()
+        if self.session:
+            self.session.set_away(False)
+            loop = asyncio.get_running_loop()
+            self._silence = loop.call_later(limits.SSH_SILENCE_SECONDS, self.session.set_away, True)
+        self._receive(data, datatype)
 
     def _idled(self) -> None:
         if not (self.session and self.session.ticket):

@@ -14,11 +14,21 @@ from typing import Protocol
 import asyncssh
 
 from net.errors import RefusedError
-from tui.ssh.ticket import Ticket
+from tui.ssh.ticket import AWAY, BACK, Ticket
 
 _THEIRS = ("TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
 _OURS = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "HOME")  # to start Python
 _HARMLESS = re.compile(r"[\w.@+-]{1,64}", re.ASCII)
+# A process that was killed has left its screen up: the cursor, wrapping, pasting and the keys.
+_RESTORE_TERMINAL = b"\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h"
+_EDITING_KEYS = {
+    asyncssh.PTY_VERASE: termios.VERASE,
+    asyncssh.PTY_VKILL: termios.VKILL,
+    asyncssh.PTY_WERASE: termios.VWERASE,
+    asyncssh.PTY_VINTR: termios.VINTR,
+    asyncssh.PTY_VEOF: termios.VEOF,
+}
+_IUTF8 = 0x4000  # on Linux and macOS alike; `termios` names it only from Python 3.13
 _WIDEST, _TALLEST = 500, 200
 _ONLY_THE_GAME = "This is a game of Anthill, and runs no commands. Connect without one."
 
@@ -42,7 +52,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._task: asyncio.Task[None] | None = None
         self._ending = asyncio.Event()
         self._last_words, self._typed = "", b""
-        self._dropped = self._typed_all = False
+        self._process: asyncio.subprocess.Process | None = None
+        self._dropped = self._typed_all = self._away = False
 
     # ---- What the guest asks for
 
@@ -92,6 +103,13 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._dropped = not self._ending.is_set()
         self._ending.set()
 
+    def set_away(self, away: bool) -> None:
+        """Their link has gone quiet, or is back. Their process keeps the seat meanwhile."""
+        if away != self._away and self._process and self._process.returncode is None:
+            self._away = away
+            with suppress(ProcessLookupError):
+                self._process.send_signal(AWAY if away else BACK)
+
     async def end(self, why: str) -> None:
         self._last_words = why
         self._ending.set()
@@ -108,6 +126,15 @@ class Session(asyncssh.SSHServerSession[bytes]):
         width, height, _, _ = self._channel.get_terminal_size()
         size = struct.pack("4H", min(height or 24, _TALLEST), min(width or 80, _WIDEST), 0, 0)
         fcntl.ioctl(terminal, termios.TIOCSWINSZ, size)
+
+    def _use_their_editing_keys(self, terminal: int) -> None:
+        modes = termios.tcgetattr(terminal)
+        for theirs, ours in _EDITING_KEYS.items():
+            if (key := self._channel.get_terminal_mode(theirs)) and key < 128:
+                modes[6][ours] = bytes([key])
+        if self._channel.get_terminal_mode(asyncssh.PTY_IUTF8) != 0:  # erase whole characters
+            modes[0] |= _IUTF8
+        termios.tcsetattr(terminal, termios.TCSANOW, modes)
 
     def _environment(self, ticket: Ticket) -> dict[str, str]:
         sent = self._channel.get_environment_bytes()
@@ -143,6 +170,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             shown, draws = os.openpty()
             typed, reads = os.dup(shown), os.dup(draws)
             self._resize(shown)
+            self._use_their_editing_keys(draws)
         else:
             (shown, draws), (reads, typed) = os.pipe(), os.pipe()
         loop, relay = asyncio.get_running_loop(), _Relay(self._channel)
@@ -152,7 +180,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         )
         try:
             try:
-                process = await asyncio.create_subprocess_exec(
+                self._process = process = await asyncio.create_subprocess_exec(
                     *(sys.executable, "-P", "-m", "tui.cli.guest"),
                     stdin=reads,
                     stdout=draws,
@@ -181,6 +209,9 @@ class Session(asyncssh.SSHServerSession[bytes]):
                     process.send_signal(number)
                 await asyncio.wait([exited], timeout=1.2)
         await asyncio.wait([relay.closed], timeout=0.2)
+        if await exited < 0 and self._channel.get_terminal_type() not in (None, "dumb"):
+            with suppress(OSError):
+                self._channel.write(_RESTORE_TERMINAL)
         return max(0, await exited)
 
 

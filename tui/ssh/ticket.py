@@ -1,6 +1,7 @@
 """All that the gateway tells a guest's process."""
 
 import json
+import signal
 from dataclasses import asdict, dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -9,6 +10,9 @@ from unicodedata import category
 
 from net.session import Address, Home
 from net.text import tidy_name
+
+# What the gateway says later, as signals. The first does no harm to a process that is starting.
+AWAY, BACK = signal.SIGURG, signal.SIGUSR1
 
 
 def _digest(text: str) -> str:

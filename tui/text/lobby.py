@@ -1,7 +1,9 @@
 """Finding a table and waiting at it, in words."""
 
 from anthill.options import HOUSE_RULES, Options
-from net.session import Listing, LobbyStatus, NetworkStatus, Rules, TableStatus, Wins
+from net.protocol.wire.address import Address
+from net.session import Listing, LobbyStatus, Rules, TableStatus, Wins
+from net.text import printable
 from tui.text import words
 
 NO_TABLES = (
@@ -67,8 +69,8 @@ def small_print(rules: Rules) -> list[str]:
     return lines
 
 
-def join_command(lobby: LobbyStatus, network: NetworkStatus) -> str:
-    address = str(network.listening[0] if lobby.hosting else network.dialled or "")
+def join_command(lobby: LobbyStatus, at: Address) -> str:
+    address = str(at)
     if "[" in address:  # shells read brackets as a pattern
         address = repr(address)
     flag = " --password" if lobby.rules and lobby.rules.has_password else ""
@@ -78,21 +80,21 @@ def join_command(lobby: LobbyStatus, network: NetworkStatus) -> str:
 def invitations(status: TableStatus) -> list[tuple[str, str]]:
     """How others get in: each a label and what to type, or else a plain sentence."""
     lobby, network, found = status.lobby, status.network, []
-    if lobby and network:
+    if network is None or network.address is None:
+        return []
+    if lobby:
         if network.mdns_trouble:
             found.append(("", f"{network.mdns_trouble}, so this table is not listed."))
         else:
             found.append(("Friends type:   ", "anthill join"))
-        found.append(("or, by address: ", join_command(lobby, network)))
-    if network and (guests := network.guests):
-        joined = network.dialled if lobby and not lobby.hosting else None
+        found.append(("or, by address: ", join_command(lobby, network.address)))
+    if guests := network.guests:
         found.append(
-            (
-                "Guests type:    ",
-                f"ssh -p {guests.port} NAME@{(joined or network.listening[0]).host}",
-            )
+            ("Guests type:    ", f"ssh -p {guests.port} NAME@{printable(network.address.host)}")
         )
         found.append(("and should see: ", guests.fingerprint))
+    if found and "%" in network.address.host:
+        found.append(("", "After the %, each friend puts the name of their own interface."))
     return found
 
 
@@ -111,6 +113,10 @@ def seat_notes(lobby: LobbyStatus, number: int) -> str:
 def lobby_prompt(lobby: LobbyStatus, local: bool) -> str:
     if lobby.link_lost:
         return "The link to the host is lost. Dialling again..."
+    if lobby.rules is None and lobby.record_lost:
+        return (
+            "Your record is gone. Waiting for another player of this game to resume, and send it."
+        )
     if lobby.rules is None:
         return "Looking for the table..."
     if not lobby.hosting:

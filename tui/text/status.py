@@ -56,23 +56,37 @@ def verdict(history: History) -> str:
 
 def verdict_and_offer(game: GameStatus) -> str:
     offer = f" {game.rematch_host} wants a rematch!" if game.rematch_host else ""
-    return verdict(game.history) + offer
+    return verdict(game.history) + (offer or missed_the_end(game))
+
+
+def missed_the_end(game: GameStatus) -> str:
+    if not (game.missed_the_end and game.seated):
+        return ""
+    who = words.listed(game.missed_the_end)
+    return f" {who} missed the end, and gets it by resuming while you are here."
 
 
 def waiting(game: GameStatus) -> str:
-    view = game.views[NOBODY]
+    view, missing = game.views[NOBODY], words.listed(game.missing)
+    resume = f"anthill resume {game.id}"
     if view.ask is None:
-        return "The game is over, once another player has its last move."
+        who = words.listed(game.missing, "or") if game.missing else "another player"
+        return f"The game is over, once {who} has its last move. They get it with: {resume}"
     if game.wait is Wait.CATCHING_UP:
-        return "Looking for the others, to catch up with them first."
+        who = words.listed(game.missing, "or") if game.missing else "the others"
+        return f"Looking for {who}, to catch up with them first. They come back with: {resume}"
     if game.wait is Wait.EVERYONE_LEFT:
         return "Every player has left this game."
+    if game.wait is Wait.ABSENT_VOTER:
+        return f"Waiting for {missing}, who dropped in a vote for a stand-in, to run: {resume}"
     what = f"{game.names[view.asked]} to {_DOING[view.ask]}"
     if game.wait is Wait.DECISION:
         return f"Waiting for {what}."
+    if game.alone and game.players > 2:
+        return f"Everyone else is away. If play went on without you, ask one to run: {resume}"
     if game.votes:
-        return f"{game.awaited} is away. {game.votes} of {game.voters} agree that a bot stands in."
-    return f"{game.awaited} is away; redialling. Waiting for {what}."
+        return f"{missing} is away. {game.votes} of {game.voters} agree that a bot stands in."
+    return f"{missing} is away; redialling. Waiting for {what}."
 
 
 def farewell(status: TableStatus) -> str:
@@ -81,7 +95,8 @@ def farewell(status: TableStatus) -> str:
     if game is None:
         return ""
     if game.last_move_played and game.seated and game.behind:
-        return f"{words.listed(game.behind)} may not have seen the end. To pass it on: {resume}"
+        who = words.listed(game.behind)
+        return f"{who} may not have seen the end. To pass it on, both of you run: {resume}"
     if game.over:
         return f"See the game again: anthill replay {status.game_id}"
     if game.may_go:

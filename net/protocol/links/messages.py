@@ -8,6 +8,7 @@ from anthill.hashing import RULES_VERSION
 from net.limits import CHAT_CHARACTERS, NAME_CHARACTERS
 from net.protocol.record.header import GAME_ID, Header, Plan, Pledge
 from net.protocol.wire import codec
+from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
 from net.text import printable
 
@@ -120,6 +121,7 @@ class Seating:
     absent: tuple[int, ...] = ()  # seats that are kept for players of the last game
     wins: Wins = ()
     guests: GuestAccess | None = None
+    address: Address | None = None  # the host's likeliest
 
     def __post_init__(self) -> None:
         if not len(self.plan.seats) <= self.size <= 4 or len(self.wins) > 4:

@@ -32,6 +32,7 @@ class Node:
         self.listening: tuple[Address, ...] = ()
         self.leads: list[Address] = []  # where the table may be: typed, remembered or announced
         self.failure: Exception | None = None  # once set, this process cannot go on
+        self.offline = False  # our player cannot be reached, so the others should see us as away
         self.chat = ChatLog(me, self.open_links)
         self._handshake = Handshake(me)
         self._now = now
@@ -73,7 +74,9 @@ class Node:
         strangers = [other for other in self.links if not other.key and not other.dialled]
         same_host = [other for other in strangers if other.address.host == address.host]
         self.links.append(link)
-        if dialled:
+        if self.offline:
+            link.close("this player is away")
+        elif dialled:
             self._handshake.say_hello(link, self.stage)
         # The oldest stranger makes room, so idle callers cannot lock a player out.
         elif len(same_host) >= limits.STRANGERS_PER_ADDRESS:
@@ -123,6 +126,11 @@ class Node:
         """Carry out something that our own player or bot does, such as a move."""
         with self._input(now):
             run()
+
+    def set_offline(self, offline: bool) -> None:
+        self.offline = offline
+        for link in self.links if offline else ():
+            link.close("this player is away")
 
     def say(self, text: str) -> None:
         self.chat.say(text, self.stage, self.now)

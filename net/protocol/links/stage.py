@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NoReturn, Protocol
 
 from net.protocol.links.link import Link
 from net.protocol.links.messages import Bye, Hello, Message, TableInfo
@@ -22,6 +22,9 @@ class SeatStorage(Protocol):
 
     def append(self, items: Sequence[Item]) -> None:
         """Return only once they would survive a power cut."""
+
+    def give_way(self, incarnation: int) -> NoReturn:
+        """Another process, of this later incarnation, has taken the seat. Raises SeatTakenError."""
 
 
 class SeatStore(Protocol):
@@ -55,6 +58,11 @@ class Stage(ABC):
     def trusts(self, key: bytes) -> bool:
         """Whether to go on with a peer that we dialled."""
         return True
+
+    @property
+    def is_looking(self) -> bool:
+        """Whether someone is missing, whom mDNS might find."""
+        return False
 
     def addresses_to_dial(self) -> list[Address]:
         return []

@@ -24,7 +24,7 @@ from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 
 _MOST_REVEALS = 3  # an honest host calls off a start only if the seats change in that instant
-_REDIAL_SECONDS = 60
+_FIRST_ANSWER_SECONDS, _REDIAL_SECONDS = 15, 60
 
 
 class GuestLobby(Stage):
@@ -36,12 +36,17 @@ class GuestLobby(Stage):
         self.absent: tuple[int, ...] = ()
         self.wins: Wins = ()
         self.guests: GuestAccess | None = None
-        self.link_lost = False
-        self._share, self._reveals, self._lost_at = b"", 0, 0.0
+        self.address: Address | None = None  # at which the host says that friends can call
+        self.link_lost, self.record_lost = False, storage is not None
+        self._share, self._reveals, self._lost_at = b"", 0, node.now
 
     @property
     def game(self) -> str:
         return self._game
+
+    @property
+    def is_looking(self) -> bool:
+        return not self.node.open_links()
 
     def addresses_to_dial(self) -> list[Address]:
         return [] if self.node.open_links() else self.node.leads
@@ -63,8 +68,13 @@ class GuestLobby(Stage):
             self._lost_at = self.node.now
 
     def after_input(self) -> None:
-        if self.link_lost and not self._storage and self.node.now - self._lost_at > _REDIAL_SECONDS:
+        node = self.node
+        if self._storage or node.offline or node.open_links():
+            self._lost_at = node.now
+        elif self.link_lost and node.now - self._lost_at > _REDIAL_SECONDS:
             raise TableError("The host has gone.")
+        elif not self.link_lost and node.now - self._lost_at > _FIRST_ANSWER_SECONDS:
+            raise TableError(f"The table of game {self.game} stopped answering.")
 
     def handle(self, link: Link, message: Message) -> None:
         node, public = self.node, self.node.key.public
@@ -72,6 +82,7 @@ class GuestLobby(Stage):
             case Seating() if message.plan.game == self.game:
                 self.plan, self.size, self.host_key = message.plan, message.size, link.key
                 self.absent, self.wins, self.guests = message.absent, message.wins, message.guests
+                self.address = message.address
             case AskCommit():
                 self._share = os.urandom(32)
                 link.send(Commit(message.attempt, commitment(public, self._share)))

@@ -25,6 +25,7 @@ from net.protocol.links.stage import Stage
 from net.protocol.lobby.start import begin
 from net.protocol.record.header import Header, Plan, Pledge, Seat, Terms, commitment
 from net.protocol.wire import codec
+from net.protocol.wire.address import Address
 from net.text import same_name, unique_name
 
 BOT_NAMES = ("Formica", "Atta", "Lasius", "Myrmica")
@@ -48,6 +49,7 @@ class HostLobby(Stage):
         self.node, self.plan, self.size, self.wins = node, plan, size, wins
         self.guests: GuestAccess | None = None
         self.host_key = node.key.public
+        self._address: Address | None = None  # as everyone was last told
         self._kept_for = {seat.key for seat in plan.seats if seat.key}
         self._admitted = set(self._kept_for)  # they need no password, even if it changes
         self._removed: set[bytes] = set()
@@ -94,7 +96,7 @@ class HostLobby(Stage):
             link.send(self._seating())
 
     def _seating(self) -> Seating:
-        return Seating(self.plan, self.size, self.absent, self.wins, self.guests)
+        return Seating(self.plan, self.size, self.absent, self.wins, self.guests, self._address)
 
     def invite_guests(self, guests: GuestAccess | None) -> None:
         self.guests = guests
@@ -248,6 +250,12 @@ class HostLobby(Stage):
                 raise ProtocolError(f"{type(message).__name__} has no place in a lobby")
 
     def after_input(self) -> None:
+        if (address := next(iter(self.node.listening), None)) != self._address:
+            self._address = address
+            self._show_everyone()
+        self._go_on_starting()
+
+    def _go_on_starting(self) -> None:
         """Take a start one step on, once every player has answered the last."""
         node, keys = self.node, self._keys()
         if not self.starting or any(key not in self._commitments for key in keys):

@@ -3,27 +3,14 @@
 from net.protocol.lockstep.peer import Peer
 
 
-def committed_length(peer: Peer) -> int:
-    """How many entries no takeover can undo: those that two players hold."""
-    record = peer.record
-    if len(record.keepers.succession) < 3:  # too few for a takeover
-        return record.length
-    lengths = list(peer.agreed.values())
-    if peer.seated:
-        lengths.append(record.length)
-    return sorted([0, 0, *lengths])[-2]
-
-
-def is_over(peer: Peer) -> bool:
-    """Whether the game has ended, in a way that no takeover can undo."""
-    return bool(peer.record.state.winners) and committed_length(peer) == peer.record.length
+def lacking(peer: Peer) -> set[int]:
+    """Who is not known to hold our last entry."""
+    return {player for player in peer.others if peer.agreed.get(player, -1) < peer.record.length}
 
 
 def behind(peer: Peer) -> set[int]:
-    """Who is not known to hold our last entry. A player who has a stand-in is not waited for."""
-    stood_in_for = peer.record.keepers.absent.keys() - peer.presence.here
-    expected = peer.others - stood_in_for
-    return {player for player in expected if peer.agreed.get(player, -1) < peer.record.length}
+    """Those of them who are worth waiting for: not a player who is away and has a stand-in."""
+    return lacking(peer) - (peer.record.keepers.absent.keys() - peer.presence.here)
 
 
 def owes_a_watcher(peer: Peer) -> bool:

@@ -57,7 +57,10 @@ class Gossip:
             self.leave_saved_by.add(link.key)  # they sent it back, as a receipt
         if last and (last[0].serial >= note.serial or isinstance(note.claim, Leave)):
             return  # old news; and a `Leave` can never be replaced
-        self._keep(open_note(signed, self._keys, self._header_digest), signed, link)
+        open_note(signed, self._keys, self._header_digest)
+        if note.player == self.me and note.serial[0] > self._storage.incarnation:
+            self._storage.give_way(note.serial[0])
+        self._keep(note, signed, link)
 
     def _keep(self, note: Note, signed: Signed, source: Link | None) -> None:
         if isinstance(note.claim, Leave) or (isinstance(note.claim, Vote) and not source):

@@ -38,7 +38,7 @@ from net.protocol.record.chain import (
     SignedEntry,
     TakeBack,
 )
-from net.protocol.record.file_format import Rewound, Written
+from net.protocol.record.file_format import Rewound, Settled, Written
 from net.protocol.record.header import Plan
 from net.protocol.record.notes import Back, Check
 from net.protocol.wire.address import Address
@@ -63,6 +63,7 @@ class Peer(Stage):
         self.me = self.gossip.me  # our player number; None for a watcher
         self.agreed: dict[int, int] = {}  # by player: how many entries they hold, with our hashes
         self.rewinds = 0  # how often `record` has been replaced
+        self.settled = False  # the game has ended, in a way that no takeover can undo
         self.catching_up = False
         self._catch_up_until = math.inf
         self._saved = record.length
@@ -84,6 +85,15 @@ class Peer(Stage):
     def may_write(self) -> bool:
         stopped = self.catching_up or self.auditor.desync or self.node.failure
         return self.seated and self.awaited == self.me and not stopped
+
+    @property
+    def committed_length(self) -> int:
+        """How many entries no takeover can undo: those that two players hold."""
+        record = self.record
+        if self.settled or len(record.keepers.succession) < 3:  # too few for a takeover
+            return record.length
+        lengths = [*self.agreed.values(), record.length if self.seated else 0]
+        return sorted([0, *lengths])[-2]
 
     def catch_up_first(self, seconds: float) -> None:
         """Sign nothing until we have heard from the others, or for this long.
@@ -192,7 +202,7 @@ class Peer(Stage):
         """
         if record.length < self._saved:
             self.storage.append([Rewound(record.length)])
-        self.rewinds += 1
+        self.rewinds, self.settled = self.rewinds + 1, False
         self.record, self._saved = record, min(self._saved, record.length)
         self.agreed = {player: min(n, record.length) for player, n in self.agreed.items()}
         for link in self.node.open_links():
@@ -210,6 +220,7 @@ class Peer(Stage):
         self.presence.update()
         self._compare_hashes()
         self._reconsider_refused()
+        self._settle_if_over()
         if self.catching_up:
             self._check_caught_up()
         if not self.seated or self.auditor.desync:
@@ -226,6 +237,14 @@ class Peer(Stage):
         self.gossip.post(
             Check(record.length, record.epochs, record.heads[-1], record.state_digests[-1])
         )
+
+    def _settle_if_over(self) -> None:
+        """Saved before it is shown: after a restart, the others may not be there to vouch."""
+        record = self.record
+        if not self.settled and record.state.winners and self.committed_length == record.length:
+            if len(record.keepers.succession) >= 3:
+                self.storage.append([Settled()])
+            self.settled = True
 
     def _compare_hashes(self) -> None:
         record = self.record
@@ -288,6 +307,10 @@ class Peer(Stage):
         if hello.purpose is Purpose.PLAY and not self.has_seat(hello.key):
             return Bye(f"{STARTED} {TO_WATCH}", Cause.FINAL)
         return self.node.watcher_refusal(hello)
+
+    @property
+    def is_looking(self) -> bool:
+        return bool(self.others - self.presence.here)
 
     def addresses_to_dial(self) -> list[Address]:
         if self.me is None and self.presence.neighbours:

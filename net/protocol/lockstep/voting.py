@@ -1,6 +1,6 @@
 """Our part in agreeing to a stand-in. `takeover.py` says what a vote promises, and why."""
 
-from net.protocol.lockstep import roster
+from net.protocol.lockstep import roster, waiting
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.notes import Vote
 
@@ -30,7 +30,8 @@ def is_needed(peer: Peer) -> bool:
 
 def can_carry(peer: Peer) -> bool:
     needed = voters(peer)
-    return bool(needed) and needed <= peer.presence.here
+    able = peer.presence.here - waiting.bound_by_vote(peer).keys()
+    return bool(needed) and needed <= able
 
 
 def may_vote(peer: Peer) -> bool:

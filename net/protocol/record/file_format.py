@@ -14,7 +14,7 @@ from net.protocol.record.notes import open_note
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
 
-FORMAT_VERSION = 2  # it has all that format 1 had, and take-backs
+FORMAT_VERSION = 2  # format 1, and also `TakeBack` and `Settled`
 _MAGIC = b"ANTHILL\n"
 PREAMBLE = _MAGIC + FORMAT_VERSION.to_bytes(2)
 # The length has a checksum of its own, or a damaged length would pass for a torn tail.
@@ -46,13 +46,19 @@ class Rewound:
     length: int
 
 
-Item = Opening | Written | Promised | Rewound
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """The game has ended, and two players hold its last entry, so no takeover can undo that."""
+
+
+Item = Opening | Written | Promised | Rewound | Settled
 codec.set_tags(
     {
         Opening: "Opening",
         Written: "Written",
         Promised: "Promised",
         Rewound: "Rewound",
+        Settled: "Settled",
     }
 )
 
@@ -63,6 +69,7 @@ class Saved(NamedTuple):
     promises: list[Signed]
     whole: bytes  # the file in today's format, without its torn tail if it has one
     torn: bool
+    settled: bool
 
     @property
     def player(self) -> int | None:
@@ -135,7 +142,7 @@ def _parse(data: bytes) -> Saved:
         raise BadFileError("it has no header")
     record = Record(opening.header)
     signed_entries: list[SignedEntry] = []
-    promises = []
+    promises, settled = [], False
     for item, end in items:
         whole = end
         match item:
@@ -146,6 +153,8 @@ def _parse(data: bytes) -> Saved:
             case Promised():
                 open_note(item.note, record.terms.keys, record.digest)
                 promises.append(item.note)
+            case Settled():
+                settled = True
             case Opening():
                 raise BadFileError("it has two headers")
     if (forged := record.first_forged(signed_entries)) is not None:
@@ -157,7 +166,7 @@ def _parse(data: bytes) -> Saved:
             place = f"entry {record.length + 1}, in round {record.state.round}"
             raise BadFileError(f"it fails at {place}: {error}") from None
     upgraded = PREAMBLE + data[len(PREAMBLE) : whole]
-    return Saved(record, opening.owner, promises, upgraded, whole < len(data))
+    return Saved(record, opening.owner, promises, upgraded, whole < len(data), settled)
 
 
 def opening_of(data: bytes) -> Opening:

@@ -1,7 +1,8 @@
 """One seed, one evening of faults: `python -m tests.net.protocol.simulation FIRST_SEED COUNT`.
 
 While the faults last, no history may fork. Once they stop, the game must end, and everyone's
-record must hold every move that ever reached a second player.
+record must hold every move that ever reached a second player. Besides, every wait must tell the
+truth, and whoever has shown the end must show it again after any restart.
 """
 
 import sys
@@ -14,7 +15,7 @@ from unittest.mock import patch
 from anthill.options import Options
 from net.protocol.links import node
 from net.protocol.links.messages import Purpose
-from net.protocol.lockstep import leaving, voting
+from net.protocol.lockstep import leaving, voting, waiting
 from net.protocol.record import file_format
 from net.protocol.record.notes import Leave, Vote
 from net.protocol.wire import keys
@@ -29,6 +30,7 @@ class Evening(World):
         self.gone = set()
         self.seen = Counter()
         self._checked = {}
+        self.shown_the_end = set()
 
     def play_through(self):
         rng = self.rng
@@ -43,7 +45,10 @@ class Evening(World):
         self.until(lambda: host.peer, 60)
 
         trouble, haste, impatience = (rng.uniform(*r) for r in ((0.03, 0.3), (0.1, 0.6), (0.1, 1)))
-        for _ in range(160):
+        quiet_at = rng.sample(range(160), 2)
+        for step in range(160):
+            if step in quiet_at:
+                self.check_waits()
             if rng.random() < trouble:
                 self.fault(rng.choice(self.machines))
             self.live(haste, impatience)
@@ -58,6 +63,7 @@ class Evening(World):
         rng = self.rng
         kind = rng.choice(
             ("kill", "power", "write", "write", "cut", "wire", "freeze", "split", "split", "leave")
+            + ("put back",)
             + ("mend",) * 7
         )
         self.seen[kind] += 1
@@ -67,6 +73,11 @@ class Evening(World):
             self.cut(machine)
         elif kind == "write" and machine.disk:
             machine.disk.fail = lambda data: rng.choice((0, len(data), rng.randrange(len(data))))
+        elif kind == "put back" and machine.running and machine.peer and not machine.disk.fail:
+            disk = machine.disk
+            disk.data = disk.data[: rng.choice((0, rng.randrange(len(disk.data))))]
+            self.move(machine)  # either a move notices, or the check of each second
+            disk.mend()
         elif kind == "wire" and self.wires:
             rng.choice(rng.choice(self.wires)).cut = True  # one way only
         elif kind == "freeze" and machine.node:
@@ -86,12 +97,45 @@ class Evening(World):
         if machine.node is None and machine not in self.gone:
             if self.rng.random() < 0.5:
                 machine.address = Address(machine.address.host, self.rng.randrange(1024, 65536))
-            machine.catch_up_seconds, size = (
-                self.rng.choice((0, 2)),
-                machine.disk and len(machine.disk.data),
-            )
+            machine.catch_up_seconds = self.rng.choice((0, 2))
             machine.boot()
-            self.seen["torn"] += bool(size and len(machine.disk.data) < size)
+            self.seen["torn"] += machine.torn
+            self.check_end_is_shown_again(machine)
+
+    def check_end_is_shown_again(self, machine):
+        if machine in self.shown_the_end:
+            machine.tick()
+            assert machine.peer.settled, "a game that had ended is unfinished again"
+
+    def check_waits(self):
+        """Once all is quiet, each "waiting for" leads to someone who is away or can act."""
+        lag, self.lag = self.lag, 0
+        self.wait(12)
+        running = None
+        while running != (running := [m for m in self.players if m.running]):  # a write may crash
+            self.wait(10)
+        self.lag = lag
+        for machine in running:
+            if machine.peer and machine.peer.seated:
+                self.follow_wait(machine, [])
+
+    def follow_wait(self, machine, followed):
+        peer = machine.peer
+        assert machine not in followed, "players are told to wait for each other"
+        if peer.settled or peer.may_write or voting.may_vote(peer):
+            return
+        players = {peer.record.terms.keys.index(m.key.public): m for m in self.players}
+        near = {p for p, m in players.items() if m.running and m.peer and m.side == machine.side}
+        if missing := waiting.missing(peer):
+            assert not missing & near, "a player who is here is said to be away"
+            self.seen["waits for a voter"] += peer.awaited in near and not peer.catching_up
+            if voting.can_carry(peer) and missing == {peer.awaited}:  # "1 of 2 agree"
+                yet_to_vote = voting.voters(peer) - set(voting.votes(peer))
+                able = [voting.may_vote(players[player].peer) for player in yet_to_vote]
+                assert able and all(able), "a vote is awaited that cannot come"
+        else:
+            assert peer.awaited in near, "a wait names nobody who is missing"
+            self.follow_wait(players[peer.awaited], [*followed, machine])
 
     def heal(self):
         self.lag = 0
@@ -118,6 +162,8 @@ class Evening(World):
                 assert not machine.node.failure, machine.node.failure
             if peer := machine.peer:
                 assert not peer.auditor.desync, "a desync among equal engines"
+                if peer.settled:
+                    self.shown_the_end.add(machine)
                 if peer.seated:
                     self.witness(machine, peer)
         return arrived
@@ -149,6 +195,9 @@ class Evening(World):
                 assert record.has(index + 1, head), f"entry {index} was lost"
             self.seen["takeovers"] = len(record.takeovers)
             self.seen["left"] = len(machine.peer.gossip.claims(Leave))
+        for machine in self.shown_the_end - self.gone:
+            machine.boot()
+            self.check_end_is_shown_again(machine)
         return self.seen + Counter(entries=len(self.shared))
 
 

@@ -9,7 +9,7 @@ from anthill.state import Phase
 from net import limits
 from net.errors import RefusedError, TableError
 from net.protocol.links.messages import Purpose
-from net.protocol.lockstep import delivery, leaving, roster, voting
+from net.protocol.lockstep import leaving, roster, voting
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record import file_format
 from net.storage.desync_report import write_report
@@ -163,7 +163,7 @@ def test_a_move_made_alone_behind_a_split_gives_way_to_the_takeover(world):
     host, one, two = world.seat(3, first="host")
     host.side = 1
     host.act(lambda: host.peer.play(Discard()))
-    assert delivery.committed_length(host.peer) == 0
+    assert host.peer.committed_length == 0
     stand_in(world, one, two)
     host.side = 0
     finish(world, host, one, two)

@@ -2,20 +2,23 @@ from collections import Counter
 
 import pytest
 
-from net.protocol.lockstep import takeover
+from net.protocol.lockstep import takeover, waiting
+from net.protocol.record.file_format import Settled
 from net.protocol.record.keepers import Keepers
 from tests.net.protocol.simulation import simulate
+from tests.support.world import Disk
 
 
 @pytest.mark.parametrize("first", range(0, 80, 20))
 def test_no_fork_no_loss_and_every_game_ends(first):
     seen = sum(map(simulate, range(first, first + 20)), Counter())
-    assert all(seen[kind] for kind in ("takeovers", "rewound", "torn", "split", "power"))
+    assert all(
+        seen[kind] for kind in ("takeovers", "rewound", "torn", "split", "power", "put back")
+    )
 
 
-@pytest.mark.parametrize("seed", [780, 834, 2669, 3958, 5321])
-def test_seeds_in_which_players_leave_at_awkward_times(seed):
-    assert simulate(seed)["left"]
+def test_an_evening_in_which_several_leave_and_one_is_voted_absent():
+    assert any(seen["left"] > 1 and seen["takeovers"] for seen in map(simulate, range(339, 800)))
 
 
 def test_a_seed_repeats_exactly():
@@ -34,7 +37,35 @@ def let_one_player_take_over_alone(patch):
 def test_it_catches_a_planted_bug(plant, monkeypatch):
     plant(monkeypatch)
     with pytest.raises(
-        AssertionError, match=r"seed \d+: .*(fork|lost|different moves|did not end)"
+        AssertionError, match=r"seed \d+: .*(fork|lost|different moves|did not end|wait)"
     ):
+        for seed in range(200):
+            simulate(seed)
+
+
+def wait_for_whoever_moves_next(patch):
+    patch.setattr(waiting, "bound_by_vote", lambda peer: {})
+
+
+def forget_the_end(patch):
+    append = Disk.append
+    patch.setattr(Disk, "append", lambda disk, items: items == [Settled()] or append(disk, items))
+
+
+def add_to_whatever_file_is_there(patch):
+    patch.setattr(Disk, "stamp", lambda disk: (0, 1 << 30))
+
+
+@pytest.mark.parametrize(
+    ("plant", "complaint"),
+    [
+        (wait_for_whoever_moves_next, "wait for each other|cannot come"),
+        (forget_the_end, "unfinished again"),
+        (add_to_whatever_file_is_there, "BadFileError|disk differs"),
+    ],
+)
+def test_it_catches_a_false_wait_a_lost_end_and_a_harmed_record(plant, complaint, monkeypatch):
+    plant(monkeypatch)
+    with pytest.raises(AssertionError, match=complaint):
         for seed in range(200):
             simulate(seed)

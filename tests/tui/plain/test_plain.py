@@ -10,6 +10,8 @@ from anthill.board import parse_square
 from anthill.chance import seed_from
 from anthill.game import Game
 from anthill.options import Options
+from tests.support.positions import decisions
+from tui.plain.examples import examples
 from tui.plain.parser import EXAMPLES, VERBS, parse
 
 NAMES = ["me", "Sam 2", "Sam"]
@@ -132,3 +134,10 @@ def test_a_script_gets_the_three_questions_and_can_go_back_one(anthill):
     out = anthill.run("--plain", typed="play\n\n\nexit\nhard\n\nquit\n").stdout
     asked = re.findall(r"How many|How strong|Which rules|25 rounds, grace", out)
     assert asked == ["How many", *["How strong", "Which rules"] * 2, "25 rounds, grace"]
+
+
+def test_every_example_for_a_person_works_as_typed():
+    for game, view in decisions(1):
+        for line in examples(view, NAMES).split("; "):
+            if not line.startswith(("mute", "odds")):
+                game.copy().apply(parse(line, view, NAMES))

@@ -1,5 +1,6 @@
 """`host --ssh`, with the real OpenSSH client on other hosts."""
 
+import os
 import re
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import tempfile
 
 import pytest
 
+from net import limits
 from net.protocol.wire.address import Address
 from tests.support import ssh
 from tests.support.commands import Process
@@ -253,3 +255,57 @@ def test_a_game_night_with_a_password_and_a_guest_from_the_menu_alone(anthill):
     host.see("Round limit: ")
     host.type("1\r\r")
     assert finish(host, ann)
+
+
+def test_a_guest_outlives_an_outage_and_is_away_meanwhile(anthill, lan):
+    host = robot_host(anthill, "--players", 2)
+    ann = guest(anthill, "ann", "ann.key")
+    ann.see("Round 1")
+    lan.cut(2)
+    host.line("away", seat=1)
+    lan.restore(2)
+    ann.type(RIGHT)
+    ann.until(lambda _: host.lines("back"), 20)
+    assert finish(ann) and limits.SSH_OUTAGE_SECONDS > 2 * 60  # TCP may take as long to recover
+
+
+def test_a_guest_whose_process_is_killed_gets_their_terminal_back(anthill, lan):
+    robot_host(anthill)
+    ann = guest(anthill, "ann", "ann.key")
+    ann.see("Waiting for host")
+    (process,) = lan.processes(1, "tui.cli.guest")
+    os.kill(int(process.name), signal.SIGKILL)
+    assert ann.exit_code() == 0 and ann.unrestored() == []
+
+
+@pytest.mark.parametrize("algorithm", ["ecdsa-sha2-nistp256", "rsa-sha2-256"])
+def test_a_client_with_no_ed25519_gets_in(anthill, algorithm):
+    robot_host(anthill)
+    guest(anthill, "ann", "ann.key", flags=[f"-oHostKeyAlgorithms={algorithm}"]).see("Waiting for")
+
+
+def test_a_password_is_corrected_with_the_guests_own_erase_key(anthill):
+    robot_host(anthill, ANTHILL_PASSWORD="sesame")
+    argv = ["sh", "-c", 'stty erase ^H iutf8; exec "$@"', "sh", *call(anthill, "ann", "ann.key")]
+    ann = anthill.in_terminal(argv, anthill.env(TERM="dumb"))
+    ann.see("Password:")
+    ann.type("sesé\x08ame\r")
+    ann.see("Waiting for host")
+
+
+def test_the_printed_resume_command_lets_the_guests_back_in(anthill):
+    flags = ("--players", 2, "--plain", "--port", 7420, "--first", "host", "--name", "host")
+    host = anthill.start("host", *RULES, *flags, on=1, typing=True)
+    host.see("Guests type")
+    ann = guest(anthill, "ann", "ann.key")
+    host.type("\n")
+    ann.see("Round 1")
+    ann.type("\x03")
+    ann.exit_code()
+    host.type("quit\n")
+    host.process.terminate()
+    command = host.see("Come back with").partition("anthill ")[2].split()
+    host.exit_code()
+    again = anthill.robot(*command, on=1)
+    assert again.line("hosting").items() >= {"port": 7420, "ssh": 2222}.items()
+    guest(anthill, "ann", "ann.key").see("Sync 2/2")

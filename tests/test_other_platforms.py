@@ -1,0 +1,78 @@
+"""What macOS and Windows are documented to do, imitated here. Neither is really run."""
+
+import asyncio
+import errno
+import sys
+from pathlib import Path
+from unittest.mock import Mock
+
+import pytest
+
+from net.errors import TableError
+from net.lan import addresses, tcp
+from net.protocol.wire.keys import Key
+from net.session import Address, Home, ask_table
+from net.storage.files import write_private
+
+
+async def test_macos_without_the_local_network_permission(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(
+        asyncio, "open_connection", Mock(side_effect=OSError(errno.EHOSTUNREACH, ""))
+    )
+    with pytest.raises(TableError, match="Privacy & Security, Local Network"):
+        await ask_table(Address("127.0.0.1", 9), None)
+
+
+async def test_macos_refusing_nodelay_after_a_reset():
+    owner, refusing = Mock(connections=set()), Mock(**{"setsockopt.side_effect": OSError(22, "")})
+    transport = Mock(get_extra_info={"socket": refusing}.get)
+    connection = tcp._Connection(owner, None)
+    connection.connection_made(transport)
+    assert owner.connections == {connection}
+
+
+def test_macos_keeps_the_games_of_an_older_platformdirs(monkeypatch, tmp_path):
+    older = Home(tmp_path / "Library/Application Support/anthill")
+    older.new_seat("abcdef", Key())
+    older.settings.touch()
+    monkeypatch.delenv("ANTHILL_HOME")
+    for name, folder in {"HOME": "", "XDG_DATA_HOME": "data", "XDG_CONFIG_HOME": "config"}.items():
+        monkeypatch.setenv(name, str(tmp_path / folder))
+    monkeypatch.setattr("net.storage.home.sys", Mock(platform="darwin"))
+    assert (Home().data, Home().settings) == (older.data, older.settings)
+    Home(tmp_path / "data/anthill").new_seat("ghijkl", Key())
+    assert {seat.game for seat in Home().saved("*")} == {"abcdef", "ghijkl"}
+
+
+def test_windows_with_a_scanner_on_the_file(monkeypatch, tmp_path):
+    refusals, replace = [PermissionError(), PermissionError()], Path.replace
+
+    def held_at_first(draft, path):
+        if refusals:
+            raise refusals.pop()
+        replace(draft, path)
+
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(Path, "replace", held_at_first)
+    write_private(tmp_path / "file", b"ant")
+    assert (tmp_path / "file").read_bytes() == b"ant"
+
+
+def test_windows_adapters_are_ranked_by_their_route(monkeypatch):
+    live = {
+        "169.254.3.3": "Bluetooth",
+        "172.20.0.1": "vEthernet (WSL)",
+        "192.168.56.1": "Ethernet 2",
+        "192.168.1.20": "Wi-Fi",
+    }
+    monkeypatch.setattr(addresses, "live_addresses", lambda: live)
+    monkeypatch.setattr(addresses, "_routed_address", lambda: "192.168.1.20")
+    assert addresses.own_addresses(None) == list(reversed(live))
+
+
+def test_a_keyboard_that_was_opened_as_dev_tty_is_reopened_by_name(anthill):
+    argv = ["sh", "-c", 'exec "$@" </dev/tty', "sh", *anthill.argv(["play"])]
+    terminal = anthill.in_terminal(argv, anthill.env())
+    terminal.see("Your turn")
+    assert "/pts/" in str(Path(f"/proc/{terminal.process.pid}/fd/0").readlink())
