@@ -22,13 +22,14 @@ from anthill.board import square_name
 from anthill.bots import Bot
 from anthill.bots.normal import advise
 from anthill.cards import Card, Kind
+from anthill.game import Game
 from anthill.match import Result, play
 from anthill.options import Options
 from anthill.view import View
 
 __version__ = "1.0.0"
-__all__ = [
+__all__ = [  # noqa: RUF022  # in the order that they were released
     "Accept", "Action", "Ask", "Attack", "Bot", "Call", "Card", "Concede", "Defend", "Discard",
     "IllegalActionError", "Kind", "March", "Meld", "Offer", "Options", "Pass", "Result", "View",
-    "advise", "play", "square_name",
+    "advise", "play", "square_name", "Game",
 ]  # fmt: skip

@@ -5,6 +5,7 @@ A square is a number: `a1` is 0, `b1` is 1 and `h8` is 63. A set of squares is a
 """
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 Square = int
@@ -71,8 +72,9 @@ def _row(first: int) -> list[tuple[int, ...]]:
 _ROWS = [_row(first) for first in range(0, 64, 8)]
 
 
-def squares_in(mask: Mask) -> list[Square]:
-    found: list[int] = []
+@lru_cache(maxsize=4096)  # a colony's squares change far less often than they are listed
+def squares_in(mask: Mask) -> tuple[Square, ...]:
+    found: tuple[Square, ...] = ()
     for squares in _ROWS:
         if not mask:
             break
@@ -89,4 +91,4 @@ def connected(mask: Mask) -> bool:
     return reached == mask
 
 
-NEIGHBOURS = tuple(tuple(squares_in(beside(1 << square))) for square in SQUARES)
+NEIGHBOURS = tuple(squares_in(beside(1 << square)) for square in SQUARES)

@@ -19,14 +19,13 @@ class Chance:
 
     def below(self, bound: int) -> int:
         """A fair number from 0 to `bound - 1`, for a bound up to 256."""
-        fair = 256 - 256 % bound  # bytes from here up would favour low numbers
         while True:
             position = self.position
-            if not position & 31:
-                self._block = sha256(self.seed + (position >> 5).to_bytes(8)).digest()
-            self.position = position + 1
-            byte = self._block[position & 31]
-            if byte < fair:
+            self.position, place = position + 1, position % 32
+            if not place:
+                self._block = sha256(self.seed + (position // 32).to_bytes(8)).digest()
+            byte = self._block[place]
+            if byte < 256 - 256 % bound:  # higher bytes would favour low numbers
                 return byte % bound
 
     def roll(self, sides: int) -> int:

@@ -5,12 +5,17 @@ from anthill.board import squares_in
 from anthill.events import Eliminated, Ended, Ending
 from anthill.state import State
 
+MERCY_ROUND, MERCY_LEAD = 8, 20
+
 
 def bury(state: State, conceded: int | None = None) -> None:
     """Put out every colony that has no ants, and end the game if one at most is left."""
+    for colony in state.colonies:
+        if colony.alive and not colony.held:
+            break
+    else:
+        return  # as after nearly every event and fight
     fallen = [seat for seat, c in enumerate(state.colonies) if c.alive and not c.held]
-    if not fallen:
-        return
     for seat in fallen:
         colony = state.colonies[seat]
         state.move_cards(seat, tuple(colony.hand), state.discard)
@@ -24,6 +29,16 @@ def concede(state: State, seat: SeatNumber) -> None:
     for square in squares_in(state.colonies[seat].held):
         state.remove_ants(seat, square, state.ants[square])
     bury(state, conceded=seat)
+
+
+def after_round(state: State) -> None:
+    """End the game at its round limit, or by mercy."""
+    if state.round == state.options.rounds:
+        score(state, Ending.ROUNDS)
+    elif state.options.mercy and state.round >= MERCY_ROUND:
+        *_, second, first = sorted(colony.held.bit_count() for colony in state.colonies)
+        if first - second >= MERCY_LEAD:
+            score(state, Ending.MERCY)
 
 
 def score(state: State, ending: Ending) -> None:

@@ -14,6 +14,7 @@ class Ending(StrEnum):
     SURVIVAL = "survival"
     ROUNDS = "rounds"
     CALLED = "called"
+    MERCY = "mercy"
 
 
 class TurnBegan(NamedTuple):

@@ -1,16 +1,17 @@
 """A game: it takes one action at a time, and runs on to the next decision."""
 
-from collections.abc import Callable
-from copy import copy, deepcopy
-from typing import Any
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, Self
 
 from anthill import actions as do
 from anthill import ending
 from anthill.actions import Action, Ask, IllegalActionError, SeatNumber
-from anthill.chance import Chance
-from anthill.events import Ending, Event, RainStopped, TurnBegan
+from anthill.chance import Chance, seed_from
+from anthill.events import Event, RainStopped, TurnBegan
 from anthill.options import Options, check_players
 from anthill.phases import event, fight, nest, scout, setup, worker
+from anthill.redeal import Fork, deal_again, imagine
 from anthill.state import Colony, Phase, State
 from anthill.view import View, view_of
 
@@ -43,30 +44,55 @@ _WITHOUT_ANSWER = {
 class Game:
     """The same seed and the same actions give the same game, on every machine.
 
-    `on_phase` is called with the state at the end of every phase, set-up included.
+    docs/bots.md lists what is public. `forks` and `on_phase` are not. That is called with the state
+    at the end of every phase, set-up included.
     """
 
     def __init__(
         self,
         players: int,
-        options: Options,
-        seed: bytes,
+        options: Options | None = None,
+        seed: int | bytes = 0,
         first: int | None = None,
         on_phase: Callable[[State], None] | None = None,
+        forks: Sequence[Fork] = (),
     ) -> None:
         check_players(players)
         if first is not None and first not in range(players):
             raise ValueError(f"There is no seat {first} to go first.")
-        self.state = State(options, Chance(seed), [Colony() for _ in range(players)])
-        self._on_phase = on_phase
+        chance = Chance(seed if isinstance(seed, bytes) else seed_from(seed))
+        self.state = State(options or Options(), chance, [Colony() for _ in range(players)])
+        self._on_phase, self._forks, self._played = on_phase, forks, 0
         setup.begin(self.state, first)
         self._run()
+        self._fork_if_due()
 
-    def copy(self, on_phase: Callable[[State], None] | None = None) -> "Game":
+    @classmethod
+    def from_view(cls, view: View, rng: Random) -> Self:
+        """A game that agrees with all that the view shows. `rng` deals the rest, and the dice."""
+        return cls._at(imagine(view, rng.randbytes(32)), None)
+
+    def copy(self, on_phase: Callable[[State], None] | None = None) -> Self:
         """A game that goes on from here by itself, with the same dice to come."""
-        twin = copy(self)
-        twin.state, twin._on_phase = deepcopy(self.state), on_phase
+        twin = self._at(self.state.copy(), on_phase)
+        twin._forks, twin._played = self._forks, self._played
         return twin
+
+    @classmethod
+    def _at(cls, state: State, on_phase: Callable[[State], None] | None) -> Self:
+        game = cls.__new__(cls)
+        game.state, game._on_phase, game._forks, game._played = state, on_phase, (), 0
+        return game
+
+    @property
+    def asked(self) -> SeatNumber | None:
+        """The seat that must decide next; None once the game is over."""
+        return None if self.state.ask is None else self.state.asked
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """Empty until the game is over, and several in a draw."""
+        return self.state.winners or ()
 
     def view(self, seat: SeatNumber) -> View:
         return view_of(self.state, seat)
@@ -77,23 +103,31 @@ class Game:
         if state.ask is None:
             raise IllegalActionError("The game is over.")
         answers = _ANSWERS[state.ask]
-        answer = _concede if type(action) is do.Concede else answers.get(type(action))
+        answer = answers.get(type(action)) or (_concede if type(action) is do.Concede else None)
         if answer is None:
             allowed = " or ".join(kind.__name__ for kind in answers)
             raise IllegalActionError(f"{type(action).__name__} is not possible now: {allowed} is.")
         state.events = []
         answer(state, action)
         self._run()
+        if self._forks:
+            self._played += 1
+            self._fork_if_due()
         return state.events
 
+    def _fork_if_due(self) -> None:
+        for fork in self._forks:
+            if fork.after == self._played and self.state.ask is not None:
+                deal_again(self.state, fork.kept, fork.seed)
+
     def _run(self) -> None:
-        state = self.state
+        state, on_phase = self.state, self._on_phase
         while state.ask is None:
             following = _AFTER.get(state.phase) if state.colonies[state.turn].alive else None
-            if following is None and not state.winners and _was_last_turn(state):
-                ending.score(state, Ending.ROUNDS)
-            if self._on_phase:
-                self._on_phase(state)
+            if following is None and not state.winners and _round_is_over(state):
+                ending.after_round(state)
+            if on_phase:
+                on_phase(state)
             if state.winners:
                 return
             if following is None:
@@ -113,9 +147,9 @@ def _concede(state: State, _: Action) -> None:
         _WITHOUT_ANSWER[ask](state)
 
 
-def _was_last_turn(state: State) -> bool:
-    if state.round != state.options.rounds:
-        return False
+def _round_is_over(state: State) -> bool:
+    if state.round != state.options.rounds and not state.options.mercy:
+        return False  # nothing would come of it
     players = len(state.colonies)
     place = (state.turn - state.first) % players
     return all((seat - state.first) % players <= place for seat in state.living())
@@ -123,7 +157,7 @@ def _was_last_turn(state: State) -> bool:
 
 def _next_turn(state: State) -> None:
     # Visit dead seats too: a round may begin at one, and a dead colony's Rain stops at its seat.
-    seat = state.first - 1 if state.phase is Phase.SETUP else state.turn
+    seat = state.turn if state.round else state.first - 1
     while True:
         seat = (seat + 1) % len(state.colonies)
         if seat == state.first:

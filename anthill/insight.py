@@ -6,6 +6,7 @@ from typing import NamedTuple
 from anthill.actions import Attack, SeatNumber
 from anthill.board import NEIGHBOURS, Square
 from anthill.cards import DECK, Card, Kind
+from anthill.ending import MERCY_LEAD, MERCY_ROUND
 from anthill.phases.fight import casualties
 from anthill.phases.worker import CARDS_DRAWN
 from anthill.state import Phase
@@ -79,3 +80,12 @@ def risk_of(view: View, attack: Attack) -> Risk:
     none_held = comb(len(hidden) - len(answers), held) / comb(len(hidden), held)
     worst = answers[-1]
     return Risk(worst, casualties(attack, worst.level, view.ants).attackers, 1 - none_held)
+
+
+def near_mercy(view: View) -> tuple[SeatNumber, int] | None:
+    """The leader and their lead, if a good turn or two could end the game by mercy."""
+    if not (view.options.mercy and view.ask and view.round >= MERCY_ROUND - 1):
+        return None
+    sizes = [colony.held.bit_count() for colony in view.colonies]
+    *_, second, first = sorted(sizes)
+    return (sizes.index(first), first - second) if first - second >= MERCY_LEAD - 6 else None

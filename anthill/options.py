@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields, replace
 
-PRESETS = ("classic", "quick")
+PRESETS = ("classic", "quick", "fair")
 MOST_ROUNDS = 10_000
 _QUICK_ROUNDS = {2: 25, 3: 20, 4: 15}
 
@@ -21,6 +21,8 @@ class Options:
     long_fights: bool = _house_rule("more than one card a fight")
     grace: bool = _house_rule("events spare a colony's last stack")
     fair_start: bool = _house_rule("even starts for three colonies")
+    even_yard: bool = _house_rule("terrain that favours no start")
+    mercy: bool = _house_rule("a lead of 20 squares wins early")
 
     def __post_init__(self) -> None:
         if self.rounds is not None and not 1 <= self.rounds <= MOST_ROUNDS:
@@ -29,12 +31,13 @@ class Options:
     def with_preset(self, preset: str, players: int) -> "Options":
         """These options on top of a preset."""
         if preset not in PRESETS:
-            raise ValueError(f"There is no preset {preset!r}: choose classic or quick.")
+            raise ValueError(f"There is no preset {preset!r}: choose classic, quick or fair.")
         check_players(players)
         if preset == "classic":
             return self
         rounds = self.rounds or _QUICK_ROUNDS[players]
-        return replace(self, grace=True, fair_start=True, rounds=rounds)
+        quick = replace(self, grace=True, fair_start=True, rounds=rounds)
+        return quick if preset == "quick" else replace(quick, even_yard=True, mercy=True)
 
     def __str__(self) -> str:
         on = [f.name.replace("_", "-") for f in fields(self) if getattr(self, f.name) is True]

@@ -2,8 +2,10 @@
 
 from bisect import insort
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from anthill.actions import Ask, Attack, IllegalActionError, Offer, SeatNumber
 from anthill.board import Mask, Square, Yard
@@ -20,6 +22,15 @@ class Phase(StrEnum):
     FIGHT = "fight"
     NEST = "nest"
     SCOUT = "scout"
+
+
+class Refusal(NamedTuple):
+    """A rival has declined a seat's last so many offers, most recently in this round."""
+
+    seat: SeatNumber
+    rival: SeatNumber
+    times: int
+    round: int
 
 
 @dataclass(slots=True)
@@ -53,7 +64,21 @@ class State:
     offer: Offer | None = None
     attack: Attack | None = None
     winners: tuple[int, ...] | None = None
-    events: list[Event] = field(default_factory=list)  # since the last action; not hashed
+    # No rule reads these two, and they are not hashed.
+    events: list[Event] = field(default_factory=list)  # since the last action
+    refusals: tuple[Refusal, ...] = ()
+
+    def copy(self) -> "State":
+        return replace(
+            self,
+            chance=copy(self.chance),
+            colonies=[Colony(c.held, c.hand.copy(), c.tokens, c.alive) for c in self.colonies],
+            ants=self.ants.copy(),
+            food=self.food.copy(),
+            deck=self.deck.copy(),
+            discard=self.discard.copy(),
+            events=self.events.copy(),
+        )
 
     def wait_for(self, seat: SeatNumber, ask: Ask) -> None:
         self.asked, self.ask = seat, ask
@@ -92,17 +117,17 @@ class State:
         self.events.append(Gained(seat, tokens, squares))
 
     def draw(self, seat: SeatNumber, number: int) -> None:
-        drawn = []
-        hand = self.colonies[seat].hand
+        drawn, deck, hand = [], self.deck, self.colonies[seat].hand
         for _ in range(number):
-            if not self.deck:
+            if not deck:
                 if not self.discard:
                     break
-                self.deck, self.discard = self.discard, []
-                self.events.append(Shuffled(len(self.deck)))
-            card = self.deck.pop(self.chance.below(len(self.deck)))
-            insort(hand, card)
-            drawn.append(card)
+                deck = self.deck = self.discard
+                self.discard = []
+                self.events.append(Shuffled(len(deck)))
+            drawn.append(deck.pop(self.chance.below(len(deck))))
+        hand += drawn
+        hand.sort()
         self.events.append(Drew(seat, len(drawn), tuple(drawn)))
 
     def check_holds(self, seat: SeatNumber, cards: Sequence[Card]) -> None:
@@ -110,7 +135,7 @@ class State:
         for card in cards:
             if not isinstance(card, Card) or card not in hand:
                 raise IllegalActionError(f"You do not hold {card}.")
-        if len(set(cards)) < len(cards):
+        if len(cards) > 1 and len(set(cards)) < len(cards):
             raise IllegalActionError("There is only one of each card.")
 
     def move_cards(self, seat: SeatNumber, cards: Sequence[Card], pile: list[Card]) -> None:

@@ -1,6 +1,8 @@
 """What one seat may know. Screens and bots see this, never the state."""
 
+from bisect import bisect_left
 from collections.abc import Container, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from anthill.actions import Ask, Attack, Offer, SeatNumber
@@ -9,7 +11,7 @@ from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.events import Drew, Event, Offered, Tokens, Traded
 from anthill.options import Options
 from anthill.phases import nest, worker
-from anthill.state import Phase, State
+from anthill.state import Phase, Refusal, State
 
 
 class ColonyView(NamedTuple):
@@ -41,6 +43,8 @@ class View(NamedTuple):
     offer: Offer | None  # only for the two seats in the trade
     attack: Attack | None
     winners: tuple[int, ...] | None
+    rain_seat: SeatNumber | None = None  # whose next turn stops the rain
+    refusals: tuple[Refusal, ...] = ()
 
     @property
     def tokens(self) -> Tokens:
@@ -49,11 +53,13 @@ class View(NamedTuple):
     @property
     def excess(self) -> int:
         """How many cards must go at the end of the Worker phase."""
-        return max(0, len(self.hand) - HAND_LIMIT)
+        over = len(self.hand) - HAND_LIMIT
+        return over if over > 0 else 0
 
     def cards(self, kind: Kind) -> list[Card]:
         """The hand's cards of one kind, lowest first."""
-        return [card for card in self.hand if card.kind is kind]
+        hand, lowest = self.hand, kind * 10
+        return [*hand[bisect_left(hand, lowest) : bisect_left(hand, lowest + 10)]]
 
     def terrain(self, square: Square) -> Terrain | None:
         return self.yard.at(square)
@@ -65,7 +71,7 @@ class View(NamedTuple):
         return None
 
     def squares(self, seat: SeatNumber) -> list[Square]:
-        return squares_in(self.colonies[seat].held)
+        return [*squares_in(self.colonies[seat].held)]
 
     def population(self, seat: SeatNumber) -> int:
         return sum(self.ants[square] for square in self.squares(seat))
@@ -82,12 +88,12 @@ class View(NamedTuple):
     def sites(self) -> list[Square]:
         """The squares on which this seat's ants may hatch."""
         held = self.colonies[self.seat].held
-        return squares_in(nest.sites(held, self.occupied() | self.yard.slab))
+        return [*squares_in(nest.sites(held, self.occupied() | self.yard.slab))]
 
     def front(self) -> list[Square]:
         """This seat's squares that touch an enemy stack."""
         held = self.colonies[self.seat].held
-        return squares_in(held & beside(self.occupied() ^ held))
+        return [*squares_in(held & beside(self.occupied() ^ held))]
 
     def brood(self, cards: Sequence[Card], tokens: Sequence[int] = (0, 0, 0)) -> int:
         """How many ants a Forage, a Dig and a Breed card would hatch now."""
@@ -104,11 +110,12 @@ class View(NamedTuple):
             return [Attack(source, target, card) for card in self.fighters(source)]
         cards, held = self.cards(Kind.FIGHT), self.colonies[self.seat].held
         enemies = self.occupied() ^ held
+        ants = self.ants
         return [
-            Attack(source, target, card)
+            _attack(source, target, card)
             for source in squares_in(held & beside(enemies) if cards else 0)
             for card in cards
-            if card.level <= self.ants[source]
+            if card.level <= ants[source]
             for target in NEIGHBOURS[source]
             if enemies >> target & 1
         ]
@@ -125,14 +132,20 @@ class View(NamedTuple):
 
 
 NOBODY = -1
+_tuple = tuple.__new__
+_attack = cache(Attack)  # there are few, and a frozen dataclass is slow to make
 
 
 def view_of(state: State, seat: SeatNumber) -> View:
-    colonies = state.colonies
-    return View(
+    """It runs for every decision, so it builds its tuples without their slower constructors."""
+    colonies = []
+    for colony in state.colonies:
+        public = colony.held, len(colony.hand), colony.tokens, colony.alive
+        colonies.append(_tuple(ColonyView, public))
+    fields = (
         seat,
-        () if seat == NOBODY else tuple(colonies[seat].hand),
-        tuple([ColonyView(c.held, len(c.hand), c.tokens, c.alive) for c in colonies]),
+        () if seat == NOBODY else tuple(state.colonies[seat].hand),
+        tuple(colonies),
         tuple(state.ants),
         tuple(state.food),
         state.yard,
@@ -151,7 +164,10 @@ def view_of(state: State, seat: SeatNumber) -> View:
         state.offer if seat == state.turn or seat == state.asked else None,
         state.attack,
         state.winners,
+        state.rain,
+        state.refusals,
     )
+    return _tuple(View, fields)
 
 
 def as_seen_by(event: Event, seats: Container[int]) -> Event:

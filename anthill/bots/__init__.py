@@ -2,6 +2,7 @@
 
 from anthill.bots.base import Bot
 from anthill.bots.easy import EasyBot
+from anthill.bots.expert import ExpertBot
 from anthill.bots.hard import HardBot
 from anthill.bots.normal import NormalBot
 from anthill.bots.random import RandomBot
@@ -11,6 +12,7 @@ LEVELS: dict[str, type[Bot]] = {
     "easy": EasyBot,
     "normal": NormalBot,
     "hard": HardBot,
+    "expert": ExpertBot,
 }
 
 __all__ = ["LEVELS", "Bot"]

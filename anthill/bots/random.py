@@ -1,6 +1,6 @@
 """A bot that makes every kind of move but conceding and calling the game, for no reason."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from anthill.actions import Accept, Action, Ask, Defend, Discard, March, Meld, Offer, Pass
@@ -10,67 +10,97 @@ from anthill.phases.nest import MELD_KINDS
 from anthill.view import View
 
 T = TypeVar("T")
+Chance = Callable[[], float]  # `int(chance() * n)` costs a third of what `randrange(n)` does
+_FORAGE, _DIG, _BREED = MELD_KINDS
 _WANTS = (None, *Kind)
-_PASS = Pass()
+_PASS, _ACCEPT, _KEEP_ALL = Pass(), Accept(), Discard()
+_PASSES = 0.2  # of the time, where it may
 
 
 class RandomBot(Bot):
     def choose(self, view: View) -> Action:
-        ask = view.ask
-        if ask is Ask.WORK:
-            return self._work(view)
-        if ask is Ask.CALL:
-            return Accept()
-        if self.rng.random() < 0.2:
-            return _PASS
-        if ask is Ask.NEST:
-            return self._meld(view)
-        if ask is Ask.FIGHT and view.options.march and self.rng.random() < 0.5:
-            return self._march(view)
-        return self._pick(self._replies(view) or [_PASS])
-
-    def _pick(self, items: Sequence[T]) -> T:
-        return items[int(self.rng.random() * len(items))]  # a third of the cost of rng.choice
-
-    def _replies(self, view: View) -> Sequence[Action]:
-        if view.ask is Ask.FIGHT or view.ask is Ask.PRESS:
-            return view.attacks()
-        if view.ask is Ask.DEFEND and view.attack:
-            return [Defend(card) for card in view.fighters(view.attack.target)]
-        if view.offer and view.offer.kind is not None:
-            return [Accept(card) for card in view.payments()]
-        return [Accept()]
+        if (move := _MOVES.get(view.ask)) is None:
+            return self._work(view) if view.ask == "work" else _ACCEPT
+        chance = self.rng.random
+        return _PASS if chance() < _PASSES else move(view, chance)
 
     def _work(self, view: View) -> Action:
-        hand = list(view.hand)
-        if hand and view.offers_left and self.rng.random() < 0.1:
-            cards = tuple(self.rng.sample(hand, min(len(hand), self._pick((1, 2)))))
-            rival, level = self._pick(view.rivals()), self._pick(range(1, 11))
-            return Offer(rival, cards, self._pick(_WANTS), level)
-        return Discard(tuple([hand.pop(self._pick(range(len(hand)))) for _ in range(view.excess)]))
+        hand, chance = view.hand, self.rng.random
+        if hand and view.offers_left and chance() < 0.1:
+            cards = tuple(self.rng.sample(hand, min(len(hand), _pick((1, 2), chance))))
+            rival, level = _pick(view.rivals(), chance), 1 + int(chance() * 10)
+            return Offer(rival, cards, _pick(_WANTS, chance), level)
+        if not (excess := view.excess):
+            return _KEEP_ALL
+        left = list(hand)
+        return Discard(tuple([left.pop(int(chance() * len(left))) for _ in range(excess)]))
 
-    def _march(self, view: View) -> Action:
-        cards, possible = view.cards(Kind.FIGHT), view.steps()
-        if not cards or not possible:
-            return _PASS
-        card, ants, steps = self._pick(cards), list(view.ants), []
-        for _ in range(self._pick(range(1, card.level + 1))):
-            source, target = self._pick(possible)
-            if ants[source]:
-                ants[source] -= 1
-                steps.append((source, target))
-        return March(card, tuple(steps))
 
-    def _meld(self, view: View) -> Action:
-        forage, dig, breed = [view.cards(kind) for kind in MELD_KINDS]
-        if not (forage and dig and breed):
-            return _PASS
-        cards = (self._pick(forage), self._pick(dig), self._pick(breed))
-        first, second, third = [self._pick(range(owned + 1)) for owned in view.tokens]
-        tokens = (first, second, third)
-        left, sites, places = view.brood(cards, tokens), view.sites(), []
-        while left:
-            ants = self._pick(range(1, left + 1))
-            places.append((self._pick(sites), ants))
-            left -= ants
-        return Meld(cards, tokens, tuple(places))
+def _pick(items: Sequence[T], chance: Chance) -> T:
+    return items[int(chance() * len(items))]
+
+
+def _up_to(most: int, chance: Chance) -> int:
+    return int(chance() * (most + 1))
+
+
+def _fight(view: View, chance: Chance) -> Action:
+    if view.options.march and chance() < 0.5:
+        return _march(view, chance)
+    return _attack(view, chance)
+
+
+def _attack(view: View, chance: Chance) -> Action:
+    attack = _pick(view.attacks() or [None], chance)
+    return _PASS if attack is None else attack
+
+
+def _defend(view: View, chance: Chance) -> Action:
+    assert view.attack is not None
+    card = _pick(view.fighters(view.attack.target) or [None], chance)
+    return _PASS if card is None else Defend(card)
+
+
+def _accept(view: View, chance: Chance) -> Action:
+    if view.offer and view.offer.kind is not None:
+        card = _pick(view.payments() or [None], chance)
+        return _PASS if card is None else Accept(card)
+    return _pick([_ACCEPT], chance)
+
+
+def _march(view: View, chance: Chance) -> Action:
+    cards, possible = view.cards(Kind.FIGHT), view.steps()
+    if not cards or not possible:
+        return _PASS
+    card, ants, steps = _pick(cards, chance), list(view.ants), []
+    for _ in range(1 + int(chance() * card.level)):
+        source, target = _pick(possible, chance)
+        if ants[source]:
+            ants[source] -= 1
+            steps.append((source, target))
+    return March(card, tuple(steps))
+
+
+def _meld(view: View, chance: Chance) -> Action:
+    forage, dig, breed = view.cards(_FORAGE), view.cards(_DIG), view.cards(_BREED)
+    if not (forage and dig and breed):
+        return _PASS
+    cards = (_pick(forage, chance), _pick(dig, chance), _pick(breed, chance))
+    owned = view.tokens
+    tokens = (_up_to(owned[0], chance), _up_to(owned[1], chance), _up_to(owned[2], chance))
+    left, sites, places = view.brood(cards, tokens), view.sites(), []
+    while left:
+        ants = 1 + int(chance() * left)
+        places.append((_pick(sites, chance), ants))
+        left -= ants
+    return Meld(cards, tokens, tuple(places))
+
+
+_MOVES: dict[Ask | None, Callable[[View, Chance], Action]] = {
+    Ask.TRADE: _accept,
+    Ask.FIGHT: _fight,
+    Ask.PRESS: _attack,
+    Ask.DEFEND: _defend,
+    Ask.MOVE_IN: _accept,
+    Ask.NEST: _meld,
+}

@@ -21,7 +21,7 @@ def begin(state: State) -> None:
     held = state.colonies[seat].held
     sweet, dry, covered = held & yard.sweet, held & yard.dry, held & yard.covered
     if sweet or dry:
-        state.gain(seat, (sweet.bit_count(), dry.bit_count(), 0), tuple(squares_in(sweet | dry)))
+        state.gain(seat, (sweet.bit_count(), dry.bit_count(), 0), squares_in(sweet | dry))
     if covered:
         state.draw(seat, covered.bit_count())
     _roll(state)

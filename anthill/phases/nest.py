@@ -1,6 +1,7 @@
 """Nest: one meld, whose lowest total is the brood."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from anthill.actions import Ask, IllegalActionError, Meld, Pass
 from anthill.board import Mask, Square, beside, square_name
@@ -11,6 +12,7 @@ from anthill.state import State, check_square
 
 MELD_KINDS = (Kind.FORAGE, Kind.DIG, Kind.BREED)
 TOKEN_NAMES = ("Food", "Dig", "Breed")
+_kind_of = attrgetter("kind")
 
 
 def totals(cards: Sequence[Card], tokens: Sequence[int], rain: bool) -> tuple[int, int, int]:
@@ -37,12 +39,12 @@ def meld(state: State, action: Meld) -> None:
     seat, tokens = state.turn, action.tokens
     colony = state.colonies[seat]
     state.check_holds(seat, action.cards)
-    if tuple([card.kind for card in action.cards]) != MELD_KINDS or len(tokens) != 3:
+    if tuple(map(_kind_of, action.cards)) != MELD_KINDS or len(tokens) != 3:
         raise IllegalActionError("A meld is one Forage, one Dig and one Breed card.")
-    for name, spent, owned in zip(TOKEN_NAMES, tokens, colony.tokens, strict=True):
-        if not isinstance(spent, int) or not 0 <= spent <= owned:
+    for kind, owned in enumerate(colony.tokens):
+        if not isinstance(tokens[kind], int) or not 0 <= tokens[kind] <= owned:
             noun = "token" if owned == 1 else "tokens"
-            raise IllegalActionError(f"You have {owned} {name} {noun}.")
+            raise IllegalActionError(f"You have {owned} {TOKEN_NAMES[kind]} {noun}.")
     brood = min(totals(action.cards, tokens, state.rain is not None))
     _check_places(state, action.places, brood)
 

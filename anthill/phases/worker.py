@@ -4,7 +4,7 @@ from anthill import ending
 from anthill.actions import Accept, Ask, Call, Discard, IllegalActionError, Offer, Pass
 from anthill.cards import HAND_LIMIT, Kind
 from anthill.events import Called, Declined, Discarded, Ending, Offered, Traded
-from anthill.state import State
+from anthill.state import Refusal, State
 
 CARDS_DRAWN = 3
 OFFERS_A_TURN = 3
@@ -19,7 +19,8 @@ def begin(state: State) -> None:
 
 def discard(state: State, action: Discard) -> None:
     seat = state.turn
-    extra = max(0, len(state.colonies[seat].hand) - HAND_LIMIT)
+    over = len(state.colonies[seat].hand) - HAND_LIMIT
+    extra = over if over > 0 else 0
     if len(action.cards) != extra:
         raise IllegalActionError(
             f"A hand keeps {HAND_LIMIT} cards: discard exactly {extra}."
@@ -63,13 +64,24 @@ def accept_trade(state: State, action: Accept) -> None:
     state.move_cards(state.turn, deal.cards, state.colonies[deal.rival].hand)
     state.move_cards(deal.rival, paid, state.colonies[state.turn].hand)
     state.events.append(Traded(state.turn, deal.rival, len(deal.cards), len(paid), payment))
+    _count_refusals(state, refused=False)
     carry_on(state)
 
 
 def decline(state: State, _: Pass) -> None:
     assert state.ask is not None
     state.events.append(Declined(state.asked, state.ask))
+    if state.ask is Ask.TRADE:
+        _count_refusals(state, refused=True)
     carry_on(state)
+
+
+def _count_refusals(state: State, refused: bool) -> None:
+    """All can see these, and a polite bot takes the hint."""
+    pair = state.turn, state.asked
+    times = sum([refusal.times for refusal in state.refusals if refusal[:2] == pair])
+    others = [refusal for refusal in state.refusals if refusal[:2] != pair]
+    state.refusals = (*others, Refusal(*pair, times + 1, state.round)) if refused else tuple(others)
 
 
 def carry_on(state: State) -> None:

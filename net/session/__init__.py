@@ -29,6 +29,7 @@ from net.session.status import (
 from net.session.table import Table
 from net.storage.desync_report import DesyncReport
 from net.storage.home import Home, SavedSeat
+from net.storage.shelf import Shelf, Summary
 
 __all__ = [
     "ID_LETTERS",
@@ -51,7 +52,9 @@ __all__ = [
     "Replay",
     "Rules",
     "SavedSeat",
+    "Shelf",
     "Standing",
+    "Summary",
     "Table",
     "TableConfig",
     "TableStatus",

@@ -1,15 +1,21 @@
 """What has been played: the part of a record that front ends may read."""
 
+import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from anthill.actions import Action
 from anthill.events import Ended, Event
 from anthill.game import Game
+from anthill.hashing import RULES_VERSION
+from anthill.redeal import Fork
 from anthill.state import State
 from net.protocol.record.chain import PhaseEnd, Record
+from net.protocol.record.header import Header, Pledge, Seat, Terms, commitment, new_game_id
+from net.protocol.wire import codec
+from net.protocol.wire.keys import Key
 from net.storage.seat import read_record
 
 
@@ -39,6 +45,11 @@ class History:
     @property
     def names(self) -> list[str]:
         return self._record.plan.names
+
+    @property
+    def fork(self) -> Fork | None:
+        """Of a copy. What came before it is the original's, and only the kept seats' to see."""
+        return next(reversed(self._record.terms.forks), None)
 
     @property
     def actions(self) -> list[Action]:
@@ -82,8 +93,34 @@ class Replay(NamedTuple):
     history: History
     open_seats: list[int]  # whose hands may be shown
     torn: bool
+    own_seats: Sequence[int] = ()  # of the player who kept it
+
+    def open_during(self, action: int) -> Sequence[int]:
+        """Whose hands may be shown as the action of this number is played; -1 is the set-up."""
+        fork = self.history.fork
+        if fork and action < fork.after:
+            return [seat for seat in self.open_seats if seat in fork.kept]
+        return self.open_seats
 
 
 def open_replay(path: Path) -> Replay:
     saved = read_record(path)
-    return Replay(History.of(saved.record), saved.open_seats, saved.torn)
+    own = saved.record.seats_of(saved.player)
+    return Replay(History.of(saved.record), saved.open_seats, saved.torn, own)
+
+
+def forked(history: History, after: int, seats: Sequence[int], key: Key) -> Record:
+    """A new game that begins as this one did. One player has these seats, and bots the rest."""
+    old = history._record
+    plan_seats = tuple(
+        Seat(seat.name, key.public) if n in seats else Seat(seat.name, bot=seat.bot or "normal")
+        for n, seat in enumerate(old.plan.seats)
+    )
+    plan = replace(old.plan, game=new_game_id(), seats=plan_seats, seed=old.seed, lock=None)
+    forks = (*old.terms.forks, Fork(after, os.urandom(32), tuple(seats)))
+    committed = (commitment(key.public, b""),)
+    terms = codec.pack(Terms(RULES_VERSION, plan, (key.public,), committed, old.plan.game, forks))
+    record = Record(Header(terms, (Pledge.make(key, b"", terms),)))
+    for action in history.actions[:after]:
+        record.add(record.sign(key, action))
+    return record

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from anthill.hashing import RULES_VERSION
 from anthill.options import Options
 from net.errors import TableError
 from net.lan.addresses import live_addresses
@@ -19,14 +18,13 @@ from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby, with_bot
 from net.protocol.lockstep.peer import Peer
 from net.protocol.lockstep.presence import MEETING_SECONDS
-from net.protocol.record.chain import Record
 from net.protocol.record.file_format import Opening, Saved, Written
-from net.protocol.record.header import Header, Plan, Pledge, Seat, Terms, commitment, new_game_id
+from net.protocol.record.header import Plan, Seat, new_game_id
 from net.protocol.record.notes import Rematch
-from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
 from net.session.bot_runner import AutoplayConfig
+from net.session.history import History, forked
 from net.session.rematches import leads_to
 from net.session.runtime import LanConfig, Runtime, now
 from net.session.table import Table
@@ -179,22 +177,16 @@ class Launcher:
 
     async def copy(self, table: Table) -> Table:
         """Close a table, and go on with its game under a new id, with bots in every other seat."""
+        game = table.status.game
         await table.close()
-        original, key = table.runtime.peer, Key()
-        assert original is not None
-        old = original.record
-        mine = old.seats_of(original.me)
-        seats = tuple(
-            Seat(seat.name, key.public) if n in mine else Seat(seat.name, bot=seat.bot or "normal")
-            for n, seat in enumerate(old.plan.seats)
-        )
-        plan = replace(old.plan, game=new_game_id(), seats=seats, seed=old.seed, lock=None)
-        committed = (commitment(key.public, b""),)
-        terms = codec.pack(Terms(RULES_VERSION, plan, (key.public,), committed, old.plan.game))
-        record = Record(Header(terms, (Pledge.make(key, b"", terms),)))
-        for action in old.actions:
-            record.add(record.sign(key, action))
-        folder = self.home.new_seat(plan.game, key)
+        assert game is not None
+        return await self.fork(game.history, game.history.action_count, game.my_seats)
+
+    async def fork(self, history: History, after: int, seats: Sequence[int]) -> Table:
+        """Play on against bots from a position, with new dice and the unseen cards dealt again."""
+        key = Key()
+        record = forked(history, after, seats, key)
+        folder = self.home.new_seat(record.plan.game, key)
         folder.append([Opening(record.header, key.public), *map(Written, record.entries)])
         node = self._node(key, lambda node: Peer(node, record, folder))
         return await self._open(Runtime(node, self.autoplay, None))

@@ -104,7 +104,8 @@ def _game(peer: Peer, bots: BotRunner, offers: Mapping[int, Rematch]) -> GameSta
         in_sync.add(peer.me)
     return GameStatus(
         id=peer.game,
-        rules=_rules(peer.plan),
+        # A copy's plan has the original's seed, which says nothing of the dice to come.
+        rules=_rules(replace(peer.plan, seed=b"") if record.terms.forks else peer.plan),
         names=tuple(peer.plan.names),
         bot_levels=tuple(printable(seat.bot) for seat in peer.plan.seats),
         standings=tuple(_standing(peer, keepers, seat) for seat in range(len(keepers.owners))),

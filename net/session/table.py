@@ -153,7 +153,7 @@ class Table(Observable):
             raise RefusedError("A move can be taken back only when you play alone against bots.")
         if record.state.winners or not peer.may_write:
             raise RefusedError("The game is over, so its moves stand.")
-        for number in reversed(range(len(record.actions))):
+        for number in reversed(range(record.inherited, len(record.actions))):
             view = record.game_before(number).view(seats[0])
             if view.asked == view.seat and was_a_choice(view, record.actions[number]):
                 self.runtime.command(partial(peer.take_back, number))

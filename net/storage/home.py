@@ -1,6 +1,7 @@
 """Where games, settings and logs live, and the games that are there."""
 
 import os
+import re
 import sys
 import tempfile
 from contextlib import suppress
@@ -15,6 +16,8 @@ from net.protocol.wire.keys import Key
 from net.storage.files import expanded, private_folder, reported
 from net.storage.seat import SeatFolder, read_record
 from net.text import printable
+
+_SEAT_FOLDER = re.compile(r"[a-z0-9]{6}-")
 
 
 class SavedSeat(NamedTuple):
@@ -83,13 +86,26 @@ class Home:
         folder.take()
         return folder
 
+    def folders(self) -> list[str]:
+        """Every seat's. There may be thousands, and a `Path` for each would be slow."""
+        found = []
+        for place in filter(None, dict.fromkeys([self.games, self._older_games])):
+            with suppress(OSError), os.scandir(place) as entries:
+                found += [entry.path for entry in entries if _SEAT_FOLDER.match(entry.name)]
+        return found
+
+    def unfinished(self) -> list[SeatFolder]:
+        undone = (path for path in self.folders() if not os.access(f"{path}/done", os.F_OK))
+        return [folder for path in undone if (folder := SeatFolder(Path(path))).can_resume]
+
     def saved(self, game: str | None = None) -> list[SavedSeat]:
         """What we keep of one game, of all (`*`), or of the unfinished ones; the latest first."""
-        places = filter(None, dict.fromkeys([self.games, self._older_games]))
-        keys = (key for place in places for key in place.glob(f"{game or '*'}-*/key"))
-        folders = (SeatFolder(key.parent) for key in keys)
-        wanted = (f for f in folders if game or (not f.done and f.record.exists()))
-        return sorted(map(describe, wanted), key=lambda seat: -seat.played)
+        if game:
+            named = (path for path in map(Path, self.folders()) if path.match(f"{game}-*"))
+            folders = [SeatFolder(path) for path in named if os.access(path / "key", os.F_OK)]
+        else:
+            folders = self.unfinished()
+        return sorted(map(describe, folders), key=lambda seat: -seat.played)
 
     def seats(self, game: str | None = None) -> list[SavedSeat]:
         """As `saved`, less the games that we only watched."""

@@ -167,6 +167,10 @@ class SeatFolder:
             return False
 
     @property
+    def can_resume(self) -> bool:
+        return os.access(self._key_file, os.F_OK) and os.access(self.record, os.F_OK)
+
+    @property
     def done(self) -> bool:
         """Finished, left or only watched: `resume` does not offer it."""
         return (self.path / "done").exists()

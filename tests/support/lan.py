@@ -68,6 +68,12 @@ class Lan:
         route = "route replace 224.0.0.0/4 dev eth0"
         self.ip(host, "addr flush dev eth0", f"addr add {address}/24 brd + dev eth0", route)
 
+    def plug(self, host, interface, address):
+        """A second cable."""
+        cable = f"link add w{host} type veth peer name {interface} netns {self._prefix}-{host}"
+        self.ip("switch", cable, f"link set w{host} master near up")
+        self.ip(host, f"link set {interface} up", f"addr add {address}/24 brd + dev {interface}")
+
     def cut(self, host):
         """Silently: its frames vanish, and it keeps its carrier."""
         self.ip("switch", f"link set p{host} nomaster")

@@ -12,7 +12,7 @@ from net.limits import NAME_CHARACTERS
 from net.text import tidy_name, too_long
 
 Parser = argparse.ArgumentParser
-_LEVELS = "random, easy, normal, hard or module:Class"
+_LEVELS = "random, easy, normal, hard, expert or module:Class"
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
@@ -161,6 +161,19 @@ def parser() -> Parser:
     either = replay.add_mutually_exclusive_group().add_argument
     either("--verify", action="store_true", help="check every signature, hash and move")
     either("--json", action="store_true", help="print the state after every phase")
+
+    add = command("games", "list your games, or export or delete one", _looks).add_argument
+    add("action", nargs="?", choices=("export", "delete"), default=None)
+    add("game", nargs="?", metavar="GAME", default=None)
+    add("file", nargs="?", metavar="FILE", default=None, help="to export to")
+    add("--name", type=_name, help="whose games, on an account that friends share")
+    add("--yes", action="store_true", help="delete without asking")
+    add("--json", action="store_true", help="one JSON object for each seat")
+
+    add = command("review", "see how a finished game was won", _looks).add_argument
+    add("file", nargs="?", metavar="GAME|FILE", help="default: your last")
+    add("--name", type=_name, help="whose choices to judge")
+    add("--json", action="store_true", help="print the chances and the turning points")
 
     add = command("simulate", "play many games among bots", _rules).add_argument
     add("--bots", type=_levels, required=True, metavar="LEVEL,LEVEL[,...]", help=_LEVELS)

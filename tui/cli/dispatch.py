@@ -39,6 +39,14 @@ def run(args: Args) -> None:
         from tui.cli import replay
 
         (replay.verify if args.verify else replay.print_json)(replay.find_record(args.file))
+    elif args.command == "games" and (args.action or args.json or not capabilities.present()):
+        _games(args)
+    elif args.command == "review" and args.json:
+        from net.session import open_replay
+        from tui.cli.games import print_review, record_to_review
+        from tui.flows.my_games import reviewable
+
+        print_review(reviewable(open_replay(record_to_review(args.file, args.name)), args.name))
     else:
         # Starting up makes many objects and no garbage, and looking for it took a tenth longer.
         gc.disable()  # `play` turns it on again
@@ -47,7 +55,21 @@ def run(args: Args) -> None:
         args.plain = args.plain or (
             capabilities.dumb() and capabilities.present() and not args.json
         )
+        args.plain = args.plain or (args.command == "review" and not capabilities.present())
         play.run(args)
+
+
+def _games(args: Args) -> None:
+    from tui.cli import games
+
+    if args.action and args.game is None:
+        args.usage_error(f"name the game to {args.action}: `anthill games` lists them")
+    if args.action == "delete" and args.file:
+        args.usage_error("delete takes one game")
+    if args.action:
+        asyncio.run(games.export_or_delete(args))
+    else:
+        games.print_list(args)
 
 
 async def _list(args: Args) -> None:

@@ -19,6 +19,7 @@ from net.session import (
     Launcher,
     Table,
     TableConfig,
+    open_replay,
     parse_address,
 )
 from tui import settings
@@ -125,6 +126,9 @@ async def run_command(frontend: Frontend, launcher: Launcher, args: Args) -> Non
     if args.command == "replay":
         await frontend.replay(find_record(args.file))
         return
+    if args.command in ("games", "review"):
+        await _look_back(frontend, launcher, args)
+        return
     table = await _find_table(frontend, launcher, args)  # first: a lingering host has the SSH port
     try:
         if frontend.guests and args.ssh is not None:
@@ -132,6 +136,17 @@ async def run_command(frontend: Frontend, launcher: Launcher, args: Args) -> Non
         await stay(frontend, launcher, table)
     finally:
         await table.close()
+
+
+async def _look_back(frontend: Frontend, launcher: Launcher, args: Args) -> None:
+    from tui.cli.games import record_to_review
+    from tui.flows.my_games import my_games, review
+
+    if args.command == "games":
+        await my_games(frontend, launcher, args.name)
+    else:
+        replay = open_replay(record_to_review(args.file, args.name))
+        await review(frontend, launcher, replay, args.name)
 
 
 async def _join(frontend: Frontend, launcher: Launcher, args: Args) -> Table:

@@ -38,7 +38,7 @@ def _torn_notice(path: Path, history: History) -> str:
 
 
 def verify(path: Path) -> None:
-    history, _, torn = open_replay(path)
+    history, _, torn, _ = open_replay(path)
     if torn:
         raise CommandError(_torn_notice(path, history))
     result = "Unfinished"
@@ -54,7 +54,8 @@ def verify(path: Path) -> None:
 
 
 def print_json(path: Path) -> None:
-    history, shown, torn = open_replay(path)
+    replay = open_replay(path)
+    history, torn, shown = replay.history, replay.torn, replay.open_during(-1)
     ends = iter(history.phases())
 
     def phase_ended(state: State) -> None:
@@ -79,7 +80,8 @@ def print_json(path: Path) -> None:
         )
 
     game = history.new_game(phase_ended)
-    for action in history.actions:
+    for number, action in enumerate(history.actions):
+        shown = replay.open_during(number)
         game.apply(action)
     if history.ending:
         emit_over(history)

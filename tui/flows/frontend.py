@@ -5,15 +5,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum, auto
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from anthill.cards import Kind
 from anthill.view import View
 from net.errors import RefusedError
-from net.session import DesyncReport, Listing, Table
+from net.session import DesyncReport, Listing, Replay, Summary, Table
 from tui.errors import CancelledByPlayerError
 from tui.flows.form import Form
 from tui.flows.guests import GuestDoor
+from tui.flows.shelf import MyGames
 from tui.prompts.base import Prompt
 from tui.settings import Settings
 
@@ -26,6 +27,14 @@ class Next(Enum):
     QUIT = auto()
     REMATCH = auto()
     COPY = auto()
+    REVIEW = auto()
+
+
+class Start(NamedTuple):
+    """Where to play on from, in a game that is being reviewed."""
+
+    position: int
+    seat: int
 
 
 class Coach(Protocol):
@@ -99,6 +108,13 @@ class Frontend(ABC):
 
     @abstractmethod
     async def replay(self, path: Path) -> None: ...
+
+    async def review(self, replay: Replay) -> Start | None:
+        """None unless the player wants to play on from some position."""
+        raise NotImplementedError
+
+    async def pick_game(self, games: MyGames) -> Summary:
+        raise NotImplementedError
 
     def desynced(self, report: DesyncReport) -> None:  # noqa: B027
         """Called just before the command ends with the report's message."""

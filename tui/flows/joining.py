@@ -5,6 +5,7 @@ from functools import partial
 
 from net.errors import FULL, STARTED, TO_WATCH, PasswordError, TableError
 from net.session import (
+    Address,
     Browser,
     Launcher,
     Listing,
@@ -60,7 +61,7 @@ async def join(
     info = listing.info
     if info.started and not watch and (seats := launcher.home.seats(info.game)):
         seat = await _pick_seat(frontend, seats, name)
-        return await launcher.resume(seat.folder, listing.address)
+        return await take_seat(frontend, launcher, seat, listing.address)
     if info.taken >= info.seats and not watch:
         refusal = STARTED if info.started else FULL
         if not frontend.attended:
@@ -114,7 +115,7 @@ async def resume(
             raise CommandError(
                 f"The key for {path} is not here. `anthill replay` can show the game."
             )
-    return await launcher.resume((await _pick_seat(frontend, seats, name)).folder)
+    return await take_seat(frontend, launcher, await _pick_seat(frontend, seats, name))
 
 
 def _label(seat: SavedSeat) -> str:
@@ -142,8 +143,14 @@ async def _pick_seat(frontend: Frontend, seats: list[SavedSeat], name: str | Non
     if len(seats) > 1:
         seats = sorted(seats, key=lambda seat: seat.folder.in_use)
         seat = seats[await frontend.choose("Which seat is yours?", [_label(s) for s in seats])]
+    return seat
+
+
+async def take_seat(
+    frontend: Frontend, launcher: Launcher, seat: SavedSeat, lead: Address | None = None
+) -> Table:
     if seat.folder.in_use and frontend.attended:
         question = f"{seat.name} is still connected, perhaps from a terminal that has died."
         if await frontend.choose(question, ["That is me: take the seat here", "Leave it"]):
             raise CancelledByPlayerError
-    return seat
+    return await launcher.resume(seat.folder, lead)

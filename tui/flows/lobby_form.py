@@ -16,7 +16,7 @@ from tui.flows.guests import GuestDoor
 from tui.text import words
 from tui.text.lobby import likely_length, likely_minutes
 
-SHORT_PRESET = "quick"
+SHORT_PRESET = "fair"
 PERSON, OPEN, DIE = "person", "open", "by the die"
 _LONG_GAME_MINUTES = 120
 _NONE = ("", "none", "off", "no")

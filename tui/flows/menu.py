@@ -7,7 +7,7 @@ from anthill.options import Options
 from net.errors import AnthillError
 from net.session import Launcher, Table, TableConfig
 from tui.errors import CancelledByPlayerError, DesyncError
-from tui.flows import joining, last_table
+from tui.flows import joining, last_table, my_games
 from tui.flows.frontend import Frontend
 from tui.flows.lobby_form import SHORT_PRESET, LobbyForm
 from tui.flows.settings_form import SettingsForm
@@ -19,18 +19,21 @@ from tui.text.lobby import likely_length
 async def menu(frontend: Frontend, launcher: Launcher) -> None:
     new = not launcher.home.games.exists()
     while True:
-        unfinished = len({seat.game for seat in launcher.home.seats()})
+        unfinished = len({folder.game for folder in launcher.home.unfinished()})
         entries = {
             "Play": "against bots, or sharing this keyboard",
             "Host": "a table for friends on this network",
             "Join": "a friend's table",
             "Resume": f"{unfinished} unfinished",
+            "My games": "review, replay, and your record",
             "Tutorial": "learn the game in five minutes",
             "Settings": "name, theme, bell and pace",
             "Quit": "",
         }
         if not unfinished:
             del entries["Resume"]
+        if frontend.scripted or not launcher.home.games.exists():  # a script counts the entries
+            del entries["My games"]
         likeliest = "Tutorial" if new else "Resume"
         ordered = sorted(entries.items(), key=lambda entry: entry[0] != likeliest)
         choice, _ = ordered[await frontend.main_menu(ordered)]
@@ -53,6 +56,8 @@ async def menu(frontend: Frontend, launcher: Launcher) -> None:
 async def _do(frontend: Frontend, launcher: Launcher, choice: str) -> None:
     if choice == "Settings":
         await frontend.edit(f"Kept in {launcher.home.settings}", SettingsForm(frontend, launcher))
+    elif choice == "My games":
+        await my_games.my_games(frontend, launcher)
     elif choice == "Tutorial":
         await teach(frontend, launcher)
     elif choice == "Play" and frontend.scripted:

@@ -2,43 +2,46 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
-from anthill.game import Game
+from anthill.timeline import Timeline
 from anthill.view import NOBODY, View, as_seen_by
-from net.session import open_replay
-from tui.text.narration import Voice, tell
-
-_BOOKMARK_EVERY = 200  # actions; going back replays from the nearest bookmark
+from net.session import Replay
+from tui.text.narration import LogLine, Voice, tell
 
 
 class Playback:
-    def __init__(self, path: Path, voice: Callable[[Sequence[str]], Voice] = Voice) -> None:
-        history, self.open_seats, self._torn = open_replay(path)
-        self._actions, self.names = history.actions, history.names
-        self.position = 0  # how many actions have been played
+    def __init__(
+        self, replay: Replay, voice: Callable[[Sequence[str]], Voice] = Voice, start: int = 0
+    ) -> None:
+        """It cannot be wound back past `start`."""
+        self._replay, self._start, self.names = replay, start, replay.history.names
+        self.timeline = timeline = Timeline(replay.history.new_game(), replay.history.actions)
+        self._last, turns = len(timeline.actions), timeline.turns
+        between = range(start + 1, self._last)
+        self._stops = {
+            "action": list(between),
+            "turn": [n for n in between if turns[n] != turns[n - 1]],
+            "round": [n for n in between if turns[n][0] != turns[n - 1][0]],
+            "game": [],
+        }
+        narrator, self._ends = voice(self.names), [0]
+        self.lines: list[LogLine] = []
+        for position, events in enumerate(timeline.events):
+            seen_by = replay.open_during(position - 1)
+            self.lines += [tell(as_seen_by(event, seen_by), narrator) for event in events]
+            self._ends.append(len(self.lines))
+        self.go_to(start)
 
-        game = history.new_game()
-        events = list(game.state.events)
-        self._ends = [0, len(events)]
-        self._bookmarks: list[Game] = []
-        self._stops = {"turn": [0], "round": [0], "game": [0]}
-        for position, action in enumerate(self._actions):
-            if position % _BOOKMARK_EVERY == 0:
-                self._bookmarks.append(game.copy())
-            round_, turn = game.state.round, game.state.turn
-            events += game.apply(action)
-            self._ends.append(len(events))
-            if game.state.round != round_:
-                self._stops["round"].append(position + 1)
-            if (game.state.round, game.state.turn) != (round_, turn):
-                self._stops["turn"].append(position + 1)
-        self._stops["action"] = list(range(len(self._actions)))
-        for stops in self._stops.values():
-            stops.append(len(self._actions))
-        narrator = voice(self.names)
-        self.lines = [tell(as_seen_by(event, self.open_seats), narrator) for event in events]
-        self._game = self._bookmarks[0].copy() if self._bookmarks else game
+    def go_to(self, position: int) -> None:
+        self.position = max(self._start, min(self._last, position))
+        self._game = self.timeline.game_at(self.position)
+
+    def go_to_round(self, round_: int) -> None:
+        self.go_to(bisect_left(self.timeline.turns, round_, key=lambda turn: turn[0]))
+
+    @property
+    def open_seats(self) -> Sequence[int]:
+        return self._replay.open_during(self.position)
 
     @property
     def last_lines(self) -> slice:
@@ -49,20 +52,16 @@ class Playback:
         return self._game.view(seat)
 
     def place(self) -> str:
-        torn = " (its tail is torn)" if self._torn else ""
-        return f"Move {self.position} of {len(self._actions)}{torn}."
+        torn = " (its tail is torn)" if self._replay.torn else ""
+        return f"Move {self.position} of {self._last}{torn}."
 
     def step(self, unit: str, direction: int) -> None:
         """By an `action`, a `turn`, a `round` or the whole `game`."""
-        stops = self._stops[unit]
-        if direction > 0:
-            target = stops[min(bisect_right(stops, self.position), len(stops) - 1)]
-        else:
-            target = stops[max(bisect_left(stops, self.position) - 1, 0)]
-        if not 0 <= target - self.position <= _BOOKMARK_EVERY:
-            bookmark = min(target // _BOOKMARK_EVERY, len(self._bookmarks) - 1)
-            self._game = self._bookmarks[bookmark].copy()
-            self.position = bookmark * _BOOKMARK_EVERY
-        for action in self._actions[self.position : target]:
-            self._game.apply(action)
-        self.position = target
+        self.step_among([self._start, *self._stops[unit], self._last], direction)
+
+    def step_among(self, stops: Sequence[int], direction: int) -> None:
+        """To the next or the previous of these positions, or else to the nearest."""
+        if stops and direction > 0:
+            self.go_to(stops[min(bisect_right(stops, self.position), len(stops) - 1)])
+        elif stops:
+            self.go_to(stops[max(bisect_left(stops, self.position) - 1, 0)])

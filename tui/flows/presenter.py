@@ -8,6 +8,7 @@ from anthill.actions import Ask, Call, Pass
 from anthill.bots.normal import advise
 from anthill.bots.proposals import propose
 from anthill.cards import Kind
+from anthill.insight import near_mercy
 from anthill.view import NOBODY, View
 from net.errors import RefusedError
 from net.session import GameStatus, Standing, Table, Wait
@@ -144,6 +145,10 @@ class Presenter:
             self._address = network.address
             ways_in = [f"{a.strip()} {b}" for a, b in lobby.invitations(self.table.status)]
             self._new_notices += [f"Your address has changed. {way}" for way in ways_in[:1]]
+        if near := near_mercy(self.view):
+            standing.append(status.mercy_is_near(self.names[near[0]]))
+        if self.game.history.fork and not self.table.status.resumed:
+            standing.append(status.NEW_DEAL)
         if self.game.concession_pending:
             standing.append(status.CONCESSION_PENDING)
         new = [notice for notice in standing if notice not in self._noticed]
@@ -308,6 +313,10 @@ class Presenter:
         if game.last_move_played:
             return False
         return game.wait is not Wait.ABSENT_PLAYER or not game.vote_can_carry
+
+    @property
+    def may_review(self) -> bool:
+        return self.game.over and not self.coach
 
     @property
     def may_rematch(self) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from net.errors import SeatTakenError
-from net.session import Launcher, Table
+from net.session import Launcher, Replay, Table
 from tui.console.output import complain, say
 from tui.errors import CancelledByPlayerError, DesyncError
 from tui.flows import joining
@@ -29,12 +29,21 @@ async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
                 report = await table.report_desync()
                 frontend.desynced(report)
                 raise DesyncError(status.explain_desync(report, game.names))
+            start = None
+            if choice is Next.REVIEW and game:
+                everyone = list(range(len(game.names)))
+                start = await frontend.review(Replay(game.history, everyone, False, game.my_seats))
+                if start is None:
+                    continue
             await table.say_goodbye()
             frontend.farewell = status.farewell(table.status)
             if choice is Next.QUIT or game is None:
                 return
             has_guests = frontend.guests is not None and frontend.guests.table is table
-            if choice is Next.COPY:
+            if start:
+                await table.close()
+                table = await launcher.fork(game.history, start.position, [start.seat])
+            elif choice is Next.COPY:
                 table = await launcher.copy(table)
             else:
                 table = await launcher.rematch(table, may_host=not frontend.is_guest)

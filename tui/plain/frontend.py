@@ -8,14 +8,24 @@ from functools import cached_property
 from pathlib import Path
 
 from net.errors import TableError
-from net.session import Browser, Listing, Table, ask_table, parse_address
+from net.session import (
+    Browser,
+    Listing,
+    Replay,
+    Summary,
+    Table,
+    ask_table,
+    open_replay,
+    parse_address,
+)
 from tui.console import output
 from tui.console.writer import BackgroundWriter
 from tui.errors import CancelledByPlayerError
-from tui.flows.frontend import Coach, Frontend, Next
+from tui.flows.frontend import Coach, Frontend, Next, Start
 from tui.flows.lobby_form import LobbyForm
 from tui.flows.playback import Playback
 from tui.flows.presenter import Presenter
+from tui.flows.shelf import MyGames
 from tui.plain import describe
 from tui.plain.game import PlainGame
 from tui.plain.keyboard import Keyboard
@@ -34,6 +44,7 @@ _DRAIN_SECONDS = 2
 class Plain(Frontend):
     typed = True
     _writer: BackgroundWriter | None = None
+    _last_table: Table | None = None
 
     def __init__(self, settings: Settings, ascii_only: bool) -> None:
         self.settings, self._ascii = settings, ascii_only
@@ -113,11 +124,22 @@ class Plain(Frontend):
             after = await PlainLobby(LobbyForm(table, self.guests), self._keyboard, self._say).run()
         if table.status.game and after is None:
             presenter = Presenter(table, self, coach)
-            after = await PlainGame(presenter, self._keyboard, self._say, self._ring).run()
+            again, self._last_table = table is self._last_table, table
+            after = await PlainGame(presenter, self._keyboard, self._say, self._ring, again).run()
         return after or Next.QUIT
 
+    async def review(self, replay: Replay) -> Start | None:
+        from tui.plain.review import PlainReview  # slow to import
+
+        return await PlainReview(replay, self._keyboard, self._say, not self.is_guest).run()
+
+    async def pick_game(self, games: MyGames) -> Summary:
+        from tui.plain.games import pick_game
+
+        return await pick_game(games, self, self._say)
+
     async def replay(self, path: Path) -> None:
-        playback = Playback(path)
+        playback = Playback(open_replay(path))
         names, told = playback.names, 0
         self._say(_REPLAY_HELP)
         while True:

@@ -1,5 +1,6 @@
 """A game, line by line."""
 
+import asyncio
 from collections.abc import Callable
 
 from anthill.actions import Ask, Attack, Offer
@@ -30,7 +31,7 @@ _RECAP_LINES = 60
 
 
 class PlainGame(Seated):
-    bare_verbs = (*_WAYS_OUT, "standin", "copy", "rematch", "undo", "u")
+    bare_verbs = (*_WAYS_OUT, "standin", "copy", "rematch", "review", "undo", "u")
 
     def __init__(
         self,
@@ -38,6 +39,7 @@ class PlainGame(Seated):
         keyboard: Keyboard,
         say: Callable[[str], None],
         ring: Callable[[], None],
+        again: bool,
     ) -> None:
         super().__init__(presenter.table, keyboard, say)
         self.presenter, self.names, self._ring = presenter, presenter.names, ring
@@ -50,7 +52,8 @@ class PlainGame(Seated):
         game_id, options = self.table.status.game_id, presenter.game.rules.options
         say(f"Game {game_id}, {options}. {you}. Type help for the commands.")
         recap = [line.text for line in log.lines[log.recap_start :][-_RECAP_LINES:]]
-        if presenter.coach and not presenter.scripted:  # the learner did not play those rounds
+        # A learner did not play those rounds, and whoever is back from a review has heard them.
+        if (presenter.coach and not presenter.scripted) or again:
             recap = []
         for line in [*presenter.opening_lines(), *recap]:
             say(line)
@@ -98,7 +101,7 @@ class PlainGame(Seated):
             if self.table.status.wins:
                 self.say(score_line(self.table.status.wins_with_this_game()))
             missed = status.missed_the_end(self.presenter.game)
-            self.say(f"The game is over.{missed} Type rematch or quit.")
+            self.say(f"The game is over.{missed} Type review, rematch or quit.")
 
     def _ask(self) -> None:
         presenter, view = self.presenter, self.presenter.view
@@ -162,6 +165,8 @@ class PlainGame(Seated):
             self.table.vote_for_stand_in()
         elif verb == "copy" and presenter.may_copy:
             self.after = Next.COPY
+        elif verb == "review" and presenter.may_review:
+            self.after = Next.REVIEW
         elif verb == "rematch" and presenter.may_rematch:
             self.after = Next.REMATCH
         elif game.deciding is None:
@@ -172,7 +177,7 @@ class PlainGame(Seated):
             presenter.lift_curtain()
             self._ask()
         elif verb in ("hint", "i"):
-            self.say(hints.hint(presenter.view, presenter.adviser))
+            self.say(await asyncio.to_thread(hints.hint, presenter.view))
         elif verb == "status":
             self._ask()
         elif verb == "odds":

@@ -58,7 +58,8 @@ class PlainLobby(Seated):
         for number, seat in enumerate(lobby.seats):
             notes = seat_notes(lobby, number)
             seats.append(f"{seat.name} ({notes})" if notes else seat.name)
-        lengths = (f"{p} takes {likely_length(rules.extras, p, len(seats))}" for p in PRESETS)
+        presets = PRESETS if self.keyboard.live else PRESETS[:2]  # a script's line must not change
+        lengths = (f"{p} takes {likely_length(rules.extras, p, len(seats))}" for p in presets)
         return [
             f"The lobby of game {status.game_id}.",
             *(f"{label}{text}" for label, text in invitations(status)),

@@ -10,11 +10,21 @@ from pathlib import Path
 from typing import TypeVar
 
 from net.errors import TableError
-from net.session import Browser, Listing, Table, ask_table, parse_address
+from net.session import (
+    Browser,
+    Listing,
+    Replay,
+    Summary,
+    Table,
+    ask_table,
+    open_replay,
+    parse_address,
+)
 from tui.errors import CancelledByPlayerError
 from tui.flows.form import Form
-from tui.flows.frontend import Coach, Frontend, Next
+from tui.flows.frontend import Coach, Frontend, Next, Start
 from tui.flows.presenter import Presenter
+from tui.flows.shelf import MyGames
 from tui.screen.app import AnthillApp
 from tui.settings import Settings
 from tui.text.narration import BriefVoice
@@ -97,7 +107,19 @@ class ScreenFrontend(Frontend):
         from tui.flows.playback import Playback
         from tui.screen.screens.replay import ReplayScreen
 
-        await self.app.show(ReplayScreen(Playback(path, BriefVoice)))
+        await self.app.show(ReplayScreen[None](Playback(open_replay(path), BriefVoice)))
+
+    async def review(self, replay: Replay) -> Start | None:
+        from tui.flows.reviewing import Reviewing
+        from tui.screen.screens.review import ReviewScreen
+
+        reviewing = await asyncio.to_thread(Reviewing, replay, BriefVoice)
+        return await self.app.show(ReviewScreen(reviewing, may_play=not self.is_guest))
+
+    async def pick_game(self, games: MyGames) -> Summary:
+        from tui.screen.screens.games import GamesScreen
+
+        return _answered(await self.app.show(GamesScreen(games)))
 
 
 Answer = TypeVar("Answer")

@@ -1,7 +1,10 @@
 """The SSH server. It lets anyone in, learns who they are, and offers one thing: the table."""
 
 import asyncio
+import socket
+import sys
 import time
+from contextlib import suppress
 from typing import Any
 
 import asyncssh
@@ -17,6 +20,7 @@ from tui.ssh.session import Session
 from tui.ssh.ticket import Ticket
 
 _USUAL_PORT = 2222
+_TCP_RTO_MAX_MS = 44  # `socket` has no name for it yet
 _KEEPALIVE_SECONDS = limits.SSH_SILENCE_SECONDS / 3
 # Clients prefer the first, whose fingerprint the lobby shows. The others are for old clients.
 _KEY_FILES = {
@@ -37,6 +41,16 @@ def host_key(home: Home, algorithm: str = "ssh-ed25519") -> asyncssh.SSHKey:
             raise BadFileError("it is damaged; delete it to get a new one") from None
 
 
+def _resend_promptly(listener: socket.socket) -> None:
+    """TCP doubles its wait at each try, so after a minute's outage a screen could stay frozen for
+    another. Linux can cap that wait since 6.15."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            patience = round(limits.SSH_OUTAGE_SECONDS * 1000)
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, patience)
+            listener.setsockopt(socket.IPPROTO_TCP, _TCP_RTO_MAX_MS, 2000)
+
+
 class Gateway(Observable):
     def __init__(self, home: Home, bind: str | None) -> None:
         super().__init__()
@@ -53,6 +67,7 @@ class Gateway(Observable):
             self._bind, port, PORT_RELEASE_SECONDS if resuming else 0, _USUAL_PORT
         )
         self.port = listener.getsockname()[1]
+        _resend_promptly(listener)
         self._server = await asyncssh.listen(
             sock=listener,
             config=None,

@@ -72,8 +72,13 @@ players may all agree to call the game, which scores it as at a round limit†.
                  empty squares or your own†
   --long-fights  the attacker may go on with more cards while both stacks
                  stand, and the defender may answer each†
+  --even-yard    40 yards are rolled, and the most even is kept. Each
+                 square counts for the start with the shortest walk to
+                 it: 1, and 8, 3 or 1 more if covered, dry or sweet
+  --mercy        when round 8 or a later one ends, a colony with 20
+                 squares more than each other colony wins
 The classic preset has no options. The quick preset has grace, fair-start and 25, 20 or 15 rounds \
-for 2, 3 or 4 players.
+for 2, 3 or 4 players. The fair preset is quick, with even-yard and mercy.
 
 # Credit
 Anthill is a board game by Warp Spawn Games. A † marks our reading where its rules are silent.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from anthill.actions import Ask
+from anthill.ending import MERCY_LEAD
 from anthill.view import NOBODY
 from net.session import (
     DesyncReport,
@@ -38,6 +39,7 @@ STANDING_NEWS = {
     Standing.LEFT_TO_BOT: "{} has left for good, and a bot plays on",
     Standing.PRESENT: "{} is back",
 }
+NEW_DEAL = "This copy has new dice, and the other hands are dealt again."
 CONCESSION_PENDING = "You concede at your next decision, if you stay until then."
 
 
@@ -47,6 +49,10 @@ def torn_record(entry: int) -> str:
 
 def first_not_found(name: str) -> str:
     return f"Nobody here is called {name}, so the die chose who goes first."
+
+
+def mercy_is_near(name: str) -> str:
+    return f"Mercy is near: {name} wins by ending a round {MERCY_LEAD} squares ahead."
 
 
 def verdict(history: History) -> str:

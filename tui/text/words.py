@@ -111,4 +111,5 @@ def result(end: Ended, names: Sequence[str]) -> str:
         return f"A draw between {who}: {how}."
     most, next_most, *_ = sorted(end.squares, reverse=True)
     how = f"{most} squares to {next_most}" if most > next_most else "level on squares, more ants"
+    how += ", by mercy" if end.ending is Ending.MERCY else ""
     return f"{who} wins: {'the last colony alive' if survival else how}."

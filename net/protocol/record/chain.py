@@ -125,11 +125,17 @@ class Record:
     def new_game(self, on_phase: Callable[[State], None] | None = None) -> Game:
         """This game, before its first action."""
         plan = self.plan
-        return Game(len(plan.seats), plan.options, self.seed, plan.first_seat, on_phase)
+        seats, forks = len(plan.seats), self.terms.forks
+        return Game(seats, plan.options, self.seed, plan.first_seat, on_phase, forks)
 
     @property
     def length(self) -> int:
         return len(self.entries)
+
+    @property
+    def inherited(self) -> int:
+        """How many actions were the original's, if this is a copy."""
+        return self.terms.forks[-1].after if self.terms.forks else 0
 
     @property
     def is_local(self) -> bool:
@@ -280,7 +286,7 @@ class Record:
         return game
 
     def _take_back(self, kept: int) -> None:
-        if not (self.is_local and 0 <= kept < len(self.actions)):
+        if not (self.is_local and self.inherited <= kept < len(self.actions)):
             raise ProtocolError("that move cannot be taken back")
         self.game = self.game_before(kept).copy(self._phase_ended)
         events, phases = self._sizes[kept]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from anthill.options import Options, check_players
+from anthill.redeal import Fork
 from net.errors import ProtocolError
 from net.limits import NAME_CHARACTERS
 from net.protocol.wire import codec
@@ -86,9 +87,12 @@ class Terms:
     keys: tuple[bytes, ...]
     commitments: tuple[bytes, ...]
     copy_of: str = ""
+    forks: tuple[Fork, ...] = ()  # of a copy, and of the copies that it was made from
 
     def __post_init__(self) -> None:
         check_players(len(self.plan.seats))
+        if self.forks and len(self.keys) > 1:
+            raise ValueError("only a game with one player can be a copy")
         seated = {seat.key for seat in self.plan.seats if seat.key}
         if not seated or sorted(seated) != sorted(self.keys):
             raise ValueError("the keys do not match the seats")

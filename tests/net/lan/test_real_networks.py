@@ -60,9 +60,10 @@ def test_players_who_resume_at_new_addresses_meet_after_a_long_cut(anthill, lan)
 
 
 def test_an_interface_with_no_carrier_is_not_offered(anthill, lan):
-    lan.ip(1, "link set eth0 down", "link set eth0 name wlan0", "link set wlan0 up")
-    lan.ip(1, "link add eth0 index 1001 type veth peer name loose", "link set eth0 up")
-    lan.ip(1, "addr add 10.66.0.1/24 dev eth0", "route add default via 10.66.0.254")
+    lan.readdress(1, "10.66.0.1")
+    lan.ip(1, "route add default via 10.66.0.254")
+    lan.ip("switch", "link set p1 down")
+    lan.plug(1, "wlan0", "10.77.0.1")
     eventually(lambda: "NO-CARRIER" in lan.show(1, "eth0"))
     host = lobby(anthill)
     assert "10.77.0.1:" in host.see("by address")

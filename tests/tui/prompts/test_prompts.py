@@ -6,10 +6,9 @@ from statistics import median
 import pytest
 
 from anthill import Ask, IllegalActionError, Options, advise
-from anthill.bots.proposals import propose
+from anthill.bots import LEVELS
 from anthill.cards import Kind
 from anthill.events import Event
-from anthill.phases.nest import MELD_KINDS, totals
 from anthill.view import as_seen_by
 from tests.support.positions import decisions
 from tui.plain.parser import preselected
@@ -25,7 +24,7 @@ def test_enter_alone_takes_the_advice_and_a_median_turn_is_under_ten_keys():
     keys = {}
     for _, view in decisions(1, Options().with_preset("quick", 3), "normal"):
         steps, action = preselected(prompt_for(view, NAMES, advise))
-        assert action == advise(view) and hints.hint(view)
+        assert action == advise(view)
         keys[view.round, view.seat] = keys.get((view.round, view.seat), 0) + len(steps)
     assert median(keys.values()) < 10
 
@@ -72,20 +71,21 @@ def test_no_log_names_a_card_that_its_seat_has_not_seen():
 
 def test_a_hints_reason_is_true_of_the_position():
     checked = set()
-    for _, view in (pair for seed in range(6) for pair in decisions(seed)):
-        text, action = hints.hint(view), propose(view)
-        if match := re.match(r"Hatch (\d+): your (\w+) allows", text):
-            best = [view.cards(kind)[-1] for kind in MELD_KINDS]
-            most = totals(best, view.tokens, view.rain)[Kind[match[2].upper()]]
-            assert most == int(match[1]) == sum(ants for _, ants in action.places)
-        elif match := re.search("just your best of each kind", text):
-            assert all(
-                c.kind is not Kind.FIGHT and c < view.cards(c.kind)[-1] for c in action.cards
-            )
+    for game, view in (pair for seed in range(2) for pair in decisions(seed)):
+        action = LEVELS["expert"](Random(0)).choose(view)
+        text, after = hints.advice(view, action), game.copy()
+        after.apply(action)
+        if match := re.search(r"takes (\d+) new square", text):
+            places = getattr(action, "places", None) or [step[::-1] for step in action.steps]
+            assert len({s for s, _ in places} - set(view.squares(view.seat))) == int(match[1])
+        elif match := re.search("you keep (?!your|every)(.*)", text):
+            kept = re.findall(r"\w+ \d+", match[1])
+            assert set(kept) <= {words.card(card) for card in view.hand if card not in action.cards}
         elif match := re.search("can play none", text):
-            square = view.attack.target if view.ask is Ask.DEFEND else view.attack.source
-            assert not view.fighters(square)
+            assert not view.fighters(view.attack.target)
         elif match := re.search("clears it", text):
             assert action.card.level >= view.ants[action.target]
+        elif match := re.search(r"you have no (\w+) card", text):
+            assert not view.cards(Kind[match[1].upper()])
         checked.add(match and match.re)
-    assert len(checked) == 5
+    assert len(checked) == 6

@@ -1,5 +1,6 @@
 """A game being played: keys go to the prompt, and its action goes to the table."""
 
+import asyncio
 import time
 from functools import partial
 
@@ -268,10 +269,12 @@ class GameScreen(SeatedPage[Next]):
         self.note = ("", "")
         self._draw()
 
-    def action_hint(self) -> None:
-        with self.trying():
-            if prompt := self._presenter.prompt:
-                self.note = ("Hint", prompt.hint())
+    async def action_hint(self) -> None:
+        if prompt := self._presenter.prompt:
+            hint = await asyncio.to_thread(prompt.hint)
+            if prompt is self._presenter.prompt:  # the timer may have moved on
+                self.note = ("Hint", hint)
+                self._draw()
 
     def action_stand_in(self) -> None:
         with self.trying():

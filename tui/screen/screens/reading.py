@@ -25,7 +25,7 @@ class ReadingDialog(Dialog[None]):
         Binding("g,home", "scroll('scroll_home')", "ends", key_display="g/G", priority=True),
         Binding("G,end", "scroll('scroll_end')", show=False, priority=True),
         Binding(
-            "escape,enter,q,backspace,question_mark,e,d,v,L",
+            "escape,enter,q,backspace,question_mark,e,d,v,o,L",
             "close",
             "close",
             key_display="Esc",

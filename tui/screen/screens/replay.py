@@ -1,6 +1,10 @@
 """Stepping through a recorded game."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.content import Content
 
 from tui.flows.playback import Playback
@@ -16,9 +20,12 @@ from tui.screen.widgets.log import WholeLog
 from tui.screen.widgets.prompt import KeyBar, Mood, PromptBar, described
 from tui.screen.widgets.scene import Scene
 from tui.text import rulebook, words
+from tui.text.narration import LogLine
+
+Result = TypeVar("Result")
 
 
-class ReplayScreen(Page[None]):
+class ReplayScreen(Page[Result | None]):
     BINDINGS = [
         key("right,l,enter,space", "step('action', 1)", "action", "one action on, or back", "←→"),
         key("left,h", "step('action', -1)"),
@@ -43,9 +50,13 @@ class ReplayScreen(Page[None]):
 
     def compose(self) -> ComposeResult:
         keys = KeyBar()
-        keys.keys = described(self.BINDINGS)
+        keys.keys = described(self.open_bindings())
         self.scene.hand.border_title = "Hands"
         yield from (self.scene, self.prompt_bar, keys)
+
+    def open_bindings(self) -> list[Binding]:
+        bindings = (binding for binding in self.BINDINGS if isinstance(binding, Binding))
+        return [binding for binding in bindings if self.check_action(binding.action, ())]
 
     def on_mount(self) -> None:
         self.draw()
@@ -53,12 +64,17 @@ class ReplayScreen(Page[None]):
     def draw(self) -> None:
         playback, names = self.playback, self.playback.names
         view, news = playback.view(), news_in(playback.lines[playback.last_lines])
-        self.scene.show(Score(view, names), Highlights(touches=touches_in(news)))
+        self.scene.show(Score(view, names), self.highlights(news))
         self.scene.log_pane.show(playback.lines, playback.last_lines.stop, news)
         self.scene.hand.holding = Content("\n").join(map(self._hand, range(len(names))))
-        self.prompt_bar.ask(
-            Mood.ASKING, "Replay", playback.place(), headline(news, names, self.app.size.width - 4)
-        )
+        just_now = headline(news, names, self.app.size.width - 4)
+        self.prompt_bar.ask(Mood.ASKING, self.window_title(), self.place(), just_now)
+
+    def place(self) -> str:
+        return self.playback.place()
+
+    def highlights(self, news: Sequence[LogLine]) -> Highlights:
+        return Highlights(touches=touches_in(news))
 
     def _hand(self, seat: int) -> Content:
         view = self.playback.view(seat)
@@ -78,7 +94,7 @@ class ReplayScreen(Page[None]):
         await self.app.push_screen(ReadingDialog("Log", log))
 
     async def action_help(self) -> None:
-        text = f"{keys_help(self.BINDINGS)}\n\n{rulebook.whole()}"
+        text = f"{keys_help(self.open_bindings())}\n\n{rulebook.whole()}"
         await self.app.push_screen(ReadingDialog.of_text("Help", text))
 
     def action_quit(self) -> None:

@@ -37,6 +37,7 @@ class ResultsScreen(SeatedPage[Next | None]):
     """It is dismissed with None to look at the board."""
 
     BINDINGS = [
+        key("v", "review", "review"),
         key("r", "rematch", "rematch"),
         key("b,escape", "board", "board", shown="b"),
         CHAT,
@@ -113,7 +114,12 @@ class ResultsScreen(SeatedPage[Next | None]):
         self.show_keys()
 
     def applies(self, action: str) -> bool:
+        if action == "review":
+            return self._presenter.may_review
         return self._presenter.may_rematch if action == "rematch" else super().applies(action)
+
+    def action_review(self) -> None:
+        self.finish(Next.REVIEW)
 
     def action_rematch(self) -> None:
         self.finish(Next.REMATCH)

@@ -6,6 +6,8 @@ from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
 
+from anthill.ending import MERCY_LEAD
+from anthill.insight import near_mercy
 from anthill.state import Phase
 from anthill.view import View
 
@@ -25,6 +27,8 @@ class StatusBar(Widget):
         limit = f" of {view.options.rounds}" if view.options.rounds else ""
         round_ = Content.styled(f"Round {view.round}{limit}", "bold")
         right = [Content.styled("Rain", "bold $colony3")] if view.rain else []
+        if near := near_mercy(view):
+            right.insert(0, Content.styled(f"Mercy {near[1]}/{MERCY_LEAD}", "bold $error"))
         if width < 80:
             phase = f" {view.phase.title()}" if view.ask else ""
             left = round_ + Content.styled(phase, "$accent")

@@ -1,0 +1,258 @@
+"""Which moves `expert` tries. The amount of work is fixed by the position, and never by a clock."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+from math import comb, fsum
+from typing import NamedTuple
+
+from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Pass
+from anthill.board import NEIGHBOURS, Square, beside, squares_in
+from anthill.bots.expert.features import Board, Cards, Describer, Scene, cards_of
+from anthill.bots.expert.network import Network
+from anthill.bots.judgement import best_meld, spread
+from anthill.bots.normal import plan_march, ranked_attacks
+from anthill.cards import Kind
+from anthill.events import Tokens
+from anthill.insight import may_attack_again, unseen
+from anthill.phases.fight import casualties
+from anthill.phases.nest import MELD_KINDS, totals
+from anthill.view import View
+
+FULL_BREADTH = 24  # how many moves of a kind are kept in view; training makes do with fewer
+# Boards that differ by an ant or two are close, and the best of many noisy scores is mostly noise.
+# So a smooth rule of thumb is added, at this much score for a square.
+_STEADYING = 0.03
+_LONG_WAR_ROUND = 20
+_HUNT = 0.012  # in score, for each of the weakest rival's ants
+
+
+class Outcome(NamedTuple):
+    """One way that a move may turn out."""
+
+    scene: Scene
+    hand: Cards
+    tokens: Tokens
+    chance: float = 1.0
+    bonus: float = 0.0
+
+
+class Judge:
+    """Scores the moves of one decision."""
+
+    def __init__(self, view: View, network: Network, breadth: int = FULL_BREADTH) -> None:
+        self.view, self.network, self.breadth = view, network, breadth
+        self.describer = Describer(view, view.phase)
+        self.board, self.hand = self.describer.board, cards_of(view.hand)
+        self.scene = self.describer.scene(self.board)
+        # Left to themselves, colonies fight for ever. So in a long war, all go for the weakest.
+        self._prey = 0
+        if view.options.rounds is None and view.round > _LONG_WAR_ROUND:
+            self._prey = view.colonies[min(view.rivals(), key=view.population)].held
+
+    def scores(self, moves: Sequence[Action]) -> list[float]:
+        return self.expected([self.outcomes(move) for move in moves])
+
+    def expected(self, each: Sequence[Sequence[Outcome]]) -> list[float]:
+        row = self.describer.row
+        rows = [row(o.scene, o.hand, o.tokens) for outcomes in each for o in outcomes]
+        scores = iter(self.network.scores(rows))
+        # Not `sum`, which rounds floats differently from one Python to the next.
+        return [fsum([o.chance * (next(scores) + o.bonus) for o in outcomes]) for outcomes in each]
+
+    def holding(self, hand: Cards) -> Outcome:
+        return Outcome(self.scene, hand, self.view.tokens, 1.0, self._bonus(self.board, self.scene))
+
+    def outcome(
+        self, board: Board, hand: Cards, tokens: Tokens, gained: int, killed: int = 0
+    ) -> Outcome:
+        scene = self.describer.scene(board, gained, killed)
+        return Outcome(scene, hand, tokens, 1.0, self._bonus(board, scene))
+
+    def _bonus(self, board: Board, scene: Scene) -> float:
+        """What the network is not left to judge."""
+        if not (board.mine and board.theirs):
+            return 100 if board.mine else -100
+        if self._is_last_move:
+            return board.mine.bit_count()
+        return _STEADYING * scene.promise + (self._hunting(board) if self._prey else 0)
+
+    def _hunting(self, board: Board) -> float:
+        if not (prey := self._prey & board.theirs):
+            return 1
+        ants, near = board.ants, beside(prey)
+        left = sum([ants[square] + 2 for square in squares_in(prey)])
+        spearhead = max([ants[square] for square in squares_in(board.mine & near)], default=0)
+        closing_in = (board.mine & (near | beside(near))).bit_count()
+        return _HUNT * (min(spearhead, 10) + closing_in - 2 * left)
+
+    @property
+    def _is_last_move(self) -> bool:
+        view = self.view
+        if view.round != view.options.rounds or view.ask is not Ask.NEST:
+            return False
+        return not any(may_attack_again(view, rival) for rival in view.rivals())
+
+    def outcomes(self, move: Action) -> list[Outcome]:
+        view, board, hand, tokens = self.view, self.board, self.hand, self.view.tokens
+        match move:
+            case Discard(cards):
+                return [self.holding(hand ^ cards_of(cards))]
+            case Attack():
+                return [
+                    self._exchange(move, answer, hand ^ 1 << move.card)._replace(chance=chance)
+                    for answer, chance in self._answers(move).items()
+                ]
+            case Defend(card) if view.attack:
+                return [self._exchange(view.attack, card.level, hand ^ 1 << card)]
+            case Pass() if view.attack and view.ask is Ask.DEFEND:
+                return [self._exchange(view.attack, 0, hand)]
+            case Accept(card) if view.offer:
+                paid = () if card is None else (card,)
+                return [self.holding(hand ^ cards_of((*view.offer.cards, *paid)))]
+            case Accept() if view.attack:
+                board = board.add(view.attack.source, -1).add(view.attack.target, 1)
+                return [self.outcome(board, hand, tokens, 0)]
+            case March(card, steps):
+                for source, target in steps:
+                    board = board.add(source, -1).add(target, 1)
+                return [self.outcome(board, hand ^ 1 << card, tokens, 0)]
+            case Meld(_, _, places):
+                for square, ants in places:
+                    board = board.add(square, ants)
+                return [self.outcome(board, *self.left_after(move), sum(n for _, n in places))]
+        return [self.holding(hand)]
+
+    def left_after(self, meld: Meld) -> tuple[Cards, Tokens]:
+        (food, dig, breed), spent = self.view.tokens, meld.tokens
+        return self.hand ^ cards_of(meld.cards), (food - spent[0], dig - spent[1], breed - spent[2])
+
+    def _exchange(self, attack: Attack, answer: int, hand: Cards) -> Outcome:
+        """After the cards, and after any moving in."""
+        source, target, ours = attack.source, attack.target, self.view.ask is not Ask.DEFEND
+        defenders, attackers = casualties(attack, answer, self.board.ants)
+        board = self.board.add(target, -defenders, not ours).add(source, -attackers, ours)
+        if board.ants[source] > 1 and not board.ants[target]:
+            board = board.add(source, -1, ours).add(target, 1, ours)
+        lost, killed = (attackers, defenders) if ours else (defenders, attackers)
+        return self.outcome(board, hand, self.view.tokens, -lost, killed)
+
+    def _answers(self, attack: Attack) -> dict[int, float]:
+        """The chance of each answer's level, if the defender plays the best card that it may."""
+        view, hidden = self.view, unseen(self.view)
+        rival, stack = view.owner(attack.target), view.ants[attack.source]
+        assert rival is not None
+        held, others = view.colonies[rival].hand_size, len(hidden)
+        chances, none_yet = {0: 0.0}, 1.0
+        for card in reversed(hidden):
+            if card.kind is Kind.FIGHT and card.level <= view.ants[attack.target]:
+                others -= 1
+                none = comb(others, held) / comb(len(hidden), held)
+                # Answers that leave much the same stack are counted as one.
+                level = (
+                    stack if card.level >= stack else min(stack - 1, (card.level + 2) // 3 * 3 - 1)
+                )
+                chances[level] = chances.get(level, 0) + none_yet - none
+                none_yet = none
+        chances[0] += none_yet
+        return {level: chance for level, chance in chances.items() if chance > 0}
+
+
+def best(judge: Judge) -> Action:
+    moves = candidates(judge)
+    if len(moves) == 1:
+        return moves[0]
+    scores = judge.scores(moves)
+    return moves[scores.index(max(scores))]
+
+
+def candidates(judge: Judge) -> list[Action]:
+    """The moves that are worth scoring, trades aside."""
+    view = judge.view
+    match view.ask:
+        case Ask.WORK:
+            return list(_discards(judge))
+        case Ask.FIGHT | Ask.PRESS:
+            march = plan_march(view)
+            return [Pass(), *ranked_attacks(view)[: judge.breadth], *([march] if march else [])]
+        case Ask.DEFEND if view.attack:
+            return [Pass(), *map(Defend, view.fighters(view.attack.target))]
+        case Ask.MOVE_IN:
+            return [Accept(), Pass()]
+        case Ask.NEST:
+            return [Pass(), *_melds(judge)]
+    return [Accept() if view.ask is Ask.CALL else Pass()]
+
+
+def _discards(judge: Judge) -> Iterator[Discard]:
+    """Every choice among the few cards that would each be missed least."""
+    view, excess = judge.view, judge.view.excess
+    if not excess:
+        yield Discard()
+        return
+    without = judge.expected([[judge.holding(judge.hand ^ 1 << card)] for card in view.hand])
+    spare = [card for _, card in sorted(zip(without, view.hand, strict=True), reverse=True)]
+    certain = max(0, excess - 3)
+    for cards in combinations(spare[certain : excess + 2 + judge.breadth // 12], excess - certain):
+        yield Discard(tuple(sorted([*spare[:certain], *cards])))
+
+
+def _melds(judge: Judge) -> Iterator[Meld]:
+    """The largest brood is placed step by step, and each step is also tried as a smaller brood."""
+    view, largest = judge.view, best_meld(judge.view)
+    if largest is None or not (brood := view.brood(largest.cards, largest.tokens)):
+        return
+    places: Counter[Square] = Counter()
+    for square, ants in _placings(judge, largest, brood):
+        places[square] += ants
+        if brood - places.total() <= judge.breadth // 3:
+            yield from _paid_for(view, tuple(sorted(places.items())))
+    yield from _paid_for(view, spread(view, brood))
+
+
+def _placings(judge: Judge, meld: Meld, brood: int) -> Iterator[tuple[Square, int]]:
+    """Each step puts some ants on one square: whichever gains the most for each ant."""
+    view, board, (hand, tokens) = judge.view, judge.board, judge.left_after(meld)
+    sites, near_rivals = view.sites(), beside(board.theirs | beside(board.theirs))
+    sites = [s for s in sites if not view.ants[s] or near_rivals >> s & 1] or sites[:1]
+    (score,) = judge.expected([[judge.outcome(board, hand, tokens, 0)]])
+    placed, steps = 0, [step for site in sites for step in _steps(judge, board, site, brood)]
+    while placed < brood:
+        outcomes = [
+            [judge.outcome(board.add(*step), hand, tokens, placed + step[1])] for step in steps
+        ]
+        scores = judge.expected(outcomes)
+        gains = [(after - score) / ants for after, (_, ants) in zip(scores, steps, strict=True)]
+        ranked = sorted(range(len(steps)), key=gains.__getitem__, reverse=True)
+        (square, ants), score = steps[ranked[0]], scores[ranked[0]]
+        yield square, ants
+        board, placed = board.add(square, ants), placed + ants
+        hopeful = dict.fromkeys(steps[number][0] for number in ranked)
+        steps = [step for site in hopeful for step in _steps(judge, board, site, brood - placed)]
+        del steps[judge.breadth :]
+
+
+def _steps(judge: Judge, board: Board, site: Square, left: int) -> list[tuple[Square, int]]:
+    """One ant; and beside a rival, enough to play a Fight card, or to outgrow their stack."""
+    ants, least = board.ants, max(1, left // 8)  # a huge brood goes several at a time
+    sizes = {least}
+    if enemies := [ants[other] for other in NEIGHBOURS[site] if board.theirs >> other & 1]:
+        levels = [card.level for card in judge.view.cards(Kind.FIGHT) if card.level >= min(enemies)]
+        wanted = (*levels[:1], min(11, max(enemies) + 1), ants[site] + left)
+        sizes |= {size - ants[site] for size in wanted}
+    return [(site, size) for size in sorted(sizes) if least <= size <= left]
+
+
+def _paid_for(view: View, places: tuple[tuple[int, int], ...]) -> Iterator[Meld]:
+    """Ways to hatch exactly these ants: of each kind, the lowest card or the fewest tokens."""
+    brood, choices = sum(ants for _, ants in places), []
+    for kind in MELD_KINDS:
+        needs = [
+            (c, brood - totals((c, c, c), (0, 0, 0), view.rain)[kind]) for c in view.cards(kind)
+        ]
+        able = [(card, max(0, need)) for card, need in needs if need <= view.tokens[kind]]
+        choices.append(dict.fromkeys([able[0], min(able, key=lambda choice: choice[1])]))
+    for forage, dig, breed in product(*choices):
+        meld = Meld((forage[0], dig[0], breed[0]), (forage[1], dig[1], breed[1]), places)
+        if view.brood(meld.cards, meld.tokens) == brood:
+            yield meld

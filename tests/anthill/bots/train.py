@@ -1,0 +1,279 @@
+"""Train `expert`'s network: `python -m tests.anthill.bots.train [GENERATIONS]`.
+
+It first learns from games among the older bots, which is its starting point. Then each
+generation plays itself, and learns by TD(lambda) from the latest games. At the end it calibrates
+the chances, rewrites weights.json, and prints the gain. It is seeded, and repeats on one machine;
+another's floating point may give other weights of the same strength.
+"""
+
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the cores are busy playing
+
+import json
+import math
+import sys
+import time
+from collections import deque
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from anthill import Ask, Game, Options
+from anthill.bots import LEVELS
+from anthill.bots.expert import search
+from anthill.bots.expert.features import describe
+from anthill.bots.expert.network import ONE, WEIGHTS, Network, shares
+from anthill.state import Phase
+from anthill.view import view_of
+from tests.anthill.bots.rivals import NoTrades
+
+FIRST_SEED = 10**15  # far from any seed that the ladder is measured on
+GENERATIONS, GAMES, OPENING_GAMES, KEPT_GAMES = 34, 400, 4000, 7000
+HIDDEN, BREADTH, EXPLORING = (96, 32), 8, 0.04
+LAMBDA, LONG_WAR_ROUNDS, LONG_WAR_DISCOUNT = 0.8, 50, 0.992
+LEAD_SCALE, DECAY = 12, 0.15
+PHASES = (Phase.WORKER, Phase.EVENT, Phase.FIGHT, Phase.NEST)
+
+
+class Story(NamedTuple):
+    """One seat's positions through one game."""
+
+    rows: np.ndarray
+    standing: np.ndarray  # in a game with no limit, how each position stood; otherwise empty
+    result: tuple  # the two outputs' targets at the end; None if the game was cut short
+
+
+def squashed(lead):
+    return 1 / (1 + math.exp(-lead / LEAD_SCALE))
+
+
+def lead_of(state, seat, ant_worth=0.0):
+    sizes = [
+        colony.held.bit_count() + (ant_worth and ant_worth * view_of(state, n).population(n))
+        for n, colony in enumerate(state.colonies)
+    ]
+    return sizes[seat] - max(size for n, size in enumerate(sizes) if n != seat)
+
+
+def rules(rng):
+    players = rng.choice((2,) * 14 + (3,) * 2 + (4,) * 4)
+    options = Options(march=rng.random() < 0.07, long_fights=rng.random() < 0.07)
+    if rng.random() < 0.08:
+        return players, replace(options, grace=rng.random() < 0.3)
+    return players, options.with_preset(rng.choice(("quick", "fair")), players)
+
+
+def learner(network, rng, exploring, breadth=BREADTH):
+    """`expert` with less breadth and no trading, and now and then a move at random."""
+
+    def choose(view):
+        if view.ask is Ask.WORK and not view.excess:
+            return LEVELS["normal"](rng).choose(view)
+        judge = search.Judge(view, network, breadth)
+        if rng.random() < exploring:
+            return rng.choice(search.candidates(judge))
+        return search.best(judge)
+
+    return choose
+
+
+def beginner(rng):
+    """Mostly `hard`, with enough of the weaker bots' moves to show what those cost."""
+    bots = [NoTrades(rng), *(LEVELS[level](rng) for level in ("normal", "easy", "random"))]
+    return lambda view: rng.choices(bots, (70, 15, 7, 8))[0].choose(view._replace(offers_left=0))
+
+
+def play_one(network, seed):
+    rng = Random(seed)
+    players, options = rules(rng)
+    bots = [learner(network, rng, EXPLORING) if network else beginner(rng) for _ in range(players)]
+    rows, standings = [[] for _ in bots], [[] for _ in bots]
+
+    def note(state):
+        if state.phase not in PHASES or state.winners:
+            return
+        for seat in state.living():
+            if (
+                seat == state.turn
+                or rng.random() < (1 + (state.phase is Phase.NEST)) / players / 1.2
+            ):
+                rows[seat].append(describe(view_of(state, seat), state.phase))
+                if options.rounds is None:
+                    standings[seat].append(squashed(lead_of(state, seat, 0.2) / 1.5))
+
+    game = Game(players, options, seed, on_phase=note)
+    while game.asked is not None and game.state.round <= LONG_WAR_ROUNDS:
+        game.apply(bots[game.asked](game.view(game.asked)))
+    stories = []
+    for seat, seen in enumerate(rows):
+        result = None
+        if game.winners or not game.state.colonies[seat].alive:
+            won = (seat in game.winners) / max(1, len(game.winners))
+            by_squares = len(game.state.living()) > 1 and game.state.colonies[seat].alive
+            result = (squashed(lead_of(game.state, seat)) if by_squares else won, won)
+        if seen:
+            array = np.frombuffer(b"".join(seen), np.uint8).reshape(len(seen), -1)
+            stories.append(Story(array, np.array(standings[seat]), result))
+    return stories
+
+
+class Model:
+    """The network in floats, with Adam. A running average of its weights is what plays."""
+
+    def __init__(self, sample, rng):
+        self.mean, self.scale = sample.mean(0).astype("f"), 1 / (sample.std(0) + 0.3).astype("f")
+        sizes, self.rng, self.steps = (sample.shape[1], *HIDDEN, 2), rng, 0
+        self.weights = []
+        for inputs, outputs in pairwise(sizes):
+            self.weights.append((rng.normal(size=(inputs, outputs)) / inputs**0.5 / 2).astype("f"))
+            self.weights.append(np.zeros(outputs, "f"))
+        self.average = [w.copy() for w in self.weights]
+        self.momentum, self.variance = ([np.zeros_like(w) for w in self.weights] for _ in "mv")
+
+    def forward(self, rows, weights):
+        layers = [(rows - self.mean) * self.scale]
+        for n in range(0, len(weights), 2):
+            sums = layers[-1] @ weights[n] + weights[n + 1]
+            layers.append(np.maximum(sums, 0) if n + 2 < len(weights) else 1 / (1 + np.exp(-sums)))
+        return layers
+
+    def step(self, rows, targets, rate):
+        layers, gradients = self.forward(rows, self.weights), []
+        error = (layers[-1] - targets) * np.array([1, 0.3], "f") / len(rows)
+        for n in reversed(range(len(layers) - 1)):
+            gradients[:0] = [layers[n].T @ error, error.sum(0)]
+            if n:
+                error = error @ self.weights[2 * n].T * (layers[n] > 0)
+        self.steps += 1
+        rate *= min(1, self.steps / 200)
+        for w, g, m, v, average in zip(
+            self.weights, gradients, self.momentum, self.variance, self.average, strict=True
+        ):
+            m += 0.1 * (g - m)
+            v += 0.005 * (g * g - v)
+            w -= rate * (m / (np.sqrt(v) + 1e-8) + DECAY * w)
+            average += max(0.002, 5 / (self.steps + 5)) * (w - average)
+
+    def targets(self, stories, trace):
+        """Each position learns from those after it, the nearer ones most."""
+        guesses = np.concatenate([self.forward(s.rows, self.average)[-1] for s in stories])
+        ends = np.cumsum([len(story.rows) for story in stories])
+        lengths = np.diff(ends, prepend=0)
+        endless = np.array([len(story.standing) > 0 for story in stories])
+        standing = np.concatenate(
+            [s.standing if len(s.standing) else np.zeros(len(s.rows)) for s in stories]
+        )
+        following = np.array(
+            [s.result or guesses[end - 1] for s, end in zip(stories, ends, strict=True)]
+        )
+        targets = np.empty_like(guesses)
+        for back in range(1, lengths.max() + 1):  # through all the stories at once
+            live = lengths >= back
+            at = ends[live] - back
+            # A game with no limit has no end to aim at, so it aims at standing well for a while.
+            fading = (1 - LONG_WAR_DISCOUNT) * endless[live, None] * np.array([1, 0.2])
+            targets[at] = (1 - fading) * following[live] + fading * standing[at, None]
+            following[live] = trace * targets[at] + (1 - trace) * guesses[at]
+        return targets
+
+    def learn(self, stories, steps, rate, trace=LAMBDA):
+        rows, targets = (
+            np.concatenate([story.rows for story in stories]),
+            self.targets(stories, trace),
+        )
+        for _ in range(steps):
+            batch = self.rng.integers(len(rows), size=512)
+            self.step(rows[batch], targets[batch], rate)
+
+    def stored(self, sharpness=None):
+        """In whole numbers, with the inputs' scaling folded into the first layer."""
+        first, biases, *rest = (w.astype(float) for w in self.average)
+        first = np.round(first * self.scale[:, None] * ONE)
+        layers = [first, biases * ONE - self.mean @ first, *(w * ONE for w in rest)]
+        whole = [np.round(layer).astype(int).tolist() for layer in layers]
+        return {
+            "sharpness": sharpness or {},
+            "layers": list(zip(whole[::2], whole[1::2], strict=True)),
+        }
+
+
+def duel(ours, theirs, seed):
+    """Whether one network beats another, or `hard`, in a quick game with no trades."""
+    rng, game = Random(seed), Game(2, Options().with_preset("quick", 2), seed // 2)
+    rival = learner(theirs, rng, 0) if theirs else LEVELS["hard"](rng).choose
+    bots = [learner(ours, rng, 0), rival][:: 1 if seed % 2 else -1]
+    while game.asked is not None:
+        game.apply(bots[game.asked](game.view(game.asked)))
+    return game.winners == (1 - seed % 2,)
+
+
+def forecasts(network, seed):
+    """After each turn of a `fair` game: the seats' log-odds of winning, and which one did."""
+    players, rng, seen = 2 + seed % 3, Random(seed), []
+
+    def note(state):
+        if state.phase is Phase.NEST and not state.winners:
+            rows = [describe(view_of(state, seat), state.phase) for seat in state.living()]
+            seen.append((state.living(), network.outputs(rows)[:, 1].tolist()))
+
+    game = Game(players, Options().with_preset("fair", players), seed, on_phase=note)
+    choose = learner(network, rng, 0)
+    while game.asked is not None:
+        game.apply(choose(game.view(game.asked)))
+    return [(odds, living.index(game.winners[0])) for living, odds in seen]
+
+
+def calibrated(seen):
+    def loss(alive, sharpness):
+        return -sum(math.log(shares(o, sharpness)[won]) for o, won in seen if len(o) == alive)
+
+    tried = [n / 50 for n in range(10, 75)]
+    return {alive: min(tried, key=partial(loss, alive)) for alive in (2, 3, 4)}
+
+
+def train(generations, games=GAMES, opening_games=OPENING_GAMES, steps=900, report=print):
+    """Returns the weights to store, and their share of wins against the starting point."""
+    seeds, began = iter(range(FIRST_SEED, 2 * FIRST_SEED)), time.monotonic()
+    with ProcessPoolExecutor() as pool:
+
+        def each(function, number):
+            return pool.map(function, [next(seeds) for _ in range(number)], chunksize=10)
+
+        kept = deque(each(partial(play_one, None), opening_games), KEPT_GAMES)
+        sample = np.concatenate([story.rows for game in list(kept)[:500] for story in game])
+        model = Model(sample, np.random.default_rng(1))
+        for lesson in range(10):  # its own guesses are no use at first, so it looks to the ends
+            stories = [story for game in kept for story in game]
+            model.learn(stories, steps, 1e-3 * (1 - 0.05 * lesson), 0.99 if lesson < 2 else LAMBDA)
+        start = network = Network.from_json(model.stored())
+        for generation in range(1, generations + 1):
+            coming = each(partial(play_one, network), games)  # they play while this process learns
+            rate = 7e-4 * (1 - 0.8 * generation / generations)
+            if generation > 1:
+                model.learn([story for game in kept for story in game], steps, rate)
+            kept.extend(coming)
+            network = Network.from_json(model.stored())
+            report(
+                f"Generation {generation} of {generations}, {time.monotonic() - began:.0f} s", model
+            )
+        model.learn([story for game in kept for story in game], steps, 2e-4)
+        network = Network.from_json(model.stored())
+        seen = [
+            pair for game in each(partial(forecasts, network), games + games // 2) for pair in game
+        ]
+        gain = sum(each(partial(duel, network, start), games)) / games
+    return model.stored(calibrated(seen)), gain
+
+
+if __name__ == "__main__":
+    generations = int(sys.argv[1]) if sys.argv[1:] else GENERATIONS
+    stored, gain = train(generations, report=lambda line, _: print(line, flush=True))
+    Path(str(WEIGHTS)).write_text(json.dumps(stored, separators=(",", ":")) + "\n")
+    print(f"It wins {gain:.0%} of {GAMES} games against its starting point.")

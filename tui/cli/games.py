@@ -1,0 +1,124 @@
+"""`anthill games` with no screen: the list, `export` and `delete`; and `anthill review --json`."""
+
+import argparse
+from datetime import UTC, datetime
+from pathlib import Path
+
+from net.session import Home, Replay, Summary, typed_game_id
+from net.storage.files import is_file
+from net.text import same_name
+from tui.cli.replay import find_record
+from tui.console.output import complain, emit, say
+from tui.errors import CancelledByPlayerError, CommandError
+from tui.flows import my_games
+from tui.flows.frontend import Frontend
+from tui.flows.shelf import MyGames
+from tui.plain.frontend import Plain
+from tui.settings import Settings
+from tui.text import games as text
+from tui.text import words
+
+
+def print_list(args: argparse.Namespace) -> None:
+    games = MyGames(Home(), args.name)
+    unread = games.shelf.read_the_rest()
+    for game in games.shelf.games:
+        game = game if game.known else next(unread)
+        if not (games.is_listed(game) and (game.seats or game.trouble)):
+            continue
+        if args.json:
+            _emit(game, args.name)
+        else:
+            say(text.line(game), bool(args.ascii))
+    if not args.json:
+        say("\n".join(games.records()) or text.NO_GAMES, bool(args.ascii))
+
+
+def _emit(game: Summary, name: str | None) -> None:
+    played = datetime.fromtimestamp(game.played // 10**9, UTC).isoformat()
+    seats = [seat for seat in game.seats if name is None or same_name(game.names[seat], name)]
+    for seat in [*seats, *([] if seats else [None])]:
+        emit(
+            "game",
+            game=game.game,
+            names=game.names,
+            seat=seat,
+            rules=game.preset or None,
+            rounds=game.round,
+            winners=game.winners,
+            played=played,
+            record=str(game.folder.record),
+            copy_of=game.copy_of or None,
+            take_backs=game.take_backs,
+            desync=game.desynced,
+            damaged=game.trouble or None,
+        )
+
+
+async def export_or_delete(args: argparse.Namespace) -> None:
+    frontend, games = Plain(Settings(), bool(args.ascii)), MyGames(Home(), args.name)
+    try:
+        game = await _named_game(frontend, games, args)
+        if args.action == "export":
+            for warning in text.export_warnings(game):
+                complain(warning)
+            say(f"Exported to {await my_games.export(frontend, games, game, args.file)}")
+        elif args.yes or await my_games.confirm_deleting(frontend, game):
+            seat_lost = my_games.gives_up_a_seat(game)
+            games.shelf.delete(game)
+            say(f"Game {game.game} is deleted.{seat_lost}")
+    except EOFError:
+        raise CommandError("Nothing was done: nobody answered. For delete, add --yes.") from None
+    except CancelledByPlayerError:
+        pass
+
+
+async def _named_game(frontend: Frontend, games: MyGames, args: argparse.Namespace) -> Summary:
+    game_id = typed_game_id(args.game)
+    list(games.shelf.read_the_rest(game_id if frontend.scripted else "") if game_id else ())
+    if not (seats := [game for game in games.rows if game.game == game_id]):
+        whose = f" of {args.name}'s" if args.name else ""
+        raise CommandError(f"There is no game {args.game}{whose} here. `anthill games` lists them.")
+    owners = [words.listed(seat.players) if seat.players else "a damaged one" for seat in seats]
+    if len(seats) == 1:
+        if not (frontend.scripted or args.yes):
+            await my_games.check_owner(frontend, games, seats[0])
+        return seats[0]
+    if frontend.scripted:
+        raise CommandError(f"This account has {words.listed(owners)} in it. Add --name.")
+    return seats[await frontend.choose("Which seat is yours?", owners)]
+
+
+def record_to_review(target: str | None, name: str | None) -> Path:
+    """By default, the last game that was finished."""
+    if target is not None and (is_file(target) or not typed_game_id(target)):
+        return find_record(target)
+    games = MyGames(Home(), name if target is None else None)
+    unread = games.shelf.read_the_rest(typed_game_id(target))
+    for game in (game for game in games.shelf.games if typed_game_id(target) in ("", game.game)):
+        game = game if game.known else next(unread)
+        if game.winners is not None and game.seats and games.is_listed(game):
+            return game.folder.record
+    if target is None:
+        raise CommandError(f"There is no finished game in {Home().games}.")
+    return find_record(target)
+
+
+def print_review(replay: Replay) -> None:
+    from tui.flows.reviewing import Reviewing
+    from tui.text.review import what_happened
+
+    reviewing = Reviewing(replay)
+    list(reviewing.chart())
+    for turn in reviewing.turns:
+        emit("chances", round=turn.round, seat=turn.seat, chances=[round(c, 4) for c in turn.after])
+    for point in reviewing.points:
+        turn = point.turn
+        emit(
+            "moment",
+            round=turn.round,
+            seat=turn.seat,
+            cause="choice" if point.cause.is_choice else "luck",
+            swing=round(turn.swings[turn.seat], 4),
+            text=what_happened(point, reviewing.names),
+        )

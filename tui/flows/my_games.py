@@ -1,0 +1,117 @@
+"""What can be done with a saved game."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from net.errors import AnthillError
+from net.session import Launcher, Replay, Summary, open_replay
+from net.storage.files import expanded
+from net.text import same_name
+from tui.errors import CancelledByPlayerError, CommandError, DesyncError
+from tui.flows import joining
+from tui.flows.frontend import Frontend
+from tui.flows.shelf import MyGames
+from tui.flows.sitting import stay
+from tui.text import games as text
+
+
+async def my_games(frontend: Frontend, launcher: Launcher, player: str | None = None) -> None:
+    """Until the player backs out."""
+    while True:
+        games = MyGames(launcher.home, player)
+        game, player = await frontend.pick_game(games), games.player
+        try:
+            await _act_on(frontend, launcher, games, game)
+        except CancelledByPlayerError:
+            pass
+        except DesyncError:
+            raise
+        except AnthillError as error:
+            await _tell(frontend, str(error))
+
+
+async def _tell(frontend: Frontend, message: str) -> None:
+    with suppress(CancelledByPlayerError):
+        await frontend.choose(message, ["Back to the list"])
+
+
+async def _act_on(frontend: Frontend, launcher: Launcher, games: MyGames, game: Summary) -> None:
+    finished = game.winners is not None
+    options = ["Review" if finished else "Resume", "Replay", "Export", "Delete"]
+    options = ["Resume", "Delete"] if game.trouble else options
+    choice = options[await frontend.choose(text.line(game), options)]
+    if not finished or choice in ("Export", "Delete"):
+        await check_owner(frontend, games, game)
+    if choice == "Resume":
+        await stay(frontend, launcher, await joining.take_seat(frontend, launcher, game.seat))
+    elif choice == "Review":
+        await review(frontend, launcher, open_replay(game.folder.record), games.player)
+    elif choice == "Replay":
+        await frontend.replay(game.folder.record)
+    elif choice == "Export":
+        question = " ".join([*text.export_warnings(game), f"Export it as {usual_file(game)}?"])
+        elsewhere = await frontend.choose(question, ["Yes", "Under another name"])
+        typed = await frontend.text("The file's name:") if elsewhere else None
+        await _tell(frontend, f"Exported to {await export(frontend, games, game, typed)}")
+    elif await confirm_deleting(frontend, game):
+        games.shelf.delete(game)
+
+
+async def check_owner(frontend: Frontend, games: MyGames, game: Summary) -> None:
+    """On a shared account, nobody should open a friend's hand by accident."""
+    if not game.players or len(players := games.players) < 2:
+        return
+    name = games.player or players[await frontend.choose("Who are you?", players)]
+    if not any(same_name(name, owner) for owner in game.players):
+        raise CommandError(f"That seat is {game.players[0]}'s.")
+
+
+def usual_file(game: Summary) -> Path:
+    day = time.strftime("%Y-%m-%d", time.localtime(game.played / 1e9))
+    return Path(f"anthill-{day}-{game.game}.anthill").absolute()
+
+
+async def export(frontend: Frontend, games: MyGames, game: Summary, typed: str | None) -> Path:
+    if game.trouble:
+        raise CommandError(game.trouble)
+    target = expanded(typed) if typed else usual_file(game)
+    if target.is_dir():
+        target /= usual_file(game).name
+    if overwrite := target.exists():
+        if frontend.scripted:
+            raise CommandError(f"{target} is there already. Name another file.")
+        if not await frontend.choose(f"{target} is there already.", ["Keep it", "Overwrite it"]):
+            raise CancelledByPlayerError
+    games.shelf.export(game, target, overwrite)
+    return target
+
+
+def gives_up_a_seat(game: Summary) -> str:
+    playing = game.winners is None and not game.folder.done
+    return " That gives up your seat: you can never resume it." if playing else ""
+
+
+async def confirm_deleting(frontend: Frontend, game: Summary) -> bool:
+    if game.folder.in_use:
+        raise CommandError(f"Game {game.game} is being played just now, so it stays.")
+    question = f"{text.line(game)}\nDelete it?{gives_up_a_seat(game)}"
+    return bool(await frontend.choose(question, ["No, keep it", "Yes, delete it"]))
+
+
+def reviewable(replay: Replay, name: str | None) -> Replay:
+    """With a name, that seat's choices are the ones judged."""
+    history = replay.history
+    if history.ending is None:
+        raise CommandError(f"Game {history.game} is unfinished. Only a finished one is reviewed.")
+    if name is None:
+        return replay
+    if not (seats := [n for n, other in enumerate(history.names) if same_name(other, name)]):
+        raise CommandError(f"Game {history.game} has {', '.join(history.names)}, and no {name}.")
+    return replay._replace(own_seats=seats)
+
+
+async def review(frontend: Frontend, launcher: Launcher, replay: Replay, name: str | None) -> None:
+    if start := await frontend.review(reviewable(replay, name)):
+        table = await launcher.fork(replay.history, start.position, [start.seat])
+        await stay(frontend, launcher, table)

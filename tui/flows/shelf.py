@@ -1,0 +1,32 @@
+"""The saved games, as one of this account's players sees them."""
+
+from net.session import Home, Shelf, Summary
+from net.text import same_name
+from tui.text import games as text
+
+
+class MyGames:
+    """Friends share accounts, so it can be narrowed to one `player`."""
+
+    def __init__(self, home: Home, player: str | None) -> None:
+        self.shelf, self.player = Shelf(home), player
+
+    @property
+    def players(self) -> list[str]:
+        names = dict.fromkeys(name for game in self.shelf.games for name in game.players)
+        return list({name.casefold(): name for name in names}.values())
+
+    def is_listed(self, game: Summary) -> bool:
+        theirs = any(same_name(name, self.player or "") for name in game.players)
+        return theirs or not (self.player and game.seats)
+
+    @property
+    def rows(self) -> list[Summary]:
+        games = self.shelf.games
+        return list(filter(self.is_listed, games)) if self.player else games
+
+    def records(self) -> list[str]:
+        games = self.shelf.games
+        return [
+            text.record(games, name) for name in ([self.player] if self.player else self.players)
+        ]

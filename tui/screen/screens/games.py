@@ -1,0 +1,104 @@
+"""The saved games, to pick one from. Those that are not cached yet fill in as they are read."""
+
+import asyncio
+from itertools import islice
+
+from rich.text import Text as Cell
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.coordinate import Coordinate
+from textual.widgets import DataTable, Footer
+
+from net.session import Summary
+from tui.flows.shelf import MyGames
+from tui.prompts.base import cycled
+from tui.screen.screens.page import Page
+from tui.screen.widgets.text import Text
+from tui.text import games as text
+
+_PAGE = 100  # rows; more are added as the cursor nears the last, so that thousands cost nothing
+_READ_AT_ONCE = 20
+
+
+class GamesScreen(Page[Summary | None]):
+    AUTO_FOCUS = "DataTable"
+    BINDINGS = [
+        Binding("enter", "open", "open", key_display="Enter", priority=True),
+        Binding("tab", "player", "player", key_display="Tab", priority=True),
+        Binding("j", "move(1)", show=False),
+        Binding("k", "move(-1)", show=False),
+        Binding("escape,q", "back", "back", key_display="Esc"),
+    ]
+
+    def __init__(self, games: MyGames) -> None:
+        super().__init__()
+        self._games, self._shown = games, list[Summary]()
+        self._table: DataTable[Cell] = DataTable(cursor_type="row")
+        self._heading, self._record = Text(id="heading"), Text(id="record", classes="pane")
+        self._most, self._pointed = _PAGE, 0
+
+    def window_title(self) -> str:
+        return "My games"
+
+    def compose(self) -> ComposeResult:
+        self._record.border_title = "Your record"
+        yield from (self._heading, self._table, self._record, Footer(compact=True))
+
+    def on_mount(self) -> None:
+        spare = max(0, self.app.size.width - 80) // 4
+        widths = (17, 8 + spare, 14 + 2 * spare, 8, 22 + spare)
+        for heading, width in zip(text.HEADINGS, widths, strict=True):
+            self._table.add_column(f"  {heading}" if heading == "When" else heading, width=width)
+        self._show()
+        self.run_worker(self._read_the_rest())
+
+    async def _read_the_rest(self) -> None:
+        unread = self._games.shelf.read_the_rest()
+        while await asyncio.to_thread(list, islice(unread, _READ_AT_ONCE)):
+            self._show()
+
+    def _show(self) -> None:
+        games, table = self._games, self._table
+        rows = games.rows
+        whose = f"{games.player}'s games" if games.player else "My games"
+        waiting = sum(not game.known for game in rows)
+        count = f"  {len(rows)}" + (f", {waiting} still being read" if waiting else "")
+        self._heading.show(
+            Content.assemble(("Anthill  ", "bold $accent"), (whose, "bold"), (count, "$muted"))
+        )
+        self._record.show("\n".join(games.records()) if rows else text.NO_GAMES)
+        if rows[: self._most] != self._shown:
+            self._shown, cursor = rows[: self._most], table.cursor_row
+            table.clear()
+            for number, game in enumerate(self._shown):
+                table.add_row(self._when(number), *map(Cell, text.columns(game)[1:]))
+            table.move_cursor(row=cursor)
+
+    def _when(self, number: int) -> Cell:
+        """With a pointer, so that the choice shows without colour."""
+        pointer = "▸" if number == self._pointed else " "
+        return Cell(f"{pointer} {text.columns(self._shown[number])[0]}")
+
+    def on_data_table_row_highlighted(self) -> None:
+        before, self._pointed = self._pointed, self._table.cursor_row
+        for number in (n for n in (before, self._pointed) if n < len(self._shown)):
+            self._table.update_cell_at(Coordinate(number, 0), self._when(number))
+        if self._pointed > self._most - _PAGE // 2:
+            self._most += _PAGE
+            self._show()
+
+    def action_move(self, rows: int) -> None:
+        self._table.move_cursor(row=max(0, self._table.cursor_row + rows))
+
+    def action_player(self) -> None:
+        games = self._games
+        games.player = cycled([None, *games.players], games.player, 1)
+        self._show()
+
+    def action_open(self) -> None:
+        if self._shown and (game := self._shown[self._table.cursor_row]).known:
+            self.finish(game)
+
+    def action_back(self) -> None:
+        self.finish(None)
