@@ -2,6 +2,7 @@
 
 FRAME_BYTES = 256 * 1024
 HELLO_BYTES = 2 * 1024  # a frame from someone who has not yet proved who they are
+TLS_HANDSHAKE_BYTES = 16 * 1024
 LIST_ITEMS = 1024
 SIGNED_BYTES = 16 * 1024
 NAME_CHARACTERS = 20

@@ -54,7 +54,7 @@ BREAKS = {
     "anthill/phases/nest.py": [
         ("max(0, dig.level - RAIN_PENALTY)", "dig.level - RAIN_PENALTY"),
         ("placed != brood", "placed > brood"),
-        ("0 <= spent <= owned", "spent <= owned"),
+        ("0 <= tokens[kind] <= owned", "tokens[kind] <= owned"),
         ("state.occupied() | state.yard.slab)", "state.occupied())"),
     ],
     "anthill/phases/scout.py": [("food[square] = 0", "pass")],
@@ -102,7 +102,7 @@ BREAKS = {
     ],
     "net/protocol/links/handshake.py": [
         ('_check_proof(link, link.welcome.key, proof, b"answer")', "pass"),
-        ("if now < self._next_guess", "if False"),
+        (" and now >= self._next_guess", ""),
         (" or not stage.trusts(welcome.key)", ""),
     ],
     "net/protocol/lobby/guest.py": [
@@ -111,8 +111,8 @@ BREAKS = {
     "net/protocol/record/file_format.py": [("zlib.crc32(size.to_bytes(4)) != size_sum or ", "")],
     "net/storage/seat.py": [
         ("if stored > self.incarnation", "if False"),
-        ("if self._stamp == self._stamp_on_disk()", "if self._stamp"),
     ],
+    "net/protocol/record/saving.py": [(" and self._stamp == self.stamp()", "")],
 }
 
 

@@ -44,10 +44,10 @@ def test_the_lobbys_lengths_are_the_measured_ones():
 
 def test_the_examples_run(anthill, tmp_path):
     bot, script = blocks("bots.md", "python")
-    (tmp_path / "greedy.py").write_text(bot)
+    (tmp_path / "thinker.py").write_text(bot)
     argv = [sys.executable, "-c", script]
     printed = subprocess.check_output(argv, cwd=tmp_path, env=anthill.env(), text=True)
-    assert re.fullmatch(r"(1\d|20) wins of 20\n", printed)
+    assert re.fullmatch(r"(1[1-9]|20) wins of 20\n", printed)
     for command in blocks("bots.md", "sh"):
         assert "95% interval" in anthill.run(*command.split()[1:], cwd=tmp_path).stdout
 

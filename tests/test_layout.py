@@ -122,7 +122,8 @@ def test_front_ends_keep_to_the_door():
 
 
 def test_the_game_imports_only_the_standard_library_without_io():
-    assert libraries(inside("anthill")) <= sys.stdlib_module_names - WITH_IO
+    modules = set(inside("anthill")) - {"anthill.bots.expert.network"}  # numpy, and its weights
+    assert libraries(modules) <= sys.stdlib_module_names - WITH_IO
 
 
 def test_only_the_screen_imports_textual():

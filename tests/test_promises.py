@@ -84,7 +84,7 @@ def test_a_guests_seat_is_looked_for_where_it_was_stored():
 
 def test_the_exported_names():
     names = """Accept Action Ask Attack Bot Call Card Concede Defend Discard IllegalActionError Kind
-        March Meld Offer Options Pass Result View advise play square_name"""
+        March Meld Offer Options Pass Result View advise play square_name Game"""
     assert api.__all__ == names.split() and all(hasattr(api, name) for name in api.__all__)
 
 
@@ -98,9 +98,10 @@ def test_the_exported_names():
         ("March", "card steps"),
         ("Meld", "cards tokens places"),
         ("Offer", "rival cards kind level"),
-        ("Options", "rounds march long_fights grace fair_start"),
+        ("Options", "rounds march long_fights grace fair_start even_yard mercy"),
         ("Result", "winners rounds turns"),
         ("Bot", "rng"),
+        ("Game", "players options seed first on_phase forks"),
         ("advise", "view"),
         ("play", "bots options seed watch"),
     ],

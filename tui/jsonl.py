@@ -27,6 +27,8 @@ class JsonLines(Frontend):
 
     def __init__(self) -> None:
         self._phases, self._explained = 0, False
+        self._watchers: tuple[str, ...] = ()
+        self._other_version = ""
         self._away: frozenset[int] = frozenset()
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
@@ -84,6 +86,8 @@ class JsonLines(Frontend):
     def _start_when_full(self, table: Table) -> bool:
         """Whether the game has begun."""
         lobby = table.status.lobby
+        if lobby:
+            self._report_visitors(table)
         if lobby and lobby.hosting and lobby.full and not lobby.starting:
             table.start()
         return table.status.game is not None
@@ -101,10 +105,19 @@ class JsonLines(Frontend):
             for seat in sorted(game.away_seats ^ self._away):
                 emit("away" if seat in game.away_seats else "back", seat=seat)
             self._away = game.away_seats
+        self._report_visitors(table)
         if game.stuck and game.last_move_played and not self._explained:
             self._explained = True
             complain(status.waiting(game))
         return game.over or game.desynced
+
+    def _report_visitors(self, table: Table) -> None:
+        if table.status.watchers != self._watchers:
+            self._watchers = table.status.watchers
+            emit("watchers", names=self._watchers)
+        if (network := table.status.network) and network.other_version != self._other_version:
+            self._other_version = network.other_version
+            complain(network.other_version)
 
     def desynced(self, report: DesyncReport) -> None:
         place = {"round": report.round, "seat": report.seat, "phase": report.phase}

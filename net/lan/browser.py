@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple, Self
 
 from net.errors import ProtocolError, TableError, socket_trouble
+from net.lan.tls import Tunnel
 from net.observable import Observable
 from net.protocol.links.link import Link, VersionError
 from net.protocol.links.messages import Bye, Hello, Purpose, TableInfo, Welcome
@@ -33,6 +34,7 @@ class OtherVersionError(TableError):
 async def ask_table(address: Address, bind: str | None, seconds: float = 4) -> Listing:
     """The table at an address, or a TableError that says what to try."""
     link = Link(address, True, 0)
+    tunnel = Tunnel(link)
     link.send(Hello("", bytes(32), b"", "", Purpose.ASK, False))
     try:
         async with asyncio.timeout(seconds):
@@ -40,9 +42,11 @@ async def ask_table(address: Address, bind: str | None, seconds: float = 4) -> L
                 address.host, address.port, local_addr=(bind, 0) if bind else None
             )
             try:
-                writer.write(link.drain(0))
+                writer.write(tunnel.seal())
                 while data := await reader.read(4096):
-                    for message in link.receive(data, 0):
+                    plain = tunnel.open(data)
+                    writer.write(tunnel.seal(link.drain(0) if tunnel.ready else b""))
+                    for message in link.receive(plain, 0):
                         if isinstance(message, Welcome):
                             host = printable(message.info.host)
                             return Listing(replace(message.info, host=host), address)

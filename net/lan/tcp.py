@@ -7,7 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
 
-from net.errors import TableError, socket_trouble
+from net.errors import ProtocolError, TableError, socket_trouble
+from net.lan import tls
 from net.lan.addresses import DEFAULT_PORT, own_addresses
 from net.protocol.links.link import Link
 from net.protocol.links.node import Node
@@ -68,6 +69,7 @@ class Transport:
         self._dialled_at: dict[Address, float] = {}
 
     async def listen(self, port: int | None, wait: float, usual: int) -> None:
+        tls.listener()  # now, so that any trouble with it is told at once
         listener = await claim_port(self.bind, port, wait, usual)
         self.port = listener.getsockname()[1]
         self.refresh_addresses()
@@ -139,12 +141,17 @@ class _Connection(asyncio.Protocol):
         host, port, *_ = transport.get_extra_info("peername") or ("unknown", 1)
         address = self._dialled or Address(host, port)
         self._link = self._node.connect(address, bool(self._dialled), self._loop.time())
+        self._tunnel = tls.Tunnel(self._link)
         self._owner.connections.add(self)
         self._owner.flush()
 
     def data_received(self, data: bytes) -> None:
         if self in self._owner.connections:
-            self._node.receive(self._link, data, self._loop.time())
+            try:
+                if plain := self._tunnel.open(data):
+                    self._node.receive(self._link, plain, self._loop.time())
+            except ProtocolError as error:
+                self._node.refuse(self._link, error)
             self._owner.changed()
 
     def pause_writing(self) -> None:
@@ -156,7 +163,8 @@ class _Connection(asyncio.Protocol):
 
     def flush(self) -> None:
         while not self._paused and not self._socket.is_closing():
-            if not (data := self._node.outgoing(self._link)):
+            plain = self._node.outgoing(self._link) if self._tunnel.ready else b""
+            if not (data := self._tunnel.seal(plain)):
                 break
             self._socket.write(data)
         if self._link.ending:

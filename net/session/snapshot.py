@@ -40,6 +40,7 @@ def status_of(runtime: Runtime) -> TableStatus:
         torn_at=runtime.torn_at,
         wins=tuple((printable(name), wins) for name, wins in runtime.wins),
         first_not_found=printable(runtime.first_asked) if peer and not peer.plan.first else "",
+        watchers=tuple(map(printable, stage.watching())),
         chat_lines=node.chat.lines[-1].number if node.chat.lines else 0,
         failed=node.failure is not None,
     )
@@ -57,6 +58,7 @@ def _network(runtime: Runtime) -> NetworkStatus | None:
         address=stage.address if isinstance(stage, GuestLobby) else runtime.node.listening[0],
         earlier_ssh_port=runtime.served.ssh_port if runtime.resumed else None,
         announced=runtime.announced,
+        other_version=printable(runtime.node.other_version),
         mdns_trouble=runtime.discovery.trouble if runtime.discovery else "",
         guests=guests and replace(guests, fingerprint=printable(guests.fingerprint)),
     )

@@ -123,6 +123,7 @@ class NetworkStatus(NamedTuple):
     earlier_ssh_port: int | None  # at which guests came, before this game was resumed
     announced: bool  # by mDNS, unless there is trouble
     mdns_trouble: str
+    other_version: str  # says who must update, once another release has been met
     guests: GuestAccess | None  # set while guests may come by SSH
 
 
@@ -138,6 +139,7 @@ class TableStatus(NamedTuple):
     torn_at: int | None  # the entry at which a torn record was opened
     wins: Wins  # in the evening's earlier games; empty unless this is a rematch
     first_not_found: str  # the host wanted this player first, and the game began without them
+    watchers: tuple[str, ...]
     chat_lines: int  # how many there have been
     failed: bool  # `Table.check` raises the cause
 

@@ -12,8 +12,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from net.errors import BadFileError
+from net.storage.files import private_folder
 
 WAIT_SECONDS = 5.0
+_FLAGS = os.O_RDWR | os.O_CREAT
 
 if sys.platform == "win32":
     import msvcrt
@@ -30,7 +32,11 @@ else:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        descriptor = os.open(path, _FLAGS, 0o600)
+    except FileNotFoundError:  # its folder has been deleted
+        private_folder(path.parent)
+        descriptor = os.open(path, _FLAGS, 0o600)
     try:
         deadline = time.monotonic() + WAIT_SECONDS
         while not _got(descriptor):

@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -16,7 +16,7 @@ from net.protocol.record.saving import RecordFile, Stamp
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
-from net.storage.files import private_folder, reported, sync, write_private
+from net.storage.files import reported, sync, write_private
 from net.storage.lock import locked
 
 SUFFIX = ".anthill"
@@ -121,27 +121,30 @@ class SeatFolder:
         except (FileNotFoundError, ValueError):
             return 0
 
-    @contextmanager
-    def _still_ours(self) -> Iterator[None]:
-        private_folder(self.path)
-        with locked(self._lock):
-            stored = self._current_incarnation()
-            if stored > self.incarnation:
-                raise SeatTakenError(_OTHER_TERMINAL)
-            if stored < self.incarnation:
-                write_private(self._incarnation_file, b"%d" % self.incarnation)
-            if self._key and not self._key_file.exists():
-                self.save_key(self._key)
-            yield
+    def _hold_seat(self) -> None:
+        """Call it under the lock."""
+        stored = self._current_incarnation()
+        if stored > self.incarnation:
+            raise SeatTakenError(_OTHER_TERMINAL)
+        if stored < self.incarnation:
+            write_private(self._incarnation_file, b"%d" % self.incarnation)
+            self._save_key_if_gone()
+
+    def _save_key_if_gone(self) -> None:
+        if self._key and not self._key_file.exists():
+            self.save_key(self._key)
 
     def append(self, items: Sequence[Item]) -> None:
         """Save items, and return once they are synced. Every move is saved here."""
-        with reported("save the game to", self.record), self._still_ours():
+        with reported("save the game to", self.record), locked(self._lock):
+            self._hold_seat()
             self._file.append(items)
 
     def heartbeat(self) -> None:
         """Call every second: it shows that the seat is in use, and raises if it was taken."""
-        with reported("keep the seat in", self.path), self._still_ours():
+        with reported("keep the seat in", self.path), locked(self._lock):
+            self._hold_seat()
+            self._save_key_if_gone()
             self._incarnation_file.touch()
             self._file.mend()
 

@@ -5,15 +5,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import engine, gateway, screen, table, waits
+from tests.benchmarks import engine, gateway, looking_back, screen, table, waits
 from tests.support.commands import Commands
 
 BENCHMARKS = {
     function.__name__: function
     for function in (
-        *(engine.turns, engine.cores, engine.thinking),
+        *(engine.turns, engine.release_1, engine.cores, engine.thinking),
         *(screen.launch, screen.keys, screen.memory, screen.late_keys),
         *(table.move, table.late_moves, table.found, table.rejoin),
+        *(looking_back.shelf, looking_back.review),
         *(waits.waits, gateway.ssh),
     )
 }

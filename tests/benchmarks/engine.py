@@ -1,11 +1,16 @@
 import json
 import random
+import subprocess
 import time
 from collections import Counter
+from functools import partial
 
 from anthill import Options, play
-from anthill.bots.hard import HardBot
+from anthill.bots import LEVELS
 from tests.benchmarks.measure import in_turn, row
+from tests.support.commands import ROOT
+
+RELEASE_1 = "adcce77"
 
 
 def _simulate(anthill, games, jobs):
@@ -56,17 +61,40 @@ def cores(anthill):
 
 
 def thinking(_):
-    spent = Counter()
+    for level in ("hard", "expert"):
+        spent, longest = Counter(), 0
 
-    class Timed(HardBot):
-        def choose(self, view):
-            began, action = time.perf_counter(), super().choose(view)
-            spent[id(self), view.round] += time.perf_counter() - began
-            return action
+        class Timed(LEVELS[level]):
+            def choose(self, view, spent=spent):
+                began, action = time.perf_counter(), super().choose(view)
+                spent[id(self), view.round] += time.perf_counter() - began
+                return action
 
-    longest = 0
-    for seed in range(12):
-        play([Timed] * (2 + seed % 3), Options(rounds=100, long_fights=seed % 2 == 1), seed)
-        longest = max(longest, *spent.values())
-        spent.clear()
-    yield "`hard`'s longest turn in 12 games", f"{longest * 1000:.0f} ms", "", "", "under 500 ms"
+        play([level, level], Options(rounds=1))  # loads what it needs
+        for seed in range(12):
+            play([Timed] * (2 + seed % 3), Options(rounds=40, long_fights=seed % 2 == 1), seed)
+            longest = max(longest, *spent.values())
+            spent.clear()
+        what = f"`{level}`'s longest turn in 12 games"
+        yield what, f"{longest * 1000:.0f} ms", "", "", "under 500 ms"
+
+
+def release_1(anthill):
+    """It needs a clone, for the history."""
+    old = anthill.folder / "release-1"
+    old.mkdir()
+    archive = subprocess.check_output(["git", "archive", RELEASE_1], cwd=ROOT)
+    subprocess.run(["tar", "-x", "-C", old], input=archive, check=True)
+    results = set()
+
+    def rate(folder):
+        line = "simulate --bots random,random --seed 1 --json --games 20 --jobs 1"
+        done = anthill.run(*line.split(), cwd=folder, PYTHONPATH=str(folder))
+        summary = json.loads(done.stdout)
+        seconds = summary.pop("seconds")
+        results.add(str(summary))
+        return summary["turns"] / seconds
+
+    ours, theirs = in_turn(11, partial(rate, ROOT), partial(rate, old))
+    assert len(results) == 1, "the two played different games"
+    yield row("Random play, with the same results", ours, "release 1", theirs, "", "1.3 or more")

@@ -18,7 +18,7 @@ from tui.prompts import prompt_for
 from tui.prompts.base import Adviser, Prompt
 from tui.prompts.worker import WorkPrompt
 from tui.text import lobby, status
-from tui.text.narration import BriefVoice, GameLog, LogLine, Tone, Voice, overheard
+from tui.text.narration import BriefVoice, GameLog, LogLine, Tone, Voice
 
 
 class WayOut(Enum):
@@ -53,19 +53,6 @@ class Update:
     new_decision: bool  # another decision is ours, or none is any more
     ring: bool  # it has become our move, after a wait
     ended: bool
-
-
-class ChatReader:
-    """Hands out each line of a table's chat once."""
-
-    def __init__(self, table: Table, heard: int = 0) -> None:
-        self._table, self._heard = table, heard
-
-    def new_lines(self) -> list[LogLine]:
-        lines = self._table.chat_since(self._heard)
-        if lines:
-            self._heard = lines[-1].number
-        return [overheard(line) for line in lines]
 
 
 class Presenter:

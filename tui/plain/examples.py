@@ -18,7 +18,8 @@ def _cards(cards: Iterable[Card]) -> str:
 def examples(view: View, names: Sequence[str]) -> str:
     found, proposal = [], propose(view)
     if isinstance(proposal, Discard):
-        found += [f"discard {_cards(proposal.cards)}"] * bool(view.excess)
+        if view.excess:
+            found.append(f"discard {_cards(proposal.cards)}")
         if view.hand and view.offers_left:
             spare = _cards(spare_first(view)[:1])
             found.append(f"trade {names[view.rivals()[0]]} {spare} for fight 5")

@@ -23,7 +23,7 @@ class PlainReview:
         self, replay: Replay, keyboard: Keyboard, say: Callable[[str], None], may_play: bool
     ) -> None:
         self._review, self._keyboard, self._say = Reviewing(replay), keyboard, say
-        self._may_play = may_play
+        self._may_play, self._help = may_play, _HELP + _PLAYING if may_play else _HELP
 
     async def run(self) -> Start | None:
         review = self._review
@@ -37,7 +37,7 @@ class PlainReview:
         async for _ in review.in_background(islice(review.judge(), _MOST_JUDGED_AT_FIRST)):
             pass
         self._say(rulebook.wrapped("\n".join(review.summary())))
-        self._say(_HELP + _PLAYING * self._may_play)
+        self._say(self._help)
         while (line := split(await self._keyboard.next_line()))[0] not in ("q", "quit", "exit"):
             try:
                 if line == ("play", "") and self._may_play:
@@ -58,7 +58,7 @@ class PlainReview:
         elif verb in ("", "mistake", "point") and not rest:
             playback.go_to(self._next(verb))
         else:
-            raise RefusedError(_HELP + _PLAYING * self._may_play)
+            raise RefusedError(self._help)
         self._say(f"Round {playback.view().round}: {review.chances_here()}.")
         if point := review.point_here():
             self._say(text.turning_point(point, review.names))

@@ -7,7 +7,7 @@ from anthill.actions import IllegalActionError
 from net.errors import RefusedError
 from net.session import Table
 from tui.flows.frontend import Next
-from tui.flows.presenter import ChatReader
+from tui.flows.talk import TalkReader
 from tui.plain.keyboard import Keyboard
 from tui.plain.parser import split
 from tui.plain.phrase import not_understood
@@ -23,7 +23,7 @@ class Seated(ABC):
         self.table, self.keyboard, self.say = table, keyboard, say
         self.after: Next | None = None
         self._chatting = False  # the last line was chat
-        self._chat = ChatReader(table, table.status.chat_lines)
+        self._chat = TalkReader(table, table.status.chat_lines)
 
     @abstractmethod
     def tell(self) -> bool:

@@ -1,8 +1,7 @@
 """Finding a table and waiting at it, in words."""
 
 from anthill.options import HOUSE_RULES, Options
-from net.protocol.wire.address import Address
-from net.session import Listing, LobbyStatus, Rules, TableStatus, Wins
+from net.session import Address, Listing, LobbyStatus, Rules, TableStatus, Wins
 from net.text import printable
 from tui.text import words
 

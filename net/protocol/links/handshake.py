@@ -3,10 +3,13 @@
     caller                listener
       | ---- Hello ---------> |    its key, a nonce, and the game that it wants
       | <--- Welcome -------- |    its key, a nonce, and a salt if it wants the password
+      | ---- Knock ---------> |    only for a password: see password.py
+      | <--- Knock ---------- |
       | ---- Proof ---------> |
       | <--- Proof ---------- |    sent only if the caller is let in
 
-Each proof is a signature over the Hello and the Welcome, so it is good for this link alone.
+Each proof is a signature over the tunnel's binding, the Hello and the Welcome, so it is good for
+this link alone.
 """
 
 import os
@@ -14,15 +17,16 @@ from hashlib import sha256
 
 from net import limits
 from net.errors import PasswordError, ProtocolError
+from net.protocol.links import password
 from net.protocol.links.identity import Identity
 from net.protocol.links.link import Link, LinkState
-from net.protocol.links.messages import Cause, Hello, Message, Proof, Purpose, Welcome
+from net.protocol.links.messages import Cause, Hello, Knock, Message, Proof, Purpose, Welcome
 from net.protocol.links.stage import Stage
-from net.protocol.wire.keys import password_key, verify
+from net.protocol.wire.keys import verify
 
 
 def _transcript(link: Link) -> bytes:
-    return sha256(link.transcript).digest()
+    return sha256(link.binding + link.transcript).digest()
 
 
 def _check_proof(link: Link, public: bytes, proof: Proof, context: bytes) -> None:
@@ -49,11 +53,16 @@ class Handshake:
             case LinkState.AWAITING_HELLO, Hello() as hello:
                 self._welcome(link, hello, stage)
             case LinkState.AWAITING_WELCOME, Welcome() as welcome:
-                self._prove(link, welcome, stage)
+                self._welcomed(link, welcome, stage)
+            case LinkState.AWAITING_KNOCK, Knock() as knock:
+                link.knock, link.state = knock, LinkState.KNOCK_QUEUED
+                self.answer_knock(link, now)
+            case LinkState.AWAITING_KNOCKS_ANSWER, Knock() as answer if link.knocker:
+                link.knocker.check(answer)
+                self._prove(link)
             case LinkState.AWAITING_CALLERS_PROOF, Proof() as proof if link.hello:
                 _check_proof(link, link.hello.key, proof, b"call")
-                link.proof, link.state = proof, LinkState.AWAITING_ADMISSION
-                self.admit(link, stage, now)
+                self._admit(link, link.hello, proof, stage, now)
             case LinkState.AWAITING_LISTENERS_PROOF, Proof() as proof if link.welcome:
                 _check_proof(link, link.welcome.key, proof, b"answer")
                 link.key, link.state = link.welcome.key, LinkState.OPEN
@@ -66,16 +75,16 @@ class Handshake:
         if info is None or stage.plan is None or hello.game not in ("", info.game):
             link.close("that table is not here")
             return
-        lock = None if stage.has_seat(hello.key) else stage.plan.lock
+        link.lock = lock = None if stage.has_seat(hello.key) else stage.plan.lock
         link.welcome = Welcome(
             info, self._me.key.public, os.urandom(16), lock.salt if lock else b""
         )
         link.send(link.welcome)
-        link.state = LinkState.AWAITING_CALLERS_PROOF
+        link.state = LinkState.AWAITING_KNOCK if lock else LinkState.AWAITING_CALLERS_PROOF
         if hello.purpose is Purpose.ASK:
             link.close("you only asked about the table")
 
-    def _prove(self, link: Link, welcome: Welcome, stage: Stage) -> None:
+    def _welcomed(self, link: Link, welcome: Welcome, stage: Stage) -> None:
         me = self._me
         link.welcome = welcome
         # A real table never asks a seated player for the password.
@@ -83,32 +92,42 @@ class Handshake:
         if impostor or welcome.key == me.key.public or not stage.trusts(welcome.key):
             link.close("you are not who we were calling")
             return
-        transcript, password = _transcript(link), b""
-        if welcome.salt:
-            if not me.password:
-                raise PasswordError("This table has a password: add --password.")
-            key = password_key(me.password, welcome.salt)
-            password = key.sign(transcript, b"password").signature
-        link.send(Proof(me.key.sign(transcript, b"call").signature, password))
+        if not welcome.salt:
+            self._prove(link)
+            return
+        if not me.password:
+            raise PasswordError("This table has a password: add --password.")
+        link.knocker = password.Knocker(me.password, welcome.salt, _transcript(link))
+        link.send(link.knocker.knock)
+        link.state = LinkState.AWAITING_KNOCKS_ANSWER
+
+    def answer_knock(self, link: Link, now: float) -> None:
+        """Each answer lets the caller test a guess, so they are spaced out. Called each tick."""
+        if link.knock and link.lock and not link.ending and now >= self._next_guess:
+            self._next_guess, knock, link.knock = now + limits.GUESS_SECONDS, link.knock, None
+            link.send(password.answer(knock, link.lock, _transcript(link)))
+            link.state = LinkState.AWAITING_CALLERS_PROOF
+
+    def _prove(self, link: Link) -> None:
+        """A record holds enough to knock with, but only the password itself gives its key."""
+        transcript = _transcript(link)
+        by_password = (
+            link.knocker.key.sign(transcript, b"password").signature if link.knocker else b""
+        )
+        link.send(Proof(self._me.key.sign(transcript, b"call").signature, by_password))
         link.state = LinkState.AWAITING_LISTENERS_PROOF
 
-    def admit(self, link: Link, stage: Stage, now: float) -> None:
-        """Let in a caller who has proved their key, or say why not.
-
-        After a wrong password nobody's is checked for a while, so this is called again each tick.
-        """
-        if link.state is not LinkState.AWAITING_ADMISSION or link.ending or stage.plan is None:
-            return
-        hello, proof = link.hello, link.proof
-        assert hello is not None and proof is not None
-        transcript, lock = _transcript(link), stage.plan.lock
+    def _admit(self, link: Link, hello: Hello, proof: Proof, stage: Stage, now: float) -> None:
+        """Let in a caller who has proved their key, or say why not."""
+        transcript, lock = _transcript(link), stage.plan.lock if stage.plan else None
         if lock and not stage.has_seat(hello.key):
-            if now < self._next_guess:
+            if lock != link.lock:
+                link.close("the password has just changed")
                 return
             if not verify(lock.public, proof.password, b"password" + transcript):
-                self._next_guess = now + limits.GUESS_SECONDS
-                link.close("That is not the table's password.", Cause.PASSWORD)
+                link.close(password.WRONG_PASSWORD, Cause.PASSWORD)
                 return
+            self._next_guess = now  # that was no guess, so the next friend need not wait
         if refusal := stage.refusal(hello):
             link.close(refusal.reason, refusal.cause)
             return

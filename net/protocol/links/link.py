@@ -6,13 +6,33 @@ from enum import Enum, auto
 
 from net import limits
 from net.errors import ProtocolError
-from net.protocol.links.messages import Bye, Cause, Greeting, Hello, Message, Ping, Proof, Welcome
+from net.protocol.links.messages import (
+    Bye,
+    Cause,
+    Greeting,
+    Hello,
+    Knock,
+    Message,
+    Ping,
+    Welcome,
+)
+from net.protocol.links.password import Knocker
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
+from net.protocol.wire.keys import Lock
+
+NOT_ANTHILL = "the other end does not speak Anthill"
 
 
 class VersionError(ProtocolError):
-    pass
+    def __init__(self, theirs: Greeting) -> None:
+        self.versions = f"{theirs}, and you run {Greeting()}. Update the older."
+        super().__init__(f"That table runs {self.versions}")
+
+
+def compare_versions(theirs: Greeting) -> None:
+    if (theirs.protocol, theirs.rules) != (Greeting.protocol, Greeting.rules):
+        raise VersionError(theirs)
 
 
 class LinkState(Enum):
@@ -20,8 +40,10 @@ class LinkState(Enum):
 
     AWAITING_HELLO = auto()  # listener
     AWAITING_WELCOME = auto()  # caller
+    AWAITING_KNOCK = auto()  # listener, at a table with a password
+    KNOCK_QUEUED = auto()  # listener: one knock is answered each second
+    AWAITING_KNOCKS_ANSWER = auto()  # caller
     AWAITING_CALLERS_PROOF = auto()  # listener
-    AWAITING_ADMISSION = auto()  # listener: the caller queues for the password check
     AWAITING_LISTENERS_PROOF = auto()  # caller
     OPEN = auto()
 
@@ -38,7 +60,10 @@ class Link:
         self.state = LinkState.AWAITING_WELCOME if dialled else LinkState.AWAITING_HELLO
         self.hello: Hello | None = None
         self.welcome: Welcome | None = None
-        self.proof: Proof | None = None  # the caller's
+        self.lock: Lock | None = None  # listener: the one that this caller must open
+        self.knock: Knock | None = None  # listener: until it is answered
+        self.knocker: Knocker | None = None  # caller
+        self.binding = b""  # names the encrypted tunnel that this link runs in
         self.transcript = b""  # the Hello and the Welcome, byte for byte as they travelled
         self.key = b""  # the other end's public key, once the link is open
         self.ending: Bye | None = None  # why it is closing, once either end has said
@@ -65,7 +90,7 @@ class Link:
                 raise ProtocolError(
                     f"a frame of {size} bytes is over the limit of {most}"
                     if self._greeted
-                    else "the other end does not speak Anthill"
+                    else NOT_ANTHILL
                 )
             if len(inbox) < 4 + size:
                 return
@@ -77,17 +102,12 @@ class Link:
                 self._transcribe(message, body)
                 yield message
             else:
-                self._compare_versions(codec.unpack(body, Greeting))
+                compare_versions(codec.unpack(body, Greeting))
+                self._greeted = True
 
     def _transcribe(self, message: Message, body: bytes) -> None:
         if isinstance(message, Hello | Welcome):
             self.transcript += body
-
-    def _compare_versions(self, theirs: Greeting) -> None:
-        ours = Greeting()
-        if (theirs.protocol, theirs.rules) != (ours.protocol, ours.rules):
-            raise VersionError(f"That table runs {theirs}, and you run {ours}. Update the older.")
-        self._greeted = True
 
     def spend(self, messages: float) -> None:
         self._credit -= messages

@@ -7,6 +7,7 @@ from anthill import __version__
 from anthill.hashing import RULES_VERSION
 from net.limits import CHAT_CHARACTERS, NAME_CHARACTERS
 from net.protocol.record.header import GAME_ID, Header, Plan, Pledge
+from net.protocol.record.notes import check_watchers
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
@@ -76,8 +77,16 @@ class Welcome:
 
 
 @dataclass
+class Knock:
+    """One side's SPAKE2 message. The table's comes with proof that it reached the same key."""
+
+    message: bytes
+    confirmation: bytes = b""
+
+
+@dataclass
 class Proof:
-    """Signatures over the Hello and the Welcome: by one's own key, and by the password's."""
+    """Signatures over the binding, the Hello and the Welcome: by our key, and the password's."""
 
     signature: bytes
     password: bytes = b""
@@ -122,10 +131,12 @@ class Seating:
     wins: Wins = ()
     guests: GuestAccess | None = None
     address: Address | None = None  # the host's likeliest
+    watchers: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not len(self.plan.seats) <= self.size <= 4 or len(self.wins) > 4:
             raise ValueError("a table has four seats at most")
+        check_watchers(self.watchers)
 
 
 @dataclass
@@ -192,13 +203,14 @@ class Chat:
 
 
 Message = (
-    Hello | Welcome | Proof | Bye | Ping | Seating | AskCommit | Commit | Propose | Pledge | Header
-    | Have | Entries | Notes | Chat
+    Hello | Welcome | Knock | Proof | Bye | Ping | Seating | AskCommit | Commit | Propose | Pledge
+    | Header | Have | Entries | Notes | Chat
 )  # fmt: skip
 codec.set_tags(
     {
         Hello: "Hello",
         Welcome: "Welcome",
+        Knock: "Knock",
         Proof: "Proof",
         Bye: "Bye",
         Ping: "Ping",

@@ -33,6 +33,7 @@ class Node:
         self.leads: list[Address] = []  # where the table may be: typed, remembered or announced
         self.failure: Exception | None = None  # once set, this process cannot go on
         self.offline = False  # our player cannot be reached, so the others should see us as away
+        self.other_version = ""  # of the last caller or table that we could not talk to
         self.chat = ChatLog(me, self.open_links)
         self._handshake = Handshake(me)
         self._now = now
@@ -60,11 +61,13 @@ class Node:
             # The first was typed by the player, and may be the only way in.
             del self.leads[1 : 1 + max(0, len(self.leads) - limits.ADDRESSES)]
 
+    def watchers(self) -> tuple[str, ...]:
+        """The names of those who have called us, and have no seat."""
+        hellos = (link.hello for link in self.open_links() if not link.dialled)
+        return tuple([hello.name for hello in hellos if hello and hello.purpose is Purpose.WATCH])
+
     def watcher_refusal(self, hello: Hello) -> Bye | None:
-        watching = sum(
-            1 for link in self.open_links() if link.hello and link.hello.purpose is Purpose.WATCH
-        )
-        if hello.purpose is Purpose.WATCH and watching >= limits.WATCHERS:
+        if hello.purpose is Purpose.WATCH and len(self.watchers()) >= limits.WATCHERS:
             return Bye(f"This table has its {limits.WATCHERS} watchers already.", Cause.FINAL)
         return None
 
@@ -90,15 +93,25 @@ class Node:
         self.links.remove(link)
 
     def receive(self, link: Link, data: bytes, now: float) -> None:
-        with self._input(now):
-            try:
-                for message in link.receive(data, now):
-                    self._handle(link, message)
-            except VersionError as error:
-                link.close(str(error), Cause.FINAL)
-            except ProtocolError as error:
-                log.warning("Refused %s: %s", link.address, error)
-                link.close(f"refused: {error}")
+        with self._input(now), self._refusing(link):
+            for message in link.receive(data, now):
+                self._handle(link, message)
+
+    @contextmanager
+    def _refusing(self, link: Link) -> Iterator[None]:
+        try:
+            yield
+        except ProtocolError as error:
+            self.refuse(link, error)
+
+    def refuse(self, link: Link, error: ProtocolError) -> None:
+        """One link has broken the rules. It is closed, and the game goes on."""
+        if isinstance(error, VersionError):
+            self.other_version = f"Someone at {link.address.host} runs {error.versions}"
+            link.close(str(error), Cause.FINAL)
+        else:
+            log.warning("Refused %s: %s", link.address, error)
+            link.close(f"refused: {error}")
 
     def _handle(self, link: Link, message: Message) -> None:
         if isinstance(message, Bye):
@@ -120,7 +133,8 @@ class Node:
         with self._input(now):
             for link in self.links:
                 link.tick(now)
-                self._handshake.admit(link, self.stage, now)
+                with self._refusing(link):
+                    self._handshake.answer_knock(link, now)
 
     def command(self, run: Callable[[], object], now: float) -> None:
         """Carry out something that our own player or bot does, such as a move."""

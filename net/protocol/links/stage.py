@@ -59,6 +59,10 @@ class Stage(ABC):
         """Whether to go on with a peer that we dialled."""
         return True
 
+    def watching(self) -> tuple[str, ...]:
+        """The names of all who watch this table."""
+        return ()
+
     @property
     def is_looking(self) -> bool:
         """Whether someone is missing, whom mDNS might find."""

@@ -35,10 +35,14 @@ class GuestLobby(Stage):
         self.size, self.host_key = 0, b""
         self.absent: tuple[int, ...] = ()
         self.wins: Wins = ()
+        self._watchers: tuple[str, ...] = ()
         self.guests: GuestAccess | None = None
         self.address: Address | None = None  # at which the host says that friends can call
         self.link_lost, self.record_lost = False, storage is not None
         self._share, self._reveals, self._lost_at = b"", 0, node.now
+
+    def watching(self) -> tuple[str, ...]:
+        return self._watchers
 
     @property
     def game(self) -> str:
@@ -82,7 +86,7 @@ class GuestLobby(Stage):
             case Seating() if message.plan.game == self.game:
                 self.plan, self.size, self.host_key = message.plan, message.size, link.key
                 self.absent, self.wins, self.guests = message.absent, message.wins, message.guests
-                self.address = message.address
+                self.address, self._watchers = message.address, message.watchers
             case AskCommit():
                 self._share = os.urandom(32)
                 link.send(Commit(message.attempt, commitment(public, self._share)))

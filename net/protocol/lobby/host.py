@@ -49,7 +49,9 @@ class HostLobby(Stage):
         self.node, self.plan, self.size, self.wins = node, plan, size, wins
         self.guests: GuestAccess | None = None
         self.host_key = node.key.public
-        self._address: Address | None = None  # as everyone was last told
+        # These two are as everyone was last told.
+        self._address: Address | None = None
+        self._watchers: tuple[str, ...] = ()
         self._kept_for = {seat.key for seat in plan.seats if seat.key}
         self._admitted = set(self._kept_for)  # they need no password, even if it changes
         self._removed: set[bytes] = set()
@@ -58,6 +60,9 @@ class HostLobby(Stage):
         self._terms = b""
         self._commitments: dict[bytes, bytes] = {}
         self._pledges: dict[bytes, Pledge] = {}
+
+    def watching(self) -> tuple[str, ...]:
+        return self._watchers
 
     @property
     def game(self) -> str:
@@ -96,7 +101,9 @@ class HostLobby(Stage):
             link.send(self._seating())
 
     def _seating(self) -> Seating:
-        return Seating(self.plan, self.size, self.absent, self.wins, self.guests, self._address)
+        return Seating(
+            self.plan, self.size, self.absent, self.wins, self.guests, self._address, self._watchers
+        )
 
     def invite_guests(self, guests: GuestAccess | None) -> None:
         self.guests = guests
@@ -250,8 +257,9 @@ class HostLobby(Stage):
                 raise ProtocolError(f"{type(message).__name__} has no place in a lobby")
 
     def after_input(self) -> None:
-        if (address := next(iter(self.node.listening), None)) != self._address:
-            self._address = address
+        now = next(iter(self.node.listening), None), self.node.watchers()
+        if now != (self._address, self._watchers):
+            self._address, self._watchers = now
             self._show_everyone()
         self._go_on_starting()
 

@@ -308,6 +308,9 @@ class Peer(Stage):
             return Bye(f"{STARTED} {TO_WATCH}", Cause.FINAL)
         return self.node.watcher_refusal(hello)
 
+    def watching(self) -> tuple[str, ...]:
+        return self.presence.watchers
+
     @property
     def is_looking(self) -> bool:
         return bool(self.others - self.presence.here)

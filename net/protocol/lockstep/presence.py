@@ -1,5 +1,7 @@
 """Who is here, and whom to dial. A player is here if any chain of links leads to them."""
 
+from collections import Counter
+
 from net.limits import ADDRESSES
 from net.protocol.links.link import Link
 from net.protocol.links.node import Node
@@ -24,7 +26,8 @@ class Presence:
     def update(self) -> None:
         node, keys, me = self._node, self._keys, self._gossip.me
         self.neighbours = {keys.index(link.key) for link in node.open_links() if link.key in keys}
-        self._gossip.post(Here(node.listening[:ADDRESSES], tuple(sorted(self.neighbours))))
+        neighbours = tuple(sorted(self.neighbours))
+        self._gossip.post(Here(node.listening[:ADDRESSES], neighbours, node.watchers()))
         # The `Here` note of someone who is just back may date from before they dropped, and name
         # neighbours who have gone since. Ignore it until a fresh one has had time to arrive.
         self._stale_until |= dict.fromkeys(self.away, node.now + MEETING_SECONDS)
@@ -44,6 +47,15 @@ class Presence:
             for player in range(len(keys))
             if player not in here and (player in self._met or not starting)
         }
+
+    @property
+    def watchers(self) -> tuple[str, ...]:
+        """At the whole table. One who is changing links may be in two notes, and counts once."""
+        names: Counter[str] = Counter()
+        for player, note in self._gossip.claims(Here).items():
+            if note.watchers and player in self.here:
+                names |= Counter(note.watchers)
+        return tuple(names.elements())
 
     def addresses(self, player: int) -> list[Address]:
         """Where a player has answered, or says that they listen."""

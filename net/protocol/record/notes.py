@@ -9,21 +9,28 @@ from dataclasses import dataclass
 
 from anthill.state import Phase
 from net.errors import ProtocolError
-from net.limits import ADDRESSES
+from net.limits import ADDRESSES, NAME_CHARACTERS, WATCHERS
 from net.protocol.record.header import GAME_ID
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
 
 
+def check_watchers(names: tuple[str, ...]) -> None:
+    if len(names) > WATCHERS or any(len(name) > NAME_CHARACTERS for name in names):
+        raise ValueError("too many watchers, or too long a name")
+
+
 @dataclass(frozen=True, slots=True)
 class Here:
-    """Where I listen, and which players I have links to."""
+    """Where I listen, which players I have links to, and who watches through me."""
 
     addresses: tuple[Address, ...]
     neighbours: tuple[int, ...]
+    watchers: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        check_watchers(self.watchers)
         if len(self.addresses) > ADDRESSES:
             raise ValueError("too many addresses")
 

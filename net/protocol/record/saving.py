@@ -37,12 +37,13 @@ class RecordFile(ABC):
         data = file_format.frames(items)
         if isinstance(items[0], Opening):
             self.opened(b"")
-        if self._stamp == self.stamp():
+        if self._stamp and self._stamp == self.stamp():
             self.extend(data)
+            self._stamp = self._stamp[0], self._stamp[1] + len(data)
         else:
             self.replace(bytes(self.whole) + data)
+            self._stamp = self.stamp()
         self.whole += data
-        self._stamp = self.stamp()
 
     def mend(self) -> None:
         """Write it again if it was deleted, or an older copy was put in its place."""

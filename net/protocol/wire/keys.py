@@ -73,7 +73,8 @@ def password_key(password: str, salt: bytes) -> Key:
 
 @dataclass(frozen=True, slots=True)
 class Lock:
-    """Lets any peer check a newcomer's password without holding it."""
+    """Lets any peer check a newcomer's password without holding it. It is shown only to those
+    who are in, because it also lets its holder guess at the password offline."""
 
     salt: bytes
     public: bytes

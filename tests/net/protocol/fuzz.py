@@ -1,4 +1,4 @@
-"""Fuzz the parsers with atheris: `python -m tests.net.protocol.fuzz frames|records|tables SECONDS`.
+"""Fuzz the parsers with atheris: `python -m tests.net.protocol.fuzz TARGET SECONDS`. See `TARGETS`.
 
 Checksums, and signatures in half of the runs, are made to pass, so that the fuzzer reaches the code
 behind them as a seated player with a modified client could. Anything but a refusal is a finding.
@@ -67,6 +67,52 @@ def tables(data):
     assert kind == 3 or not receiver.node.failure
 
 
+def tunnels(data):
+    """The first byte chooses the end that receives the rest, and whether TLS is up by then."""
+    from net.errors import ProtocolError
+
+    caller, listener = _tunnel_pair(rounds=3 if data[:1] and data[0] & 2 else 0)
+    tunnel = caller if data[:1] and data[0] & 1 else listener
+    with suppress(ProtocolError):
+        for part in data[1:].split(BREAK):
+            assert not tunnel.open(part), "bytes that nobody sealed came out"
+            tunnel.seal()
+
+
+def _tunnel_pair(rounds, said=None):
+    from net.lan.tls import Tunnel
+    from net.protocol.links.link import Link
+    from net.protocol.wire.address import Address
+
+    ends = [Tunnel(Link(Address("x", 1), dialled, 0)) for dialled in (True, False)]
+    for number, (source, sink) in enumerate([ends, ends[::-1]] * rounds):
+        sink.open(sent := source.seal())
+        if said:
+            said[number % 2] += sent
+    return ends
+
+
+def tunnel_seeds():
+    _tunnel_pair(3, said := [b"", b""])
+    return [bytes([kind]) + said[kind % 2] for kind in range(4)]
+
+
+def knocks(data):
+    from net.errors import ProtocolError
+    from net.protocol.links import password
+    from net.protocol.links.messages import Knock
+    from net.protocol.wire.keys import Lock
+
+    with suppress(ProtocolError):
+        password.answer(Knock(data), Lock(b"salt", b"secret"), b"transcript")
+
+
+def knock_seeds():
+    from net.protocol.links.password import Knocker
+
+    return [Knocker("sesame", b"salt", b"").knock.message, b"A" + bytes(32), b"B\1" + bytes(31)]
+
+
 def _scene(kind):
     from tests.support.world import World
 
@@ -126,6 +172,8 @@ def frame_seeds():
 
 TARGETS = {
     "frames": (frames, frame_seeds),
+    "tunnels": (tunnels, tunnel_seeds),
+    "knocks": (knocks, knock_seeds),
     "records": (records, record_seeds),
     "tables": (tables, table_seeds),
 }

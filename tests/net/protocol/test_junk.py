@@ -12,6 +12,7 @@ from anthill.cards import DECK
 from anthill.options import Options
 from net import limits
 from net.errors import ProtocolError
+from net.protocol.links import handshake
 from net.protocol.links.link import frame
 from net.protocol.links.messages import (
     Bye,
@@ -162,8 +163,9 @@ def test_from_a_stranger(table, reason):
 def test_an_overheard_proof_opens_no_second_link(table):
     world, host, one, _ = table
     first = world.link(host, one)
+    overheard = Proof(one.key.sign(handshake._transcript(first), b"call").signature)
     link = host.connect(Address("10.9.9.9", 1), False)
-    host.receive(link, frame(Greeting()) + frame(first.hello) + frame(first.proof))
+    host.receive(link, frame(Greeting()) + frame(first.hello) + frame(overheard))
     assert "proof of your key is wrong" in link.ending.reason
 
 

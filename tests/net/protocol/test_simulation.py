@@ -53,7 +53,7 @@ def forget_the_end(patch):
 
 
 def add_to_whatever_file_is_there(patch):
-    patch.setattr(Disk, "stamp", lambda disk: (0, 1 << 30))
+    patch.setattr(Disk, "stamp", lambda disk: (0, len(disk.whole)))
 
 
 @pytest.mark.parametrize(

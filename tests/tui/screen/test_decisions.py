@@ -5,6 +5,7 @@ import re
 import pytest
 
 from anthill import Call
+from anthill.insight import near_mercy
 from tests.support.screen import screen
 
 pytestmark = pytest.mark.usefixtures("no_clocks")
@@ -132,3 +133,11 @@ async def test_a_key_works_with_caps_lock_or_says_why_not():
             await seen.press(key)
             await seen.see(shown)
         assert seen.game.history.length == 0
+
+
+async def test_the_screen_warns_when_mercy_is_near():
+    async with screen("play", "--rules", "fair", "--seed", 3, "--first", "sam") as seen:
+        await seen.see("Your turn")
+        while not near_mercy(seen.game.views[0]):
+            seen.table.play_advised_until(seen.game.history.round + 1)
+        await seen.see(r"(?s)Mercy \d+/20.*Mercy is near")

@@ -12,7 +12,8 @@ from textual.content import Content
 from anthill.actions import Ask
 from anthill.view import NOBODY
 from tui.flows.frontend import Next
-from tui.flows.presenter import WAY_OUT_LABELS, ChatReader, Presenter
+from tui.flows.presenter import WAY_OUT_LABELS, Presenter
+from tui.flows.talk import TalkReader
 from tui.prompts.base import Prompt
 from tui.screen.messages import NameWindow, Ring
 from tui.screen.screens.moment import Moment, headline, touches_in
@@ -71,7 +72,7 @@ class GameScreen(SeatedPage[Next]):
 
     def __init__(self, presenter: Presenter) -> None:
         super().__init__(presenter.table)
-        self._presenter, self._chat = presenter, ChatReader(presenter.table)
+        self._presenter, self._chat = presenter, TalkReader(presenter.table)
         self._scene = Scene()
         self._moment = Moment(self, self._draw)
         self._cursor: int | None = None
@@ -123,7 +124,7 @@ class GameScreen(SeatedPage[Next]):
         touches = {} if changes else touches_in(news)  # two sets of numbers would only confuse
         lit = Highlights(self._cursor, marks, changes, touches, self._moment.flashing)
         sync = (game.in_sync, game.players) if self.table.status.network else None
-        scene.show(Score(view, game.names, game.standings), lit, sync)
+        scene.show(Score(view, game.names, game.standings, self.table.status.watchers), lit, sync)
         scene.hand.holding = self._holding()
         scene.log_pane.show(presenter.log.lines, len(presenter.log.lines), news)
         scene.lesson.say("Tutorial", presenter.coach.lesson(prompt) if presenter.coach else "")

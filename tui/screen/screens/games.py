@@ -35,15 +35,15 @@ class GamesScreen(Page[Summary | None]):
         super().__init__()
         self._games, self._shown = games, list[Summary]()
         self._table: DataTable[Cell] = DataTable(cursor_type="row")
-        self._heading, self._record = Text(id="heading"), Text(id="record", classes="pane")
+        self._heading, self._tally = Text(id="heading"), Text(id="record", classes="pane")
         self._most, self._pointed = _PAGE, 0
 
     def window_title(self) -> str:
         return "My games"
 
     def compose(self) -> ComposeResult:
-        self._record.border_title = "Your record"
-        yield from (self._heading, self._table, self._record, Footer(compact=True))
+        self._tally.border_title = "Your record"
+        yield from (self._heading, self._table, self._tally, Footer(compact=True))
 
     def on_mount(self) -> None:
         spare = max(0, self.app.size.width - 80) // 4
@@ -67,7 +67,7 @@ class GamesScreen(Page[Summary | None]):
         self._heading.show(
             Content.assemble(("Anthill  ", "bold $accent"), (whose, "bold"), (count, "$muted"))
         )
-        self._record.show("\n".join(games.records()) if rows else text.NO_GAMES)
+        self._tally.show("\n".join(games.records()) if rows else text.NO_GAMES)
         if rows[: self._most] != self._shown:
             self._shown, cursor = rows[: self._most], table.cursor_row
             table.clear()

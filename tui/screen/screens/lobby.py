@@ -7,7 +7,7 @@ from textual.content import Content
 from net.session import LobbyStatus, Rules, TableStatus
 from tui.flows.frontend import Next
 from tui.flows.lobby_form import LobbyForm
-from tui.flows.presenter import ChatReader
+from tui.flows.talk import TalkReader
 from tui.screen.messages import Ring
 from tui.screen.screens.dialogs import ChoiceDialog
 from tui.screen.screens.reading import ReadingDialog, keys_help
@@ -42,7 +42,7 @@ class LobbyScreen(SeatedPage[Next | None]):
 
     def __init__(self, form: LobbyForm) -> None:
         super().__init__(form.table)
-        self._form, self._chat = form, ChatReader(form.table)
+        self._form, self._chat = form, TalkReader(form.table)
         self._talk: list[LogLine] = []
         self._people: int | None = None
         self._seats = [SeatRow(number, self._change) for number in range(4)]

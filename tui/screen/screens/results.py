@@ -8,7 +8,8 @@ from anthill.state import State
 from anthill.view import NOBODY, View, view_of
 from net.session import History
 from tui.flows.frontend import Next
-from tui.flows.presenter import ChatReader, Presenter
+from tui.flows.presenter import Presenter
+from tui.flows.talk import TalkReader
 from tui.screen.screens.reference import reference
 from tui.screen.screens.seated import CHAT, SeatedPage, key
 from tui.screen.widgets.chart import Chart
@@ -52,7 +53,7 @@ class ResultsScreen(SeatedPage[Next | None]):
         super().__init__(presenter.table)
         self._presenter = presenter
         self._course = course_of(presenter.game.history)
-        self._chat = ChatReader(presenter.table, presenter.table.status.chat_lines)
+        self._chat = TalkReader(presenter.table, presenter.table.status.chat_lines)
         self._talk: list[LogLine] = []
         self._talk_pane = LogPane(id="talk")
 

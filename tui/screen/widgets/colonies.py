@@ -22,6 +22,7 @@ class Score(NamedTuple):
     view: View
     names: Sequence[str]
     standings: Sequence[Standing] = ()
+    watchers: Sequence[str] = ()
 
 
 def chip(seat: int) -> Content:
@@ -44,7 +45,7 @@ class Colonies(Widget):
     def on_resize(self) -> None:
         if score := self.score:
             rows_each = 2 if self._income_has_a_row else 1
-            self.styles.height = 1 + rows_each * len(score.names) + len(_absences(score))
+            self.styles.height = 1 + rows_each * len(score.names) + len(_footnotes(score))
 
     @property
     def _income_has_a_row(self) -> bool:
@@ -86,16 +87,18 @@ class Colonies(Widget):
             )
             if self._income_has_a_row:
                 rows.append(Content.styled(_income(view, seat) if colony.alive else "", "$muted"))
-        return Content("\n").join([*rows, *_absences(self.score)])
+        return Content("\n").join([*rows, *_footnotes(self.score)])
 
 
 def _income(view: View, seat: int) -> str:
     cards, food, dig = income(view, seat)
-    return f"   a turn: {cards} cards" + f", {food} Food" * bool(food) + f", {dig} Dig" * bool(dig)
+    tokens = [f"{number} {name}" for number, name in ((food, "Food"), (dig, "Dig")) if number]
+    return ", ".join([f"   a turn: {cards} cards", *tokens])
 
 
-def _absences(score: Score) -> list[Content]:
-    return [
+def _footnotes(score: Score) -> list[Content]:
+    watching = [Content.styled(f" Watching: {', '.join(score.watchers)}", "$talk")]
+    return (watching if score.watchers else []) + [
         Content.styled(
             f" {name}: {STANDING_LABELS[standing]}",
             "$error" if standing is Standing.AWAY else "$muted",

@@ -70,7 +70,9 @@ class Painter:
             rows = [[inked(SIGNS[Terrain.SLAB] * (width - 2), "slab-line")] for _ in rows]
         elif patch.owner is not None:
             ant, gap = f"ant{patch.owner}", " " if width > 6 else ""
-            label = f"{COLOURS[patch.owner][0]}{gap}{short(patch.ants)}{'!' * patch.at_risk}"
+            label = (
+                f"{COLOURS[patch.owner][0]}{gap}{short(patch.ants)}{'!' if patch.at_risk else ''}"
+            )
             big = patch.ants >= _BIG_STACK
             rows[label_row] = [inked(label, "food" if big and not self._theme.ansi else ant, big)]
             if label_row and patch.ants > 1:

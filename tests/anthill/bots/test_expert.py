@@ -1,0 +1,77 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+
+from anthill import Ask, Game, Options, Pass, play
+from anthill.bots import LEVELS
+from anthill.bots.expert import network
+from anthill.bots.expert.features import describe
+from anthill.state import Phase
+from tests.anthill.bots import rivals, train
+from tests.support.positions import decisions
+
+Expert = LEVELS["expert"]
+QUICK = Options().with_preset("quick", 2)
+
+
+@pytest.mark.parametrize("rival", [rivals.JunkSeller, rivals.Hoarder, rivals.Rusher])
+def test_it_plays_legal_games_against_bots_that_are_meant_to_exploit_it(rival):
+    options = Options(rounds=8, march=True, long_fights=True)
+    assert play([Expert, rival, "random"], options, seed=1).winners
+
+
+def test_it_beats_normal():
+    assert sum(play([Expert, "normal"], QUICK, seed).winners == (0,) for seed in range(8)) >= 5
+
+
+def test_it_does_not_nag_someone_who_refuses():
+    offers = Counter()
+
+    def note(view):
+        offers[view.round] += view.ask is Ask.TRADE
+
+    play([Expert, rivals.NoTrades], QUICK, seed=2, watch=note)
+    assert 2 <= offers.total() <= 5 and max(offers.values()) == 1
+
+
+def test_it_keeps_back_the_card_that_a_rival_needs_most():
+    """`normal` takes any trade that improves its own hand."""
+    offers = Counter()
+    for seed in range(4):
+        game, seller = Game(2, QUICK, seed), rivals.JunkSeller(Random(seed))
+        while game.asked is not None and game.state.round < 12:
+            view = game.view(game.asked)
+            if view.ask is Ask.TRADE:
+                for level in ("expert", "normal"):
+                    offers[level] += LEVELS[level](Random(0)).choose(view) != Pass()
+            game.apply(seller.choose(view))
+    assert offers["expert"] < offers["normal"] * 0.7
+
+
+def test_its_sums_are_exact_and_so_the_same_on_any_machine():
+    rows = [describe(view, Phase.NEST) for _, view in decisions(1)]
+    layers = [(w.astype(np.int64), b.astype(np.int64)) for w, b in network.shipped().layers]
+    values = np.array([list(row) for row in rows]) @ layers[0][0] + layers[0][1]
+    for weights, biases in layers[1:]:
+        sums = np.maximum(values, 0) @ weights
+        assert abs(sums).max() < 2**53
+        values = sums // network.ONE + biases
+    assert (network.shipped().outputs(rows) * network.ONE == values).all()
+
+
+def test_nobody_else_waits_for_numpy():
+    code = "import sys, tui.cli.play, tui.screen.screens.game; sys.exit('numpy' in sys.modules)"
+    assert subprocess.call([sys.executable, "-c", code]) == 0
+
+
+def test_the_training_runs_and_repeats():
+    small = {"games": 2, "opening_games": 4, "steps": 2, "report": lambda *_: None}
+    first, again = (train.train(1, **small) for _ in range(2))
+    assert first == again
+    trained = network.Network.from_json(json.loads(json.dumps(first[0])))
+    assert [w.shape for w, _ in trained.layers] == [w.shape for w, _ in network.shipped().layers]

@@ -1,0 +1,67 @@
+import os
+import shutil
+import time
+from statistics import median
+
+from net.session import Home, Shelf
+from tests.benchmarks.measure import row, saved_game
+
+GAMES = 5000
+
+
+def _seconds_to(terminal, pattern, since=None):
+    terminal.see(pattern, 120)
+    return time.perf_counter() - (since or terminal.started)
+
+
+def _finished(anthill, *flags):
+    done = anthill.robot("play", "--rules", "quick", "--seed", 1, *flags)
+    done.exit_code()
+    return Home().saved("*")[0].folder
+
+
+def shelf(anthill):
+    folder = _finished(anthill, "--rounds", 3)
+    for number in range(1, GAMES):
+        copy = Home().games / f"{number:06}-00000000"
+        shutil.copytree(folder.path, copy, copy_function=os.link)
+        (copy / folder.record.name).rename(copy / f"{number:06}.anthill")
+
+    def timed():
+        terminal = anthill.terminal()
+        menu = _seconds_to(terminal, "My games")
+        terminal.type("jjj")
+        terminal.see("▸ My games")
+        began = time.perf_counter()
+        terminal.type("\r")
+        listed = _seconds_to(terminal, rf"(?s)My games  {GAMES}.*(won|lost) \d", began)
+        anthill.close()
+        return menu, listed
+
+    uncached = timed()[1]
+    list(Shelf(Home()).read_the_rest())
+    menu, listed = map(median, zip(*(timed() for _ in range(5)), strict=True))
+    yield "With 5,000 games, launch to the menu", f"{menu:.2f} s", "", "", "1 s or less"
+    both = f"{listed:.2f} s; {uncached:.2f} s"
+    yield "From there to the list; and with no cache", both, "", "", "1 s or less"
+
+
+def review(anthill):
+    _finished(anthill, "--players", 4)
+    terminal = anthill.terminal("review")
+    chart = _seconds_to(terminal, r"100% .*\S")
+    whole = terminal.until(lambda text: "━" not in text and time.perf_counter()) - terminal.started
+    figures = f"{chart:.2f} s; {whole:.2f} s"
+    yield "`review` of a `quick` game, to its chart; to all of it", figures, "", "", "2 s; 15 s"
+
+    seconds = {}
+    for rounds in (100, 1000):
+        home = anthill.folder / str(rounds)
+        saved_game([home], rounds, bots=1)
+        anthill.run("resume", "--plain", typed="concede\n", home=home)
+        terminal = anthill.terminal("review", home=home)
+        usable = _seconds_to(terminal, r"Round 1\. \w+ \d+%")
+        terminal.until(lambda text: "━" not in text, 300)
+        seconds[rounds] = time.perf_counter() - terminal.started
+    yield "The same of 1,000 rounds, until it can be used", f"{usable:.2f} s", "", "", ""
+    yield row("To all of it", seconds[1000], "100 rounds", seconds[100], "s", "10 or less")
