@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from anthill.actions import Action, Ask, Call, Concede, Offer
 from anthill.bots.expert import network, search, trading
-from anthill.events import Drew, Event, Fought, Hatched, Marched, Rolled, TurnBegan
+from anthill.events import Drew, Event, Fought, Hatched, Marched, Rolled, Traded, TurnBegan
 from anthill.game import Game
 from anthill.state import Phase, State
 from anthill.timeline import Timeline
@@ -127,13 +127,14 @@ class Cause(Enum):
     MISTAKE = auto()
     GOOD_PLAY = auto()
     CONCESSION = auto()
+    TRADE = auto()
     DRAW = auto()
     EVENT = auto()
     CARDS = auto()  # the right move, with the cards against it
 
     @property
     def is_choice(self) -> bool:
-        return self in (Cause.MISTAKE, Cause.GOOD_PLAY, Cause.CONCESSION)
+        return self in (Cause.MISTAKE, Cause.GOOD_PLAY, Cause.CONCESSION, Cause.TRADE)
 
 
 class TurningPoint(NamedTuple):
@@ -166,12 +167,15 @@ def _explained(turn: Turn, timeline: Timeline) -> TurningPoint:
         return max(mistakes, key=lambda point: point.mistake.cost if point.mistake else 0)
 
     seat = turn.most_affected
-    drawn = turn.phases.get(Phase.WORKER, turn.before)
-    rolled = turn.phases.get(Phase.EVENT, drawn)
+    drawn = traded = turn.phases.get(Phase.WORKER, turn.before)
+    if any(isinstance(event, Traded) for event in turn.events):
+        drawn = _chances_now(timeline.game_at(turn.start).state)
+    rolled = turn.phases.get(Phase.EVENT, traded)
     play = Cause.GOOD_PLAY if turn.after[turn.seat] > rolled[turn.seat] else Cause.CARDS
     parts = {
         Cause.DRAW: drawn[seat] - turn.before[seat],
-        Cause.EVENT: rolled[seat] - drawn[seat],
+        Cause.TRADE: traded[seat] - drawn[seat],
+        Cause.EVENT: rolled[seat] - traded[seat],
         play: turn.after[seat] - rolled[seat],
     }
     cause = max(parts, key=lambda part: parts[part] * turn.swings[seat])
@@ -179,7 +183,7 @@ def _explained(turn: Turn, timeline: Timeline) -> TurningPoint:
         isinstance(e, Fought | Hatched | Marched) for e in turn.events
     ):
         cause = Cause.CARDS
-    shows_it = {Cause.DRAW: Drew, Cause.EVENT: Rolled}.get(cause)
+    shows_it = {Cause.DRAW: Drew, Cause.TRADE: Traded, Cause.EVENT: Rolled}.get(cause)
     places = range(turn.start, turn.stop + 1) if shows_it else ()
     seen = (n for n in places if any(type(event) is shows_it for event in timeline.events[n]))
     return TurningPoint(turn, cause, next(seen, turn.stop))

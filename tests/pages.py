@@ -18,9 +18,10 @@ def rules():
 
 async def screenshot():
     from tests.support.screen import screen
+    from tui.console import repeats
     from tui.screen.screens import game
 
-    game.GLANCE_SECONDS = 0
+    game.GLANCE_SECONDS = repeats.TOO_SOON = repeats.FIRST_REPEAT = 0
     line = ("play", "--rules", "quick", "--seed", 3, "--players", 4, "--first", "sam")
     async with screen(*line, size=(120, 40)) as seen:
         await seen.see("Round")

@@ -4,6 +4,7 @@ The keys in samples/ were made for these tests, and guard nothing.
 """
 
 import dataclasses
+import hashlib
 import inspect
 import json
 import shutil
@@ -13,6 +14,7 @@ from typing import get_args
 import pytest
 
 import anthill as api
+from anthill.options import PRESETS
 from net.protocol.wire.address import Address
 from net.storage.home import Home
 from net.storage.seat import SeatFolder, Served, read_record
@@ -28,7 +30,7 @@ def test_every_preset_has_a_finished_and_an_unfinished_sample():
     kinds = {
         (r.plan.preset, bool(r.state.winners)) for r in (read_record(p).record for p in RECORDS)
     }
-    assert len(kinds) == 4
+    assert len(kinds) == 2 * len(PRESETS)
 
 
 def test_the_samples_hold_every_kind_of_action():
@@ -144,3 +146,30 @@ def test_a_stored_game_keeps_its_take_backs():
 
 def test_how_a_table_was_served_opens():
     assert SeatFolder(SAMPLES / "2").served() == Served(1, "10.0.0.1", 7420, 2222)
+
+
+def test_a_stored_copy_keeps_its_forks_and_a_stored_end_stays_settled():
+    forks = read_record(SAMPLES / "2/fair-unfinished.anthill").record.terms.forks
+    assert [(fork.after, fork.kept) for fork in forks] == [(20, (1,)), (30, (1,))]
+    assert read_record(SAMPLES / "2/fair-finished.anthill").settled
+
+
+@pytest.mark.parametrize(
+    ("bots", "preset", "digest"),
+    [
+        ("random easy", "classic", "7795d1f9103531ce"),
+        ("normal hard", "quick", "859ab47c548d454e"),
+        ("hard random normal easy", "quick", "ab5cd19cc77f2c2a"),
+    ],
+)
+def test_release_1s_bots_play_its_presets_as_they_did(bots, preset, digest):
+    levels, seen = bots.split(), hashlib.sha256()
+    options = api.Options(rounds=12, march=len(levels) > 2, long_fights=len(levels) > 2)
+    for seed in range(3):
+        api.play(
+            levels,
+            options.with_preset(preset, len(levels)),
+            seed,
+            lambda view: seen.update(repr((view.hand, view.ants, view.tokens)).encode()),
+        )
+    assert seen.hexdigest()[:16] == digest

@@ -58,6 +58,10 @@ def what_happened(point: TurningPoint, names: Sequence[str]) -> str:
     if point.cause is Cause.CONCESSION:
         gone = [names[e.seat] for e in turn.events if isinstance(e, ev.Eliminated) and e.conceded]
         return f"{words.listed(gone)} conceded." if gone else "The players agreed to stop."
+    if point.cause is Cause.TRADE:
+        deals = (event for event in turn.events if isinstance(event, ev.Traded))
+        got = (f"{names[d.rival]}'s {words.card(d.payment)}" for d in deals if d.payment)
+        return f"{name} traded for {words.listed(got)}."
     if point.cause is Cause.DRAW:
         cards = next((e.cards for e in turn.events if isinstance(e, ev.Drew)), ())
         how = "well" if turn.swings[turn.seat] > 0 else "badly"

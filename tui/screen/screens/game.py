@@ -61,12 +61,12 @@ class GameScreen(SeatedPage[Next]):
         key("b", "results", "results"),
         key("i", "hint", "hint", "a hint, and why"),
         CHAT,
-        key("q", "leave", "quit", "leave, concede or call the game"),
         key("v", "read('overview')", "overview", "income, unseen cards, your front, the rules"),
         key("u", "take_back", "undo", "take back your last choice, when alone against bots"),
         key("e", "read('events')", help="the event table"),
         key("d", "read('deck')", help="the discards, and the rest of the deck"),
         key("L", "read('log')", "log", "the whole log"),
+        key("q", "leave", "quit", "leave, concede or call the game"),
         key("question_mark", "read('help')", "help", shown="?"),
     ]
 

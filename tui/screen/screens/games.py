@@ -47,7 +47,7 @@ class GamesScreen(Page[Summary | None]):
 
     def on_mount(self) -> None:
         spare = max(0, self.app.size.width - 80) // 4
-        widths = (17, 8 + spare, 14 + 2 * spare, 8, 22 + spare)
+        widths = (17, 8 + spare, 16 + 2 * spare, 8, 20 + spare)
         for heading, width in zip(text.HEADINGS, widths, strict=True):
             self._table.add_column(f"  {heading}" if heading == "When" else heading, width=width)
         self._show()
@@ -72,7 +72,7 @@ class GamesScreen(Page[Summary | None]):
             self._shown, cursor = rows[: self._most], table.cursor_row
             table.clear()
             for number, game in enumerate(self._shown):
-                table.add_row(self._when(number), *map(Cell, text.columns(game)[1:]))
+                table.add_row(self._when(number), *map(_cell, text.columns(game)[1:]))
             table.move_cursor(row=cursor)
 
     def _when(self, number: int) -> Cell:
@@ -102,3 +102,7 @@ class GamesScreen(Page[Summary | None]):
 
     def action_back(self) -> None:
         self.finish(None)
+
+
+def _cell(column: str) -> Cell:
+    return Cell(column, overflow="ellipsis", no_wrap=True)

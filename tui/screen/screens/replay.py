@@ -36,8 +36,8 @@ class ReplayScreen(Page[Result | None]):
         key("G,end", "step('game', 1)", "ends", "the start, or the end", "g/G"),
         key("g,home", "step('game', -1)"),
         key("L", "log", "log", "the whole log"),
-        key("question_mark", "help", "help", shown="?"),
         key("q", "quit", "quit"),
+        key("question_mark", "help", "help", shown="?"),
     ]
 
     def __init__(self, playback: Playback) -> None:

@@ -34,7 +34,7 @@ class ReviewScreen(ReplayScreen[Start]):
         key("shift+tab", "point(-1)"),
         key("o", "summary", "summary", "the turning points and the costliest choices"),
         key("m", "mistake", "mistake", "your next mistake, with expert's move on the board"),
-        key("f", "play", "play from here", "a new game against bots, from this position"),
+        key("f", "play", "play on", "a new game against bots, from this position"),
         key("r", "round", help="jump to a round"),
         key("s", "seat", help="judge another seat's choices"),
         *ReplayScreen.BINDINGS,

@@ -32,7 +32,7 @@ class PromptBar(Text):
 
 class KeyBar(Widget):
     """Like Textual's `Footer`, which rebuilds a widget for each key whenever they change. In a game
-    they change with every prompt. As many as fit are shown, and the last one always is."""
+    they change with every prompt. As many as fit are shown, and the last two always are."""
 
     keys: reactive[tuple[tuple[str, str], ...]] = reactive(())
 
@@ -41,8 +41,8 @@ class KeyBar(Widget):
             Content.assemble((key, "bold $accent"), (f" {does} ", "$muted"))
             for key, does in self.keys
         ]
-        while len(pairs) > 1 and sum(pair.cell_length + 1 for pair in pairs) > self.size.width + 2:
-            del pairs[-2]
+        while len(pairs) > 2 and sum(pair.cell_length + 1 for pair in pairs) > self.size.width + 2:
+            del pairs[-3]
         return Content(" ").join(pairs)
 
 
