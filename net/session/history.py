@@ -1,20 +1,17 @@
 """What has been played: the part of a record that front ends may read."""
 
-import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from anthill.actions import Action
 from anthill.events import Ended, Event
 from anthill.game import Game
-from anthill.hashing import RULES_VERSION
 from anthill.redeal import Fork
 from anthill.state import State
+from net.protocol.record import copies
 from net.protocol.record.chain import PhaseEnd, Record
-from net.protocol.record.header import Header, Pledge, Seat, Terms, commitment, new_game_id
-from net.protocol.wire import codec
 from net.protocol.wire.keys import Key
 from net.storage.seat import read_record
 
@@ -82,6 +79,9 @@ class History:
         """False if a move was undone in between, by a takeover or a take-back."""
         return self._events is earlier._events
 
+    def forked(self, after: int, seats: Sequence[int], key: Key) -> Record:
+        return copies.forked(self._record, self.actions[:after], seats, key)
+
     def new_game(self, on_phase: Callable[[State], None] | None = None) -> Game:
         """This game before its first action, to replay `actions` on."""
         return self._record.new_game(on_phase)
@@ -107,20 +107,3 @@ def open_replay(path: Path) -> Replay:
     saved = read_record(path)
     own = saved.record.seats_of(saved.player)
     return Replay(History.of(saved.record), saved.open_seats, saved.torn, own)
-
-
-def forked(history: History, after: int, seats: Sequence[int], key: Key) -> Record:
-    """A new game that begins as this one did. One player has these seats, and bots the rest."""
-    old = history._record
-    plan_seats = tuple(
-        Seat(seat.name, key.public) if n in seats else Seat(seat.name, bot=seat.bot or "normal")
-        for n, seat in enumerate(old.plan.seats)
-    )
-    plan = replace(old.plan, game=new_game_id(), seats=plan_seats, seed=old.seed, lock=None)
-    forks = (*old.terms.forks, Fork(after, os.urandom(32), tuple(seats)))
-    committed = (commitment(key.public, b""),)
-    terms = codec.pack(Terms(RULES_VERSION, plan, (key.public,), committed, old.plan.game, forks))
-    record = Record(Header(terms, (Pledge.make(key, b"", terms),)))
-    for action in history.actions[:after]:
-        record.add(record.sign(key, action))
-    return record

@@ -24,7 +24,7 @@ from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
 from net.session.bot_runner import AutoplayConfig
-from net.session.history import History, forked
+from net.session.history import History
 from net.session.rematches import leads_to
 from net.session.runtime import LanConfig, Runtime, now
 from net.session.table import Table
@@ -185,7 +185,7 @@ class Launcher:
     async def fork(self, history: History, after: int, seats: Sequence[int]) -> Table:
         """Play on against bots from a position, with new dice and the unseen cards dealt again."""
         key = Key()
-        record = forked(history, after, seats, key)
+        record = history.forked(after, seats, key)
         folder = self.home.new_seat(record.plan.game, key)
         folder.append([Opening(record.header, key.public), *map(Written, record.entries)])
         node = self._node(key, lambda node: Peer(node, record, folder))

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
 
-from anthill.actions import Ask, Call, Pass
+from anthill.actions import Ask, Pass
 from anthill.bots.normal import advise
 from anthill.bots.proposals import propose
 from anthill.cards import Kind
@@ -12,35 +11,13 @@ from anthill.insight import near_mercy
 from anthill.view import NOBODY, View
 from net.errors import RefusedError
 from net.session import GameStatus, Standing, Table, Wait
-from tui.flows.frontend import Coach, Frontend, Next
+from tui.flows.frontend import Coach, Frontend
 from tui.flows.skipping import Skip, Skipper
 from tui.prompts import prompt_for
 from tui.prompts.base import Adviser, Prompt
 from tui.prompts.worker import WorkPrompt
 from tui.text import lobby, status
 from tui.text.narration import BriefVoice, GameLog, LogLine, Tone, Voice
-
-
-class WayOut(Enum):
-    LATER = auto()
-    HAND_TO_BOT = auto()
-    CONCEDE = auto()
-    CALL = auto()
-    STAY = auto()
-
-
-WAY_OUT_LABELS = {
-    WayOut.LATER: "Come back later: the game is saved, and waits for you",
-    WayOut.HAND_TO_BOT: "Hand my seat to a bot, for good",
-    WayOut.CONCEDE: "Concede: take my ants off the board",
-    WayOut.CALL: "Propose that we all stop now, and score the game",
-    WayOut.STAY: "Keep playing",
-}
-_WHY_NOT = {
-    WayOut.HAND_TO_BOT: "That needs another player here, to run the bot.",
-    WayOut.CONCEDE: "You have no colony to concede.",
-    WayOut.CALL: "You may propose that once a turn, in your Worker phase.",
-}
 
 
 @dataclass
@@ -120,6 +97,10 @@ class Presenter:
         if not self.skipping:
             self._has_waited = self.game.deciding is None
         return Update(self._notices(), events, arrivals, new_decision, ring, ended)
+
+    def tell(self, notice: str) -> None:
+        """To this player alone, with the next update."""
+        self._new_notices.append(notice)
 
     def _notices(self) -> list[str]:
         standing = []
@@ -226,11 +207,11 @@ class Presenter:
             raise RefusedError("You have no colony to trade for.")
         self.skipper.trading ^= {seat}
         if seat not in self.skipper.trading:
-            self._new_notices.append("No trade after all.")
+            self.tell("No trade after all.")
         elif self.view.ask is Ask.WORK and self.skipping:
             self.table.ask_after_all()
         elif not (self.view.ask is Ask.WORK and self.behind_curtain):
-            self._new_notices.append("You can trade as your next turn starts.")
+            self.tell("You can trade as your next turn starts.")
 
     def mute(self, rival: int) -> None:
         self.skipper.muted.add((self.seat, rival))
@@ -252,44 +233,7 @@ class Presenter:
         self.table.take_back(self.skipper.was_a_choice)
         self._must_ask = True
 
-    # ---- Leaving
-
-    @property
-    def _may_call_now(self) -> bool:
-        return self.at_work and not self.view.called
-
-    def ways_out(self) -> list[WayOut]:
-        """Empty if the player has nothing at stake, and may simply go."""
-        game, view, has_colony = self.game, self.view, self.seat != NOBODY
-        if self.coach or not game.seated or game.last_move_played:
-            return []
-        if has_colony and not view.colonies[self.seat].alive:
-            return []
-        ways, caught_up = [WayOut.LATER], game.wait is not Wait.CATCHING_UP
-        if game.has_heir and caught_up:
-            ways.append(WayOut.HAND_TO_BOT)
-        if has_colony and caught_up:
-            ways.append(WayOut.CONCEDE)
-        if self._may_call_now or (has_colony and caught_up and not self.scripted):
-            ways.append(WayOut.CALL)
-        return [*ways, WayOut.STAY]
-
-    def take_way_out(self, way: WayOut) -> Next | None:
-        """None if the player stays at the table."""
-        if way in _WHY_NOT and way not in self.ways_out():
-            if self.game.wait is Wait.CATCHING_UP:
-                raise RefusedError("Wait until you have caught up with the others.")
-            raise RefusedError(_WHY_NOT[way])
-        if way is WayOut.HAND_TO_BOT:
-            self.table.hand_to_bot()
-        elif way is WayOut.CONCEDE:
-            self.table.concede(self.seat)
-        elif way is WayOut.CALL and self._may_call_now:
-            self.table.play(Call())
-        elif way is WayOut.CALL:
-            self.skipper.calling.add(self.seat)
-            self._new_notices.append("You will propose it as your next turn starts.")
-        return Next.QUIT if way in (WayOut.LATER, WayOut.HAND_TO_BOT) else None
+    # ---- What may follow
 
     @property
     def may_copy(self) -> bool:

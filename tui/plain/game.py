@@ -8,7 +8,8 @@ from anthill.board import parse_square
 from anthill.view import NOBODY, View
 from net.errors import RefusedError
 from tui.flows.frontend import Next
-from tui.flows.presenter import WAY_OUT_LABELS, Presenter, WayOut
+from tui.flows.leaving import WAY_OUT_LABELS, WayOut, take_way_out, ways_out
+from tui.flows.presenter import Presenter
 from tui.plain import describe, parser
 from tui.plain.examples import examples
 from tui.plain.keyboard import Keyboard
@@ -193,8 +194,8 @@ class PlainGame(Seated):
             self.table.play(parser.parse(line, presenter.view, self.names, presenter.adviser))
 
     def _leave(self, way: WayOut) -> None:
-        if self.presenter.scripted or way not in self.presenter.ways_out():
-            self.after = self.presenter.take_way_out(way)
+        if self.presenter.scripted or way not in ways_out(self.presenter):
+            self.after = take_way_out(self.presenter, way)
         else:
             self._unconfirmed = way
             self.say(f"{WAY_OUT_LABELS[way]}? Type yes, or anything else to keep playing.")
@@ -204,7 +205,7 @@ class PlainGame(Seated):
             return
         self._unconfirmed = None
         if answer in ("yes", "y"):
-            self.after = self.presenter.take_way_out(way)
+            self.after = take_way_out(self.presenter, way)
         else:
             self.say("You keep playing.")
 

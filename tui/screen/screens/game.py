@@ -12,7 +12,8 @@ from textual.content import Content
 from anthill.actions import Ask
 from anthill.view import NOBODY
 from tui.flows.frontend import Next
-from tui.flows.presenter import WAY_OUT_LABELS, Presenter
+from tui.flows.leaving import WAY_OUT_LABELS, take_way_out, ways_out
+from tui.flows.presenter import Presenter
 from tui.flows.talk import TalkReader
 from tui.prompts.base import Prompt
 from tui.screen.messages import NameWindow, Ring
@@ -308,13 +309,13 @@ class GameScreen(SeatedPage[Next]):
     async def action_leave(self) -> None:
         from tui.screen.screens.dialogs import ChoiceDialog
 
-        if not (ways := self._presenter.ways_out()):
+        if not (ways := ways_out(self._presenter)):
             self.finish(Next.QUIT)
             return
 
         def chosen(number: int | None) -> None:
             with self.trying():
-                if number is not None and (after := self._presenter.take_way_out(ways[number])):
+                if number is not None and (after := take_way_out(self._presenter, ways[number])):
                     self.finish(after)
 
         labels = [WAY_OUT_LABELS[way] for way in ways]
