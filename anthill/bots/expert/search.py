@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import combinations, product
 from math import comb, fsum
 from typing import NamedTuple
 
 from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Pass
 from anthill.board import NEIGHBOURS, Square, beside, squares_in
+from anthill.bots import evaluation
 from anthill.bots.expert.features import Board, Cards, Describer, Scene, cards_of
 from anthill.bots.expert.network import Network
 from anthill.bots.judgement import best_meld, spread
 from anthill.bots.normal import plan_march, ranked_attacks
+from anthill.bots.weights import WEIGHTS
 from anthill.cards import Kind
 from anthill.events import Tokens
 from anthill.insight import may_attack_again, unseen
@@ -22,7 +25,7 @@ from anthill.view import View
 FULL_BREADTH = 24  # how many moves of a kind are kept in view; training makes do with fewer
 # Boards that differ by an ant or two are close, and the best of many noisy scores is mostly noise.
 # So a smooth rule of thumb is added, at this much score for a square.
-_STEADYING = 0.03
+_STEADYING, _STEADYING_IN_TRAINING = 0.045, 0.03
 _LONG_WAR_ROUND = 20
 _HUNT = 0.012  # in score, for each of the weakest rival's ants
 
@@ -45,6 +48,8 @@ class Judge:
         self.describer = Describer(view, view.phase)
         self.board, self.hand = self.describer.board, cards_of(view.hand)
         self.scene = self.describer.scene(self.board)
+        self._hards_judge = evaluation.Judge(view, WEIGHTS)
+        self._fighters = evaluation.fight_levels(view.hand)
         # Left to themselves, colonies fight for ever. So in a long war, all go for the weakest.
         self._prey = 0
         if view.options.rounds is None and view.round > _LONG_WAR_ROUND:
@@ -61,7 +66,11 @@ class Judge:
         return [fsum([o.chance * (next(scores) + o.bonus) for o in outcomes]) for outcomes in each]
 
     def holding(self, hand: Cards) -> Outcome:
-        return Outcome(self.scene, hand, self.view.tokens, 1.0, self._bonus(self.board, self.scene))
+        return Outcome(self.scene, hand, self.view.tokens, 1.0, self._bonus_as_it_stands)
+
+    @cached_property
+    def _bonus_as_it_stands(self) -> float:
+        return self._bonus(self.board, self.scene)
 
     def outcome(
         self, board: Board, hand: Cards, tokens: Tokens, gained: int, killed: int = 0
@@ -75,7 +84,14 @@ class Judge:
             return 100 if board.mine else -100
         if self._is_last_move:
             return board.mine.bit_count()
-        return _STEADYING * scene.promise + (self._hunting(board) if self._prey else 0)
+        return self._steadying(board, scene) + (self._hunting(board) if self._prey else 0)
+
+    def _steadying(self, board: Board, scene: Scene) -> float:
+        """`hard`'s opinion is the better one, but takes too long for training."""
+        if self.breadth < FULL_BREADTH:
+            return _STEADYING_IN_TRAINING * scene.promise
+        # Rounded, because Pythons differ in the last digits of a sum.
+        return _STEADYING * round(self._hards_judge.board(*board, self._fighters), 4)
 
     def _hunting(self, board: Board) -> float:
         if not (prey := self._prey & board.theirs):

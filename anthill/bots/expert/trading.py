@@ -1,23 +1,32 @@
 """A trade is judged by what both sides gain. The rival's hand is hidden, so it is imagined."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 from math import fsum
 from random import Random
+from typing import NamedTuple
 
 from anthill.actions import Accept, Action, Ask, Offer, Pass
 from anthill.bots.expert.features import cards_of
 from anthill.bots.expert.search import Judge
 from anthill.bots.judgement import by_worth, hand_worth
-from anthill.cards import HAND_LIMIT, Card
+from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.insight import unseen
 from anthill.view import View
 
-_HANDS_IMAGINED = 12
-_OFFERS_WEIGHED = 6
+_HANDS_IMAGINED = 10
+_LEVELS_ASKED = (1, 5)
+_OFFERS_WEIGHED = 5
 _WORTH_ASKING, _WORTH_TAKING = 0.015, 0.01  # in score
 
 Hand = Sequence[Card]
+
+
+class _Terms(NamedTuple):
+    cards: tuple[Card, ...]
+    kind: Kind
+    level: int
 
 
 def decide(judge: Judge, rng: Random) -> Action | None:
@@ -84,34 +93,38 @@ def _answer(judge: Judge, offer: Offer, rng: Random) -> Action:
 
 def _best_offer(judge: Judge, rival: int, rng: Random) -> Offer | None:
     view, hands = judge.view, _imagined(judge.view, rival, rng)
-    worths = [hand_worth(hand) for hand in hands]
     singles = _scores(judge, [_swapped(view.hand, [card], ()) for card in view.hand])
-    spare = [card for _, card in sorted(zip(singles, view.hand, strict=True), reverse=True)][:4]
-
-    # For each offer, the deals that would follow with a rival who takes whatever improves a hand.
-    deals: dict[Offer, list[tuple[Hand, Card]]] = {}
-    for cards in [*combinations(spare, 1), *combinations(spare[:3], 2)]:
-        for hand, worth in zip(hands, worths, strict=True):
-            for payment in hand:
-                lower = [
-                    card.level for card in hand if card.kind is payment.kind and card < payment
-                ]
-                levels = [n for n in (1, 4, 7) if max(lower, default=0) < n <= payment.level]
-                if levels and hand_worth(_swapped(hand, [payment], cards)) > worth:
-                    for level in levels:
-                        offer = Offer(rival, tuple(sorted(cards)), payment.kind, level)
-                        deals.setdefault(offer, []).append((hand, payment))
+    spare = [card for _, card in sorted(zip(singles, view.hand, strict=True), reverse=True)][:3]
+    deals = _likely_deals([*combinations(spare, 1), *combinations(spare, 2)], hands)
     if not deals:
         return None
 
-    swaps = list(dict.fromkeys((o.cards, paid) for o, each in deals.items() for _, paid in each))
+    swaps = list(dict.fromkeys((t.cards, paid) for t, each in deals.items() for _, paid in each))
     now, *after = _scores(judge, [view.hand, *(_swapped(view.hand, c, [p]) for c, p in swaps)])
     gain = {swap: score - now for swap, score in zip(swaps, after, strict=True)}
-    ours = {o: fsum([gain[o.cards, paid] for _, paid in each]) for o, each in deals.items()}
+    ours = {t: fsum([gain[t.cards, paid] for _, paid in each]) for t, each in deals.items()}
 
-    theirs, best, most = _as_rival(judge, rival, hands[0]), None, _WORTH_ASKING * _HANDS_IMAGINED
-    for offer in sorted(ours, key=ours.__getitem__, reverse=True)[:_OFFERS_WEIGHED]:
-        changes = [(hand, _swapped(hand, [paid], offer.cards)) for hand, paid in deals[offer]]
-        if (net := ours[offer] - fsum(_gains(theirs, changes)) / len(view.rivals())) > most:
-            best, most = offer, net
-    return best
+    theirs, best, most = _as_rival(judge, rival, hands[0]), None, _WORTH_ASKING * len(hands)
+    for terms in sorted(ours, key=ours.__getitem__, reverse=True)[:_OFFERS_WEIGHED]:
+        changes = [(hand, _swapped(hand, [paid], terms.cards)) for hand, paid in deals[terms]]
+        if (net := ours[terms] - fsum(_gains(theirs, changes)) / len(view.rivals())) > most:
+            best, most = terms, net
+    return best and Offer(rival, tuple(sorted(best.cards)), best.kind, best.level)
+
+
+def _likely_deals(
+    lots: Sequence[tuple[Card, ...]], hands: Sequence[Hand]
+) -> dict[_Terms, list[tuple[Hand, Card]]]:
+    """Who would accept what, and pay with which card, if they take whatever improves a hand."""
+    deals: dict[_Terms, list[tuple[Hand, Card]]] = defaultdict(list)
+    for hand in hands:
+        worth = hand_worth(hand)
+        for payment in hand:
+            cheaper = [card.level for card in hand if card.kind is payment.kind and card < payment]
+            levels = [n for n in _LEVELS_ASKED if max(cheaper, default=0) < n <= payment.level]
+            rest = _swapped(hand, [payment], ())
+            for cards in lots if levels else ():
+                if hand_worth([*rest, *cards]) > worth:
+                    for level in levels:
+                        deals[_Terms(cards, payment.kind, level)].append((hand, payment))
+    return deals
