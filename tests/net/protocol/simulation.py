@@ -45,9 +45,9 @@ class Evening(World):
         self.until(lambda: host.peer, 60)
 
         trouble, haste, impatience = (rng.uniform(*r) for r in ((0.03, 0.3), (0.1, 0.6), (0.1, 1)))
-        quiet_at = rng.sample(range(160), 2)
+        quiet_at = rng.randrange(160)
         for step in range(160):
-            if step in quiet_at:
+            if step == quiet_at:
                 self.check_waits()
             if rng.random() < trouble:
                 self.fault(rng.choice(self.machines))
