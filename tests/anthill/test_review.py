@@ -73,7 +73,7 @@ def test_a_planted_pesticides_is_called_luck(monkeypatch):
 
     monkeypatch.setattr(event, "_roll", pesticides_on_bob_in_round_9)
     mattered = 0
-    for seed in range(8):
+    for seed in range(16):
         turns, points = reviewed(*played(seed, lambda _: None)[:2])
         turn = next(turn for turn in turns if (turn.round, turn.seat) == (9, 1))
         if 0.35 < turn.before[1] < 0.8:

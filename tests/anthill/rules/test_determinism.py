@@ -85,7 +85,7 @@ def test_the_hashes_do_not_depend_on_pythonhashseed(hash_seed):
     assert output.splitlines() == [" ".join([name, *pins]) for name, pins in PINNED.items()]
 
 
-def test_the_hash_covers_every_field_but_the_events():
+def test_the_hash_covers_every_field_that_a_rule_reads():
     rolled = Chance(b"loaded")
     rolled.roll(6)
     in_state = {
@@ -111,7 +111,7 @@ def test_the_hash_covers_every_field_but_the_events():
         "winners": (0,),
     }
     in_colony = {"held": 2, "hand": [DECK[0]], "tokens": (0, 0, 1), "alive": False}
-    assert set(in_state) == {field.name for field in fields(State)} - {"events"}
+    assert set(in_state) == {field.name for field in fields(State)} - {"events", "refusals"}
     assert set(in_colony) == {field.name for field in fields(Colony)}
     for name, value in (in_state | in_colony).items():
         state = Table().state

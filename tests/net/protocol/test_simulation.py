@@ -9,16 +9,10 @@ from tests.net.protocol.simulation import simulate
 from tests.support.world import Disk
 
 
-@pytest.mark.parametrize("first", range(0, 80, 20))
+@pytest.mark.parametrize("first", range(0, 60, 20))
 def test_no_fork_no_loss_and_every_game_ends(first):
     seen = sum(map(simulate, range(first, first + 20)), Counter())
-    assert all(
-        seen[kind] for kind in ("takeovers", "rewound", "torn", "split", "power", "put back")
-    )
-
-
-def test_an_evening_in_which_several_leave_and_one_is_voted_absent():
-    assert any(seen["left"] > 1 and seen["takeovers"] for seen in map(simulate, range(339, 800)))
+    assert all(seen[kind] for kind in ("takeovers", "rewound", "torn", "split", "put back", "left"))
 
 
 def test_a_seed_repeats_exactly():

@@ -14,7 +14,7 @@ from tui.cli import arguments, main
 from tui.console import output
 
 AUTO = ("--json", "--autoplay", "normal")
-RULES = "--rules --rounds --march --long-fights --grace --fair-start --seed"
+RULES = "--rules --rounds --march --long-fights --grace --fair-start --even-yard --mercy --seed"
 TABLE = f"{RULES} --players --bots --first --timer"
 SEAT = "--name --autoplay --pace --json --ascii --plain"
 LAN = "--bind --port --password --patience"
@@ -26,6 +26,8 @@ PROMISED = {
     "list": "--wait --json --bind",
     "replay": "--verify --json --ascii --plain",
     "simulate": f"{RULES} --bots --games --jobs --json",
+    "games": "--name --yes --json --ascii --plain",
+    "review": "--name --json --ascii --plain",
     "doctor": "--bind",
     "tutorial": "--ascii --plain",
     "rules": "",

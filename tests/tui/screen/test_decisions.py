@@ -5,7 +5,6 @@ import re
 import pytest
 
 from anthill import Call
-from anthill.insight import near_mercy
 from tests.support.screen import screen
 
 pytestmark = pytest.mark.usefixtures("no_clocks")
@@ -136,8 +135,8 @@ async def test_a_key_works_with_caps_lock_or_says_why_not():
 
 
 async def test_the_screen_warns_when_mercy_is_near():
-    async with screen("play", "--rules", "fair", "--seed", 3, "--first", "sam") as seen:
+    async with screen("play", "--rules", "fair", "--seed", 14, "--first", "sam") as seen:
         await seen.see("Your turn")
-        while not near_mercy(seen.game.views[0]):
-            seen.table.play_advised_until(seen.game.history.round + 1)
+        seen.table.runtime.autoplay.pace = 1e9
+        seen.table.play_advised_until(9)
         await seen.see(r"(?s)Mercy \d+/20.*Mercy is near")

@@ -32,7 +32,7 @@ async def test_the_title_and_the_settings():
 async def test_play_is_a_form_that_starts_short_and_is_remembered():
     async with screen() as seen:
         await seen.pick("Play")
-        await seen.see("(?s)quick.*Start with 2")
+        await seen.see("(?s)fair.*Start with 2")
         await seen.press("left", "left", "left", "up", *"[i]kim", "enter", "down", "b", "right")
         await seen.press("down", "down", "left", "down", "down", *"7", "down", "down", "space")
         await seen.see("about 7 rounds")
@@ -42,7 +42,7 @@ async def test_play_is_a_form_that_starts_short_and_is_remembered():
         played = seen.game
     assert played.names == ("sam", "[i]kim", "Formica") and played.my_seats == (0, 1)
     assert played.bot_levels[2] == "hard" and played.views[0].first == 2
-    assert played.rules.options == Options(rounds=7, march=True, grace=True, fair_start=True)
+    assert played.rules.options == Options(rounds=7, march=True).with_preset("fair", 3)
     async with screen() as seen:
         await seen.pick("Play")
         await seen.see("Start with 3")
@@ -64,7 +64,7 @@ async def test_the_lobby_keeps_its_keys_and_warns_of_a_long_game():
         await seen.press(*"bbbx", "right", "f", *"chello", "enter")
         await seen.see("(?s)Atta +‹ hard ›.*Goes first +Atta.*sam: hello")
         await seen.press("enter")
-        await seen.see("(?s)likely to take about 258 rounds, 3 hours.*Play quick")
+        await seen.see("(?s)likely to take about 258 rounds, 3 hours.*Play fair")
         await seen.press("escape")
         await seen.see("Enter start")
         await seen.press("enter", "enter")
@@ -79,7 +79,7 @@ async def test_every_change_is_seen_by_all_and_the_password_by_nobody():
             await friend.see("Waiting for sam")
             await host.press("up", "up", *"sesame", "enter")
             await friend.see(r"(?s)--password.*Password +set")
-            await host.press("up", "left", "up", "up", "up", "up", *"30", "up")
+            await host.press("up", "up", "up", "left", "up", "up", "up", "up", *"30", "up")
             await friend.see(r"(?s)classic.*Round limit +25.*Timer +30.*Grace +on.*Fair start +off")
             await friend.press("right", "b", "enter")
             assert (

@@ -55,8 +55,8 @@ def test_a_hang_up_ends_the_process(anthill, mode, deaf):
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT, "\x03", "q\r"])
 def test_every_way_out_restores_the_terminal_and_keeps_the_move(game, how):
-    game.press("\r", "Round 2 of")
-    game.see("Your move|Enter (hatch|discard)")
+    game.press("\r", "No meld")
+    game.see("Enter (hatch|discard)")
     played = entries()
     game.type(how) if isinstance(how, str) else game.process.send_signal(how)
     assert game.exit_code() == 0 and game.unrestored() == []
