@@ -6,6 +6,7 @@ A square is a number: `a1` is 0, `b1` is 1 and `h8` is 63. A set of squares is a
 
 from enum import StrEnum
 from functools import lru_cache
+from operator import getitem
 from typing import NamedTuple
 
 Square = int
@@ -61,6 +62,10 @@ def beside(mask: Mask) -> Mask:
     return (mask << 8 | mask >> 8 | (mask & _NOT_H) << 1 | (mask & _NOT_A) >> 1) & EVERYWHERE
 
 
+# For a colony's own squares, which change far less often than they are asked about.
+around = lru_cache(maxsize=256)(beside)
+
+
 def _row(first: int) -> list[tuple[int, ...]]:
     """The squares that each of a row's 256 masks stands for."""
     table: list[tuple[int, ...]] = [()]
@@ -74,13 +79,7 @@ _ROWS = [_row(first) for first in range(0, 64, 8)]
 
 @lru_cache(maxsize=4096)  # a colony's squares change far less often than they are listed
 def squares_in(mask: Mask) -> tuple[Square, ...]:
-    found: tuple[Square, ...] = ()
-    for squares in _ROWS:
-        if not mask:
-            break
-        found += squares[mask & 255]
-        mask >>= 8
-    return found
+    return sum(map(getitem, _ROWS, mask.to_bytes(8, "little")), ())  # a byte for each row
 
 
 def connected(mask: Mask) -> bool:

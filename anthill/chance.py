@@ -2,6 +2,9 @@
 
 from hashlib import sha256
 
+# For each bound. Higher bytes would favour low numbers.
+_FAIR_BYTES = [0, *(256 - 256 % bound for bound in range(1, 257))]
+
 
 def seed_from(number: int) -> bytes:
     return sha256(b"anthill seed %d" % number).digest()
@@ -20,12 +23,12 @@ class Chance:
     def below(self, bound: int) -> int:
         """A fair number from 0 to `bound - 1`, for a bound up to 256."""
         while True:
-            position = self.position
-            self.position, place = position + 1, position % 32
+            place = self.position % 32
             if not place:
-                self._block = sha256(self.seed + (position // 32).to_bytes(8)).digest()
+                self._block = sha256(self.seed + (self.position // 32).to_bytes(8)).digest()
+            self.position += 1
             byte = self._block[place]
-            if byte < 256 - 256 % bound:  # higher bytes would favour low numbers
+            if byte < _FAIR_BYTES[bound]:
                 return byte % bound
 
     def roll(self, sides: int) -> int:
@@ -34,3 +37,9 @@ class Chance:
     def square(self) -> int:
         column = self.below(8)
         return column + 8 * self.below(8)
+
+    def squares(self, count: int) -> tuple[int, ...]:
+        found = []
+        for _ in range(count):
+            found.append(self.square())
+        return tuple(found)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from anthill.actions import Ask, Attack, Offer, SeatNumber
-from anthill.board import NEIGHBOURS, Mask, Square, Terrain, Yard, beside, squares_in
+from anthill.board import NEIGHBOURS, Mask, Square, Terrain, Yard, around, beside, squares_in
 from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.events import Drew, Event, Offered, Tokens, Traded
 from anthill.options import Options
@@ -101,7 +101,8 @@ class View(NamedTuple):
 
     def fighters(self, square: Square) -> list[Card]:
         """The hand's Fight cards that the stack on a square may play, lowest first."""
-        return [card for card in self.cards(Kind.FIGHT) if card.level <= self.ants[square]]
+        ants = self.ants[square]
+        return [card for card in self.cards(Kind.FIGHT) if card.level <= ants]
 
     def attacks(self) -> list[Attack]:
         """Every attack that this seat may make now."""
@@ -109,11 +110,10 @@ class View(NamedTuple):
             source, target = self.attack.source, self.attack.target
             return [Attack(source, target, card) for card in self.fighters(source)]
         cards, held = self.cards(Kind.FIGHT), self.colonies[self.seat].held
-        enemies = self.occupied() ^ held
-        ants = self.ants
+        enemies, ants = self.occupied() ^ held, self.ants
         return [
             _attack(source, target, card)
-            for source in squares_in(held & beside(enemies) if cards else 0)
+            for source in squares_in(held & around(enemies) if cards else 0)
             for card in cards
             if card.level <= ants[source]
             for target in NEIGHBOURS[source]

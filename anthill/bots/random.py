@@ -5,13 +5,11 @@ from typing import TypeVar
 
 from anthill.actions import Accept, Action, Ask, Defend, Discard, March, Meld, Offer, Pass
 from anthill.bots.base import Bot
-from anthill.cards import Kind
-from anthill.phases.nest import MELD_KINDS
+from anthill.cards import Card, Kind
 from anthill.view import View
 
 T = TypeVar("T")
 Chance = Callable[[], float]  # `int(chance() * n)` costs a third of what `randrange(n)` does
-_FORAGE, _DIG, _BREED = MELD_KINDS
 _WANTS = (None, *Kind)
 _PASS, _ACCEPT, _KEEP_ALL = Pass(), Accept(), Discard()
 _PASSES = 0.2  # of the time, where it may
@@ -32,16 +30,14 @@ class RandomBot(Bot):
             return Offer(rival, cards, _pick(_WANTS, chance), level)
         if not (excess := view.excess):
             return _KEEP_ALL
-        left = list(hand)
-        return Discard(tuple([left.pop(int(chance() * len(left))) for _ in range(excess)]))
+        left, gone = list(hand), []
+        for _ in range(excess):
+            gone.append(left.pop(int(chance() * len(left))))
+        return Discard(tuple(gone))
 
 
 def _pick(items: Sequence[T], chance: Chance) -> T:
     return items[int(chance() * len(items))]
-
-
-def _up_to(most: int, chance: Chance) -> int:
-    return int(chance() * (most + 1))
 
 
 def _fight(view: View, chance: Chance) -> Action:
@@ -82,12 +78,19 @@ def _march(view: View, chance: Chance) -> Action:
 
 
 def _meld(view: View, chance: Chance) -> Action:
-    forage, dig, breed = view.cards(_FORAGE), view.cards(_DIG), view.cards(_BREED)
+    kinds: tuple[list[Card], ...] = ([], [], [], [])
+    for card in view.hand:
+        kinds[card.kind].append(card)
+    forage, dig, breed, _ = kinds
     if not (forage and dig and breed):
         return _PASS
     cards = (_pick(forage, chance), _pick(dig, chance), _pick(breed, chance))
-    owned = view.tokens
-    tokens = (_up_to(owned[0], chance), _up_to(owned[1], chance), _up_to(owned[2], chance))
+    food, digging, breeding = view.tokens
+    tokens = (
+        int(chance() * (food + 1)),
+        int(chance() * (digging + 1)),
+        int(chance() * (breeding + 1)),
+    )
     left, sites, places = view.brood(cards, tokens), view.sites(), []
     while left:
         ants = 1 + int(chance() * left)

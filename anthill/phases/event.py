@@ -40,7 +40,7 @@ def _where(count: int) -> str:
 
 def _food(amount: int, count: int) -> Effect:
     def happen(state: State) -> None:
-        squares = tuple([state.chance.square() for _ in range(count)])
+        squares = state.chance.squares(count)
         for square in squares:
             if not state.yard.slab >> square & 1:
                 state.food[square] += amount
@@ -52,7 +52,7 @@ def _food(amount: int, count: int) -> Effect:
 
 def _killing(count: int) -> Effect:
     def happen(state: State) -> None:
-        squares = tuple([state.chance.square() for _ in range(count)])
+        squares = state.chance.squares(count)
         state.events.append(Struck(squares))
         for square in squares:
             seat = state.owner(square)

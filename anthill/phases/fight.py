@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from anthill import ending
 from anthill.actions import Accept, Ask, Attack, Defend, IllegalActionError, March, Pass, SeatNumber
-from anthill.board import NEIGHBOURS, Square, beside, square_name
+from anthill.board import NEIGHBOURS, Square, around, square_name
 from anthill.cards import Card, Kind
 from anthill.events import Attacked, Fought, Marched, MovedIn
 from anthill.state import State, check_square
@@ -29,7 +29,7 @@ def casualties(attack: Attack, answer: int, ants: Sequence[int]) -> Casualties:
 
 def begin(state: State) -> None:
     colony = state.colonies[state.turn]
-    in_contact = beside(colony.held) & state.occupied() & ~colony.held
+    in_contact = around(colony.held) & (state.occupied() ^ colony.held)
     if colony.hand and (in_contact or state.options.march):
         state.wait_for(state.turn, Ask.FIGHT)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from anthill.actions import Ask, IllegalActionError, Meld, Pass
-from anthill.board import Mask, Square, beside, square_name
+from anthill.board import Mask, Square, around, square_name
 from anthill.cards import Card, Kind
 from anthill.events import Hatched
 from anthill.phases.event import RAIN_PENALTY
@@ -23,7 +23,7 @@ def totals(cards: Sequence[Card], tokens: Sequence[int], rain: bool) -> tuple[in
 
 def sites(held: Mask, blocked: Mask) -> Mask:
     """Where a colony may hatch; `blocked` is every slab and every stack."""
-    return held | beside(held) & ~blocked
+    return held | around(held) & ~blocked
 
 
 def begin(state: State) -> None:

@@ -6,8 +6,11 @@ from anthill.state import State
 
 def begin(state: State) -> None:
     food = state.food
-    found = [square for square in squares_in(state.colonies[state.turn].held) if food[square]]
-    if found:
-        state.gain(state.turn, (sum(map(food.__getitem__, found)), 0, 0), tuple(found))
-        for square in found:
+    found, total = [], 0
+    for square in squares_in(state.colonies[state.turn].held):
+        if food[square]:
+            found.append(square)
+            total += food[square]
             food[square] = 0
+    if found:
+        state.gain(state.turn, (total, 0, 0), tuple(found))
