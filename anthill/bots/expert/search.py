@@ -15,7 +15,7 @@ from anthill.bots.expert.network import Network
 from anthill.bots.judgement import best_meld, spread
 from anthill.bots.normal import plan_march, ranked_attacks
 from anthill.bots.weights import WEIGHTS
-from anthill.cards import Kind
+from anthill.cards import DECK, Kind
 from anthill.events import Tokens
 from anthill.insight import may_attack_again, unseen
 from anthill.phases.fight import casualties
@@ -50,6 +50,7 @@ class Judge:
         self.scene = self.describer.scene(self.board)
         self._hards_judge = evaluation.Judge(view, WEIGHTS)
         self._fighters = evaluation.fight_levels(view.hand)
+        self._hand_bonuses: dict[tuple[Cards, Tokens], float] = {}
         # Left to themselves, colonies fight for ever. So in a long war, all go for the weakest.
         self._prey = 0
         if view.options.rounds is None and view.round > _LONG_WAR_ROUND:
@@ -66,7 +67,8 @@ class Judge:
         return [fsum([o.chance * (next(scores) + o.bonus) for o in outcomes]) for outcomes in each]
 
     def holding(self, hand: Cards) -> Outcome:
-        return Outcome(self.scene, hand, self.view.tokens, 1.0, self._bonus_as_it_stands)
+        bonus = self._bonus_as_it_stands + self._hand_bonus(hand, self.view.tokens)
+        return Outcome(self.scene, hand, self.view.tokens, 1.0, bonus)
 
     @cached_property
     def _bonus_as_it_stands(self) -> float:
@@ -76,7 +78,8 @@ class Judge:
         self, board: Board, hand: Cards, tokens: Tokens, gained: int, killed: int = 0
     ) -> Outcome:
         scene = self.describer.scene(board, gained, killed)
-        return Outcome(scene, hand, tokens, 1.0, self._bonus(board, scene))
+        bonus = self._bonus(board, scene) + self._hand_bonus(hand, tokens)
+        return Outcome(scene, hand, tokens, 1.0, bonus)
 
     def _bonus(self, board: Board, scene: Scene) -> float:
         """What the network is not left to judge."""
@@ -92,6 +95,15 @@ class Judge:
             return _STEADYING_IN_TRAINING * scene.promise
         # Rounded, because Pythons differ in the last digits of a sum.
         return _STEADYING * round(self._hards_judge.board(*board, self._fighters), 4)
+
+    def _hand_bonus(self, hand: Cards, tokens: Tokens) -> float:
+        """Steadies the scores of hands, as `_steadying` does those of boards."""
+        if self.breadth < FULL_BREADTH:
+            return 0
+        if (hand, tokens) not in self._hand_bonuses:
+            worth = self._hards_judge.hand([card for card in DECK if hand >> card & 1], tokens)
+            self._hand_bonuses[hand, tokens] = _STEADYING * round(worth, 4)
+        return self._hand_bonuses[hand, tokens]
 
     def _hunting(self, board: Board) -> float:
         if not (prey := self._prey & board.theirs):

@@ -43,9 +43,9 @@ def decide(judge: Judge, rng: Random) -> Action | None:
 
 
 def _may_ask(view: View, rival: int) -> bool:
-    """After a refusal it waits a round, and twice as long after each further one."""
+    """After refusals in a row it waits 1, 1, 2, 4 and so on rounds."""
     refusals = (r for r in view.refusals if (r.seat, r.rival) == (view.seat, rival))
-    return all(view.round >= r.round + 2 ** (r.times - 1) for r in refusals)
+    return all(view.round >= r.round + 2 ** max(0, r.times - 2) for r in refusals)
 
 
 def _swapped(hand: Hand, given: Hand, got: Hand) -> list[Card]:

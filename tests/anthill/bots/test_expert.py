@@ -36,7 +36,7 @@ def test_it_does_not_nag_someone_who_refuses():
         offers[view.round] += view.ask is Ask.TRADE
 
     play([Expert, rivals.NoTrades], QUICK, seed=2, watch=note)
-    assert 2 <= offers.total() <= 5 and max(offers.values()) == 1
+    assert 2 <= offers.total() <= 6 and max(offers.values()) == 1
 
 
 def test_it_keeps_back_the_card_that_a_rival_needs_most():
