@@ -11,7 +11,7 @@ from enum import Enum, auto
 from random import Random
 from typing import NamedTuple
 
-from anthill.actions import Action, Ask, Call, Concede, Offer
+from anthill.actions import Action, Ask, Attack, Call, Concede, March, Meld, Offer
 from anthill.bots.expert import network, search, trading
 from anthill.events import Drew, Event, Fought, Hatched, Marched, Rolled, Traded, TurnBegan
 from anthill.game import Game
@@ -183,7 +183,14 @@ def _explained(turn: Turn, timeline: Timeline) -> TurningPoint:
         isinstance(e, Fought | Hatched | Marched) for e in turn.events
     ):
         cause = Cause.CARDS
-    shows_it = {Cause.DRAW: Drew, Cause.TRADE: Traded, Cause.EVENT: Rolled}.get(cause)
-    places = range(turn.start, turn.stop + 1) if shows_it else ()
-    seen = (n for n in places if any(type(event) is shows_it for event in timeline.events[n]))
-    return TurningPoint(turn, cause, next(seen, turn.stop))
+    return TurningPoint(turn, cause, _where_to_look(turn, cause, timeline))
+
+
+def _where_to_look(turn: Turn, cause: Cause, timeline: Timeline) -> int:
+    """Just after the draw, the trade or the roll; or just before the turn's last move."""
+    positions = range(turn.start, turn.stop)
+    if shows_it := {Cause.DRAW: Drew, Cause.TRADE: Traded, Cause.EVENT: Rolled}.get(cause):
+        seen = (n for n in positions if any(type(e) is shows_it for e in timeline.events[n]))
+        return next(seen, turn.stop)
+    moves = (n for n in positions if isinstance(timeline.actions[n], Attack | March | Meld))
+    return max(moves, default=turn.stop - 1)

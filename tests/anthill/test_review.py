@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from anthill import Ask, Concede, Game, Meld, Options, advise, review
@@ -6,7 +8,7 @@ from anthill.events import Killed, Rolled
 from anthill.phases import event
 from anthill.timeline import Timeline
 from tests.anthill.bots.calibration import recorded
-from tui.text.review import turning_point
+from tui.text.review import fortunes, turning_point
 
 QUICK = Options(rounds=12, grace=True, even_yard=True)
 NAMES = ["ann", "bob"]
@@ -36,6 +38,28 @@ def test_there_are_chances_after_every_turn_and_they_end_in_the_result():
     assert [turn.round for turn in turns] == [n for n in range(1, 13) for _ in range(3)]
     assert all(sum(turn.after) == pytest.approx(1) for turn in turns)
     assert sorted(turns[-1].after) == [0, 0, 1] and 1 <= len(points) <= 5
+
+
+def test_a_turning_point_is_shown_within_its_own_turn():
+    causes = set()
+    for seed in range(8):
+        for point in reviewed(*recorded(["normal"] * 2, seed, QUICK))[1]:
+            causes.add(point.cause)
+            assert point.turn.start <= point.position < point.turn.stop
+    assert causes >= {review.Cause.DRAW, review.Cause.EVENT, review.Cause.GOOD_PLAY}
+
+
+def test_the_summary_accounts_for_every_ant():
+    new_game, actions = recorded(["normal"] * 2, 1, QUICK)
+    timeline, (turns, _) = Timeline(new_game(), actions), reviewed(new_game, actions)
+    start, end = (timeline.game_at(n).view(0) for n in (0, len(actions)))
+    events = [event for turn in turns for event in turn.events]
+    for seat in (0, 1):
+        told = re.search(
+            r"hatched (\d+).*killed (\d+) and fights (\d+)", fortunes(seat, events, end, NAMES)
+        )
+        hatched, struck, fallen = map(int, told.groups())
+        assert start.population(seat) + hatched - struck - fallen == end.population(seat)
 
 
 def test_a_planted_blunder_is_found_and_called_a_choice():

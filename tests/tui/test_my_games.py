@@ -110,11 +110,14 @@ async def test_review_as_json_and_in_sentences(anthill):
     assert all(line["cause"] in ("choice", "luck") and line["text"] for line in printed[12:])
     refused = anthill.run("review", live.game_id, "--json")
     assert refused.returncode == 1 and "unfinished" in refused.stderr
-    out = anthill.run("review", "--plain", typed="\npoint\nround 3\nboard\nplay\nquit\n").stdout
+    assert "no finished game of zed's" in anthill.run("review", "--name", "zed").stderr
+    typed = "\npoint\nround 99\nround 3\nboard\nplay\nquit\n"
+    out = anthill.run("review", "--plain", typed=typed).stdout
     for said in (
         "After round 1",
         "The yard favoured",
         "TURNING POINTS",
+        "A round is a number from 1 to 6.",
         "sam chose to",
         "new dice",
     ):
@@ -164,12 +167,12 @@ async def test_from_the_menu_to_the_review_and_on_into_a_new_game():
         chart, start = seen.app.screen.query_one("Chart"), seen.text
         await seen.until(lambda: not seen.app.screen.query_one("ProgressBar").display)
         await seen.press("tab")
-        await seen.see("Turning point 1 of")
+        await seen.see("(?s)Turning point 1 of.*After this turn")
         await seen.press("r", "5", "enter")
         await seen.see(r"Round 5\. sam")
         assert chart.cursor == 8 and seen.text != start
         await seen.press("o")
-        await seen.see("sam's costliest choices")
+        await seen.see(r"(?s)sam made\s+\w+\s+clear.*sam drew \d+ cards")
         await seen.press("escape", "f")
         await seen.see("(?s)Round 5 of 6.*This copy has new dice")
     assert game.record_path.read_bytes() == record

@@ -66,6 +66,8 @@ def _games(args: Args) -> None:
         args.usage_error(f"name the game to {args.action}: `anthill games` lists them")
     if args.action == "delete" and args.file:
         args.usage_error("delete takes one game")
+    if args.action and args.json:
+        args.usage_error(f"--json is for the list, and not for {args.action}")
     if args.action:
         asyncio.run(games.export_or_delete(args))
     else:

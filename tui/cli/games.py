@@ -64,7 +64,7 @@ async def export_or_delete(args: argparse.Namespace) -> None:
                 complain(warning)
             say(f"Exported to {await my_games.export(frontend, games, game, args.file)}")
         elif args.yes or await my_games.confirm_deleting(frontend, game):
-            seat_lost = my_games.gives_up_a_seat(game)
+            seat_lost = " So is your seat in it." if my_games.gives_up_a_seat(game) else ""
             games.shelf.delete(game)
             say(f"Game {game.game} is deleted.{seat_lost}")
     except EOFError:
@@ -100,7 +100,8 @@ def record_to_review(target: str | None, name: str | None) -> Path:
         if game.winners is not None and game.seats and games.is_listed(game):
             return game.folder.record
     if target is None:
-        raise CommandError(f"There is no finished game in {Home().games}.")
+        whose = f" of {name}'s" if name else ""
+        raise CommandError(f"There is no finished game{whose} in {Home().games}.")
     return find_record(target)
 
 

@@ -18,9 +18,11 @@ from tui.text import games as text
 
 async def my_games(frontend: Frontend, launcher: Launcher, player: str | None = None) -> None:
     """Until the player backs out."""
+    picked = None
     while True:
-        games = MyGames(launcher.home, player)
-        game, player = await frontend.pick_game(games), games.player
+        games = MyGames(launcher.home, player, picked)
+        game = await frontend.pick_game(games)
+        player, picked = games.player, game.folder.path
         try:
             await _act_on(frontend, launcher, games, game)
         except CancelledByPlayerError:

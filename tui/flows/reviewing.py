@@ -13,7 +13,7 @@ from net.session import Replay
 from tui.flows.frontend import Start
 from tui.flows.playback import Playback
 from tui.text import review as text
-from tui.text import status
+from tui.text import status, words
 from tui.text.narration import Voice
 
 _SLICE_SECONDS = 0.1
@@ -86,7 +86,9 @@ class Reviewing:
 
     @property
     def turns_played(self) -> int:
-        """How many had ended by the playback's position."""
+        """How many had ended by the playback's position. A turning point counts as ended."""
+        if point := self.point_here():
+            return self.turns.index(point.turn) + 1
         return bisect_right(self.turns, self.playback.position, key=lambda turn: turn.stop)
 
     @property
@@ -102,6 +104,17 @@ class Reviewing:
             return ""
         return text.chances(turns[played - 1].after if played else turns[0].before, self.names)
 
+    def place(self) -> str:
+        if point := self.point_here():
+            return f"Round {point.turn.round}. After this turn: {self.chances_here()}"
+        return f"Round {self.playback.view().round}. {self.chances_here()}"
+
+    def go_to_round(self, typed: str) -> None:
+        (first, _), (last, _) = self.timeline.turns[self._start], self.timeline.turns[-1]
+        if not (typed.isdecimal() and len(typed) < 9 and first <= int(typed) <= last):
+            raise RefusedError(f"A round is a number from {first} to {last}.")
+        self.playback.go_to_round(int(typed))
+
     def point_here(self) -> TurningPoint | None:
         return next((p for p in self.points if p.position == self.playback.position), None)
 
@@ -116,13 +129,17 @@ class Reviewing:
         name, mistakes = self.names[self.seat], list(self.mistakes.values())
         worst = sorted(mistakes, key=lambda found: -found.cost)[:_MOST_MISTAKES]
         so_far = "" if self.progress == 1 else " so far"
+        counted = words.count(len(mistakes), "clear mistake") if mistakes else "no clear mistake"
+        events = [event for turn in self.turns for event in turn.events]
+        end = self.timeline.game_at(len(self.timeline.actions)).view(NOBODY)
         return [
-            self.opening(),
+            f"{self.opening()} {name} made {counted}{so_far}.",
+            "# Over the game",
+            *(text.fortunes(seat, events, end, self.names) for seat in range(len(self.names))),
             "# Turning points",
             *(text.turning_point(point, self.names) for point in self.points),
-            f"# {name}'s costliest choices{so_far}",
+            *([f"# {name}'s costliest choices"] if worst else []),
             *(f"Round {v.view.round}. {text.verdict(v, self.names)}" for v in worst),
-            *([] if worst else [f"No choice of {name}'s was clearly a mistake."]),
         ]
 
     def start_here(self) -> Start:

@@ -1,5 +1,7 @@
 """The saved games, as one of this account's players sees them."""
 
+from pathlib import Path
+
 from net.session import Home, Shelf, Summary
 from net.text import same_name
 from tui.text import games as text
@@ -8,8 +10,8 @@ from tui.text import games as text
 class MyGames:
     """Friends share accounts, so it can be narrowed to one `player`."""
 
-    def __init__(self, home: Home, player: str | None) -> None:
-        self.shelf, self.player = Shelf(home), player
+    def __init__(self, home: Home, player: str | None, last_picked: Path | None = None) -> None:
+        self.shelf, self.player, self.last_picked = Shelf(home), player, last_picked
 
     @property
     def players(self) -> list[str]:

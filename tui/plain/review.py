@@ -53,13 +53,13 @@ class PlainReview:
             self._say(describe.board(playback.view(), review.names))
             self._say(describe.hand(playback.view(review.seat), f"{review.names[review.seat]}'s"))
             return
-        if verb == "round" and rest.isdecimal() and len(rest) < 9:
-            playback.go_to_round(int(rest))
+        if verb == "round":
+            review.go_to_round(rest)
         elif verb in ("", "mistake", "point") and not rest:
             playback.go_to(self._next(verb))
         else:
             raise RefusedError(self._help)
-        self._say(f"Round {playback.view().round}: {review.chances_here()}.")
+        self._say(f"{review.place()}.")
         if point := review.point_here():
             self._say(text.turning_point(point, review.names))
         if found := review.verdict_at(playback.position):

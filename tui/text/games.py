@@ -13,7 +13,7 @@ HEADINGS = ("When", "Player", "Against", "Rules", "Result")
 
 
 def columns(game: Summary) -> tuple[str, str, str, str, str]:
-    when = time.strftime("%d %b %y %H:%M", time.localtime(game.played / 1e9)) if game.played else ""
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.played / 1e9)) if game.played else ""
     if not game.seats:
         return when, "", f"game {game.game}", "", "damaged" if game.trouble else "..."
     seats = (seat for seat in range(len(game.names)) if seat not in game.seats)

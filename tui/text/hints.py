@@ -28,10 +28,10 @@ def advice(view: View, action: Action) -> str:
     if action == Discard():
         return "Go on: your hand is within the limit, so you keep every card."
     move = to_do(view, action)
-    return f"{move[0].upper()}{move[1:]}: {_reason(view, action)}."
+    return f"{move[0].upper()}{move[1:]}: {reason(view, action)}."
 
 
-def _reason(view: View, action: Action) -> str:
+def reason(view: View, action: Action) -> str:
     match action:
         case Discard(cards):
             return _discarding(view, cards)

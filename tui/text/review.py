@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from anthill import events as ev
 from anthill.board import square_name
+from anthill.bots.proposals import propose
 from anthill.phases import setup
 from anthill.phases.event import EVENTS
 from anthill.review import Cause, Chances, Turn, TurningPoint, Verdict
 from anthill.view import View
-from tui.text import words
+from tui.text import hints, words
 from tui.text.moves import to_do
 
 _EVEN_YARD = 6  # a difference in `setup.shares` of less than one Covered spot
@@ -25,7 +26,26 @@ def yard(start: View, opening: Chances, names: Sequence[str]) -> str:
     if shares[most] - shares[least] > _EVEN_YARD:
         more = f"{shares[most] / max(1, shares[least]) - 1:.0%} more than {names[least]}'s"
         favoured = f"The yard favoured {names[most]}: the nearest ground was worth {more}."
-    return f"{favoured} At the start: {chances(opening, names)}."
+    return f"{favoured} With the first draw, equal players would have {chances(opening, names)}."
+
+
+def fortunes(seat: int, events: Sequence[ev.Event], end: View, names: Sequence[str]) -> str:
+    """What built up slowly, and so shows in no single turn."""
+    own = [event for event in events if getattr(event, "seat", None) == seat]
+    drawn = sum(event.number for event in own if isinstance(event, ev.Drew))
+    gained = [event.tokens for event in own if isinstance(event, ev.Gained)]
+    collected = words.tokens([sum(tokens[kind] for tokens in gained) for kind in range(3)])
+    hatched = sum(event.ants for event in own if isinstance(event, ev.Hatched))
+    struck = sum(event.ants for event in own if isinstance(event, ev.Killed))
+    fights = [event for event in events if isinstance(event, ev.Fought)]
+    fallen = sum(f.lost for f in fights if f.seat == seat)
+    fallen += sum(f.killed for f in fights if f.rival == seat)
+    unspent = words.tokens(end.colonies[seat].tokens)
+    return (
+        f"{names[seat]} drew {words.count(drawn, 'card')}, collected {collected or 'no tokens'}, "
+        f"and hatched {words.count(hatched, 'ant')}. Events killed {struck} and fights {fallen}."
+        + (f" Never spent: {unspent}." if unspent else "")
+    )
 
 
 def _points(chance: float) -> str:
@@ -38,7 +58,9 @@ def verdict(found: Verdict, names: Sequence[str]) -> str:
     if played == better:
         return f"{chose}, as expert would."
     if found.is_mistake:
-        return f"A mistake, worth {_points(found.cost)}: {chose}. Expert would {better}."
+        proposed = ", as proposed" if found.played == propose(found.view) else ""
+        instead = f"Expert would {better}: {hints.reason(found.view, found.better)}."
+        return f"A mistake, worth {_points(found.cost)}: {chose}{proposed}. {instead}"
     worth = f"{_points(found.cost)} at most" if found.cost >= 0.005 else "no better"
     return f"{chose}. Expert would {better}: {worth}, and too close to call."
 
@@ -65,7 +87,9 @@ def what_happened(point: TurningPoint, names: Sequence[str]) -> str:
     if point.cause is Cause.DRAW:
         cards = next((e.cards for e in turn.events if isinstance(e, ev.Drew)), ())
         how = "well" if turn.swings[turn.seat] > 0 else "badly"
-        return f"{name} drew {how}{': ' if cards else ''}{words.cards(cards) if cards else ''}."
+        brood = sum(e.ants for e in turn.events if isinstance(e, ev.Hatched))
+        shown = f" ({words.cards(cards)})" if cards else ""
+        return f"{name} drew {how}{shown}, and hatched {brood or 'nothing'}."
     return _event(turn, names) if point.cause is Cause.EVENT else _play(point, names)
 
 

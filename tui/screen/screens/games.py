@@ -47,10 +47,13 @@ class GamesScreen(Page[Summary | None]):
 
     def on_mount(self) -> None:
         spare = max(0, self.app.size.width - 80) // 4
-        widths = (17, 8 + spare, 16 + 2 * spare, 8, 20 + spare)
+        widths = (18, 7 + spare, 12 + 2 * spare, 8, 24 + spare)
         for heading, width in zip(text.HEADINGS, widths, strict=True):
             self._table.add_column(f"  {heading}" if heading == "When" else heading, width=width)
         self._show()
+        folders = [game.folder.path for game in self._shown]
+        if self._games.last_picked in folders:
+            self._table.move_cursor(row=folders.index(self._games.last_picked))
         self.run_worker(self._read_the_rest())
 
     async def _read_the_rest(self) -> None:

@@ -63,7 +63,7 @@ class ReplayScreen(Page[Result | None]):
 
     def draw(self) -> None:
         playback, names = self.playback, self.playback.names
-        view, news = playback.view(), news_in(playback.lines[playback.last_lines])
+        view, news = playback.view(), self.news()
         self.scene.show(Score(view, names), self.highlights(news))
         self.scene.log_pane.show(playback.lines, playback.last_lines.stop, news)
         self.scene.hand.holding = Content("\n").join(map(self._hand, range(len(names))))
@@ -72,6 +72,9 @@ class ReplayScreen(Page[Result | None]):
 
     def place(self) -> str:
         return self.playback.place()
+
+    def news(self) -> list[LogLine]:
+        return news_in(self.playback.lines[self.playback.last_lines])
 
     def highlights(self, news: Sequence[LogLine]) -> Highlights:
         return Highlights(touches=touches_in(news))

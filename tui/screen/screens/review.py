@@ -7,6 +7,7 @@ from itertools import chain
 from textual.widgets import ProgressBar
 
 from anthill.actions import Accept, Action, Attack, Defend, March, Meld
+from anthill.review import Cause
 from anthill.view import View
 from net.errors import RefusedError
 from tui.flows.frontend import Start
@@ -50,7 +51,7 @@ class ReviewScreen(ReplayScreen[Start]):
         self._progress = ProgressBar(1, show_eta=False)
 
     def window_title(self) -> str:
-        return "Review"
+        return f"Review for {self._review.names[self._review.seat]}"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "play" or self._may_play
@@ -80,7 +81,12 @@ class ReviewScreen(ReplayScreen[Start]):
         self.scene.note.say(*self._note())
 
     def place(self) -> str:
-        return f"Round {self.playback.view().round}. {self._review.chances_here()}"
+        return self._review.place()
+
+    def news(self) -> list[LogLine]:
+        """A turning point shows none of the turn before it."""
+        point = self._review.point_here()
+        return [] if point and point.position == point.turn.start else super().news()
 
     def _note(self) -> tuple[str, str]:
         review, position = self._review, self.playback.position
@@ -88,13 +94,19 @@ class ReviewScreen(ReplayScreen[Start]):
             title = f"Turning point {review.points.index(point) + 1} of {len(review.points)}"
             return title, text.turning_point(point, review.names)
         if found := review.verdict_at(position):
-            return "Mistake" if found.is_mistake else "Choice", text.verdict(found, review.names)
+            mistakes, title = list(review.mistakes), "Choice"
+            if found.is_mistake:
+                title = f"Mistake {mistakes.index(position) + 1} of {len(mistakes)}"
+            return title, text.verdict(found, review.names)
         at_an_end = review.turns_played in (0, len(review.turns))
         return "The game", review.opening() if at_an_end else ""
 
     def highlights(self, news: Sequence[LogLine]) -> Highlights:
-        point = self._review.point_here()
-        found = point.mistake if point else self._review.verdict_at(self.playback.position)
+        point, position = self._review.point_here(), self.playback.position
+        if point and point.cause in (Cause.GOOD_PLAY, Cause.CARDS):
+            played = self._review.timeline.actions[position]
+            return _drawn(self.playback.view(), played) or super().highlights(news)
+        found = point.mistake if point else self._review.verdict_at(position)
         return (found and _drawn(found.view, found.better)) or super().highlights(news)
 
     # ---- Keys
@@ -122,13 +134,13 @@ class ReviewScreen(ReplayScreen[Start]):
 
     async def action_round(self) -> None:
         def go(typed: str | None) -> None:
-            if typed and typed.strip().isdecimal():
-                self.playback.go_to_round(int(typed))
+            if not typed:
+                return
+            try:
+                self._review.go_to_round(typed.strip())
                 self.draw()
-            elif typed:
-                self.scene.note.say(
-                    "Not possible", f"A round is a number, up to {self._last_round}."
-                )
+            except RefusedError as refusal:
+                self.scene.note.say("Not possible", str(refusal))
 
         await self.app.push_screen(TextDialog(f"Which round, up to {self._last_round}?"), go)
 
