@@ -39,8 +39,9 @@ def to_do(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> s
             paid = ", ".join(map(words.card, cards)) + spent
             where = words.places(places) if places else "no square"
             return f"hatch {view.brood(cards, tokens)} on {where} with {paid}"
-        case Accept(card) if view.ask is Ask.TRADE:
-            return "accept" if card is None else f"accept, and give {words.card(card)}"
+        case Accept(card) if view.offer:
+            taken = f"accept {words.cards(view.offer.cards)}"
+            return taken if card is None else f"{taken} for {words.card(card)}"
         case Accept():
             return "move in" if view.ask is Ask.MOVE_IN else "stop and score"
     return _PASSING.get(view.ask, "give up")
