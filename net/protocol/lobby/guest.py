@@ -75,6 +75,8 @@ class GuestLobby(Stage):
         node = self.node
         if self._storage or node.offline or node.open_links():
             self._lost_at = node.now
+        elif any(link.welcome for link in node.links):
+            return  # the table is answering, and a handshake has its own time limit
         elif self.link_lost and node.now - self._lost_at > _REDIAL_SECONDS:
             raise TableError("The host has gone.")
         elif not self.link_lost and node.now - self._lost_at > _FIRST_ANSWER_SECONDS:

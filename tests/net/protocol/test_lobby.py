@@ -190,3 +190,28 @@ def test_changing_the_password_keeps_those_who_are_seated(world):
     world.until(lambda: lobby.plan.names == ["host", "sam"])
     assert isinstance(seated(world, "eve", password="old").node.failure, PasswordError)
     assert seated(world, "pal", password="new").node.stage.plan
+
+
+def test_a_table_that_never_answers_is_given_up(world):
+    host, guest = world.host(), world.arrive("sam")
+    host.frozen = True
+    world.until(lambda: guest.node.failure)
+    assert "stopped answering" in str(guest.node.failure)
+
+
+def test_a_table_that_answers_at_the_last_moment_is_not_given_up(world):
+    host, guest = world.host(), world.arrive("sam")
+    host.frozen = True
+    world.wait(12)
+    host.frozen = False
+    # Only the guest's proof is held back, until after the time for a first answer.
+    receive, held = host.receive, []
+    host.receive = lambda link, data: (
+        held.append((link, data)) if link.welcome else receive(link, data)
+    )
+    world.wait(6)
+    assert held and not guest.node.failure
+    del host.receive
+    for link_and_data in held:
+        host.receive(*link_and_data)
+    world.until(lambda: guest.node.stage.plan)
