@@ -158,6 +158,8 @@ class Evening(World):
     def carry(self):
         arrived = super().carry()
         for machine in self.machines:
+            if machine.node and self.watcher_gave_up(machine):
+                machine.node = None
             if machine.node:
                 assert not machine.node.failure, machine.node.failure
             if peer := machine.peer:
@@ -167,6 +169,10 @@ class Evening(World):
                 if peer.seated:
                     self.witness(machine, peer)
         return arrived
+
+    def watcher_gave_up(self, machine):
+        """It has no seat to lose, so it may, if the faults have kept it from ever getting in."""
+        return machine not in self.players and "stopped answering" in str(machine.node.failure)
 
     def witness(self, machine, peer):
         record = peer.record
