@@ -20,7 +20,7 @@ def bury(state: State, conceded: int | None = None) -> None:
         colony = state.colonies[seat]
         state.move_cards(seat, tuple(colony.hand), state.discard)
         colony.alive, colony.tokens = False, (0, 0, 0)
-        state.events.append(Eliminated(seat, seat == conceded))
+        state.tell(Eliminated, seat, seat == conceded)
     if len(living := state.living()) <= 1:
         _finish(state, living or fallen, Ending.SURVIVAL)
 
@@ -54,4 +54,4 @@ def score(state: State, ending: Ending) -> None:
 def _finish(state: State, winners: list[int], ending: Ending) -> None:
     state.winners, state.ask = tuple(winners), None
     squares = tuple(colony.held.bit_count() for colony in state.colonies)
-    state.events.append(Ended(state.winners, ending, squares))
+    state.tell(Ended, state.winners, ending, squares)

@@ -164,9 +164,9 @@ def _next_turn(state: State) -> None:
             state.round += 1
         if state.rain == seat:
             state.rain = None
-            state.events.append(RainStopped(seat))
+            state.tell(RainStopped, seat)
         if state.colonies[seat].alive:
             break
     state.turn, state.phase = seat, Phase.WORKER
-    state.events.append(TurnBegan(seat, state.round))
+    state.tell(TurnBegan, seat, state.round)
     worker.begin(state)

@@ -30,7 +30,7 @@ def play(
     game = Game(len(bots), options or Options(), seed_from(seed))
     seated = [_bot(bot)(Random(f"{seed} {seat}")) for seat, bot in enumerate(bots)]
     state, turns = game.state, 0
-    turn = None
+    state.quiet, turn = True, None
     while state.ask is not None and state.round <= GIVE_UP_AFTER:
         if turn != state.turn:  # every turn opens with a decision, and no seat has two in a row
             turn, turns = state.turn, turns + 1

@@ -1,11 +1,11 @@
 """Everything that is true of a game, and the small changes that every phase makes to it."""
 
 from bisect import insort
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVarTuple
 
 from anthill.actions import Ask, Attack, IllegalActionError, Offer, SeatNumber
 from anthill.board import Mask, Square, Yard
@@ -13,6 +13,8 @@ from anthill.cards import DECK, Card
 from anthill.chance import Chance
 from anthill.events import Drew, Event, Gained, Shuffled, Tokens
 from anthill.options import Options
+
+Fields = TypeVarTuple("Fields")
 
 
 class Phase(StrEnum):
@@ -64,7 +66,8 @@ class State:
     offer: Offer | None = None
     attack: Attack | None = None
     winners: tuple[int, ...] | None = None
-    # No rule reads these two, and they are not hashed.
+    # No rule reads these three, and they are not hashed.
+    quiet: bool = False  # nobody will read the events, so none are made
     events: list[Event] = field(default_factory=list)  # since the last action
     refusals: tuple[Refusal, ...] = ()
 
@@ -79,6 +82,10 @@ class State:
             discard=self.discard.copy(),
             events=self.events.copy(),
         )
+
+    def tell(self, event: Callable[[*Fields], Event], *fields: *Fields) -> None:
+        if not self.quiet:
+            self.events.append(event(*fields))
 
     def wait_for(self, seat: SeatNumber, ask: Ask) -> None:
         self.asked, self.ask = seat, ask
@@ -114,7 +121,7 @@ class State:
         colony = self.colonies[seat]
         food, dig, breed = colony.tokens
         colony.tokens = (food + tokens[0], dig + tokens[1], breed + tokens[2])
-        self.events.append(Gained(seat, tokens, squares))
+        self.tell(Gained, seat, tokens, squares)
 
     def draw(self, seat: SeatNumber, number: int) -> None:
         drawn, deck, hand = [], self.deck, self.colonies[seat].hand
@@ -124,11 +131,11 @@ class State:
                     break
                 deck = self.deck = self.discard
                 self.discard = []
-                self.events.append(Shuffled(len(deck)))
+                self.tell(Shuffled, len(deck))
             drawn.append(deck.pop(self.chance.below(len(deck))))
         hand += drawn
         hand.sort()
-        self.events.append(Drew(seat, len(drawn), tuple(drawn)))
+        self.tell(Drew, seat, len(drawn), tuple(drawn))
 
     def check_holds(self, seat: SeatNumber, cards: Sequence[Card]) -> None:
         hand = self.colonies[seat].hand

@@ -30,7 +30,7 @@ def begin(state: State) -> None:
 
 def _roll(state: State) -> None:
     roll = state.chance.roll(20)
-    state.events.append(Rolled(state.turn, roll))
+    state.tell(Rolled, state.turn, roll)
     EVENTS[roll][1].happen(state)
 
 
@@ -44,7 +44,7 @@ def _food(amount: int, count: int) -> Effect:
         for square in squares:
             if not state.yard.slab >> square & 1:
                 state.food[square] += amount
-        state.events.append(FoodFell(squares, amount))
+        state.tell(FoodFell, squares, amount)
 
     where = f"each of {_where(count)}" if count > 1 else _where(count)
     return Effect(f"{amount} Food on {where}", happen)
@@ -53,16 +53,16 @@ def _food(amount: int, count: int) -> Effect:
 def _killing(count: int) -> Effect:
     def happen(state: State) -> None:
         squares = state.chance.squares(count)
-        state.events.append(Struck(squares))
+        state.tell(Struck, squares)
         for square in squares:
             seat = state.owner(square)
             if seat is None:
                 continue
             if state.options.grace and state.colonies[seat].held == 1 << square:
-                state.events.append(Spared(seat, square))
+                state.tell(Spared, seat, square)
             else:
                 ants = state.remove_ants(seat, square, state.ants[square])
-                state.events.append(Killed(seat, square, ants))
+                state.tell(Killed, seat, square, ants)
 
     return Effect(f"All ants die on {_where(count)}", happen)
 

@@ -53,7 +53,7 @@ def meld(state: State, action: Meld) -> None:
     colony.tokens = (food - tokens[0], dig - tokens[1], breed - tokens[2])
     for square, ants in action.places:
         state.add_ants(seat, square, ants)
-    state.events.append(Hatched(seat, action, brood))
+    state.tell(Hatched, seat, action, brood)
     state.ask = None
 
 

@@ -30,7 +30,7 @@ def discard(state: State, action: Discard) -> None:
     if extra:
         state.check_holds(seat, action.cards)
         state.move_cards(seat, action.cards, state.discard)
-        state.events.append(Discarded(seat, tuple(action.cards)))
+        state.tell(Discarded, seat, tuple(action.cards))
     state.ask = None
 
 
@@ -47,7 +47,7 @@ def offer(state: State, action: Offer) -> None:
     state.check_holds(state.turn, action.cards)
     state.offers += 1
     state.offer = action
-    state.events.append(Offered(state.turn, action.rival, action))
+    state.tell(Offered, state.turn, action.rival, action)
     state.wait_for(action.rival, Ask.TRADE)
 
 
@@ -63,14 +63,14 @@ def accept_trade(state: State, action: Accept) -> None:
     paid = () if payment is None else (payment,)
     state.move_cards(state.turn, deal.cards, state.colonies[deal.rival].hand)
     state.move_cards(deal.rival, paid, state.colonies[state.turn].hand)
-    state.events.append(Traded(state.turn, deal.rival, len(deal.cards), len(paid), payment))
+    state.tell(Traded, state.turn, deal.rival, len(deal.cards), len(paid), payment)
     _count_refusals(state, refused=False)
     carry_on(state)
 
 
 def decline(state: State, _: Pass) -> None:
     assert state.ask is not None
-    state.events.append(Declined(state.asked, state.ask))
+    state.tell(Declined, state.asked, state.ask)
     if state.ask is Ask.TRADE:
         _count_refusals(state, refused=True)
     carry_on(state)
@@ -93,7 +93,7 @@ def call(state: State, _: Call) -> None:
     if state.called:
         raise IllegalActionError("You may propose to call the game once a turn.")
     state.called = True
-    state.events.append(Called(state.turn))
+    state.tell(Called, state.turn)
     poll_next(state)
 
 
