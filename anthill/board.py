@@ -66,11 +66,11 @@ def beside(mask: Mask) -> Mask:
 around = lru_cache(maxsize=256)(beside)
 
 
-def _row(first: int) -> list[tuple[int, ...]]:
+def _row(first: int) -> list[bytes]:
     """The squares that each of a row's 256 masks stands for."""
-    table: list[tuple[int, ...]] = [()]
+    table = [b""]
     for square in range(first, first + 8):
-        table += [(*squares, square) for squares in table]
+        table += [squares + bytes([square]) for squares in table]
     return table
 
 
@@ -79,7 +79,8 @@ _ROWS = [_row(first) for first in range(0, 64, 8)]
 
 @lru_cache(maxsize=4096)  # a colony's squares change far less often than they are listed
 def squares_in(mask: Mask) -> tuple[Square, ...]:
-    return sum(map(getitem, _ROWS, mask.to_bytes(8, "little")), ())  # a byte for each row
+    rows = mask.to_bytes(8, "little")  # a byte for each
+    return tuple(b"".join(map(getitem, _ROWS, rows)))
 
 
 def connected(mask: Mask) -> bool:

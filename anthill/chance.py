@@ -23,10 +23,10 @@ class Chance:
     def below(self, bound: int) -> int:
         """A fair number from 0 to `bound - 1`, for a bound up to 256."""
         while True:
-            place = self.position % 32
+            position = self.position
+            self.position, place = position + 1, position % 32
             if not place:
-                self._block = sha256(self.seed + (self.position // 32).to_bytes(8)).digest()
-            self.position += 1
+                self._block = sha256(self.seed + (position // 32).to_bytes(8)).digest()
             byte = self._block[place]
             if byte < _FAIR_BYTES[bound]:
                 return byte % bound

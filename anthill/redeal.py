@@ -53,6 +53,7 @@ def imagine(view: View, seed: bytes) -> State:
         view.yard,
         list(view.ants),
         list(view.food),
+        fed=sum(1 << square for square, food in enumerate(view.food) if food),
         deck=[card for card in DECK if card not in seen],
         discard=list(view.discard),
         rain=view.rain_seat,

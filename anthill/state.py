@@ -51,6 +51,7 @@ class State:
     yard: Yard = field(default_factory=Yard)
     ants: list[int] = field(default_factory=lambda: [0] * 64)
     food: list[int] = field(default_factory=lambda: [0] * 64)
+    fed: Mask = 0  # the squares that have food; it follows from `food`, so it is not hashed
     # Both piles stay sorted and a draw picks at random, so there is no order to leak.
     deck: list[Card] = field(default_factory=lambda: list(DECK))
     discard: list[Card] = field(default_factory=list)

@@ -109,11 +109,13 @@ class View(NamedTuple):
         if self.attack is not None:
             source, target = self.attack.source, self.attack.target
             return [Attack(source, target, card) for card in self.fighters(source)]
-        cards, held = self.cards(Kind.FIGHT), self.colonies[self.seat].held
-        enemies, ants = self.occupied() ^ held, self.ants
+        if not (cards := self.cards(Kind.FIGHT)):
+            return []
+        held, ants = self.colonies[self.seat].held, self.ants
+        enemies = self.occupied() ^ held
         return [
             _attack(source, target, card)
-            for source in squares_in(held & around(enemies) if cards else 0)
+            for source in squares_in(held & around(enemies))
             for card in cards
             if card.level <= ants[source]
             for target in NEIGHBOURS[source]

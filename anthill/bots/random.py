@@ -1,29 +1,33 @@
 """A bot that makes every kind of move but conceding and calling the game, for no reason."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from anthill.actions import Accept, Action, Ask, Defend, Discard, March, Meld, Offer, Pass
 from anthill.bots.base import Bot
-from anthill.cards import Card, Kind
+from anthill.cards import Kind
 from anthill.view import View
 
 T = TypeVar("T")
 Chance = Callable[[], float]  # `int(chance() * n)` costs a third of what `randrange(n)` does
 _WANTS = (None, *Kind)
 _PASS, _ACCEPT, _KEEP_ALL = Pass(), Accept(), Discard()
+_WORK, _CALL = Ask.WORK, Ask.CALL  # an enum's members are slow to look up
 _PASSES = 0.2  # of the time, where it may
 
 
 class RandomBot(Bot):
     def choose(self, view: View) -> Action:
-        if (move := _MOVES.get(view.ask)) is None:
-            return self._work(view) if view.ask == "work" else _ACCEPT
-        chance = self.rng.random
-        return _PASS if chance() < _PASSES else move(view, chance)
+        ask, chance = view.ask, self.rng.random
+        if ask is _WORK:
+            return self._work(view, chance)
+        if ask is _CALL:
+            return _ACCEPT
+        return _PASS if chance() < _PASSES else _MOVES[ask](view, chance)
 
-    def _work(self, view: View) -> Action:
-        hand, chance = view.hand, self.rng.random
+    def _work(self, view: View, chance: Chance) -> Action:
+        hand = view.hand
         if hand and view.offers_left and chance() < 0.1:
             cards = tuple(self.rng.sample(hand, min(len(hand), _pick((1, 2), chance))))
             rival, level = _pick(view.rivals(), chance), 1 + int(chance() * 10)
@@ -78,10 +82,10 @@ def _march(view: View, chance: Chance) -> Action:
 
 
 def _meld(view: View, chance: Chance) -> Action:
-    kinds: tuple[list[Card], ...] = ([], [], [], [])
-    for card in view.hand:
-        kinds[card.kind].append(card)
-    forage, dig, breed, _ = kinds
+    hand = view.hand  # it is sorted, so each kind is a slice
+    first_dig, first_breed = bisect_left(hand, 10), bisect_left(hand, 20)
+    forage, dig = hand[:first_dig], hand[first_dig:first_breed]
+    breed = hand[first_breed : bisect_left(hand, 30)]
     if not (forage and dig and breed):
         return _PASS
     cards = (_pick(forage, chance), _pick(dig, chance), _pick(breed, chance))

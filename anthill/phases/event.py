@@ -44,6 +44,7 @@ def _food(amount: int, count: int) -> Effect:
         for square in squares:
             if not state.yard.slab >> square & 1:
                 state.food[square] += amount
+                state.fed |= 1 << square
         state.tell(FoodFell, squares, amount)
 
     where = f"each of {_where(count)}" if count > 1 else _where(count)

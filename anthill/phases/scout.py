@@ -5,12 +5,10 @@ from anthill.state import State
 
 
 def begin(state: State) -> None:
-    food = state.food
-    found, total = [], 0
-    for square in squares_in(state.colonies[state.turn].held):
-        if food[square]:
-            found.append(square)
-            total += food[square]
-            food[square] = 0
-    if found:
-        state.gain(state.turn, (total, 0, 0), tuple(found))
+    if found := state.fed & state.colonies[state.turn].held:
+        squares, total = squares_in(found), 0
+        for square in squares:
+            total += state.food[square]
+            state.food[square] = 0
+        state.fed ^= found
+        state.gain(state.turn, (total, 0, 0), squares)

@@ -111,7 +111,8 @@ def test_the_hash_covers_every_field_that_a_rule_reads():
         "winners": (0,),
     }
     in_colony = {"held": 2, "hand": [DECK[0]], "tokens": (0, 0, 1), "alive": False}
-    assert set(in_state) == {field.name for field in fields(State)} - {"events", "refusals"}
+    unhashed = {"events", "refusals", "quiet", "fed"}  # `fed` follows from `food`
+    assert set(in_state) == {field.name for field in fields(State)} - unhashed
     assert set(in_colony) == {field.name for field in fields(Colony)}
     for name, value in (in_state | in_colony).items():
         state = Table().state

@@ -77,6 +77,7 @@ def check_pieces(state):
     assert sum(held) == state.occupied() == stacks
     assert not stacks & state.yard.slab
     assert not any(food and state.yard.slab >> s & 1 for s, food in enumerate(state.food))
+    assert state.fed == sum(1 << square for square, food in enumerate(state.food) if food)
     assert min(state.ants) >= 0 <= min(state.food)
     for colony in state.colonies:
         assert colony.alive == bool(colony.held)
