@@ -108,7 +108,14 @@ class Launcher:
         key = Key()
         plan = config.plan(new_game_id(), [Seat(self.name, key.public)])
         plan = replace(plan, lock=Lock.of(self.password) if self.password else None)
-        return await self._lobby(key, plan, config.players or 4, self.lan)
+        table = await self._lobby(key, plan, config.players or 4, self.lan)
+        # Announcing takes a moment now, and much longer once it shares the loop with a screen.
+        try:
+            await table.runtime.until(lambda: table.runtime.announced or not self.lan, 1)
+        except BaseException:
+            await table.close()
+            raise
+        return table
 
     async def _lobby(
         self, key: Key, plan: Plan, size: int, lan: LanConfig | None, wins: Wins = ()

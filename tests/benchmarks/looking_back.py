@@ -14,6 +14,13 @@ def _seconds_to(terminal, pattern, since=None):
     return time.perf_counter() - (since or terminal.started)
 
 
+def _seconds_to_finish(terminal):
+    """Until a review's progress bar has come and gone."""
+    terminal.see("━")
+    terminal.until(lambda text: "━" not in text, 300)
+    return time.perf_counter() - terminal.started
+
+
 def _finished(anthill, *flags):
     done = anthill.robot("play", "--rules", "quick", "--seed", 1, *flags)
     done.exit_code()
@@ -50,7 +57,7 @@ def review(anthill):
     _finished(anthill, "--players", 4)
     terminal = anthill.terminal("review")
     chart = _seconds_to(terminal, r"100% .*\S")
-    whole = terminal.until(lambda text: "━" not in text and time.perf_counter()) - terminal.started
+    whole = _seconds_to_finish(terminal)
     figures = f"{chart:.2f} s; {whole:.2f} s"
     yield "`review` of a `quick` game, to its chart; to all of it", figures, "", "", "2 s; 15 s"
 
@@ -61,7 +68,6 @@ def review(anthill):
         anthill.run("resume", "--plain", typed="concede\n", home=home)
         terminal = anthill.terminal("review", home=home)
         usable = _seconds_to(terminal, r"Round 1\. \w+ \d+%")
-        terminal.until(lambda text: "━" not in text, 300)
-        seconds[rounds] = time.perf_counter() - terminal.started
+        seconds[rounds] = _seconds_to_finish(terminal)
     yield "The same of 1,000 rounds, until it can be used", f"{usable:.2f} s", "", "", ""
     yield row("To all of it", seconds[1000], "100 rounds", seconds[100], "s", "10 or less")
