@@ -16,6 +16,8 @@ Args = argparse.Namespace
 
 def run(args: Args) -> None:
     crash.start_logging()
+    # `expert`'s sums are small. numpy's threads would only spin, and slow the other cores' games.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if args.bind is None and (chosen := os.environ.get("ANTHILL_BIND", "").strip()):
         try:
             args.bind = arguments.bind_address(chosen)
