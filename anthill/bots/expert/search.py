@@ -27,7 +27,8 @@ FULL_BREADTH = 24  # how many moves of a kind are kept in view; training makes d
 # So a smooth rule of thumb is added, at this much score for a square.
 _STEADYING, _STEADYING_IN_TRAINING = 0.045, 0.03
 _LONG_WAR_ROUND = 20
-_HUNT = 0.012  # in score, for each of the weakest rival's ants
+_HUNT = 0.012  # in score, for each of our ants at the weakest rival's door
+_ROUNDS_OF_PATIENCE, _MOST_EAGERNESS = 10, 20
 
 
 class Outcome(NamedTuple):
@@ -51,10 +52,12 @@ class Judge:
         self._hards_judge = evaluation.Judge(view, WEIGHTS)
         self._fighters = evaluation.fight_levels(view.hand)
         self._hand_bonuses: dict[tuple[Cards, Tokens], float] = {}
-        # Left to themselves, colonies fight for ever. So in a long war, all go for the weakest.
-        self._prey = 0
+        # Left to themselves, colonies fight for ever. So in a long war all go for the weakest,
+        # and more eagerly as the rounds pass.
+        self._prey, self._eagerness = 0, 1.0
         if view.options.rounds is None and view.round > _LONG_WAR_ROUND:
             self._prey = view.colonies[min(view.rivals(), key=view.population)].held
+            self._eagerness = min(_MOST_EAGERNESS, view.round / _ROUNDS_OF_PATIENCE)
 
     def scores(self, moves: Sequence[Action]) -> list[float]:
         return self.expected([self.outcomes(move) for move in moves])
@@ -84,10 +87,11 @@ class Judge:
     def _bonus(self, board: Board, scene: Scene) -> float:
         """What the network is not left to judge."""
         if not (board.mine and board.theirs):
-            return 100 if board.mine else -100
+            return self._eagerness * (100 if board.mine else -100)
         if self._is_last_move:
             return board.mine.bit_count()
-        return self._steadying(board, scene) + (self._hunting(board) if self._prey else 0)
+        hunting = self._eagerness * self._hunting(board) if self._prey else 0
+        return self._steadying(board, scene) + hunting
 
     def _steadying(self, board: Board, scene: Scene) -> float:
         """`hard`'s opinion is the better one, but takes too long for training."""
@@ -106,13 +110,19 @@ class Judge:
         return self._hand_bonuses[hand, tokens]
 
     def _hunting(self, board: Board) -> float:
+        """Surround the prey, build up beside its largest stack, and wear it down."""
         if not (prey := self._prey & board.theirs):
-            return 1
+            return 3
         ants, near = board.ants, beside(prey)
         left = sum([ants[square] + 2 for square in squares_in(prey)])
-        spearhead = max([ants[square] for square in squares_in(board.mine & near)], default=0)
+        stronghold = max(squares_in(prey), key=ants.__getitem__)
+        spearheads = [
+            min(10, max([ants[square] for square in squares_in(board.mine & ring)], default=0))
+            for ring in (near, beside(1 << stronghold))
+        ]
         closing_in = (board.mine & (near | beside(near))).bit_count()
-        return _HUNT * (min(spearhead, 10) + closing_in - 2 * left)
+        closing_in += 2 * (board.mine & near).bit_count()
+        return _HUNT * (sum(spearheads) + closing_in - 2 * left)
 
     @property
     def _is_last_move(self) -> bool:
