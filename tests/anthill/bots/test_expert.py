@@ -75,3 +75,11 @@ def test_the_training_runs_and_repeats():
     assert first == again
     trained = network.Network.from_json(json.loads(json.dumps(first[0])))
     assert [w.shape for w, _ in trained.layers] == [w.shape for w, _ in network.shipped().layers]
+
+
+def test_a_long_war_among_experts_ends():
+    """Experts who hunt only mildly are still fighting this one after 280 rounds."""
+    game, bot = Game(3, Options(), 600000000), Expert(Random(0))
+    while game.asked is not None and game.state.round <= 150:
+        game.apply(bot.choose(game.view(game.asked)._replace(offers_left=0)))
+    assert game.winners
