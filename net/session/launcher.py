@@ -2,7 +2,8 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
@@ -96,12 +97,9 @@ class Launcher:
         return key, config.plan(new_game_id(), people)
 
     async def _started(self, table: Table) -> Table:
-        try:
+        async with _closed_on_failure(table):
             table.start()
             table.check()
-        except BaseException:
-            await table.close()
-            raise
         return table
 
     async def host(self, config: TableConfig) -> Table:
@@ -110,11 +108,8 @@ class Launcher:
         plan = replace(plan, lock=Lock.of(self.password) if self.password else None)
         table = await self._lobby(key, plan, config.players or 4, self.lan)
         # Announcing takes a moment now, and much longer once it shares the loop with a screen.
-        try:
+        async with _closed_on_failure(table):
             await table.runtime.until(lambda: table.runtime.announced or not self.lan, 1)
-        except BaseException:
-            await table.close()
-            raise
         return table
 
     async def _lobby(
@@ -226,3 +221,12 @@ class Launcher:
         lan = replace(launcher.lan, port=runtime.transport.port)
         await table.close()
         return await launcher._lobby(key, plan, len(plan.seats), lan, wins)
+
+
+@asynccontextmanager
+async def _closed_on_failure(table: Table) -> AsyncIterator[None]:
+    try:
+        yield
+    except BaseException:
+        await table.close()
+        raise
