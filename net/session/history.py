@@ -1,6 +1,6 @@
 """What has been played: the part of a record that front ends may read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -10,6 +10,7 @@ from anthill.events import Ended, Event
 from anthill.game import Game
 from anthill.redeal import Fork
 from anthill.state import State
+from anthill.view import as_seen_by
 from net.protocol.record import copies
 from net.protocol.record.chain import PhaseEnd, Record
 from net.protocol.wire.keys import Key
@@ -65,6 +66,22 @@ class History:
         """With every seat's cards. Pass each through `as_seen_by` before showing it."""
         return self._events[start : self.event_count if stop is None else stop]
 
+    def events_seen_by(self, seats: Container[int], start: int, stop: int) -> list[Event]:
+        """What these seats may be told. A copy tells nothing that any of its originals hid."""
+        counts, seen = self._record.event_counts, list[Event]()
+        for fork in self._record.terms.forks:
+            if start < (end := min(stop, counts[min(fork.after, self.length)])):
+                kept = self.still_open(seats, fork.after - 1)
+                seen += [as_seen_by(event, kept) for event in self._events[start:end]]
+                start = end
+        return seen + [as_seen_by(event, seats) for event in self._events[start:stop]]
+
+    def still_open(self, seats: Container[int], action: int) -> list[int]:
+        """Those of these seats whose hands were kept by every fork after this action."""
+        later = [fork for fork in self._record.terms.forks if action < fork.after]
+        asked = (seat for seat in range(len(self._record.plan.seats)) if seat in seats)
+        return [seat for seat in asked if all(seat in fork.kept for fork in later)]
+
     def phases(self, start: int = 0) -> list[PhaseEnd]:
         return [end for end in self._phases[start:] if end.length <= self.length]
 
@@ -97,10 +114,7 @@ class Replay(NamedTuple):
 
     def open_during(self, action: int) -> Sequence[int]:
         """Whose hands may be shown as the action of this number is played; -1 is the set-up."""
-        fork = self.history.fork
-        if fork and action < fork.after:
-            return [seat for seat in self.open_seats if seat in fork.kept]
-        return self.open_seats
+        return self.history.still_open(self.open_seats, action)
 
 
 def open_replay(path: Path) -> Replay:

@@ -37,6 +37,23 @@ def is_file(typed: str) -> bool:
     return os.path.isfile(typed)  # noqa: PTH113
 
 
+def read_small(path: Path | str) -> bytes:
+    descriptor = os.open(path, os.O_RDONLY | _BINARY)
+    try:
+        return os.read(descriptor, 128)
+    finally:
+        os.close(descriptor)
+
+
+def overwrite_small(path: Path | str, data: bytes) -> None:
+    """In place and unsynced, for a file whose size never changes."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | _BINARY, 0o600)
+    try:
+        os.write(descriptor, data)
+    finally:
+        os.close(descriptor)
+
+
 def private_folder(path: Path) -> None:
     if not path.is_dir():
         private_folder(path.parent)
@@ -57,6 +74,21 @@ def write_private(path: Path, data: bytes) -> None:
     finally:
         draft.unlink(missing_ok=True)
     _sync_folder(path.parent)
+
+
+def write_public(path: Path, data: bytes, overwrite: bool) -> None:
+    """All of it or none, with the usual permissions, in a folder that is there already."""
+    written = path.with_name(f".anthill-{os.getpid()}.new") if overwrite else path
+    file = written.open("xb")
+    try:
+        with file:
+            file.write(data)
+            sync(file)
+        if overwrite:
+            _replace(written, path)
+    except BaseException:
+        written.unlink(missing_ok=True)
+        raise
 
 
 def _replace(draft: Path, path: Path) -> None:

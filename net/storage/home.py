@@ -8,13 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from net.errors import BadFileError, ProtocolError
+from net.errors import BadFileError, ProtocolError, StorageError, TableError
 from net.limits import FRAME_BYTES
-from net.protocol.record import file_format
+from net.outcome import GIVEN_UP
+from net.protocol.record import copies, file_format
 from net.protocol.record.header import Terms
 from net.protocol.wire.keys import Key
-from net.storage.files import expanded, private_folder, reported
-from net.storage.seat import SeatFolder, read_record
+from net.storage.dates import played
+from net.storage.files import expanded, private_folder, read_small, reported
+from net.storage.outcomes import outcomes
+from net.storage.seat import SUFFIX, SeatFolder, read_record
 from net.text import printable
 
 _SEAT_FOLDER = re.compile(r"[a-z0-9]{6}-")
@@ -42,11 +45,21 @@ class SavedSeat(NamedTuple):
 
     @property
     def copy_of(self) -> str:
-        return printable(self.terms.copy_of) if self.terms else ""
+        return next(iter(copies.originals(self.terms)), "") if self.terms else ""
 
     @property
     def watching(self) -> bool:
         return self.terms is not None and self.owner not in self.terms.keys
+
+    @property
+    def given_up(self) -> bool:
+        """Conceded or left, in a game that went on, and that needs nothing more from this seat."""
+        if self.folder.done:
+            with suppress(StorageError):
+                saved = read_record(self.folder.record)
+                ends = outcomes(saved)
+                return not saved.record.state.winners and any(end in GIVEN_UP for end in ends)
+        return False
 
 
 class Home:
@@ -82,17 +95,22 @@ class Home:
 
     def new_seat(self, game: str, key: Key) -> SeatFolder:
         folder = SeatFolder(self.games / f"{game}-{key.public[:4].hex()}")
-        folder.save_key(key)
-        folder.take()
+        folder.create(key)
         return folder
 
     def folders(self) -> list[str]:
-        """Every seat's. There may be thousands, and a `Path` for each would be slow."""
-        found = []
+        """One for each seat. There may be thousands, and a `Path` for each would be slow."""
+        return [duplicates[0] for duplicates in self.duplicates()]
+
+    def duplicates(self) -> list[list[str]]:
+        """For each seat, its folder and any copies of it or links to it: the furthest on first."""
+        by_game: dict[str, list[str]] = {}
         for place in filter(None, dict.fromkeys([self.games, self._older_games])):
             with suppress(OSError), os.scandir(place) as entries:
-                found += [entry.path for entry in entries if _SEAT_FOLDER.match(entry.name)]
-        return found
+                for entry in entries:
+                    if _SEAT_FOLDER.match(entry.name) and (entry.is_symlink() or entry.is_dir()):
+                        by_game.setdefault(entry.name[:6], []).append(entry.path)
+        return [seat for game, paths in by_game.items() for seat in _by_seat(game, paths)]
 
     def unfinished(self) -> list[SeatFolder]:
         undone = (path for path in self.folders() if not os.access(f"{path}/done", os.F_OK))
@@ -108,22 +126,47 @@ class Home:
         return sorted(map(describe, folders), key=lambda seat: -seat.played)
 
     def seats(self, game: str | None = None) -> list[SavedSeat]:
-        """As `saved`, less the games that we only watched."""
-        return [seat for seat in self.saved(game) if not seat.watching]
+        """As `saved`, less the games that we only watched, or have given up."""
+        return [seat for seat in self.saved(game) if not (seat.watching or seat.given_up)]
 
     def seats_for_record(self, path: Path) -> list[SavedSeat]:
         """A record is played on only beside its key: a copy could be stale, and sign twice."""
         folder = SeatFolder(path.absolute().parent)
         if folder.record == path.absolute() and (folder.path / "key").exists():
-            return [describe(folder)]
+            if (seat := describe(folder)).given_up:
+                raise TableError(f"You gave up your seat in game {seat.game}, so it cannot resume.")
+            return [seat]
         saved = read_record(path)
         return [seat for seat in self.seats(saved.record.plan.game) if seat.owner == saved.owner]
 
 
+def _by_seat(game: str, folders: list[str]) -> list[list[str]]:
+    if len(folders) == 1:
+        return [folders]
+
+    def key_in(folder: str) -> bytes | str:
+        try:
+            return read_small(f"{folder}/key")
+        except OSError:
+            return folder
+
+    def furthest_first(folder: str) -> tuple[int, bool, int, str]:
+        """A record only grows. Among equals, the original has the shortest name."""
+        size = 0
+        with suppress(OSError):
+            size = os.stat(f"{folder}/{game}{SUFFIX}").st_size  # noqa: PTH116
+        return -size, not os.access(f"{folder}/done", os.F_OK), len(folder), folder
+
+    by_key: dict[bytes | str, list[str]] = {}
+    for folder in folders:
+        by_key.setdefault(key_in(folder), []).append(folder)
+    return [sorted(same, key=furthest_first) if same[1:] else same for same in by_key.values()]
+
+
 def describe(folder: SeatFolder) -> SavedSeat:
-    played = 0.0
+    when = 0.0
     with suppress(OSError, BadFileError, ProtocolError), folder.record.open("rb") as file:
-        played = os.fstat(file.fileno()).st_mtime
+        when = played(str(folder.path), os.fstat(file.fileno()).st_mtime_ns) / 1e9
         opening = file_format.opening_of(file.read(FRAME_BYTES // 8))
-        return SavedSeat(folder, opening.header.open(), opening.owner, played)
-    return SavedSeat(folder, None, b"", played)
+        return SavedSeat(folder, opening.header.open(), opening.owner, when)
+    return SavedSeat(folder, None, b"", when)

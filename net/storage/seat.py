@@ -1,6 +1,7 @@
 """One seat on disk: its key, its record, and which process may write to them."""
 
 import os
+import shutil
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,14 +10,15 @@ from pathlib import Path
 from typing import NoReturn
 
 from net import limits
-from net.errors import BadFileError, ProtocolError, SeatTakenError
+from net.errors import BadFileError, ProtocolError, SeatTakenError, StorageError
 from net.protocol.record import file_format
-from net.protocol.record.file_format import Item, Saved
+from net.protocol.record.file_format import Item, Opening, Saved
 from net.protocol.record.saving import RecordFile, Stamp
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
-from net.storage.files import reported, sync, write_private
+from net.storage.dates import note_played
+from net.storage.files import read_small, reported, sync, write_private
 from net.storage.lock import locked
 
 SUFFIX = ".anthill"
@@ -31,14 +33,6 @@ def read_record(path: Path) -> Saved:
         if path.stat().st_size > limits.RECORD_BYTES:
             raise BadFileError(f"it is over the limit of {limits.RECORD_BYTES >> 20} MiB")
         return file_format.parse(path.read_bytes())
-
-
-def _read_small(path: Path) -> bytes:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        return os.read(descriptor, 64)
-    finally:
-        os.close(descriptor)
 
 
 class _FileOnDisk(RecordFile):
@@ -91,6 +85,25 @@ class SeatFolder:
         self._incarnation_file = path / "life"  # the name that release 1 gave it
         self._key: Key | None = None
         self._file = _FileOnDisk(self.record)
+        self._is_new = False  # this process made the folder
+
+    def create(self, key: Key) -> None:
+        """Make the folder and take the seat, or leave nothing behind."""
+        if os.path.lexists(self.record):
+            raise StorageError(
+                f"Game {self.game} is saved already, in {self.path}. No new game may replace it."
+            )
+        self._is_new = not os.path.lexists(self.path)
+        try:
+            self.save_key(key)
+            self.take()
+        except StorageError:
+            self._remove_if_unused()
+            raise
+
+    def _remove_if_unused(self) -> None:
+        if self._is_new and not os.path.lexists(self.record):
+            shutil.rmtree(self.path, ignore_errors=True)
 
     def save_key(self, key: Key) -> None:
         self._key = key
@@ -117,7 +130,7 @@ class SeatFolder:
 
     def _current_incarnation(self) -> int:
         try:
-            return int(_read_small(self._incarnation_file))
+            return int(read_small(self._incarnation_file))
         except (FileNotFoundError, ValueError):
             return 0
 
@@ -136,9 +149,18 @@ class SeatFolder:
 
     def append(self, items: Sequence[Item]) -> None:
         """Save items, and return once they are synced. Every move is saved here."""
-        with reported("save the game to", self.record), locked(self._lock):
-            self._hold_seat()
-            self._file.append(items)
+        try:
+            with reported("save the game to", self.record), locked(self._lock):
+                self._hold_seat()
+                self._file.append(items)
+                note_played(str(self.path), time.time_ns())
+        except StorageError:
+            # The key is worth keeping only if other players can send the record again.
+            if isinstance(opening := items[0], Opening):
+                keys = opening.header.open().keys
+                if len(keys) == 1 or opening.owner not in keys:
+                    self._remove_if_unused()
+            raise
 
     def heartbeat(self) -> None:
         """Call every second: it shows that the seat is in use, and raises if it was taken."""

@@ -39,7 +39,7 @@ async def test_every_game_is_listed_newest_first_and_a_damaged_one_hides_none(an
     old.mkdir(parents=True)
     shutil.copy2(SAMPLES / "1/quick-unfinished.key", old / "key")
     shutil.copy(SAMPLES / "1/quick-unfinished.anthill", old / "k3x9pq.anthill")
-    damaged, finished, unfinished = await saved(), await saved(), await saved("kim", until=3)
+    finished, unfinished, damaged = await saved(), await saved("kim", until=3), await saved()
     damaged.record_path.write_bytes(b"junk")
     listed = lines(anthill.run("games", "--json"))
     order = [damaged.game_id, unfinished.game_id, finished.game_id, "k3x9pq"]

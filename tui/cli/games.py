@@ -46,6 +46,7 @@ def _emit(game: Summary, name: str | None) -> None:
             rules=game.preset or None,
             rounds=game.round,
             winners=game.winners,
+            result=None if seat is None else game.outcomes[game.seats.index(seat)],
             played=played,
             record=str(game.folder.record),
             copy_of=game.copy_of or None,

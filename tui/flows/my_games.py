@@ -1,12 +1,13 @@
 """What can be done with a saved game."""
 
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from net.errors import AnthillError
 from net.session import Launcher, Replay, Summary, open_replay
-from net.storage.files import expanded
+from net.storage.files import expanded, reported
 from net.text import same_name
 from tui.errors import CancelledByPlayerError, CommandError, DesyncError
 from tui.flows import joining
@@ -31,6 +32,8 @@ async def my_games(frontend: Frontend, launcher: Launcher, player: str | None = 
             raise
         except AnthillError as error:
             await _tell(frontend, str(error))
+        if not os.path.lexists(picked):
+            picked = games.neighbour_of(game)
 
 
 async def _tell(frontend: Frontend, message: str) -> None:
@@ -40,7 +43,8 @@ async def _tell(frontend: Frontend, message: str) -> None:
 
 async def _act_on(frontend: Frontend, launcher: Launcher, games: MyGames, game: Summary) -> None:
     finished = game.winners is not None
-    options = ["Review" if finished else "Resume", "Replay", "Export", "Delete"]
+    first = ["Review"] if finished else ["Resume"] if game.resumable else []
+    options = [*first, "Replay", "Export", "Delete"]
     options = ["Resume", "Delete"] if game.trouble else options
     choice = options[await frontend.choose(text.line(game), options)]
     if not finished or choice in ("Export", "Delete"):
@@ -71,16 +75,29 @@ async def check_owner(frontend: Frontend, games: MyGames, game: Summary) -> None
 
 def usual_file(game: Summary) -> Path:
     day = time.strftime("%Y-%m-%d", time.localtime(game.played / 1e9))
-    return Path(f"anthill-{day}-{game.game}.anthill").absolute()
+    file = Path(f"anthill-{day}-{game.game}.anthill")
+    with reported("write", file):  # the current folder may have been deleted
+        return file.absolute()
+
+
+def _target(game: Summary, typed: str | None) -> Path:
+    """It asks `os.path`, because `Path` raises at a name that is too long, and drops a last `/`."""
+    if not typed:
+        return usual_file(game)
+    target = expanded(typed)
+    if os.path.isdir(target):  # noqa: PTH112
+        return target / usual_file(game).name
+    folder = target if os.path.basename(typed) in ("", ".") else target.parent  # noqa: PTH119
+    if not os.path.isdir(folder):  # noqa: PTH112
+        raise CommandError(f"There is no folder {folder}.")
+    return target
 
 
 async def export(frontend: Frontend, games: MyGames, game: Summary, typed: str | None) -> Path:
     if game.trouble:
         raise CommandError(game.trouble)
-    target = expanded(typed) if typed else usual_file(game)
-    if target.is_dir():
-        target /= usual_file(game).name
-    if overwrite := target.exists():
+    target = _target(game, typed)
+    if overwrite := os.access(target, os.F_OK):
         if frontend.scripted:
             raise CommandError(f"{target} is there already. Name another file.")
         if not await frontend.choose(f"{target} is there already.", ["Keep it", "Overwrite it"]):
@@ -90,7 +107,7 @@ async def export(frontend: Frontend, games: MyGames, game: Summary, typed: str |
 
 
 def gives_up_a_seat(game: Summary) -> str:
-    playing = game.winners is None and not game.folder.done
+    playing = game.resumable and not game.folder.done
     return " That gives up your seat: you can never resume it." if playing else ""
 
 

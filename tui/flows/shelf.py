@@ -27,6 +27,13 @@ class MyGames:
         games = self.shelf.games
         return list(filter(self.is_listed, games)) if self.player else games
 
+    def neighbour_of(self, game: Summary) -> Path | None:
+        """Where the cursor rests once a game is deleted: on the next, or else the one before."""
+        paths = [row.path for row in self.rows]
+        place = paths.index(game.path) if game.path in paths else 0
+        others = paths[:place] + paths[place + 1 :]
+        return Path(others[min(place, len(others) - 1)]) if others else None
+
     def records(self) -> list[str]:
         games = self.shelf.games
         return [

@@ -2,11 +2,13 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from anthill.events import Ending
-from net.session import Summary
+from net.outcome import GIVEN_UP, Outcome
+from net.session import Summary, typed_game_id
 from net.text import same_name
+from tui.text import words
 
 NO_GAMES = "There is no saved game yet."
 HEADINGS = ("When", "Player", "Against", "Rules", "Result")
@@ -22,19 +24,22 @@ def columns(game: Summary) -> tuple[str, str, str, str, str]:
     return when, ", ".join(game.players), rivals, rules, result(game)
 
 
-def result(game: Summary) -> str:
-    seat = game.seats[0]
+def _state(game: Summary) -> str:
+    seat, outcome = game.seats[0], game.outcomes[0]
     score = f"{game.squares[seat]}-{max(n for s, n in enumerate(game.squares) if s != seat)}"
-    if game.winners is None:
-        state = f"round {game.round}, {score}"
-    elif len(game.winners) > 1:
-        state = f"drawn {score}"
-    elif len(game.seats) > 1:
-        state = f"{game.names[game.winners[0]]} won"
-    else:
-        state = f"{'won' if seat in game.winners else 'lost'} {score}"
+    if Outcome.PLAYING in game.outcomes:
+        return f"round {game.round}, {score}"
+    if len(game.seats) > 1 and game.winners and set(game.outcomes) != {Outcome.DRAWN}:
+        winners = words.listed(game.names[winner] for winner in game.winners)
+        return f"{winners} {'won' if len(game.winners) == 1 else 'drew'}"
+    if len(set(game.outcomes)) > 1:  # all at this keyboard are out, and not all conceded
+        outcome = Outcome.LOST
+    return outcome if outcome in GIVEN_UP else f"{outcome} {score}"
+
+
+def result(game: Summary) -> str:
     marks = {"desync": game.desynced, "copy": game.copy_of, "undo": game.take_backs}
-    return " ".join([state, *(f"({mark})" for mark, applies in marks.items() if applies)])
+    return " ".join([_state(game), *(f"({mark})" for mark, applies in marks.items() if applies)])
 
 
 def line(game: Summary) -> str:
@@ -46,19 +51,22 @@ def line(game: Summary) -> str:
     return f"{game.game}  {when}  {players}{against}; {rules}: {outcome}"
 
 
-def counts(game: Summary) -> bool:
+def counted_as(game: Summary, outcome: str) -> str | None:
     """Bots always agree to stop, so a game that was called against them proves nothing."""
-    called_on_bots = game.ending == Ending.CALLED and any(game.bots)
-    return game.winners is not None and not (game.take_backs or game.copy_of or called_on_bots)
+    if game.take_backs or game.originals or outcome in (Outcome.PLAYING, Outcome.LEFT):
+        return None
+    if outcome == Outcome.CONCEDED:
+        return Outcome.LOST
+    return None if game.ending == Ending.CALLED and any(game.bots) else outcome
 
 
 def record(games: Iterable[Summary], player: str) -> str:
     """Each game counts once against each bot level and each friend in it."""
     tally: dict[str, Counter[str]] = defaultdict(Counter)
-    for game in filter(counts, games):
-        for seat in (seat for seat in game.seats if same_name(game.names[seat], player)):
-            winners = game.winners or ()
-            outcome = "lost" if seat not in winners else "won" if len(winners) == 1 else "drawn"
+    for game in games:
+        for seat, ended in zip(game.seats, game.outcomes, strict=True):
+            if not (same_name(game.names[seat], player) and (outcome := counted_as(game, ended))):
+                continue
             others = (n for n in range(len(game.names)) if n != seat)
             for rival in {
                 f"{game.bots[n]} bots" if game.bots[n] else game.names[n] for n in others
@@ -71,10 +79,19 @@ def record(games: Iterable[Summary], player: str) -> str:
     return f"{player}: {'; '.join(parts) or 'no finished game counts yet'}."
 
 
+def _seeds_held(originals: Sequence[str]) -> str:
+    named = [f"game {game}" for game in originals if typed_game_id(game)]
+    if unnamed := len(originals) - len(named):
+        named.append(words.count(unnamed, "earlier game"))
+    if len(originals) > 1:
+        return f"It holds the seeds of {words.listed(named)}, and so gives those games away."
+    return f"It holds the seed of {''.join(named)}, and so gives that game away."
+
+
 def export_warnings(game: Summary) -> list[str]:
     warnings = {
         "It is unfinished, so it gives away every hand and the coming rolls.": game.winners is None,
-        f"It holds the seed of game {game.copy_of}, and so gives that game away.": game.copy_of,
+        _seeds_held(game.originals): game.originals,
         "Whoever has it can guess at the table's password.": game.locked,
     }
     return [warning for warning, applies in warnings.items() if applies]

@@ -11,7 +11,7 @@ from anthill import events as ev
 from anthill.actions import Ask, Offer
 from anthill.board import square_name
 from anthill.phases.event import EVENTS, RAIN_PENALTY
-from anthill.view import NOBODY, as_seen_by
+from anthill.view import NOBODY
 from net.session import ChatLine, History
 from tui.text import words
 from tui.text.words import count
@@ -207,8 +207,8 @@ class GameLog:
         return self._tell(history, history.event_count)
 
     def _tell(self, history: History, stop: int) -> list[LogLine]:
-        events = history.events(self._events_told, stop)
-        lines = [tell(as_seen_by(event, self._open_seats), self._voice) for event in events]
+        events = history.events_seen_by(self._open_seats, self._events_told, stop)
+        lines = [tell(event, self._voice) for event in events]
         self.lines += lines
         self._events_told = stop
         return lines

@@ -14,7 +14,7 @@ from net.protocol.record.notes import open_note
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
 
-FORMAT_VERSION = 2  # format 1, and also `TakeBack` and `Settled`
+FORMAT_VERSION = 3  # 2 added `TakeBack` and `Settled`; in 3, a copy names all its originals
 _MAGIC = b"ANTHILL\n"
 PREAMBLE = _MAGIC + FORMAT_VERSION.to_bytes(2)
 # The length has a checksum of its own, or a damaged length would pass for a torn tail.

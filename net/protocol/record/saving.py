@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+from net.errors import TableError
 from net.protocol.record import file_format
 from net.protocol.record.file_format import Item, Opening
 
@@ -36,6 +37,8 @@ class RecordFile(ABC):
         upgrades an older format before it gains anything new."""
         data = file_format.frames(items)
         if isinstance(items[0], Opening):
+            if self.stamp()[1]:
+                raise TableError("That game is saved already. No new game may replace it.")
             self.opened(b"")
         if self._stamp and self._stamp == self.stamp():
             self.extend(data)

@@ -118,6 +118,9 @@ class GameScreen(SeatedPage[Next]):
             self.post_message(NameWindow(title))
         self._draw()
 
+    def on_resize(self) -> None:
+        self._draw()
+
     def _draw(self) -> None:
         presenter, scene, news = self._presenter, self._scene, self._moment.news
         game, view, prompt = presenter.game, presenter.view, presenter.prompt

@@ -37,6 +37,7 @@ class GamesScreen(Page[Summary | None]):
         self._table: DataTable[Cell] = DataTable(cursor_type="row")
         self._heading, self._tally = Text(id="heading"), Text(id="record", classes="pane")
         self._most, self._pointed = _PAGE, 0
+        self._spare: int | None = None  # a quarter of the width that there is beyond 80
 
     def window_title(self) -> str:
         return "My games"
@@ -46,15 +47,27 @@ class GamesScreen(Page[Summary | None]):
         yield from (self._heading, self._table, self._tally, Footer(compact=True))
 
     def on_mount(self) -> None:
-        spare = max(0, self.app.size.width - 80) // 4
-        widths = (18, 7 + spare, 12 + 2 * spare, 8, 24 + spare)
-        for heading, width in zip(text.HEADINGS, widths, strict=True):
-            self._table.add_column(f"  {heading}" if heading == "When" else heading, width=width)
-        self._show()
-        folders = [game.folder.path for game in self._shown]
-        if self._games.last_picked in folders:
-            self._table.move_cursor(row=folders.index(self._games.last_picked))
+        paths, picked = [game.path for game in self._games.rows], str(self._games.last_picked)
+        row = paths.index(picked) if picked in paths else 0
+        self._most += row
+        self._lay_out(row)
         self.run_worker(self._read_the_rest())
+
+    def on_resize(self) -> None:
+        self._lay_out(self._table.cursor_row)
+
+    def _lay_out(self, cursor: int) -> None:
+        """The columns share the window's width."""
+        spare = max(0, self.app.size.width - 80) // 4
+        if spare != self._spare:
+            self._spare, self._shown = spare, []
+            self._table.clear(columns=True)
+            widths = (18, 7 + spare, 12 + 2 * spare, 8, 24 + spare)
+            for heading, width in zip(text.HEADINGS, widths, strict=True):
+                label = f"  {heading}" if heading == "When" else heading
+                self._table.add_column(label, width=width)
+            self._show()
+        self._table.move_cursor(row=cursor)
 
     async def _read_the_rest(self) -> None:
         unread = self._games.shelf.read_the_rest()

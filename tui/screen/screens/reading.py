@@ -37,7 +37,7 @@ class ReadingDialog(Dialog[None]):
         super().__init__(classes=classes)
         self._body = body
         body.add_class("box")
-        body.border_title = title
+        body.border_title = Content(title)
 
     @classmethod
     def of_text(cls, title: str, text: str | Content, *, classes: str = "") -> Self:

@@ -61,6 +61,9 @@ class ReplayScreen(Page[Result | None]):
     def on_mount(self) -> None:
         self.draw()
 
+    def on_resize(self) -> None:
+        self.draw()
+
     def draw(self) -> None:
         playback, names = self.playback, self.playback.names
         view, news = playback.view(), self.news()

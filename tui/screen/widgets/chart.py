@@ -24,7 +24,7 @@ class Chart(Widget):
     ) -> None:
         """`ends` labels the time axis. `top` is the scale's end and its label, if that is fixed."""
         super().__init__()
-        self.border_title, self._ends, self._top = title, ends, top
+        self.border_title, self._ends, self._top = Content(title), ends, top
 
     def render(self) -> Content:
         columns, rows = self.size.width - _AXIS - 1, self.size.height - 1

@@ -23,8 +23,7 @@ class PromptBar(Text):
     def ask(self, mood: Mood, title: str, question: str, detail: str = "") -> None:
         if not self.has_class(mood):
             self.set_classes(mood)
-        if self.border_title != title:
-            self.border_title = title
+        self.entitle(title)
         # The detail has the second row, unless the question itself runs on to it.
         gap = "\n" if Content(question).cell_length <= self.app.size.width - 4 else " "
         self.show(Content.assemble((question, "bold"), (gap + detail, "$muted") if detail else ""))

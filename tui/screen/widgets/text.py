@@ -12,6 +12,12 @@ class Text(Static):
     ) -> None:
         self._text = Content(text) if isinstance(text, str) else text
         super().__init__(self._text, id=id, classes=classes, markup=False)
+        self._title = ""
+
+    def entitle(self, title: str) -> None:
+        """Textual reads a border's title as markup, even where `markup` is off."""
+        if title != self._title:
+            self._title, self.border_title = title, Content(title)
 
     def show(self, text: Content | str) -> None:
         text = Content(text) if isinstance(text, str) else text
@@ -26,7 +32,6 @@ class Aside(Text):
     def say(self, title: str, text: str) -> None:
         if self.display != bool(text):
             self.display = bool(text)
-        if text and self.border_title != title:
-            self.border_title = title
         if text:
+            self.entitle(title)
             self.show(text)

@@ -1,0 +1,108 @@
+"""One tour of every screen: with hostile names, and in a window that changes."""
+
+import re
+import shutil
+
+import pytest
+
+from anthill import Concede
+from net.session import AutoplayConfig, Home, Launcher, TableConfig
+from net.session.runtime import LanConfig
+from tests.support.commands import ROOT
+from tests.support.screen import screen
+from tests.tui.test_my_games import saved
+
+SMALL, LARGE = (80, 24), (130, 42)
+
+
+async def tour(name, rival, look, size):
+    """Calls `look` at each screen."""
+
+    async def visit(seen, *steps):
+        for *keys, pattern in steps:
+            await seen.press(*keys)
+            await seen.see(pattern)
+            await look(seen)
+
+    async with screen("games", size=size) as seen:
+        await visit(seen, [r"(won|lost) \d+-"], ["tab", "'s games"], ["enter", "Export"])
+        await seen.pick("Review")
+        await seen.see("Chance of winning")
+        await seen.until(lambda: not seen.app.screen.query_one("ProgressBar").display)
+        await visit(seen, ["The yard"], ["tab", "Turning point 1"], ["o", "Summary"])
+        await visit(seen, ["escape", "r", "Which round"])
+    async with screen("replay", size=size) as seen:
+        await visit(seen, ["Move 0"], ["n", "n", "n", "Move [1-9]"], ["L", "Esc close"])
+    rules = "--rounds", 2, "--seed", 1, f"--first={name}"
+    async with screen("play", f"--names={name},{rival}", *rules, size=size) as seen:
+        await visit(seen, ["Pass the keyboard"], ["v", "Esc close"], ["escape", "q", "Leave the"])
+        await seen.press("escape")
+        seen.table.play(Concede())
+        await visit(seen, ["Final score"])
+    shutil.rmtree(seen.table.status.record_path.parent)  # so that the next tour finds the same
+
+
+@pytest.mark.parametrize(("name", "rival"), [("[/]sam", "[b]{0}%s\\"), ("[@x=']$蟻\\", "# [/b]é")])
+async def test_no_name_crashes_any_screen(name, rival):
+    visited = set()
+
+    async def look(seen):
+        await seen.pilot.pause()
+        visited.add(type(seen.app.screen).__name__)
+        if "Review for" in seen.text:
+            assert f"Review for {name}" in seen.text
+
+    await saved(name)
+    await tour(name, rival, look, LARGE)
+    async with screen(name=name) as seen:
+        await seen.see("My games")
+        await look(seen)
+        await seen.pick("Settings")
+        await seen.see(re.escape(name))
+        await look(seen)
+    host = Launcher(name, Home(), AutoplayConfig(), LanConfig("127.0.0.1", 0))
+    table = await host.host(TableConfig(first=name))
+    try:
+        async with screen("join") as seen:
+            await seen.see(re.escape(f"{name}'s table"))
+            await look(seen)
+            await seen.pick(table.status.game_id)
+            await seen.see("Lobby")
+            table.say(rival)
+            await seen.see(re.escape(f"{name}: {rival}"))
+            await look(seen)
+            table.start()
+            await seen.see("Waiting")
+            await look(seen)
+    finally:
+        await table.close()
+    sources = "".join(path.read_text("utf-8") for path in (ROOT / "tui/screen").rglob("*.py"))
+    assert visited == set(re.findall(r"^class (\w+(?:Screen|Dialog))\(", sources, re.MULTILINE))
+
+
+@pytest.mark.parametrize(("opened", "wanted"), [(LARGE, SMALL), (SMALL, LARGE)])
+async def test_every_screen_follows_the_window(opened, wanted):
+    """Each looks as it would if the window had always been that size."""
+    expected = []
+
+    def shown(seen):
+        return re.sub(r"\b[Gg]ame \w{6}\b", "", seen.text)
+
+    async def note(seen):
+        await seen.pilot.pause()
+        await seen.pilot.pause()
+        expected.append(shown(seen))
+
+    async def compare(seen):
+        await seen.pilot.resize_terminal(*wanted)
+        text = expected.pop(0)
+        for _ in range(50):
+            await seen.pilot.pause()
+            if shown(seen) == text:
+                break
+        assert shown(seen) == text
+        await seen.pilot.resize_terminal(*opened)
+
+    await saved()
+    await tour("sam", "kim", note, wanted)
+    await tour("sam", "kim", compare, opened)
