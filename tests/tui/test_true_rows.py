@@ -207,7 +207,8 @@ async def test_an_export_that_cannot_be_written_says_why(anthill, tmp_path, type
     assert [path.name for path in out.iterdir()] == ["loop"]
 
 
-async def test_a_failed_export_goes_back_to_the_list(tmp_path, monkeypatch):
+@pytest.mark.parametrize("typed", ["o", "x" * 300], ids=["loop", "long"])
+async def test_a_failed_export_goes_back_to_the_list(tmp_path, monkeypatch, typed):
     await saved(until=1)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "o").symlink_to("o")
@@ -217,7 +218,8 @@ async def test_a_failed_export_goes_back_to_the_list(tmp_path, monkeypatch):
         await seen.pick("Export")
         await seen.pick("Under another name")
         await seen.see("The file's name")
-        await seen.press("o", "enter")
+        seen.app.screen.query_one("TextField").value = typed
+        await seen.press("enter")
         await seen.pick("Back to the list")
         await seen.see("My games  1")
 
