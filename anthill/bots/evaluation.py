@@ -10,6 +10,7 @@ from math import inf, sqrt
 from operator import mul
 
 from anthill.board import EVERYWHERE, NEIGHBOURS, Mask, beside, squares_in
+from anthill.bots.judgement import add_up
 from anthill.cards import Card, Kind
 from anthill.view import View
 
@@ -57,18 +58,17 @@ class Judge:
         self, mine: Mask, theirs: Mask, ants: Sequence[int], fighters: Sequence[int]
     ) -> float:
         if (known := self._known.get((mine, theirs))) is None:
-            worth = sum(map(mul, self._ground, self._ground_features(mine, theirs)))
+            worth = add_up(map(mul, self._ground, self._ground_features(mine, theirs)))
             if bool(mine) != bool(theirs):  # one side is wiped out
                 worth += 100 if mine else -100
             known = self._known[mine, theirs] = (worth, _contacts(mine, theirs))
         worth, contacts = known
         if not contacts:
             return worth
-        return worth + sum(map(mul, self._front, _front_features(contacts, ants, fighters)))
+        return worth + add_up(map(mul, self._front, _front_features(contacts, ants, fighters)))
 
     def hand(self, hand: Sequence[Card], tokens: Sequence[int]) -> float:
-        worth: float = sum(map(mul, self._hand, _hand_features(hand, tokens)))
-        return worth
+        return add_up(map(mul, self._hand, _hand_features(hand, tokens)))
 
     def _ground_features(self, mine: Mask, theirs: Mask) -> tuple[float, ...]:
         yard, share = self.view.yard, self._share
@@ -150,8 +150,8 @@ def _front_features(
         sqrt(dangers),
         (chance & 2046).bit_count() / 3,
         sqrt(chances),
-        sum([1 / stack for stack in ours.values()]),
-        sum([1 / stack for stack in others.values()]),
+        add_up([1 / stack for stack in ours.values()]),
+        add_up([1 / stack for stack in others.values()]),
         sum(ours.values()) / 5,
         sum(others.values()) / 5,
         spearhead / 3,

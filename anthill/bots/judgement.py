@@ -9,6 +9,14 @@ from anthill.phases.nest import MELD_KINDS, totals
 from anthill.view import View
 
 
+def add_up(numbers: Iterable[float]) -> float:
+    """`sum` rounds floats differently since Python 3.12, and seeded play must never change."""
+    total = 0.0
+    for number in numbers:
+        total += number
+    return total
+
+
 def _card_worths(hand: Iterable[Card]) -> dict[Card, float]:
     """The best card of each kind counts in full, and each spare for less."""
     worths: dict[Card, float] = {}
@@ -21,7 +29,7 @@ def _card_worths(hand: Iterable[Card]) -> dict[Card, float]:
 
 
 def hand_worth(hand: Iterable[Card]) -> float:
-    return sum(_card_worths(hand).values())
+    return add_up(_card_worths(hand).values())
 
 
 def by_worth(hand: Sequence[Card]) -> list[Card]:
