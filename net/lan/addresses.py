@@ -1,5 +1,6 @@
 """Addresses: this machine's, and the ones that people paste."""
 
+import errno
 import ipaddress
 import re
 import socket
@@ -27,7 +28,10 @@ def own_addresses(bind: str | None) -> list[str]:
         address, unlikely = ipaddress.ip_address(host), found[host].lower().startswith(_UNLIKELY)
         return address.is_link_local, unlikely, address.version == 6, host != routed
 
-    ranked = sorted((h for h in found if not ipaddress.ip_address(h).is_loopback), key=rank)
+    # A loopback interface has other addresses too: fe80::1 on a Mac, or those of Linux's `lo:1`.
+    interfaces = {host: name.partition(":")[0] for host, name in found.items()}
+    loopback = {interfaces[host] for host in found if ipaddress.ip_address(host).is_loopback}
+    ranked = sorted((host for host in found if interfaces[host] not in loopback), key=rank)
     # A link-local address is a last resort: a friend must add the name of their own interface.
     useful = [host for host in ranked if "%" not in host] or ranked
     return useful[:_MOST] or ["127.0.0.1"]
@@ -44,7 +48,18 @@ def live_addresses() -> dict[str, str]:
         for entry in entries
         if entry.family in (socket.AF_INET, socket.AF_INET6)
         and (name not in states or states[name].isup)
+        and not (entry.family == socket.AF_INET6 and _is_tentative(entry.address))
     }
+
+
+def _is_tentative(host: str) -> bool:
+    """A new IPv6 address is listed at once, but cannot be bound until it is known to be unique."""
+    try:
+        with socket.socket(socket.AF_INET6, socket.SOCK_DGRAM) as probe:
+            probe.bind(socket.getaddrinfo(host, 0, flags=socket.AI_NUMERICHOST)[0][4])
+    except OSError as error:
+        return error.errno == errno.EADDRNOTAVAIL
+    return False
 
 
 def _routed_address() -> str:

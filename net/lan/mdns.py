@@ -14,6 +14,7 @@ from zeroconf import (  # type: ignore[attr-defined]  # its `__all__` omits the 
     IPVersion,
     ServiceStateChange,
     Zeroconf,
+    current_time_millis,
 )
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
@@ -128,6 +129,12 @@ class _Endpoint:
         question, packet = DNSQuestion(SERVICE, _PTR, _IN), DNSOutgoing(0)
         question.unicast = self._private
         packet.add_question(question)
+        # Tables that we know of need not answer again: RFC 6762, section 7.1.
+        known = self._zeroconf.zeroconf.cache.async_all_by_details(SERVICE, _PTR, _IN)
+        now = current_time_millis()
+        for record in known[:_MOST_NAMES]:
+            if not record.is_stale(now):
+                packet.add_answer_at_time(record, now)
         self._zeroconf.zeroconf.async_send(packet)
         for name, task in list(self._resolving.items()):  # the browser tells only of changes
             if task.done():

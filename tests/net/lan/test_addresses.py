@@ -1,5 +1,6 @@
 import pytest
 
+from net.lan import addresses
 from net.lan.addresses import parse_address
 from net.text import printable, tidy_name, unique_name
 
@@ -26,6 +27,21 @@ def test_addresses_as_people_paste_them(typed, meant):
 def test_bad_addresses_say_what_is_wrong(typed):
     with pytest.raises(ValueError, match=r"not an address|must be a number"):
         parse_address(typed)
+
+
+@pytest.mark.parametrize(
+    ("others", "shown"),
+    [
+        ({"fe80::1%lo0": "lo0"}, ["127.0.0.1"]),
+        ({"fe80::1%lo0": "lo0", "fe80::2%en0": "en0"}, ["fe80::2%en0"]),
+        ({"10.0.0.1": "lo0", "10.0.0.2": "lo0:1", "10.0.0.3": "en0"}, ["10.0.0.3"]),
+    ],
+)
+def test_no_address_of_a_loopback_interface_is_offered(monkeypatch, others, shown):
+    live = {"127.0.0.1": "lo0", "::1": "lo0", **others}
+    monkeypatch.setattr(addresses, "live_addresses", lambda: live)
+    monkeypatch.setattr(addresses, "_routed_address", lambda: "")
+    assert addresses.own_addresses(None) == shown
 
 
 @pytest.mark.parametrize("name", ["蟻の女王", "نملة", "Zoë", "[/bold]", "../..", "👩‍🌾"])

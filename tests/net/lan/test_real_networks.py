@@ -1,6 +1,7 @@
 """Links that come up late, interfaces that mislead, and firewalls."""
 
 import shlex
+import subprocess
 import sys
 
 from net.storage.home import Home
@@ -76,6 +77,41 @@ def test_on_a_network_with_only_ipv6_the_table_is_found_and_its_command_works(an
     host = lobby(anthill)
     anthill.start("list", "--wait", 20, on=2).see("[fd00::1]:7345")
     printed_command_works(anthill, host)
+
+
+def test_a_table_is_listed_once_its_new_ipv6_address_is_no_longer_tentative(anthill, lan):
+    lan.ip(1, "addr flush dev eth0")
+    lan.ip(2, "addr flush dev eth0", "addr add fd00::2/64 dev eth0 nodad")
+    # Two checks for a duplicate, a second apart: the host is sure to look in the meantime.
+    setting = "echo 2 >/proc/sys/net/ipv6/conf/eth0/dad_transmits"
+    subprocess.run(lan.command(1, ["sh", "-c", setting]), check=True)
+    lobby(anthill).see("127.0.0.1:7345")
+    lan.ip(1, "addr add fd00::1/64 dev eth0")
+    anthill.start("list", "--wait", 20, on=2).see("[fd00::1]:7345")
+
+
+def test_repeated_questions_name_the_tables_that_are_known(anthill, lan):
+    sniff = """if True:
+        import socket, zeroconf
+        ear = socket.socket(type=socket.SOCK_DGRAM)
+        ear.bind(("", 5353))
+        group = socket.inet_aton("224.0.0.251") + socket.inet_aton("10.77.0.3")
+        ear.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, group)
+        print("ready", flush=True)
+        for _ in range(60):
+            data, (host, port) = ear.recvfrom(9000)
+            if host == "10.77.0.2" and (packet := zeroconf.DNSIncoming(data)).is_query():
+                for known in packet.answers():
+                    asker = "shared" if port == 5353 else "private"
+                    print(asker, "knows", getattr(known, "alias", ""), flush=True)
+    """
+    ear = anthill.keep(Process(lan.command(3, [sys.executable, "-c", sniff]), None))
+    ear.see("ready")
+    game = anthill.robot(*SHORT, on=1).line("hosting")["game"]
+    often = "import net.lan.mdns; net.lan.mdns.ASK_SECONDS = 1"
+    anthill.start("list", "--wait", 60, on=2, prelude=LONG_OPEN + often)
+    ear.see(f"shared knows {game}")
+    ear.see(f"private knows {game}")
 
 
 def test_a_link_local_address_can_be_bound(anthill, lan):
