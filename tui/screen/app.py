@@ -158,7 +158,8 @@ class AnthillApp(App[None], inherit_bindings=False):
 
     def on_name_window(self, message: NameWindow) -> None:
         title = f"{message.state} - Anthill" if message.state else "Anthill"
-        if title != self._window_title:
+        # Screens close after the old title is restored, and each uncovers one that names itself.
+        if title != self._window_title and not self._leaving:
             self._window_title = title
             self._tell_terminal(f"\x1b]2;{title}\x07")
 

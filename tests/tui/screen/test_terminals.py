@@ -18,6 +18,8 @@ from tests.support.terminal import ESC, LEFT, RIGHT, UP
 
 PLAY = ("play", "--name", "sam", "--first", "sam", "--seed", 3, "--rounds", 3, "--pace", 0)
 COLOUR = re.compile(rb"\x1b\[[\d;]*?(?<![\d])(?:3[0-8]|4[0-8]|9[0-7]|10[0-7])[;m]")
+TITLE = re.compile(rb"\x1b\]2;.*?\x07|\x1b\[2[23];2t")
+RESTORE_TITLE = b"\x1b[23;2t"
 
 
 @pytest.fixture
@@ -61,6 +63,15 @@ def test_every_way_out_restores_the_terminal_and_keeps_the_move(game, how):
     game.type(how) if isinstance(how, str) else game.process.send_signal(how)
     assert game.exit_code() == 0 and game.unrestored() == []
     assert "anthill resume" in game.text() and entries() >= played > 1
+    assert TITLE.findall(game.raw)[-1] == RESTORE_TITLE
+
+
+@pytest.mark.parametrize(("command", "shown"), [((), "Host"), (("host", "--port", 0), "Friends")])
+def test_q_restores_the_title_from_any_screen(anthill, command, shown):
+    terminal = anthill.terminal(*command)
+    terminal.see(shown)
+    terminal.type("q")
+    assert terminal.exit_code() == 0 and TITLE.findall(terminal.raw)[-1] == RESTORE_TITLE
 
 
 def test_a_crash_is_one_sentence_and_a_log_with_no_hand(anthill):
@@ -231,7 +242,7 @@ def test_a_hang_up_in_the_middle_of_a_line_is_no_failure(anthill):
     assert terminal.process.wait(20) == 0
 
 
-def test_chat_is_edited_with_a_cursor_and_keeps_joiners(anthill):
+def test_chat_is_edited_with_a_cursor_and_keeps_joiners_and_spaces(anthill):
     host = anthill.terminal("host", "--port", 0, "--name", "ann")
     friend = anthill.start(
         "join", host.see(r"127\.0\.0\.1:\d+")[0], "--port", 0, "--plain", typing=True
@@ -240,6 +251,9 @@ def test_chat_is_edited_with_a_cursor_and_keeps_joiners(anthill):
     host.type(f"csm{LEFT}a\x1b[HX\r")
     friend.see("ann: Xsam\n")
     host.see("(?s)ann: Xsam.*Enter start")
+    host.type("c蟻\u3000の\u00a0a\u202fb\u2003c\r")
+    assert friend.see("ann: 蟻").endswith("ann: 蟻 の a b c\n")
+    host.see("(?s)a b c.*Enter start")
     host.type("cمی\u200cروم 👩\u200d🌾🩷\r")
     friend.see("ann: می\u200cروم 👩\u200d🌾🩷\n")
 

@@ -9,6 +9,11 @@ from net.text import printable
 _EDITING = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
 
 
+def _is_text(character: str) -> bool:
+    """`Input` would drop a joiner, a wide or no-break space, and what is newer than this Python."""
+    return printable(character) == character or (character.isspace() and not character.isascii())
+
+
 class TextField(Input):
     """Textual's `Input`, made safe for what players type and paste, and for a slow link."""
 
@@ -25,12 +30,8 @@ class TextField(Input):
         round the app. Keys that arrive together, as over SSH, would then be out of order."""
         if event.key in _EDITING:
             await self.run_action(_EDITING[event.key])
-        elif (
-            event.character
-            and not event.is_printable
-            and printable(event.character) == event.character
-        ):
-            self.insert_text_at_cursor(event.character)  # a joiner, or newer than this Python
+        elif event.character and not event.is_printable and _is_text(event.character):
+            self.insert_text_at_cursor(event.character)
         else:
             return
         event.stop()
