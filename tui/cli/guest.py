@@ -107,9 +107,8 @@ def main() -> int:
         fcntl.ioctl(0, termios.TIOCSCTTY, 0)
     crash.start_logging()
     try:
-        frontend = play.make_frontend(
-            Settings(), capabilities.dumb(), not capabilities.speaks_utf8()
-        )
+        plain = "--plain" in sys.argv or capabilities.dumb()
+        frontend = play.make_frontend(Settings(), plain, not capabilities.speaks_utf8())
         frontend.is_guest = True
         asyncio.run(until_told_to_stop(frontend, lambda: _visit(frontend, ticket)))
         last_words, code = frontend.farewell, 0

@@ -17,10 +17,13 @@ from net.errors import RefusedError
 from tui.ssh.ticket import AWAY, BACK, Ticket
 
 _THEIRS = ("TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
-_OURS = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "HOME")  # to start Python
+_OURS = (
+    *("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "HOME"),  # to start Python
+    "OPENBLAS_NUM_THREADS",  # or a hint would start a thread on each of the host's cores
+)
 _HARMLESS = re.compile(r"[\w.@+-]{1,64}", re.ASCII)
-# A process that was killed has left its screen up: the cursor, wrapping, pasting and the keys.
-_RESTORE_TERMINAL = b"\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h"
+# A process that was killed has left its screen up: cursor, wrapping, pasting, keys and title.
+_RESTORE_TERMINAL = b"\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h\x1b[23;2t"
 _EDITING_KEYS = {
     asyncssh.PTY_VERASE: termios.VERASE,
     asyncssh.PTY_VKILL: termios.VKILL,
@@ -30,7 +33,10 @@ _EDITING_KEYS = {
 }
 _IUTF8 = 0x4000  # on Linux and macOS alike; `termios` names it only from Python 3.13
 _WIDEST, _TALLEST = 500, 200
-_ONLY_THE_GAME = "This is a game of Anthill, and runs no commands. Connect without one."
+_ONLY_THE_GAME = (
+    "This is a game of Anthill, and runs no commands. Connect without one.\r\n"
+    "For plain mode, use `ssh -t` and end the line with `plain`."
+)
 
 
 class GuestList(Protocol):
@@ -64,7 +70,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return True
 
     def exec_requested(self, command: str) -> bool:
-        return True  # only so that the refusal can be a sentence
+        return True  # `plain`, or else so that the refusal can be a sentence
 
     def session_started(self) -> None:
         self._task = asyncio.create_task(self._serve())
@@ -122,6 +128,11 @@ class Session(asyncssh.SSHServerSession[bytes]):
     def _has_terminal(self) -> bool:
         return self._channel.get_terminal_type() is not None
 
+    @property
+    def _wants_plain(self) -> bool:
+        """A person's plain mode. It needs a terminal: with none, a guest is taken for a script."""
+        return self._has_terminal and self._channel.get_command() == "plain"
+
     def _resize(self, terminal: int) -> None:
         width, height, _, _ = self._channel.get_terminal_size()
         size = struct.pack("4H", min(height or 24, _TALLEST), min(width or 80, _WIDEST), 0, 0)
@@ -152,7 +163,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
     async def _serve(self) -> None:
         code = 1
         try:
-            if self._channel.get_command() is not None:
+            if self._channel.get_command() is not None and not self._wants_plain:
                 raise RefusedError(_ONLY_THE_GAME)
             self.ticket = await self._gateway.admit(self, self._name, self._fingerprint)
             code = await self._run(self.ticket)
@@ -182,6 +193,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             try:
                 self._process = process = await asyncio.create_subprocess_exec(
                     *(sys.executable, "-P", "-m", "tui.cli.guest"),
+                    *(["--plain"] if self._wants_plain else []),
                     stdin=reads,
                     stdout=draws,
                     stderr=draws,
@@ -209,7 +221,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
                     process.send_signal(number)
                 await asyncio.wait([exited], timeout=1.2)
         await asyncio.wait([relay.closed], timeout=0.2)
-        if await exited < 0 and self._channel.get_terminal_type() not in (None, "dumb"):
+        plain = self._wants_plain or self._channel.get_terminal_type() in (None, "dumb")
+        if await exited < 0 and not plain:
             with suppress(OSError):
                 self._channel.write(_RESTORE_TERMINAL)
         return max(0, await exited)

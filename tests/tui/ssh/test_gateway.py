@@ -91,6 +91,23 @@ def test_a_guest_with_no_key_gets_a_code_and_plain_mode_with_no_terminal(anthill
     assert host.exit_code() == 0 and host.lines("over")
 
 
+def test_a_person_who_asks_for_plain_mode_is_not_taken_for_a_script(anthill):
+    robot_host(anthill, "--players", 2, "--first", "ann")
+    forgetful = anthill.in_terminal(call(anthill, "ann", "ann.key", "plain"), anthill.env())
+    assert forgetful.exit_code() == 1 and "ssh -t" in forgetful.text()
+    ann = anthill.in_terminal(call(anthill, "ann", "ann.key", "plain", flags=["-t"]), anthill.env())
+    ann.see("Enter to roll")
+    ann.type("concede\r")
+    ann.see("Concede: .* Type yes")
+    assert b"\x1b" not in ann.raw
+
+
+def test_a_guests_numpy_keeps_to_one_thread(anthill, lan):
+    robot_host(anthill, OPENBLAS_NUM_THREADS=None)
+    plain_guest(anthill, "ann", "ann.key").see("ann (you)")
+    assert lan.environment(1, "tui.cli.guest").get("OPENBLAS_NUM_THREADS") == "1"
+
+
 def test_the_tables_password_applies(anthill):
     robot_host(anthill, ANTHILL_PASSWORD="sesame")
     eve, ann = plain_guest(anthill, "eve", "eve.key"), plain_guest(anthill, "ann", "ann.key")
@@ -112,6 +129,7 @@ def test_a_guest_gets_the_game_and_nothing_else(anthill, lan, tmp_path):
         return done.stderr
 
     assert "runs no commands" in refused(call(anthill, "eve", "k", f"touch {proof}"))
+    assert "runs no commands" in refused(call(anthill, "eve", "k", f"plain; touch {proof}"))
     assert "subsystem request failed" in refused(call(anthill, "eve", "k", "sftp", flags=["-s"]))
     copy = ("-O", "-P", 2222, "eve@10.77.0.1:/etc/hostname", proof)
     assert "runs no commands" in refused(ssh.client(anthill, "k", *copy, on=2, tool="scp"))
@@ -276,6 +294,7 @@ def test_a_guest_whose_process_is_killed_gets_their_terminal_back(anthill, lan):
     (process,) = lan.processes(1, "tui.cli.guest")
     os.kill(int(process.name), signal.SIGKILL)
     assert ann.exit_code() == 0 and ann.unrestored() == []
+    assert ann.raw.rfind(b"\x1b[23;2t") > ann.raw.rfind(b"Anthill\x07")  # the window's title
 
 
 @pytest.mark.parametrize("algorithm", ["ecdsa-sha2-nistp256", "rsa-sha2-256"])
