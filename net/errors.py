@@ -26,6 +26,15 @@ class PasswordError(TableError):
     """The table wants a password, or another one."""
 
 
+class NoPasswordError(TableError):
+    """We have a password, and the table cannot show that it knows it."""
+
+    why = "You gave a password, but this table has none, so it may not be the one that you mean."
+
+    def __init__(self) -> None:
+        super().__init__(f"{self.why} To join it anyway, drop --password and ANTHILL_PASSWORD.")
+
+
 class SeatTakenError(TableError):
     """The owner has taken this seat from another terminal."""
 

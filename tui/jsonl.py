@@ -8,6 +8,7 @@ from tui.console.output import complain, emit
 from tui.errors import CommandError
 from tui.flows.frontend import Coach, Frontend, Next
 from tui.text import status
+from tui.text.lobby import FIXED_SEED
 
 _LINGER_SECONDS = 10  # a player who has just dropped may be back for the last move
 
@@ -57,12 +58,15 @@ class JsonLines(Frontend):
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
         if (entry := table.status.torn_at) is not None:
             complain(status.torn_record(entry))
+        joined = bool(table.status.lobby and not table.status.lobby.hosting)
         await self._announce(table)
         await table.until(lambda: self._start_when_full(table))
         game, record = table.status.game, str(table.status.record_path)
         assert game is not None
         if name := table.status.first_not_found:
             complain(status.first_not_found(name))
+        if joined and game.rules.seed_is_fixed:
+            complain(FIXED_SEED)
         emit(
             "started",
             game=table.status.game_id,

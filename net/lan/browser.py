@@ -35,7 +35,7 @@ async def ask_table(address: Address, bind: str | None, seconds: float = 4) -> L
     """The table at an address, or a TableError that says what to try."""
     link = Link(address, True, 0)
     tunnel = Tunnel(link)
-    link.send(Hello("", bytes(32), b"", "", Purpose.ASK, False))
+    link.send(Hello("", bytes(32), b"", Purpose.ASK, False))
     try:
         async with asyncio.timeout(seconds):
             reader, writer = await asyncio.open_connection(

@@ -125,15 +125,18 @@ class Launcher:
     async def dial_again(self, table: Table) -> Table:
         """After a table has turned us away: try it with the password that we have now."""
         await table.close()
-        node = table.runtime.node
+        node, lobby = table.runtime.node, table.runtime.node.stage
+        assert isinstance(lobby, GuestLobby)
         watch = node.me.purpose is Purpose.WATCH
         return await replace(self, name=node.me.name)._dial(
-            node.key, node.stage.game, node.leads, watch
+            node.key, lobby.game, node.leads, watch, lobby.known_host
         )
 
-    async def _dial(self, key: Key, game: str, leads: list[Address], watch: bool) -> Table:
+    async def _dial(
+        self, key: Key, game: str, leads: list[Address], watch: bool, host: bytes = b""
+    ) -> Table:
         self.home.check_writable()
-        node = self._node(key, lambda node: GuestLobby(node, game), watch)
+        node = self._node(key, lambda node: GuestLobby(node, game, known_host=host), watch)
         for address in leads:
             node.add_lead(address)
         return await self._open(Runtime(node, self.autoplay, self.lan))
@@ -217,7 +220,8 @@ class Launcher:
         if (host := min(offers)) != peer.me:
             leads = leads_to(peer, host)
             await table.close()
-            return await launcher._dial(key, offers[host].game, leads, watch=peer.me is None)
+            watch, host_key = peer.me is None, record.terms.keys[host]
+            return await launcher._dial(key, offers[host].game, leads, watch, host_key)
         lan = replace(launcher.lan, port=runtime.transport.port)
         await table.close()
         return await launcher._lobby(key, plan, len(plan.seats), lan, wins)

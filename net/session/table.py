@@ -90,6 +90,9 @@ class Table(Observable):
     def remove_seat(self, seat: int) -> None:
         self.runtime.command(lambda: self._lobby.remove(seat))
 
+    def remove_watcher(self, name: str) -> None:
+        self.runtime.command(lambda: self._lobby.remove_watcher(name))
+
     def resize(self, seats: int) -> None:
         self.runtime.command(lambda: self._lobby.resize(seats))
 
@@ -104,7 +107,7 @@ class Table(Observable):
         self._change_plan(timer=seconds)
 
     def set_password(self, password: str) -> None:
-        """An empty one opens the table. Those who are seated stay."""
+        """An empty one opens the table. Those who are seated stay, and watchers are put out."""
         self._change_plan(lock=Lock.of(password) if password else None)
 
     def _change_plan(self, **changes: Any) -> None:

@@ -63,12 +63,13 @@ class Machine:
         self.name, self.purpose, self.password = name, purpose, password
         self.address = Address(f"10.0.0.{number}", 7345)
         self.disk = self.node = None
+        self.disks = {}  # by game
         self.torn = False
         self.side, self.frozen, self.catch_up_seconds = 0, False, 0
         self.boot()
 
     def new_seat(self, game, key):
-        self.disk = Disk()
+        self.disk = self.disks.setdefault(game, Disk())
         return self.disk
 
     @property
@@ -86,6 +87,8 @@ class Machine:
 
     def _stage_from_disk(self, node):
         if not (self.disk and self.disk.data):
+            if self.disk:
+                self.disk.opened(b"")
             return GuestLobby(node, GAME, self.disk)
         saved = file_format.parse(self.disk.data)
         self.disk.opened(saved.whole)
@@ -154,8 +157,8 @@ class World:
         machine.boot(lambda node: HostLobby(node, plan, size))
         return machine
 
-    def arrive(self, name, **how):
-        self.machines.append(Machine(self, len(self.machines) + 1, name, **how))
+    def arrive(self, name, kind=Machine, **how):
+        self.machines.append(kind(self, len(self.machines) + 1, name, **how))
         return self.machines[-1]
 
     def seat(self, players, **table):

@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from net.errors import FULL, STARTED, TO_WATCH, PasswordError, TableError
+from net.errors import FULL, STARTED, TO_WATCH, NoPasswordError, PasswordError, TableError
 from net.session import (
     Address,
     Browser,
@@ -93,9 +93,15 @@ async def enter(frontend: Frontend, launcher: Launcher, table: Table) -> Table:
             return table
         except BaseException as error:
             await table.close()
-            if not (isinstance(error, PasswordError) and frontend.attended and tries_left):
+            if isinstance(error, NoPasswordError) and not frontend.scripted and tries_left:
+                if await frontend.choose(error.why, ["Leave", "Join it anyway"]) == 0:
+                    raise CancelledByPlayerError from None
+                launcher.password = ""
+            elif isinstance(error, PasswordError) and frontend.attended and tries_left:
+                why = str(error) if launcher.password else _LOCKED
+                await _ask_password(frontend, launcher, why)
+            else:
                 raise
-            await _ask_password(frontend, launcher, str(error) if launcher.password else _LOCKED)
             table = await launcher.dial_again(table)
     raise AssertionError
 

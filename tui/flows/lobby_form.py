@@ -201,6 +201,14 @@ class LobbyForm:
                 return number
         raise RefusedError(f"Name a seat: {words.listed(names, 'or')}.")
 
+    def remove(self, name: str) -> None:
+        """Whoever has that name: in a seat, or else watching."""
+        seated = any(same_name(name, seat.name) for seat in self.lobby.seats)
+        if not seated and any(same_name(name, each) for each in self.table.status.watchers):
+            self.table.remove_watcher(name)
+        else:
+            self.table.remove_seat(self.seat_named(name))
+
     def toggle_first(self, number: int) -> None:
         """Naming them again leaves it to the die."""
         seat = self.lobby.seats[number]

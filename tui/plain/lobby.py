@@ -23,7 +23,7 @@ from tui.text.lobby import (
 
 _ANYONE = "say TEXT, rules, quit."
 _MORE = "set lists all that you can change, as in: set timer 30; set march on; set password."
-_HOST = "start, bot LEVEL, remove NAME, first NAME, classic, quick, "
+_HOST = "start, bot LEVEL, remove NAME, first NAME, "
 
 
 class PlainLobby(Seated):
@@ -38,6 +38,14 @@ class PlainLobby(Seated):
     @property
     def lobby(self) -> LobbyStatus:
         return self._form.lobby
+
+    @property
+    def _presets(self) -> tuple[str, ...]:
+        return PRESETS if self.keyboard.live else PRESETS[:2]  # a script's lines must not change
+
+    def _commands(self) -> str:
+        hosts = f"{_HOST}{', '.join(self._presets)}, " if self.lobby.hosting else ""
+        return f"Type: {hosts}{_ANYONE}"
 
     def tell(self) -> bool:
         if self.table.status.game:
@@ -58,12 +66,11 @@ class PlainLobby(Seated):
         for number, seat in enumerate(lobby.seats):
             notes = seat_notes(lobby, number)
             seats.append(f"{seat.name} ({notes})" if notes else seat.name)
-        presets = PRESETS if self.keyboard.live else PRESETS[:2]  # a script's line must not change
-        lengths = (f"{p} takes {likely_length(rules.extras, p, len(seats))}" for p in presets)
+        lengths = (f"{p} takes {likely_length(rules.extras, p, len(seats))}" for p in self._presets)
         return [
             f"The lobby of game {status.game_id}.",
             *(f"{label}{text}" for label, text in invitations(status)),
-            f"Type: {_HOST if lobby.hosting else ''}{_ANYONE}",
+            self._commands(),
             *([_MORE] if lobby.hosting and self.keyboard.live else []),
             f"Rules: {rules.preset}. {options_line(rules.options)}",
             f"{'; '.join(lengths).capitalize()}.",
@@ -96,13 +103,13 @@ class PlainLobby(Seated):
                 raise RefusedError(f"A bot is {words.listed(LEVELS, 'or')}.")
             self.table.add_bot(level)
         elif verb == "remove":
-            self.table.remove_seat(form.seat_named(rest))
+            form.remove(rest)
         elif verb == "first":
             form.toggle_first(form.seat_named(rest))
         elif (preset := rest.lower() if verb == "rules" else verb) in PRESETS:
             await form.set("preset", preset)
         else:
-            raise RefusedError(f"That is not clear. Type: {_HOST}{_ANYONE}")
+            raise RefusedError(f"That is not clear. {self._commands()}")
 
     async def _set(self, rest: str) -> None:
         key, _, value = rest.partition(" ")

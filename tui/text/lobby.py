@@ -10,6 +10,7 @@ NO_TABLES = (
     "often block the announcements: then use the `anthill join ADDRESS` that the host's lobby "
     "shows. `anthill doctor` checks this machine."
 )
+FIXED_SEED = "The host fixed the seed, and so may know the dice."
 
 # Median rounds and turns of a classic game, by players; docs/bots.md has the runs.
 CLASSIC_LENGTH = {2: (70, 140), 3: (258, 736), 4: (422, 1386)}
@@ -60,7 +61,7 @@ def small_print(rules: Rules) -> list[str]:
     """What every player should know before the first turn."""
     lines = []
     if rules.seed_is_fixed:
-        lines.append("The host fixed the seed, and so may know the dice.")
+        lines.append(FIXED_SEED)
     if rules.timer:
         lines.append(f"{rules.timer:g} seconds for each decision.")
     if rules.has_password:

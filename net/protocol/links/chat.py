@@ -74,6 +74,6 @@ class ChatLog:
         name = f"{remark.name} (watching)" if seat is None else seats[seat].name
         number = self.lines[-1].number + 1 if self.lines else 1
         self.lines.append(ChatLine(number, seat, printable(name), printable(remark.text)))
-        for link in self._open_links():
+        for link in self._open_links() if stage.plan else ():  # no plan: no table has taken us in
             if link is not source:
                 link.send(Chat(signed))

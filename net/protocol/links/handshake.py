@@ -1,12 +1,13 @@
-"""Opening a link. `LinkState` names each step.
+"""Opening a link. `states.py` names each step.
 
     caller                listener
       | ---- Hello ---------> |    its key, a nonce, and the game that it wants
       | <--- Welcome -------- |    its key, a nonce, and a salt if it wants the password
+      | <--- Proof ---------- |    first, so that a false table learns nothing more
       | ---- Knock ---------> |    only for a password: see password.py
       | <--- Knock ---------- |
-      | ---- Proof ---------> |
-      | <--- Proof ---------- |    sent only if the caller is let in
+      | ---- Proof ---------> |    with the caller's name
+      | <--- Admitted ------- |
 
 Each proof is a signature over the tunnel's binding, the Hello and the Welcome, so it is good for
 this link alone.
@@ -16,12 +17,22 @@ import os
 from hashlib import sha256
 
 from net import limits
-from net.errors import PasswordError, ProtocolError
+from net.errors import NoPasswordError, PasswordError, ProtocolError
 from net.protocol.links import password
 from net.protocol.links.identity import Identity
-from net.protocol.links.link import Link, LinkState
-from net.protocol.links.messages import Cause, Hello, Knock, Message, Proof, Purpose, Welcome
+from net.protocol.links.link import Link
+from net.protocol.links.messages import (
+    Admitted,
+    Cause,
+    Hello,
+    Knock,
+    Message,
+    Proof,
+    Purpose,
+    Welcome,
+)
 from net.protocol.links.stage import Stage
+from net.protocol.links.states import Step
 from net.protocol.wire.keys import verify
 
 
@@ -40,82 +51,97 @@ class Handshake:
     def __init__(self, me: Identity) -> None:
         self._me = me
         self._next_guess = 0.0  # when the next password may be tried, on any link
+        self._guessed_at: dict[str, float] = {}  # by address, while it has a link to us
 
     def say_hello(self, link: Link, stage: Stage) -> None:
         me = self._me
-        link.hello = Hello(
-            stage.game, me.key.public, os.urandom(16), me.name, me.purpose, stage.has_record
-        )
+        link.hello = Hello(stage.game, me.key.public, os.urandom(16), me.purpose, stage.has_record)
         link.send(link.hello)
 
     def handle(self, link: Link, message: Message, stage: Stage, now: float) -> None:
-        match link.state, message:
-            case LinkState.AWAITING_HELLO, Hello() as hello:
-                self._welcome(link, hello, stage)
-            case LinkState.AWAITING_WELCOME, Welcome() as welcome:
-                self._welcomed(link, welcome, stage)
-            case LinkState.AWAITING_KNOCK, Knock() as knock:
-                link.knock, link.state = knock, LinkState.KNOCK_QUEUED
-                self.answer_knock(link, now)
-            case LinkState.AWAITING_KNOCKS_ANSWER, Knock() as answer if link.knocker:
-                link.knocker.check(answer)
-                self._prove(link)
-            case LinkState.AWAITING_CALLERS_PROOF, Proof() as proof if link.hello:
-                _check_proof(link, link.hello.key, proof, b"call")
-                self._admit(link, link.hello, proof, stage, now)
-            case LinkState.AWAITING_LISTENERS_PROOF, Proof() as proof if link.welcome:
-                _check_proof(link, link.welcome.key, proof, b"answer")
-                link.key, link.state = link.welcome.key, LinkState.OPEN
+        """The message is one that the link's step allows."""
+        match message:
+            case Hello():
+                self._welcome(link, message, stage)
+            case Welcome():
+                link.welcome, link.step = message, Step.AWAITING_LISTENERS_PROOF
+            case Proof() if link.dialled and link.welcome:
+                _check_proof(link, link.welcome.key, message, b"answer")
+                self._judge_table(link, link.welcome, stage)
+            case Knock() if link.knocker:
+                link.knocker.check(message)
+                self._prove(link, stage)
+            case Knock():
+                link.knock, link.step = message, Step.KNOCK_QUEUED
+            case Proof() if link.hello:
+                _check_proof(link, link.hello.key, message, b"call")
+                self._admit(link, link.hello, message, stage, now)
+            case Admitted() if link.welcome:
+                link.key = link.welcome.key
                 stage.linked(link)
-            case _:
-                raise ProtocolError(f"{type(message).__name__} came before the handshake")
 
-    def _welcome(self, link: Link, hello: Hello, stage: Stage) -> None:
-        link.hello, info = hello, stage.table_info()
-        if info is None or stage.plan is None or hello.game not in ("", info.game):
-            link.close("that table is not here")
-            return
-        link.lock = lock = None if stage.has_seat(hello.key) else stage.plan.lock
-        link.welcome = Welcome(
-            info, self._me.key.public, os.urandom(16), lock.salt if lock else b""
-        )
-        link.send(link.welcome)
-        link.state = LinkState.AWAITING_KNOCK if lock else LinkState.AWAITING_CALLERS_PROOF
-        if hello.purpose is Purpose.ASK:
-            link.close("you only asked about the table")
+    # ---- The caller
 
-    def _welcomed(self, link: Link, welcome: Welcome, stage: Stage) -> None:
+    def _judge_table(self, link: Link, welcome: Welcome, stage: Stage) -> None:
         me = self._me
-        link.welcome = welcome
         # A real table never asks a seated player for the password.
         impostor = bool(welcome.salt) and stage.has_seat(me.key.public)
-        if impostor or welcome.key == me.key.public or not stage.trusts(welcome.key):
+        if impostor or welcome.key == me.key.public or not stage.trusts(welcome):
             link.close("you are not who we were calling")
             return
-        if not welcome.salt:
-            self._prove(link)
-            return
-        if not me.password:
-            raise PasswordError("This table has a password: add --password.")
-        link.knocker = password.Knocker(me.password, welcome.salt, _transcript(link))
-        link.send(link.knocker.knock)
-        link.state = LinkState.AWAITING_KNOCKS_ANSWER
+        link.trusted = True
+        if welcome.salt:
+            if not me.password:
+                raise PasswordError("This table has a password: add --password.")
+            link.knocker = password.Knocker(me.password, welcome.salt, _transcript(link))
+            link.send(link.knocker.knock)
+            link.step = Step.AWAITING_KNOCKS_ANSWER
+        elif me.password and not stage.knows_its_table:
+            raise NoPasswordError
+        else:
+            self._prove(link, stage)
 
-    def answer_knock(self, link: Link, now: float) -> None:
-        """Each answer lets the caller test a guess, so they are spaced out. Called each tick."""
-        if link.knock and link.lock and not link.ending and now >= self._next_guess:
-            self._next_guess, knock, link.knock = now + limits.GUESS_SECONDS, link.knock, None
-            link.send(password.answer(knock, link.lock, _transcript(link)))
-            link.state = LinkState.AWAITING_CALLERS_PROOF
-
-    def _prove(self, link: Link) -> None:
+    def _prove(self, link: Link, stage: Stage) -> None:
         """A record holds enough to knock with, but only the password itself gives its key."""
         transcript = _transcript(link)
         by_password = (
             link.knocker.key.sign(transcript, b"password").signature if link.knocker else b""
         )
-        link.send(Proof(self._me.key.sign(transcript, b"call").signature, by_password))
-        link.state = LinkState.AWAITING_LISTENERS_PROOF
+        by_key = self._me.key.sign(transcript, b"call").signature
+        link.send(Proof(by_key, by_password, stage.introduce(link, self._me.name)))
+        link.step = Step.AWAITING_ADMISSION
+
+    # ---- The listener
+
+    def _welcome(self, link: Link, hello: Hello, stage: Stage) -> None:
+        link.hello, info, key = hello, stage.table_info(), self._me.key
+        if info is None or stage.plan is None or hello.game not in ("", info.game):
+            link.close("that table is not here")
+            return
+        link.lock = lock = None if stage.has_seat(hello.key) else stage.plan.lock
+        link.welcome = Welcome(info, key.public, os.urandom(16), lock.salt if lock else b"")
+        link.send(link.welcome)
+        if hello.purpose is Purpose.ASK:
+            link.close("you only asked about the table")
+            return
+        link.send(Proof(key.sign(_transcript(link), b"answer").signature))
+        link.step = Step.AWAITING_KNOCK if lock else Step.AWAITING_CALLERS_PROOF
+
+    def next_knock(self, links: list[Link], now: float) -> Link | None:
+        """Each answer lets a caller test a guess, so they are spaced out. Addresses take turns."""
+        queued = [link for link in links if link.knock and not link.ending]
+        if not queued or now < self._next_guess:
+            return None
+        hosts = {link.address.host for link in links}
+        self._guessed_at = {host: self._guessed_at.get(host, -1.0) for host in hosts}
+        first = min(queued, key=lambda link: self._guessed_at[link.address.host])
+        self._guessed_at[first.address.host], self._next_guess = now, now + limits.GUESS_SECONDS
+        return first
+
+    def answer_knock(self, link: Link) -> None:
+        assert link.knock and link.lock
+        link.send(password.answer(link.knock, link.lock, _transcript(link)))
+        link.knock, link.step = None, Step.AWAITING_CALLERS_PROOF
 
     def _admit(self, link: Link, hello: Hello, proof: Proof, stage: Stage, now: float) -> None:
         """Let in a caller who has proved their key, or say why not."""
@@ -128,9 +154,9 @@ class Handshake:
                 link.close(password.WRONG_PASSWORD, Cause.PASSWORD)
                 return
             self._next_guess = now  # that was no guess, so the next friend need not wait
-        if refusal := stage.refusal(hello):
+        if refusal := stage.refusal(hello, proof.name):
             link.close(refusal.reason, refusal.cause)
             return
-        link.key, link.state, link.heard = hello.key, LinkState.OPEN, now
-        link.send(Proof(self._me.key.sign(transcript, b"answer").signature))
+        link.key, link.name, link.heard = hello.key, proof.name, now
+        link.send(Admitted())
         stage.linked(link)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator
-from enum import Enum, auto
 
 from net import limits
 from net.errors import ProtocolError
@@ -17,6 +16,7 @@ from net.protocol.links.messages import (
     Welcome,
 )
 from net.protocol.links.password import Knocker
+from net.protocol.links.states import Step
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Lock
@@ -35,19 +35,6 @@ def compare_versions(theirs: Greeting) -> None:
         raise VersionError(theirs)
 
 
-class LinkState(Enum):
-    """How far the handshake has come. The caller is the end that dialled."""
-
-    AWAITING_HELLO = auto()  # listener
-    AWAITING_WELCOME = auto()  # caller
-    AWAITING_KNOCK = auto()  # listener, at a table with a password
-    KNOCK_QUEUED = auto()  # listener: one knock is answered each second
-    AWAITING_KNOCKS_ANSWER = auto()  # caller
-    AWAITING_CALLERS_PROOF = auto()  # listener
-    AWAITING_LISTENERS_PROOF = auto()  # caller
-    OPEN = auto()
-
-
 def frame(message: Message | Greeting) -> bytes:
     body = codec.pack(message, Greeting if isinstance(message, Greeting) else Message)
     return len(body).to_bytes(4) + body
@@ -57,12 +44,14 @@ class Link:
     def __init__(self, address: Address, dialled: bool, now: float) -> None:
         self.address, self.dialled = address, dialled
         self.created = self.heard = self.spoke = now
-        self.state = LinkState.AWAITING_WELCOME if dialled else LinkState.AWAITING_HELLO
+        self.step = Step.AWAITING_WELCOME if dialled else Step.AWAITING_HELLO  # of the handshake
         self.hello: Hello | None = None
         self.welcome: Welcome | None = None
         self.lock: Lock | None = None  # listener: the one that this caller must open
         self.knock: Knock | None = None  # listener: until it is answered
+        self.name = ""  # listener: what the caller is called
         self.knocker: Knocker | None = None  # caller
+        self.trusted = False  # caller: the listener has proved a key that we accept
         self.binding = b""  # names the encrypted tunnel that this link runs in
         self.transcript = b""  # the Hello and the Welcome, byte for byte as they travelled
         self.key = b""  # the other end's public key, once the link is open

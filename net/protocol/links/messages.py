@@ -13,7 +13,7 @@ from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
 from net.text import printable
 
-PROTOCOL_VERSION = 2
+PROTOCOL_VERSION = 3
 
 # ---- Opening a link
 
@@ -43,13 +43,12 @@ class Hello:
     game: str  # or "" for whichever table is here
     key: bytes
     nonce: bytes
-    name: str
     purpose: Purpose
     has_record: bool
 
     def __post_init__(self) -> None:
-        if len(self.key) != 32 or len(self.name) > NAME_CHARACTERS:
-            raise ValueError(f"a key has 32 bytes, and a name {NAME_CHARACTERS} characters at most")
+        if len(self.key) != 32:
+            raise ValueError("a key has 32 bytes")
 
 
 @dataclass
@@ -90,6 +89,16 @@ class Proof:
 
     signature: bytes
     password: bytes = b""
+    name: str = ""  # the caller's, which waits until the table has proved itself
+
+    def __post_init__(self) -> None:
+        if len(self.name) > NAME_CHARACTERS:
+            raise ValueError(f"a name has {NAME_CHARACTERS} characters at most")
+
+
+@dataclass
+class Admitted:
+    pass
 
 
 class Cause(StrEnum):
@@ -203,8 +212,8 @@ class Chat:
 
 
 Message = (
-    Hello | Welcome | Knock | Proof | Bye | Ping | Seating | AskCommit | Commit | Propose | Pledge
-    | Header | Have | Entries | Notes | Chat
+    Hello | Welcome | Knock | Proof | Admitted | Bye | Ping | Seating | AskCommit | Commit | Propose
+    | Pledge | Header | Have | Entries | Notes | Chat
 )  # fmt: skip
 codec.set_tags(
     {
@@ -212,6 +221,7 @@ codec.set_tags(
         Welcome: "Welcome",
         Knock: "Knock",
         Proof: "Proof",
+        Admitted: "Admitted",
         Bye: "Bye",
         Ping: "Ping",
         Seating: "Seating",

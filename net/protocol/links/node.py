@@ -14,9 +14,10 @@ from net.errors import ProtocolError, TableError
 from net.protocol.links.chat import ChatLog
 from net.protocol.links.handshake import Handshake
 from net.protocol.links.identity import Identity
-from net.protocol.links.link import Link, LinkState, VersionError
+from net.protocol.links.link import Link, VersionError
 from net.protocol.links.messages import Bye, Cause, Chat, Hello, Message, Ping, Purpose
 from net.protocol.links.stage import SeatStore, Stage
+from net.protocol.links.states import Role, accepts
 from net.protocol.wire.address import Address
 from net.text import printable
 
@@ -61,10 +62,13 @@ class Node:
             # The first was typed by the player, and may be the only way in.
             del self.leads[1 : 1 + max(0, len(self.leads) - limits.ADDRESSES)]
 
+    def watchers_links(self) -> list[Link]:
+        called = (link for link in self.open_links() if not link.dialled)
+        return [link for link in called if self.stage.role_of(link) is Role.WATCHER]
+
     def watchers(self) -> tuple[str, ...]:
         """The names of those who have called us, and have no seat."""
-        hellos = (link.hello for link in self.open_links() if not link.dialled)
-        return tuple([hello.name for hello in hellos if hello and hello.purpose is Purpose.WATCH])
+        return tuple([link.name for link in self.watchers_links()])
 
     def watcher_refusal(self, hello: Hello) -> Bye | None:
         if hello.purpose is Purpose.WATCH and len(self.watchers()) >= limits.WATCHERS:
@@ -116,12 +120,20 @@ class Node:
     def _handle(self, link: Link, message: Message) -> None:
         if isinstance(message, Bye):
             link.ending = Bye(printable(message.reason[:300]), message.cause)
-        elif link.state is not LinkState.OPEN:
-            self._handshake.handle(link, message, self.stage, self.now)
-        elif isinstance(message, Chat):
-            self.chat.hear(link, message, self.stage)
-        elif not isinstance(message, Ping):
-            self.stage.handle(link, message)
+        elif not link.key:
+            if accepts(link.step, Role.STRANGER, message):
+                self._handshake.handle(link, message, self.stage, self.now)
+                self._answer_a_knock()
+        elif accepts(self.stage.step, self.stage.role_of(link), message):
+            if isinstance(message, Chat):
+                self.chat.hear(link, message, self.stage)
+            elif not isinstance(message, Ping):
+                self.stage.handle(link, message)
+
+    def _answer_a_knock(self) -> None:
+        if link := self._handshake.next_knock(self.links, self.now):
+            with self._refusing(link):
+                self._handshake.answer_knock(link)
 
     def disconnect(self, link: Link, now: float) -> None:
         if link in self.links:
@@ -133,8 +145,7 @@ class Node:
         with self._input(now):
             for link in self.links:
                 link.tick(now)
-                with self._refusing(link):
-                    self._handshake.answer_knock(link, now)
+            self._answer_a_knock()
 
     def command(self, run: Callable[[], object], now: float) -> None:
         """Carry out something that our own player or bot does, such as a move."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NoReturn, Protocol
 
 from net.protocol.links.link import Link
-from net.protocol.links.messages import Bye, Hello, Message, TableInfo
+from net.protocol.links.messages import Bye, Hello, Message, TableInfo, Welcome
+from net.protocol.links.states import Role, Step
 from net.protocol.record.file_format import Item
 from net.protocol.record.header import Plan
 from net.protocol.wire.address import Address
@@ -36,7 +37,9 @@ class Stage(ABC):
     """The node calls these methods. `HostLobby`, `GuestLobby` and `Peer` are the three stages."""
 
     plan: Plan | None = None
+    step: Step
     has_record = False
+    knows_its_table = True  # by something better than a password, such as a key
 
     @property
     @abstractmethod
@@ -51,13 +54,21 @@ class Stage(ABC):
         """Whether this key is a seated player's. Those need no password."""
         return False
 
-    def refusal(self, hello: Hello) -> Bye | None:
+    def refusal(self, hello: Hello, name: str) -> Bye | None:
         """Why this caller may not come in; None if they may."""
         return None
 
-    def trusts(self, key: bytes) -> bool:
-        """Whether to go on with a peer that we dialled."""
-        return True
+    def trusts(self, welcome: Welcome) -> bool:
+        """Whether to go on with a table that we dialled, now that it has proved its key."""
+        return False
+
+    def introduce(self, link: Link, name: str) -> str:
+        """We are about to ask that table to let us in. Returns the name to give it."""
+        return name
+
+    @abstractmethod
+    def role_of(self, link: Link) -> Role:
+        """Who is at the other end of an open link."""
 
     def watching(self) -> tuple[str, ...]:
         """The names of all who watch this table."""
@@ -77,7 +88,7 @@ class Stage(ABC):
 
     @abstractmethod
     def handle(self, link: Link, message: Message) -> None:
-        """A message came on an open link. Raise ProtocolError to close that link."""
+        """A message that `states.py` allows. Raise ProtocolError to close its link."""
 
     def unlinked(self, link: Link) -> None:  # noqa: B027
         """A link has closed, whether or not it ever opened."""

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 
 from anthill.hashing import RULES_VERSION
-from net.errors import FULL, TO_WATCH, ProtocolError, RefusedError
+from net.errors import FULL, TO_WATCH, RefusedError
 from net.protocol.links.link import Link
 from net.protocol.links.messages import (
     AskCommit,
@@ -22,6 +22,7 @@ from net.protocol.links.messages import (
 )
 from net.protocol.links.node import Node
 from net.protocol.links.stage import Stage
+from net.protocol.links.states import Role, Step
 from net.protocol.lobby.start import begin
 from net.protocol.record.header import Header, Plan, Pledge, Seat, Terms, commitment
 from net.protocol.wire import codec
@@ -29,6 +30,8 @@ from net.protocol.wire.address import Address
 from net.text import same_name, unique_name
 
 BOT_NAMES = ("Formica", "Atta", "Lasius", "Myrmica")
+_REMOVED = "The host removed you from the table."
+_LOCKED = "The host has locked the table. Join again with its password."
 
 
 def bot_name(plan: Plan) -> str:
@@ -52,12 +55,12 @@ class HostLobby(Stage):
         # These two are as everyone was last told.
         self._address: Address | None = None
         self._watchers: tuple[str, ...] = ()
-        self._kept_for = {seat.key for seat in plan.seats if seat.key}
-        self._admitted = set(self._kept_for)  # they need no password, even if it changes
+        self._kept_for = {seat.name: seat.key for seat in plan.seats if seat.key}
+        self._admitted = set(self._keys())  # they may drop and return with no password
         self._removed: set[bytes] = set()
         self._attempt = 0
-        self._share = b""  # set while the game is being started
-        self._terms = b""
+        self.step = Step.GATHERING
+        self._share = self._terms = b""
         self._commitments: dict[bytes, bytes] = {}
         self._pledges: dict[bytes, Pledge] = {}
 
@@ -70,7 +73,7 @@ class HostLobby(Stage):
 
     @property
     def starting(self) -> bool:
-        return bool(self._share)
+        return self.step is not Step.GATHERING
 
     @property
     def full(self) -> bool:
@@ -89,12 +92,23 @@ class HostLobby(Stage):
     def has_seat(self, key: bytes) -> bool:
         return key in self._admitted
 
+    def role_of(self, link: Link) -> Role:
+        return Role.PLAYER if link.key in self._keys() else Role.WATCHER
+
     # ---- What the host does
 
     def change(self, plan: Plan) -> None:
         """Any change calls off a start that is under way: it was for other terms."""
-        self.plan, self._share = plan, b""
+        newly_locked = plan.lock not in (None, self.plan.lock)
+        self.plan, self.step = plan, Step.GATHERING
+        if newly_locked:
+            self._shut_out_the_unseated()
         self._show_everyone()
+
+    def _shut_out_the_unseated(self) -> None:
+        self._admitted = {*self._keys(), *self._kept_for.values()}
+        for link in self.node.watchers_links():
+            link.close(_LOCKED, Cause.FINAL)
 
     def _show_everyone(self) -> None:
         for link in self.node.open_links():
@@ -162,12 +176,20 @@ class HostLobby(Stage):
         seat = self.plan.seats[number]
         if self._is_hosts_own(number):
             raise RefusedError("You are the host: quit to close the table.")
-        for link in self.node.open_links():
-            if link.key == seat.key:
-                self._removed.add(seat.key)
-                link.close("The host removed you from the table.", Cause.FINAL)
-        self._kept_for.discard(seat.key)
+        self._ban({seat.key, self._kept_for.pop(seat.name, b"")} - {self.host_key})
         self._vacate(seat)
+
+    def remove_watcher(self, name: str) -> None:
+        keys = {link.key for link in self.node.watchers_links() if same_name(link.name, name)}
+        if not keys:
+            raise RefusedError("Nobody of that name is watching.")
+        self._ban(keys)
+
+    def _ban(self, keys: set[bytes]) -> None:
+        self._removed |= keys
+        for link in self.node.open_links():
+            if link.key in keys:
+                link.close(_REMOVED, Cause.FINAL)
 
     def close(self) -> None:
         for link in self.node.open_links():
@@ -183,14 +205,18 @@ class HostLobby(Stage):
         seated = [seat.key for seat in self.plan.seats if seat.key]
         return list(dict.fromkeys([self.node.key.public, *seated]))
 
-    def _kept_under(self, name: str) -> int | None:
-        """Someone who quit and joins again has a new key, and is known by name."""
-        return next((n for n in self.absent if same_name(self.plan.names[n], name)), None)
+    def _seat_kept_for(self, key: bytes, name: str) -> int | None:
+        """At a rematch. Someone who quit and joins again has a new key, and is known by name."""
+        seats = list(enumerate(self.plan.seats))
+        by_key = (n for n, seat in seats if self._kept_for.get(seat.name) == key)
+        by_name = (n for n in self.absent if same_name(self.plan.names[n], name))
+        kept = (n for n in (*by_key, *by_name) if self.plan.seats[n].name in self._kept_for)
+        return next(kept, None)
 
-    def refusal(self, hello: Hello) -> Bye | None:
+    def refusal(self, hello: Hello, name: str) -> Bye | None:
         if hello.key in self._removed:
-            return Bye("The host removed you from the table.", Cause.FINAL)
-        expected = hello.key in self._keys() or self._kept_under(hello.name) is not None
+            return Bye(_REMOVED, Cause.FINAL)
+        expected = hello.key in self._keys() or self._seat_kept_for(hello.key, name) is not None
         if hello.purpose is Purpose.PLAY and self.full and not expected:
             return Bye(f"{FULL} {TO_WATCH}", Cause.FINAL)
         return self.node.watcher_refusal(hello)
@@ -201,24 +227,31 @@ class HostLobby(Stage):
             if other.key == link.key and other is not link:
                 other.close("you called again")
         plan = self.plan
-        if link.hello.purpose is Purpose.WATCH:
-            link.send(self._seating())
-            return
-        self._admitted.add(link.key)
         if link.key in self._keys():
             self.change(plan)
-        elif (kept := self._kept_under(link.hello.name)) is not None:
-            self._kept_for.add(link.key)
-            self._replace_seat(kept, replace(plan.seats[kept], key=link.key))
+        elif link.hello.purpose is Purpose.WATCH:
+            link.send(self._seating())
+            return
+        elif (kept := self._seat_kept_for(link.key, link.name)) is not None:
+            self._give_kept_seat(kept, link.key)
         else:
-            seat = Seat(unique_name(link.hello.name, plan.names), link.key)
+            seat = Seat(unique_name(link.name, plan.names), link.key)
             self.change(replace(plan, seats=(*plan.seats, seat)))
+        self._admitted.add(link.key)
+
+    def _give_kept_seat(self, number: int, key: bytes) -> None:
+        """A namesake who came first calls again, and gets another seat if there is one."""
+        seat = self.plan.seats[number]
+        for link in self.node.open_links():
+            if link.key == seat.key:
+                link.close("the owner of that seat has come")
+        self._replace_seat(number, replace(seat, key=key))
 
     def unlinked(self, link: Link) -> None:
         for seat in [self.plan.seats[number] for number in self.absent]:
             if seat.key != link.key:
                 continue
-            if seat.key in self._kept_for:
+            if seat.name in self._kept_for:
                 self.change(self.plan)
             else:
                 self._vacate(seat)
@@ -235,7 +268,7 @@ class HostLobby(Stage):
             return
         public = self.node.key.public
         self._attempt += 1
-        self._share, self._terms, self._pledges = os.urandom(32), b"", {}
+        self._share, self.step = os.urandom(32), Step.AWAITING_COMMITS
         self._commitments = {public: commitment(public, self._share)}
         self._ask_players(AskCommit(self._attempt))
 
@@ -246,15 +279,11 @@ class HostLobby(Stage):
 
     def handle(self, link: Link, message: Message) -> None:
         match message:
-            case Commit() if link.key in self._keys():
-                if message.attempt == self._attempt and not self._terms:
-                    self._commitments[link.key] = message.commitment[:32]
-            case Pledge() if link.key in self._keys():
-                # A pledge that fails is no offence: it may answer a start that was called off.
-                if message.holds(link.key, self._commitments.get(link.key, b""), self._terms):
-                    self._pledges[link.key] = message
-            case _:
-                raise ProtocolError(f"{type(message).__name__} has no place in a lobby")
+            # An answer that does not fit is no offence: it may be to a start that was called off.
+            case Commit() if message.attempt == self._attempt:
+                self._commitments[link.key] = message.commitment[:32]
+            case Pledge() if message.holds(link.key, self._commitments[link.key], self._terms):
+                self._pledges[link.key] = message
 
     def after_input(self) -> None:
         now = next(iter(self.node.listening), None), self.node.watchers()
@@ -268,12 +297,13 @@ class HostLobby(Stage):
         node, keys = self.node, self._keys()
         if not self.starting or any(key not in self._commitments for key in keys):
             return
-        if not self._terms:
+        if self.step is Step.AWAITING_COMMITS:
             first = next((n for n in self.plan.names if same_name(n, self.plan.first)), "")
             plan = replace(self.plan, first=first)
             commitments = tuple(self._commitments[key] for key in keys)
             self._terms = codec.pack(Terms(RULES_VERSION, plan, tuple(keys), commitments))
-            self._pledges[node.key.public] = Pledge.make(node.key, self._share, self._terms)
+            self._pledges = {node.key.public: Pledge.make(node.key, self._share, self._terms)}
+            self.step = Step.AWAITING_PLEDGES
             self._ask_players(Propose(self._terms))
         if all(key in self._pledges for key in keys):
             header = Header(self._terms, tuple(self._pledges[key] for key in keys))

@@ -24,9 +24,11 @@ from net.protocol.links.messages import (
     Notes,
     Purpose,
     TableInfo,
+    Welcome,
 )
 from net.protocol.links.node import Node
 from net.protocol.links.stage import SeatStorage, Stage
+from net.protocol.links.states import Role, Step
 from net.protocol.lockstep import roster, takeover
 from net.protocol.lockstep.desync import Auditor
 from net.protocol.lockstep.gossip import Gossip
@@ -51,6 +53,7 @@ _CREDIT_AN_ENTRY = 20
 
 class Peer(Stage):
     plan: Plan
+    step = Step.PLAYING
     has_record = True
 
     def __init__(
@@ -149,16 +152,14 @@ class Peer(Stage):
                 link.sent = min(message.length, self.record.shared_with(message.epoch))
                 # Asking for a long record again and again must meet the rate limit.
                 link.spend(min(self.record.length - link.sent, 5000) / 20)
-            case Entries() if self.has_seat(link.key):
+            case Entries():
                 try:
                     self._take_all(link, [SignedEntry.open(signed) for signed in message.entries])
                 finally:
                     self._save()
-            case Notes() if self.has_seat(link.key):
+            case Notes():
                 for signed in message.notes:
                     self.gossip.hear(link, signed)
-            case _:
-                raise ProtocolError(f"{type(message).__name__} has no place here")
 
     def _take_all(self, link: Link, batch: list[SignedEntry]) -> None:
         new = [e for e in batch if not self.record.has(e.entry.index + 1, e.signed.digest())]
@@ -177,7 +178,7 @@ class Peer(Stage):
             return False  # it follows one that we refused, or that was overruled
         if entry.index < self.record.length:  # we hold another entry at this index
             earlier = takeover.overrules(self.record, signed_entry)
-            if earlier is None:
+            if earlier is None or self._end_is_shared():
                 return False
             self._rewind(earlier)
         if takeover.must_refuse(self.record, self.gossip, signed_entry):
@@ -190,6 +191,11 @@ class Peer(Stage):
             return False
         self._note_agreement(entry.author, entry.index + 1)
         return True
+
+    def _end_is_shared(self) -> bool:
+        """Once two players hold the last move, votes to undo it can only be false."""
+        vouched = len(self.record.keepers.succession) >= 3  # or it would not have settled
+        return self.settled and (vouched or self.record.length in self.agreed.values())
 
     def _note_agreement(self, player: int, length: int) -> None:
         if player != self.me:
@@ -300,10 +306,13 @@ class Peer(Stage):
     def has_seat(self, key: bytes) -> bool:
         return key in self.record.terms.keys
 
-    def trusts(self, key: bytes) -> bool:
-        return self.has_seat(key)
+    def trusts(self, welcome: Welcome) -> bool:
+        return self.has_seat(welcome.key)
 
-    def refusal(self, hello: Hello) -> Bye | None:
+    def role_of(self, link: Link) -> Role:
+        return Role.PLAYER if self.has_seat(link.key) else Role.WATCHER
+
+    def refusal(self, hello: Hello, name: str) -> Bye | None:
         if hello.purpose is Purpose.PLAY and not self.has_seat(hello.key):
             return Bye(f"{STARTED} {TO_WATCH}", Cause.FINAL)
         return self.node.watcher_refusal(hello)

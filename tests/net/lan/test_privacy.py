@@ -115,9 +115,8 @@ async def test_so_it_is_at_a_locked_one(player):
     host = await player("ann", "sesame").host(TableConfig(seed=SEED))
     async with relay(address_of(host), own_certificate=True) as (at, seen):
         guest = await join(player("bob", "sesame"), host, at)
-        with pytest.raises(PasswordError):
-            await guest.until(lambda: False, 30)
-    assert b"Knock" in seen and b"Proof" not in seen
+        await comes(guest, lambda: b"proof of your key is wrong" in seen)
+    assert b"Knock" not in seen and b"bob" not in seen and not guest.status.lobby.rules
 
 
 async def test_and_between_known_seats(player):

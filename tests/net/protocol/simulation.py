@@ -3,6 +3,8 @@
 While the faults last, no history may fork. Once they stop, the game must end, and everyone's
 record must hold every move that ever reached a second player. Besides, every wait must tell the
 truth, and whoever has shown the end must show it again after any restart.
+
+Each seed also stages one lobby with false peers in it: see `false_peers.py`.
 """
 
 import sys
@@ -20,6 +22,7 @@ from net.protocol.record import file_format
 from net.protocol.record.notes import Leave, Vote
 from net.protocol.wire import keys
 from net.protocol.wire.address import Address
+from tests.net.protocol.false_peers import FalseEvening, quick_passwords
 from tests.support.world import World
 
 
@@ -211,22 +214,23 @@ def refused(_, address, error):
     raise AssertionError(f"an honest peer was refused: {error}")
 
 
-def simulate(seed):
+def simulate(seed, evening=Evening):
     """What happened, counted. Raises AssertionError, naming the seed."""
     with (
         patch("os.urandom", Random(seed).randbytes),
         patch.object(keys, "verify", cache(keys.verify)),
-        patch.object(node.log, "warning", refused),
+        patch.object(node.log, "warning", refused if evening is Evening else lambda *_: None),
+        quick_passwords(),
     ):
         try:
-            return Evening(seed).play_through()
+            return evening(seed).play_through()
         except Exception as error:
             raise AssertionError(f"seed {seed}: {error!r}") from error
 
 
 def outcome(seed):
     try:
-        return simulate(seed)
+        return simulate(seed) + simulate(seed, FalseEvening)
     except AssertionError as error:
         print(error, flush=True)
         return Counter(failed=1)

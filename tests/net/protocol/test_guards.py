@@ -9,6 +9,7 @@ from anthill import Call, Concede, Discard, Pass
 from anthill.hashing import state_hash
 from anthill.state import Phase
 from net.errors import ProtocolError
+from net.protocol.links import handshake
 from net.protocol.links.link import frame
 from net.protocol.links.messages import (
     AskCommit,
@@ -20,6 +21,7 @@ from net.protocol.links.messages import (
     Purpose,
     Welcome,
 )
+from net.protocol.links.states import Step
 from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import voting
 from net.protocol.record.chain import Handover, Record
@@ -28,6 +30,7 @@ from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Back, Check, Here, Leave, Note, PhaseTrace, Trace, Vote
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
+from net.protocol.wire.keys import Key
 from tests.net.protocol.test_junk import entry, note
 from tests.support.world import World
 
@@ -132,12 +135,18 @@ def test_a_player_who_is_out_cannot_stop_the_game(table):
     )
 
 
+def greet(caller, link, welcome, key):
+    caller.receive(link, frame(Greeting()) + frame(welcome))
+    caller.receive(link, frame(Proof(key.sign(handshake._transcript(link), b"answer").signature)))
+
+
 @pytest.mark.parametrize("seated", [False, True])
 def test_a_false_table_is_not_believed(table, seated):
     _, host, one, _ = table
     link = one.connect(Address("10.9.9.9", 1), True)
-    welcome = Welcome(host.peer.table_info(), host.key.public if seated else bytes(32), b"", b"")
-    one.receive(link, frame(Greeting()) + frame(welcome) + frame(Proof(bytes(64))))
+    liar = Key()
+    welcome = Welcome(host.peer.table_info(), (host.key if seated else liar).public, b"", b"")
+    greet(one, link, welcome, liar)
     assert ("proof of your key" if seated else "not who we were calling") in link.ending.reason
 
 
@@ -175,7 +184,7 @@ def test_a_false_table_cannot_ask_a_seated_player_for_a_password(table):
     _, host, one, _ = table
     link = one.connect(Address("10.9.9.9", 1), True)
     welcome = Welcome(host.peer.table_info(), host.key.public, b"", b"salt")
-    one.receive(link, frame(Greeting()) + frame(welcome))
+    greet(one, link, welcome, host.key)
     assert link.ending and not one.node.failure
 
 
@@ -207,7 +216,7 @@ def test_a_host_cannot_change_the_terms_unseen_or_shop_for_a_seed(trick):
         lobby.plan = replace(lobby.plan, seed=bytes(32))
     lobby.handle = lambda on, said: isinstance(said, Pledge) or HostLobby.handle(lobby, on, said)
     for _ in range(1 if trick == "other terms" else 4):
-        lobby._share = b""
+        lobby.step = Step.GATHERING
         host.act(lobby.start)
         world.step()
     assert (

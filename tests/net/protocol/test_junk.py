@@ -137,15 +137,15 @@ def test_a_signature_is_good_for_one_game_only(table):
     assert not other.is_signed(line)
 
 
-def hello(key, name="eve"):
-    return frame(Greeting()) + sized(msgpack.packb(["Hello", [GAME, key, b"", name, "play", True]]))
+def hello(key):
+    return frame(Greeting()) + frame(Hello(GAME, key, b"", Purpose.PLAY, True))
 
 
 FROM_A_STRANGER = {
     "does not speak Anthill": lambda key: b"GET / HTTP/1.1\r\n\r\n",
     "over the limit of 2048": lambda key: frame(Greeting()) + (4096).to_bytes(4),
     "before the handshake": lambda key: frame(Greeting()) + frame(Have(0, b"")),
-    "20 characters": lambda key: hello(bytes(32), "x" * 21),
+    "20 characters": lambda key: hello(key) + sized(msgpack.packb(["Proof", [b"", b"", "x" * 21]])),
     "proof of your key is wrong": lambda key: hello(key) + frame(Proof(bytes(64))),
 }
 
@@ -237,8 +237,8 @@ def test_tuples_and_cards_come_back_as_they_went():
 def test_text_from_outside_is_kept_as_it_came_and_is_printable_where_it_is_shown(table):
     world, host, one, _ = table
     raw, shown = "a\x1b]2;\u202eb\n", "a?]2;?b "
-    sent = Hello("", bytes(32), b"", raw, Purpose.ASK, False)
-    assert codec.unpack(codec.pack(sent), Hello) == sent
+    sent = Proof(b"", b"", raw)
+    assert codec.unpack(codec.pack(sent), Proof) == sent
     assert Plan(GAME, (Seat(raw),)).names == [shown] and str(Address(raw, 1)) == f"{shown}:1"
     assert shown in str(Greeting(release=raw))
     link, eve = world.link(host, one), Key()

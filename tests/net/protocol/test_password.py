@@ -7,7 +7,7 @@ from net.errors import PasswordError
 from net.protocol.links import link as links
 from net.protocol.links import password
 from net.protocol.links.link import frame
-from net.protocol.links.messages import Greeting, Hello, Knock, Proof, Purpose
+from net.protocol.links.messages import Admitted, Greeting, Hello, Knock, Proof, Purpose
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
 from tests.support.world import GAME, World
@@ -15,7 +15,7 @@ from tests.support.world import GAME, World
 
 def caller(host, *messages):
     link = host.connect(Address(f"10.9.9.{len(host.node.links)}", 1), False)
-    hello = Hello(GAME, Key().public, bytes(16), "eve", Purpose.PLAY, False)
+    hello = Hello(GAME, Key().public, bytes(16), Purpose.PLAY, False)
     host.receive(link, b"".join(map(frame, (Greeting(), hello, *messages))))
     return link
 
@@ -30,7 +30,7 @@ def test_a_false_table_never_receives_a_proof(monkeypatch):
     guest = world.arrive("bob", password="sesame")
     world.until(lambda: guest.node.failure)
     assert isinstance(guest.node.failure, PasswordError)
-    assert said.count(Knock) == 2 and Proof not in said
+    assert said.count(Knock) == 2 and said.count(Proof) == 1  # the table's own
 
 
 def test_a_record_is_no_ticket_in(monkeypatch):
@@ -43,13 +43,13 @@ def test_a_record_is_no_ticket_in(monkeypatch):
     assert isinstance(guest.node.failure, PasswordError) and len(host.node.stage.plan.seats) == 1
 
 
-def test_a_proof_before_the_knock_is_refused_at_both_ends():
+def test_skipping_the_knock_is_refused_at_both_ends():
     world = World()
     host, guest = world.host(password="sesame"), world.arrive("bob", password="sesame")
     link = caller(host, Proof(bytes(64)))
     assert "before the handshake" in link.ending.reason
     calling = guest.connect(host.address, True)
-    guest.receive(calling, b"".join(map(frame, (Greeting(), link.welcome, Proof(bytes(64))))))
+    guest.receive(calling, b"".join(map(frame, (Greeting(), link.welcome, Admitted()))))
     assert "before the handshake" in calling.ending.reason
 
 

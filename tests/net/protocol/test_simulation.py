@@ -2,9 +2,19 @@ from collections import Counter
 
 import pytest
 
+from net.errors import TableError
+from net.protocol.links import handshake
+from net.protocol.links.handshake import Handshake
+from net.protocol.links.messages import Cause
+from net.protocol.links.states import ACCEPTED, Role, Step
+from net.protocol.lobby import guest
+from net.protocol.lobby.guest import GuestLobby
+from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import takeover, waiting
-from net.protocol.record.file_format import Settled
+from net.protocol.record.file_format import Opening, Settled, frames
+from net.protocol.record.header import Header
 from net.protocol.record.keepers import Keepers
+from tests.net.protocol.false_peers import FalseEvening
 from tests.net.protocol.simulation import simulate
 from tests.support.world import Disk
 
@@ -63,3 +73,89 @@ def test_it_catches_a_false_wait_a_lost_end_and_a_harmed_record(plant, complaint
     with pytest.raises(AssertionError, match=complaint):
         for seed in range(200):
             simulate(seed)
+
+
+def test_false_peers_break_no_promise():
+    seen = sum((simulate(seed, FalseEvening) for seed in range(60)), Counter())
+    assert len(seen) == 14  # every scene, and every variation of each
+
+
+def trust_any_key(patch):
+    patch.setattr(GuestLobby, "trusts", lambda lobby, _: not lobby._is_answered())
+
+
+def forget_the_last_games_host(patch):
+    init = GuestLobby.__init__
+    patch.setattr(GuestLobby, "__init__", lambda *given, known_host=b"": init(*given))
+
+
+def drop_the_password(patch):
+    patch.setattr(GuestLobby, "knows_its_table", property(lambda _: True, lambda *_: None), False)
+
+
+def give_a_name_before_the_proof(patch):
+    check = handshake._check_proof
+    patch.setattr(handshake, "_check_proof", lambda *a: a[-1] == b"answer" or check(*a))
+
+
+def let_anyone_say_go_away(patch):
+    unlinked = GuestLobby.unlinked
+
+    def heed(lobby, link):
+        if link.ending and link.ending.cause is not Cause.TEMPORARY:
+            raise TableError(link.ending.reason)
+        unlinked(lobby, link)
+
+    patch.setattr(GuestLobby, "unlinked", heed)
+
+
+def take_any_header(patch):
+    patch.setitem(ACCEPTED[Step.SEATED], Header, Role.HOST)
+    patch.setattr(GuestLobby, "_is_ours", lambda *_: True)
+    patch.setattr(Disk, "append", lambda disk, items: disk.replace(frames(items)))
+
+
+def open_a_seat_over_a_record(patch):
+    append = Disk.append
+
+    def overwrite(disk, items):
+        if isinstance(items[0], Opening):
+            disk.data = b""
+            disk.opened(b"")
+        append(disk, items)
+
+    patch.setattr(Disk, "append", overwrite)
+
+
+def draw_seeds_for_ever(patch):
+    patch.setattr(guest, "_MOST_REVEALS", 99)
+
+
+def leave_watchers_in(patch):
+    patch.setattr(HostLobby, "_shut_out_the_unseated", lambda _: None)
+
+
+def answer_knocks_in_order(patch):
+    patch.setattr(Handshake, "_guessed_at", property(lambda _: Counter(), lambda *_: None), False)
+
+
+@pytest.mark.parametrize(
+    ("plant", "complaint"),
+    [
+        (trust_any_key, "false table"),
+        (forget_the_last_games_host, "false table"),
+        (drop_the_password, "false table"),
+        (give_a_name_before_the_proof, "false table"),
+        (let_anyone_say_go_away, "sent a guest away"),
+        (take_any_header, "record was changed"),
+        (open_a_seat_over_a_record, "record was changed"),
+        (draw_seeds_for_ever, "more than three seeds"),
+        (leave_watchers_in, "stayed in"),
+        (answer_knocks_in_order, "kept a friend out"),
+    ],
+)
+def test_it_catches_each_fault_of_a_lobby(plant, complaint, monkeypatch):
+    plant(monkeypatch)
+    with pytest.raises(AssertionError, match=complaint):
+        for seed in range(200):
+            simulate(seed, FalseEvening)

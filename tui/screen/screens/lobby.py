@@ -21,7 +21,7 @@ from tui.text import lobby as lobby_text
 from tui.text import rulebook
 from tui.text.narration import LogLine, Tone
 
-_HOSTS_ACTIONS = ("start", "add_bot", "next_preset", "remove", "first", "move")
+_HOSTS_ACTIONS = ("start", "add_bot", "next_preset", "remove", "put_out", "first", "move")
 
 
 class LobbyScreen(SeatedPage[Next | None]):
@@ -33,6 +33,7 @@ class LobbyScreen(SeatedPage[Next | None]):
         key("up,k,shift+tab", "move(-1)"),
         key("b", "add_bot", "bot", "add a bot"),
         key("x", "remove", "remove", "remove whoever is in this seat"),
+        key("w", "put_out", "put out", "put out someone who is watching"),
         key("f", "first", help="let this seat go first"),
         key("r", "next_preset", help="the next preset"),
         CHAT,
@@ -146,6 +147,8 @@ class LobbyScreen(SeatedPage[Next | None]):
             return False
         if action == "start":  # there, Enter takes what was typed
             return not isinstance(self.focused, TypedValue)
+        if action == "put_out" and not self.table.status.watchers:
+            return False
         if action in ("remove", "first"):
             return self._picked_seat() is not None
         return super().applies(action)
@@ -176,6 +179,16 @@ class LobbyScreen(SeatedPage[Next | None]):
             if (seat := self._picked_seat()) is not None:
                 self.table.remove_seat(seat)
                 self.set_focus(self._seats[min(seat, len(self._form.lobby.seats) - 1)].kind)
+
+    async def action_put_out(self) -> None:
+        names = self.table.status.watchers
+
+        def put_out(picked: int | None) -> None:
+            with self.trying():
+                if picked is not None:
+                    self.table.remove_watcher(names[picked])
+
+        await self.app.push_screen(ChoiceDialog("Put out which watcher?", names), put_out)
 
     def action_first(self) -> None:
         with self.trying():
