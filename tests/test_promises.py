@@ -20,6 +20,7 @@ from net.protocol.wire.address import Address
 from net.storage.dates import played
 from net.storage.home import Home
 from net.storage.seat import SeatFolder, Served, read_record
+from tests.support.commands import same_game
 from tui.settings import Settings, load
 from tui.ssh.gateway import host_key
 from tui.ssh.ticket import Ticket
@@ -184,3 +185,9 @@ def test_a_stored_copy_of_a_copy_names_its_originals():
 
 def test_a_stored_date_opens():
     assert played(str(SAMPLES / "3"), 0) == 1_798_286_400_123_456_789
+
+
+def test_a_locked_lan_game_of_release_2_plays_on_to_the_end(anthill, tmp_path):
+    shutil.copytree(SAMPLES / "2/locked-lan", tmp_path, dirs_exist_ok=True)
+    players = [anthill.robot("resume", "--port", 0, home=name) for name in ("ann", "bob")]
+    assert same_game(*players)["rounds"] == 3

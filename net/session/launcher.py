@@ -5,7 +5,6 @@ import math
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from hashlib import sha256
 
 from anthill.options import Options
 from net.errors import TableError
@@ -204,7 +203,7 @@ class Launcher:
         runtime, peer = table.runtime, table.runtime.peer
         assert peer is not None
         record, key, wins = peer.record, peer.node.key, table.status.wins_with_this_game()
-        game = new_game_id(sha256(record.digest + key.public).digest())
+        game = new_game_id()
         plan = replace(peer.plan, game=game, first="", seed=b"")
         if runtime.transport is None:
             await table.close()
@@ -222,6 +221,7 @@ class Launcher:
             await table.close()
             watch, host_key = peer.me is None, record.terms.keys[host]
             return await launcher._dial(key, offers[host].game, leads, watch, host_key)
+        runtime.command(lambda: peer.gossip.post(Rematch(game)))  # over any older offer of ours
         lan = replace(launcher.lan, port=runtime.transport.port)
         await table.close()
         return await launcher._lobby(key, plan, len(plan.seats), lan, wins)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from anthill.actions import Concede
 from net.lan.addresses import DEFAULT_PORT
 from net.lan.tcp import PORT_RELEASE_SECONDS, Transport
 from net.observable import Observable
@@ -35,6 +36,13 @@ class LanConfig:
 
 def now() -> float:
     return asyncio.get_running_loop().time()
+
+
+def _conceded(peer: Peer) -> bool:
+    """In a local game, whose bots could play on."""
+    record = peer.record
+    playing = any(record.state.colonies[seat].alive for seat in record.seats_of(peer.me))
+    return record.is_local and not playing and Concede() in record.actions
 
 
 class Runtime(Observable):
@@ -123,7 +131,11 @@ class Runtime(Observable):
     def _mark_if_done(self, peer: Peer) -> None:
         # While someone lacks the end, `resume` offers the game once more, to pass it on.
         ended = peer.settled and (self.resumed_to_pass_on or not delivery.lacking(peer))
-        if not self._marked_done and self.folder and (ended or leaving.may_go(peer)):
+        if (
+            not self._marked_done
+            and self.folder
+            and (ended or leaving.may_go(peer) or _conceded(peer))
+        ):
             self._marked_done = True
             self.folder.mark_done()
 

@@ -112,6 +112,8 @@ async def resume(
     game = typed_game_id(target)
     if target is None or (game and not is_file(target)):
         seats = launcher.home.seats(game or None)
+        if not seats and game and any(seat.given_up for seat in launcher.home.saved(game)):
+            raise CommandError(f"You gave up your seat in game {game}, so it cannot resume.")
         if not seats:
             what = f"no seat in a game {game}" if game else "no unfinished game"
             raise CommandError(f"You have {what} in {launcher.home.games}.")

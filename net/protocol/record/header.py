@@ -17,9 +17,8 @@ ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that looks like someth
 GAME_ID = re.compile(r"[a-z0-9]{6}")
 
 
-def new_game_id(entropy: bytes | None = None) -> str:
-    entropy = entropy or os.urandom(6)
-    return "".join(ID_LETTERS[byte % len(ID_LETTERS)] for byte in entropy[:6])
+def new_game_id() -> str:
+    return "".join(ID_LETTERS[byte % len(ID_LETTERS)] for byte in os.urandom(6))
 
 
 def typed_game_id(text: str | None) -> str:
@@ -86,7 +85,7 @@ class Terms:
     plan: Plan
     keys: tuple[bytes, ...]
     commitments: tuple[bytes, ...]
-    copy_of: str = ""
+    copy_of: str = ""  # the originals' ids, the parent first, with spaces between
     forks: tuple[Fork, ...] = ()  # of a copy, and of the copies that it was made from
 
     def __post_init__(self) -> None:

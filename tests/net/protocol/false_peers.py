@@ -126,11 +126,11 @@ class FalseEvening(World):
 
     def impersonate(self):
         rng = self.rng
-        word = rng.choice(("", PASSWORD))
+        when = rng.choice(("on arrival", "after a drop", "at a rematch"))
+        word = PASSWORD if when == "on arrival" else rng.choice(("", PASSWORD))
         host = self.host(password=word, options=ONE_ROUND)
         guest = self.arrive("annabel", password=word)
         liar = self.arrive("liar", Eavesdropper, password=word)
-        when = rng.choice(("after a drop", "at a rematch", *["on arrival"] * bool(word)))
         self.seen[when] += 1
         if when == "on arrival":
             liar.node = None
@@ -271,9 +271,9 @@ class FalseEvening(World):
     def keep_guessing(self, host, crasher):
         """Fifteen wrong guesses from one address are always waiting."""
         for link in list(host.node.links):
-            if link.address == crasher.address and link.hello and link.hello.nonce == b"guess":
-                if link.ending or not link.knock:
-                    host.node.disconnect(link, self.now)
+            is_guess = link.hello and link.hello.nonce == b"guess"
+            if is_guess and (link.ending or not link.knock):
+                host.node.disconnect(link, self.now)
         guesses = sum(link.address == crasher.address for link in host.node.links)
         for _ in range(15 - guesses):
             hello = Hello(GAME, os.urandom(32), b"guess", Purpose.PLAY, False)

@@ -300,3 +300,20 @@ async def test_the_end_is_not_delivered_until_a_slow_watcher_is_sent_it(player):
     assert await host.delivered(40)
     await host.close()
     assert await ended(watcher)
+
+
+async def test_a_local_game_that_was_conceded_is_not_offered_again(player):
+    table = await player("a").play(TableConfig(first="a", bots=("easy", "easy")))
+    table.concede(0)
+    await table.close()
+    assert not table.status.game.over and Home().seats() == []
+
+
+async def test_a_rematch_is_pinned_to_the_last_games_key(player):
+    a, b = player("a", level="easy"), player("b", level="easy")
+    host, guest = await seat(a, b)
+    await ended(host, guest)
+    await a.rematch(host)
+    await comes(guest, lambda: guest.status.game.rematch_host)
+    again = await b.rematch(guest)
+    assert again.runtime.node.stage.known_host == host.runtime.node.key.public
