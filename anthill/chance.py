@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-# For each bound. Higher bytes would favour low numbers.
+# For each bound, the bytes from here up are skipped: they would favour low numbers.
 _FAIR_BYTES = [0, *(256 - 256 % bound for bound in range(1, 257))]
 
 
@@ -39,7 +39,4 @@ class Chance:
         return column + 8 * self.below(8)
 
     def squares(self, count: int) -> tuple[int, ...]:
-        found = []
-        for _ in range(count):
-            found.append(self.square())
-        return tuple(found)
+        return tuple([self.square() for _ in range(count)])

@@ -10,17 +10,14 @@ MERCY_ROUND, MERCY_LEAD = 8, 20
 
 def bury(state: State, conceded: int | None = None) -> None:
     """Put out every colony that has no ants, and end the game if one at most is left."""
-    for colony in state.colonies:
-        if colony.alive and not colony.held:
-            break
-    else:
-        return  # as after nearly every event and fight
     fallen = [seat for seat, c in enumerate(state.colonies) if c.alive and not c.held]
+    if not fallen:
+        return
     for seat in fallen:
         colony = state.colonies[seat]
         state.move_cards(seat, tuple(colony.hand), state.discard)
         colony.alive, colony.tokens = False, (0, 0, 0)
-        state.tell(Eliminated, seat, seat == conceded)
+        state.emit(Eliminated, seat, seat == conceded)
     if len(living := state.living()) <= 1:
         _finish(state, living or fallen, Ending.SURVIVAL)
 
@@ -54,4 +51,4 @@ def score(state: State, ending: Ending) -> None:
 def _finish(state: State, winners: list[int], ending: Ending) -> None:
     state.winners, state.ask = tuple(winners), None
     squares = tuple(colony.held.bit_count() for colony in state.colonies)
-    state.tell(Ended, state.winners, ending, squares)
+    state.emit(Ended, state.winners, ending, squares)

@@ -37,15 +37,15 @@ _ANSWERS: dict[Ask, dict[type, Callable[[State, Any], None]]] = {
 _WITHOUT_ANSWER = {
     Ask.TRADE: worker.carry_on,
     Ask.CALL: worker.poll_next,
-    Ask.DEFEND: fight.follow_up,
+    Ask.DEFEND: fight.after_exchange,
 }
 
 
 class Game:
     """The same seed and the same actions give the same game, on every machine.
 
-    docs/bots.md lists what is public. `forks` and `on_phase` are not. That is called with the state
-    at the end of every phase, set-up included.
+    docs/bots.md lists what is public; `forks` and `on_phase` are internal. `on_phase` is called
+    with the state at the end of every phase, set-up included.
     """
 
     def __init__(
@@ -103,7 +103,7 @@ class Game:
         if state.ask is None:
             raise IllegalActionError("The game is over.")
         answers = _ANSWERS[state.ask]
-        answer = answers.get(type(action)) or (_concede if type(action) is do.Concede else None)
+        answer = _concede if type(action) is do.Concede else answers.get(type(action))
         if answer is None:
             allowed = " or ".join(kind.__name__ for kind in answers)
             raise IllegalActionError(f"{type(action).__name__} is not possible now: {allowed} is.")
@@ -149,7 +149,7 @@ def _concede(state: State, _: Action) -> None:
 
 def _round_is_over(state: State) -> bool:
     if state.round != state.options.rounds and not state.options.mercy:
-        return False  # nothing would come of it
+        return False  # no rule looks at the end of this round
     players = len(state.colonies)
     place = (state.turn - state.first) % players
     return all((seat - state.first) % players <= place for seat in state.living())
@@ -164,9 +164,9 @@ def _next_turn(state: State) -> None:
             state.round += 1
         if state.rain == seat:
             state.rain = None
-            state.tell(RainStopped, seat)
+            state.emit(RainStopped, seat)
         if state.colonies[seat].alive:
             break
     state.turn, state.phase = seat, Phase.WORKER
-    state.tell(TurnBegan, seat, state.round)
+    state.emit(TurnBegan, seat, state.round)
     worker.begin(state)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from anthill.actions import IllegalActionError
 from anthill.bots import LEVELS, Bot
-from anthill.chance import seed_from
 from anthill.game import Game
 from anthill.options import Options
 from anthill.view import View, view_of
@@ -27,7 +26,7 @@ def play(
     watch: Callable[[View], None] | None = None,
 ) -> Result:
     """One game. Each bot is a level or a class; `watch` sees every view that a bot decides on."""
-    game = Game(len(bots), options or Options(), seed_from(seed))
+    game = Game(len(bots), options, seed)
     seated = [_bot(bot)(Random(f"{seed} {seat}")) for seat, bot in enumerate(bots)]
     state, turns = game.state, 0
     state.quiet, turn = True, None

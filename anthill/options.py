@@ -2,9 +2,16 @@
 
 from dataclasses import dataclass, field, fields, replace
 
-PRESETS = ("classic", "quick", "fair")
 MOST_ROUNDS = 10_000
-_QUICK_ROUNDS = {2: 25, 3: 20, 4: 15}
+
+# Each preset's house rules, and its round limit by players. Saved games name their preset, so a
+# released one never changes.
+_PRESETS: dict[str, tuple[tuple[str, ...], dict[int, int]]] = {
+    "classic": ((), {}),
+    "quick": (("grace", "fair_start"), {2: 25, 3: 20, 4: 15}),
+    "fair": (("grace", "fair_start", "even_yard", "mercy"), {2: 25, 3: 20, 4: 15}),
+}
+PRESETS = tuple(_PRESETS)
 
 
 def _house_rule(summary: str) -> bool:
@@ -31,13 +38,13 @@ class Options:
     def with_preset(self, preset: str, players: int) -> "Options":
         """These options on top of a preset."""
         if preset not in PRESETS:
-            raise ValueError(f"There is no preset {preset!r}: choose classic, quick or fair.")
+            choices = f"{', '.join(PRESETS[:-1])} or {PRESETS[-1]}"
+            raise ValueError(f"There is no preset {preset!r}: choose {choices}.")
         check_players(players)
-        if preset == "classic":
-            return self
-        rounds = self.rounds or _QUICK_ROUNDS[players]
-        quick = replace(self, grace=True, fair_start=True, rounds=rounds)
-        return quick if preset == "quick" else replace(quick, even_yard=True, mercy=True)
+        rules, rounds = _PRESETS[preset]
+        return replace(
+            self, rounds=self.rounds or rounds.get(players), **dict.fromkeys(rules, True)
+        )
 
     def __str__(self) -> str:
         on = [f.name.replace("_", "-") for f in fields(self) if getattr(self, f.name) is True]

@@ -21,11 +21,11 @@ class Fork:
 
 
 def deal_again(state: State, kept: Container[int], seed: bytes) -> None:
-    """New dice, and new hands for all but the kept seats. Nothing that was secret has any effect.
+    """New dice, and new hands for all but the kept seats. The old secrets do not affect the new.
 
     Copies store their seed, so this is a stored format.
     """
-    if state.ask is Ask.TRADE:  # its cards may be about to move
+    if state.ask is Ask.TRADE:  # withdraw the offer, since its cards may be dealt elsewhere
         worker.carry_on(state)
     state.chance = Chance(seed)
     others = [colony for seat, colony in enumerate(state.colonies) if seat not in kept]
@@ -72,6 +72,6 @@ def imagine(view: View, seed: bytes) -> State:
     )
     for seat, colony in enumerate(state.colonies):
         colony.hand = _dealt(state, view.colonies[seat].hand_size, known.get(seat, ()))
-    if state.ask is Ask.TRADE and not state.offer:  # between two others, on terms unknown
+    if state.ask is Ask.TRADE and not state.offer:  # withdraw an offer that this seat cannot see
         worker.carry_on(state)
     return state

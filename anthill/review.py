@@ -81,14 +81,14 @@ def turns(
 
 
 def _chances_now(state: State) -> Chances:
-    """The network knows the ends of phases, so a position counts as the end of the one before."""
+    """The network judges only the ends of phases, so take the previous phase as just ended."""
     views = [view_of(state, seat) for seat in range(len(state.colonies))]
     earlier = {Phase.FIGHT: Phase.EVENT, Phase.NEST: Phase.FIGHT}
     return network.shipped().chances(views, earlier.get(state.phase, Phase.WORKER))
 
 
 class Verdict(NamedTuple):
-    """On one decision."""
+    """How one decision compares with `expert`'s."""
 
     view: View
     played: Action
@@ -117,10 +117,9 @@ def verdict(view: View, played: Action) -> Verdict | None:
 
 
 def _chance(judge: search.Judge, move: Action) -> float:
-    outcomes = judge.outcomes(move)
-    rows = [judge.describer.row(each.scene, each.hand, each.tokens) for each in outcomes]
-    odds = judge.network.outputs(rows)[:, 1].tolist()
-    return math.fsum(o.chance / (1 + math.exp(-x)) for o, x in zip(outcomes, odds, strict=True))
+    prospects = judge.prospects(move)
+    odds = judge.network.outputs(judge.rows(prospects))[:, 1].tolist()
+    return math.fsum(p.chance / (1 + math.exp(-x)) for p, x in zip(prospects, odds, strict=True))
 
 
 class Cause(Enum):

@@ -51,7 +51,7 @@ class State:
     yard: Yard = field(default_factory=Yard)
     ants: list[int] = field(default_factory=lambda: [0] * 64)
     food: list[int] = field(default_factory=lambda: [0] * 64)
-    fed: Mask = 0  # the squares that have food; it follows from `food`, so it is not hashed
+    fed: Mask = 0  # the squares that have food; derived from `food`, so not hashed
     # Both piles stay sorted and a draw picks at random, so there is no order to leak.
     deck: list[Card] = field(default_factory=lambda: list(DECK))
     discard: list[Card] = field(default_factory=list)
@@ -84,7 +84,7 @@ class State:
             events=self.events.copy(),
         )
 
-    def tell(self, event: Callable[[*Fields], Event], *fields: *Fields) -> None:
+    def emit(self, event: Callable[[*Fields], Event], *fields: *Fields) -> None:
         if not self.quiet:
             self.events.append(event(*fields))
 
@@ -122,7 +122,7 @@ class State:
         colony = self.colonies[seat]
         food, dig, breed = colony.tokens
         colony.tokens = (food + tokens[0], dig + tokens[1], breed + tokens[2])
-        self.tell(Gained, seat, tokens, squares)
+        self.emit(Gained, seat, tokens, squares)
 
     def draw(self, seat: SeatNumber, number: int) -> None:
         drawn, deck, hand = [], self.deck, self.colonies[seat].hand
@@ -132,11 +132,11 @@ class State:
                     break
                 deck = self.deck = self.discard
                 self.discard = []
-                self.tell(Shuffled, len(deck))
+                self.emit(Shuffled, len(deck))
             drawn.append(deck.pop(self.chance.below(len(deck))))
         hand += drawn
         hand.sort()
-        self.tell(Drew, seat, len(drawn), tuple(drawn))
+        self.emit(Drew, seat, len(drawn), tuple(drawn))
 
     def check_holds(self, seat: SeatNumber, cards: Sequence[Card]) -> None:
         hand = self.colonies[seat].hand

@@ -1,10 +1,9 @@
 """Bots. Each plays from its seat's view alone."""
 
 from anthill.bots.base import Bot
-from anthill.bots.easy import EasyBot
 from anthill.bots.expert import ExpertBot
 from anthill.bots.hard import HardBot
-from anthill.bots.normal import NormalBot
+from anthill.bots.normal import EasyBot, NormalBot
 from anthill.bots.random import RandomBot
 
 LEVELS: dict[str, type[Bot]] = {

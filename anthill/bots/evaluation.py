@@ -2,15 +2,16 @@
 
 It is a weighted sum of features, in three parts so that a search recomputes only what it changes.
 Each feature has two weights, for the start of a game and for its end.
-`python -m tests.anthill.bots.fit` fits them by self-play.
+`python -m tests.tools.fit` fits them by self-play.
 """
 
 from collections.abc import Sequence
 from math import inf, sqrt
 from operator import mul
 
-from anthill.board import EVERYWHERE, NEIGHBOURS, Mask, beside, squares_in
+from anthill.board import EVERYWHERE, Mask, beside
 from anthill.bots.judgement import add_up
+from anthill.bots.lookahead import contacts
 from anthill.cards import Card, Kind
 from anthill.view import View
 
@@ -29,6 +30,7 @@ HAND = (
 )  # fmt: skip
 Weights = dict[str, tuple[float, float]]
 
+_LEVELS = 0b11111111110  # bits 1 to 10
 HORIZON = 25  # rounds, as in the games that the weights were fitted on
 
 
@@ -36,8 +38,8 @@ def rounds_left(view: View) -> float:
     return (view.options.rounds or inf) - view.round
 
 
-class Judge:
-    """Positions that may follow from one view, as its seat sees them."""
+class Evaluator:
+    """Weighs the positions that may follow from one view, as its seat sees them."""
 
     def __init__(self, view: View, weights: Weights) -> None:
         self.view, self._open = view, EVERYWHERE ^ view.yard.slab
@@ -61,11 +63,11 @@ class Judge:
             worth = add_up(map(mul, self._ground, self._ground_features(mine, theirs)))
             if bool(mine) != bool(theirs):  # one side is wiped out
                 worth += 100 if mine else -100
-            known = self._known[mine, theirs] = (worth, _contacts(mine, theirs))
-        worth, contacts = known
-        if not contacts:
+            known = self._known[mine, theirs] = (worth, contacts(mine, theirs))
+        worth, front = known
+        if not front:
             return worth
-        return worth + add_up(map(mul, self._front, _front_features(contacts, ants, fighters)))
+        return worth + add_up(map(mul, self._front, _front_features(front, ants, fighters)))
 
     def hand(self, hand: Sequence[Card], tokens: Sequence[int]) -> float:
         return add_up(map(mul, self._hand, _hand_features(hand, tokens)))
@@ -85,7 +87,7 @@ class Judge:
             nearer |= ring
             steps += 1
             distance += steps * ring.bit_count()
-        # What lies a few melds away pulls, and less with each step.
+        # Empty squares a few melds away count too, and less with each step.
         covered, spots = yard.covered, yard.sweet | yard.dry
         covered_near = spots_near = reach = 0.0
         ring, free, pull = sites, empty ^ sites, 1.0
@@ -122,19 +124,17 @@ def fight_levels(hand: Sequence[Card]) -> list[int]:
     return [card.level for card in hand if card.kind is Kind.FIGHT]
 
 
-def _contacts(mine: Mask, theirs: Mask) -> list[tuple[int, int]]:
-    front = squares_in(mine & beside(theirs))
-    return [(ours, other) for ours in front for other in NEIGHBOURS[ours] if theirs >> other & 1]
-
-
 def _front_features(
-    contacts: Sequence[tuple[int, int]], ants: Sequence[int], fighters: Sequence[int]
+    front: Sequence[tuple[int, int]], ants: Sequence[int], fighters: Sequence[int]
 ) -> tuple[float, ...]:
-    """A stack of A clears one of B with the Fight cards from B to A: a mask of ten levels."""
+    """A stack of A clears one of B with any Fight card from B to A.
+
+    `danger` and `chance` have a bit for each such level, theirs and ours.
+    """
     danger = chance = dangers = chances = spearhead = 0
     ours: dict[int, int] = {}
     others: dict[int, int] = {}
-    for square, other in contacts:
+    for square, other in front:
         a, b = ants[square], ants[other]
         ours[square], others[other] = a, b = (a if a < 11 else 11), (b if b < 11 else 11)
         if b >= a:
@@ -146,9 +146,9 @@ def _front_features(
         if a > spearhead:
             spearhead = a
     return (
-        (danger & 2046).bit_count() / 3,
+        (danger & _LEVELS).bit_count() / 3,
         sqrt(dangers),
-        (chance & 2046).bit_count() / 3,
+        (chance & _LEVELS).bit_count() / 3,
         sqrt(chances),
         add_up([1 / stack for stack in ours.values()]),
         add_up([1 / stack for stack in others.values()]),

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 
-from anthill.actions import Meld
+from anthill.actions import Meld, Offer
 from anthill.board import NEIGHBOURS, Square, beside, squares_in
 from anthill.cards import Card, Kind
 from anthill.phases.nest import MELD_KINDS, totals
@@ -30,6 +30,14 @@ def _card_worths(hand: Iterable[Card]) -> dict[Card, float]:
 
 def hand_worth(hand: Iterable[Card]) -> float:
     return add_up(_card_worths(hand).values())
+
+
+def swapped(hand: Iterable[Card], given: Container[Card], got: Iterable[Card] = ()) -> list[Card]:
+    return sorted([*(card for card in hand if card not in given), *got])
+
+
+def trade_gain(view: View, offer: Offer, payment: Card) -> float:
+    return hand_worth(swapped(view.hand, [payment], offer.cards)) - hand_worth(view.hand)
 
 
 def by_worth(hand: Sequence[Card]) -> list[Card]:

@@ -1,14 +1,42 @@
-"""A sensible player: it takes terrain, presses attacks and holds a front."""
+"""`normal` plays by rules of thumb, and `easy` by fewer of them."""
+
+from collections import Counter
 
 from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Offer, Pass
 from anthill.board import NEIGHBOURS
 from anthill.bots.base import Bot
-from anthill.bots.judgement import Outlook, best_meld, hand_worth, spread, weakest
+from anthill.bots.judgement import Outlook, best_meld, spread, trade_gain, weakest
 from anthill.cards import Kind
 from anthill.view import View
 
 
+class EasyBot(Bot):
+    """A beginner: it knows how to hatch and to fight, but has no plan."""
+
+    def choose(self, view: View) -> Action:
+        if view.ask is Ask.NEST:
+            return self._hatch(view)
+        if view.ask is Ask.FIGHT or view.ask is Ask.PRESS:
+            attacks = view.attacks()
+            clearing = [a for a in attacks if a.card.level >= view.ants[a.target]]
+            return self.rng.choice(clearing or attacks) if attacks else plan_march(view) or Pass()
+        return advise(view)
+
+    def _hatch(self, view: View) -> Action:
+        meld = best_meld(view)
+        if meld is None or not (brood := view.brood(meld.cards, meld.tokens)):
+            return Pass()
+        sites = view.sites()
+        empty = [site for site in sites if not view.ants[site]]
+        places = Counter(self.rng.sample(empty, min(brood, len(empty))))
+        front = view.front() or sites
+        places.update(self.rng.choices(front, k=brood - places.total()))
+        return Meld(meld.cards, meld.tokens, tuple(sorted(places.items())))
+
+
 class NormalBot(Bot):
+    """A sensible player: it takes terrain, presses attacks and holds a front."""
+
     def choose(self, view: View) -> Action:
         return advise(view)
 
@@ -86,7 +114,4 @@ def _answer_offer(view: View, offer: Offer) -> Action:
     if offer.kind is None:
         return Accept()
     payment = min(view.payments(), default=None)
-    if payment is None:
-        return Pass()
-    after = [card for card in view.hand if card != payment] + list(offer.cards)
-    return Accept(payment) if hand_worth(after) > hand_worth(view.hand) else Pass()
+    return Accept(payment) if payment and trade_gain(view, offer, payment) > 0 else Pass()

@@ -4,8 +4,8 @@ It is kept modest, so that thinking pays. `advise` cannot be mended instead, bec
 must stay as they were released.
 """
 
-from anthill.actions import Accept, Action, Ask, Attack, Discard, Offer, Pass
-from anthill.bots.judgement import by_worth, hand_worth
+from anthill.actions import Action, Ask, Attack, Discard, Offer, Pass
+from anthill.bots.judgement import by_worth, trade_gain
 from anthill.bots.normal import advise
 from anthill.cards import Card
 from anthill.insight import playable_at_front
@@ -19,8 +19,9 @@ _MOST_LEVELS_DOWN = 2
 def propose(view: View) -> Action:
     if view.ask is Ask.WORK:
         return Discard(tuple(sorted(spare_first(view)[: view.excess])))
-    if view.ask is Ask.TRADE and view.offer:
-        return _answer_offer(view, view.offer)
+    payments = view.payments()
+    if view.offer and payments and not _is_a_bargain(view, view.offer, payments[0]):
+        return Pass()
     if view.ask is Ask.MOVE_IN and view.attack and gives_up_a_spot(view, view.attack):
         return Pass()
     return Pass() if view.ask is Ask.CALL else advise(view)
@@ -42,13 +43,6 @@ def gives_up_a_spot(view: View, attack: Attack) -> bool:
     return last_ant and bool(view.terrain(attack.source)) and not view.terrain(attack.target)
 
 
-def _answer_offer(view: View, offer: Offer) -> Action:
-    if offer.kind is None:
-        return Accept()
-    payment = min(view.payments(), default=None)
-    if payment is None or payment in needed(view):
-        return Pass()
-    after = [*(card for card in view.hand if card != payment), *offer.cards]
-    gains = hand_worth(after) - hand_worth(view.hand) >= _CLEAR_GAIN
+def _is_a_bargain(view: View, offer: Offer, payment: Card) -> bool:
     fair = payment.level - max(card.level for card in offer.cards) <= _MOST_LEVELS_DOWN
-    return Accept(payment) if gains and fair else Pass()
+    return fair and payment not in needed(view) and trade_gain(view, offer, payment) >= _CLEAR_GAIN

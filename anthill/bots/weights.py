@@ -1,4 +1,4 @@
-"""Written by `python -m tests.anthill.bots.fit`."""
+"""Written by `python -m tests.tools.fit`."""
 
 WEIGHTS = {
     "squares": (1.4274, 2.2005),

@@ -30,7 +30,7 @@ def begin(state: State) -> None:
 
 def _roll(state: State) -> None:
     roll = state.chance.roll(20)
-    state.tell(Rolled, state.turn, roll)
+    state.emit(Rolled, state.turn, roll)
     EVENTS[roll][1].happen(state)
 
 
@@ -45,7 +45,7 @@ def _food(amount: int, count: int) -> Effect:
             if not state.yard.slab >> square & 1:
                 state.food[square] += amount
                 state.fed |= 1 << square
-        state.tell(FoodFell, squares, amount)
+        state.emit(FoodFell, squares, amount)
 
     where = f"each of {_where(count)}" if count > 1 else _where(count)
     return Effect(f"{amount} Food on {where}", happen)
@@ -54,16 +54,16 @@ def _food(amount: int, count: int) -> Effect:
 def _killing(count: int) -> Effect:
     def happen(state: State) -> None:
         squares = state.chance.squares(count)
-        state.tell(Struck, squares)
+        state.emit(Struck, squares)
         for square in squares:
             seat = state.owner(square)
             if seat is None:
                 continue
             if state.options.grace and state.colonies[seat].held == 1 << square:
-                state.tell(Spared, seat, square)
+                state.emit(Spared, seat, square)
             else:
                 ants = state.remove_ants(seat, square, state.ants[square])
-                state.tell(Killed, seat, square, ants)
+                state.emit(Killed, seat, square, ants)
 
     return Effect(f"All ants die on {_where(count)}", happen)
 

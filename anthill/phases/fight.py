@@ -49,7 +49,7 @@ def attack(state: State, action: Attack) -> None:
     _check_card(state, seat, action.card, source)
     state.move_cards(seat, (action.card,), state.discard)
     state.attack = action
-    state.tell(Attacked, seat, rival, action)
+    state.emit(Attacked, seat, rival, action)
     if state.colonies[rival].hand:
         state.wait_for(rival, Ask.DEFEND)
     else:
@@ -73,12 +73,12 @@ def _exchange(state: State, rival: SeatNumber, answer: Card | None) -> None:
     killed, lost = casualties(blow, answer.level if answer else 0, state.ants)
     state.remove_ants(rival, blow.target, killed)
     state.remove_ants(seat, blow.source, lost)
-    state.tell(Fought, seat, rival, blow, answer, killed, lost)
+    state.emit(Fought, seat, rival, blow, answer, killed, lost)
     ending.bury(state)
-    follow_up(state)
+    after_exchange(state)
 
 
-def follow_up(state: State) -> None:
+def after_exchange(state: State) -> None:
     seat, blow = state.turn, state.attack
     assert blow is not None
     if state.winners or not state.ants[blow.source]:
@@ -97,7 +97,7 @@ def move_in(state: State, action: Accept) -> None:
         raise IllegalActionError("Moving in takes no card.")
     state.remove_ants(state.turn, state.attack.source, 1)
     state.add_ants(state.turn, state.attack.target, 1)
-    state.tell(MovedIn, state.turn, state.attack.target)
+    state.emit(MovedIn, state.turn, state.attack.target)
     hold(state)
 
 
@@ -119,7 +119,7 @@ def march(state: State, action: March) -> None:
     for source, target in action.steps:
         state.remove_ants(seat, source, 1)
         state.add_ants(seat, target, 1)
-    state.tell(Marched, seat, action)
+    state.emit(Marched, seat, action)
     hold(state)
 
 

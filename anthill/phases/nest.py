@@ -6,7 +6,7 @@ from operator import attrgetter
 from anthill.actions import Ask, IllegalActionError, Meld, Pass
 from anthill.board import Mask, Square, around, square_name
 from anthill.cards import Card, Kind
-from anthill.events import Hatched
+from anthill.events import Hatched, Tokens
 from anthill.phases.event import RAIN_PENALTY
 from anthill.state import State, check_square
 
@@ -19,6 +19,11 @@ def totals(cards: Sequence[Card], tokens: Sequence[int], rain: bool) -> tuple[in
     forage, dig, breed = cards
     digging = max(0, dig.level - RAIN_PENALTY) if rain else dig.level
     return forage.level + tokens[0], digging + tokens[1], breed.level + tokens[2]
+
+
+def tokens_left(owned: Tokens, meld: Meld) -> Tokens:
+    food, dig, breed = meld.tokens
+    return owned[0] - food, owned[1] - dig, owned[2] - breed
 
 
 def sites(held: Mask, blocked: Mask) -> Mask:
@@ -49,11 +54,10 @@ def meld(state: State, action: Meld) -> None:
     _check_places(state, action.places, brood)
 
     state.move_cards(seat, action.cards, state.discard)
-    food, dig, breed = colony.tokens
-    colony.tokens = (food - tokens[0], dig - tokens[1], breed - tokens[2])
+    colony.tokens = tokens_left(colony.tokens, action)
     for square, ants in action.places:
         state.add_ants(seat, square, ants)
-    state.tell(Hatched, seat, action, brood)
+    state.emit(Hatched, seat, action, brood)
     state.ask = None
 
 

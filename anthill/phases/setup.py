@@ -9,7 +9,7 @@ from anthill.state import State
 STARTING_ANTS = 10
 _STARTS = {2: "a1 h8", 3: "a1 a8 h8", 4: "a1 a8 h8 h1"}
 _FAIR_STARTS = _STARTS | {3: "a1 d8 h4"}
-EVEN_YARDS = 40  # are rolled under `even-yard`, and the most even is kept
+EVEN_YARDS = 40  # `even-yard` rolls so many, and keeps the most even
 _DICE = {Terrain.SWEET: 1, Terrain.SLAB: 2, Terrain.DRY: 1, Terrain.COVERED: 1}
 
 
@@ -20,7 +20,7 @@ def begin(state: State, first: int | None) -> None:
         state.add_ants(seat, parse_square(name), STARTING_ANTS)
     yards = [_lay_terrain(state) for _ in range(EVEN_YARDS if state.options.even_yard else 1)]
     starts_held = [colony.held for colony in state.colonies]
-    state.yard = min(yards, key=partial(_unevenness, starts_held)) if yards[1:] else yards[0]
+    state.yard = min(yards, key=partial(_unevenness, starts_held)) if len(yards) > 1 else yards[0]
     state.first = state.turn = state.chance.below(players) if first is None else first
 
 
@@ -41,7 +41,7 @@ def _lay_terrain(state: State) -> Yard:
 
 
 def shares(starts: Sequence[Mask], yard: Yard) -> list[int]:
-    """What each start is worth: the squares to which it has the shortest walk, spots the most."""
+    """What each start is worth: the squares that it is nearest to, with extra for spots."""
     rings, nearest = list(starts), list(starts)
     free = EVERYWHERE ^ yard.slab ^ sum(starts)
     while any(rings):

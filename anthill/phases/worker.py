@@ -19,8 +19,7 @@ def begin(state: State) -> None:
 
 def discard(state: State, action: Discard) -> None:
     seat = state.turn
-    over = len(state.colonies[seat].hand) - HAND_LIMIT
-    extra = over if over > 0 else 0
+    extra = max(0, len(state.colonies[seat].hand) - HAND_LIMIT)
     if len(action.cards) != extra:
         raise IllegalActionError(
             f"A hand keeps {HAND_LIMIT} cards: discard exactly {extra}."
@@ -30,7 +29,7 @@ def discard(state: State, action: Discard) -> None:
     if extra:
         state.check_holds(seat, action.cards)
         state.move_cards(seat, action.cards, state.discard)
-        state.tell(Discarded, seat, tuple(action.cards))
+        state.emit(Discarded, seat, tuple(action.cards))
     state.ask = None
 
 
@@ -47,7 +46,7 @@ def offer(state: State, action: Offer) -> None:
     state.check_holds(state.turn, action.cards)
     state.offers += 1
     state.offer = action
-    state.tell(Offered, state.turn, action.rival, action)
+    state.emit(Offered, state.turn, action.rival, action)
     state.wait_for(action.rival, Ask.TRADE)
 
 
@@ -63,21 +62,21 @@ def accept_trade(state: State, action: Accept) -> None:
     paid = () if payment is None else (payment,)
     state.move_cards(state.turn, deal.cards, state.colonies[deal.rival].hand)
     state.move_cards(deal.rival, paid, state.colonies[state.turn].hand)
-    state.tell(Traded, state.turn, deal.rival, len(deal.cards), len(paid), payment)
+    state.emit(Traded, state.turn, deal.rival, len(deal.cards), len(paid), payment)
     _count_refusals(state, refused=False)
     carry_on(state)
 
 
 def decline(state: State, _: Pass) -> None:
     assert state.ask is not None
-    state.tell(Declined, state.asked, state.ask)
+    state.emit(Declined, state.asked, state.ask)
     if state.ask is Ask.TRADE:
         _count_refusals(state, refused=True)
     carry_on(state)
 
 
 def _count_refusals(state: State, refused: bool) -> None:
-    """All can see these, and a polite bot takes the hint."""
+    """`expert` reads these, so as not to pester a rival who keeps refusing."""
     pair = state.turn, state.asked
     times = sum([refusal.times for refusal in state.refusals if refusal[:2] == pair])
     others = [refusal for refusal in state.refusals if refusal[:2] != pair]
@@ -93,7 +92,7 @@ def call(state: State, _: Call) -> None:
     if state.called:
         raise IllegalActionError("You may propose to call the game once a turn.")
     state.called = True
-    state.tell(Called, state.turn)
+    state.emit(Called, state.turn)
     poll_next(state)
 
 

@@ -4,18 +4,19 @@ The row has three parts, so that a search recomputes only what its move changes:
 board, and the hand. Changing any of them means training the network again.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from anthill.board import EVERYWHERE, NEIGHBOURS, Mask, Square, beside, squares_in
+from anthill.board import EVERYWHERE, Mask, beside, squares_in
+from anthill.bots.evaluation import HORIZON
+from anthill.bots.lookahead import Stacks, contacts
 from anthill.cards import Card
 from anthill.events import Tokens
 from anthill.phases.event import RAIN_PENALTY
 from anthill.state import Phase
 from anthill.view import View
 
-HORIZON = 25  # rounds; a longer game looks like this one
 _PHASES = (Phase.WORKER, Phase.EVENT, Phase.FIGHT, Phase.NEST)
 _ALL_CARDS = (1 << 40) - 1
 
@@ -43,29 +44,15 @@ def _summary(levels: Levels) -> bytes:
     return bytes([held[-1], held[-2], len(held) - 2, sum(held)])
 
 
-class Board(NamedTuple):
-    mine: Mask
-    theirs: Mask  # all rivals'
-    ants: Sequence[int]
-
-    def add(self, square: Square, ants: int, ours: bool = True) -> "Board":
-        """Ants come to a square, or go from it."""
-        after, bit = list(self.ants), 1 << square
-        after[square] += ants
-        held = bit if after[square] else 0
-        mine, theirs = self.mine & ~bit, self.theirs & ~bit
-        return Board(mine | held, theirs, after) if ours else Board(mine, theirs | held, after)
-
-
-class Scene(NamedTuple):
+class BoardPart(NamedTuple):
     """A board's part of a row, and what the hand's part needs to know of it."""
 
     row: bytes
     sites: int  # empty squares in reach
     playable: Levels  # at our front
     clearing: Levels  # with which we could clear a square
-    safely: Levels  # and survive any answer
-    prizes: Levels  # and a Covered spot at that
+    safely: Levels  # with which we could clear one and survive any answer
+    prizes: Levels  # with which we could clear a Covered spot
     promise: float  # a rule of thumb for the board's worth, in squares
 
 
@@ -75,7 +62,7 @@ class _Ground(NamedTuple):
     row: bytes
     sites: int
     exposed: Mask  # ours, beside which a rival could hatch
-    contacts: list[tuple[int, int]]  # each of our squares that touches one of theirs
+    contacts: list[tuple[int, int]]
     promise: float
 
 
@@ -87,8 +74,7 @@ class Describer:
         rivals = sorted(view.rivals(), key=lambda seat: -colonies[seat].held.bit_count())
         self.chief = rivals[0]  # the rival with the most squares
         self.others = sum(colonies[seat].held for seat in rivals[1:])
-        mine = colonies[view.seat].held
-        self.board = Board(mine, view.occupied() ^ mine, view.ants)
+        self.stacks = Stacks.of(view)
         self._discard = cards_of(view.discard)
         self._unseen = _ALL_CARDS ^ self._discard ^ cards_of(view.hand)
         self._food = [(1 << square, min(6, food)) for square, food in enumerate(view.food) if food]
@@ -101,8 +87,7 @@ class Describer:
     # ---- The table
 
     def _turns_until(self, seat: int) -> int:
-        players, view = len(self.view.colonies), self.view
-        return (seat - view.turn) % players
+        return (seat - self.view.turn) % len(self.view.colonies)
 
     def _rains_on(self, seat: int, phase: Phase) -> bool:
         """Whether the rain will still fall at a seat's next meld."""
@@ -139,18 +124,18 @@ class Describer:
 
     # ---- The board
 
-    def scene(self, board: Board, gained: int = 0, killed: int = 0) -> Scene:
+    def board_part(self, stacks: Stacks, gained: int = 0, killed: int = 0) -> BoardPart:
         """`gained` and `killed` are the changes in our ants and in the rivals'."""
-        mine, theirs, ants = board
+        mine, theirs, ants = stacks
         if (ground := self._ground.get((mine, theirs))) is None:
             ground = self._ground[mine, theirs] = self._describe_ground(mine, theirs)
-        row, sites, exposed, contacts, promise = ground
+        row, sites, exposed, touching, promise = ground
         covered = self.view.yard.covered
         clearing = safely = prizes = falling = safe_for_them = our_prizes = 0
         ours: dict[int, int] = {}
         others: dict[int, int] = {}
         weak = open_to_us = 0
-        for square, other in contacts:
+        for square, other in touching:
             # A stack of A clears one of B with the Fight cards from B to A.
             a, b = ants[square], ants[other]
             ours[square], others[other] = a, b = (a if a < 11 else 11), (b if b < 11 else 11)
@@ -164,16 +149,13 @@ class Describer:
                 safe_for_them |= levels if b > a else 0
                 our_prizes |= levels if covered >> square & 1 else 0
                 weak |= 1 << square if levels else 0
-        spearhead, unseen, discard = (
-            max(ours.values(), default=0),
-            self._unseen >> 30,
-            self._discard >> 30,
-        )
+        spearhead = max(ours.values(), default=0)
+        unseen, discard = self._unseen >> 30, self._discard >> 30  # their Fight cards
         my_ants, their_ants = self._my_ants + gained, max(0, self._chiefs_ants - killed)
         front = bytes(
             [
-                *_stacks(list(ours.values())),
-                *_stacks(list(others.values())),
+                *_sizes(list(ours.values())),
+                *_sizes(list(others.values())),
                 *(weak.bit_count(), open_to_us.bit_count()),
                 *((levels & unseen).bit_count() for levels in (falling, safe_for_them, our_prizes)),
                 *((levels & unseen).bit_count() for levels in (clearing, safely, prizes)),
@@ -186,7 +168,7 @@ class Describer:
         promise += 0.13 * (clearing.bit_count() - falling.bit_count())
         promise += 0.04 * sum(ours.values()) - 0.09 * sum(others.values())
         playable = (1 << spearhead) - 1 & 1023
-        return Scene(row, sites, playable, clearing, safely, prizes, promise)
+        return BoardPart(row, sites, playable, clearing, safely, prizes, promise)
 
     def _describe_ground(self, mine: Mask, theirs: Mask) -> _Ground:
         yard, chief = self.view.yard, theirs & ~self.others
@@ -223,9 +205,8 @@ class Describer:
                 (theirs & self.others & yard.covered).bit_count(),
             ]
         )
-        contacts = [(a, b) for a in squares_in(touching) for b in NEIGHBOURS[a] if theirs >> b & 1]
         promise = our_promise - chiefs_promise / len(self.view.rivals())
-        return _Ground(row, sites.bit_count(), exposed, contacts, promise)
+        return _Ground(row, sites.bit_count(), exposed, contacts(mine, theirs), promise)
 
     def _side(
         self, held: Mask, empty: Mask, nearer: Mask, rivals_sites: Mask
@@ -249,7 +230,7 @@ class Describer:
         )
         food = [min(30, sum([n for bit, n in self._food if bit & near])) for near in (held, first)]
         counts = [*map(int.bit_count, masks), *food, min(first.bit_count(), 4)]
-        # Income is worth the most early on, and a Covered spot pulls less with each step to it.
+        # Income is worth the most early on, and a Covered spot less with each step to it.
         rings = (held, first, second, third, fourth)
         near = [(ring & covered).bit_count() for ring in rings]
         income = 9 * near[0] + 5 * near[1] + 3 * near[2] + 2 * near[3] + near[4]
@@ -259,7 +240,7 @@ class Describer:
 
     # ---- The hand, and the whole row
 
-    def row(self, scene: Scene, hand: Cards, tokens: Tokens) -> bytes:
+    def row(self, board: BoardPart, hand: Cards, tokens: Tokens) -> bytes:
         forage, dig, breed, fight = _kinds(hand)
         kinds = _summary(forage), _summary(dig), _summary(breed)
         food, digging, breeding = tokens
@@ -275,20 +256,20 @@ class Describer:
         )
         rest = (
             *(forage > 0, dig > 0, breed > 0, lacking == 0, lacking == 1),
-            *(brood, min(brood, scene.sites), spare_brood, with_a_draw),
+            *(brood, min(brood, board.sites), spare_brood, with_a_draw),
             *(min(total, 12) for total in best),
             *(min(food, 12), min(digging, 12), min(breeding, 12)),
             *(min(food, 3), min(digging, 3), min(breeding, 3)),
-            *((fight & scene.playable).bit_length(), (fight & scene.playable).bit_count()),
-            *(fight & scene.clearing > 0, (fight & scene.clearing).bit_count()),
-            *(fight & scene.safely > 0, fight & scene.prizes > 0),
+            *((fight & board.playable).bit_length(), (fight & board.playable).bit_count()),
+            *(fight & board.clearing > 0, (fight & board.clearing).bit_count()),
+            *(fight & board.safely > 0, fight & board.prizes > 0),
         )
         return b"".join(
-            (self._table, scene.row, *kinds, _summary(fight), _flags(fight), bytes(rest))
+            (self._table, board.row, *kinds, _summary(fight), _flags(fight), bytes(rest))
         )
 
 
-def _stacks(sizes: list[int]) -> tuple[int, ...]:
+def _sizes(sizes: list[int]) -> tuple[int, ...]:
     """One side's stacks at the front."""
     ones, twos = sizes.count(1), sizes.count(2)
     large = sum([size > 6 for size in sizes])
@@ -298,4 +279,4 @@ def _stacks(sizes: list[int]) -> tuple[int, ...]:
 def describe(view: View, phase: Phase) -> bytes:
     """The position as it stands."""
     describer = Describer(view, phase)
-    return describer.row(describer.scene(describer.board), cards_of(view.hand), view.tokens)
+    return describer.row(describer.board_part(describer.stacks), cards_of(view.hand), view.tokens)

@@ -3,38 +3,39 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations, product
-from math import comb, fsum
+from itertools import combinations
+from math import fsum
 from typing import NamedTuple
 
 from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Pass
 from anthill.board import NEIGHBOURS, Square, beside, squares_in
 from anthill.bots import evaluation
-from anthill.bots.expert.features import Board, Cards, Describer, Scene, cards_of
+from anthill.bots.expert.features import BoardPart, Cards, Describer, cards_of
 from anthill.bots.expert.network import Network
 from anthill.bots.judgement import best_meld, spread
+from anthill.bots.lookahead import Stacks, likely_losses, melds_for
 from anthill.bots.normal import plan_march, ranked_attacks
 from anthill.bots.weights import WEIGHTS
 from anthill.cards import DECK, Kind
 from anthill.events import Tokens
-from anthill.insight import may_attack_again, unseen
+from anthill.insight import may_attack_again
 from anthill.phases.fight import casualties
-from anthill.phases.nest import MELD_KINDS, totals
+from anthill.phases.nest import tokens_left
 from anthill.view import View
 
-FULL_BREADTH = 24  # how many moves of a kind are kept in view; training makes do with fewer
+FULL_BREADTH = 24  # how many moves of a kind are scored; training makes do with fewer
 # Boards that differ by an ant or two are close, and the best of many noisy scores is mostly noise.
 # So a smooth rule of thumb is added, at this much score for a square.
 _STEADYING, _STEADYING_IN_TRAINING = 0.045, 0.03
 _LONG_WAR_ROUND = 20
-_HUNT = 0.012  # in score, for each of our ants at the weakest rival's door
+_HUNT = 0.012  # in score, for each of our ants beside the weakest rival
 _ROUNDS_OF_PATIENCE, _MOST_EAGERNESS = 10, 20
 
 
-class Outcome(NamedTuple):
+class Prospect(NamedTuple):
     """One way that a move may turn out."""
 
-    scene: Scene
+    board: BoardPart
     hand: Cards
     tokens: Tokens
     chance: float = 1.0
@@ -47,12 +48,12 @@ class Judge:
     def __init__(self, view: View, network: Network, breadth: int = FULL_BREADTH) -> None:
         self.view, self.network, self.breadth = view, network, breadth
         self.describer = Describer(view, view.phase)
-        self.board, self.hand = self.describer.board, cards_of(view.hand)
-        self.scene = self.describer.scene(self.board)
-        self._hards_judge = evaluation.Judge(view, WEIGHTS)
+        self.stacks, self.hand = self.describer.stacks, cards_of(view.hand)
+        self.board = self.describer.board_part(self.stacks)
+        self._evaluator = evaluation.Evaluator(view, WEIGHTS)
         self._fighters = evaluation.fight_levels(view.hand)
         self._hand_bonuses: dict[tuple[Cards, Tokens], float] = {}
-        # Left to themselves, colonies fight for ever. So in a long war all go for the weakest,
+        # Evenly matched colonies could fight for ever. So in a long war all go for the weakest,
         # and more eagerly as the rounds pass.
         self._prey, self._eagerness = 0, 1.0
         if view.options.rounds is None and view.round > _LONG_WAR_ROUND:
@@ -60,68 +61,69 @@ class Judge:
             self._eagerness = min(_MOST_EAGERNESS, view.round / _ROUNDS_OF_PATIENCE)
 
     def scores(self, moves: Sequence[Action]) -> list[float]:
-        return self.expected([self.outcomes(move) for move in moves])
+        return self.expected([self.prospects(move) for move in moves])
 
-    def expected(self, each: Sequence[Sequence[Outcome]]) -> list[float]:
-        row = self.describer.row
-        rows = [row(o.scene, o.hand, o.tokens) for outcomes in each for o in outcomes]
-        scores = iter(self.network.scores(rows))
+    def expected(self, each: Sequence[Sequence[Prospect]]) -> list[float]:
+        scores = iter(self.network.scores([row for move in each for row in self.rows(move)]))
         # Not `sum`, which rounds floats differently from one Python to the next.
-        return [fsum([o.chance * (next(scores) + o.bonus) for o in outcomes]) for outcomes in each]
+        return [fsum([p.chance * (next(scores) + p.bonus) for p in move]) for move in each]
 
-    def holding(self, hand: Cards) -> Outcome:
+    def rows(self, prospects: Sequence[Prospect]) -> list[bytes]:
+        return [self.describer.row(p.board, p.hand, p.tokens) for p in prospects]
+
+    def holding(self, hand: Cards) -> Prospect:
         bonus = self._bonus_as_it_stands + self._hand_bonus(hand, self.view.tokens)
-        return Outcome(self.scene, hand, self.view.tokens, 1.0, bonus)
+        return Prospect(self.board, hand, self.view.tokens, 1.0, bonus)
 
     @cached_property
     def _bonus_as_it_stands(self) -> float:
-        return self._bonus(self.board, self.scene)
+        return self._bonus(self.stacks, self.board)
 
-    def outcome(
-        self, board: Board, hand: Cards, tokens: Tokens, gained: int, killed: int = 0
-    ) -> Outcome:
-        scene = self.describer.scene(board, gained, killed)
-        bonus = self._bonus(board, scene) + self._hand_bonus(hand, tokens)
-        return Outcome(scene, hand, tokens, 1.0, bonus)
+    def prospect(
+        self, stacks: Stacks, hand: Cards, tokens: Tokens, gained: int, killed: int = 0
+    ) -> Prospect:
+        board = self.describer.board_part(stacks, gained, killed)
+        bonus = self._bonus(stacks, board) + self._hand_bonus(hand, tokens)
+        return Prospect(board, hand, tokens, 1.0, bonus)
 
-    def _bonus(self, board: Board, scene: Scene) -> float:
-        """What the network is not left to judge."""
-        if not (board.mine and board.theirs):
-            return self._eagerness * (100 if board.mine else -100)
+    def _bonus(self, stacks: Stacks, board: BoardPart) -> float:
+        """Added to the network's score: for a wipe-out, the last move, and a long war."""
+        if not (stacks.mine and stacks.theirs):
+            return self._eagerness * (100 if stacks.mine else -100)
         if self._is_last_move:
-            return board.mine.bit_count()
-        hunting = self._eagerness * self._hunting(board) if self._prey else 0
-        return self._steadying(board, scene) + hunting
+            return stacks.mine.bit_count()
+        hunting = self._eagerness * self._hunting(stacks) if self._prey else 0
+        return self._steadying(stacks, board) + hunting
 
-    def _steadying(self, board: Board, scene: Scene) -> float:
+    def _steadying(self, stacks: Stacks, board: BoardPart) -> float:
         """`hard`'s opinion is the better one, but takes too long for training."""
         if self.breadth < FULL_BREADTH:
-            return _STEADYING_IN_TRAINING * scene.promise
+            return _STEADYING_IN_TRAINING * board.promise
         # Rounded, because Pythons differ in the last digits of a sum.
-        return _STEADYING * round(self._hards_judge.board(*board, self._fighters), 4)
+        return _STEADYING * round(self._evaluator.board(*stacks, self._fighters), 4)
 
     def _hand_bonus(self, hand: Cards, tokens: Tokens) -> float:
         """Steadies the scores of hands, as `_steadying` does those of boards."""
         if self.breadth < FULL_BREADTH:
             return 0
         if (hand, tokens) not in self._hand_bonuses:
-            worth = self._hards_judge.hand([card for card in DECK if hand >> card & 1], tokens)
+            worth = self._evaluator.hand([card for card in DECK if hand >> card & 1], tokens)
             self._hand_bonuses[hand, tokens] = _STEADYING * round(worth, 4)
         return self._hand_bonuses[hand, tokens]
 
-    def _hunting(self, board: Board) -> float:
+    def _hunting(self, stacks: Stacks) -> float:
         """Surround the prey, build up beside its largest stack, and wear it down."""
-        if not (prey := self._prey & board.theirs):
+        if not (prey := self._prey & stacks.theirs):
             return 3
-        ants, near = board.ants, beside(prey)
+        ants, near = stacks.ants, beside(prey)
         left = sum([ants[square] + 2 for square in squares_in(prey)])
         stronghold = max(squares_in(prey), key=ants.__getitem__)
         spearheads = [
-            min(10, max([ants[square] for square in squares_in(board.mine & ring)], default=0))
+            min(10, max([ants[square] for square in squares_in(stacks.mine & ring)], default=0))
             for ring in (near, beside(1 << stronghold))
         ]
-        closing_in = (board.mine & (near | beside(near))).bit_count()
-        closing_in += 2 * (board.mine & near).bit_count()
+        closing_in = (stacks.mine & (near | beside(near))).bit_count()
+        closing_in += 2 * (stacks.mine & near).bit_count()
         return _HUNT * (sum(spearheads) + closing_in - 2 * left)
 
     @property
@@ -131,69 +133,45 @@ class Judge:
             return False
         return not any(may_attack_again(view, rival) for rival in view.rivals())
 
-    def outcomes(self, move: Action) -> list[Outcome]:
-        view, board, hand, tokens = self.view, self.board, self.hand, self.view.tokens
+    def prospects(self, move: Action) -> list[Prospect]:
+        view, stacks, hand, tokens = self.view, self.stacks, self.hand, self.view.tokens
         match move:
             case Discard(cards):
                 return [self.holding(hand ^ cards_of(cards))]
             case Attack():
                 return [
-                    self._exchange(move, answer, hand ^ 1 << move.card)._replace(chance=chance)
-                    for answer, chance in self._answers(move).items()
+                    self._fought(move, answer, hand ^ 1 << move.card)._replace(chance=chance)
+                    for answer, chance in likely_losses(view, move).items()
                 ]
             case Defend(card) if view.attack:
-                return [self._exchange(view.attack, card.level, hand ^ 1 << card)]
+                return [self._fought(view.attack, card.level, hand ^ 1 << card)]
             case Pass() if view.attack and view.ask is Ask.DEFEND:
-                return [self._exchange(view.attack, 0, hand)]
+                return [self._fought(view.attack, 0, hand)]
             case Accept(card) if view.offer:
                 paid = () if card is None else (card,)
                 return [self.holding(hand ^ cards_of((*view.offer.cards, *paid)))]
             case Accept() if view.attack:
-                board = board.add(view.attack.source, -1).add(view.attack.target, 1)
-                return [self.outcome(board, hand, tokens, 0)]
+                stacks = stacks.step(view.attack.source, view.attack.target)
+                return [self.prospect(stacks, hand, tokens, 0)]
             case March(card, steps):
                 for source, target in steps:
-                    board = board.add(source, -1).add(target, 1)
-                return [self.outcome(board, hand ^ 1 << card, tokens, 0)]
+                    stacks = stacks.step(source, target)
+                return [self.prospect(stacks, hand ^ 1 << card, tokens, 0)]
             case Meld(_, _, places):
                 for square, ants in places:
-                    board = board.add(square, ants)
-                return [self.outcome(board, *self.left_after(move), sum(n for _, n in places))]
+                    stacks = stacks.add(square, ants)
+                return [self.prospect(stacks, *self.left_after(move), sum(n for _, n in places))]
         return [self.holding(hand)]
 
     def left_after(self, meld: Meld) -> tuple[Cards, Tokens]:
-        (food, dig, breed), spent = self.view.tokens, meld.tokens
-        return self.hand ^ cards_of(meld.cards), (food - spent[0], dig - spent[1], breed - spent[2])
+        return self.hand ^ cards_of(meld.cards), tokens_left(self.view.tokens, meld)
 
-    def _exchange(self, attack: Attack, answer: int, hand: Cards) -> Outcome:
-        """After the cards, and after any moving in."""
-        source, target, ours = attack.source, attack.target, self.view.ask is not Ask.DEFEND
-        defenders, attackers = casualties(attack, answer, self.board.ants)
-        board = self.board.add(target, -defenders, not ours).add(source, -attackers, ours)
-        if board.ants[source] > 1 and not board.ants[target]:
-            board = board.add(source, -1, ours).add(target, 1, ours)
+    def _fought(self, attack: Attack, answer: int, hand: Cards) -> Prospect:
+        ours = self.view.ask is not Ask.DEFEND
+        defenders, attackers = casualties(attack, answer, self.stacks.ants)
+        stacks = self.stacks.after_fight(attack, answer, ours)
         lost, killed = (attackers, defenders) if ours else (defenders, attackers)
-        return self.outcome(board, hand, self.view.tokens, -lost, killed)
-
-    def _answers(self, attack: Attack) -> dict[int, float]:
-        """The chance of each answer's level, if the defender plays the best card that it may."""
-        view, hidden = self.view, unseen(self.view)
-        rival, stack = view.owner(attack.target), view.ants[attack.source]
-        assert rival is not None
-        held, others = view.colonies[rival].hand_size, len(hidden)
-        chances, none_yet = {0: 0.0}, 1.0
-        for card in reversed(hidden):
-            if card.kind is Kind.FIGHT and card.level <= view.ants[attack.target]:
-                others -= 1
-                none = comb(others, held) / comb(len(hidden), held)
-                # Answers that leave much the same stack are counted as one.
-                level = (
-                    stack if card.level >= stack else min(stack - 1, (card.level + 2) // 3 * 3 - 1)
-                )
-                chances[level] = chances.get(level, 0) + none_yet - none
-                none_yet = none
-        chances[0] += none_yet
-        return {level: chance for level, chance in chances.items() if chance > 0}
+        return self.prospect(stacks, hand, self.view.tokens, -lost, killed)
 
 
 def best(judge: Judge) -> Action:
@@ -244,53 +222,38 @@ def _melds(judge: Judge) -> Iterator[Meld]:
     for square, ants in _placings(judge, largest, brood):
         places[square] += ants
         if brood - places.total() <= judge.breadth // 3:
-            yield from _paid_for(view, tuple(sorted(places.items())))
-    yield from _paid_for(view, spread(view, brood))
+            yield from melds_for(view, tuple(sorted(places.items())))
+    yield from melds_for(view, spread(view, brood))
 
 
 def _placings(judge: Judge, meld: Meld, brood: int) -> Iterator[tuple[Square, int]]:
     """Each step puts some ants on one square: whichever gains the most for each ant."""
-    view, board, (hand, tokens) = judge.view, judge.board, judge.left_after(meld)
-    sites, near_rivals = view.sites(), beside(board.theirs | beside(board.theirs))
+    view, stacks, (hand, tokens) = judge.view, judge.stacks, judge.left_after(meld)
+    sites, near_rivals = view.sites(), beside(stacks.theirs | beside(stacks.theirs))
     sites = [s for s in sites if not view.ants[s] or near_rivals >> s & 1] or sites[:1]
-    (score,) = judge.expected([[judge.outcome(board, hand, tokens, 0)]])
-    placed, steps = 0, [step for site in sites for step in _steps(judge, board, site, brood)]
+    (score,) = judge.expected([[judge.prospect(stacks, hand, tokens, 0)]])
+    placed, steps = 0, [step for site in sites for step in _steps(judge, stacks, site, brood)]
     while placed < brood:
-        outcomes = [
-            [judge.outcome(board.add(*step), hand, tokens, placed + step[1])] for step in steps
+        prospects = [
+            [judge.prospect(stacks.add(*step), hand, tokens, placed + step[1])] for step in steps
         ]
-        scores = judge.expected(outcomes)
+        scores = judge.expected(prospects)
         gains = [(after - score) / ants for after, (_, ants) in zip(scores, steps, strict=True)]
         ranked = sorted(range(len(steps)), key=gains.__getitem__, reverse=True)
         (square, ants), score = steps[ranked[0]], scores[ranked[0]]
         yield square, ants
-        board, placed = board.add(square, ants), placed + ants
+        stacks, placed = stacks.add(square, ants), placed + ants
         hopeful = dict.fromkeys(steps[number][0] for number in ranked)
-        steps = [step for site in hopeful for step in _steps(judge, board, site, brood - placed)]
+        steps = [step for site in hopeful for step in _steps(judge, stacks, site, brood - placed)]
         del steps[judge.breadth :]
 
 
-def _steps(judge: Judge, board: Board, site: Square, left: int) -> list[tuple[Square, int]]:
+def _steps(judge: Judge, stacks: Stacks, site: Square, left: int) -> list[tuple[Square, int]]:
     """One ant; and beside a rival, enough to play a Fight card, or to outgrow their stack."""
-    ants, least = board.ants, max(1, left // 8)  # a huge brood goes several at a time
+    ants, least = stacks.ants, max(1, left // 8)  # a huge brood goes several at a time
     sizes = {least}
-    if enemies := [ants[other] for other in NEIGHBOURS[site] if board.theirs >> other & 1]:
+    if enemies := [ants[other] for other in NEIGHBOURS[site] if stacks.theirs >> other & 1]:
         levels = [card.level for card in judge.view.cards(Kind.FIGHT) if card.level >= min(enemies)]
         wanted = (*levels[:1], min(11, max(enemies) + 1), ants[site] + left)
         sizes |= {size - ants[site] for size in wanted}
     return [(site, size) for size in sorted(sizes) if least <= size <= left]
-
-
-def _paid_for(view: View, places: tuple[tuple[int, int], ...]) -> Iterator[Meld]:
-    """Ways to hatch exactly these ants: of each kind, the lowest card or the fewest tokens."""
-    brood, choices = sum(ants for _, ants in places), []
-    for kind in MELD_KINDS:
-        needs = [
-            (c, brood - totals((c, c, c), (0, 0, 0), view.rain)[kind]) for c in view.cards(kind)
-        ]
-        able = [(card, max(0, need)) for card, need in needs if need <= view.tokens[kind]]
-        choices.append(dict.fromkeys([able[0], min(able, key=lambda choice: choice[1])]))
-    for forage, dig, breed in product(*choices):
-        meld = Meld((forage[0], dig[0], breed[0]), (forage[1], dig[1], breed[1]), places)
-        if view.brood(meld.cards, meld.tokens) == brood:
-            yield meld

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from anthill.actions import Accept, Action, Ask, Offer, Pass
 from anthill.bots.expert.features import cards_of
 from anthill.bots.expert.search import Judge
-from anthill.bots.judgement import by_worth, hand_worth
+from anthill.bots.judgement import by_worth, hand_worth, swapped
 from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.insight import unseen
 from anthill.view import View
@@ -48,10 +48,6 @@ def _may_ask(view: View, rival: int) -> bool:
     return all(view.round >= r.round + 2 ** max(0, r.times - 2) for r in refusals)
 
 
-def _swapped(hand: Hand, given: Hand, got: Hand) -> list[Card]:
-    return sorted([*(card for card in hand if card not in given), *got])
-
-
 def _imagined(view: View, rival: int, rng: Random, known: Hand = ()) -> list[Hand]:
     hidden = [card for card in unseen(view) if card not in known]
     number = view.colonies[rival].hand_size - len(known)
@@ -83,9 +79,9 @@ def _answer(judge: Judge, offer: Offer, rng: Random) -> Action:
     for payment in view.payments():
         # Whoever asks for a kind is likely to be short of it.
         short = sorted(hands, key=lambda hand: sum(c.level for c in hand if c.kind is offer.kind))
-        changes = [(hand, _swapped(hand, offer.cards, [payment])) for hand in short[:4]]
+        changes = [(hand, swapped(hand, offer.cards, [payment])) for hand in short[:4]]
         their_gain = fsum(_gains(theirs, changes)) / len(changes)
-        (gain,) = _gains(judge, [(view.hand, _swapped(view.hand, [payment], offer.cards))])
+        (gain,) = _gains(judge, [(view.hand, swapped(view.hand, [payment], offer.cards))])
         if (net := gain - max(0, their_gain) / len(view.rivals())) > most:
             best, most = payment, net
     return Pass() if best is None else Accept(best)
@@ -93,20 +89,20 @@ def _answer(judge: Judge, offer: Offer, rng: Random) -> Action:
 
 def _best_offer(judge: Judge, rival: int, rng: Random) -> Offer | None:
     view, hands = judge.view, _imagined(judge.view, rival, rng)
-    singles = _scores(judge, [_swapped(view.hand, [card], ()) for card in view.hand])
+    singles = _scores(judge, [swapped(view.hand, [card]) for card in view.hand])
     spare = [card for _, card in sorted(zip(singles, view.hand, strict=True), reverse=True)][:3]
     deals = _likely_deals([*combinations(spare, 1), *combinations(spare, 2)], hands)
     if not deals:
         return None
 
     swaps = list(dict.fromkeys((t.cards, paid) for t, each in deals.items() for _, paid in each))
-    now, *after = _scores(judge, [view.hand, *(_swapped(view.hand, c, [p]) for c, p in swaps)])
+    now, *after = _scores(judge, [view.hand, *(swapped(view.hand, c, [p]) for c, p in swaps)])
     gain = {swap: score - now for swap, score in zip(swaps, after, strict=True)}
     ours = {t: fsum([gain[t.cards, paid] for _, paid in each]) for t, each in deals.items()}
 
     theirs, best, most = _as_rival(judge, rival, hands[0]), None, _WORTH_ASKING * len(hands)
     for terms in sorted(ours, key=ours.__getitem__, reverse=True)[:_OFFERS_WEIGHED]:
-        changes = [(hand, _swapped(hand, [paid], terms.cards)) for hand, paid in deals[terms]]
+        changes = [(hand, swapped(hand, [paid], terms.cards)) for hand, paid in deals[terms]]
         if (net := ours[terms] - fsum(_gains(theirs, changes)) / len(view.rivals())) > most:
             best, most = terms, net
     return best and Offer(rival, tuple(sorted(best.cards)), best.kind, best.level)
@@ -122,7 +118,7 @@ def _likely_deals(
         for payment in hand:
             cheaper = [card.level for card in hand if card.kind is payment.kind and card < payment]
             levels = [n for n in _LEVELS_ASKED if max(cheaper, default=0) < n <= payment.level]
-            rest = _swapped(hand, [payment], ())
+            rest = swapped(hand, [payment])
             for cards in lots if levels else ():
                 if hand_worth([*rest, *cards]) > worth:
                     for level in levels:
