@@ -7,9 +7,10 @@ import sys
 
 import pytest
 
+from anthill.options import HOUSE_RULES, PRESETS
 from net import limits
-from tests import pages
 from tests.support.commands import ROOT
+from tests.tools import pages
 from tui import settings
 from tui.cli import arguments
 from tui.text import lobby
@@ -27,6 +28,14 @@ def blocks(name, language):
 
 def test_the_rules_page_is_the_programs():
     assert text("rules.md") == pages.rules()
+
+
+def test_the_rules_explain_every_house_rule_and_preset():
+    for name in HOUSE_RULES:
+        assert f"  --{name.replace('_', '-')} " in text("rules.md")
+        assert f"`{name}`" in text("bots.md")
+    for name in PRESETS:
+        assert f"The {name} preset" in text("rules.md")
 
 
 def test_every_limit_is_stated():

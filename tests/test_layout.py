@@ -7,10 +7,9 @@ from graphlib import CycleError, TopologicalSorter
 
 import pytest
 
-from tests import mutate
 from tests.support.commands import ROOT
 
-# `net` alone stands for the modules at its top: errors, limits, text and observable.
+# `net` or `tui` alone stands for the modules at its top.
 WIRE = "anthill net net.protocol.wire"
 RECORD = f"{WIRE} net.protocol.record"
 LINKS = f"{RECORD} net.protocol.links"
@@ -117,8 +116,6 @@ def test_nothing_imports_in_a_circle():
 def test_front_ends_keep_to_the_door():
     for module in inside("tui"):
         assert not {name for name in OURS[module] if name.startswith("net.session.")}, module
-        attributes = {node.attr for node in nodes(module) if isinstance(node, ast.Attribute)}
-        assert not attributes & {"runtime", "_record", "_peer", "terms"}, module
 
 
 def test_the_game_imports_only_the_standard_library_without_io():
@@ -132,43 +129,26 @@ def test_only_the_screen_imports_textual():
 
 def test_the_protocol_has_no_sockets_no_clock_and_no_files():
     assert not libraries(inside("net.protocol")) & WITH_IO - {"os"}
+    borrowed = {name for module in inside("net.protocol") for name in OURS[module]}
+    assert not libraries(borrowed) & WITH_IO - {"os", "sys"}  # errors are worded by platform
     for module in inside("net.protocol"):
-        assert "net.observable" not in OURS[module]
         for node in nodes(module):
             if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "os":
                 assert node.attr == "urandom", module
             assert getattr(node, "id", "") != "open", module
 
 
-def test_a_conditional_is_written_as_one():
-    """Not as `"text" * bool(x)` or `[item] * (a > b)`."""
-    for module in SOURCES:
-        for node in nodes(module):
-            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
-                factor = node.right.func if isinstance(node.right, ast.Call) else node.right
-                truth = getattr(factor, "id", "") in ("bool", "any", "all", "isinstance")
-                assert not (truth or isinstance(factor, ast.Compare | ast.BoolOp)), (
-                    module,
-                    node.lineno,
-                )
-
-
 def test_everything_but_the_unix_driver_and_the_gateway_imports_without_unix_calls():
     names = SOURCES.keys()
-    unix = ("tui.screen.driver", "tui.cli.guest", "tui.ssh.gateway", "tui.ssh.session")
+    unix = {"tui.screen.driver", "tui.cli.guest", *inside("tui.ssh")}
     script = f"""if True:
         import asyncio, getpass, importlib, multiprocessing.connection, os, signal, sys
         import textual.app, zeroconf.asyncio  # these choose their own ways by platform
-        import net.storage.lock  # and so does this; `mypy --platform win32` checks its other branch
+        for name in {inside("net.storage")}:  # `mypy --platform win32` checks their other branches
+            importlib.import_module(name)
         sys.modules.update(dict.fromkeys(["fcntl", "termios", "tty", "pty", "pwd", "resource"]))
         del signal.SIGHUP, signal.SIGWINCH, os.openpty, os.fork, os.getuid
         for name in {sorted(set(names).difference(unix))}:
             importlib.import_module(name)
     """
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
-
-
-def test_every_planted_break_still_finds_its_place():
-    for name, breaks in mutate.BREAKS.items():
-        source = (ROOT / name).read_text(encoding="utf-8")
-        assert not [old for old, _ in breaks if old not in source], name

@@ -33,7 +33,7 @@ def test_every_preset_has_a_finished_and_an_unfinished_sample():
     kinds = {
         (r.plan.preset, bool(r.state.winners)) for r in (read_record(p).record for p in RECORDS)
     }
-    assert len(kinds) == 2 * len(PRESETS)
+    assert kinds == {(preset, finished) for preset in PRESETS for finished in (False, True)}
 
 
 def test_the_samples_hold_every_kind_of_action():
@@ -103,7 +103,6 @@ def test_the_exported_names():
         ("March", "card steps"),
         ("Meld", "cards tokens places"),
         ("Offer", "rival cards kind level"),
-        ("Options", "rounds march long_fights grace fair_start even_yard mercy"),
         ("Result", "winners rounds turns"),
         ("Bot", "rng"),
         ("Game", "players options seed first on_phase forks"),
@@ -115,6 +114,13 @@ def test_the_signatures(name, parameters):
     assert list(inspect.signature(getattr(api, name)).parameters) == parameters.split()
 
 
+def test_options_only_gain_fields_at_the_end_which_are_off_by_default():
+    released = ["rounds", "march", "long_fights", "grace", "fair_start", "even_yard", "mercy"]
+    parameters = inspect.signature(api.Options).parameters
+    assert list(parameters)[: len(released)] == released
+    assert all(parameter.default in (None, False) for parameter in parameters.values())
+
+
 def test_what_a_view_offers():
     views = []
     api.play(["easy", "easy"], api.Options(rounds=1), watch=views.append)
@@ -124,7 +130,7 @@ def test_what_a_view_offers():
     view = views[0]
     assert all(hasattr(view, name) for name in offered.split())
     assert view.colonies[0]._asdict().keys() >= {"hand_size", "tokens", "alive"}
-    assert [ask.value for ask in api.Ask] == (
+    assert [ask.value for ask in api.Ask][:8] == (
         ["work", "trade", "call", "fight", "defend", "press", "move-in", "nest"]
     )
     card = api.Card.of(api.Kind.DIG, 7)

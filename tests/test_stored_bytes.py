@@ -1,5 +1,6 @@
 """What is stored and signed must not follow the words of the source."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -8,9 +9,11 @@ from dataclasses import dataclass
 
 import pytest
 
-from anthill import Options
+from anthill import Options, __version__
+from anthill.actions import Defend
 from anthill.hashing import encode_options
 from tests.support.commands import ROOT
+from tests.tools import shapes
 
 SAMPLES = sorted((ROOT / "tests/samples").glob("*/*.anthill"))
 EVERYTHING = Options(rounds=25, march=True, long_fights=True, grace=True, fair_start=True)
@@ -41,6 +44,25 @@ def test_an_option_of_any_type_is_hashed_unless_it_is_at_its_default():
     encoded = {encode_options(Later(**{name: value})) for name, value in changes.items()}
     assert len(encoded) == 4 and b"as published" not in encoded
     assert encode_options(Later()) == b"as published"
+
+
+def test_a_shape_that_changed_since_the_last_release_has_a_higher_number():
+    released = json.loads(shapes.RELEASED.read_bytes())
+    assert not shapes.to_raise(released), "raise these, so that the last release says to update"
+    assert released["release"] == __version__, "run `python -m tests.tools.shapes`"
+
+
+@pytest.mark.parametrize("changed", [Options, Defend, "presets"])
+def test_a_new_field_or_preset_needs_both_numbers_raised(changed, monkeypatch):
+    released = shapes.current()
+    assert not shapes.to_raise(released)
+    if changed == "presets":
+        monkeypatch.setattr("anthill.options.PRESETS", ("classic", "new"))
+    else:
+        monkeypatch.setitem(changed.__annotations__, "new", bool)
+    assert shapes.to_raise(released) == ["FORMAT_VERSION", "PROTOCOL_VERSION"]
+    monkeypatch.setattr(shapes, "FORMAT_VERSION", shapes.FORMAT_VERSION + 1)
+    assert shapes.to_raise(released) == ["PROTOCOL_VERSION"]
 
 
 def test_saves_open_after_classes_are_renamed_and_a_sentence_is_reworded(tmp_path):

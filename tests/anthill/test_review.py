@@ -7,7 +7,7 @@ from anthill.board import squares_in
 from anthill.events import Killed, Rolled
 from anthill.phases import event
 from anthill.timeline import Timeline
-from tests.anthill.bots.calibration import recorded
+from tests.tools.calibration import recorded
 from tui.text.review import fortunes, turning_point
 
 QUICK = Options(rounds=12, grace=True, even_yard=True)

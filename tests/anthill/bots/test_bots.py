@@ -1,6 +1,6 @@
 from collections import Counter
-from copy import deepcopy
 from dataclasses import replace
+from itertools import islice
 from random import Random
 
 import pytest
@@ -11,7 +11,7 @@ from anthill.bots.weights import WEIGHTS
 from anthill.chance import Chance, seed_from
 from anthill.game import Game
 from anthill.match import GIVE_UP_AFTER
-from tests.anthill.bots import fit
+from tests.tools import fit
 from tui.cli.simulate import Series, interval
 
 SKILLED = ["easy", "normal", "hard"]
@@ -20,7 +20,7 @@ EVERYTHING = Options(rounds=18, march=True, long_fights=True, grace=True)
 
 def dealt_again(game, rng):
     """The same game to the asked seat, with other hidden cards and other dice to come."""
-    other = deepcopy(game)
+    other = game.copy()
     state = other.state
     rivals = [colony for seat, colony in enumerate(state.colonies) if seat != state.asked]
     piles = [state.deck, *(colony.hand for colony in rivals)]
@@ -84,7 +84,9 @@ def test_they_finish_a_classic_game(level):
 )
 def test_each_level_beats_the_one_below(levels, games):
     series = Series(levels.split(), Options().with_preset("quick", 2), 5)
-    assert [result.winners for result in series.play(range(games))].count((0,)) > games * 0.55
+    wins = (n for n in range(games) if series.play(range(n, n + 1))[0].winners == (0,))
+    needed = int(games * 0.55) + 1
+    assert len(list(islice(wins, needed))) == needed
 
 
 def test_an_endless_game_is_given_up(monkeypatch):

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -12,8 +13,8 @@ from anthill.bots import LEVELS
 from anthill.bots.expert import network
 from anthill.bots.expert.features import describe
 from anthill.state import Phase
-from tests.anthill.bots import rivals, train
 from tests.support.positions import decisions
+from tests.tools import rivals, train
 
 Expert = LEVELS["expert"]
 QUICK = Options().with_preset("quick", 2)
@@ -26,7 +27,8 @@ def test_it_plays_legal_games_against_bots_that_are_meant_to_exploit_it(rival):
 
 
 def test_it_beats_easy():
-    assert sum(play([Expert, "easy"], QUICK, seed).winners == (0,) for seed in range(5)) >= 4
+    wins = (seed for seed in range(5) if play([Expert, "easy"], QUICK, seed).winners == (0,))
+    assert len(list(islice(wins, 4))) == 4
 
 
 def test_it_does_not_nag_someone_who_refuses():

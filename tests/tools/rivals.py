@@ -1,4 +1,4 @@
-"""Bots that are written to test `expert`: `--bots expert,tests.anthill.bots.rivals:Hoarder`."""
+"""Bots that are written to test `expert`: `--bots expert,tests.tools.rivals:Hoarder`."""
 
 from dataclasses import replace
 

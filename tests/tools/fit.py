@@ -1,4 +1,4 @@
-"""Fit the hard bot's weights by self-play: `python -m tests.anthill.bots.fit [STEPS]`.
+"""Fit the hard bot's weights by self-play: `python -m tests.tools.fit [STEPS]`.
 
 From the guesses below, each pair of games sets a random nudge to every weight against the
 opposite nudge, with the seats swapped for the second game. The weights then move towards the
@@ -74,7 +74,5 @@ if __name__ == "__main__":
     for step, weights in enumerate(fit(steps), 1):
         print(f"Step {step} of {steps}", end="\r", flush=True)
         lines = "".join(f'    "{name}": {pair},\n' for name, pair in weights.items())
-        source = (
-            f'"""Written by `python -m tests.anthill.bots.fit`."""\n\nWEIGHTS = {{\n{lines}}}\n'
-        )
+        source = f'"""Written by `python -m tests.tools.fit`."""\n\nWEIGHTS = {{\n{lines}}}\n'
         Path(anthill.bots.weights.__file__).write_text(source)

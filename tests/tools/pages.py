@@ -1,4 +1,4 @@
-"""Make the docs that come from the program: `python -m tests.pages`."""
+"""Make the docs that come from the program: `python -m tests.tools.pages`."""
 
 import asyncio
 import os

@@ -1,4 +1,4 @@
-"""Are the review's chances honest? `python -m tests.anthill.bots.calibration [GAMES] [LEVEL]`.
+"""Are the review's chances honest? `python -m tests.tools.calibration [GAMES] [LEVEL]`.
 
 It plays unseen `fair` games, and sorts every seat's chance after every turn into tenths.
 """

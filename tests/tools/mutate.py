@@ -1,4 +1,4 @@
-"""Break the source in one place at a time: `python -m tests.mutate [PART OF A PATH]`.
+"""Break the source in one place at a time: `python -m tests.tools.mutate [PART OF A PATH]`.
 
 It works on a copy, and prints each break that the quick tests do not notice.
 """
@@ -116,13 +116,16 @@ BREAKS = {
 }
 
 
+def has(name, old):
+    return (ROOT / name).exists() and old in (ROOT / name).read_text(encoding="utf-8")
+
+
 def noticed(name, old, new):
     with tempfile.TemporaryDirectory() as folder:
         for part in ("anthill", "net", "tui", "tests"):
             shutil.copytree(ROOT / part, Path(folder, part))
         shutil.copy(ROOT / "pyproject.toml", folder)
         source = (ROOT / name).read_text(encoding="utf-8")
-        assert old in source, f"{name} no longer has {old!r}"
         Path(folder, name).write_text(source.replace(old, new, 1), encoding="utf-8")
         argv = [
             sys.executable,
@@ -143,6 +146,8 @@ def noticed(name, old, new):
 if __name__ == "__main__":
     part = "".join(sys.argv[1:])
     breaks = [(name, *pair) for name, pairs in BREAKS.items() if part in name for pair in pairs]
+    if stale := [f"{name} no longer has {old!r}" for name, old, _ in breaks if not has(name, old)]:
+        sys.exit("\n".join(["Bring BREAKS up to date:", *stale]))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda one: noticed(*one), breaks))
     print(f"{sum(results)} of {len(results)} breaks were noticed.")

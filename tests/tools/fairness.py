@@ -1,4 +1,4 @@
-"""Routs and seats, among `normal` bots: `python -m tests.anthill.bots.fairness [GAMES]`."""
+"""Routs and seats, among `normal` bots: `python -m tests.tools.fairness [GAMES]`."""
 
 import sys
 from collections import Counter

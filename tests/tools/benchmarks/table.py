@@ -18,9 +18,9 @@ from net.session.launcher import Launcher
 from net.session.runtime import LanConfig
 from net.storage.home import Home
 from net.storage.seat import SeatFolder
-from tests.benchmarks.measure import in_turn, row, saved_game
 from tests.support.commands import Process
 from tests.support.playing import peaceful
+from tests.tools.benchmarks.measure import in_turn, row, saved_game
 
 HERE, FORK = "127.0.0.1", get_context("fork")
 MOVES, PAUSE = 300, 0.01

@@ -1,9 +1,9 @@
 import os
 
-from tests.benchmarks.measure import in_turn, row
-from tests.benchmarks.screen import key_timer
 from tests.support import ssh as openssh
 from tests.support.lan import Lan, program
+from tests.tools.benchmarks.measure import in_turn, row
+from tests.tools.benchmarks.screen import key_timer
 
 
 def ssh(anthill):

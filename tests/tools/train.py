@@ -1,4 +1,4 @@
-"""Train `expert`'s network: `python -m tests.anthill.bots.train [GENERATIONS]`.
+"""Train `expert`'s network: `python -m tests.tools.train [GENERATIONS]`.
 
 It first learns from games among the older bots, which is its starting point. Then each
 generation plays itself, and learns by TD(lambda) from the latest games. At the end it calibrates
@@ -32,7 +32,7 @@ from anthill.bots.expert.features import describe
 from anthill.bots.expert.network import ONE, WEIGHTS, Network, shares
 from anthill.state import Phase
 from anthill.view import view_of
-from tests.anthill.bots.rivals import NoTrades
+from tests.tools.rivals import NoTrades
 
 FIRST_SEED = 10**15  # far from any seed that the ladder is measured on
 GENERATIONS, GAMES, OPENING_GAMES, KEPT_GAMES = 34, 400, 4000, 7000

@@ -4,7 +4,7 @@ import time
 from statistics import median
 
 from net.session import Home, Shelf
-from tests.benchmarks.measure import row, saved_game
+from tests.tools.benchmarks.measure import row, saved_game
 
 GAMES = 5000
 

@@ -5,8 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import engine, gateway, looking_back, screen, table, waits
 from tests.support.commands import Commands
+from tests.tools.benchmarks import engine, gateway, looking_back, screen, table, waits
 
 BENCHMARKS = {
     function.__name__: function

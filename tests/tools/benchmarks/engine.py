@@ -7,8 +7,8 @@ from functools import partial
 
 from anthill import Options, play
 from anthill.bots import LEVELS
-from tests.benchmarks.measure import in_turn, row
 from tests.support.commands import ROOT
+from tests.tools.benchmarks.measure import in_turn, row
 
 RELEASE_1 = "adcce77"
 
