@@ -6,7 +6,25 @@ from anthill.actions import Action
 from anthill.events import Event
 from anthill.game import Game
 
-_BOOKMARK_EVERY = 50  # actions; a position is replayed from the bookmark before it
+_BOOKMARK_EVERY = 50  # actions
+
+
+class Bookmarks:
+    """Copies of a game, taken now and then, so that any position is a short replay away."""
+
+    def __init__(self) -> None:
+        self._games: list[Game] = []
+
+    def reach(self, position: int, game: Game) -> None:
+        """Call it at every position. Reaching one again replaces what came after it."""
+        if position % _BOOKMARK_EVERY == 0:
+            self._games[position // _BOOKMARK_EVERY :] = [game.copy()]
+
+    def game_at(self, position: int, actions: Sequence[Action]) -> Game:
+        game = self._games[position // _BOOKMARK_EVERY].copy()
+        for action in actions[position - position % _BOOKMARK_EVERY : position]:
+            game.apply(action)
+        return game
 
 
 class Timeline:
@@ -17,18 +35,14 @@ class Timeline:
         self.events: list[list[Event]] = []
         self.turns: list[tuple[int, int]] = []
         self.asked: list[int | None] = []
-        self._bookmarks: list[Game] = []
+        self._bookmarks = Bookmarks()
         for position in range(len(actions) + 1):
             if position:
                 game.apply(actions[position - 1])
-            if position % _BOOKMARK_EVERY == 0:
-                self._bookmarks.append(game.copy())
+            self._bookmarks.reach(position, game)
             self.events.append(game.state.events)
             self.turns.append((game.state.round, game.state.turn))
             self.asked.append(game.asked)
 
     def game_at(self, position: int) -> Game:
-        game = self._bookmarks[position // _BOOKMARK_EVERY].copy()
-        for action in self.actions[position - position % _BOOKMARK_EVERY : position]:
-            game.apply(action)
-        return game
+        return self._bookmarks.game_at(position, self.actions)

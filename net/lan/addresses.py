@@ -39,7 +39,7 @@ def own_addresses(bind: str | None) -> list[str]:
 
 def live_addresses() -> dict[str, str]:
     """Each address and its interface. One that is up but has no carrier keeps its address."""
-    import psutil  # a local game does without it
+    import psutil  # ALIAS: belongs at the top
 
     states = psutil.net_if_stats()
     return {

@@ -79,19 +79,19 @@ class Browser(Observable):
     def __init__(self, bind: str | None) -> None:
         super().__init__()
         self._bind = bind
-        self._watching: dict[Address, asyncio.Task[None]] = {}
+        self._polling: dict[Address, asyncio.Task[None]] = {}
         self._unanswered: dict[Address, str] = {}  # each new lead's game
         self._live: dict[Address, Listing] = {}
         self._problems: dict[Address, tuple[str, TableError]] = {}
 
     async def __aenter__(self) -> Self:
-        from net.lan.mdns import Discovery
+        from net.lan.mdns import Discovery  # zeroconf: a local game does without it
 
         self._discovery = Discovery(self._bind, self._found, looking=lambda: True)
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        for task in self._watching.values():
+        for task in self._polling.values():
             task.cancel()
         await self._discovery.close()
 
@@ -120,11 +120,11 @@ class Browser(Observable):
 
     def _found(self, game: str, addresses: list[Address]) -> None:
         for address in addresses:
-            if address not in self._watching and len(self._watching) < _MOST_LEADS:
+            if address not in self._polling and len(self._polling) < _MOST_LEADS:
                 self._unanswered[address] = game
-                self._watching[address] = asyncio.create_task(self._watch(game, address))
+                self._polling[address] = asyncio.create_task(self._poll(game, address))
 
-    async def _watch(self, game: str, address: Address) -> None:
+    async def _poll(self, game: str, address: Address) -> None:
         misses = 0
         while misses < _MOST_MISSES:
             before = self.tables, self.troubles
@@ -143,5 +143,5 @@ class Browser(Observable):
             if first or (self.tables, self.troubles) != before:
                 self.notify()
             await asyncio.sleep(1)
-        del self._watching[address]
+        del self._polling[address]
         self._problems.pop(address, None)

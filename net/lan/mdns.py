@@ -46,7 +46,7 @@ class Discovery:
         self._bind, self._found, self._looking = bind, found, looking
         self._announcement: Announcement | None = None
         self._open(own_addresses(bind))
-        self._following = asyncio.create_task(self._follow())
+        self._refreshing = asyncio.create_task(self._refresh())
 
     def _open(self, addresses: list[str]) -> None:
         """Ask twice. Answers to a private port come at once, and to this process alone; the
@@ -69,7 +69,7 @@ class Discovery:
         for endpoint in self._endpoints:
             await endpoint.announce(announcement, self._addresses)
 
-    async def _follow(self) -> None:
+    async def _refresh(self) -> None:
         since_asking = 0
         while True:
             await asyncio.sleep(1)
@@ -88,7 +88,7 @@ class Discovery:
         await asyncio.gather(*(endpoint.close() for endpoint in self._endpoints))
 
     async def close(self) -> None:
-        self._following.cancel()
+        self._refreshing.cancel()
         await self._close_endpoints()
 
 

@@ -90,10 +90,15 @@ class Transport:
         for address in self.node.stage.addresses_to_dial():
             if not (address in busy or address in self._dialling or address in self._dialled_at):
                 self._dialled_at[address] = now
-                self._dialling[address] = asyncio.create_task(self._dial(address))
+                self._start_dialling(address)
+
+    def _start_dialling(self, address: Address) -> None:
+        task = self._dialling[address] = asyncio.create_task(self._dial(address))
+        # Not done in `_dial`: an eager task may have ended before it is in the dict.
+        task.add_done_callback(lambda _: self._dialling.pop(address))
 
     async def _dial(self, address: Address) -> None:
-        try:
+        with suppress(OSError, ValueError):  # it is dialled again while it is wanted
             async with asyncio.timeout(_CONNECT_SECONDS):
                 await asyncio.get_running_loop().create_connection(
                     lambda: _Connection(self, address),
@@ -101,10 +106,6 @@ class Transport:
                     address.port,
                     local_addr=(self.bind, 0) if self.bind else None,
                 )
-        except (OSError, ValueError):
-            pass  # it is dialled again while it is wanted
-        finally:
-            del self._dialling[address]
 
     def flush(self) -> None:
         for connection in list(self.connections):

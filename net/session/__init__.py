@@ -17,6 +17,7 @@ from net.session.history import History, Replay, open_replay
 from net.session.launcher import Launcher, TableConfig
 from net.session.runtime import LanConfig
 from net.session.status import (
+    DesyncReport,
     GameStatus,
     LobbySeat,
     LobbyStatus,
@@ -27,11 +28,14 @@ from net.session.status import (
     Wait,
 )
 from net.session.table import Table
-from net.storage.desync_report import DesyncReport
-from net.storage.home import Home, SavedSeat
-from net.storage.shelf import Shelf, Summary
+from net.storage.home import Home
+from net.storage.shelf import Shelf
+from net.storage.summary import GIVEN_UP, Outcome, Summary
+
+SavedSeat = Summary  # ALIAS
 
 __all__ = [
+    "GIVEN_UP",
     "ID_LETTERS",
     "Address",
     "AutoplayConfig",
@@ -48,6 +52,7 @@ __all__ = [
     "LobbySeat",
     "LobbyStatus",
     "NetworkStatus",
+    "Outcome",
     "PhaseEnd",
     "Replay",
     "Rules",

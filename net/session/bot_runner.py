@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from random import Random
 
@@ -12,7 +13,7 @@ from anthill.bots import LEVELS, Bot
 from anthill.bots.proposals import propose
 from anthill.view import View
 from net.errors import TableError
-from net.protocol.lockstep import leaving, roster, voting
+from net.protocol.lockstep import absence, leaving
 from net.protocol.lockstep.peer import Peer
 from net.protocol.wire import codec
 
@@ -25,7 +26,7 @@ class AutoplayConfig:
     pace: float = 0.0  # seconds before each decision of a bot
     patience: float | None = None  # seconds before agreeing to a stand-in
     on_timeout: Callable[[View], Action] = propose  # what the prompt proposes
-    # A level in a record or from a peer is looked up here and nowhere else: never imported.
+    # A level named by a record or a peer is only looked up here, so it cannot import any code.
     bots: dict[str, type[Bot]] = field(default_factory=lambda: dict(LEVELS))
 
 
@@ -58,15 +59,16 @@ class BotRunner:
         level = self._peer.plan.seats[seat].bot
         return level if level in self._config.bots else "normal"
 
-    def follow(self) -> None:
+    def update(self) -> None:
         """Called after every change. Starts at most one decision, and drops a stale one."""
         peer, patience = self._peer, self._config.patience
         if (
             patience is not None
-            and voting.may_vote(peer)
-            and voting.seconds_waited(peer) >= patience
+            and absence.may_vote(peer)
+            and absence.seconds_waited(peer) >= patience
         ):
-            self._command(lambda: voting.vote(peer))
+            with self._input():
+                absence.vote(peer)
         self._leave_if_out()
         record = peer.record
         decision = (*decision_of(peer), record.state.asked in self.conceding)
@@ -90,8 +92,8 @@ class BotRunner:
         self._decision, self._answering = decision, True
         self._task = asyncio.create_task(self._decide(seat, self._config.pace, None, action))
 
-    def _command(self, run: Callable[[], object]) -> None:
-        self._peer.node.command(run, asyncio.get_running_loop().time())
+    def _input(self) -> AbstractContextManager[None]:
+        return self._peer.node.input(asyncio.get_running_loop().time())
 
     def _leave_if_out(self) -> None:
         """Once we are out, the game must not need us: not to keep bots, and not to vote."""
@@ -103,7 +105,8 @@ class BotRunner:
         only_we_have = self._config.bots.keys() - LEVELS
         runs_our_own_bot = any(peer.plan.seats[seat].bot in only_we_have for seat in living)
         if playing & peer.others and not runs_our_own_bot:
-            self._command(lambda: leaving.leave(peer, concede=False))
+            with self._input():
+                leaving.leave(peer, concede=False)
 
     def _start(self, seat: int) -> None:
         peer, level = self._peer, self._level_of(seat)
@@ -125,9 +128,9 @@ class BotRunner:
         pausing = asyncio.create_task(asyncio.sleep(pause))  # thinking counts towards the pause
         try:
             action = fixed or await self._think(seat, level or "normal")
-            await pausing
-            keepers = roster.keepers(peer.record, peer.gossip)
-            self._command(lambda: peer.play(keepers.allowed(seat, peer.record.state.ask, action)))
+            await pausing  # even a pause of 0 yields, so no move is played inside `update`
+            with self._input():
+                peer.play(peer.keepers.allowed(seat, peer.record.state.ask, action))
         except IllegalActionError as error:
             who = f"The bot {level}" if level else "Anthill, playing for you,"
             peer.node.failure = TableError(f"{who} made an illegal move: {error}")

@@ -1,18 +1,21 @@
 """What has been played: the part of a record that front ends may read."""
 
+import os
 from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from anthill.actions import Action
 from anthill.events import Ended, Event
 from anthill.game import Game
+from anthill.hashing import RULES_VERSION
 from anthill.redeal import Fork
 from anthill.state import State
 from anthill.view import as_seen_by
-from net.protocol.record import copies
 from net.protocol.record.chain import PhaseEnd, Record
+from net.protocol.record.header import Header, Pledge, Seat, Terms, commitment, new_game_id
+from net.protocol.wire import codec
 from net.protocol.wire.keys import Key
 from net.storage.seat import read_record
 
@@ -97,7 +100,21 @@ class History:
         return self._events is earlier._events
 
     def forked(self, after: int, seats: Sequence[int], key: Key) -> Record:
-        return copies.forked(self._record, self.actions[:after], seats, key)
+        """A copy: a new game with these first actions. `key` has these seats, bots the rest."""
+        old, actions = self._record, self.actions[:after]
+        plan_seats = tuple(
+            Seat(seat.name, key.public) if n in seats else Seat(seat.name, bot=seat.bot or "normal")
+            for n, seat in enumerate(old.plan.seats)
+        )
+        plan = replace(old.plan, game=new_game_id(), seats=plan_seats, seed=old.seed, lock=None)
+        forks = (*old.terms.forks, Fork(len(actions), os.urandom(32), tuple(seats)))
+        committed = (commitment(key.public, b""),)
+        copy_of = " ".join([old.plan.game, *old.terms.originals])
+        terms = codec.pack(Terms(RULES_VERSION, plan, (key.public,), committed, copy_of, forks))
+        record = Record(Header(terms, (Pledge.make(key, b"", terms),)))
+        for action in actions:
+            record.add(record.sign(key, action))
+        return record
 
     def new_game(self, on_phase: Callable[[State], None] | None = None) -> Game:
         """This game before its first action, to replay `actions` on."""

@@ -10,7 +10,7 @@ from anthill.options import Options
 from net.errors import TableError
 from net.lan.addresses import live_addresses
 from net.lan.browser import Listing
-from net.protocol.links.identity import Identity
+from net.protocol.links.link import Identity
 from net.protocol.links.messages import Purpose, Wins
 from net.protocol.links.node import Node
 from net.protocol.links.stage import Stage
@@ -25,8 +25,7 @@ from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
 from net.session.bot_runner import AutoplayConfig
 from net.session.history import History
-from net.session.rematches import leads_to
-from net.session.runtime import LanConfig, Runtime, now
+from net.session.runtime import LanConfig, Resumed, Runtime, leads_to, now
 from net.session.table import Table
 from net.storage.home import Home
 from net.storage.seat import SeatFolder, Served
@@ -142,42 +141,38 @@ class Launcher:
 
     async def resume(self, folder: SeatFolder, lead: Address | None = None) -> Table:
         key, saved = folder.key(), folder.take()
+        resumed = Resumed(folder.served())
         if saved is None:  # the record is gone: the others will send it again
             node = self._node(key, lambda node: GuestLobby(node, folder.game, folder))
-            runtime = Runtime(node, self.autoplay, self._as_served(folder.served()))
-            runtime.resumed = True
         elif saved.owner != key.public:
             raise TableError(f"The key in {folder.path} is not the one for its record.")
         else:
-            runtime = self._restore(key, folder, saved)
-        runtime.served = folder.served()
+            node = self._restore(key, folder, saved)
+            torn_at = saved.record.length if saved.torn else None
+            resumed = Resumed(resumed.served, torn_at, ended=bool(saved.record.state.winners))
         for address in filter(None, [lead, *folder.leads()]):
-            runtime.node.add_lead(address)
-        return await self._open(runtime)
+            node.add_lead(address)
+        lan = None if saved and saved.record.is_local else self._as_served(resumed.served)
+        return await self._open(Runtime(node, self.autoplay, lan, resumed))
 
     def _as_served(self, served: Served) -> LanConfig:
         """Flags come first, and an address that this machine no longer has is dropped."""
         bind = self.lan.bind or (served.bind if served.bind in live_addresses() else None)
         return replace(self.lan, bind=bind, usual_port=served.port or self.lan.usual_port)
 
-    def _restore(self, key: Key, folder: SeatFolder, saved: Saved) -> Runtime:
+    def _restore(self, key: Key, folder: SeatFolder, saved: Saved) -> Node:
         record, player = saved.record, saved.player
 
         def peer_of(node: Node) -> Peer:
             peer = Peer(node, record, folder, saved.promises)
             # Release 1 noted the end beside the record, and not in it.
             peer.settled = bool(record.state.winners) and (saved.settled or folder.done)
-            # Even a whole record may be a backup, so it too listens for a moment first.
+            # Even a whole record may be an old backup, so always listen before signing.
             peer.catch_up_first(math.inf if saved.torn else MEETING_SECONDS)
             return peer
 
         owner = self if player is None else replace(self, name=record.name_of(player))
-        node = owner._node(key, peer_of, watch=player is None)
-        lan = None if record.is_local else self._as_served(folder.served())
-        runtime = Runtime(node, self.autoplay, lan)
-        runtime.resumed_to_pass_on = bool(record.state.winners)
-        runtime.resumed, runtime.torn_at = True, record.length if saved.torn else None
-        return runtime
+        return owner._node(key, peer_of, watch=player is None)
 
     async def copy(self, table: Table) -> Table:
         """Close a table, and go on with its game under a new id, with bots in every other seat."""
@@ -213,7 +208,8 @@ class Launcher:
         if not (offers := await runtime.rematches.confirmed(peer)):
             if not may_host or peer.me is None:
                 raise TableError("The offer of a rematch has been withdrawn.")
-            runtime.command(lambda: peer.gossip.post(Rematch(game)))
+            with runtime.command():
+                peer.gossip.post(Rematch(game))
             await asyncio.sleep(0.4)  # another may have asked at the same moment
             offers = runtime.rematches.open_in(peer)
         if (host := min(offers)) != peer.me:
@@ -221,7 +217,8 @@ class Launcher:
             await table.close()
             watch, host_key = peer.me is None, record.terms.keys[host]
             return await launcher._dial(key, offers[host].game, leads, watch, host_key)
-        runtime.command(lambda: peer.gossip.post(Rematch(game)))  # over any older offer of ours
+        with runtime.command():
+            peer.gossip.post(Rematch(game))  # it replaces any older offer of ours
         lan = replace(launcher.lan, port=runtime.transport.port)
         await table.close()
         return await launcher._lobby(key, plan, len(plan.seats), lan, wins)

@@ -1,30 +1,34 @@
-"""A node, running: its clock, its sockets, its announcement and its bots."""
+"""A node, running: its clock, its sockets, its announcement, its bots and its rematches."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections import Counter
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from anthill.actions import Concede
+from net.errors import TableError
 from net.lan.addresses import DEFAULT_PORT
+from net.lan.browser import ask_table
 from net.lan.tcp import PORT_RELEASE_SECONDS, Transport
 from net.observable import Observable
 from net.protocol.links.messages import GuestAccess, Wins
 from net.protocol.links.node import Node
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby
-from net.protocol.lockstep import delivery, leaving
+from net.protocol.lockstep import leaving
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
 from net.session.bot_runner import AutoplayConfig, BotRunner
-from net.session.rematches import Rematches
 from net.storage.seat import SeatFolder, Served
 
 if TYPE_CHECKING:
     from net.lan.mdns import Discovery
 
 _TICK_SECONDS = 0.25
+_MOST_MISSES = 3  # calls to a rematch's lobby, a second apart: it takes a moment to open
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,58 @@ class LanConfig:
     usual_port: int = DEFAULT_PORT  # tried first, if no port is fixed
 
 
+@dataclass(frozen=True)
+class Resumed:
+    """What was found in the folder of a seat that is taken up again."""
+
+    served: Served
+    torn_at: int | None = None  # the entry at which a torn record was opened
+    ended: bool = False  # so it is resumed only to send the last moves to whoever lacks them
+
+
+def leads_to(peer: Peer, player: int) -> list[Address]:
+    return list(dict.fromkeys([*peer.presence.addresses(player), *peer.node.leads[:1]]))
+
+
+class Rematches:
+    """Which offers of a rematch still stand. An offer is a note, and outlives its maker."""
+
+    def __init__(self, bind: str | None) -> None:
+        self._bind = bind
+        self._misses: Counter[int] = Counter()  # by player: calls that found no lobby
+
+    def open_in(self, peer: Peer) -> dict[int, Rematch]:
+        offers = peer.gossip.claims(Rematch).items()
+        return {player: offer for player, offer in offers if self._misses[player] < _MOST_MISSES}
+
+    async def call_each(self, peer: Peer) -> None:
+        for player, offer in peer.gossip.claims(Rematch).items():
+            if player != peer.me:
+                calls = (self._answers(lead, offer.game) for lead in leads_to(peer, player))
+                found = any(await asyncio.gather(*calls))
+                self._misses[player] = 0 if found else self._misses[player] + 1
+
+    async def confirmed(self, peer: Peer) -> dict[int, Rematch]:
+        """The offers, once each has either answered or been given up on."""
+        while True:
+            await self.call_each(peer)
+            offers = self.open_in(peer)
+            if not any(self._misses[player] for player in offers):
+                return offers
+            await asyncio.sleep(1)
+
+    async def _answers(self, address: Address, game: str) -> bool:
+        with suppress(TableError):
+            return (await ask_table(address, self._bind, 1.5)).info.game == game
+        return False
+
+
 def now() -> float:
     return asyncio.get_running_loop().time()
 
 
 def _conceded(peer: Peer) -> bool:
-    """In a local game, whose bots could play on."""
+    """Whether we gave up a local game. Its bots could play on, but nobody will resume it."""
     record = peer.record
     playing = any(record.state.colonies[seat].alive for seat in record.seats_of(peer.me))
     return record.is_local and not playing and Concede() in record.actions
@@ -48,16 +98,21 @@ def _conceded(peer: Peer) -> bool:
 class Runtime(Observable):
     """With no `lan`, it is a local game: the same node, with no links."""
 
-    def __init__(self, node: Node, autoplay: AutoplayConfig, lan: LanConfig | None) -> None:
+    def __init__(
+        self,
+        node: Node,
+        autoplay: AutoplayConfig,
+        lan: LanConfig | None,
+        resumed: Resumed | None = None,
+    ) -> None:
         super().__init__()
         self.node, self.autoplay, self._lan = node, autoplay, lan
         self.transport = Transport(node, lan.bind, self.changed) if lan else None
         self.discovery: Discovery | None = None
         self.bots: BotRunner | None = None  # once the game has begun
-        self.resumed = self.resumed_to_pass_on = self.announced = False
-        self.served = Served()
+        self.resumed, self.announced = resumed, False
+        self.served = resumed.served if resumed else Served()
         self.rematches = Rematches(lan.bind if lan else None)
-        self.torn_at: int | None = None
         self.guests: GuestAccess | None = None  # if this process lets them in
         self.wins: Wins = ()
         self.first_asked = ""  # who the host wanted to go first
@@ -74,11 +129,15 @@ class Runtime(Observable):
         storage = self.peer.storage if self.peer else None
         return storage if isinstance(storage, SeatFolder) else None
 
+    @property
+    def resumed_after_the_end(self) -> bool:
+        return self.resumed is not None and self.resumed.ended
+
     async def open(self) -> None:
         if self.transport and self._lan:
             wait = PORT_RELEASE_SECONDS if self.resumed else 0
             await self.transport.listen(self._lan.port, wait, self._lan.usual_port)
-            self._start(self._follow_rematches())
+            self._start(self._check_rematch_offers())
             self._start(self._announce_and_search(self.transport))
         self._start(self._tick())
         self.node.tick(now())
@@ -107,22 +166,31 @@ class Runtime(Observable):
         if self.node.failure:
             raise self.node.failure
 
-    def command(self, run: Callable[[], object]) -> None:
+    @contextmanager
+    def command(self) -> Iterator[None]:
+        """Whatever our player does to the node goes inside this, and is then sent and shown."""
         try:
-            self.node.command(run, now())
+            with self.node.input(now()):
+                yield
         finally:
             self.changed()
+
+    def invite_guests(self, access: GuestAccess | None) -> None:
+        self.guests = access
+        if isinstance(lobby := self.node.stage, HostLobby):
+            lobby.invite_guests(access)
+        self.changed()
 
     def changed(self) -> None:
         """Called after every input to the node."""
         if self._closed:
             return
         if isinstance(lobby := self.node.stage, HostLobby | GuestLobby):
-            self.wins = lobby.wins  # the game's last screen shows them too
+            self.wins = lobby.wins  # kept, since the game's last screen shows them too
             self.first_asked = lobby.plan.first if isinstance(lobby, HostLobby) else ""
         if peer := self.peer:
             self.bots = self.bots or BotRunner(peer, self.autoplay, self.changed)
-            self.bots.follow()
+            self.bots.update()
             self._mark_if_done(peer)
         if self.transport:
             self.transport.flush()
@@ -130,7 +198,7 @@ class Runtime(Observable):
 
     def _mark_if_done(self, peer: Peer) -> None:
         # While someone lacks the end, `resume` offers the game once more, to pass it on.
-        ended = peer.settled and (self.resumed_to_pass_on or not delivery.lacking(peer))
+        ended = peer.settled and (self.resumed_after_the_end or not leaving.lacking(peer))
         if (
             not self._marked_done
             and self.folder
@@ -145,7 +213,8 @@ class Runtime(Observable):
             self.node.tick(now())
             if now() - last_chores >= 1:
                 last_chores = now()
-                self.node.command(self._each_second, now())
+                with self.node.input(now()):
+                    self._each_second()
             self.changed()
             if self.transport and not self.node.failure:
                 self.transport.dial()
@@ -178,7 +247,7 @@ class Runtime(Observable):
                 self.served = served
                 folder.remember_served(served)
 
-    async def _follow_rematches(self) -> None:
+    async def _check_rematch_offers(self) -> None:
         await self.until(lambda: self.peer and self.peer.gossip.claims(Rematch))
         while peer := self.peer:
             await self.rematches.call_each(peer)
@@ -186,7 +255,7 @@ class Runtime(Observable):
 
     async def _announce_and_search(self, transport: Transport) -> None:
         """Every player announces the game, so it can still be found when its host has gone."""
-        from net.lan.mdns import Announcement, Discovery  # slow to import; a local game needs none
+        from net.lan.mdns import Announcement, Discovery  # zeroconf: a local game does without it
 
         node = self.node
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from anthill.view import NOBODY
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby
-from net.protocol.lockstep import delivery, leaving, roster, voting, waiting
+from net.protocol.lockstep import absence, leaving
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.header import Plan
 from net.protocol.record.keepers import Keepers
@@ -36,8 +36,8 @@ def status_of(runtime: Runtime) -> TableStatus:
         game=_game(peer, bots, runtime.rematches.open_in(peer)) if peer and bots else None,
         network=_network(runtime),
         record_path=runtime.folder.record if runtime.folder else None,
-        resumed=runtime.resumed,
-        torn_at=runtime.torn_at,
+        resumed=runtime.resumed is not None,
+        torn_at=runtime.resumed.torn_at if runtime.resumed else None,
         wins=tuple((printable(name), wins) for name, wins in runtime.wins),
         first_not_found=printable(runtime.first_asked) if peer and not peer.plan.first else "",
         watchers=tuple(map(printable, stage.watching())),
@@ -96,8 +96,8 @@ def _lobby_seat(lobby: HostLobby | GuestLobby, plan: Plan, number: int) -> Lobby
 
 
 def _game(peer: Peer, bots: BotRunner, offers: Mapping[int, Rematch]) -> GameStatus:
-    record, away, missing = peer.record, peer.presence.away, waiting.missing(peer)
-    keepers, my_seats = roster.keepers(record, peer.gossip), record.seats_of(peer.me)
+    record, away, missing = peer.record, peer.presence.away, absence.missing(peer)
+    keepers, my_seats = peer.keepers, record.seats_of(peer.me)
     wait = _wait(peer, missing)
     # Someone who is one move behind still counts: their `Check` is on its way.
     here = peer.others & peer.presence.here
@@ -125,16 +125,16 @@ def _game(peer: Peer, bots: BotRunner, offers: Mapping[int, Rematch]) -> GameSta
         alone=bool(peer.others) and peer.others <= away.keys(),
         stuck=bool(missing) or wait is Wait.EVERYONE_LEFT,
         away_seats=frozenset(seat for player in away for seat in record.seats_of(player)),
-        votes=len(voting.votes(peer)),
-        voters=len(voting.voters(peer)),
-        may_vote=voting.may_vote(peer),
-        vote_can_carry=voting.can_carry(peer),
+        votes=len(absence.votes(peer)),
+        voters=len(absence.voters(peer)),
+        may_vote=absence.may_vote(peer),
+        vote_can_carry=absence.vote_can_carry(peer),
         has_heir=leaving.has_heir(peer),
         may_go=leaving.may_go(peer),
         players=len(keepers.succession),
         in_sync=len(in_sync),
-        behind=_names(peer, delivery.lacking(peer)),
-        missed_the_end=_names(peer, delivery.lacking(peer) - delivery.behind(peer)),
+        behind=_names(peer, leaving.lacking(peer)),
+        missed_the_end=_names(peer, leaving.lacking(peer) - leaving.behind(peer)),
         desynced=peer.auditor.desync is not None,
         rematch_host=record.name_of(min(offers)) if offers else "",
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from anthill.options import Options
+from anthill.state import Phase
 from anthill.view import NOBODY, View
 from net.protocol.links.messages import GuestAccess, Wins
 from net.protocol.wire.address import Address
@@ -125,6 +126,17 @@ class NetworkStatus(NamedTuple):
     mdns_trouble: str
     other_version: str  # says who must update, once another release has been met
     guests: GuestAccess | None  # set while guests may come by SSH
+
+
+class DesyncReport(NamedTuple):
+    """Where the games first differ."""
+
+    round: int
+    seat: int | None
+    phase: Phase
+    fields: list[str]
+    odd: list[str]  # the names of those whose game differs from most
+    path: Path
 
 
 class TableStatus(NamedTuple):

@@ -1,5 +1,6 @@
-"""Writing files so that they are private, whole, and survive a power cut."""
+"""Writing files so that they are private, whole, and survive a power cut; and locking them."""
 
+import errno
 import os
 import sys
 import time
@@ -11,6 +12,19 @@ from typing import BinaryIO
 from net.errors import BadFileError, StorageError
 
 _BINARY = getattr(os, "O_BINARY", 0)
+LOCK_SECONDS = 5.0
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _try_lock(descriptor: int) -> None:
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+
+else:
+    import fcntl
+
+    def _try_lock(descriptor: int) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 @contextmanager
@@ -105,8 +119,6 @@ def sync(file: BinaryIO) -> None:
     file.flush()
     os.fsync(file.fileno())
     if sys.platform == "darwin":  # where fsync stops at the drive's own cache
-        import fcntl
-
         with suppress(OSError):
             fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
@@ -118,3 +130,36 @@ def _sync_folder(path: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """A lock between processes, which dies with its holder.
+
+    It is taken for every move, and the `filelock` package costs more than the write and the sync.
+    """
+    flags = os.O_RDWR | os.O_CREAT
+    try:
+        descriptor = os.open(path, flags, 0o600)
+    except FileNotFoundError:  # its folder has been deleted
+        private_folder(path.parent)
+        descriptor = os.open(path, flags, 0o600)
+    try:
+        deadline = time.monotonic() + LOCK_SECONDS
+        while not _got_lock(descriptor):
+            if time.monotonic() > deadline:
+                raise BadFileError("a stopped process holds its lock")
+            time.sleep(0.01)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _got_lock(descriptor: int) -> bool:
+    try:
+        _try_lock(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EAGAIN, errno.EACCES):
+            raise
+        return False
+    return True

@@ -6,60 +6,16 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from net.errors import BadFileError, ProtocolError, StorageError, TableError
-from net.limits import FRAME_BYTES
-from net.outcome import GIVEN_UP
-from net.protocol.record import copies, file_format
-from net.protocol.record.header import Terms
+from platformdirs import PlatformDirs
+
+from net.errors import TableError
 from net.protocol.wire.keys import Key
-from net.storage.dates import played
 from net.storage.files import expanded, private_folder, read_small, reported
-from net.storage.outcomes import outcomes
 from net.storage.seat import SUFFIX, SeatFolder, read_record
-from net.text import printable
+from net.storage.summary import Summary, from_header
 
 _SEAT_FOLDER = re.compile(r"[a-z0-9]{6}-")
-
-
-class SavedSeat(NamedTuple):
-    folder: SeatFolder
-    terms: Terms | None  # None if the record is missing or damaged
-    owner: bytes
-    played: float
-
-    @property
-    def name(self) -> str:
-        seats = self.terms.plan.seats if self.terms else ()
-        return next((printable(seat.name) for seat in seats if seat.key == self.owner), "")
-
-    @property
-    def game(self) -> str:
-        return self.folder.game
-
-    @property
-    def names(self) -> list[str]:
-        """Everyone's; empty if the record is missing or damaged."""
-        return self.terms.plan.names if self.terms else []
-
-    @property
-    def copy_of(self) -> str:
-        return next(iter(copies.originals(self.terms)), "") if self.terms else ""
-
-    @property
-    def watching(self) -> bool:
-        return self.terms is not None and self.owner not in self.terms.keys
-
-    @property
-    def given_up(self) -> bool:
-        """Conceded or left, in a game that went on, and that needs nothing more from this seat."""
-        if self.folder.done:
-            with suppress(StorageError):
-                saved = read_record(self.folder.record)
-                ends = outcomes(saved)
-                return not saved.record.state.winners and any(end in GIVEN_UP for end in ends)
-        return False
 
 
 class Home:
@@ -69,8 +25,6 @@ class Home:
         if root is None and (chosen := os.environ.get("ANTHILL_HOME", "").strip()):
             root = expanded(chosen)
         if root is None:
-            from platformdirs import PlatformDirs
-
             places = PlatformDirs("anthill", appauthor=False)
             self.data, config = places.user_data_path, places.user_config_path
             self.logs = places.user_log_path
@@ -116,28 +70,32 @@ class Home:
         undone = (path for path in self.folders() if not os.access(f"{path}/done", os.F_OK))
         return [folder for path in undone if (folder := SeatFolder(Path(path))).can_resume]
 
-    def saved(self, game: str | None = None) -> list[SavedSeat]:
+    def saved(self, game: str | None = None) -> list[Summary]:
         """What we keep of one game, of all (`*`), or of the unfinished ones; the latest first."""
         if game:
             named = (path for path in map(Path, self.folders()) if path.match(f"{game}-*"))
             folders = [SeatFolder(path) for path in named if os.access(path / "key", os.F_OK)]
         else:
             folders = self.unfinished()
-        return sorted(map(describe, folders), key=lambda seat: -seat.played)
+        return sorted(map(from_header, folders), key=lambda seat: -seat.played)
 
-    def seats(self, game: str | None = None) -> list[SavedSeat]:
+    def seats(self, game: str | None = None) -> list[Summary]:
         """As `saved`, less the games that we only watched, or have given up."""
         return [seat for seat in self.saved(game) if not (seat.watching or seat.given_up)]
 
-    def seats_for_record(self, path: Path) -> list[SavedSeat]:
+    def seats_for_record(self, path: Path) -> list[Summary]:
         """A record is played on only beside its key: a copy could be stale, and sign twice."""
         folder = SeatFolder(path.absolute().parent)
         if folder.record == path.absolute() and (folder.path / "key").exists():
-            if (seat := describe(folder)).given_up:
+            if (seat := from_header(folder)).given_up:
                 raise TableError(f"You gave up your seat in game {seat.game}, so it cannot resume.")
             return [seat]
         saved = read_record(path)
-        return [seat for seat in self.seats(saved.record.plan.game) if seat.owner == saved.owner]
+        return [
+            seat
+            for seat in self.seats(saved.record.plan.game)
+            if (opening := seat.folder.opening()) and opening.owner == saved.owner
+        ]
 
 
 def _by_seat(game: str, folders: list[str]) -> list[list[str]]:
@@ -161,12 +119,3 @@ def _by_seat(game: str, folders: list[str]) -> list[list[str]]:
     for folder in folders:
         by_key.setdefault(key_in(folder), []).append(folder)
     return [sorted(same, key=furthest_first) if same[1:] else same for same in by_key.values()]
-
-
-def describe(folder: SeatFolder) -> SavedSeat:
-    when = 0.0
-    with suppress(OSError, BadFileError, ProtocolError), folder.record.open("rb") as file:
-        when = played(str(folder.path), os.fstat(file.fileno()).st_mtime_ns) / 1e9
-        opening = file_format.opening_of(file.read(FRAME_BYTES // 8))
-        return SavedSeat(folder, opening.header.open(), opening.owner, when)
-    return SavedSeat(folder, None, b"", when)

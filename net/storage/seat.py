@@ -1,6 +1,9 @@
 """One seat on disk: its key, its record, and which process may write to them."""
 
+import json
 import os
+import platform
+import re
 import shutil
 import time
 from collections.abc import Sequence
@@ -9,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
+from anthill import __version__
 from net import limits
 from net.errors import BadFileError, ProtocolError, SeatTakenError, StorageError
 from net.protocol.record import file_format
@@ -17,13 +21,13 @@ from net.protocol.record.saving import RecordFile, Stamp
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
-from net.storage.dates import note_played
-from net.storage.files import read_small, reported, sync, write_private
-from net.storage.lock import locked
+from net.storage.files import locked, overwrite_small, read_small, reported, sync, write_private
 
 SUFFIX = ".anthill"
 _KEY_LABEL = "anthill-key-1"
 _OTHER_TERMINAL = "You have taken this seat from another terminal."
+_PLAYED = re.compile(rb"anthill-played-1 ([0-3]\d{18})\n")
+_SLACK = 2 * 10**9  # FAT rounds a file's time to two seconds
 
 
 def read_record(path: Path) -> Saved:
@@ -33,6 +37,29 @@ def read_record(path: Path) -> Saved:
         if path.stat().st_size > limits.RECORD_BYTES:
             raise BadFileError(f"it is over the limit of {limits.RECORD_BYTES >> 20} MiB")
         return file_format.parse(path.read_bytes())
+
+
+def note_played(folder: str, nanoseconds: int) -> None:
+    """The date has a file of its own, since copying a folder changes its files' times.
+
+    It is written for every move, and so not synced. Losing it loses no game.
+    """
+    with suppress(OSError):
+        overwrite_small(f"{folder}/played", b"anthill-played-1 %019d\n" % nanoseconds)
+
+
+def played(folder: str, record_changed: int) -> int:
+    """In nanoseconds since 1970, as is the time of the record's file."""
+    with suppress(OSError):
+        if noted := _PLAYED.fullmatch(read_small(f"{folder}/played")):
+            return int(noted[1])
+    # Releases 1 and 2 noted no date, but an incarnation is the millisecond at which the seat was
+    # last taken. The key was written before that, so one that seems newer has been copied.
+    with suppress(OSError, ValueError):
+        taken = int(read_small(f"{folder}/life")) * 10**6
+        if 0 < taken < os.stat(f"{folder}/key").st_mtime_ns - _SLACK:  # noqa: PTH116
+            return min(taken, record_changed)
+    return record_changed
 
 
 class _FileOnDisk(RecordFile):
@@ -119,6 +146,12 @@ class SeatFolder:
                     return self._key
             raise BadFileError("it is damaged, or from a newer release")
 
+    def opening(self) -> Opening | None:
+        """The record's first item alone; None if it is missing or damaged."""
+        with suppress(OSError, BadFileError, ProtocolError), self.record.open("rb") as file:
+            return file_format.opening_of(file.read(limits.FRAME_BYTES // 8))
+        return None
+
     def take(self) -> Saved | None:
         """Become the one process that may write. Any other learns at its next write or check."""
         with reported("take the seat in", self.path), locked(self._lock):
@@ -203,6 +236,15 @@ class SeatFolder:
     def mark_done(self) -> None:
         with suppress(OSError):
             (self.path / "done").touch(0o600)
+
+    def save_desync(self, report: dict[str, object]) -> Path:
+        """Beside the record, for whoever mends the fault."""
+        path, python = self.path / "desync.json", platform.python_version()
+        about = {"game": self.game, "release": __version__, "python": python}
+        text = json.dumps(about | {"record": str(self.record)} | report, indent=2)
+        with reported("write", path):
+            write_private(path, text.encode())
+        return path
 
     def remember(self, leads: Sequence[Address]) -> None:
         """For resuming where multicast is blocked. Losing these loses no game."""

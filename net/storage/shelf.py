@@ -5,103 +5,18 @@ import os
 import shutil
 import stat
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from anthill.events import Ended
-from net.errors import BadFileError, StorageError
-from net.outcome import GIVEN_UP, Outcome
-from net.protocol.record import copies
-from net.storage.dates import note_played, played
+from net.errors import BadFileError
 from net.storage.files import reported, write_private, write_public
-from net.storage.home import Home, SavedSeat, describe
-from net.storage.outcomes import outcomes
-from net.storage.seat import SUFFIX, SeatFolder, read_record
-from net.text import printable
+from net.storage.home import Home
+from net.storage.seat import SUFFIX, SeatFolder, note_played, played
+from net.storage.summary import Summary, from_record
 
 _CACHE_FORMAT = 2  # any other is ignored, and made again from the records
 _SAVE_EVERY = 200
-
-
-class Summary(NamedTuple):
-    """One seat's folder. Until its record has been read, only the first four are known."""
-
-    path: str
-    changed: int  # the time of the record's file; with its size, it tells when to read it again
-    size: int
-    played: int = 0  # nanoseconds since 1970
-    known: bool = False
-    trouble: str = ""  # why the record cannot be read
-    names: Sequence[str] = ()
-    bots: Sequence[str] = ()  # for each seat; empty for a person
-    seats: Sequence[int] = ()  # ours; none if we only watched
-    outcomes: Sequence[str] = ()  # an `Outcome` for each of ours
-    preset: str = ""
-    options: str = ""
-    round: int = 0
-    squares: Sequence[int] = ()
-    winners: Sequence[int] | None = None
-    ending: str = ""
-    originals: Sequence[str] = ()  # of a copy, its parent first
-    take_backs: int = 0
-    locked: bool = False
-    desynced: bool = False
-
-    @property
-    def folder(self) -> SeatFolder:
-        return SeatFolder(Path(self.path))
-
-    @property
-    def seat(self) -> SavedSeat:
-        return describe(self.folder)
-
-    @property
-    def game(self) -> str:
-        return os.path.basename(self.path).partition("-")[0]  # noqa: PTH119  # 5,000 Paths are slow
-
-    @property
-    def players(self) -> list[str]:
-        """Whose seat it is. A shared keyboard has several."""
-        return [self.names[seat] for seat in self.seats]
-
-    @property
-    def copy_of(self) -> str:
-        return self.originals[0] if self.originals else ""
-
-    @property
-    def resumable(self) -> bool:
-        """A player who is out may still be needed, to run the bots, until the seat is done."""
-        if self.winners is not None or (self.seats and set(self.outcomes) <= set(GIVEN_UP)):
-            return False
-        return not self.seats or Outcome.PLAYING in self.outcomes or not self.folder.done
-
-
-def _read(unread: Summary) -> Summary:
-    try:
-        saved = read_record(unread.folder.record)
-    except StorageError as error:
-        return unread._replace(known=True, trouble=str(error))
-    record, last = saved.record, saved.record.events[-1]
-    if isinstance(last, Ended) and not os.access(f"{unread.path}/played", os.F_OK):
-        note_played(unread.path, unread.played)  # an older release's, before a copy can lose it
-    return unread._replace(
-        known=True,
-        names=record.plan.names,
-        bots=[printable(seat.bot) for seat in record.plan.seats],
-        seats=record.seats_of(saved.player),
-        outcomes=outcomes(saved),
-        preset=record.plan.preset,
-        options=str(record.plan.extras),
-        round=record.state.round,
-        squares=[colony.held.bit_count() for colony in record.state.colonies],
-        winners=last.winners if isinstance(last, Ended) else None,
-        ending=str(last.ending) if isinstance(last, Ended) else "",
-        originals=copies.originals(record.terms),
-        take_backs=record.take_backs,
-        locked=record.plan.lock is not None,
-    )
 
 
 class Shelf:
@@ -146,10 +61,13 @@ class Shelf:
             n for n, each in enumerate(self._all) if not each.known and game in ("", each.game)
         ]
         for count, number in enumerate(unread, 1):
-            self._all[number] = _read(self._all[number])
+            self._all[number] = summary = from_record(self._all[number])
+            # Releases 1 and 2 noted no date. Note it now, before copying the folder can lose it.
+            if summary.winners is not None and not os.access(f"{summary.path}/played", os.F_OK):
+                note_played(summary.path, summary.played)
             if count % _SAVE_EVERY == 0 or count == len(unread):
                 self._save()
-            yield self._all[number]
+            yield summary
 
     def export(self, summary: Summary, target: Path, overwrite: bool) -> None:
         """The record alone, and never the key."""

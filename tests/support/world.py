@@ -8,12 +8,12 @@ from anthill.bots.normal import advise
 from anthill.bots.random import RandomBot
 from anthill.options import Options
 from net.errors import SeatTakenError
-from net.protocol.links.identity import Identity
+from net.protocol.links.link import Identity
 from net.protocol.links.messages import Purpose
 from net.protocol.links.node import Node
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby, with_bot
-from net.protocol.lockstep import leaving, roster, voting
+from net.protocol.lockstep import absence, leaving
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record import file_format
 from net.protocol.record.header import Plan, Seat
@@ -108,7 +108,11 @@ class Machine:
                 self.node = None
 
     def act(self, command):
-        self.run(lambda: self.node.command(command, self.world.now))
+        def work():
+            with self.node.input(self.world.now):
+                command()
+
+        self.run(work)
 
     def tick(self):
         self.run(lambda: self.node.tick(self.world.now))
@@ -120,7 +124,7 @@ class Machine:
         self.run(lambda: self.node.receive(link, data, self.world.now))
 
     def vote(self):
-        self.act(lambda: voting.vote(self.peer))
+        self.act(lambda: absence.vote(self.peer))
 
     def leave(self, concede):
         self.act(lambda: leaving.leave(self.peer, concede))
@@ -199,7 +203,7 @@ class World:
         peer = machine.peer
         if not (peer and peer.may_write):
             return
-        seat, keepers = peer.record.state.asked, roster.keepers(peer.record, peer.gossip)
+        seat, keepers = peer.record.state.asked, peer.keepers
         view = peer.record.game.view(seat)
         standing_in = keepers.owners[seat] not in (None, peer.me)
         action = advise(view) if standing_in else self.bot.choose(view)

@@ -125,16 +125,18 @@ class LobbyForm:
         if key == "preset":
             if word not in PRESETS:
                 raise RefusedError(f"The preset is {words.listed(PRESETS, 'or')}.")
-            table.set_rules(word, rules.extras)
+            self._set_rules(word, rules.extras)
         elif key == "rounds":
             limit = None if word in _NONE else _number("A round limit", word, 1, MOST_ROUNDS)
             if limit is not None and not limit.is_integer():
                 raise RefusedError("A round limit is a whole number.")
-            table.set_rules(
+            self._set_rules(
                 rules.preset, replace(rules.extras, rounds=int(limit) if limit else None)
             )
         elif key == "timer":
-            table.set_timer(None if word in _NONE else _number("A timer", word, 1, 86_400))
+            seconds = None if word in _NONE else _number("A timer", word, 1, 86_400)
+            with table.arrange() as lobby:
+                lobby.set_timer(seconds)
         elif (name := key.replace("-", "_")) in HOUSE_RULES:
             self._set_house_rule(name, is_on(key, word or "on"))
         elif match := re.fullmatch("(seat|name)([1-4])", key):
@@ -142,15 +144,24 @@ class LobbyForm:
             setter(int(match[2]) - 1, text.strip())
         elif key == "first":
             nobody = word in (DIE, "die", "")
-            table.set_first("" if nobody else self.lobby.seats[self.seat_named(text)].name)
+            first = "" if nobody else self.lobby.seats[self.seat_named(text)].name
+            with table.arrange() as lobby:
+                lobby.set_first(first)
         elif key == "seats" and not self.local:
-            table.resize(int(_number("The number of seats", word, 2, 4)))
+            size = int(_number("The number of seats", word, 2, 4))
+            with table.arrange() as lobby:
+                lobby.resize(size)
         elif key == "password" and not self.local:
-            table.set_password(text)
+            with table.arrange() as lobby:
+                lobby.set_password(text)
         elif key == "ssh" and self._guests and not self.local:
             await self._set_ssh(self._guests, word)
         else:
             raise RefusedError(f"There is nothing here called {key}.")
+
+    def _set_rules(self, preset: str, extras: Options) -> None:
+        with self.table.arrange() as lobby:
+            lobby.set_rules(preset, extras)
 
     def _set_house_rule(self, name: str, on: bool) -> None:
         rules = self.rules
@@ -159,9 +170,9 @@ class LobbyForm:
         change: dict[str, Any] = {name: on}
         extras = replace(rules.extras, **change)
         if getattr(extras.with_preset(rules.preset, 2), name) == on:
-            self.table.set_rules(rules.preset, extras)
+            self._set_rules(rules.preset, extras)
         else:  # the preset itself has this rule, so spell out the rest of it
-            self.table.set_rules("classic", replace(rules.options, **change))
+            self._set_rules("classic", replace(rules.options, **change))
 
     def _set_seat(self, number: int, kind: str) -> None:
         kinds = (PERSON, *LEVELS) if self.local else tuple(LEVELS)
@@ -169,12 +180,14 @@ class LobbyForm:
             raise RefusedError(
                 f"A {'seat' if self.local else 'bot'} is {words.listed(kinds, 'or')}."
             )
-        if number < len(self.lobby.seats):
-            self.table.set_seat(number, None if kind == PERSON else kind)
-        elif kind == PERSON:
-            self.table.add_person()
-        else:
-            self.table.add_bot(kind)
+        taken = len(self.lobby.seats)
+        with self.table.arrange() as lobby:
+            if number < taken:
+                lobby.set_seat(number, None if kind == PERSON else kind)
+            elif kind == PERSON:
+                lobby.add_person()
+            else:
+                lobby.add_bot(kind)
 
     def _set_name(self, number: int, name: str) -> None:
         seats = self.lobby.seats
@@ -182,7 +195,8 @@ class LobbyForm:
             raise RefusedError("Only a person at this keyboard can be given a name.")
         if not tidy_name(name) or too_long(name):
             raise RefusedError(f"A name has 1 to {NAME_CHARACTERS} characters.")
-        self.table.rename_seat(number, name)
+        with self.table.arrange() as lobby:
+            lobby.rename(number, name)
 
     async def _set_ssh(self, guests: GuestDoor, word: str) -> None:
         port = int(_number("A port", word, 1, 65_535)) if word.isdigit() else None
@@ -205,14 +219,18 @@ class LobbyForm:
         """Whoever has that name: in a seat, or else watching."""
         seated = any(same_name(name, seat.name) for seat in self.lobby.seats)
         if not seated and any(same_name(name, each) for each in self.table.status.watchers):
-            self.table.remove_watcher(name)
+            with self.table.arrange() as lobby:
+                lobby.remove_watcher(name)
         else:
-            self.table.remove_seat(self.seat_named(name))
+            number = self.seat_named(name)
+            with self.table.arrange() as lobby:
+                lobby.remove(number)
 
     def toggle_first(self, number: int) -> None:
         """Naming them again leaves it to the die."""
         seat = self.lobby.seats[number]
-        self.table.set_first("" if seat.goes_first else seat.name)
+        with self.table.arrange() as lobby:
+            lobby.set_first("" if seat.goes_first else seat.name)
 
     # ---- Starting
 
@@ -226,4 +244,4 @@ class LobbyForm:
         return f"This game is likely to take {length}.", f"Play {SHORT_PRESET}: {short}"
 
     def shorten(self) -> None:
-        self.table.set_rules(SHORT_PRESET, replace(self.rules.extras, rounds=None))
+        self._set_rules(SHORT_PRESET, replace(self.rules.extras, rounds=None))

@@ -161,6 +161,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         }
 
     async def _serve(self) -> None:
+        await asyncio.sleep(0)  # an eager task must not close a channel that is still opening
         code = 1
         try:
             if self._channel.get_command() is not None and not self._wants_plain:

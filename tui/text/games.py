@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from anthill.events import Ending
-from net.outcome import GIVEN_UP, Outcome
-from net.session import Summary, typed_game_id
+from net.session import GIVEN_UP, Outcome, Summary, typed_game_id
 from net.text import same_name
 from tui.text import words
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from net import limits
 from net.errors import ProtocolError, RefusedError
-from net.protocol.links.identity import Identity
-from net.protocol.links.link import Link
+from net.protocol.links.link import Identity, Link
 from net.protocol.links.messages import Chat, Remark
 from net.protocol.links.stage import Stage
 from net.protocol.wire import codec

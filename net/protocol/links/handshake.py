@@ -19,11 +19,10 @@ from hashlib import sha256
 from net import limits
 from net.errors import NoPasswordError, PasswordError, ProtocolError
 from net.protocol.links import password
-from net.protocol.links.identity import Identity
-from net.protocol.links.link import Link
+from net.protocol.links.link import Identity, Link
 from net.protocol.links.messages import (
     Admitted,
-    Cause,
+    ByeKind,
     Hello,
     Knock,
     Message,
@@ -151,11 +150,11 @@ class Handshake:
                 link.close("the password has just changed")
                 return
             if not verify(lock.public, proof.password, b"password" + transcript):
-                link.close(password.WRONG_PASSWORD, Cause.PASSWORD)
+                link.close(password.WRONG_PASSWORD, ByeKind.PASSWORD)
                 return
             self._next_guess = now  # that was no guess, so the next friend need not wait
         if refusal := stage.refusal(hello, proof.name):
-            link.close(refusal.reason, refusal.cause)
+            link.close(refusal.reason, refusal.kind)
             return
         link.key, link.name, link.heard = hello.key, proof.name, now
         link.send(Admitted())

@@ -2,24 +2,26 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from net import limits
 from net.errors import ProtocolError
 from net.protocol.links.messages import (
     Bye,
-    Cause,
+    ByeKind,
     Greeting,
     Hello,
     Knock,
     Message,
     Ping,
+    Purpose,
     Welcome,
 )
 from net.protocol.links.password import Knocker
 from net.protocol.links.states import Step
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
-from net.protocol.wire.keys import Lock
+from net.protocol.wire.keys import Key, Lock
 
 NOT_ANTHILL = "the other end does not speak Anthill"
 
@@ -38,6 +40,14 @@ def compare_versions(theirs: Greeting) -> None:
 def frame(message: Message | Greeting) -> bytes:
     body = codec.pack(message, Greeting if isinstance(message, Greeting) else Message)
     return len(body).to_bytes(4) + body
+
+
+@dataclass(frozen=True)
+class Identity:
+    key: Key
+    name: str
+    purpose: Purpose = Purpose.PLAY
+    password: str = field(default="", repr=False)  # as the player typed it
 
 
 class Link:
@@ -114,9 +124,9 @@ class Link:
             self._outbox.append(framed := frame(message))
             self._transcribe(message, framed[4:])
 
-    def close(self, reason: str, cause: Cause = Cause.TEMPORARY) -> None:
+    def close(self, reason: str, kind: ByeKind = ByeKind.TEMPORARY) -> None:
         if not self.ending:
-            self.ending = Bye(reason, cause)
+            self.ending = Bye(reason, kind)
             self._outbox.append(frame(self.ending))
 
     def tick(self, now: float) -> None:

@@ -101,7 +101,7 @@ class Admitted:
     pass
 
 
-class Cause(StrEnum):
+class ByeKind(StrEnum):
     TEMPORARY = "passing"  # worth dialling again
     FINAL = "final"
     PASSWORD = "password"
@@ -110,7 +110,7 @@ class Cause(StrEnum):
 @dataclass
 class Bye:
     reason: str
-    cause: Cause = Cause.TEMPORARY
+    kind: ByeKind = ByeKind.TEMPORARY
 
 
 @dataclass

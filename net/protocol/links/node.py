@@ -1,7 +1,7 @@
 """One process at a table, with no I/O: its links, and the stage that they talk to.
 
 Whoever drives a node reports what happened and when (`connect`, `receive`, `disconnect`, `tick`,
-`command`), and asks what to do (`outgoing`, `stage.addresses_to_dial`). There are two drivers:
+`input`), and asks what to do (`outgoing`, `stage.addresses_to_dial`). There are two drivers:
 `net.lan.tcp` with real sockets, and the fault simulation with pretend ones.
 """
 
@@ -13,9 +13,8 @@ from net import limits
 from net.errors import ProtocolError, TableError
 from net.protocol.links.chat import ChatLog
 from net.protocol.links.handshake import Handshake
-from net.protocol.links.identity import Identity
-from net.protocol.links.link import Link, VersionError
-from net.protocol.links.messages import Bye, Cause, Chat, Hello, Message, Ping, Purpose
+from net.protocol.links.link import Identity, Link, VersionError
+from net.protocol.links.messages import Bye, ByeKind, Chat, Hello, Message, Ping, Purpose
 from net.protocol.links.stage import SeatStore, Stage
 from net.protocol.links.states import Role, accepts
 from net.protocol.wire.address import Address
@@ -72,7 +71,7 @@ class Node:
 
     def watcher_refusal(self, hello: Hello) -> Bye | None:
         if hello.purpose is Purpose.WATCH and len(self.watchers()) >= limits.WATCHERS:
-            return Bye(f"This table has its {limits.WATCHERS} watchers already.", Cause.FINAL)
+            return Bye(f"This table has its {limits.WATCHERS} watchers already.", ByeKind.FINAL)
         return None
 
     def connect(self, address: Address, dialled: bool, now: float) -> Link:
@@ -97,7 +96,7 @@ class Node:
         self.links.remove(link)
 
     def receive(self, link: Link, data: bytes, now: float) -> None:
-        with self._input(now), self._refusing(link):
+        with self.input(now), self._refusing(link):
             for message in link.receive(data, now):
                 self._handle(link, message)
 
@@ -112,14 +111,14 @@ class Node:
         """One link has broken the rules. It is closed, and the game goes on."""
         if isinstance(error, VersionError):
             self.other_version = f"Someone at {link.address.host} runs {error.versions}"
-            link.close(str(error), Cause.FINAL)
+            link.close(str(error), ByeKind.FINAL)
         else:
             log.warning("Refused %s: %s", link.address, error)
             link.close(f"refused: {error}")
 
     def _handle(self, link: Link, message: Message) -> None:
         if isinstance(message, Bye):
-            link.ending = Bye(printable(message.reason[:300]), message.cause)
+            link.ending = Bye(printable(message.reason[:300]), message.kind)
         elif not link.key:
             if accepts(link.step, Role.STRANGER, message):
                 self._handshake.handle(link, message, self.stage, self.now)
@@ -138,19 +137,14 @@ class Node:
     def disconnect(self, link: Link, now: float) -> None:
         if link in self.links:
             self.links.remove(link)
-            with self._input(now):
+            with self.input(now):
                 self.stage.unlinked(link)
 
     def tick(self, now: float) -> None:
-        with self._input(now):
+        with self.input(now):
             for link in self.links:
                 link.tick(now)
             self._answer_a_knock()
-
-    def command(self, run: Callable[[], object], now: float) -> None:
-        """Carry out something that our own player or bot does, such as a move."""
-        with self._input(now):
-            run()
 
     def set_offline(self, offline: bool) -> None:
         self.offline = offline
@@ -169,8 +163,11 @@ class Node:
         return link.drain(self.now)
 
     @contextmanager
-    def _input(self, now: float) -> Iterator[None]:
-        """Every input sets the clock first, and lets the stage react afterwards."""
+    def input(self, now: float) -> Iterator[None]:
+        """Sets the clock first, and lets the stage react afterwards.
+
+        Our own player and bots act inside one too: `with node.input(now): peer.play(action)`.
+        """
         self._now = now
         try:
             yield

@@ -8,6 +8,8 @@ can answer a knock.
 import hmac
 from typing import Any
 
+import spake2
+
 from net.errors import PasswordError, ProtocolError
 from net.protocol.links.messages import Knock
 from net.protocol.wire.keys import Lock, password_key
@@ -28,10 +30,8 @@ class Knocker:
     """The caller's half."""
 
     def __init__(self, password: str, salt: bytes, transcript: bytes) -> None:
-        from spake2 import SPAKE2_A  # slow to import, and an open table does without it
-
         self.key = password_key(password, salt)
-        self._exchange = SPAKE2_A(self.key.public, idA=_CALLER, idB=transcript)
+        self._exchange = spake2.SPAKE2_A(self.key.public, idA=_CALLER, idB=transcript)
         self.knock = Knock(self._exchange.start())
 
     def check(self, answer: Knock) -> None:
@@ -42,7 +42,5 @@ class Knocker:
 
 def answer(knock: Knock, lock: Lock, transcript: bytes) -> Knock:
     """The table's half."""
-    from spake2 import SPAKE2_B
-
-    exchange = SPAKE2_B(lock.public, idA=_CALLER, idB=transcript)
+    exchange = spake2.SPAKE2_B(lock.public, idA=_CALLER, idB=transcript)
     return Knock(exchange.start(), _confirmation(exchange, knock.message))

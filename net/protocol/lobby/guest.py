@@ -9,7 +9,7 @@ from net.errors import PasswordError, ProtocolError, TableError
 from net.protocol.links.link import Link
 from net.protocol.links.messages import (
     AskCommit,
-    Cause,
+    ByeKind,
     Commit,
     GuestAccess,
     Message,
@@ -22,7 +22,7 @@ from net.protocol.links.messages import (
 from net.protocol.links.node import Node
 from net.protocol.links.stage import SeatStorage, Stage
 from net.protocol.links.states import Role, Step
-from net.protocol.lobby.start import begin
+from net.protocol.lockstep.peer import Peer
 from net.protocol.record.header import Header, Plan, Pledge, Terms, commitment
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
@@ -107,8 +107,8 @@ class GuestLobby(Stage):
         # Once we know the host, nobody else can send us away.
         from_host = link.trusted and link.welcome and link.welcome.key == self.host_key
         heeded = link.dialled and (from_host or not self.host_key)
-        if heeded and ending and ending.cause is not Cause.TEMPORARY:
-            raise (PasswordError if ending.cause is Cause.PASSWORD else TableError)(ending.reason)
+        if heeded and ending and ending.kind is not ByeKind.TEMPORARY:
+            raise (PasswordError if ending.kind is ByeKind.PASSWORD else TableError)(ending.reason)
         if link.key and not self.node.open_links():
             self.link_lost = True
             self._lost_at = self.node.now
@@ -128,7 +128,7 @@ class GuestLobby(Stage):
         elif not self.link_lost and node.now - self._lost_at > _FIRST_ANSWER_SECONDS:
             raise TableError(f"The table of game {self.game} stopped answering.")
 
-    # ---- What the table says: see start.py
+    # ---- What the table says: see `__init__.py`
 
     def handle(self, link: Link, message: Message) -> None:
         match message:
@@ -184,7 +184,7 @@ class GuestLobby(Stage):
         if link.key not in terms.keys or not self._is_ours(header, terms):
             raise ProtocolError("that is another game's header")
         self._check_plan(terms.plan)
-        peer = begin(node, header, self._storage or node.seats.new_seat(self.game, node.key))
+        peer = Peer.begin(node, header, self._storage or node.seats.new_seat(self.game, node.key))
         if self.plan is None:  # we may have signed entries that we no longer hold
             peer.catch_up_first(math.inf)
         for other in node.links:

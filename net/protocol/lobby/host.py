@@ -4,12 +4,13 @@ import os
 from dataclasses import replace
 
 from anthill.hashing import RULES_VERSION
+from anthill.options import Options
 from net.errors import FULL, TO_WATCH, RefusedError
 from net.protocol.links.link import Link
 from net.protocol.links.messages import (
     AskCommit,
     Bye,
-    Cause,
+    ByeKind,
     Commit,
     GuestAccess,
     Hello,
@@ -23,10 +24,11 @@ from net.protocol.links.messages import (
 from net.protocol.links.node import Node
 from net.protocol.links.stage import Stage
 from net.protocol.links.states import Role, Step
-from net.protocol.lobby.start import begin
+from net.protocol.lockstep.peer import Peer
 from net.protocol.record.header import Header, Plan, Pledge, Seat, Terms, commitment
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
+from net.protocol.wire.keys import Lock
 from net.text import same_name, unique_name
 
 BOT_NAMES = ("Formica", "Atta", "Lasius", "Myrmica")
@@ -52,7 +54,7 @@ class HostLobby(Stage):
         self.node, self.plan, self.size, self.wins = node, plan, size, wins
         self.guests: GuestAccess | None = None
         self.host_key = node.key.public
-        # These two are as everyone was last told.
+        # What the last `Seating` said of these two: a change is sent to everyone.
         self._address: Address | None = None
         self._watchers: tuple[str, ...] = ()
         self._kept_for = {seat.name: seat.key for seat in plan.seats if seat.key}
@@ -108,7 +110,7 @@ class HostLobby(Stage):
     def _shut_out_the_unseated(self) -> None:
         self._admitted = {*self._keys(), *self._kept_for.values()}
         for link in self.node.watchers_links():
-            link.close(_LOCKED, Cause.FINAL)
+            link.close(_LOCKED, ByeKind.FINAL)
 
     def _show_everyone(self) -> None:
         for link in self.node.open_links():
@@ -128,6 +130,20 @@ class HostLobby(Stage):
             raise RefusedError(f"{len(self.plan.seats)} seats are taken: remove someone first.")
         self.size = size
         self._show_everyone()
+
+    def set_first(self, name: str) -> None:
+        """An empty name leaves it to the die."""
+        self.change(replace(self.plan, first=name))
+
+    def set_rules(self, preset: str, extras: Options) -> None:
+        self.change(replace(self.plan, preset=preset, extras=extras))
+
+    def set_timer(self, seconds: float | None) -> None:
+        self.change(replace(self.plan, timer=seconds))
+
+    def set_password(self, password: str) -> None:
+        """An empty one opens the table. Those who are seated stay, and watchers are put out."""
+        self.change(replace(self.plan, lock=Lock.of(password) if password else None))
 
     def add_bot(self, level: str) -> None:
         self._check_room()
@@ -189,11 +205,11 @@ class HostLobby(Stage):
         self._removed |= keys
         for link in self.node.open_links():
             if link.key in keys:
-                link.close(_REMOVED, Cause.FINAL)
+                link.close(_REMOVED, ByeKind.FINAL)
 
     def close(self) -> None:
         for link in self.node.open_links():
-            link.close("The host closed the table.", Cause.FINAL)
+            link.close("The host closed the table.", ByeKind.FINAL)
 
     def _vacate(self, seat: Seat) -> None:
         self.change(replace(self.plan, seats=tuple(s for s in self.plan.seats if s != seat)))
@@ -215,10 +231,10 @@ class HostLobby(Stage):
 
     def refusal(self, hello: Hello, name: str) -> Bye | None:
         if hello.key in self._removed:
-            return Bye(_REMOVED, Cause.FINAL)
+            return Bye(_REMOVED, ByeKind.FINAL)
         expected = hello.key in self._keys() or self._seat_kept_for(hello.key, name) is not None
         if hello.purpose is Purpose.PLAY and self.full and not expected:
-            return Bye(f"{FULL} {TO_WATCH}", Cause.FINAL)
+            return Bye(f"{FULL} {TO_WATCH}", ByeKind.FINAL)
         return self.node.watcher_refusal(hello)
 
     def linked(self, link: Link) -> None:
@@ -256,7 +272,7 @@ class HostLobby(Stage):
             else:
                 self._vacate(seat)
 
-    # ---- Starting: see start.py
+    # ---- Starting: see `__init__.py`
 
     def start(self) -> None:
         if len(self.plan.seats) < 2:
@@ -307,7 +323,7 @@ class HostLobby(Stage):
             self._ask_players(Propose(self._terms))
         if all(key in self._pledges for key in keys):
             header = Header(self._terms, tuple(self._pledges[key] for key in keys))
-            peer = begin(node, header, node.seats.new_seat(self.game, node.key))
+            peer = Peer.begin(node, header, node.seats.new_seat(self.game, node.key))
             for link in node.open_links():
                 link.send(header)
                 peer.adopt(link)

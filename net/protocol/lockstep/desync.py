@@ -9,17 +9,17 @@ from collections import Counter
 from collections.abc import Mapping
 from hashlib import sha256
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from anthill.hashing import encode
 from anthill.state import Phase, State
 from net import limits
 from net.errors import TableError
-from net.protocol.lockstep import roster
 from net.protocol.lockstep.gossip import Gossip
 from net.protocol.lockstep.presence import Presence
-from net.protocol.record.chain import Handover, Record, SignedEntry, TakeBack, place_of
+from net.protocol.record.chain import Handover, Record, SignedEntry, place_of
 from net.protocol.record.notes import Check, PhaseTrace, Trace
+from net.protocol.record.take_backs import TakeBack
 
 
 class Desync(NamedTuple):
@@ -29,6 +29,24 @@ class Desync(NamedTuple):
     fields: list[str]
     odd: list[int | None]  # the players whose game differs from most; None is a watcher
     steps: dict[int | None, PhaseTrace | None]
+
+    def report(self, record: Record) -> dict[str, Any]:
+        """Names and hashes only: no hand and no key, so it is safe to send."""
+
+        def name(player: int | None) -> str:
+            return "this watcher" if player is None else record.name_of(player)
+
+        return {
+            "round": self.round,
+            "seat": self.seat,
+            "phase": self.phase,
+            "fields": self.fields,
+            "differs": [name(player) for player in self.odd],
+            "hashes": {
+                name(player): step and {field: digest.hex() for field, digest in step.fields}
+                for player, step in self.steps.items()
+            },
+        }
 
 
 class Auditor:
@@ -58,7 +76,7 @@ class Auditor:
         """Work out what the entry before this length did, and tell the others."""
         trace = trace_of(record, length)
         self._our_traces[trace.head] = trace
-        if roster.seated(record, self._gossip):
+        if self._gossip.me in self._gossip.staying(record):
             self._gossip.post(trace)
 
     def compare_traces(self, record: Record) -> None:
@@ -77,13 +95,13 @@ class Auditor:
         if player == self._gossip.me or player not in record.keepers.succession:
             return False
         alive = any(record.state.colonies[seat].alive for seat in record.seats_of(player))
-        return alive or bool(record.state.winners) or player == roster.awaited(record, self._gossip)
+        return alive or bool(record.state.winners) or player == self._gossip.awaited(record)
 
     def _suspect_a_fork(self, record: Record, player: int, check: Check, now: float) -> None:
         """Within one epoch, records differ only if someone signed twice for one index."""
         if check.length > record.length or check.epochs != record.epochs:
             return
-        here = roster.others(record, self._gossip) & self._presence.here
+        here = self._gossip.staying(record) & self._presence.here
         if player not in here or not self._may_stop_us(record, player):
             return
         if self._fork_suspects.get(player, (None,))[0] != check:

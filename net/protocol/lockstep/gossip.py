@@ -10,6 +10,7 @@ from net.protocol.links.node import Node
 from net.protocol.links.stage import SeatStorage
 from net.protocol.record.chain import Record
 from net.protocol.record.file_format import Promised
+from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Claim, Leave, Note, Vote, open_note
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
@@ -38,6 +39,30 @@ class Gossip:
 
     def latest(self, player: int, kind: type) -> tuple[Note, Signed]:
         return self._notes[player, kind]
+
+    # ---- Who is still in the game. The record says so up to its last entry, but a player may have
+    # left since, so these also count the `Leave` notes that no entry holds yet.
+
+    def leavers(self, record: Record) -> list[tuple[Note, Signed]]:
+        """The `Leave` notes that the record does not hold yet, but could."""
+        return [
+            self.latest(player, Leave)
+            for player, leave in self.claims(Leave).items()
+            if player in record.keepers.succession and leave.length <= record.length
+        ]
+
+    def keepers(self, record: Record) -> Keepers:
+        return record.keepers.without([note for note, _ in self.leavers(record)], record.length)
+
+    def awaited(self, record: Record) -> int | None:
+        """The player who must write the next entry; None if the game is over or all have left."""
+        return None if record.state.winners else self.keepers(record).keeper(record.state.asked)
+
+    def staying(self, record: Record) -> set[int]:
+        """The players who have not left."""
+        return set(record.keepers.succession) - self.claims(Leave).keys()
+
+    # ---- Passing notes on
 
     def post(self, claim: Claim) -> None:
         """Sign a note and tell everyone, unless it only repeats our last of that kind."""

@@ -5,10 +5,13 @@
     either      `send_owed`  passes what is saved to any neighbour who lacks it
 
 `Record.add` is what checks an entry and plays it. After the lobby, no peer is special.
+
+`absence.py` and `leaving.py` build on a `Peer`: what to do when a player is away, and how to go.
 """
 
 import math
 from collections.abc import Sequence
+from typing import Self
 
 from anthill.actions import Action, IllegalActionError
 from net import limits
@@ -16,7 +19,7 @@ from net.errors import STARTED, TO_WATCH, ProtocolError
 from net.protocol.links.link import Link
 from net.protocol.links.messages import (
     Bye,
-    Cause,
+    ByeKind,
     Entries,
     Have,
     Hello,
@@ -29,20 +32,16 @@ from net.protocol.links.messages import (
 from net.protocol.links.node import Node
 from net.protocol.links.stage import SeatStorage, Stage
 from net.protocol.links.states import Role, Step
-from net.protocol.lockstep import roster, takeover
+from net.protocol.lockstep import takeover
 from net.protocol.lockstep.desync import Auditor
 from net.protocol.lockstep.gossip import Gossip
 from net.protocol.lockstep.presence import Presence
-from net.protocol.record.chain import (
-    DivergedError,
-    Payload,
-    Record,
-    SignedEntry,
-    TakeBack,
-)
-from net.protocol.record.file_format import Rewound, Settled, Written
-from net.protocol.record.header import Plan
+from net.protocol.record.chain import DivergedError, Payload, Record, SignedEntry
+from net.protocol.record.file_format import Opening, Rewound, Settled, Written
+from net.protocol.record.header import Header, Plan
+from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Back, Check
+from net.protocol.record.take_backs import TakeBack
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
 
@@ -72,17 +71,31 @@ class Peer(Stage):
         self._saved = record.length
         self._refused: SignedEntry | None = None  # an entry that our vote keeps us from taking
 
+    @classmethod
+    def begin(cls, node: Node, header: Header, storage: SeatStorage) -> Self:
+        """From a lobby: save the header, and carry the node's links into the game."""
+        record = Record(header)
+        storage.append([Opening(header, node.key.public)])
+        node.enter(peer := cls(node, record, storage))
+        return peer
+
     @property
     def seated(self) -> bool:
-        return roster.seated(self.record, self.gossip)
+        """Whether we are a player who has not left. Nobody else signs entries or hashes."""
+        return self.me in self.gossip.staying(self.record)
 
     @property
     def others(self) -> set[int]:
-        return roster.others(self.record, self.gossip)
+        """The other players who have not left."""
+        return self.gossip.staying(self.record) - {self.me}
+
+    @property
+    def keepers(self) -> Keepers:
+        return self.gossip.keepers(self.record)
 
     @property
     def awaited(self) -> int | None:
-        return roster.awaited(self.record, self.gossip)
+        return self.gossip.awaited(self.record)
 
     @property
     def may_write(self) -> bool:
@@ -314,7 +327,7 @@ class Peer(Stage):
 
     def refusal(self, hello: Hello, name: str) -> Bye | None:
         if hello.purpose is Purpose.PLAY and not self.has_seat(hello.key):
-            return Bye(f"{STARTED} {TO_WATCH}", Cause.FINAL)
+            return Bye(f"{STARTED} {TO_WATCH}", ByeKind.FINAL)
         return self.node.watcher_refusal(hello)
 
     def watching(self) -> tuple[str, ...]:

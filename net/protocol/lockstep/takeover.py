@@ -5,11 +5,10 @@ very index where the others take over. So a vote is a promise, saved before it i
 that move. If all the others have promised, the move reached nobody and can be dropped. If anyone
 took it first, they never vote, and there is no takeover.
 
-`voting.py` casts our vote. `handover_due` decides that the votes are in, and `Keepers.hand_over`
+`absence.py` casts our vote. `handover_due` decides that the votes are in, and `Keepers.hand_over`
 is how every peer checks the entry that follows.
 """
 
-from net.protocol.lockstep import roster
 from net.protocol.lockstep.gossip import Gossip
 from net.protocol.record.chain import Handover, Record, SignedEntry
 from net.protocol.record.notes import Back, Check, Epochs, Leave, Vote
@@ -21,8 +20,8 @@ def handover_due(record: Record, gossip: Gossip) -> Handover | None:
     It holds any new `Leave` notes. If we keep the awaited seat, it also lets back in whoever has
     returned. If someone else keeps it, we may write only once every voter has voted them absent.
     """
-    keepers, seat, head = roster.keepers(record, gossip), record.state.asked, record.heads[-1]
-    keeper, notes = keepers.keeper(seat), roster.leavers(record, gossip)
+    keepers, seat, head = gossip.keepers(record), record.state.asked, record.heads[-1]
+    keeper, notes = keepers.keeper(seat), gossip.leavers(record)
     if keeper is None:
         return None
     if keeper == gossip.me:
@@ -50,7 +49,7 @@ def must_refuse(record: Record, gossip: Gossip, signed_entry: SignedEntry) -> bo
     author, index = signed_entry.entry.author, record.length
     if Vote(record.heads[-1], author) not in gossip.my_votes or gossip.me in gossip.claims(Leave):
         return False
-    others = set(roster.keepers(record, gossip).succession) - {author, gossip.me}
+    others = set(gossip.keepers(record).succession) - {author, gossip.me}
     if not others:
         return False  # only we could write the takeover, and we have not
     past = record.epoch_names[:-1]

@@ -19,6 +19,7 @@ from net.limits import RECORD_ENTRIES
 from net.protocol.record.header import Header
 from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Epochs, open_note
+from net.protocol.record.take_backs import TakeBack, Trail
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key, Signed
 
@@ -30,15 +31,7 @@ class Handover:
     notes: tuple[Signed, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class TakeBack:
-    """Go back to when this many actions had been played. Only for a game with one player."""
-
-    kept: int
-
-
 Payload = Action | Handover | TakeBack
-_BOOKMARK_EVERY = 100  # actions; going back replays from the nearest bookmark
 
 codec.set_tags(
     {
@@ -109,8 +102,7 @@ class Record:
         self.actions: list[Action] = []
         self.phases: list[PhaseEnd] = []
         self.take_backs = 0
-        self._bookmarks: list[Game] = []
-        self._sizes: list[tuple[int, int]] = []  # of `events` and `phases`, before each action
+        self.trail = Trail()  # marked only in a local game
         self.takeovers: list[int] = []  # the index of each entry that took over a seat
         # These are indexed by length, so each has one more item than there are entries.
         self.heads = [self.digest]  # the digest of the last entry
@@ -209,14 +201,8 @@ class Record:
         latest = {signed_entry.entry.author: signed_entry for signed_entry in signed_entries}
         if chained and all(self.is_signed(signed_entry) for signed_entry in latest.values()):
             return None
-        return next(
-            (
-                n
-                for n, signed_entry in enumerate(signed_entries)
-                if not self.is_signed(signed_entry)
-            ),
-            None,
-        )
+        forged = (n for n, entry in enumerate(signed_entries) if not self.is_signed(entry))
+        return next(forged, None)
 
     def add(self, signed_entry: SignedEntry) -> None:
         """Check an entry and play it, or raise and change nothing. Every move comes through here.
@@ -267,30 +253,19 @@ class Record:
     def _play(self, action: Action) -> None:
         if self.keepers.forbids(self.state.asked, self.state.ask, action):
             raise ProtocolError("a stand-in may not make that move")
-        if self.is_local and len(self.actions) == len(self._bookmarks) * _BOOKMARK_EVERY:
-            self._bookmarks.append(self.game.copy())
-        sizes = len(self.events), len(self.phases)
+        if self.is_local:
+            self.trail.mark(len(self.actions), self.game, len(self.events), len(self.phases))
         try:
             self.events += self.game.apply(action)
         except IllegalActionError as error:
             raise ProtocolError(f"a move is illegal: {error}") from error
         self.actions.append(action)
-        if self.is_local:
-            self._sizes.append(sizes)
-
-    def game_before(self, number: int) -> Game:
-        """A local game as it stood before one of its actions."""
-        game = self._bookmarks[number // _BOOKMARK_EVERY].copy()
-        for action in self.actions[number - number % _BOOKMARK_EVERY : number]:
-            game.apply(action)
-        return game
 
     def _take_back(self, kept: int) -> None:
         if not (self.is_local and self.inherited <= kept < len(self.actions)):
             raise ProtocolError("that move cannot be taken back")
-        self.game = self.game_before(kept).copy(self._phase_ended)
-        events, phases = self._sizes[kept]
-        del self._sizes[kept:], self._bookmarks[kept // _BOOKMARK_EVERY + 1 :]
+        game, events, phases = self.trail.back_to(kept, self.actions)
+        self.game = game.copy(self._phase_ended)
         # New lists, because a `History` that was handed out may still be reading the old ones.
         self.actions, self.events = self.actions[:kept], self.events[:events]
         self.phases = self.phases[:phases]

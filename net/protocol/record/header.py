@@ -98,6 +98,15 @@ class Terms:
         if len(self.commitments) != len(self.keys):
             raise ValueError("each player commits to one share of the seed")
 
+    @property
+    def originals(self) -> list[str]:
+        """The games whose seeds a copy holds: its parent, its parent's parent, and so on.
+
+        Before format 3 a copy named only its parent, so the others are each `?`.
+        """
+        named = printable(self.copy_of).split()
+        return named + ["?"] * (len(self.forks) - len(named))
+
 
 @dataclass(frozen=True, slots=True)
 class Pledge:

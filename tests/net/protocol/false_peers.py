@@ -19,7 +19,7 @@ from anthill.options import Options
 from net import limits
 from net.protocol.links import password
 from net.protocol.links.link import frame
-from net.protocol.links.messages import Bye, Cause, Greeting, Hello, Knock, Message, Purpose
+from net.protocol.links.messages import Bye, ByeKind, Greeting, Hello, Knock, Message, Purpose
 from net.protocol.links.states import Step
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby
@@ -164,7 +164,7 @@ class FalseEvening(World):
                 liar.replay_something()
             for link in liar.node.links:
                 if rng.random() < 0.05:
-                    link.send(Bye("Go away.", rng.choice(list(Cause))))
+                    link.send(Bye("Go away.", rng.choice(list(ByeKind))))
             self.step()
         host.side, liar.node = 0, None
         if guest.node.failure:

@@ -17,7 +17,7 @@ from unittest.mock import patch
 from anthill.options import Options
 from net.protocol.links import node
 from net.protocol.links.messages import Purpose
-from net.protocol.lockstep import leaving, voting, waiting
+from net.protocol.lockstep import absence, leaving
 from net.protocol.record import file_format
 from net.protocol.record.notes import Leave, Vote
 from net.protocol.wire import keys
@@ -125,16 +125,16 @@ class Evening(World):
     def follow_wait(self, machine, followed):
         peer = machine.peer
         assert machine not in followed, "players are told to wait for each other"
-        if peer.settled or peer.may_write or voting.may_vote(peer):
+        if peer.settled or peer.may_write or absence.may_vote(peer):
             return
         players = {peer.record.terms.keys.index(m.key.public): m for m in self.players}
         near = {p for p, m in players.items() if m.running and m.peer and m.side == machine.side}
-        if missing := waiting.missing(peer):
+        if missing := absence.missing(peer):
             assert not missing & near, "a player who is here is said to be away"
             self.seen["waits for a voter"] += peer.awaited in near and not peer.catching_up
-            if voting.can_carry(peer) and missing == {peer.awaited}:  # "1 of 2 agree"
-                yet_to_vote = voting.voters(peer) - set(voting.votes(peer))
-                able = [voting.may_vote(players[player].peer) for player in yet_to_vote]
+            if absence.vote_can_carry(peer) and missing == {peer.awaited}:  # "1 of 2 agree"
+                yet_to_vote = absence.voters(peer) - set(absence.votes(peer))
+                able = [absence.may_vote(players[player].peer) for player in yet_to_vote]
                 assert able and all(able), "a vote is awaited that cannot come"
         else:
             assert peer.awaited in near, "a wait names nobody who is missing"
@@ -151,8 +151,8 @@ class Evening(World):
         self.step(haste)
         for machine in self.players:
             peer = machine.peer
-            # More rashly than `voting.vote` would: safety must not rest on who seems to be here.
-            if peer and voting.is_needed(peer) and self.rng.random() < impatience:
+            # More rashly than `absence.vote` would: safety must not rest on who seems to be here.
+            if peer and absence.lacks_our_vote(peer) and self.rng.random() < impatience:
                 machine.act(partial(peer.gossip.post, Vote(peer.record.heads[-1], peer.awaited)))
             if peer and leaving.may_go(peer) and self.rng.random() < 0.3:
                 machine.node = None

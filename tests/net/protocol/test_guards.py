@@ -23,7 +23,7 @@ from net.protocol.links.messages import (
 )
 from net.protocol.links.states import Step
 from net.protocol.lobby.host import HostLobby
-from net.protocol.lockstep import voting
+from net.protocol.lockstep import absence
 from net.protocol.record.chain import Handover, Record
 from net.protocol.record.header import Header, Pledge
 from net.protocol.record.keepers import Keepers
@@ -244,7 +244,7 @@ def test_a_voter_who_lacks_the_takeover_still_refuses_the_late_move(table):
     writer, voter = sorted((one, two), key=lambda machine: machine.peer.me)
     host.side = 1
     host.act(lambda: host.peer.play(Discard()))
-    world.until(lambda: voting.may_vote(writer.peer) and voting.may_vote(voter.peer))
+    world.until(lambda: absence.may_vote(writer.peer) and absence.may_vote(voter.peer))
     voter.vote()
     world.step()
     writer.vote()

@@ -9,10 +9,10 @@ from anthill.state import Phase
 from net import limits
 from net.errors import RefusedError, TableError
 from net.protocol.links.messages import Purpose
-from net.protocol.lockstep import leaving, roster, voting
+from net.protocol.lockstep import absence, leaving
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record import file_format
-from net.storage.desync_report import write_report
+from net.session import DesyncReport
 from tests.support.world import World
 from tui.text.status import explain_desync
 
@@ -34,7 +34,7 @@ def vanish(world, machine):
 
 
 def stand_in(world, *voters):
-    world.until(lambda: all(voting.may_vote(m.peer) for m in voters), play=1)
+    world.until(lambda: all(absence.may_vote(m.peer) for m in voters), play=1)
     for machine in voters:
         machine.vote()
     world.until(lambda: all(m.peer.record.takeovers for m in voters))
@@ -109,19 +109,16 @@ def test_entries_are_relayed_when_only_the_host_can_be_reached(world, monkeypatc
 def test_a_stand_in_needs_everyone_else_and_gives_the_seat_back(world):
     host, one, two = world.seat(3, first="host", options=Options(rounds=8))
     vanish(world, host)
-    world.until(lambda: voting.may_vote(one.peer))
+    world.until(lambda: absence.may_vote(one.peer))
     one.vote()
     world.wait(3, play=1)
-    assert one.peer.record.length == 0 and voting.votes(two.peer) == [one.peer.me]
+    assert one.peer.record.length == 0 and absence.votes(two.peer) == [one.peer.me]
     stand_in(world, two)
-    assert roster.keepers(one.peer.record, one.peer.gossip).keeper(0) != 0
+    assert one.peer.keepers.keeper(0) != 0
     world.wait(1, play=1)
     host.boot()
     world.until(
-        lambda: (
-            host.peer.record.length
-            and roster.keepers(host.peer.record, host.peer.gossip).keeper(0) == 0
-        ),
+        lambda: host.peer.record.length and host.peer.keepers.keeper(0) == 0,
         play=1,
     )
     finish(world, host, one, two)
@@ -136,7 +133,7 @@ def test_a_stand_in_gives_nothing_away(world):
     for action in (Concede(), Call(), Offer(1, (card,))):
         with pytest.raises(IllegalActionError, match="stand-in"):
             keeper.play(action)
-    forbids = roster.keepers(keeper.record, keeper.gossip).forbids
+    forbids = keeper.keepers.forbids
     assert forbids(0, Ask.CALL, Accept()) and forbids(0, Ask.TRADE, Accept(card))
     assert not forbids(0, Ask.TRADE, Accept()) and not forbids(0, Ask.CALL, Pass())
 
@@ -156,7 +153,7 @@ def test_two_players_cannot_vote_each_other_out(world):
     host, guest = world.seat(2, first="host")
     vanish(world, host)
     world.until(lambda: guest.peer.presence.away)
-    assert not voting.may_vote(guest.peer)
+    assert not absence.may_vote(guest.peer)
 
 
 def test_a_move_made_alone_behind_a_split_gives_way_to_the_takeover(world):
@@ -174,7 +171,7 @@ def test_a_vote_outlives_a_crash(world):
     host, one, two = world.seat(3, first="host")
     host.side = 1
     host.act(lambda: host.peer.play(Discard()))
-    world.until(lambda: voting.may_vote(one.peer) and voting.may_vote(two.peer))
+    world.until(lambda: absence.may_vote(one.peer) and absence.may_vote(two.peer))
     one.vote()
     world.step()
     one.boot()
@@ -271,7 +268,7 @@ def test_another_engine_stops_everyone_at_the_first_differing_phase(world, monke
         desync = machine.peer.auditor.desync
         assert desync[:5] == (2, 1, Phase.SCOUT, ["food"], [odd.peer.me])
         assert not machine.peer.may_write
-        report = write_report(machine.peer.record, desync, tmp_path / "record")
+        report = DesyncReport(*desync[:4], desync.report(machine.peer.record)["differs"], tmp_path)
         assert "guest2 differs from the rest" in explain_desync(report, machine.peer.plan.names)
 
 

@@ -5,12 +5,12 @@ import pytest
 from net.errors import TableError
 from net.protocol.links import handshake
 from net.protocol.links.handshake import Handshake
-from net.protocol.links.messages import Cause
+from net.protocol.links.messages import ByeKind
 from net.protocol.links.states import ACCEPTED, Role, Step
 from net.protocol.lobby import guest
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby
-from net.protocol.lockstep import takeover, waiting
+from net.protocol.lockstep import absence, takeover
 from net.protocol.record.file_format import Opening, Settled, frames
 from net.protocol.record.header import Header
 from net.protocol.record.keepers import Keepers
@@ -48,7 +48,7 @@ def test_it_catches_a_planted_bug(plant, monkeypatch):
 
 
 def wait_for_whoever_moves_next(patch):
-    patch.setattr(waiting, "bound_by_vote", lambda peer: {})
+    patch.setattr(absence, "bound_by_vote", lambda peer: {})
 
 
 def forget_the_end(patch):
@@ -102,7 +102,7 @@ def let_anyone_say_go_away(patch):
     unlinked = GuestLobby.unlinked
 
     def heed(lobby, link):
-        if link.ending and link.ending.cause is not Cause.TEMPORARY:
+        if link.ending and link.ending.kind is not ByeKind.TEMPORARY:
             raise TableError(link.ending.reason)
         unlinked(lobby, link)
 

@@ -8,7 +8,7 @@ from net.errors import BadFileError, SeatTakenError, TableError
 from net.protocol.record import file_format
 from net.protocol.record.file_format import Opening, Written
 from net.protocol.wire.keys import Signed
-from net.storage import lock
+from net.storage import files
 from net.storage.home import Home
 from net.storage.seat import SeatFolder, read_record
 from tests.support.world import GAME, World
@@ -138,8 +138,8 @@ def test_an_unusable_home_is_reported_at_once(tmp_path):
 
 
 def test_a_seat_is_not_taken_in_the_middle_of_a_write(folder, monkeypatch):
-    monkeypatch.setattr(lock, "WAIT_SECONDS", 0.05)
-    with lock.locked(folder.path / "lock"), pytest.raises(TableError, match="holds its lock"):
+    monkeypatch.setattr(files, "LOCK_SECONDS", 0.05)
+    with files.locked(folder.path / "lock"), pytest.raises(TableError, match="holds its lock"):
         SeatFolder(folder.path).take()
     assert SeatFolder(folder.path).take().record.length == 5
 
