@@ -1,1 +1,0 @@
-from net.storage import files as files  # ALIAS
