@@ -42,7 +42,7 @@ class HardBot(Bot):
             staying = search.finish_turn(search.stacks, view.hand)
             moved = search.stacks.step(view.attack.source, view.attack.target)
             return Accept() if search.finish_turn(moved, view.hand) >= staying else Pass()
-        if view.ask is Ask.FIGHT or view.ask is Ask.PRESS:
+        if view.ask in (Ask.FIGHT, Ask.PRESS):
             return search.attack() or plan_march(view) or Pass()
         return advise(view)
 

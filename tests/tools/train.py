@@ -70,13 +70,25 @@ def rules(rng):
     return players, options.with_preset(rng.choice(("quick", "fair")), players)
 
 
-def learner(network, rng, exploring, breadth=BREADTH):
+class QuickJudge(search.Judge):
+    """`hard`'s opinion steadies the scores better than `promise` does, but takes too long."""
+
+    breadth = BREADTH
+
+    def _steadying(self, stacks, board):
+        return 0.03 * board.promise
+
+    def _hand_bonus(self, hand, tokens):
+        return 0
+
+
+def learner(network, rng, exploring):
     """`expert` with less breadth and no trading, and now and then a move at random."""
 
     def choose(view):
         if view.ask is Ask.WORK and not view.excess:
             return LEVELS["normal"](rng).choose(view)
-        judge = search.Judge(view, network, breadth)
+        judge = QuickJudge(view, network)
         if rng.random() < exploring:
             return rng.choice(search.candidates(judge))
         return search.best(judge)

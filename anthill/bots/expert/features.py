@@ -53,7 +53,7 @@ class BoardPart(NamedTuple):
     clearing: Levels  # with which we could clear a square
     safely: Levels  # with which we could clear one and survive any answer
     prizes: Levels  # with which we could clear a Covered spot
-    promise: float  # a rule of thumb for the board's worth, in squares
+    promise: float  # a quick guess at the board's worth in squares, for training
 
 
 class _Ground(NamedTuple):

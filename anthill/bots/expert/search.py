@@ -23,10 +23,9 @@ from anthill.phases.fight import casualties
 from anthill.phases.nest import tokens_left
 from anthill.view import View
 
-FULL_BREADTH = 24  # how many moves of a kind are scored; training makes do with fewer
 # Boards that differ by an ant or two are close, and the best of many noisy scores is mostly noise.
-# So a smooth rule of thumb is added, at this much score for a square.
-_STEADYING, _STEADYING_IN_TRAINING = 0.045, 0.03
+# So `hard`'s smoother opinion is added, at this much score for a square.
+_STEADYING = 0.045
 _LONG_WAR_ROUND = 20
 _HUNT = 0.012  # in score, for each of our ants beside the weakest rival
 _ROUNDS_OF_PATIENCE, _MOST_EAGERNESS = 10, 20
@@ -45,8 +44,10 @@ class Prospect(NamedTuple):
 class Judge:
     """Scores the moves of one decision."""
 
-    def __init__(self, view: View, network: Network, breadth: int = FULL_BREADTH) -> None:
-        self.view, self.network, self.breadth = view, network, breadth
+    breadth = 24  # how many moves of a kind are scored
+
+    def __init__(self, view: View, network: Network) -> None:
+        self.view, self.network = view, network
         self.describer = Describer(view, view.phase)
         self.stacks, self.hand = self.describer.stacks, cards_of(view.hand)
         self.board = self.describer.board_part(self.stacks)
@@ -96,16 +97,11 @@ class Judge:
         return self._steadying(stacks, board) + hunting
 
     def _steadying(self, stacks: Stacks, board: BoardPart) -> float:
-        """`hard`'s opinion is the better one, but takes too long for training."""
-        if self.breadth < FULL_BREADTH:
-            return _STEADYING_IN_TRAINING * board.promise
         # Rounded, because Pythons differ in the last digits of a sum.
         return _STEADYING * round(self._evaluator.board(*stacks, self._fighters), 4)
 
     def _hand_bonus(self, hand: Cards, tokens: Tokens) -> float:
         """Steadies the scores of hands, as `_steadying` does those of boards."""
-        if self.breadth < FULL_BREADTH:
-            return 0
         if (hand, tokens) not in self._hand_bonuses:
             worth = self._evaluator.hand([card for card in DECK if hand >> card & 1], tokens)
             self._hand_bonuses[hand, tokens] = _STEADYING * round(worth, 4)
