@@ -1,4 +1,4 @@
-"""Fuzz the parsers with atheris: `python -m tests.net.protocol.fuzz TARGET SECONDS`. See `TARGETS`.
+"""Fuzz the parsers with atheris: `python -m tests.tools.fuzz TARGET SECONDS`. See `TARGETS`.
 
 Checksums, and signatures in half of the runs, are made to pass, so that the fuzzer reaches the code
 behind them as a seated player with a modified client could. Anything but a refusal is a finding.
@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-SAMPLE = Path(__file__).parents[2] / "samples/1/quick-unfinished.anthill"
+SAMPLE = Path(__file__).parents[1] / "samples/1/quick-unfinished.anthill"
 BREAK = b"\xc1\xc1"  # between items; msgpack never uses this byte
 
 
