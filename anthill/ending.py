@@ -10,9 +10,12 @@ MERCY_ROUND, MERCY_LEAD = 8, 20
 
 def bury(state: State, conceded: int | None = None) -> None:
     """Put out every colony that has no ants, and end the game if one at most is left."""
+    for colony in state.colonies:
+        if colony.alive and not colony.held:
+            break
+    else:
+        return  # as after nearly every event and fight
     fallen = [seat for seat, c in enumerate(state.colonies) if c.alive and not c.held]
-    if not fallen:
-        return
     for seat in fallen:
         colony = state.colonies[seat]
         state.move_cards(seat, tuple(colony.hand), state.discard)

@@ -103,7 +103,7 @@ class Game:
         if state.ask is None:
             raise IllegalActionError("The game is over.")
         answers = _ANSWERS[state.ask]
-        answer = _concede if type(action) is do.Concede else answers.get(type(action))
+        answer = answers.get(type(action)) or (_concede if type(action) is do.Concede else None)
         if answer is None:
             allowed = " or ".join(kind.__name__ for kind in answers)
             raise IllegalActionError(f"{type(action).__name__} is not possible now: {allowed} is.")

@@ -53,7 +53,8 @@ class View(NamedTuple):
     @property
     def excess(self) -> int:
         """How many cards must go at the end of the Worker phase."""
-        return max(0, len(self.hand) - HAND_LIMIT)
+        over = len(self.hand) - HAND_LIMIT
+        return over if over > 0 else 0
 
     def cards(self, kind: Kind) -> list[Card]:
         """The hand's cards of one kind, lowest first."""

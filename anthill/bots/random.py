@@ -1,12 +1,12 @@
 """A bot that makes every kind of move but conceding and calling the game, at random."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from anthill.actions import Accept, Action, Ask, Defend, Discard, March, Meld, Offer, Pass
 from anthill.bots.base import Bot
 from anthill.cards import Kind
-from anthill.phases.nest import MELD_KINDS
 from anthill.view import View
 
 T = TypeVar("T")
@@ -80,7 +80,10 @@ def _march(view: View, uniform: Uniform) -> Action:
 
 
 def _meld(view: View, uniform: Uniform) -> Action:
-    forage, dig, breed = map(view.cards, MELD_KINDS)
+    hand = view.hand  # it is sorted, so each kind is a slice
+    first_dig, first_breed = bisect_left(hand, 10), bisect_left(hand, 20)
+    forage, dig = hand[:first_dig], hand[first_dig:first_breed]
+    breed = hand[first_breed : bisect_left(hand, 30)]
     if not (forage and dig and breed):
         return _PASS
     cards = (_pick(forage, uniform), _pick(dig, uniform), _pick(breed, uniform))

@@ -19,7 +19,8 @@ def begin(state: State) -> None:
 
 def discard(state: State, action: Discard) -> None:
     seat = state.turn
-    extra = max(0, len(state.colonies[seat].hand) - HAND_LIMIT)
+    over = len(state.colonies[seat].hand) - HAND_LIMIT
+    extra = over if over > 0 else 0
     if len(action.cards) != extra:
         raise IllegalActionError(
             f"A hand keeps {HAND_LIMIT} cards: discard exactly {extra}."

@@ -93,7 +93,6 @@ BREAKS = {
         ("self.record.first_forged(new) is not None", "False"),
         ("self.storage.append([Rewound(record.length)])", "pass"),
         ("self.catching_up or self.auditor.desync or", "self.auditor.desync or"),
-        ("case Entries() if self.has_seat(link.key)", "case Entries()"),
     ],
     "net/protocol/lockstep/desync.py": [("return alive or", "return True or")],
     "net/protocol/lockstep/gossip.py": [
@@ -101,9 +100,9 @@ BREAKS = {
         ("last[0].serial >= note.serial", "last[0].serial == note.serial"),
     ],
     "net/protocol/links/handshake.py": [
-        ('_check_proof(link, link.welcome.key, proof, b"answer")', "pass"),
-        (" and now >= self._next_guess", ""),
-        (" or not stage.trusts(welcome.key)", ""),
+        ('_check_proof(link, link.welcome.key, message, b"answer")', "pass"),
+        (" or now < self._next_guess", ""),
+        (" or not stage.trusts(welcome)", ""),
     ],
     "net/protocol/lobby/guest.py": [
         ("if mine not in zip(terms.keys, terms.commitments, strict=True)", "if False")
