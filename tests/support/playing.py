@@ -1,5 +1,6 @@
 """Players for tests: at real terminals, by the keys that the screen offers, and without one."""
 
+import math
 import re
 import time
 
@@ -16,18 +17,18 @@ def peaceful(view):
 
 
 def play(terminals, stop, seconds=60):
-    """Press Enter wherever a prompt asks, until `stop(terminal, text)` gives something."""
-    deadline, pressed = time.monotonic() + seconds, {}
+    """Press Enter once at each prompt, until `stop(terminal, text)` gives something."""
+    deadline, shown, due = time.monotonic() + seconds, {}, {}
     while time.monotonic() < deadline:
         for terminal in terminals:
             terminal.settle(0.02)
             text = terminal.text()
             if found := stop(terminal, text):
                 return found
-            # A prompt ignores a key that comes too soon, so one that stays is answered again.
-            last_text, when = pressed.get(terminal, (None, 0))
-            if ASKING.search(text) and (text != last_text or time.monotonic() - when > 0.25):
-                pressed[terminal] = (text, time.monotonic())
+            if text != shown.get(terminal):
+                shown[terminal], due[terminal] = text, time.monotonic() + terminal.glance
+            if ASKING.search(text) and time.monotonic() >= due[terminal]:
+                due[terminal] = math.inf
                 terminal.type(ENTER)
     raise AssertionError("\n".join(terminal.text() for terminal in terminals))
 

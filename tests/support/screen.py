@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import time
 from contextlib import asynccontextmanager
 
 from net.session.bot_runner import AutoplayConfig
@@ -11,7 +12,6 @@ from net.session.runtime import LanConfig
 from net.storage.home import Home
 from tests.support.commands import ROOT
 from tui.cli import arguments, play
-from tui.cli.main import Arguments
 from tui.flows.guests import GuestDoor
 from tui.screen.frontend import ScreenFrontend
 from tui.settings import Settings
@@ -35,13 +35,13 @@ class Seen:
         rows = ("".join(strip.text for strip in row) for row in update.strips) if update else ()
         return "".join(row.rstrip() + "\n" for row in rows)
 
-    async def until(self, ready):
-        for _ in range(3000):
-            if found := ready():
-                return found
+    async def until(self, ready, seconds=30):
+        deadline = time.monotonic() + seconds
+        while not (found := ready()):
+            assert time.monotonic() < deadline, f"it never came:\n{self.text}"
             assert not self.app.failure and self.app.is_running, self.app.failure
             await asyncio.sleep(0.01)
-        raise AssertionError(f"it never came:\n{self.text}")
+        return found
 
     async def see(self, pattern):
         return await self.until(lambda: re.search(pattern, self.text))
@@ -81,15 +81,14 @@ class Seen:
         if os.environ.get("ANTHILL_NEW_SNAPSHOTS"):
             await asyncio.sleep(0.5)
             path.write_text(await self.svg(), encoding="utf-8")
-        for _ in range(100):  # the last repaint may still be on its way
-            if await self.svg() == path.read_text(encoding="utf-8"):
-                return
-        raise AssertionError(f"{name} has changed:\n{self.text}")
+        deadline = time.monotonic() + 10  # the last repaint may still be on its way
+        while await self.svg() != path.read_text(encoding="utf-8"):
+            assert time.monotonic() < deadline, f"{name} has changed:\n{self.text}"
 
 
 @asynccontextmanager
 async def screen(*line, size=(80, 24), **settings):
-    args = Arguments(**vars(arguments.parser().parse_args([*map(str, line)])))
+    args = arguments.parse([*map(str, line)])
     frontend = ScreenFrontend(Settings(**{"name": "sam", "pace": 0} | settings), False)
     launcher = Launcher("sam", Home(), AutoplayConfig(), LanConfig("127.0.0.1", 0))
     frontend.guests = GuestDoor(launcher.home)

@@ -23,6 +23,8 @@ _OPEN = {}  # every terminal, by its descriptor
 
 
 class Terminal:
+    glance = 0.2  # seconds for which the product ignores keys at a prompt that appeared by itself
+
     def __init__(self, argv, env, size=(80, 24)):
         self.raw = bytearray()
         self.screen = pyte.Screen(*size)
@@ -94,16 +96,11 @@ class Terminal:
     def type(self, keys):
         os.write(self.master, keys.encode() if isinstance(keys, str) else keys)
 
-    def press(self, key, pattern):
-        """Press a key until a pattern shows: a prompt ignores keys just after it appears."""
-        for _ in range(30):
-            self.type(key)
-            deadline = time.monotonic() + 1
-            while time.monotonic() < deadline:
-                if found := re.search(pattern, self.text()):
-                    return found
-                self.read(0.05)
-        raise AssertionError(f"{key!r} never brought {pattern!r}:\n{self.text()}")
+    def answer(self, keys):
+        """Type at a game's prompt that is on the screen, once it has stopped ignoring keys."""
+        ready = time.monotonic() + self.glance
+        self.until(lambda _: time.monotonic() >= ready)
+        self.type(keys)
 
     def pick(self, label):
         """Choose a menu's option."""

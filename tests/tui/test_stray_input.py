@@ -32,7 +32,8 @@ def test_a_held_enter_answers_one_prompt(anthill, mode):
     for _ in range(50):
         terminal.type(ENTER)
         terminal.read(0.03)
-    terminal.press("status\r" if mode else "i", "(?s)Your turn.*Your turn|Hint")
+    terminal.type("status\r" if mode else "i")
+    terminal.see("(?s)Your turn.*Your turn|Hint")
     assert played() == []
 
 
@@ -53,7 +54,8 @@ def test_after_chat_only_chat_is_sent(anthill, mode):
     friend = anthill.start("join", address, "--port", 0, "--plain", typing=True)
     friend.see("2 of 2")
     host.see("Start with 2")
-    host.press("short\r" if mode else ENTER, "Your turn")
+    host.type("short\r" if mode else ENTER)
+    host.see("Your turn")
     host.type(f"{'say ' if mode else 'c'}one\r\rno\rbot is quite\r\r")
     friend.see("ann: bot is quite")
     assert "ann: no\n" in friend.text and played() == []

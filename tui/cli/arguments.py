@@ -1,10 +1,12 @@
-"""The command line's grammar. It imports next to nothing, so `--help` is instant."""
+"""The command line's grammar, and the `Arguments` that it gives."""
 
 import argparse
 import ipaddress
 import math
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import NoReturn
 
 from anthill import __version__
 from anthill.options import HOUSE_RULES, MOST_ROUNDS, PRESETS, Options
@@ -13,6 +15,53 @@ from net.text import tidy_name, too_long
 
 Parser = argparse.ArgumentParser
 _LEVELS = "random, easy, normal, hard, expert or module:Class"
+
+
+@dataclass
+class Arguments:
+    """Every command's flags. One that was not given has its default here."""
+
+    usage_error: Callable[[str], NoReturn]  # prints this command's usage, and exits with 2
+    command: str | None = None
+    target: str | None = None
+    action: str | None = None
+    game: str | None = None
+    file: str | None = None
+    # The rules and the table
+    rules: str = "classic"
+    rounds: int | None = None
+    house_rules: list[str] = field(default_factory=list)
+    seed: int | None = None
+    players: int | None = None
+    bots: list[str] = field(default_factory=list)
+    first: str | None = None
+    timer: float | None = None
+    humans: int | None = None
+    names: list[str] = field(default_factory=list)
+    # The seat
+    name: str | None = None
+    autoplay: str | None = None
+    pace: float | None = None
+    watch: bool = False
+    json: bool = False
+    ascii: bool = False
+    plain: bool = False
+    # The network
+    bind: str | None = None
+    port: int | None = None
+    password: bool = False
+    patience: float | None = None
+    ssh: int | None = None
+    # Each for one command
+    wait: float = 1.0
+    verify: bool = False
+    yes: bool = False
+    games: int = 1000
+    jobs: int | None = None
+
+    @property
+    def options(self) -> Options:
+        return Options(rounds=self.rounds, **dict.fromkeys(self.house_rules, True))
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
@@ -72,7 +121,8 @@ def _rules(parser: Parser) -> None:
     add("--rules", type=_level, choices=PRESETS, help="the preset (default: classic)")
     add("--rounds", type=_whole(1, MOST_ROUNDS), metavar="N", help="stop and score after N rounds")
     for name, gloss in HOUSE_RULES.items():
-        add(f"--{name.replace('_', '-')}", action="store_true", help=gloss)
+        flag = f"--{name.replace('_', '-')}"
+        add(flag, action="append_const", dest="house_rules", const=name, help=gloss)
     add("--seed", type=int, metavar="N", help="fix all chance; the whole table is told")
 
 
@@ -124,6 +174,7 @@ def parser() -> Parser:
         allow_abbrev=False,
     )
     top.add_argument("--version", action="version", version=f"anthill {__version__}")
+    top.set_defaults(usage_error=top.error)
     _looks(top)
     _bind(top.add_argument)
     commands = top.add_subparsers(dest="command", metavar="COMMAND")
@@ -152,7 +203,7 @@ def parser() -> Parser:
     resume.add_argument("target", nargs="?", metavar="GAME|FILE")
 
     tables = command("list", "list the tables on the LAN")
-    tables.add_argument("--wait", type=_seconds(0), default=1.0, metavar="SECONDS")
+    tables.add_argument("--wait", type=_seconds(0), metavar="SECONDS")
     tables.add_argument("--json", action="store_true", help="one JSON object for each table")
     _bind(tables.add_argument)
 
@@ -177,7 +228,7 @@ def parser() -> Parser:
 
     add = command("simulate", "play many games among bots", _rules).add_argument
     add("--bots", type=_levels, required=True, metavar="LEVEL,LEVEL[,...]", help=_LEVELS)
-    add("--games", type=_whole(1, 10**9), default=1000, metavar="N", help="default: 1000")
+    add("--games", type=_whole(1, 10**9), metavar="N", help="default: 1000")
     add("--jobs", type=_whole(1, 1024), metavar="N", help="default: one for each core")
     add("--json", action="store_true", help="one JSON object")
 
@@ -186,6 +237,12 @@ def parser() -> Parser:
     return top
 
 
-def options_of(args: argparse.Namespace) -> Options:
-    given = {field.name: getattr(args, field.name) for field in fields(Options)}
-    return Options(**{name: value for name, value in given.items() if value})
+def parse(argv: Sequence[str] | None = None) -> Arguments:
+    given, unknown = parser().parse_known_args(argv)
+    args = Arguments(**vars(given))
+    if unknown:  # argparse would show the usage of `anthill` itself, which has other flags
+        args.usage_error(f"unrecognized arguments: {' '.join(unknown)}")
+    return args
+
+
+options_of = attrgetter("options")  # ALIAS

@@ -46,7 +46,7 @@ def start_logging() -> None:
 
 
 def log_crash(error: BaseException) -> str:
-    """A plain traceback has no local variables, and so no hands."""
+    """The log gets a plain traceback, without local variables, which could reveal a hand."""
     with suppress(ImportError):
         start_logging()
         log.error("%s", "".join(traceback.format_exception(error)))

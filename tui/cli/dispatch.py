@@ -2,19 +2,19 @@
 
 import argparse
 import asyncio
-import gc
 import os
 from dataclasses import asdict
+from typing import Any, cast
 
-from tui.cli import arguments, crash
+from net.session import Browser
+from tui.cli import arguments, crash, doctor, games, play, replay, simulate
 from tui.console import capabilities
 from tui.console.output import complain, emit, say
 from tui.text import rulebook
+from tui.text.lobby import NO_TABLES, describe_table
 
-Args = argparse.Namespace
 
-
-def run(args: Args) -> None:
+def run(args: arguments.Arguments) -> None:
     crash.start_logging()
     # `expert`'s sums are small. numpy's threads would only spin, and slow the other cores' games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -25,61 +25,34 @@ def run(args: Args) -> None:
             args.usage_error(f"ANTHILL_BIND: {error}")
     args.bind = args.bind or None
 
-    if args.command == "rules":
-        say(rulebook.wrapped(rulebook.whole()))
-    elif args.command == "list":
-        asyncio.run(_list(args))
-    elif args.command == "simulate":
-        from tui.cli import simulate
-
-        simulate.run(args)
-    elif args.command == "doctor":
-        from tui.cli import doctor
-
-        asyncio.run(doctor.examine(args.bind))
-    elif args.command == "replay" and (args.verify or args.json):
-        from tui.cli import replay
-
-        (replay.verify if args.verify else replay.print_json)(replay.find_record(args.file))
-    elif args.command == "games" and (args.action or args.json or not capabilities.present()):
-        _games(args)
-    elif args.command == "review" and args.json:
-        from net.session import open_replay
-        from tui.cli.games import print_review, record_to_review
-        from tui.flows.my_games import reviewable
-
-        print_review(reviewable(open_replay(record_to_review(args.file, args.name)), args.name))
-    else:
-        # Starting up makes many objects and no garbage, and looking for it took a tenth longer.
-        gc.disable()  # `play` turns it on again
-        from tui.cli import play
-
-        args.plain = args.plain or (
-            capabilities.dumb() and capabilities.present() and not args.json
-        )
-        args.plain = args.plain or (args.command == "review" and not capabilities.present())
-        play.run(args)
+    match args.command:
+        case "rules":
+            say(rulebook.wrapped(rulebook.whole()))
+        case "list":
+            asyncio.run(_list(args))
+        case "simulate":
+            simulate.run(args)
+        case "doctor":
+            asyncio.run(doctor.examine(args.bind))
+        case "replay" if args.verify:
+            replay.verify(replay.find_record(args.file))
+        case "replay" if args.json:
+            replay.print_json(replay.find_record(args.file))
+        case "games" if args.action:
+            asyncio.run(games.export_or_delete(args))
+        case "games" if args.json or not capabilities.present():
+            games.print_list(args)
+        case "review" if args.json:
+            games.print_review(args)
+        case _:
+            if capabilities.present():
+                args.plain |= capabilities.dumb() and not args.json
+            else:
+                args.plain |= args.command == "review"
+            play.run(cast(Any, args))  # ALIAS: no cast once `play` takes `Arguments`
 
 
-def _games(args: Args) -> None:
-    from tui.cli import games
-
-    if args.action and args.game is None:
-        args.usage_error(f"name the game to {args.action}: `anthill games` lists them")
-    if args.action == "delete" and args.file:
-        args.usage_error("delete takes one game")
-    if args.action and args.json:
-        args.usage_error(f"--json is for the list, and not for {args.action}")
-    if args.action:
-        asyncio.run(games.export_or_delete(args))
-    else:
-        games.print_list(args)
-
-
-async def _list(args: Args) -> None:
-    from net.session import Browser
-    from tui.text.lobby import NO_TABLES, describe_table
-
+async def _list(args: arguments.Arguments) -> None:
     shown: set[str] = set()
 
     def show_new() -> None:

@@ -23,22 +23,22 @@ from tui.errors import CommandError
 _BY_ADDRESS = "Friends can still use the `anthill join ADDRESS` that the lobby shows."
 
 
-class Verdict(StrEnum):
+class Grade(StrEnum):
     OK = "ok"
     NOTE = "note"
     FAIL = "FAIL"
 
 
-Finding = tuple[Verdict, str]
+Finding = tuple[Grade, str]
 
 
 async def examine(bind: str | None) -> None:
     failed = []
-    async for part, (verdict, text) in _findings(bind):
-        start = f"{verdict:<5} {part:<10} "
+    async for part, (grade, text) in _findings(bind):
+        start = f"{grade:<5} {part:<10} "
         say(textwrap.fill(text, 79, initial_indent=start, subsequent_indent=" " * len(start),
                           break_long_words=False, break_on_hyphens=False))  # fmt: skip
-        if verdict is Verdict.FAIL:
+        if grade is Grade.FAIL:
             failed.append(part)
     if failed:
         raise CommandError(f"These need mending: {', '.join(failed)}.")
@@ -56,32 +56,32 @@ async def _findings(bind: str | None) -> AsyncIterator[tuple[str, Finding]]:
 
 def _terminal() -> Finding:
     if not capabilities.present():
-        return Verdict.NOTE, "There is none here. Over SSH use `ssh -t`; or play with --plain."
+        return Grade.NOTE, "There is none here. Over SSH use `ssh -t`; or play with --plain."
     if capabilities.dumb():
-        return Verdict.NOTE, "It cannot move its cursor, so games will be line by line."
+        return Grade.NOTE, "It cannot move its cursor, so games will be line by line."
     width, height = os.get_terminal_size()
     if width < 80 or height < 23:
-        return Verdict.FAIL, f"It is {width}x{height}. Enlarge it to 80x24, or play with --plain."
+        return Grade.FAIL, f"It is {width}x{height}. Enlarge it to 80x24, or play with --plain."
     looks = f"{os.environ.get('TERM')}, {width}x{height}, {capabilities.colours():,} colours"
     if not capabilities.speaks_utf8():
-        return Verdict.NOTE, f"{looks}, ASCII only. If it can show UTF-8, set LANG=C.UTF-8."
-    return Verdict.OK, f"{looks}, UTF-8."
+        return Grade.NOTE, f"{looks}, ASCII only. If it can show UTF-8, set LANG=C.UTF-8."
+    return Grade.OK, f"{looks}, UTF-8."
 
 
 def _data(home: Home) -> Finding:
     try:
         home.check_writable()
     except AnthillError as error:
-        return Verdict.FAIL, f"{error} Make room there, or set ANTHILL_HOME to another folder."
-    return Verdict.OK, f"Games are saved in {home.games}"
+        return Grade.FAIL, f"{error} Make room there, or set ANTHILL_HOME to another folder."
+    return Grade.OK, f"Games are saved in {home.games}"
 
 
 def _settings(home: Home) -> Finding:
     try:
         settings.load(home.settings)
     except AnthillError as error:
-        return Verdict.FAIL, f"{error} Correct it, or delete the file."
-    return Verdict.OK, f"{home.settings}{'' if home.settings.exists() else ' (none yet)'}"
+        return Grade.FAIL, f"{error} Correct it, or delete the file."
+    return Grade.OK, f"{home.settings}{'' if home.settings.exists() else ' (none yet)'}"
 
 
 def _interfaces(bind: str | None) -> Finding:
@@ -89,21 +89,21 @@ def _interfaces(bind: str | None) -> Finding:
     try:
         listening_socket(bind, 0).close()
     except OSError as error:
-        return Verdict.FAIL, f"{cannot_listen(error, bind, 0)} Change --bind or ANTHILL_BIND."
+        return Grade.FAIL, f"{cannot_listen(error, bind, 0)} Change --bind or ANTHILL_BIND."
     if ip_address(addresses[0]).is_loopback:
         remedy = "Drop --bind" if bind else "Connect to a network"
-        return Verdict.NOTE, f"Only players on this machine can join. {remedy} to play over a LAN."
+        return Grade.NOTE, f"Only players on this machine can join. {remedy} to play over a LAN."
     several = " If friends reach only one, give it to --bind." if len(addresses) > 1 else ""
-    return Verdict.OK, f"{', '.join(addresses)}.{several}"
+    return Grade.OK, f"{', '.join(addresses)}.{several}"
 
 
 def _port(bind: str | None) -> Finding:
     try:
         listening_socket(bind, DEFAULT_PORT).close()
     except OSError as error:
-        return Verdict.NOTE, f"{cannot_listen(error, bind, None)} A table will try another."
+        return Grade.NOTE, f"{cannot_listen(error, bind, None)} A table will try another."
     untested = "Whether a firewall lets friends in to it cannot be tested from here."
-    return Verdict.OK, f"TCP {DEFAULT_PORT} is free. {untested}"
+    return Grade.OK, f"TCP {DEFAULT_PORT} is free. {untested}"
 
 
 async def _multicast(bind: str | None) -> Finding:
@@ -116,18 +116,18 @@ async def _multicast(bind: str | None) -> Finding:
                 TableConfig()
             )
         except AnthillError as error:
-            return Verdict.FAIL, f"No test table could be opened. {error}"
+            return Grade.FAIL, f"No test table could be opened. {error}"
         stack.push_async_callback(table.close)
         browser = await stack.enter_async_context(Browser(bind))
         game = table.status.game_id
         seen = await browser.until(lambda: any(t.info.game == game for t in browser.tables), 3)
         if (network := table.status.network) and (trouble := network.mdns_trouble):
-            return Verdict.FAIL, f"{trouble}. Stop whatever holds UDP 5353. {_BY_ADDRESS}"
+            return Grade.FAIL, f"{trouble}. Stop whatever holds UDP 5353. {_BY_ADDRESS}"
         if not seen:
             remedy = "Let UDP 5353 through the firewall, and leave any VPN."
             remedy += f" {LOCAL_NETWORK_PERMISSION}" if sys.platform == "darwin" else ""
-            return Verdict.FAIL, f"A test table could not be found. {remedy} {_BY_ADDRESS}"
+            return Grade.FAIL, f"A test table could not be found. {remedy} {_BY_ADDRESS}"
         if ip_address(bind).is_loopback:
-            return Verdict.NOTE, "It works within this machine. No network was tested."
+            return Grade.NOTE, "It works within this machine. No network was tested."
         untested = "That the network carries it is untested: try `anthill list` on another machine."
-        return Verdict.OK, f"This machine announced and found a test table on {bind}. {untested}"
+        return Grade.OK, f"This machine announced and found a test table on {bind}. {untested}"

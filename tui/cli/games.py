@@ -1,12 +1,12 @@
 """`anthill games` with no screen: the list, `export` and `delete`; and `anthill review --json`."""
 
-import argparse
 from datetime import UTC, datetime
 from pathlib import Path
 
-from net.session import Home, Replay, Summary, typed_game_id
+from net.session import Home, Summary, open_replay, typed_game_id
 from net.storage.files import is_file
 from net.text import same_name
+from tui.cli.arguments import Arguments
 from tui.cli.replay import find_record
 from tui.console.output import complain, emit, say
 from tui.errors import CancelledByPlayerError, CommandError
@@ -19,7 +19,7 @@ from tui.text import games as text
 from tui.text import words
 
 
-def print_list(args: argparse.Namespace) -> None:
+def print_list(args: Arguments) -> None:
     games = MyGames(Home(), args.name)
     unread = games.shelf.read_the_rest()
     for game in games.shelf.games:
@@ -29,9 +29,9 @@ def print_list(args: argparse.Namespace) -> None:
         if args.json:
             _emit(game, args.name)
         else:
-            say(text.line(game), bool(args.ascii))
+            say(text.line(game), args.ascii)
     if not args.json:
-        say("\n".join(games.records()) or text.NO_GAMES, bool(args.ascii))
+        say("\n".join(games.records()) or text.NO_GAMES, args.ascii)
 
 
 def _emit(game: Summary, name: str | None) -> None:
@@ -56,8 +56,14 @@ def _emit(game: Summary, name: str | None) -> None:
         )
 
 
-async def export_or_delete(args: argparse.Namespace) -> None:
-    frontend, games = Plain(Settings(), bool(args.ascii)), MyGames(Home(), args.name)
+async def export_or_delete(args: Arguments) -> None:
+    if args.game is None:
+        args.usage_error(f"name the game to {args.action}: `anthill games` lists them")
+    if args.action == "delete" and args.file:
+        args.usage_error("delete takes one game")
+    if args.json:
+        args.usage_error(f"--json is for the list, and not for {args.action}")
+    frontend, games = Plain(Settings(), args.ascii), MyGames(Home(), args.name)
     try:
         game = await _named_game(frontend, games, args)
         if args.action == "export":
@@ -74,7 +80,7 @@ async def export_or_delete(args: argparse.Namespace) -> None:
         pass
 
 
-async def _named_game(frontend: Frontend, games: MyGames, args: argparse.Namespace) -> Summary:
+async def _named_game(frontend: Frontend, games: MyGames, args: Arguments) -> Summary:
     game_id = typed_game_id(args.game)
     list(games.shelf.read_the_rest(game_id if frontend.scripted else "") if game_id else ())
     if not (seats := [game for game in games.rows if game.game == game_id]):
@@ -106,11 +112,12 @@ def record_to_review(target: str | None, name: str | None) -> Path:
     return find_record(target)
 
 
-def print_review(replay: Replay) -> None:
-    from tui.flows.reviewing import Reviewing
+def print_review(args: Arguments) -> None:
+    from tui.flows.reviewing import Reviewing  # these two load numpy
     from tui.text.review import what_happened
 
-    reviewing = Reviewing(replay)
+    replay = open_replay(record_to_review(args.file, args.name))
+    reviewing = Reviewing(my_games.reviewable(replay, args.name))
     list(reviewing.chart())
     for turn in reviewing.turns:
         emit("chances", round=turn.round, seat=turn.seat, chances=[round(c, 4) for c in turn.after])

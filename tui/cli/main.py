@@ -1,6 +1,5 @@
-"""The `anthill` command. Each command imports what it needs, and Textual only if it draws."""
+"""The `anthill` command. Whatever goes wrong becomes a sentence and an exit code."""
 
-import argparse
 import io
 import sys
 from collections.abc import Sequence
@@ -8,24 +7,18 @@ from contextlib import suppress
 
 from net.errors import AnthillError
 from tui.cli import arguments
+from tui.cli.arguments import Arguments as Arguments  # ALIAS
+from tui.cli.crash import log_crash
 from tui.console.output import complain, silence
-
-
-class Arguments(argparse.Namespace):
-    def __getattr__(self, name: str) -> None:
-        """A flag that this command lacks reads as not given."""
-        if name.startswith("_"):
-            raise AttributeError(name)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    parser = arguments.parser()
-    args = Arguments(**{"usage_error": parser.error, **vars(parser.parse_args(argv))})
+    args = arguments.parse(argv)
     try:
-        from tui.cli import dispatch
+        from tui.cli import dispatch  # here, so that a library that cannot be loaded is reported
 
         dispatch.run(args)
     except AnthillError as error:
@@ -37,8 +30,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # `anthill rules | head`
         silence(1)
     except Exception as error:
-        from tui.cli.crash import log_crash
-
         with suppress(OSError):
             complain(log_crash(error))
         return 1

@@ -1,6 +1,5 @@
 """`anthill simulate`: many games among bots, on all cores."""
 
-import argparse
 import math
 import multiprocessing
 import os
@@ -18,7 +17,7 @@ from statistics import median
 
 from anthill.match import GIVE_UP_AFTER, Result, play
 from anthill.options import Options
-from tui.cli.arguments import options_of
+from tui.cli.arguments import Arguments
 from tui.cli.levels import load_levels
 from tui.console.output import emit, say
 from tui.errors import CommandError
@@ -50,11 +49,11 @@ class Series:
         return results
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: Arguments) -> None:
     if not 2 <= len(args.bots) <= 4:
         args.usage_error("--bots names 2 to 4 bots, such as normal,easy")
     load_levels(args.bots)
-    options = options_of(args).with_preset(args.rules or "classic", len(args.bots))
+    options = args.options.with_preset(args.rules, len(args.bots))
     series = Series(
         args.bots, options, secrets.randbelow(10**9) if args.seed is None else args.seed
     )

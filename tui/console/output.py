@@ -1,4 +1,4 @@
-"""Lines on standard output and standard error."""
+"""Writing to standard output and standard error, which may be slow, paused or gone."""
 
 import errno
 import json
@@ -6,6 +6,9 @@ import os
 import stat
 import sys
 import textwrap
+import threading
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 
 from net.text import printable
@@ -38,7 +41,7 @@ def write(text: str) -> None:
     except OSError as error:
         if error.errno != errno.EIO or not stat.S_ISCHR(os.fstat(1).st_mode):
             raise
-        # The terminal has hung up. That is no failure, and the signal or the keyboard will tell.
+        # The terminal has hung up. That is no failure, and SIGHUP or the next read will end us.
         silence(1)
 
 
@@ -59,3 +62,49 @@ def complain(text: str) -> None:
 
 def emit(kind: str, **fields: object) -> None:
     say(json.dumps({"type": kind, **fields}))
+
+
+class BackgroundWriter:
+    """For a terminal that may stop reading, after Ctrl+S or over a dead SSH link. It never blocks,
+    so this peer goes on serving the others."""
+
+    def __init__(
+        self, descriptor: int, caught_up: Callable[[], None] | None = None, encoding: str = "utf-8"
+    ) -> None:
+        self._descriptor, self._caught_up, self._encoding = descriptor, caught_up, encoding
+        self.backlog = 0  # characters not yet written
+        self._unwritten: deque[str] = deque()
+        self._changed = threading.Condition()
+        threading.Thread(target=self._write_out, daemon=True).start()
+
+    def write(self, text: str) -> None:
+        with self._changed:
+            self._unwritten.append(text)
+            self.backlog += len(text)
+
+    def flush(self) -> None:
+        with self._changed:
+            self._changed.notify_all()
+
+    def drain(self, seconds: float) -> bool:
+        """Whether all was written in that time."""
+        with self._changed:
+            self._changed.notify_all()
+            return self._changed.wait_for(lambda: not self._unwritten, seconds)
+
+    def _write_out(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._unwritten)
+                texts = list(self._unwritten)
+            data = "".join(texts).encode(self._encoding, errors="replace")
+            with suppress(OSError):
+                while data:
+                    make_blocking(self._descriptor)
+                    data = data[os.write(self._descriptor, data) :]
+            with self._changed:
+                for _ in texts:
+                    self.backlog -= len(self._unwritten.popleft())
+                if self._caught_up and not self._unwritten:
+                    self._caught_up()
+                self._changed.notify_all()

@@ -14,12 +14,10 @@ from textual.worker import Worker
 
 from tui.console import capabilities
 from tui.console.repeats import RepeatGuard
-from tui.screen.ascii import AsciiFilter
-from tui.screen.messages import NameWindow
-from tui.screen.screens.backdrop import Backdrop
-from tui.screen.screens.page import Page
-from tui.screen.sizes import is_large_enough
-from tui.screen.themes import make_theme
+from tui.screen.screens.page import NameWindow, Page
+from tui.screen.screens.title import Backdrop
+from tui.screen.sizes import HEIGHTS, WIDTHS, is_large_enough
+from tui.screen.themes import AsciiFilter, make_theme
 from tui.settings import Settings
 
 Result = TypeVar("Result")
@@ -28,6 +26,7 @@ _KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
 class AnthillApp(App[None], inherit_bindings=False):
     CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = WIDTHS, HEIGHTS
     ENABLE_COMMAND_PALETTE = ALLOW_SELECT = False
     BINDINGS = [
         Binding("ctrl+c,ctrl+q", "leave", "leave at once", priority=True, show=False),
@@ -47,7 +46,7 @@ class AnthillApp(App[None], inherit_bindings=False):
         super().__init__(ansi_color=colours <= 16)
         self.animation_level = "none"  # over SSH, each frame is bytes
         if sys.platform != "win32":
-            from tui.screen.driver import SturdyDriver
+            from tui.screen.driver import SturdyDriver  # it needs termios
 
             self.driver_class = SturdyDriver
         self.failure: BaseException | None = None  # what ended the flow, if it did not return
@@ -58,7 +57,7 @@ class AnthillApp(App[None], inherit_bindings=False):
         self._repeats = RepeatGuard()
         for dark in (True, False):
             self.register_theme(make_theme(dark, colours))
-        # Assigning the theme would have the stylesheet parsed a second time, as the app starts.
+        # The stylesheet names our themes' colours, so it needs them before it is first parsed.
         self.set_reactive(App.theme, self._theme_name())
         self.stylesheet.set_variables(self.get_css_variables())
 
@@ -78,7 +77,7 @@ class AnthillApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         # On newer Pythons Textual runs a new task at once. `net` relies on its running later.
         asyncio.get_running_loop().set_task_factory(None)
-        self._tell_terminal(_KEEP_TITLE)
+        self._send_title_codes(_KEEP_TITLE)
         self._flow_worker = self.run_worker(self._run_flow())
 
     async def _run_flow(self) -> None:
@@ -88,7 +87,7 @@ class AnthillApp(App[None], inherit_bindings=False):
         except (Exception, asyncio.CancelledError) as error:
             self.failure = self.failure or error
         self._leaving = True
-        self._tell_terminal(f"\x1b]2;\x07{_RESTORE_TITLE}")
+        self._send_title_codes(f"\x1b]2;\x07{_RESTORE_TITLE}")
         self.exit()
 
     async def show(self, screen: Screen[Result]) -> Result:
@@ -107,7 +106,7 @@ class AnthillApp(App[None], inherit_bindings=False):
         self.screen.refresh()
 
     def _handle_exception(self, error: Exception) -> None:
-        """Textual's own report prints local variables, and so hands."""
+        """In place of Textual's crash report, whose local variables would reveal the hands."""
         self.failure = self.failure or error
         self.action_leave()
 
@@ -158,15 +157,15 @@ class AnthillApp(App[None], inherit_bindings=False):
 
     def on_name_window(self, message: NameWindow) -> None:
         title = f"{message.state} - Anthill" if message.state else "Anthill"
-        # Screens close after the old title is restored, and each uncovers one that names itself.
+        # While leaving, the screens that are uncovered must not overwrite the restored title.
         if title != self._window_title and not self._leaving:
             self._window_title = title
-            self._tell_terminal(f"\x1b]2;{title}\x07")
+            self._send_title_codes(f"\x1b]2;{title}\x07")
 
     def on_settings_changed(self) -> None:
         self.theme = self._theme_name()
 
-    def _tell_terminal(self, codes: str) -> None:
+    def _send_title_codes(self, codes: str) -> None:
         if self._driver and not self.is_headless and capabilities.has_title():
             self._driver.write(codes)
             self._driver.flush()

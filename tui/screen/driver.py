@@ -8,14 +8,21 @@ from functools import cached_property
 from textual._xterm_parser import XTermParser
 from textual.constants import ESCAPE_DELAY
 from textual.drivers.linux_driver import LinuxDriver
+from textual.message import Message
 
-from tui.console.output import silence
-from tui.console.writer import BackgroundWriter
-from tui.screen.messages import RepaintNeeded, TerminalGone
+from tui.console.output import BackgroundWriter, silence
 
 _MOST_UNWRITTEN = 256 * 1024  # characters; past this, the terminal has stopped reading
 _DRAIN_SECONDS = 0.5
 _CLEAR = "\x1b[0m\x1b[2J\x1b[H"
+
+
+class TerminalGone(Message):
+    """It has hung up."""
+
+
+class RepaintNeeded(Message):
+    """The terminal no longer shows what was last drawn."""
 
 
 def _reopen_by_name(keyboard: int) -> None:

@@ -3,6 +3,10 @@
 from textual.geometry import Size
 
 SMALLEST = Size(80, 23)  # tmux takes one of a terminal's 24 rows
+ROOMY = Size(120, 39)
+# Textual gives each screen one class from each list, for the stylesheet.
+WIDTHS = [(0, "-too-narrow"), (SMALLEST.width, "-narrow"), (ROOMY.width, "-wide")]
+HEIGHTS = [(0, "-too-short"), (SMALLEST.height, "-short"), (ROOMY.height, "-tall")]
 RANK_MARGIN = 2  # for the rows' numbers
 
 
@@ -11,7 +15,7 @@ def is_large_enough(window: Size) -> bool:
 
 
 def is_roomy(window: Size) -> bool:
-    return window.width >= 120 and window.height >= 39
+    return window.width >= ROOMY.width and window.height >= ROOMY.height
 
 
 def square_size(window: Size) -> Size:

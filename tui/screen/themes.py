@@ -4,9 +4,13 @@ A terminal with 256 colours has no dark tints, so rounding would turn every terr
 colours picked from its own set.
 """
 
+from rich.segment import Segment
+from textual.color import Color
+from textual.filter import LineFilter
 from textual.theme import BUILTIN_THEMES, Theme
 
 from tui.console.capabilities import TRUE_COLOUR
+from tui.text.words import to_ascii
 
 # fmt: off
 PALETTE = {
@@ -87,3 +91,13 @@ def make_theme(dark: bool, colours: int) -> Theme:
         ansi=colours <= 16,
         variables=inherited | c | stock_widgets,
     )
+
+
+_DRAWING = str.maketrans("ж▄▀┌┐└┘▁▂▃▅▆▇", 'x_"++++      ')
+
+
+class AsciiFilter(LineFilter):
+    """For terminals that show only ASCII. Every line that Textual draws passes through it."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(to_ascii(text.translate(_DRAWING)), style) for text, style, _ in segments]

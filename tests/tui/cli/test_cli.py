@@ -4,6 +4,7 @@ import io
 import json
 import re
 import signal
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -74,6 +75,22 @@ def test_wrong_usage_exits_2_and_names_the_cause(line, cause, capsys, monkeypatc
     except SystemExit as stop:
         code = stop.code
     assert code == 2 and cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("line", ["play --bind 127.0.0.1", "list --plain", "rules --ascii"])
+def test_a_flag_that_a_command_lacks_is_refused_under_that_commands_usage(line, capsys):
+    command, flag, *_ = words = line.split()
+    with pytest.raises(SystemExit, match="2"):
+        main(words)
+    usage, _, complaint = capsys.readouterr().err.partition("error:")
+    assert usage.startswith(f"usage: anthill {command}") and flag not in usage and flag in complaint
+
+
+@pytest.mark.parametrize("command", PROMISED)
+def test_every_flag_has_its_field(command):
+    (commands,) = arguments.parser()._subparsers._group_actions
+    flags = {action.dest for action in commands.choices[command]._actions} - {"help"}
+    assert flags <= {field.name for field in fields(arguments.Arguments)}
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,8 @@ def test_a_copy_is_taken_by_key_and_resume_tells_it_from_its_original(anthill):
     game = Home().seats()[0].folder.game
     ann.close()
     bob.see("o go on in a copy")
-    bob.press("o", "Your turn")
+    bob.type("o")
+    bob.see("Your turn")
     bob.type("\x03")
     assert bob.exit_code() == 0
     again = anthill.terminal("resume", "--name", "bob", *SEAT)
@@ -63,7 +64,8 @@ def test_a_copy_is_taken_by_word(anthill):
 def test_a_player_who_concedes_stays_to_watch(anthill):
     ann = anthill.terminal("play", *RULES, "--name", "ann", "--players", 3, "--pace", 60)
     ann.see("Your turn")
-    ann.press("q", "Leave the game")
+    ann.type("q")
+    ann.see("Leave the game")
     ann.pick("Concede")
     ann.see(r"(?s)ann +out.*You are watching")
     ann.type("q")

@@ -80,10 +80,9 @@ async def test_no_name_crashes_any_screen(name, rival):
     assert visited == set(re.findall(r"^class (\w+(?:Screen|Dialog))\(", sources, re.MULTILINE))
 
 
-@pytest.mark.parametrize(("opened", "wanted"), [(LARGE, SMALL), (SMALL, LARGE)])
-async def test_every_screen_follows_the_window(opened, wanted):
+async def test_every_screen_follows_the_window():
     """Each looks as it would if the window had always been that size."""
-    expected = []
+    noted = {SMALL: [], LARGE: []}
 
     def shown(seen):
         return re.sub(r"\b[Gg]ame \w{6}\b", "", seen.text)
@@ -91,18 +90,21 @@ async def test_every_screen_follows_the_window(opened, wanted):
     async def note(seen):
         await seen.pilot.pause()
         await seen.pilot.pause()
-        expected.append(shown(seen))
+        noted[seen.app.size].append(shown(seen))
 
     async def compare(seen):
+        opened = seen.app.size
+        wanted = SMALL if opened == LARGE else LARGE
         await seen.pilot.resize_terminal(*wanted)
-        text = expected.pop(0)
-        for _ in range(50):
-            await seen.pilot.pause()
-            if shown(seen) == text:
-                break
-        assert shown(seen) == text
+        text = noted[wanted].pop(0)
+        await seen.until(lambda: shown(seen) == text)
         await seen.pilot.resize_terminal(*opened)
 
+    async def note_and_compare(seen):
+        await note(seen)
+        await compare(seen)
+
     await saved()
-    await tour("sam", "kim", note, wanted)
-    await tour("sam", "kim", compare, opened)
+    await tour("sam", "kim", note, SMALL)
+    await tour("sam", "kim", note_and_compare, LARGE)
+    await tour("sam", "kim", compare, SMALL)

@@ -57,7 +57,8 @@ def test_a_hang_up_ends_the_process(anthill, mode, deaf):
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT, "\x03", "q\r"])
 def test_every_way_out_restores_the_terminal_and_keeps_the_move(game, how):
-    game.press("\r", "No meld")
+    game.answer("\r")
+    game.see("No meld")
     game.see("Enter (hatch|discard)")
     played = entries()
     game.type(how) if isinstance(how, str) else game.process.send_signal(how)
@@ -79,7 +80,8 @@ def test_a_crash_is_one_sentence_and_a_log_with_no_hand(anthill):
         *PLAY, prelude="import tui.text.hints; tui.text.hints.hint = lambda v: 1/0"
     )
     terminal.see("Your turn")
-    terminal.press("i", "Something went wrong")
+    terminal.type("i")
+    terminal.see("Something went wrong")
     assert terminal.exit_code() == 1 and terminal.unrestored() == []
     log = (Home().logs / "anthill.log").read_text()
     assert b"Traceback" not in terminal.raw and "ZeroDivisionError" in log and "dig 2" not in log
@@ -90,7 +92,8 @@ def test_bad_bytes_and_split_arrows_do_no_harm(game):
     game.type(ESC)
     game.settle(0.4)
     game.type("[C\x1b[200~n\rq\r\x1b[201~")
-    game.press(RIGHT, "[b-h]1: no ants")
+    game.type(RIGHT)
+    game.see("[b-h]1: no ants")
     assert "Your turn" in game.text() and entries() == 0
 
 
@@ -101,18 +104,21 @@ def test_the_mouse_stays_off_and_the_title_and_bell_call_the_player(game):
 
 
 def test_a_cursor_key_is_cheap_and_idling_is_free(game):
-    game.press(UP, "a[2-8]: no ants")
+    game.type(UP)
+    game.see("a[2-8]: no ants")
     game.settle()
     before = len(game.raw)
-    game.press(RIGHT, "b[2-8]: ")
+    game.type(RIGHT)
+    game.see("b[2-8]: ")
     game.settle()
     assert len(game.raw) - before <= 2000
     assert not game.read(1)
 
 
 def test_a_small_window_says_what_it_needs_and_resizing_keeps_the_choice(game):
-    game.press("t", "Offer to trade")
-    game.type("\r7")
+    game.type("t")
+    game.see("Offer to trade")
+    game.answer("\r7")
     choice = game.see(r"Offer Formica .* 7 or better\?")[0]
     game.resize(60, 20)
     game.see("needs 80x24, and this window is 60x20")
@@ -134,10 +140,18 @@ def test_a_small_window_says_what_it_needs_and_resizing_keeps_the_choice(game):
     ],
 )
 def test_a_whole_game_in_a_poor_terminal(anthill, flags, env, never):
-    terminal = anthill.terminal(*PLAY, *flags, **env)
+    hasty = "from tui.screen.screens import game; game.GLANCE_SECONDS = 0"
+    terminal = anthill.terminal(*PLAY, *flags, prelude=hasty, **env)
+    terminal.glance = 0
     terminal.see("R10")
     finish(terminal)
     assert not re.search(never, terminal.raw) and "??" not in terminal.text()
+
+
+def test_a_large_window_never_shows_the_small_layout(anthill):
+    terminal = anthill.terminal(*PLAY, size=(130, 42))
+    terminal.see("(?s)Backyard.*Your turn")
+    assert b"Colonies" not in terminal.raw.partition(b"Backyard")[0]  # only a box has this title
 
 
 def test_a_good_terminal_does_get_colour(game):
@@ -210,9 +224,11 @@ def test_two_terminals_finish_with_a_trade_a_defence_and_tokens(anthill):
     asked.type("t")
     assert play_until([ann, bob], "Offer to trade") is asked
     other.see("Sync 2/2")
-    asked.press("\r", "Offer bob")
-    asked.press("\t", "as a gift")
-    asked.type("\r")
+    asked.answer("\r")
+    asked.see("Offer bob")
+    asked.answer("\t")
+    asked.see("as a gift")
+    asked.answer("\r")
     other.see("Take it")
     assert finish(ann, bob)
 
@@ -258,11 +274,23 @@ def test_chat_is_edited_with_a_cursor_and_keeps_joiners_and_spaces(anthill):
     friend.see("ann: می\u200cروم 👩\u200d🌾🩷\n")
 
 
+def test_a_burst_of_keys_in_a_form_takes_effect_in_order(anthill):
+    terminal = anthill.terminal()
+    terminal.pick("Play")
+    terminal.see("Start with 2")
+    terminal.type(f"b{RIGHT}{RIGHT}{LEFT}\r")
+    terminal.see("Round 1 of")
+    terminal.type("v")
+    terminal.see("is hard")
+
+
 def test_escape_closes_a_dialog(game):
-    game.press("q", "Leave the game")
+    game.type("q")
+    game.see("Leave the game")
     game.type(ESC)
     game.until(lambda text: "Leave the game" not in text)
-    game.press("\r", "Worker|Nest")
+    game.answer("\r")
+    game.see("Worker|Nest")
     assert game.process.poll() is None
 
 
@@ -283,7 +311,8 @@ def test_however_it_was_stopped_it_comes_back_whole(game, stop):
     assert "R10" not in game.text()
     game.process.send_signal(signal.SIGCONT)
     game.see("(?s)R10.*Your turn")
-    game.press("t", "Offer to trade")
+    game.type("t")
+    game.see("Offer to trade")
     game.type("\x03")
     assert game.exit_code() == 0 and game.unrestored() == []
 
@@ -296,5 +325,7 @@ def test_a_terminal_left_non_blocking_is_waited_for(anthill, mode):
     termios.tcflow(terminal._slave, termios.TCOON)
     terminal.see("(?s)(R10|10 on a1).*Your turn")
     os.set_blocking(terminal._slave, False)
-    terminal.press("x\r" if mode else "t", "not clear|Offer to trade")
-    terminal.press("hand\r" if mode else "\r", "(?s)not clear.*Your hand|or better")
+    terminal.type("x\r" if mode else "t")
+    terminal.see("not clear|Offer to trade")
+    terminal.answer("hand\r" if mode else "\r")
+    terminal.see("(?s)not clear.*Your hand|or better")

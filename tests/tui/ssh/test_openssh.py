@@ -33,11 +33,13 @@ def test_an_evening_on_a_shared_account(anthill, lan, needs):
     back.see("still connected")
     back.type("\r")
     assert back.see(r"Under attack.*")[0] == prompt
-    assert "Since your last move" in back.press("L", r"(?s).*Esc close")[0]
+    back.type("L")
+    assert "Since your last move" in back.see(r"(?s).*Esc close")[0]
     back.type("q")
     eventually(lambda: lan.running(2, "--name") == 1)
 
-    host.press("q", "Leave the game")
+    host.type("q")
+    host.see("Leave the game")
     host.pick("Hand my seat")
     assert host.exit_code() == 0
     assert finish(back, bob)

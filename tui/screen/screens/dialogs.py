@@ -1,21 +1,24 @@
-"""The two kinds of question. Each is dismissed with None if the player backs out."""
+"""What opens over a page: a question, which gives None if the player backs out, or a text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Self
 
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.containers import Vertical
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
+from textual.widget import Widget
 from textual.widgets import Footer, Input, OptionList
 
-from tui.screen.screens.page import Dialog
-from tui.screen.widgets.menu import Menu
+from tui.screen.screens.page import BACK, Dialog
+from tui.screen.widgets.form import Menu
 from tui.screen.widgets.text import Text
 from tui.screen.widgets.text_field import TextField
 
 
 class ChoiceDialog(Dialog[int | None]):
-    BINDINGS = [Binding("escape,q", "back", "back", key_display="Esc")]
+    BINDINGS = [BACK]
 
     def __init__(
         self, question: str, options: Sequence[str], start: int = 0, *, classes: str = ""
@@ -31,11 +34,9 @@ class ChoiceDialog(Dialog[int | None]):
     def on_mount(self) -> None:
         self.set_focus(self._menu)  # now, for a key that was typed straight after the last
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+    @on(OptionList.OptionSelected)
+    def _chosen(self, event: OptionList.OptionSelected) -> None:
         self.finish(event.option_index)
-
-    def action_back(self) -> None:
-        self.finish(None)
 
 
 class TextDialog(Dialog[str | None]):
@@ -52,8 +53,65 @@ class TextDialog(Dialog[str | None]):
         )
         yield Footer(compact=True)
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    @on(Input.Submitted)
+    def _answered(self, event: Input.Submitted) -> None:
         self.finish(event.value or None)
 
-    def action_back(self) -> None:
-        self.finish(None)
+
+class ReadingDialog(Dialog[None]):
+    """Something to scroll through: the help, a table, or the whole log."""
+
+    BINDINGS = [
+        Binding("down,j", "scroll('scroll_down')", "scroll", key_display="↑↓", priority=True),
+        Binding("up,k", "scroll('scroll_up')", show=False, priority=True),
+        Binding(
+            "space,pagedown", "scroll('page_down')", "page", key_display="Space/b", priority=True
+        ),
+        Binding("b,pageup", "scroll('page_up')", show=False, priority=True),
+        Binding("g,home", "scroll('scroll_home')", "ends", key_display="g/G", priority=True),
+        Binding("G,end", "scroll('scroll_end')", show=False, priority=True),
+        Binding(
+            "escape,enter,q,backspace,question_mark,e,d,v,o,L",
+            "back",
+            "close",
+            key_display="Esc",
+            priority=True,
+        ),
+    ]
+
+    def __init__(self, title: str, body: Widget, *, classes: str = "") -> None:
+        super().__init__(classes=classes)
+        self._body = body
+        body.add_class("box")
+        body.border_title = Content(title)
+
+    @classmethod
+    def of_text(cls, title: str, text: str | Content, *, classes: str = "") -> Self:
+        content = text if isinstance(text, Content) else styled_rules(text)
+        return cls(title, VerticalScroll(Text(content)), classes=classes)
+
+    def compose(self) -> ComposeResult:
+        yield self._body
+        yield Footer(compact=True)
+
+    async def action_scroll(self, how: str) -> None:
+        await self._body.run_action(how)
+
+
+def styled_rules(text: str) -> Content:
+    """In the rulebook, a line that starts with `# ` is a heading."""
+    lines = (
+        Content.styled(line[2:], "bold $accent") if line.startswith("# ") else Content(line)
+        for line in text.splitlines()
+    )
+    return Content("\n").join(lines)
+
+
+def keys_help(bindings: Iterable[BindingType]) -> str:
+    """A screen's keys, for its help: each binding that has a tooltip."""
+    rows = (
+        f"  {b.key_display or b.key:<13} {b.tooltip}"
+        for b in bindings
+        if isinstance(b, Binding) and b.tooltip
+    )
+    return "\n".join(["# Keys", *rows])

@@ -4,16 +4,16 @@ import asyncio
 from itertools import islice
 
 from rich.text import Text as Cell
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.content import Content
 from textual.coordinate import Coordinate
 from textual.widgets import DataTable, Footer
 
 from net.session import Summary
 from tui.flows.shelf import MyGames
 from tui.prompts.base import cycled
-from tui.screen.screens.page import Page
+from tui.screen.screens.page import BACK, Page, heading
 from tui.screen.widgets.text import Text
 from tui.text import games as text
 
@@ -28,7 +28,7 @@ class GamesScreen(Page[Summary | None]):
         Binding("tab", "player", "player", key_display="Tab", priority=True),
         Binding("j", "move(1)", show=False),
         Binding("k", "move(-1)", show=False),
-        Binding("escape,q", "back", "back", key_display="Esc"),
+        BACK,
     ]
 
     def __init__(self, games: MyGames) -> None:
@@ -63,8 +63,8 @@ class GamesScreen(Page[Summary | None]):
             self._spare, self._shown = spare, []
             self._table.clear(columns=True)
             widths = (18, 7 + spare, 12 + 2 * spare, 8, 24 + spare)
-            for heading, width in zip(text.HEADINGS, widths, strict=True):
-                label = f"  {heading}" if heading == "When" else heading
+            for title, width in zip(text.HEADINGS, widths, strict=True):
+                label = f"  {title}" if title == "When" else title
                 self._table.add_column(label, width=width)
             self._show()
         self._table.move_cursor(row=cursor)
@@ -79,10 +79,8 @@ class GamesScreen(Page[Summary | None]):
         rows = games.rows
         whose = f"{games.player}'s games" if games.player else "My games"
         waiting = sum(not game.known for game in rows)
-        count = f"  {len(rows)}" + (f", {waiting} still being read" if waiting else "")
-        self._heading.show(
-            Content.assemble(("Anthill  ", "bold $accent"), (whose, "bold"), (count, "$muted"))
-        )
+        count = str(len(rows)) + (f", {waiting} still being read" if waiting else "")
+        self._heading.show(heading(whose, count))
         self._tally.show("\n".join(games.records()) if rows else text.NO_GAMES)
         if rows[: self._most] != self._shown:
             self._shown, cursor = rows[: self._most], table.cursor_row
@@ -96,7 +94,8 @@ class GamesScreen(Page[Summary | None]):
         pointer = "▸" if number == self._pointed else " "
         return Cell(f"{pointer} {text.columns(self._shown[number])[0]}")
 
-    def on_data_table_row_highlighted(self) -> None:
+    @on(DataTable.RowHighlighted)
+    def _move_pointer(self) -> None:
         before, self._pointed = self._pointed, self._table.cursor_row
         for number in (n for n in (before, self._pointed) if n < len(self._shown)):
             self._table.update_cell_at(Coordinate(number, 0), self._when(number))
@@ -115,9 +114,6 @@ class GamesScreen(Page[Summary | None]):
     def action_open(self) -> None:
         if self._shown and (game := self._shown[self._table.cursor_row]).known:
             self.finish(game)
-
-    def action_back(self) -> None:
-        self.finish(None)
 
 
 def _cell(column: str) -> Cell:

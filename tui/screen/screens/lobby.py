@@ -1,25 +1,63 @@
 """The lobby, as a form. A local game is set up here too."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
-from net.session import LobbyStatus, Rules, TableStatus
+from net.session import LobbySeat, LobbyStatus, Rules, TableStatus
+from tui.flows.form import Field
 from tui.flows.frontend import Next
 from tui.flows.lobby_form import LobbyForm
 from tui.flows.talk import TalkReader
-from tui.screen.messages import Ring
-from tui.screen.screens.dialogs import ChoiceDialog
-from tui.screen.screens.reading import ReadingDialog, keys_help
+from tui.screen.screens.dialogs import ChoiceDialog, ReadingDialog, keys_help
+from tui.screen.screens.page import Ring, heading
 from tui.screen.screens.seated import CHAT, SeatedPage, key
-from tui.screen.widgets.form import FormRow, Stepper, TypedValue
+from tui.screen.widgets.colonies import chip
+from tui.screen.widgets.form import Changed, FormRow, Stepper, TypedValue
 from tui.screen.widgets.log import LogPane
 from tui.screen.widgets.prompt import Mood
-from tui.screen.widgets.seat_row import SeatRow
 from tui.screen.widgets.text import Aside, Text
 from tui.text import lobby as lobby_text
 from tui.text import rulebook
+from tui.text.lobby import seat_notes
 from tui.text.narration import LogLine, Tone
+
+
+def _who(seat: LobbySeat) -> str:
+    if seat.absent:
+        return "not here"
+    return "you" if seat.mine else "host" if seat.is_host else "here"
+
+
+class SeatRow(Horizontal):
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self.number = number
+        self.kind, self._own_name = Stepper(), TypedValue()
+        self._their_name, self._notes = Text(classes="name"), Text(classes="notes")
+
+    def compose(self) -> ComposeResult:
+        yield Text(chip(self.number), classes="chip")
+        yield from (self._their_name, self._own_name, self.kind, self._notes)
+
+    def show(self, lobby: LobbyStatus, fields: Mapping[str, Field]) -> None:
+        kind, name = (fields.get(f"{word}{self.number + 1}") for word in ("seat", "name"))
+        self.display = kind is not None
+        self._own_name.display, self._their_name.display = name is not None, name is None
+        self._own_name.field = name
+        seat = lobby.seats[self.number] if self.number < len(lobby.seats) else None
+        self._their_name.show(
+            Content.styled(seat.name if seat else "", f"bold $colony{self.number}")
+        )
+        if kind and seat and not seat.bot and name is None:
+            kind = replace(kind, value=_who(seat))
+        self.kind.field, self.kind.can_focus = kind, lobby.hosting
+        self._notes.show(seat_notes(lobby, self.number) if seat and name is None else "")
+
 
 _HOSTS_ACTIONS = ("start", "add_bot", "next_preset", "remove", "put_out", "first", "move")
 
@@ -46,7 +84,7 @@ class LobbyScreen(SeatedPage[Next | None]):
         self._form, self._chat = form, TalkReader(form.table)
         self._talk: list[LogLine] = []
         self._people: int | None = None
-        self._seats = [SeatRow(number, self._change) for number in range(4)]
+        self._seats = [SeatRow(number) for number in range(4)]
         self._rows: dict[str, FormRow] = {}
         self._invitations, self._log = Aside(id="invitations"), LogPane()
         self._heading = Text(id="heading")
@@ -65,7 +103,7 @@ class LobbyScreen(SeatedPage[Next | None]):
             yield Horizontal(Vertical(self._seat_pane, self._log, id="people"), self._rule_pane)
         yield from self.compose_foot()
 
-    # ---- Following the table
+    # ---- Showing the table
 
     def follow(self) -> None:
         status = self.table.status
@@ -74,11 +112,7 @@ class LobbyScreen(SeatedPage[Next | None]):
             return
         lobby = status.lobby
         where = "at this keyboard" if self._form.local else f"game {status.game_id}"
-        self._heading.show(
-            Content.assemble(
-                ("Anthill  ", "bold $accent"), ("Lobby", "bold"), (f"  {where}", "$muted")
-            )
-        )
+        self._heading.show(heading("Lobby", where))
         self._talk = [*self._talk, *self._chat.new_lines()][-100:]
         if lobby.rules:
             self._show_form(lobby)
@@ -97,14 +131,14 @@ class LobbyScreen(SeatedPage[Next | None]):
                 (self._seat_pane, seating),
                 (self._rule_pane, form.rule_fields() + form.access_fields()),
             ):
-                rows = {field.key: FormRow(field, self._change) for field in shown}
+                rows = {field.key: FormRow(field) for field in shown}
                 pane.mount_all(rows.values())
                 self._rows |= rows
             if lobby.hosting:
                 self.set_focus(self._seats[1 if form.local else 0].kind)
         else:
             for name, row in self._rows.items():
-                row.show(fields[name])
+                row.field = fields[name]
 
     def _show_news(self, status: TableStatus, lobby: LobbyStatus, rules: Rules) -> None:
         ways_in = [f"{label}{text}" for label, text in lobby_text.invitations(status)]
@@ -158,9 +192,10 @@ class LobbyScreen(SeatedPage[Next | None]):
         seats = self._seats[: len(lobby.seats)] if lobby else []
         return next((row.number for row in seats if row.kind is self.focused), None)
 
-    async def _change(self, key: str, text: str) -> None:
+    @on(Changed)
+    async def _change(self, changed: Changed) -> None:
         with self.trying():
-            await self._form.set(key, text)
+            await self._form.set(changed.key, changed.text)
 
     def action_move(self, step: int) -> None:
         with self.trying():
@@ -196,11 +231,9 @@ class LobbyScreen(SeatedPage[Next | None]):
                 self._form.toggle_first(seat)
 
     async def action_next_preset(self) -> None:
-        await self._change("preset", self._rows["preset"].field.stepped(1))
+        await self._change(Changed("preset", self._rows["preset"].field.stepped(1)))
 
-    async def on_typed_value_confirmed(self) -> None:
-        await self.action_start()
-
+    @on(TypedValue.Confirmed)
     async def action_start(self) -> None:
         if warning := self._form.long_game_warning():
             question, offer = warning

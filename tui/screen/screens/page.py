@@ -1,16 +1,41 @@
-"""What every screen shares."""
+"""What every screen shares, and the messages that it may send to the app."""
 
-from typing import ClassVar, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
 from textual import events
+from textual.binding import Binding
+from textual.content import Content
+from textual.message import Message
 from textual.screen import ModalScreen, Screen
+from textual.widget import Widget
 
 from tui.console.repeats import RepeatGuard
-from tui.screen.messages import NameWindow
-from tui.screen.sizes import is_large_enough, is_roomy
-from tui.screen.widgets.text import Text
+
+
+class Ring(Message):
+    """Sound the bell, if the player wants it."""
+
+
+@dataclass
+class NameWindow(Message):
+    """Put this in the window's title, for a player who is looking elsewhere."""
+
+    state: str
+
+
+class SettingsChanged(Message):
+    """The theme may be another now."""
+
 
 Result = TypeVar("Result")
+BACK = Binding("escape,q", "back", "back", key_display="Esc")
+
+
+def heading(title: str, detail: str) -> Content:
+    return Content.assemble(
+        ("Anthill  ", "bold $accent"), (title, "bold"), (f"  {detail}", "$muted")
+    )
 
 
 def why_stray(event: events.Key) -> str:
@@ -20,19 +45,24 @@ def why_stray(event: events.Key) -> str:
     return f"{key} does nothing here. ? lists the keys."
 
 
+class TooSmall(Widget):
+    """The stylesheet lays it over the page while the window is too small."""
+
+    def render(self) -> str:
+        return (
+            f"Anthill needs 80x24, and this window is {self.size.width}x{self.size.height}. "
+            "Please enlarge it. Ctrl+C leaves."
+        )
+
+
 class Page(Screen[Result], inherit_bindings=False):
-    CSS_PATH: ClassVar[str | None] = "pages.tcss"
     # The app sets these two at each key.
     key_time = 0.0  # when it was typed
     repeats: RepeatGuard
     _finished = False
-    _too_small: Text | None = None
 
     def on_mount(self) -> None:
-        self._fit_window()
-
-    def on_resize(self) -> None:
-        self._fit_window()
+        self.mount(TooSmall())
 
     def on_screen_resume(self) -> None:
         if not self.is_modal:
@@ -42,23 +72,10 @@ class Page(Screen[Result], inherit_bindings=False):
         return ""
 
     def stray_key(self, event: events.Key) -> None:
-        """Where the keys are all in sight, only a layout that cannot type them needs a word."""
+        """The footer lists the keys, so only a keyboard set to another alphabet gets a notice."""
         if event.is_printable and not (event.character or "").isascii():
             self.app.clear_notifications()
             self.notify(why_stray(event), markup=False)
-
-    def _fit_window(self) -> None:
-        window = self.app.size
-        self.set_class(is_roomy(window), "-roomy")
-        if not is_large_enough(window) and self._too_small is None:
-            self._too_small = Text(id="too-small")
-            self.mount(self._too_small)
-        if self._too_small:
-            self._too_small.display = not is_large_enough(window)
-            self._too_small.show(
-                f"Anthill needs 80x24, and this window is {window.width}x{window.height}. "
-                "Please enlarge it. Ctrl+C leaves."
-            )
 
     def finish(self, result: Result) -> None:
         """Like `dismiss`, but safe to call twice, and with a dialog open on top."""
@@ -68,6 +85,9 @@ class Page(Screen[Result], inherit_bindings=False):
                 self.app.pop_screen()
             self.dismiss(result)
 
+    def action_back(self: "Page[Result | None]") -> None:
+        self.finish(None)
+
 
 class Dialog(Page[Result], ModalScreen[Result], inherit_bindings=False):
-    """The page beneath stays in sight, and goes on following the table."""
+    """The page beneath stays in sight, and is kept up to date."""

@@ -6,19 +6,20 @@ from typing import TypeVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
+from textual.widgets import Footer
 
 from tui.flows.playback import Playback
+from tui.screen.screens.dialogs import ReadingDialog, keys_help
 from tui.screen.screens.moment import headline, news_in, touches_in
 from tui.screen.screens.page import Page
-from tui.screen.screens.reading import ReadingDialog, keys_help
 from tui.screen.screens.seated import key
 from tui.screen.sizes import square_size
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.colonies import Score, chip
 from tui.screen.widgets.hand import hand_in_a_line
 from tui.screen.widgets.log import WholeLog
-from tui.screen.widgets.prompt import KeyBar, Mood, PromptBar, described
-from tui.screen.widgets.scene import Scene
+from tui.screen.widgets.prompt import Mood, PromptBar
+from tui.screen.widgets.scene import GamePanes
 from tui.text import rulebook, words
 from tui.text.narration import LogLine
 
@@ -36,27 +37,21 @@ class ReplayScreen(Page[Result | None]):
         key("G,end", "step('game', 1)", "ends", "the start, or the end", "g/G"),
         key("g,home", "step('game', -1)"),
         key("L", "log", "log", "the whole log"),
-        key("q", "quit", "quit"),
+        key("q", "back", "quit"),
         key("question_mark", "help", "help", shown="?"),
     ]
 
     def __init__(self, playback: Playback) -> None:
         super().__init__()
         self.playback = playback
-        self.scene, self.prompt_bar = Scene(), PromptBar()
+        self.panes, self.prompt_bar = GamePanes(), PromptBar()
 
     def window_title(self) -> str:
         return "Replay"
 
     def compose(self) -> ComposeResult:
-        keys = KeyBar()
-        keys.keys = described(self.open_bindings())
-        self.scene.hand.border_title = "Hands"
-        yield from (self.scene, self.prompt_bar, keys)
-
-    def open_bindings(self) -> list[Binding]:
-        bindings = (binding for binding in self.BINDINGS if isinstance(binding, Binding))
-        return [binding for binding in bindings if self.check_action(binding.action, ())]
+        self.panes.hand.border_title = "Hands"
+        yield from (self.panes, self.prompt_bar, Footer(compact=True))
 
     def on_mount(self) -> None:
         self.draw()
@@ -67,9 +62,9 @@ class ReplayScreen(Page[Result | None]):
     def draw(self) -> None:
         playback, names = self.playback, self.playback.names
         view, news = playback.view(), self.news()
-        self.scene.show(Score(view, names), self.highlights(news))
-        self.scene.log_pane.show(playback.lines, playback.last_lines.stop, news)
-        self.scene.hand.holding = Content("\n").join(map(self._hand, range(len(names))))
+        self.panes.show(Score(view, names), self.highlights(news))
+        self.panes.log_pane.show(playback.lines, playback.last_lines.stop, news)
+        self.panes.hand.holding = Content("\n").join(map(self._hand, range(len(names))))
         just_now = headline(news, names, self.app.size.width - 4)
         self.prompt_bar.ask(Mood.ASKING, self.window_title(), self.place(), just_now)
 
@@ -100,8 +95,8 @@ class ReplayScreen(Page[Result | None]):
         await self.app.push_screen(ReadingDialog("Log", log))
 
     async def action_help(self) -> None:
-        text = f"{keys_help(self.open_bindings())}\n\n{rulebook.whole()}"
+        bindings = (
+            b for b in self.BINDINGS if isinstance(b, Binding) and self.check_action(b.action, ())
+        )
+        text = f"{keys_help(bindings)}\n\n{rulebook.whole()}"
         await self.app.push_screen(ReadingDialog.of_text("Help", text))
-
-    def action_quit(self) -> None:
-        self.finish(None)

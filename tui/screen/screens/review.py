@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
+from textual.binding import Binding
 from textual.widgets import ProgressBar
 
 from anthill.actions import Accept, Action, Attack, Defend, March, Meld
@@ -13,8 +15,7 @@ from net.errors import RefusedError
 from tui.flows.frontend import Start
 from tui.flows.reviewing import Reviewing
 from tui.prompts.base import Mark
-from tui.screen.screens.dialogs import TextDialog
-from tui.screen.screens.reading import ReadingDialog
+from tui.screen.screens.dialogs import ReadingDialog, TextDialog
 from tui.screen.screens.replay import ReplayScreen
 from tui.screen.screens.seated import key
 from tui.screen.widgets.board import Highlights
@@ -23,7 +24,7 @@ from tui.text import review as text
 from tui.text.narration import LogLine
 
 
-class ReviewScreen(ReplayScreen[Start]):
+class ReviewScreen(ReplayScreen[Start], inherit_bindings=False):
     BINDINGS = [
         key(
             "tab",
@@ -38,7 +39,11 @@ class ReviewScreen(ReplayScreen[Start]):
         key("f", "play", "play on", "a new game against bots, from this position"),
         key("r", "round", help="jump to a round"),
         key("s", "seat", help="judge another seat's choices"),
-        *ReplayScreen.BINDINGS,
+        *(  # 80 columns of footer have room for only three of these
+            replace(binding, show=binding.description in ("action", "quit", "help"))
+            for binding in ReplayScreen.BINDINGS
+            if isinstance(binding, Binding)
+        ),
     ]
 
     def __init__(self, reviewing: Reviewing, may_play: bool) -> None:
@@ -57,16 +62,16 @@ class ReviewScreen(ReplayScreen[Start]):
         return action != "play" or self._may_play
 
     def on_mount(self) -> None:
-        self.query_one("#side").mount(self._chart, self._progress, before=self.scene.log_pane)
+        self.query_one("#side").mount(self._chart, self._progress, before=self.panes.log_pane)
         self._analyse()
 
     def _analyse(self) -> None:
-        async def follow() -> None:
+        async def redraw_as_it_goes() -> None:
             async for _ in self._review.in_background(work):
                 self.draw()
 
         work = chain(self._review.chart(), self._review.judge())
-        self.run_worker(follow(), exclusive=True)
+        self.run_worker(redraw_as_it_goes(), exclusive=True)
 
     # ---- Drawing
 
@@ -78,7 +83,7 @@ class ReviewScreen(ReplayScreen[Start]):
             self._chart.points = course
         self._chart.cursor = review.turns_played
         self._progress.display, self._progress.progress = review.progress < 1, review.progress
-        self.scene.note.say(*self._note())
+        self.panes.note.say(*self._note())
 
     def place(self) -> str:
         return self._review.place()
@@ -119,7 +124,7 @@ class ReviewScreen(ReplayScreen[Start]):
             self._go_round(mistakes, 1)
         else:
             yet = "" if self._review.progress == 1 else " yet"
-            self.scene.note.say("Mistakes", f"No clear one was found{yet}.")
+            self.panes.note.say("Mistakes", f"No clear one was found{yet}.")
 
     def _go_round(self, stops: list[int], direction: int) -> None:
         if stops and direction > 0 and self.playback.position >= stops[-1]:
@@ -140,7 +145,7 @@ class ReviewScreen(ReplayScreen[Start]):
                 self._review.go_to_round(typed.strip())
                 self.draw()
             except RefusedError as refusal:
-                self.scene.note.say("Not possible", str(refusal))
+                self.panes.note.say("Not possible", str(refusal))
 
         await self.app.push_screen(TextDialog(f"Which round, up to {self._last_round}?"), go)
 
@@ -155,7 +160,7 @@ class ReviewScreen(ReplayScreen[Start]):
         try:
             self.finish(self._review.start_here())
         except RefusedError as refusal:
-            self.scene.note.say("Not possible", str(refusal))
+            self.panes.note.say("Not possible", str(refusal))
 
 
 def _drawn(view: View, move: Action) -> Highlights | None:

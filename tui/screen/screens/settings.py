@@ -1,5 +1,6 @@
 """A form on a page of its own."""
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -7,9 +8,8 @@ from textual.widgets import Footer
 
 from net.errors import RefusedError
 from tui.flows.form import Form
-from tui.screen.messages import SettingsChanged
-from tui.screen.screens.page import Page
-from tui.screen.widgets.form import FormRow, Stepper, TypedValue
+from tui.screen.screens.page import Page, SettingsChanged
+from tui.screen.widgets.form import Changed, FormRow, Stepper, TypedValue
 from tui.screen.widgets.text import Text
 
 
@@ -20,13 +20,13 @@ class SettingsScreen(Page[None]):
         Binding("tab", "app.focus_next", show=False),
         Binding("up,k,shift+tab", "app.focus_previous", show=False),
         Binding("enter", "step", show=False),
-        Binding("escape,q", "back", "back", key_display="Esc"),
+        Binding("escape,q", "done", "back", key_display="Esc"),
     ]
 
     def __init__(self, where: str, form: Form) -> None:
         super().__init__()
         self._form, self._where = form, where
-        self._rows = [FormRow(field, self._change) for field in form.fields()]
+        self._rows = [FormRow(field) for field in form.fields()]
         self._note = Text(where, id="where")
 
     def compose(self) -> ComposeResult:
@@ -35,23 +35,24 @@ class SettingsScreen(Page[None]):
         yield box
         yield Footer(compact=True)
 
-    async def _change(self, key: str, text: str) -> None:
+    @on(Changed)
+    async def _change(self, changed: Changed) -> None:
         refusal = ""
         try:
-            await self._form.set(key, text)
+            await self._form.set(changed.key, changed.text)
         except RefusedError as error:
             refusal = str(error)
         self._note.show(refusal or self._where)
         self._note.set_class(bool(refusal), "-refused")
         for row, field in zip(self._rows, self._form.fields(), strict=True):
-            row.show(field)
+            row.field = field
         self.post_message(SettingsChanged())
 
     async def action_step(self) -> None:
         if isinstance(self.focused, Stepper):
             await self.focused.action_step(1)
 
-    async def action_back(self) -> None:
+    async def action_done(self) -> None:
         if isinstance(self.focused, TypedValue):
             await self.focused.commit()
         self.finish(None)

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -9,8 +10,8 @@ from textual.content import Content
 from textual.widgets import Footer, OptionList
 
 from net.session import Browser, Listing
-from tui.screen.screens.page import Page
-from tui.screen.widgets.menu import Menu
+from tui.screen.screens.page import BACK, Page
+from tui.screen.widgets.form import Menu
 from tui.screen.widgets.text import Text
 from tui.text.lobby import NO_TABLES, describe_table
 
@@ -26,7 +27,7 @@ class TablesScreen(Page[Listing | Otherwise]):
     AUTO_FOCUS = "Menu"
     BINDINGS = [
         Binding("a", "by_address", "type an address"),
-        Binding("escape,q", "back", "back", key_display="Esc"),
+        BACK,
     ]
 
     def __init__(self, browser: Browser) -> None:
@@ -42,20 +43,20 @@ class TablesScreen(Page[Listing | Otherwise]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        self._browser.listeners.append(self._follow)
+        self._browser.listeners.append(self._show_tables)
         self.set_timer(_SEARCH_SECONDS, self._explain)
-        self._follow()
+        self._show_tables()
 
     def on_unmount(self) -> None:
-        self._browser.listeners.remove(self._follow)
+        self._browser.listeners.remove(self._show_tables)
 
     def _explain(self) -> None:
         self._searched = True
-        self._follow()
+        self._show_tables()
 
-    def _follow(self) -> None:
+    def _show_tables(self) -> None:
         if (tables := list(self._browser.tables)) != self._listed:
-            # The list shifts as tables come and go, so the pointer follows a game, not a row.
+            # The list shifts as tables come and go, so the pointer stays with a game, not a row.
             row, games = self._menu.highlighted, [listing.info.game for listing in tables]
             picked = None if row is None else self._listed[row].info.game
             self._listed = tables
@@ -64,7 +65,8 @@ class TablesScreen(Page[Listing | Otherwise]):
         advice = [] if tables else [NO_TABLES if self._searched else "Looking for tables..."]
         self._advice.show("\n\n".join([*advice, *self._browser.troubles[:2]]))
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+    @on(OptionList.OptionSelected)
+    def _chosen(self, event: OptionList.OptionSelected) -> None:
         if event.option_index < len(self._listed):
             self.finish(self._listed[event.option_index])
 

@@ -12,11 +12,11 @@ from tui.text.words import COLOURS
 
 _AXIS = 4  # columns for the scale
 _LETTER_EVERY = 9
-Series = Sequence[Sequence[float]]  # for each point in time, a value for each seat
+Points = Sequence[Sequence[float]]  # for each point in time, a value for each seat
 
 
 class Chart(Widget):
-    points: reactive[Series] = reactive((), always_update=True)
+    points: reactive[Points] = reactive((), always_update=True)
     cursor: reactive[int | None] = reactive(None)  # a point to mark
 
     def __init__(

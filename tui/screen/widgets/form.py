@@ -1,6 +1,9 @@
-"""The rows of a form: a value that steps through its choices, or one that is typed."""
+"""What a player chooses with: a menu, and the rows of a form."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 
 from textual import events
 from textual.app import ComposeResult
@@ -8,12 +11,61 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.message import Message
-from textual.reactive import reactive
+from textual.reactive import reactive, var
 from textual.widget import Widget
+from textual.widgets import OptionList
 
 from tui.flows.form import Field
 from tui.screen.widgets.text import Text
 from tui.screen.widgets.text_field import TextField
+
+
+class Menu(OptionList):
+    """Textual's `OptionList` with a pointer, so that the choice shows without colour."""
+
+    BINDINGS = [
+        Binding("enter", "select", "choose", key_display="Enter"),
+        Binding("down,j,tab", "cursor_down", "move", show=False),
+        Binding("up,k,shift+tab", "cursor_up", "move", show=False),
+    ]
+
+    def __init__(self, labels: Sequence[Content], start: int = 0) -> None:
+        self._labels = list(labels)
+        super().__init__(
+            *(_pointed(label, n == start) for n, label in enumerate(labels)), compact=True
+        )
+        self.highlighted = start if labels else None
+
+    def replace_labels(self, labels: Sequence[Content], start: int) -> None:
+        self._labels = list(labels)
+        self.set_options(_pointed(label, n == start) for n, label in enumerate(labels))
+        self.highlighted = start if labels else None
+
+    def watch_highlighted(self, highlighted: int | None) -> None:
+        super().watch_highlighted(highlighted)
+        for number, label in enumerate(self._labels[: self.option_count]):
+            self.replace_option_prompt_at_index(number, _pointed(label, number == highlighted))
+
+
+def _pointed(label: Content, picked: bool) -> Content:
+    # The picked row loses its own colours, which might not read on the highlight.
+    return Content(f"▸ {label.plain}") if picked else Content("  ") + label
+
+
+@dataclass
+class Changed(Message):
+    """The player wants another value. The screen asks its form, and sets the rows' fields."""
+
+    key: str
+    text: str
+
+
+async def _post(control: Widget, changed: Changed) -> None:
+    """Wait until it is handled: the next key of a burst, as over SSH, must find the new value."""
+    handled = asyncio.Event()
+    if control.screen.post_message(changed) and control.screen.call_later(handled.set):
+        with suppress(TimeoutError):  # the screen has closed meanwhile
+            await asyncio.wait_for(handled.wait(), 2)
 
 
 class Stepper(Widget, can_focus=True):
@@ -33,10 +85,6 @@ class Stepper(Widget, can_focus=True):
     ]
     field: reactive[Field | None] = reactive(None)
 
-    def __init__(self, change: Callable[[str, str], Awaitable[None]]) -> None:
-        super().__init__()
-        self._change = change
-
     def render(self) -> Content:
         if self.field is None:
             return Content()
@@ -48,7 +96,7 @@ class Stepper(Widget, can_focus=True):
 
     async def action_step(self, step: int) -> None:
         if self.field and not self.field.fixed:
-            await self._change(self.field.key, self.field.stepped(step))
+            await _post(self, Changed(self.field.key, self.field.stepped(step)))
 
 
 class TypedValue(TextField):
@@ -57,17 +105,18 @@ class TypedValue(TextField):
     class Confirmed(Message):
         """Enter was pressed, with nothing typed."""
 
-    def __init__(self, change: Callable[[str, str], Awaitable[None]]) -> None:
-        super().__init__()
-        self.field: Field | None = None
-        self._change, self._typed = change, False
+    field: var[Field | None] = var(None, always_update=True)
+    _typed = False
+
+    def on_mount(self) -> None:
         self.select_on_focus = True
 
-    def show(self, field: Field) -> None:
-        self.field, self.placeholder, self.password = field, field.placeholder, field.secret
-        self.can_focus = not field.fixed
-        if not self._typed:
-            self.value = field.value
+    def watch_field(self, field: Field | None) -> None:
+        if field:
+            self.placeholder, self.password = field.placeholder, field.secret
+            self.can_focus = not field.fixed
+            if not self._typed:
+                self.value = field.value
 
     def replace(self, text: str, start: int, end: int) -> None:
         """Every edit by the player comes through here."""
@@ -86,29 +135,25 @@ class TypedValue(TextField):
     async def commit(self) -> None:
         if self._typed and self.field:
             self._typed = False
-            await self._change(self.field.key, self.value)
-            self.show(self.field)
+            await _post(self, Changed(self.field.key, self.value))
+            self.watch_field(self.field)  # if it was refused, the old value comes back
 
 
 class FormRow(Horizontal):
-    def __init__(self, field: Field, change: Callable[[str, str], Awaitable[None]]) -> None:
+    field: var[Field] = var(Field("", "", ""), init=False)
+
+    def __init__(self, field: Field) -> None:
         super().__init__()
-        self.field = field
-        self.control = Stepper(change) if field.choices else TypedValue(change)
+        self._control = Stepper() if field.choices else TypedValue()
         self._help = Text(classes="help")
+        self.set_reactive(FormRow.field, field)
 
     def compose(self) -> ComposeResult:
-        yield Text(self.field.label, classes="label")
-        yield self.control
-        yield self._help
+        yield from (Text(self.field.label, classes="label"), self._control, self._help)
 
     def on_mount(self) -> None:
-        self.show(self.field)
+        self.watch_field(self.field)
 
-    def show(self, field: Field) -> None:
-        self.field = field
+    def watch_field(self, field: Field) -> None:
         self._help.show(field.help)
-        if isinstance(self.control, Stepper):
-            self.control.field, self.control.can_focus = field, not field.fixed
-        else:
-            self.control.show(field)
+        self._control.field, self._control.can_focus = field, not field.fixed
