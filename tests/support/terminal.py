@@ -19,11 +19,12 @@ UP, DOWN, RIGHT, LEFT, ESC, ENTER = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1
 _UNKNOWN_TO_PYTE = re.compile(r"\x1b\[[<>=]\d*u|\x1b\[\?\d+\$p")
 _UNFINISHED = re.compile(r"\x1b(\[[0-?]*[ -/]*)?\Z")
 _ON_AT_FIRST = {7, 25}  # wrapping and the cursor
+GLANCE_SECONDS = 0.2  # a new prompt ignores keys, and any prompt a repeated key, for no longer
 _OPEN = {}  # every terminal, by its descriptor
 
 
 class Terminal:
-    glance = 0.2  # seconds for which the product ignores keys at a prompt that appeared by itself
+    glance = GLANCE_SECONDS
 
     def __init__(self, argv, env, size=(80, 24)):
         self.raw = bytearray()
@@ -98,7 +99,7 @@ class Terminal:
 
     def answer(self, keys):
         """Type at a game's prompt that is on the screen, once it has stopped ignoring keys."""
-        ready = time.monotonic() + self.glance
+        ready = time.monotonic() + GLANCE_SECONDS
         self.until(lambda _: time.monotonic() >= ready)
         self.type(keys)
 

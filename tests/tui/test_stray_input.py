@@ -33,7 +33,7 @@ def test_a_held_enter_answers_one_prompt(anthill, mode):
         terminal.type(ENTER)
         terminal.read(0.03)
     terminal.type("status\r" if mode else "i")
-    terminal.see("(?s)Your turn.*Your turn|Hint")
+    terminal.see("(?s)\nstatus .*Your turn|Hint")
     assert played() == []
 
 

@@ -29,6 +29,14 @@ def game(anthill):
     return terminal
 
 
+def hasty(anthill, *args, **env):
+    """A terminal whose prompts take keys at once, for playing a whole game."""
+    prelude = "from tui.screen.screens import game; game.GLANCE_SECONDS = 0"
+    terminal = anthill.terminal(*args, prelude=prelude, **env)
+    terminal.glance = 0
+    return terminal
+
+
 def entries():
     (seat,) = Home().seats("*")
     return read_record(seat.folder.record).record.length
@@ -140,9 +148,7 @@ def test_a_small_window_says_what_it_needs_and_resizing_keeps_the_choice(game):
     ],
 )
 def test_a_whole_game_in_a_poor_terminal(anthill, flags, env, never):
-    hasty = "from tui.screen.screens import game; game.GLANCE_SECONDS = 0"
-    terminal = anthill.terminal(*PLAY, *flags, prelude=hasty, **env)
-    terminal.glance = 0
+    terminal = hasty(anthill, *PLAY, *flags, **env)
     terminal.see("R10")
     finish(terminal)
     assert not re.search(never, terminal.raw) and "??" not in terminal.text()
@@ -206,7 +212,7 @@ def test_the_password_is_asked_for_unseen(anthill):
 def test_the_tutorial_can_be_finished_and_stores_nothing(anthill):
     Home().settings.parent.mkdir()
     Home().settings.write_text("pace = 0")
-    terminal = anthill.terminal("tutorial", LOGNAME="sam")
+    terminal = hasty(anthill, "tutorial", LOGNAME="sam")
     terminal.see("You are Red")
     assert "sam wins" in finish(terminal)
     terminal.type("q")
@@ -215,8 +221,8 @@ def test_the_tutorial_can_be_finished_and_stores_nothing(anthill):
 
 def test_two_terminals_finish_with_a_trade_a_defence_and_tokens(anthill):
     rules = ("--rounds", 8, "--seed", 1083, "--grace", "--march", "--first", "ann")
-    ann = anthill.terminal("host", *rules, "--players", 2, "--name", "ann", "--port", 0)
-    bob = anthill.terminal("join", ann.see(r"127\.0\.0\.1:\d+")[0], "--name", "bob", "--port", 0)
+    ann = hasty(anthill, "host", *rules, "--players", 2, "--name", "ann", "--port", 0)
+    bob = hasty(anthill, "join", ann.see(r"127\.0\.0\.1:\d+")[0], "--name", "bob", "--port", 0)
     ann.see("Start with 2")
     ann.type("\r")
     assert play_until([ann, bob], "Defend with")

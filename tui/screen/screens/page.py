@@ -11,6 +11,7 @@ from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 
 from tui.console.repeats import RepeatGuard
+from tui.screen.sizes import HEIGHTS, WIDTHS
 
 
 class Ring(Message):
@@ -63,6 +64,9 @@ class Page(Screen[Result], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.mount(TooSmall())
+        # Textual applies breakpoints only after a first paint, which would be in the wrong layout.
+        for length, breakpoints in zip(self.app.size, (WIDTHS, HEIGHTS), strict=True):
+            self.add_class([name for least, name in breakpoints if length >= least][-1])
 
     def on_screen_resume(self) -> None:
         if not self.is_modal:
