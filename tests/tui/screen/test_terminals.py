@@ -232,8 +232,9 @@ def test_two_terminals_finish_with_a_trade_a_defence_and_tokens(anthill):
     other.see("Sync 2/2")
     asked.answer("\r")
     asked.see("Offer bob")
-    asked.answer("\t")
-    asked.see("as a gift")
+    for wanted in ("for a Dig", "for a Breed", "for a Fight", "as a gift"):
+        asked.answer("\t")
+        asked.see(wanted)
     asked.answer("\r")
     other.see("Take it")
     assert finish(ann, bob)
