@@ -6,7 +6,9 @@ from pathlib import Path
 from net.session import Browser, DesyncReport, History, Listing, PhaseEnd, Table
 from tui.console.output import complain, emit
 from tui.errors import CommandError
-from tui.flows.frontend import Coach, Frontend, Next
+from tui.flows.audience import PROGRAM
+from tui.flows.frontend import Coach, Frontend
+from tui.flows.picture import Next
 from tui.text import status
 from tui.text.lobby import FIXED_SEED
 
@@ -24,7 +26,7 @@ def emit_over(history: History) -> None:
 
 
 class JsonLines(Frontend):
-    attended = False
+    audience = PROGRAM
 
     def __init__(self) -> None:
         self._phases, self._explained = 0, False

@@ -18,7 +18,7 @@ from tests.net.session.test_table import comes, player, seat  # noqa: F401
 from tests.support.screen import screen
 from tests.tui.test_my_games import SAMPLES, lines, saved
 from tui.text import games as text
-from tui.text.narration import GameLog, Voice
+from tui.text.narration import Voice, narrate
 
 
 def rows():
@@ -259,7 +259,10 @@ async def test_a_copy_of_a_copy_shows_nothing_that_its_parent_hid():
     shown = [list(replay.open_during(n)) for n in range(-1, parent.action_count + 1)]
     hidden, kept = first.action_count + 1, parent.action_count - first.action_count
     assert shown == [[]] * hidden + [[1]] * kept + [[0, 1]]
-    told = GameLog([1], Voice(first.names)).follow(replay.history, [1], False)
+    told = [
+        narrate(event, Voice(first.names))
+        for event in replay.history.events_seen_by([1], 0, replay.history.event_count)
+    ]
     named = [n for n, line in enumerate(told) if re.search("Formica draws [A-Z]", line.text)]
     assert named and min(named) >= first.event_count
     (warning,) = text.export_warnings(rows()[0])

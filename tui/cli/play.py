@@ -1,13 +1,11 @@
 """The commands that sit a player at a table: which front end, and which table."""
 
 import argparse
-import gc
 import getpass
 import os
 from contextlib import suppress
 from functools import partial
 
-from anthill.bots.normal import advise
 from anthill.chance import seed_from
 from net.errors import TableError
 from net.lan import tcp
@@ -24,6 +22,7 @@ from net.session import (
 )
 from tui import settings
 from tui.cli.arguments import options_of
+from tui.cli.games import record_to_review
 from tui.cli.levels import load_levels
 from tui.cli.replay import find_record
 from tui.console import capabilities
@@ -32,12 +31,14 @@ from tui.errors import CommandError
 from tui.flows import joining
 from tui.flows.frontend import Frontend
 from tui.flows.guests import GuestDoor
+from tui.flows.menu import menu
+from tui.flows.my_games import my_games, review
 from tui.flows.sitting import stay, until_guests_have_left
+from tui.flows.tutorial import teach
 from tui.jsonl import JsonLines
 from tui.settings import login_name
 
 Args = argparse.Namespace
-_STARTING_SECONDS = 0.5
 
 
 def run(args: Args) -> None:
@@ -53,11 +54,9 @@ def run(args: Args) -> None:
     ascii_only = bool(args.ascii) or not capabilities.speaks_utf8()
 
     frontend = JsonLines() if args.json else make_frontend(remembered, args.plain, ascii_only)
-    if frontend.scripted:
-        autoplay.on_timeout = advise
+    autoplay.on_timeout = frontend.audience.adviser
     frontend.guests = guests = GuestDoor(home)
     with tcp.runner() as runner:
-        runner.get_loop().call_later(_STARTING_SECONDS, gc.enable)
         command = partial(run_command, frontend, launcher, args)
         runner.run(until_guests_have_left(frontend, guests, command))
     if frontend.farewell and not args.json:
@@ -114,13 +113,9 @@ def _password(args: Args) -> str:
 
 async def run_command(frontend: Frontend, launcher: Launcher, args: Args) -> None:
     if args.command is None:
-        from tui.flows.menu import menu
-
         await menu(frontend, launcher)
         return
     if args.command == "tutorial":
-        from tui.flows.tutorial import teach
-
         await teach(frontend, launcher)
         return
     if args.command == "replay":
@@ -139,9 +134,6 @@ async def run_command(frontend: Frontend, launcher: Launcher, args: Args) -> Non
 
 
 async def _look_back(frontend: Frontend, launcher: Launcher, args: Args) -> None:
-    from tui.cli.games import record_to_review
-    from tui.flows.my_games import my_games, review
-
     if args.command == "games":
         await my_games(frontend, launcher, args.name)
     else:

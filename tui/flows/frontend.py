@@ -3,7 +3,6 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
-from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -12,22 +11,15 @@ from anthill.view import View
 from net.errors import RefusedError
 from net.session import DesyncReport, Listing, Replay, Summary, Table
 from tui.errors import CancelledByPlayerError
+from tui.flows.audience import PERSON
 from tui.flows.form import Form
 from tui.flows.guests import GuestDoor
+from tui.flows.picture import Next
 from tui.flows.shelf import MyGames
 from tui.prompts.base import Prompt
 from tui.settings import Settings
 
 TAGLINE = "Rival ant colonies, for 2 to 4 players."
-
-
-class Next(Enum):
-    """What the player chose on leaving a table."""
-
-    QUIT = auto()
-    REMATCH = auto()
-    COPY = auto()
-    REVIEW = auto()
 
 
 class Start(NamedTuple):
@@ -40,8 +32,8 @@ class Start(NamedTuple):
 class Coach(Protocol):
     """Guides a learner through a game."""
 
-    def lesson(self, prompt: Prompt | None) -> str:
-        """What to read now; empty if there is nothing new."""
+    def lessons(self, steps: Sequence[Prompt], by_keys: bool) -> tuple[str, ...]:
+        """What to read at these prompts, or with none, while waiting."""
 
     def trade_for(self, view: View) -> Kind | None:
         """The kind of card to ask for, if this decision should be a trade."""
@@ -49,16 +41,11 @@ class Coach(Protocol):
 
 class Frontend(ABC):
     farewell = ""  # printed once the terminal is the shell's again
-    attended = True  # someone is there to answer questions
+    audience = PERSON
+    by_keys = True  # moves are made with single keys, not typed as words
     is_guest = False  # on someone else's machine, and so may open no games
     guests: GuestDoor | None = None  # None where this process may let nobody in
-    typed = False  # moves are typed as words, not made with single keys
     settings = Settings()
-
-    @property
-    def scripted(self) -> bool:
-        """Whether the answers were typed ahead, so that the questions must never change."""
-        return not self.attended
 
     async def run(self, task: Callable[[], Awaitable[None]]) -> None:
         """Set up the terminal, run the task, and put the terminal back."""

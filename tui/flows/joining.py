@@ -64,7 +64,7 @@ async def join(
         return await take_seat(frontend, launcher, seat, listing.address)
     if info.taken >= info.seats and not watch:
         refusal = STARTED if info.started else FULL
-        if not frontend.attended:
+        if not frontend.audience.can_answer:
             raise TableError(f"{refusal} {TO_WATCH}")
         if await frontend.choose(refusal, ["Watch it", "Leave"]):
             raise CancelledByPlayerError
@@ -80,7 +80,7 @@ def _is_inside(table: Table) -> bool:
 
 
 async def _ask_password(frontend: Frontend, launcher: Launcher, why: str) -> None:
-    if not frontend.attended:
+    if not frontend.audience.can_answer:
         raise PasswordError(f"{why} Add --password, or set ANTHILL_PASSWORD.")
     launcher.password = await frontend.text(f"{why} Password:", secret=True)
 
@@ -93,11 +93,11 @@ async def enter(frontend: Frontend, launcher: Launcher, table: Table) -> Table:
             return table
         except BaseException as error:
             await table.close()
-            if isinstance(error, NoPasswordError) and not frontend.scripted and tries_left:
+            if isinstance(error, NoPasswordError) and frontend.audience.confirms and tries_left:
                 if await frontend.choose(error.why, ["Leave", "Join it anyway"]) == 0:
                     raise CancelledByPlayerError from None
                 launcher.password = ""
-            elif isinstance(error, PasswordError) and frontend.attended and tries_left:
+            elif isinstance(error, PasswordError) and frontend.audience.can_answer and tries_left:
                 why = str(error) if launcher.password else _LOCKED
                 await _ask_password(frontend, launcher, why)
             else:
@@ -157,7 +157,7 @@ async def _pick_seat(frontend: Frontend, seats: list[SavedSeat], name: str | Non
 async def take_seat(
     frontend: Frontend, launcher: Launcher, seat: SavedSeat, lead: Address | None = None
 ) -> Table:
-    if seat.folder.in_use and frontend.attended:
+    if seat.folder.in_use and frontend.audience.can_answer:
         question = f"{seat.name} is still connected, perhaps from a terminal that has died."
         if await frontend.choose(question, ["That is me: take the seat here", "Leave it"]):
             raise CancelledByPlayerError

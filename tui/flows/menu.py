@@ -32,7 +32,7 @@ async def menu(frontend: Frontend, launcher: Launcher) -> None:
         }
         if not unfinished:
             del entries["Resume"]
-        if frontend.scripted or not launcher.home.games.exists():  # a script counts the entries
+        if not (frontend.audience.sees_extras and launcher.home.games.exists()):
             del entries["My games"]
         likeliest = "Tutorial" if new else "Resume"
         ordered = sorted(entries.items(), key=lambda entry: entry[0] != likeliest)
@@ -60,9 +60,9 @@ async def _do(frontend: Frontend, launcher: Launcher, choice: str) -> None:
         await my_games.my_games(frontend, launcher)
     elif choice == "Tutorial":
         await teach(frontend, launcher)
-    elif choice == "Play" and frontend.scripted:
+    elif choice == "Play" and not frontend.audience.sees_extras:
         await stay(frontend, launcher, await launcher.play(await _ask_for_table(frontend)))
-    elif choice == "Host" and frontend.scripted:
+    elif choice == "Host" and not frontend.audience.sees_extras:
         await stay(frontend, launcher, await launcher.host(TableConfig()))
     elif choice == "Play":
         table = await launcher.local_lobby(TableConfig(SHORT_PRESET, bots=("normal",)))

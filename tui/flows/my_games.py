@@ -98,7 +98,7 @@ async def export(frontend: Frontend, games: MyGames, game: Summary, typed: str |
         raise CommandError(game.trouble)
     target = _target(game, typed)
     if overwrite := os.access(target, os.F_OK):
-        if frontend.scripted:
+        if not frontend.audience.confirms:
             raise CommandError(f"{target} is there already. Name another file.")
         if not await frontend.choose(f"{target} is there already.", ["Keep it", "Overwrite it"]):
             raise CancelledByPlayerError

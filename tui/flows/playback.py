@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from anthill.timeline import Timeline
 from anthill.view import NOBODY, View, as_seen_by
 from net.session import Replay
-from tui.text.narration import LogLine, Voice, tell
+from tui.text.narration import LogLine, Voice, narrate
 
 
 class Playback:
@@ -28,7 +28,7 @@ class Playback:
         self.lines: list[LogLine] = []
         for position, events in enumerate(timeline.events):
             seen_by = replay.open_during(position - 1)
-            self.lines += [tell(as_seen_by(event, seen_by), narrator) for event in events]
+            self.lines += [narrate(as_seen_by(event, seen_by), narrator) for event in events]
             self._ends.append(len(self.lines))
         self.go_to(start)
 

@@ -11,8 +11,9 @@ from net.session import Launcher, Replay, Table
 from tui.console.output import complain, say
 from tui.errors import CancelledByPlayerError, DesyncError
 from tui.flows import joining
-from tui.flows.frontend import Frontend, Next
+from tui.flows.frontend import Frontend
 from tui.flows.guests import GuestDoor
+from tui.flows.picture import Next
 from tui.text import status, words
 
 _LAST_LOOK_SECONDS = 10  # for guests, at the results, when the host is a script
@@ -90,7 +91,7 @@ async def until_guests_have_left(
         table = guests.table.status if guests.table else None
         on_purpose = table and not table.failed and stopped_by in (None, signal.SIGINT)
         if table and table.game and guests.names and on_purpose:
-            brief = table.game.over and not frontend.attended
+            brief = table.game.over and not frontend.audience.can_answer
             serving = asyncio.ensure_future(
                 _serve_on(frontend, guests, _LAST_LOOK_SECONDS if brief else None)
             )
@@ -102,7 +103,7 @@ async def until_guests_have_left(
 
 
 async def _serve_on(frontend: Frontend, guests: GuestDoor, seconds: float | None) -> None:
-    if frontend.farewell and frontend.attended:
+    if frontend.farewell and frontend.audience.can_answer:
         say(frontend.farewell)
         frontend.farewell = ""
     complain(

@@ -5,7 +5,7 @@ time that its situation does, so a learner who goes their own way is still taugh
 """
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -138,30 +138,31 @@ _THE_END = "That is the whole game! Press q, and then take on a bot or host a ta
 
 
 class Teacher:
-    def __init__(self, table: Table, typed: bool = False) -> None:
-        self._table, self._typed = table, typed
+    def __init__(self, table: Table) -> None:
+        self._table = table
         self.untaught = dict(LESSONS)
         self._lesson_of: dict[Prompt, str] = {}
-        self._last = ""
+        self._last: tuple[str, ...] = ()
 
     def trade_for(self, view: View) -> Kind | None:
         due = view.ask is Ask.WORK and view.round == TRADING_ROUND and "trade" in self.untaught
         return Kind.FIGHT if due else None
 
-    def lesson(self, prompt: Prompt | None) -> str:
-        if prompt is None:  # the last lesson stays, to be read while Black plays
+    def lessons(self, steps: Sequence[Prompt], by_keys: bool) -> tuple[str, ...]:
+        if not steps:  # the last lesson stays, to be read while Black plays
             game = self._table.status.game
-            return _THE_END if game and game.over else self._last
-        if prompt not in self._lesson_of:
-            self._lesson_of[prompt] = self._next_lesson(prompt)
-        self._last = self._lesson_of[prompt]
+            return (_THE_END,) if game and game.over else self._last
+        for prompt in steps:
+            if prompt not in self._lesson_of:
+                self._lesson_of[prompt] = self._next_lesson(prompt, by_keys)
+        self._last = tuple(filter(None, map(self._lesson_of.get, steps)))
         return self._last
 
-    def _next_lesson(self, prompt: Prompt) -> str:
+    def _next_lesson(self, prompt: Prompt, by_keys: bool) -> str:
         for name, lesson in self.untaught.items():
             if lesson.is_due(prompt):
                 del self.untaught[name]
-                return f"{lesson.text} {lesson.commands if self._typed else lesson.keys}".strip()
+                return f"{lesson.text} {lesson.keys if by_keys else lesson.commands}".strip()
         return ""
 
 
@@ -177,7 +178,7 @@ async def teach(frontend: Frontend, launcher: Launcher) -> None:
     with tempfile.TemporaryDirectory(prefix="anthill-") as folder:
         table = await lay_table(launcher, Path(folder))
         try:
-            await frontend.sit(table, Teacher(table, frontend.typed))
+            await frontend.sit(table, Teacher(table))
         finally:
             await table.close()
     frontend.farewell = (

@@ -21,16 +21,21 @@ from net.session import (
 from tui.console import output
 from tui.console.writer import BackgroundWriter
 from tui.errors import CancelledByPlayerError
-from tui.flows.frontend import Coach, Frontend, Next, Start
+from tui.flows.audience import PERSON, SCRIPT
+from tui.flows.controller import Controller
+from tui.flows.frontend import Coach, Frontend, Start
 from tui.flows.lobby_form import LobbyForm
+from tui.flows.picture import Next
 from tui.flows.playback import Playback
-from tui.flows.presenter import Presenter
 from tui.flows.shelf import MyGames
 from tui.plain import describe
 from tui.plain.game import PlainGame
+from tui.plain.games import pick_game
 from tui.plain.keyboard import Keyboard
 from tui.plain.lobby import PlainLobby
 from tui.plain.parser import split
+from tui.plain.review import PlainReview
+from tui.plain.seated import Console
 from tui.settings import Settings
 from tui.text.lobby import NO_TABLES, describe_table
 
@@ -42,12 +47,13 @@ _DRAIN_SECONDS = 2
 
 
 class Plain(Frontend):
-    typed = True
+    by_keys = False
     _writer: BackgroundWriter | None = None
     _last_table: Table | None = None
 
     def __init__(self, settings: Settings, ascii_only: bool) -> None:
         self.settings, self._ascii = settings, ascii_only
+        self.audience = PERSON if os.isatty(0) else SCRIPT
 
     @cached_property
     def _keyboard(self) -> Keyboard:
@@ -73,12 +79,8 @@ class Plain(Frontend):
         self._write(output.fit(text, self._ascii) + "\n")
 
     def _ring(self) -> None:
-        if self.settings.bell and self._keyboard.live:
+        if self.settings.bell and not self.audience.types_ahead:
             self._write("\a")
-
-    @property
-    def scripted(self) -> bool:
-        return not os.isatty(0)
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
         self._say("\n".join([question, *(f"{n}. {text}" for n, text in enumerate(options, 1))]))
@@ -119,23 +121,19 @@ class Plain(Frontend):
                         self._say(str(error))
 
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
-        after = None
+        after, console = None, Console(self._keyboard, self._say, self._ring, self.audience)
         if table.status.lobby:
-            after = await PlainLobby(LobbyForm(table, self.guests), self._keyboard, self._say).run()
+            after = await PlainLobby(LobbyForm(table, self.guests), console).run()
         if table.status.game and after is None:
-            presenter = Presenter(table, self, coach)
             again, self._last_table = table is self._last_table, table
-            after = await PlainGame(presenter, self._keyboard, self._say, self._ring, again).run()
+            async with Controller(table, self, coach) as controller:
+                after = await PlainGame(controller, console, again).run()
         return after or Next.QUIT
 
     async def review(self, replay: Replay) -> Start | None:
-        from tui.plain.review import PlainReview  # slow to import
-
         return await PlainReview(replay, self._keyboard, self._say, not self.is_guest).run()
 
     async def pick_game(self, games: MyGames) -> Summary:
-        from tui.plain.games import pick_game
-
         return await pick_game(games, self, self._say)
 
     async def replay(self, path: Path) -> None:

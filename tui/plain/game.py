@@ -1,21 +1,16 @@
 """A game, line by line."""
 
-import asyncio
-from collections.abc import Callable
-
 from anthill.actions import Ask, Attack, Offer
 from anthill.board import parse_square
 from anthill.view import NOBODY, View
 from net.errors import RefusedError
-from tui.flows.frontend import Next
-from tui.flows.leaving import WAY_OUT_LABELS, WayOut, take_way_out, ways_out
-from tui.flows.presenter import Presenter
+from tui.flows.controller import Controller
+from tui.flows.picture import Decision, Ending, Next, Picture, WayOut
 from tui.plain import describe, parser
 from tui.plain.examples import examples
-from tui.plain.keyboard import Keyboard
 from tui.plain.phrase import Phrase
-from tui.plain.seated import Seated
-from tui.text import hints, overview, rulebook, status, words
+from tui.plain.seated import Console, Seated
+from tui.text import overview, rulebook, words
 from tui.text.lobby import score_line
 
 _HELP = """\
@@ -28,189 +23,181 @@ front, income, unseen, table: what you need to choose well. overview: all four. 
 trade: have your next turn stop for one. mute NAME, unmute NAME: a rival's offers.
 undo: take back your last choice, when you play alone against bots."""
 _WAYS_OUT = {"bot": WayOut.HAND_TO_BOT, "concede": WayOut.CONCEDE, "call": WayOut.CALL}
-_RECAP_LINES = 60
+_NEXT = {"copy": Next.COPY, "review": Next.REVIEW, "rematch": Next.REMATCH}
+
+
+def _waiting(picture: Picture) -> str:
+    vote = " Type standin to let a bot stand in." if picture.may_vote else ""
+    copy = " Type copy to go on against bots." if Next.COPY in picture.may_go_on_to else ""
+    return picture.waiting + vote + copy
 
 
 class PlainGame(Seated):
-    bare_verbs = (*_WAYS_OUT, "standin", "copy", "rematch", "review", "undo", "u")
+    """Says how each picture differs from the last, and turns words into commands."""
 
-    def __init__(
-        self,
-        presenter: Presenter,
-        keyboard: Keyboard,
-        say: Callable[[str], None],
-        ring: Callable[[], None],
-        again: bool,
-    ) -> None:
-        super().__init__(presenter.table, keyboard, say)
-        self.presenter, self.names, self._ring = presenter, presenter.names, ring
+    bare_verbs = (*_WAYS_OUT, *_NEXT, "standin", "undo", "u")
+
+    def __init__(self, controller: Controller, console: Console, again: bool) -> None:
+        super().__init__(controller, console)
+        self._controller = controller
         self._examples_given: set[object] = set()
-        self._stuck, self._rematch_host = "", ""  # as last said
         self._unconfirmed: WayOut | None = None
 
-        seat, log = presenter.seat, presenter.log
-        you = "Hands are hidden" if seat == NOBODY else f"You are {self.names[seat]}"
-        game_id, options = self.table.status.game_id, presenter.game.rules.options
-        say(f"Game {game_id}, {options}. {you}. Type help for the commands.")
-        recap = [line.text for line in log.lines[log.recap_start :][-_RECAP_LINES:]]
+        picture = self.picture
+        self.names, view = picture.names, picture.view
+        self._said = picture.blank()
+        you = "Hands are hidden" if view.seat == NOBODY else f"You are {self.names[view.seat]}"
+        self.say(f"Game {picture.about.id}, {view.options}. {you}. Type help for the commands.")
+        opening, recap = controller.introduction
         # A learner did not play those rounds, and whoever is back from a review has heard them.
-        if (presenter.coach and not presenter.scripted) or again:
+        if (controller.coached and self.audience.sees_extras) or again:
             recap = []
-        for line in [*presenter.opening_lines(), *recap]:
-            say(line)
-        say(describe.board(presenter.view, self.names))
+        self.say("\n".join([*opening, *recap, describe.board(view, self.names)]))
 
-    def tell(self) -> bool:
-        update, game = self.presenter.follow(), self.presenter.game
-        for text in [*update.notices, *(line.text for line in update.events + update.arrivals)]:
+    @property
+    def picture(self) -> Picture:
+        return self._controller.picture
+
+    # ---- Pictures into sentences
+
+    def say_news(self) -> bool:
+        said, now = self._said, self.picture
+        self._said = now
+        lines = [line.text for line in now.log.since(said.log)]
+        for text in [*now.notices[len(said.notices) :], *lines]:
             self.say(text)
-        stuck = self._waiting() if game.stuck else ""
-        if stuck not in ("", self._stuck):
-            self.say(stuck)
-        self._stuck = stuck
-        if update.ring:
-            self._ring()
-        if update.new_decision and game.deciding is not None:
-            if self.presenter.behind_curtain:
-                who = self.names[game.deciding]
-                self.say("\n" * 40 + f"Pass the keyboard to {who}, who presses Enter.")
-            else:
-                self._ask()
-        if update.ended:
-            self._tell_the_end()
-        if game.over and game.rematch_host != self._rematch_host:
-            earlier, self._rematch_host = self._rematch_host, game.rematch_host
-            offer = f"{game.rematch_host} wants a rematch!"
-            self.say(offer if game.rematch_host else f"{earlier}'s offer is withdrawn.")
-        if game.desynced:
+        if now.stuck and not (said.stuck and _waiting(said) == _waiting(now)):
+            self.say(_waiting(now))
+        if now.rings > said.rings:
+            self.ring()
+        if now.decision and now.is_new_decision(said):
+            self._ask(now.decision)
+        if now.ending:
+            self._say_ending(now.ending, said.ending)
+        if self._controller.stopped:
             self.after = Next.QUIT
         return True
 
-    def _waiting(self) -> str:
-        text = status.waiting(self.presenter.game)
-        if self.presenter.game.may_vote:
-            text += " Type standin to let a bot stand in."
-        if self.presenter.may_copy:
-            text += " Type copy to go on against bots."
-        return text
+    def _say_ending(self, ending: Ending, earlier: Ending | None) -> None:
+        if earlier is None:
+            self.say(describe.board(self.picture.view, self.names))
+            if self._controller.coached or self.audience.types_ahead:
+                self.after = Next.QUIT
+            else:
+                if ending.wins:
+                    self.say(score_line(ending.wins))
+                self.say(f"The game is over.{ending.missed_by} Type review, rematch or quit.")
+        host, host_before = ending.rematch_host, earlier.rematch_host if earlier else ""
+        if host != host_before:
+            self.say(f"{host} wants a rematch!" if host else f"{host_before}'s offer is withdrawn.")
 
-    def _tell_the_end(self) -> None:
-        self.say(describe.board(self.presenter.view, self.names))
-        if self.presenter.coach or not self.keyboard.live:
-            self.after = Next.QUIT
-        else:
-            if self.table.status.wins:
-                self.say(score_line(self.table.status.wins_with_this_game()))
-            missed = status.missed_the_end(self.presenter.game)
-            self.say(f"The game is over.{missed} Type review, rematch or quit.")
-
-    def _ask(self) -> None:
-        presenter, view = self.presenter, self.presenter.view
-        assert presenter.prompt is not None
-        steps, action = parser.preselected(presenter.prompt)
+    def _ask(self, decision: Decision) -> None:
+        picture, view, steps = self.picture, self.picture.view, decision.steps
+        if picture.behind_curtain:
+            who = self.names[decision.seat]
+            self.say("\n" * 40 + f"Pass the keyboard to {who}, who presses Enter.")
+            return
         if view.ask in (Ask.WORK, Ask.TRADE, Ask.DEFEND):
             self.say(describe.hand(view))
-        if coach := presenter.coach:
-            for lesson in filter(None, dict.fromkeys(map(coach.lesson, steps))):
-                self.say(lesson)
-        if isinstance(action, Offer):  # its last step says it all
+        for lesson in picture.lessons:
+            self.say(lesson)
+        if offering := isinstance(decision.proposal, Offer):  # its last step says it all
             steps = steps[-1:]
-        question = " ".join(step.question() for step in steps)
-        if timer := presenter.game.rules.timer:
+        question = " ".join(step.text for step in steps)
+        if timer := picture.about.rules.timer:
             question += f" You have {timer:g} seconds."
         self.say(question)
-        if not presenter.scripted:
-            for detail in filter(None, (step.detail() for step in steps)):
-                self.say(detail)
-        keys = steps[0].keys()
-        how = f"Enter to {'offer it' if isinstance(action, Offer) else keys[0][1]}."
+        extras = self.audience.sees_extras
+        for detail in [step.detail for step in steps if step.detail and extras]:
+            self.say(detail)
+        keys = steps[0].keys
+        how = f"Enter to {'offer it' if offering else keys[0][1]}."
         has_choices = len([key for key, _ in keys if key != "m" or view.ask is not Ask.TRADE]) > 1
-        kind = view.ask, bool(view.excess) and not presenter.scripted
+        kind = view.ask, bool(view.excess) and extras
         # Once is enough, read aloud.
-        if (has_choices and kind not in self._examples_given) or presenter.asked_to_trade:
+        if (has_choices and kind not in self._examples_given) or decision.asked_to_trade:
             self._examples_given.add(kind)
             how += f" Or like: {self._examples(view)}"
         self.say(how)
 
     def _examples(self, view: View) -> str:
-        if not self.presenter.scripted:
+        if self.audience.sees_extras:
             return examples(view, self.names)
-        fixed = parser.EXAMPLES[view.ask or Ask.WORK]  # a script's output must not change
+        fixed = parser.EXAMPLES[view.ask or Ask.WORK]
         marching = view.options.march and view.ask is Ask.FIGHT
         return f"{fixed}; {parser.MARCHING}" if marching else fixed
 
+    # ---- Words into commands
+
     def needs_player(self) -> bool:
-        return self.presenter.game.deciding is not None
+        return self.picture.decision is not None
 
     def is_early(self, verb: str) -> bool:
-        return (
-            verb in ("", "ok", "call", "hint", "i", "odds", "undo", *parser.VERBS)
-            and not self.needs_player()
-        )
+        answers = ("", "ok", "call", "hint", "i", "odds", "undo", *parser.VERBS)
+        return verb in answers and not self.needs_player()
 
     async def command(self, verb: str, rest: str) -> None:
-        presenter, game = self.presenter, self.presenter.game
+        controller, picture = self._controller, self.picture
         if self._unconfirmed:
             self._confirm(self._unconfirmed, f"{verb} {rest}".strip())
         elif reply := self._look_up(verb, rest):
             self.say(reply)
-        elif verb in _WAYS_OUT and not presenter.coach:
+        elif verb in _WAYS_OUT and not controller.coached:
             self._leave(_WAYS_OUT[verb])
         elif verb in ("undo", "u"):
-            presenter.take_back()
+            controller.take_back()
         elif verb in ("mute", "unmute"):
             self._mute(verb, Phrase(rest))
-        elif verb == "trade" and not (presenter.at_work or presenter.scripted):
-            presenter.ask_to_trade()
-        elif verb == "standin" and game.may_vote:
-            self.table.vote_for_stand_in()
-        elif verb == "copy" and presenter.may_copy:
-            self.after = Next.COPY
-        elif verb == "review" and presenter.may_review:
-            self.after = Next.REVIEW
-        elif verb == "rematch" and presenter.may_rematch:
-            self.after = Next.REMATCH
-        elif game.deciding is None:
-            self.say("Type rematch or quit." if game.over else self._waiting())
-        elif presenter.behind_curtain and (verb or rest) and not presenter.scripted:
-            self.say(f"Only Enter shows {self.names[game.deciding]}'s hand.")
-        elif presenter.behind_curtain:
-            presenter.lift_curtain()
-            self._ask()
-        elif verb in ("hint", "i"):
-            self.say(await asyncio.to_thread(hints.hint, presenter.view))
-        elif verb == "status":
-            self._ask()
-        elif verb == "odds":
-            action = parser.parse(f"attack {rest}", presenter.view, self.names)
-            assert isinstance(action, Attack)
-            if action not in presenter.view.attacks():
-                raise RefusedError("You cannot make that attack.")
-            self.say(overview.odds(presenter.view, action))
-        elif presenter.prompt and not (verb or rest):
-            self.table.play(parser.preselected(presenter.prompt)[1])
+        elif verb == "trade" and self.audience.skips_steps and not picture.at_work:
+            controller.trade()
+        elif verb == "standin" and picture.may_vote:
+            controller.vote_for_stand_in()
+        elif _NEXT.get(verb) in picture.may_go_on_to:
+            self.after = _NEXT[verb]
+        elif picture.decision:
+            await self._answer(picture.decision, verb, rest)
         else:
-            line = f"{verb} {rest}"
-            self.table.play(parser.parse(line, presenter.view, self.names, presenter.adviser))
+            self.say("Type rematch or quit." if picture.ending else _waiting(picture))
+
+    async def _answer(self, decision: Decision, verb: str, rest: str) -> None:
+        controller, view = self._controller, self.picture.view
+        if self.picture.behind_curtain and (verb or rest) and self.audience.confirms:
+            self.say(f"Only Enter shows {self.names[decision.seat]}'s hand.")
+        elif self.picture.behind_curtain:
+            controller.press("enter")
+        elif verb in ("hint", "i"):
+            self.say(await controller.hint())
+        elif verb == "status":
+            self._ask(decision)
+        elif verb == "odds":
+            action = parser.parse(f"attack {rest}", view, self.names)
+            assert isinstance(action, Attack)
+            if action not in view.attacks():
+                raise RefusedError("You cannot make that attack.")
+            self.say(overview.odds(view, action))
+        elif decision.proposal and not (verb or rest):
+            controller.play(decision.proposal)
+        else:
+            controller.play(parser.parse(f"{verb} {rest}", view, self.names, self.audience.adviser))
 
     def _leave(self, way: WayOut) -> None:
-        if self.presenter.scripted or way not in ways_out(self.presenter):
-            self.after = take_way_out(self.presenter, way)
-        else:
+        if self.audience.confirms and way in self.picture.ways_out:
             self._unconfirmed = way
-            self.say(f"{WAY_OUT_LABELS[way]}? Type yes, or anything else to keep playing.")
+            self.say(f"{way.value}? Type yes, or anything else to keep playing.")
+        else:
+            self.after = self._controller.leave(way)
 
     def _confirm(self, way: WayOut, answer: str) -> None:
         if self.keyboard.pasted:  # typed before the question could be read
             return
         self._unconfirmed = None
         if answer in ("yes", "y"):
-            self.after = take_way_out(self.presenter, way)
+            self.after = self._controller.leave(way)
         else:
             self.say("You keep playing.")
 
     def _mute(self, verb: str, phrase: Phrase) -> None:
-        view = self.presenter.view
+        view = self.picture.view
         if view.seat == NOBODY:
             raise RefusedError("Only a player whose hand is showing gets offers.")
         offering = view.ask is Ask.TRADE and view.turn != view.seat and not phrase.left
@@ -218,20 +205,20 @@ class PlainGame(Seated):
         phrase.finish()
         self.say(f"{self.names[rival]}'s offers are {verb}d.")
         if verb == "mute":
-            self.presenter.mute(rival)
+            self._controller.mute(rival)
         else:
-            self.presenter.unmute([rival])
+            self._controller.unmute([rival])
 
     def _look_up(self, verb: str, rest: str) -> str:
-        view = self.presenter.view
+        view = self.picture.view
         if verb in ("help", "?"):
-            text = _HELP if self.presenter.scripted else f"{_HELP}\n{_MORE_HELP}"
-            now = f"\nNow, something like: {self._examples(view)}" if self.presenter.prompt else ""
+            text = f"{_HELP}\n{_MORE_HELP}" if self.audience.sees_extras else _HELP
+            now = f"\nNow, something like: {self._examples(view)}" if self.picture.question else ""
             return text + now
         if verb in overview.SECTIONS:
-            return rulebook.wrapped(overview.section(verb, self.presenter.game, view))
+            return rulebook.wrapped(overview.section(verb, self.picture.about, view))
         if verb == "overview":
-            return rulebook.wrapped(overview.whole(self.presenter.game, view))
+            return rulebook.wrapped(overview.whole(self.picture.about, view))
         if verb == "board" or (verb == "look" and not rest):
             return describe.board(view, self.names)
         if verb == "hand":

@@ -34,10 +34,13 @@ class Keyboard(Observable):
         super().__init__()
         self.lines: deque[str] = deque()
         self.ended = False
-        self.live = os.isatty(0)  # a person, and not a script that has typed everything ahead
+        self._is_terminal = os.isatty(0)
         self.pasted = False  # the line last taken came too soon after another to have been typed
         self._pasted: deque[bool] = deque()
-        self._on_windows_console, self._secret = self.live and sys.platform == "win32", False
+        self._on_windows_console, self._secret = (
+            self._is_terminal and sys.platform == "win32",
+            False,
+        )
         self._repeats = RepeatGuard()
         self._wanted = threading.Event()
         self._wanted.set()
@@ -83,9 +86,9 @@ class Keyboard(Observable):
     def _arrive(self, lines: list[bytes], ended: bool) -> None:
         for line in lines:
             text = line.decode(errors="replace").rstrip("\r")
-            if self.live:
+            if self._is_terminal:
                 self._repeats.saw("enter", time.monotonic())
-            if self.live and not text.strip():
+            if self._is_terminal and not text.strip():
                 self._repeats.if_meant(partial(self._add, text))
             else:
                 self._add(text)
@@ -101,7 +104,7 @@ class Keyboard(Observable):
 
     @contextmanager
     def unechoed(self) -> Iterator[None]:
-        if sys.platform == "win32" or not self.live:
+        if sys.platform == "win32" or not self._is_terminal:
             self._secret = True
             try:
                 yield

@@ -1,15 +1,13 @@
 """The lobby, line by line."""
 
-from collections.abc import Callable
-
 from anthill.bots import LEVELS
 from anthill.options import PRESETS
 from net.errors import RefusedError
 from net.session import LobbyStatus, Rules
 from tui.flows.lobby_form import LobbyForm
-from tui.plain.keyboard import Keyboard
+from tui.flows.news import TalkReader
 from tui.plain.parser import VERBS
-from tui.plain.seated import Seated
+from tui.plain.seated import Console, Seated
 from tui.text import words
 from tui.text.lobby import (
     invitations,
@@ -29,9 +27,10 @@ _HOST = "start, bot LEVEL, remove NAME, first NAME, "
 class PlainLobby(Seated):
     bare_verbs = ("start", "short", *PRESETS)
 
-    def __init__(self, form: LobbyForm, keyboard: Keyboard, say: Callable[[str], None]) -> None:
-        super().__init__(form.table, keyboard, say)
-        self._form = form
+    def __init__(self, form: LobbyForm, console: Console) -> None:
+        super().__init__(form.table, console)
+        self._form, self.table = form, form.table
+        self._talk = TalkReader(self.table, self.table.status.chat_lines)
         self._said: list[str] = []
         self._warned_of: Rules | None = None
 
@@ -41,13 +40,15 @@ class PlainLobby(Seated):
 
     @property
     def _presets(self) -> tuple[str, ...]:
-        return PRESETS if self.keyboard.live else PRESETS[:2]  # a script's lines must not change
+        return PRESETS if self.audience.sees_extras else PRESETS[:2]
 
     def _commands(self) -> str:
         hosts = f"{_HOST}{', '.join(self._presets)}, " if self.lobby.hosting else ""
         return f"Type: {hosts}{_ANYONE}"
 
-    def tell(self) -> bool:
+    def say_news(self) -> bool:
+        for heard in self._talk.new_lines():
+            self.say(heard.text)
         if self.table.status.game:
             return False
         rules = self.lobby.rules
@@ -71,7 +72,7 @@ class PlainLobby(Seated):
             f"The lobby of game {status.game_id}.",
             *(f"{label}{text}" for label, text in invitations(status)),
             self._commands(),
-            *([_MORE] if lobby.hosting and self.keyboard.live else []),
+            *([_MORE] if lobby.hosting and self.audience.sees_extras else []),
             f"Rules: {rules.preset}. {options_line(rules.options)}",
             f"{'; '.join(lengths).capitalize()}.",
             *small_print(rules),
@@ -127,7 +128,7 @@ class PlainLobby(Seated):
         await self._form.set(key.lower(), value)
 
     def _start(self) -> None:
-        warning = self._form.long_game_warning() if self.keyboard.live else None
+        warning = self._form.long_game_warning() if self.audience.confirms else None
         if warning and self._warned_of != self.lobby.rules:
             self._warned_of, (question, offer) = self.lobby.rules, warning
             self.say(f"{question} Type short, to: {offer}. Or start again, to play it anyway.")

@@ -17,7 +17,7 @@ from anthill.phases.nest import MELD_KINDS
 from anthill.view import View
 from tui.plain.phrase import SQUARE, Phrase, card_of
 from tui.prompts import prompt_for
-from tui.prompts.base import Adviser, Prompt
+from tui.prompts.base import Adviser
 from tui.text import words
 
 EXAMPLES = {
@@ -33,14 +33,6 @@ EXAMPLES = {
 MARCHING = "march with 3 a1 a2 a1 b1"
 
 
-def preselected(prompt: Prompt) -> tuple[list[Prompt], Action]:
-    """The prompts that Enter would pass through, and the action at their end."""
-    steps = [prompt]
-    while isinstance(answer := steps[-1].confirm(), Prompt):
-        steps.append(answer)
-    return steps, answer
-
-
 def split(line: str) -> tuple[str, str]:
     """The first word, in lower case, and the rest as it was typed."""
     match = re.match(r"\s*([^\W\d]+|\?|)\s*(.*)", line, re.DOTALL)
@@ -54,7 +46,7 @@ class Asked(NamedTuple):
     adviser: Adviser
 
     def proposed(self) -> Action:
-        return preselected(prompt_for(*self))[1]
+        return prompt_for(*self).to_the_end()[1]
 
 
 def parse(line: str, view: View, names: Sequence[str], adviser: Adviser = propose) -> Action:

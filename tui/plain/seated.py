@@ -1,13 +1,15 @@
-"""What the lobby and the game share: tell what is new, then take a line."""
+"""What the lobby and the game share: say what is new, then take a line."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import NamedTuple
 
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
 from net.session import Table
-from tui.flows.frontend import Next
-from tui.flows.talk import TalkReader
+from tui.flows.audience import Audience
+from tui.flows.controller import Controller
+from tui.flows.picture import Next
 from tui.plain.keyboard import Keyboard
 from tui.plain.parser import split
 from tui.plain.phrase import not_understood
@@ -16,18 +18,25 @@ from tui.text import rulebook
 _QUIT = ("quit", "exit", "q")
 
 
+class Console(NamedTuple):
+    keyboard: Keyboard
+    say: Callable[[str], None]
+    ring: Callable[[], None]
+    audience: Audience
+
+
 class Seated(ABC):
     bare_verbs: tuple[str, ...] = ()  # the commands that take nothing after them
 
-    def __init__(self, table: Table, keyboard: Keyboard, say: Callable[[str], None]) -> None:
-        self.table, self.keyboard, self.say = table, keyboard, say
+    def __init__(self, source: Table | Controller, console: Console) -> None:
+        self._source = source
+        self.keyboard, self.say, self.ring, self.audience = console
         self.after: Next | None = None
         self._chatting = False  # the last line was chat
-        self._chat = TalkReader(table, table.status.chat_lines)
 
     @abstractmethod
-    def tell(self) -> bool:
-        """Say what is new. False once this stage is over."""
+    def say_news(self) -> bool:
+        """False once this stage is over."""
 
     @abstractmethod
     def needs_player(self) -> bool:
@@ -41,25 +50,23 @@ class Seated(ABC):
     async def command(self, verb: str, rest: str) -> None: ...
 
     async def run(self) -> Next | None:
-        self.keyboard.listeners.append(self.table.notify)
+        self.keyboard.listeners.append(self._source.notify)
         try:
-            while await self.table.until(self._has_work) and self.tell() and not self.after:
+            while await self._source.until(self._has_work) and self.say_news() and not self.after:
                 if not self.keyboard.lines:
                     return Next.QUIT
                 await self._take(self.keyboard.take())
         finally:
-            self.keyboard.listeners.remove(self.table.notify)
+            self.keyboard.listeners.remove(self._source.notify)
         return self.after
 
     def _has_work(self) -> bool:
-        keyboard = self.keyboard
-        for line in self._chat.new_lines():
-            self.say(line.text)
-        if not self.tell() or self.after:
+        keyboard, is_live = self.keyboard, not self.audience.types_ahead
+        if not self.say_news() or self.after:
             return True
         if keyboard.lines:
-            return keyboard.live or not self.is_early(split(keyboard.lines[0])[0])
-        return keyboard.ended and (keyboard.live or self.needs_player())
+            return is_live or not self.is_early(split(keyboard.lines[0])[0])
+        return keyboard.ended and (is_live or self.needs_player())
 
     async def _take(self, line: str) -> None:
         verb, rest = split(line)
@@ -68,7 +75,7 @@ class Seated(ABC):
         self._chatting = verb in ("say", "chat")
         try:
             if self._chatting:
-                self.table.say(rest)
+                self._source.say(rest)
             elif rest.strip(".!") and verb in (*_QUIT, *self.bare_verbs):
                 raise not_understood(rest)
             elif verb in _QUIT:

@@ -14,6 +14,7 @@ from tui.text import hints
 T = TypeVar("T")
 Keys = list[tuple[str, str]]
 Adviser = Callable[[View], Action]
+LETTERS = "afmxy"  # besides n, those that some prompt uses. The screen hands these over
 
 
 class Mark(Enum):
@@ -83,6 +84,13 @@ class Prompt(ABC):
         else:
             return self.letter(key)
         return self
+
+    def to_the_end(self) -> tuple[list["Prompt"], Action]:
+        """The prompts that Enter would pass through, and the action at their end."""
+        steps = [self]
+        while isinstance(answer := steps[-1].confirm(), Prompt):
+            steps.append(answer)
+        return steps, answer
 
     def point(self, square: int) -> None:
         """The player has moved the cursor."""

@@ -1,7 +1,4 @@
-"""The screen, as one of the ways to play.
-
-Each screen is imported when it is first shown, so that no command waits for the others' widgets.
-"""
+"""The screen, as one of the ways to play."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -21,11 +18,24 @@ from net.session import (
     parse_address,
 )
 from tui.errors import CancelledByPlayerError
+from tui.flows.controller import Controller
 from tui.flows.form import Form
-from tui.flows.frontend import Coach, Frontend, Next, Start
-from tui.flows.presenter import Presenter
+from tui.flows.frontend import Coach, Frontend, Start
+from tui.flows.lobby_form import LobbyForm
+from tui.flows.picture import Next
+from tui.flows.playback import Playback
+from tui.flows.reviewing import Reviewing
 from tui.flows.shelf import MyGames
 from tui.screen.app import AnthillApp
+from tui.screen.screens.dialogs import ChoiceDialog, TextDialog
+from tui.screen.screens.game import GameScreen
+from tui.screen.screens.games import GamesScreen
+from tui.screen.screens.lobby import LobbyScreen
+from tui.screen.screens.replay import ReplayScreen
+from tui.screen.screens.review import ReviewScreen
+from tui.screen.screens.settings import SettingsScreen
+from tui.screen.screens.tables import Otherwise, TablesScreen
+from tui.screen.screens.title import TitleScreen
 from tui.settings import Settings
 from tui.text.narration import BriefVoice
 
@@ -50,28 +60,18 @@ class ScreenFrontend(Frontend):
         self.app.action_leave()
 
     async def main_menu(self, entries: Sequence[tuple[str, str]], start: int = 0) -> int:
-        from tui.screen.screens.title import TitleScreen
-
         return _answered(await self.app.show(TitleScreen(entries, start)))
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
-        from tui.screen.screens.dialogs import ChoiceDialog
-
         return _answered(await self.app.show(ChoiceDialog(question, options, start)))
 
     async def text(self, question: str, secret: bool = False) -> str:
-        from tui.screen.screens.dialogs import TextDialog
-
         return _answered(await self.app.show(TextDialog(question, secret)))
 
     async def edit(self, title: str, form: Form) -> None:
-        from tui.screen.screens.settings import SettingsScreen
-
         await self.app.show(SettingsScreen(title, form))
 
     async def browse(self, bind: str | None) -> Listing:
-        from tui.screen.screens.tables import Otherwise, TablesScreen
-
         async with Browser(bind) as browser:
             while not isinstance(picked := await self.app.show(TablesScreen(browser)), Listing):
                 if picked is Otherwise.BACK:
@@ -92,33 +92,21 @@ class ScreenFrontend(Frontend):
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
         after = None
         if table.status.lobby:
-            from tui.flows.lobby_form import LobbyForm
-            from tui.screen.screens.lobby import LobbyScreen
-
             after = await self.app.show(LobbyScreen(LobbyForm(table, self.guests)))
         if table.status.game and after is None:
-            from tui.screen.screens.game import GameScreen
-
-            after = await self.app.show(GameScreen(Presenter(table, self, coach, brief=True)))
+            async with Controller(table, self, coach) as controller:
+                after = await self.app.show(GameScreen(controller))
         table.check()
         return after or Next.QUIT
 
     async def replay(self, path: Path) -> None:
-        from tui.flows.playback import Playback
-        from tui.screen.screens.replay import ReplayScreen
-
         await self.app.show(ReplayScreen[None](Playback(open_replay(path), BriefVoice)))
 
     async def review(self, replay: Replay) -> Start | None:
-        from tui.flows.reviewing import Reviewing
-        from tui.screen.screens.review import ReviewScreen
-
         reviewing = await asyncio.to_thread(Reviewing, replay, BriefVoice)
         return await self.app.show(ReviewScreen(reviewing, may_play=not self.is_guest))
 
     async def pick_game(self, games: MyGames) -> Summary:
-        from tui.screen.screens.games import GamesScreen
-
         return _answered(await self.app.show(GamesScreen(games)))
 
 

@@ -1,7 +1,7 @@
 """Events into sentences: for the log, plain mode and replays."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import starmap
@@ -12,7 +12,6 @@ from anthill.actions import Ask, Offer
 from anthill.board import square_name
 from anthill.phases.event import EVENTS, RAIN_PENALTY
 from anthill.view import NOBODY
-from net.session import ChatLine, History
 from tui.text import words
 from tui.text.words import count
 
@@ -96,7 +95,7 @@ def terms_of(offer: Offer) -> str:
     return f"{words.cards(offer.cards)} {wish}"
 
 
-def tell(event: ev.Event, voice: Voice) -> LogLine:
+def narrate(event: ev.Event, voice: Voice) -> LogLine:
     does = voice.does
     match event:
         case ev.TurnBegan():
@@ -174,41 +173,3 @@ def tell(event: ev.Event, voice: Voice) -> LogLine:
             return LogLine(None, words.result(event, voice.names), Tone.NEWS)
         case _:
             assert_never(event)
-
-
-def overheard(chat: ChatLine) -> LogLine:
-    return LogLine(chat.seat, f"{chat.name}: {chat.text}", Tone.TALK)
-
-
-class GameLog:
-    """A game's log as some seats may know it, with chat and notices in between."""
-
-    def __init__(self, open_seats: Container[int], voice: Voice) -> None:
-        self._voice = voice
-        self.lines: list[LogLine] = []
-        self.recap_start = 0  # the first line that a returning player has missed
-        self._open_seats = open_seats
-        self._history: History | None = None
-        self._events_told = 0
-
-    def follow(self, history: History, my_seats: Sequence[int], returning: bool) -> list[LogLine]:
-        """Add the lines for what has happened since the last call, and return them."""
-        earlier, self._history = self._history, history
-        if earlier is None or not history.continues(earlier):
-            self.lines, self._events_told = [], 0
-            if earlier and history.take_backs > earlier.take_backs:
-                self._tell(history, history.event_count)
-                self.lines.append(LogLine(None, "You take back your move", Tone.TALK))
-                return self.lines[-1:]
-            if returning or earlier is not None:
-                self._tell(history, history.events_until_last_move_of(my_seats))
-                self.recap_start = len(self.lines)
-                self.lines.append(LogLine(None, "Since your last move", Tone.TURN))
-        return self._tell(history, history.event_count)
-
-    def _tell(self, history: History, stop: int) -> list[LogLine]:
-        events = history.events_seen_by(self._open_seats, self._events_told, stop)
-        lines = [tell(event, self._voice) for event in events]
-        self.lines += lines
-        self._events_told = stop
-        return lines

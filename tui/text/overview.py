@@ -1,11 +1,23 @@
 """What a player needs to choose well, in words."""
 
+from typing import NamedTuple
+
 from anthill import insight
 from anthill.actions import Attack
 from anthill.cards import Kind
 from anthill.view import NOBODY, View
-from net.session import GameStatus
+from net.session import Rules
 from tui.text import lobby, words
+
+
+class About(NamedTuple):
+    """What never changes in a game."""
+
+    id: str
+    names: tuple[str, ...]
+    bot_levels: tuple[str, ...]  # empty for a person
+    rules: Rules
+    shared_keyboard: bool
 
 
 def playable(view: View) -> str:
@@ -34,13 +46,13 @@ def odds(view: View, attack: Attack) -> str:
     return f"{percent}% that they can answer. At worst, {words.card(worst)} kills {cost}."
 
 
-def front(game: GameStatus, view: View) -> list[str]:
+def front(game: About, view: View) -> list[str]:
     if view.seat == NOBODY:
         return ["Hands are hidden."]
     return [playable(view), in_danger(view)] if view.front() else [playable(view)]
 
 
-def incomes(game: GameStatus, view: View) -> list[str]:
+def incomes(game: About, view: View) -> list[str]:
     lines = []
     for seat, name in enumerate(game.names):
         if view.colonies[seat].alive:
@@ -49,13 +61,13 @@ def incomes(game: GameStatus, view: View) -> list[str]:
     return lines
 
 
-def unseen(game: GameStatus, view: View) -> list[str]:
+def unseen(game: About, view: View) -> list[str]:
     cards = insight.unseen(view)
     where = f"{view.deck} are in the deck, and {len(cards) - view.deck} in hands."
     return [*words.by_kind(cards), where]
 
 
-def table(game: GameStatus, view: View) -> list[str]:
+def table(game: About, view: View) -> list[str]:
     bots = [
         f"{name} is {bot}" for name, bot in zip(game.names, game.bot_levels, strict=True) if bot
     ]
@@ -75,10 +87,10 @@ SECTIONS = {
 }
 
 
-def section(name: str, game: GameStatus, view: View) -> str:
+def section(name: str, game: About, view: View) -> str:
     title, lines = SECTIONS[name]
     return "\n".join([f"# {title}", *lines(game, view)])
 
 
-def whole(game: GameStatus, view: View) -> str:
+def whole(game: About, view: View) -> str:
     return "\n\n".join(section(name, game, view) for name in SECTIONS)

@@ -60,11 +60,6 @@ def verdict(history: History) -> str:
     return words.result(history.ending, history.names)
 
 
-def verdict_and_offer(game: GameStatus) -> str:
-    offer = f" {game.rematch_host} wants a rematch!" if game.rematch_host else ""
-    return verdict(game.history) + (offer or missed_the_end(game))
-
-
 def missed_the_end(game: GameStatus) -> str:
     if not (game.missed_the_end and game.seated):
         return ""

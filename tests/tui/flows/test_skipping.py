@@ -4,34 +4,22 @@ from random import Random
 
 from anthill import Ask
 from anthill.bots import LEVELS
-from anthill.chance import seed_from
-from net.session import AutoplayConfig, Home, Launcher, TableConfig
+from tests.support.controller import game
 from tests.support.positions import decisions
-from tui.flows.presenter import Presenter
 from tui.flows.skipping import forced, is_public
-from tui.plain.parser import preselected
-from tui.screen.frontend import ScreenFrontend
-from tui.settings import Settings
 
 
 async def prompts_of_a_game(seed, names=("sam",), bots=(), **settings):
     """The view at each prompt, how often the keyboard was passed on, and the log."""
-    config = TableConfig("quick", bots=bots, seed=seed_from(seed))
-    table = await Launcher("sam", Home(), AutoplayConfig()).play(config, names)
-    presenter = Presenter(table, ScreenFrontend(Settings(**settings), False), None)
     views, curtains = [], 0
-    while await table.until(
-        lambda: presenter.follow().ended or presenter.game.deciding is not None
-    ):
-        if presenter.game.over:
-            break
-        if presenter.behind_curtain:
-            curtains += 1
-            presenter.lift_curtain()
-        views.append(presenter.view)
-        table.play(preselected(presenter.prompt)[1])
-    await table.close()
-    return views, curtains, "\n".join(line.text for line in presenter.log.lines)
+    async with game(seed, names, bots=bots, first="", settings=settings) as player:
+        while await player.next_prompt():
+            if player.picture.behind_curtain:
+                curtains += 1
+            elif player.picture.view not in views[-1:]:
+                views.append(player.picture.view)
+            player.press("enter")
+    return views, curtains, player.log
 
 
 async def test_against_bots_under_a_tenth_of_prompts_have_no_choice():
@@ -52,9 +40,9 @@ async def test_among_people_only_public_facts_skip_a_step_unless_the_player_says
 
 def test_a_step_counts_as_forced_only_if_no_bot_finds_another_answer():
     met = set()
-    for game, view in (pair for seed in range(5) for pair in decisions(seed)):
+    for position, view in (pair for seed in range(5) for pair in decisions(seed)):
         if (skip := forced(view)) and view.ask is not Ask.WORK:
             met.add(view.ask)
             assert all(LEVELS["random"](Random(n)).choose(view) == skip.action for n in range(5))
-            game.apply(skip.action)
+            position.apply(skip.action)
     assert met == {Ask.TRADE, Ask.FIGHT, Ask.PRESS, Ask.DEFEND, Ask.NEST}

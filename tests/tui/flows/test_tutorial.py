@@ -5,26 +5,22 @@ import pytest
 
 from anthill.events import Traded
 from net.session import AutoplayConfig, Home, Launcher
+from tests.support.controller import at
 from tui.flows import tutorial
-from tui.flows.presenter import Presenter
-from tui.plain.parser import preselected
-from tui.screen.frontend import ScreenFrontend
-from tui.settings import Settings
 
 
 async def taught(folder, typed):
     """What a learner reads who only presses Enter."""
     table = await tutorial.lay_table(Launcher("sam", Home(), AutoplayConfig()), folder)
-    teacher, lessons = tutorial.Teacher(table, typed), []
-    presenter = Presenter(table, ScreenFrontend(Settings(), False), teacher)
-    while await table.until(lambda: presenter.follow().ended or presenter.prompt, 30):
-        if not presenter.prompt:
-            break
-        steps, action = preselected(presenter.prompt)
-        lessons += filter(None, map(teacher.lesson, steps))
-        table.play(action)
-    await table.close()
-    return teacher, lessons, presenter.game.history
+    teacher, lessons = tutorial.Teacher(table), []
+    async with at(table, teacher, by_keys=not typed) as learner:
+        while await learner.next_prompt():
+            lessons += learner.picture.lessons
+            if typed:
+                learner.play(learner.picture.decision.proposal)
+            else:
+                learner.press("enter")
+    return teacher, lessons, learner.history
 
 
 @pytest.mark.parametrize("typed", [False, True])

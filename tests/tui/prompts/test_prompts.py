@@ -11,11 +11,10 @@ from anthill.cards import Kind
 from anthill.events import Event
 from anthill.view import as_seen_by
 from tests.support.positions import decisions
-from tui.plain.parser import preselected
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
 from tui.text import hints, words
-from tui.text.narration import Voice, tell
+from tui.text.narration import Voice, narrate
 
 NAMES = ["ann", "bob", "cy"]
 
@@ -23,7 +22,7 @@ NAMES = ["ann", "bob", "cy"]
 def test_enter_alone_takes_the_advice_and_a_median_turn_is_under_ten_keys():
     keys = {}
     for _, view in decisions(1, Options().with_preset("quick", 3), "normal"):
-        steps, action = preselected(prompt_for(view, NAMES, advise))
+        steps, action = prompt_for(view, NAMES, advise).to_the_end()
         assert action == advise(view)
         keys[view.round, view.seat] = keys.get((view.round, view.seat), 0) + len(steps)
     assert median(keys.values()) < 10
@@ -63,7 +62,7 @@ def test_no_log_names_a_card_that_its_seat_has_not_seen():
         for event in game.state.events:
             kinds.add(type(event))
             if 0 not in (getattr(event, "seat", None), getattr(event, "rival", None)):
-                text = tell(as_seen_by(event, [0]), Voice(NAMES)).text
+                text = narrate(as_seen_by(event, [0]), Voice(NAMES)).text
                 shown = any(re.search(rf"{words.card(card)}\b", text) for card in unseen)
                 assert not shown or "discards" in text, text
     assert len(kinds) >= len(Event.__args__) - 5

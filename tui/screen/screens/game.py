@@ -1,6 +1,5 @@
-"""A game being played: keys go to the prompt, and its action goes to the table."""
+"""A game being played. Keys become the controller's commands, and its picture is drawn."""
 
-import asyncio
 import time
 from functools import partial
 
@@ -8,28 +7,28 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
+from textual.reactive import var
 
-from anthill.actions import Ask
 from anthill.view import NOBODY
-from tui.flows.frontend import Next
-from tui.flows.leaving import WAY_OUT_LABELS, take_way_out, ways_out
-from tui.flows.presenter import Presenter
-from tui.flows.talk import TalkReader
-from tui.prompts.base import Prompt
+from tui.flows.controller import Controller
+from tui.flows.picture import Next, Picture
+from tui.prompts.base import LETTERS, Keys
 from tui.screen.messages import NameWindow, Ring
+from tui.screen.screens.dialogs import ChoiceDialog
 from tui.screen.screens.moment import Moment, headline, touches_in
 from tui.screen.screens.page import why_stray
+from tui.screen.screens.reference import reference
+from tui.screen.screens.results import ResultsScreen
 from tui.screen.screens.seated import CHAT, SeatedPage, key
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.colonies import Score
 from tui.screen.widgets.hand import Holding
 from tui.screen.widgets.prompt import Mood
 from tui.screen.widgets.scene import Scene
-from tui.text import status
-from tui.text.narration import LogLine, Tone
 
 GLANCE_SECONDS = 0.2  # nobody has read a prompt that appeared by itself this recently
-CURTAIN_SECONDS = 0.5  # and nobody has passed a keyboard on
+CURTAIN_SECONDS = 0.5  # long enough that a doubled Enter does not show the next player's hand
+_WATCHING = "You are watching: hands are hidden."
 _COMMITTING = ("enter", "n", "y")
 
 
@@ -47,7 +46,7 @@ class GameScreen(SeatedPage[Next]):
         _answer("tab", "tab", "the next choice", "Tab"),
         _answer("shift+tab", "shift+tab"),
         _answer("1", "1", "the card of that level; 0 is 10", "1 to 9, 0"),
-        *(_answer(name, name) for name in "234567890afmxy"),
+        *(_answer(name, name) for name in "234567890" + LETTERS),
         _answer("plus,equals_sign", "+", "more or fewer", "+ and -"),
         _answer("minus", "-"),
         key("t", "trade", help="trade, now or as your next turn starts"),
@@ -71,131 +70,83 @@ class GameScreen(SeatedPage[Next]):
         key("question_mark", "read('help')", "help", shown="?"),
     ]
 
-    def __init__(self, presenter: Presenter) -> None:
-        super().__init__(presenter.table)
-        self._presenter, self._chat = presenter, TalkReader(presenter.table)
+    picture: var[Picture] = var(None, init=False)  # type: ignore[arg-type]
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, has_chat=controller.picture.sync is not None)
+        self._controller = controller
+        self.set_reactive(GameScreen.picture, controller.picture.blank())
         self._scene = Scene()
         self._moment = Moment(self, self._draw)
-        self._cursor: int | None = None
         self._answer_from = 0.0  # a key typed before this answers nothing
-        self._title = ""
-        presenter.log.lines += [
-            LogLine(None, text, Tone.TALK) for text in presenter.opening_lines()
-        ]
 
     def compose(self) -> ComposeResult:
         yield self._scene
         yield from self.compose_foot()
 
     def window_title(self) -> str:
-        game = self._presenter.game
-        return "Game over" if game.over else "Waiting" if game.deciding is None else "Your move"
+        picture = self.picture
+        return "Game over" if picture.ending else "Your move" if picture.decision else "Waiting"
 
-    # ---- Following the table
+    # ---- The picture, drawn
 
-    def follow(self, by_key: bool = False) -> None:
-        presenter = self._presenter
-        if self.table.status.failed or presenter.game.desynced:
+    def read_source(self) -> None:
+        if self._controller.stopped:
             self.finish(Next.QUIT)
-            return
-        update = presenter.follow()
-        presenter.log.lines += self._chat.new_lines()
-        self._moment.take(update.events)
-        for notice in update.notices:
-            self.note = ("Note", notice)
-        if update.new_decision:
-            glance = (
-                CURTAIN_SECONDS if presenter.behind_curtain else 0 if by_key else GLANCE_SECONDS
-            )
+        else:
+            self.picture = self._controller.picture
+
+    def watch_picture(self, before: Picture, now: Picture) -> None:
+        self._moment.take(now.log.since(before.log))
+        if len(now.notices) > len(before.notices):
+            self.note = ("Note", now.notices[-1])
+        if now.is_new_decision(before):
+            glance = CURTAIN_SECONDS if now.behind_curtain else GLANCE_SECONDS
             self._answer_from = time.monotonic() + glance
-            self._cursor = presenter.prompt.cursor if presenter.prompt else None
-        if update.ring or update.ended:
+        has_ended = now.ending and not before.ending
+        if has_ended or now.rings > before.rings:
             self.post_message(Ring())
-        if update.ended:
+        if has_ended:
             self.call_next(self.action_results)
-        if (title := self.window_title()) != self._title:
-            self._title = title
-            self.post_message(NameWindow(title))
+        self.post_message(NameWindow(self.window_title()))
         self._draw()
+
+    def watch_note(self, note: tuple[str, str]) -> None:
+        self._scene.note.say(*note)
 
     def on_resize(self) -> None:
         self._draw()
 
     def _draw(self) -> None:
-        presenter, scene, news = self._presenter, self._scene, self._moment.news
-        game, view, prompt = presenter.game, presenter.view, presenter.prompt
-        marks, changes = (prompt.marks(), dict(prompt.changes())) if prompt else ({}, {})
+        picture, scene, news = self.picture, self._scene, self._moment.news
+        question, lines = picture.question, picture.log.lines
+        marks, changes = (question.marks, question.changes) if question else ({}, {})
         touches = {} if changes else touches_in(news)  # two sets of numbers would only confuse
-        lit = Highlights(self._cursor, marks, changes, touches, self._moment.flashing)
-        sync = (game.in_sync, game.players) if self.table.status.network else None
-        scene.show(Score(view, game.names, game.standings, self.table.status.watchers), lit, sync)
-        scene.hand.holding = self._holding()
-        scene.log_pane.show(presenter.log.lines, len(presenter.log.lines), news)
-        scene.lesson.say("Tutorial", presenter.coach.lesson(prompt) if presenter.coach else "")
-        scene.note.say(*self.note)
-        detail = prompt.detail() if prompt else ""
+        lit = Highlights(picture.cursor, marks, changes, touches, self._moment.flashing)
+        score = Score(picture.view, picture.names, picture.standings, picture.watchers)
+        scene.show(score, lit, picture.sync)
+        scene.hand.holding = _holding(picture)
+        scene.log_pane.show(lines, len(lines), news)
+        scene.lesson.say("Tutorial", " ".join(picture.lessons))
+        detail = question and question.detail
         self.prompt_bar.ask(
-            *self._question(), detail or headline(news, game.names, self.app.size.width - 4)
+            *_prompt(picture), detail or headline(news, picture.names, self.app.size.width - 4)
         )
-        if prompt:
-            self.show_keys(prompt.keys())
-        elif presenter.behind_curtain:
-            self.show_keys([("Enter", "show my hand")])
-        elif game.stuck or game.over:
-            self.show_keys()
-        else:
-            asked = presenter.trader in presenter.skipper.trading
-            trade = [] if presenter.trader is None else [("t", "no trade" if asked else "trade")]
-            self.show_keys([("arrows", "look"), *trade])
+        self.show_keys(_keys(picture))
 
-    def _holding(self) -> Holding | Content:
-        presenter = self._presenter
-        view, prompt = presenter.view, presenter.prompt
-        if view.seat == NOBODY or not view.colonies[view.seat].alive:
-            hidden = (
-                "Hands are hidden."
-                if presenter.shared_keyboard
-                else "You are watching: hands are hidden."
-            )
-            return Content.styled(f"\n  {hidden}", "$muted")
-        return (
-            Holding(view, tuple(prompt.chosen), prompt.row, prompt.tokens)
-            if prompt
-            else Holding(view)
-        )
-
-    def _question(self) -> tuple[Mood, str, str]:
-        game, prompt = self._presenter.game, self._presenter.prompt
-        if game.over:
-            return Mood.ASKING, "Game over", status.verdict_and_offer(game)
-        if self._presenter.skipping:
-            return Mood.WAITING, "No choice", f"{self._presenter.why_skipping() or 'Play goes on'}."
-        if game.deciding is None:
-            return Mood.STUCK if game.stuck else Mood.WAITING, "Waiting", status.waiting(game)
-        clock = "" if game.seconds_left is None else f"{game.seconds_left}s  "
-        question = (
-            prompt.question() if prompt else f"Pass the keyboard to {game.names[game.deciding]}."
-        )
-        return Mood.ASKING, "Your move", clock + question
-
-    # ---- Keys
+    # ---- Keys, into commands
 
     def applies(self, action: str) -> bool:
-        presenter = self._presenter
-        match action:
-            case "stand_in":
-                return presenter.game.may_vote
-            case "copy":
-                return presenter.may_copy
-            case "rematch":
-                return presenter.may_rematch
-            case "results":
-                return presenter.game.over
-            case "hint":
-                return presenter.prompt is not None
-            case "take_back":
-                return presenter.may_take_back
-        return super().applies(action)
+        picture = self.picture
+        is_open = {
+            "stand_in": picture.may_vote,
+            "copy": Next.COPY in picture.may_go_on_to,
+            "rematch": Next.REMATCH in picture.may_go_on_to,
+            "results": picture.ending is not None,
+            "hint": picture.question is not None,
+            "take_back": picture.may_take_back,
+        }
+        return is_open.get(action, super().applies(action))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Where `u` is not offered, it still says why."""
@@ -205,85 +156,55 @@ class GameScreen(SeatedPage[Next]):
         if event.is_printable:  # it may be text that was meant for another window, Enter and all
             self._answer_from = time.monotonic() + GLANCE_SECONDS
         self.note = ("Not possible", why_stray(event))
-        self._draw()
 
     def action_answer(self, name: str) -> None:
-        answer = partial(self._answer, name, self.key_time)
         if name in _COMMITTING:
-            self.repeats.if_meant(answer)
+            self.repeats.if_meant(partial(self._answer, name, self.key_time))
         else:
-            answer()
+            self._answer(name, self.key_time)
 
     def _answer(self, name: str, typed_at: float) -> None:
-        presenter = self._presenter
-        self.follow()  # the table may have moved on since the last drawing
+        self.read_source()
         self._moment.skip()
-        with self.trying():
-            if presenter.game.deciding is None or typed_at < self._answer_from:
-                return
-            if presenter.prompt is None:
-                if name == "enter":
-                    presenter.lift_curtain()
-                    self._answer_from = time.monotonic()
-            elif name == "m" and presenter.view.ask is Ask.TRADE:
-                rival = presenter.view.turn
-                presenter.mute(rival)
-                self.note = ("Note", f"{presenter.names[rival]}'s offers are muted. M unmutes.")
-            elif isinstance(answer := presenter.prompt.press(name), Prompt):
-                presenter.prompt = answer
-            else:
-                self.table.play(answer)
-                self.follow(by_key=True)
-            self._cursor = presenter.prompt.cursor if presenter.prompt else None
-
-    def action_trade(self) -> None:
-        self.follow()
-        if self._presenter.at_work:
-            self._answer_from = 0.0  # it commits nothing, so it cannot come too soon
-            self.action_answer("t")
+        if typed_at < self._answer_from:
             return
         with self.trying():
-            self._presenter.ask_to_trade()
+            self._controller.press(name)
+        if not self.picture.behind_curtain:  # this prompt is one that the player asked for
+            self._answer_from = 0.0
+
+    def action_trade(self) -> None:
+        self._moment.skip()
+        with self.trying():
+            self._controller.trade()
 
     def action_unmute(self) -> None:
-        presenter = self._presenter
-        if presenter.prompt and not presenter.skipper.muted:
+        if self.picture.question and not self.picture.has_muted:
             self.action_answer("m")  # with Caps Lock on
             return
         with self.trying():
-            presenter.unmute(range(len(presenter.names)))
+            self._controller.unmute(range(len(self.picture.names)))
             self.note = ("Note", "You hear every offer.")
 
     def action_take_back(self) -> None:
         def take_back() -> None:
             self._moment.skip()
             with self.trying():
-                self._presenter.take_back()
+                self._controller.take_back()
 
         self.repeats.if_meant(take_back)
 
     def action_look(self, across: int, up: int) -> None:
-        view, prompt = self._presenter.view, self._presenter.prompt
-        if self._cursor is None:
-            held = view.squares(view.turn if view.seat == NOBODY else view.seat)
-            self._cursor = max(held, key=view.ants.__getitem__, default=0)
-        rank, file = divmod(self._cursor, 8)
-        self._cursor = min(7, max(0, file + across)) + 8 * min(7, max(0, rank + up))
-        if prompt:
-            prompt.point(self._cursor)
-        self.note = ("", "")
-        self._draw()
+        with self.trying():
+            self._controller.look(across, up)
 
     async def action_hint(self) -> None:
-        if prompt := self._presenter.prompt:
-            hint = await asyncio.to_thread(prompt.hint)
-            if prompt is self._presenter.prompt:  # the timer may have moved on
-                self.note = ("Hint", hint)
-                self._draw()
+        if hint := await self._controller.hint():
+            self.note = ("Hint", hint)
 
     def action_stand_in(self) -> None:
         with self.trying():
-            self.table.vote_for_stand_in()
+            self._controller.vote_for_stand_in()
 
     def action_copy(self) -> None:
         self.finish(Next.COPY)
@@ -291,37 +212,63 @@ class GameScreen(SeatedPage[Next]):
     def action_rematch(self) -> None:
         self.finish(Next.REMATCH)
 
-    # These screens are imported when they are first wanted, so that a game starts sooner.
-
     async def action_read(self, what: str) -> None:
-        from tui.screen.screens.reference import reference
-
-        await self.app.push_screen(reference(what, self._presenter, self.BINDINGS))
+        await self.app.push_screen(reference(what, self.picture, self.BINDINGS))
 
     async def action_results(self) -> None:
-        from tui.screen.screens.results import ResultsScreen
+        def chosen(after: Next | None) -> None:
+            if after:
+                self.finish(after)
 
         while self.app.screen is not self and self in self.app.screen_stack:
             self.app.pop_screen()
-        await self.app.push_screen(ResultsScreen(self._presenter), self._after_results)
-
-    def _after_results(self, after: Next | None) -> None:
-        if after:
-            self.finish(after)
+        await self.app.push_screen(ResultsScreen(self._controller), chosen)
 
     async def action_leave(self) -> None:
-        from tui.screen.screens.dialogs import ChoiceDialog
-
-        if not (ways := ways_out(self._presenter)):
+        if not (ways := self.picture.ways_out):
             self.finish(Next.QUIT)
             return
 
         def chosen(number: int | None) -> None:
             with self.trying():
-                if number is not None and (after := take_way_out(self._presenter, ways[number])):
+                if number is not None and (after := self._controller.leave(ways[number])):
                     self.finish(after)
 
-        labels = [WAY_OUT_LABELS[way] for way in ways]
-        await self.app.push_screen(
-            ChoiceDialog("Leave the game?", labels, classes="-aside"), chosen
-        )
+        dialog = ChoiceDialog("Leave the game?", [way.value for way in ways], classes="-aside")
+        await self.app.push_screen(dialog, chosen)
+
+
+def _holding(picture: Picture) -> Holding | Content:
+    view, question = picture.view, picture.question
+    if view.seat == NOBODY or not view.colonies[view.seat].alive:
+        hidden = "Hands are hidden." if picture.about.shared_keyboard else _WATCHING
+        return Content.styled(f"\n  {hidden}", "$muted")
+    if question:
+        return Holding(view, question.chosen, question.row, question.tokens)
+    return Holding(view)
+
+
+def _prompt(picture: Picture) -> tuple[Mood, str, str]:
+    if picture.ending:
+        return Mood.ASKING, "Game over", picture.ending.in_full()
+    if picture.skipping is not None:
+        return Mood.WAITING, "No choice", f"{picture.skipping or 'Play goes on'}."
+    if not (decision := picture.decision):
+        return Mood.STUCK if picture.stuck else Mood.WAITING, "Waiting", picture.waiting
+    clock = "" if decision.seconds_left is None else f"{decision.seconds_left}s  "
+    curtain = f"Pass the keyboard to {picture.names[decision.seat]}."
+    return (
+        Mood.ASKING,
+        "Your move",
+        clock + (picture.question.text if picture.question else curtain),
+    )
+
+
+def _keys(picture: Picture) -> Keys:
+    if picture.decision:
+        return picture.question.keys if picture.question else [("Enter", "show my hand")]
+    if picture.stuck or picture.ending:
+        return []
+    if picture.will_trade is None:
+        return [("arrows", "look")]
+    return [("arrows", "look"), ("t", "no trade" if picture.will_trade else "trade")]

@@ -22,24 +22,25 @@ class Moment:
 
     def take(self, lines: Sequence[LogLine]) -> None:
         if len(lines) <= _MOST_LINES and (news := news_in(lines)):
-            self.skip()
+            self._stop()
             self.news, self.flashing = news, bool(touches_in(news))
             self._timers = [
                 self._owner.set_timer(FLASH_SECONDS, self._stop_flashing),
-                self._owner.set_timer(SECONDS, self._end),
+                self._owner.set_timer(SECONDS, self.skip),
             ]
 
     def skip(self) -> None:
+        if self.news:
+            self._stop()
+            self._changed()
+
+    def _stop(self) -> None:
         for timer in self._timers:
             timer.stop()
         self.news, self.flashing, self._timers = [], False, []
 
     def _stop_flashing(self) -> None:
         self.flashing = False
-        self._changed()
-
-    def _end(self) -> None:
-        self.news = []
         self._changed()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from textual.binding import BindingType
 from textual.content import Content
 
-from tui.flows.presenter import Presenter
+from tui.flows.picture import Picture
 from tui.screen.screens.reading import ReadingDialog, keys_help, styled_rules
 from tui.screen.widgets.hand import Holding, deck_grid
 from tui.screen.widgets.log import WholeLog
@@ -20,20 +20,20 @@ the small hand, a number is a card of yours, × a discard and · a card that you
 +5 is five tokens. Sync counts the players whose hashes match yours."""
 
 
-def reference(what: str, presenter: Presenter, bindings: Iterable[BindingType]) -> ReadingDialog:
-    view = presenter.view
+def reference(what: str, picture: Picture, bindings: Iterable[BindingType]) -> ReadingDialog:
+    view = picture.view
     if what == "events":
         return ReadingDialog.of_text("Events", rulebook.event_table().partition("\n")[2])
     if what == "overview":
-        return ReadingDialog.of_text("Overview", overview.whole(presenter.game, view))
+        return ReadingDialog.of_text("Overview", overview.whole(picture.about, view))
     if what == "log":
-        return ReadingDialog("Log", WholeLog(presenter.log.lines))
+        return ReadingDialog("Log", WholeLog(picture.log.lines))
     if what == "deck":
         grid = deck_grid(Holding(view), with_legend=True)
         return ReadingDialog.of_text(
             "The deck", grid + Content("\n\n") + styled_rules(words.discards(view))
         )
-    now = f"# This decision\n{presenter.prompt.help}\n\n" if presenter.prompt else ""
+    now = f"# This decision\n{picture.question.help}\n\n" if picture.question else ""
     return ReadingDialog.of_text(
         "Help", f"{now}{keys_help(bindings)}\n\n{_READING}\n\n{rulebook.whole()}"
     )

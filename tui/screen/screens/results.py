@@ -3,13 +3,10 @@
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
+from textual.reactive import var
 
-from anthill.state import State
-from anthill.view import NOBODY, View, view_of
-from net.session import History
-from tui.flows.frontend import Next
-from tui.flows.presenter import Presenter
-from tui.flows.talk import TalkReader
+from tui.flows.controller import Controller
+from tui.flows.picture import Next, Picture
 from tui.screen.screens.reference import reference
 from tui.screen.screens.seated import CHAT, SeatedPage, key
 from tui.screen.widgets.chart import Chart
@@ -17,21 +14,7 @@ from tui.screen.widgets.colonies import by_score, chip
 from tui.screen.widgets.log import LogPane
 from tui.screen.widgets.prompt import Mood
 from tui.screen.widgets.text import Text
-from tui.text import status, words
-from tui.text.narration import LogLine
-
-
-def course_of(history: History) -> list[View]:
-    """The board at the end of each round, from the set-up on."""
-    rounds: dict[int, View] = {}
-
-    def note(state: State) -> None:
-        rounds[state.round] = view_of(state, NOBODY)
-
-    game = history.new_game(note)
-    for action in history.actions:
-        game.apply(action)
-    return list(rounds.values())
+from tui.text import words
 
 
 class ResultsScreen(SeatedPage[Next | None]):
@@ -49,19 +32,20 @@ class ResultsScreen(SeatedPage[Next | None]):
         key("question_mark", "read('help')", "help", shown="?"),
     ]
 
-    def __init__(self, presenter: Presenter) -> None:
-        super().__init__(presenter.table)
-        self._presenter = presenter
-        self._course = course_of(presenter.game.history)
-        self._chat = TalkReader(presenter.table, presenter.table.status.chat_lines)
-        self._talk: list[LogLine] = []
+    picture: var[Picture] = var(None, init=False)  # type: ignore[arg-type]
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, has_chat=controller.picture.sync is not None)
+        self._controller, self._course = controller, controller.course()
+        self._first = controller.picture
+        self.set_reactive(ResultsScreen.picture, self._first.blank())
         self._talk_pane = LogPane(id="talk")
 
     def window_title(self) -> str:
         return "Game over"
 
     def compose(self) -> ComposeResult:
-        rounds, seats = len(self._course) - 1, range(len(self._presenter.names))
+        rounds, seats = len(self._course) - 1, range(len(self._first.names))
         heading = (
             ("Anthill  ", "bold $accent"),
             ("Game over", "bold"),
@@ -78,18 +62,18 @@ class ResultsScreen(SeatedPage[Next | None]):
         ants.points = [[view.population(seat) for seat in seats] for view in self._course]
         yield Horizontal(squares, ants, id="charts")
         self._talk_pane.border_title = "Chat"
-        self._talk_pane.display = self.table.status.network is not None
+        self._talk_pane.display = self._has_chat
         yield self._talk_pane
         yield from self.compose_foot()
 
     def _scores(self) -> Content:
-        final, table, rows = self._course[-1], self.table.status, []
-        winners, wins = final.winners or (), dict(table.wins_with_this_game())
+        final, ending, rows = self._course[-1], self._first.ending, []
+        winners, wins = final.winners or (), dict(ending.wins if ending else ())
         for seat in by_score(final):
-            name, squares = self._presenter.names[seat], len(final.squares(seat))
+            name, squares = self._first.names[seat], len(final.squares(seat))
             ants = final.population(seat)
             figures = f"{words.count(squares, 'square'):>11}{words.count(ants, 'ant'):>11}"
-            tonight = f"{words.count(wins[name], 'win'):>9} tonight" if table.wins else ""
+            tonight = f"{words.count(wins[name], 'win'):>9} tonight" if wins else ""
             crown = " winner " if len(winners) == 1 else " draw "
             rows.append(
                 Content.assemble(
@@ -104,20 +88,23 @@ class ResultsScreen(SeatedPage[Next | None]):
             )
         return Content("\n").join(rows)
 
-    def follow(self) -> None:
-        coach = self._presenter.coach
-        self._talk += self._chat.new_lines()
-        self._talk_pane.show(self._talk, len(self._talk))
-        verdict = status.verdict_and_offer(self._presenter.game)
-        self.prompt_bar.ask(
-            Mood.ASKING, "Game over", verdict, self.note[1] or (coach.lesson(None) if coach else "")
-        )
+    def read_source(self) -> None:
+        self.picture = self._controller.picture
+
+    def watch_picture(self, picture: Picture) -> None:
+        talk = picture.log.since(self._first.log)
+        self._talk_pane.show(talk, len(talk))
+        self.watch_note()
         self.show_keys()
 
+    def watch_note(self) -> None:
+        if ending := self.picture.ending:
+            detail = self.note[1] or " ".join(self.picture.lessons)
+            self.prompt_bar.ask(Mood.ASKING, "Game over", ending.in_full(), detail)
+
     def applies(self, action: str) -> bool:
-        if action == "review":
-            return self._presenter.may_review
-        return self._presenter.may_rematch if action == "rematch" else super().applies(action)
+        after = {"review": Next.REVIEW, "rematch": Next.REMATCH}.get(action)
+        return after in self.picture.may_go_on_to if after else super().applies(action)
 
     def action_review(self) -> None:
         self.finish(Next.REVIEW)
@@ -132,4 +119,4 @@ class ResultsScreen(SeatedPage[Next | None]):
         self.finish(Next.QUIT)
 
     async def action_read(self, what: str) -> None:
-        await self.app.push_screen(reference(what, self._presenter, self.BINDINGS))
+        await self.app.push_screen(reference(what, self.picture, self.BINDINGS))

@@ -1,31 +1,33 @@
-"""What the screens at a table share: following it, a prompt, the keys, and a line of chat."""
+"""What the screens at a table share: keeping up with it, a prompt, the keys, and a line of chat."""
 
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.message import Message
+from textual.reactive import var
 from textual.widget import Widget
+from textual.widgets import Input
 
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
 from net.limits import CHAT_CHARACTERS
-from net.session import Table, TableStatus
+from net.session import Table
+from tui.flows.controller import Controller
 from tui.screen.screens.page import Page
 from tui.screen.widgets.prompt import KeyBar, PromptBar, described
 from tui.screen.widgets.text import Text
-
-if TYPE_CHECKING:
-    from textual.widgets import Input
+from tui.screen.widgets.text_field import ChatField
 
 Result = TypeVar("Result")
 PASTE_SECONDS = 0.15
+NO_NOTE = ("", "")
 
 
 def key(
@@ -44,20 +46,21 @@ def key(
 CHAT = key("c", "chat", "chat", "say something to the table")
 
 
-class TableChanged(Message, bubble=False):
+class SourceChanged(Message, bubble=False):
     def can_replace(self, message: Message) -> bool:
-        return isinstance(message, TableChanged)  # one look at the table serves for many changes
+        return isinstance(message, SourceChanged)  # one look serves for many changes
 
 
 class SeatedPage(Page[Result], inherit_bindings=False):
-    AUTO_FOCUS = ""
+    """Its *source* is the table in a lobby, and the controller in a game."""
 
-    def __init__(self, table: Table) -> None:
+    AUTO_FOCUS = ""
+    note = var(NO_NOTE, init=False)  # a title and a text, until the next key
+
+    def __init__(self, source: Table | Controller, has_chat: bool) -> None:
         super().__init__()
-        self.table = table
+        self._source, self._has_chat = source, has_chat
         self.prompt_bar, self._key_bar = PromptBar(), KeyBar()
-        self.note = ("", "")  # a title and a text, until the next key
-        self._followed: TableStatus | None = None
         self._chat_line: Horizontal | None = None
         self._focus_before_chat: Widget | None = None
 
@@ -65,36 +68,35 @@ class SeatedPage(Page[Result], inherit_bindings=False):
         yield self.prompt_bar
         yield self._key_bar
 
-    # ---- Following the table
+    # ---- Keeping up
 
     def on_mount(self) -> None:
-        self.table.listeners.append(self._table_changed)
-        self.follow()
+        self._source.listeners.append(self._source_changed)
+        self.read_source()
 
     def on_unmount(self) -> None:
-        self.table.listeners.remove(self._table_changed)
+        self._source.listeners.remove(self._source_changed)
 
-    def _table_changed(self) -> None:
-        self.post_message(TableChanged())
+    def _source_changed(self) -> None:
+        self.post_message(SourceChanged())
 
-    def on_table_changed(self) -> None:
-        if self.table.status != self._followed:  # most changes are only the clock's
-            self._followed = self.table.status
-            self.follow()
+    @on(SourceChanged)
+    def _keep_up(self) -> None:
+        self.read_source()
 
-    def follow(self) -> None:
-        """Bring the widgets up to date with the table."""
+    def read_source(self) -> None:
+        """Set the reactive that this page draws. It draws only if that has changed."""
         raise NotImplementedError
 
     @contextmanager
     def trying(self) -> Iterator[None]:
         """Wraps what a key does. A refusal becomes a note, for the player to read."""
-        self.note = ("", "")
+        self.note = NO_NOTE
         try:
             yield
         except (IllegalActionError, RefusedError) as refusal:
             self.note = ("Not possible", str(refusal))
-        self.follow()
+        self.read_source()
 
     # ---- Keys
 
@@ -105,7 +107,7 @@ class SeatedPage(Page[Result], inherit_bindings=False):
 
     def applies(self, action: str) -> bool:
         """Whether a binding's action is open to the player now."""
-        return action != "chat" or self.table.status.network is not None
+        return action != "chat" or self._has_chat
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self._chatting and self.applies(action)
@@ -117,8 +119,6 @@ class SeatedPage(Page[Result], inherit_bindings=False):
         return self._chat_line is not None and self._chat_line.display
 
     async def action_chat(self) -> None:
-        from tui.screen.widgets.text_field import ChatField  # not needed to start a game
-
         if self._chat_line is None:
             field = ChatField(most=CHAT_CHARACTERS)
             self._chat_line = Horizontal(Text("Say:", classes="label"), field, id="chat")
@@ -132,17 +132,18 @@ class SeatedPage(Page[Result], inherit_bindings=False):
             self._chat_line.display, self._key_bar.display = False, True
             self.set_focus(self._focus_before_chat)
 
-    def on_input_submitted(self, event: "Input.Submitted") -> None:
+    @on(Input.Submitted)
+    def _send_chat(self, event: Input.Submitted) -> None:
         field = event.input
         with self.trying():
             try:
-                self.table.say(event.value)
+                self._source.say(event.value)
             except RefusedError:
                 field.value = f"{event.value} {field.value}".strip()
                 raise
         self.set_timer(PASTE_SECONDS, partial(self._close_if_quiet, field))
 
-    def _close_if_quiet(self, field: "Input") -> None:
+    def _close_if_quiet(self, field: Input) -> None:
         """Until then, more lines of a paste are chat too, and not moves."""
         if (
             self._chatting

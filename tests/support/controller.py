@@ -1,0 +1,74 @@
+"""A game at its controller, with no terminal."""
+
+from contextlib import asynccontextmanager
+
+from anthill import Options
+from anthill.chance import seed_from
+from net.session import AutoplayConfig, Home, Launcher, TableConfig
+from tui.flows.audience import PERSON
+from tui.flows.controller import Controller
+from tui.plain.frontend import Plain
+from tui.settings import Settings
+
+NO_EXTRAS = Options()
+
+
+class Player(Controller):
+    """Presses keys, and reads what a screen would show."""
+
+    @property
+    def table(self):
+        return self._table
+
+    @property
+    def history(self):
+        return self._game.history
+
+    @property
+    def asked(self):
+        question = self.picture.question
+        return f"{question.text} {question.detail} {question.keys}" if question else ""
+
+    @property
+    def log(self):
+        return "\n".join(line.text for line in self.picture.log.lines)
+
+    def keys(self, *keys):
+        for key in keys:
+            self.press(key)
+
+    async def next_prompt(self):
+        """False once the game is over."""
+        assert await self.until(lambda: self.picture.decision or self.picture.ending, 30)
+        return not self.picture.ending
+
+    async def enter_until(self, text):
+        """Take what is proposed, until a prompt has these words."""
+        while await self.next_prompt():
+            if text in self.asked:
+                return
+            self.press("enter")
+        raise AssertionError(f"{text!r} was never asked:\n{self.log}")
+
+    async def enter_to_the_end(self):
+        while await self.next_prompt():
+            self.press("enter")
+
+
+@asynccontextmanager
+async def at(table, coach=None, by_keys=True, **settings):
+    frontend = Plain(Settings(**settings), False)
+    frontend.by_keys, frontend.audience = by_keys, PERSON
+    try:
+        async with Player(table, frontend, coach) as player:
+            yield player
+    finally:
+        await table.close()
+
+
+@asynccontextmanager
+async def game(seed=3, names=("sam",), preset="quick", extras=NO_EXTRAS, settings=(), **config):
+    config = TableConfig(preset, extras, seed=seed_from(seed), **{"first": "sam"} | config)
+    table = await Launcher("sam", Home(), AutoplayConfig()).play(config, names)
+    async with at(table, **dict(settings)) as player:
+        yield player

@@ -1,0 +1,143 @@
+"""What a player may do, and may see."""
+
+import re
+
+import pytest
+
+from anthill import Call, IllegalActionError
+from anthill.view import NOBODY, View
+from net.errors import RefusedError
+from net.session import History
+from tests.support.controller import game
+from tui.flows.picture import WayOut
+
+
+def parts(value):
+    yield value
+    if isinstance(value, tuple | list | frozenset):
+        for item in value:
+            yield from parts(item)
+
+
+async def test_a_picture_holds_one_seats_view_and_no_history():
+    async with game(names=("sam", "kim")) as player:
+        for _ in range(30):
+            await player.next_prompt()
+            picture, seat = player.picture, player.picture.decision.seat
+            views = [part.seat for part in parts(picture) if isinstance(part, View)]
+            assert views == [NOBODY if picture.behind_curtain else seat]
+            assert not any(isinstance(part, History) for part in parts(picture))
+            player.press("enter")
+        assert "draws 3 cards" in player.log
+        assert not re.search(r"draws? (Forage|Dig|Breed|Fight)", player.log)
+
+
+async def test_a_picture_never_changes():
+    async with game() as player:
+        await player.enter_until("Place")
+        picture, as_it_was = player.picture, repr(player.picture)
+        player.keys("x", "+", "f", "enter")
+        assert repr(picture) == as_it_was != repr(player.picture)
+
+
+async def test_a_key_does_not_answer_a_question_that_was_never_shown():
+    async with game(names=("sam", "kim")) as player:
+        player.press("enter")
+        player.table.play_advised_until(2)  # as the timer would
+        moves = player.history.length
+        player.press("enter")
+        assert player.history.length == moves
+
+
+async def test_a_step_with_no_choice_runs_on_and_the_log_says_why():
+    async with game() as player:
+        assert "Your turn" in player.asked
+        player.press("enter")
+        await player.next_prompt()
+        assert "No meld: you have no" in player.log and player.picture.view.round > 1
+
+
+async def test_a_trade_or_a_call_can_be_asked_for_beforehand():
+    async with game() as player:
+        await player.enter_until("Place")
+        player.trade()
+        assert "You can trade as your" in player.picture.notices[-1]
+        player.press("enter")
+        await player.next_prompt()
+        assert "Offer to trade your" in player.asked
+        player.press("n")
+        await player.enter_until("Place")
+        assert player.leave(WayOut.CALL) is None
+        assert "You will propose" in player.picture.notices[-1]
+        await player.enter_to_the_end()
+        assert Call() in player.history.actions
+
+
+async def test_asking_to_trade_stops_a_worker_step_that_is_running_on():
+    async with game() as player:
+        player.table.runtime.autoplay.pace = 1e9
+        player.table.play_advised_until(2)
+        assert await player.until(lambda: player.picture.skipping == "Nothing to discard", 30)
+        player.trade()
+        assert "Offer to trade your" in player.asked
+
+
+async def test_a_rivals_offers_can_be_muted_and_heard_again():
+    async with game(bots=("hard",)) as player:
+        await player.enter_until("mute")
+        player.press("m")
+        assert "offers are muted" in player.picture.notices[-1]
+        while await player.next_prompt() and "you have muted" not in player.log:
+            assert "mute" not in player.asked
+            player.press("enter")
+        player.unmute([1])
+        await player.enter_until("mute")
+
+
+async def test_placing_by_hand_does_what_was_typed():
+    async with game() as player:
+        while not (found := re.search(r"Place ([3-9]) ants", player.asked)):
+            player.press("enter")
+            assert await player.next_prompt()
+        brood = int(found[1])
+        with pytest.raises(IllegalActionError, match="1 too many"):
+            player.keys("+", "enter")
+        assert f"1 too many: you hatch {brood}" in player.asked
+        with pytest.raises(IllegalActionError, match="left to place"):
+            player.keys("x", "enter")
+        assert f"{brood} of {brood} ants left" in player.asked
+        player.press("+")
+        with pytest.raises(IllegalActionError, match=f"hatches only {brood}"):
+            player.keys("tab", "1", "9")
+        assert f"{brood - 2} of {brood} ants left" in player.asked
+        by_hand = set(player.picture.question.changes)
+        player.press("f")
+        assert f"Place {brood} ants" in player.asked
+        assert len(by_hand) == 2 and by_hand < set(player.picture.question.changes)
+
+
+async def test_a_take_back_goes_to_the_last_real_choice_with_the_same_dice(anthill):
+    async with game() as player:
+        with pytest.raises(RefusedError, match="no choice to take"):
+            player.take_back()
+        await player.enter_until("Place")
+        before = player.picture.view
+        player.press("enter")
+        await player.next_prompt()
+        after = player.picture.view
+        player.take_back()
+        assert "You take back" in player.log and "Hatch" in player.asked
+        assert player.picture.view == before != after
+        player.keys("enter", "enter")
+        await player.next_prompt()
+        assert player.picture.view == after
+        path = player.table.status.record_path
+    assert '"over"' in anthill.run("resume", "--json", "--autoplay", "easy").stdout
+    assert "It had 1 take-back." in anthill.run("replay", "--verify", path).stdout
+
+
+async def test_with_two_people_nothing_is_taken_back():
+    async with game(names=("sam", "kim")) as player:
+        player.keys("enter", "enter")
+        with pytest.raises(RefusedError, match="can be taken back only"):
+            player.take_back()

@@ -1,0 +1,361 @@
+"""A game as its player meets it: commands go in, and a frozen `Picture` comes out.
+
+    key or typed line --> command --> Controller --> Table
+    screen, plain mode <-- Picture ------'
+
+It owns the prompt, the steps that run by themselves, and the curtain of a shared keyboard.
+A command that is not possible raises RefusedError or IllegalActionError, with the reason.
+"""
+
+import asyncio
+from collections.abc import Iterable
+from typing import Self
+
+from anthill.actions import Action, Ask, Call, Pass
+from anthill.cards import Kind
+from anthill.state import State
+from anthill.view import NOBODY, View, view_of
+from net.errors import RefusedError
+from net.observable import Observable
+from net.session import GameStatus, Table, TableStatus, Wait
+from tui.flows.frontend import Coach, Frontend
+from tui.flows.news import Newsreader
+from tui.flows.picture import Decision, Ending, Next, Picture, Question, WayOut
+from tui.flows.skipping import Skip, Skipper
+from tui.prompts import prompt_for
+from tui.prompts.base import Prompt
+from tui.prompts.worker import WorkPrompt
+from tui.text import status
+from tui.text.overview import About
+
+_WHY_NOT = {
+    WayOut.HAND_TO_BOT: "That needs another player here, to run the bot.",
+    WayOut.CONCEDE: "You have no colony to concede.",
+    WayOut.CALL: "You may propose that once a turn, in your Worker phase.",
+}
+
+
+class Controller(Observable):
+    """Use it with `async with`. Listeners are called whenever there is a new `picture`."""
+
+    picture: Picture
+
+    def __init__(self, table: Table, frontend: Frontend, coach: Coach | None = None) -> None:
+        super().__init__()
+        self._table, self._coach, self.audience = table, coach, frontend.audience
+        self._by_keys, self._may_open_games = frontend.by_keys, not frontend.is_guest
+        game = self._game
+        self.coached = coach is not None
+        self._seat = game.my_seats[0] if len(game.my_seats) == 1 else NOBODY  # whose hand shows
+        self._news = Newsreader(table, self._seat, self._by_keys, self.coached)
+        self.introduction = self._news.introduction
+        among_people = game.bot_levels.count("") > 1
+        self._skipper = Skipper(among_people and not frontend.settings.quick_pass)
+        self._status: TableStatus | None = None  # the last that we acted on
+        self._decision: tuple[int, int] | None = None
+        self._prompt: Prompt | None = None
+        self._whole_move: tuple[list[Prompt], Action] | None = None  # in words, what Enter takes
+        self._skip: Skip | None = None  # the step that is running by itself
+        self._cursor: int | None = None
+        self._asked_to_trade = False
+        self._must_ask = False  # the next decision gets a prompt, even with no choice in it
+        self._has_waited, self._rings = True, 0
+
+    async def __aenter__(self) -> Self:
+        self._keep_up()
+        self._listening = asyncio.create_task(self._table.until(self._keep_up))
+        self._listening.add_done_callback(lambda _: self.notify())
+        return self
+
+    async def __aexit__(self, failure: object, *_: object) -> None:
+        if self._listening.done() and not failure:
+            self.check()
+        self._listening.cancel()
+
+    @property
+    def stopped(self) -> bool:
+        """The table has failed, or its games differ."""
+        return self._listening.done() or self._game.desynced
+
+    def check(self) -> None:
+        if self._listening.done():
+            self._listening.result()
+
+    @property
+    def _game(self) -> GameStatus:
+        game = self._table.status.game
+        assert game is not None
+        return game
+
+    @property
+    def _view(self) -> View:
+        return self._game.views[self._seat]
+
+    # ---- Commands: answering
+
+    def press(self, key: str) -> None:
+        """A key for the prompt, or Enter for the curtain."""
+        if not self._still_asking():
+            return
+        if self._prompt is None:
+            if key == "enter":
+                self._lift_curtain()
+        elif key == "m" and self._view.ask is Ask.TRADE:
+            self._news.notice(f"{self._game.names[self._view.turn]}'s offers are muted. M unmutes.")
+            self.mute(self._view.turn)
+        elif isinstance(answer := self._prompt.press(key), Prompt):
+            self._prompt, self._cursor = answer, answer.cursor
+        else:
+            self._table.play(answer)
+        self._update()
+
+    def play(self, action: Action) -> None:
+        """A whole move, as it was typed."""
+        if self._still_asking():
+            self._table.play(action)
+            self._update()
+
+    def _still_asking(self) -> bool:
+        """An answer is to the picture that the player saw, and the timer may have moved on."""
+        seen = self.picture
+        self._keep_up()
+        return self.picture.decision is not None and not self.picture.is_new_decision(seen)
+
+    def look(self, across: int, up: int) -> None:
+        view = self._view
+        if self._cursor is None:
+            held = view.squares(view.turn if view.seat == NOBODY else view.seat)
+            self._cursor = max(held, key=view.ants.__getitem__, default=0)
+        rank, file = divmod(self._cursor, 8)
+        self._cursor = min(7, max(0, file + across)) + 8 * min(7, max(0, rank + up))
+        if self._prompt:
+            self._prompt.point(self._cursor)
+        self._update()
+
+    async def hint(self) -> str:
+        """Empty if the question has changed by the time that it is ready."""
+        prompt = self._prompt
+        hint = await asyncio.to_thread(prompt.hint) if prompt else ""
+        return hint if prompt is self._prompt else ""
+
+    # ---- Commands: asking for more prompts, or fewer
+
+    def trade(self) -> None:
+        """Now, or else have the next Worker phase stop for it. Asking again calls that off."""
+        self._keep_up()
+        if self.picture.at_work:
+            self.press("t")
+            return
+        if (seat := self._trader()) is None:
+            raise RefusedError("You have no colony to trade for.")
+        self._skipper.trading ^= {seat}
+        if seat not in self._skipper.trading:
+            self._news.notice("No trade after all.")
+        elif self._view.ask is Ask.WORK and self._skip:
+            self._table.ask_after_all()
+        elif not (self._view.ask is Ask.WORK and self.picture.behind_curtain):
+            self._news.notice("You can trade as your next turn starts.")
+        self._update()
+
+    def mute(self, rival: int) -> None:
+        """Decline this rival's offers unseen."""
+        self._skipper.muted.add((self._seat, rival))
+        if self._prompt and (self._view.ask, self._view.turn) == (Ask.TRADE, rival):
+            self._table.play(Pass())
+        self._update()
+
+    def unmute(self, rivals: Iterable[int]) -> None:
+        self._skipper.muted -= {(self._seat, rival) for rival in rivals}
+        self._update()
+
+    def take_back(self) -> None:
+        self._table.take_back(self._skipper.was_a_choice)
+        self._must_ask = True
+        self._update()
+
+    # ---- Commands: the table
+
+    def say(self, text: str) -> None:
+        self._table.say(text)
+        self._update()
+
+    def vote_for_stand_in(self) -> None:
+        self._table.vote_for_stand_in()
+        self._update()
+
+    def leave(self, way: WayOut) -> Next | None:
+        """None if the player stays at the table."""
+        self._keep_up()
+        if way in _WHY_NOT and way not in self.picture.ways_out:
+            if self._game.wait is Wait.CATCHING_UP:
+                raise RefusedError("Wait until you have caught up with the others.")
+            raise RefusedError(_WHY_NOT[way])
+        if way is WayOut.HAND_TO_BOT:
+            self._table.hand_to_bot()
+        elif way is WayOut.CONCEDE:
+            self._table.concede(self._seat)
+        elif way is WayOut.CALL and self._may_call_now():
+            self._table.play(Call())
+        elif way is WayOut.CALL:
+            self._skipper.calling.add(self._seat)
+            self._news.notice("You will propose it as your next turn starts.")
+        self._update()
+        return Next.QUIT if way in (WayOut.LATER, WayOut.HAND_TO_BOT) else None
+
+    def course(self) -> list[View]:
+        """The board at the end of each round, from the set-up on, with no hand showing."""
+        rounds: dict[int, View] = {}
+
+        def note(state: State) -> None:
+            rounds[state.round] = view_of(state, NOBODY)
+
+        history = self._game.history
+        game = history.new_game(note)
+        for action in history.actions:
+            game.apply(action)
+        return list(rounds.values())
+
+    # ---- Keeping up with the table
+
+    def _keep_up(self) -> None:
+        if self._table.status != self._status:  # most changes are only the clock's
+            self._update()
+
+    def _update(self) -> None:
+        self._news.read_game()
+        self._meet_decision()
+        self._news.read_table(self._view)
+        self._status, self.picture = self._table.status, self._paint()
+        self.notify()
+
+    def _meet_decision(self) -> None:
+        """Once for each decision: skip it, open its prompt, or draw the curtain."""
+        game = self._game
+        if self._skip and game.deciding is None and game.decision == self._decision:
+            return
+        decision = None if game.deciding is None else game.decision
+        if decision == self._decision and not self._skip:
+            return
+        self._decision = decision
+        self._prompt = self._whole_move = self._skip = self._cursor = None
+        if game.deciding is None:
+            self._has_waited = True
+            return
+        view = game.views[game.deciding]
+        if self._coached_trade(view) is not None:
+            self._skipper.trading.add(view.seat)
+        if self.audience.skips_steps and not self._must_ask:
+            self._skip = self._skipper.skip(view)
+        self._must_ask = False
+        if self._skip:
+            self._news.remark(self._why_skipping())
+            self._table.play_soon(self._skip.action)
+            return
+        self._rings, self._has_waited = self._rings + self._has_waited, False
+        if view.seat == self._seat:
+            self._open_prompt()
+        else:
+            self._seat = NOBODY
+
+    def _lift_curtain(self) -> None:
+        assert self._game.deciding is not None
+        self._seat = self._game.deciding
+        self._open_prompt()
+
+    def _open_prompt(self) -> None:
+        view, trading = self._view, self._skipper.trading
+        prompt = prompt_for(view, self._game.names, self.audience.adviser)
+        self._asked_to_trade = (
+            view.ask is Ask.WORK and view.offers_left > 0 and view.seat in trading
+        )
+        if self._asked_to_trade:
+            trading.remove(view.seat)
+            # In words, a whole offer is one line, so only a learner is led through its steps.
+            if isinstance(prompt, WorkPrompt) and view.hand and (self._by_keys or self.coached):
+                prompt = prompt.start_trade(self._coached_trade(view))
+        self._prompt, self._cursor = prompt, prompt.cursor
+        self._whole_move = None if self._by_keys else prompt.to_the_end()
+
+    def _coached_trade(self, view: View) -> Kind | None:
+        return self._coach.trade_for(view) if self._coach and self.audience.skips_steps else None
+
+    def _why_skipping(self) -> str:
+        """On a shared keyboard, the log is everyone's."""
+        return self._skip.why if self._skip and len(self._game.my_seats) == 1 else ""
+
+    # ---- The picture
+
+    def _paint(self) -> Picture:
+        table, game = self._table.status, self._game
+        steps, proposal = self._whole_move or ([self._prompt] if self._prompt else [], None)
+        decision = None
+        if game.deciding is not None:
+            asked = tuple(map(Question.of, steps)), proposal, self._asked_to_trade
+            decision = Decision(game.decision, game.deciding, *asked, game.seconds_left)
+        trader = self._trader()
+        return Picture(
+            about=About(game.id, game.names, game.bot_levels, game.rules, len(game.my_seats) > 1),
+            view=self._view,
+            standings=game.standings,
+            watchers=table.watchers,
+            sync=(game.in_sync, game.players) if table.network else None,
+            cursor=self._cursor,
+            log=self._news.log,
+            notices=self._news.notices,
+            lessons=self._coach.lessons(steps, self._by_keys) if self._coach else (),
+            rings=self._rings,
+            decision=decision,
+            skipping=self._why_skipping() if self._skip else None,
+            waiting=status.waiting(game),
+            stuck=game.stuck,
+            ending=self._ending() if game.over else None,
+            will_trade=None if trader is None else trader in self._skipper.trading,
+            has_muted=bool(self._skipper.muted),
+            may_vote=game.may_vote,
+            may_take_back=table.network is None and len(game.my_seats) == 1 and not game.over,
+            ways_out=self._ways_out(),
+            may_go_on_to=self._what_may_follow(),
+        )
+
+    def _trader(self) -> int | None:
+        """The seat for which the player may ask to trade."""
+        game = self._game
+        seat = game.views[NOBODY].asked if self._skip or game.deciding is not None else self._seat
+        playing = seat != NOBODY and self._view.colonies[seat].alive and not game.last_move_played
+        return seat if playing else None
+
+    def _may_call_now(self) -> bool:
+        return self._prompt is not None and self._view.ask is Ask.WORK and not self._view.called
+
+    def _ways_out(self) -> tuple[WayOut, ...]:
+        game, has_colony = self._game, self._seat != NOBODY
+        is_out = has_colony and not self._view.colonies[self._seat].alive
+        if self.coached or not game.seated or game.last_move_played or is_out:
+            return ()
+        caught_up = game.wait is not Wait.CATCHING_UP
+        may_call_later = has_colony and caught_up and self.audience.skips_steps
+        is_open = {
+            WayOut.HAND_TO_BOT: game.has_heir and caught_up,
+            WayOut.CONCEDE: has_colony and caught_up,
+            WayOut.CALL: self._may_call_now() or may_call_later,
+        }
+        return tuple(way for way in WayOut if is_open.get(way, True))
+
+    def _what_may_follow(self) -> frozenset[Next]:
+        game, is_over = self._game, self._game.over and not self.coached
+        may_open = self._may_open_games and bool(game.my_seats)
+        stand_in_can_come = game.wait is Wait.ABSENT_PLAYER and game.vote_can_carry
+        is_stuck = game.seated and game.stuck and not game.last_move_played
+        is_open = {
+            Next.COPY: may_open and is_stuck and not stand_in_can_come,
+            Next.REVIEW: is_over,
+            # A watcher or a guest may follow the players to their next game, but not open it.
+            Next.REMATCH: is_over and (may_open or bool(game.rematch_host)),
+        }
+        return frozenset(after for after, possible in is_open.items() if possible)
+
+    def _ending(self) -> Ending:
+        table, game = self._table.status, self._game
+        wins = table.wins_with_this_game() if table.wins else ()
+        verdict, missed = status.verdict(game.history), status.missed_the_end(game)
+        return Ending(verdict, missed, game.rematch_host, wins)
