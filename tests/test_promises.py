@@ -15,11 +15,9 @@ import pytest
 
 import anthill as api
 from anthill.options import PRESETS
-from net.protocol.record.copies import originals
 from net.protocol.wire.address import Address
-from net.storage.dates import played
 from net.storage.home import Home
-from net.storage.seat import SeatFolder, Served, read_record
+from net.storage.seat import SeatFolder, Served, played, read_record
 from tests.support.commands import same_game
 from tui.settings import Settings, load
 from tui.ssh.gateway import host_key
@@ -186,7 +184,7 @@ def test_release_1s_bots_play_its_presets_as_they_did(bots, preset, digest):
 
 def test_a_stored_copy_of_a_copy_names_its_originals():
     terms = read_record(SAMPLES / "3/copy-of-a-copy.anthill").record.terms
-    assert originals(terms) == ["wfuj8q", "waykdx"]
+    assert terms.originals == ["wfuj8q", "waykdx"]
 
 
 def test_a_stored_date_opens():

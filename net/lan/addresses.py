@@ -6,6 +6,8 @@ import re
 import socket
 from contextlib import suppress
 
+import psutil
+
 from net.protocol.wire.address import Address
 
 DEFAULT_PORT = 7345
@@ -39,7 +41,6 @@ def own_addresses(bind: str | None) -> list[str]:
 
 def live_addresses() -> dict[str, str]:
     """Each address and its interface. One that is up but has no carrier keeps its address."""
-    import psutil  # ALIAS: belongs at the top
 
     states = psutil.net_if_stats()
     return {

@@ -32,8 +32,6 @@ from net.storage.home import Home
 from net.storage.shelf import Shelf
 from net.storage.summary import GIVEN_UP, Outcome, Summary
 
-SavedSeat = Summary  # ALIAS
-
 __all__ = [
     "GIVEN_UP",
     "ID_LETTERS",
@@ -56,7 +54,6 @@ __all__ = [
     "PhaseEnd",
     "Replay",
     "Rules",
-    "SavedSeat",
     "Shelf",
     "Standing",
     "Summary",

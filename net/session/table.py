@@ -73,18 +73,6 @@ class Table(Observable):
         with self.arrange() as lobby:
             lobby.start()
 
-    def add_bot(self, level: str) -> None:  # ALIAS
-        with self.arrange() as lobby:
-            lobby.add_bot(level)
-
-    def remove_seat(self, seat: int) -> None:  # ALIAS
-        with self.arrange() as lobby:
-            lobby.remove(seat)
-
-    def remove_watcher(self, name: str) -> None:  # ALIAS
-        with self.arrange() as lobby:
-            lobby.remove_watcher(name)
-
     def invite_guests(self, access: GuestAccess | None) -> None:
         """Show how guests get in by SSH. This one also works in a game."""
         self.runtime.invite_guests(access)
@@ -114,8 +102,6 @@ class Table(Observable):
         assert self.runtime.bots is not None
         with self.runtime.command():
             self.runtime.bots.stop()
-
-    ask_after_all = cancel_play_soon  # ALIAS
 
     def take_back(self, was_a_choice: Callable[[View, Action], bool]) -> None:
         """Go back to the player's last real choice. The dice to come stay the same."""

@@ -56,10 +56,6 @@ class Summary(NamedTuple):
         return SeatFolder(Path(self.path))
 
     @property
-    def seat(self) -> "Summary":  # ALIAS
-        return from_header(self.folder)
-
-    @property
     def game(self) -> str:
         return os.path.basename(self.path).partition("-")[0]  # noqa: PTH119  # 5,000 Paths are slow
 
@@ -96,13 +92,9 @@ class Summary(NamedTuple):
         return not self.seats or Outcome.PLAYING in self.outcomes or not self.folder.done
 
 
-class SavedSeat(Summary):  # ALIAS
-    played = property(lambda self: self[3] / 1e9)
-
-
 def from_header(folder: SeatFolder) -> Summary:
     """Quick, since it replays nothing."""
-    summary = SavedSeat(str(folder.path), 0, 0)
+    summary = Summary(str(folder.path), 0, 0)
     with suppress(OSError):
         summary = summary._replace(played=played(summary.path, folder.record.stat().st_mtime_ns))
     with suppress(ProtocolError):

@@ -58,6 +58,14 @@ class Seen:
             await self.press("down")
         raise AssertionError(f"no {label!r} in:\n{self.text}")
 
+    async def go_to_row(self, label):
+        """Of a form."""
+        for _ in range(40):
+            if self.app.focused.field.label == label:
+                return
+            await self.press("up")
+        raise AssertionError(f"no {label!r} in:\n{self.text}")
+
     async def play_until(self, pattern):
         for _ in range(500):
             await self.table.until(lambda: self.game.deciding is not None or self.game.over)

@@ -5,7 +5,6 @@ import ipaddress
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from operator import attrgetter
 from typing import NoReturn
 
 from anthill import __version__
@@ -243,6 +242,3 @@ def parse(argv: Sequence[str] | None = None) -> Arguments:
     if unknown:  # argparse would show the usage of `anthill` itself, which has other flags
         args.usage_error(f"unrecognized arguments: {' '.join(unknown)}")
     return args
-
-
-options_of = attrgetter("options")  # ALIAS

@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import os
 from dataclasses import asdict
-from typing import Any, cast
 
 from net.session import Browser
 from tui.cli import arguments, crash, doctor, games, play, replay, simulate
@@ -49,7 +48,7 @@ def run(args: arguments.Arguments) -> None:
                 args.plain |= capabilities.dumb() and not args.json
             else:
                 args.plain |= args.command == "review"
-            play.run(cast(Any, args))  # ALIAS: no cast once `play` takes `Arguments`
+            play.run(args)
 
 
 async def _list(args: arguments.Arguments) -> None:

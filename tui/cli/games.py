@@ -81,17 +81,17 @@ async def export_or_delete(args: Arguments) -> None:
 
 
 async def _named_game(frontend: Frontend, games: MyGames, args: Arguments) -> Summary:
-    game_id = typed_game_id(args.game)
-    list(games.shelf.read_the_rest(game_id if frontend.scripted else "") if game_id else ())
+    game_id, asks = typed_game_id(args.game), frontend.audience.confirms
+    list(games.shelf.read_the_rest("" if asks else game_id) if game_id else ())
     if not (seats := [game for game in games.rows if game.game == game_id]):
         whose = f" of {args.name}'s" if args.name else ""
         raise CommandError(f"There is no game {args.game}{whose} here. `anthill games` lists them.")
     owners = [words.listed(seat.players) if seat.players else "a damaged one" for seat in seats]
     if len(seats) == 1:
-        if not (frontend.scripted or args.yes):
+        if asks and not args.yes:
             await my_games.check_owner(frontend, games, seats[0])
         return seats[0]
-    if frontend.scripted:
+    if not asks:
         raise CommandError(f"This account has {words.listed(owners)} in it. Add --name.")
     return seats[await frontend.choose("Which seat is yours?", owners)]
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from net.errors import AnthillError
 from tui.cli import arguments
-from tui.cli.arguments import Arguments as Arguments  # ALIAS
 from tui.cli.crash import log_crash
 from tui.console.output import complain, silence
 

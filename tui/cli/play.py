@@ -1,6 +1,5 @@
 """The commands that sit a player at a table: which front end, and which table."""
 
-import argparse
 import getpass
 import os
 from contextlib import suppress
@@ -21,7 +20,7 @@ from net.session import (
     parse_address,
 )
 from tui import settings
-from tui.cli.arguments import options_of
+from tui.cli.arguments import Arguments
 from tui.cli.games import record_to_review
 from tui.cli.levels import load_levels
 from tui.cli.replay import find_record
@@ -38,20 +37,18 @@ from tui.flows.tutorial import teach
 from tui.jsonl import JsonLines
 from tui.settings import login_name
 
-Args = argparse.Namespace
 
-
-def run(args: Args) -> None:
+def run(args: Arguments) -> None:
     _check_usage(args)
     home = Home()
     remembered = settings.load(home.settings)
     autoplay = AutoplayConfig(args.autoplay, remembered.pace, args.patience)
     if args.pace is not None or args.json:
         autoplay.pace = args.pace or 0
-    autoplay.bots |= load_levels([*(args.bots or []), *filter(None, [args.autoplay])])
+    autoplay.bots |= load_levels([*args.bots, *filter(None, [args.autoplay])])
     name = args.name or remembered.name or login_name()
     launcher = Launcher(name, home, autoplay, LanConfig(args.bind, args.port), _password(args))
-    ascii_only = bool(args.ascii) or not capabilities.speaks_utf8()
+    ascii_only = args.ascii or not capabilities.speaks_utf8()
 
     frontend = JsonLines() if args.json else make_frontend(remembered, args.plain, ascii_only)
     autoplay.on_timeout = frontend.audience.adviser
@@ -74,17 +71,17 @@ def make_frontend(remembered: settings.Settings, plain: bool, ascii_only: bool) 
     return ScreenFrontend(remembered, ascii_only)
 
 
-def _check_usage(args: Args) -> None:
+def _check_usage(args: Arguments) -> None:
     if args.json and not (args.autoplay or args.watch):
         args.usage_error("--json has no screen to ask you on: add --autoplay LEVEL or --watch")
     if args.json and args.plain:
         args.usage_error("choose one of --json and --plain")
     if args.watch and args.autoplay:
         args.usage_error("a watcher has no decisions for --autoplay to take")
-    named = len(args.names or [])
+    named = len(args.names)
     if args.humans and named > args.humans:
         args.usage_error(f"--names has {named} names, and --humans is {args.humans}")
-    seated = (args.humans or named or 1) + len(args.bots or [])
+    seated = (args.humans or named or 1) + len(args.bots)
     if seated > (args.players or 4):
         args.usage_error(f"{seated} people and bots do not fit in {args.players or 4} seats")
     if args.command == "join" and args.target is not None:
@@ -99,7 +96,7 @@ def _check_usage(args: Args) -> None:
         )
 
 
-def _password(args: Args) -> str:
+def _password(args: Arguments) -> str:
     password = os.environ.get("ANTHILL_PASSWORD", "")
     if args.password and not password:
         if not os.isatty(0):
@@ -111,7 +108,7 @@ def _password(args: Args) -> str:
     return password
 
 
-async def run_command(frontend: Frontend, launcher: Launcher, args: Args) -> None:
+async def run_command(frontend: Frontend, launcher: Launcher, args: Arguments) -> None:
     if args.command is None:
         await menu(frontend, launcher)
         return
@@ -133,7 +130,7 @@ async def run_command(frontend: Frontend, launcher: Launcher, args: Args) -> Non
         await table.close()
 
 
-async def _look_back(frontend: Frontend, launcher: Launcher, args: Args) -> None:
+async def _look_back(frontend: Frontend, launcher: Launcher, args: Arguments) -> None:
     if args.command == "games":
         await my_games(frontend, launcher, args.name)
     else:
@@ -141,7 +138,7 @@ async def _look_back(frontend: Frontend, launcher: Launcher, args: Args) -> None
         await review(frontend, launcher, replay, args.name)
 
 
-async def _join(frontend: Frontend, launcher: Launcher, args: Args) -> Table:
+async def _join(frontend: Frontend, launcher: Launcher, args: Arguments) -> Table:
     try:
         return await joining.join(frontend, launcher, args.target, args.watch, args.name)
     except TableError as error:
@@ -153,17 +150,17 @@ async def _join(frontend: Frontend, launcher: Launcher, args: Args) -> Table:
         ) from None
 
 
-async def _find_table(frontend: Frontend, launcher: Launcher, args: Args) -> Table:
+async def _find_table(frontend: Frontend, launcher: Launcher, args: Arguments) -> Table:
     if args.command == "join":
         return await _join(frontend, launcher, args)
     if args.command == "resume":
         return await joining.resume(frontend, launcher, args.target, args.name)
     seed = b"" if args.seed is None else seed_from(args.seed)
     config = TableConfig(
-        args.rules or "classic",
-        options_of(args),
+        args.rules,
+        args.options,
         args.players,
-        tuple(args.bots or ()),
+        tuple(args.bots),
         args.first or "",
         seed,
         args.timer,

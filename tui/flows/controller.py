@@ -152,7 +152,7 @@ class Controller(Observable):
         if seat not in self._skipper.trading:
             self._news.notice("No trade after all.")
         elif self._view.ask is Ask.WORK and self._skip:
-            self._table.ask_after_all()
+            self._table.cancel_play_soon()
         elif not (self._view.ask is Ask.WORK and self.picture.behind_curtain):
             self._news.notice("You can trade as your next turn starts.")
         self._update()

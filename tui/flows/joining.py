@@ -9,7 +9,7 @@ from net.session import (
     Browser,
     Launcher,
     Listing,
-    SavedSeat,
+    Summary,
     Table,
     ask_table,
     parse_address,
@@ -126,18 +126,18 @@ async def resume(
     return await take_seat(frontend, launcher, await _pick_seat(frontend, seats, name))
 
 
-def _label(seat: SavedSeat) -> str:
+def _label(seat: Summary) -> str:
     if not seat.names:
         return f"{seat.game}  (its record is missing or damaged)"
     others = words.listed(name for name in seat.names if name != seat.name)
-    played = time.strftime("%d %b %H:%M", time.localtime(seat.played))
+    played = time.strftime("%d %b %H:%M", time.localtime(seat.played / 1e9))
     notes = "in use now" if seat.folder.in_use else played
     if seat.copy_of:
         notes = f"copy of {seat.copy_of}, {notes}"
     return f"{seat.game}  {seat.name} against {others} ({notes})"
 
 
-async def _pick_seat(frontend: Frontend, seats: list[SavedSeat], name: str | None) -> SavedSeat:
+async def _pick_seat(frontend: Frontend, seats: list[Summary], name: str | None) -> Summary:
     seats = [
         seat for seat in seats if not seat.folder.done or same_name(seat.name, name or "")
     ] or seats
@@ -155,7 +155,7 @@ async def _pick_seat(frontend: Frontend, seats: list[SavedSeat], name: str | Non
 
 
 async def take_seat(
-    frontend: Frontend, launcher: Launcher, seat: SavedSeat, lead: Address | None = None
+    frontend: Frontend, launcher: Launcher, seat: Summary, lead: Address | None = None
 ) -> Table:
     if seat.folder.in_use and frontend.audience.can_answer:
         question = f"{seat.name} is still connected, perhaps from a terminal that has died."

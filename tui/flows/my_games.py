@@ -50,7 +50,7 @@ async def _act_on(frontend: Frontend, launcher: Launcher, games: MyGames, game: 
     if not finished or choice in ("Export", "Delete"):
         await check_owner(frontend, games, game)
     if choice == "Resume":
-        await stay(frontend, launcher, await joining.take_seat(frontend, launcher, game.seat))
+        await stay(frontend, launcher, await joining.take_seat(frontend, launcher, game))
     elif choice == "Review":
         await review(frontend, launcher, open_replay(game.folder.record), games.player)
     elif choice == "Replay":

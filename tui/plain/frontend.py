@@ -19,7 +19,7 @@ from net.session import (
     parse_address,
 )
 from tui.console import output
-from tui.console.writer import BackgroundWriter
+from tui.console.output import BackgroundWriter
 from tui.errors import CancelledByPlayerError
 from tui.flows.audience import PERSON, SCRIPT
 from tui.flows.controller import Controller

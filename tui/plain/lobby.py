@@ -102,7 +102,8 @@ class PlainLobby(Seated):
         elif verb == "bot":
             if (level := rest.lower() or "normal") not in LEVELS:
                 raise RefusedError(f"A bot is {words.listed(LEVELS, 'or')}.")
-            self.table.add_bot(level)
+            with self.table.arrange() as lobby:
+                lobby.add_bot(level)
         elif verb == "remove":
             form.remove(rest)
         elif verb == "first":

@@ -75,8 +75,6 @@ class AnthillApp(App[None], inherit_bindings=False):
     # ---- The flow
 
     def on_mount(self) -> None:
-        # On newer Pythons Textual runs a new task at once. `net` relies on its running later.
-        asyncio.get_running_loop().set_task_factory(None)
         self._send_title_codes(_KEEP_TITLE)
         self._flow_worker = self.run_worker(self._run_flow())
 

@@ -34,8 +34,8 @@ from net.protocol.record.notes import Leave, Note, Vote
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
-from tests.net.protocol import fuzz
 from tests.support.world import GAME, World
+from tests.tools import fuzz
 
 
 @pytest.fixture

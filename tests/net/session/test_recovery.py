@@ -20,6 +20,7 @@ from net.session import (
     open_replay,
 )
 from tui.flows import joining
+from tui.flows.audience import PERSON
 from tui.flows.frontend import Frontend
 from tui.text import status
 
@@ -102,7 +103,7 @@ async def test_a_game_that_has_ended_stays_ended_and_reaches_whoever_missed_it(f
     autoplay(friends[0], friends[2])
     for table in (ann, cy):
         await comes(table, lambda game: game.over)
-    assert "bob missed the end" in status.verdict_and_offer(ann.status.game)
+    assert "bob missed the end" in status.missed_the_end(ann.status.game)
     assert "bob may not have seen the end" in status.farewell(ann.status)
     await asyncio.gather(ann.close(), cy.close())
 
@@ -141,7 +142,7 @@ async def test_at_a_locked_table_a_rematch_gives_a_seat_or_asks(friends):
     bob = await resume(friends[1], ann)
     await comes(bob, lambda game: game.in_sync == 2)
     await friends[0].rematch(ann)
-    person = AsyncMock(Frontend, attended=True, **{"text.return_value": "sesame"})
+    person = AsyncMock(Frontend, audience=PERSON, **{"text.return_value": "sesame"})
     for friend, table, questions in ((friends[1], bob, 0), (friends[2], watcher, 1)):
         await comes(table, lambda game: game.rematch_host)
         table = await joining.enter(person, friend, await friend.rematch(table))

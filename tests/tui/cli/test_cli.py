@@ -9,13 +9,16 @@ from pathlib import Path
 
 import pytest
 
+from anthill.options import HOUSE_RULES
 from net.storage.home import Home
 from tests.support.commands import same_game
 from tui.cli import arguments, main
 from tui.console import output
 
 AUTO = ("--json", "--autoplay", "normal")
-RULES = "--rules --rounds --march --long-fights --grace --fair-start --even-yard --mercy --seed"
+RELEASED_RULES = ("march", "long_fights", "grace", "fair_start", "even_yard", "mercy")
+HOUSE_FLAGS = (f"--{name.replace('_', '-')}" for name in {*RELEASED_RULES, *HOUSE_RULES})
+RULES = f"--rules --rounds --seed {' '.join(HOUSE_FLAGS)}"
 TABLE = f"{RULES} --players --bots --first --timer"
 SEAT = "--name --autoplay --pace --json --ascii --plain"
 LAN = "--bind --port --password --patience"

@@ -10,7 +10,6 @@ from net.session.launcher import Launcher, TableConfig
 from net.storage.home import Home
 from tests.support.commands import ROOT
 from tui.cli import arguments
-from tui.cli.main import Arguments
 from tui.flows import last_table
 from tui.flows.lobby_form import LobbyForm
 
@@ -27,8 +26,8 @@ async def test_every_option_has_a_row_and_a_flag(form, option):
     key, value = option.replace("_", "-"), ["9"] if option == "rounds" else []
     await form.set(key, *value or ["on"])
     assert key in {field.key for field in form.fields()} and getattr(form.rules.options, option)
-    given = Arguments(**vars(arguments.parser().parse_args(["play", f"--{key}", *value])))
-    assert arguments.options_of(given) == form.rules.options
+    given = arguments.parse(["play", f"--{key}", *value])
+    assert given.options == form.rules.options
 
 
 @pytest.mark.parametrize(

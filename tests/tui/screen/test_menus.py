@@ -79,7 +79,10 @@ async def test_every_change_is_seen_by_all_and_the_password_by_nobody():
             await friend.see("Waiting for sam")
             await host.press("up", "up", *"sesame", "enter")
             await friend.see(r"(?s)--password.*Password +set")
-            await host.press("up", "up", "up", "left", "up", "up", "up", "up", *"30", "up")
+            await host.go_to_row("Fair start")
+            await host.press("left")
+            await host.go_to_row("Timer")
+            await host.press(*"30", "up")
             await friend.see(r"(?s)classic.*Round limit +25.*Timer +30.*Grace +on.*Fair start +off")
             await friend.press("right", "b", "enter")
             assert (

@@ -13,10 +13,9 @@ from anthill.view import NOBODY
 from tui.flows.controller import Controller
 from tui.flows.picture import Next, Picture
 from tui.prompts.base import LETTERS, Keys
-from tui.screen.messages import NameWindow, Ring
 from tui.screen.screens.dialogs import ChoiceDialog
 from tui.screen.screens.moment import Moment, headline, touches_in
-from tui.screen.screens.page import why_stray
+from tui.screen.screens.page import NameWindow, Ring, why_stray
 from tui.screen.screens.reference import reference
 from tui.screen.screens.results import ResultsScreen
 from tui.screen.screens.seated import CHAT, SeatedPage, key
@@ -24,7 +23,7 @@ from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.colonies import Score
 from tui.screen.widgets.hand import Holding
 from tui.screen.widgets.prompt import Mood
-from tui.screen.widgets.scene import Scene
+from tui.screen.widgets.scene import GamePanes
 
 GLANCE_SECONDS = 0.2  # nobody has read a prompt that appeared by itself this recently
 CURTAIN_SECONDS = 0.5  # long enough that a doubled Enter does not show the next player's hand
@@ -38,7 +37,6 @@ def _answer(keys: str, name: str, help: str = "", shown: str | None = None) -> B
 
 
 class GameScreen(SeatedPage[Next]):
-    CSS_PATH = None
     BINDINGS = [
         _answer("enter", "enter", "do what the prompt says", "Enter"),
         _answer("n", "n", "decline"),
@@ -76,12 +74,12 @@ class GameScreen(SeatedPage[Next]):
         super().__init__(controller, has_chat=controller.picture.sync is not None)
         self._controller = controller
         self.set_reactive(GameScreen.picture, controller.picture.blank())
-        self._scene = Scene()
+        self._panes = GamePanes()
         self._moment = Moment(self, self._draw)
         self._answer_from = 0.0  # a key typed before this answers nothing
 
     def compose(self) -> ComposeResult:
-        yield self._scene
+        yield self._panes
         yield from self.compose_foot()
 
     def window_title(self) -> str:
@@ -112,22 +110,22 @@ class GameScreen(SeatedPage[Next]):
         self._draw()
 
     def watch_note(self, note: tuple[str, str]) -> None:
-        self._scene.note.say(*note)
+        self._panes.note.say(*note)
 
     def on_resize(self) -> None:
         self._draw()
 
     def _draw(self) -> None:
-        picture, scene, news = self.picture, self._scene, self._moment.news
+        picture, panes, news = self.picture, self._panes, self._moment.news
         question, lines = picture.question, picture.log.lines
         marks, changes = (question.marks, question.changes) if question else ({}, {})
         touches = {} if changes else touches_in(news)  # two sets of numbers would only confuse
         lit = Highlights(picture.cursor, marks, changes, touches, self._moment.flashing)
         score = Score(picture.view, picture.names, picture.standings, picture.watchers)
-        scene.show(score, lit, picture.sync)
-        scene.hand.holding = _holding(picture)
-        scene.log_pane.show(lines, len(lines), news)
-        scene.lesson.say("Tutorial", " ".join(picture.lessons))
+        panes.show(score, lit, picture.sync)
+        panes.hand.holding = _holding(picture)
+        panes.log_pane.show(lines, len(lines), news)
+        panes.lesson.say("Tutorial", " ".join(picture.lessons))
         detail = question and question.detail
         self.prompt_bar.ask(
             *_prompt(picture), detail or headline(news, picture.names, self.app.size.width - 4)

@@ -7,12 +7,13 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.reactive import var
 
 from net.session import LobbySeat, LobbyStatus, Rules, TableStatus
 from tui.flows.form import Field
-from tui.flows.frontend import Next
 from tui.flows.lobby_form import LobbyForm
-from tui.flows.talk import TalkReader
+from tui.flows.news import TalkReader
+from tui.flows.picture import Next
 from tui.screen.screens.dialogs import ChoiceDialog, ReadingDialog, keys_help
 from tui.screen.screens.page import Ring, heading
 from tui.screen.screens.seated import CHAT, SeatedPage, key
@@ -79,9 +80,11 @@ class LobbyScreen(SeatedPage[Next | None]):
         key("question_mark", "help", "help", shown="?"),
     ]
 
+    status: var[TableStatus | None] = var(None, init=False)
+
     def __init__(self, form: LobbyForm) -> None:
-        super().__init__(form.table)
-        self._form, self._chat = form, TalkReader(form.table)
+        super().__init__(form.table, has_chat=not form.local)
+        self.table, self._form, self._chat = form.table, form, TalkReader(form.table)
         self._talk: list[LogLine] = []
         self._people: int | None = None
         self._seats = [SeatRow(number) for number in range(4)]
@@ -105,8 +108,12 @@ class LobbyScreen(SeatedPage[Next | None]):
 
     # ---- Showing the table
 
-    def follow(self) -> None:
-        status = self.table.status
+    def read_source(self) -> None:
+        self.status = self.table.status
+        if self.status.lobby:
+            self._show_prompt(self.status.lobby)  # it depends on the focus and the note too
+
+    def watch_status(self, status: TableStatus) -> None:
         if status.lobby is None or status.failed:
             self.finish(None)
             return
@@ -117,7 +124,6 @@ class LobbyScreen(SeatedPage[Next | None]):
         if lobby.rules:
             self._show_form(lobby)
             self._show_news(status, lobby, lobby.rules)
-        self._show_prompt(lobby)
 
     def _show_form(self, lobby: LobbyStatus) -> None:
         form = self._form
@@ -206,13 +212,15 @@ class LobbyScreen(SeatedPage[Next | None]):
 
     def action_add_bot(self) -> None:
         with self.trying():
-            self.table.add_bot("normal")
+            with self.table.arrange() as lobby:
+                lobby.add_bot("normal")
             self.set_focus(self._seats[len(self._form.lobby.seats) - 1].kind)
 
     def action_remove(self) -> None:
         with self.trying():
             if (seat := self._picked_seat()) is not None:
-                self.table.remove_seat(seat)
+                with self.table.arrange() as lobby:
+                    lobby.remove(seat)
                 self.set_focus(self._seats[min(seat, len(self._form.lobby.seats) - 1)].kind)
 
     async def action_put_out(self) -> None:
@@ -221,7 +229,8 @@ class LobbyScreen(SeatedPage[Next | None]):
         def put_out(picked: int | None) -> None:
             with self.trying():
                 if picked is not None:
-                    self.table.remove_watcher(names[picked])
+                    with self.table.arrange() as lobby:
+                        lobby.remove_watcher(names[picked])
 
         await self.app.push_screen(ChoiceDialog("Put out which watcher?", names), put_out)
 

@@ -6,7 +6,7 @@ from textual.binding import BindingType
 from textual.content import Content
 
 from tui.flows.picture import Picture
-from tui.screen.screens.reading import ReadingDialog, keys_help, styled_rules
+from tui.screen.screens.dialogs import ReadingDialog, keys_help, styled_rules
 from tui.screen.widgets.hand import Holding, deck_grid
 from tui.screen.widgets.log import WholeLog
 from tui.text import overview, rulebook, words

@@ -7,6 +7,7 @@ from textual.reactive import var
 
 from tui.flows.controller import Controller
 from tui.flows.picture import Next, Picture
+from tui.screen.screens.page import heading
 from tui.screen.screens.reference import reference
 from tui.screen.screens.seated import CHAT, SeatedPage, key
 from tui.screen.widgets.chart import Chart
@@ -46,12 +47,7 @@ class ResultsScreen(SeatedPage[Next | None]):
 
     def compose(self) -> ComposeResult:
         rounds, seats = len(self._course) - 1, range(len(self._first.names))
-        heading = (
-            ("Anthill  ", "bold $accent"),
-            ("Game over", "bold"),
-            (f"  after {words.count(rounds, 'round')}", "$muted"),
-        )
-        yield Text(Content.assemble(*heading), id="heading")
+        yield Text(heading("Game over", f"after {words.count(rounds, 'round')}"), id="heading")
         scores = Text(self._scores(), id="scores", classes="pane")
         scores.border_title = "Final score"
         yield scores

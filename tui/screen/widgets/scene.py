@@ -114,6 +114,3 @@ class StatusBar(Widget):
 
 def _apart(left: Content, right: Content, width: int) -> Content:
     return left.truncate(max(1, width - right.cell_length), ellipsis=True, pad=True) + right
-
-
-Scene = GamePanes  # ALIAS

@@ -1,1 +1,0 @@
-originals = __import__("operator").attrgetter("originals")  # ALIAS

@@ -1,1 +1,0 @@
-from net.storage.seat import played as played  # ALIAS

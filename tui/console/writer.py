@@ -1,1 +1,0 @@
-from tui.console.output import BackgroundWriter as BackgroundWriter  # ALIAS
