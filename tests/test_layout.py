@@ -142,7 +142,7 @@ def test_everything_but_the_unix_driver_and_the_gateway_imports_without_unix_cal
     names = SOURCES.keys()
     unix = {"tui.screen.driver", "tui.cli.guest", *inside("tui.ssh")}
     script = f"""if True:
-        import asyncio, getpass, importlib, multiprocessing.connection, os, signal, sys
+        import asyncio, psutil, getpass, importlib, multiprocessing.connection, os, signal, sys
         import textual.app, zeroconf.asyncio  # these choose their own ways by platform
         for name in {inside("net.storage")}:  # `mypy --platform win32` checks their other branches
             importlib.import_module(name)

@@ -63,8 +63,7 @@ class JsonLines(Frontend):
         joined = bool(table.status.lobby and not table.status.lobby.hosting)
         await self._announce(table)
         await table.until(lambda: self._start_when_full(table))
-        game, record = table.status.game, str(table.status.record_path)
-        assert game is not None
+        game, record = table.game, str(table.status.record_path)
         if name := table.status.first_not_found:
             complain(status.first_not_found(name))
         if joined and game.rules.seed_is_fixed:
@@ -77,8 +76,8 @@ class JsonLines(Frontend):
         )
         await table.until(lambda: self._report(table))
         await table.delivered(_LINGER_SECONDS)
-        if (game := table.status.game) and not game.desynced:
-            emit_over(game.history)
+        if not table.game.desynced:
+            emit_over(table.game.history)
         return Next.QUIT
 
     async def _announce(self, table: Table) -> None:
@@ -100,8 +99,7 @@ class JsonLines(Frontend):
 
     def _report(self, table: Table) -> bool:
         """Print what is new, and return whether play has stopped."""
-        game = table.status.game
-        assert game is not None
+        game = table.game
         for end in game.history.phases(self._phases):
             # A line cannot be taken back, so it waits until no takeover can undo its entry.
             if end.length <= game.committed_length:

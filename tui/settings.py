@@ -4,6 +4,7 @@ import codecs
 import getpass
 import math
 import re
+import tomllib
 import unicodedata
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -85,8 +86,6 @@ def _lines(path: Path) -> list[str]:
 
 
 def _value(text: str) -> Any:
-    import tomllib
-
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except (tomllib.TOMLDecodeError, RecursionError):

@@ -176,9 +176,8 @@ class Launcher:
 
     async def copy(self, table: Table) -> Table:
         """Close a table, and go on with its game under a new id, with bots in every other seat."""
-        game = table.status.game
+        game = table.game
         await table.close()
-        assert game is not None
         return await self.fork(game.history, game.history.action_count, game.my_seats)
 
     async def fork(self, history: History, after: int, seats: Sequence[int]) -> Table:

@@ -15,7 +15,7 @@ from net.protocol.lockstep import absence, leaving
 from net.protocol.lockstep.peer import Peer
 from net.session.runtime import Runtime
 from net.session.snapshot import status_of
-from net.session.status import DesyncReport, TableStatus
+from net.session.status import DesyncReport, GameStatus, TableStatus
 
 
 class Table(Observable):
@@ -39,6 +39,12 @@ class Table(Observable):
         if self._status is None:
             self._status = status_of(self.runtime)
         return self._status
+
+    @property
+    def game(self) -> GameStatus:
+        """Once it has begun."""
+        assert self.status.game is not None
+        return self.status.game
 
     def chat_since(self, number: int) -> list[ChatLine]:
         return self.runtime.node.chat.since(number)

@@ -22,7 +22,7 @@ class Player(Controller):
 
     @property
     def history(self):
-        return self._game.history
+        return self._table.game.history
 
     @property
     def asked(self):

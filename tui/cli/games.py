@@ -12,7 +12,7 @@ from tui.console.output import complain, emit, say
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows import my_games
 from tui.flows.frontend import Frontend
-from tui.flows.shelf import MyGames
+from tui.flows.game_list import GameList
 from tui.plain.frontend import Plain
 from tui.settings import Settings
 from tui.text import games as text
@@ -20,7 +20,7 @@ from tui.text import words
 
 
 def print_list(args: Arguments) -> None:
-    games = MyGames(Home(), args.name)
+    games = GameList(Home(), args.name)
     unread = games.shelf.read_the_rest()
     for game in games.shelf.games:
         game = game if game.known else next(unread)
@@ -63,7 +63,7 @@ async def export_or_delete(args: Arguments) -> None:
         args.usage_error("delete takes one game")
     if args.json:
         args.usage_error(f"--json is for the list, and not for {args.action}")
-    frontend, games = Plain(Settings(), args.ascii), MyGames(Home(), args.name)
+    frontend, games = Plain(Settings(), args.ascii), GameList(Home(), args.name)
     try:
         game = await _named_game(frontend, games, args)
         if args.action == "export":
@@ -80,7 +80,7 @@ async def export_or_delete(args: Arguments) -> None:
         pass
 
 
-async def _named_game(frontend: Frontend, games: MyGames, args: Arguments) -> Summary:
+async def _named_game(frontend: Frontend, games: GameList, args: Arguments) -> Summary:
     game_id, asks = typed_game_id(args.game), frontend.audience.confirms
     list(games.shelf.read_the_rest("" if asks else game_id) if game_id else ())
     if not (seats := [game for game in games.rows if game.game == game_id]):
@@ -100,7 +100,7 @@ def record_to_review(target: str | None, name: str | None) -> Path:
     """By default, the last game that was finished."""
     if target is not None and (is_file(target) or not typed_game_id(target)):
         return find_record(target)
-    games = MyGames(Home(), name if target is None else None)
+    games = GameList(Home(), name if target is None else None)
     unread = games.shelf.read_the_rest(typed_game_id(target))
     for game in (game for game in games.shelf.games if typed_game_id(target) in ("", game.game)):
         game = game if game.known else next(unread)

@@ -17,7 +17,7 @@ from anthill.state import State
 from anthill.view import NOBODY, View, view_of
 from net.errors import RefusedError
 from net.observable import Observable
-from net.session import GameStatus, Table, TableStatus, Wait
+from net.session import Table, TableStatus, Wait
 from tui.flows.frontend import Coach, Frontend
 from tui.flows.news import Newsreader
 from tui.flows.picture import Decision, Ending, Next, Picture, Question, WayOut
@@ -44,7 +44,7 @@ class Controller(Observable):
         super().__init__()
         self._table, self._coach, self.audience = table, coach, frontend.audience
         self._by_keys, self._may_open_games = frontend.by_keys, not frontend.is_guest
-        game = self._game
+        game = self._table.game
         self.coached = coach is not None
         self._seat = game.my_seats[0] if len(game.my_seats) == 1 else NOBODY  # whose hand shows
         self._news = Newsreader(table, self._seat, self._by_keys, self.coached)
@@ -75,21 +75,15 @@ class Controller(Observable):
     @property
     def stopped(self) -> bool:
         """The table has failed, or its games differ."""
-        return self._listening.done() or self._game.desynced
+        return self._listening.done() or self._table.game.desynced
 
     def check(self) -> None:
         if self._listening.done():
             self._listening.result()
 
     @property
-    def _game(self) -> GameStatus:
-        game = self._table.status.game
-        assert game is not None
-        return game
-
-    @property
     def _view(self) -> View:
-        return self._game.views[self._seat]
+        return self._table.game.views[self._seat]
 
     # ---- Commands: answering
 
@@ -101,8 +95,9 @@ class Controller(Observable):
             if key == "enter":
                 self._lift_curtain()
         elif key == "m" and self._view.ask is Ask.TRADE:
-            self._news.notice(f"{self._game.names[self._view.turn]}'s offers are muted. M unmutes.")
-            self.mute(self._view.turn)
+            rival = self._view.turn
+            self._news.notice(f"{self.picture.names[rival]}'s offers are muted. M unmutes.")
+            self.mute(rival)
         elif isinstance(answer := self._prompt.press(key), Prompt):
             self._prompt, self._cursor = answer, answer.cursor
         else:
@@ -187,7 +182,7 @@ class Controller(Observable):
         """None if the player stays at the table."""
         self._keep_up()
         if way in _WHY_NOT and way not in self.picture.ways_out:
-            if self._game.wait is Wait.CATCHING_UP:
+            if self._table.game.wait is Wait.CATCHING_UP:
                 raise RefusedError("Wait until you have caught up with the others.")
             raise RefusedError(_WHY_NOT[way])
         if way is WayOut.HAND_TO_BOT:
@@ -209,7 +204,7 @@ class Controller(Observable):
         def note(state: State) -> None:
             rounds[state.round] = view_of(state, NOBODY)
 
-        history = self._game.history
+        history = self._table.game.history
         game = history.new_game(note)
         for action in history.actions:
             game.apply(action)
@@ -230,7 +225,7 @@ class Controller(Observable):
 
     def _meet_decision(self) -> None:
         """Once for each decision: skip it, open its prompt, or draw the curtain."""
-        game = self._game
+        game = self._table.game
         if self._skip and game.deciding is None and game.decision == self._decision:
             return
         decision = None if game.deciding is None else game.decision
@@ -258,13 +253,13 @@ class Controller(Observable):
             self._seat = NOBODY
 
     def _lift_curtain(self) -> None:
-        assert self._game.deciding is not None
-        self._seat = self._game.deciding
+        assert self._table.game.deciding is not None
+        self._seat = self._table.game.deciding
         self._open_prompt()
 
     def _open_prompt(self) -> None:
         view, trading = self._view, self._skipper.trading
-        prompt = prompt_for(view, self._game.names, self.audience.adviser)
+        prompt = prompt_for(view, self._table.game.names, self.audience.adviser)
         self._asked_to_trade = (
             view.ask is Ask.WORK and view.offers_left > 0 and view.seat in trading
         )
@@ -281,12 +276,12 @@ class Controller(Observable):
 
     def _why_skipping(self) -> str:
         """On a shared keyboard, the log is everyone's."""
-        return self._skip.why if self._skip and len(self._game.my_seats) == 1 else ""
+        return self._skip.why if self._skip and len(self._table.game.my_seats) == 1 else ""
 
     # ---- The picture
 
     def _paint(self) -> Picture:
-        table, game = self._table.status, self._game
+        table, game = self._table.status, self._table.game
         steps, proposal = self._whole_move or ([self._prompt] if self._prompt else [], None)
         decision = None
         if game.deciding is not None:
@@ -319,7 +314,7 @@ class Controller(Observable):
 
     def _trader(self) -> int | None:
         """The seat for which the player may ask to trade."""
-        game = self._game
+        game = self._table.game
         seat = game.views[NOBODY].asked if self._skip or game.deciding is not None else self._seat
         playing = seat != NOBODY and self._view.colonies[seat].alive and not game.last_move_played
         return seat if playing else None
@@ -328,7 +323,7 @@ class Controller(Observable):
         return self._prompt is not None and self._view.ask is Ask.WORK and not self._view.called
 
     def _ways_out(self) -> tuple[WayOut, ...]:
-        game, has_colony = self._game, self._seat != NOBODY
+        game, has_colony = self._table.game, self._seat != NOBODY
         is_out = has_colony and not self._view.colonies[self._seat].alive
         if self.coached or not game.seated or game.last_move_played or is_out:
             return ()
@@ -342,7 +337,7 @@ class Controller(Observable):
         return tuple(way for way in WayOut if is_open.get(way, True))
 
     def _what_may_follow(self) -> frozenset[Next]:
-        game, is_over = self._game, self._game.over and not self.coached
+        game, is_over = self._table.game, self._table.game.over and not self.coached
         may_open = self._may_open_games and bool(game.my_seats)
         stand_in_can_come = game.wait is Wait.ABSENT_PLAYER and game.vote_can_carry
         is_stuck = game.seated and game.stuck and not game.last_move_played
@@ -355,7 +350,7 @@ class Controller(Observable):
         return frozenset(after for after, possible in is_open.items() if possible)
 
     def _ending(self) -> Ending:
-        table, game = self._table.status, self._game
+        table, game = self._table.status, self._table.game
         wins = table.wins_with_this_game() if table.wins else ()
         verdict, missed = status.verdict(game.history), status.missed_the_end(game)
         return Ending(verdict, missed, game.rematch_host, wins)

@@ -2,20 +2,21 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from anthill.cards import Kind
 from anthill.view import View
-from net.errors import RefusedError
+from net.errors import AnthillError, RefusedError
 from net.session import DesyncReport, Listing, Replay, Summary, Table
-from tui.errors import CancelledByPlayerError
+from tui.errors import CancelledByPlayerError, DesyncError
 from tui.flows.audience import PERSON
 from tui.flows.form import Form
+from tui.flows.game_list import GameList
 from tui.flows.guests import GuestDoor
 from tui.flows.picture import Next
-from tui.flows.shelf import MyGames
 from tui.prompts.base import Prompt
 from tui.settings import Settings
 
@@ -59,6 +60,22 @@ class Frontend(ABC):
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
         """Like the other questions, it raises CancelledByPlayerError if the player backs out."""
 
+    async def acknowledge(self, message: str, back: str) -> None:
+        with suppress(CancelledByPlayerError):
+            await self.choose(message, [back])
+
+    @asynccontextmanager
+    async def excursion(self, back: str) -> AsyncIterator[None]:
+        """From a list, to which the player returns if they back out or something fails."""
+        try:
+            yield
+        except CancelledByPlayerError:
+            pass
+        except DesyncError:
+            raise
+        except AnthillError as error:
+            await self.acknowledge(str(error), back)
+
     async def main_menu(self, entries: Sequence[tuple[str, str]], start: int = 0) -> int:
         """Each entry is a word and what it does."""
         return await self.choose(
@@ -100,7 +117,7 @@ class Frontend(ABC):
         """None unless the player wants to play on from some position."""
         raise NotImplementedError
 
-    async def pick_game(self, games: MyGames) -> Summary:
+    async def pick_game(self, games: GameList) -> Summary:
         raise NotImplementedError
 
     def desynced(self, report: DesyncReport) -> None:  # noqa: B027

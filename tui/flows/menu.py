@@ -1,16 +1,16 @@
-"""Bare `anthill`."""
+"""Bare `anthill`: the menu, and the settings that only it leads to."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from anthill.options import Options
-from net.errors import AnthillError
+from net.errors import AnthillError, RefusedError
 from net.session import Launcher, Table, TableConfig
-from tui.errors import CancelledByPlayerError, DesyncError
+from tui import settings
+from tui.errors import CancelledByPlayerError
 from tui.flows import joining, last_table, my_games
+from tui.flows.form import Field, switch
 from tui.flows.frontend import Frontend
 from tui.flows.lobby_form import SHORT_PRESET, LobbyForm
-from tui.flows.settings_form import SettingsForm
 from tui.flows.sitting import stay
 from tui.flows.tutorial import teach
 from tui.text.lobby import likely_length
@@ -40,15 +40,8 @@ async def menu(frontend: Frontend, launcher: Launcher) -> None:
         if choice == "Quit":
             return
         new = new and choice == "Settings"
-        try:
+        async with frontend.excursion("Back to the menu"):
             await _do(frontend, launcher, choice)
-        except CancelledByPlayerError:
-            pass
-        except DesyncError:
-            raise
-        except AnthillError as error:
-            with suppress(CancelledByPlayerError):
-                await frontend.choose(str(error), ["Back to the menu"])
         if frontend.guests:
             await frontend.guests.shut_if_idle()
 
@@ -119,3 +112,33 @@ async def _ask_for_table(frontend: Frontend) -> TableConfig:
             answers.pop()
     rivals, level, preset = answers
     return TableConfig(presets[preset], bots=(levels[level],) * (rivals + 1))
+
+
+class SettingsForm:
+    """Each change is saved at once."""
+
+    def __init__(self, frontend: Frontend, launcher: Launcher) -> None:
+        self._frontend, self._launcher = frontend, launcher
+
+    def fields(self) -> list[Field]:
+        now = self._frontend.settings
+        return [
+            Field("name", "Name", now.name or settings.login_name()),
+            Field("theme", "Theme", now.theme, settings.THEMES),
+            switch("bell", "Bell", now.bell, "when it is your decision"),
+            Field("pace", "Pace", f"{now.pace:g}", help="seconds for each step of a bot"),
+            switch("quick_pass", "Quick pass", now.quick_pass, "rivals may guess what you lack"),
+        ]
+
+    async def set(self, key: str, text: str) -> None:
+        frontend, launcher = self._frontend, self._launcher
+        try:
+            frontend.settings = settings.change(
+                launcher.home.settings, frontend.settings, key, text
+            )
+        except ValueError as error:
+            raise RefusedError(f"Not changed: {error}.") from None
+        except AnthillError as error:
+            raise RefusedError(str(error)) from None
+        launcher.name = frontend.settings.name or settings.login_name()
+        launcher.autoplay.pace = frontend.settings.pace

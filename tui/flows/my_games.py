@@ -2,46 +2,35 @@
 
 import os
 import time
-from contextlib import suppress
 from pathlib import Path
 
-from net.errors import AnthillError
 from net.session import Launcher, Replay, Summary, open_replay
 from net.storage.files import expanded, reported
 from net.text import same_name
-from tui.errors import CancelledByPlayerError, CommandError, DesyncError
+from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows import joining
 from tui.flows.frontend import Frontend
-from tui.flows.shelf import MyGames
+from tui.flows.game_list import GameList
 from tui.flows.sitting import stay
 from tui.text import games as text
+
+_BACK = "Back to the list"
 
 
 async def my_games(frontend: Frontend, launcher: Launcher, player: str | None = None) -> None:
     """Until the player backs out."""
     picked = None
     while True:
-        games = MyGames(launcher.home, player, picked)
+        games = GameList(launcher.home, player, picked)
         game = await frontend.pick_game(games)
         player, picked = games.player, game.folder.path
-        try:
+        async with frontend.excursion(_BACK):
             await _act_on(frontend, launcher, games, game)
-        except CancelledByPlayerError:
-            pass
-        except DesyncError:
-            raise
-        except AnthillError as error:
-            await _tell(frontend, str(error))
         if not os.path.lexists(picked):
             picked = games.neighbour_of(game)
 
 
-async def _tell(frontend: Frontend, message: str) -> None:
-    with suppress(CancelledByPlayerError):
-        await frontend.choose(message, ["Back to the list"])
-
-
-async def _act_on(frontend: Frontend, launcher: Launcher, games: MyGames, game: Summary) -> None:
+async def _act_on(frontend: Frontend, launcher: Launcher, games: GameList, game: Summary) -> None:
     finished = game.winners is not None
     first = ["Review"] if finished else ["Resume"] if game.resumable else []
     options = [*first, "Replay", "Export", "Delete"]
@@ -59,12 +48,13 @@ async def _act_on(frontend: Frontend, launcher: Launcher, games: MyGames, game: 
         question = " ".join([*text.export_warnings(game), f"Export it as {usual_file(game)}?"])
         elsewhere = await frontend.choose(question, ["Yes", "Under another name"])
         typed = await frontend.text("The file's name:") if elsewhere else None
-        await _tell(frontend, f"Exported to {await export(frontend, games, game, typed)}")
+        target = await export(frontend, games, game, typed)
+        await frontend.acknowledge(f"Exported to {target}", _BACK)
     elif await confirm_deleting(frontend, game):
         games.shelf.delete(game)
 
 
-async def check_owner(frontend: Frontend, games: MyGames, game: Summary) -> None:
+async def check_owner(frontend: Frontend, games: GameList, game: Summary) -> None:
     """On a shared account, nobody should open a friend's hand by accident."""
     if not game.players or len(players := games.players) < 2:
         return
@@ -93,7 +83,7 @@ def _target(game: Summary, typed: str | None) -> Path:
     return target
 
 
-async def export(frontend: Frontend, games: MyGames, game: Summary, typed: str | None) -> Path:
+async def export(frontend: Frontend, games: GameList, game: Summary, typed: str | None) -> Path:
     if game.trouble:
         raise CommandError(game.trouble)
     target = _target(game, typed)

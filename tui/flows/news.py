@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from anthill.insight import near_mercy
 from anthill.view import View
-from net.session import GameStatus, History, Standing, Table
+from net.session import History, Standing, Table
 from tui.flows.picture import Log
 from tui.text import lobby, status
 from tui.text.narration import BriefVoice, LogLine, Tone, Voice, narrate
@@ -44,7 +44,7 @@ class Newsreader:
 
     def __init__(self, table: Table, seat: int, on_screen: bool, coached: bool) -> None:
         self._table, self._seat = table, seat
-        game, opened = self._game, table.status
+        game, opened = self._table.game, table.status
         self._voice = BriefVoice(game.names, seat) if on_screen else Voice(game.names)
         # A screen starts afresh, but printed lines still show the lobby's chat.
         self._talk = TalkReader(table, 0 if on_screen else opened.chat_lines)
@@ -64,12 +64,6 @@ class Newsreader:
         self._add(LogLine(None, text, Tone.TALK) for text in opening)
         self.log = self.log._replace(edition=1, first_news=len(self.log.lines))
 
-    @property
-    def _game(self) -> GameStatus:
-        game = self._table.status.game
-        assert game is not None
-        return game
-
     def notice(self, text: str) -> None:
         self.notices += (text,)
 
@@ -83,7 +77,7 @@ class Newsreader:
     # ---- The game
 
     def read_game(self) -> None:
-        earlier, history = self._history, self._game.history
+        earlier, history = self._history, self._table.game.history
         self._history = history
         if not history.continues(earlier):
             self._start_again(history, taken_back=history.take_backs > earlier.take_backs)
@@ -95,7 +89,7 @@ class Newsreader:
             self._read_events(history.event_count)
             heading = LogLine(None, "You take back your move", Tone.TALK)
         else:
-            self._read_events(history.events_until_last_move_of(self._game.my_seats))
+            self._read_events(history.events_until_last_move_of(self._table.game.my_seats))
             heading = LogLine(None, "Since your last move", Tone.TURN)
         self.log = Log((*self.log.lines, heading), self.log.edition + 1, len(self.log.lines))
 
@@ -107,7 +101,7 @@ class Newsreader:
     # ---- The table
 
     def read_table(self, view: View) -> None:
-        table, game = self._table.status, self._game
+        table, game = self._table.status, self._table.game
         for seat, standing in enumerate(game.standings):
             changed = standing is not self._standings.get(seat, Standing.PRESENT)
             if changed and standing in status.STANDING_NEWS and not game.last_move_played:
@@ -125,7 +119,7 @@ class Newsreader:
 
     def _facts(self, view: View) -> Iterable[str]:
         """Each is told once, however long it holds."""
-        table, game = self._table.status, self._game
+        table, game = self._table.status, self._table.game
         if table.torn_at is not None:
             yield status.torn_record(table.torn_at)
         if table.first_not_found:

@@ -24,26 +24,24 @@ from tui.errors import CancelledByPlayerError
 from tui.flows.audience import PERSON, SCRIPT
 from tui.flows.controller import Controller
 from tui.flows.frontend import Coach, Frontend, Start
+from tui.flows.game_list import GameList
 from tui.flows.lobby_form import LobbyForm
 from tui.flows.picture import Next
 from tui.flows.playback import Playback
-from tui.flows.shelf import MyGames
 from tui.plain import describe
 from tui.plain.game import PlainGame
-from tui.plain.games import pick_game
 from tui.plain.keyboard import Keyboard
 from tui.plain.lobby import PlainLobby
 from tui.plain.parser import split
-from tui.plain.review import PlainReview
 from tui.plain.seated import Console
 from tui.settings import Settings
+from tui.text import games as text
 from tui.text.lobby import NO_TABLES, describe_table
 
 _QUIT = ("q", "quit", "exit")
 _REPLAY_HELP = "Enter for the next action, or: turn, round, end; back, back turn...; board; quit."
-
-
 _DRAIN_SECONDS = 2
+_PAGE = 10  # games
 
 
 class Plain(Frontend):
@@ -131,10 +129,28 @@ class Plain(Frontend):
         return after or Next.QUIT
 
     async def review(self, replay: Replay) -> Start | None:
+        from tui.plain.review import PlainReview  # it loads numpy
+
         return await PlainReview(replay, self._keyboard, self._say, not self.is_guest).run()
 
-    async def pick_game(self, games: MyGames) -> Summary:
-        return await pick_game(games, self, self._say)
+    async def pick_game(self, games: GameList) -> Summary:
+        unread, first = games.shelf.read_the_rest(), 0
+        while True:
+            while not all(game.known for game in games.rows[first : first + _PAGE]):
+                next(unread)
+            page, more = games.rows[first : first + _PAGE], games.rows[first + _PAGE :]
+            older = ["Older games"] if more else []
+            options = [*map(text.line, page), *older, "Your record", "Back"]
+            picked = await self.choose("Which game?" if page else text.NO_GAMES, options)
+            if picked < len(page):
+                return page[picked]
+            if options[picked] == "Back":
+                raise CancelledByPlayerError
+            if options[picked] == "Older games":
+                first += _PAGE
+            else:
+                list(unread)
+                self._say("\n".join(games.records()))
 
     async def replay(self, path: Path) -> None:
         playback = Playback(open_replay(path))

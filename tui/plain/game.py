@@ -7,7 +7,6 @@ from net.errors import RefusedError
 from tui.flows.controller import Controller
 from tui.flows.picture import Decision, Ending, Next, Picture, WayOut
 from tui.plain import describe, parser
-from tui.plain.examples import examples
 from tui.plain.phrase import Phrase
 from tui.plain.seated import Console, Seated
 from tui.text import overview, rulebook, words
@@ -122,7 +121,7 @@ class PlainGame(Seated):
 
     def _examples(self, view: View) -> str:
         if self.audience.sees_extras:
-            return examples(view, self.names)
+            return describe.examples(view, self.names)
         fixed = parser.EXAMPLES[view.ask or Ask.WORK]
         marching = view.options.march and view.ask is Ask.FIGHT
         return f"{fixed}; {parser.MARCHING}" if marching else fixed

@@ -21,18 +21,16 @@ from tui.errors import CancelledByPlayerError
 from tui.flows.controller import Controller
 from tui.flows.form import Form
 from tui.flows.frontend import Coach, Frontend, Start
+from tui.flows.game_list import GameList
 from tui.flows.lobby_form import LobbyForm
 from tui.flows.picture import Next
 from tui.flows.playback import Playback
-from tui.flows.reviewing import Reviewing
-from tui.flows.shelf import MyGames
 from tui.screen.app import AnthillApp
 from tui.screen.screens.dialogs import ChoiceDialog, TextDialog
 from tui.screen.screens.game import GameScreen
 from tui.screen.screens.games import GamesScreen
 from tui.screen.screens.lobby import LobbyScreen
 from tui.screen.screens.replay import ReplayScreen
-from tui.screen.screens.review import ReviewScreen
 from tui.screen.screens.settings import SettingsScreen
 from tui.screen.screens.tables import Otherwise, TablesScreen
 from tui.screen.screens.title import TitleScreen
@@ -103,10 +101,13 @@ class ScreenFrontend(Frontend):
         await self.app.show(ReplayScreen[None](Playback(open_replay(path), BriefVoice)))
 
     async def review(self, replay: Replay) -> Start | None:
+        from tui.flows.reviewing import Reviewing  # these two load numpy
+        from tui.screen.screens.review import ReviewScreen
+
         reviewing = await asyncio.to_thread(Reviewing, replay, BriefVoice)
         return await self.app.show(ReviewScreen(reviewing, may_play=not self.is_guest))
 
-    async def pick_game(self, games: MyGames) -> Summary:
+    async def pick_game(self, games: GameList) -> Summary:
         return _answered(await self.app.show(GamesScreen(games)))
 
 

@@ -1,5 +1,6 @@
 """`expert`'s move, with a reason. The network gives none, so each is a fact of the position."""
 
+from collections.abc import Sequence
 from random import Random
 
 from anthill import insight
@@ -12,7 +13,7 @@ from anthill.bots.proposals import gives_up_a_spot, needed
 from anthill.cards import Card, Kind
 from anthill.view import View
 from tui.text import overview, words
-from tui.text.moves import to_do
+from tui.text.narration import terms_of
 
 _CALLING = "If all agree, most squares wins now. Agree if you lead, or want to stop."
 
@@ -110,3 +111,42 @@ def _passing(view: View) -> str:
     if meld is None:
         return "a meld takes a Forage, a Dig and a Breed card, and you lack one"
     return f"your cards hatch {view.brood(meld.cards, meld.tokens)} at most now, and they keep"
+
+
+_PASSING: dict[Ask | None, str] = {
+    Ask.TRADE: "decline",
+    Ask.CALL: "play on",
+    Ask.FIGHT: "hold",
+    Ask.PRESS: "stop attacking",
+    Ask.DEFEND: "take the blow",
+    Ask.MOVE_IN: "stay put",
+    Ask.NEST: "hatch nothing",
+}
+
+
+def to_do(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
+    """Such as `attack c4 from c3 with Fight 5`."""
+    match action:
+        case Discard(cards):
+            return f"discard {words.cards(cards)}"
+        case Offer(rival):
+            return f"offer {names[rival]} {terms_of(action)}"
+        case Attack(source, target, card):
+            return (
+                f"attack {square_name(target)} from {square_name(source)} with {words.card(card)}"
+            )
+        case Defend(card):
+            return f"defend with {words.card(card)}"
+        case March(card, steps):
+            return f"march to {words.squares(b for _, b in steps)} with {words.card(card)}"
+        case Meld(cards, tokens, places):
+            spent = f" and {words.count(sum(tokens), 'token')}" if any(tokens) else ""
+            paid = ", ".join(map(words.card, cards)) + spent
+            where = words.places(places) if places else "no square"
+            return f"hatch {view.brood(cards, tokens)} on {where} with {paid}"
+        case Accept(card) if view.offer:
+            taken = f"accept {words.cards(view.offer.cards)}"
+            return taken if card is None else f"{taken} for {words.card(card)}"
+        case Accept():
+            return "move in" if view.ask is Ask.MOVE_IN else "stop and score"
+    return _PASSING.get(view.ask, "give up")

@@ -10,7 +10,7 @@ from anthill.phases.event import EVENTS
 from anthill.review import Cause, Chances, Turn, TurningPoint, Verdict
 from anthill.view import View
 from tui.text import hints, words
-from tui.text.moves import to_do
+from tui.text.hints import to_do
 
 _EVEN_YARD = 6  # a difference in `setup.shares` of less than one Covered spot
 

@@ -11,7 +11,7 @@ from anthill.chance import seed_from
 from anthill.game import Game
 from anthill.options import Options
 from tests.support.positions import decisions
-from tui.plain.examples import examples
+from tui.plain.describe import examples
 from tui.plain.parser import EXAMPLES, VERBS, parse
 
 NAMES = ["me", "Sam 2", "Sam"]

@@ -24,7 +24,7 @@ async def test_each_key_reaches_its_command():
             await seen.see(shown)
         await seen.press("q")
         await seen.pick("Propose")
-        await seen.see("propose")
+        await seen.see("A draw")
 
 
 async def test_what_is_needed_to_choose_well_is_on_the_screen():

@@ -7,18 +7,17 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
-from textual.reactive import var
 
 from anthill.view import NOBODY
 from tui.flows.controller import Controller
 from tui.flows.picture import Next, Picture
 from tui.prompts.base import LETTERS, Keys
 from tui.screen.screens.dialogs import ChoiceDialog
+from tui.screen.screens.game_page import GamePage
 from tui.screen.screens.moment import Moment, headline, touches_in
 from tui.screen.screens.page import NameWindow, Ring, why_stray
-from tui.screen.screens.reference import reference
 from tui.screen.screens.results import ResultsScreen
-from tui.screen.screens.seated import CHAT, SeatedPage, key
+from tui.screen.screens.seated import CHAT, key
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.colonies import Score
 from tui.screen.widgets.hand import Holding
@@ -36,7 +35,7 @@ def _answer(keys: str, name: str, help: str = "", shown: str | None = None) -> B
     return key(keys, f"answer({name!r})", help=help, shown=shown)
 
 
-class GameScreen(SeatedPage[Next]):
+class GameScreen(GamePage[Next]):
     BINDINGS = [
         _answer("enter", "enter", "do what the prompt says", "Enter"),
         _answer("n", "n", "decline"),
@@ -68,12 +67,8 @@ class GameScreen(SeatedPage[Next]):
         key("question_mark", "read('help')", "help", shown="?"),
     ]
 
-    picture: var[Picture] = var(None, init=False)  # type: ignore[arg-type]
-
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, has_chat=controller.picture.sync is not None)
-        self._controller = controller
-        self.set_reactive(GameScreen.picture, controller.picture.blank())
+        super().__init__(controller)
         self._panes = GamePanes()
         self._moment = Moment(self, self._draw)
         self._answer_from = 0.0  # a key typed before this answers nothing
@@ -87,12 +82,6 @@ class GameScreen(SeatedPage[Next]):
         return "Game over" if picture.ending else "Your move" if picture.decision else "Waiting"
 
     # ---- The picture, drawn
-
-    def read_source(self) -> None:
-        if self._controller.stopped:
-            self.finish(Next.QUIT)
-        else:
-            self.picture = self._controller.picture
 
     def watch_picture(self, before: Picture, now: Picture) -> None:
         self._moment.take(now.log.since(before.log))
@@ -138,8 +127,6 @@ class GameScreen(SeatedPage[Next]):
         picture = self.picture
         is_open = {
             "stand_in": picture.may_vote,
-            "copy": Next.COPY in picture.may_go_on_to,
-            "rematch": Next.REMATCH in picture.may_go_on_to,
             "results": picture.ending is not None,
             "hint": picture.question is not None,
             "take_back": picture.may_take_back,
@@ -167,51 +154,45 @@ class GameScreen(SeatedPage[Next]):
         if typed_at < self._answer_from:
             return
         with self.trying():
-            self._controller.press(name)
+            self.controller.press(name)
         if not self.picture.behind_curtain:  # this prompt is one that the player asked for
             self._answer_from = 0.0
 
     def action_trade(self) -> None:
         self._moment.skip()
         with self.trying():
-            self._controller.trade()
+            self.controller.trade()
 
     def action_unmute(self) -> None:
         if self.picture.question and not self.picture.has_muted:
             self.action_answer("m")  # with Caps Lock on
             return
         with self.trying():
-            self._controller.unmute(range(len(self.picture.names)))
+            self.controller.unmute(range(len(self.picture.names)))
             self.note = ("Note", "You hear every offer.")
 
     def action_take_back(self) -> None:
         def take_back() -> None:
             self._moment.skip()
             with self.trying():
-                self._controller.take_back()
+                self.controller.take_back()
 
         self.repeats.if_meant(take_back)
 
     def action_look(self, across: int, up: int) -> None:
         with self.trying():
-            self._controller.look(across, up)
+            self.controller.look(across, up)
 
     async def action_hint(self) -> None:
-        if hint := await self._controller.hint():
+        if hint := await self.controller.hint():
             self.note = ("Hint", hint)
 
     def action_stand_in(self) -> None:
         with self.trying():
-            self._controller.vote_for_stand_in()
+            self.controller.vote_for_stand_in()
 
     def action_copy(self) -> None:
         self.finish(Next.COPY)
-
-    def action_rematch(self) -> None:
-        self.finish(Next.REMATCH)
-
-    async def action_read(self, what: str) -> None:
-        await self.app.push_screen(reference(what, self.picture, self.BINDINGS))
 
     async def action_results(self) -> None:
         def chosen(after: Next | None) -> None:
@@ -220,7 +201,7 @@ class GameScreen(SeatedPage[Next]):
 
         while self.app.screen is not self and self in self.app.screen_stack:
             self.app.pop_screen()
-        await self.app.push_screen(ResultsScreen(self._controller), chosen)
+        await self.app.push_screen(ResultsScreen(self.controller), chosen)
 
     async def action_leave(self) -> None:
         if not (ways := self.picture.ways_out):
@@ -229,7 +210,7 @@ class GameScreen(SeatedPage[Next]):
 
         def chosen(number: int | None) -> None:
             with self.trying():
-                if number is not None and (after := self._controller.leave(ways[number])):
+                if number is not None and (after := self.controller.leave(ways[number])):
                     self.finish(after)
 
         dialog = ChoiceDialog("Leave the game?", [way.value for way in ways], classes="-aside")

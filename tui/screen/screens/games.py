@@ -11,7 +11,7 @@ from textual.coordinate import Coordinate
 from textual.widgets import DataTable, Footer
 
 from net.session import Summary
-from tui.flows.shelf import MyGames
+from tui.flows.game_list import GameList
 from tui.prompts.base import cycled
 from tui.screen.screens.page import BACK, Page, heading
 from tui.screen.widgets.text import Text
@@ -31,7 +31,7 @@ class GamesScreen(Page[Summary | None]):
         BACK,
     ]
 
-    def __init__(self, games: MyGames) -> None:
+    def __init__(self, games: GameList) -> None:
         super().__init__()
         self._games, self._shown = games, list[Summary]()
         self._table: DataTable[Cell] = DataTable(cursor_type="row")

@@ -3,13 +3,12 @@
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.reactive import var
 
 from tui.flows.controller import Controller
 from tui.flows.picture import Next, Picture
+from tui.screen.screens.game_page import GamePage
 from tui.screen.screens.page import heading
-from tui.screen.screens.reference import reference
-from tui.screen.screens.seated import CHAT, SeatedPage, key
+from tui.screen.screens.seated import CHAT, key
 from tui.screen.widgets.chart import Chart
 from tui.screen.widgets.colonies import by_score, chip
 from tui.screen.widgets.log import LogPane
@@ -18,7 +17,7 @@ from tui.screen.widgets.text import Text
 from tui.text import words
 
 
-class ResultsScreen(SeatedPage[Next | None]):
+class ResultsScreen(GamePage[Next | None]):
     """It is dismissed with None to look at the board."""
 
     BINDINGS = [
@@ -33,13 +32,10 @@ class ResultsScreen(SeatedPage[Next | None]):
         key("question_mark", "read('help')", "help", shown="?"),
     ]
 
-    picture: var[Picture] = var(None, init=False)  # type: ignore[arg-type]
-
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, has_chat=controller.picture.sync is not None)
-        self._controller, self._course = controller, controller.course()
+        super().__init__(controller)
+        self._course = controller.course()
         self._first = controller.picture
-        self.set_reactive(ResultsScreen.picture, self._first.blank())
         self._talk_pane = LogPane(id="talk")
 
     def window_title(self) -> str:
@@ -84,9 +80,6 @@ class ResultsScreen(SeatedPage[Next | None]):
             )
         return Content("\n").join(rows)
 
-    def read_source(self) -> None:
-        self.picture = self._controller.picture
-
     def watch_picture(self, picture: Picture) -> None:
         talk = picture.log.since(self._first.log)
         self._talk_pane.show(talk, len(talk))
@@ -98,21 +91,11 @@ class ResultsScreen(SeatedPage[Next | None]):
             detail = self.note[1] or " ".join(self.picture.lessons)
             self.prompt_bar.ask(Mood.ASKING, "Game over", ending.in_full(), detail)
 
-    def applies(self, action: str) -> bool:
-        after = {"review": Next.REVIEW, "rematch": Next.REMATCH}.get(action)
-        return after in self.picture.may_go_on_to if after else super().applies(action)
-
     def action_review(self) -> None:
         self.finish(Next.REVIEW)
-
-    def action_rematch(self) -> None:
-        self.finish(Next.REMATCH)
 
     def action_board(self) -> None:
         self.finish(None)
 
     def action_quit(self) -> None:
         self.finish(Next.QUIT)
-
-    async def action_read(self, what: str) -> None:
-        await self.app.push_screen(reference(what, self.picture, self.BINDINGS))

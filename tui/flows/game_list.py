@@ -7,7 +7,7 @@ from net.text import same_name
 from tui.text import games as text
 
 
-class MyGames:
+class GameList:
     """Friends share accounts, so it can be narrowed to one `player`."""
 
     def __init__(self, home: Home, player: str | None, last_picked: Path | None = None) -> None:

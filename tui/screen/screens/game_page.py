@@ -1,12 +1,16 @@
-"""What can be looked up during a game."""
+"""What the screens of a game share: its picture, and all that can be looked up in it."""
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 from textual.binding import BindingType
 from textual.content import Content
+from textual.reactive import var
 
-from tui.flows.picture import Picture
+from tui.flows.controller import Controller
+from tui.flows.picture import Next, Picture
 from tui.screen.screens.dialogs import ReadingDialog, keys_help, styled_rules
+from tui.screen.screens.seated import SeatedPage
 from tui.screen.widgets.hand import Holding, deck_grid
 from tui.screen.widgets.log import WholeLog
 from tui.text import overview, rulebook, words
@@ -18,6 +22,37 @@ could fall to an attack next turn, and a Fight card marked * can be played at yo
 between ! or × marks were just touched or struck. Tokens written 3/0/5 are Food, Dig and Breed. In \
 the small hand, a number is a card of yours, × a discard and · a card that you have not seen; \
 +5 is five tokens. Sync counts the players whose hashes match yours."""
+
+
+Result = TypeVar("Result", Next, Next | None)
+
+
+class GamePage(SeatedPage[Result]):
+    """A subclass draws in `watch_picture`."""
+
+    picture: var[Picture] = var(None, init=False)  # type: ignore[arg-type]
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, has_chat=controller.picture.sync is not None)
+        self.controller = controller
+        self.set_reactive(GamePage.picture, controller.picture.blank())
+
+    def read_source(self) -> None:
+        if self.controller.stopped:
+            self.finish(Next.QUIT)
+        else:
+            self.picture = self.controller.picture
+
+    def applies(self, action: str) -> bool:
+        """The actions `copy`, `rematch` and `review` are each named for a `Next`."""
+        after = Next.__members__.get(action.upper(), Next.QUIT)
+        return super().applies(action) and after in {Next.QUIT, *self.picture.may_go_on_to}
+
+    def action_rematch(self) -> None:
+        self.finish(Next.REMATCH)
+
+    async def action_read(self, what: str) -> None:
+        await self.app.push_screen(reference(what, self.picture, self.BINDINGS))
 
 
 def reference(what: str, picture: Picture, bindings: Iterable[BindingType]) -> ReadingDialog:
