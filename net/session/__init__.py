@@ -12,7 +12,7 @@ from net.protocol.links.messages import GuestAccess, Wins
 from net.protocol.record.chain import PhaseEnd
 from net.protocol.record.header import ID_LETTERS, typed_game_id
 from net.protocol.wire.address import Address
-from net.session.bot_runner import AutoplayConfig
+from net.session.autoplay import AutoplayConfig
 from net.session.history import History, Replay, open_replay
 from net.session.launcher import Launcher, TableConfig
 from net.session.runtime import LanConfig

@@ -23,7 +23,7 @@ from net.protocol.record.header import Plan, Seat, new_game_id
 from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
-from net.session.bot_runner import AutoplayConfig
+from net.session.autoplay import AutoplayConfig
 from net.session.history import History
 from net.session.runtime import LanConfig, Resumed, Runtime, leads_to, now
 from net.session.table import Table

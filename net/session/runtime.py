@@ -21,7 +21,7 @@ from net.protocol.lockstep import leaving
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
-from net.session.bot_runner import AutoplayConfig, BotRunner
+from net.session.autoplay import Autoplay, AutoplayConfig
 from net.storage.seat import SeatFolder, Served
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ class Runtime(Observable):
         self.node, self.autoplay, self._lan = node, autoplay, lan
         self.transport = Transport(node, lan.bind, self.changed) if lan else None
         self.discovery: Discovery | None = None
-        self.bots: BotRunner | None = None  # once the game has begun
+        self.bots: Autoplay | None = None  # once the game has begun
         self.resumed, self.announced = resumed, False
         self.served = resumed.served if resumed else Served()
         self.rematches = Rematches(lan.bind if lan else None)
@@ -189,7 +189,7 @@ class Runtime(Observable):
             self.wins = lobby.wins  # kept, since the game's last screen shows them too
             self.first_asked = lobby.plan.first if isinstance(lobby, HostLobby) else ""
         if peer := self.peer:
-            self.bots = self.bots or BotRunner(peer, self.autoplay, self.changed)
+            self.bots = self.bots or Autoplay(peer, self.autoplay, self.changed)
             self.bots.update()
             self._mark_if_done(peer)
         if self.transport:

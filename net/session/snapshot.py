@@ -12,7 +12,7 @@ from net.protocol.lockstep.peer import Peer
 from net.protocol.record.header import Plan
 from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Leave, Rematch
-from net.session.bot_runner import BotRunner, decision_of
+from net.session.autoplay import Autoplay, decision_of
 from net.session.history import History
 from net.session.runtime import Runtime
 from net.session.status import (
@@ -95,7 +95,7 @@ def _lobby_seat(lobby: HostLobby | GuestLobby, plan: Plan, number: int) -> Lobby
     )
 
 
-def _game(peer: Peer, bots: BotRunner, offers: Mapping[int, Rematch]) -> GameStatus:
+def _game(peer: Peer, bots: Autoplay, offers: Mapping[int, Rematch]) -> GameStatus:
     record, away, missing = peer.record, peer.presence.away, absence.missing(peer)
     keepers, my_seats = peer.keepers, record.seats_of(peer.me)
     wait = _wait(peer, missing)
@@ -117,7 +117,7 @@ def _game(peer: Peer, bots: BotRunner, offers: Mapping[int, Rematch]) -> GameSta
         my_seats=tuple(my_seats),
         seated=peer.seated,
         deciding=bots.left_to_player,
-        decision=decision_of(peer),
+        decision_id=decision_of(peer),
         seconds_left=max(0, math.ceil(bots.deadline - peer.node.now)) if bots.deadline else None,
         concession_pending=bool(bots.conceding),
         wait=wait,

@@ -82,7 +82,7 @@ class GameStatus(NamedTuple):
     my_seats: tuple[int, ...]  # none for a watcher, and several on a shared keyboard
     seated: bool  # we are a player, and have not left
     deciding: int | None  # the seat for which our player must decide now
-    decision: tuple[int, int]  # changes whenever another decision is awaited
+    decision_id: tuple[int, int]  # changes whenever another decision is awaited
     seconds_left: int | None  # on the timer
     concession_pending: bool  # we concede at our next decision
 

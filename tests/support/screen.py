@@ -6,7 +6,7 @@ import re
 import time
 from contextlib import asynccontextmanager
 
-from net.session.bot_runner import AutoplayConfig
+from net.session.autoplay import AutoplayConfig
 from net.session.launcher import Launcher
 from net.session.runtime import LanConfig
 from net.storage.home import Home

@@ -1,8 +1,5 @@
 """A game as its player meets it: commands go in, and a frozen `Picture` comes out.
 
-    key or typed line --> command --> Controller --> Table
-    screen, plain mode <-- Picture ------'
-
 It owns the prompt, the steps that run by themselves, and the curtain of a shared keyboard.
 A command that is not possible raises RefusedError or IllegalActionError, with the reason.
 """
@@ -25,8 +22,8 @@ from tui.flows.skipping import Skip, Skipper
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
 from tui.prompts.worker import WorkPrompt
-from tui.text import status
 from tui.text.overview import About
+from tui.text.status import missed_the_end, verdict, waiting
 
 _WHY_NOT = {
     WayOut.HAND_TO_BOT: "That needs another player here, to run the bot.",
@@ -52,7 +49,7 @@ class Controller(Observable):
         among_people = game.bot_levels.count("") > 1
         self._skipper = Skipper(among_people and not frontend.settings.quick_pass)
         self._status: TableStatus | None = None  # the last that we acted on
-        self._decision: tuple[int, int] | None = None
+        self._decision_id: tuple[int, int] | None = None
         self._prompt: Prompt | None = None
         self._whole_move: tuple[list[Prompt], Action] | None = None  # in words, what Enter takes
         self._skip: Skip | None = None  # the step that is running by itself
@@ -63,7 +60,7 @@ class Controller(Observable):
 
     async def __aenter__(self) -> Self:
         self._keep_up()
-        self._listening = asyncio.create_task(self._table.until(self._keep_up))
+        self._listening = asyncio.create_task(self._listen())
         self._listening.add_done_callback(lambda _: self.notify())
         return self
 
@@ -87,10 +84,10 @@ class Controller(Observable):
 
     # ---- Commands: answering
 
-    def press(self, key: str) -> None:
-        """A key for the prompt, or Enter for the curtain."""
+    def press(self, key: str) -> bool:
+        """A key for the prompt, or Enter for the curtain. Returns whether it was in time."""
         if not self._still_asking():
-            return
+            return False
         if self._prompt is None:
             if key == "enter":
                 self._lift_curtain()
@@ -103,6 +100,7 @@ class Controller(Observable):
         else:
             self._table.play(answer)
         self._update()
+        return True
 
     def play(self, action: Action) -> None:
         """A whole move, as it was typed."""
@@ -212,26 +210,31 @@ class Controller(Observable):
 
     # ---- Keeping up with the table
 
+    async def _listen(self) -> None:
+        """`_keep_up` is never true, so this ends only by raising what has stopped the table."""
+        await self._table.until(self._keep_up)
+
     def _keep_up(self) -> None:
-        if self._table.status != self._status:  # most changes are only the clock's
+        if self._table.status != self._status:  # it notifies on every tick, changed or not
             self._update()
 
     def _update(self) -> None:
         self._news.read_game()
         self._meet_decision()
         self._news.read_table(self._view)
-        self._status, self.picture = self._table.status, self._paint()
+        self._status, self.picture = self._table.status, self._make_picture()
         self.notify()
 
     def _meet_decision(self) -> None:
         """Once for each decision: skip it, open its prompt, or draw the curtain."""
         game = self._table.game
-        if self._skip and game.deciding is None and game.decision == self._decision:
+        is_ours = game.deciding is not None
+        decision = game.decision_id if is_ours else None
+        skip_is_running = self._skip and not is_ours and game.decision_id == self._decision_id
+        already_met = not self._skip and decision == self._decision_id
+        if skip_is_running or already_met:
             return
-        decision = None if game.deciding is None else game.decision
-        if decision == self._decision and not self._skip:
-            return
-        self._decision = decision
+        self._decision_id = decision
         self._prompt = self._whole_move = self._skip = self._cursor = None
         if game.deciding is None:
             self._has_waited = True
@@ -246,7 +249,8 @@ class Controller(Observable):
             self._news.remark(self._why_skipping())
             self._table.play_soon(self._skip.action)
             return
-        self._rings, self._has_waited = self._rings + self._has_waited, False
+        if self._has_waited:
+            self._rings, self._has_waited = self._rings + 1, False
         if view.seat == self._seat:
             self._open_prompt()
         else:
@@ -280,20 +284,20 @@ class Controller(Observable):
 
     # ---- The picture
 
-    def _paint(self) -> Picture:
-        table, game = self._table.status, self._table.game
+    def _make_picture(self) -> Picture:
+        status, game = self._table.status, self._table.game
         steps, proposal = self._whole_move or ([self._prompt] if self._prompt else [], None)
         decision = None
         if game.deciding is not None:
             asked = tuple(map(Question.of, steps)), proposal, self._asked_to_trade
-            decision = Decision(game.decision, game.deciding, *asked, game.seconds_left)
+            decision = Decision(game.decision_id, game.deciding, *asked, game.seconds_left)
         trader = self._trader()
         return Picture(
             about=About(game.id, game.names, game.bot_levels, game.rules, len(game.my_seats) > 1),
             view=self._view,
             standings=game.standings,
-            watchers=table.watchers,
-            sync=(game.in_sync, game.players) if table.network else None,
+            watchers=status.watchers,
+            sync=(game.in_sync, game.players) if status.network else None,
             cursor=self._cursor,
             log=self._news.log,
             notices=self._news.notices,
@@ -301,13 +305,13 @@ class Controller(Observable):
             rings=self._rings,
             decision=decision,
             skipping=self._why_skipping() if self._skip else None,
-            waiting=status.waiting(game),
+            waiting=waiting(game),
             stuck=game.stuck,
             ending=self._ending() if game.over else None,
             will_trade=None if trader is None else trader in self._skipper.trading,
             has_muted=bool(self._skipper.muted),
             may_vote=game.may_vote,
-            may_take_back=table.network is None and len(game.my_seats) == 1 and not game.over,
+            may_take_back=status.network is None and len(game.my_seats) == 1 and not game.over,
             ways_out=self._ways_out(),
             may_go_on_to=self._what_may_follow(),
         )
@@ -350,7 +354,6 @@ class Controller(Observable):
         return frozenset(after for after, possible in is_open.items() if possible)
 
     def _ending(self) -> Ending:
-        table, game = self._table.status, self._table.game
-        wins = table.wins_with_this_game() if table.wins else ()
-        verdict, missed = status.verdict(game.history), status.missed_the_end(game)
-        return Ending(verdict, missed, game.rematch_host, wins)
+        status, game = self._table.status, self._table.game
+        wins = status.wins_with_this_game() if status.wins else ()
+        return Ending(verdict(game.history), missed_the_end(game), game.rematch_host, wins)

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from anthill.insight import near_mercy
 from anthill.view import View
 from net.session import History, Standing, Table
-from tui.flows.picture import Log
 from tui.text import lobby, status
-from tui.text.narration import BriefVoice, LogLine, Tone, Voice, narrate
+from tui.text.narration import BriefVoice, Log, LogLine, Tone, Voice, narrate
 
 _RECAP_LINES = 60
 

@@ -9,7 +9,7 @@ from anthill.cards import Card, Kind
 from anthill.view import View
 from net.session import Standing, Wins
 from tui.prompts.base import Keys, Mark, Prompt
-from tui.text.narration import LogLine
+from tui.text.narration import Log
 from tui.text.overview import About
 
 
@@ -55,24 +55,13 @@ class Question(NamedTuple):
 class Decision(NamedTuple):
     """One that this terminal's player must take."""
 
-    number: tuple[int, int]  # tells it from the last
+    id: tuple[int, int]
     seat: int
     # Empty behind the curtain. With keys, the prompt at hand; with words, all that Enter answers.
     steps: tuple[Question, ...]
     proposal: Action | None  # with words: what Enter does
     asked_to_trade: bool  # the player had this step stop for that
     seconds_left: int | None
-
-
-class Log(NamedTuple):
-    lines: tuple[LogLine, ...] = ()
-    edition: int = 0  # a move that is undone makes a new one
-    first_news: int = 0  # the lines before this were there when the edition was made
-
-    def since(self, earlier: "Log") -> tuple[LogLine, ...]:
-        return self.lines[
-            len(earlier.lines) if earlier.edition == self.edition else self.first_news :
-        ]
 
 
 class Ending(NamedTuple):
@@ -137,7 +126,6 @@ class Picture(NamedTuple):
     def is_new_decision(self, earlier: "Picture") -> bool:
         """Or the same one, with its curtain lifted."""
         now, before = (
-            each.decision and (each.decision.number, each.behind_curtain)
-            for each in (self, earlier)
+            each.decision and (each.decision.id, each.behind_curtain) for each in (self, earlier)
         )
         return now is not None and now != before

@@ -39,6 +39,17 @@ class LogLine(NamedTuple):
     touches: tuple[Touch, ...] = ()
 
 
+class Log(NamedTuple):
+    lines: tuple[LogLine, ...] = ()
+    edition: int = 0  # a move that is undone makes a new one
+    first_news: int = 0  # the lines before this were there when the edition was made
+
+    def since(self, earlier: "Log") -> tuple[LogLine, ...]:
+        return self.lines[
+            len(earlier.lines) if earlier.edition == self.edition else self.first_news :
+        ]
+
+
 @dataclass
 class Voice:
     """How sentences name the players. This one always says the name, to be read out alone."""

@@ -13,7 +13,7 @@ from anthill.options import Options
 from net.errors import RefusedError, SeatTakenError, TableError
 from net.lan.browser import Browser, ask_table
 from net.protocol.wire.address import Address
-from net.session.bot_runner import AutoplayConfig
+from net.session.autoplay import AutoplayConfig
 from net.session.launcher import Launcher, TableConfig
 from net.session.runtime import LanConfig
 from net.storage.home import Home

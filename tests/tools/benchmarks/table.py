@@ -13,7 +13,7 @@ from statistics import median
 
 import msgpack
 
-from net.session.bot_runner import AutoplayConfig
+from net.session.autoplay import AutoplayConfig
 from net.session.launcher import Launcher
 from net.session.runtime import LanConfig
 from net.storage.home import Home

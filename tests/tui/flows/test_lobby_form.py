@@ -5,7 +5,7 @@ import pytest
 
 from anthill.options import Options
 from net.errors import RefusedError
-from net.session.bot_runner import AutoplayConfig
+from net.session.autoplay import AutoplayConfig
 from net.session.launcher import Launcher, TableConfig
 from net.storage.home import Home
 from tests.support.commands import ROOT

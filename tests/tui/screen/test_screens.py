@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from net.session.bot_runner import AutoplayConfig
+from net.session.autoplay import AutoplayConfig
 from net.session.launcher import Launcher, TableConfig
 from net.session.runtime import LanConfig
 from net.storage.home import Home

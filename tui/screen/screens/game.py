@@ -30,22 +30,22 @@ _WATCHING = "You are watching: hands are hidden."
 _COMMITTING = ("enter", "n", "y")
 
 
-def _answer(keys: str, name: str, help: str = "", shown: str | None = None) -> Binding:
+def _prompt_key(keys: str, name: str, help: str = "", shown: str | None = None) -> Binding:
     """A key that the prompt interprets. The prompt also says what it does in the bar of keys."""
     return key(keys, f"answer({name!r})", help=help, shown=shown)
 
 
 class GameScreen(GamePage[Next]):
     BINDINGS = [
-        _answer("enter", "enter", "do what the prompt says", "Enter"),
-        _answer("n", "n", "decline"),
-        _answer("backspace,escape", "backspace", "step back", "Backspace"),
-        _answer("tab", "tab", "the next choice", "Tab"),
-        _answer("shift+tab", "shift+tab"),
-        _answer("1", "1", "the card of that level; 0 is 10", "1 to 9, 0"),
-        *(_answer(name, name) for name in "234567890" + LETTERS),
-        _answer("plus,equals_sign", "+", "more or fewer", "+ and -"),
-        _answer("minus", "-"),
+        _prompt_key("enter", "enter", "do what the prompt says", "Enter"),
+        _prompt_key("n", "n", "decline"),
+        _prompt_key("backspace,escape", "backspace", "step back", "Backspace"),
+        _prompt_key("tab", "tab", "the next choice", "Tab"),
+        _prompt_key("shift+tab", "shift+tab"),
+        _prompt_key("1", "1", "the card of that level; 0 is 10", "1 to 9, 0"),
+        *(_prompt_key(name, name) for name in "234567890" + LETTERS),
+        _prompt_key("plus,equals_sign", "+", "more or fewer", "+ and -"),
+        _prompt_key("minus", "-"),
         key("t", "trade", help="trade, now or as your next turn starts"),
         key("M", "unmute", help="hear the offers again that m has muted"),
         key("left,h", "look(-1, 0)", help="look at a square", shown="arrows, hjkl"),
@@ -85,8 +85,8 @@ class GameScreen(GamePage[Next]):
 
     def watch_picture(self, before: Picture, now: Picture) -> None:
         self._moment.take(now.log.since(before.log))
-        if len(now.notices) > len(before.notices):
-            self.note = ("Note", now.notices[-1])
+        if notices := now.notices[len(before.notices) :]:
+            self.notice = ("Note", " ".join(notices))
         if now.is_new_decision(before):
             glance = CURTAIN_SECONDS if now.behind_curtain else GLANCE_SECONDS
             self._answer_from = time.monotonic() + glance
@@ -98,8 +98,8 @@ class GameScreen(GamePage[Next]):
         self.post_message(NameWindow(self.window_title()))
         self._draw()
 
-    def watch_note(self, note: tuple[str, str]) -> None:
-        self._panes.note.say(*note)
+    def watch_notice(self, notice: tuple[str, str]) -> None:
+        self._panes.note.say(*notice)
 
     def on_resize(self) -> None:
         self._draw()
@@ -140,7 +140,7 @@ class GameScreen(GamePage[Next]):
     def stray_key(self, event: events.Key) -> None:
         if event.is_printable:  # it may be text that was meant for another window, Enter and all
             self._answer_from = time.monotonic() + GLANCE_SECONDS
-        self.note = ("Not possible", why_stray(event))
+        self.notice = ("Not possible", why_stray(event))
 
     def action_answer(self, name: str) -> None:
         if name in _COMMITTING:
@@ -150,13 +150,13 @@ class GameScreen(GamePage[Next]):
 
     def _answer(self, name: str, typed_at: float) -> None:
         self.read_source()
-        self._moment.skip()
         if typed_at < self._answer_from:
             return
+        self._moment.skip()
         with self.trying():
-            self.controller.press(name)
-        if not self.picture.behind_curtain:  # this prompt is one that the player asked for
-            self._answer_from = 0.0
+            if self.controller.press(name) and not self.controller.picture.behind_curtain:
+                self.read_source()
+                self._answer_from = 0.0  # the player expects this prompt, and needs no glance
 
     def action_trade(self) -> None:
         self._moment.skip()
@@ -169,7 +169,7 @@ class GameScreen(GamePage[Next]):
             return
         with self.trying():
             self.controller.unmute(range(len(self.picture.names)))
-            self.note = ("Note", "You hear every offer.")
+            self.notice = ("Note", "You hear every offer.")
 
     def action_take_back(self) -> None:
         def take_back() -> None:
@@ -185,7 +185,7 @@ class GameScreen(GamePage[Next]):
 
     async def action_hint(self) -> None:
         if hint := await self.controller.hint():
-            self.note = ("Hint", hint)
+            self.notice = ("Hint", hint)
 
     def action_stand_in(self) -> None:
         with self.trying():

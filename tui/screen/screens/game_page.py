@@ -44,9 +44,9 @@ class GamePage(SeatedPage[Result]):
             self.picture = self.controller.picture
 
     def applies(self, action: str) -> bool:
-        """The actions `copy`, `rematch` and `review` are each named for a `Next`."""
-        after = Next.__members__.get(action.upper(), Next.QUIT)
-        return super().applies(action) and after in {Next.QUIT, *self.picture.may_go_on_to}
+        if after := {"copy": Next.COPY, "rematch": Next.REMATCH, "review": Next.REVIEW}.get(action):
+            return after in self.picture.may_go_on_to
+        return super().applies(action)
 
     def action_rematch(self) -> None:
         self.finish(Next.REMATCH)

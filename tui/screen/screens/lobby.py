@@ -164,8 +164,8 @@ class LobbyScreen(SeatedPage[Next | None]):
     def _show_prompt(self, lobby: LobbyStatus) -> None:
         question = lobby_text.lobby_prompt(lobby, self._form.local)
         field = self.focused.field if isinstance(self.focused, Stepper | TypedValue) else None
-        if self.note[1]:
-            self.prompt_bar.ask(Mood.STUCK, *self.note)
+        if self.notice[1]:
+            self.prompt_bar.ask(Mood.STUCK, *self.notice)
         else:
             if lobby.rules:
                 length = lobby_text.likely_length(

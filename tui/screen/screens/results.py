@@ -83,12 +83,12 @@ class ResultsScreen(GamePage[Next | None]):
     def watch_picture(self, picture: Picture) -> None:
         talk = picture.log.since(self._first.log)
         self._talk_pane.show(talk, len(talk))
-        self.watch_note()
+        self.watch_notice()
         self.show_keys()
 
-    def watch_note(self) -> None:
+    def watch_notice(self) -> None:
         if ending := self.picture.ending:
-            detail = self.note[1] or " ".join(self.picture.lessons)
+            detail = self.notice[1] or " ".join(self.picture.lessons)
             self.prompt_bar.ask(Mood.ASKING, "Game over", ending.in_full(), detail)
 
     def action_review(self) -> None:

@@ -27,7 +27,7 @@ from tui.screen.widgets.text_field import ChatField
 
 Result = TypeVar("Result")
 PASTE_SECONDS = 0.15
-NO_NOTE = ("", "")
+NO_NOTICE = ("", "")
 
 
 def key(
@@ -55,7 +55,7 @@ class SeatedPage(Page[Result], inherit_bindings=False):
     """Its *source* is the table in a lobby, and the controller in a game."""
 
     AUTO_FOCUS = ""
-    note = var(NO_NOTE, init=False)  # a title and a text, until the next key
+    notice = var(NO_NOTICE, init=False)  # a title and a text, until the next key
 
     def __init__(self, source: Table | Controller, has_chat: bool) -> None:
         super().__init__()
@@ -80,8 +80,7 @@ class SeatedPage(Page[Result], inherit_bindings=False):
     def _source_changed(self) -> None:
         self.post_message(SourceChanged())
 
-    @on(SourceChanged)
-    def _keep_up(self) -> None:
+    def on_source_changed(self) -> None:
         self.read_source()
 
     def read_source(self) -> None:
@@ -90,12 +89,12 @@ class SeatedPage(Page[Result], inherit_bindings=False):
 
     @contextmanager
     def trying(self) -> Iterator[None]:
-        """Wraps what a key does. A refusal becomes a note, for the player to read."""
-        self.note = NO_NOTE
+        """Wraps what a key does. A refusal becomes a notice, for the player to read."""
+        self.notice = NO_NOTICE
         try:
             yield
         except (IllegalActionError, RefusedError) as refusal:
-            self.note = ("Not possible", str(refusal))
+            self.notice = ("Not possible", str(refusal))
         self.read_source()
 
     # ---- Keys

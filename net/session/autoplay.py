@@ -35,7 +35,7 @@ def decision_of(peer: Peer) -> tuple[int, int]:
     return peer.rewinds + peer.record.take_backs, len(peer.record.actions)
 
 
-class BotRunner:
+class Autoplay:
     def __init__(self, peer: Peer, config: AutoplayConfig, changed: Callable[[], None]) -> None:
         self._peer, self._config, self._changed = peer, config, changed
         self.conceding: set[int] = set()  # seats of ours, at their next decision
