@@ -15,10 +15,6 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from cryptography import x509
-from cryptography.hazmat.primitives import serialization as stored
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-
 from net import limits
 from net.errors import ProtocolError, TableError
 from net.protocol.links.link import NOT_ANTHILL, Link, compare_versions, frame
@@ -46,6 +42,10 @@ def _caller() -> ssl.SSLContext:
 @cache
 def listener() -> Listener:
     """Made once for each process. Its key is never stored, and never shared."""
+    from cryptography import x509  # a local game does without these
+    from cryptography.hazmat.primitives import serialization as stored
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
     key, secret = Ed25519PrivateKey.generate(), os.urandom(32).hex().encode()
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "anthill")])
     forever = datetime(2000, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC)

@@ -94,6 +94,8 @@ class Table(Observable):
     def play(self, action: Action) -> None:
         with self.runtime.command():
             self._peer.play(action)
+            if self.runtime.transport:
+                self.runtime.transport.flush()  # the move need not wait for our own bookkeeping
 
     def play_soon(self, action: Action) -> None:
         """Play a step that has no choice in it for the player, at a bot's pace."""

@@ -8,8 +8,6 @@ can answer a knock.
 import hmac
 from typing import Any
 
-import spake2
-
 from net.errors import PasswordError, ProtocolError
 from net.protocol.links.messages import Knock
 from net.protocol.wire.keys import Lock, password_key
@@ -30,6 +28,8 @@ class Knocker:
     """The caller's half."""
 
     def __init__(self, password: str, salt: bytes, transcript: bytes) -> None:
+        import spake2  # only a locked table needs it
+
         self.key = password_key(password, salt)
         self._exchange = spake2.SPAKE2_A(self.key.public, idA=_CALLER, idB=transcript)
         self.knock = Knock(self._exchange.start())
@@ -42,5 +42,7 @@ class Knocker:
 
 def answer(knock: Knock, lock: Lock, transcript: bytes) -> Knock:
     """The table's half."""
+    import spake2
+
     exchange = spake2.SPAKE2_B(lock.public, idA=_CALLER, idB=transcript)
     return Knock(exchange.start(), _confirmation(exchange, knock.message))
