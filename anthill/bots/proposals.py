@@ -4,24 +4,20 @@ It is kept modest, so that thinking pays. `advise` cannot be mended instead, bec
 must stay as they were released.
 """
 
-from anthill.actions import Action, Ask, Attack, Discard, Offer, Pass
-from anthill.bots.judgement import by_worth, trade_gain
+from anthill.actions import Action, Ask, Attack, Discard, Pass, SeatNumber
+from anthill.bots.judgement import by_worth
 from anthill.bots.normal import advise
-from anthill.cards import Card
+from anthill.cards import Card, Kind
 from anthill.insight import playable_at_front
 from anthill.phases.nest import MELD_KINDS
 from anthill.view import View
-
-_CLEAR_GAIN = 2  # in `hand_worth`
-_MOST_LEVELS_DOWN = 2
 
 
 def propose(view: View) -> Action:
     if view.ask is Ask.WORK:
         return Discard(tuple(sorted(spare_first(view)[: view.excess])))
-    payments = view.payments()
-    if view.offer and payments and not _is_a_bargain(view, view.offer, payments[0]):
-        return Pass()
+    if view.ask is Ask.TRADE and view.offer and view.offer.kind is not None:
+        return Pass()  # no card is given away unless its owner says so
     if view.ask is Ask.MOVE_IN and view.attack and gives_up_a_spot(view, view.attack):
         return Pass()
     return Pass() if view.ask is Ask.CALL else advise(view)
@@ -43,6 +39,12 @@ def gives_up_a_spot(view: View, attack: Attack) -> bool:
     return last_ant and bool(view.terrain(attack.source)) and not view.terrain(attack.target)
 
 
-def _is_a_bargain(view: View, offer: Offer, payment: Card) -> bool:
-    fair = payment.level - max(card.level for card in offer.cards) <= _MOST_LEVELS_DOWN
-    return fair and payment not in needed(view) and trade_gain(view, offer, payment) >= _CLEAR_GAIN
+def lacking(view: View) -> list[Kind]:
+    """The kinds that the hand is short of, for a meld."""
+    return [kind for kind in MELD_KINDS if not view.cards(kind)]
+
+
+def could_pay(view: View) -> list[SeatNumber]:
+    """The rivals who hold a card, the largest hand first."""
+    holding = [rival for rival in view.rivals() if view.colonies[rival].hand_size]
+    return sorted(holding, key=lambda rival: -view.colonies[rival].hand_size)

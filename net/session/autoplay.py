@@ -40,6 +40,7 @@ class Autoplay:
         self._peer, self._config, self._changed = peer, config, changed
         self.conceding: set[int] = set()  # seats of ours, at their next decision
         self.deadline: float | None = None  # of the timer
+        self.timeouts = 0  # how often the timer has moved for our player
         self._answering = False  # for our player, who has no choice to make
         self._bots: dict[tuple[int, str], Bot] = {}
         self._task: asyncio.Task[None] | None = None
@@ -85,6 +86,13 @@ class Autoplay:
         self._task = self._decision = self.deadline = None
         self._answering = False
 
+    def hold_clock(self) -> None:
+        """Until `stop`, after which the timer starts afresh."""
+        if self.deadline:
+            decision = self._decision
+            self.stop()
+            self._decision = decision
+
     def answer_soon(self, action: Action) -> None:
         """Take our player's decision for them, at a bot's pace. `stop` hands it back."""
         decision, seat = self._decision, self._peer.record.state.asked
@@ -129,6 +137,8 @@ class Autoplay:
         try:
             action = fixed or await self._think(seat, level or "normal")
             await pausing  # even a pause of 0 yields, so no move is played inside `update`
+            if self.deadline:
+                self.timeouts += 1
             with self._input():
                 peer.play(peer.keepers.allowed(seat, peer.record.state.ask, action))
         except IllegalActionError as error:

@@ -103,8 +103,14 @@ class Table(Observable):
         self.runtime.bots.answer_soon(action)
         self.runtime.changed()
 
-    def cancel_play_soon(self) -> None:
-        """The decision is the player's again."""
+    def hold_clock(self) -> None:
+        """While the player cannot see the question."""
+        assert self.runtime.bots is not None
+        with self.runtime.command():
+            self.runtime.bots.hold_clock()
+
+    def ask_afresh(self) -> None:
+        """Undo `play_soon` or `hold_clock`: the decision is the player's, with a full timer."""
         assert self.runtime.bots is not None
         with self.runtime.command():
             self.runtime.bots.stop()

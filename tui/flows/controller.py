@@ -8,21 +8,23 @@ import asyncio
 from collections.abc import Iterable
 from typing import Self
 
-from anthill.actions import Action, Ask, Call, Pass
+from anthill.actions import Accept, Action, Ask, Attack, Call, Pass
 from anthill.cards import Kind
 from anthill.state import State
 from anthill.view import NOBODY, View, view_of
 from net.errors import RefusedError
 from net.observable import Observable
-from net.session import Table, TableStatus, Wait
+from net.session import Standing, Table, TableStatus, Wait
 from tui.flows.frontend import Coach, Frontend
 from tui.flows.news import Newsreader
 from tui.flows.picture import Decision, Ending, Next, Picture, Question, WayOut
 from tui.flows.skipping import Skip, Skipper
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
+from tui.prompts.fight import AttackPrompt
 from tui.prompts.worker import WorkPrompt
-from tui.text.overview import About
+from tui.text import hints, words
+from tui.text.overview import About, outlook, while_waiting
 from tui.text.status import missed_the_end, verdict, waiting
 
 _WHY_NOT = {
@@ -46,8 +48,9 @@ class Controller(Observable):
         self._seat = game.my_seats[0] if len(game.my_seats) == 1 else NOBODY  # whose hand shows
         self._news = Newsreader(table, self._seat, self._by_keys, self.coached)
         self.introduction = self._news.introduction
-        among_people = game.bot_levels.count("") > 1
-        self._skipper = Skipper(among_people and not frontend.settings.quick_pass)
+        people = [seat for seat, level in enumerate(game.bot_levels) if not level]
+        self._skipper = Skipper(people, frontend.settings.quick_pass)
+        self._timeouts = game.timeouts
         self._status: TableStatus | None = None  # the last that we acted on
         self._decision_id: tuple[int, int] | None = None
         self._prompt: Prompt | None = None
@@ -96,17 +99,22 @@ class Controller(Observable):
             self._news.notice(f"{self.picture.names[rival]}'s offers are muted. M unmutes.")
             self.mute(rival)
         elif isinstance(answer := self._prompt.press(key), Prompt):
-            self._prompt, self._cursor = answer, answer.cursor
+            self._show(answer)
         else:
-            self._table.play(answer)
+            self._send(answer, not isinstance(self._prompt, AttackPrompt) or self._prompt.moves_in)
         self._update()
         return True
 
-    def play(self, action: Action) -> None:
-        """A whole move, as it was typed."""
+    def play(self, action: Action, moves_in: bool = True) -> None:
+        """A whole move, as it was typed. `moves_in` goes with an attack."""
         if self._still_asking():
-            self._table.play(action)
+            self._send(action, moves_in)
             self._update()
+
+    def _send(self, action: Action, moves_in: bool) -> None:
+        self._table.play(action)
+        if isinstance(action, Attack):
+            self._skipper.moving_in = moves_in
 
     def _still_asking(self) -> bool:
         """An answer is to the picture that the player saw, and the timer may have moved on."""
@@ -120,16 +128,31 @@ class Controller(Observable):
             held = view.squares(view.turn if view.seat == NOBODY else view.seat)
             self._cursor = max(held, key=view.ants.__getitem__, default=0)
         rank, file = divmod(self._cursor, 8)
-        self._cursor = min(7, max(0, file + across)) + 8 * min(7, max(0, rank + up))
+        square = min(7, max(0, file + across)) + 8 * min(7, max(0, rank + up))
         if self._prompt:
-            self._prompt.point(self._cursor)
+            self._prompt.point(square)
+        self._cursor = square
         self._update()
 
     async def hint(self) -> str:
         """Empty if the question has changed by the time that it is ready."""
-        prompt = self._prompt
-        hint = await asyncio.to_thread(prompt.hint) if prompt else ""
-        return hint if prompt is self._prompt else ""
+        if self._prompt is None:
+            return while_waiting(self.picture.about, self._view)
+        move = await self._best_move()
+        return hints.advice(self._view, move, self.picture.names) if move else ""
+
+    async def take_hint(self) -> None:
+        """Put the hint's move in the prompt, to be changed or confirmed."""
+        if (move := await self._best_move()) and self._prompt:
+            self._show(self._prompt.first_step().take(move))
+            if isinstance(move, Accept) and move.card:
+                self._news.notice("The hint is to accept, and only a yes does that.")
+            self._update()
+
+    async def _best_move(self) -> Action | None:
+        view = self._view
+        move = await asyncio.to_thread(hints.best_move, view) if self._prompt else None
+        return move if view == self._view else None
 
     # ---- Commands: asking for more prompts, or fewer
 
@@ -145,7 +168,7 @@ class Controller(Observable):
         if seat not in self._skipper.trading:
             self._news.notice("No trade after all.")
         elif self._view.ask is Ask.WORK and self._skip:
-            self._table.cancel_play_soon()
+            self._table.ask_afresh()
         elif not (self._view.ask is Ask.WORK and self.picture.behind_curtain):
             self._news.notice("You can trade as your next turn starts.")
         self._update()
@@ -183,6 +206,8 @@ class Controller(Observable):
             if self._table.game.wait is Wait.CATCHING_UP:
                 raise RefusedError("Wait until you have caught up with the others.")
             raise RefusedError(_WHY_NOT[way])
+        if way is WayOut.CALL and (why := self._why_none_can_call()):
+            raise RefusedError(why)
         if way is WayOut.HAND_TO_BOT:
             self._table.hand_to_bot()
         elif way is WayOut.CONCEDE:
@@ -219,6 +244,9 @@ class Controller(Observable):
             self._update()
 
     def _update(self) -> None:
+        if (timeouts := self._table.game.timeouts) > self._timeouts:
+            self._timeouts, self._skipper.moving_in = timeouts, None
+            self._news.remark("Time ran out, so the proposed move was played")
         self._news.read_game()
         self._meet_decision()
         self._news.read_table(self._view)
@@ -240,6 +268,9 @@ class Controller(Observable):
             self._has_waited = True
             return
         view = game.views[game.deciding]
+        if view.seat in self._skipper.calling and (why := self._why_none_can_call()):
+            self._skipper.calling.remove(view.seat)
+            self._news.notice(why)
         if self._coached_trade(view) is not None:
             self._skipper.trading.add(view.seat)
         if self.audience.skips_steps and not self._must_ask:
@@ -255,15 +286,20 @@ class Controller(Observable):
             self._open_prompt()
         else:
             self._seat = NOBODY
+            self._table.hold_clock()
 
     def _lift_curtain(self) -> None:
         assert self._table.game.deciding is not None
         self._seat = self._table.game.deciding
+        self._table.ask_afresh()
         self._open_prompt()
 
     def _open_prompt(self) -> None:
         view, trading = self._view, self._skipper.trading
-        prompt = prompt_for(view, self._table.game.names, self.audience.adviser)
+        as_released = not self.audience.sees_extras
+        prompt = prompt_for(view, self._table.game.names, self.audience.adviser, as_released)
+        if isinstance(prompt, AttackPrompt) and view.ask is Ask.PRESS:
+            prompt.moves_in = self._skipper.moving_in is not False
         self._asked_to_trade = (
             view.ask is Ask.WORK and view.offers_left > 0 and view.seat in trading
         )
@@ -272,6 +308,9 @@ class Controller(Observable):
             # In words, a whole offer is one line, so only a learner is led through its steps.
             if isinstance(prompt, WorkPrompt) and view.hand and (self._by_keys or self.coached):
                 prompt = prompt.start_trade(self._coached_trade(view))
+        self._show(prompt)
+
+    def _show(self, prompt: Prompt) -> None:
         self._prompt, self._cursor = prompt, prompt.cursor
         self._whole_move = None if self._by_keys else prompt.to_the_end()
 
@@ -306,6 +345,7 @@ class Controller(Observable):
             decision=decision,
             skipping=self._why_skipping() if self._skip else None,
             waiting=waiting(game),
+            outlook="" if decision or game.last_move_played else outlook(self._view),
             stuck=game.stuck,
             ending=self._ending() if game.over else None,
             will_trade=None if trader is None else trader in self._skipper.trading,
@@ -325,6 +365,14 @@ class Controller(Observable):
 
     def _may_call_now(self) -> bool:
         return self._prompt is not None and self._view.ask is Ask.WORK and not self._view.called
+
+    def _why_none_can_call(self) -> str:
+        game = self._table.game
+        seats = zip(game.names, game.standings, strict=True)
+        away = words.listed(name for name, standing in seats if standing is Standing.STAND_IN)
+        if Standing.STAND_IN not in game.standings or not self.audience.confirms:
+            return ""
+        return f"A stand-in cannot agree to stop. Wait for {away} to return, play on, or concede."
 
     def _ways_out(self) -> tuple[WayOut, ...]:
         game, has_colony = self._table.game, self._seat != NOBODY

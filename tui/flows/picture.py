@@ -90,6 +90,7 @@ class Picture(NamedTuple):
     decision: Decision | None
     skipping: str | None  # why a step is running by itself; empty if that is a secret
     waiting: str  # for what, when the decision is not ours
+    outlook: str  # meanwhile, what the hand could do
     stuck: bool  # for someone who is away
     ending: Ending | None
 

@@ -18,7 +18,7 @@ from anthill.view import View
 from net.session import Home, Launcher, Table, TableConfig
 from tui.flows.frontend import Frontend
 from tui.prompts.base import Prompt
-from tui.prompts.fight import AttackPrompt, DefendPrompt, MoveInPrompt
+from tui.prompts.fight import AttackPrompt, DefendPrompt
 from tui.prompts.nest import MeldPrompt, PlacePrompt
 from tui.prompts.worker import AskPrompt, GivePrompt, WorkPrompt
 
@@ -92,15 +92,10 @@ LESSONS = {
     ),
     "attack": Lesson(
         lambda p: isinstance(p, AttackPrompt) and p.attack,
-        "You may attack once a turn. A Fight card kills its level in ants, but needs a stack at "
-        "least that large to play it.",
+        "You may attack once a turn. A Fight card kills its level in ants, but needs a stack that "
+        "large. Clear the square, and one ant moves in.",
         "Tab picks another target.",
         "To choose, type something like: attack c4 with 5",
-    ),
-    "move in": Lesson(
-        lambda p: isinstance(p, MoveInPrompt),
-        "You cleared the square, so exactly one ant may move in. It is the only time that an ant "
-        "ever changes squares.",
     ),
     "defence": Lesson(
         lambda p: isinstance(p, DefendPrompt),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from anthill.actions import Ask, Discard, Meld
 from anthill.board import SQUARES, square_name
 from anthill.bots.normal import ranked_attacks
-from anthill.bots.proposals import propose, spare_first
+from anthill.bots.proposals import could_pay, lacking, propose, spare_first
 from anthill.cards import Card, Kind
 from anthill.view import View
 from tui.text import words
@@ -44,7 +44,8 @@ def examples(view: View, names: Sequence[str]) -> str:
             found.append(f"discard {_cards(proposal.cards)}")
         if view.hand and view.offers_left:
             spare = _cards(spare_first(view)[:1])
-            found.append(f"trade {names[view.rivals()[0]]} {spare} for fight 5")
+            rival, wish = [*could_pay(view), *view.rivals()][0], [*lacking(view), "fight 5"][0]
+            found.append(f"trade {names[rival]} {spare} for {str(wish).lower()}")
         return "; ".join(found) or "ok"
     if view.ask is Ask.TRADE:
         found = [*(f"yes {_cards([card])}" for card in view.payments()[-1:]), "mute"]

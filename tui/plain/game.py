@@ -1,5 +1,7 @@
 """A game, line by line."""
 
+import re
+
 from anthill.actions import Ask, Attack, Offer
 from anthill.board import parse_square
 from anthill.view import NOBODY, View
@@ -20,8 +22,10 @@ quit: come back later. bot: hand your seat to a bot. concede. call: propose to s
 _MORE_HELP = """\
 front, income, unseen, table: what you need to choose well. overview: all four. odds: of an attack.
 trade: have your next turn stop for one. mute NAME, unmute NAME: a rival's offers.
+use: have Enter take the hint's move. attack c4 stay: do not move in afterwards.
 undo: take back your last choice, when you play alone against bots."""
 _WAYS_OUT = {"bot": WayOut.HAND_TO_BOT, "concede": WayOut.CONCEDE, "call": WayOut.CALL}
+_STAY = re.compile(r"(?i)(\band )?\bstay( put)?\b")
 _NEXT = {"copy": Next.COPY, "review": Next.REVIEW, "rematch": Next.REMATCH}
 
 
@@ -71,6 +75,9 @@ class PlainGame(Seated):
             self.ring()
         if now.decision and now.is_new_decision(said):
             self._ask(now.decision)
+        turn_has_passed = now.view.turn != said.view.turn == now.view.seat
+        if turn_has_passed and now.outlook and self.audience.sees_extras:
+            self.say(now.outlook)
         if now.ending:
             self._say_ending(now.ending, said.ending)
         if self._controller.stopped:
@@ -153,6 +160,8 @@ class PlainGame(Seated):
             controller.vote_for_stand_in()
         elif _NEXT.get(verb) in picture.may_go_on_to:
             self.after = _NEXT[verb]
+        elif verb in ("hint", "i") and not (picture.decision or picture.ending):
+            self.say(await controller.hint())
         elif picture.decision:
             await self._answer(picture.decision, verb, rest)
         else:
@@ -166,6 +175,9 @@ class PlainGame(Seated):
             controller.press("enter")
         elif verb in ("hint", "i"):
             self.say(await controller.hint())
+        elif verb == "use" and not rest and self.audience.sees_extras:
+            await controller.take_hint()
+            self._ask(self.picture.decision or decision)
         elif verb == "status":
             self._ask(decision)
         elif verb == "odds":
@@ -177,7 +189,10 @@ class PlainGame(Seated):
         elif decision.proposal and not (verb or rest):
             controller.play(decision.proposal)
         else:
-            controller.play(parser.parse(f"{verb} {rest}", view, self.names, self.audience.adviser))
+            line = f"{verb} {rest}"
+            if stays := verb == "attack" and self.audience.skips_steps and _STAY.search(line):
+                line = _STAY.sub("", line)
+            controller.play(parser.parse(line, view, self.names, self.audience.adviser), not stays)
 
     def _leave(self, way: WayOut) -> None:
         if self.audience.confirms and way in self.picture.ways_out:

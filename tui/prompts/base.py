@@ -9,12 +9,12 @@ from anthill.actions import Action, IllegalActionError, Pass
 from anthill.cards import Card, Kind
 from anthill.phases.fight import NO_MARCHING
 from anthill.view import View
-from tui.text import hints
+from tui.text import hints, words
 
 T = TypeVar("T")
 Keys = list[tuple[str, str]]
 Adviser = Callable[[View], Action]
-LETTERS = "afmxy"  # besides n, those that some prompt uses. The screen hands these over
+LETTERS = "afmwxy"  # besides n, those that some prompt uses. The screen hands these over
 
 
 class Mark(Enum):
@@ -38,6 +38,7 @@ class Prompt(ABC):
         self.chosen: list[Card] = []
         self.tokens = (0, 0, 0)
         self.cursor: int | None = None
+        self.as_released = False  # for a script, whose questions never change
 
     @abstractmethod
     def question(self) -> str:
@@ -56,8 +57,15 @@ class Prompt(ABC):
         """What else the player needs to know, in a line."""
         return ""
 
-    def hint(self) -> str:
-        return hints.hint(self.view)
+    def take(self, move: Action) -> "Prompt":
+        """A prompt that holds this move, to be changed or confirmed. Call it on the first step."""
+        return PassPrompt(self) if isinstance(move, Pass) else self
+
+    def first_step(self) -> "Prompt":
+        return self.earlier.first_step() if self.earlier else self
+
+    def name_of(self, card: Card) -> str:
+        return words.title(card) if self.first_step().as_released else words.card(card)
 
     def decline(self) -> "Action | Prompt":
         return Pass()
@@ -93,7 +101,7 @@ class Prompt(ABC):
         return steps, answer
 
     def point(self, square: int) -> None:
-        """The player has moved the cursor."""
+        """The player moves the cursor."""
         self.cursor = square
 
     def tab(self, step: int) -> None:
@@ -129,3 +137,22 @@ class Prompt(ABC):
             self.chosen.remove(card)
         else:
             self.chosen.append(card)
+
+
+class PassPrompt(Prompt):
+    """Doing nothing, where that is not what the prompt proposed."""
+
+    help = "Enter lets this step go by. Backspace leads back to your other choices."
+
+    def __init__(self, earlier: Prompt) -> None:
+        super().__init__(earlier.view, earlier.names)
+        self.earlier = earlier
+
+    def question(self) -> str:
+        return f"{hints.to_do(self.view, Pass()).capitalize()}, and keep your cards?"
+
+    def keys(self) -> Keys:
+        return [("Enter", hints.to_do(self.view, Pass())), ("Backspace", "other choices")]
+
+    def confirm(self) -> Action:
+        return Pass()

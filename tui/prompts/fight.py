@@ -16,7 +16,8 @@ from tui.text import overview, words
 class AttackPrompt(Prompt):
     help = (
         "One of your stacks may attack an enemy stack that shares an edge with it. Your card kills "
-        "its level in ants, and may be no higher than your stack is large. They may hit back."
+        "its level in ants, and may be no higher than your stack is large. They may hit back. "
+        "If it clears the square one ant moves in, unless you turn that off with w."
     )
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
@@ -26,8 +27,21 @@ class AttackPrompt(Prompt):
             best.setdefault((attack.source, attack.target), attack)
         self.attacks = list(best.values())
         self.attack: Attack | None = None
+        self.moves_in = True  # if the attack clears its square
         if self.attacks:
             self._select(self.attacks[0])
+
+    def take(self, move: Action) -> Prompt:
+        if isinstance(move, Attack):
+            self._select(move)
+        return MarchPrompt(self, move) if isinstance(move, March) else super().take(move)
+
+    @property
+    def could_move_in(self) -> bool:
+        """A script is asked about that afterwards."""
+        if self.attack is None or self.as_released:
+            return False
+        return self.attack.card.level >= self.view.ants[self.attack.target]
 
     def _select(self, attack: Attack) -> None:
         self.attack, self.chosen, self.cursor = attack, [attack.card], attack.target
@@ -43,9 +57,11 @@ class AttackPrompt(Prompt):
         killed = casualties(attack, 0, view.ants).defenders
         kills = f"all {defenders}" if killed == defenders else f"{killed} of {defenders}"
         again = " again" if view.ask is Ask.PRESS else ""
+        if self.could_move_in:
+            kills += ", and you move in" if self.moves_in else ", and you stay put"
         return (
             f"Attack {square_name(attack.target)}{again} from "
-            f"{square_name(attack.source)} with {card.title} {card.level}? It kills {kills}."
+            f"{square_name(attack.source)} with {self.name_of(card)}? It kills {kills}."
         )
 
     def detail(self) -> str:
@@ -56,7 +72,8 @@ class AttackPrompt(Prompt):
         if self.attack is None:
             return [("Enter", "go on"), *march]
         others = [("Tab", "target")] if len(self.attacks) > 1 else []
-        return [("Enter", "attack"), *others, ("1-0", "card"), *march, ("n", "hold")]
+        stay = [("w", "stay put" if self.moves_in else "move in")] if self.could_move_in else []
+        return [("Enter", "attack"), ("n", "hold"), *stay, *others, ("1-0", "card"), *march]
 
     @property
     def _may_march(self) -> bool:
@@ -94,6 +111,9 @@ class AttackPrompt(Prompt):
         return self.attack or Pass()
 
     def letter(self, key: str) -> Action | Prompt:
+        if key == "w" and self.could_move_in:
+            self.moves_in = not self.moves_in
+            return self
         if key != "m" or not self._may_march:
             return super().letter(key)
         if not self.view.cards(Kind.FIGHT):
@@ -108,9 +128,9 @@ class MarchPrompt(Prompt):
         "Tab picks another neighbouring stack, - sends one back, and x clears the march."
     )
 
-    def __init__(self, earlier: Prompt) -> None:
+    def __init__(self, earlier: Prompt, plan: March | None = None) -> None:
         super().__init__(earlier.view, earlier.names)
-        plan = plan_march(self.view) or March(self.view.cards(Kind.FIGHT)[0], ())
+        plan = plan or plan_march(self.view) or March(self.view.cards(Kind.FIGHT)[0], ())
         self.earlier, self.row = earlier, Kind.FIGHT
         self.chosen, self.steps = [plan.card], list(plan.steps)
         self.source: int | None = None
@@ -126,10 +146,13 @@ class MarchPrompt(Prompt):
 
     def question(self) -> str:
         card = self.chosen[0]
+        name = self.name_of(card)
         if not self.steps:
-            return f"March up to {card.level} with {card.title}: choose a square, and press +."
+            return (
+                f"March up to {card.level} with {self.name_of(card)}: choose a square, and press +."
+            )
         reached = words.places(sorted(Counter(target for _, target in self.steps).items()))
-        return f"March {len(self.steps)} with {card.title} {card.level} to {reached}?"
+        return f"March {len(self.steps)} with {name} to {reached}?"
 
     def keys(self) -> Keys:
         return [("Enter", "march"), ("+/-", "ant"), ("Tab", "from"), ("1-0", "card"), ("n", "hold")]
@@ -171,7 +194,7 @@ class MarchPrompt(Prompt):
             raise IllegalActionError(f"Every ant on {square_name(source)} is marching already.")
         if len(self.steps) == (card := self.chosen[0]).level:
             raise IllegalActionError(
-                f"{card.title} marches {card.level} at most. - sends one back, and x all of them."
+                f"{words.card(card)} marches {card.level} at most. - sends one back, and x all."
             )
         self.steps.append((source, target))
 
@@ -190,8 +213,11 @@ class DefendPrompt(Prompt):
         super().__init__(view, names)
         assert view.attack is not None
         self.attack, self.row, self.cursor = view.attack, Kind.FIGHT, view.attack.target
-        advice = advise(view)
-        self.chosen = [advice.card] if isinstance(advice, Defend) else []
+        self.take(advise(view))
+
+    def take(self, move: Action) -> Prompt:
+        self.chosen = [move.card] if isinstance(move, Defend) else []
+        return self
 
     def question(self) -> str:
         view, attack = self.view, self.attack
@@ -199,7 +225,7 @@ class DefendPrompt(Prompt):
         blow = f"Under attack: you lose {lost} on {square_name(attack.target)}."
         if self.chosen:
             card, attackers = self.chosen[0], view.ants[attack.source]
-            return f"{blow} Defend with {card.title} {card.level}, to kill {kills} of {attackers}?"
+            return f"{blow} Defend with {self.name_of(card)}, to kill {kills} of {attackers}?"
         if view.fighters(attack.target):
             return f"{blow} Keep your Fight cards?"
         return f"{blow} You have no Fight card of {min(10, view.ants[attack.target])} or less."
@@ -244,6 +270,10 @@ class MoveInPrompt(Prompt):
 
     def preselect(self, proposal: Action) -> None:
         self.willing = isinstance(proposal, Accept)
+
+    def take(self, move: Action) -> Prompt:
+        self.preselect(move)
+        return self
 
     def question(self) -> str:
         source, left = square_name(self.source), self.view.ants[self.source] - 1

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from anthill.actions import Action, IllegalActionError, Meld, Pass
+from anthill.board import square_name
 from anthill.bots.judgement import best_meld, fill_tokens, spread
 from anthill.cards import Kind
 from anthill.phases.event import RAIN_PENALTY
@@ -25,6 +26,12 @@ class MeldPrompt(Prompt):
         super().__init__(view, names)
         if meld := best_meld(view):
             self.chosen, self.tokens, self.row = list(meld.cards), meld.tokens, Kind.FORAGE
+
+    def take(self, move: Action) -> Prompt:
+        if not isinstance(move, Meld):
+            return super().take(move)
+        self.chosen, self.tokens = list(move.cards), move.tokens
+        return PlacePrompt(self, move.places) if self.brood else self
 
     @property
     def meld(self) -> Meld:
@@ -90,23 +97,28 @@ class MeldPrompt(Prompt):
 class PlacePrompt(Prompt):
     help = (
         "New ants go on your own squares, or on empty ones next to them: those are dotted. A "
-        "spread is proposed, and x clears it. Move with the arrows or Tab; a digit sets that "
+        "spread is proposed. To move one ant, press m, its number and an arrow; x clears them all. "
+        "Move with the arrows or Tab; a digit sets that "
         "square's share, + and - change it, a puts all there, and f spreads whatever is left."
     )
 
-    def __init__(self, earlier: MeldPrompt) -> None:
+    def __init__(self, earlier: MeldPrompt, places: Sequence[tuple[int, int]] = ()) -> None:
         super().__init__(earlier.view, earlier.names)
         self.earlier, self.meld, self.brood = earlier, earlier.meld, earlier.brood
         self.chosen, self.tokens = earlier.chosen, earlier.tokens
         self.sites = self.view.sites()
-        self.shares = Counter(dict(spread(self.view, self.brood)))
+        self.shares = Counter(dict(places or spread(self.view, self.brood)))
         self.cursor = next(iter(self.shares))
+        self.carrying = False  # the next arrow moves an ant from under the cursor
 
     @property
     def left(self) -> int:
         return self.brood - self.shares.total()
 
     def question(self) -> str:
+        if self.carrying:
+            ants = (f"{n % 10}:{square_name(s)}" for n, s in enumerate(sorted(self.shares)[:10], 1))
+            return f"An arrow moves an ant from {square_name(self._site())}. Or: {' '.join(ants)}"
         where = words.places(sorted(self.shares.items()))
         if self.left < 0:
             return f"{-self.left} too many: you hatch {self.brood}. So far: {where}."
@@ -128,7 +140,9 @@ class PlacePrompt(Prompt):
         return view._replace(ants=ants, colonies=tuple(colonies))
 
     def keys(self) -> Keys:
-        editing = [("arrows", "square"), ("0-9 +/-", "ants"), ("x", "clear")]
+        if self.carrying:
+            return [("arrows", "move it"), ("1-0", "another ant"), ("m", "leave it")]
+        editing = [("m", "move one"), ("arrows", "square"), ("0-9 +/-", "ants"), ("x", "clear")]
         if self.left < 0:
             return editing
         return [("f", "fill the rest") if self.left else ("Enter", "place"), *editing]
@@ -140,10 +154,32 @@ class PlacePrompt(Prompt):
         return self.shares
 
     def tab(self, step: int) -> None:
-        self.cursor = cycled(self.sites, self.cursor, step)
+        self.cursor = cycled(
+            sorted(self.shares) if self.carrying else self.sites, self.cursor, step
+        )
 
-    def _site(self) -> int:
-        view, square = self.view, self.cursor
+    def point(self, square: int) -> None:
+        if self.carrying:
+            source, target = self._site(), self._site(square)
+            self.shares = self.shares - Counter([source]) + Counter([target])
+        self.cursor, self.carrying = square, False
+
+    def press(self, key: str) -> Action | Prompt:
+        was_carrying, ants = self.carrying, sorted(self.shares)
+        if was_carrying and key.isdigit():
+            if (number := int(key) or 10) > len(ants):
+                raise IllegalActionError(f"The ants are numbered from 1 to {len(ants)}.")
+            self.cursor = ants[number - 1]
+            return self
+        if key == "m" and ants:
+            self.carrying = not was_carrying
+            self.cursor = self.cursor if self.cursor in ants else ants[0]
+            return self
+        self.carrying = was_carrying and key.endswith("tab")
+        return self if was_carrying and key == "backspace" else super().press(key)
+
+    def _site(self, square: int | None = None) -> int:
+        view, square = self.view, self.cursor if square is None else square
         assert square is not None
         if square not in self.sites:
             raise IllegalActionError(why_not(square, view.yard.slab, view.occupied()))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from anthill.actions import Accept, Action, Discard, IllegalActionError, Offer, Pass
-from anthill.bots.proposals import spare_first
-from anthill.cards import HAND_LIMIT, Kind
+from anthill.bots.proposals import could_pay, lacking, spare_first
+from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.phases.worker import NO_MORE_OFFERS
 from anthill.view import View
 from tui.prompts.base import Keys, Prompt, cycled
@@ -23,6 +23,18 @@ class WorkPrompt(Prompt):
         "The weakest are marked: Tab picks a kind, and a digit marks or unmarks that level."
     )
 
+    _unmarked: Sequence[Card] = ()  # by the last key, to make room for a new mark
+
+    def take(self, move: Action) -> Prompt:
+        if not isinstance(move, Offer):
+            self.preselect(move)
+            return self
+        give = GivePrompt(self, move.kind or Kind.FIGHT, move.rival)
+        give.chosen = list(move.cards)
+        ask = AskPrompt(give)
+        ask.kind, ask.level = move.kind, move.level
+        return ask
+
     def preselect(self, proposal: Action) -> None:
         assert isinstance(proposal, Discard)
         self.chosen = list(proposal.cards)
@@ -37,7 +49,13 @@ class WorkPrompt(Prompt):
         return f"Keep {HAND_LIMIT}: discard {words.cards(sorted(self.chosen))}?"
 
     def detail(self) -> str:
-        return overview.playable(self.view) if self.view.excess and self.view.front() else ""
+        view = self.view
+        if self._unmarked:
+            goes = words.count(view.excess, "card")
+            return f"You discard only {goes}, so {words.cards(self._unmarked)} is unmarked."
+        if (kinds := lacking(view)) and view.offers_left and could_pay(view):
+            return f"{overview.lacks(kinds)} You could trade for one."
+        return overview.playable(view) if view.excess and view.front() else ""
 
     def keys(self) -> Keys:
         trade = [("t", "trade")] if self.view.offers_left and self.view.hand else []
@@ -47,7 +65,8 @@ class WorkPrompt(Prompt):
 
     def digit(self, digit: int) -> None:
         self.toggle(self.card(digit))
-        del self.chosen[: -self.view.excess]  # a new mark replaces the oldest
+        self._unmarked = self.chosen[: -self.view.excess]
+        del self.chosen[: -self.view.excess]
 
     def confirm(self) -> Action:
         return Discard(tuple(sorted(self.chosen)))
@@ -67,7 +86,7 @@ class WorkPrompt(Prompt):
         rivals = self.view.rivals()
         if wish is None:
             best = {card.kind: card.level for card in self.view.hand}
-            wish = min(Kind, key=lambda kind: best.get(kind, 0))
+            wish = min(lacking(self.view) or Kind, key=lambda kind: best.get(kind, 0))
         return RivalPrompt(self, wish) if len(rivals) > 1 else GivePrompt(self, wish, rivals[0])
 
 
@@ -78,20 +97,14 @@ class _TradeStep(Prompt):
         super().__init__(earlier.view, earlier.names)
         self.earlier, self.wish = earlier, wish
 
-    def hint(self) -> str:
-        return "Offer a spare card for a kind that you lack. A low level is likelier to get a yes."
-
     def decline(self) -> Prompt:
-        prompt: Prompt = self
-        while prompt.earlier:
-            prompt = prompt.earlier
-        return prompt
+        return self.first_step()
 
 
 class RivalPrompt(_TradeStep):
     def __init__(self, earlier: Prompt, wish: Kind) -> None:
         super().__init__(earlier, wish)
-        self.rival = self.view.rivals()[0]
+        self.rival = [*could_pay(self.view), *self.view.rivals()][0]
 
     def question(self) -> str:
         held = words.count(self.view.colonies[self.rival].hand_size, "card")
@@ -155,8 +168,8 @@ class AskPrompt(_TradeStep):
 
 class ReplyPrompt(Prompt):
     help = (
-        "A rival offers you cards. If they ask for one in return, you choose which of yours to "
-        "give. The other colonies learn only how many cards moved. m declines all of this "
+        "A rival offers you cards. If they ask for one in return, only y gives it, and a digit "
+        "picks which. The other colonies learn only how many cards moved. m declines all of this "
         "rival's offers from now on, and M hears them again."
     )
 
@@ -178,8 +191,11 @@ class ReplyPrompt(Prompt):
         pay = f"Give {words.cards(self.chosen)}?" if self.chosen else "Take it?"
         return f"{offer} {pay if self.willing else 'Decline?'}"
 
-    def detail(self) -> str:
-        return "Take care: this time, Enter ACCEPTS." if self.willing and self.chosen else ""
+    def take(self, move: Action) -> Prompt:
+        """Even so, Enter gives no card away."""
+        if isinstance(move, Accept) and move.card:
+            self.chosen = [move.card]
+        return self
 
     def keys(self) -> Keys:
         card = [("1-0", "card")] if self.chosen else []
@@ -194,7 +210,7 @@ class ReplyPrompt(Prompt):
     def digit(self, digit: int) -> None:
         if not self.offer.paid_by(card := self.card(digit)):
             raise IllegalActionError(f"They ask for level {self.offer.level} or better.")
-        self.chosen, self.willing = [card], True
+        self.chosen = [card]
 
     def confirm(self) -> Action:
         return Accept(*self.chosen) if self.willing else Pass()
@@ -214,6 +230,9 @@ class CallPrompt(Prompt):
 
     def keys(self) -> Keys:
         return [("Enter", "play on"), ("y", "stop and score")]
+
+    def take(self, move: Action) -> Prompt:
+        return self
 
     def confirm(self) -> Action:
         return Pass()

@@ -18,17 +18,17 @@ from tui.text.narration import terms_of
 _CALLING = "If all agree, most squares wins now. Agree if you lead, or want to stop."
 
 
-def hint(view: View) -> str:
+def best_move(view: View) -> Action:
     """It takes a moment, so call it in a thread."""
-    return advice(view, ExpertBot(Random(0)).choose(view))
+    return ExpertBot(Random(0)).choose(view)
 
 
-def advice(view: View, action: Action) -> str:
+def advice(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
     if view.ask is Ask.CALL:
         return _CALLING
     if action == Discard():
         return "Go on: your hand is within the limit, so you keep every card."
-    move = to_do(view, action)
+    move = to_do(view, action, names)
     return f"{move[0].upper()}{move[1:]}: {reason(view, action)}."
 
 

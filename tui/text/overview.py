@@ -1,9 +1,13 @@
 """What a player needs to choose well, in words."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from anthill import insight
 from anthill.actions import Attack
+from anthill.bots.judgement import best_meld
+from anthill.bots.normal import ranked_attacks
+from anthill.bots.proposals import could_pay, lacking
 from anthill.cards import Kind
 from anthill.view import NOBODY, View
 from net.session import Rules
@@ -44,6 +48,39 @@ def odds(view: View, attack: Attack) -> str:
     attackers = view.ants[attack.source]
     cost = f"all {lost}" if lost == attackers > 1 else f"{lost} of {attackers}"
     return f"{percent}% that they can answer. At worst, {words.card(worst)} kills {cost}."
+
+
+def lacks(kinds: Sequence[Kind]) -> str:
+    return f"You have no {words.listed(map(str, kinds), 'or')} card for a meld."
+
+
+def outlook(view: View) -> str:
+    """While others play: what this hand could do as it stands."""
+    if view.seat == NOBODY or not view.colonies[view.seat].alive:
+        return ""
+    view = view._replace(attack=None, rain=view.rain and view.rain_seat != view.seat)
+    if meld := best_meld(view):
+        hatching = f"You could hatch {view.brood(meld.cards, meld.tokens)}."
+    else:
+        hatching = lacks(lacking(view))
+    if not view.front():
+        return hatching
+    targets = dict.fromkeys(attack.target for attack in ranked_attacks(view))
+    fighting = f"You could attack {words.squares(list(targets)[:4])}." if targets else "No attack."
+    return f"{hatching} {fighting}"
+
+
+def while_waiting(game: About, view: View) -> str:
+    """In place of a hint."""
+    if not outlook(view):
+        return " ".join(incomes(game, view))
+    draws = insight.income(view, view.seat).cards
+    plans = f"You will draw {draws} cards."
+    if meld := best_meld(view):
+        plans += f" Your best meld so far is {words.cards(meld.cards)}."
+    elif could_pay(view):
+        plans += f" {lacks(lacking(view))} {game.names[could_pay(view)[0]]} has most to trade."
+    return " ".join([plans, *front(game, view)])
 
 
 def front(game: About, view: View) -> list[str]:

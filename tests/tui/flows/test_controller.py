@@ -74,7 +74,7 @@ async def test_a_trade_or_a_call_can_be_asked_for_beforehand():
 
 
 async def test_asking_to_trade_stops_a_worker_step_that_is_running_on():
-    async with game() as player:
+    async with game(settings={"quick_pass": True}) as player:
         player.table.runtime.autoplay.pace = 1e9
         player.table.play_advised_until(2)
         assert await player.until(lambda: player.picture.skipping == "Nothing to discard", 30)

@@ -4,6 +4,7 @@ from random import Random
 
 from anthill import Ask
 from anthill.bots import LEVELS
+from anthill.bots.proposals import lacking
 from tests.support.controller import game
 from tests.support.positions import decisions
 from tui.flows.skipping import forced, is_public
@@ -22,16 +23,17 @@ async def prompts_of_a_game(seed, names=("sam",), bots=(), **settings):
     return views, curtains, player.log
 
 
-async def test_against_bots_under_a_tenth_of_prompts_have_no_choice():
+async def test_against_bots_a_step_with_no_choice_stops_only_for_a_trade():
     for seed, bots in enumerate([("normal",), ("easy", "normal"), ("normal",) * 3] * 2):
         views, _, log = await prompts_of_a_game(seed, bots=bots)
-        assert [view.round for view in views if forced(view)] == [1] and len(views) > 10
+        idle = [view for view in views if forced(view) and view.round > 1]
+        assert all(view.ask is Ask.WORK and lacking(view) for view in idle) and len(views) > 10
         assert "No meld: you have no " in log
 
 
 async def test_among_people_only_public_facts_skip_a_step_unless_the_player_says_so():
     careful, curtains, log = await prompts_of_a_game(1, ("sam", "kim"))
-    empty = [view for view in careful if forced(view) and view.round > 1]
+    empty = [view for view in careful if forced(view) and view.ask is not Ask.WORK]
     assert empty and not any(map(is_public, empty))
     quick, fewer, log = await prompts_of_a_game(1, ("sam", "kim"), quick_pass=True)
     assert not [view for view in quick if forced(view) and view.round > 1]

@@ -31,16 +31,16 @@ def test_enter_alone_takes_the_advice_and_a_median_turn_is_under_ten_keys():
 @pytest.mark.parametrize("seed", range(4))
 def test_any_keys_give_a_legal_move_or_a_reason(seed):
     rng, met = Random(seed), set()
-    keys = [*"0123456789+-tmyxaf", "tab", "shift+tab", "backspace", "enter", "enter"]
+    keys = [*"0123456789+-tmyxafw", "tab", "shift+tab", "backspace", "enter", "enter"]
     for game, view in decisions(seed):
         answer = prompt_for(view, NAMES)
         for _ in range(15):
             met.add(type(answer).__name__)
             assert answer.question() and answer.keys() and answer.help
             assert answer.marks().keys() | answer.changes().keys() <= set(range(64))
-            if rng.random() < 0.2:
-                answer.point(rng.randrange(64))
             with suppress(IllegalActionError):
+                if rng.random() < 0.2:
+                    answer.point(rng.randrange(64))
                 answer = answer.press(rng.choice(keys))
             if not isinstance(answer, Prompt):
                 with suppress(IllegalActionError):

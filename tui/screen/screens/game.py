@@ -57,6 +57,7 @@ class GameScreen(GamePage[Next]):
         key("r", "rematch", "rematch"),
         key("b", "results", "results"),
         key("i", "hint", "hint", "a hint, and why"),
+        key("p", "take_hint", help="put the hint's move in the prompt"),
         CHAT,
         key("v", "read('overview')", "overview", "income, unseen cards, your front, the rules"),
         key("u", "take_back", "undo", "take back your last choice, when alone against bots"),
@@ -115,7 +116,7 @@ class GameScreen(GamePage[Next]):
         panes.hand.holding = _holding(picture)
         panes.log_pane.show(lines, len(lines), news)
         panes.lesson.say("Tutorial", " ".join(picture.lessons))
-        detail = question and question.detail
+        detail = question.detail if question else picture.outlook
         self.prompt_bar.ask(
             *_prompt(picture), detail or headline(news, picture.names, self.app.size.width - 4)
         )
@@ -128,7 +129,8 @@ class GameScreen(GamePage[Next]):
         is_open = {
             "stand_in": picture.may_vote,
             "results": picture.ending is not None,
-            "hint": picture.question is not None,
+            "hint": not (picture.behind_curtain or picture.ending),
+            "take_hint": picture.question is not None,
             "take_back": picture.may_take_back,
         }
         return is_open.get(action, super().applies(action))
@@ -185,7 +187,11 @@ class GameScreen(GamePage[Next]):
 
     async def action_hint(self) -> None:
         if hint := await self.controller.hint():
-            self.notice = ("Hint", hint)
+            self.notice = ("Hint", f"{hint} p takes it." if self.picture.question else hint)
+
+    async def action_take_hint(self) -> None:
+        with self.trying():
+            await self.controller.take_hint()
 
     def action_stand_in(self) -> None:
         with self.trying():
