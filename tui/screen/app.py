@@ -121,6 +121,7 @@ class AnthillApp(App[None], inherit_bindings=False):
             self._repeats.saw(event.key, event.time)
             if isinstance(self.screen, Page):
                 self.screen.key_time, self.screen.repeats = event.time, self._repeats
+                self.screen.remark("")
             event = self._without_caps_lock(event)
         await super().on_event(event)
 

@@ -1,6 +1,7 @@
 """What every screen shares, and the messages that it may send to the app."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 from textual import events
@@ -12,6 +13,7 @@ from textual.widget import Widget
 
 from tui.console.repeats import RepeatGuard
 from tui.screen.sizes import HEIGHTS, WIDTHS
+from tui.screen.widgets.text import Aside
 
 
 class Ring(Message):
@@ -62,8 +64,12 @@ class Page(Screen[Result], inherit_bindings=False):
     repeats: RepeatGuard
     _finished = False
 
+    @cached_property
+    def _remark(self) -> Aside:
+        return Aside(id="remark")
+
     def on_mount(self) -> None:
-        self.mount(TooSmall())
+        self.mount(self._remark, TooSmall())
         # Textual applies breakpoints only after a first paint, which would be in the wrong layout.
         for length, breakpoints in zip(self.app.size, (WIDTHS, HEIGHTS), strict=True):
             self.add_class([name for least, name in breakpoints if length >= least][-1])
@@ -78,8 +84,11 @@ class Page(Screen[Result], inherit_bindings=False):
     def stray_key(self, event: events.Key) -> None:
         """The footer lists the keys, so only a keyboard set to another alphabet gets a notice."""
         if event.is_printable and not (event.character or "").isascii():
-            self.app.clear_notifications()
-            self.notify(why_stray(event), markup=False)
+            self.remark(why_stray(event))
+
+    def remark(self, text: str) -> None:
+        """Shown in the row of keys until the next key. A toast would cover the prompt."""
+        self._remark.say("", text)
 
     def finish(self, result: Result) -> None:
         """Like `dismiss`, but safe to call twice, and with a dialog open on top."""
@@ -94,4 +103,4 @@ class Page(Screen[Result], inherit_bindings=False):
 
 
 class Dialog(Page[Result], ModalScreen[Result], inherit_bindings=False):
-    """The page beneath stays in sight, and is kept up to date."""
+    """The page beneath is kept up to date, and its prompt, with the clock, stays in sight."""

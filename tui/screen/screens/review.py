@@ -154,7 +154,7 @@ class ReviewScreen(ReplayScreen[Start], inherit_bindings=False):
         if review.points:  # until then, the chart is still being made
             review.seat = (review.seat + 1) % len(review.names)
             self._analyse()
-            self.notify(f"Judging {review.names[review.seat]}'s choices.", markup=False)
+            self.remark(f"Judging {review.names[review.seat]}'s choices.")
 
     def action_play(self) -> None:
         try:

@@ -10,12 +10,13 @@ from textual.widget import Widget
 from anthill.insight import income
 from anthill.view import View
 from net.session import Standing
-from tui.screen.sizes import is_roomy
+from tui.screen.sizes import Arrangement, arrangement
 from tui.screen.widgets.squares import short
 from tui.text.status import STANDING_LABELS
 from tui.text.words import COLOURS
 
 _WIDE = 58  # from here on, each kind of token has its own column, with its income
+_TALL = 34  # a window with rows to spare for the incomes
 
 
 class Score(NamedTuple):
@@ -40,16 +41,21 @@ class Colonies(Widget):
     score: reactive[Score | None] = reactive(None)
 
     def watch_score(self) -> None:
-        self.on_resize()
+        self.fit()
 
     def on_resize(self) -> None:
+        self.fit()
+
+    def fit(self) -> None:
         if score := self.score:
             rows_each = 2 if self._income_has_a_row else 1
             self.styles.height = 1 + rows_each * len(score.names) + len(_footnotes(score))
 
     @property
     def _income_has_a_row(self) -> bool:
-        return is_roomy(self.app.size) and self.size.width < _WIDE
+        window = self.app.size
+        is_tall = window.height >= _TALL and arrangement(window) is Arrangement.HAND_BELOW
+        return is_tall and self.size.width < _WIDE
 
     def render(self) -> Content:
         if self.score is None:
@@ -68,7 +74,7 @@ class Colonies(Widget):
                 stocks = zip((colony.hand_size, food, dig), income(view, seat), strict=True)
                 figures = f"{len(view.squares(seat)):>3}{ants:>5}"
                 figures += "".join(
-                    f"{has:>4}{f'+{gets}' if gets else '':<3}" for has, gets in stocks
+                    (f"{has}+{gets}" if gets else str(has)).rjust(7) for has, gets in stocks
                 )
                 figures += f"{breed:>6}"
             else:

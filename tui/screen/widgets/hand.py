@@ -1,6 +1,7 @@
 """The hand: the whole deck at a glance where room is short, and real cards where it is not."""
 
 import textwrap
+from math import ceil
 from typing import NamedTuple
 
 from textual.content import Content
@@ -12,9 +13,12 @@ from anthill.events import Tokens
 from anthill.insight import playable_at_front
 from anthill.phases.nest import TOKEN_NAMES
 from anthill.view import View
+from tui.screen.sizes import GRID_WIDTH
 from tui.screen.widgets.squares import short
 
-_NARROWEST_CARD, _WIDEST_CARD, _TALLEST_CARD = 7, 16, 7
+GRID_HEIGHT, _GRID_WITH_LEGEND = 4, 66
+_NARROWEST_CARD, _WIDEST_CARD = 7, 16  # with the gap after it
+_SHORTEST_CARD, _TALLEST_CARD = 3, 7
 _PICTURES = (
     ("  .  ", " (@) "),  # a seed
     (" .^. ", "/_o_\\"),  # a mound
@@ -46,13 +50,16 @@ class Hand(Widget):
         holding, (width, height) = self.holding, self.size
         if isinstance(holding, Content):
             return holding
-        each = min(_WIDEST_CARD, (width + 1) // max(1, len(holding.view.hand)))
-        if not self.styles.border_top[0] or each < _NARROWEST_CARD:
-            return deck_grid(holding)
-        cards = _cards(holding, each - 1, min(height, _TALLEST_CARD))
-        if height < _TALLEST_CARD + 5:
-            return cards
-        return Content("\n\n").join([cards, deck_grid(holding, with_legend=True)])
+        grid = deck_grid(holding, width >= _GRID_WITH_LEGEND, tight=width < GRID_WIDTH)
+        is_boxed = bool(self.styles.border_bottom[0])  # then the tokens are in the border
+        if not is_boxed and height <= GRID_HEIGHT + 1:
+            return grid
+        has_room_for_both = height > _TALLEST_CARD + GRID_HEIGHT
+        if has_room_for_both and (cards := _cards(holding, width, height - GRID_HEIGHT - 1)):
+            return Content("\n\n").join([cards, grid])
+        if cards := _cards(holding, width, height if is_boxed else height - 1):
+            return cards if is_boxed else Content("\n").join([cards, _tokens(holding)])
+        return grid
 
 
 def _tokens(holding: Holding) -> Content:
@@ -63,7 +70,7 @@ def _tokens(holding: Holding) -> Content:
     return Content("  ").join(parts)
 
 
-def deck_grid(holding: Holding, with_legend: bool = False) -> Content:
+def deck_grid(holding: Holding, with_legend: bool = False, tight: bool = False) -> Content:
     """There is one of each card, so four rows of ten show the hand, the discards and the rest."""
     view, rows = holding.view, []
     legends = ("a number is yours", "× is discarded", "· is unseen", "* plays at your front")
@@ -75,7 +82,7 @@ def deck_grid(holding: Holding, with_legend: bool = False) -> Content:
         row = [
             ("▸" if holding.row is kind else " ", "bold $accent"),
             (f"{kind!s:<6}", f"$kind{kind:d}"),
-            (f"{tokens:<4}", "$foreground"),
+            (tokens.ljust(3 if tight else 4), "$foreground"),
         ]
         for card in DECK[kind * 10 : kind * 10 + 10]:
             if card in holding.chosen:
@@ -93,15 +100,32 @@ def deck_grid(holding: Holding, with_legend: bool = False) -> Content:
     return Content("\n").join(rows)
 
 
-def _cards(holding: Holding, width: int, height: int) -> Content:
-    faces = [_face(card, holding, width, height) for card in holding.view.hand]
-    return Content("\n").join(Content(" ").join(row) for row in zip(*faces, strict=True))
+def _cards(holding: Holding, width: int, height: int) -> Content | None:
+    """On as few shelves as they need, or None if they do not fit."""
+    hand = holding.view.hand
+    if not hand:
+        return None
+    shelves = ceil(len(hand) / max(1, (width + 1) // _NARROWEST_CARD))
+    if height >= 2 * _TALLEST_CARD + 1 and len(hand) * _WIDEST_CARD > 2 * width:
+        shelves = max(2, shelves)  # wider cards, whose titles are whole
+    across = ceil(len(hand) / shelves)
+    card_width = min(_WIDEST_CARD, (width + 1) // across) - 1
+    card_height = min(_TALLEST_CARD, (height + 1) // shelves - 1)
+    if card_height < _SHORTEST_CARD:
+        return None
+    faces = [_face(card, holding, card_width, card_height) for card in hand]
+    return Content("\n\n").join(
+        Content("\n").join(map(Content(" ").join, zip(*faces[first : first + across], strict=True)))
+        for first in range(0, len(faces), across)
+    )
 
 
 def _face(card: Card, holding: Holding, width: int, height: int) -> list[Content]:
     chosen = card in holding.chosen
     kind = f"▸{card.kind}" if holding.row is card.kind else str(card.kind)
     title = textwrap.wrap(card.title, width, break_long_words=False)[:2]
+    if height == _SHORTEST_CARD:
+        title = [card.title]  # cut short, it says more than its first word
     picture = _PICTURES[card.kind] if height >= 6 else ()
     face = _PICKED if chosen else "on $surface"
     level = f"{card.level}*" if card in playable_at_front(holding.view) else str(card.level)

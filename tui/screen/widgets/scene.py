@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Grid, Vertical
 from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
@@ -13,10 +13,17 @@ from anthill.ending import MERCY_LEAD
 from anthill.insight import near_mercy
 from anthill.state import Phase
 from anthill.view import View
-from tui.screen.sizes import RANK_MARGIN, is_roomy, square_size
+from tui.screen.sizes import (
+    RANK_MARGIN,
+    Arrangement,
+    arrangement,
+    hand_width,
+    is_roomy,
+    square_size,
+)
 from tui.screen.widgets.board import Board, Highlights
 from tui.screen.widgets.colonies import Colonies, Score
-from tui.screen.widgets.hand import Hand
+from tui.screen.widgets.hand import GRID_HEIGHT, Hand
 from tui.screen.widgets.log import LogPane
 from tui.screen.widgets.text import Aside, Text
 from tui.text import words
@@ -40,15 +47,15 @@ class GamePanes(Vertical):
         self.colonies, self.log_pane = Colonies(), LogPane()
         self.lesson, self.note = Aside(id="lesson"), Aside(id="note")
         self._look = Text(_LEGEND, id="look")
-        # The roomy layout has its bar across the top, and the compact one beside the board.
+        # The bar runs across the top where a row can be spared, or else heads the side.
         self._bars = StatusBar(id="top-bar"), StatusBar(id="side-bar")
 
     def compose(self) -> ComposeResult:
-        self._left = Vertical(self.board, self.hand, id="left")
         side = (self._bars[1], self.colonies, self.lesson, self.log_pane, self.note, self._look)
+        self._grid = Grid(self.board, Vertical(*side, id="side"), self.hand, id="panes")
         self._fit()
         yield self._bars[0]
-        yield Horizontal(self._left, Vertical(*side, id="side"))
+        yield self._grid
 
     def on_resize(self) -> None:
         self._fit()
@@ -56,8 +63,17 @@ class GamePanes(Vertical):
     def _fit(self) -> None:
         window = self.app.size
         square, borders = square_size(window), 2 if is_roomy(window) else 0
-        self.board.set_squares(square, lettered=window.height < 24)
-        self._left.styles.width = RANK_MARGIN + 8 * square.width + borders
+        lettered = window.height < 24
+        self.board.set_squares(square, lettered)
+        self.colonies.fit()
+        board_width = RANK_MARGIN + 8 * square.width + borders
+        board_height = 8 * square.height + (0 if lettered else 1) + borders
+        self.set_classes(arranged := arrangement(window))
+        self._grid.styles.grid_columns, self._grid.styles.grid_rows = {
+            Arrangement.HAND_BELOW: (f"{board_width} 1fr", f"{board_height} 1fr"),
+            Arrangement.ALL_BESIDE: (f"{board_width} 1fr", f"1fr {GRID_HEIGHT + 1}"),
+            Arrangement.ALL_BELOW: (f"1fr {hand_width(window)}", f"{board_height} 1fr"),
+        }[arranged]
 
     def show(self, score: Score, lit: Highlights, sync: tuple[int, int] | None = None) -> None:
         view = score.view
