@@ -1,11 +1,17 @@
-"""The real `anthill` command, in processes that are ended when the test is."""
+"""The real `anthill` command, in processes that are ended when the test is, or in this one."""
 
+import io
 import json
 import os
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
+
+import tui.cli
 
 ROOT = Path(__file__).parents[2]
 
@@ -97,6 +103,21 @@ class Commands:
         )
         assert "Traceback" not in done.stderr, done.stderr
         return done
+
+    def call(self, *args, home="home", cwd="."):
+        """As `run`, without the cost of starting Python. For commands that ask nothing."""
+        argv, out, err = [*map(str, args)], io.StringIO(), io.StringIO()
+        with (
+            patch.dict(os.environ, self.env(home)),
+            patch("os.isatty", return_value=False),
+            chdir(cwd),
+            redirect_stdout(out),
+            redirect_stderr(err),
+            ThreadPoolExecutor() as thread,  # the test's own may be running an event loop
+        ):
+            code = thread.submit(tui.cli.main, argv).result(120)
+        assert "Traceback" not in err.getvalue(), err.getvalue()
+        return subprocess.CompletedProcess(argv, code, out.getvalue(), err.getvalue())
 
     def start(self, *args, on=None, prelude=None, typing=False, **env):
         stdin = subprocess.PIPE if typing else subprocess.DEVNULL

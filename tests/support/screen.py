@@ -36,11 +36,12 @@ class Seen:
         return "".join(row.rstrip() + "\n" for row in rows)
 
     async def until(self, ready, seconds=30):
-        deadline = time.monotonic() + seconds
+        deadline, wait = time.monotonic() + seconds, 0.01
         while not (found := ready()):
             assert time.monotonic() < deadline, f"it never came:\n{self.text}"
             assert not self.app.failure and self.app.is_running, self.app.failure
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(wait)
+            wait = min(2 * wait, 0.1)  # each look may draw the whole screen
         return found
 
     async def see(self, pattern):

@@ -52,8 +52,8 @@ async def test_every_game_is_listed_newest_first_and_a_damaged_one_hides_none(an
     cache = Home().data / "games-cache.json"
     for harm in (cache.read_bytes(), cache.read_bytes().replace(b"kim", b"tim"), b"", b"\xff"):
         cache.write_bytes(harm)
-        assert lines(anthill.run("games", "--json")) == listed
-    kims = anthill.run("games", "--name", "KIM").stdout
+        assert lines(anthill.call("games", "--json")) == listed
+    kims = anthill.call("games", "--name", "KIM").stdout
     assert "kim against normal" in kims and "sam" not in kims
 
 
@@ -70,7 +70,7 @@ async def test_the_record_leaves_out_copies_take_backs_and_games_called_on_bots(
     table.play(Concede())
     await table.close()
     (lost.record_path.parent / "desync.json").touch()
-    out = anthill.run("games").stdout
+    out = anthill.call("games").stdout
     assert out.endswith("sam: against normal bots, won 0, lost 1.\n")
     assert all(mark in out for mark in ("(copy)", "(undo)", "(desync)"))
 
@@ -81,10 +81,10 @@ async def test_export_writes_the_record_alone_and_overwrites_nothing(anthill, tm
     assert anthill.run("games", "export", game.game_id, cwd=out).returncode == 0
     (file,) = out.iterdir()
     assert game.game_id in file.name and file.read_bytes() == game.record_path.read_bytes()
-    assert lines(anthill.run("review", file, "--json", home="a friend's"))
-    again = anthill.run("games", "export", live.game_id, file)
+    assert lines(anthill.call("review", file, "--json", home="a friend's"))
+    again = anthill.call("games", "export", live.game_id, file)
     assert again.returncode == 1 and file.read_bytes() == game.record_path.read_bytes()
-    assert "gives away every hand" in anthill.run("games", "export", live.game_id, out).stderr
+    assert "gives away every hand" in anthill.call("games", "export", live.game_id, out).stderr
 
 
 async def test_delete_asks_first_and_refuses_a_game_in_use(anthill):
@@ -108,9 +108,9 @@ async def test_review_as_json_and_in_sentences(anthill):
     assert kinds[:12] == ["chances"] * 12 and set(kinds[12:]) == {"moment"}
     assert printed[11]["chances"].index(1) == finished.game.history.ending.winners[0]
     assert all(line["cause"] in ("choice", "luck") and line["text"] for line in printed[12:])
-    refused = anthill.run("review", live.game_id, "--json")
+    refused = anthill.call("review", live.game_id, "--json")
     assert refused.returncode == 1 and "unfinished" in refused.stderr
-    assert "no finished game of zed's" in anthill.run("review", "--name", "zed").stderr
+    assert "no finished game of zed's" in anthill.call("review", "--name", "zed").stderr
     typed = "\npoint\nround 99\nround 3\nboard\nplay\nquit\n"
     out = anthill.run("review", "--plain", typed=typed).stdout
     for said in (
@@ -131,15 +131,15 @@ async def test_a_copy_shows_no_secret_from_before_its_fork(anthill):
     copy.play(Concede())
     await copy.close()
     path, before = copy.status.record_path, len(history.phases())
-    assert "is sound" in anthill.run("replay", path, "--verify").stdout
-    *phases, _ = lines(anthill.run("replay", path, "--json"))
+    assert "is sound" in anthill.call("replay", path, "--verify").stdout
+    *phases, _ = lines(anthill.call("replay", path, "--json"))
     assert [line["seats"][1]["hand"] is None for line in phases] == [True] * before + [False]
     rivals_real_hand = open_replay(original.record_path).history._record.state.colonies[1].hand
     assert phases[-1]["seats"][1]["hand"] != list(map(str, rivals_real_hand))
     told = anthill.run("replay", path, "--plain", typed="round\nboard\nend\nquit\n").stdout
     assert "Formica draws 3 cards" in told and "Formica's hand" not in told
     assert not re.search(r"Formica draws [A-Z]", told)
-    assert [line["round"] for line in lines(anthill.run("review", path, "--json"))] == [4, 4]
+    assert [line["round"] for line in lines(anthill.call("review", path, "--json"))] == [4, 4]
     async with screen("replay", path) as seen:
         await seen.see("Move 0")
         await seen.press("n")

@@ -104,7 +104,7 @@ async def test_a_bots_result_is_not_that_of_the_player_who_left(player):  # noqa
 
 async def test_conceding_among_bots_is_a_loss_before_they_finish(anthill):
     await saved(until=2, bots=("normal", "normal"), last=Concede())
-    (game,) = lines(anthill.run("games", "--json"))
+    (game,) = lines(anthill.call("games", "--json"))
     assert (game["winners"], game["result"]) == (None, "conceded")
     assert "won 0, lost 1" in text.record(rows(), "sam")
 

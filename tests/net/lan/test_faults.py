@@ -29,7 +29,7 @@ def test_three_hosts_find_one_table_and_finish(anthill, lan):
     assert same_game(*robots)["rounds"] == 20
     assert sorted(map(seat, robots)) == [0, 1, 2]
     for robot in robots:
-        assert anthill.run("replay", robot.line("started")["record"], "--verify").returncode == 0
+        assert anthill.call("replay", robot.line("started")["record"], "--verify").returncode == 0
 
 
 def test_kill_9_then_resume_and_join_again(anthill, lan):

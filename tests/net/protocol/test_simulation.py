@@ -29,6 +29,12 @@ def test_a_seed_repeats_exactly():
     assert simulate(5) == simulate(5) != simulate(6)
 
 
+def search(likeliest):
+    """All of the first 200 seeds, beginning with one that has caught the bug before."""
+    for seed in range(likeliest, likeliest + 200):
+        simulate(seed % 200)
+
+
 def take_a_late_move_after_voting(patch):
     patch.setattr(takeover, "must_refuse", lambda *_: False)
 
@@ -37,14 +43,15 @@ def let_one_player_take_over_alone(patch):
     patch.setattr(Keepers, "voters", lambda self, absent: {min(set(self.succession) - {absent})})
 
 
-@pytest.mark.parametrize("plant", [take_a_late_move_after_voting, let_one_player_take_over_alone])
-def test_it_catches_a_planted_bug(plant, monkeypatch):
+@pytest.mark.parametrize(
+    ("plant", "seed"), [(take_a_late_move_after_voting, 27), (let_one_player_take_over_alone, 3)]
+)
+def test_it_catches_a_planted_bug(plant, seed, monkeypatch):
     plant(monkeypatch)
     with pytest.raises(
         AssertionError, match=r"seed \d+: .*(fork|lost|different moves|did not end|wait)"
     ):
-        for seed in range(200):
-            simulate(seed)
+        search(seed)
 
 
 def wait_for_whoever_moves_next(patch):
@@ -61,18 +68,17 @@ def add_to_whatever_file_is_there(patch):
 
 
 @pytest.mark.parametrize(
-    ("plant", "complaint"),
+    ("plant", "seed", "complaint"),
     [
-        (wait_for_whoever_moves_next, "wait for each other|cannot come"),
-        (forget_the_end, "unfinished again"),
-        (add_to_whatever_file_is_there, "BadFileError|disk differs"),
+        (wait_for_whoever_moves_next, 18, "wait for each other|cannot come"),
+        (forget_the_end, 0, "unfinished again"),
+        (add_to_whatever_file_is_there, 8, "BadFileError|disk differs"),
     ],
 )
-def test_it_catches_a_false_wait_a_lost_end_and_a_harmed_record(plant, complaint, monkeypatch):
+def test_it_catches_a_false_wait_a_lost_end_and_a_harmed_record(plant, seed, complaint, monkeypatch):
     plant(monkeypatch)
     with pytest.raises(AssertionError, match=complaint):
-        for seed in range(200):
-            simulate(seed)
+        search(seed)
 
 
 def test_false_peers_break_no_promise():

@@ -157,14 +157,14 @@ def test_an_unfinished_game_hides_hands_and_survives_a_torn_tail(anthill):
     first.line("phase", round=3)
     first.close()
     record = Path(first.line("started")["record"])
-    last = objects(anthill.run("replay", record, "--json"))[-1]
+    last = objects(anthill.call("replay", record, "--json"))[-1]
     assert [seat["hand"] is None for seat in last["seats"]] == [False, True]
     record.write_bytes(record.read_bytes()[:-3])
     torn = anthill.run("replay", record, "--verify")
     assert torn.returncode == 1 and "torn" in torn.stderr
     resumed = anthill.run("resume", record, *AUTO)
     assert "torn" in resumed.stderr and objects(resumed)[-1]["rounds"] == 25
-    assert anthill.run("replay", record, "--verify").returncode == 0
+    assert anthill.call("replay", record, "--verify").returncode == 0
 
 
 def table(anthill, players, *flags, **how):
@@ -265,7 +265,7 @@ def test_the_doctor_passes_a_sound_machine_and_says_what_to_mend(anthill, tmp_pa
 
 
 def test_resume_takes_over_the_ports_of_a_lingering_host(anthill):
-    old, address = table(anthill, 2, "--rules", "quick", "--pace", 60, "--ssh", 0)
+    old, address = table(anthill, 2, "--rounds", 3, "--grace", "--pace", 60, "--ssh", 0)
     guest = anthill.robot("join", address, "--port", 0, home="guest")
     old.line("started")
     ports = old.line("hosting")

@@ -148,7 +148,7 @@ def test_a_small_window_says_what_it_needs_and_resizing_keeps_the_choice(game):
     ],
 )
 def test_a_whole_game_in_a_poor_terminal(anthill, flags, env, never):
-    terminal = hasty(anthill, *PLAY, *flags, **env)
+    terminal = hasty(anthill, *PLAY, "--rounds", 2, *flags, **env)
     terminal.see("R10")
     finish(terminal)
     assert not re.search(never, terminal.raw) and "??" not in terminal.text()

@@ -50,7 +50,7 @@ def test_a_player_who_reaches_only_the_host_through_a_tunnel(anthill, lan, needs
     box = ssh.Sshd(anthill, on=1)
     lan.drop(3, "iifname eth0 meta l4proto udp")
     lan.drop(3, "iifname eth0 tcp sport != 22")
-    host = anthill.robot("host", "--rules", "quick", "--players", 3, on=1)
+    host = anthill.robot("host", "--rounds", 4, "--players", 3, on=1)
     host.line("hosting")
     forward = ("-v", "-N", "-L", "7345:localhost:7345", box.login)
     anthill.keep(Process(ssh.client(anthill, "account", *forward, on=3), None)).see("Entering")
