@@ -11,11 +11,18 @@ from tests.support.commands import Commands
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
+SLOW = ("test_every_screen", "test_openssh", "test_faults", "test_simulation", "test_gateway")
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files first, or the run would end with one core idle."""
+    items.sort(key=lambda item: SLOW.index(stem) if (stem := item.path.stem) in SLOW else len(SLOW))
+
 
 def pytest_collection_finish():
     """Python would search all that the tests import for garbage, again and again."""
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(autouse=True)

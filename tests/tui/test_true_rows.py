@@ -53,8 +53,8 @@ def fill_the_disk(monkeypatch, after=0):
 
 @pytest.mark.parametrize(("names", "shown"), [(["sam"], "lost "), (["sam", "kim"], "kim and ")])
 async def test_a_loss_while_two_rivals_tie_is_no_draw(names, shown):
-    """The seeds are searched for one that ends so."""
-    for seed in range(200):
+    """The seeds are searched for one that ends so, as the first does today."""
+    for seed in range(165, 365):
         bots = ("normal",) * (3 - len(names))
         config = TableConfig("classic", Options(rounds=1), bots=bots, seed=seed_from(seed))
         table = await alone().play(config, names)

@@ -15,7 +15,7 @@ from net.protocol.record.file_format import Opening, Settled, frames
 from net.protocol.record.header import Header
 from net.protocol.record.keepers import Keepers
 from tests.net.protocol.false_peers import FalseEvening
-from tests.net.protocol.simulation import simulate
+from tests.net.protocol.simulation import Evening, simulate
 from tests.support.world import Disk
 
 
@@ -29,10 +29,10 @@ def test_a_seed_repeats_exactly():
     assert simulate(5) == simulate(5) != simulate(6)
 
 
-def search(likeliest):
-    """All of the first 200 seeds, beginning with one that has caught the bug before."""
-    for seed in range(likeliest, likeliest + 200):
-        simulate(seed % 200)
+def search(first, evening=Evening):
+    """Seeds 0 to 199, round from `first`, which saves time if it is at or near a catch."""
+    for seed in range(first, first + 200):
+        simulate(seed % 200, evening)
 
 
 def take_a_late_move_after_voting(patch):
@@ -75,7 +75,9 @@ def add_to_whatever_file_is_there(patch):
         (add_to_whatever_file_is_there, 8, "BadFileError|disk differs"),
     ],
 )
-def test_it_catches_a_false_wait_a_lost_end_and_a_harmed_record(plant, seed, complaint, monkeypatch):
+def test_it_catches_a_false_wait_a_lost_end_and_a_harmed_record(
+    plant, seed, complaint, monkeypatch
+):
     plant(monkeypatch)
     with pytest.raises(AssertionError, match=complaint):
         search(seed)
@@ -146,22 +148,21 @@ def answer_knocks_in_order(patch):
 
 
 @pytest.mark.parametrize(
-    ("plant", "complaint"),
+    ("plant", "seed", "complaint"),
     [
-        (trust_any_key, "false table"),
-        (forget_the_last_games_host, "false table"),
-        (drop_the_password, "false table"),
-        (give_a_name_before_the_proof, "false table"),
-        (let_anyone_say_go_away, "sent a guest away"),
-        (take_any_header, "record was changed"),
-        (open_a_seat_over_a_record, "record was changed"),
-        (draw_seeds_for_ever, "more than three seeds"),
-        (leave_watchers_in, "stayed in"),
-        (answer_knocks_in_order, "kept a friend out"),
+        (trust_any_key, 0, "false table"),
+        (forget_the_last_games_host, 15, "false table"),
+        (drop_the_password, 0, "false table"),
+        (give_a_name_before_the_proof, 19, "false table"),
+        (let_anyone_say_go_away, 61, "sent a guest away"),
+        (take_any_header, 0, "record was changed"),
+        (open_a_seat_over_a_record, 66, "record was changed"),
+        (draw_seeds_for_ever, 0, "more than three seeds"),
+        (leave_watchers_in, 37, "stayed in"),
+        (answer_knocks_in_order, 0, "kept a friend out"),
     ],
 )
-def test_it_catches_each_fault_of_a_lobby(plant, complaint, monkeypatch):
+def test_it_catches_each_fault_of_a_lobby(plant, seed, complaint, monkeypatch):
     plant(monkeypatch)
     with pytest.raises(AssertionError, match=complaint):
-        for seed in range(200):
-            simulate(seed, FalseEvening)
+        search(seed, FalseEvening)

@@ -187,7 +187,7 @@ def test_the_agent_is_refused(anthill, lan, needs):
 
 
 def test_a_full_table_offers_watching_and_guests_follow_a_rematch(anthill):
-    host = anthill.terminal("host", *RULES, "--players", 2, "--name", "host", on=1)
+    host = anthill.terminal("host", *RULES, "--rounds", 2, "--players", 2, "--name", "host", on=1)
     host.see("Guests type")
     ann = guest(anthill, "ann", "ann.key")
     host.see("Start with 2")
@@ -206,7 +206,7 @@ def test_a_full_table_offers_watching_and_guests_follow_a_rematch(anthill):
     host.type("\r")
     late.see("You are watching")
     ann.see("Sync 2/2")
-    guest(anthill, "ann", "ann.key", on=4).see(r"(?s)Round 1 of 3.*Sync 2/2.*Forage")
+    guest(anthill, "ann", "ann.key", on=4).see(r"(?s)Round 1 of 2.*Sync 2/2.*Forage")
 
 
 def test_a_frozen_guest_is_away_and_stalls_nobody(anthill):
@@ -220,7 +220,7 @@ def test_a_frozen_guest_is_away_and_stalls_nobody(anthill):
 
 
 def test_a_host_who_quits_is_told_and_goes_on_serving(anthill):
-    host = anthill.terminal("host", *RULES, "--players", 3, on=1)
+    host = anthill.terminal("host", *RULES, "--rounds", 2, "--players", 3, on=1)
     host.see("Guests type")
     ann, bob = guest(anthill, "ann", "ann.key"), guest(anthill, "bob", "bob.key")
     host.see("Start with 3")
