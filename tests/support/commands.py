@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -105,7 +106,7 @@ class Commands:
         return done
 
     def call(self, *args, home="home", cwd="."):
-        """As `run`, without the cost of starting Python. For commands that ask nothing."""
+        """As `run`, without the cost of starting Python. Not for a game, a screen or a prompt."""
         argv, out, err = [*map(str, args)], io.StringIO(), io.StringIO()
         with (
             patch.dict(os.environ, self.env(home)),
@@ -116,7 +117,7 @@ class Commands:
             ThreadPoolExecutor() as thread,  # the test's own may be running an event loop
         ):
             code = thread.submit(tui.cli.main, argv).result(120)
-        assert "Traceback" not in err.getvalue(), err.getvalue()
+        assert not re.search("Traceback|Something went wrong", err.getvalue()), err.getvalue()
         return subprocess.CompletedProcess(argv, code, out.getvalue(), err.getvalue())
 
     def start(self, *args, on=None, prelude=None, typing=False, **env):

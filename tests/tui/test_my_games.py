@@ -110,7 +110,7 @@ async def test_review_as_json_and_in_sentences(anthill):
     assert all(line["cause"] in ("choice", "luck") and line["text"] for line in printed[12:])
     refused = anthill.call("review", live.game_id, "--json")
     assert refused.returncode == 1 and "unfinished" in refused.stderr
-    assert "no finished game of zed's" in anthill.call("review", "--name", "zed").stderr
+    assert "no finished game of zed's" in anthill.run("review", "--name", "zed").stderr
     typed = "\npoint\nround 99\nround 3\nboard\nplay\nquit\n"
     out = anthill.run("review", "--plain", typed=typed).stdout
     for said in (
