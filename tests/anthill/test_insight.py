@@ -54,14 +54,14 @@ def test_proposals_are_legal_and_keep_the_card_that_the_front_can_play():
     assert mattered
 
 
-def test_only_a_clearly_good_trade_is_proposed():
+def test_only_a_gift_is_proposed_for_accepting():
     def answer(hand, offer):
         _, view = next(decisions(1))
         return propose(view._replace(ask=Ask.TRADE, hand=tuple(sorted(hand)), offer=offer))
 
     dig, fight = (partial(Card.of, kind) for kind in (Kind.DIG, Kind.FIGHT))
     assert answer([fight(9)], Offer(0, (dig(2), dig(3)), Kind.FIGHT)) == Pass()
-    assert answer([fight(2), fight(9)], Offer(0, (dig(7),), Kind.FIGHT)) == Accept(fight(2))
+    assert answer([fight(2), fight(9)], Offer(0, (dig(7),), Kind.FIGHT)) == Pass()
     assert answer([], Offer(0, (dig(1),))) == Accept()
 
 
