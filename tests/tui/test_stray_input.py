@@ -84,6 +84,8 @@ def test_ctrl_s_pauses_only_that_players_text(anthill):
 
 
 def test_plain_mode_skips_looks_up_mutes_and_takes_back(anthill):
+    Home().data.mkdir()
+    Home().settings.write_text("quick_pass = true")
     terminal = anthill.terminal(*ALONE, "--bots", "hard", "--rules", "quick", size=(120, 200))
     terminal.see("Enter to roll")
     terminal.type("overview\rmute formica\rok\r")
@@ -124,3 +126,11 @@ def test_a_game_resumes_from_a_folder_that_cannot_be_read(anthill, tmp_path, nee
     shut_in = ["sh", "-c", f'cd {tmp_path}/shut && chmod 0 . && exec "$@"', "sh", *argv]
     anthill.in_terminal(shut_in, anthill.env()).see("Enter to roll")
     (tmp_path / "shut").chmod(0o700)
+
+
+def test_plain_mode_puts_the_hint_in_the_prompt_and_can_stay_put(anthill):
+    terminal = anthill.terminal(*ALONE, "--bots", "hard", "--rules", "quick", size=(120, 200))
+    terminal.see("Enter to roll")
+    terminal.type("attack c4 stay\ruse\r")
+    terminal.see("(?s)No attack fits that.*Your hand.*Enter to")
+    assert played() == []
