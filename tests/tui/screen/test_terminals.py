@@ -66,8 +66,7 @@ def test_a_hang_up_ends_the_process(anthill, mode, deaf):
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT, "\x03", "q\r"])
 def test_every_way_out_restores_the_terminal_and_keeps_the_move(game, how):
     game.answer("\r")
-    game.see("No meld")
-    game.see("Enter (hatch|discard)")
+    game.see("(?s)Round 2.*Enter roll")
     played = entries()
     game.type(how) if isinstance(how, str) else game.process.send_signal(how)
     assert game.exit_code() == 0 and game.unrestored() == []
@@ -85,7 +84,7 @@ def test_q_restores_the_title_from_any_screen(anthill, command, shown):
 
 def test_a_crash_is_one_sentence_and_a_log_with_no_hand(anthill):
     terminal = anthill.terminal(
-        *PLAY, prelude="import tui.text.hints; tui.text.hints.hint = lambda v: 1/0"
+        *PLAY, prelude="import tui.text.hints; tui.text.hints.best_move = lambda v: 1/0"
     )
     terminal.see("Your turn")
     terminal.type("i")
@@ -282,7 +281,7 @@ def test_chat_is_edited_with_a_cursor_and_keeps_joiners_and_spaces(anthill):
 
 
 def test_a_burst_of_keys_in_a_form_takes_effect_in_order(anthill):
-    terminal = anthill.terminal()
+    terminal = anthill.terminal(size=(80, 40))
     terminal.pick("Play")
     terminal.see("Start with 2")
     terminal.type(f"b{RIGHT}{RIGHT}{LEFT}\r")
