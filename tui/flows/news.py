@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from anthill.insight import near_mercy
-from anthill.view import View
+from anthill.view import NOBODY, View
 from net.session import History, Standing, Table
+from tui.flows.chronicle import Chronicle, Turn
 from tui.text import lobby, status
+from tui.text.changes import recap
 from tui.text.narration import BriefVoice, Log, LogLine, Tone, Voice, narrate
 
 _RECAP_LINES = 60
@@ -24,7 +26,7 @@ class TalkReader:
         chat = self._table.chat_since(self._heard)
         if chat:
             self._heard = chat[-1].number
-        said = [LogLine(line.seat, f"{line.name}: {line.text}", Tone.TALK) for line in chat]
+        said = [LogLine(line.seat, f"{line.name}: {line.text}", Tone.CHAT) for line in chat]
         return [*(LogLine(None, text, Tone.TALK) for text in self._news()), *said]
 
     def _news(self) -> list[str]:
@@ -41,16 +43,20 @@ class TalkReader:
 class Newsreader:
     """Keeps one seat's `log` and `notices`. No event gets in that the seat may not see."""
 
-    def __init__(self, table: Table, seat: int, on_screen: bool, coached: bool) -> None:
+    def __init__(
+        self, table: Table, seat: int, on_screen: bool, coached: bool, sees_extras: bool = False
+    ) -> None:
         self._table, self._seat = table, seat
         game, opened = self._table.game, table.status
-        self._voice = BriefVoice(game.names, seat) if on_screen else Voice(game.names)
+        voice = BriefVoice(game.names, me=seat) if on_screen else Voice(game.names, not sees_extras)
         # A screen starts afresh, but printed lines still show the lobby's chat.
         self._talk = TalkReader(table, 0 if on_screen else opened.chat_lines)
         self._standings: dict[int, Standing] = {}
         self._address = opened.network and opened.network.address
         self.notices: tuple[str, ...] = ()
-        self.log, self._history, self._events_read = Log(), game.history, 0
+        self.log, self._history, self._events_read = Log(voice=voice), game.history, 0
+        self._chronicle = Chronicle(game.history)
+        self._seen = set(self._chronicle.turns)  # those in which their player had a prompt
 
         ways_in = self._ways_in() if opened.resumed else []
         opening = [] if coached else [*lobby.small_print(game.rules), *ways_in]
@@ -71,36 +77,53 @@ class Newsreader:
 
     def _add(self, lines: Iterable[LogLine]) -> None:
         if more := tuple(lines):
-            self.log = self.log._replace(lines=self.log.lines + more)
+            chat = tuple(line for line in more if line.tone is Tone.CHAT)
+            self.log = self.log._replace(lines=self.log.lines + more, chat=self.log.chat + chat)
 
     # ---- The game
 
     def read_game(self) -> None:
         earlier, history = self._history, self._table.game.history
         self._history = history
-        if not history.continues(earlier):
+        if history.continues(earlier):
+            self._chronicle.read(history)
+        else:
+            self._chronicle = Chronicle(history)
             self._start_again(history, taken_back=history.take_backs > earlier.take_backs)
         self._read_events(history.event_count)
 
     def _start_again(self, history: History, taken_back: bool = False) -> None:
-        self.log, self._events_read = Log(edition=self.log.edition), 0
+        self.log, self._events_read = self.log._replace(lines=self.log.chat), 0
         if taken_back:
             self._read_events(history.event_count)
             heading = LogLine(None, "You take back your move", Tone.TALK)
         else:
             self._read_events(history.events_until_last_move_of(self._table.game.my_seats))
             heading = LogLine(None, "Since your last move", Tone.TURN)
-        self.log = Log((*self.log.lines, heading), self.log.edition + 1, len(self.log.lines))
+        self.log = self.log._replace(edition=self.log.edition + 1, first_news=len(self.log.lines))
+        self._add([heading])
 
     def _read_events(self, stop: int) -> None:
         events = self._history.events_seen_by([self._seat], self._events_read, stop)
-        self._add(narrate(event, self._voice) for event in events)
+        self._add(narrate(event, self.log.voice) for event in events)
         self._events_read = stop
+
+    def _sum_up(self, view: View) -> None:
+        game = self._table.game
+        if game.deciding == view.turn:
+            self._seen.add(Turn(view.round, view.turn))
+        seat = view.seat if game.deciding is None else game.deciding
+        if seat != NOBODY and view.colonies[seat].alive:
+            steps = self._chronicle.since_move_of(seat, self._seen)
+        else:
+            steps = self._chronicle.last_round()
+        self.log = self.log._replace(recap=recap(steps, game.names, self._seat))
 
     # ---- The table
 
     def read_table(self, view: View) -> None:
         table, game = self._table.status, self._table.game
+        self._sum_up(view)
         for seat, standing in enumerate(game.standings):
             changed = standing is not self._standings.get(seat, Standing.PRESENT)
             if changed and standing in status.STANDING_NEWS and not game.last_move_played:

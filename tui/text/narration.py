@@ -10,9 +10,11 @@ from typing import NamedTuple, assert_never
 from anthill import events as ev
 from anthill.actions import Ask, Offer
 from anthill.board import square_name
+from anthill.cards import Card
 from anthill.phases.event import EVENTS, RAIN_PENALTY
 from anthill.view import NOBODY
 from tui.text import words
+from tui.text.changes import Recap
 from tui.text.words import count
 
 
@@ -21,7 +23,8 @@ class Tone(Enum):
     QUIET = auto()
     NEWS = auto()  # worth a moment on the board
     DETAIL = auto()  # belongs to the news before it
-    TALK = auto()
+    TALK = auto()  # about the table
+    CHAT = auto()
 
 
 class Touch(NamedTuple):
@@ -37,30 +40,29 @@ class LogLine(NamedTuple):
     text: str
     tone: Tone = Tone.QUIET
     touches: tuple[Touch, ...] = ()
+    grave: bool = False  # a capture or a death
+    event: ev.Event | None = None  # as the reader may see it
 
 
-class Log(NamedTuple):
-    lines: tuple[LogLine, ...] = ()
-    edition: int = 0  # a move that is undone makes a new one
-    first_news: int = 0  # the lines before this were there when the edition was made
-
-    def since(self, earlier: "Log") -> tuple[LogLine, ...]:
-        return self.lines[
-            len(earlier.lines) if earlier.edition == self.edition else self.first_news :
-        ]
-
-
-@dataclass
+@dataclass(frozen=True)
 class Voice:
     """How sentences name the players. This one always says the name, to be read out alone."""
 
     names: Sequence[str]
+    titles: bool = True  # "Defenders 5", as scripts have always read it, or else "Fight 5"
 
     def heading(self, turn: ev.TurnBegan) -> str:
         return f"Round {turn.round}: {self.names[turn.seat]}"
 
     def name(self, seat: int) -> str:
         return self.names[seat]
+
+    def subject(self, seat: int) -> str:
+        """The name at the start of a heading."""
+        return self.names[seat]
+
+    def card(self, card: Card) -> str:
+        return words.title(card) if self.titles else words.card(card)
 
     def whose(self, seat: int) -> str:
         return f"{self.names[seat]}'s"
@@ -73,16 +75,18 @@ class Voice:
         return f"{self.name(seat)} {self.verb(seat, verb)}"
 
 
-@dataclass
+@dataclass(frozen=True)
 class BriefVoice(Voice):
-    """For a log that is grouped by turn: it says "you", and leaves out whose turn it is."""
+    """For the screen's log: it says "you", and names cards as the hand does."""
 
+    titles: bool = False
     me: int = NOBODY
-    _turn: int = NOBODY
 
     def heading(self, turn: ev.TurnBegan) -> str:
-        self._turn = turn.seat
-        return f"{'You' if turn.seat == self.me else self.names[turn.seat]} · round {turn.round}"
+        return f"{self.subject(turn.seat)} · round {turn.round}"
+
+    def subject(self, seat: int) -> str:
+        return "You" if seat == self.me else self.names[seat]
 
     def name(self, seat: int) -> str:
         return "you" if seat == self.me else self.names[seat]
@@ -95,10 +99,19 @@ class BriefVoice(Voice):
             return super().verb(seat, verb)
         return "are" if verb == "be" else verb
 
-    def does(self, seat: int, verb: str) -> str:
-        if seat == self._turn and seat != self.me:
-            return self.verb(seat, verb)
-        return super().does(seat, verb)
+
+class Log(NamedTuple):
+    lines: tuple[LogLine, ...] = ()
+    edition: int = 0  # a move that is undone makes a new one
+    first_news: int = 0  # the lines before this were there when the edition was made
+    chat: tuple[LogLine, ...] = ()  # all that has been said, in every edition
+    recap: Recap = Recap()  # since the last move of the seat at the keyboard
+    voice: Voice = Voice(())
+
+    def since(self, earlier: "Log") -> tuple[LogLine, ...]:
+        return self.lines[
+            len(earlier.lines) if earlier.edition == self.edition else self.first_news :
+        ]
 
 
 def terms_of(offer: Offer) -> str:
@@ -107,6 +120,12 @@ def terms_of(offer: Offer) -> str:
 
 
 def narrate(event: ev.Event, voice: Voice) -> LogLine:
+    line = _sentence(event, voice)
+    deaths = any(touch.harmful and touch.ants for touch in line.touches)
+    return line._replace(grave=deaths or isinstance(event, ev.MovedIn | ev.Eliminated), event=event)
+
+
+def _sentence(event: ev.Event, voice: Voice) -> LogLine:
     does = voice.does
     match event:
         case ev.TurnBegan():
@@ -152,14 +171,14 @@ def narrate(event: ev.Event, voice: Voice) -> LogLine:
         case ev.RainStopped():
             return LogLine(None, "The rain stops")
         case ev.Attacked(seat, _, attack):
-            target, card = square_name(attack.target), words.title(attack.card)
+            target, card = square_name(attack.target), voice.card(attack.card)
             text = f"{does(seat, 'attack')} {target} with {card}"
             touches = (Touch(attack.source), Touch(attack.target, harmful=True))
             return LogLine(seat, text, Tone.NEWS, touches)
         case ev.Fought(seat, rival, attack, answer, killed, lost):
             text = f"{does(rival, 'lose')} {count(killed, 'ant')}"
             if answer:
-                text += f" and {voice.verb(rival, 'defend')} with {words.title(answer)}: "
+                text += f" and {voice.verb(rival, 'defend')} with {voice.card(answer)}: "
                 text += f"{voice.name(seat)} {voice.verb(seat, 'lose')} {lost}"
             touches = (Touch(attack.source, -lost, lost > 0), Touch(attack.target, -killed, True))
             return LogLine(rival, text, Tone.NEWS, touches)

@@ -19,7 +19,9 @@ _READING = """\
 # Reading the screen
 A square has the colour of the colony that holds it, and R12 is a stack of 12 Red ants. R2! \
 could fall to an attack next turn, and a Fight card marked * can be played at your front. Squares \
-between ! or × marks were just touched or struck. Tokens written 3/0/5 are Food, Dig and Breed. In \
+between ! or × marks were just touched or struck. Until you move, a sign in a square's corner \
+tells what became of it since your last move: * won, @ taken from a colony, × lost and now \
+empty, ~ struck but still held. Tokens written 3/0/5 are Food, Dig and Breed. In \
 the small hand, a number is a card of yours, × a discard and · a card that you have not seen; \
 +5 is five tokens. Sync counts the players whose hashes match yours."""
 

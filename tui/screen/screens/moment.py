@@ -52,15 +52,13 @@ def touches_in(news: Sequence[LogLine]) -> dict[int, Touch]:
     return {touch.square: touch for line in news for touch in line.touches}
 
 
-def headline(news: Sequence[LogLine], names: Sequence[str], width: int) -> str:
+def headline(news: Sequence[LogLine], width: int) -> str:
     """As many of the last sentences as fit: what came of a roll matters more than the roll."""
     sentences = []
     for line in news:
         text = line.text
         if text.startswith(("you ", "your ")):
             text = "Y" + text[1:]
-        elif line.seat is not None and not text.startswith(names[line.seat]):
-            text = f"{names[line.seat]} {text}"  # the log has it in the turn's heading
         sentences.append(text if text[-1] in "!." else f"{text}.")
     while len(sentences) > 1 and len(" ".join(sentences)) > width:
         del sentences[0]

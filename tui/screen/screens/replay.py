@@ -65,7 +65,7 @@ class ReplayScreen(Page[Result | None]):
         self.panes.show(Score(view, names), self.highlights(news))
         self.panes.log_pane.show(playback.lines, playback.last_lines.stop, news)
         self.panes.hand.holding = Content("\n").join(map(self._hand, range(len(names))))
-        just_now = headline(news, names, self.app.size.width - 4)
+        just_now = headline(news, self.app.size.width - 4)
         self.prompt_bar.ask(Mood.ASKING, self.window_title(), self.place(), just_now)
 
     def place(self) -> str:

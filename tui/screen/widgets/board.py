@@ -14,6 +14,7 @@ from anthill.view import NOBODY, View
 from tui.prompts.base import Mark
 from tui.screen.sizes import RANK_MARGIN
 from tui.screen.widgets.squares import Painter, Patch
+from tui.text.changes import Fate
 from tui.text.narration import Touch
 
 
@@ -24,6 +25,7 @@ class Highlights:
     changes: Mapping[int, int] = field(default_factory=dict)
     touches: Mapping[int, Touch] = field(default_factory=dict)
     flash: bool = False
+    fates: Mapping[int, Fate] = field(default_factory=dict)
 
 
 class Board(Widget):
@@ -96,4 +98,5 @@ def _patch(view: View, lit: Highlights, square: int, risky: list[int]) -> Patch:
         change=lit.changes.get(square, 0),
         touch=touch,
         flash=lit.flash and touch is not None,
+        fate=lit.fates.get(square),
     )

@@ -10,26 +10,10 @@ from textual.strip import Strip
 from textual.visual import Visual
 from textual.widget import Widget
 
-from tui.text.narration import LogLine, Tone
-
-_STYLES = {Tone.QUIET: "$muted", Tone.NEWS: "", Tone.DETAIL: "", Tone.TALK: "$talk"}
-
-
-def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:
-    """A fresh line is part of what has just happened, and has a bar beside it."""
-    if line.tone is Tone.TURN:
-        colour = "$accent" if line.seat is None else f"$colony{line.seat}"
-        name, dot, round_ = line.text.rpartition(" · ")
-        heading = Content.assemble(
-            (name, f"bold {colour}"), (dot + round_, "$muted" if name else colour)
-        )
-        return [heading.truncate(width, ellipsis=True)]
-    text = Content.styled(line.text, "bold" if fresh else _STYLES[line.tone])
-    bar = Content.styled("▌", "$accent") if fresh else Content(" ")
-    if text.cell_length < width:
-        return [bar + text]
-    first, *rest = text.wrap(max(2, width - 2))
-    return [bar + first, *(bar + " " + row for row in rest)]
+from tui.screen.widgets.game_log import game_rows
+from tui.screen.widgets.log_rows import rows_of
+from tui.text.changes import Fate
+from tui.text.narration import Log, LogLine
 
 
 class LogPane(Widget):
@@ -37,6 +21,16 @@ class LogPane(Widget):
 
     BORDER_TITLE = "Log"
     _shown: tuple[Sequence[LogLine], int, Sequence[LogLine]] = ((), 0, ())
+    _game: tuple[Log, Sequence[LogLine], int] | None = None
+
+    def show_game(self, log: Log, fresh: Sequence[LogLine], unread: int) -> None:
+        """In short, so that a whole round fits. The title explains the board's marks."""
+        if (log, fresh, unread) != self._game:
+            self._game = log, fresh, unread
+            marked = {fate for _, fate in log.recap.fates}
+            legend = "".join(f" {fate}{fate.name.lower()}" for fate in Fate if fate in marked)
+            self.border_title = f"Log {legend}".strip()
+            self.refresh()
 
     def show(self, lines: Sequence[LogLine], end: int, fresh: Sequence[LogLine] = ()) -> None:
         if lines is not self._shown[0] or (end, fresh) != self._shown[1:]:
@@ -44,6 +38,8 @@ class LogPane(Widget):
             self.refresh()
 
     def render(self) -> Content:
+        if self._game:
+            return Content("\n").join(game_rows(*self._game, *self.size))
         (lines, end, fresh), (width, height) = self._shown, self.size
         rows: list[Content] = []
         for number in reversed(range(end)):
@@ -69,7 +65,7 @@ class WholeLog(ScrollView, can_focus=True):
             return
         self._width, self._rows = width, []
         for number, line in enumerate(self._lines):
-            fits = len(line.text) < width and (line.text.isascii() or 2 * len(line.text) < width)
+            fits = len(line.text) * (1 if line.text.isascii() else 2) <= width - 2
             count = 1 if fits else len(rows_of(line, width))
             self._rows += [(number, row) for row in range(count)]
         self.virtual_size = Size(width, len(self._rows))

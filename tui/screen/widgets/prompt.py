@@ -31,17 +31,18 @@ class PromptBar(Text):
 
 class KeyBar(Widget):
     """Like Textual's `Footer`, which rebuilds a widget for each key whenever they change. In a game
-    they change with every prompt. As many as fit are shown, and the last two always are."""
+    they change with every prompt. As many as fit are shown. Chat and the last two always are."""
 
     keys: reactive[tuple[tuple[str, str], ...]] = reactive(())
 
     def render(self) -> Content:
-        pairs = [
-            Content.assemble((key, "bold $accent"), (f" {does} ", "$muted"))
-            for key, does in self.keys
-        ]
-        while len(pairs) > 2 and sum(pair.cell_length + 1 for pair in pairs) > self.size.width + 2:
-            del pairs[-3]
+        keys = list(self.keys)
+        spare = [pair for pair in keys[:-2] if pair[1] != "chat"]
+        while spare and sum(len(key + does) + 3 for key, does in keys) > self.size.width + 2:
+            keys.remove(spare.pop())
+        pairs = (
+            Content.assemble((key, "bold $accent"), (f" {does} ", "$muted")) for key, does in keys
+        )
         return Content(" ").join(pairs)
 
 

@@ -11,6 +11,7 @@ from textual.theme import Theme
 
 from anthill.board import Terrain
 from tui.prompts.base import Mark
+from tui.text.changes import Fate
 from tui.text.narration import Touch
 from tui.text.words import COLOURS, SIGNS
 
@@ -33,6 +34,7 @@ class Patch(NamedTuple):
     change: int  # the ants that the prompt's move would bring or cost
     touch: Touch | None  # what has just happened here
     flash: bool  # and it happened this instant
+    fate: Fate | None  # what has become of it since the player's last move
 
 
 Piece = tuple[str, Style]
@@ -103,6 +105,10 @@ class Painter:
             else:
                 ink = "error" if patch.touch and patch.touch.harmful and not patch.mark else "food"
                 left, right = (inked(side, ink, True) for side in sides)
+            if patch.fate and y == 0:
+                left = inked(patch.fate.value, "food", True)
+                if patch.fate is not Fate.WON:
+                    left = patch.fate.value, self.style("on-accent", "error", True)
             if self._lettered and patch.square < 8 and y == height - 1:
                 left = inked("abcdefgh"[patch.square], "food")
             drawn.append(self._centred(row, left, right, ground))
@@ -143,16 +149,16 @@ class Painter:
             before = (spare - 2) // 2
             row = [
                 left,
-                (" " * before, left[1]),
+                (" " * before, right[1]),
                 *row,
-                (" " * (spare - 2 - before), left[1]),
+                (" " * (spare - 2 - before), right[1]),
                 right,
             ]
         elif spare == 1:
             row = [left, *row]
         # Spaces take a neighbour's style, so that most rows cost the terminal one change of colour.
         inked = [style for text, style in row if text.strip()]
-        own = [style for style in inked if style.bgcolor == left[1].bgcolor]
+        own = [style for style in inked if style.bgcolor == right[1].bgcolor]
         blank = own[0] if own else self.style(None, ground)
         segments = [Segment(text, style if text.strip() else blank) for text, style in row if text]
         return Segment.adjust_line_length(list(Segment.simplify(segments)), self._size.width)

@@ -1,0 +1,77 @@
+"""A turn in short: its routine in one line, and a line for each capture or death."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from anthill import events as ev
+from anthill.actions import Ask
+from anthill.phases.event import EVENTS
+from tui.text import words
+from tui.text.narration import LogLine, Tone, Voice
+
+
+class Digest(NamedTuple):
+    routine: list[str]  # phrases about the player whose turn it is
+    lines: list[LogLine]
+
+
+def digest(lines: Sequence[LogLine], voice: Voice) -> Digest:
+    """Of the lines under one turn's heading."""
+    events = [line.event for line in lines]
+    taken = [event.square for event in events if isinstance(event, ev.MovedIn)]
+    fights = [event for event in events if isinstance(event, ev.Fought)]
+    deaths = [event for event in events if isinstance(event, ev.Killed)]
+    routine, kept = [], []
+    for line in lines:
+        match line.event:
+            case ev.Rolled(_, roll):
+                routine.append(EVENTS[roll][0])
+            case ev.Traded(seat, rival):
+                routine.append(f"{voice.verb(seat, 'trade')} with {voice.name(rival)}")
+            case ev.Marched(seat, march):
+                routine.append(f"{voice.verb(seat, 'march')} {len(march.steps)}")
+            case ev.Hatched(seat, _, ants):
+                routine.append(f"{voice.verb(seat, 'hatch')} {ants}")
+            case ev.Killed() as death:
+                if death is deaths[0]:
+                    kept.append(line._replace(text=_losses(deaths, voice)))
+            case ev.Fought() as fight:
+                if fight is fights[0]:
+                    kept.append(line._replace(text=_outcome(fights, taken, voice)))
+            case ev.Attacked() if not fights:
+                kept.append(line)
+            case ev.MovedIn() if fights:
+                pass  # the fight's line has it
+            case None | ev.Called() | ev.Declined(_, Ask.CALL) | ev.Ended():
+                kept.append(line)
+            case _ if line.grave:
+                kept.append(line)
+    return Digest(routine, kept)
+
+
+def _losses(deaths: Sequence[ev.Killed], voice: Voice) -> str:
+    return "; ".join(
+        f"{voice.does(seat, 'lose')} {words.squares(d.square for d in deaths if d.seat == seat)}"
+        for seat in dict.fromkeys(death.seat for death in deaths)
+    )
+
+
+def _outcome(fights: Sequence[ev.Fought], taken: Sequence[int], voice: Voice) -> str:
+    seat, rival, attack, *_ = fights[-1]
+    killed, lost = sum(f.killed for f in fights), sum(f.lost for f in fights)
+    deed = voice.does(seat, "take") if taken else f"{voice.does(seat, 'kill')} {killed} on"
+    cost = f", {voice.verb(seat, 'lose')} {lost}" if lost else ""
+    return f"{deed} {voice.whose(rival)} {words.squares(taken or [attack.target])}{cost}"
+
+
+def last_turns(lines: Sequence[LogLine], most: int) -> list[list[LogLine]]:
+    """The end of a log, cut before each turn's heading. Chat is left out."""
+    turns: list[list[LogLine]] = [[]]
+    for line in reversed(lines):
+        if line.tone is not Tone.CHAT:
+            turns[-1].append(line)
+        if isinstance(line.event, ev.TurnBegan):
+            if len(turns) == most:
+                break
+            turns.append([])
+    return [turn[::-1] for turn in reversed(turns) if turn]
