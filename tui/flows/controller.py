@@ -46,7 +46,7 @@ class Controller(Observable):
         game = self._table.game
         self.coached = coach is not None
         self._seat = game.my_seats[0] if len(game.my_seats) == 1 else NOBODY  # whose hand shows
-        self._news = Newsreader(table, self._seat, self._by_keys, self.coached)
+        self._news = Newsreader(table, self._seat, self._by_keys, self.coached, self.audience)
         self.introduction = self._news.introduction
         people = [seat for seat, level in enumerate(game.bot_levels) if not level]
         self._skipper = Skipper(people, frontend.settings.quick_pass)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from anthill.insight import near_mercy
 from anthill.view import NOBODY, View
 from net.session import History, Standing, Table
+from tui.flows.audience import Audience
 from tui.flows.chronicle import Chronicle, Turn
 from tui.text import lobby, status
 from tui.text.changes import recap
@@ -44,11 +45,12 @@ class Newsreader:
     """Keeps one seat's `log` and `notices`. No event gets in that the seat may not see."""
 
     def __init__(
-        self, table: Table, seat: int, on_screen: bool, coached: bool, sees_extras: bool = False
+        self, table: Table, seat: int, on_screen: bool, coached: bool, audience: Audience
     ) -> None:
         self._table, self._seat = table, seat
         game, opened = self._table.game, table.status
-        voice = BriefVoice(game.names, me=seat) if on_screen else Voice(game.names, not sees_extras)
+        titles = not audience.sees_extras
+        voice = BriefVoice(game.names, me=seat) if on_screen else Voice(game.names, titles)
         # A screen starts afresh, but printed lines still show the lobby's chat.
         self._talk = TalkReader(table, 0 if on_screen else opened.chat_lines)
         self._standings: dict[int, Standing] = {}

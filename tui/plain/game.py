@@ -45,6 +45,7 @@ class PlainGame(Seated):
         self._controller = controller
         self._examples_given: set[object] = set()
         self._unconfirmed: WayOut | None = None
+        self._summed_up = (0, 0)  # the last round and turn that began with a summary
 
         picture = self.picture
         self.names, view = picture.names, picture.view
@@ -103,6 +104,11 @@ class PlainGame(Seated):
             who = self.names[decision.seat]
             self.say("\n" * 40 + f"Pass the keyboard to {who}, who presses Enter.")
             return
+        summary, is_own_turn = picture.log.recap.sentence, view.turn == view.seat
+        if summary and is_own_turn and self._summed_up != (view.round, view.turn):
+            self._summed_up = view.round, view.turn
+            if self.audience.sees_extras:
+                self.say(f"Since your last move: {summary}")
         if view.ask in (Ask.WORK, Ask.TRADE, Ask.DEFEND):
             self.say(describe.hand(view))
         for lesson in picture.lessons:

@@ -72,6 +72,7 @@ class GameScreen(GamePage[Next]):
         super().__init__(controller)
         self._panes = GamePanes()
         self._moment = Moment(self, self._draw)
+        self._chat_read = 0  # chat stands out until the player has answered a prompt after it
         self._answer_from = 0.0  # a key typed before this answers nothing
 
     def compose(self) -> ComposeResult:
@@ -92,7 +93,8 @@ class GameScreen(GamePage[Next]):
             glance = CURTAIN_SECONDS if now.behind_curtain else GLANCE_SECONDS
             self._answer_from = time.monotonic() + glance
         has_ended = now.ending and not before.ending
-        if has_ended or now.rings > before.rings:
+        said = now.log.chat[len(before.log.chat) :]
+        if has_ended or now.rings > before.rings or any(it.seat != now.view.seat for it in said):
             self.post_message(Ring())
         if has_ended:
             self.call_next(self.action_results)
@@ -107,19 +109,18 @@ class GameScreen(GamePage[Next]):
 
     def _draw(self) -> None:
         picture, panes, news = self.picture, self._panes, self._moment.news
-        question, lines = picture.question, picture.log.lines
+        question, log = picture.question, picture.log
         marks, changes = (question.marks, question.changes) if question else ({}, {})
         touches = {} if changes else touches_in(news)  # two sets of numbers would only confuse
-        lit = Highlights(picture.cursor, marks, changes, touches, self._moment.flashing)
+        fates = dict(log.recap.fates)
+        lit = Highlights(picture.cursor, marks, changes, touches, self._moment.flashing, fates)
         score = Score(picture.view, picture.names, picture.standings, picture.watchers)
         panes.show(score, lit, picture.sync)
         panes.hand.holding = _holding(picture)
-        panes.log_pane.show(lines, len(lines), news)
+        panes.log_pane.show_game(log, news, unread=len(log.chat) - self._chat_read)
         panes.lesson.say("Tutorial", " ".join(picture.lessons))
         detail = question.detail if question else picture.outlook
-        self.prompt_bar.ask(
-            *_prompt(picture), detail or headline(news, picture.names, self.app.size.width - 4)
-        )
+        self.prompt_bar.ask(*_prompt(picture), detail or headline(news, self.app.size.width - 4))
         self.show_keys(_keys(picture))
 
     # ---- Keys, into commands
@@ -154,6 +155,7 @@ class GameScreen(GamePage[Next]):
         self.read_source()
         if typed_at < self._answer_from:
             return
+        self._chat_read = len(self.picture.log.chat)
         self._moment.skip()
         with self.trying():
             if self.controller.press(name) and not self.controller.picture.behind_curtain:

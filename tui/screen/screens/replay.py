@@ -13,7 +13,7 @@ from tui.screen.screens.dialogs import ReadingDialog, keys_help
 from tui.screen.screens.moment import headline, news_in, touches_in
 from tui.screen.screens.page import Page
 from tui.screen.screens.seated import key
-from tui.screen.sizes import square_size
+from tui.screen.sizes import hand_width
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.colonies import Score, chip
 from tui.screen.widgets.hand import hand_in_a_line
@@ -81,7 +81,7 @@ class ReplayScreen(Page[Result | None]):
         view = self.playback.view(seat)
         if seat in self.playback.open_seats:
             return Content.assemble(
-                chip(seat), " ", hand_in_a_line(view, 8 * square_size(self.app.size).width - 2)
+                chip(seat), " ", hand_in_a_line(view, hand_width(self.app.size) - 4)
             )
         hidden = f" {words.count(view.colonies[seat].hand_size, 'card')}, hidden"
         return Content.assemble(chip(seat), (hidden, "$muted"))

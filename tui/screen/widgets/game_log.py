@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from anthill.events import TurnBegan
-from tui.screen.widgets.log_rows import rows_of
 from tui.text.digest import digest, last_turns
-from tui.text.narration import Log, LogLine, Voice
+from tui.text.narration import Log, LogLine, Tone, Voice
 
 
 def game_rows(
@@ -71,3 +70,31 @@ def _in_short(turn: Sequence[LogLine], voice: Voice, width: int, tight: bool) ->
     )
     rows = [row for line in lines for row in rows_of(line, width) if not tight]
     return [heading.truncate(width, ellipsis=True), *rows]
+
+
+_STYLES = {Tone.QUIET: "$muted", Tone.TALK: "$talk", Tone.CHAT: "$talk"}
+
+
+def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:
+    """A fresh line is part of what has just happened, and has a bar beside it."""
+    if line.tone is Tone.TURN:
+        colour = "$accent" if line.seat is None else f"$colony{line.seat}"
+        name, dot, round_ = line.text.rpartition(" · ")
+        heading = Content.assemble(
+            (name, f"bold {colour}"), (dot + round_, "$muted" if name else colour)
+        )
+        return [heading.truncate(width, ellipsis=True)]
+    if line.grave:
+        text = Content.styled(line.text, "bold $error")
+    else:
+        text = Content.styled(line.text, "bold" if fresh else _STYLES.get(line.tone, ""))
+    bar = Content.styled("▌", "$accent") if fresh else Content(" ")
+    sign = bar
+    if line.grave:
+        sign = Content.styled("! ", "bold $error")
+    elif line.tone is Tone.CHAT:
+        sign = Content.styled("› ", "$talk")
+    if sign.cell_length + text.cell_length <= width:
+        return [sign + text]
+    first, *rest = text.wrap(max(2, width - 2))
+    return [sign + first, *(bar + " " + row for row in rest)]

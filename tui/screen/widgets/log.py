@@ -10,8 +10,7 @@ from textual.strip import Strip
 from textual.visual import Visual
 from textual.widget import Widget
 
-from tui.screen.widgets.game_log import game_rows
-from tui.screen.widgets.log_rows import rows_of
+from tui.screen.widgets.game_log import game_rows, rows_of
 from tui.text.changes import Fate
 from tui.text.narration import Log, LogLine
 

@@ -1,0 +1,87 @@
+"""What changed since a player's last move: the marks, the sentence, the log and the chat."""
+
+import re
+
+import pytest
+
+from anthill import Options
+from anthill import events as ev
+from anthill.board import SQUARES, square_name
+from net.session import AutoplayConfig, Home, LanConfig, Launcher, TableConfig
+from tests.support.controller import game
+from tests.support.screen import screen
+from tui.screen.widgets.game_log import game_rows
+from tui.text.changes import Fate
+from tui.text.narration import BriefVoice, narrate
+
+
+@pytest.mark.parametrize("names", [("sam",), ("sam", "kim")])
+async def test_every_square_that_changed_hands_since_a_seats_last_turn_is_marked(names):
+    last_seen, checked = {}, set()
+    async with game(names=names, players=3, extras=Options(rounds=14)) as player:
+        while await player.next_prompt():
+            picture, view = player.picture, player.picture.view
+            if picture.at_work and (before := last_seen.get(view.seat)):
+                fates = dict(picture.log.recap.fates)
+                for square in SQUARES:
+                    if view.owner(square) not in (before.owner(square), view.seat):
+                        assert square in fates, square_name(square)
+                        assert (fates[square] is Fate.LOST) == (view.owner(square) is None)
+                        checked.add(fates[square])
+                    if before.owner(square) == view.seat and fates.get(square) is Fate.TAKEN:
+                        assert square_name(square) in picture.log.recap.sentence
+            player.press("enter")
+            if picture.question and view.turn == view.seat:
+                last_seen[view.seat] = player.table.game.views[view.seat]
+    assert checked >= {Fate.WON, Fate.TAKEN}
+
+
+async def test_a_whole_round_of_three_rivals_fits_the_smallest_log():
+    rounds = 0
+    async with game(players=4) as player:
+        while await player.next_prompt():
+            if player.picture.at_work and player.picture.view.round > 1:
+                rows = game_rows(player.picture.log, (), 0, 36, 12)
+                assert len(rows) <= 12
+                text = "\n".join(row.plain for row in rows)
+                assert all(name in text for name in player.picture.names[1:]), text
+                rounds += 1
+            player.press("enter")
+        lines = player.picture.log.lines
+    assert rounds > 8 and all(line.grave for line in lines if isinstance(line.event, ev.MovedIn))
+    attacks = [line.text for line in lines if isinstance(line.event, ev.Attacked)]
+    assert attacks and all(re.search(r"with Fight \d+$", text) for text in attacks)
+
+
+def test_every_line_of_a_spring_has_a_subject():
+    voice = BriefVoice(["sam", "kim"], me=0)
+    narrate(ev.TurnBegan(1, 3), voice)
+    told = [narrate(ev.Gained(seat, (0, 0, 4)), voice).text for seat in (0, 1)]
+    assert told == ["you gain 4 Breed", "kim gains 4 Breed"]
+
+
+@pytest.mark.usefixtures("no_clocks")
+async def test_chat_stays_while_the_game_goes_on_and_its_key_is_always_shown():
+    ann = Launcher("ann", Home(), AutoplayConfig("normal"), LanConfig("127.0.0.1", 0))
+    host = await ann.host(TableConfig(first="ann", seed=bytes(32), bots=("easy", "easy")))
+    try:
+        async with screen("join", host.status.network.listening[0]) as seen:
+            await seen.see("Waiting for ann to start")
+            host.start()
+            host.say("mind the slab")
+            await seen.play_until("Round 5")
+            assert "ann: mind the slab" in seen.text and "c chat" in seen.text
+    finally:
+        await host.close()
+
+
+def test_plain_mode_sums_up_for_a_person_and_not_for_a_script(anthill):
+    line = ("play", "--plain", "--seed", 2, "--rules", "quick", "--bots", "hard", "--pace", 0)
+    assert "Since your last" not in anthill.run(*line, typed="\n" * 20).stdout
+    terminal = anthill.terminal(*line, size=(120, 300))
+    for prompts in range(20):
+        terminal.until(lambda text: text.count("Enter to") > prompts)  # noqa: B023
+        if re.search(r"Since your last move: .*Formica.* hatched \d", terminal.text()):
+            return
+        terminal.type("ok\r")
+    raise AssertionError(terminal.text())
