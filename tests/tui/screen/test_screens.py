@@ -98,7 +98,7 @@ async def test_a_fight_is_a_moment_on_the_board_and_in_words():
         seen.table.play_advised_until(7)
         await seen.play_until("It kills")
         await seen.press("enter")
-        await seen.see(r"(?s)▌Formica loses 3 ants.*\n Formica loses 3 ants")
+        await seen.see(r"(?s)!R1.*\+1 .*Formica loses 3 ants\n[^\n]*you take a5")
 
 
 async def test_watching_and_a_rival_who_is_away():

@@ -68,6 +68,7 @@ async def test_chat_stays_while_the_game_goes_on_and_its_key_is_always_shown():
         async with screen("join", host.status.network.listening[0]) as seen:
             await seen.see("Waiting for ann to start")
             host.start()
+            await seen.see("Round 1 ")
             host.say("mind the slab")
             await seen.play_until("Round 5")
             assert "ann: mind the slab" in seen.text and "c chat" in seen.text
