@@ -141,7 +141,12 @@ class PlacePrompt(Prompt):
 
     def keys(self) -> Keys:
         if self.carrying:
-            return [("arrows", "move it"), ("1-0", "another ant"), ("m", "leave it")]
+            return [
+                ("arrows", "move it"),
+                ("1-0", "another ant"),
+                ("m", "leave it"),
+                ("Enter", "place"),
+            ]
         editing = [("m", "move one"), ("arrows", "square"), ("0-9 +/-", "ants"), ("x", "clear")]
         if self.left < 0:
             return editing

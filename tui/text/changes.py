@@ -20,7 +20,7 @@ class Fate(StrEnum):
     """Each value is its sign on the board."""
 
     WON = "*"  # it was empty
-    TAKEN = "@"  # it was another colony's
+    TAKEN = "@"  # it was another colony's, until a fight or an event emptied it
     LOST = "×"  # it is empty now
     STRUCK = "~"  # ants died, but their colony still has it
 
@@ -44,6 +44,7 @@ class Step(NamedTuple):
 class Recap(NamedTuple):
     fates: tuple[tuple[int, Fate], ...] = ()
     sentence: str = ""
+    hurt: frozenset[int] = frozenset()  # those of the fates that befell the reader's own squares
 
 
 def recap(steps: Sequence[Step], names: Sequence[str], me: int = NOBODY) -> Recap:
@@ -51,7 +52,10 @@ def recap(steps: Sequence[Step], names: Sequence[str], me: int = NOBODY) -> Reca
     sentence = _sum_up(steps, names, me, with_broods=True)
     if len(sentence) > _MOST_LETTERS:
         sentence = _sum_up(steps, names, me, with_broods=False) or sentence
-    return Recap(tuple(_fates(steps)), sentence)
+    fates = tuple(_fates(steps))
+    mine = {change.square for step in steps for change in step.changes if change.before == me}
+    hurt = frozenset(square for square, fate in fates if square in mine and fate is not Fate.WON)
+    return Recap(fates, sentence, hurt)
 
 
 def _fates(steps: Sequence[Step]) -> Iterable[tuple[int, Fate]]:
@@ -59,16 +63,24 @@ def _fates(steps: Sequence[Step]) -> Iterable[tuple[int, Fate]]:
     for step in steps:
         for change in step.changes:
             stories.setdefault(change.square, []).append(change)
+    wounded = {square for step in steps for event in step.events for square in _deaths(event)}
     for square, story in stories.items():
         owner = story[-1].after
         if owner is None:
             yield square, Fate.LOST
         elif any(change.before not in (None, owner) for change in story):
             yield square, Fate.TAKEN
-        elif story[0].before is None:
+        elif any(change.before is None for change in story):
             yield square, Fate.WON
-        elif any(change.ants < 0 for change in story):
+        elif square in wounded:
             yield square, Fate.STRUCK
+
+
+def _deaths(event: ev.Event) -> tuple[int, ...]:
+    """A stack also shrinks when its ants move on, and that is no blow."""
+    if isinstance(event, ev.Fought):
+        return (event.attack.target, event.attack.source) if event.lost else (event.attack.target,)
+    return (event.square,) if isinstance(event, ev.Killed) else ()
 
 
 def _sum_up(steps: Sequence[Step], names: Sequence[str], me: int, with_broods: bool) -> str:
@@ -99,7 +111,7 @@ def _sum_up(steps: Sequence[Step], names: Sequence[str], me: int, with_broods: b
                 for seat in range(len(names))
                 if (lost := [c.square for c in step.changes if c.before == seat])
             ]
-            sentences.append(f"{listed(_killers(step.events))} cost {listed(losses)}.")
+            sentences.append(f"{listed(_killers(step.events))} cost {'; '.join(losses)}.")
     for seat, gave_up in fallen:
         fell = "conceded" if gave_up else "are out" if seat == me else "is out"
         sentences.append(f"{subject(seat)} {fell}.")

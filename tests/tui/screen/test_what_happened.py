@@ -4,14 +4,15 @@ import re
 
 import pytest
 
-from anthill import Options
+from anthill import Attack, Card, Kind, Options
 from anthill import events as ev
 from anthill.board import SQUARES, square_name
+from anthill.state import Phase
 from net.session import AutoplayConfig, Home, LanConfig, Launcher, TableConfig
 from tests.support.controller import game
 from tests.support.screen import screen
 from tui.screen.widgets.game_log import game_rows
-from tui.text.changes import Fate
+from tui.text.changes import Change, Fate, Step, recap
 from tui.text.narration import BriefVoice, narrate
 
 
@@ -30,10 +31,21 @@ async def test_every_square_that_changed_hands_since_a_seats_last_turn_is_marked
                         checked.add(fates[square])
                     if before.owner(square) == view.seat and fates.get(square) is Fate.TAKEN:
                         assert square_name(square) in picture.log.recap.sentence
+                        assert square in picture.log.recap.hurt
             player.press("enter")
             if picture.question and view.turn == view.seat:
                 last_seen[view.seat] = player.table.game.views[view.seat]
     assert checked >= {Fate.WON, Fate.TAKEN}
+
+
+@pytest.mark.parametrize("lost", [0, 2])
+def test_an_attacker_is_struck_only_if_it_lost_ants_and_only_the_victim_is_hurt(lost):
+    fight = ev.Fought(1, 0, Attack(0, 1, Card.of(Kind.FIGHT, 3)), None, 1, lost)
+    changes = Change(0, 1, 1, -1 - lost), Change(1, 0, None, -1), Change(1, None, 1, 1)
+    steps = [Step(1, Phase.FIGHT, changes, (fight,))]
+    victim, third = (recap(steps, ["sam", "kim", "lee"], me) for me in (0, 2))
+    assert dict(victim.fates) == {1: Fate.TAKEN} | ({0: Fate.STRUCK} if lost else {})
+    assert victim.hurt == {1} and not third.hurt
 
 
 async def test_a_whole_round_of_three_rivals_fits_the_smallest_log():

@@ -112,8 +112,8 @@ class GameScreen(GamePage[Next]):
         question, log = picture.question, picture.log
         marks, changes = (question.marks, question.changes) if question else ({}, {})
         touches = {} if changes else touches_in(news)  # two sets of numbers would only confuse
-        fates = dict(log.recap.fates)
-        lit = Highlights(picture.cursor, marks, changes, touches, self._moment.flashing, fates)
+        since = dict(log.recap.fates), log.recap.hurt
+        lit = Highlights(picture.cursor, marks, changes, touches, self._moment.flashing, *since)
         score = Score(picture.view, picture.names, picture.standings, picture.watchers)
         panes.show(score, lit, picture.sync)
         panes.hand.holding = _holding(picture)

@@ -26,6 +26,7 @@ class Highlights:
     touches: Mapping[int, Touch] = field(default_factory=dict)
     flash: bool = False
     fates: Mapping[int, Fate] = field(default_factory=dict)
+    hurt: frozenset[int] = frozenset()
 
 
 class Board(Widget):
@@ -99,4 +100,5 @@ def _patch(view: View, lit: Highlights, square: int, risky: list[int]) -> Patch:
         touch=touch,
         flash=lit.flash and touch is not None,
         fate=lit.fates.get(square),
+        hurt=square in lit.hurt,
     )

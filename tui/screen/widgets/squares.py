@@ -35,6 +35,7 @@ class Patch(NamedTuple):
     touch: Touch | None  # what has just happened here
     flash: bool  # and it happened this instant
     fate: Fate | None  # what has become of it since the player's last move
+    hurt: bool  # and it was theirs
 
 
 Piece = tuple[str, Style]
@@ -107,8 +108,10 @@ class Painter:
                 left, right = (inked(side, ink, True) for side in sides)
             if patch.fate and y == 0:
                 left = inked(patch.fate.value, "food", True)
-                if patch.fate is not Fate.WON:
+                if patch.hurt:
                     left = patch.fate.value, self.style("on-accent", "error", True)
+                elif patch.fate is not Fate.WON:
+                    left = patch.fate.value, self.style("on-accent", "muted", True)
             if self._lettered and patch.square < 8 and y == height - 1:
                 left = inked("abcdefgh"[patch.square], "food")
             drawn.append(self._centred(row, left, right, ground))
