@@ -119,7 +119,7 @@ class Newsreader:
             steps = self._chronicle.since_move_of(seat, self._seen)
         else:
             steps = self._chronicle.last_round()
-        self.log = self.log._replace(recap=recap(steps, game.names, self._seat))
+        self.log = self.log._replace(recap=recap(steps, game.names, seat, self._seat))
 
     # ---- The table
 

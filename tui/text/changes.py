@@ -9,7 +9,6 @@ from anthill import events as ev
 from anthill.board import square_name
 from anthill.phases.event import EVENTS
 from anthill.state import Phase
-from anthill.view import NOBODY
 from tui.text.words import listed
 
 _MOST_SQUARES = 4  # to name in a row
@@ -47,13 +46,13 @@ class Recap(NamedTuple):
     hurt: frozenset[int] = frozenset()  # those of the fates that befell the reader's own squares
 
 
-def recap(steps: Sequence[Step], names: Sequence[str], me: int = NOBODY) -> Recap:
-    """`me` is called "you"."""
+def recap(steps: Sequence[Step], names: Sequence[str], reader: int, me: int) -> Recap:
+    """`me` is called "you". On a shared keyboard that is nobody, whoever the `reader` is."""
     sentence = _sum_up(steps, names, me, with_broods=True)
     if len(sentence) > _MOST_LETTERS:
         sentence = _sum_up(steps, names, me, with_broods=False) or sentence
     fates = tuple(_fates(steps))
-    mine = {change.square for step in steps for change in step.changes if change.before == me}
+    mine = {change.square for step in steps for change in step.changes if change.before == reader}
     hurt = frozenset(square for square, fate in fates if square in mine and fate is not Fate.WON)
     return Recap(fates, sentence, hurt)
 

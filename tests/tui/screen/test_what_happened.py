@@ -43,7 +43,7 @@ def test_an_attacker_is_struck_only_if_it_lost_ants_and_only_the_victim_is_hurt(
     fight = ev.Fought(1, 0, Attack(0, 1, Card.of(Kind.FIGHT, 3)), None, 1, lost)
     changes = Change(0, 1, 1, -1 - lost), Change(1, 0, None, -1), Change(1, None, 1, 1)
     steps = [Step(1, Phase.FIGHT, changes, (fight,))]
-    victim, third = (recap(steps, ["sam", "kim", "lee"], me) for me in (0, 2))
+    victim, third = (recap(steps, ["sam", "kim", "lee"], me, me) for me in (0, 2))
     assert dict(victim.fates) == {1: Fate.TAKEN} | ({0: Fate.STRUCK} if lost else {})
     assert victim.hurt == {1} and not third.hurt
 
