@@ -5,7 +5,7 @@ A square is a number: `a1` is 0, `b1` is 1 and `h8` is 63. A set of squares is a
 """
 
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import getitem
 from typing import NamedTuple
 
@@ -92,3 +92,10 @@ def connected(mask: Mask) -> bool:
 
 
 NEIGHBOURS = tuple(squares_in(beside(1 << square)) for square in SQUARES)
+
+
+@cache
+def beyond(source: Square, target: Square) -> tuple[Square, ...]:
+    """The squares after `target`, in a straight line from its neighbour `source` to the edge."""
+    following = 2 * target - source
+    return (following, *beyond(target, following)) if following in NEIGHBOURS[target] else ()

@@ -110,9 +110,15 @@ class Fought(NamedTuple):
     lost: int
 
 
+class Overran(NamedTuple):
+    seat: SeatNumber
+    rival: SeatNumber
+    stacks: tuple[tuple[Square, int], ...]  # beyond the target: each square, and its dead
+
+
 class MovedIn(NamedTuple):
     seat: SeatNumber
-    square: Square
+    squares: tuple[Square, ...]  # more than one only after an overrun
 
 
 class Marched(NamedTuple):
@@ -124,6 +130,15 @@ class Hatched(NamedTuple):
     seat: SeatNumber
     meld: Meld
     ants: int
+
+
+class Regrouped(NamedTuple):
+    seat: SeatNumber
+
+
+class OpenedLarder(NamedTuple):
+    seat: SeatNumber
+    food: int  # paid for the cards that it draws next
 
 
 class Eliminated(NamedTuple):
@@ -140,5 +155,5 @@ class Ended(NamedTuple):
 Event = (
     TurnBegan | Drew | Shuffled | Discarded | Offered | Traded | Declined | Called | Gained
     | Rolled | FoodFell | Struck | Killed | Spared | RainStopped | Attacked | Fought | MovedIn
-    | Marched | Hatched | Eliminated | Ended
+    | Overran | Marched | Hatched | Regrouped | OpenedLarder | Eliminated | Ended
 )  # fmt: skip

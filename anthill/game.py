@@ -142,7 +142,8 @@ def _concede(state: State, _: Action) -> None:
     assert ask is not None
     ending.concede(state, seat)
     if state.winners or seat == state.turn:
-        state.ask = state.offer = state.attack = None
+        state.offer = None
+        fight.hold(state)
     else:
         _WITHOUT_ANSWER[ask](state)
 

@@ -59,6 +59,10 @@ def encode(state: State) -> dict[str, bytes]:
         "attack": _numbers(attack.source, attack.target, attack.card) if attack else b"",
         "winners": bytes(state.winners or ()),
     }
+    if options.overrun:
+        encoded["overrun"] = bytes(state.overrun)
+    if options.regroup:
+        encoded["melded"] = bytes([state.melded])
     for seat, colony in enumerate(state.colonies):
         encoded[f"colony {seat}"] = _COLONY.pack(colony.held, *colony.tokens, colony.alive)
         encoded[f"hand {seat}"] = bytes(colony.hand)

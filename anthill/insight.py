@@ -1,5 +1,6 @@
 """What a careful player could work out from their own view. Nothing here peeks."""
 
+from collections.abc import Sequence
 from math import comb
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from anthill.actions import Attack, SeatNumber
 from anthill.board import NEIGHBOURS, Square
 from anthill.cards import DECK, Card, Kind
 from anthill.ending import MERCY_LEAD, MERCY_ROUND
-from anthill.phases.fight import casualties
+from anthill.phases.fight import casualties, entered, overrun
 from anthill.phases.worker import CARDS_DRAWN
 from anthill.state import Phase
 from anthill.view import View
@@ -27,6 +28,7 @@ class Risk(NamedTuple):
     worst: Card | None  # the best answer that the defender could hold
     ants_lost: int  # to that card
     chance: float  # of some answer, if their hand were dealt from the unseen cards
+    entered: int  # how many of the cleared squares could still be taken, after that card
 
 
 def income(view: View, seat: SeatNumber) -> Income:
@@ -54,32 +56,53 @@ def may_attack_again(view: View, seat: SeatNumber) -> bool:
     return view.round != view.options.rounds or still_to_come
 
 
+def line_of(view: View, attack: Attack) -> tuple[Square, ...]:
+    """The squares that an attack would clear, the nearest first. No answer changes them."""
+    defender = view.owner(attack.target)
+    if defender is None or attack.card.level < view.ants[attack.target]:
+        return ()
+    if not view.options.overrun:
+        return (attack.target,)
+    return attack.target, *overrun(attack, view.ants, view.colonies[defender].held)
+
+
+def entering(view: View) -> Sequence[Square]:
+    """The squares that moving in would take, when that is the question."""
+    assert view.attack is not None
+    return entered((view.attack.target, *view.overrun), view.ants[view.attack.source])
+
+
 def at_risk(view: View) -> list[Square]:
     """This seat's squares that one attack could clear before its next turn."""
     draws = sum(income(view, rival).cards + 1 for rival in view.rivals())  # 1 for Good Luck
     cards = [*unseen(view), *(view.discard if view.deck < draws else ())]
-    levels = [card.level for card in cards if card.kind is Kind.FIGHT]
+    fighters = sorted(card for card in cards if card.kind is Kind.FIGHT)
     attackers = [rival for rival in view.rivals() if may_attack_again(view, rival)]
-    blow = sum if view.options.long_fights else max
-
-    def could_fall(square: Square) -> bool:
-        enemies = (n for n in NEIGHBOURS[square] if view.owner(n) in attackers)
-        largest = max((view.ants[enemy] for enemy in enemies), default=0)
-        return blow([0, *(level for level in levels if level <= largest)]) >= view.ants[square]
-
-    return [square for square in view.front() if could_fall(square)]
+    falling: set[Square] = set()
+    for square in view.front():
+        for enemy in (n for n in NEIGHBOURS[square] if view.owner(n) in attackers):
+            if playable := [card for card in fighters if card.level <= view.ants[enemy]]:
+                *lesser, best = playable
+                ants = list(view.ants)
+                if view.options.long_fights:  # the lesser cards may wear the stack down first
+                    ants[square] = max(1, ants[square] - sum(card.level for card in lesser))
+                falling.update(
+                    line_of(view._replace(ants=tuple(ants)), Attack(enemy, square, best))
+                )
+    return sorted(falling)
 
 
 def risk_of(view: View, attack: Attack) -> Risk:
     defender, hidden = view.owner(attack.target), unseen(view)
     assert defender is not None
-    held = view.colonies[defender].hand_size
+    held, line = view.colonies[defender].hand_size, line_of(view, attack)
     answers = [c for c in hidden if c.kind is Kind.FIGHT and c.level <= view.ants[attack.target]]
     if not (held and answers):
-        return Risk(None, 0, 0.0)
+        return Risk(None, 0, 0.0, len(entered(line, view.ants[attack.source])))
     none_held = comb(len(hidden) - len(answers), held) / comb(len(hidden), held)
-    worst = answers[-1]
-    return Risk(worst, casualties(attack, worst.level, view.ants).attackers, 1 - none_held)
+    lost = casualties(attack, answers[-1].level, view.ants).attackers
+    survivors = view.ants[attack.source] - lost
+    return Risk(answers[-1], lost, 1 - none_held, len(entered(line, survivors)))
 
 
 def near_mercy(view: View) -> tuple[SeatNumber, int] | None:

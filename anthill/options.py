@@ -6,10 +6,12 @@ MOST_ROUNDS = 10_000
 
 # Each preset's house rules, and its round limit by players. Saved games name their preset, so a
 # released one never changes.
+_FAIR = ("grace", "fair_start", "even_yard", "mercy")
 _PRESETS: dict[str, tuple[tuple[str, ...], dict[int, int]]] = {
     "classic": ((), {}),
     "quick": (("grace", "fair_start"), {2: 25, 3: 20, 4: 15}),
-    "fair": (("grace", "fair_start", "even_yard", "mercy"), {2: 25, 3: 20, 4: 15}),
+    "fair": (_FAIR, {2: 25, 3: 20, 4: 15}),
+    "blitz": ((*_FAIR, "opening_hand", "overrun", "regroup", "larder"), {2: 14, 3: 12, 4: 10}),
 }
 PRESETS = tuple(_PRESETS)
 
@@ -30,6 +32,10 @@ class Options:
     fair_start: bool = _house_rule("even starts for three colonies")
     even_yard: bool = _house_rule("terrain that favours no start")
     mercy: bool = _house_rule("a lead of 20 squares wins early")
+    opening_hand: bool = _house_rule("everyone starts with 7 cards")
+    overrun: bool = _house_rule("a big attack sweeps down a line")
+    regroup: bool = _house_rule("a turn with no meld draws 2 cards")
+    larder: bool = _house_rule("spare Food buys cards")
 
     def __post_init__(self) -> None:
         if self.rounds is not None and not 1 <= self.rounds <= MOST_ROUNDS:

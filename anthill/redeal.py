@@ -67,6 +67,8 @@ def imagine(view: View, seed: bytes) -> State:
         called=view.called,
         offer=view.offer,
         attack=view.attack,
+        overrun=view.overrun,
+        melded=view.melded,
         winners=view.winners,
         refusals=view.refusals,
     )

@@ -66,6 +66,8 @@ class State:
     called: bool = False  # proposed this turn
     offer: Offer | None = None
     attack: Attack | None = None
+    overrun: tuple[Square, ...] = ()  # what that attack has cleared beyond its target
+    melded: bool = False  # this turn, until its Scout phase
     winners: tuple[int, ...] | None = None
     # No rule reads these three, and they are not hashed.
     quiet: bool = False  # nobody will read the events, so none are made

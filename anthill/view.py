@@ -45,6 +45,8 @@ class View(NamedTuple):
     winners: tuple[int, ...] | None
     rain_seat: SeatNumber | None = None  # whose next turn stops the rain
     refusals: tuple[Refusal, ...] = ()
+    overrun: tuple[Square, ...] = ()  # what the attack has cleared beyond its target
+    melded: bool = False
 
     @property
     def tokens(self) -> Tokens:
@@ -168,6 +170,8 @@ def view_of(state: State, seat: SeatNumber) -> View:
         state.winners,
         state.rain,
         state.refusals,
+        state.overrun,
+        state.melded,
     )
     return _tuple(View, fields)
 

@@ -195,3 +195,16 @@ def test_a_locked_lan_game_of_release_2_plays_on_to_the_end(anthill, tmp_path):
     shutil.copytree(SAMPLES / "2/locked-lan", tmp_path, dirs_exist_ok=True)
     players = [anthill.robot("resume", "--port", 0, home=name) for name in ("ann", "bob")]
     assert same_game(*players)["rounds"] == 3
+
+
+@pytest.mark.parametrize(("preset", "digest"), [("fair", "52b7b21aa64b9daa")])
+def test_the_four_older_bots_play_later_presets_as_they_were_released(preset, digest):
+    seen = hashlib.sha256()
+    for seed, levels in enumerate(["hard normal", "easy hard random", "normal easy hard random"]):
+        api.play(
+            levels.split(),
+            api.Options().with_preset(preset, len(levels.split())),
+            seed,
+            lambda view: seen.update(repr((view.hand, view.ants, view.tokens)).encode()),
+        )
+    assert seen.hexdigest()[:16] == digest

@@ -11,7 +11,7 @@ from operator import mul
 
 from anthill.board import EVERYWHERE, Mask, beside
 from anthill.bots.judgement import add_up
-from anthill.bots.lookahead import contacts
+from anthill.bots.lookahead import DEPTH, contacts, overruns
 from anthill.cards import Card, Kind
 from anthill.view import View
 
@@ -32,6 +32,11 @@ Weights = dict[str, tuple[float, float]]
 
 _LEVELS = 0b11111111110  # bits 1 to 10
 HORIZON = 25  # rounds, as in the games that the weights were fitted on
+
+# The house rules of `blitz` are weighed by hand, in squares.
+_OUR_OVERRUN, _THEIR_OVERRUN, REGROUPING = 0.6, 1.0, 1.0
+# The chance of drawing one of so many Fight cards in a turn, and of a rival's having one by theirs.
+_TO_DRAW, _TO_HOLD = ([round(1 - miss**cards, 2) for cards in range(11)] for miss in (0.85, 0.7))
 
 
 def rounds_left(view: View) -> float:
@@ -67,7 +72,27 @@ class Evaluator:
         worth, front = known
         if not front:
             return worth
-        return worth + add_up(map(mul, self._front, _front_features(front, ants, fighters)))
+        worth += add_up(map(mul, self._front, _front_features(front, ants, fighters)))
+        if self.view.options.overrun:
+            worth += self._overruns(front, mine, theirs, ants, fighters)
+        return worth
+
+    def _overruns(
+        self,
+        front: Sequence[tuple[int, int]],
+        mine: Mask,
+        theirs: Mask,
+        ants: Sequence[int],
+        fighters: Sequence[int],
+    ) -> float:
+        """Each further square counts by the chance that someone has a card to take it."""
+        worth, held = 0.0, sum([1 << level - 1 for level in fighters])
+        if rounds_left(self.view):
+            for levels in overruns(front, ants, theirs)[:DEPTH]:
+                worth += _OUR_OVERRUN * (1 if levels & held else _TO_DRAW[levels.bit_count()])
+        for levels in overruns([(b, a) for a, b in front], ants, mine)[:DEPTH]:
+            worth -= _THEIR_OVERRUN * self._share * _TO_HOLD[(levels & ~held).bit_count()]
+        return worth
 
     def hand(self, hand: Sequence[Card], tokens: Sequence[int]) -> float:
         return add_up(map(mul, self._hand, _hand_features(hand, tokens)))

@@ -9,12 +9,20 @@ from collections.abc import Iterator, Sequence
 from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, Meld, Offer, Pass
 from anthill.board import beside, squares_in
 from anthill.bots.base import Bot
-from anthill.bots.evaluation import HORIZON, Evaluator, Weights, fight_levels, rounds_left
+from anthill.bots.evaluation import (
+    HORIZON,
+    REGROUPING,
+    Evaluator,
+    Weights,
+    fight_levels,
+    rounds_left,
+)
 from anthill.bots.judgement import best_meld, swapped, weakest
-from anthill.bots.lookahead import Stacks, likely_losses, melds_for
+from anthill.bots.lookahead import Stacks, after_fight, likely_losses, melds_for
 from anthill.bots.normal import advise, plan_march, ranked_attacks
 from anthill.bots.weights import WEIGHTS
 from anthill.cards import Card, Kind
+from anthill.insight import entering
 from anthill.phases.nest import MELD_KINDS, sites, tokens_left
 from anthill.phases.worker import OFFERS_A_TURN
 from anthill.view import View
@@ -40,7 +48,7 @@ class HardBot(Bot):
             return search.defend(view.attack)
         if view.ask is Ask.MOVE_IN and view.attack:
             staying = search.finish_turn(search.stacks, view.hand)
-            moved = search.stacks.step(view.attack.source, view.attack.target)
+            moved = search.stacks.move_in(view.attack.source, entering(view))
             return Accept() if search.finish_turn(moved, view.hand) >= staying else Pass()
         if view.ask in (Ask.FIGHT, Ask.PRESS):
             return search.attack() or plan_march(view) or Pass()
@@ -77,6 +85,7 @@ class Search:
     def __init__(self, view: View, weights: Weights) -> None:
         self.view, self.evaluator = view, Evaluator(view, weights)
         self.stacks, self._meld = Stacks.of(view), best_meld(view)
+        self._resting = REGROUPING if view.options.regroup and rounds_left(view) else 0
 
     def _worth(self, stacks: Stacks, hand: Sequence[Card]) -> float:
         worth = self.evaluator.board(*stacks, fight_levels(hand))
@@ -110,7 +119,7 @@ class Search:
     def nest(self) -> Action:
         view, hand = self.view, self.view.hand
         best: Action = Pass()
-        most = self._worth(self.stacks, hand)
+        most = self._worth(self.stacks, hand) + self._resting
         if self._meld is None:
             return best
         places: Counter[int] = Counter()
@@ -125,7 +134,7 @@ class Search:
     def finish_turn(self, stacks: Stacks, hand: Sequence[Card]) -> float:
         """A rough Nest phase, for judging the fight before it."""
         view, meld = self.view, self._meld
-        worth = self._worth(stacks, hand)
+        worth = self._worth(stacks, hand) + self._resting
         if meld is None:
             return worth
         brood = view.brood(meld.cards, meld.tokens)
@@ -141,8 +150,7 @@ class Search:
         for attack in attacks:
             hand, worth = swapped(view.hand, [attack.card]), 0.0
             for answer, chance in likely_losses(view, attack).items():
-                stacks = self.stacks.after_fight(attack, answer, ours=True)
-                worth += chance * self.finish_turn(stacks, hand)
+                worth += chance * self.finish_turn(after_fight(view, attack, answer), hand)
             if worth > most:
                 most, best = worth, attack
         return best
@@ -152,8 +160,7 @@ class Search:
 
         def worth(card: Card | None) -> float:
             hand = [other for other in view.hand if other != card]
-            stacks = self.stacks.after_fight(attack, card.level if card else 0, ours=False)
-            return self._worth(stacks, hand)
+            return self._worth(after_fight(view, attack, card.level if card else 0), hand)
 
         card = max([None, *view.fighters(attack.target)], key=worth)
         return Defend(card) if card else Pass()

@@ -2,9 +2,10 @@
 
 from collections.abc import Container, Iterable, Sequence
 
-from anthill.actions import Meld, Offer
+from anthill.actions import Attack, Meld, Offer
 from anthill.board import NEIGHBOURS, Square, beside, squares_in
 from anthill.cards import Card, Kind
+from anthill.insight import line_of
 from anthill.phases.nest import MELD_KINDS, totals
 from anthill.view import View
 
@@ -106,6 +107,13 @@ class Outlook:
         ants = self.view.ants
         return max((ants[n] for n in NEIGHBOURS[square] if self.enemies >> n & 1), default=0)
 
+    def line_ahead(self, square: Square, level: int) -> int:
+        """How many squares beyond its target a card of this level could overrun from here."""
+        if not self.view.options.overrun:
+            return 0
+        card, targets = Card.of(Kind.FIGHT, level), squares_in(beside(1 << square) & self.enemies)
+        return max([0, *(len(line_of(self.view, Attack(square, t, card))) - 1 for t in targets)])
+
 
 def spread(view: View, brood: int, avoid: Container[int] = ()) -> tuple[tuple[int, int], ...]:
     """Where to hatch: one ant on each good empty square, and the rest at the front."""
@@ -118,13 +126,14 @@ def spread(view: View, brood: int, avoid: Container[int] = ()) -> tuple[tuple[in
     front = [square for square in sites if outlook.front >> square & 1]
     fighters = view.cards(Kind.FIGHT)
     spearhead = fighters[-1].level if fighters else 5
+    ahead = {square: outlook.line_ahead(square, spearhead) for square in front}
 
     def need(square: Square) -> float:
         ants = view.ants[square] + placed.get(square, 0)
         if not front:
             return worth[square] - 0.1 * ants
         if ants < spearhead:  # finish one stack that can play our best card
-            return 10 + ants + 0.2 * worth[square]
+            return 10 + ants + 0.2 * worth[square] + 2 * ahead[square]
         return worth[square] + 0.3 * min(outlook.threat(square), 10) - 0.6 * ants
 
     for _ in range(brood - len(placed)):

@@ -1,17 +1,20 @@
 """What a move would lead to. `hard` and `expert` both search with these."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from math import comb
 from typing import NamedTuple
 
 from anthill.actions import Attack, Meld
-from anthill.board import NEIGHBOURS, Mask, Square, beside, squares_in
+from anthill.board import NEIGHBOURS, Mask, Square, beside, beyond, squares_in
 from anthill.cards import Kind
-from anthill.insight import unseen
-from anthill.phases.fight import casualties
+from anthill.insight import line_of, unseen
+from anthill.phases.fight import casualties, entered
 from anthill.phases.nest import MELD_KINDS, totals
 from anthill.view import View
+
+Levels = int  # a set of one kind's levels: bit 0 is level 1
+DEPTH = 5
 
 
 class Stacks(NamedTuple):
@@ -38,19 +41,48 @@ class Stacks(NamedTuple):
         """One ant moves."""
         return self.add(source, -1, ours).add(target, 1, ours)
 
-    def after_fight(self, attack: Attack, answer: int, ours: bool) -> "Stacks":
-        """After an attack, ours or theirs, and after any moving in."""
-        source, target = attack.source, attack.target
-        killed, lost = casualties(attack, answer, self.ants)
-        after = self.add(target, -killed, not ours).add(source, -lost, ours)
-        moves_in = after.ants[source] > 1 and not after.ants[target]
-        return after.step(source, target, ours) if moves_in else after
+    def move_in(self, source: Square, squares: Iterable[Square], ours: bool = True) -> "Stacks":
+        after = self
+        for square in squares:
+            after = after.step(source, square, ours)
+        return after
+
+
+def after_fight(view: View, attack: Attack, answer: int) -> Stacks:
+    """After an attack, ours or theirs, and after any moving in."""
+    source, ours, line = attack.source, view.turn == view.seat, line_of(view, attack)
+    killed, lost = casualties(attack, answer, view.ants)
+    after = Stacks.of(view).add(attack.target, -killed, not ours).add(source, -lost, ours)
+    for square in line[1:]:
+        after = after.add(square, -view.ants[square], not ours)
+    survivors = after.ants[source]
+    return after.move_in(source, entered(line, survivors), ours) if survivors > 1 else after
 
 
 def contacts(mine: Mask, theirs: Mask) -> list[tuple[Square, Square]]:
     """Each pair of one of our squares and one of theirs that touch."""
     front = squares_in(mine & beside(theirs))
     return [(ours, other) for ours in front for other in NEIGHBOURS[ours] if theirs >> other & 1]
+
+
+def overruns(
+    pairs: Iterable[tuple[Square, Square]], ants: Sequence[int], defenders: Mask, prizes: Mask = 0
+) -> list[Levels]:
+    """The Fight levels with which one of these stacks could overrun the one that it faces.
+
+    There is a set for each further square, up to `DEPTH`, and a last one for reaching a prize.
+    """
+    found = [0] * (DEPTH + 1)
+    for source, target in pairs:
+        most, needed = min(10, ants[source]), ants[target]
+        if needed < most:
+            for depth, square in enumerate(beyond(source, target)[:DEPTH]):
+                needed += ants[square]
+                if needed > most or not defenders >> square & 1:
+                    break
+                found[depth] |= (levels := (1 << most) - (1 << needed - 1))
+                found[DEPTH] |= levels if prizes >> square & 1 else 0
+    return found
 
 
 def likely_losses(view: View, attack: Attack) -> dict[int, float]:

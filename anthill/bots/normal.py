@@ -7,7 +7,10 @@ from anthill.board import NEIGHBOURS
 from anthill.bots.base import Bot
 from anthill.bots.judgement import Outlook, best_meld, spread, trade_gain, weakest
 from anthill.cards import Kind
+from anthill.insight import line_of
 from anthill.view import View
+
+_NOT_WORTH_TWO_CARDS = 1  # ants
 
 
 class EasyBot(Bot):
@@ -18,8 +21,11 @@ class EasyBot(Bot):
             return self._hatch(view)
         if view.ask is Ask.FIGHT or view.ask is Ask.PRESS:
             attacks = view.attacks()
-            clearing = [a for a in attacks if a.card.level >= view.ants[a.target]]
-            return self.rng.choice(clearing or attacks) if attacks else plan_march(view) or Pass()
+            if not attacks:
+                return plan_march(view) or Pass()
+            clearing = [a for a in attacks if line_of(view, a)]
+            overruns = [a for a in clearing if line_of(view, a)[1:]]
+            return self.rng.choice(overruns or clearing or attacks)
         return advise(view)
 
     def _hatch(self, view: View) -> Action:
@@ -57,7 +63,9 @@ def advise(view: View) -> Action:
             return _defend(view, view.attack)
         case Ask.NEST:
             meld = best_meld(view)
-            if meld is None or not (brood := view.brood(meld.cards, meld.tokens)):
+            brood = view.brood(meld.cards, meld.tokens) if meld else 0
+            may_regroup = view.options.regroup and view.round != view.options.rounds
+            if meld is None or brood <= (_NOT_WORTH_TWO_CARDS if may_regroup else 0):
                 return Pass()
             return Meld(meld.cards, meld.tokens, spread(view, brood))
     return Accept()  # move in; agree to call the game
@@ -75,6 +83,8 @@ def ranked_attacks(view: View) -> list[Attack]:
         value = min(level, defenders) - 0.3 * level
         if level >= defenders:
             value += 3 + outlook.worth(attack.target)
+            for square in line_of(view, attack)[1:]:
+                value += view.ants[square] + 3 + outlook.worth(square)
         return value + 0.02 * min(view.ants[attack.source], 12)
 
     return sorted(attacks, key=merit, reverse=True)

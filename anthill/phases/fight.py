@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from anthill import ending
 from anthill.actions import Accept, Ask, Attack, Defend, IllegalActionError, March, Pass, SeatNumber
-from anthill.board import NEIGHBOURS, Square, around, square_name
+from anthill.board import NEIGHBOURS, Mask, Square, around, beyond, square_name
 from anthill.cards import Card, Kind
-from anthill.events import Attacked, Fought, Marched, MovedIn
+from anthill.events import Attacked, Fought, Marched, MovedIn, Overran
 from anthill.state import State, check_square
 
 NO_MARCHING = "Stacks never move: you spread by hatching ants next to them."
@@ -27,6 +27,22 @@ def casualties(attack: Attack, answer: int, ants: Sequence[int]) -> Casualties:
     return Casualties(min(attack.card.level, ants[attack.target]), min(answer, ants[attack.source]))
 
 
+def overrun(attack: Attack, ants: Sequence[int], defenders: Mask) -> tuple[Square, ...]:
+    """The stacks beyond its target that an attack clears, under `overrun`. The nearest is first."""
+    cleared, strength = [], attack.card.level - ants[attack.target]
+    for square in beyond(attack.source, attack.target):
+        strength -= ants[square]
+        if strength < 0 or not defenders >> square & 1:
+            break
+        cleared.append(square)
+    return tuple(cleared)
+
+
+def entered(line: Sequence[Square], survivors: int) -> Sequence[Square]:
+    """The cleared squares that moving in takes. One ant stays behind, unless it is alone."""
+    return line[: 1 if survivors == 1 else max(0, survivors - 1)]
+
+
 def begin(state: State) -> None:
     colony = state.colonies[state.turn]
     in_contact = around(colony.held) & (state.occupied() ^ colony.held)
@@ -36,6 +52,7 @@ def begin(state: State) -> None:
 
 def hold(state: State, _: Pass | None = None) -> None:
     state.ask = state.attack = None
+    state.overrun = ()
 
 
 def attack(state: State, action: Attack) -> None:
@@ -71,9 +88,14 @@ def _exchange(state: State, rival: SeatNumber, answer: Card | None) -> None:
     seat, blow = state.turn, state.attack
     assert blow is not None
     killed, lost = casualties(blow, answer.level if answer else 0, state.ants)
+    if state.options.overrun:
+        state.overrun = overrun(blow, state.ants, state.colonies[rival].held)
     state.remove_ants(rival, blow.target, killed)
     state.remove_ants(seat, blow.source, lost)
     state.emit(Fought, seat, rival, blow, answer, killed, lost)
+    if state.overrun:
+        dead = [(s, state.remove_ants(rival, s, state.ants[s])) for s in state.overrun]
+        state.emit(Overran, seat, rival, tuple(dead))
     ending.bury(state)
     after_exchange(state)
 
@@ -95,9 +117,12 @@ def move_in(state: State, action: Accept) -> None:
     assert state.attack is not None
     if action.card is not None:
         raise IllegalActionError("Moving in takes no card.")
-    state.remove_ants(state.turn, state.attack.source, 1)
-    state.add_ants(state.turn, state.attack.target, 1)
-    state.emit(MovedIn, state.turn, state.attack.target)
+    source, line = state.attack.source, (state.attack.target, *state.overrun)
+    squares = tuple(entered(line, state.ants[source]))
+    for square in squares:
+        state.remove_ants(state.turn, source, 1)
+        state.add_ants(state.turn, square, 1)
+    state.emit(MovedIn, state.turn, squares)
     hold(state)
 
 

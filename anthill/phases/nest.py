@@ -58,7 +58,7 @@ def meld(state: State, action: Meld) -> None:
     for square, ants in action.places:
         state.add_ants(seat, square, ants)
     state.emit(Hatched, seat, action, brood)
-    state.ask = None
+    state.ask, state.melded = None, True
 
 
 def _check_places(state: State, places: Sequence[tuple[int, int]], brood: int) -> None:

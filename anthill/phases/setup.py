@@ -1,4 +1,4 @@
-"""Set-up: colonies, terrain and the first player."""
+"""Set-up: colonies, terrain, the first player, and any opening hands."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from anthill.board import EVERYWHERE, Mask, Terrain, Yard, beside, connected, parse_square
 from anthill.state import State
 
-STARTING_ANTS = 10
+STARTING_ANTS, OPENING_HAND = 10, 7
 _STARTS = {2: "a1 h8", 3: "a1 a8 h8", 4: "a1 a8 h8 h1"}
 _FAIR_STARTS = _STARTS | {3: "a1 d8 h4"}
 EVEN_YARDS = 40  # `even-yard` rolls so many, and keeps the most even
@@ -22,6 +22,9 @@ def begin(state: State, first: int | None) -> None:
     starts_held = [colony.held for colony in state.colonies]
     state.yard = min(yards, key=partial(_unevenness, starts_held)) if len(yards) > 1 else yards[0]
     state.first = state.turn = state.chance.below(players) if first is None else first
+    if state.options.opening_hand:
+        for seat in range(players):
+            state.draw(seat, OPENING_HAND)
 
 
 def _lay_terrain(state: State) -> Yard:

@@ -1,9 +1,10 @@
-"""Train `expert`'s network: `python -m tests.tools.train [GENERATIONS]`.
+"""Train `expert`'s network: `python -m tests.tools.train [GENERATIONS] [--afresh]`.
 
-It first learns from games among the older bots, which is its starting point. Then each
-generation plays itself, and learns by TD(lambda) from the latest games. At the end it calibrates
-the chances, rewrites weights.json, and prints the gain. It is seeded, and repeats on one machine;
-another's floating point may give other weights of the same strength.
+Its starting point is the shipped network, which may lack the row's newest numbers; or, afresh, what
+it learns from games among the older bots. Then each generation plays itself, and learns by
+TD(lambda) from the latest games. At the end it calibrates the chances, rewrites weights.json, and
+prints the gain. It is seeded, and repeats on one machine; another's floating point may give other
+weights of the same strength.
 """
 
 import os
@@ -29,16 +30,16 @@ from anthill import Ask, Game, Options
 from anthill.bots import LEVELS
 from anthill.bots.expert import search
 from anthill.bots.expert.features import describe
-from anthill.bots.expert.network import ONE, WEIGHTS, Network, shares
+from anthill.bots.expert.network import ONE, WEIGHTS, Network, shares, shipped
 from anthill.state import Phase
 from anthill.view import view_of
 from tests.tools.rivals import NoTrades
 
 FIRST_SEED = 10**15  # far from any seed that the ladder is measured on
-GENERATIONS, GAMES, OPENING_GAMES, KEPT_GAMES = 34, 400, 4000, 7000
+GENERATIONS, GAMES, OPENING_GAMES, KEPT_GAMES = 20, 400, 3000, 9000
 HIDDEN, BREADTH, EXPLORING = (96, 32), 8, 0.04
 LAMBDA, LONG_WAR_ROUNDS, LONG_WAR_DISCOUNT = 0.8, 50, 0.992
-LEAD_SCALE, DECAY = 12, 0.15
+LEAD_SCALE, DECAY, RATE = 12, 0.15, 5e-4
 PHASES = (Phase.WORKER, Phase.EVENT, Phase.FIGHT, Phase.NEST)
 
 
@@ -65,9 +66,11 @@ def lead_of(state, seat, ant_worth=0.0):
 def rules(rng):
     players = rng.choice((2,) * 14 + (3,) * 2 + (4,) * 4)
     options = Options(march=rng.random() < 0.07, long_fights=rng.random() < 0.07)
-    if rng.random() < 0.08:
+    if rng.random() < 0.05:
         return players, replace(options, grace=rng.random() < 0.3)
-    return players, options.with_preset(rng.choice(("quick", "fair")), players)
+    return players, options.with_preset(
+        rng.choice(("quick", "fair", "blitz", "blitz", "blitz")), players
+    )
 
 
 class QuickJudge(search.Judge):
@@ -149,6 +152,13 @@ class Model:
         self.average = [w.copy() for w in self.weights]
         self.momentum, self.variance = ([np.zeros_like(w) for w in self.weights] for _ in "mv")
 
+    def load(self, network):
+        """The reverse of `stored`."""
+        first, biases, *rest = (part for layer in network.layers for part in layer)
+        layers = [first / self.scale[:, None], biases + self.mean @ first, *rest]
+        self.weights = [(layer / ONE).astype("f") for layer in layers]
+        self.average = [w.copy() for w in self.weights]
+
     def forward(self, rows, weights):
         layers = [(rows - self.mean) * self.scale]
         for n in range(0, len(weights), 2):
@@ -216,18 +226,24 @@ class Model:
         }
 
 
-def duel(ours, theirs, seed):
-    """Whether one network beats another, or `hard`, in a quick game with no trades."""
-    rng, game = Random(seed), Game(2, Options().with_preset("quick", 2), seed // 2)
-    rival = learner(theirs, rng, 0) if theirs else LEVELS["hard"](rng).choose
-    bots = [learner(ours, rng, 0), rival][:: 1 if seed % 2 else -1]
+def widened(network):
+    """With no weight on the numbers that the row has gained since the network was trained."""
+    (first, biases), *rest = network.layers
+    missing = len(describe(Game(2).view(0), Phase.WORKER)) - len(first)
+    return replace(network, layers=[(np.pad(first, ((0, missing), (0, 0))), biases), *rest])
+
+
+def duel(ours, theirs, preset, seed):
+    """Whether one network beats another, with no trades."""
+    rng, game = Random(seed), Game(2, Options().with_preset(preset, 2), seed // 2)
+    bots = [learner(ours, rng, 0), learner(theirs, rng, 0)][:: 1 if seed % 2 else -1]
     while game.asked is not None:
         game.apply(bots[game.asked](game.view(game.asked)))
     return game.winners == (1 - seed % 2,)
 
 
 def forecasts(network, seed):
-    """After each turn of a `fair` game: the seats' log-odds of winning, and which one did."""
+    """After each turn of a game: the seats' log-odds of winning, and which one did."""
     players, rng, seen = 2 + seed % 3, Random(seed), []
 
     def note(state):
@@ -235,7 +251,8 @@ def forecasts(network, seed):
             rows = [describe(view_of(state, seat), state.phase) for seat in state.living()]
             seen.append((state.living(), network.outputs(rows)[:, 1].tolist()))
 
-    game = Game(players, Options().with_preset("fair", players), seed, on_phase=note)
+    options = Options().with_preset(rng.choice(("fair", "blitz")), players)
+    game = Game(players, options, seed, on_phase=note)
     choose = learner(network, rng, 0)
     while game.asked is not None:
         game.apply(choose(game.view(game.asked)))
@@ -250,42 +267,46 @@ def calibrated(seen):
     return {alive: min(tried, key=partial(loss, alive)) for alive in (2, 3, 4)}
 
 
-def train(generations, games=GAMES, opening_games=OPENING_GAMES, steps=900, report=print):
-    """Returns the weights to store, and their share of wins against the starting point."""
-    seeds, began = iter(range(FIRST_SEED, 2 * FIRST_SEED)), time.monotonic()
+def train(generations, start=None, games=GAMES, opening_games=OPENING_GAMES, steps=900):
+    """Yields the weights after each generation, and last of all with their chances calibrated."""
+    seeds = iter(range(FIRST_SEED * (2 if start else 1), 3 * FIRST_SEED))
     with ProcessPoolExecutor() as pool:
 
         def each(function, number):
             return pool.map(function, [next(seeds) for _ in range(number)], chunksize=10)
 
-        kept = deque(each(partial(play_one, None), opening_games), KEPT_GAMES)
+        kept = deque(each(partial(play_one, start), opening_games), KEPT_GAMES)
         sample = np.concatenate([story.rows for game in list(kept)[:500] for story in game])
         model = Model(sample, np.random.default_rng(1))
-        for lesson in range(10):  # its own guesses are no use at first, so it looks to the ends
-            stories = [story for game in kept for story in game]
-            model.learn(stories, steps, 1e-3 * (1 - 0.05 * lesson), 0.99 if lesson < 2 else LAMBDA)
-        start = network = Network.from_json(model.stored())
+        if start:
+            model.load(start)
+        for lesson in range(4 if start else 10):
+            # Afresh, its own guesses are no use at first, so it looks to the ends.
+            trace = 0.99 if lesson < 2 and not start else LAMBDA
+            rate = (RATE if start else 1e-3) * (1 - 0.05 * lesson)
+            model.learn([story for game in kept for story in game], steps, rate, trace)
         for generation in range(1, generations + 1):
+            network = Network.from_json(model.stored())
             coming = each(partial(play_one, network), games)  # they play while this process learns
-            rate = 7e-4 * (1 - 0.8 * generation / generations)
             if generation > 1:
+                rate = RATE * (1 - 0.8 * generation / generations)
                 model.learn([story for game in kept for story in game], steps, rate)
             kept.extend(coming)
-            network = Network.from_json(model.stored())
-            report(
-                f"Generation {generation} of {generations}, {time.monotonic() - began:.0f} s", model
-            )
-        model.learn([story for game in kept for story in game], steps, 2e-4)
-        network = Network.from_json(model.stored())
-        seen = [
-            pair for game in each(partial(forecasts, network), games + games // 2) for pair in game
-        ]
-        gain = sum(each(partial(duel, network, start), games)) / games
-    return model.stored(calibrated(seen)), gain
+            yield model.stored()
+        model.learn([story for game in kept for story in game], steps, RATE / 4)
+        told = each(partial(forecasts, Network.from_json(model.stored())), games + games // 2)
+        yield model.stored(calibrated([pair for game in told for pair in game]))
 
 
 if __name__ == "__main__":
-    generations = int(sys.argv[1]) if sys.argv[1:] else GENERATIONS
-    stored, gain = train(generations, report=lambda line, _: print(line, flush=True))
+    generations = next((int(word) for word in sys.argv[1:] if word.isdigit()), GENERATIONS)
+    last, began = widened(shipped()), time.monotonic()
+    for number, stored in enumerate(train(generations, None if "--afresh" in sys.argv else last)):
+        print(f"{number + 1} of {generations + 1}, {time.monotonic() - began:.0f} s", flush=True)
+        network = Network.from_json(stored)
     Path(str(WEIGHTS)).write_text(json.dumps(stored, separators=(",", ":")) + "\n")
-    print(f"It wins {gain:.0%} of {GAMES} games against its starting point.")
+    with ProcessPoolExecutor() as pool:
+        for preset in ("quick", "blitz"):
+            seeds = range(FIRST_SEED - GAMES, FIRST_SEED)
+            wins = sum(pool.map(partial(duel, network, last, preset), seeds, chunksize=10))
+            print(f"Under {preset} it wins {wins} of {GAMES} games against the last network.")

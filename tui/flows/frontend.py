@@ -42,6 +42,7 @@ class Coach(Protocol):
 
 class Frontend(ABC):
     farewell = ""  # printed once the terminal is the shell's again
+    suggestion = ""  # for the next lobby to show
     audience = PERSON
     by_keys = True  # moves are made with single keys, not typed as words
     is_guest = False  # on someone else's machine, and so may open no games

@@ -1,4 +1,4 @@
-"""The menu's Play and Host start from the choices made there last time.
+"""What a lobby knows of earlier ones. The menu's Play and Host start from the last choices made.
 
 The file is JSON: `{"format": 1, "play": {...}, "host": {...}}`, each with a form's keys and values.
 It is only a convenience, so whatever in it cannot be used is passed over.
@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from net.errors import RefusedError
-from net.session import Home
+from net.session import Home, Table
 from net.storage.files import write_private
 from tui.flows.lobby_form import LobbyForm
+from tui.text.lobby import TRY_BLITZ
 
 _FORMAT = 1
 
@@ -54,3 +55,13 @@ async def recall(home: Home, kind: str, form: LobbyForm) -> None:
     for key in sorted(choices, key=lambda key: (key == "first", key.startswith("name"))):
         with suppress(RefusedError):
             await form.set(key, str(choices[key]))
+
+
+def suggestion(home: Home, table: Table) -> str:
+    """`blitz`, once, to someone who has seen a game through. An empty file says that they know."""
+    told, lobby = home.data / "blitz-suggested", table.status.lobby
+    with suppress(OSError):
+        if not told.exists() and len(home.folders()) > len(home.unfinished()):
+            told.touch()
+            return TRY_BLITZ if lobby and lobby.rules and lobby.rules.preset != "blitz" else ""
+    return ""

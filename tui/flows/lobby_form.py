@@ -14,7 +14,7 @@ from net.text import same_name, tidy_name, too_long
 from tui.flows.form import Field, is_on, switch
 from tui.flows.guests import GuestDoor
 from tui.text import words
-from tui.text.lobby import likely_length, likely_minutes
+from tui.text.lobby import WHAT_IT_IS_LIKE, likely_length, likely_minutes
 
 SHORT_PRESET = "fair"
 PERSON, OPEN, DIE = "person", "open", "by the die"
@@ -32,8 +32,8 @@ def _number(what: str, text: str, least: float, most: float) -> float:
 class LobbyForm:
     """A local game is set up in a lobby too: one that has no network."""
 
-    def __init__(self, table: Table, guests: GuestDoor | None) -> None:
-        self.table, self._guests = table, guests
+    def __init__(self, table: Table, guests: GuestDoor | None, suggestion: str = "") -> None:
+        self.table, self._guests, self.suggestion = table, guests, suggestion
         self.local = table.status.network is None
 
     @property
@@ -52,15 +52,20 @@ class LobbyForm:
     # ---- Reading
 
     def fields(self) -> list[Field]:
-        return [*self.rule_fields(), *self.seat_fields(), *self.access_fields()]
+        rules = [*self.rule_fields(), *self.house_rule_fields()]
+        return [*rules, *self.seat_fields(), *self.access_fields()]
+
+    def presets(self) -> dict[str, tuple[str, str]]:
+        """Each one's length at this table, and what it is like."""
+        extras, seats = self.rules.extras, len(self.lobby.seats)
+        return {p: (likely_length(extras, p, seats), WHAT_IT_IS_LIKE[p]) for p in PRESETS}
 
     def rule_fields(self) -> list[Field]:
         rules, seats = self.rules, max(2, len(self.lobby.seats))
         presets_limit = Options().with_preset(rules.preset, seats).rounds
-        length = likely_length(rules.extras, rules.preset, seats)
         rounds, timer = str(rules.extras.rounds or ""), f"{rules.timer:g}" if rules.timer else ""
         fields = [
-            Field("preset", "Preset", rules.preset, PRESETS, length),
+            Field("preset", "Preset", rules.preset, PRESETS),
             Field(
                 "rounds",
                 "Round limit",
@@ -71,9 +76,13 @@ class LobbyForm:
             ),
             Field("timer", "Timer", timer, (), "seconds for each decision", "none"),
         ]
+        return self._for_host_only(fields)
+
+    def house_rule_fields(self) -> list[Field]:
+        fields = []
         for name, summary in HOUSE_RULES.items():
             key, label = name.replace("_", "-"), name.replace("_", " ").capitalize()
-            fields.append(switch(key, label, getattr(rules.options, name), summary))
+            fields.append(switch(key, label, getattr(self.rules.options, name), summary))
         return self._for_host_only(fields)
 
     def seat_fields(self) -> list[Field]:

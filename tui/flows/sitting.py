@@ -10,7 +10,7 @@ from net.errors import SeatTakenError
 from net.session import Launcher, Replay, Table
 from tui.console.output import complain, say
 from tui.errors import CancelledByPlayerError, DesyncError
-from tui.flows import joining
+from tui.flows import joining, last_table
 from tui.flows.frontend import Frontend
 from tui.flows.guests import GuestDoor
 from tui.flows.picture import Next
@@ -25,6 +25,9 @@ async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
         if frontend.guests:
             await frontend.guests.reopen(table)
         while True:
+            lobby = table.status.lobby
+            may_choose = lobby and lobby.hosting and frontend.audience.sees_extras
+            frontend.suggestion = last_table.suggestion(launcher.home, table) if may_choose else ""
             choice, game = await frontend.sit(table), table.status.game
             if game and game.desynced:
                 report = await table.report_desync()

@@ -121,7 +121,7 @@ class Plain(Frontend):
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
         after, console = None, Console(self._keyboard, self._say, self._ring, self.audience)
         if table.status.lobby:
-            after = await PlainLobby(LobbyForm(table, self.guests), console).run()
+            after = await PlainLobby(LobbyForm(table, self.guests, self.suggestion), console).run()
         if table.status.game and after is None:
             again, self._last_table = table is self._last_table, table
             async with Controller(table, self, coach) as controller:

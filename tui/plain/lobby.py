@@ -11,7 +11,6 @@ from tui.plain.seated import Console, Seated
 from tui.text import words
 from tui.text.lobby import (
     invitations,
-    likely_length,
     lobby_prompt,
     options_line,
     score_line,
@@ -67,14 +66,18 @@ class PlainLobby(Seated):
         for number, seat in enumerate(lobby.seats):
             notes = seat_notes(lobby, number)
             seats.append(f"{seat.name} ({notes})" if notes else seat.name)
-        lengths = (f"{p} takes {likely_length(rules.extras, p, len(seats))}" for p in self._presets)
+        presets = self._form.presets()
+        lengths = [words.sentence("; ".join(f"{p} takes {presets[p][0]}" for p in self._presets))]
+        if self.audience.sees_extras:
+            lengths = [f"{p}: {like}. It takes {length}." for p, (length, like) in presets.items()]
         return [
             f"The lobby of game {status.game_id}.",
             *(f"{label}{text}" for label, text in invitations(status)),
             self._commands(),
             *([_MORE] if lobby.hosting and self.audience.sees_extras else []),
             f"Rules: {rules.preset}. {options_line(rules.options)}",
-            f"{'; '.join(lengths).capitalize()}.",
+            *lengths,
+            *filter(None, [self._form.suggestion]),
             *small_print(rules),
             *([score_line(status.wins)] if status.wins else []),
             f"{len(seats)} of {lobby.size} seats: {'; '.join(seats)}.",

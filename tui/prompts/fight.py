@@ -7,10 +7,26 @@ from anthill.actions import Accept, Action, Ask, Attack, Defend, IllegalActionEr
 from anthill.board import square_name
 from anthill.bots.normal import advise, plan_march, ranked_attacks
 from anthill.cards import Kind
-from anthill.phases.fight import Casualties, casualties, check_strength
+from anthill.insight import entering, line_of
+from anthill.phases.fight import Casualties, casualties, check_strength, entered
 from anthill.view import View
 from tui.prompts.base import Keys, Mark, Prompt, cycled
 from tui.text import overview, words
+
+_OVERRUN = (
+    " A card's spare strength overruns: it goes on in a straight line, and clears each stack that "
+    "it can kill whole. Then one ant moves to each, while any are left to guard their own square."
+)
+
+
+def _deaths(view: View, attack: Attack) -> dict[int, int]:
+    """The defender's, as changes to the board."""
+    killed = {attack.target: -casualties(attack, 0, view.ants).defenders}
+    return killed | {square: -view.ants[square] for square in line_of(view, attack)}
+
+
+def _line_marks(view: View, attack: Attack) -> dict[int, Mark]:
+    return {attack.source: Mark.SOURCE} | dict.fromkeys(_deaths(view, attack), Mark.TARGET)
 
 
 class AttackPrompt(Prompt):
@@ -22,6 +38,7 @@ class AttackPrompt(Prompt):
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
         super().__init__(view, names)
+        self.help += _OVERRUN if view.options.overrun else ""
         best: dict[tuple[int, int], Attack] = {}
         for attack in ranked_attacks(view):
             best.setdefault((attack.source, attack.target), attack)
@@ -56,12 +73,16 @@ class AttackPrompt(Prompt):
         card, defenders = attack.card, view.ants[attack.target]
         killed = casualties(attack, 0, view.ants).defenders
         kills = f"all {defenders}" if killed == defenders else f"{killed} of {defenders}"
-        again = " again" if view.ask is Ask.PRESS else ""
+        again, line = " again" if view.ask is Ask.PRESS else "", line_of(view, attack)
+        then = ""
         if self.could_move_in:
-            kills += ", and you move in" if self.moves_in else ", and you stay put"
+            then = ", and you move in" if self.moves_in else ", and you stay put"
+        if line[1:]:
+            source = square_name(attack.source)
+            return f"Overrun {words.line(line)} from {source} with {self.name_of(card)}{then}?"
         return (
             f"Attack {square_name(attack.target)}{again} from "
-            f"{square_name(attack.source)} with {self.name_of(card)}? It kills {kills}."
+            f"{square_name(attack.source)} with {self.name_of(card)}? It kills {kills}{then}."
         )
 
     def detail(self) -> str:
@@ -81,14 +102,10 @@ class AttackPrompt(Prompt):
 
     def marks(self) -> dict[int, Mark]:
         marks = {attack.target: Mark.OPEN for attack in self.attacks}
-        if self.attack:
-            marks |= {self.attack.source: Mark.SOURCE, self.attack.target: Mark.TARGET}
-        return marks
+        return marks | _line_marks(self.view, self.attack) if self.attack else marks
 
     def changes(self) -> dict[int, int]:
-        if not (attack := self.attack):
-            return {}
-        return {attack.target: -casualties(attack, 0, self.view.ants).defenders}
+        return _deaths(self.view, self.attack) if self.attack else {}
 
     def point(self, square: int) -> None:
         self.cursor = square
@@ -213,6 +230,7 @@ class DefendPrompt(Prompt):
         super().__init__(view, names)
         assert view.attack is not None
         self.attack, self.row, self.cursor = view.attack, Kind.FIGHT, view.attack.target
+        self.help += _OVERRUN if view.options.overrun else ""
         self.take(advise(view))
 
     def take(self, move: Action) -> Prompt:
@@ -223,12 +241,21 @@ class DefendPrompt(Prompt):
         view, attack = self.view, self.attack
         lost, kills = self._casualties()
         blow = f"Under attack: you lose {lost} on {square_name(attack.target)}."
+        if len(line := line_of(view, attack)) > 1:
+            blow = f"Overrun: you lose {words.line(line)}."
         if self.chosen:
             card, attackers = self.chosen[0], view.ants[attack.source]
             return f"{blow} Defend with {self.name_of(card)}, to kill {kills} of {attackers}?"
         if view.fighters(attack.target):
             return f"{blow} Keep your Fight cards?"
         return f"{blow} You have no Fight card of {min(10, view.ants[attack.target])} or less."
+
+    def detail(self) -> str:
+        if len(line := line_of(self.view, self.attack)) < 2:
+            return ""
+        survivors = self.view.ants[self.attack.source] - self._casualties().attackers
+        taken = len(entered(line, survivors)) or "none"
+        return f"They could then move into {taken} of the {len(line)} squares."
 
     def keys(self) -> Keys:
         if self.chosen:
@@ -237,11 +264,10 @@ class DefendPrompt(Prompt):
         return [("Enter", "take the blow"), *card]
 
     def marks(self) -> dict[int, Mark]:
-        return {self.attack.source: Mark.SOURCE, self.attack.target: Mark.TARGET}
+        return _line_marks(self.view, self.attack)
 
     def changes(self) -> dict[int, int]:
-        defenders, attackers = self._casualties()
-        return {self.attack.target: -defenders, self.attack.source: -attackers}
+        return _deaths(self.view, self.attack) | {self.attack.source: -self._casualties().attackers}
 
     def _casualties(self) -> Casualties:
         return casualties(self.attack, self.chosen[0].level if self.chosen else 0, self.view.ants)
@@ -266,7 +292,8 @@ class MoveInPrompt(Prompt):
         super().__init__(view, names)
         assert view.attack is not None
         self.source, self.target = view.attack.source, view.attack.target
-        self.cursor, self.willing = self.target, True
+        self.cursor, self.willing, self.squares = self.target, True, entering(view)
+        self.help += _OVERRUN if view.options.overrun else ""
 
     def preselect(self, proposal: Action) -> None:
         self.willing = isinstance(proposal, Accept)
@@ -276,7 +303,12 @@ class MoveInPrompt(Prompt):
         return self
 
     def question(self) -> str:
-        source, left = square_name(self.source), self.view.ants[self.source] - 1
+        source, left = square_name(self.source), self.view.ants[self.source] - len(self.squares)
+        if self.squares[1:]:
+            squares = words.line(self.squares)
+            if self.willing:
+                return f"The line is clear. Move an ant to each of {squares}, leaving {left}?"
+            return f"The line is clear. Keep your ants on {source}, and leave {squares} empty?"
         if not self.willing:
             return (
                 f"{square_name(self.target)} is clear. Keep your last ant on {source}, which pays?"
@@ -289,10 +321,11 @@ class MoveInPrompt(Prompt):
         return [("Enter", "stay"), ("y", "move in")]
 
     def marks(self) -> dict[int, Mark]:
-        return {self.source: Mark.SOURCE, self.target: Mark.TARGET}
+        return {self.source: Mark.SOURCE} | dict.fromkeys(self.squares, Mark.TARGET)
 
     def changes(self) -> dict[int, int]:
-        return {self.source: -1, self.target: 1} if self.willing else {}
+        moved = {self.source: -len(self.squares)} | dict.fromkeys(self.squares, 1)
+        return moved if self.willing else {}
 
     def confirm(self) -> Action:
         return Accept() if self.willing else Pass()

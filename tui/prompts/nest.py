@@ -10,6 +10,7 @@ from anthill.bots.judgement import best_meld, fill_tokens, spread
 from anthill.cards import Kind
 from anthill.phases.event import RAIN_PENALTY
 from anthill.phases.nest import MELD_KINDS, TOKEN_NAMES, totals, why_not
+from anthill.phases.scout import REGROUP_CARDS
 from anthill.view import View
 from tui.prompts.base import Keys, Mark, Prompt, cycled
 from tui.text import overview, words
@@ -26,11 +27,15 @@ class MeldPrompt(Prompt):
         super().__init__(view, names)
         if meld := best_meld(view):
             self.chosen, self.tokens, self.row = list(meld.cards), meld.tokens, Kind.FORAGE
+        self.regrouping = False  # Enter passes up a meld that is too small
+
+    def preselect(self, proposal: Action) -> None:
+        self.regrouping = self.view.options.regroup and self.brood > 0 and proposal == Pass()
 
     def take(self, move: Action) -> Prompt:
         if not isinstance(move, Meld):
             return super().take(move)
-        self.chosen, self.tokens = list(move.cards), move.tokens
+        self.chosen, self.tokens, self.regrouping = list(move.cards), move.tokens, False
         return PlacePrompt(self, move.places) if self.brood else self
 
     @property
@@ -46,6 +51,9 @@ class MeldPrompt(Prompt):
         if not self.chosen:
             lacking = words.listed((str(k) for k in MELD_KINDS if not self.view.cards(k)), "or")
             return f"No meld: it takes a Forage, a Dig and a Breed card. You have no {lacking}."
+        if self.regrouping:
+            brood = words.count(self.brood, "ant")
+            return f"Regroup, and draw {REGROUP_CARDS} cards? A meld would hatch only {brood}."
         sums = []
         results = totals(self.chosen, self.tokens, self.view.rain)
         for card, tokens, total in zip(self.chosen, self.tokens, results, strict=True):
@@ -58,15 +66,25 @@ class MeldPrompt(Prompt):
 
     def detail(self) -> str:
         empty = [site for site in self.view.sites() if not self.view.ants[site]]
-        return f"{words.count(len(empty), 'new square')} in reach." if self.chosen else ""
+        facts = [f"{words.count(len(empty), 'new square')} in reach."] if self.chosen else []
+        if self.view.options.regroup and not self.regrouping:
+            facts.append(f"With no meld you regroup, and draw {REGROUP_CARDS} cards.")
+        return " ".join(facts)
 
     def keys(self) -> Keys:
         if not self.chosen:
             return [("Enter", "end turn")]
         editing = [("Tab", "kind"), ("1-0", "card"), ("+/-", "token")]
+        regroups = self.view.options.regroup
         if not self.brood:
             return [("Enter", "end turn"), *editing, ("y", "meld anyway")]
-        return [("Enter", "hatch"), *editing, ("n", "skip")]
+        if self.regrouping:
+            return [("Enter", "regroup"), ("y", "hatch")]
+        return [("Enter", "hatch"), *editing, ("n", "regroup" if regroups else "skip")]
+
+    def press(self, key: str) -> Action | Prompt:
+        self.regrouping = self.regrouping and key == "enter"  # any other key is about the meld
+        return super().press(key)
 
     def tab(self, step: int) -> None:
         if self.chosen:
@@ -91,7 +109,7 @@ class MeldPrompt(Prompt):
         return self
 
     def confirm(self) -> Action | Prompt:
-        return PlacePrompt(self) if self.brood else Pass()
+        return PlacePrompt(self) if self.brood and not self.regrouping else Pass()
 
 
 class PlacePrompt(Prompt):

@@ -90,7 +90,7 @@ class ScreenFrontend(Frontend):
     async def sit(self, table: Table, coach: Coach | None = None) -> Next:
         after = None
         if table.status.lobby:
-            after = await self.app.show(LobbyScreen(LobbyForm(table, self.guests)))
+            after = await self.app.show(LobbyScreen(LobbyForm(table, self.guests, self.suggestion)))
         if table.status.game and after is None:
             async with Controller(table, self, coach) as controller:
                 after = await self.app.show(GameScreen(controller))

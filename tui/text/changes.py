@@ -79,6 +79,8 @@ def _deaths(event: ev.Event) -> tuple[int, ...]:
     """A stack also shrinks when its ants move on, and that is no blow."""
     if isinstance(event, ev.Fought):
         return (event.attack.target, event.attack.source) if event.lost else (event.attack.target,)
+    if isinstance(event, ev.Overran):
+        return tuple(square for square, _ in event.stacks)
     return (event.square,) if isinstance(event, ev.Killed) else ()
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from anthill import events as ev
 from anthill.actions import Ask
+from anthill.board import square_name
 from anthill.phases.event import EVENTS
 from tui.text import words
 from tui.text.narration import LogLine, Tone, Voice
@@ -18,7 +19,6 @@ class Digest(NamedTuple):
 def digest(lines: Sequence[LogLine], voice: Voice) -> Digest:
     """Of the lines under one turn's heading."""
     events = [line.event for line in lines]
-    taken = [event.square for event in events if isinstance(event, ev.MovedIn)]
     fights = [event for event in events if isinstance(event, ev.Fought)]
     deaths = [event for event in events if isinstance(event, ev.Killed)]
     routine, kept = [], []
@@ -32,15 +32,17 @@ def digest(lines: Sequence[LogLine], voice: Voice) -> Digest:
                 routine.append(f"{voice.verb(seat, 'march')} {len(march.steps)}")
             case ev.Hatched(seat, _, ants):
                 routine.append(f"{voice.verb(seat, 'hatch')} {ants}")
+            case ev.Regrouped(seat):
+                routine.append(voice.verb(seat, "regroup"))
             case ev.Killed() as death:
                 if death is deaths[0]:
                     kept.append(line._replace(text=_losses(deaths, voice)))
             case ev.Fought() as fight:
                 if fight is fights[0]:
-                    kept.append(line._replace(text=_outcome(fights, taken, voice)))
+                    kept.append(line._replace(text=_outcome(fights, events, voice)))
             case ev.Attacked() if not fights:
                 kept.append(line)
-            case ev.MovedIn() if fights:
+            case ev.Overran() | ev.MovedIn() if fights:
                 pass  # the fight's line has it
             case None | ev.Called() | ev.Declined(_, Ask.CALL) | ev.Ended():
                 kept.append(line)
@@ -56,12 +58,18 @@ def _losses(deaths: Sequence[ev.Killed], voice: Voice) -> str:
     )
 
 
-def _outcome(fights: Sequence[ev.Fought], taken: Sequence[int], voice: Voice) -> str:
+def _outcome(fights: Sequence[ev.Fought], events: Sequence[ev.Event | None], voice: Voice) -> str:
     seat, rival, attack, *_ = fights[-1]
+    taken = [square for e in events if isinstance(e, ev.MovedIn) for square in e.squares]
+    overrun = dict(stack for e in events if isinstance(e, ev.Overran) for stack in e.stacks)
     killed, lost = sum(f.killed for f in fights), sum(f.lost for f in fights)
-    deed = voice.does(seat, "take") if taken else f"{voice.does(seat, 'kill')} {killed} on"
-    cost = f", {voice.verb(seat, 'lose')} {lost}" if lost else ""
-    return f"{deed} {voice.whose(rival)} {words.squares(taken or [attack.target])}{cost}"
+    line, cost = [attack.target, *overrun], f", {voice.verb(seat, 'lose')} {lost}" if lost else ""
+    if overrun:
+        deed = voice.does(seat, "overrun")
+        cost = cost if taken == line else f", {voice.verb(seat, 'take')} {len(taken) or 'none'}"
+    else:
+        deed = voice.does(seat, "take") if taken else f"{voice.does(seat, 'kill')} {killed} on"
+    return f"{deed} {voice.whose(rival)} {' '.join(map(square_name, line))}{cost}"
 
 
 def last_turns(lines: Sequence[LogLine], most: int) -> list[list[LogLine]]:

@@ -11,6 +11,7 @@ from anthill.bots.judgement import best_meld
 from anthill.bots.normal import ranked_attacks
 from anthill.bots.proposals import gives_up_a_spot, needed
 from anthill.cards import Card, Kind
+from anthill.phases.scout import REGROUP_CARDS
 from anthill.view import View
 from tui.text import overview, words
 from tui.text.narration import terms_of
@@ -28,8 +29,7 @@ def advice(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> 
         return _CALLING
     if action == Discard():
         return "Go on: your hand is within the limit, so you keep every card."
-    move = to_do(view, action, names)
-    return f"{move[0].upper()}{move[1:]}: {reason(view, action)}."
+    return words.sentence(f"{to_do(view, action, names)}: {reason(view, action)}")
 
 
 def reason(view: View, action: Action) -> str:
@@ -70,6 +70,8 @@ def _attacking(view: View, attack: Attack) -> str:
     terrain = view.terrain(attack.target)
     if (left := view.ants[attack.target] - attack.card.level) > 0:
         return f"it cuts that stack to {left}, so that it can play only smaller cards"
+    if len(line := insight.line_of(view, attack)) > 1:
+        return f"it overruns, and clears {words.line(line)}"
     prize = f"the {words.TERRAIN[terrain][0]}" if terrain else "the square"
     may_die = insight.risk_of(view, attack).ants_lost >= view.ants[attack.source]
     unless = ", unless their answer kills your stack" if may_die else ""
@@ -110,7 +112,8 @@ def _passing(view: View) -> str:
             return f"{square_name(attack.source)} keeps its {ants}"
     if meld is None:
         return "a meld takes a Forage, a Dig and a Breed card, and you lack one"
-    return f"your cards hatch {view.brood(meld.cards, meld.tokens)} at most now, and they keep"
+    instead = f"regrouping draws {REGROUP_CARDS}" if view.options.regroup else "they keep"
+    return f"your cards hatch {view.brood(meld.cards, meld.tokens)} at most now, and {instead}"
 
 
 _PASSING: dict[Ask | None, str] = {

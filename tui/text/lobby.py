@@ -12,6 +12,14 @@ NO_TABLES = (
 )
 FIXED_SEED = "The host fixed the seed, and so may know the dice."
 
+WHAT_IT_IS_LIKE = {
+    "classic": "as published: last alive wins",
+    "quick": "a race for ground, on any yard",
+    "fair": "an even yard; best to learn on",
+    "blitz": "attacks sweep down whole lines",
+}
+TRY_BLITZ = "Next, try the blitz preset: it is shorter, and big attacks sweep down a line."
+
 # Median rounds and turns of a classic game, by players; docs/bots.md has the runs.
 CLASSIC_LENGTH = {2: (70, 140), 3: (258, 736), 4: (422, 1386)}
 SECONDS_A_TURN = 15  # a guess
@@ -54,7 +62,7 @@ def options_line(options: Options) -> str:
     limit = (
         f"most squares after round {options.rounds} wins" if options.rounds else "last alive wins"
     )
-    return "; ".join([limit, *on]).capitalize() + "."
+    return words.sentence("; ".join([limit, *on]))
 
 
 def small_print(rules: Rules) -> list[str]:

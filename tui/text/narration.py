@@ -182,9 +182,15 @@ def _sentence(event: ev.Event, voice: Voice) -> LogLine:
                 text += f"{voice.name(seat)} {voice.verb(seat, 'lose')} {lost}"
             touches = (Touch(attack.source, -lost, lost > 0), Touch(attack.target, -killed, True))
             return LogLine(rival, text, Tone.NEWS, touches)
-        case ev.MovedIn(seat, square):
-            text = f"{does(seat, 'take')} {square_name(square)}"
-            return LogLine(seat, text, Tone.NEWS, (Touch(square, 1),))
+        case ev.Overran(seat, rival, stacks):
+            dead, line = sum(ants for _, ants in stacks), words.line(s for s, _ in stacks)
+            text = f"{does(seat, 'overrun')} {line}! {voice.subject(rival)} "
+            text += f"{voice.verb(rival, 'lose')} {dead} more"
+            touches = tuple(Touch(square, -ants, True) for square, ants in stacks)
+            return LogLine(seat, text, Tone.NEWS, touches)
+        case ev.MovedIn(seat, squares):
+            text = f"{does(seat, 'take')} {words.line(squares)}"
+            return LogLine(seat, text, Tone.NEWS, tuple(Touch(square, 1) for square in squares))
         case ev.Marched(seat, march):
             reached = Counter(target for _, target in march.steps)
             text = (
@@ -196,6 +202,10 @@ def _sentence(event: ev.Event, voice: Voice) -> LogLine:
             where = f": {words.places(meld.places)}" if meld.places else ""
             text = f"{does(seat, 'hatch')} {ants}{spent}{where}"
             return LogLine(seat, text, Tone.NEWS, tuple(starmap(Touch, meld.places)))
+        case ev.Regrouped(seat):
+            return LogLine(seat, f"{does(seat, 'regroup')}, with no meld this turn")
+        case ev.OpenedLarder(seat, food):
+            return LogLine(seat, f"{does(seat, 'spend')} {food} Food from a full larder")
         case ev.Eliminated(seat, conceded):
             text = does(seat, "concede") if conceded else f"{does(seat, 'be')} out"
             return LogLine(seat, text, Tone.NEWS)

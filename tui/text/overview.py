@@ -41,12 +41,18 @@ def in_danger(view: View) -> str:
 
 
 def odds(view: View, attack: Attack) -> str:
-    worst, lost, chance = insight.risk_of(view, attack)
+    worst, lost, chance, entered = insight.risk_of(view, attack)
     if worst is None:
-        return "They can have no answer."
+        taken = f" You take {entered} of the squares." if insight.line_of(view, attack)[1:] else ""
+        return f"They can have no answer.{taken}"
     percent = 100 if chance == 1 else min(99, max(1, round(100 * chance)))
     attackers = view.ants[attack.source]
     cost = f"all {lost}" if lost == attackers > 1 else f"{lost} of {attackers}"
+    if len(line := insight.line_of(view, attack)) > 1:
+        taken = f"all {entered}" if entered == len(line) else f"{entered or 'none'} of {len(line)}"
+        return (
+            f"{percent}% they answer. At worst {words.card(worst)} kills {lost}: you take {taken}."
+        )
     return f"{percent}% that they can answer. At worst, {words.card(worst)} kills {cost}."
 
 

@@ -40,6 +40,8 @@ def fortunes(seat: int, events: Sequence[ev.Event], end: View, names: Sequence[s
     fights = [event for event in events if isinstance(event, ev.Fought)]
     fallen = sum(f.lost for f in fights if f.seat == seat)
     fallen += sum(f.killed for f in fights if f.rival == seat)
+    overruns = [e for e in events if isinstance(e, ev.Overran) and e.rival == seat]
+    fallen += sum(ants for overrun in overruns for _, ants in overrun.stacks)
     unspent = words.tokens(end.colonies[seat].tokens)
     return (
         f"{names[seat]} drew {words.count(drawn, 'card')}, collected {collected or 'no tokens'}, "
@@ -117,8 +119,8 @@ def _play(point: TurningPoint, names: Sequence[str]) -> str:
                 done.append(f"met {names[rival]}'s {card} on {square_name(attack.target)}")
             case ev.Fought(_, rival, attack, None, killed):
                 done.append(f"killed {killed} of {names[rival]}'s on {square_name(attack.target)}")
-            case ev.MovedIn(_, square):
-                done.append(f"took {square_name(square)}")
+            case ev.MovedIn(_, squares):
+                done.append(f"took {words.line(squares)}")
             case ev.Marched(_, march):
                 done.append(f"marched to {words.squares(b for _, b in march.steps)}")
             case ev.Hatched(_, meld, ants):

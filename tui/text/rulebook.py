@@ -77,8 +77,20 @@ players may all agree to call the game, which scores it as at a round limit†.
                  it: 1, and 8, 3 or 1 more if covered, dry or sweet
   --mercy        when round 8 or a later one ends, a colony with 20
                  squares more than each other colony wins
+  --opening-hand everyone starts with 7 cards
+  --overrun      when a Fight card clears its target, its level less the
+                 ants killed goes on in a straight line. It clears each
+                 next stack of that colony that it can kill whole, and
+                 stops at anything else. An answer never overruns, nor
+                 shortens the line. Moving in puts one ant on each cleared
+                 square, the nearest first, and leaves one behind; but a
+                 lone survivor may take the first
+  --regroup      after scouting, if you played no meld, draw 2 cards
+  --larder       after that, while you have 8 Food tokens or more, and
+                 there is a card to draw, you pay 4 and draw it
 The classic preset has no options. The quick preset has grace, fair-start and 25, 20 or 15 rounds \
-for 2, 3 or 4 players. The fair preset is quick, with even-yard and mercy.
+for 2, 3 or 4 players. The fair preset is quick, with even-yard and mercy. The blitz preset \
+is fair, with opening-hand, overrun, regroup and larder, and 14, 12 or 10 rounds.
 
 # Credit
 Anthill is a board game by Warp Spawn Games. A † marks our reading where its rules are silent.

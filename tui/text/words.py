@@ -49,6 +49,10 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
 def card(card: Card) -> str:
     return f"{card.kind} {card.level}"
 
@@ -63,6 +67,12 @@ def cards(cards: Iterable[Card]) -> str:
 
 def squares(squares: Iterable[int]) -> str:
     return " ".join(map(square_name, dict.fromkeys(squares)))
+
+
+def line(squares: Iterable[int]) -> str:
+    """Squares in a straight line, with a long one by its ends."""
+    names = list(map(square_name, squares))
+    return listed(names) if len(names) < 4 else f"{names[0]} to {names[-1]}"
 
 
 def places(places: Iterable[tuple[int, int]]) -> str:

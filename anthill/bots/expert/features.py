@@ -1,27 +1,29 @@
 """A position as a row of small whole numbers, from one seat's view.
 
 The row has three parts, so that a search recomputes only what its move changes: the table, the
-board, and the hand. Changing any of them means training the network again.
+board, and the hand. Changing any of them means training the network again. New numbers go at the
+row's end, so that training can go on from the last network.
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from anthill.board import EVERYWHERE, Mask, beside, squares_in
 from anthill.bots.evaluation import HORIZON
-from anthill.bots.lookahead import Stacks, contacts
+from anthill.bots.lookahead import DEPTH, Levels, Stacks, contacts, overruns
 from anthill.cards import Card
 from anthill.events import Tokens
 from anthill.phases.event import RAIN_PENALTY
+from anthill.phases.scout import larder_cards
 from anthill.state import Phase
 from anthill.view import View
 
 _PHASES = (Phase.WORKER, Phase.EVENT, Phase.FIGHT, Phase.NEST)
 _ALL_CARDS = (1 << 40) - 1
+_NO_OVERRUNS = [0] * (DEPTH + 1)
 
 Cards = int  # a set of cards: bit n is card n
-Levels = int  # a set of one kind's levels: bit 0 is level 1
 
 
 def cards_of(cards: Iterable[Card]) -> Cards:
@@ -48,6 +50,8 @@ class BoardPart(NamedTuple):
     """A board's part of a row, and what the hand's part needs to know of it."""
 
     row: bytes
+    facing: bytes  # which stack faces which
+    overruns: list[Levels]  # ours, as `lookahead.overruns` lists them
     sites: int  # empty squares in reach
     playable: Levels  # at our front
     clearing: Levels  # with which we could clear a square
@@ -83,6 +87,9 @@ class Describer:
         self._rain = RAIN_PENALTY * self._rains_on(view.seat, phase)
         self._early = self._melds_left(view.seat, phase) / HORIZON
         self._table = self._describe_table(phase, len(rivals))
+        options = view.options
+        self._house_rules = bytes([options.overrun, options.regroup, options.larder])
+        self._may_regroup = options.regroup and phase is Phase.NEST
 
     # ---- The table
 
@@ -168,7 +175,16 @@ class Describer:
         promise += 0.13 * (clearing.bit_count() - falling.bit_count())
         promise += 0.04 * sum(ours.values()) - 0.09 * sum(others.values())
         playable = (1 << spearhead) - 1 & 1023
-        return BoardPart(row, sites, playable, clearing, safely, prizes, promise)
+        facing = _facing(touching, ours, others)
+        our_lines = their_lines = _NO_OVERRUNS
+        if self.view.options.overrun:
+            our_lines = overruns(touching, ants, theirs, covered)
+            their_lines = overruns([(b, a) for a, b in touching], ants, mine, covered)
+            promise += 0.1 * sum(map(int.bit_count, our_lines))
+            promise -= 0.2 * sum(map(int.bit_count, their_lines))
+        facing += _lines(tuple(our_lines), unseen, discard)
+        facing += _lines(tuple(their_lines), unseen, discard)
+        return BoardPart(row, facing, our_lines, sites, playable, clearing, safely, prizes, promise)
 
     def _describe_ground(self, mine: Mask, theirs: Mask) -> _Ground:
         yard, chief = self.view.yard, theirs & ~self.others
@@ -240,7 +256,7 @@ class Describer:
 
     # ---- The hand, and the whole row
 
-    def row(self, board: BoardPart, hand: Cards, tokens: Tokens) -> bytes:
+    def row(self, board: BoardPart, hand: Cards, tokens: Tokens, melded: bool) -> bytes:
         forage, dig, breed, fight = _kinds(hand)
         kinds = _summary(forage), _summary(dig), _summary(breed)
         food, digging, breeding = tokens
@@ -264,9 +280,44 @@ class Describer:
             *(fight & board.clearing > 0, (fight & board.clearing).bit_count()),
             *(fight & board.safely > 0, fight & board.prizes > 0),
         )
-        return b"".join(
-            (self._table, board.row, *kinds, _summary(fight), _flags(fight), bytes(rest))
+        regroups, mine = self._may_regroup and not melded, self.view.turn == self.view.seat
+        house_rules = (
+            *(regroups and mine, regroups and not mine),
+            min(4, larder_cards(food)) * self.view.options.larder,
+            *[fight & levels > 0 for levels in board.overruns],
         )
+        return b"".join(
+            (
+                *(self._table, board.row, *kinds, _summary(fight), _flags(fight), bytes(rest)),
+                *(board.facing, self._house_rules, bytes(house_rules)),
+            )
+        )
+
+
+def _facing(pairs: list[tuple[int, int]], ours: dict[int, int], others: dict[int, int]) -> bytes:
+    """What each side's largest stack at the front is up against, and how the stacks pair off."""
+    sizes = [(ours[square], others[other]) for square, other in pairs] or [(0, 0)]
+    margins = [a - b for a, b in sizes]
+    (spearhead, most), (their_spearhead, our_most) = max(sizes), max([(b, a) for a, b in sizes])
+    return bytes(
+        [
+            *(most, min([b for a, b in sizes if a == spearhead])),
+            *(our_most, min([a for a, b in sizes if b == their_spearhead])),
+            *(max(0, *margins), -min(0, *margins)),
+            *(len([m for m in margins if m > 0]), len([m for m in margins if m < 0])),
+            *(len([m for m in margins if m > 3]), len([m for m in margins if m < -3])),
+        ]
+    )
+
+
+@lru_cache(maxsize=1024)
+def _lines(lines: tuple[Levels, ...], unseen: Levels, discard: Levels) -> bytes:
+    """One side's overruns: how many cards would serve for each, and whether any would."""
+    return bytes(
+        number
+        for levels in lines
+        for number in ((levels & unseen).bit_count(), (levels & discard).bit_count(), levels > 0)
+    )
 
 
 def _sizes(sizes: list[int]) -> tuple[int, ...]:
@@ -279,4 +330,5 @@ def _sizes(sizes: list[int]) -> tuple[int, ...]:
 def describe(view: View, phase: Phase) -> bytes:
     """The position as it stands."""
     describer = Describer(view, phase)
-    return describer.row(describer.board_part(describer.stacks), cards_of(view.hand), view.tokens)
+    board = describer.board_part(describer.stacks)
+    return describer.row(board, cards_of(view.hand), view.tokens, view.melded)

@@ -13,12 +13,12 @@ from anthill.bots import evaluation
 from anthill.bots.expert.features import BoardPart, Cards, Describer, cards_of
 from anthill.bots.expert.network import Network
 from anthill.bots.judgement import best_meld, spread
-from anthill.bots.lookahead import Stacks, likely_losses, melds_for
+from anthill.bots.lookahead import Stacks, after_fight, likely_losses, melds_for
 from anthill.bots.normal import plan_march, ranked_attacks
 from anthill.bots.weights import WEIGHTS
 from anthill.cards import DECK, Kind
 from anthill.events import Tokens
-from anthill.insight import may_attack_again
+from anthill.insight import entering, line_of, may_attack_again
 from anthill.phases.fight import casualties
 from anthill.phases.nest import tokens_left
 from anthill.view import View
@@ -39,6 +39,7 @@ class Prospect(NamedTuple):
     tokens: Tokens
     chance: float = 1.0
     bonus: float = 0.0
+    melded: bool = False
 
 
 class Judge:
@@ -70,7 +71,7 @@ class Judge:
         return [fsum([p.chance * (next(scores) + p.bonus) for p in move]) for move in each]
 
     def rows(self, prospects: Sequence[Prospect]) -> list[bytes]:
-        return [self.describer.row(p.board, p.hand, p.tokens) for p in prospects]
+        return [self.describer.row(p.board, p.hand, p.tokens, p.melded) for p in prospects]
 
     def holding(self, hand: Cards) -> Prospect:
         bonus = self._bonus_as_it_stands + self._hand_bonus(hand, self.view.tokens)
@@ -85,7 +86,7 @@ class Judge:
     ) -> Prospect:
         board = self.describer.board_part(stacks, gained, killed)
         bonus = self._bonus(stacks, board) + self._hand_bonus(hand, tokens)
-        return Prospect(board, hand, tokens, 1.0, bonus)
+        return Prospect(board, hand, tokens, 1.0, bonus, melded=self.view.ask is Ask.NEST)
 
     def _bonus(self, stacks: Stacks, board: BoardPart) -> float:
         """Added to the network's score: for a wipe-out, the last move, and a long war."""
@@ -147,7 +148,7 @@ class Judge:
                 paid = () if card is None else (card,)
                 return [self.holding(hand ^ cards_of((*view.offer.cards, *paid)))]
             case Accept() if view.attack:
-                stacks = stacks.step(view.attack.source, view.attack.target)
+                stacks = stacks.move_in(view.attack.source, entering(view))
                 return [self.prospect(stacks, hand, tokens, 0)]
             case March(card, steps):
                 for source, target in steps:
@@ -163,11 +164,11 @@ class Judge:
         return self.hand ^ cards_of(meld.cards), tokens_left(self.view.tokens, meld)
 
     def _fought(self, attack: Attack, answer: int, hand: Cards) -> Prospect:
-        ours = self.view.ask is not Ask.DEFEND
-        defenders, attackers = casualties(attack, answer, self.stacks.ants)
-        stacks = self.stacks.after_fight(attack, answer, ours)
-        lost, killed = (attackers, defenders) if ours else (defenders, attackers)
-        return self.prospect(stacks, hand, self.view.tokens, -lost, killed)
+        view = self.view
+        defenders, attackers = casualties(attack, answer, view.ants)
+        defenders += sum([view.ants[square] for square in line_of(view, attack)[1:]])
+        lost, killed = (defenders, attackers) if view.ask is Ask.DEFEND else (attackers, defenders)
+        return self.prospect(after_fight(view, attack, answer), hand, view.tokens, -lost, killed)
 
 
 def best(judge: Judge) -> Action:
@@ -186,7 +187,7 @@ def candidates(judge: Judge) -> list[Action]:
             return list(_discards(judge))
         case Ask.FIGHT | Ask.PRESS:
             march = plan_march(view)
-            return [Pass(), *ranked_attacks(view)[: judge.breadth], *([march] if march else [])]
+            return [Pass(), *_attacks(view)[: judge.breadth], *([march] if march else [])]
         case Ask.DEFEND if view.attack:
             return [Pass(), *map(Defend, view.fighters(view.attack.target))]
         case Ask.MOVE_IN:
@@ -194,6 +195,14 @@ def candidates(judge: Judge) -> list[Action]:
         case Ask.NEST:
             return [Pass(), *_melds(judge)]
     return [Accept() if view.ask is Ask.CALL else Pass()]
+
+
+def _attacks(view: View) -> list[Attack]:
+    """Of the cards that would clear the same squares, only the lowest."""
+    lowest: dict[tuple[object, ...], Attack] = {}
+    for attack in ranked_attacks(view):  # which puts the cheaper of two such cards first
+        lowest.setdefault((attack.source, line_of(view, attack) or attack), attack)
+    return list(lowest.values())
 
 
 def _discards(judge: Judge) -> Iterator[Discard]:
@@ -250,6 +259,7 @@ def _steps(judge: Judge, stacks: Stacks, site: Square, left: int) -> list[tuple[
     sizes = {least}
     if enemies := [ants[other] for other in NEIGHBOURS[site] if stacks.theirs >> other & 1]:
         levels = [card.level for card in judge.view.cards(Kind.FIGHT) if card.level >= min(enemies)]
-        wanted = (*levels[:1], min(11, max(enemies) + 1), ants[site] + left)
+        levels = levels if judge.view.options.overrun else levels[:1]  # else one is as good as any
+        wanted = (*levels, min(11, max(enemies) + 1), ants[site] + left)
         sizes |= {size - ants[site] for size in wanted}
     return [(site, size) for size in sorted(sizes) if least <= size <= left]

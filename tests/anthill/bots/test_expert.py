@@ -71,11 +71,12 @@ def test_nobody_else_waits_for_numpy():
     assert subprocess.call([sys.executable, "-c", code]) == 0
 
 
-def test_the_training_runs_and_repeats():
-    small = {"games": 2, "opening_games": 4, "steps": 2, "report": lambda *_: None}
-    first, again = (train.train(1, **small) for _ in range(2))
+@pytest.mark.parametrize("start", [None, network.shipped()], ids=["afresh", "onward"])
+def test_the_training_runs_and_repeats(start):
+    small = {"games": 2, "opening_games": 4, "steps": 2}
+    first, again = (list(train.train(1, start, **small)) for _ in range(2))
     assert first == again
-    trained = network.Network.from_json(json.loads(json.dumps(first[0])))
+    trained = network.Network.from_json(json.loads(json.dumps(first[-1])))
     assert [w.shape for w, _ in trained.layers] == [w.shape for w, _ in network.shipped().layers]
 
 

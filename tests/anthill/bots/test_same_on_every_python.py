@@ -23,6 +23,7 @@ def test_seeded_play_gives_no_float_to_sum(level, monkeypatch):
         patch.setattr(builtins, "sum", whole_numbers_only)
         for players in (2, 4):
             play([level] * players, options, seed=players)
+        play([level] * 2, Options().with_preset("blitz", 2))
         play([level, "random"], options)  # which makes offers
 
 

@@ -23,6 +23,9 @@ from tests.anthill.rules.table import table_at
 
 SWITCHES = ("march", "long_fights", "grace", "fair_start")
 MIXES = [dict(zip(SWITCHES, on, strict=True)) for on in product((False, True), repeat=4)]
+BLITZ = ("opening_hand", "overrun", "regroup", "larder")
+for mix in MIXES[2::3]:
+    mix |= dict.fromkeys(BLITZ, True)
 each_mix = pytest.mark.parametrize("number", range(len(MIXES)))
 
 

@@ -41,3 +41,9 @@ def test_a_preset_needs_a_known_name_and_table_size(preset, players, reason):
 def test_a_round_limit_is_at_least_one(rounds):
     with pytest.raises(ValueError, match="round limit"):
         Options(rounds=rounds)
+
+
+@pytest.mark.parametrize(("players", "rounds"), [(2, 14), (3, 12), (4, 10)])
+def test_blitz_is_fair_with_four_more_rules_and_fewer_rounds(players, rounds):
+    more = Options(rounds=rounds, opening_hand=True, overrun=True, regroup=True, larder=True)
+    assert Options().with_preset("blitz", players) == more.with_preset("fair", players)

@@ -60,7 +60,17 @@ class SeatRow(Horizontal):
         self._notes.show(seat_notes(lobby, self.number) if seat and name is None else "")
 
 
-_HOSTS_ACTIONS = ("start", "add_bot", "next_preset", "remove", "put_out", "first", "move")
+def _presets(presets: Mapping[str, tuple[str, str]], chosen: str) -> Content:
+    lines = []
+    for name, (length, like) in presets.items():
+        pointer, style = ("▸", "bold $accent") if name == chosen else (" ", "")
+        lines.append(Content.styled(f"{pointer} {name:<8} {length.removeprefix('about ')}", style))
+        lines.append(Content.styled(f"    {like}", "$muted"))
+    return Content("\n").join(lines)
+
+
+_FOLD = "house-rules"
+_HOSTS_ACTIONS = ("start", "add_bot", "next_preset", "remove", "put_out", "first")
 
 
 class LobbyScreen(SeatedPage[Next | None]):
@@ -90,7 +100,8 @@ class LobbyScreen(SeatedPage[Next | None]):
         self._seats = [SeatRow(number) for number in range(4)]
         self._rows: dict[str, FormRow] = {}
         self._invitations, self._log = Aside(id="invitations"), LogPane()
-        self._heading = Text(id="heading")
+        self._heading, self._presets = Text(id="heading"), Text(id="presets")
+        self._unfolded = False  # the house rules have rows, in place of the presets' lines
 
     def window_title(self) -> str:
         return "Lobby"
@@ -127,7 +138,7 @@ class LobbyScreen(SeatedPage[Next | None]):
 
     def _show_form(self, lobby: LobbyStatus) -> None:
         form = self._form
-        fields = {field.key: field for field in form.fields()}
+        fields = {field.key: field for field in [*form.fields(), self._fold()]}
         first_time = not self._rows
         for seat in self._seats:
             seat.show(lobby, fields)
@@ -135,24 +146,38 @@ class LobbyScreen(SeatedPage[Next | None]):
             seating = [field for field in form.seat_fields() if not field.key[-1].isdigit()]
             for pane, shown in (
                 (self._seat_pane, seating),
-                (self._rule_pane, form.rule_fields() + form.access_fields()),
+                (self._rule_pane, [*form.rule_fields(), *form.access_fields(), self._fold()]),
+                (self._rule_pane, form.house_rule_fields()),
             ):
                 rows = {field.key: FormRow(field) for field in shown}
                 pane.mount_all(rows.values())
                 self._rows |= rows
+            self._rule_pane.mount(self._presets, after=self._rows["preset"])
             if lobby.hosting:
                 self.set_focus(self._seats[1 if form.local else 0].kind)
         else:
             for name, row in self._rows.items():
                 row.field = fields[name]
+        self._presets.show(_presets(form.presets(), form.rules.preset))
+        self._presets.display = not self._unfolded
+        for field in form.house_rule_fields():
+            self._rows[field.key].display = self._unfolded
+
+    def _fold(self) -> Field:
+        """Anyone may look under it."""
+        closed = f"{sum(field.value == 'on' for field in self._form.house_rule_fields())} on"
+        value = "shown" if self._unfolded else closed
+        return Field(_FOLD, "House rules", value, (closed, "shown"), "left or right shows them")
 
     def _show_news(self, status: TableStatus, lobby: LobbyStatus, rules: Rules) -> None:
         ways_in = [f"{label}{text}" for label, text in lobby_text.invitations(status)]
         self._invitations.say("How to get in", "\n".join(ways_in))
         notes = lobby_text.small_print(rules)
-        if self._form.local:
+        if self._form.local or not lobby.hosting:
             notes.insert(0, lobby_text.options_line(rules.options))
         lines = [LogLine(None, note) for note in notes]
+        if self._form.suggestion:
+            lines.append(LogLine(None, self._form.suggestion, Tone.NEWS))
         if status.wins:
             lines.append(LogLine(None, lobby_text.score_line(status.wins), Tone.NEWS))
         self._log.show([*lines, *self._talk], len(lines) + len(self._talk))
@@ -201,7 +226,11 @@ class LobbyScreen(SeatedPage[Next | None]):
     @on(Changed)
     async def _change(self, changed: Changed) -> None:
         with self.trying():
-            await self._form.set(changed.key, changed.text)
+            if changed.key == _FOLD:
+                self._unfolded = not self._unfolded
+                self._show_form(self._form.lobby)
+            else:
+                await self._form.set(changed.key, changed.text)
 
     def action_move(self, step: int) -> None:
         with self.trying():

@@ -24,7 +24,7 @@ class Highlights:
     marks: Mapping[int, Mark] = field(default_factory=dict)
     changes: Mapping[int, int] = field(default_factory=dict)
     touches: Mapping[int, Touch] = field(default_factory=dict)
-    flash: bool = False
+    flash: frozenset[int] = frozenset()
     fates: Mapping[int, Fate] = field(default_factory=dict)
     hurt: frozenset[int] = frozenset()
 
@@ -98,7 +98,7 @@ def _patch(view: View, lit: Highlights, square: int, risky: list[int]) -> Patch:
         mark=lit.marks.get(square),
         change=lit.changes.get(square, 0),
         touch=touch,
-        flash=lit.flash and touch is not None,
+        flash=square in lit.flash,
         fate=lit.fates.get(square),
         hurt=square in lit.hurt,
     )
