@@ -10,7 +10,7 @@ from anthill.timeline import Timeline
 from tests.tools.games import recorded
 from tui.text.review import fortunes, turning_point
 
-QUICK = Options().with_preset("quick", 2)
+QUICK = Options(rounds=12, grace=True, even_yard=True)
 NAMES = ["ann", "bob"]
 
 
@@ -34,7 +34,7 @@ def played(seed, meddle):
 
 
 def test_there_are_chances_after_every_turn_and_they_end_in_the_result():
-    turns, points = reviewed(*recorded(["normal"] * 3, 1, "quick"))
+    turns, points = reviewed(*recorded(["normal"] * 3, 1, QUICK))
     assert [turn.round for turn in turns] == [n for n in range(1, 13) for _ in range(3)]
     assert all(sum(turn.after) == pytest.approx(1) for turn in turns)
     assert sorted(turns[-1].after) == [0, 0, 1] and 1 <= len(points) <= 5
@@ -43,14 +43,14 @@ def test_there_are_chances_after_every_turn_and_they_end_in_the_result():
 def test_a_turning_point_is_shown_within_its_own_turn():
     causes = set()
     for seed in range(8):
-        for point in reviewed(*recorded(["normal"] * 2, seed, "quick"))[1]:
+        for point in reviewed(*recorded(["normal"] * 2, seed, QUICK))[1]:
             causes.add(point.cause)
             assert point.turn.start <= point.position < point.turn.stop
     assert causes >= {review.Cause.DRAW, review.Cause.EVENT, review.Cause.GOOD_PLAY}
 
 
 def test_the_summary_accounts_for_every_ant():
-    new_game, actions = recorded(["normal"] * 2, 1, "quick")
+    new_game, actions = recorded(["normal"] * 2, 1, QUICK)
     timeline, (turns, _) = Timeline(new_game(), actions), reviewed(new_game, actions)
     start, end = (timeline.game_at(n).view(0) for n in (0, len(actions)))
     events = [event for turn in turns for event in turn.events]
@@ -108,7 +108,7 @@ def test_a_planted_pesticides_is_called_luck(monkeypatch):
 
 
 def test_experts_own_moves_are_never_mistakes_however_they_turn_out():
-    new_game, actions = recorded(["expert"] * 2, 3, "quick")
+    new_game, actions = recorded(["expert"] * 2, 3, QUICK)
     timeline, judged = Timeline(new_game(), actions), 0
     for position, action in enumerate(actions):
         view = timeline.game_at(position).view(timeline.asked[position])

@@ -10,9 +10,10 @@ from anthill.bots import LEVELS
 FIRST_SEED = 2 * 10**9  # far from the seeds that any bot was trained on
 
 
-def recorded(levels, seed, preset="fair"):
-    """A function that starts the game again, and its actions. A level may also be a class."""
-    options = Options().with_preset(preset, len(levels))
+def recorded(levels, seed, rules="fair"):
+    """A function that starts the game again, and its actions. A level may also be a class,
+    and the rules are a preset or `Options`."""
+    options = rules if isinstance(rules, Options) else Options().with_preset(rules, len(levels))
     new_game = partial(Game, len(levels), options, seed, None)
     bots = [LEVELS.get(level, level)(Random(seed)) for level in levels]
     game, actions = new_game(), []

@@ -1,15 +1,11 @@
 """`blitz` as a player meets it: prompts, the log, the board and the lobby."""
 
-from random import Random
-
 import pytest
 
-from anthill import Accept, Ask, Attack, Discard, Options, Pass
-from anthill.bots import LEVELS
-from anthill.insight import line_of
+from anthill import Accept, Discard, Pass
+from anthill.bots.expert import network, search
 from net.session import Home
 from tests.anthill.rules.table import Table, attack
-from tests.support.positions import decisions
 from tests.support.screen import screen
 from tui.prompts import prompt_for
 from tui.prompts.base import Mark
@@ -69,20 +65,12 @@ def test_enter_regroups_when_the_meld_is_tiny_and_y_hatches_it():
     assert asked(table).press("y").question().startswith("Place 1 ant")
 
 
-def test_expert_never_spends_a_high_card_where_a_low_one_would_do():
-    expert, chances = LEVELS["expert"](Random(0)), 0
-    for preset in ("fair", "blitz"):
-        for _, view in decisions(4, Options().with_preset(preset, 3), "normal"):
-            if view.ask is Ask.FIGHT and isinstance(move := expert.choose(view), Attack):
-                same = [
-                    other.card
-                    for other in view.attacks()
-                    if other.source == move.source and line_of(view, other) == line_of(view, move)
-                ]
-                if line_of(view, move) and same[1:]:
-                    chances += 1
-                    assert move.card == min(same)
-    assert chances > 3
+def test_expert_keeps_a_high_card_that_another_target_needs():
+    table = Table({"a1": 8, "a2": 8}, {"b1": 1, "b2": 6, "h8": 1}, hands=["fight 4,fight 7"])
+    table.play(Discard())
+    moves = search.candidates(search.Judge(table.game.view(0), network.shipped()))
+    assert attack("a1", "b1", 4) in moves and attack("a2", "b2", 7) in moves
+    assert attack("a1", "b1", 7) not in moves
 
 
 async def test_the_lobby_shows_every_preset_and_folds_the_house_rules():

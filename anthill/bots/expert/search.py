@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from math import fsum
@@ -16,7 +17,7 @@ from anthill.bots.judgement import best_meld, spread
 from anthill.bots.lookahead import Stacks, after_fight, likely_losses, melds_for
 from anthill.bots.normal import plan_march, ranked_attacks
 from anthill.bots.weights import WEIGHTS
-from anthill.cards import DECK, Kind
+from anthill.cards import DECK, Card, Kind
 from anthill.events import Tokens
 from anthill.insight import entering, line_of, may_attack_again
 from anthill.phases.fight import casualties
@@ -198,11 +199,22 @@ def candidates(judge: Judge) -> list[Action]:
 
 
 def _attacks(view: View) -> list[Attack]:
-    """Of the cards that would clear the same squares, only the lowest."""
-    lowest: dict[tuple[object, ...], Attack] = {}
-    for attack in ranked_attacks(view):  # which puts the cheaper of two such cards first
-        lowest.setdefault((attack.source, line_of(view, attack) or attack), attack)
-    return list(lowest.values())
+    """Never a high card where a low one would do, if only the high one would do elsewhere.
+
+    Otherwise the network chooses: a low card is often the better one to keep, since any small
+    stack can play it.
+    """
+    attacks = ranked_attacks(view)
+
+    def is_wasteful(high: Attack, low: Card) -> bool:
+        line = line_of(view, high)
+        if not line or line != line_of(view, replace(high, card=low)):
+            return False
+        others = (a for a in attacks if a.card == high.card and a.target not in line)
+        return any(line_of(view, a) != line_of(view, replace(a, card=low)) for a in others)
+
+    cards = view.cards(Kind.FIGHT)
+    return [a for a in attacks if not any(is_wasteful(a, low) for low in cards if low < a.card)]
 
 
 def _discards(judge: Judge) -> Iterator[Discard]:

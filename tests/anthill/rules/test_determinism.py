@@ -108,6 +108,8 @@ def test_the_hash_covers_every_field_that_a_rule_reads():
         "called": True,
         "offer": Offer(1, DECK[:1]),
         "attack": attack("a1", "b1", 1),
+        "overrun": (2,),
+        "melded": True,
         "winners": (0,),
     }
     in_colony = {"held": 2, "hand": [DECK[0]], "tokens": (0, 0, 1), "alive": False}
@@ -115,7 +117,7 @@ def test_the_hash_covers_every_field_that_a_rule_reads():
     assert set(in_state) == {field.name for field in fields(State)} - unhashed
     assert set(in_colony) == {field.name for field in fields(Colony)}
     for name, value in (in_state | in_colony).items():
-        state = Table().state
+        state = Table(overrun=True, regroup=True).state
         before = state_hash(state)
         setattr(state if name in in_state else state.colonies[1], name, value)
         assert state_hash(state) != before, name

@@ -1,5 +1,6 @@
 import re
 from contextlib import suppress
+from itertools import chain
 from random import Random
 from statistics import median
 
@@ -57,7 +58,8 @@ def test_a_refusal_teaches_the_rule():
 
 def test_no_log_names_a_card_that_its_seat_has_not_seen():
     kinds = set()
-    for game, _ in decisions(2):
+    blitz = decisions(2, Options().with_preset("blitz", 3), "normal")
+    for game, _ in chain(decisions(2), blitz):
         unseen = [card for colony in game.state.colonies[1:] for card in colony.hand]
         for event in game.state.events:
             kinds.add(type(event))

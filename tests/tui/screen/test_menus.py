@@ -35,6 +35,7 @@ async def test_play_is_a_form_that_starts_short_and_is_remembered():
         await seen.see("(?s)fair.*Start with 2")
         await seen.press("left", "left", "left", "up", *"[i]kim", "enter", "down", "b", "right")
         await seen.press("down", "down", "left", "down", "down", *"7", "down", "down", "space")
+        await seen.press("down", "space", "up", "space")  # March, and fold the rules away again
         await seen.see("about 7 rounds")
         await seen.matches("play-80x24-dark")
         await seen.press("enter")
@@ -77,14 +78,18 @@ async def test_every_change_is_seen_by_all_and_the_password_by_nobody():
         await host.see("Friends type")
         async with screen("join", host.table.status.network.listening[0]) as friend:
             await friend.see("Waiting for sam")
-            await host.press("up", "up", *"sesame", "enter")
+            await host.go_to_row("Password")
+            await host.press(*"sesame", "enter")
             await friend.see(r"(?s)--password.*Password +set")
+            await host.go_to_row("House rules")
+            await host.press("right")
+            await friend.press("down", "right")
             await host.go_to_row("Fair start")
             await host.press("left")
             await host.go_to_row("Timer")
             await host.press(*"30", "up")
             await friend.see(r"(?s)classic.*Round limit +25.*Timer +30.*Grace +on.*Fair start +off")
-            await friend.press("right", "b", "enter")
+            await friend.press("down", "right", "b", "enter")
             assert (
                 "sesame" not in host.text + friend.text and len(host.table.status.lobby.seats) == 2
             )

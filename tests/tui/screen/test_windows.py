@@ -91,7 +91,7 @@ async def test_the_lobby_explains_its_rules_where_there_is_room():
         await seen.see("Wait for friends")
         for window in ((100, 30), (132, 24), (80, 40)):
             await resize(seen, window)
-            await seen.see("(?s)events spare a colony's last stack.*SSH guests")
+            await seen.see("(?s)then most squares wins.*for friends who have only ssh")
 
 
 async def test_the_reviews_chart_or_log_takes_the_spare_rows():

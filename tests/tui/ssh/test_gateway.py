@@ -262,7 +262,7 @@ def test_a_game_night_with_a_password_and_a_guest_from_the_menu_alone(anthill):
     host = anthill.terminal(on=1, LOGNAME="host")
     host.pick("Host")
     host.see("Friends type")
-    host.type(UP + RIGHT)
+    host.type(UP + UP + RIGHT)
     host.see("ssh -p 2222 NAME@10.77.0.1")
     host.type(f"{UP}sesame\r")
     host.see("--password")
