@@ -72,7 +72,7 @@ def test_a_planted_blunder_is_found_and_called_a_choice():
         return None
 
     mattered = 0
-    for seed in range(12):
+    for seed in range(24):
         new_game, actions, planted = played(seed, waste_a_brood)
         turns, points = reviewed(new_game, actions)
         turn = planted and next(turn for turn in turns if turn.stop > planted)
