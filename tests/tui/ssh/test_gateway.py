@@ -9,7 +9,6 @@ import tempfile
 
 import pytest
 
-from anthill.options import HOUSE_RULES
 from net import limits
 from net.protocol.wire.address import Address
 from tests.support import ssh
@@ -272,7 +271,7 @@ def test_a_game_night_with_a_password_and_a_guest_from_the_menu_alone(anthill):
     ann.see("(?s)ssh -p 2222.*SSH guests +on")
     host.type(DOWN + LEFT)
     host.see("SSH stays on while there are guests: ann")
-    host.type(UP * (len(HOUSE_RULES) + 3))  # past the password, the house rules and the timer
+    host.type(UP * 3)  # past the password, the house rules and the timer
     host.see("Round limit: ")
     host.type("1\r\r")
     assert finish(host, ann)
