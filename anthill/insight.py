@@ -5,7 +5,7 @@ from math import comb
 from typing import NamedTuple
 
 from anthill.actions import Attack, SeatNumber
-from anthill.board import NEIGHBOURS, Square
+from anthill.board import NEIGHBOURS, Square, beside
 from anthill.cards import DECK, Card, Kind
 from anthill.ending import MERCY_LEAD, MERCY_ROUND
 from anthill.phases.fight import casualties, entered, overrun
@@ -46,6 +46,14 @@ def playable_at_front(view: View) -> list[Card]:
     """The hand's Fight cards that some stack beside an enemy is large enough for."""
     front = view.front()
     return view.fighters(max(front, key=view.ants.__getitem__)) if front else []
+
+
+def enemy_is_near(view: View) -> bool:
+    """Within three squares."""
+    held = reach = view.colonies[view.seat].held
+    for _ in range(3):
+        reach |= beside(reach)
+    return bool(reach & (view.occupied() ^ held))
 
 
 def may_attack_again(view: View, seat: SeatNumber) -> bool:

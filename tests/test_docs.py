@@ -28,6 +28,7 @@ def blocks(name, language):
 
 def test_the_rules_page_is_the_programs():
     assert text("rules.md") == pages.rules()
+    assert text("winning.md") == pages.winning()
 
 
 def test_the_rules_explain_every_house_rule_and_preset():

@@ -8,7 +8,7 @@ from anthill.actions import Action, Ask, Attack, Discard, Pass, SeatNumber
 from anthill.bots.judgement import by_worth
 from anthill.bots.normal import advise
 from anthill.cards import Card, Kind
-from anthill.insight import playable_at_front
+from anthill.insight import enemy_is_near, playable_at_front
 from anthill.phases.nest import MELD_KINDS
 from anthill.view import View
 
@@ -30,7 +30,10 @@ def needed(view: View) -> list[Card]:
 
 
 def spare_first(view: View) -> list[Card]:
-    return sorted(by_worth(view.hand), key=needed(view).__contains__)
+    spare = by_worth(view.hand)
+    if not (enemy_is_near(view) or view.options.march):
+        spare.sort(key=lambda card: card.kind is not Kind.FIGHT)
+    return sorted(spare, key=needed(view).__contains__)
 
 
 def gives_up_a_spot(view: View, attack: Attack) -> bool:

@@ -17,6 +17,12 @@ class Effect(NamedTuple):
 
 
 def begin(state: State) -> None:
+    collect(state)
+    _roll(state)
+    ending.bury(state)
+
+
+def collect(state: State) -> None:
     seat, yard = state.turn, state.yard
     held = state.colonies[seat].held
     sweet, dry, covered = held & yard.sweet, held & yard.dry, held & yard.covered
@@ -24,8 +30,6 @@ def begin(state: State) -> None:
         state.gain(seat, (sweet.bit_count(), dry.bit_count(), 0), squares_in(sweet | dry))
     if covered:
         state.draw(seat, covered.bit_count())
-    _roll(state)
-    ending.bury(state)
 
 
 def _roll(state: State) -> None:

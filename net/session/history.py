@@ -56,6 +56,10 @@ class History:
     def actions(self) -> list[Action]:
         return self._actions[: self.action_count]
 
+    def stood_in(self, action: int) -> bool:
+        """Whether a bot made this action for a person who was away, or had left."""
+        return action in self._record.stood_in
+
     @property
     def event_count(self) -> int:
         return self._record.event_counts[self.length]

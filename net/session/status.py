@@ -10,7 +10,7 @@ from anthill.state import Phase
 from anthill.view import NOBODY, View
 from net.protocol.links.messages import GuestAccess, Wins
 from net.protocol.wire.address import Address
-from net.session.history import History
+from net.session.history import History, Replay
 
 
 class Rules(NamedTuple):
@@ -115,6 +115,11 @@ class GameStatus(NamedTuple):
     def last_move_played(self) -> bool:
         """Until another player has that move too, a takeover could undo it."""
         return self.views[NOBODY].ask is None
+
+    def replay(self) -> Replay:
+        """Once it is over, with every hand open."""
+        assert self.over
+        return Replay(self.history, list(range(len(self.names))), False, self.my_seats)
 
 
 class NetworkStatus(NamedTuple):

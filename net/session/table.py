@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from anthill.actions import Action, Concede
-from anthill.bots.normal import advise
 from anthill.view import View
 from net.errors import RefusedError
 from net.observable import Observable
@@ -131,13 +130,6 @@ class Table(Observable):
                     peer.take_back(number)
                 return
         raise RefusedError("You have made no choice to take back yet.")
-
-    def play_advised_until(self, round_: int) -> None:
-        """Skip the opening of a local game, with `normal` playing every seat."""
-        game = self._peer.record.game
-        while game.state.round < round_:
-            self.play(advise(game.view(game.state.asked)))
-            self.check()
 
     def vote_for_stand_in(self) -> None:
         if not absence.may_vote(self._peer):

@@ -1,22 +1,39 @@
 import re
+from functools import cache
+from random import Random
 
 import pytest
 
-from anthill import Ask, Concede, Game, Meld, Options, advise, review
+from anthill import Accept, Ask, Concede, Game, Meld, Offer, Options, Pass, advise
 from anthill.board import squares_in
-from anthill.events import Killed, Rolled
+from anthill.bots.proposals import propose
+from anthill.events import Drew, Fought, Killed, Rolled
 from anthill.phases import event
+from anthill.review import course
+from anthill.review.course import Cause
+from anthill.review.turning_points import turning_points
+from anthill.review.verdicts import NOISE, played_out, verdict
 from anthill.timeline import Timeline
 from tests.tools.games import recorded
-from tui.text.review import fortunes, turning_point
+from tui.text import reasons, words
+from tui.text import review as text
 
 QUICK = Options(rounds=12, grace=True, even_yard=True)
-NAMES = ["ann", "bob"]
+NAMES = ["ann", "bob", "cy"]
 
 
 def reviewed(new_game, actions):
-    turns = list(review.turns(new_game, actions))
-    return turns, review.turning_points(turns, Timeline(new_game(), actions))
+    turns, timeline = list(course.turns(new_game, actions)), Timeline(new_game(), actions)
+
+    def verdict_at(n):
+        return verdict(timeline.game_at(n), *actions[n : n + 2])
+
+    return turns, turning_points(turns, timeline, verdict_at), timeline
+
+
+@cache
+def blitz(seed, players=2):
+    return reviewed(*recorded(["normal"] * players, seed, "blitz"))
 
 
 def played(seed, meddle):
@@ -34,54 +51,88 @@ def played(seed, meddle):
 
 
 def test_there_are_chances_after_every_turn_and_they_end_in_the_result():
-    turns, points = reviewed(*recorded(["normal"] * 3, 1, QUICK))
+    turns, points, _ = blitz(1, players=3)
     assert [turn.round for turn in turns] == [n for n in range(1, 13) for _ in range(3)]
     assert all(sum(turn.after) == pytest.approx(1) for turn in turns)
     assert sorted(turns[-1].after) == [0, 0, 1] and 1 <= len(points) <= 5
 
 
-def test_a_turning_point_is_shown_within_its_own_turn():
+def test_luck_is_a_named_draw_roll_or_answer_and_no_proposed_move_is_praised():
     causes = set()
-    for seed in range(8):
-        for point in reviewed(*recorded(["normal"] * 2, seed, QUICK))[1]:
+    for _, points, timeline in map(blitz, range(6)):
+        for point in points:
             causes.add(point.cause)
-            assert point.turn.start <= point.position < point.turn.stop
-    assert causes >= {review.Cause.DRAW, review.Cause.EVENT, review.Cause.GOOD_PLAY}
+            assert point.turn.start <= point.position <= point.turn.stop
+            if point.cause is Cause.GOOD_MOVE:
+                assert timeline.actions[point.position] != propose(point.choice.view)
+            elif not point.cause.is_choice:
+                named = {Cause.ROLL: Rolled, Cause.ANSWER: Fought}.get(point.cause, Drew)
+                assert any(isinstance(each, named) for each in point.events)
+    assert causes >= {Cause.DRAW, Cause.MISTAKE}
+
+
+def test_each_card_is_put_down_to_what_drew_it():
+    reshuffles = 0
+    for turns, _, timeline in map(blitz, range(4)):
+        for turn in turns:
+            draw, *later = turn.steps
+            assert draw.cause is Cause.DRAW
+            drawn = [len(e.cards) for e in draw.events if isinstance(e, Drew)]
+            assert sum(drawn) <= 3 and not any(isinstance(e, Rolled) for e in draw.events)
+            assert all(isinstance(s.events[0], Rolled) for s in later if s.cause is Cause.ROLL)
+            deck = timeline.game_at(max(0, turn.start - 1)).view(0).deck
+            reshuffles += deck < 3
+    assert reshuffles
+
+
+def test_the_yard_is_judged_apart_from_the_cards_and_the_order_of_play():
+    setups = []
+    for first in (0, 1):
+        Game(2, Options().with_preset("blitz", 2), 10, first, lambda s: setups.append(s.copy()))
+    one, other = setups[0], setups[0].copy()
+    other.first = 1 - one.first
+    other.colonies[0].hand, other.colonies[1].hand = one.colonies[1].hand, one.colonies[0].hand
+    assert course.yard_chances(one) == course.yard_chances(other)
+    assert course.chances(one) != course.chances(other)
 
 
 def test_the_summary_accounts_for_every_ant():
-    new_game, actions = recorded(["normal"] * 2, 1, QUICK)
-    timeline, (turns, _) = Timeline(new_game(), actions), reviewed(new_game, actions)
-    start, end = (timeline.game_at(n).view(0) for n in (0, len(actions)))
-    events = [event for turn in turns for event in turn.events]
+    timeline = blitz(1)[2]
+    start, end = (timeline.game_at(n).view(0) for n in (0, len(timeline.actions)))
+    events = [event for each in timeline.events for event in each]
     for seat in (0, 1):
-        told = re.search(
-            r"hatched (\d+).*killed (\d+) and fights (\d+)", fortunes(seat, events, end, NAMES)
-        )
-        hatched, struck, fallen = map(int, told.groups())
+        told = text.fortunes(seat, events, end, NAMES)
+        counts = re.search(r"hatched (\d+).*killed (\d+) and fights (\d+)", told).groups()
+        hatched, struck, fallen = map(int, counts)
         assert start.population(seat) + hatched - struck - fallen == end.population(seat)
 
 
-def test_a_planted_blunder_is_found_and_called_a_choice():
-    def waste_a_brood(view):
-        """All of it on the home square, when it could have taken six new ones."""
-        good = advise(view)
-        if view.round > 8 and isinstance(good, Meld) and len(good.places) >= 6:
-            home = max(view.squares(view.seat), key=lambda square: square in (0, 63))
-            return Meld(good.cards, good.tokens, ((home, sum(n for _, n in good.places)),))
-        return None
+def waste_a_brood(view):
+    """All of it on one square, when it could have taken five new ones."""
+    good = advise(view)
+    if view.round > 6 and isinstance(good, Meld) and len(good.places) >= 5:
+        home = max(view.squares(view.seat), key=lambda square: square in (0, 63))
+        return Meld(good.cards, good.tokens, ((home, sum(n for _, n in good.places)),))
+    return None
 
-    mattered = 0
+
+def test_a_planted_blunder_is_found_and_called_a_choice_with_its_reason():
+    turned = 0
     for seed in range(24):
         new_game, actions, planted = played(seed, waste_a_brood)
-        turns, points = reviewed(new_game, actions)
-        turn = planted and next(turn for turn in turns if turn.stop > planted)
-        if turn and 0.3 < turn.before[turn.seat] < 0.7:  # in a game that was still open
-            mattered += 1
-            (point,) = [point for point in points if point.turn is turn]
-            assert (point.cause, point.position) == (review.Cause.MISTAKE, planted)
-            assert "a choice" in turning_point(point, NAMES)
-    assert mattered >= 2
+        turn = planted and next(t for t in course.turns(new_game, actions) if t.stop > planted)
+        if turn and turned < 2 and 0.4 < turn.before[turn.seat] < 0.7:
+            _, points, timeline = reviewed(new_game, actions)
+            found = verdict(timeline.game_at(planted), actions[planted])
+            assert re.search(
+                r"A mistake.*it takes \d squares, not none", text.verdict(found, NAMES)
+            )
+            for point in (point for point in points if point.position == planted):
+                turned += 1
+                assert point.cause is Cause.MISTAKE and "a choice" in text.turning_point(
+                    point, NAMES
+                )
+    assert turned == 2
 
 
 def test_a_planted_pesticides_is_called_luck(monkeypatch):
@@ -97,27 +148,84 @@ def test_a_planted_pesticides_is_called_luck(monkeypatch):
 
     monkeypatch.setattr(event, "_roll", pesticides_on_bob_in_round_9)
     mattered = 0
-    for seed in range(16):
-        turns, points = reviewed(*played(seed, lambda _: None)[:2])
-        turn = next(turn for turn in turns if (turn.round, turn.seat) == (9, 1))
-        if 0.35 < turn.before[1] < 0.8:
+    for seed in range(24):
+        game = played(seed, lambda _: None)[:2]
+        turn = next(turn for turn in course.turns(*game) if (turn.round, turn.seat) == (9, 1))
+        if mattered < 2 and 0.35 < turn.before[1] < 0.8:
             mattered += 1
-            (point,) = [point for point in points if point.turn is turn]
-            assert turning_point(point, NAMES).startswith("Round 9, luck: Pesticides cost bob")
+            (point,) = [point for point in reviewed(*game)[1] if point.turn.start == turn.start]
+            told = text.turning_point(point, NAMES)
+            assert told.startswith("Round 9, luck: bob rolled Pesticides, and that cost bob")
     assert mattered >= 2
 
 
+def verdicts(timeline):
+    for n, action in enumerate(timeline.actions):
+        game = timeline.game_at(n)
+        if found := verdict(game, action, *timeline.actions[n + 1 : n + 2]):
+            yield game, found
+
+
 def test_experts_own_moves_are_never_mistakes_however_they_turn_out():
-    new_game, actions = recorded(["expert"] * 2, 3, QUICK)
-    timeline, judged = Timeline(new_game(), actions), 0
-    for position, action in enumerate(actions):
-        view = timeline.game_at(position).view(timeline.asked[position])
-        if view.ask is not Ask.TRADE and (found := review.verdict(view, action)):
-            judged += 1
-            assert found.cost == 0
-    assert judged > 20
+    new_game, actions = recorded(["expert"] * 2, 3, "blitz")
+    judged = [found for _, found in verdicts(Timeline(new_game(), actions)) if not found.trade]
+    assert len(judged) > 20 and {(found.points, found.loss) for found in judged} == {(0, 0)}
+
+
+def test_a_reason_is_true_of_the_better_move_and_not_of_the_one_played():
+    checked = set()
+    for game, found in (pair for seed in range(3) for pair in verdicts(blitz(seed)[2])):
+        view, better, worse = found.view, found.better, found.played
+        reverse = {each.text for each in reasons.differences(view, worse, better)}
+        for said in (each.text for each in reasons.differences(view, better, worse)):
+            assert said not in reverse
+            if view.ask is Ask.NEST and (match := re.match(r"it takes (\d+) square", said)):
+                assert sum(not view.ants[square] for square, _ in better.places) == int(match[1])
+            elif match := re.match(r"it hatches (\d+)", said):
+                assert view.brood(better.cards, better.tokens) == int(match[1])
+            elif match := re.match(r"it drops (.*), with no enemy", said):
+                assert match[1] == words.cards(
+                    c for c in better.cards if c not in worse.cards and c.kind.name == "FIGHT"
+                )
+            elif match := re.match(r"it has (Fight \d+) ready", said):
+                assert match[1] in map(words.card, game.view(view.seat).hand)
+            checked.add(match and match.re)
+    assert len(checked - {None}) == 4
+
+
+def test_what_is_called_a_mistake_is_worth_more_than_the_noise_as_printed():
+    found = next(found for _, found in verdicts(blitz(0)[2]) if found.is_mistake)
+    assert f"about {found.points} points" in text.verdict(found, NAMES) and found.points > NOISE
+    assert "too close to call" in text.verdict(found._replace(points=NOISE), NAMES)
+
+
+def test_near_the_end_no_mistake_is_named_that_could_not_change_the_result():
+    late = 0
+    for game, found in (pair for seed in range(3) for pair in verdicts(blitz(seed)[2])):
+        if found.view.round >= found.view.options.rounds - 1:
+            late += 1
+            if found.is_mistake:
+                assert played_out(game, [found.better]) > played_out(game, [found.played])
+    assert late > 10
+
+
+def test_a_bad_trade_is_a_mistake_from_either_seat_and_is_marked_as_hindsight():
+    flagged = set()
+    for seed in range(30):
+        game = Game(2, Options().with_preset("blitz", 2), seed)
+        view, rng = game.view(game.asked), Random(seed)
+        wanted = rng.choice(game.view(1 - view.seat).hand)
+        offer = Offer(1 - view.seat, tuple(sorted(rng.sample(view.hand, 2))), wanted.kind, 1)
+        offering = verdict(game, offer, Accept(wanted))
+        assert verdict(game, offer, Pass()) is None
+        game.apply(offer)
+        for found in (offering, verdict(game, Accept(wanted))):
+            if found.is_mistake:
+                assert text.verdict(found, NAMES).startswith("In hindsight, a mistake")
+                flagged.add(type(found.played))
+    assert flagged == {Offer, Accept}
 
 
 def test_conceding_is_a_choice():
     new_game, actions, _ = played(1, lambda view: view.round == 3 and Concede())
-    assert reviewed(new_game, actions)[1][-1].cause is review.Cause.CONCESSION
+    assert reviewed(new_game, actions)[1][-1].cause is Cause.CONCESSION

@@ -6,7 +6,7 @@ import time
 
 from anthill import Attack, Pass, advise
 
-ASKING = re.compile(r"^ Enter (?!choose|back|done|start|join)\w+", re.MULTILINE)
+ASKING = re.compile(r"^ Enter (?!choose(?!  Tab)|back|done|start|join)\w+", re.MULTILINE)
 ENTER = "\x1b[24~\r"  # after F12, so that two in a row are not taken for a held key
 
 
@@ -44,3 +44,11 @@ def finish(*terminals):
     verdicts = {t.see(r"([^│\s].* wins|A draw between .*): .*\.")[0] for t in terminals}
     assert len(verdicts) == 1
     return verdicts.pop()
+
+
+def skip_to_round(table, round_):
+    """In a local game, with `normal` playing every seat."""
+    game = table.runtime.peer.record.game
+    while game.state.round < round_:
+        table.play(advise(game.view(game.state.asked)))
+        table.check()

@@ -110,5 +110,5 @@ async def screen(*line, size=(80, 24), **settings):
                 raise seen.app.failure
         finally:
             seen.app.action_leave()
-            await seen.app.workers.wait_for_complete()
+            await seen.app._flow_worker.wait()
             await frontend.guests.close()

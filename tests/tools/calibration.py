@@ -6,12 +6,12 @@ It plays unseen games, and sorts every seat's chance after every turn into tenth
 import sys
 from collections import Counter
 
-from anthill import review
+from anthill.review import course
 from tests.tools.games import each_seed, print_row, recorded
 
 
 def tally(level, players, preset, seed):
-    *turns, last = review.turns(*recorded([level] * players, seed, preset))
+    *turns, last = course.turns(*recorded([level] * players, seed, preset))
     counts = Counter()
     for turn in turns:
         for chance, won in zip(turn.after, last.after, strict=True):

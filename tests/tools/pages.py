@@ -6,7 +6,8 @@ import re
 import tempfile
 
 from tests.support.commands import ROOT
-from tui.text import rulebook
+from tests.support.playing import skip_to_round
+from tui.text import habits, rulebook
 
 
 def rules():
@@ -14,6 +15,11 @@ def rules():
     text = re.sub(r"(?m)(^  .*\n)+", lambda table: f"```text\n{table[0]}```\n", text)
     text = re.sub(r"(?m)(?<=[.`†])\n(?=[A-Z]|```text)", "\n\n", text)
     return f"# The rules\n\n`anthill rules` prints this page.\n\n{text}"
+
+
+def winning():
+    method = "`python -m tests.tools.habits` plays 1,000 games a figure: each is good to 3 points."
+    return re.sub(r"\n(?=1\.|[A-Z])", "\n\n", f"{habits.page()}\n{method}") + "\n"
 
 
 async def screenshot():
@@ -25,13 +31,14 @@ async def screenshot():
     line = ("play", "--rules", "quick", "--seed", 3, "--players", 4, "--first", "sam")
     async with screen(*line, size=(120, 40)) as seen:
         await seen.see("Round")
-        seen.table.play_advised_until(9)
+        skip_to_round(seen.table, 9)
         await seen.play_until("It kills")
         return await seen.svg()
 
 
 if __name__ == "__main__":
     (ROOT / "docs/rules.md").write_text(rules(), encoding="utf-8")
+    (ROOT / "docs/winning.md").write_text(winning(), encoding="utf-8")
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(ANTHILL_HOME=home, TERM="xterm-256color", COLORTERM="truecolor")
         (ROOT / "docs/screen.svg").write_text(asyncio.run(screenshot()), encoding="utf-8")

@@ -19,7 +19,7 @@ from collections import deque
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -30,7 +30,7 @@ from anthill import Ask, Game, Options
 from anthill.bots import LEVELS
 from anthill.bots.expert import search
 from anthill.bots.expert.features import describe
-from anthill.bots.expert.network import ONE, WEIGHTS, Network, shares, shipped
+from anthill.bots.expert.network import ONE, WEIGHTS, Network, shipped
 from anthill.state import Phase
 from anthill.view import view_of
 from tests.tools.rivals import NoTrades
@@ -214,14 +214,14 @@ class Model:
             batch = self.rng.integers(len(rows), size=512)
             self.step(rows[batch], targets[batch], rate)
 
-    def stored(self, sharpness=None):
+    def stored(self, trust=None):
         """In whole numbers, with the inputs' scaling folded into the first layer."""
         first, biases, *rest = (w.astype(float) for w in self.average)
         first = np.round(first * self.scale[:, None] * ONE)
         layers = [first, biases * ONE - self.mean @ first, *(w * ONE for w in rest)]
         whole = [np.round(layer).astype(int).tolist() for layer in layers]
         return {
-            "sharpness": sharpness or {},
+            "trust": trust or {},
             "layers": list(zip(whole[::2], whole[1::2], strict=True)),
         }
 
@@ -243,13 +243,13 @@ def duel(ours, theirs, preset, seed):
 
 
 def forecasts(network, seed):
-    """After each turn of a game: the seats' log-odds of winning, and which one did."""
+    """After each turn of a game: the seats' opinions, and which one won."""
     players, rng, seen = 2 + seed % 3, Random(seed), []
 
     def note(state):
         if state.phase is Phase.NEST and not state.winners:
-            rows = [describe(view_of(state, seat), state.phase) for seat in state.living()]
-            seen.append((state.living(), network.outputs(rows)[:, 1].tolist()))
+            views = [view_of(state, seat) for seat in state.living()]
+            seen.append((state.living(), network.opinions(views, state.phase)))
 
     options = Options().with_preset(rng.choice(("fair", "blitz")), players)
     game = Game(players, options, seed, on_phase=note)
@@ -260,11 +260,19 @@ def forecasts(network, seed):
 
 
 def calibrated(seen):
-    def loss(alive, sharpness):
-        return -sum(math.log(shares(o, sharpness)[won]) for o, won in seen if len(o) == alive)
+    """The trust in boards and in hands that best foretells these games."""
 
-    tried = [n / 50 for n in range(10, 75)]
-    return {alive: min(tried, key=partial(loss, alive)) for alive in (2, 3, 4)}
+    def best(alive):
+        opinions = np.array([each for each, _ in seen if len(each) == alive]).reshape(-1, alive, 2)
+        won = [winner for each, winner in seen if len(each) == alive]
+
+        def loss(trust):
+            odds = opinions @ trust
+            return np.log(np.exp(odds).sum(1)).sum() - odds[range(len(won)), won].sum()
+
+        return min(product([n / 50 for n in range(10, 75)], repeat=2), key=loss)
+
+    return {alive: best(alive) for alive in (2, 3, 4)}
 
 
 def train(generations, start=None, games=GAMES, opening_games=OPENING_GAMES, steps=900):

@@ -10,6 +10,7 @@ from anthill import Call, Concede, Options, advise
 from anthill.chance import seed_from
 from net.session import AutoplayConfig, Home, Launcher, TableConfig, open_replay
 from tests.support.commands import ROOT
+from tests.support.playing import skip_to_round
 from tests.support.screen import screen
 
 SAMPLES = ROOT / "tests/samples"
@@ -19,7 +20,7 @@ async def saved(name="sam", until=None, bots=("normal",), last=None, seed=2):
     """A game of six rounds, played to the end or until a round begins."""
     config = TableConfig("fair", Options(rounds=6), bots=bots, first=name, seed=seed_from(seed))
     table = await Launcher(name, Home(), AutoplayConfig()).play(config)
-    table.play_advised_until(until or 6)
+    skip_to_round(table, until or 6)
     if last:
         table.play(last)
     game = table.runtime.peer.record.game
@@ -65,7 +66,7 @@ async def test_the_record_leaves_out_copies_take_backs_and_games_called_on_bots(
     await copy.until(lambda: copy.status.game.over)
     await copy.close()
     table = await Launcher("sam", Home(), AutoplayConfig()).play(TableConfig(first="sam"))
-    table.play_advised_until(2)
+    skip_to_round(table, 2)
     table.take_back(lambda *_: True)
     table.play(Concede())
     await table.close()
@@ -102,12 +103,16 @@ async def test_delete_asks_first_and_refuses_a_game_in_use(anthill):
 
 
 async def test_review_as_json_and_in_sentences(anthill):
-    finished, live = await saved(), await saved(until=2)
+    finished, live = await saved(seed=5), await saved(until=2)
     printed = lines(anthill.run("review", "--json"))
     kinds = [line["type"] for line in printed]
-    assert kinds[:12] == ["chances"] * 12 and set(kinds[12:]) == {"moment"}
+    assert kinds[:12] == ["chances"] * 12 and set(kinds[12:-2]) == {"moment"}
+    assert [(line["type"], line["seat"]) for line in printed[-2:]] == [
+        ("accuracy", n) for n in (0, 1)
+    ]
+    assert all(line["loss"] > 0 for line in printed[-2:])
     assert printed[11]["chances"].index(1) == finished.game.history.ending.winners[0]
-    assert all(line["cause"] in ("choice", "luck") and line["text"] for line in printed[12:])
+    assert all(line["cause"] in ("choice", "luck") and line["text"] for line in printed[12:-2])
     refused = anthill.call("review", live.game_id, "--json")
     assert refused.returncode == 1 and "unfinished" in refused.stderr
     assert "no finished game of zed's" in anthill.run("review", "--name", "zed").stderr
@@ -115,7 +120,7 @@ async def test_review_as_json_and_in_sentences(anthill):
     out = anthill.run("review", "--plain", typed=typed).stdout
     for said in (
         "After round 1",
-        "The yard favoured",
+        "On this yard",
         "TURNING POINTS",
         "A round is a number from 1 to 6.",
         "sam chose to",
@@ -139,7 +144,7 @@ async def test_a_copy_shows_no_secret_from_before_its_fork(anthill):
     told = anthill.run("replay", path, "--plain", typed="round\nboard\nend\nquit\n").stdout
     assert "Formica draws 3 cards" in told and "Formica's hand" not in told
     assert not re.search(r"Formica draws [A-Z]", told)
-    assert [line["round"] for line in lines(anthill.call("review", path, "--json"))] == [4, 4]
+    assert [line["round"] for line in lines(anthill.call("review", path, "--json"))[:-2]] == [4, 4]
     async with screen("replay", path) as seen:
         await seen.see("Move 0")
         await seen.press("n")
@@ -163,18 +168,21 @@ async def test_from_the_menu_to_the_review_and_on_into_a_new_game():
         await seen.see("sam's games  1")
         await seen.press("enter")
         await seen.pick("Review")
-        await seen.see(r"(?s)Chance of winning.*The yard favoured.*Round 1\. sam \d+%")
-        chart, start = seen.app.screen.query_one("Chart"), seen.text
+        await seen.see(r"(?s)Chance of winning.*The yard.*Round 1\. sam \d+%")
+        start = seen.text
         await seen.until(lambda: not seen.app.screen.query_one("ProgressBar").display)
         await seen.press("tab")
         await seen.see("(?s)Turning point 1 of.*After this turn")
         await seen.press("r", "5", "enter")
         await seen.see(r"Round 5\. sam")
-        assert chart.cursor == 8 and seen.text != start
+        assert seen.text != start
         await seen.press("o")
         await seen.see(r"(?s)sam made\s+\w+\s+clear.*sam drew \d+ cards")
         await seen.press("escape", "f")
         await seen.see("(?s)Round 5 of 6.*This copy has new dice")
+        await seen.press("q")
+        await seen.pick("Come back later")
+        await seen.see(r"(?s)Chance of winning.*Round 5\. sam")
     assert game.record_path.read_bytes() == record
 
 

@@ -15,6 +15,7 @@ from net.protocol.record.file_format import Opening
 from net.session import AutoplayConfig, Home, Launcher, Shelf, TableConfig, open_replay
 from net.storage.seat import SeatFolder, read_record
 from tests.net.session.test_table import comes, player, seat  # noqa: F401
+from tests.support.playing import skip_to_round
 from tests.support.screen import screen
 from tests.tui.test_my_games import SAMPLES, lines, saved
 from tui.text import games as text
@@ -249,7 +250,7 @@ async def test_a_copy_on_a_full_disk_leaves_nothing(monkeypatch, room):
 async def test_a_copy_of_a_copy_shows_nothing_that_its_parent_hid():
     first = (await saved(until=3)).game.history
     middle = await alone().fork(first, first.action_count, [0])
-    middle.play_advised_until(5)
+    skip_to_round(middle, 5)
     await middle.close()
     parent = middle.status.game.history
     last = await alone().fork(parent, parent.action_count, [1])

@@ -97,19 +97,22 @@ async def _named_game(frontend: Frontend, games: GameList, args: Arguments) -> S
 
 
 def record_to_review(target: str | None, name: str | None) -> Path:
-    """By default, the last game that was finished."""
+    """By default, the last game that was finished: by that name's owner, or else against them."""
     if target is not None and (is_file(target) or not typed_game_id(target)):
         return find_record(target)
-    games = GameList(Home(), name if target is None else None)
-    unread = games.shelf.read_the_rest(typed_game_id(target))
-    for game in (game for game in games.shelf.games if typed_game_id(target) in ("", game.game)):
+    shelf, wanted = GameList(Home(), None).shelf, typed_game_id(target)
+    unread, against = shelf.read_the_rest(wanted), None
+    for game in (game for game in shelf.games if wanted in ("", game.game)):
         game = game if game.known else next(unread)
-        if game.winners is not None and game.seats and games.is_listed(game):
-            return game.folder.record
-    if target is None:
+        if game.winners is not None and game.seats:
+            if target or name is None or any(same_name(name, each) for each in game.players):
+                return game.folder.record
+            if any(same_name(name, each) for each in game.names):
+                against = against or game.folder.record
+    if target is None and against is None:
         whose = f" of {name}'s" if name else ""
         raise CommandError(f"There is no finished game{whose} in {Home().games}.")
-    return find_record(target)
+    return against or find_record(target)
 
 
 def print_review(args: Arguments) -> None:
@@ -129,5 +132,9 @@ def print_review(args: Arguments) -> None:
             seat=turn.seat,
             cause="choice" if point.cause.is_choice else "luck",
             swing=round(turn.swings[turn.seat], 4),
-            text=what_happened(point, reviewing.names),
+            text=f"{what_happened(point, reviewing.names_at(point))}.",
         )
+    for seat in range(len(reviewing.names)):
+        reviewing.seat = seat
+        list(reviewing.judge())
+        emit("accuracy", seat=seat, loss=reviewing.loss and round(reviewing.loss, 3))

@@ -6,26 +6,29 @@ A command that is not possible raises RefusedError or IllegalActionError, with t
 
 import asyncio
 from collections.abc import Iterable
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from anthill.actions import Accept, Action, Ask, Attack, Call, Pass
 from anthill.cards import Kind
-from anthill.state import State
-from anthill.view import NOBODY, View, view_of
+from anthill.view import NOBODY, View
 from net.errors import RefusedError
 from net.observable import Observable
 from net.session import Standing, Table, TableStatus, Wait
+from tui.flows.background import open_review
 from tui.flows.frontend import Coach, Frontend
 from tui.flows.news import Newsreader
 from tui.flows.picture import Decision, Ending, Next, Picture, Question, WayOut
 from tui.flows.skipping import Skip, Skipper
 from tui.prompts import prompt_for
-from tui.prompts.base import Prompt
+from tui.prompts.base import Prompt, stepped
 from tui.prompts.fight import AttackPrompt
 from tui.prompts.worker import WorkPrompt
 from tui.text import hints, words
 from tui.text.overview import About, outlook, while_waiting
 from tui.text.status import missed_the_end, verdict, waiting
+
+if TYPE_CHECKING:
+    from tui.flows.reviewing import Reviewing
 
 _WHY_NOT = {
     WayOut.HAND_TO_BOT: "That needs another player here, to run the bot.",
@@ -113,6 +116,8 @@ class Controller(Observable):
 
     def _send(self, action: Action, moves_in: bool) -> None:
         self._table.play(action)
+        if self._coach:
+            self._coach.mark(action)
         if isinstance(action, Attack):
             self._skipper.moving_in = moves_in
 
@@ -127,8 +132,7 @@ class Controller(Observable):
         if self._cursor is None:
             held = view.squares(view.turn if view.seat == NOBODY else view.seat)
             self._cursor = max(held, key=view.ants.__getitem__, default=0)
-        rank, file = divmod(self._cursor, 8)
-        square = min(7, max(0, file + across)) + 8 * min(7, max(0, rank + up))
+        square = stepped(self._cursor, across, up)
         if self._prompt:
             self._prompt.point(square)
         self._cursor = square
@@ -220,18 +224,9 @@ class Controller(Observable):
         self._update()
         return Next.QUIT if way in (WayOut.LATER, WayOut.HAND_TO_BOT) else None
 
-    def course(self) -> list[View]:
-        """The board at the end of each round, from the set-up on, with no hand showing."""
-        rounds: dict[int, View] = {}
-
-        def note(state: State) -> None:
-            rounds[state.round] = view_of(state, NOBODY)
-
-        history = self._table.game.history
-        game = history.new_game(note)
-        for action in history.actions:
-            game.apply(action)
-        return list(rounds.values())
+    async def look_back(self) -> "Reviewing":
+        """Once the game is over."""
+        return await open_review(self._table.game.replay(), self._by_keys)
 
     # ---- Keeping up with the table
 
@@ -308,7 +303,7 @@ class Controller(Observable):
             # In words, a whole offer is one line, so only a learner is led through its steps.
             if isinstance(prompt, WorkPrompt) and view.hand and (self._by_keys or self.coached):
                 prompt = prompt.start_trade(self._coached_trade(view))
-        self._show(prompt)
+        self._show(self._coach.pose(prompt) if self._coach else prompt)
 
     def _show(self, prompt: Prompt) -> None:
         self._prompt, self._cursor = prompt, prompt.cursor

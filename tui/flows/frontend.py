@@ -5,12 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
+from anthill.actions import Action
 from anthill.cards import Kind
 from anthill.view import View
 from net.errors import AnthillError, RefusedError
-from net.session import DesyncReport, Listing, Replay, Summary, Table
+from net.session import DesyncReport, Listing, Summary, Table
 from tui.errors import CancelledByPlayerError, DesyncError
 from tui.flows.audience import PERSON
 from tui.flows.form import Form
@@ -20,14 +21,10 @@ from tui.flows.picture import Next
 from tui.prompts.base import Prompt
 from tui.settings import Settings
 
+if TYPE_CHECKING:
+    from tui.flows.reviewing import Reviewing
+
 TAGLINE = "Rival ant colonies, for 2 to 4 players."
-
-
-class Start(NamedTuple):
-    """Where to play on from, in a game that is being reviewed."""
-
-    position: int
-    seat: int
 
 
 class Coach(Protocol):
@@ -35,6 +32,12 @@ class Coach(Protocol):
 
     def lessons(self, steps: Sequence[Prompt], by_keys: bool) -> tuple[str, ...]:
         """What to read at these prompts, or with none, while waiting."""
+
+    def pose(self, prompt: Prompt) -> Prompt:
+        """The prompt, perhaps with a poor move in it for the learner to better."""
+
+    def mark(self, action: Action) -> None:
+        """Told of each move that the learner makes."""
 
     def trade_for(self, view: View) -> Kind | None:
         """The kind of card to ask for, if this decision should be a trade."""
@@ -114,8 +117,8 @@ class Frontend(ABC):
     @abstractmethod
     async def replay(self, path: Path) -> None: ...
 
-    async def review(self, replay: Replay) -> Start | None:
-        """None unless the player wants to play on from some position."""
+    async def review(self, reviewing: "Reviewing") -> bool:
+        """Whether the player wants to play on, from the position at which they leave it."""
         raise NotImplementedError
 
     async def pick_game(self, games: GameList) -> Summary:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from net.session import Home, Shelf, Summary
 from net.text import same_name
+from tui.flows.progress import Progress
 from tui.text import games as text
 
 
@@ -11,6 +12,7 @@ class GameList:
     """Friends share accounts, so it can be narrowed to one `player`."""
 
     def __init__(self, home: Home, player: str | None, last_picked: Path | None = None) -> None:
+        self._home = home
         self.shelf, self.player, self.last_picked = Shelf(home), player, last_picked
 
     @property
@@ -39,3 +41,8 @@ class GameList:
         return [
             text.record(games, name) for name in ([self.player] if self.player else self.players)
         ]
+
+    def progress(self) -> Progress | None:
+        """Of the one player in view, once the shelf has been read."""
+        players = [self.player] if self.player else self.players
+        return Progress(self._home, self.shelf.games, players[0]) if len(players) == 1 else None

@@ -9,9 +9,10 @@ from net.storage.files import expanded, reported
 from net.text import same_name
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows import joining
+from tui.flows.background import open_review
 from tui.flows.frontend import Frontend
 from tui.flows.game_list import GameList
-from tui.flows.sitting import stay
+from tui.flows.sitting import play_on, stay
 from tui.text import games as text
 
 _BACK = "Back to the list"
@@ -121,6 +122,6 @@ def reviewable(replay: Replay, name: str | None) -> Replay:
 
 
 async def review(frontend: Frontend, launcher: Launcher, replay: Replay, name: str | None) -> None:
-    if start := await frontend.review(reviewable(replay, name)):
-        table = await launcher.fork(replay.history, start.position, [start.seat])
-        await stay(frontend, launcher, table)
+    reviewing = await open_review(reviewable(replay, name), frontend.by_keys)
+    if await frontend.review(reviewing):
+        await play_on(frontend, launcher, reviewing)

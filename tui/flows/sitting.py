@@ -5,16 +5,21 @@ import signal
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from net.errors import SeatTakenError
-from net.session import Launcher, Replay, Table
+from net.session import Launcher, Table
 from tui.console.output import complain, say
 from tui.errors import CancelledByPlayerError, DesyncError
 from tui.flows import joining, last_table
+from tui.flows.background import open_review
 from tui.flows.frontend import Frontend
 from tui.flows.guests import GuestDoor
 from tui.flows.picture import Next
 from tui.text import status, words
+
+if TYPE_CHECKING:
+    from tui.flows.reviewing import Reviewing
 
 _LAST_LOOK_SECONDS = 10  # for guests, at the results, when the host is a script
 
@@ -33,21 +38,21 @@ async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
                 report = await table.report_desync()
                 frontend.desynced(report)
                 raise DesyncError(status.explain_desync(report, game.names))
-            start = None
+            reviewing = None
             if choice is Next.REVIEW and game:
-                everyone = list(range(len(game.names)))
-                start = await frontend.review(Replay(game.history, everyone, False, game.my_seats))
-                if start is None:
+                reviewing = await open_review(game.replay(), frontend.by_keys)
+                if not await frontend.review(reviewing):
                     continue
             await table.say_goodbye()
             frontend.farewell = status.farewell(table.status)
             if choice is Next.QUIT or game is None:
                 return
             has_guests = frontend.guests is not None and frontend.guests.table is table
-            if start:
+            if reviewing:
                 await table.close()
-                table = await launcher.fork(game.history, start.position, [start.seat])
-            elif choice is Next.COPY:
+                await play_on(frontend, launcher, reviewing)
+                return
+            if choice is Next.COPY:
                 table = await launcher.copy(table)
             else:
                 table = await launcher.rematch(table, may_host=not frontend.is_guest)
@@ -61,6 +66,15 @@ async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
         raise
     finally:
         await table.close()
+
+
+async def play_on(frontend: Frontend, launcher: Launcher, reviewing: "Reviewing") -> None:
+    """In a copy, from a position under review. A person is then back in the review."""
+    while True:
+        position, seats = reviewing.playback.position, [reviewing.seat]
+        await stay(frontend, launcher, await launcher.fork(reviewing.history, position, seats))
+        if not (frontend.audience.sees_extras and await frontend.review(reviewing)):
+            return
 
 
 def on_ending_signal(handle: Callable[[int], object]) -> None:

@@ -1,7 +1,7 @@
 """A short guided game, on the real engine and the real screen.
 
-It begins a few rounds in, on a seed where the surprises come soon. Each lesson shows the first
-time that its situation does, so a learner who goes their own way is still taught.
+Its seed brings the surprises soon. Each lesson and puzzle comes the first time that its situation
+does, so a learner who goes their own way is still taught.
 """
 
 import tempfile
@@ -10,21 +10,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from anthill.actions import Ask
+from anthill.actions import Action, Ask
 from anthill.cards import Kind
 from anthill.chance import seed_from
 from anthill.options import Options
 from anthill.view import View
 from net.session import Home, Launcher, Table, TableConfig
 from tui.flows.frontend import Frontend
+from tui.flows.puzzles import PUZZLES, Posed
 from tui.prompts.base import Prompt
 from tui.prompts.fight import AttackPrompt, DefendPrompt
 from tui.prompts.nest import MeldPrompt, PlacePrompt
 from tui.prompts.worker import AskPrompt, GivePrompt, WorkPrompt
 
-SEED, FIRST_ROUND, LAST_ROUND = 886, 9, 13
-
-TRADING_ROUND = 12  # when Black says yes
+SEED, LAST_ROUND = 26, 9
+TRADING_ROUND = 6  # when a rival says yes
 
 
 class Lesson(NamedTuple):
@@ -38,7 +38,7 @@ LESSONS = {
     "welcome": Lesson(
         lambda p: isinstance(p, WorkPrompt),
         f"You are Red. Hold the most squares after round {LAST_ROUND} to win.",
-        "R4 is a stack of 4 of your ants. The bar at the bottom always proposes a move, and Enter "
+        "R10 is your stack of 10 ants. The bar at the bottom always proposes a move, and Enter "
         "takes it.",
         "Each question proposes a move, and Enter takes it. In a turn you draw cards, roll for "
         "an event, attack and hatch. Type board or hand to hear how things stand.",
@@ -98,8 +98,8 @@ LESSONS = {
         "To choose, type something like: attack c4 with 5",
     ),
     "defence": Lesson(
-        lambda p: isinstance(p, DefendPrompt),
-        "DEFENCE saves no ants: it hits back at the same instant. Your card may be no higher "
+        lambda p: isinstance(p, DefendPrompt) or p.view.round == LAST_ROUND,
+        "When attacked, DEFENCE saves no ants: it hits back at once. Your card may be no higher "
         "than your stack. Kill every attacker, and none can move in.",
     ),
     "events": Lesson(
@@ -125,8 +125,8 @@ LESSONS = {
     "on your own": Lesson(
         lambda p: True,
         "Carry on.",
-        "When in doubt, i gives a hint and its reason, and ? explains.",
-        "When in doubt, type hint or help.",
+        "When in doubt, i gives a hint and its reason. ? explains, and tells how to win.",
+        "When in doubt, type hint or help. Type habits to hear how to win.",
     ),
 }
 _THE_END = "That is the whole game! Press q, and then take on a bot or host a table for friends."
@@ -135,7 +135,9 @@ _THE_END = "That is the whole game! Press q, and then take on a bot or host a ta
 class Teacher:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self.untaught = dict(LESSONS)
+        self.untaught, self.unposed = dict(LESSONS), list(PUZZLES)
+        self.posed: Posed | None = None
+        self._feedback = ""  # on the last puzzle, until a prompt has shown it
         self._lesson_of: dict[Prompt, str] = {}
         self._last: tuple[str, ...] = ()
 
@@ -143,13 +145,33 @@ class Teacher:
         due = view.ask is Ask.WORK and view.round == TRADING_ROUND and "trade" in self.untaught
         return Kind.FIGHT if due else None
 
+    def pose(self, prompt: Prompt) -> Prompt:
+        self.posed = None
+        for puzzle in self.unposed:
+            # A puzzle waits until the last one's feedback has been read.
+            is_time = puzzle.after not in self.untaught and not (prompt.earlier or self._feedback)
+            if is_time and (moves := puzzle.moves(prompt.view)):
+                self.unposed.remove(puzzle)
+                self.posed = Posed(puzzle, prompt.view, *moves)
+                return prompt.take(self.posed.poor)
+        return prompt
+
+    def mark(self, action: Action) -> None:
+        if self.posed:
+            self._feedback, self.posed = self.posed.feedback(action), None
+
     def lessons(self, steps: Sequence[Prompt], by_keys: bool) -> tuple[str, ...]:
-        if not steps:  # the last lesson stays, to be read while Black plays
+        if not steps:  # the last lesson stays, to be read while the others play
             game = self._table.status.game
-            return (_THE_END,) if game and game.over else self._last
+            if game and game.over:
+                return (_THE_END,)
+            return (self._feedback,) if self._feedback else self._last
+        if self.posed:
+            return (self.posed.task(by_keys),)
         for prompt in steps:
             if prompt not in self._lesson_of:
-                self._lesson_of[prompt] = self._next_lesson(prompt, by_keys)
+                self._lesson_of[prompt] = self._feedback or self._next_lesson(prompt, by_keys)
+                self._feedback = ""
         self._last = tuple(filter(None, map(self._lesson_of.get, steps)))
         return self._last
 
@@ -163,10 +185,9 @@ class Teacher:
 
 async def lay_table(launcher: Launcher, folder: Path) -> Table:
     pupil = replace(launcher, home=Home(folder), autoplay=replace(launcher.autoplay, level=None))
-    options = Options(rounds=LAST_ROUND, grace=True)
-    table = await pupil.play(TableConfig(extras=options, first=launcher.name, seed=seed_from(SEED)))
-    table.play_advised_until(FIRST_ROUND)
-    return table
+    # Three colonies start nearer to one another than two, and so meet in time for a fight.
+    options = Options(rounds=LAST_ROUND, grace=True, fair_start=True)
+    return await pupil.play(TableConfig("classic", options, 3, (), launcher.name, seed_from(SEED)))
 
 
 async def teach(frontend: Frontend, launcher: Launcher) -> None:
@@ -176,6 +197,4 @@ async def teach(frontend: Frontend, launcher: Launcher) -> None:
             await frontend.sit(table, Teacher(table))
         finally:
             await table.close()
-    frontend.farewell = (
-        "Next: `anthill play --rules quick`, or `anthill host` to play with friends."
-    )
+    frontend.farewell = "Next: `anthill play --rules fair`, or `anthill host` to play with friends."

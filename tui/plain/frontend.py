@@ -6,12 +6,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from net.errors import TableError
 from net.session import (
     Browser,
     Listing,
-    Replay,
     Summary,
     Table,
     ask_table,
@@ -22,8 +22,9 @@ from tui.console import output
 from tui.console.output import BackgroundWriter
 from tui.errors import CancelledByPlayerError
 from tui.flows.audience import PERSON, SCRIPT
+from tui.flows.background import finish
 from tui.flows.controller import Controller
-from tui.flows.frontend import Coach, Frontend, Start
+from tui.flows.frontend import Coach, Frontend
 from tui.flows.game_list import GameList
 from tui.flows.lobby_form import LobbyForm
 from tui.flows.picture import Next
@@ -37,6 +38,9 @@ from tui.plain.seated import Console
 from tui.settings import Settings
 from tui.text import games as text
 from tui.text.lobby import NO_TABLES, describe_table
+
+if TYPE_CHECKING:
+    from tui.flows.reviewing import Reviewing
 
 _QUIT = ("q", "quit", "exit")
 _REPLAY_HELP = "Enter for the next action, or: turn, round, end; back, back turn...; board; quit."
@@ -128,10 +132,10 @@ class Plain(Frontend):
                 after = await PlainGame(controller, console, again).run()
         return after or Next.QUIT
 
-    async def review(self, replay: Replay) -> Start | None:
+    async def review(self, reviewing: "Reviewing") -> bool:
         from tui.plain.review import PlainReview  # it loads numpy
 
-        return await PlainReview(replay, self._keyboard, self._say, not self.is_guest).run()
+        return await PlainReview(reviewing, self._keyboard, self._say, not self.is_guest).run()
 
     async def pick_game(self, games: GameList) -> Summary:
         unread, first = games.shelf.read_the_rest(), 0
@@ -151,6 +155,9 @@ class Plain(Frontend):
             else:
                 list(unread)
                 self._say("\n".join(games.records()))
+                if progress := games.progress():
+                    await finish(progress.work())
+                    self._say(progress.line())
 
     async def replay(self, path: Path) -> None:
         playback = Playback(open_replay(path))

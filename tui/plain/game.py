@@ -1,17 +1,19 @@
 """A game, line by line."""
 
+import asyncio
 import re
 
 from anthill.actions import Ask, Attack, Offer
 from anthill.board import parse_square
 from anthill.view import NOBODY, View
 from net.errors import RefusedError
+from tui.flows.background import finish
 from tui.flows.controller import Controller
 from tui.flows.picture import Decision, Ending, Next, Picture, WayOut
 from tui.plain import describe, parser
 from tui.plain.phrase import Phrase
 from tui.plain.seated import Console, Seated
-from tui.text import overview, rulebook, words
+from tui.text import habits, overview, rulebook, words
 from tui.text.lobby import score_line
 
 _HELP = """\
@@ -22,7 +24,7 @@ quit: come back later. bot: hand your seat to a bot. concede. call: propose to s
 _MORE_HELP = """\
 front, income, unseen, table: what you need to choose well. overview: all four. odds: of an attack.
 trade: have your next turn stop for one. mute NAME, unmute NAME: a rival's offers.
-use: have Enter take the hint's move. attack c4 stay: do not move in afterwards.
+habits: how to win. use: have Enter take the hint's move. attack c4 stay: do not move in.
 undo: take back your last choice, when you play alone against bots."""
 _WAYS_OUT = {"bot": WayOut.HAND_TO_BOT, "concede": WayOut.CONCEDE, "call": WayOut.CALL}
 _STAY = re.compile(r"(?i)(\band )?\bstay( put)?\b")
@@ -45,6 +47,7 @@ class PlainGame(Seated):
         self._controller = controller
         self._examples_given: set[object] = set()
         self._unconfirmed: WayOut | None = None
+        self._again, self._explaining = again, set[asyncio.Task[None]]()
         self._summed_up = (0, 0)  # the last round and turn that began with a summary
 
         picture = self.picture
@@ -62,7 +65,19 @@ class PlainGame(Seated):
     def picture(self) -> Picture:
         return self._controller.picture
 
+    async def run(self) -> Next | None:
+        try:
+            return await super().run()
+        finally:
+            for task in self._explaining:
+                task.cancel()
+
     # ---- Pictures into sentences
+
+    async def _explain(self) -> None:
+        review = await self._controller.look_back()
+        await finish(review.analyse())
+        self.say(f"{review.question}: {review.answer(review.seat == self.picture.view.seat)}")
 
     def say_news(self) -> bool:
         said, now = self._said, self.picture
@@ -94,6 +109,8 @@ class PlainGame(Seated):
                 if ending.wins:
                     self.say(score_line(ending.wins))
                 self.say(f"The game is over.{ending.missed_by} Type review, rematch or quit.")
+                if not self._again:
+                    self._explaining.add(asyncio.create_task(self._explain()))
         host, host_before = ending.rematch_host, earlier.rematch_host if earlier else ""
         if host != host_before:
             self.say(f"{host} wants a rematch!" if host else f"{host_before}'s offer is withdrawn.")
@@ -251,4 +268,5 @@ class PlainGame(Seated):
             except ValueError as error:
                 return str(error)
         texts = {"discards": words.discards(view), "events": rulebook.event_table()}
+        texts["habits"] = habits.page()
         return rulebook.wrapped(texts.get(verb, ""))

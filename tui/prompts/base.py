@@ -28,6 +28,12 @@ def cycled(items: Sequence[T], current: T | None, step: int) -> T:
     return items[(items.index(current) + step) % len(items)] if current in items else items[0]
 
 
+def stepped(square: int, across: int, up: int) -> int:
+    """Where an arrow takes the cursor."""
+    rank, file = divmod(square, 8)
+    return min(7, max(0, file + across)) + 8 * min(7, max(0, rank + up))
+
+
 class Prompt(ABC):
     help: str
 

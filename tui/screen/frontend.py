@@ -4,13 +4,12 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from net.errors import TableError
 from net.session import (
     Browser,
     Listing,
-    Replay,
     Summary,
     Table,
     ask_table,
@@ -20,7 +19,7 @@ from net.session import (
 from tui.errors import CancelledByPlayerError
 from tui.flows.controller import Controller
 from tui.flows.form import Form
-from tui.flows.frontend import Coach, Frontend, Start
+from tui.flows.frontend import Coach, Frontend
 from tui.flows.game_list import GameList
 from tui.flows.lobby_form import LobbyForm
 from tui.flows.picture import Next
@@ -36,6 +35,9 @@ from tui.screen.screens.tables import Otherwise, TablesScreen
 from tui.screen.screens.title import TitleScreen
 from tui.settings import Settings
 from tui.text.narration import BriefVoice
+
+if TYPE_CHECKING:
+    from tui.flows.reviewing import Reviewing
 
 
 class ScreenFrontend(Frontend):
@@ -100,12 +102,10 @@ class ScreenFrontend(Frontend):
     async def replay(self, path: Path) -> None:
         await self.app.show(ReplayScreen[None](Playback(open_replay(path), BriefVoice)))
 
-    async def review(self, replay: Replay) -> Start | None:
-        from tui.flows.reviewing import Reviewing  # these two load numpy
-        from tui.screen.screens.review import ReviewScreen
+    async def review(self, reviewing: "Reviewing") -> bool:
+        from tui.screen.screens.review import ReviewScreen  # it loads numpy
 
-        reviewing = await asyncio.to_thread(Reviewing, replay, BriefVoice)
-        return await self.app.show(ReviewScreen(reviewing, may_play=not self.is_guest))
+        return bool(await self.app.show(ReviewScreen(reviewing, may_play=not self.is_guest)))
 
     async def pick_game(self, games: GameList) -> Summary:
         return _answered(await self.app.show(GamesScreen(games)))

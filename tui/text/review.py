@@ -5,28 +5,30 @@ from collections.abc import Sequence
 from anthill import events as ev
 from anthill.board import square_name
 from anthill.bots.proposals import propose
-from anthill.phases import setup
 from anthill.phases.event import EVENTS
-from anthill.review import Cause, Chances, Turn, TurningPoint, Verdict
+from anthill.review.course import Cause, Chances, Turn
+from anthill.review.turning_points import TurningPoint
+from anthill.review.verdicts import NOISE, Verdict
 from anthill.view import View
-from tui.text import hints, words
+from tui.text import reasons, words
+from tui.text.habits import Habit
 from tui.text.hints import to_do
 
-_EVEN_YARD = 6  # a difference in `setup.shares` of less than one Covered spot
+# In the chance of winning: what is worth a mention, and what is a lot.
+_YARD, _LUCK = (0.06, 0.15), (0.15, 0.4)
+_DECISIVE = 0.12
+_MIXED = "from several causes in one turn"
 
 
 def chances(each: Chances, names: Sequence[str]) -> str:
     return ", ".join(f"{name} {chance:.0%}" for name, chance in zip(names, each, strict=True))
 
 
-def yard(start: View, opening: Chances, names: Sequence[str]) -> str:
-    shares = setup.shares([colony.held for colony in start.colonies], start.yard)
-    most, least = shares.index(max(shares)), shares.index(min(shares))
-    favoured = "The yard favoured nobody."
-    if shares[most] - shares[least] > _EVEN_YARD:
-        more = f"{shares[most] / max(1, shares[least]) - 1:.0%} more than {names[least]}'s"
-        favoured = f"The yard favoured {names[most]}: the nearest ground was worth {more}."
-    return f"{favoured} With the first draw, equal players would have {chances(opening, names)}."
+def start(yard: Chances, first_draw: Chances, names: Sequence[str]) -> str:
+    return (
+        f"On this yard, equal players would have {chances(yard, names)}. "
+        f"With the order of play and the first cards: {chances(first_draw, names)}."
+    )
 
 
 def fortunes(seat: int, events: Sequence[ev.Event], end: View, names: Sequence[str]) -> str:
@@ -34,7 +36,7 @@ def fortunes(seat: int, events: Sequence[ev.Event], end: View, names: Sequence[s
     own = [event for event in events if getattr(event, "seat", None) == seat]
     drawn = sum(event.number for event in own if isinstance(event, ev.Drew))
     gained = [event.tokens for event in own if isinstance(event, ev.Gained)]
-    collected = words.tokens([sum(tokens[kind] for tokens in gained) for kind in range(3)])
+    tokens = [sum(tokens[kind] for tokens in gained) for kind in range(3)]
     hatched = sum(event.ants for event in own if isinstance(event, ev.Hatched))
     struck = sum(event.ants for event in own if isinstance(event, ev.Killed))
     fights = [event for event in events if isinstance(event, ev.Fought)]
@@ -42,90 +44,184 @@ def fortunes(seat: int, events: Sequence[ev.Event], end: View, names: Sequence[s
     fallen += sum(f.killed for f in fights if f.rival == seat)
     overruns = [e for e in events if isinstance(e, ev.Overran) and e.rival == seat]
     fallen += sum(ants for overrun in overruns for _, ants in overrun.stacks)
-    unspent = words.tokens(end.colonies[seat].tokens)
+    unspent = end.colonies[seat].tokens
     return (
-        f"{names[seat]} drew {words.count(drawn, 'card')}, collected {collected or 'no tokens'}, "
+        f"{names[seat]} drew {words.count(drawn, 'card')}, collected {words.tokens(tokens)}, "
         f"and hatched {words.count(hatched, 'ant')}. Events killed {struck} and fights {fallen}."
-        + (f" Never spent: {unspent}." if unspent else "")
+        + (f" Never spent: {words.tokens(unspent)}." if any(unspent) else "")
     )
 
 
-def _points(chance: float) -> str:
-    return words.count(round(100 * chance), "point")
+# ---- One decision
+
+
+def _points(points: int) -> str:
+    return words.count(points, "point")
+
+
+def differences(found: Verdict, names: Sequence[str]) -> list[reasons.Difference]:
+    if found.trade:
+        return reasons.against_a_trade(found.view.seat, *found.trade, names)
+    return reasons.differences(found.view, found.better, found.played)
+
+
+def _why(found: Verdict, names: Sequence[str]) -> str:
+    return reasons.reason(differences(found, names))
+
+
+def chose(found: Verdict, names: Sequence[str]) -> str:
+    proposed = ", as proposed" if found.is_mistake and found.played == propose(found.view) else ""
+    return f"{names[found.view.seat]} chose to {to_do(found.view, found.played, names)}{proposed}"
 
 
 def verdict(found: Verdict, names: Sequence[str]) -> str:
-    played, better = (to_do(found.view, move, names) for move in (found.played, found.better))
-    chose = f"{names[found.view.seat]} chose to {played}"
-    if played == better:
-        return f"{chose}, as expert would."
+    played, better = chose(found, names), to_do(found.view, found.better, names)
+    if found.trade and found.is_mistake:
+        cost = f"In hindsight, a mistake of about {_points(found.points)}"
+        return f"{cost}: {played}. Not trading was better: {_why(found, names)}."
+    if found.trade:
+        return f"{played}. In hindsight, it cost nothing that shows."
+    if found.played == found.better:
+        return f"{played}, as expert would."
     if found.is_mistake:
-        proposed = ", as proposed" if found.played == propose(found.view) else ""
-        instead = f"Expert would {better}: {hints.reason(found.view, found.better)}."
-        return f"A mistake, worth {_points(found.cost)}: {chose}{proposed}. {instead}"
-    worth = f"{_points(found.cost)} at most" if found.cost >= 0.005 else "no better"
-    return f"{chose}. Expert would {better}: {worth}, and too close to call."
+        instead = f"Expert would {better}: {_why(found, names)}."
+        return f"A mistake of about {_points(found.points)}: {played}. {instead}"
+    return f"{played}. Expert would {better}, but it is too close to call."
+
+
+def second_try(first: Verdict, second: Verdict | None, names: Sequence[str]) -> str:
+    if second is None:
+        return "That move cannot be weighed: it depends on a rival's answer."
+    move = words.sentence(f"you would {to_do(second.view, second.played, names)}")
+    if second.played == first.played:
+        return f"{move} That is the move that was played."
+    if second.played == first.better:
+        return f"{move} Yes! It is about {_points(first.points)} better: {_why(first, names)}."
+    if not second.is_mistake:
+        return f"{move} Good: that is too close to expert's move to call."
+    how = "Better, but still" if second.points < first.points - 1 else "No better: it is"
+    return f"{move} {how} about {_points(second.points)} short of expert's move."
+
+
+# ---- One turn
 
 
 def turning_point(point: TurningPoint, names: Sequence[str]) -> str:
     turn, seat = point.turn, point.turn.most_affected
     kind = "a choice" if point.cause.is_choice else "luck"
-    moved = f"{names[seat]} went from {turn.before[seat]:.0%} to {turn.after[seat]:.0%}."
-    return f"Round {turn.round}, {kind}: {what_happened(point, names)} {moved}"
+    moved = f"{names[seat]} went from {turn.before[seat]:.0%} to {turn.after[seat]:.0%}"
+    return f"Round {turn.round}, {kind}: {what_happened(point, names)}. That turn, {moved}."
 
 
-def what_happened(point: TurningPoint, names: Sequence[str]) -> str:
-    turn, name = point.turn, names[point.turn.seat]
-    if found := point.mistake:
-        played, better = (to_do(found.view, move, names) for move in (found.played, found.better))
-        return f"{names[found.view.seat]} chose to {played}, where expert would {better}."
+def what_happened(point: TurningPoint, names: Sequence[str], briefly: bool = False) -> str:
+    """A clause with no possessive in it, so that a name may be "you"."""
+    events, name = point.events, names[point.turn.seat]
+    if found := point.choice:
+        return _choice(found, point.cause is Cause.MISTAKE, names, briefly)
     if point.cause is Cause.CONCESSION:
-        gone = [names[e.seat] for e in turn.events if isinstance(e, ev.Eliminated) and e.conceded]
-        return f"{words.listed(gone)} conceded." if gone else "The players agreed to stop."
-    if point.cause is Cause.TRADE:
-        deals = (event for event in turn.events if isinstance(event, ev.Traded))
-        got = (f"{names[d.rival]}'s {words.card(d.payment)}" for d in deals if d.payment)
-        return f"{name} traded for {words.listed(got)}."
-    if point.cause is Cause.DRAW:
-        cards = next((e.cards for e in turn.events if isinstance(e, ev.Drew)), ())
-        how = "well" if turn.swings[turn.seat] > 0 else "badly"
-        brood = sum(e.ants for e in turn.events if isinstance(e, ev.Hatched))
-        shown = f" ({words.cards(cards)})" if cards else ""
-        return f"{name} drew {how}{shown}, and hatched {brood or 'nothing'}."
-    return _event(turn, names) if point.cause is Cause.EVENT else _play(point, names)
+        gone = [names[e.seat] for e in events if isinstance(e, ev.Eliminated) and e.conceded]
+        return f"{words.listed(gone)} conceded" if gone else "the players agreed to stop"
+    if fights := [event for event in events if isinstance(event, ev.Fought) and event.answer]:
+        _, rival, attack, answer, _, lost = fights[0]
+        assert answer is not None
+        blow = f"the attack on {square_name(attack.target)} with {words.card(answer)}"
+        return f"{names[rival]} answered {blow}, killing {lost}"
+    if point.cause is Cause.ROLL:
+        return _roll(events, name, names, briefly)
+    cards = words.cards(card for e in events if isinstance(e, ev.Drew) for card in e.cards)
+    how = "well" if point.turn.swings[point.turn.seat] > 0 else "badly"
+    source = {Cause.COVERED: " from Covered spots", Cause.RESUPPLY: " as the turn ended"}
+    drew = f"{name} drew {how}{source.get(point.cause, '')}"
+    return drew if briefly else f"{drew} ({cards})"
 
 
-def _event(turn: Turn, names: Sequence[str]) -> str:
-    rolled = [EVENTS[e.roll][0] for e in turn.events if isinstance(e, ev.Rolled)]
-    what = words.listed(dict.fromkeys(name for name in rolled if name != "Double"))
-    killed = [e for e in turn.events if isinstance(e, ev.Killed)]
-    losses = []
+def _choice(found: Verdict, is_mistake: bool, names: Sequence[str], briefly: bool) -> str:
+    view, name = found.view, names[found.view.seat]
+    played, better = (to_do(view, move, names) for move in (found.played, found.better))
+    if briefly:
+        what = "trade" if found.trade else _MOVES[view.phase]
+        return f"{name} made a {'costly' if is_mistake else 'strong'} {what}"
+    if found.trade:
+        return f"{name} chose to {played}, which in hindsight was a bad trade"
+    if is_mistake:
+        return f"{name} chose to {played}, where expert would {better}"
+    return f"{name} chose to {better}. Beside the proposed move, {_why(found, names)}"
+
+
+_MOVES = {"worker": "discard", "fight": "choice in a fight", "nest": "choice in hatching"}
+
+
+def _roll(events: Sequence[ev.Event], name: str, names: Sequence[str], briefly: bool) -> str:
+    rolled = [EVENTS[e.roll][0] for e in events if isinstance(e, ev.Rolled)]
+    what = words.listed(dict.fromkeys(each for each in rolled if each != "Double"))
+    effects, killed = [], [e for e in events if isinstance(e, ev.Killed)]
     for seat in dict.fromkeys(e.seat for e in killed):
         theirs = [e for e in killed if e.seat == seat]
         ants = words.count(sum(e.ants for e in theirs), "ant")
-        losses.append(f"{names[seat]} {ants} on {words.squares(e.square for e in theirs)}")
-    if losses:
-        return f"{what} cost {words.listed(losses)}."
-    extra = [card for e in turn.events[2:] if isinstance(e, ev.Drew) for card in e.cards]
-    return f"{names[turn.seat]} rolled {what}{f', and drew {words.cards(extra)}' if extra else ''}."
+        where = "" if briefly else f" on {words.squares(e.square for e in theirs)}"
+        effects.append(f"cost {names[seat]} {ants}{where}")
+    for event in events:
+        if isinstance(event, ev.Gained):
+            effects.append(f"gave {names[event.seat]} {words.tokens(event.tokens)}")
+        elif isinstance(event, ev.Drew) and event.cards:
+            effects.append(f"gave {name} {words.cards(event.cards)}")
+    return f"{name} rolled {what}" + (f", and that {words.listed(effects)}" if effects else "")
 
 
-def _play(point: TurningPoint, names: Sequence[str]) -> str:
-    name, done = names[point.turn.seat], []
-    for event in point.turn.events:
-        match event:
-            case ev.Fought(_, rival, attack, answer) if answer:
-                card = words.card(answer)
-                done.append(f"met {names[rival]}'s {card} on {square_name(attack.target)}")
-            case ev.Fought(_, rival, attack, None, killed):
-                done.append(f"killed {killed} of {names[rival]}'s on {square_name(attack.target)}")
-            case ev.MovedIn(_, squares):
-                done.append(f"took {words.line(squares)}")
-            case ev.Marched(_, march):
-                done.append(f"marched to {words.squares(b for _, b in march.steps)}")
-            case ev.Hatched(_, meld, ants):
-                done.append(f"hatched {ants} on {words.places(meld.places)}")
-    if point.cause is Cause.CARDS:
-        done = done or ["did not hatch or attack"]
-        return f"{name} {words.listed(done)}, with no clearly better move."
-    return f"{name} {words.listed(done)}."
+# ---- Why the game was lost, or won
+
+
+def fortune(yard: float | None, luck: float, name: str) -> str:
+    """Each is a gain in the chance of winning. A copy has no yard of its own."""
+
+    def leaned(gain: float, steps: tuple[float, float], even: str) -> str:
+        if abs(gain) < steps[0]:
+            return even
+        how = "a little" if abs(gain) < steps[1] else "clearly"
+        return f"went {how} {'for' if gain > 0 else 'against'} {name}"
+
+    dice = f"the draws and dice {leaned(luck, _LUCK, 'were about even')}"
+    if yard is None:
+        return words.sentence(dice)
+    if abs(yard) < _YARD[0] and abs(luck) < _LUCK[0]:
+        return "The yard, the draws and the dice were about even."
+    return f"The yard {leaned(yard, _YARD, 'was about even')}, and {dice}."
+
+
+def what_decided(
+    turns: Sequence[Turn], points: Sequence[TurningPoint], seat: int, names: Sequence[str]
+) -> str:
+    """The turn after which the seat stayed on one side of an even chance; or else a far larger
+    step that came later."""
+    way, even = 1 if turns[-1].after[seat] else -1, 1 / len(names)
+    astray = [n for n, turn in enumerate(turns) if way * (turn.before[seat] - even) < 0]
+    since, *later = turns[astray[-1] if astray else 0 :]
+    turn = max([since, *later], key=lambda t: way * t.swings[seat] * (1.5 if t is since else 1))
+    point = next((point for point in points if point.turn is turn), None)
+    # The last turn always ends at all or nothing, and so needs a cause to be worth naming.
+    if way * turn.swings[seat] >= _DECISIVE and (point or turn is not turns[-1]):
+        how = "It turned" if turn is since else "The largest step came"
+        what = f"when {what_happened(point, names, briefly=True)}" if point else _MIXED
+        moved = f"{names[seat]} went from {turn.before[seat]:.0%} to {turn.after[seat]:.0%}"
+        return f"{how} in round {turn.round}, {what}: {moved}."
+    if turns[-1].round - since.round < 2:
+        return f"It stayed open until round {since.round}."
+    stayed = f"stayed {'above' if way > 0 else 'below'} an even chance after round {since.round}"
+    return f"No one turn decided it: {names[seat]} {stayed}."
+
+
+def habit_to_change(verdicts: Sequence[Verdict], name: str, names: Sequence[str]) -> str:
+    lapses: dict[Habit, list[Verdict]] = {}
+    for found in (found for found in verdicts if found.points > 1):
+        if (why := differences(found, names)) and why[0].habit:
+            lapses.setdefault(why[0].habit, []).append(found)
+    costs = {habit: sum(found.points for found in each) for habit, each in lapses.items()}
+    if max(costs.values(), default=0) <= NOISE:
+        return "No habit in How to win would have helped much."
+    habit = max(costs, key=costs.__getitem__)
+    rounds = list(dict.fromkeys(str(found.view.round) for found in lapses[habit]))
+    when = f"round{'s' if rounds[1:] else ''} {words.listed(rounds)}"
+    when = f"{len(rounds)} rounds" if rounds[3:] else when
+    worst = _points(max(found.points for found in lapses[habit]))
+    cost = f"for up to {worst} a time" if lapses[habit][1:] else f"for about {worst}"
+    return f"Next time, {habit.advice}: {name} {habit.lapse} in {when}, {cost}."

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from anthill.cards import Card, Kind
 from anthill.phases.event import EVENTS
+from tui.text import habits
 
 # A line that starts with "# " is a heading, and one with two spaces is part of a table.
 RULES = """\
@@ -116,6 +117,10 @@ def card_table() -> str:
 def whole() -> str:
     rules, credit = RULES.split("# Credit")
     return f"{rules}{event_table()}\n\n{card_table()}\n\n# Credit{credit}"
+
+
+def with_advice() -> str:
+    return f"{habits.page()}\n\n{whole()}"
 
 
 def wrapped(text: str) -> str:

@@ -102,6 +102,7 @@ class Record:
         self.actions: list[Action] = []
         self.phases: list[PhaseEnd] = []
         self.take_backs = 0
+        self.stood_in: set[int] = set()  # the actions that a bot made for a person's seat
         self.trail = Trail()  # marked only in a local game
         self.takeovers: list[int] = []  # the index of each entry that took over a seat
         # These are indexed by length, so each has one more item than there are entries.
@@ -223,7 +224,10 @@ class Record:
         if isinstance(entry.payload, TakeBack):
             self._take_back(entry.payload.kept)
         elif not isinstance(entry.payload, Handover):
+            is_theirs = self.keepers.owners[state.asked] in (None, entry.author)
             self._play(entry.payload)
+            if not is_theirs:
+                self.stood_in.add(len(self.actions) - 1)
         if ousted is not None:
             self.takeovers.append(entry.index)
         self.keepers = keepers

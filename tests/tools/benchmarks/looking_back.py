@@ -7,6 +7,7 @@ from net.session import Home, Shelf
 from tests.tools.benchmarks.measure import row, saved_game
 
 GAMES = 5000
+_ALONE = ("--autoplay", "normal", "--pace", 0)
 
 
 def _seconds_to(terminal, pattern, since=None):
@@ -51,6 +52,19 @@ def shelf(anthill):
     yield "With 5,000 games, launch to the menu", f"{menu:.2f} s", "", "", "1 s or less"
     both = f"{listed:.2f} s; {uncached:.2f} s"
     yield "From there to the list; and with no cache", both, "", "", "1 s or less"
+
+
+def answer(anthill):
+    def timed(seed):
+        terminal = anthill.terminal("play", "--rules", "fair", "--seed", seed, *_ALONE)
+        terminal.see("Final score", 120)
+        seconds = _seconds_to(terminal, "The yard", time.perf_counter())
+        anthill.close()
+        return seconds
+
+    each = [timed(seed) for seed in range(5)]
+    figures = f"{median(each):.2f} s; {max(each):.2f} s"
+    yield "The end of a `fair` game, to its answer; the worst of 5", figures, "", "", "3 s or less"
 
 
 def review(anthill):

@@ -9,6 +9,7 @@ from anthill.view import NOBODY, View
 from net.errors import RefusedError
 from net.session import History
 from tests.support.controller import game
+from tests.support.playing import skip_to_round
 from tui.flows.picture import WayOut
 
 
@@ -43,7 +44,7 @@ async def test_a_picture_never_changes():
 async def test_a_key_does_not_answer_a_question_that_was_never_shown():
     async with game(names=("sam", "kim")) as player:
         player.press("enter")
-        player.table.play_advised_until(2)  # as the timer would
+        skip_to_round(player.table, 2)  # as the timer would
         moves = player.history.length
         player.press("enter")
         assert player.history.length == moves
@@ -76,7 +77,7 @@ async def test_a_trade_or_a_call_can_be_asked_for_beforehand():
 async def test_asking_to_trade_stops_a_worker_step_that_is_running_on():
     async with game(settings={"quick_pass": True}) as player:
         player.table.runtime.autoplay.pace = 1e9
-        player.table.play_advised_until(2)
+        skip_to_round(player.table, 2)
         assert await player.until(lambda: player.picture.skipping == "Nothing to discard", 30)
         player.trade()
         assert "Offer to trade your" in player.asked

@@ -2,13 +2,14 @@
 
 import pytest
 
-from anthill import Accept, Ask, Attack, Discard, IllegalActionError, Meld, Offer, Options, Pass
+from anthill import Accept, Ask, Attack, Discard, IllegalActionError, Meld, Options, Pass
 from anthill.board import NEIGHBOURS
 from anthill.bots.proposals import lacking, propose
 from anthill.cards import Kind
 from net.errors import RefusedError
 from net.session import AutoplayConfig, Home, LanConfig, Launcher, Standing, TableConfig, ask_table
 from tests.support.controller import at, game
+from tests.support.playing import skip_to_round
 from tests.support.positions import decisions
 from tui.flows.picture import WayOut
 from tui.prompts import prompt_for
@@ -104,7 +105,7 @@ def test_any_hint_can_be_taken_into_the_prompt():
         if view.ask is not Ask.TRADE:
             assert prompt_for(view, NAMES).take(move).to_the_end()[1] == move
             taken.add(type(move))
-    assert taken >= {Discard, Offer, Attack, Meld, Pass}
+    assert taken >= {Discard, Attack, Meld, Pass}
 
 
 async def test_one_command_takes_the_hint():
@@ -146,7 +147,7 @@ async def test_an_ant_cannot_be_moved_out_of_reach():
 async def test_while_others_play_the_hand_has_an_outlook_and_a_hint():
     async with game() as player:
         player.table.runtime.autoplay.pace = 1e9
-        player.table.play_advised_until(2)
+        skip_to_round(player.table, 2)
         while player.table.game.views[0].turn == 0:
             player.table.play(propose(player.table.game.views[0]))
         assert await player.until(lambda: player.picture.view.turn == 1, 30)

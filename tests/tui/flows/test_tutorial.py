@@ -9,14 +9,16 @@ from tests.support.controller import at
 from tui.flows import tutorial
 
 
-async def taught(folder, typed):
-    """What a learner reads who only presses Enter."""
+async def taught(folder, typed, solving=False):
+    """What a learner reads who only presses Enter; or who does so, but solves the puzzles."""
     table = await tutorial.lay_table(Launcher("sam", Home(), AutoplayConfig()), folder)
     teacher, lessons = tutorial.Teacher(table), []
     async with at(table, teacher, by_keys=not typed) as learner:
         while await learner.next_prompt():
             lessons += learner.picture.lessons
-            if typed:
+            if solving and teacher.posed:
+                learner.play(teacher.posed.good)
+            elif typed:
                 learner.play(learner.picture.decision.proposal)
             else:
                 learner.press("enter")
@@ -24,12 +26,20 @@ async def taught(folder, typed):
 
 
 @pytest.mark.parametrize("typed", [False, True])
-async def test_one_who_only_presses_enter_reads_each_lesson_once_trades_and_wins(tmp_path, typed):
+async def test_one_who_only_presses_enter_reads_each_lesson_once_and_trades(tmp_path, typed):
     teacher, lessons, history = await taught(tmp_path, typed)
     assert not teacher.untaught and len(lessons) == len(set(lessons))
-    assert history.ending.winners == (0,)
     assert sum(isinstance(event, Traded) for event in history.events()) == 1
+    text = " ".join(lessons)
+    assert text.count("FIND A BETTER MOVE") == text.count("Better was to") == 3
     if typed:
-        assert not re.search(r"(?i)\b(arrows|tab|press|bar|dotted|digit)\b", " ".join(lessons))
+        assert not re.search(r"(?i)\b(arrows|tab|press|bar|dotted|digit)\b", text)
     else:
         assert all(len(textwrap.wrap(lesson, 32)) <= 7 for lesson in lessons)
+
+
+async def test_one_who_solves_the_puzzles_is_told_why_and_wins(tmp_path):
+    teacher, lessons, history = await taught(tmp_path, typed=False, solving=True)
+    assert not teacher.untaught and history.ending.winners == (0,)
+    assert " ".join(lessons).count("GOOD. Beside the move that was offered, it ") == 3
+    assert all(len(textwrap.wrap(lesson, 32)) <= 7 for lesson in lessons)

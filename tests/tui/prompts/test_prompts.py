@@ -6,9 +6,8 @@ from statistics import median
 
 import pytest
 
-from anthill import Ask, IllegalActionError, Options, advise
-from anthill.bots import LEVELS
-from anthill.cards import Kind
+from anthill import Ask, Discard, IllegalActionError, Offer, Options, advise
+from anthill.bots.proposals import propose
 from anthill.events import Event
 from anthill.view import as_seen_by
 from tests.support.positions import decisions
@@ -70,23 +69,14 @@ def test_no_log_names_a_card_that_its_seat_has_not_seen():
     assert len(kinds) >= len(Event.__args__) - 5
 
 
-def test_a_hints_reason_is_true_of_the_position():
-    checked = set()
-    for game, view in (pair for seed in range(2) for pair in decisions(seed)):
-        action = LEVELS["expert"](Random(0)).choose(view)
-        text, after = hints.advice(view, action), game.copy()
-        after.apply(action)
-        if match := re.search(r"takes (\d+) new square", text):
-            places = getattr(action, "places", None) or [step[::-1] for step in action.steps]
-            assert len({s for s, _ in places} - set(view.squares(view.seat))) == int(match[1])
-        elif match := re.search("you keep (?!your|every)(.*)", text):
-            kept = re.findall(r"\w+ \d+", match[1])
-            assert set(kept) <= {words.card(card) for card in view.hand if card not in action.cards}
-        elif match := re.search("can play none", text):
-            assert not view.fighters(view.attack.target)
-        elif match := re.search("clears it", text):
-            assert action.card.level >= view.ants[action.target]
-        elif match := re.search(r"you have no (\w+) card", text):
-            assert not view.cards(Kind[match[1].upper()])
-        checked.add(match and match.re)
-    assert len(checked) == 6
+def test_a_hint_says_how_it_differs_from_the_proposed_move_or_that_it_does_not():
+    forms = set()
+    for _, view in decisions(0):
+        action = hints.best_move(view)
+        told = hints.advice(view, action, NAMES)
+        if not isinstance(action, Offer) and action != Discard():
+            is_proposed = action == propose(view)
+            assert ("as proposed" in told) == is_proposed != ("Beside the proposed move" in told)
+            forms.add(is_proposed)
+        assert not (view.excess and isinstance(action, Offer)) and "Black" not in told
+    assert forms == {True, False}

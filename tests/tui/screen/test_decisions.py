@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.support.playing import skip_to_round
 from tests.support.screen import screen
 
 pytestmark = pytest.mark.usefixtures("no_clocks")
@@ -30,7 +31,7 @@ async def test_each_key_reaches_its_command():
 async def test_what_is_needed_to_choose_well_is_on_the_screen():
     async with screen(*TWO, "--players", 4, "--march", size=(120, 40)) as seen:
         await seen.see("Your turn")
-        seen.table.play_advised_until(7)
+        skip_to_round(seen.table, 7)
         await seen.play_until(r"\d+% that they can answer. At worst, Fight \d+ kills")
         assert re.search(r"R \d+!", seen.text) and re.search(r"a turn: \d cards", seen.text)
         await seen.pilot.resize_terminal(200, 55)
@@ -61,5 +62,5 @@ async def test_the_screen_warns_when_mercy_is_near():
     async with screen("play", "--rules", "fair", "--seed", 14, "--first", "sam") as seen:
         await seen.see("Your turn")
         seen.table.runtime.autoplay.pace = 1e9
-        seen.table.play_advised_until(9)
+        skip_to_round(seen.table, 9)
         await seen.see(r"(?s)Mercy \d+/20.*Mercy is near")

@@ -29,7 +29,7 @@ async def tour(name, rival, look, size):
         await seen.pick("Review")
         await seen.see("Chance of winning")
         await seen.until(lambda: not seen.app.screen.query_one("ProgressBar").display)
-        await visit(seen, ["The yard"], ["tab", "Turning point 1"], ["o", "Summary"])
+        await visit(seen, ["The yard"], ["tab", "Turning point"], ["o", "Summary"])
         await visit(seen, ["escape", "r", "Which round"])
     async with screen("replay", size=size) as seen:
         await visit(seen, ["Move 0"], ["n", "n", "n", "Move [1-9]"], ["L", "Esc close"])

@@ -103,7 +103,7 @@ async def test_a_local_rematch_shows_the_evenings_score():
             await seen.until(lambda: seen.table and seen.game.deciding is not None)
             seen.table.play(Concede())
             await seen.see("Final score")
-            assert ("Formica" in seen.text) and (f"{wins} wins tonight" in seen.text) == (wins == 2)
+            assert ("Formica" in seen.text) and (f"{wins} wins" in seen.text) == (wins == 2)
             await seen.press("r")
 
 

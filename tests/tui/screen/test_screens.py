@@ -9,6 +9,7 @@ from net.session.launcher import Launcher, TableConfig
 from net.session.runtime import LanConfig
 from net.storage.home import Home
 from tests.support.commands import ROOT
+from tests.support.playing import skip_to_round
 from tests.support.screen import screen
 from tui.screen.screens import game
 
@@ -37,7 +38,7 @@ async def test_a_game_from_its_first_prompt_to_its_results():
         await seen.press("escape")
         await seen.see("Offer to trade your")
         await seen.press("n")
-        seen.table.play_advised_until(7)
+        skip_to_round(seen.table, 7)
         await seen.play_until("It kills")
         await seen.matches("attack-80x24-dark")
         await seen.press("L")
@@ -50,7 +51,7 @@ async def test_a_game_from_its_first_prompt_to_its_results():
         await seen.see(r"(?s)Hint.*Hatch \d")
         await seen.press(*["up", "right"] * 7, "1")
         await seen.see("A rival holds h8")
-        seen.table.play_advised_until(15)
+        skip_to_round(seen.table, 15)
         await seen.play_until("Final score")
         await seen.matches("results-80x24-dark")
         await seen.press("b")
@@ -60,7 +61,7 @@ async def test_a_game_from_its_first_prompt_to_its_results():
 async def test_a_roomy_window_has_cards_and_the_layout_grows_with_it():
     async with screen(*FOUR, size=(120, 40), theme="light") as seen:
         await seen.see("Soldiers")
-        seen.table.play_advised_until(7)
+        skip_to_round(seen.table, 7)
         await seen.play_until("It kills")
         await seen.matches("attack-120x40-light")
         panes = [seen.app.screen.query_one(name) for name in ("Board", "Hand", "LogPane")]
@@ -95,7 +96,7 @@ async def test_nothing_covers_the_board(height):
 async def test_a_fight_is_a_moment_on_the_board_and_in_words():
     async with screen(*FOUR) as seen:
         await seen.see("Your turn")
-        seen.table.play_advised_until(7)
+        skip_to_round(seen.table, 7)
         await seen.play_until("It kills")
         await seen.press("enter")
         await seen.see(r"(?s)!R1.*\+1 .*Formica loses 3 ants\n[^\n]*you take a5")
@@ -121,8 +122,8 @@ async def test_watching_and_a_rival_who_is_away():
 async def test_the_tutorials_lessons_fit_beside_the_board():
     async with screen("tutorial", size=(80, 23)) as seen:
         await seen.see("(?s)Tutorial.*You are Red.*takes it")
-        await seen.play_until("Under attack")
-        await seen.see("DEFENCE")
+        await seen.play_until("FIND A BETTER MOVE")
+        await seen.see("(?s)FIND A BETTER MOVE.*the\\s.*rest")
 
 
 async def test_a_shared_keyboard_has_names_and_a_curtain_between_hands():

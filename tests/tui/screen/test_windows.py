@@ -6,6 +6,7 @@ import pytest
 from textual.geometry import Size
 
 from tests.support.commands import ROOT
+from tests.support.playing import skip_to_round
 from tests.support.screen import screen
 from tui.screen.sizes import hand_width, square_size
 
@@ -34,7 +35,7 @@ async def resize(seen, window):
 async def test_the_board_and_the_hand_grow_and_the_log_keeps_its_rows():
     async with screen(*FOUR) as seen:
         await seen.see("Your turn")
-        seen.table.play_advised_until(7)
+        skip_to_round(seen.table, 7)
         await seen.see("Keep 7")
         board, hand, log = map(seen.app.screen.query_one, ("Board", "Hand", "LogPane"))
         for window, square in SQUARES.items():

@@ -35,23 +35,28 @@ def _prompt_key(keys: str, name: str, help: str = "", shown: str | None = None) 
     return key(keys, f"answer({name!r})", help=help, shown=shown)
 
 
+PROMPT_KEYS = [
+    _prompt_key("enter", "enter", "do what the prompt says", "Enter"),
+    _prompt_key("n", "n", "decline"),
+    _prompt_key("backspace,escape", "backspace", "step back", "Backspace"),
+    _prompt_key("tab", "tab", "the next choice", "Tab"),
+    _prompt_key("shift+tab", "shift+tab"),
+    _prompt_key("1", "1", "the card of that level; 0 is 10", "1 to 9, 0"),
+    *(_prompt_key(name, name) for name in "234567890" + LETTERS),
+    _prompt_key("plus,equals_sign", "+", "more or fewer", "+ and -"),
+    _prompt_key("minus", "-"),
+    key("left,h", "look(-1, 0)", help="look at a square", shown="arrows, hjkl"),
+    key("right,l", "look(1, 0)"),
+    key("up,k", "look(0, 1)"),
+    key("down,j", "look(0, -1)"),
+]
+
+
 class GameScreen(GamePage[Next]):
     BINDINGS = [
-        _prompt_key("enter", "enter", "do what the prompt says", "Enter"),
-        _prompt_key("n", "n", "decline"),
-        _prompt_key("backspace,escape", "backspace", "step back", "Backspace"),
-        _prompt_key("tab", "tab", "the next choice", "Tab"),
-        _prompt_key("shift+tab", "shift+tab"),
-        _prompt_key("1", "1", "the card of that level; 0 is 10", "1 to 9, 0"),
-        *(_prompt_key(name, name) for name in "234567890" + LETTERS),
-        _prompt_key("plus,equals_sign", "+", "more or fewer", "+ and -"),
-        _prompt_key("minus", "-"),
+        *PROMPT_KEYS,
         key("t", "trade", help="trade, now or as your next turn starts"),
         key("M", "unmute", help="hear the offers again that m has muted"),
-        key("left,h", "look(-1, 0)", help="look at a square", shown="arrows, hjkl"),
-        key("right,l", "look(1, 0)"),
-        key("up,k", "look(0, 1)"),
-        key("down,j", "look(0, -1)"),
         key("s", "stand_in", "let a bot stand in"),
         key("o", "copy", "go on in a copy, against bots"),
         key("r", "rematch", "rematch"),

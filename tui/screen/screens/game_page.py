@@ -72,5 +72,5 @@ def reference(what: str, picture: Picture, bindings: Iterable[BindingType]) -> R
         )
     now = f"# This decision\n{picture.question.help}\n\n" if picture.question else ""
     return ReadingDialog.of_text(
-        "Help", f"{now}{keys_help(bindings)}\n\n{_READING}\n\n{rulebook.whole()}"
+        "Help", f"{now}{keys_help(bindings)}\n\n{_READING}\n\n{rulebook.with_advice()}"
     )

@@ -11,6 +11,7 @@ from textual.coordinate import Coordinate
 from textual.widgets import DataTable, Footer
 
 from net.session import Summary
+from tui.flows.background import in_background
 from tui.flows.game_list import GameList
 from tui.prompts.base import cycled
 from tui.screen.screens.page import BACK, Page, heading
@@ -36,6 +37,7 @@ class GamesScreen(Page[Summary | None]):
         self._games, self._shown = games, list[Summary]()
         self._table: DataTable[Cell] = DataTable(cursor_type="row")
         self._heading, self._tally = Text(id="heading"), Text(id="record", classes="pane")
+        self._progress, self._all_read = Text(id="progress"), False
         self._most, self._pointed = _PAGE, 0
         self._spare: int | None = None  # a quarter of the width that there is beyond 80
 
@@ -44,14 +46,14 @@ class GamesScreen(Page[Summary | None]):
 
     def compose(self) -> ComposeResult:
         self._tally.border_title = "Your record"
-        yield from (self._heading, self._table, self._tally, Footer(compact=True))
+        yield from (self._heading, self._table, self._tally, self._progress, Footer(compact=True))
 
     def on_mount(self) -> None:
         paths, picked = [game.path for game in self._games.rows], str(self._games.last_picked)
         row = paths.index(picked) if picked in paths else 0
         self._most += row
         self._lay_out(row)
-        self.run_worker(self._read_the_rest())
+        self.run_worker(self._fill_in())
 
     def on_resize(self) -> None:
         self._lay_out(self._table.cursor_row)
@@ -69,10 +71,22 @@ class GamesScreen(Page[Summary | None]):
             self._show()
         self._table.move_cursor(row=cursor)
 
-    async def _read_the_rest(self) -> None:
+    async def _fill_in(self) -> None:
         unread = self._games.shelf.read_the_rest()
         while await asyncio.to_thread(list, islice(unread, _READ_AT_ONCE)):
             self._show()
+        self._all_read = True
+        self._judge_player()
+
+    def _judge_player(self) -> None:
+        async def show_as_it_goes() -> None:
+            self._progress.show("")
+            if progress := self._games.progress():
+                async for _ in in_background(progress.work()):
+                    self._progress.show(progress.line())
+
+        if self._all_read:
+            self.run_worker(show_as_it_goes(), group="progress", exclusive=True)
 
     def _show(self) -> None:
         games, table = self._games, self._table
@@ -110,6 +124,7 @@ class GamesScreen(Page[Summary | None]):
         games = self._games
         games.player = cycled([None, *games.players], games.player, 1)
         self._show()
+        self._judge_player()
 
     def action_open(self) -> None:
         if self._shown and (game := self._shown[self._table.cursor_row]).known:

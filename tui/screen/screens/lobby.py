@@ -289,7 +289,7 @@ class LobbyScreen(SeatedPage[Next | None]):
                 self.table.start()
 
     async def action_help(self) -> None:
-        text = f"{keys_help([*self.BINDINGS, *Stepper.BINDINGS])}\n\n{rulebook.whole()}"
+        text = f"{keys_help([*self.BINDINGS, *Stepper.BINDINGS])}\n\n{rulebook.with_advice()}"
         await self.app.push_screen(ReadingDialog.of_text("Help", text))
 
     def action_quit(self) -> None:

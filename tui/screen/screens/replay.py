@@ -98,5 +98,5 @@ class ReplayScreen(Page[Result | None]):
         bindings = (
             b for b in self.BINDINGS if isinstance(b, Binding) and self.check_action(b.action, ())
         )
-        text = f"{keys_help(bindings)}\n\n{rulebook.whole()}"
+        text = f"{keys_help(bindings)}\n\n{rulebook.with_advice()}"
         await self.app.push_screen(ReadingDialog.of_text("Help", text))

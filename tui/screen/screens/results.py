@@ -1,29 +1,28 @@
-"""The end of a game: the final scores, and how they came about."""
+"""The end of a game: the final board, the chart, and why it went that way."""
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal
 from textual.content import Content
 
+from tui.flows.background import in_background
 from tui.flows.controller import Controller
 from tui.flows.picture import Next, Picture
 from tui.screen.screens.game_page import GamePage
-from tui.screen.screens.page import heading
 from tui.screen.screens.seated import CHAT, key
+from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.chart import Chart
-from tui.screen.widgets.colonies import by_score, chip
-from tui.screen.widgets.log import LogPane
+from tui.screen.widgets.colonies import Score, by_score, chip
 from tui.screen.widgets.prompt import Mood
-from tui.screen.widgets.text import Text
+from tui.screen.widgets.scene import GamePanes, StatusBar
 from tui.text import words
 
 
 class ResultsScreen(GamePage[Next | None]):
-    """It is dismissed with None to look at the board."""
+    """It is dismissed with None to go back to the game's own screen."""
 
     BINDINGS = [
         key("v", "review", "review"),
         key("r", "rematch", "rematch"),
-        key("b,escape", "board", "board", shown="b"),
+        key("b,escape", "board", "back", shown="b"),
         CHAT,
         key("L", "read('log')", "log"),
         key("e", "read('events')"),
@@ -34,47 +33,47 @@ class ResultsScreen(GamePage[Next | None]):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._course = controller.course()
-        self._first = controller.picture
-        self._talk_pane = LogPane(id="talk")
+        self._first, self._panes, self._chart = controller.picture, GamePanes(), Chart()
 
     def window_title(self) -> str:
         return "Game over"
 
     def compose(self) -> ComposeResult:
-        rounds, seats = len(self._course) - 1, range(len(self._first.names))
-        yield Text(heading("Game over", f"after {words.count(rounds, 'round')}"), id="heading")
-        scores = Text(self._scores(), id="scores", classes="pane")
-        scores.border_title = "Final score"
-        yield scores
-        squares, ants = (
-            Chart(title, ("start", f"round {rounds}")) for title in ("Squares", "Ants")
-        )
-        squares.points = [[len(view.squares(seat)) for seat in seats] for view in self._course]
-        ants.points = [[view.population(seat) for seat in seats] for view in self._course]
-        yield Horizontal(squares, ants, id="charts")
-        self._talk_pane.border_title = "Chat"
-        self._talk_pane.display = self._has_chat
-        yield self._talk_pane
+        yield self._panes
         yield from self.compose_foot()
 
+    def on_mount(self) -> None:
+        panes, picture = self._panes, self._first
+        self.query_one("#side-bar", StatusBar).afterwards = "Final score"
+        panes.show(Score(picture.view, picture.names), Highlights())
+        panes.hand.border_title, panes.hand.holding = "Final score", self._scores()
+        panes.log_pane.border_title, panes.log_pane.display = "Chat", self._has_chat
+        self.query_one("#side").mount(self._chart, before=panes.log_pane)
+        self.run_worker(self._explain())
+
+    async def _explain(self) -> None:
+        self._panes.note.say("Looking back", "Judging the game...")
+        review = await self.controller.look_back()
+        async for _ in in_background(review.analyse()):
+            if review.progress >= 0.4:  # the whole chart at once
+                self._chart.show(review)
+        is_ours = review.seat == self._first.view.seat and not self._first.about.shared_keyboard
+        self._panes.note.say(review.question, review.answer(is_ours))
+
     def _scores(self) -> Content:
-        final, ending, rows = self._course[-1], self._first.ending, []
+        final, ending, rows = self._first.view, self._first.ending, []
         winners, wins = final.winners or (), dict(ending.wins if ending else ())
         for seat in by_score(final):
             name, squares = self._first.names[seat], len(final.squares(seat))
-            ants = final.population(seat)
-            figures = f"{words.count(squares, 'square'):>11}{words.count(ants, 'ant'):>11}"
-            tonight = f"{words.count(wins[name], 'win'):>9} tonight" if wins else ""
             crown = " winner " if len(winners) == 1 else " draw "
             rows.append(
                 Content.assemble(
                     chip(seat),
                     Content.styled(f" {name}", f"bold $colony{seat}").truncate(
-                        22, ellipsis=True, pad=True
+                        12, ellipsis=True, pad=True
                     ),
-                    figures,
-                    (f"{tonight}  ", "$muted"),
+                    f"{words.count(squares, 'square'):>11}",
+                    (f"{words.count(wins[name], 'win'):>7} " if wins else " ", "$muted"),
                     (crown if seat in winners else "", "bold $on-accent on $accent"),
                 )
             )
@@ -82,7 +81,7 @@ class ResultsScreen(GamePage[Next | None]):
 
     def watch_picture(self, picture: Picture) -> None:
         talk = picture.log.since(self._first.log)
-        self._talk_pane.show(talk, len(talk))
+        self._panes.log_pane.show(talk, len(talk))
         self.watch_notice()
         self.show_keys()
 

@@ -1,46 +1,50 @@
 """A replay with a chart of the chances, the turning points, and what `expert` would have done."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
 from textual.binding import Binding
 from textual.widgets import ProgressBar
 
-from anthill.actions import Accept, Action, Attack, Defend, March, Meld
-from anthill.review import Cause
-from anthill.view import View
+from anthill.actions import Action, Discard, Offer, Pass
+from anthill.review.verdicts import Verdict
 from net.errors import RefusedError
-from tui.flows.frontend import Start
+from tui.flows.background import in_background
 from tui.flows.reviewing import Reviewing
+from tui.prompts import prompt_for
 from tui.prompts.base import Mark
 from tui.screen.screens.dialogs import ReadingDialog, TextDialog
 from tui.screen.screens.replay import ReplayScreen
+from tui.screen.screens.retry import RetryScreen
 from tui.screen.screens.seated import key
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.chart import Chart
 from tui.text import review as text
-from tui.text.narration import LogLine
+from tui.text import words
+from tui.text.narration import LogLine, Touch
 
 
-class ReviewScreen(ReplayScreen[Start], inherit_bindings=False):
+class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
+    """It is dismissed with True to play on."""
+
     BINDINGS = [
         key(
             "tab",
             "point(1)",
-            "turning point",
+            "point",
             "the next turning point, or with Shift the last",
             "Tab",
         ),
         key("shift+tab", "point(-1)"),
         key("o", "summary", "summary", "the turning points and the costliest choices"),
-        key("m", "mistake", "mistake", "your next mistake, with expert's move on the board"),
-        key("f", "play", "play on", "a new game against bots, from this position"),
+        key("m", "mistake", "mistake", "your next mistake: expert's move, and yours between !!"),
+        key("t", "try", "try again", "take this mistake afresh, or else the next untried one"),
+        key("e", "expert", help="after a try, see expert's move"),
+        key("f", "play", "play", "a new game against bots, from this position"),
         key("r", "round", help="jump to a round"),
         key("s", "seat", help="judge another seat's choices"),
-        *(  # 80 columns of footer have room for only three of these
-            replace(binding, show=binding.description in ("action", "quit", "help"))
+        *(  # 80 columns of footer have room for only two of these
+            replace(binding, show=binding.description in ("quit", "help"))
             for binding in ReplayScreen.BINDINGS
             if isinstance(binding, Binding)
         ),
@@ -49,10 +53,8 @@ class ReviewScreen(ReplayScreen[Start], inherit_bindings=False):
     def __init__(self, reviewing: Reviewing, may_play: bool) -> None:
         super().__init__(reviewing.playback)
         self._review, self._may_play = reviewing, may_play
-        first = reviewing.playback.view().round
-        self._last_round = reviewing.timeline.turns[-1][0]
-        ends = f"round {first}", f"round {self._last_round}"
-        self._chart = Chart("Chance of winning", ends, (1, "100%"))
+        self._chart = Chart()
+        self._second_try = -1, ""  # its position, and how it compares
         self._progress = ProgressBar(1, show_eta=False)
 
     def window_title(self) -> str:
@@ -67,10 +69,9 @@ class ReviewScreen(ReplayScreen[Start], inherit_bindings=False):
 
     def _analyse(self) -> None:
         async def redraw_as_it_goes() -> None:
-            async for _ in self._review.in_background(work):
+            async for _ in in_background(self._review.analyse()):
                 self.draw()
 
-        work = chain(self._review.chart(), self._review.judge())
         self.run_worker(redraw_as_it_goes(), exclusive=True)
 
     # ---- Drawing
@@ -78,10 +79,7 @@ class ReviewScreen(ReplayScreen[Start], inherit_bindings=False):
     def draw(self) -> None:
         review = self._review
         super().draw()
-        course = review.course
-        if len(course) != len(self._chart.points):
-            self._chart.points = course
-        self._chart.cursor = review.turns_played
+        self._chart.show(review, review.turns_played)
         self._progress.display, self._progress.progress = review.progress < 1, review.progress
         self.panes.note.say(*self._note())
 
@@ -95,36 +93,57 @@ class ReviewScreen(ReplayScreen[Start], inherit_bindings=False):
 
     def _note(self) -> tuple[str, str]:
         review, position = self._review, self.playback.position
+        found, mistakes = review.verdict_at(position), list(review.mistakes)
+        if self._second_try[0] == position:
+            return "Your try", f"{self._second_try[1]} e shows expert's, and t tries once more."
+        if found and found.is_mistake:
+            title = f"Mistake {mistakes.index(position) + 1} of {len(mistakes)}"
+            return title, text.verdict(found, review.names)
         if point := review.point_here():
             title = f"Turning point {review.points.index(point) + 1} of {len(review.points)}"
-            return title, text.turning_point(point, review.names)
-        if found := review.verdict_at(position):
-            mistakes, title = list(review.mistakes), "Choice"
-            if found.is_mistake:
-                title = f"Mistake {mistakes.index(position) + 1} of {len(mistakes)}"
-            return title, text.verdict(found, review.names)
-        at_an_end = review.turns_played in (0, len(review.turns))
-        return "The game", review.opening() if at_an_end else ""
+            return title, review.tell(point)
+        if review.turns_played in (0, len(review.turns)):
+            offer = f" t takes {words.count(len(mistakes), 'mistake')} afresh." if mistakes else ""
+            return review.question, review.answer() and review.answer() + offer
+        return "Choice", text.verdict(found, review.names) if found else ""
 
     def highlights(self, news: Sequence[LogLine]) -> Highlights:
         point, position = self._review.point_here(), self.playback.position
-        if point and point.cause in (Cause.GOOD_PLAY, Cause.CARDS):
-            played = self._review.timeline.actions[position]
-            return _drawn(self.playback.view(), played) or super().highlights(news)
-        found = point.mistake if point else self._review.verdict_at(position)
-        return (found and _drawn(found.view, found.better)) or super().highlights(news)
+        if self._second_try[0] == position:
+            return Highlights()
+        found = point.choice if point else self._review.verdict_at(position)
+        return _two_moves(found) if found else super().highlights(news)
 
     # ---- Keys
 
     def action_point(self, direction: int) -> None:
         self._go_round([point.position for point in self._review.points], direction)
+        if self._review.progress == 1 and not self._review.points:
+            self.panes.note.say("Turning points", "No large swing had a single cause.")
 
     def action_mistake(self) -> None:
         if mistakes := list(self._review.mistakes):
             self._go_round(mistakes, 1)
         else:
-            yet = "" if self._review.progress == 1 else " yet"
-            self.panes.note.say("Mistakes", f"No clear one was found{yet}.")
+            self.panes.note.say("Mistakes", self._review.no_mistakes())
+
+    async def action_try(self) -> None:
+        def tried(how: str | None) -> None:
+            self._second_try = (self.playback.position, how) if how else (-1, "")
+            self.draw()
+
+        review = self._review
+        try:
+            prompt = review.try_again()
+        except RefusedError as refusal:
+            self.panes.note.say("Mistakes", str(refusal))
+            return
+        played = text.chose(review.mistakes[self.playback.position], review.names)
+        await self.app.push_screen(RetryScreen(prompt, played, review.compare), tried)
+
+    def action_expert(self) -> None:
+        self._second_try = -1, ""
+        self.draw()
 
     def _go_round(self, stops: list[int], direction: int) -> None:
         if stops and direction > 0 and self.playback.position >= stops[-1]:
@@ -147,37 +166,31 @@ class ReviewScreen(ReplayScreen[Start], inherit_bindings=False):
             except RefusedError as refusal:
                 self.panes.note.say("Not possible", str(refusal))
 
-        await self.app.push_screen(TextDialog(f"Which round, up to {self._last_round}?"), go)
+        await self.app.push_screen(TextDialog(f"Which round, up to {self._review.rounds[1]}?"), go)
 
     def action_seat(self) -> None:
         review = self._review
-        if review.points:  # until then, the chart is still being made
-            review.seat = (review.seat + 1) % len(review.names)
-            self._analyse()
-            self.remark(f"Judging {review.names[review.seat]}'s choices.")
+        review.seat = (review.seat + 1) % len(review.names)
+        self.remark(f"Judging {review.names[review.seat]}'s choices.")
+        self._analyse()
 
     def action_play(self) -> None:
         try:
-            self.finish(self._review.start_here())
+            self._review.check_may_play_on()
+            self.finish(True)
         except RefusedError as refusal:
             self.panes.note.say("Not possible", str(refusal))
 
 
-def _drawn(view: View, move: Action) -> Highlights | None:
-    """A move as its prompt would show it."""
-    attack = move if isinstance(move, Attack) else view.attack
-    marks = {attack.source: Mark.SOURCE, attack.target: Mark.TARGET} if attack else {}
-    changes: Counter[int] = Counter()
-    match move:
-        case Meld(_, _, places):
-            changes.update(dict(places))
-        case March(_, steps):
-            changes.update(target for _, target in steps)
-            changes.subtract(source for source, _ in steps)
-        case Attack(_, target, card):
-            changes[target] = -min(card.level, view.ants[target])
-        case Defend(card) if attack:
-            changes[attack.source] = -min(card.level, view.ants[attack.source])
-        case Accept() if attack:
-            changes.update({attack.source: -1, attack.target: 1})
-    return Highlights(None, marks, changes) if marks or changes else None
+def _two_moves(found: Verdict) -> Highlights:
+    """The better one as its prompt would show it, and the squares of the other."""
+
+    def drawn(move: Action) -> tuple[dict[int, Mark], dict[int, int]]:
+        if isinstance(move, Pass | Discard | Offer):
+            return {}, {}
+        prompt = prompt_for(found.view, words.COLOURS).first_step().take(move)
+        return {s: m for s, m in prompt.marks().items() if m != Mark.OPEN}, dict(prompt.changes())
+
+    marks, changes = drawn(found.played) if found.played != found.better else ({}, {})
+    touches = {square: Touch(square) for square in [*marks, *changes]}
+    return Highlights(None, *drawn(found.better), touches)

@@ -93,6 +93,7 @@ class StatusBar(Widget):
     """The round, the phase, the weather and the link."""
 
     progress: reactive[Progress | None] = reactive(None)
+    afterwards = ""  # in place of the phase, once the game is over
 
     def render(self) -> Content:
         if self.progress is None:
@@ -104,7 +105,7 @@ class StatusBar(Widget):
         if near := near_mercy(view):
             right.insert(0, Content.styled(f"Mercy {near[1]}/{MERCY_LEAD}", "bold $error"))
         if width < 80:
-            phase = f" {view.phase.title()}" if view.ask else ""
+            phase = f" {view.phase.title()}" if view.ask else f" {self.afterwards}"
             left = round_ + Content.styled(phase, "$accent")
         else:
             phases = [

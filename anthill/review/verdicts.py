@@ -1,0 +1,97 @@
+"""How one decision compares with `expert`'s.
+
+A choice is judged by what its player could see, and by its average outcome, so luck is never blamed
+on them. Only a trade is judged in hindsight: most of its cost lies in the other hand.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from anthill.actions import Accept, Action, Ask, Call, Concede, Offer, Pass
+from anthill.bots.expert import network, search
+from anthill.bots.proposals import propose
+from anthill.chance import Chance, seed_from
+from anthill.game import Game
+from anthill.review.course import chances_after
+from anthill.view import View
+
+NOISE = 4  # in points: a difference of so many, or fewer, is too close to call
+SQUARES_A_SCORE = 12  # the network's score is the final lead in squares, over this
+_LAST_ROUNDS, _PLAY_OUTS = 2, 60
+
+
+class Verdict(NamedTuple):
+    view: View
+    played: Action
+    better: Action  # `expert`'s choice, which may be the same
+    points: int  # the cost, in percent of the chance of winning; never below 0
+    loss: float = 0.0  # and in squares of the final lead
+    trade: tuple[list[View], list[View]] | None = None  # every seat's view, before and after it
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.points > NOISE
+
+
+def verdict(game: Game, played: Action, reply: Action | None = None) -> Verdict | None:
+    """None where there was no choice, or none that can be weighed. `reply` is the next action."""
+    view = game.view(game.state.asked)
+    if isinstance(played, Concede | Call) or view.ask is Ask.CALL:
+        return None
+    judge = search.Judge(view, network.shipped())
+    if isinstance(played, Offer):
+        return _trade(game, search.best(judge), played, reply) if type(reply) is Accept else None
+    if view.ask is Ask.TRADE:
+        return _trade(game, Pass(), played) if isinstance(played, Accept) else None
+    if (moves := search.candidates(judge)) == [played]:
+        return None
+    *scores, theirs = judge.scores([*moves, played])
+    better, loss = moves[scores.index(max(scores))], SQUARES_A_SCORE * (max(scores) - theirs)
+    if loss <= 0:
+        return Verdict(view, played, better, 0)
+    return Verdict(view, played, better, edge(game, better, played, judge), loss)
+
+
+def edge(game: Game, move: Action, other: Action, judge: search.Judge | None = None) -> int:
+    """How many points better one move is than another, or else 0."""
+    judge = judge or search.Judge(game.view(game.state.asked), network.shipped())
+    return _checked(game, _chance(judge, move) - _chance(judge, other), [move], [other])
+
+
+def _chance(judge: search.Judge, move: Action) -> float:
+    prospects = judge.prospects(move)
+    odds = judge.network.outputs(judge.rows(prospects))[:, 1].tolist()
+    return math.fsum(p.chance / (1 + math.exp(-x)) for p, x in zip(prospects, odds, strict=True))
+
+
+def _trade(game: Game, better: Action, *moves: Action) -> Verdict:
+    seat, seats, traded = game.state.asked, range(len(game.state.colonies)), game.copy()
+    for move in moves:
+        traded.apply(move)
+    cost = chances_after(game, better)[seat] - chances_after(traded)[seat]
+    views = [game.view(each) for each in seats], [traded.view(each) for each in seats]
+    points = _checked(game, cost, [better], list(moves))
+    return Verdict(game.view(seat), moves[0], better, points, trade=views)
+
+
+def _checked(game: Game, cost: float, better: list[Action], worse: list[Action]) -> int:
+    """Near the end the game can be played out, and a move is worth no more than that shows."""
+    rounds = game.state.options.rounds
+    if 100 * cost > NOISE and rounds and rounds - game.state.round < _LAST_ROUNDS:
+        cost = min(cost, played_out(game, better) - played_out(game, worse))
+    return max(0, round(100 * cost))
+
+
+def played_out(game: Game, moves: list[Action], dice: Sequence[int] = range(_PLAY_OUTS)) -> float:
+    """The asked seat's share of wins after these moves, with new dice and all moves as proposed."""
+    seat, wins = game.state.asked, 0.0
+    for number in dice:
+        trial = game.copy()
+        trial.state.chance, trial.state.quiet = Chance(seed_from(number)), True
+        for move in moves:
+            trial.apply(move)
+        while trial.asked is not None:
+            trial.apply(propose(trial.view(trial.asked)))
+        wins += (seat in trial.winners) / len(trial.winners)
+    return wins / len(dice)

@@ -1,0 +1,64 @@
+"""One decision of a reviewed game, taken afresh at the game's own prompt."""
+
+from collections.abc import Callable
+
+from textual.app import ComposeResult
+
+from anthill.actions import Action, IllegalActionError
+from tui.prompts.base import Prompt, stepped
+from tui.screen.screens.game import PROMPT_KEYS
+from tui.screen.screens.page import Page
+from tui.screen.screens.seated import key
+from tui.screen.widgets.board import Highlights
+from tui.screen.widgets.colonies import Score
+from tui.screen.widgets.hand import Holding
+from tui.screen.widgets.prompt import KeyBar, Mood, PromptBar
+from tui.screen.widgets.scene import GamePanes
+
+
+class RetryScreen(Page[str | None]):
+    """It is dismissed with what `compare` says of the new move."""
+
+    BINDINGS = [*PROMPT_KEYS, key("q", "back")]
+
+    def __init__(self, prompt: Prompt, played: str, compare: Callable[[Action], str]) -> None:
+        super().__init__()
+        self._prompt, self._played, self._compare = prompt, played, compare
+        self._panes, self._prompt_bar, self._key_bar = GamePanes(), PromptBar(), KeyBar()
+
+    def window_title(self) -> str:
+        return "Try again"
+
+    def compose(self) -> ComposeResult:
+        yield from (self._panes, self._prompt_bar, self._key_bar)
+
+    def on_mount(self) -> None:
+        self._panes.lesson.say("Try again", f"{self._played}. Find a better move.")
+        self._draw()
+
+    def _draw(self, refusal: str = "") -> None:
+        prompt, panes = self._prompt, self._panes
+        lit = Highlights(prompt.cursor, prompt.marks(), dict(prompt.changes()))
+        panes.show(Score(prompt.view, prompt.names), lit)
+        panes.hand.holding = Holding(prompt.view, tuple(prompt.chosen), prompt.row, prompt.tokens)
+        panes.note.say("Not possible", refusal)
+        self._prompt_bar.ask(Mood.ASKING, "Try again", prompt.question(), prompt.detail())
+        keys = [*prompt.keys(), ("q", "back")]
+        self._key_bar.keys = tuple(pair for pair in keys if pair[1] not in ("trade", "mute"))
+
+    def action_answer(self, name: str) -> None:
+        try:
+            if isinstance(answer := self._prompt.press(name), Prompt):
+                self._prompt = answer
+                self._draw()
+            else:
+                self.finish(self._compare(answer))
+        except IllegalActionError as refusal:
+            self._draw(str(refusal))
+
+    def action_look(self, across: int, up: int) -> None:
+        try:
+            self._prompt.point(stepped(self._prompt.cursor or 0, across, up))
+            self._draw()
+        except IllegalActionError as refusal:
+            self._draw(str(refusal))

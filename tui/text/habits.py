@@ -1,0 +1,67 @@
+"""How to win, for the help screen and the review. docs/winning.md is made from this text."""
+
+from enum import Enum
+
+
+class Habit(Enum):
+    """Its name, why it pays, what a lapse looks like, and the percent of games that a player wins
+    without it, under `fair` and `blitz`."""
+
+    COVERED = (
+        "race for Covered spots",
+        "Each is a card a turn, so the earlier the better. Hatch towards the nearest.",
+        "fell behind in that race",
+        (0, 0),
+    )
+    SPREAD = (
+        "spread before you stack",
+        "Squares win the game, and one ant holds a square. Put one on each that you can reach.",
+        "left empty squares untaken",
+        (0, 0),
+    )
+    ATTACK = (
+        "attack whenever you can clear a square",
+        "A capture moves the score by two. Use the lowest card that does it.",
+        "passed up a capture, or the card for one,",
+        (0, 0),
+    )
+    MELD = (
+        "keep your best Forage, Dig and Breed",
+        "A low card that completes a meld is worth more than a second high one.",
+        "gave up cards for a meld",
+        (0, 0),
+    )
+    DROP = (
+        "drop Fight cards until an enemy is within three squares",
+        "Until then they only take the place of a spare meld.",
+        "kept them with no enemy near",
+        (0, 0),
+    )
+    FRONT = (
+        "stack spare ants at the front",
+        "A stack plays no Fight card higher than its size. At the back, it does nothing.",
+        "left the front weaker than it could be",
+        (0, 0),
+    )
+    TRADES = (
+        "be wary of a rival's offers",
+        "Whoever asks for a kind is about to hatch with it.",
+        "made a trade that helped the rival more",
+        (0, 0),
+    )
+
+    def __init__(self, advice: str, why: str, lapse: str, without: tuple[int, int]) -> None:
+        self.advice, self.why, self.lapse, self.without = advice, why, lapse, without
+
+
+def page() -> str:
+    lines = [
+        "# How to win",
+        "Two bots played alike, but one of them lacked a habit. The figures are how often that one "
+        "won, under fair and under blitz: 50% would mean that the habit does not matter.",
+    ]
+    for number, habit in enumerate(Habit, 1):
+        fair, blitz = habit.without
+        lines.append(f"{number}. {habit.advice[0].upper()}{habit.advice[1:]} ({fair}%, {blitz}%).")
+        lines[-1] += f" {habit.why}"
+    return "\n".join(lines)

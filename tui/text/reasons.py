@@ -1,0 +1,199 @@
+"""How one move differs from another, for the better. The network gives no reasons, so each is a
+fact of the two positions that the moves lead to."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from anthill import insight
+from anthill.actions import Accept, Action, Ask, Attack, Meld, Pass
+from anthill.board import NEIGHBOURS, Mask, Terrain, beside, square_name, squares_in
+from anthill.bots.judgement import best_meld, swapped
+from anthill.cards import Kind
+from anthill.game import Game
+from anthill.phases.nest import MELD_KINDS
+from anthill.phases.scout import REGROUP_CARDS
+from anthill.view import View, view_of
+from tui.text import words
+from tui.text.habits import Habit
+
+NONE_TO_NAME = "there is no simple difference to name"
+_WORTH_A_SECOND_MENTION = 0.8
+
+
+class Difference(NamedTuple):
+    worth: float  # roughly, in squares. It only decides which to name
+    text: str
+    habit: Habit | None = None
+
+
+def reason(found: Sequence[Difference]) -> str:
+    also = [each for each in found[1:2] if each.worth >= _WORTH_A_SECOND_MENTION]
+    return "; and ".join(each.text for each in [*found[:1], *also]) or NONE_TO_NAME
+
+
+def differences(view: View, better: Action, worse: Action) -> list[Difference]:
+    """The weightiest first."""
+    good, poor = _after(view, better), _after(view, worse)
+    found = [*_in_ground(view, good, poor), *_at_the_front(view, good, poor)]
+    if view.round != view.options.rounds or view.ask is not Ask.NEST:
+        found += [*_in_reach(good, poor), *_in_hand(view, good, poor)]
+        if view.options.regroup and isinstance(worse, Meld) and better == Pass():
+            found.append(Difference(1.5, f"it regroups, and draws {REGROUP_CARDS} cards"))
+    if isinstance(worse, Attack) and _stakes_all(view, worse) and not _stakes_all(view, better):
+        stack = square_name(worse.source)
+        found.append(Difference(1, f"it does not risk the whole stack on {stack} to their answer"))
+    return sorted(found, key=lambda each: -each.worth)
+
+
+def against_a_trade(
+    seat: int, before: Sequence[View], after: Sequence[View], names: Sequence[str]
+) -> list[Difference]:
+    found = list(_in_hand(before[seat], before[seat], after[seat]))
+    for was, now in zip(before, after, strict=True):
+        if was.seat != seat and was.hand != now.hand:
+            gave = f"the trade gave {names[was.seat]}"
+            if (more := _brood(now) - _brood(was)) > 0:
+                text = f"{gave} a brood of {_brood(now)}, up from {_brood(was)}"
+                found.append(Difference(more, text))
+            if attack := _best_attack(now._replace(hand=tuple(swapped(now.hand, was.hand)))):
+                text = f"{gave} {words.card(attack.card)}, a threat to {square_name(attack.target)}"
+                found.append(Difference(1.5, text))
+    return sorted((each._replace(habit=Habit.TRADES) for each in found), key=lambda d: -d.worth)
+
+
+def _after(view: View, move: Action) -> View:
+    """As the move's phase ends, if no attack is answered and the attacker moves in."""
+    ends: list[View] = []
+    game = Game.from_view(view, Random(0)).copy(lambda s: ends.append(view_of(s, view.seat)))
+    game.apply(move)
+    while not ends and game.state.ask in (Ask.DEFEND, Ask.PRESS, Ask.MOVE_IN):
+        game.apply(Accept() if game.state.ask is Ask.MOVE_IN else Pass())
+    after = ends[0] if ends else game.view(view.seat)
+    return after._replace(rain=after.rain and view.ask is not Ask.NEST)  # it may stop by then
+
+
+def _held(view: View) -> Mask:
+    return view.colonies[view.seat].held
+
+
+def _in_ground(view: View, good: View, poor: View) -> Iterator[Difference]:
+    for spots, worth, name in ((view.yard.covered, 4, "Covered"), (view.yard.dry, 1.2, "Dry")):
+        if (more := (_held(good) & spots).bit_count() - (_held(poor) & spots).bit_count()) > 0:
+            square = squares_in(_held(good) & spots & ~_held(poor))[0]
+            verb = "keeps" if view.owner(square) == view.seat else "takes"
+            text = f"it {verb} {square_name(square)}, which is {name}"
+            is_covered = view.terrain(square) is Terrain.COVERED
+            yield Difference(worth * more, text, Habit.COVERED if is_covered else None)
+    taken, other = (len(each.squares(view.seat)) - _held(view).bit_count() for each in (good, poor))
+    left, others_left = ((each.occupied() ^ _held(each)).bit_count() for each in (good, poor))
+    habit = {Ask.NEST: Habit.SPREAD, Ask.FIGHT: Habit.ATTACK}.get(view.ask or Ask.WORK)
+    if taken > other >= 0:
+        text = f"it takes {words.count(taken, 'square')}, not {other or 'none'}"
+        yield Difference(taken - other + max(0, others_left - left), text, habit)
+    elif left < others_left:
+        text = f"it leaves the enemy {words.count(others_left - left, 'square')} fewer"
+        yield Difference(others_left - left, text, habit)
+    hatched, fewer = (v.population(view.seat) - view.population(view.seat) for v in (good, poor))
+    if hatched > fewer >= 0:
+        yield Difference(0.2 * (hatched - fewer), f"it hatches {hatched}, not {fewer or 'none'}")
+    killed, fewer = (
+        sum(view.population(rival) - each.population(rival) for rival in view.rivals())
+        for each in (good, poor)
+    )
+    if killed > fewer:
+        yield Difference(0.2 * (killed - fewer), f"it kills {killed}, not {fewer or 'none'}")
+
+
+def _steps_to_covered(view: View) -> list[tuple[int, int]]:
+    """How far each Covered spot is, over empty squares; 0 for our own. The nearest first."""
+    found, ring = list[tuple[int, int]](), _held(view)
+    closed = view.occupied() | view.yard.slab
+    for steps in range(6):
+        found += [(steps, square) for square in squares_in(ring & view.yard.covered)]
+        ring = beside(ring) & ~closed
+        closed |= ring
+    return found
+
+
+def _in_reach(good: View, poor: View) -> Iterator[Difference]:
+    for (steps, square), (more, _) in zip(*map(_steps_to_covered, (good, poor)), strict=False):
+        if 0 < steps < more:
+            spot = f"the Covered spot on {square_name(square)}"
+            text = f"it is {words.count(steps, 'step')} from {spot}"
+            yield Difference(2, f"{text}, which is nearer", Habit.COVERED)
+        if steps != more:
+            break
+    room, less = (sum(not each.ants[site] for site in each.sites()) for each in (good, poor))
+    if room > less:
+        text = f"it has {words.count(room, 'empty square')} in reach next, not {less or 'none'}"
+        yield Difference(0.3 * (room - less), text)
+
+
+def _best_attack(view: View) -> Attack | None:
+    clearing = [a for a in view._replace(attack=None).attacks() if insight.line_of(view, a)]
+    return max(clearing, key=lambda attack: len(insight.line_of(view, attack)), default=None)
+
+
+def _stakes_all(view: View, move: Action) -> bool:
+    if not isinstance(move, Attack):
+        return False
+    return insight.risk_of(view, move).ants_lost >= view.ants[move.source]
+
+
+def _at_the_front(view: View, good: View, poor: View) -> Iterator[Difference]:
+    habit = Habit.FRONT if view.ask is Ask.NEST else None
+    safer, risky = insight.at_risk(good), insight.at_risk(poor)
+    if len(safer) < len(risky) and view.ask is not Ask.WORK:
+        square = next(square for square in risky if square not in safer)
+        ants, how = poor.ants[square], "open to an overrun"
+        if any(poor.owner(n) != view.seat and poor.ants[n] >= ants for n in NEIGHBOURS[square]):
+            how = f"where a Fight {ants} or better takes it"
+        text = f"it does not leave {square_name(square)} {how}"
+        yield Difference(0.7 * (len(risky) - len(safer)), text, habit)
+    stack, less = (max((v.ants[s] for s in v.front()), default=0) for v in (good, poor))
+    if habit and stack > less > 0 and view.round != view.options.rounds:
+        text = f"its largest stack at the front is {stack}, not {less}"
+        yield Difference(0.2 * (min(stack, 10) - min(less, 10)), text, habit)
+
+
+def _brood(view: View, second: bool = False) -> int:
+    meld = best_meld(view)
+    if meld and second:
+        return _brood(view._replace(hand=tuple(swapped(view.hand, meld.cards))))
+    return view.brood(meld.cards, view.tokens) if meld else 0
+
+
+def _in_hand(view: View, good: View, poor: View) -> Iterator[Difference]:
+    kept, instead = swapped(good.hand, poor.hand), swapped(poor.hand, good.hand)
+    attack, other = _best_attack(good), _best_attack(poor)
+    if attack and (line := insight.line_of(good, attack)):
+        more = len(line) - (len(insight.line_of(poor, other)) if other else 0)
+        if more > 0:
+            text = f"it has {words.card(attack.card)} ready to clear {words.line(line)}"
+            habits = {Ask.NEST: Habit.FRONT, Ask.WORK: Habit.ATTACK}
+            yield Difference(1.2 * more, text, habits.get(view.ask or Ask.FIGHT))
+    habit = Habit.MELD if view.ask is Ask.WORK else None
+    if (brood := _brood(good)) > (less := _brood(poor)):
+        text = f"it keeps a meld that hatches {brood}, not {less or 'none'}"
+        yield Difference(0.6 * (brood - less), text, habit)
+    elif (brood := _brood(good, second=True)) > (less := _brood(poor, second=True)):
+        yield Difference(0.2 * (brood - less), f"it keeps a second meld, of {brood}")
+    for kind in MELD_KINDS:
+        if good.cards(kind) and not poor.cards(kind) and not _brood(good):
+            yield Difference(0.7, f"it keeps a {kind} card", habit)
+    dropped = len(poor.cards(Kind.FIGHT)) - len(good.cards(Kind.FIGHT))
+    if dropped > 0 and view.ask is Ask.WORK and not insight.enemy_is_near(view):
+        fighters = words.cards(card for card in instead if card.kind is Kind.FIGHT)
+        text = f"it drops {fighters}, with no enemy within three squares"
+        yield Difference(1.5, text, Habit.DROP)
+    elif dropped < 0 and insight.enemy_is_near(view):
+        card = [card for card in kept if card.kind is Kind.FIGHT][-1]
+        yield Difference(0.5, f"it keeps {words.card(card)}, with an enemy near")
+    for kind in MELD_KINDS:
+        ours, theirs = good.cards(kind)[-1:], poor.cards(kind)[-1:]
+        if theirs and ours > theirs:
+            text = f"it keeps {words.card(ours[0])} as its best, not {words.card(theirs[0])}"
+            yield Difference(0.1 * (ours[0] - theirs[0]), text)
+    if (saved := sum(good.tokens[1:]) - sum(poor.tokens[1:])) > 0:
+        yield Difference(0.15 * saved, f"it saves {words.count(saved, 'Dig or Breed token')}")
