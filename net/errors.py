@@ -1,7 +1,9 @@
 """Failures that a player is told about in one sentence, with no traceback."""
 
 import os
+import re
 import sys
+from typing import ClassVar
 
 FULL = "That table is full."
 STARTED = "That game has started, and you have no seat in it."
@@ -12,6 +14,11 @@ class AnthillError(Exception):
     """Ends the command, with its message on standard error."""
 
     exit_code = 1
+    hidden_folder: ClassVar[str] = ""  # set in a visitor's process: it is no business of theirs
+
+    def __str__(self) -> str:
+        message, folder = super().__str__(), re.escape(self.hidden_folder)
+        return re.sub(rf"{folder}([\w/.-]*\w)?", "your files", message) if folder else message
 
 
 class TableError(AnthillError):

@@ -11,7 +11,14 @@ from tests.support.commands import Commands
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
-SLOW = ("test_every_screen", "test_openssh", "test_faults", "test_simulation", "test_gateway")
+SLOW = (
+    "test_every_screen",
+    "test_openssh",
+    "test_faults",
+    "test_simulation",
+    "test_gateway",
+    "test_club",
+)
 
 
 def pytest_collection_modifyitems(items):

@@ -14,7 +14,7 @@ WIRE = "anthill net net.protocol.wire"
 RECORD = f"{WIRE} net.protocol.record"
 LINKS = f"{RECORD} net.protocol.links"
 LOCKSTEP = f"{LINKS} net.protocol.lockstep"
-DOOR = "anthill net net.session"
+DOOR = "anthill net net.session net.club"
 WORDS = f"{DOOR} tui.text"
 FRONT_END = f"{WORDS} tui tui.console tui.prompts tui.flows"
 MAY_IMPORT = {
@@ -29,6 +29,7 @@ MAY_IMPORT = {
     "net.storage": LOCKSTEP,
     "net.lan": LINKS,
     "net.session": f"{LOCKSTEP} net.protocol.lobby net.storage net.lan",
+    "net.club": f"{LOCKSTEP} net.protocol.lobby net.storage net.lan net.session",
     "tui": "anthill net net.storage.files",
     "tui.text": DOOR,
     "tui.console": WORDS,
@@ -115,7 +116,9 @@ def test_nothing_imports_in_a_circle():
 
 def test_front_ends_keep_to_the_door():
     for module in inside("tui"):
-        assert not {name for name in OURS[module] if name.startswith("net.session.")}, module
+        assert not {
+            name for name in OURS[module] if name.startswith(("net.session.", "net.club."))
+        }, module
 
 
 def test_the_game_imports_only_the_standard_library_without_io():
@@ -140,7 +143,13 @@ def test_the_protocol_has_no_sockets_no_clock_and_no_files():
 
 def test_everything_but_the_unix_driver_and_the_gateway_imports_without_unix_calls():
     names = SOURCES.keys()
-    unix = {"tui.screen.driver", "tui.cli.guest", *inside("tui.ssh")}
+    unix = {
+        "tui.screen.driver",
+        "tui.cli.guest",
+        "tui.cli.member",
+        "tui.cli.visitor",
+        *inside("tui.ssh"),
+    }
     script = f"""if True:
         import asyncio, psutil, getpass, importlib, multiprocessing.connection, os, signal, sys
         import textual.app, zeroconf.asyncio  # these choose their own ways by platform

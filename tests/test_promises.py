@@ -20,7 +20,7 @@ from net.storage.home import Home
 from net.storage.seat import SeatFolder, Served, played, read_record
 from tests.support.commands import same_game
 from tui.settings import Settings, load
-from tui.ssh.gateway import host_key
+from tui.ssh.server import host_key
 from tui.ssh.ticket import Ticket
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple, Self
 
 from net.errors import ProtocolError, TableError, socket_trouble
+from net.lan.tcp import connect
 from net.lan.tls import Tunnel
 from net.observable import Observable
 from net.protocol.links.link import Link, VersionError
@@ -38,9 +39,8 @@ async def ask_table(address: Address, bind: str | None, seconds: float = 4) -> L
     link.send(Hello("", bytes(32), b"", Purpose.ASK, False))
     try:
         async with asyncio.timeout(seconds):
-            reader, writer = await asyncio.open_connection(
-                address.host, address.port, local_addr=(bind, 0) if bind else None
-            )
+            reader = asyncio.StreamReader()
+            writer = await connect(lambda: asyncio.StreamReaderProtocol(reader), address, bind)
             try:
                 writer.write(tunnel.seal())
                 while data := await reader.read(4096):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import cast
 
 from net.errors import ProtocolError, TableError, socket_trouble
-from net.lan import tls
+from net.lan import private, tls
 from net.lan.addresses import DEFAULT_PORT, own_addresses
 from net.protocol.links.link import Link
 from net.protocol.links.node import Node
@@ -21,11 +21,24 @@ _GOODBYE_SECONDS = 0.5
 
 
 def listening_socket(bind: str | None, port: int) -> socket.socket:
+    if bind == private.CLUB:
+        return private.listening_socket(port)
     if bind is None and socket.has_dualstack_ipv6():
         return socket.create_server(("::", port), family=socket.AF_INET6, dualstack_ipv6=True)
     # This turns the `%eth0` of a link-local address into the number that `bind` wants.
     family, _, _, _, address = socket.getaddrinfo(bind or "0.0.0.0", port)[0]
     return socket.create_server(address, family=family)
+
+
+async def connect(
+    protocol: Callable[[], asyncio.Protocol], address: Address, bind: str | None
+) -> asyncio.Transport:
+    loop, source = asyncio.get_running_loop(), (bind, 0) if bind else None
+    if bind == private.CLUB:
+        return (await loop.create_unix_connection(protocol, private.socket_name(address.port)))[0]
+    return (await loop.create_connection(protocol, address.host, address.port, local_addr=source))[
+        0
+    ]
 
 
 def runner() -> asyncio.Runner:
@@ -71,7 +84,7 @@ class Transport:
     async def listen(self, port: int | None, wait: float, usual: int) -> None:
         tls.listener()  # now, so that any trouble with it is told at once
         listener = await claim_port(self.bind, port, wait, usual)
-        self.port = listener.getsockname()[1]
+        self.port = port or listener.getsockname()[1]
         self.refresh_addresses()
         loop = asyncio.get_running_loop()
         self._server = await loop.create_server(lambda: _Connection(self, None), sock=listener)
@@ -100,12 +113,7 @@ class Transport:
     async def _dial(self, address: Address) -> None:
         with suppress(OSError, ValueError):  # it is dialled again while it is wanted
             async with asyncio.timeout(_CONNECT_SECONDS):
-                await asyncio.get_running_loop().create_connection(
-                    lambda: _Connection(self, address),
-                    address.host,
-                    address.port,
-                    local_addr=(self.bind, 0) if self.bind else None,
-                )
+                await connect(lambda: _Connection(self, address), address, self.bind)
 
     def flush(self) -> None:
         for connection in list(self.connections):
@@ -139,8 +147,8 @@ class _Connection(asyncio.Protocol):
         # asyncio sets this only on sockets that it made itself. macOS refuses it after a reset.
         with suppress(OSError):
             transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        host, port, *_ = transport.get_extra_info("peername") or ("unknown", 1)
-        address = self._dialled or Address(host, port)
+        caller = transport.get_extra_info("peername") or ("unknown", 1)
+        address = self._dialled or Address(*caller[:2])
         self._link = self._node.connect(address, bool(self._dialled), self._loop.time())
         self._tunnel = tls.Tunnel(self._link)
         self._owner.connections.add(self)

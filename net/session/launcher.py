@@ -182,6 +182,7 @@ class Launcher:
 
     async def fork(self, history: History, after: int, seats: Sequence[int]) -> Table:
         """Play on against bots from a position, with new dice and the unseen cards dealt again."""
+        self.home.check_writable()
         key = Key()
         record = history.forked(after, seats, key)
         folder = self.home.new_seat(record.plan.game, key)

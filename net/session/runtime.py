@@ -11,6 +11,7 @@ from anthill.actions import Concede
 from net.errors import TableError
 from net.lan.addresses import DEFAULT_PORT
 from net.lan.browser import ask_table
+from net.lan.private import CLUB
 from net.lan.tcp import PORT_RELEASE_SECONDS, Transport
 from net.observable import Observable
 from net.protocol.links.messages import GuestAccess, Wins
@@ -130,6 +131,10 @@ class Runtime(Observable):
         return storage if isinstance(storage, SeatFolder) else None
 
     @property
+    def in_club(self) -> bool:
+        return self._lan is not None and self._lan.bind == CLUB
+
+    @property
     def resumed_after_the_end(self) -> bool:
         return self.resumed is not None and self.resumed.ended
 
@@ -138,7 +143,10 @@ class Runtime(Observable):
             wait = PORT_RELEASE_SECONDS if self.resumed else 0
             await self.transport.listen(self._lan.port, wait, self._lan.usual_port)
             self._start(self._check_rematch_offers())
-            self._start(self._announce_and_search(self.transport))
+            if self.in_club:
+                self.announced = True  # in its hall, and nowhere else
+            else:
+                self._start(self._announce_and_search(self.transport))
         self._start(self._tick())
         self.node.tick(now())
         self.changed()
@@ -199,6 +207,8 @@ class Runtime(Observable):
     def _mark_if_done(self, peer: Peer) -> None:
         # While someone lacks the end, `resume` offers the game once more, to pass it on.
         ended = peer.settled and (self.resumed_after_the_end or not leaving.lacking(peer))
+        if self.in_club and not peer.record.is_local:
+            ended = False  # the club does it, once the result is entered and has been seen
         if (
             not self._marked_done
             and self.folder

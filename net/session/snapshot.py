@@ -61,6 +61,7 @@ def _network(runtime: Runtime) -> NetworkStatus | None:
         other_version=printable(runtime.node.other_version),
         mdns_trouble=runtime.discovery.trouble if runtime.discovery else "",
         guests=guests and replace(guests, fingerprint=printable(guests.fingerprint)),
+        in_club=runtime.in_club,
     )
 
 

@@ -132,6 +132,7 @@ class NetworkStatus(NamedTuple):
     mdns_trouble: str
     other_version: str  # says who must update, once another release has been met
     guests: GuestAccess | None  # set while guests may come by SSH
+    in_club: bool
 
 
 class DesyncReport(NamedTuple):

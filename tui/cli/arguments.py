@@ -26,6 +26,7 @@ class Arguments:
     action: str | None = None
     game: str | None = None
     file: str | None = None
+    member: str = ""
     # The rules and the table
     rules: str = "classic"
     rounds: int | None = None
@@ -224,6 +225,15 @@ def parser() -> Parser:
     add("file", nargs="?", metavar="GAME|FILE", help="default: your last")
     add("--name", type=_name, help="whose choices to judge")
     add("--json", action="store_true", help="print the chances and the turning points")
+
+    add = command("club", "keep a club open, where everyone else needs only ssh").add_argument
+    add("action", nargs="?", choices=("members", "code", "remove"), default=None)
+    add("member", nargs="?", metavar="NAME", default="", help="to give a new code to, or to remove")
+    add("--ssh", type=_whole(0, 65535), metavar="PORT", help="default: 2222")
+    _bind(add)
+    add("--password", action="store_true", help="set the password that signing up takes")
+    add("--yes", action="store_true", help="remove without asking")
+    add("--json", action="store_true", help="one JSON object once it listens, or for each member")
 
     add = command("simulate", "play many games among bots", _rules).add_argument
     add("--bots", type=_levels, required=True, metavar="LEVEL,LEVEL[,...]", help=_LEVELS)

@@ -6,7 +6,7 @@ import os
 from dataclasses import asdict
 
 from net.session import Browser
-from tui.cli import arguments, crash, doctor, games, play, replay, simulate
+from tui.cli import arguments, club, crash, doctor, games, play, replay, simulate
 from tui.console import capabilities
 from tui.console.output import complain, emit, say
 from tui.text import rulebook
@@ -31,6 +31,8 @@ def run(args: arguments.Arguments) -> None:
             asyncio.run(_list(args))
         case "simulate":
             simulate.run(args)
+        case "club":
+            club.run(args)
         case "doctor":
             asyncio.run(doctor.examine(args.bind))
         case "replay" if args.verify:

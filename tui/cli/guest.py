@@ -1,27 +1,23 @@
 """A guest's process: `anthill join` for one table, with no menu and a home of its own."""
 
 import asyncio
-import fcntl
 import os
 import secrets
 import shutil
-import signal
 import sys
-import termios
 from contextlib import suppress
 
 from net import limits
-from net.errors import AnthillError, TableError
+from net.errors import TableError
 from net.session import ID_LETTERS, AutoplayConfig, Home, LanConfig, Launcher, Table, ask_table
-from tui.cli import crash, play
-from tui.console import capabilities
-from tui.console.output import say
+from tui.cli.visitor import serve
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows import joining
 from tui.flows.frontend import Frontend
-from tui.flows.sitting import stay, until_told_to_stop
+from tui.flows.rights import GUEST
+from tui.flows.sitting import stay
 from tui.settings import Settings
-from tui.ssh.ticket import AWAY, BACK, Ticket
+from tui.ssh.ticket import Ticket
 from tui.text import status
 
 
@@ -58,16 +54,8 @@ async def _sit_down(frontend: Frontend, launcher: Launcher, ticket: Ticket) -> T
     return await joining.join(frontend, launcher, target, False, None)
 
 
-async def _visit(frontend: Frontend, ticket: Ticket) -> None:
-    watching = asyncio.create_task(_follow_the_gateway(os.getppid()))
-    home, tables = None, list[Table]()
-
-    def set_offline(offline: bool) -> None:
-        for table in tables[-1:]:
-            table.set_offline(offline)
-
-    asyncio.get_running_loop().add_signal_handler(AWAY, set_offline, True)
-    asyncio.get_running_loop().add_signal_handler(BACK, set_offline, False)
+async def _visit(frontend: Frontend, ticket: Ticket, tables: list[Table]) -> None:
+    home, frontend.rights = None, GUEST
     try:
         async with asyncio.timeout(limits.SSH_ANSWER_SECONDS):
             home = Home(ticket.home("" if ticket.fingerprint else await _code(frontend, ticket)))
@@ -80,7 +68,6 @@ async def _visit(frontend: Frontend, ticket: Ticket) -> None:
     except TimeoutError:
         raise CommandError("That took too long: connect again.") from None
     finally:
-        watching.cancel()
         game = tables[-1].status.game if tables else None
         frontend.farewell = ""
         if game and game.last_move_played:
@@ -94,34 +81,9 @@ async def _visit(frontend: Frontend, ticket: Ticket) -> None:
                 ticket.namesakes.rmdir()
 
 
-async def _follow_the_gateway(parent: int) -> None:
-    while os.getppid() == parent:
-        await asyncio.sleep(0.5)
-    os.kill(os.getpid(), signal.SIGHUP)
-
-
 def main() -> int:
-    ticket = Ticket.from_json(os.environ["ANTHILL_TICKET"])
-    signal.signal(signal.SIGQUIT, signal.SIG_IGN)
-    if capabilities.present():
-        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-    crash.start_logging()
-    try:
-        plain = "--plain" in sys.argv or capabilities.dumb()
-        frontend = play.make_frontend(Settings(), plain, not capabilities.speaks_utf8())
-        frontend.is_guest = True
-        asyncio.run(until_told_to_stop(frontend, lambda: _visit(frontend, ticket)))
-        last_words, code = frontend.farewell, 0
-    except AnthillError as error:  # the host's folders are no business of a guest's
-        last_words, code = str(error).replace(ticket.guests, "..."), error.exit_code
-    except KeyboardInterrupt:
-        return 0
-    except Exception as error:
-        crash.log_crash(error)
-        last_words, code = "Something went wrong. Connect again: your seat is kept.", 1
-    with suppress(OSError):
-        say(last_words)
-    return code
+    ticket, tables = Ticket.from_json(os.environ["ANTHILL_TICKET"]), list[Table]()
+    return serve(lambda frontend: _visit(frontend, ticket, tables), tables, Settings())
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def run(args: Arguments) -> None:
         autoplay.pace = args.pace or 0
     autoplay.bots |= load_levels([*args.bots, *filter(None, [args.autoplay])])
     name = args.name or remembered.name or login_name()
-    launcher = Launcher(name, home, autoplay, LanConfig(args.bind, args.port), _password(args))
+    launcher = Launcher(name, home, autoplay, LanConfig(args.bind, args.port), password_for(args))
     ascii_only = args.ascii or not capabilities.speaks_utf8()
 
     frontend = JsonLines() if args.json else make_frontend(remembered, args.plain, ascii_only)
@@ -96,13 +96,13 @@ def _check_usage(args: Arguments) -> None:
         )
 
 
-def _password(args: Arguments) -> str:
+def password_for(args: Arguments, prompt: str = "The table's password: ") -> str:
     password = os.environ.get("ANTHILL_PASSWORD", "")
     if args.password and not password:
         if not os.isatty(0):
             args.usage_error("--password asks at a terminal; without one, set ANTHILL_PASSWORD")
         with suppress(EOFError, UnicodeError):
-            password = getpass.getpass("The table's password: ")
+            password = getpass.getpass(prompt)
         if not password:
             raise CommandError("No password was typed.")
     return password

@@ -45,13 +45,14 @@ class Controller(Observable):
     def __init__(self, table: Table, frontend: Frontend, coach: Coach | None = None) -> None:
         super().__init__()
         self._table, self._coach, self.audience = table, coach, frontend.audience
-        self._by_keys, self._may_open_games = frontend.by_keys, not frontend.is_guest
+        self._by_keys, self._rights = frontend.by_keys, frontend.rights
         game = self._table.game
         self.coached = coach is not None
         self._seat = game.my_seats[0] if len(game.my_seats) == 1 else NOBODY  # whose hand shows
         self._news = Newsreader(table, self._seat, self._by_keys, self.coached, self.audience)
         self.introduction = self._news.introduction
         people = [seat for seat, level in enumerate(game.bot_levels) if not level]
+        self._has_hints = self._rights.has_hints(len(people) if table.status.network else 1)
         self._skipper = Skipper(people, frontend.settings.quick_pass)
         self._timeouts = game.timeouts
         self._status: TableStatus | None = None  # the last that we acted on
@@ -154,6 +155,8 @@ class Controller(Observable):
             self._update()
 
     async def _best_move(self) -> Action | None:
+        if not self._has_hints:
+            raise RefusedError("This game counts for the ladder, so it has no hints.")
         view = self._view
         move = await asyncio.to_thread(hints.best_move, view) if self._prompt else None
         return move if view == self._view else None
@@ -202,6 +205,11 @@ class Controller(Observable):
     def vote_for_stand_in(self) -> None:
         self._table.vote_for_stand_in()
         self._update()
+
+    async def concede_for_the_absent(self) -> None:
+        if self._rights.club and self.picture.may_claim:
+            await self._rights.club.concede_for_the_absent(self._table)
+            self._update()
 
     def leave(self, way: WayOut) -> Next | None:
         """None if the player stays at the table."""
@@ -339,13 +347,15 @@ class Controller(Observable):
             rings=self._rings,
             decision=decision,
             skipping=self._why_skipping() if self._skip else None,
-            waiting=waiting(game),
+            waiting=waiting(game, in_club=self._rights.club is not None),
             outlook="" if decision or game.last_move_played else outlook(self._view),
             stuck=game.stuck,
             ending=self._ending() if game.over else None,
             will_trade=None if trader is None else trader in self._skipper.trading,
             has_muted=bool(self._skipper.muted),
             may_vote=game.may_vote,
+            may_claim=self._rights.club is not None and game.seated and bool(game.missing),
+            has_hints=self._has_hints,
             may_take_back=status.network is None and len(game.my_seats) == 1 and not game.over,
             ways_out=self._ways_out(),
             may_go_on_to=self._what_may_follow(),
@@ -385,11 +395,12 @@ class Controller(Observable):
 
     def _what_may_follow(self) -> frozenset[Next]:
         game, is_over = self._table.game, self._table.game.over and not self.coached
-        may_open = self._may_open_games and bool(game.my_seats)
+        may_open = self._rights.opens_games and bool(game.my_seats)
         stand_in_can_come = game.wait is Wait.ABSENT_PLAYER and game.vote_can_carry
         is_stuck = game.seated and game.stuck and not game.last_move_played
+        may_copy = self._rights.copies_unfinished_games and bool(game.my_seats) and is_stuck
         is_open = {
-            Next.COPY: may_open and is_stuck and not stand_in_can_come,
+            Next.COPY: may_copy and not stand_in_can_come,
             Next.REVIEW: is_over,
             # A watcher or a guest may follow the players to their next game, but not open it.
             Next.REMATCH: is_over and (may_open or bool(game.rematch_host)),
@@ -399,4 +410,5 @@ class Controller(Observable):
     def _ending(self) -> Ending:
         status, game = self._table.status, self._table.game
         wins = status.wins_with_this_game() if status.wins else ()
-        return Ending(verdict(game.history), missed_the_end(game), game.rematch_host, wins)
+        missed = "" if self._rights.club else missed_the_end(game)  # a club tells them itself
+        return Ending(verdict(game.history), missed, game.rematch_host, wins)

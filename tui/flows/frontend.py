@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from anthill.actions import Action
 from anthill.cards import Kind
 from anthill.view import View
+from net.club import Ladder, Member
 from net.errors import AnthillError, RefusedError
 from net.session import DesyncReport, Listing, Summary, Table
 from tui.errors import CancelledByPlayerError, DesyncError
@@ -17,7 +18,9 @@ from tui.flows.audience import PERSON
 from tui.flows.form import Form
 from tui.flows.game_list import GameList
 from tui.flows.guests import GuestDoor
+from tui.flows.hall_board import HallBoard, Pick
 from tui.flows.picture import Next
+from tui.flows.rights import OWNER
 from tui.prompts.base import Prompt
 from tui.settings import Settings
 
@@ -48,7 +51,7 @@ class Frontend(ABC):
     suggestion = ""  # for the next lobby to show
     audience = PERSON
     by_keys = True  # moves are made with single keys, not typed as words
-    is_guest = False  # on someone else's machine, and so may open no games
+    rights = OWNER
     guests: GuestDoor | None = None  # None where this process may let nobody in
     settings = Settings()
 
@@ -122,6 +125,12 @@ class Frontend(ABC):
         raise NotImplementedError
 
     async def pick_game(self, games: GameList) -> Summary:
+        raise NotImplementedError
+
+    async def hall(self, board: HallBoard) -> Pick:
+        raise NotImplementedError
+
+    async def ladder(self, ladder: Ladder, me: Member) -> None:
         raise NotImplementedError
 
     def desynced(self, report: DesyncReport) -> None:  # noqa: B027

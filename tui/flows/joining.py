@@ -58,6 +58,12 @@ async def join(
         if watch or not game or not launcher.home.seats(game):
             raise
         return await resume(frontend, launcher, game, name)
+    return await sit_down(frontend, launcher, listing, watch, name)
+
+
+async def sit_down(
+    frontend: Frontend, launcher: Launcher, listing: Listing, watch: bool, name: str | None
+) -> Table:
     info = listing.info
     if info.started and not watch and (seats := launcher.home.seats(info.game)):
         seat = await _pick_seat(frontend, seats, name)

@@ -13,6 +13,7 @@ from tui.flows.frontend import Frontend
 from tui.flows.lobby_form import SHORT_PRESET, LobbyForm
 from tui.flows.sitting import stay
 from tui.flows.tutorial import teach
+from tui.text.club import your_code
 from tui.text.lobby import likely_length
 
 
@@ -41,14 +42,16 @@ async def menu(frontend: Frontend, launcher: Launcher) -> None:
             return
         new = new and choice == "Settings"
         async with frontend.excursion("Back to the menu"):
-            await _do(frontend, launcher, choice)
+            await follow(frontend, launcher, choice)
         if frontend.guests:
             await frontend.guests.shut_if_idle()
 
 
-async def _do(frontend: Frontend, launcher: Launcher, choice: str) -> None:
+async def follow(frontend: Frontend, launcher: Launcher, choice: str) -> None:
     if choice == "Settings":
-        await frontend.edit(f"Kept in {launcher.home.settings}", SettingsForm(frontend, launcher))
+        club = frontend.rights.club
+        note = your_code(club.member) if club else f"Kept in {launcher.home.settings}"
+        await frontend.edit(note, SettingsForm(frontend, launcher))
     elif choice == "My games":
         await my_games.my_games(frontend, launcher)
     elif choice == "Tutorial":
@@ -122,8 +125,9 @@ class SettingsForm:
 
     def fields(self) -> list[Field]:
         now = self._frontend.settings
+        name = Field("name", "Name", now.name or settings.login_name())
         return [
-            Field("name", "Name", now.name or settings.login_name()),
+            *([] if self._frontend.rights.club else [name]),
             Field("theme", "Theme", now.theme, settings.THEMES),
             switch("bell", "Bell", now.bell, "when it is your decision"),
             Field("pace", "Pace", f"{now.pace:g}", help="seconds for each step of a bot"),
@@ -140,5 +144,6 @@ class SettingsForm:
             raise RefusedError(f"Not changed: {error}.") from None
         except AnthillError as error:
             raise RefusedError(str(error)) from None
-        launcher.name = frontend.settings.name or settings.login_name()
+        if key == "name":
+            launcher.name = frontend.settings.name or settings.login_name()
         launcher.autoplay.pace = frontend.settings.pace

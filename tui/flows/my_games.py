@@ -34,7 +34,7 @@ async def my_games(frontend: Frontend, launcher: Launcher, player: str | None = 
 async def _act_on(frontend: Frontend, launcher: Launcher, games: GameList, game: Summary) -> None:
     finished = game.winners is not None
     first = ["Review"] if finished else ["Resume"] if game.resumable else []
-    options = [*first, "Replay", "Export", "Delete"]
+    options = [*first, "Replay", *(["Export"] if frontend.rights.has_files else []), "Delete"]
     options = ["Resume", "Delete"] if game.trouble else options
     choice = options[await frontend.choose(text.line(game), options)]
     if not finished or choice in ("Export", "Delete"):
@@ -103,6 +103,8 @@ def gives_up_a_seat(game: Summary) -> str:
 
 
 async def confirm_deleting(frontend: Frontend, game: Summary) -> bool:
+    if frontend.rights.club:
+        frontend.rights.club.check_may_delete(game)
     if game.folder.in_use:
         raise CommandError(f"Game {game.game} is being played just now, so it stays.")
     question = f"{text.line(game)}\nDelete it?{gives_up_a_seat(game)}"

@@ -55,7 +55,7 @@ async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
             if choice is Next.COPY:
                 table = await launcher.copy(table)
             else:
-                table = await launcher.rematch(table, may_host=not frontend.is_guest)
+                table = await launcher.rematch(table, may_host=frontend.rights.opens_games)
                 table = await joining.enter(frontend, launcher, table)
             if frontend.guests and has_guests:
                 frontend.guests.follow(table)

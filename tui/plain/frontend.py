@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from net.club import Ladder, Member
 from net.errors import TableError
 from net.session import (
     Browser,
@@ -26,10 +27,11 @@ from tui.flows.background import finish
 from tui.flows.controller import Controller
 from tui.flows.frontend import Coach, Frontend
 from tui.flows.game_list import GameList
+from tui.flows.hall_board import HallBoard, Pick
 from tui.flows.lobby_form import LobbyForm
 from tui.flows.picture import Next
 from tui.flows.playback import Playback
-from tui.plain import describe
+from tui.plain import club, describe
 from tui.plain.game import PlainGame
 from tui.plain.keyboard import Keyboard
 from tui.plain.lobby import PlainLobby
@@ -135,7 +137,15 @@ class Plain(Frontend):
     async def review(self, reviewing: "Reviewing") -> bool:
         from tui.plain.review import PlainReview  # it loads numpy
 
-        return await PlainReview(reviewing, self._keyboard, self._say, not self.is_guest).run()
+        return await PlainReview(
+            reviewing, self._keyboard, self._say, self.rights.opens_games
+        ).run()
+
+    async def hall(self, board: HallBoard) -> Pick:
+        return await club.hall(self, board, self._say)
+
+    async def ladder(self, ladder: Ladder, me: Member) -> None:
+        await club.ladder(self, ladder, me, self._say)
 
     async def pick_game(self, games: GameList) -> Summary:
         unread, first = games.shelf.read_the_rest(), 0

@@ -34,13 +34,14 @@ _NEXT = {"copy": Next.COPY, "review": Next.REVIEW, "rematch": Next.REMATCH}
 def _waiting(picture: Picture) -> str:
     vote = " Type standin to let a bot stand in." if picture.may_vote else ""
     copy = " Type copy to go on against bots." if Next.COPY in picture.may_go_on_to else ""
-    return picture.waiting + vote + copy
+    claim = " Type claim to have the club concede for them." if picture.may_claim else ""
+    return picture.waiting + vote + copy + claim
 
 
 class PlainGame(Seated):
     """Says how each picture differs from the last, and turns words into commands."""
 
-    bare_verbs = (*_WAYS_OUT, *_NEXT, "standin", "undo", "u")
+    bare_verbs = (*_WAYS_OUT, *_NEXT, "standin", "claim", "undo", "u")
 
     def __init__(self, controller: Controller, console: Console, again: bool) -> None:
         super().__init__(controller, console)
@@ -181,6 +182,8 @@ class PlainGame(Seated):
             controller.trade()
         elif verb == "standin" and picture.may_vote:
             controller.vote_for_stand_in()
+        elif verb == "claim" and picture.may_claim:
+            await controller.concede_for_the_absent()
         elif _NEXT.get(verb) in picture.may_go_on_to:
             self.after = _NEXT[verb]
         elif verb in ("hint", "i") and not (picture.decision or picture.ending):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from net.club import Ladder, Member
 from net.errors import TableError
 from net.session import (
     Browser,
@@ -21,6 +22,7 @@ from tui.flows.controller import Controller
 from tui.flows.form import Form
 from tui.flows.frontend import Coach, Frontend
 from tui.flows.game_list import GameList
+from tui.flows.hall_board import HallBoard, Pick
 from tui.flows.lobby_form import LobbyForm
 from tui.flows.picture import Next
 from tui.flows.playback import Playback
@@ -28,6 +30,8 @@ from tui.screen.app import AnthillApp
 from tui.screen.screens.dialogs import ChoiceDialog, TextDialog
 from tui.screen.screens.game import GameScreen
 from tui.screen.screens.games import GamesScreen
+from tui.screen.screens.hall import HallScreen
+from tui.screen.screens.ladder import LadderScreen
 from tui.screen.screens.lobby import LobbyScreen
 from tui.screen.screens.replay import ReplayScreen
 from tui.screen.screens.settings import SettingsScreen
@@ -105,7 +109,13 @@ class ScreenFrontend(Frontend):
     async def review(self, reviewing: "Reviewing") -> bool:
         from tui.screen.screens.review import ReviewScreen  # it loads numpy
 
-        return bool(await self.app.show(ReviewScreen(reviewing, may_play=not self.is_guest)))
+        return bool(await self.app.show(ReviewScreen(reviewing, self.rights.opens_games)))
+
+    async def hall(self, board: HallBoard) -> Pick:
+        return await self.app.show(HallScreen(board)) or "Quit"
+
+    async def ladder(self, ladder: Ladder, me: Member) -> None:
+        await self.app.show(LadderScreen(ladder, me))
 
     async def pick_game(self, games: GameList) -> Summary:
         return _answered(await self.app.show(GamesScreen(games)))

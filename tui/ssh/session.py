@@ -1,6 +1,7 @@
-"""One guest's SSH session, joined to their process by a pseudo-terminal or by pipes."""
+"""One visitor's SSH session, joined to their process by a pseudo-terminal or by pipes."""
 
 import asyncio
+import codecs
 import fcntl
 import os
 import re
@@ -13,8 +14,8 @@ from typing import Protocol
 
 import asyncssh
 
-from net.errors import RefusedError
-from tui.ssh.ticket import AWAY, BACK, Ticket
+from net.errors import AnthillError, RefusedError
+from tui.ssh.ticket import AWAY, BACK, MembersTicket, Ticket
 
 _THEIRS = ("TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
 _OURS = (
@@ -37,12 +38,14 @@ _ONLY_THE_GAME = (
     "This is a game of Anthill, and runs no commands. Connect without one.\r\n"
     "For plain mode, use `ssh -t` and end the line with `plain`."
 )
+_MOST_AT_THE_DOOR = 4096  # bytes, in all their answers
+Pass = Ticket | MembersTicket
 
 
 class GuestList(Protocol):
-    """What a session needs from the gateway."""
+    """What a session needs from the server."""
 
-    async def admit(self, session: "Session", name: str, fingerprint: str) -> Ticket: ...
+    async def admit(self, session: "Session") -> Pass: ...
 
     def gone(self, session: "Session", dropped: bool) -> None: ...
 
@@ -50,9 +53,11 @@ class GuestList(Protocol):
 class Session(asyncssh.SSHServerSession[bytes]):
     _channel: asyncssh.SSHServerChannel[bytes]
 
-    def __init__(self, gateway: GuestList, name: str, fingerprint: str) -> None:
-        self._gateway, self._name, self._fingerprint = gateway, name, fingerprint
-        self.ticket: Ticket | None = None
+    def __init__(self, gateway: GuestList, name: str, fingerprint: str, address: str) -> None:
+        self._gateway, self.address = gateway, address
+        self.name, self.fingerprint = name, fingerprint  # as the client gave it; empty with no key
+        self.ticket: Pass | None = None
+        self._arrived, self._asked_bytes = asyncio.Event(), 0
         self._input: asyncio.WriteTransport | None = None
         self._output: asyncio.ReadTransport | None = None
         self._task: asyncio.Task[None] | None = None
@@ -86,7 +91,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     def _pass_on(self) -> None:
         if self._input is None:
-            self._channel.pause_reading()  # until their process is there
+            self._channel.pause_reading()  # until a question, or their process, is there
+            self._arrived.set()
         elif not self._input.is_closing():
             self._input.write(self._typed)
             self._typed = b""
@@ -108,6 +114,11 @@ class Session(asyncssh.SSHServerSession[bytes]):
     def connection_lost(self, exc: Exception | None) -> None:
         self._dropped = not self._ending.is_set()
         self._ending.set()
+        self._arrived.set()
+
+    @property
+    def has_started(self) -> bool:
+        return self._task is not None
 
     def set_away(self, away: bool) -> None:
         """Their link has gone quiet, or is back. Their process keeps the seat meanwhile."""
@@ -121,6 +132,43 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._ending.set()
         if self._task:
             await asyncio.wait([self._task])
+
+    # ---- Questions, before they have a process
+
+    def tell(self, text: str) -> None:
+        with suppress(OSError):
+            self._channel.write(text.replace("\n", "\r\n" if self._has_terminal else "\n").encode())
+
+    async def ask(self, question: str, secret: bool = False) -> str:
+        """Raises EOFError if they hang up, or press Ctrl+C. A secret is echoed as stars."""
+        self.tell(f"{question} ")
+        answer, decoder = "", codecs.getincrementaldecoder("utf-8")("replace")
+        while (key := decoder.decode(await self._next_byte())) not in ("\r", "\n"):
+            if key in ("\x03", "\x04"):
+                raise EOFError
+            if key in ("\x7f", "\b") and answer:
+                answer, echo = answer[:-1], "\b \b"
+            else:
+                key = key if key.isprintable() else ""
+                answer, echo = answer + key, "*" * len(key) if secret else key
+            if echo and self._has_terminal:
+                self.tell(echo)
+        self._typed = self._typed.removeprefix(b"\n") if key == "\r" else self._typed
+        self.tell("\n")
+        return answer
+
+    async def _next_byte(self) -> bytes:
+        while not self._typed:
+            if self._typed_all or self._ending.is_set():
+                raise EOFError
+            self._arrived.clear()
+            self._channel.resume_reading()
+            await self._arrived.wait()
+        if self._asked_bytes > _MOST_AT_THE_DOOR:
+            raise RefusedError("That is too much to be an answer.")
+        self._asked_bytes += 1
+        byte, self._typed = self._typed[:1], self._typed[1:]
+        return byte
 
     # ---- Their process
 
@@ -147,7 +195,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             modes[0] |= _IUTF8
         termios.tcsetattr(terminal, termios.TCSANOW, modes)
 
-    def _environment(self, ticket: Ticket) -> dict[str, str]:
+    def _environment(self, ticket: Pass) -> dict[str, str]:
         sent = self._channel.get_environment_bytes()
         asked = {name: sent.get(name.encode(), b"").decode("latin-1") for name in _THEIRS}
         asked["TERM"] = self._channel.get_terminal_type() or "dumb"
@@ -155,7 +203,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             "LANG": "C.UTF-8",  # many clients name no locale, and nearly all terminals have this
             **{name: value for name, value in asked.items() if _HARMLESS.fullmatch(value)},
             **{name: os.environ[name] for name in _OURS if name in os.environ},
-            "ANTHILL_HOME": ticket.guests,
+            "ANTHILL_HOME": ticket.folder,
             "ANTHILL_TICKET": ticket.to_json(),
             "PYTHONIOENCODING": "utf-8",
         }
@@ -166,9 +214,11 @@ class Session(asyncssh.SSHServerSession[bytes]):
         try:
             if self._channel.get_command() is not None and not self._wants_plain:
                 raise RefusedError(_ONLY_THE_GAME)
-            self.ticket = await self._gateway.admit(self, self._name, self._fingerprint)
+            self.ticket = await self._gateway.admit(self)
             code = await self._run(self.ticket)
-        except (RefusedError, OSError) as error:
+        except EOFError:
+            self.tell("\n")
+        except (RefusedError, AnthillError, OSError) as error:
             self._last_words = getattr(error, "strerror", None) or str(error)
         finally:
             self._gateway.gone(self, self._dropped)
@@ -177,7 +227,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
                 self._channel.write_stderr(f"{self._last_words}\r\n".encode())
             self._channel.exit(code)
 
-    async def _run(self, ticket: Ticket) -> int:
+    async def _run(self, ticket: Pass) -> int:
         if self._has_terminal:
             shown, draws = os.openpty()
             typed, reads = os.dup(shown), os.dup(draws)
@@ -193,7 +243,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         try:
             try:
                 self._process = process = await asyncio.create_subprocess_exec(
-                    *(sys.executable, "-P", "-m", "tui.cli.guest"),
+                    *(sys.executable, "-P", "-m", ticket.module),
                     *(["--plain"] if self._wants_plain else []),
                     stdin=reads,
                     stdout=draws,

@@ -1,11 +1,11 @@
-"""All that the gateway tells a guest's process."""
+"""All that the server tells a visitor's process."""
 
 import json
 import signal
 from dataclasses import asdict, dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 from unicodedata import category
 
 from net.session import Address, Home
@@ -20,13 +20,32 @@ def _digest(text: str) -> str:
 
 
 @dataclass(frozen=True)
+class MembersTicket:
+    module: ClassVar[str] = "tui.cli.member"
+    name: str
+    number: int
+    code: str
+    folder: str  # the club's
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        return cls(**json.loads(text))
+
+
+@dataclass(frozen=True)
 class Ticket:
+    """A guest's."""
+
+    module: ClassVar[str] = "tui.cli.guest"
     name: str
     fingerprint: str  # of the SSH key that the guest proved; empty if they have none
     game: str
     table: Address
     bind: str | None
-    guests: str  # the folder that holds every guest's seats
+    folder: str  # the folder that holds every guest's seats
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -41,7 +60,7 @@ class Ticket:
     @property
     def namesakes(self) -> Path:
         """The folder of all the guests with this name."""
-        guests, name = Path(self.guests), tidy_name(self.name).casefold()
+        guests, name = Path(self.folder), tidy_name(self.name).casefold()
         # Release 1 wrote "?" for a character that its Python did not know.
         release_1 = guests / _digest("".join("?" if category(c) == "Cn" else c for c in name))
         return release_1 if release_1.exists() else guests / _digest(name)

@@ -90,6 +90,8 @@ def invitations(status: TableStatus) -> list[tuple[str, str]]:
     lobby, network, found = status.lobby, status.network, []
     if network is None or network.address is None:
         return []
+    if network.in_club:
+        return [("", "Other members see this table in the hall.")] if lobby else []
     if lobby:
         if network.mdns_trouble:
             found.append(("", f"{network.mdns_trouble}, so this table is not listed."))

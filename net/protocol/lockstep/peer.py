@@ -202,7 +202,7 @@ class Peer(Stage):
         except DivergedError:
             self._dispute(entry.index, entry.previous)
             return False
-        self._note_agreement(entry.author, entry.index + 1)
+        self.note_agreement(entry.author, entry.index + 1)
         return True
 
     def _end_is_shared(self) -> bool:
@@ -210,7 +210,7 @@ class Peer(Stage):
         vouched = len(self.record.keepers.succession) >= 3  # or it would not have settled
         return self.settled and (vouched or self.record.length in self.agreed.values())
 
-    def _note_agreement(self, player: int, length: int) -> None:
+    def note_agreement(self, player: int, length: int) -> None:
         if player != self.me:
             self.agreed[player] = max(self.agreed.get(player, 0), length)
 
@@ -270,7 +270,7 @@ class Peer(Stage):
         for player, check in self.gossip.claims(Check).items():
             same_entries = record.has(check.length, check.head)
             if same_entries and check.state_digest == record.state_digests[check.length]:
-                self._note_agreement(player, check.length)
+                self.note_agreement(player, check.length)
         for length, head in self.auditor.disputed(record, self.node.now):
             self._dispute(length, head)
         self.auditor.compare_traces(self.record)

@@ -58,6 +58,7 @@ class GameScreen(GamePage[Next]):
         key("t", "trade", help="trade, now or as your next turn starts"),
         key("M", "unmute", help="hear the offers again that m has muted"),
         key("s", "stand_in", "let a bot stand in"),
+        key("C", "claim", "claim", "have the club concede for someone who is long gone"),
         key("o", "copy", "go on in a copy, against bots"),
         key("r", "rematch", "rematch"),
         key("b", "results", "results"),
@@ -134,16 +135,18 @@ class GameScreen(GamePage[Next]):
         picture = self.picture
         is_open = {
             "stand_in": picture.may_vote,
+            "claim": picture.may_claim,
             "results": picture.ending is not None,
-            "hint": not (picture.behind_curtain or picture.ending),
+            "hint": picture.has_hints and not (picture.behind_curtain or picture.ending),
             "take_hint": picture.question is not None,
             "take_back": picture.may_take_back,
         }
         return is_open.get(action, super().applies(action))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Where `u` is not offered, it still says why."""
-        return super().check_action("answer" if action == "take_back" else action, parameters)
+        """Where `u` or `i` is not offered, it still says why."""
+        explains = action == "take_back" or (action == "hint" and not self.picture.has_hints)
+        return super().check_action("answer" if explains else action, parameters)
 
     def stray_key(self, event: events.Key) -> None:
         if event.is_printable:  # it may be text that was meant for another window, Enter and all
@@ -193,8 +196,9 @@ class GameScreen(GamePage[Next]):
             self.controller.look(across, up)
 
     async def action_hint(self) -> None:
-        if hint := await self.controller.hint():
-            self.notice = ("Hint", f"{hint} p takes it." if self.picture.question else hint)
+        with self.trying():
+            if hint := await self.controller.hint():
+                self.notice = ("Hint", f"{hint} p takes it." if self.picture.question else hint)
 
     async def action_take_hint(self) -> None:
         with self.trying():
@@ -203,6 +207,10 @@ class GameScreen(GamePage[Next]):
     def action_stand_in(self) -> None:
         with self.trying():
             self.controller.vote_for_stand_in()
+
+    async def action_claim(self) -> None:
+        with self.trying():
+            await self.controller.concede_for_the_absent()
 
     def action_copy(self) -> None:
         self.finish(Next.COPY)

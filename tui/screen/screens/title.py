@@ -28,7 +28,7 @@ _HILL = (
 _LAWN = ',,",,,,\',,,",,,\',,,,",,,,,\',,,",,,,\',,,,",,,\',,,",,'
 
 
-def _picture() -> Content:
+def picture() -> Content:
     """Two rivals, and the hill between them."""
     rows = [
         Content.assemble(
@@ -47,7 +47,7 @@ class Backdrop(Page[None]):
     """It shows while a table is being reached."""
 
     def compose(self) -> ComposeResult:
-        yield Text(Content.assemble(_picture(), ("\n\nAnthill", "bold $accent")), id="picture")
+        yield Text(Content.assemble(picture(), ("\n\nAnthill", "bold $accent")), id="picture")
 
 
 class TitleScreen(Page[int | None]):
@@ -65,7 +65,7 @@ class TitleScreen(Page[int | None]):
         ]
         with Vertical(id="title"):
             yield Text(_name_in_blocks(), id="name")
-            yield Text(_picture(), id="picture")
+            yield Text(picture(), id="picture")
             yield Text(TAGLINE, id="tagline")
             menu = Menu(labels, self._start)
             menu.border_subtitle = __version__

@@ -1,0 +1,43 @@
+"""A club member's process: the hall, with a home of their own."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from net.club import Club, ClubLauncher, Member
+from net.errors import AnthillError
+from net.session import AutoplayConfig
+from net.storage.files import locked, reported
+from tui import settings
+from tui.cli.visitor import serve
+from tui.flows.frontend import Frontend
+from tui.flows.hall import visit
+from tui.ssh.ticket import MembersTicket
+
+
+def main() -> int:
+    ticket = MembersTicket.from_json(os.environ["ANTHILL_TICKET"])
+    club, member = Club(Path(ticket.folder)), Member(ticket.number, ticket.name, ticket.code)
+    launcher, remembered = ClubLauncher.of(club, member, AutoplayConfig()), settings.Settings()
+    with suppress(AnthillError):  # a member cannot mend the file, and must not be kept out by it
+        remembered = settings.load(launcher.home.settings)
+    launcher.autoplay.pace = remembered.pace
+
+    async def stay_at_the_club(frontend: Frontend) -> None:
+        # After a restart, their last process may still be saying its goodbyes.
+        with reported("open", launcher.home.data), locked(launcher.home.data / "visit"):
+            os.chdir(club.here)
+            club.note_visit(member.number)
+            try:
+                await visit(frontend, launcher)
+            finally:
+                club.note_visit(member.number)
+                launcher.presence.clear(member.number)
+                frontend.farewell = "Your games are saved. The same ssh command brings you back."
+
+    return serve(stay_at_the_club, launcher.tables, remembered)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

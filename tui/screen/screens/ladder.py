@@ -1,0 +1,80 @@
+"""A club's ladder, and how any two members stand against each other."""
+
+from rich.text import Text as Cell
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.coordinate import Coordinate
+from textual.widgets import DataTable, Footer
+
+from net.club import Ladder, Member, Standing
+from tui.screen.screens.page import BACK, Page, heading
+from tui.screen.widgets.text import Text
+from tui.text import club as text
+
+_COLUMNS = {"  Place": 7, "Member": 22, "Rating": 6, "Games": 6, "Wins": 6}
+
+
+class LadderScreen(Page[None]):
+    AUTO_FOCUS = "DataTable"
+    BINDINGS = [
+        Binding(
+            "enter",
+            "compare",
+            "compare others with this member",
+            key_display="Enter",
+            priority=True,
+        ),
+        Binding("j", "move(1)", show=False),
+        Binding("k", "move(-1)", show=False),
+        BACK,
+    ]
+
+    def __init__(self, ladder: Ladder, me: Member) -> None:
+        super().__init__()
+        self._ladder, self._rows = ladder, ladder.standings()
+        self._own = self._compared = ladder.standing(me)
+        self._table: DataTable[Cell] = DataTable(cursor_type="row")
+        self._rivalry, self._pointed = Text(id="record", classes="pane"), 0
+
+    def window_title(self) -> str:
+        return "The ladder"
+
+    def compose(self) -> ComposeResult:
+        self._rivalry.border_title = "Head to head"
+        yield Text(heading("The ladder", text.NOT_RATED), id="heading")
+        yield from (self._table, self._rivalry, Footer(compact=True))
+
+    def on_mount(self) -> None:
+        for title, width in _COLUMNS.items():
+            self._table.add_column(
+                Cell(title, justify="left" if width > 6 else "right"), width=width
+            )
+        self._table.add_rows(map(self._cells, range(len(self._rows)), self._rows))
+        if self._own in self._rows:
+            self._table.move_cursor(row=self._rows.index(self._own))
+
+    def _cells(self, number: int, row: Standing) -> list[Cell]:
+        """With a pointer, so that the choice shows without colour."""
+        place = f"{'▸' if number == self._pointed else ' '} {number + 1 if row.games else ''}"
+        figures = "" if row.rating is None else f"{row.rating:.1f}", str(row.games), str(row.wins)
+        name = Cell(row.name, "bold" if row == self._own else "", overflow="ellipsis", no_wrap=True)
+        return [Cell(place), name, *(Cell(figure, justify="right") for figure in figures)]
+
+    @on(DataTable.RowHighlighted)
+    def _follow_the_cursor(self) -> None:
+        before, self._pointed = self._pointed, self._table.cursor_row
+        for number in (before, self._pointed):
+            place = self._cells(number, self._rows[number])[0]
+            self._table.update_cell_at(Coordinate(number, 0), place)
+        one, other = self._compared, self._rows[self._pointed]
+        alone = f"Move to another member, to see how {one.name} stands against them."
+        self._rivalry.show(alone if one == other else text.rivalry(self._ladder, one, other))
+
+    def action_move(self, rows: int) -> None:
+        self._table.move_cursor(row=max(0, self._table.cursor_row + rows))
+
+    def action_compare(self) -> None:
+        if self._rows:
+            self._compared = self._rows[self._pointed]
+            self._follow_the_cursor()
