@@ -35,6 +35,12 @@ SHOWN_BY = {
         test_the_password_is_neither_sent_nor_stored""",
     "Each peer answers one guess": """test_knocks_are_answered_one_a_second_and_one_a_link
         test_guesses_from_one_address_keep_out_nobody_at_another""",
+    "No member can get at": "test_hands_are_secret_and_tables_are_not_on_the_network",
+    "Its tables are not": "test_hands_are_secret_and_tables_are_not_on_the_network",
+    "A name has one owner": "test_a_name_has_one_owner",
+    "A member gets no shell": "test_a_member_gets_no_shell_file_path_or_forwarding",
+    "Leaving, deleting": """test_the_club_concedes_for_one_who_is_long_gone
+        test_a_seat_handed_to_a_bot_loses_and_no_deleting_or_removing_changes_a_rating""",
     "**Hands and dice": "test_a_watchers_record_gives_away_every_hand",
     "Anyone may watch": "test_watchers_are_named_to_everyone_as_they_come_and_go",
     "Anyone may pose": "test_a_newcomer_cannot_tell_a_false_open_table",

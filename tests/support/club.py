@@ -19,13 +19,11 @@ class Member(Process):
         """Among the lines that came since the last one heard."""
 
         def found():
-            for number, line in enumerate(self.out[self.read :], self.read + 1):
-                if match := re.search(pattern, line):
-                    self.read = number
-                    return match
-            return None
+            lines = enumerate(self.out[self.read :], self.read + 1)
+            return next(((n, m) for n, line in lines if (m := re.search(pattern, line))), None)
 
-        return self.until(found, 60)
+        self.read, match = self.until(found, 60)
+        return match
 
     def say(self, line, pattern):
         self.read = len(self.out)
@@ -50,13 +48,14 @@ class Member(Process):
         return False
 
     def leave(self):
+        self.type("quit\n")
         self.process.stdin.close()
         assert self.exit_code() == 0, self.text
 
 
 def play_out(*members):
     deadline = time.monotonic() + 60
-    while not all([member.answer_prompts() for member in members]):
+    while sum(member.answer_prompts() for member in members) < len(members):
         assert time.monotonic() < deadline, "\n=====\n".join(m.text[-800:] for m in members)
         time.sleep(0.01)
 

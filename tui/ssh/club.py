@@ -114,10 +114,9 @@ class ClubServer(Server):
         self._sign_ups.spend(session.address)
         member = await asyncio.to_thread(club.sign_up, name, session.fingerprint)
         log.info("%s joined the club", name)
-        use = (
-            "Your SSH key lets you in. From another machine," if member.keys else "With no SSH key,"
-        )
-        session.tell(f"{use} you will need this code: {member.code}\nSettings shows it again.\n")
+        when = "Your SSH key lets you in. Elsewhere" if member.keys else "With no SSH key"
+        session.tell(f"{when}, you will need this code:\n\n    {member.code}\n\n")
+        session.tell("Settings shows it again.\n")
         await session.ask("Press Enter to go in.")
         return member
 

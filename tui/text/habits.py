@@ -11,43 +11,43 @@ class Habit(Enum):
         "race for Covered spots",
         "Each is a card a turn, so the earlier the better. Hatch towards the nearest.",
         "fell behind in that race",
-        (0, 0),
+        (42, 47),
     )
     SPREAD = (
         "spread before you stack",
         "Squares win the game, and one ant holds a square. Put one on each that you can reach.",
         "left empty squares untaken",
-        (0, 0),
+        (27, 23),
     )
     ATTACK = (
         "attack whenever you can clear a square",
         "A capture moves the score by two. Use the lowest card that does it.",
         "passed up a capture, or the card for one,",
-        (0, 0),
+        (18, 8),
     )
     MELD = (
         "keep your best Forage, Dig and Breed",
         "A low card that completes a meld is worth more than a second high one.",
         "gave up cards for a meld",
-        (0, 0),
+        (40, 37),
     )
     DROP = (
         "drop Fight cards until an enemy is within three squares",
         "Until then they only take the place of a spare meld.",
         "kept them with no enemy near",
-        (0, 0),
+        (34, 35),
     )
     FRONT = (
         "stack spare ants at the front",
         "A stack plays no Fight card higher than its size. At the back, it does nothing.",
         "left the front weaker than it could be",
-        (0, 0),
+        (14, 6),
     )
     TRADES = (
         "be wary of a rival's offers",
         "Whoever asks for a kind is about to hatch with it.",
         "made a trade that helped the rival more",
-        (0, 0),
+        (21, 36),
     )
 
     def __init__(self, advice: str, why: str, lapse: str, without: tuple[int, int]) -> None:

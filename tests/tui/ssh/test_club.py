@@ -41,7 +41,7 @@ def test_two_members_meet_in_the_hall_play_review_and_have_a_rematch(club):
     bob.see(f"(?s){CODE}.*Press Enter")
     bob.type("\r")
     ann.see(r"(?s)The hall.*None just now.*Here: 2.*\[b\]ob in the hall")
-    ann.pick("Host")
+    ann.pick("a table for members")
     ann.see("Other members see this table in the hall")
     bob.see(r"(?s)1 Join +ann: fair, 1 of 4.*ann hosting")
     bob.type("1")
@@ -377,7 +377,7 @@ def test_a_seat_handed_to_a_bot_loses_and_no_deleting_or_removing_changes_a_rati
     assert ladder["ann"]["rating"] < 25 < ladder["bob"]["rating"]
     bob.hall()
     bob.say("ladder\nann", "bob has finished ahead of ann 1 time, and behind 0 times")
-    bob.say("\nmy games\n1\ndelete\nyes", "no games|No games")
+    bob.say("\nmy games\n1\ndelete\nyes", "no saved game")
     anthill.call("club", "remove", "ann", "--yes")
     club.enrol("ann")
     (club.files.folder / "ladder-cache.json").write_text("[1, 2")
