@@ -1,4 +1,7 @@
-"""What macOS and Windows are documented to do, imitated here. Neither is really run."""
+"""What macOS and Windows are documented to do, imitated here; and old machines.
+
+`./run windows` runs Windows' own Python.
+"""
 
 import asyncio
 import errno
@@ -76,3 +79,35 @@ def test_a_keyboard_that_was_opened_as_dev_tty_is_reopened_by_name(anthill):
     terminal = anthill.in_terminal(argv, anthill.env())
     terminal.see("Your turn")
     assert "/pts/" in str(Path(f"/proc/{terminal.process.pid}/fd/0").readlink())
+
+
+@pytest.fixture
+def old_processor(tmp_path):
+    """A prelude, after which numpy refuses to load as it does without x86-64-v2."""
+    (folder := tmp_path / "old").mkdir()
+    (folder / "numpy.py").write_text("raise RuntimeError('your machine does not support X86_V2')")
+    return f"import sys; sys.path.insert(0, {str(folder)!r})"
+
+
+def test_with_no_numpy_the_game_goes_on_and_says_what_to_do(anthill, old_processor):
+    game = "play", "--bots", "expert", "--rounds", 2, "--name", "sam", "--first", "sam", "--pace", 0
+    played = anthill.run(*game, "--plain", prelude=old_processor, typed="hint\n" + "\n" * 40)
+    assert played.returncode == 0 and played.stdout.count('Install "numpy<2.4"') == 2
+    assert "Hard plays in place of expert" in played.stdout
+    for command in (["review"], ["review", "--json"], ["doctor"]):
+        done = anthill.run(*command, prelude=old_processor)
+        assert done.returncode == 1 and '"numpy<2.4"' in done.stdout + done.stderr
+
+    terminal = anthill.terminal(*game, "--autoplay", "normal", prelude=old_processor)
+    terminal.see("(?s)Looking back.*numpy")
+    terminal.type("v")
+    terminal.pick("Back")
+    terminal.see("Looking back")
+
+
+def test_a_path_keeps_its_accents_where_the_locale_is_ascii(anthill, tmp_path):
+    playing = anthill.robot("play", "--rounds", 1)
+    assert playing.exit_code() == 0
+    file = tmp_path / "Zoë.anthill"
+    done = anthill.run("games", "export", playing.line("started")["game"], file, LANG="C")
+    assert done.stdout == f"Exported to {file}\n" and file.exists()

@@ -10,7 +10,7 @@ from tui.flows.audience import PROGRAM
 from tui.flows.frontend import Coach, Frontend
 from tui.flows.picture import Next
 from tui.text import status
-from tui.text.lobby import FIXED_SEED
+from tui.text.lobby import FIXED_SEED, lost_gateway
 
 _LINGER_SECONDS = 10  # a player who has just dropped may be back for the last move
 
@@ -68,6 +68,8 @@ class JsonLines(Frontend):
             complain(status.first_not_found(name))
         if joined and game.rules.seed_is_fixed:
             complain(FIXED_SEED)
+        if lost := lost_gateway(table.status):
+            complain(lost)
         emit(
             "started",
             game=table.status.game_id,

@@ -2,9 +2,11 @@
 
 import asyncio
 import errno
+import signal
 import socket
-from collections.abc import Callable
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import cast
 
 from net.errors import ProtocolError, TableError, socket_trouble
@@ -41,9 +43,17 @@ async def connect(
     ]
 
 
-def runner() -> asyncio.Runner:
+@contextmanager
+def runner() -> Iterator[asyncio.Runner]:
     """Windows' usual loop closes a listener when a caller resets early (CPython 93821)."""
-    return asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as running, ExitStack() as stack:
+        if sys.platform == "win32":  # where this loop would sleep through a Ctrl+C
+            heard, rung = map(stack.enter_context, socket.socketpair())
+            rung.setblocking(False)
+            running.get_loop().add_reader(heard, heard.recv, 64)
+            stack.callback(running.get_loop().remove_reader, heard)
+            stack.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(rung.fileno()))
+        yield running
 
 
 def cannot_listen(error: OSError, bind: str | None, port: int | None) -> TableError:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from anthill.actions import Action, Ask, Concede, IllegalActionError, Pass
-from anthill.bots import LEVELS, Bot
+from anthill.bots import LEVELS, Bot, expert
 from anthill.bots.proposals import propose
 from anthill.view import View
 from net.errors import TableError
@@ -41,6 +41,7 @@ class Autoplay:
         self.conceding: set[int] = set()  # seats of ours, at their next decision
         self.deadline: float | None = None  # of the timer
         self.timeouts = 0  # how often the timer has moved for our player
+        self.trouble = ""  # why `hard` plays for an `expert` that we keep
         self._answering = False  # for our player, who has no choice to make
         self._bots: dict[tuple[int, str], Bot] = {}
         self._task: asyncio.Task[None] | None = None
@@ -153,6 +154,8 @@ class Autoplay:
     async def _think(self, seat: int, level: str) -> Action:
         record = self._peer.record
         view, seed = record.game.view(seat), record.seed + b"bot %d" % len(record.actions)
+        if level == "expert" and (trouble := await asyncio.to_thread(expert.trouble)):
+            level, self.trouble = "hard", trouble
 
         thought: Future[Action] = Future()
         thought.set_running_or_notify_cancel()

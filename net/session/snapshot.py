@@ -120,6 +120,7 @@ def _game(peer: Peer, bots: Autoplay, offers: Mapping[int, Rematch]) -> GameStat
         deciding=bots.left_to_player,
         decision_id=decision_of(peer),
         seconds_left=max(0, math.ceil(bots.deadline - peer.node.now)) if bots.deadline else None,
+        bot_trouble=bots.trouble,
         timeouts=bots.timeouts,
         concession_pending=bool(bots.conceding),
         wait=wait,

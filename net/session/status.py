@@ -84,6 +84,7 @@ class GameStatus(NamedTuple):
     deciding: int | None  # the seat for which our player must decide now
     decision_id: tuple[int, int]  # changes whenever another decision is awaited
     seconds_left: int | None  # on the timer
+    bot_trouble: str  # why `hard` plays for an `expert` that we keep
     timeouts: int  # how often the timer has moved for our player
     concession_pending: bool  # we concede at our next decision
 

@@ -4,15 +4,17 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from net.errors import BadFileError, StorageError
 
 _BINARY = getattr(os, "O_BINARY", 0)
 LOCK_SECONDS = 5.0
+_TRIES = 40  # two seconds, which is too short for the others to think us gone
+T = TypeVar("T")
 
 if sys.platform == "win32":
     import msvcrt
@@ -52,7 +54,7 @@ def is_file(typed: str) -> bool:
 
 
 def read_small(path: Path | str) -> bytes:
-    descriptor = os.open(path, os.O_RDONLY | _BINARY)
+    descriptor = patiently(lambda: os.open(path, os.O_RDONLY | _BINARY))
     try:
         return os.read(descriptor, 128)
     finally:
@@ -84,7 +86,7 @@ def write_private(path: Path, data: bytes) -> None:
         with os.fdopen(os.open(draft, flags, 0o600), "wb") as file:
             file.write(data)
             sync(file)
-        _replace(draft, path)
+        patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)
     _sync_folder(path.parent)
@@ -99,20 +101,19 @@ def write_public(path: Path, data: bytes, overwrite: bool) -> None:
             file.write(data)
             sync(file)
         if overwrite:
-            _replace(written, path)
+            patiently(lambda: written.replace(path))
     except BaseException:
         written.unlink(missing_ok=True)
         raise
 
 
-def _replace(draft: Path, path: Path) -> None:
-    """Windows refuses while another program, such as a virus scanner, has either file open."""
-    for _ in range(20 if sys.platform == "win32" else 0):
+def patiently(attempt: Callable[[], T]) -> T:
+    """Windows refuses while another program, such as a backup or a scanner, has the file open."""
+    for _ in range(_TRIES if sys.platform == "win32" else 0):
         with suppress(PermissionError):
-            draft.replace(path)
-            return
+            return attempt()
         time.sleep(0.05)
-    draft.replace(path)
+    return attempt()
 
 
 def sync(file: BinaryIO) -> None:
@@ -140,7 +141,7 @@ def locked(path: Path) -> Iterator[None]:
     """
     flags = os.O_RDWR | os.O_CREAT
     try:
-        descriptor = os.open(path, flags, 0o600)
+        descriptor = patiently(lambda: os.open(path, flags, 0o600))
     except FileNotFoundError:  # its folder has been deleted
         private_folder(path.parent)
         descriptor = os.open(path, flags, 0o600)

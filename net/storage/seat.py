@@ -21,7 +21,15 @@ from net.protocol.record.saving import RecordFile, Stamp
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
-from net.storage.files import locked, overwrite_small, read_small, reported, sync, write_private
+from net.storage.files import (
+    locked,
+    overwrite_small,
+    patiently,
+    read_small,
+    reported,
+    sync,
+    write_private,
+)
 
 SUFFIX = ".anthill"
 _KEY_LABEL = "anthill-key-1"
@@ -36,7 +44,7 @@ def read_record(path: Path) -> Saved:
             raise BadFileError("it is not a file")
         if path.stat().st_size > limits.RECORD_BYTES:
             raise BadFileError(f"it is over the limit of {limits.RECORD_BYTES >> 20} MiB")
-        return file_format.parse(path.read_bytes())
+        return file_format.parse(patiently(path.read_bytes))
 
 
 def note_played(folder: str, nanoseconds: int) -> None:
@@ -75,7 +83,7 @@ class _FileOnDisk(RecordFile):
         return found.st_ino, found.st_size
 
     def extend(self, data: bytes) -> None:
-        with self._path.open("ab") as file:
+        with patiently(lambda: self._path.open("ab")) as file:
             file.write(data)
             sync(file)
 
@@ -200,7 +208,7 @@ class SeatFolder:
         with reported("keep the seat in", self.path), locked(self._lock):
             self._hold_seat()
             self._save_key_if_gone()
-            self._incarnation_file.touch()
+            patiently(self._incarnation_file.touch)
             self._file.mend()
 
     def give_way(self, incarnation: int) -> NoReturn:

@@ -5,6 +5,7 @@ import os
 import re
 import time
 from contextlib import asynccontextmanager
+from functools import partial
 
 from net.session.autoplay import AutoplayConfig
 from net.session.launcher import Launcher
@@ -96,12 +97,14 @@ class Seen:
 
 
 @asynccontextmanager
-async def screen(*line, size=(80, 24), **settings):
+async def screen(*line, size=(80, 24), flow=None, **settings):
+    """`flow(frontend)` is run in place of a command line."""
     args = arguments.parse([*map(str, line)])
     frontend = ScreenFrontend(Settings(**{"name": "sam", "pace": 0} | settings), False)
     launcher = Launcher("sam", Home(), AutoplayConfig(), LanConfig("127.0.0.1", 0))
     frontend.guests = GuestDoor(launcher.home)
-    seen = Seen(frontend.make_app(lambda: play.run_command(frontend, launcher, args)))
+    flow = flow or partial(play.run_command, launcher=launcher, args=args)
+    seen = Seen(frontend.make_app(partial(flow, frontend)))
     launcher.opened = lambda table: setattr(seen, "table", table)
     async with seen.app.run_test(size=size) as seen.pilot:
         try:

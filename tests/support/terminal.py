@@ -49,6 +49,10 @@ class Terminal:
         self.hang_up()
         self.process.wait(10)
 
+    def stop_reading(self):
+        """As Ctrl+S does."""
+        termios.tcflow(self._slave, termios.TCOOFF)
+
     def hang_up(self):
         if self._open:
             self._open = False

@@ -22,9 +22,9 @@ def stacking(view):
     return Meld(move.cards, move.tokens, ((home, view.brood(move.cards, move.tokens)),))
 
 
-async def played(habit=stacking, seed=2, rounds=5):
-    config = TableConfig("blitz", Options(rounds=rounds), first="sam", seed=seed_from(seed))
-    table = await Launcher("sam", Home(), AutoplayConfig()).play(config)
+async def played(habit=stacking, seed=2, rounds=5, name="sam"):
+    config = TableConfig("blitz", Options(rounds=rounds), first=name, seed=seed_from(seed))
+    table = await Launcher(name, Home(), AutoplayConfig()).play(config)
     game = table.runtime.peer.record.game
     while game.asked is not None:
         table.play((advise if game.asked else habit)(game.view(game.asked)))

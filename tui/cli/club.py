@@ -15,7 +15,7 @@ from net.text import tidy_name
 from tui.cli import crash
 from tui.cli.arguments import Arguments
 from tui.cli.play import password_for
-from tui.console.output import complain, emit, say
+from tui.console.output import complain, emit, say, say_exactly
 from tui.errors import CommandError
 from tui.text import club as text
 
@@ -83,7 +83,7 @@ async def _serve(args: Arguments, club: Club) -> None:
             emit("club", port=server.port, fingerprint=server.access.fingerprint)
         else:
             say(text.opened(own_addresses(args.bind)[0], server.access, club.has_password))
-            say(f"Who comes and goes is in {crash.log_path()}. Ctrl+C closes the club.")
+            say_exactly(f"Who comes and goes is in {crash.log_path()}. Ctrl+C closes the club.")
         await serving
     finally:
         await server.close()

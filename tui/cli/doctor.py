@@ -10,6 +10,7 @@ from enum import StrEnum
 from ipaddress import ip_address
 from pathlib import Path
 
+from anthill.bots import expert
 from net.errors import AnthillError
 from net.lan.addresses import DEFAULT_PORT, own_addresses
 from net.lan.browser import LOCAL_NETWORK_PERMISSION
@@ -17,7 +18,7 @@ from net.lan.tcp import cannot_listen, listening_socket
 from net.session import AutoplayConfig, Browser, Home, LanConfig, Launcher, TableConfig
 from tui import settings
 from tui.console import capabilities
-from tui.console.output import say
+from tui.console.output import say_exactly
 from tui.errors import CommandError
 
 _BY_ADDRESS = "Friends can still use the `anthill join ADDRESS` that the lobby shows."
@@ -36,8 +37,9 @@ async def examine(bind: str | None) -> None:
     failed = []
     async for part, (grade, text) in _findings(bind):
         start = f"{grade:<5} {part:<10} "
-        say(textwrap.fill(text, 79, initial_indent=start, subsequent_indent=" " * len(start),
-                          break_long_words=False, break_on_hyphens=False))  # fmt: skip
+        wrapper = textwrap.TextWrapper(79, start, " " * len(start), break_long_words=False)
+        wrapper.break_on_hyphens = False
+        say_exactly(wrapper.fill(text))
         if grade is Grade.FAIL:
             failed.append(part)
     if failed:
@@ -49,6 +51,7 @@ async def _findings(bind: str | None) -> AsyncIterator[tuple[str, Finding]]:
     yield "terminal", _terminal()
     yield "data", _data(home)
     yield "settings", _settings(home)
+    yield "expert", (Grade.FAIL, why) if (why := expert.trouble()) else (Grade.OK, "numpy loads.")
     yield "interfaces", _interfaces(bind)
     yield "port", _port(bind)
     yield "multicast", await _multicast(bind)
@@ -62,7 +65,10 @@ def _terminal() -> Finding:
     width, height = os.get_terminal_size()
     if width < 80 or height < 23:
         return Grade.FAIL, f"It is {width}x{height}. Enlarge it to 80x24, or play with --plain."
-    looks = f"{os.environ.get('TERM')}, {width}x{height}, {capabilities.colours():,} colours"
+    usual = "A Windows console" if sys.platform == "win32" else "TERM is not set"
+    looks = (
+        f"{os.environ.get('TERM') or usual}, {width}x{height}, {capabilities.colours():,} colours"
+    )
     if not capabilities.speaks_utf8():
         return Grade.NOTE, f"{looks}, ASCII only. If it can show UTF-8, set LANG=C.UTF-8."
     return Grade.OK, f"{looks}, UTF-8."

@@ -8,9 +8,10 @@ from net.storage.files import is_file
 from net.text import same_name
 from tui.cli.arguments import Arguments
 from tui.cli.replay import find_record
-from tui.console.output import complain, emit, say
+from tui.console.output import complain, emit, say, say_exactly
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows import my_games
+from tui.flows.background import check_expert
 from tui.flows.frontend import Frontend
 from tui.flows.game_list import GameList
 from tui.plain.frontend import Plain
@@ -69,7 +70,7 @@ async def export_or_delete(args: Arguments) -> None:
         if args.action == "export":
             for warning in text.export_warnings(game):
                 complain(warning)
-            say(f"Exported to {await my_games.export(frontend, games, game, args.file)}")
+            say_exactly(f"Exported to {await my_games.export(frontend, games, game, args.file)}")
         elif args.yes or await my_games.confirm_deleting(frontend, game):
             seat_lost = " So is your seat in it." if my_games.gives_up_a_seat(game) else ""
             games.shelf.delete(game)
@@ -116,6 +117,7 @@ def record_to_review(target: str | None, name: str | None) -> Path:
 
 
 def print_review(args: Arguments) -> None:
+    check_expert()
     from tui.flows.reviewing import Reviewing  # these two load numpy
     from tui.text.review import what_happened
 

@@ -12,9 +12,11 @@ from tui.console.output import complain, silence
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Windows would give a pipe an old code page, which cannot spell every file's name.
+    encoding = "utf-8" if sys.platform == "win32" else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding=encoding, errors="replace")
     args = arguments.parse(argv)
     try:
         from tui.cli import dispatch  # here, so that a library that cannot be loaded is reported

@@ -99,7 +99,7 @@ def _check_usage(args: Arguments) -> None:
 def password_for(args: Arguments, prompt: str = "The table's password: ") -> str:
     password = os.environ.get("ANTHILL_PASSWORD", "")
     if args.password and not password:
-        if not os.isatty(0):
+        if not capabilities.is_terminal(0):
             args.usage_error("--password asks at a terminal; without one, set ANTHILL_PASSWORD")
         with suppress(EOFError, UnicodeError):
             password = getpass.getpass(prompt)

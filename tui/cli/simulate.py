@@ -19,6 +19,7 @@ from anthill.match import GIVE_UP_AFTER, Result, play
 from anthill.options import Options
 from tui.cli.arguments import Arguments
 from tui.cli.levels import load_levels
+from tui.console.capabilities import is_terminal
 from tui.console.output import emit, say
 from tui.errors import CommandError
 from tui.text import words
@@ -115,7 +116,7 @@ def _start_job() -> None:
 
 
 def _progress(done: int, games: int) -> None:
-    if sys.stderr.isatty():
+    if is_terminal(2):
         bar = f"[{'#' * (_BAR * done // games):<{_BAR}}] {done}/{games}" if games else ""
         print(f"\r{bar:<{_BAR + 24}}\r", end="", file=sys.stderr, flush=True)
 

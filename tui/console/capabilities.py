@@ -1,15 +1,24 @@
 """What the terminal can do, judged from the environment."""
 
-import codecs
 import os
 import sys
 
 TRUE_COLOUR = 1 << 24
 
 
+def is_terminal(descriptor: int) -> bool:
+    if sys.platform == "win32" and os.isatty(descriptor):  # as it is of NUL, and of any device
+        import ctypes
+        import msvcrt
+
+        handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)), ctypes.c_ulong()
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode)))
+    return os.isatty(descriptor)
+
+
 def present() -> bool:
     """Textual draws on standard error, so all three must be the terminal."""
-    return all(os.isatty(descriptor) for descriptor in (0, 1, 2))
+    return all(map(is_terminal, (0, 1, 2)))
 
 
 def dumb() -> bool:
@@ -26,8 +35,8 @@ def has_title() -> bool:
 
 
 def speaks_utf8() -> bool:
-    if sys.platform == "win32":  # its console does, but a pipe gets an old code page
-        return codecs.lookup(sys.stdout.encoding).name == "utf-8"
+    if sys.platform == "win32":
+        return True
     if _console():
         return False  # its font lacks the glyphs
     # In the C locale Python turns on UTF-8 mode and sets LC_CTYPE itself, which proves nothing.

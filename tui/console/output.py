@@ -26,6 +26,11 @@ def say(text: str, ascii_only: bool = False) -> None:
     write(fit(text, ascii_only) + "\n")
 
 
+def say_exactly(text: str) -> None:
+    """For a line with a path in it, which would name no file if its accents were dropped."""
+    write("\n".join(map(printable, text.split("\n"))) + "\n")
+
+
 def make_blocking(descriptor: int) -> None:
     """Any program that shares our terminal can leave it non-blocking, at any time. Then a read
     with nothing typed, or a write to a slow link, would fail where it should wait."""
@@ -39,6 +44,8 @@ def write(text: str) -> None:
     try:
         print(end=text, flush=True)
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
+            raise BrokenPipeError from None
         if error.errno != errno.EIO or not stat.S_ISCHR(os.fstat(1).st_mode):
             raise
         # The terminal has hung up. That is no failure, and SIGHUP or the next read will end us.
@@ -65,8 +72,8 @@ def emit(kind: str, **fields: object) -> None:
 
 
 class BackgroundWriter:
-    """For a terminal that may stop reading, after Ctrl+S or over a dead SSH link. It never blocks,
-    so this peer goes on serving the others."""
+    """For a terminal that may stop reading: after Ctrl+S, over a dead SSH link, or on Windows while
+    text is selected. It never blocks, so this peer goes on serving the others."""
 
     def __init__(
         self, descriptor: int, caught_up: Callable[[], None] | None = None, encoding: str = "utf-8"
@@ -98,10 +105,11 @@ class BackgroundWriter:
                 self._changed.wait_for(lambda: self._unwritten)
                 texts = list(self._unwritten)
             data = "".join(texts).encode(self._encoding, errors="replace")
-            with suppress(OSError):
+            # Not `os.write`: only through a file does a Windows console take UTF-8.
+            with suppress(OSError), open(self._descriptor, "wb", 0, closefd=False) as terminal:
                 while data:
                     make_blocking(self._descriptor)
-                    data = data[os.write(self._descriptor, data) :]
+                    data = data[terminal.write(data) or 0 :]
             with self._changed:
                 for _ in texts:
                     self.backlog -= len(self._unwritten.popleft())

@@ -5,7 +5,9 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from typing import TYPE_CHECKING
 
+from anthill.bots import expert
 from net.session import Replay
+from tui.errors import CommandError
 from tui.text.narration import BriefVoice, Voice
 
 if TYPE_CHECKING:
@@ -31,8 +33,14 @@ async def finish(work: Iterator[None]) -> None:
         pass
 
 
+def check_expert() -> None:
+    if trouble := expert.trouble():
+        raise CommandError(trouble)
+
+
 async def open_review(replay: Replay, on_screen: bool) -> "Reviewing":
     def opened() -> "Reviewing":
+        check_expert()
         from tui.flows.reviewing import Reviewing  # it loads numpy, which most games never need
 
         return Reviewing(replay, BriefVoice if on_screen else Voice)

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Self
 
 from anthill.actions import Accept, Action, Ask, Attack, Call, Pass
+from anthill.bots import expert
 from anthill.cards import Kind
 from anthill.view import NOBODY, View
 from net.errors import RefusedError
@@ -158,6 +159,8 @@ class Controller(Observable):
         if not self._has_hints:
             raise RefusedError("This game counts for the ladder, so it has no hints.")
         view = self._view
+        if trouble := await asyncio.to_thread(expert.trouble):
+            raise RefusedError(trouble)
         move = await asyncio.to_thread(hints.best_move, view) if self._prompt else None
         return move if view == self._view else None
 

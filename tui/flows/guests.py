@@ -8,6 +8,7 @@ from net.errors import RefusedError, TableError
 from net.session import Home, Table
 from tui.errors import CommandError
 from tui.text import words
+from tui.text.lobby import NO_GATEWAY, lost_gateway
 
 if TYPE_CHECKING:
     from tui.ssh.gateway import Gateway
@@ -31,7 +32,7 @@ class GuestDoor:
     async def open(self, table: Table, port: int | None) -> None:
         """With no port, the usual one, or else any that is free."""
         if sys.platform == "win32":
-            raise CommandError("Guests over SSH need pseudo-terminals, which Windows lacks.")
+            raise CommandError(NO_GATEWAY)
         with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
             from tui.ssh.gateway import Gateway  # slow to import, so only when it is wanted
 
@@ -46,6 +47,8 @@ class GuestDoor:
     async def reopen(self, table: Table) -> None:
         """A resumed game lets its guests back in, by the same command if that port is free."""
         network = table.status.network
+        if lost_gateway(table.status):
+            return
         if network and network.earlier_ssh_port and self.table is not table:
             try:
                 await self.open(table, network.earlier_ssh_port)

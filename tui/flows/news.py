@@ -146,6 +146,10 @@ class Newsreader:
         table, game = self._table.status, self._table.game
         if table.torn_at is not None:
             yield status.torn_record(table.torn_at)
+        if lost := lobby.lost_gateway(table):
+            yield lost
+        if game.bot_trouble:
+            yield f"Hard plays in place of expert. {game.bot_trouble}"
         if table.first_not_found:
             yield status.first_not_found(table.first_not_found)
         if near := near_mercy(view):

@@ -10,6 +10,7 @@ from contextlib import suppress
 from statistics import fmean
 
 from anthill import __version__
+from anthill.bots import expert
 from net.errors import AnthillError
 from net.session import Home, Summary, open_replay
 from net.storage.files import write_private
@@ -31,6 +32,7 @@ class Progress:
             if game.winners and same_name(game.names[seat], player) and counted_as(game, outcome)
         ][: 2 * BATCH]
         self._losses: dict[str, float | None] = {}
+        self._trouble = ""
         with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
             cached = json.loads(self._cache.read_bytes())[__version__]
             self._losses = {name: loss and float(loss) for name, loss in cached.items()}
@@ -41,6 +43,9 @@ class Progress:
 
     def work(self) -> Iterator[None]:
         for game, seat in self._waiting():
+            if trouble := expert.trouble():
+                self._trouble = trouble
+                return
             from tui.flows.reviewing import Reviewing  # it loads numpy
 
             loss = None
@@ -54,7 +59,7 @@ class Progress:
 
     def line(self) -> str:
         if waiting := len(self._waiting()):
-            return f"Judging your choices: {waiting} to go."
+            return self._trouble or f"Judging your choices: {waiting} to go."
         judged = [
             (game, loss)
             for game, seat in self._seats

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from anthill.bots import expert
 from net.errors import SeatTakenError
 from net.session import Launcher, Table
 from tui.console.output import complain, say
@@ -40,6 +41,9 @@ async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
                 raise DesyncError(status.explain_desync(report, game.names))
             reviewing = None
             if choice is Next.REVIEW and game:
+                if trouble := await asyncio.to_thread(expert.trouble):
+                    await frontend.acknowledge(trouble, "Back")
+                    continue
                 reviewing = await open_review(game.replay(), frontend.by_keys)
                 if not await frontend.review(reviewing):
                     continue
@@ -78,9 +82,12 @@ async def play_on(frontend: Frontend, launcher: Launcher, reviewing: "Reviewing"
 
 
 def on_ending_signal(handle: Callable[[int], object]) -> None:
-    if sys.platform != "win32":
+    loop = asyncio.get_running_loop()
+    if sys.platform == "win32":
+        signal.signal(signal.SIGINT, lambda number, _: loop.call_soon_threadsafe(handle, number))
+    else:
         for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, handle, number)
+            loop.add_signal_handler(number, handle, number)
 
 
 async def until_told_to_stop(frontend: Frontend, task: Callable[[], Awaitable[None]]) -> int | None:

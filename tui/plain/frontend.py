@@ -1,6 +1,5 @@
 """Plain mode, as one of the ways to play."""
 
-import os
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
@@ -20,6 +19,7 @@ from net.session import (
     parse_address,
 )
 from tui.console import output
+from tui.console.capabilities import is_terminal
 from tui.console.output import BackgroundWriter
 from tui.errors import CancelledByPlayerError
 from tui.flows.audience import PERSON, SCRIPT
@@ -57,14 +57,14 @@ class Plain(Frontend):
 
     def __init__(self, settings: Settings, ascii_only: bool) -> None:
         self.settings, self._ascii = settings, ascii_only
-        self.audience = PERSON if os.isatty(0) else SCRIPT
+        self.audience = PERSON if is_terminal(0) else SCRIPT
 
     @cached_property
     def _keyboard(self) -> Keyboard:
         return Keyboard()
 
     async def run(self, task: Callable[[], Awaitable[None]]) -> None:
-        if sys.platform != "win32" and os.isatty(1):
+        if is_terminal(1):
             self._writer = BackgroundWriter(1, encoding=sys.stdout.encoding)
         try:
             await task()

@@ -7,6 +7,7 @@ from anthill.actions import Ask, Attack, Offer
 from anthill.board import parse_square
 from anthill.view import NOBODY, View
 from net.errors import RefusedError
+from tui.errors import CommandError
 from tui.flows.background import finish
 from tui.flows.controller import Controller
 from tui.flows.picture import Decision, Ending, Next, Picture, WayOut
@@ -76,7 +77,11 @@ class PlainGame(Seated):
     # ---- Pictures into sentences
 
     async def _explain(self) -> None:
-        review = await self._controller.look_back()
+        try:
+            review = await self._controller.look_back()
+        except CommandError as error:
+            self.say(str(error))
+            return
         await finish(review.analyse())
         self.say(f"{review.question}: {review.answer(review.seat == self.picture.view.seat)}")
 

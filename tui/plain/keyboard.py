@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from net.observable import Observable
+from tui.console.capabilities import is_terminal
 from tui.console.output import make_blocking
 from tui.console.repeats import RepeatGuard
 
@@ -34,13 +35,11 @@ class Keyboard(Observable):
         super().__init__()
         self.lines: deque[str] = deque()
         self.ended = False
-        self._is_terminal = os.isatty(0)
+        self._is_terminal = is_terminal(0)
         self.pasted = False  # the line last taken came too soon after another to have been typed
         self._pasted: deque[bool] = deque()
-        self._on_windows_console, self._secret = (
-            self._is_terminal and sys.platform == "win32",
-            False,
-        )
+        self._on_windows_console = self._is_terminal and sys.platform == "win32"
+        self._secret = False
         self._repeats = RepeatGuard()
         self._wanted = threading.Event()
         self._wanted.set()

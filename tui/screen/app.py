@@ -45,7 +45,11 @@ class AnthillApp(App[None], inherit_bindings=False):
             self._extra_filters.append(NoColor())
         super().__init__(ansi_color=colours <= 16)
         self.animation_level = "none"  # over SSH, each frame is bytes
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            from tui.screen.windows_driver import ConsoleDriver
+
+            self.driver_class = ConsoleDriver
+        else:
             from tui.screen.driver import SturdyDriver  # it needs termios
 
             self.driver_class = SturdyDriver

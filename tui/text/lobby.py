@@ -1,10 +1,13 @@
 """Finding a table and waiting at it, in words."""
 
+import sys
+
 from anthill.options import HOUSE_RULES, Options
 from net.session import Address, Listing, LobbyStatus, Rules, TableStatus, Wins
 from net.text import printable
 from tui.text import words
 
+NO_GATEWAY = "Guests over SSH need pseudo-terminals, which Windows lacks."
 NO_TABLES = (
     "No table is announced here. Has someone run `anthill host`? Guest Wi-Fi, VPNs and firewalls "
     "often block the announcements: then use the `anthill join ADDRESS` that the host's lobby "
@@ -106,6 +109,12 @@ def invitations(status: TableStatus) -> list[tuple[str, str]]:
     if found and "%" in network.address.host:
         found.append(("", "After the %, each friend puts the name of their own interface."))
     return found
+
+
+def lost_gateway(status: TableStatus) -> str:
+    had_one = status.network and status.network.earlier_ssh_port
+    lost = had_one and sys.platform == "win32"
+    return f"This game resumes with no gateway. {NO_GATEWAY}" if lost else ""
 
 
 def seat_notes(lobby: LobbyStatus, number: int) -> str:

@@ -8,13 +8,30 @@
 The rest of this folder, and numpy, are loaded only when an expert first thinks.
 """
 
+from functools import cache
+
 from anthill.actions import Action
 from anthill.bots.base import Bot
 from anthill.view import View
 
 
+@cache
+def trouble() -> str:
+    """Why `expert` cannot think on this machine, and what to do. Empty if it can."""
+    try:
+        import numpy  # noqa: F401
+    except (ImportError, RuntimeError):  # the second is how it refuses an old processor
+        return (
+            "Expert, hints and reviews need numpy, which does not load here. "
+            'Install "numpy<2.4" beside Anthill: later ones need a newer processor.'
+        )
+    return ""
+
+
 class ExpertBot(Bot):
     def choose(self, view: View) -> Action:
+        if trouble():
+            raise ImportError(trouble())
         from anthill.bots.expert import network, search, trading
 
         judge = search.Judge(view, network.shipped())

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from tests.support.commands import Commands
-from tests.tools.benchmarks import engine, gateway, looking_back, screen, table, waits
+from tests.tools.benchmarks import club, engine, gateway, looking_back, screen, table, waits
 
 BENCHMARKS = {
     function.__name__: function
@@ -15,7 +15,7 @@ BENCHMARKS = {
         *(screen.launch, screen.keys, screen.memory, screen.late_keys),
         *(table.move, table.late_moves, table.found, table.rejoin),
         *(looking_back.shelf, looking_back.answer, looking_back.review),
-        *(waits.waits, gateway.ssh),
+        *(waits.waits, gateway.ssh, club.club_keys, club.club_lists),
     )
 }
 

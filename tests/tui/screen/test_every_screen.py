@@ -6,11 +6,13 @@ import shutil
 import pytest
 
 from anthill import Concede
+from net.club import Club, ClubLauncher, ClubTable, Presence, Visitor
 from net.session import AutoplayConfig, Home, Launcher, TableConfig
 from net.session.runtime import LanConfig
 from tests.support.commands import ROOT
 from tests.support.screen import screen
-from tests.tui.test_my_games import saved
+from tests.tui.test_coach import played
+from tui.flows import hall
 
 SMALL, LARGE = (80, 24), (130, 42)
 
@@ -29,8 +31,8 @@ async def tour(name, rival, look, size):
         await seen.pick("Review")
         await seen.see("Chance of winning")
         await seen.until(lambda: not seen.app.screen.query_one("ProgressBar").display)
-        await visit(seen, ["The yard"], ["tab", "Turning point"], ["o", "Summary"])
-        await visit(seen, ["escape", "r", "Which round"])
+        await visit(seen, ["The yard"], ["tab", "Turning point|Mistake"], ["o", "Summary"])
+        await visit(seen, ["escape", "r", "Which round"], ["escape", "t", "Try again"])
     async with screen("replay", size=size) as seen:
         await visit(seen, ["Move 0"], ["n", "n", "n", "Move [1-9]"], ["L", "Esc close"])
     rules = "--rounds", 2, "--seed", 1, f"--first={name}"
@@ -40,6 +42,17 @@ async def tour(name, rival, look, size):
         seen.table.play(Concede())
         await visit(seen, ["Final score"])
     shutil.rmtree(seen.table.status.record_path.parent)  # so that the next tour finds the same
+
+    club = Club(Home().data / "club")
+    club.found()
+    me, other = (club.named(each) or club.sign_up(each, "") for each in (name, rival))
+    table = ClubTable("abcdef", [rival], 4, "fair", 0, False, other.number)
+    Presence(club).show(Visitor(other.number, rival, "hosting", table))
+    launcher = ClubLauncher.of(club, me, AutoplayConfig())
+    async with screen(flow=lambda frontend: hall.visit(frontend, launcher), size=size) as seen:
+        await visit(seen, [re.escape(f"{rival}: fair")])
+        await seen.pick("Ladder")
+        await visit(seen, ["Head to head"])
 
 
 @pytest.mark.parametrize(("name", "rival"), [("[/]sam", "[b]{0}%s\\"), ("[@x=']$蟻\\", "# [/b]é")])
@@ -52,7 +65,7 @@ async def test_no_name_crashes_any_screen(name, rival):
         if "Review for" in seen.text:
             assert f"Review for {name}" in seen.text
 
-    await saved(name)
+    await played(name=name)
     await tour(name, rival, look, LARGE)
     async with screen(name=name) as seen:
         await seen.see("My games")
@@ -104,7 +117,7 @@ async def test_every_screen_follows_the_window():
         await note(seen)
         await compare(seen)
 
-    await saved()
+    await played()
     await tour("sam", "kim", note, SMALL)
     await tour("sam", "kim", note_and_compare, LARGE)
     await tour("sam", "kim", compare, SMALL)

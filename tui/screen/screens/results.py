@@ -3,6 +3,7 @@
 from textual.app import ComposeResult
 from textual.content import Content
 
+from tui.errors import CommandError
 from tui.flows.background import in_background
 from tui.flows.controller import Controller
 from tui.flows.picture import Next, Picture
@@ -53,7 +54,11 @@ class ResultsScreen(GamePage[Next | None]):
 
     async def _explain(self) -> None:
         self._panes.note.say("Looking back", "Judging the game...")
-        review = await self.controller.look_back()
+        try:
+            review = await self.controller.look_back()
+        except CommandError as error:
+            self._panes.note.say("Looking back", str(error))
+            return
         async for _ in in_background(review.analyse()):
             if review.progress >= 0.4:  # the whole chart at once
                 self._chart.show(review)

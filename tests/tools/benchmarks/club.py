@@ -1,0 +1,167 @@
+"""A club under load, with real `ssh` clients on loopback. They share the club's cores."""
+
+import re
+import time
+from itertools import cycle
+from random import Random
+from statistics import median, quantiles
+
+import psutil
+
+from net.session import Home
+from tests.support.club import OpenClub
+from tests.support.commands import same_game
+from tests.support.playing import ENTER
+from tests.support.terminal import LEFT, RIGHT
+from tests.tools.benchmarks.measure import row
+
+TABLES, MOVE_SECONDS, KEYS = 8, 3, 300
+
+
+def _sit_down(club, names):
+    """Four members, each at a screen."""
+    for name in names:
+        club.enrol(name)
+    host, *guests = seated = [club.terminal(name) for name in names]
+    host.see("The hall", 120)
+    host.pick("a table for members")
+    for guest in guests:
+        guest.type(guest.see(rf"(\d) Join +{names[0]}\b", 120)[1])
+    host.see("Start with 4", 120)
+    host.type(ENTER)
+    for each in seated:
+        each.see("Round 1", 120)
+    return seated
+
+
+def _slow_key(timed, players=(), meanwhile=lambda: None):
+    """The 95th percentile of cursor keys, in milliseconds, while each player presses Enter."""
+    rng, arrows, times = Random(0), cycle((LEFT, RIGHT)), []
+    due = {player: time.monotonic() + MOVE_SECONDS * rng.random() for player in players}
+    for _ in range(KEYS):
+        meanwhile()
+        for player in (player for player in players if due[player] < time.monotonic()):
+            due[player] = time.monotonic() + MOVE_SECONDS * rng.uniform(0.5, 1.5)
+            player.type(ENTER)
+        timed.read(0.05 * rng.random())  # or a key would always follow a move
+        sent = time.perf_counter()
+        timed.type(next(arrows))
+        assert timed.read(30)
+        timed.settle(0.04)
+        times.append(1000 * (timed.last_read - sent))
+    return quantiles(times, n=20)[-1]
+
+
+def _reviewer(club, name):
+    """Returns a function that opens their review, and then judges another seat every 5 seconds."""
+    member = club.enrol(name)
+    home = club.files.home_of(member.number).data
+    club.anthill.robot(
+        "play", "--rules", "quick", "--players", 4, "--name", name, home=home
+    ).exit_code()
+    terminal = club.terminal(name)
+    terminal.see("The hall", 120)
+    terminal.pick("My games")
+    terminal.see(r"(won|lost|drawn) \d")
+    terminal.type(ENTER)
+    terminal.see("▸ Review")
+    last = [0.0]
+
+    def keep_reviewing():
+        if time.monotonic() > last[0] + 5:
+            terminal.type("s" if last[0] else ENTER)
+            last[0] = time.monotonic()
+
+    return keep_reviewing
+
+
+def club_keys(anthill):
+    club = OpenClub(anthill)
+    server = psutil.Process(club.server.process.pid)
+    before = sum(server.cpu_times()[:2])
+    time.sleep(10)
+    idle = (
+        f"{server.memory_info().rss / 2**20:.0f} MiB; {sum(server.cpu_times()[:2]) - before:.2f} s"
+    )
+    yield "An idle club's memory; its processor time in 10 s", idle, "", "", ""
+
+    club.enrol("timed")
+    timed = club.terminal("timed")
+    timed.see("The hall")
+    timed.pick("against bots")
+    timed.see("Enter start")
+    timed.type(ENTER)
+    timed.see("Your turn")
+    timed.type(LEFT)  # brings the cursor out
+    timed.settle(0.5)
+    alone, others = _slow_key(timed), set(server.children())
+
+    players = [p for n in range(TABLES) for p in _sit_down(club, [f"{c}{n}" for c in "abcd"])]
+    busy = _slow_key(timed, players)
+    what = "A club member's key, at the 95th percentile, with 32 others at 8 tables"
+    yield row(what, busy, "alone", alone, "ms", "3 or less")
+    sizes = [each.memory_info().rss / 2**20 for each in set(server.children()) - others]
+    reviewers = [_reviewer(club, f"r{n}") for n in range(4)]
+    busier = _slow_key(timed, players, lambda: [review() for review in reviewers])
+    yield row("The same, while four more review", busier, "alone", alone, "ms", "3 or less")
+    assert all(re.search(r"Round ([2-9]|1\d)|Final", player.text()) for player in players[::4])
+
+    guest = anthill.terminal(
+        "host", "--players", 4, "--port", 0, "--pace", 0, "--autoplay", "normal", "--rounds", 3
+    )
+    address = guest.see(r"127\.0\.0\.1:\d+")[0]
+    for _ in range(3):
+        anthill.robot("join", address, "--port", 0, "--pace", 1)
+    guest.see("Start with 4", 120)
+    guest.type(ENTER)
+    guest.see("Round 2", 120)
+    yield row(
+        "A member's memory",
+        median(sizes),
+        "a LAN player",
+        guest.memory_mib(),
+        "MiB",
+        "1.25 or less",
+    )
+
+
+def club_lists(anthill):
+    club, rng = OpenClub(anthill), Random(0)
+    host = anthill.robot("host", "--players", 2, "--rounds", 1, "--port", 0)
+    same_game(host, anthill.robot("join", f"127.0.0.1:{host.line('hosting')['port']}", "--port", 0))
+    folder = Home().saved("*")[0].folder
+    club.enrol("ann")
+    for number in range(499):
+        club.files.sign_up(f"member {number}", "")
+    club.files.results.mkdir()
+    for place in range(1, 5001):
+        one, other = rng.sample(range(1, 501), 2)
+        (club.files.results / f"{place:06}-{place:06}-{one}.{other}.anthill").hardlink_to(
+            folder.record
+        )
+        for number in (one, other):
+            seat = club.files.home_of(number).games / f"{place:06}-00000000"
+            seat.mkdir(parents=True)
+            (seat / f"{place:06}.anthill").hardlink_to(folder.record)
+            (seat / "done").touch()
+    began = time.perf_counter()
+    assert sum(each["games"] for each in club.ladder().values()) == 10_000
+    rebuilt = time.perf_counter() - began
+
+    def timed():
+        terminal = club.terminal("ann")
+        terminal.see("My games")
+        hall = time.perf_counter() - terminal.started
+        terminal.type("jj")
+        terminal.see("▸ Ladder")
+        began = time.perf_counter()
+        terminal.type(ENTER)
+        terminal.see(r"▸ \d+ +ann")
+        ladder = time.perf_counter() - began
+        terminal.close()
+        return hall, ladder
+
+    hall, ladder = map(median, zip(*(timed() for _ in range(5)), strict=True))
+    what = "With 500 members and 5,000 games, `ssh` to the hall; from there to the ladder"
+    yield what, f"{hall:.2f} s; {ladder:.2f} s", "", "", "1 s or less"
+    yield "Rebuilding that ladder, from games of one round", f"{rebuilt:.1f} s", "", "", ""

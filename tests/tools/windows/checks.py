@@ -1,0 +1,142 @@
+"""What `./run windows` checks. `anthill` runs on Linux, and `windows` under Wine."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from anthill.options import PRESETS
+from net.storage.seat import SeatFolder
+from tests.support.commands import ROOT, Process, same_game
+from tests.tools.windows.wine import OnWindows
+
+SHORT = ("--rules", "blitz", "--rounds", 4, "--seed", 1, "--name", "sam")
+BACKUP = """
+import _winapi, sys, time
+share_only_reads = 1
+files = [
+    _winapi.CreateFile(name, _winapi.GENERIC_READ, share_only_reads, 0, _winapi.OPEN_EXISTING, 0, 0)
+    for name in sys.argv[1:]
+]
+print("held", flush=True)
+time.sleep(0.7)
+"""
+
+
+@pytest.fixture
+def windows(tmp_path):
+    commands = OnWindows(tmp_path)
+    yield commands
+    commands.close()
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_same_hashes_as_linux(anthill, windows, preset):
+    game = "play", "--rules", preset, "--rounds", 12, "--seed", 5, "--bots", "expert,hard"
+    same_game(anthill.robot(*game, "--name", "sam"), windows.robot(*game, "--name", "sam"))
+
+
+def test_a_kill_and_a_resume(anthill, windows):
+    killed = windows.robot("play", *SHORT, "--pace", 0.2)
+    killed.line("phase", round=2)
+    killed.close()
+    same_game(windows.robot("resume"), anthill.robot("play", *SHORT))
+
+
+def test_a_locked_lan_game_with_linux(anthill, windows):
+    host = windows.robot("host", *SHORT, "--players", 2, "--port", 0, ANTHILL_PASSWORD="sésame")
+    join = "join", f"127.0.0.1:{host.line('hosting')['port']}", "--port", 0
+    assert anthill.robot(*join, ANTHILL_PASSWORD="sesame").exit_code() == 1
+    same_game(host, anthill.robot(*join, ANTHILL_PASSWORD="sésame"))
+
+
+@pytest.mark.parametrize("name", ["*.anthill", "lock", "life"])
+def test_a_backup_that_holds_a_file_ends_no_game(windows, tmp_path, name):
+    game = windows.start("play", *SHORT, "--plain", "--pace", 0, typing=True)
+    game.see("Enter to")
+    argv = windows.python("-c", BACKUP, *tmp_path.glob(f"windows/games/*/{name}"))
+    windows.keep(Process(argv, windows.env())).see("held")
+    game.type("\n" * 100)
+    game.process.stdin.close()
+    assert game.exit_code() == 0 and " wins" in game.text
+
+
+@pytest.mark.parametrize(
+    "command", [[], ["replay", ROOT / "tests/samples/1/quick-finished.anthill"]]
+)
+def test_ctrl_c_leaves_plain_mode(windows, command):
+    terminal = windows.terminal(*command, "--plain")
+    terminal.see("Enter for")
+    terminal.settle(1)
+    terminal.type("\x03")
+    assert terminal.exit_code() == 0
+
+
+def test_a_seat_that_had_a_gateway_resumes_without_one(anthill, windows, tmp_path):
+    flags = "--players", 2, "--bots", "normal", "--ssh", 0, "--port", 0, "--pace", 0.2
+    host = anthill.robot("host", *SHORT, *flags)
+    host.line("phase", round=2)
+    host.close()
+    assert SeatFolder(Path(host.line("started")["record"]).parent).served().ssh_port
+    for home in ("windows", "second"):
+        shutil.copytree(tmp_path / "home", tmp_path / home)
+    assert "with no gateway" in windows.run("resume", "--plain", home="second").stdout
+    resumed = windows.robot("resume")
+    assert resumed.exit_code() == 0 and resumed.line("over") and "with no gateway" in resumed.text
+
+
+def test_a_closed_pipe_is_no_failure(windows):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(windows.argv(["rules"]), env=windows.env(), **pipes) as rules:
+        rules.stdout.close()
+        assert (rules.stderr.read(), rules.wait(60)) == (b"", 0)
+
+
+def test_nul_is_the_end_of_input(windows):
+    from_nul = "import os; os.dup2(os.open('NUL', os.O_RDONLY), 0); assert os.isatty(0)"
+    assert windows.start("play", "--plain", prelude=from_nul).exit_code(60) == 0
+
+
+@pytest.mark.parametrize("mode", [[], ["--plain"]])
+def test_a_console_that_stops_reading_holds_up_nobody(anthill, windows, mode):
+    """Wine's console has no selection. Stopping its terminal blocks writes in the same way."""
+    host = anthill.robot("host", *SHORT, "--players", 2, "--port", 0, "--pace", 0.1)
+    join = "join", f"127.0.0.1:{host.line('hosting')['port']}", "--port", 0, "--pace", 0.1
+    terminal = windows.terminal(*join, "--autoplay", "normal", *mode)
+    terminal.see("(?i)round", 60)
+    terminal.stop_reading()
+    assert not host.lines("over")
+    assert host.line("over") and not host.lines("away")
+
+
+def test_a_game_on_the_screen(windows):
+    terminal = windows.terminal("play", *SHORT, "--autoplay", "normal", "--pace", 0)
+    terminal.see("(?s)Final score.*◆|◆.*Final score", 90)
+    terminal.type("q")
+    assert terminal.exit_code() == 0
+
+
+def test_doctor_names_the_console(windows):
+    windows.terminal("doctor", TERM=None).see("A Windows console, 80x24")
+
+
+def test_run_gives_advice_for_windows(windows, tmp_path):
+    for name in ("run", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / "venv.py").write_text("raise SystemExit('No module named venv')")
+    running = windows.keep(
+        Process(windows.python(tmp_path / "run"), windows.env(PYTHONPATH=str(tmp_path)))
+    )
+    assert (
+        running.exit_code() == 1 and "python.org" in running.text and "Debian" not in running.text
+    )
+
+
+def test_an_export_names_a_file_that_exists(windows, tmp_path):
+    playing = windows.robot("play", *SHORT)
+    assert playing.exit_code() == 0
+    game = playing.line("started")["game"]
+    said = windows.run("games", "export", game, "Zoë 蟻.anthill", cwd=tmp_path).stdout
+    assert (tmp_path / re.fullmatch(r"Exported to (.*)\s*", said)[1]).is_file()

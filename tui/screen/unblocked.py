@@ -1,0 +1,48 @@
+"""How the screen is written, on every system: never waiting for the terminal."""
+
+from contextlib import suppress
+from functools import cached_property
+
+from textual.driver import Driver
+from textual.message import Message
+
+from tui.console.output import BackgroundWriter, silence
+
+_MOST_UNWRITTEN = 256 * 1024  # characters; past this, the terminal has stopped reading
+_DRAIN_SECONDS = 0.5
+
+
+class RepaintNeeded(Message):
+    """The terminal no longer shows what was last drawn."""
+
+
+class UnblockedDriver(Driver):
+    """Textual's own writer blocks once its queue is full, and the table would stall with it."""
+
+    _is_drawing = False  # and not setting the terminal up, or back: those writes are never dropped
+    _dropping = False
+
+    @cached_property
+    def _writer(self) -> BackgroundWriter:
+        return BackgroundWriter(2, self._caught_up)
+
+    def write(self, data: str) -> None:
+        if self._is_drawing and self._writer.backlog > _MOST_UNWRITTEN:
+            self._dropping = True  # all of it is painted again once the terminal reads
+        else:
+            self._writer.write(data)
+
+    def flush(self) -> None:
+        self._writer.flush()
+
+    def _caught_up(self) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            if self._dropping:
+                self._dropping = False
+                self.send_message(RepaintNeeded())
+
+    def _drain(self) -> None:
+        # Textual also closes the driver before a suspend, and then the terminal is needed again.
+        if not self._writer.drain(_DRAIN_SECONDS) and self._app._exit:
+            silence(1)
+            silence(2)
