@@ -145,6 +145,7 @@ def test_everything_but_the_unix_driver_and_the_gateway_imports_without_unix_cal
     names = SOURCES.keys()
     unix = {
         "tui.screen.driver",
+        "tui.screen.windows_driver",  # this needs Windows itself
         "tui.cli.guest",
         "tui.cli.member",
         "tui.cli.visitor",

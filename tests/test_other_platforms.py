@@ -20,9 +20,8 @@ from net.storage.files import write_private
 
 async def test_macos_without_the_local_network_permission(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
-    monkeypatch.setattr(
-        asyncio, "open_connection", Mock(side_effect=OSError(errno.EHOSTUNREACH, ""))
-    )
+    refusal = Mock(side_effect=OSError(errno.EHOSTUNREACH, ""))
+    monkeypatch.setattr(asyncio.get_running_loop(), "create_connection", refusal)
     with pytest.raises(TableError, match="Privacy & Security, Local Network"):
         await ask_table(Address("127.0.0.1", 9), None)
 

@@ -16,7 +16,8 @@ def socket_name(port: int) -> str:
 
 
 def listening_socket(port: int) -> socket.socket:
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise OSError("Windows has no clubs")
     Path(socket_name(port)).unlink(missing_ok=True)  # that of their last table
     listener = socket.socket(socket.AF_UNIX)
     try:

@@ -37,10 +37,11 @@ async def connect(
 ) -> asyncio.Transport:
     loop, source = asyncio.get_running_loop(), (bind, 0) if bind else None
     if bind == private.CLUB:
-        return (await loop.create_unix_connection(protocol, private.socket_name(address.port)))[0]
-    return (await loop.create_connection(protocol, address.host, address.port, local_addr=source))[
-        0
-    ]
+        calling = loop.create_unix_connection(protocol, private.socket_name(address.port))
+    else:
+        calling = loop.create_connection(protocol, address.host, address.port, local_addr=source)
+    transport, _ = await calling
+    return transport
 
 
 @contextmanager

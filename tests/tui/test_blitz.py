@@ -77,7 +77,7 @@ async def test_the_lobby_shows_every_preset_and_folds_the_house_rules():
     async with screen() as seen:
         await seen.pick("Play")
         await seen.see(r"▸ fair +25 rounds, 12 min")
-        await seen.see(r"blitz +14 rounds, 7 min\n.*attacks sweep down whole lines")
+        await seen.see(r"blitz +12 rounds, 6 min\n.*attacks sweep down whole lines")
         assert "Larder" not in seen.text and "try the blitz" not in seen.text
         await seen.go_to_row("House rules")
         await seen.press("right")

@@ -19,7 +19,7 @@ from anthill.view import View
 def trouble() -> str:
     """Why `expert` cannot think on this machine, and what to do. Empty if it can."""
     try:
-        import numpy  # noqa: F401
+        from anthill.bots.expert import network  # noqa: F401
     except (ImportError, RuntimeError):  # the second is how it refuses an old processor
         return (
             "Expert, hints and reviews need numpy, which does not load here. "
