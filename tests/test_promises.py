@@ -18,6 +18,7 @@ from anthill.options import PRESETS
 from net.protocol.wire.address import Address
 from net.storage.home import Home
 from net.storage.seat import SeatFolder, Served, played, read_record
+from tests.support.club import OpenClub
 from tests.support.commands import same_game
 from tui.settings import Settings, load
 from tui.ssh.server import host_key
@@ -210,3 +211,16 @@ def test_the_four_older_bots_play_later_presets_as_they_were_released(preset, di
             lambda view: seen.update(repr((view.hand, view.ants, view.tokens)).encode()),
         )
     assert seen.hexdigest()[:16] == digest
+
+
+def test_a_stored_club_opens_whole(anthill, needs, tmp_path):
+    needs("ssh")
+    shutil.copytree(SAMPLES / "3/club", tmp_path / "home/club")
+    club = OpenClub(anthill)
+    assert club.files.is_password("sésame") and not club.files.is_password("sesame")
+    ratings = {name: (row["rating"], row["wins"]) for name, row in club.ladder().items()}
+    assert ratings == {"bob": (27.6, 1), "Zoë": (22.4, 0)}
+    assert club.files.named("zoë").keys == ("SHA256:wk1uHQ4U3D5engyeKEh9JfIUs5f2/b6C4ZxTk7RUgl0",)
+    zoe = club.knock("Zoë", "ez8v-xp6f-5fa3\n", key=None)
+    assert "1. Your move against bob" in zoe.hall()
+    zoe.say("", "Enter to")

@@ -17,6 +17,7 @@ async def visit(frontend: Frontend, launcher: ClubLauncher) -> None:
     launcher.autoplay.on_timeout = frontend.audience.adviser
     while (pick := await _in_the_hall(frontend, launcher, board)) != "Quit":
         launcher.show("looking around")
+        board.last_pick = pick
         async with frontend.excursion("Back to the hall"):
             await _follow(frontend, launcher, pick)
         launcher.put_away()

@@ -26,6 +26,14 @@ class HallBoard(Observable):
         self.entries: list[Entry] = []
         self.tables: dict[int, Entry] = {}  # each keeps its number for as long as it is there
         self.visitors: list[Visitor] = []
+        self.last_pick: Pick = ""
+
+    @property
+    def start(self) -> int:
+        """The entry to point at: a game that waits, or else the list that was just left."""
+        picks = [entry.pick for entry in self.entries]
+        is_back = self.last_pick in ("Ladder", "My games", "Settings") and isinstance(picks[0], str)
+        return picks.index(self.last_pick) if is_back else 0
 
     async def keep_up(self) -> None:
         while True:

@@ -28,6 +28,16 @@ class _List(Menu):
         if entries != self.entries:
             self.entries = entries
             self.replace_labels(labels, games.index(picked) if picked in games else 0)
+            if not self.has_focus:
+                self.highlighted = None
+
+    def on_focus(self) -> None:
+        self.highlighted = self.highlighted or (0 if self.entries else None)
+
+    def on_blur(self) -> None:
+        """One pointer at a time, or without colour nothing would show which list has the keys."""
+        if isinstance(self.screen.focused, _List) and self.screen.focused is not self:
+            self.highlighted = None
 
 
 def _label(entry: Entry, width: int) -> Content:
@@ -68,6 +78,7 @@ class HallScreen(Page[Pick | None]):
     def on_mount(self) -> None:
         self._board.listeners.append(self._show)
         self._show()
+        self._menu.highlighted = self._board.start
 
     def on_unmount(self) -> None:
         self._board.listeners.remove(self._show)
