@@ -27,7 +27,7 @@ from anthill.match import Result, play
 from anthill.options import Options
 from anthill.view import View
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 __all__ = [  # noqa: RUF022  # in the order that they were released
     "Accept", "Action", "Ask", "Attack", "Bot", "Call", "Card", "Concede", "Defend", "Discard",
     "IllegalActionError", "Kind", "March", "Meld", "Offer", "Options", "Pass", "Result", "View",

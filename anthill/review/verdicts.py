@@ -33,6 +33,11 @@ class Verdict(NamedTuple):
     def is_mistake(self) -> bool:
         return self.points > NOISE
 
+    @property
+    def is_slip(self) -> bool:
+        """It cost squares, but few points: as any move does, in a game that is all but lost."""
+        return self.loss >= 1 and not self.is_mistake and not _is_near_the_end(self.view)
+
 
 def verdict(game: Game, played: Action, reply: Action | None = None) -> Verdict | None:
     """None where there was no choice, or none that can be weighed. `reply` is the next action."""
@@ -75,10 +80,13 @@ def _trade(game: Game, better: Action, *moves: Action) -> Verdict:
     return Verdict(game.view(seat), moves[0], better, points, trade=views)
 
 
+def _is_near_the_end(view: View) -> bool:
+    return view.options.rounds is not None and view.options.rounds - view.round < _LAST_ROUNDS
+
+
 def _checked(game: Game, cost: float, better: list[Action], worse: list[Action]) -> int:
     """Near the end the game can be played out, and a move is worth no more than that shows."""
-    rounds = game.state.options.rounds
-    if 100 * cost > NOISE and rounds and rounds - game.state.round < _LAST_ROUNDS:
+    if 100 * cost > NOISE and _is_near_the_end(game.view(game.state.asked)):
         cost = min(cost, played_out(game, better) - played_out(game, worse))
     return max(0, round(100 * cost))
 

@@ -61,6 +61,7 @@ class ClubLauncher(Launcher):
 
     async def _open(self, runtime: Runtime) -> Table:
         table = await super()._open(runtime)
+        self.put_away()  # at a rematch, they have seen how the last game ended
         self.tables.append(table)
         table.listeners.append(lambda: self._follow(table))
         self._follow(table)
@@ -98,7 +99,7 @@ class ClubLauncher(Launcher):
             self._entered.add(game)
 
     def put_away(self) -> None:
-        """Back in the hall. Only now is it certain that the member saw how their games ended."""
+        """Only once they move on is it certain that the member saw how their games ended."""
         while self.tables:
             runtime = self.tables.pop().runtime
             if runtime.peer and runtime.folder and runtime.peer.me is None:
@@ -156,8 +157,8 @@ class ClubLauncher(Launcher):
         if days and min(days.values()):
             name = min(days, key=days.__getitem__)
             raise RefusedError(
-                f"The club concedes for {name} after {limits.CLUB_PATIENCE_DAYS} days of waiting: "
-                f"{days[name]} to go."
+                f"You can have the club concede for {name} after {limits.CLUB_PATIENCE_DAYS} days "
+                f"of waiting: {days[name]} to go."
             )
         try:
             for name in (name for name in days if not days[name]):

@@ -3,6 +3,7 @@
 import re
 
 from anthill import Concede, Meld, Options, advise
+from anthill.bots.proposals import propose
 from anthill.chance import seed_from
 from net.session import AutoplayConfig, Home, Launcher, TableConfig, open_replay
 from tests.support.screen import screen
@@ -135,3 +136,13 @@ async def test_progress_needs_several_games_and_compares_the_last_ten_with_those
     assert progress().line() == first.line()
     (Home().data / "losses-cache.json").write_bytes(b"\xff[")
     assert progress().line() == "Judging your choices: 15 to go."
+
+
+async def test_a_game_with_no_clear_mistake_still_has_slips_to_learn_from():
+    review = analysed(await played(propose, seed=3, rounds=8))
+    assert review.kind_of_mistake == "slip" and "no clear mistake" in review.summary()[0]
+    assert re.search(r"Next time, .* \d squares?( a time)?\.$", review.answer())
+    review.try_again()
+    slip = review.mistakes[review.playback.position]
+    assert slip.loss >= 1 and slip.points < 5 and slip.view.round < 7
+    assert re.search(r"Yes! It is about \d squares? better", review.compare(slip.better))

@@ -227,7 +227,13 @@ def parser() -> Parser:
     add("--json", action="store_true", help="print the chances and the turning points")
 
     add = command("club", "keep a club open, where everyone else needs only ssh").add_argument
-    add("action", nargs="?", choices=("members", "code", "remove"), default=None)
+    add(
+        "action",
+        nargs="?",
+        choices=("members", "code", "remove"),
+        default=None,
+        help="list the members, give one a new code, or remove one; by default, open the club",
+    )
     add("member", nargs="?", metavar="NAME", default="", help="to give a new code to, or to remove")
     add("--ssh", type=_whole(0, 65535), metavar="PORT", help="default: 2222")
     _bind(add)

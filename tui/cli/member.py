@@ -1,5 +1,6 @@
 """A club member's process: the hall, with a home of their own."""
 
+import asyncio
 import os
 import sys
 from contextlib import suppress
@@ -29,12 +30,16 @@ def main() -> int:
         with reported("open", launcher.home.data), locked(launcher.home.data / "visit"):
             os.chdir(club.here)
             club.note_visit(member.number)
+            goodbye = "Your games are saved. The same ssh command brings you back."
             try:
                 await visit(frontend, launcher)
+            except asyncio.CancelledError:  # the club may have ended it, and then it says why
+                goodbye = ""
+                raise
             finally:
                 club.note_visit(member.number)
                 launcher.presence.clear(member.number)
-                frontend.farewell = "Your games are saved. The same ssh command brings you back."
+                frontend.farewell = goodbye
 
     return serve(stay_at_the_club, launcher.tables, remembered)
 

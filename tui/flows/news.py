@@ -35,6 +35,8 @@ class TalkReader:
         before, self._watchers = self._watchers, Counter(table.watchers)
         news = [f"{name} is watching" for name in (self._watchers - before).elements()]
         news += [f"{name} stopped watching" for name in (before - self._watchers).elements()]
+        if table.game and table.game.last_move_played and not table.game.my_seats:
+            news = []  # or a watcher would hear each player who leaves lose sight of them
         if table.network and table.network.other_version != self._other_version:
             self._other_version = table.network.other_version
             news.append(self._other_version)

@@ -90,7 +90,16 @@ class Reviewing:
 
     @property
     def mistakes(self) -> dict[int, Verdict]:
-        return {position: found for position, found in self._judged.items() if found.is_mistake}
+        """In a game with none, the costliest slips take their place."""
+        judged = self._judged
+        if any(found.is_mistake for found in judged.values()) or self.progress < 1:
+            return {position: found for position, found in judged.items() if found.is_mistake}
+        slips = sorted((n for n in judged if judged[n].is_slip), key=lambda n: -judged[n].loss)
+        return {position: judged[position] for position in sorted(slips[:_MOST_MISTAKES])}
+
+    @property
+    def kind_of_mistake(self) -> str:
+        return "slip" if any(found.is_slip for found in self.mistakes.values()) else "mistake"
 
     @property
     def loss(self) -> float | None:
@@ -181,7 +190,8 @@ class Reviewing:
         name, mistakes = self.names[self.seat], list(self.mistakes.values())
         worst = sorted(mistakes, key=lambda found: -found.points)[:_MOST_MISTAKES]
         so_far = "" if self.progress == 1 else " so far"
-        counted = words.count(len(mistakes), "clear mistake") if mistakes else "no clear mistake"
+        clear = sum(found.is_mistake for found in mistakes)
+        counted = words.count(clear, "clear mistake") if clear else "no clear mistake"
         since = self.timeline.events[self._start + 1 if self._start else 0 :]
         events = [event for each in since for event in each]
         end = self.timeline.game_at(len(self.timeline.actions)).view(NOBODY)

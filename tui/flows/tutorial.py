@@ -92,9 +92,9 @@ LESSONS = {
     ),
     "attack": Lesson(
         lambda p: isinstance(p, AttackPrompt) and p.attack,
-        "You may attack once a turn. A Fight card kills its level in ants, but needs a stack that "
-        "large. Clear the square, and one ant moves in.",
-        "Tab picks another target.",
+        "Attack once a turn. A Fight card kills its level in ants, but needs a stack that large. "
+        "Clear a square to move in.",
+        "Tab picks a target.",
         "To choose, type something like: attack c4 with 5",
     ),
     "defence": Lesson(

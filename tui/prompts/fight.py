@@ -73,6 +73,7 @@ class AttackPrompt(Prompt):
         card, defenders = attack.card, view.ants[attack.target]
         killed = casualties(attack, 0, view.ants).defenders
         kills = f"all {defenders}" if killed == defenders else f"{killed} of {defenders}"
+        kills = "the one ant" if defenders == killed == 1 else kills
         again, line = " again" if view.ask is Ask.PRESS else "", line_of(view, attack)
         then = ""
         if self.could_move_in:

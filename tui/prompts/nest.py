@@ -64,9 +64,15 @@ class MeldPrompt(Prompt):
         start = f"Hatch {words.count(self.brood, 'ant')}?" if self.brood else "Nothing hatches."
         return f"{start} The lowest of {', '.join(sums)}."
 
+    def _wasted_tokens(self) -> int:
+        sums = totals(self.chosen, self.tokens, self.view.rain) if self.brood else ()
+        return sum(min(n, total - self.brood) for n, total in zip(self.tokens, sums, strict=False))
+
     def detail(self) -> str:
         empty = [site for site in self.view.sites() if not self.view.ants[site]]
         facts = [f"{words.count(len(empty), 'new square')} in reach."] if self.chosen else []
+        if wasted := self._wasted_tokens():
+            facts.insert(0, f"{words.count(wasted, 'token')} would add nothing to the brood.")
         if self.view.options.regroup and not self.regrouping:
             facts.append(f"With no meld you regroup, and draw {REGROUP_CARDS} cards.")
         return " ".join(facts)
@@ -138,6 +144,8 @@ class PlacePrompt(Prompt):
             ants = (f"{n % 10}:{square_name(s)}" for n, s in enumerate(sorted(self.shares)[:10], 1))
             return f"An arrow moves an ant from {square_name(self._site())}. Or: {' '.join(ants)}"
         where = words.places(sorted(self.shares.items()))
+        if len(self.shares) == 1 and not self.left:  # the number is said once
+            where = square_name(*self.shares)
         if self.left < 0:
             return f"{-self.left} too many: you hatch {self.brood}. So far: {where}."
         if self.left:

@@ -48,6 +48,7 @@ class ClubServer(Server):
         self._sign_ups = _Allowance(limits.CLUB_SIGN_UPS_AN_HOUR, "new members")
         self._guesses = _Allowance(limits.CLUB_GUESSES_AN_HOUR, "wrong guesses")
         self._presence.clear()
+        log.info("The club opens")
 
     async def admit(self, session: Session) -> MembersTicket:
         try:
@@ -84,7 +85,7 @@ class ClubServer(Server):
                     with suppress(StorageError):
                         member = await asyncio.to_thread(self._club.numbered, ticket.number)
                         if member is None or member.code != ticket.code:
-                            what = "given you a new code" if member else "removed you"
+                            what = "given you a new code: ask for it" if member else "removed you"
                             await session.end(f"The club's operator has {what}.")
             await asyncio.sleep(2)
 
@@ -96,6 +97,9 @@ class ClubServer(Server):
             return await self._sign_up(session)
         if session.fingerprint not in member.keys:
             session.tell(f"{member.name} is a member here. If that is not you, use another name.\n")
+            session.tell(
+                "If you have lost your code, the club's operator can give you a new one.\n"
+            )
             await self._prove(session, "code", member.has_code)
             if session.fingerprint:
                 await asyncio.to_thread(self._club.enrol, member, session.fingerprint)
@@ -106,7 +110,7 @@ class ClubServer(Server):
         club, name = self._club, tidy_name(session.name)
         await asyncio.to_thread(club.check_free, session.name)
         session.tell(f"Welcome to this Anthill club. Nobody here is called {name} yet.\n")
-        answer = await session.ask(f"Join as {name}? Enter for yes, or n for no:")
+        answer = await session.ask(f"Join as {name}? Enter for yes, or n to choose another name:")
         if answer.strip().lower() not in ("", "y", "yes"):
             raise RefusedError("Then connect again, with the name that you want before the @.")
         if club.has_password:

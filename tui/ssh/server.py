@@ -115,7 +115,8 @@ class _Caller(asyncssh.SSHServer):
         self.session: Session | None = None
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        self.connection, self.address = conn, conn.get_extra_info("peername", "?")[0]
+        self.connection = conn
+        self.address = conn.get_extra_info("peername", "?")[0].removeprefix("::ffff:")
         callers = self._server.callers
         idle = [caller for caller in callers if not (caller.session and caller.session.ticket)]
         neighbours = [caller for caller in idle if caller.address == self.address]

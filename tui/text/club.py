@@ -15,7 +15,7 @@ def opened(address: str, access: GuestAccess, has_password: bool) -> str:
     return (
         "The club is open. Members type this, each with a name of their own:\n\n"
         f"    ssh -p {access.port} NAME@{address}\n\n"
-        f"The first time, they should see {access.fingerprint}\n{joining}"
+        f"The first time, ssh asks them to trust this key:\n\n    {access.fingerprint}\n\n{joining}"
     )
 
 

@@ -1,5 +1,6 @@
 """A review, in sentences."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from anthill import events as ev
@@ -17,7 +18,7 @@ from tui.text.hints import to_do
 # In the chance of winning: what is worth a mention, and what is a lot.
 _YARD, _LUCK = (0.06, 0.15), (0.15, 0.4)
 _DECISIVE = 0.12
-_MIXED = "from several causes in one turn"
+_CAUSES = {Cause.ROLL: "the roll", Cause.ANSWER: "an answer", Cause.PLAY: "the moves"}
 
 
 def chances(each: Chances, names: Sequence[str]) -> str:
@@ -27,7 +28,7 @@ def chances(each: Chances, names: Sequence[str]) -> str:
 def start(yard: Chances, first_draw: Chances, names: Sequence[str]) -> str:
     return (
         f"On this yard, equal players would have {chances(yard, names)}. "
-        f"With the order of play and the first cards: {chances(first_draw, names)}."
+        f"With the order of play, and after the first draw: {chances(first_draw, names)}."
     )
 
 
@@ -47,7 +48,8 @@ def fortunes(seat: int, events: Sequence[ev.Event], end: View, names: Sequence[s
     unspent = end.colonies[seat].tokens
     return (
         f"{names[seat]} drew {words.count(drawn, 'card')}, collected {words.tokens(tokens)}, "
-        f"and hatched {words.count(hatched, 'ant')}. Events killed {struck} and fights {fallen}."
+        f"and hatched {words.count(hatched, 'ant')}. "
+        f"Ants lost: {struck} to events and {fallen} in fights."
         + (f" Never spent: {words.tokens(unspent)}." if any(unspent) else "")
     )
 
@@ -57,6 +59,10 @@ def fortunes(seat: int, events: Sequence[ev.Event], end: View, names: Sequence[s
 
 def _points(points: int) -> str:
     return words.count(points, "point")
+
+
+def _cost(found: Verdict) -> str:
+    return words.count(round(found.loss), "square") if found.is_slip else _points(found.points)
 
 
 def differences(found: Verdict, names: Sequence[str]) -> list[reasons.Difference]:
@@ -86,6 +92,9 @@ def verdict(found: Verdict, names: Sequence[str]) -> str:
     if found.is_mistake:
         instead = f"Expert would {better}: {_why(found, names)}."
         return f"A mistake of about {_points(found.points)}: {played}. {instead}"
+    if found.is_slip:
+        instead = f"Expert would {better}: {_why(found, names)}."
+        return f"A slip of about {_cost(found)}, too small to be a mistake: {played}. {instead}"
     return f"{played}. Expert would {better}, but it is too close to call."
 
 
@@ -96,11 +105,12 @@ def second_try(first: Verdict, second: Verdict | None, names: Sequence[str]) -> 
     if second.played == first.played:
         return f"{move} That is the move that was played."
     if second.played == first.better:
-        return f"{move} Yes! It is about {_points(first.points)} better: {_why(first, names)}."
-    if not second.is_mistake:
+        return f"{move} Yes! It is about {_cost(first)} better: {_why(first, names)}."
+    if not (second.is_mistake or second.is_slip):
         return f"{move} Good: that is too close to expert's move to call."
-    how = "Better, but still" if second.points < first.points - 1 else "No better: it is"
-    return f"{move} {how} about {_points(second.points)} short of expert's move."
+    gained = second.loss < first.loss - 0.5 if first.is_slip else second.points < first.points - 1
+    how = "Better, but still" if gained else "No better: it is"
+    return f"{move} {how} about {_cost(second)} short of expert's move."
 
 
 # ---- One turn
@@ -188,6 +198,18 @@ def fortune(yard: float | None, luck: float, name: str) -> str:
     return f"The yard {leaned(yard, _YARD, 'was about even')}, and {dice}."
 
 
+def _mixed(turn: Turn, seat: int, names: Sequence[str]) -> str:
+    """What had a fair share in a turn's swing."""
+    shares = Counter[str]()
+    for step in turn.steps:
+        shares[_CAUSES.get(step.cause, "the cards drawn")] += round(
+            100 * step.swing(seat) / turn.swings[seat]
+        )
+    whose = "your" if names[turn.seat] == "you" else f"{names[turn.seat]}'s"
+    causes = words.listed(what for what, share in shares.items() if share >= 20)
+    return f"from {causes} in {whose} turn"
+
+
 def what_decided(
     turns: Sequence[Turn], points: Sequence[TurningPoint], seat: int, names: Sequence[str]
 ) -> str:
@@ -201,27 +223,44 @@ def what_decided(
     # The last turn always ends at all or nothing, and so needs a cause to be worth naming.
     if way * turn.swings[seat] >= _DECISIVE and (point or turn is not turns[-1]):
         how = "It turned" if turn is since else "The largest step came"
-        what = f"when {what_happened(point, names, briefly=True)}" if point else _MIXED
+        what = (
+            f"when {what_happened(point, names, briefly=True)}"
+            if point
+            else _mixed(turn, seat, names)
+        )
         moved = f"{names[seat]} went from {turn.before[seat]:.0%} to {turn.after[seat]:.0%}"
         return f"{how} in round {turn.round}, {what}: {moved}."
     if turns[-1].round - since.round < 2:
         return f"It stayed open until round {since.round}."
-    stayed = f"stayed {'above' if way > 0 else 'below'} an even chance after round {since.round}"
+    when = f"after round {since.round}" if astray else "from the start"
+    stayed = f"stayed {'above' if way > 0 else 'below'} an even chance {when}"
     return f"No one turn decided it: {names[seat]} {stayed}."
 
 
 def habit_to_change(verdicts: Sequence[Verdict], name: str, names: Sequence[str]) -> str:
+    """The one whose lapses cost most points; or, in a game that was never close, most squares."""
     lapses: dict[Habit, list[Verdict]] = {}
-    for found in (found for found in verdicts if found.points > 1):
+    for found in (found for found in verdicts if found.points > 1 or found.is_slip):
         if (why := differences(found, names)) and why[0].habit:
             lapses.setdefault(why[0].habit, []).append(found)
-    costs = {habit: sum(found.points for found in each) for habit, each in lapses.items()}
-    if max(costs.values(), default=0) <= NOISE:
-        return "No habit in How to win would have helped much."
-    habit = max(costs, key=costs.__getitem__)
-    rounds = list(dict.fromkeys(str(found.view.round) for found in lapses[habit]))
+    points = {habit: sum(found.points for found in each) for habit, each in lapses.items()}
+    squares = {habit: sum(f.loss for f in each if f.is_slip) for habit, each in lapses.items()}
+    if max(points.values(), default=0) > NOISE:
+        habit = max(points, key=points.__getitem__)
+        evidence = [found for found in lapses[habit] if found.points]
+        worst = _points(max(found.points for found in evidence))
+    elif any(squares.values()):
+        habit = max(squares, key=squares.__getitem__)
+        evidence = [found for found in lapses[habit] if found.is_slip]
+        worst = _cost(max(evidence, key=lambda found: found.loss))
+    else:
+        none = "No habit in How to win would have helped much"
+        if not (lesser := [found for found in verdicts if found.is_mistake or found.is_slip]):
+            return f"{none}."
+        top = max(lesser, key=lambda found: (found.is_mistake and found.points, found.loss))
+        return f"{none}, but a choice in round {top.view.round} cost about {_cost(top)}."
+    rounds = list(dict.fromkeys(str(found.view.round) for found in evidence))
     when = f"round{'s' if rounds[1:] else ''} {words.listed(rounds)}"
     when = f"{len(rounds)} rounds" if rounds[3:] else when
-    worst = _points(max(found.points for found in lapses[habit]))
-    cost = f"for up to {worst} a time" if lapses[habit][1:] else f"for about {worst}"
+    cost = f"for up to {worst} a time" if evidence[1:] else f"for about {worst}"
     return f"Next time, {habit.advice}: {name} {habit.lapse} in {when}, {cost}."

@@ -3,16 +3,15 @@
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from anthill.options import PRESETS
-from net.storage.seat import SeatFolder
 from tests.support.commands import ROOT, Process, same_game
 from tests.tools.windows.wine import OnWindows
 
 SHORT = ("--rules", "blitz", "--rounds", 4, "--seed", 1, "--name", "sam")
+FROM_NUL = "import os; os.dup2(os.open('NUL', os.O_RDONLY), 0); assert os.isatty(0)"
 BACKUP = """
 import _winapi, sys, time
 share_only_reads = 1
@@ -75,16 +74,17 @@ def test_ctrl_c_leaves_plain_mode(windows, command):
 
 
 def test_a_seat_that_had_a_gateway_resumes_without_one(anthill, windows, tmp_path):
-    flags = "--players", 2, "--bots", "normal", "--ssh", 0, "--port", 0, "--pace", 0.2
-    host = anthill.robot("host", *SHORT, *flags)
+    host = anthill.robot("host", *SHORT, "--players", 2, "--ssh", 0, "--port", 0, "--pace", 0.2)
+    port = host.line("hosting")["port"]
+    guest = anthill.robot("join", f"127.0.0.1:{port}", "--port", 0, home="guest")
     host.line("phase", round=2)
     host.close()
-    assert SeatFolder(Path(host.line("started")["record"]).parent).served().ssh_port
-    for home in ("windows", "second"):
-        shutil.copytree(tmp_path / "home", tmp_path / home)
-    assert "with no gateway" in windows.run("resume", "--plain", home="second").stdout
+    shutil.copytree(tmp_path / "home", tmp_path / "windows")
+    asked = windows.start("resume", "--plain", typing=True)
+    asked.see("resumes with no gateway")
+    asked.close()
     resumed = windows.robot("resume")
-    assert resumed.exit_code() == 0 and resumed.line("over") and "with no gateway" in resumed.text
+    assert same_game(resumed, guest) and "resumes with no gateway" in resumed.text
 
 
 def test_a_closed_pipe_is_no_failure(windows):
@@ -95,17 +95,22 @@ def test_a_closed_pipe_is_no_failure(windows):
 
 
 def test_nul_is_the_end_of_input(windows):
-    from_nul = "import os; os.dup2(os.open('NUL', os.O_RDONLY), 0); assert os.isatty(0)"
-    assert windows.start("play", "--plain", prelude=from_nul).exit_code(60) == 0
+    assert windows.start("play", "--plain", prelude=FROM_NUL).exit_code(60) == 0
+
+
+def draws(terminal, text):
+    """Wine's console obeys no escape code, and breaks them across lines, so no screen forms."""
+    terminal.until(lambda _: text.encode() in terminal.raw.replace(b"\r\r\n", b""), 90)
 
 
 @pytest.mark.parametrize("mode", [[], ["--plain"]])
 def test_a_console_that_stops_reading_holds_up_nobody(anthill, windows, mode):
-    """Wine's console has no selection. Stopping its terminal blocks writes in the same way."""
-    host = anthill.robot("host", *SHORT, "--players", 2, "--port", 0, "--pace", 0.1)
+    """Wine's console has no selection, so its terminal is stopped. That also blocks calls about
+    the keyboard, as a selection does not, and so plain mode is given none."""
+    host = anthill.robot("host", *SHORT, "--players", 2, "--port", 0, "--pace", 0.2)
     join = "join", f"127.0.0.1:{host.line('hosting')['port']}", "--port", 0, "--pace", 0.1
-    terminal = windows.terminal(*join, "--autoplay", "normal", *mode)
-    terminal.see("(?i)round", 60)
+    terminal = windows.terminal(*join, "--autoplay", "normal", *mode, prelude=mode and FROM_NUL)
+    draws(terminal, "Round 1")
     terminal.stop_reading()
     assert not host.lines("over")
     assert host.line("over") and not host.lines("away")
@@ -113,7 +118,8 @@ def test_a_console_that_stops_reading_holds_up_nobody(anthill, windows, mode):
 
 def test_a_game_on_the_screen(windows):
     terminal = windows.terminal("play", *SHORT, "--autoplay", "normal", "--pace", 0)
-    terminal.see("(?s)Final score.*◆|◆.*Final score", 90)
+    draws(terminal, "The yard")
+    assert "◆".encode() in terminal.raw
     terminal.type("q")
     assert terminal.exit_code() == 0
 

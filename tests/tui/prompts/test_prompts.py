@@ -80,3 +80,15 @@ def test_a_hint_says_how_it_differs_from_the_proposed_move_or_that_it_does_not()
             forms.add(is_proposed)
         assert not (view.excess and isinstance(action, Offer)) and "Black" not in told
     assert forms == {True, False}
+
+
+def test_a_token_that_adds_nothing_is_pointed_out():
+    for _, view in decisions(1, Options().with_preset("quick", 2), "normal"):
+        prompt = prompt_for(view, NAMES)
+        if view.ask is Ask.NEST and prompt.chosen and view.tokens[0] > prompt.tokens[0]:
+            assert "add nothing" not in prompt.detail()
+            brood = prompt.brood
+            if prompt.press("+").brood == brood > 0:
+                assert prompt.detail().startswith("1 token would add nothing")
+                return
+    raise AssertionError("no spare token")

@@ -60,6 +60,7 @@ def test_two_members_meet_in_the_hall_play_review_and_have_a_rematch(club):
     bob.see("r rematch")
     bob.type("r")
     ann.see("Start with 2")
+    assert len(list(club.files.homes.glob("*/games/*/done"))) == 2  # no longer news in the hall
     ann.type("q")
     ann.see("The hall")
     ann.pick("Ladder")
@@ -67,7 +68,7 @@ def test_two_members_meet_in_the_hall_play_review_and_have_a_rematch(club):
     ann.type("k")
     ann.see(r"ann has finished ahead of \[b\]ob 0 times, and behind 1 time")
     ann.type("q")
-    ann.see("The hall")
+    ann.see("(?s)The hall.*▸ Ladder")
     ann.type("q")
     assert ann.exit_code() == 0 and not ann.unrestored()
 
@@ -118,6 +119,7 @@ def test_a_name_has_one_owner(club, anthill):
     assert anthill.run("club", "remove", "ann").returncode == 1 and "ann" in club.ladder()
     assert anthill.call("club", "remove", "ann", "--yes").returncode == 0
     inside.see("removed you")
+    assert "brings you back" not in inside.text
     assert "No member is called ann" in anthill.call("club", "code", "ann").stderr
     club.knock("ann").hear("Nobody here is called ann")
     log = (anthill.folder / "home/logs/anthill.log").read_text()

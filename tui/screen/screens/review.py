@@ -96,14 +96,16 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         found, mistakes = review.verdict_at(position), list(review.mistakes)
         if self._second_try[0] == position:
             return "Your try", f"{self._second_try[1]} e shows expert's, and t tries once more."
-        if found and found.is_mistake:
-            title = f"Mistake {mistakes.index(position) + 1} of {len(mistakes)}"
+        if found and position in mistakes:
+            kind = review.kind_of_mistake.capitalize()
+            title = f"{kind} {mistakes.index(position) + 1} of {len(mistakes)}"
             return title, text.verdict(found, review.names)
         if point := review.point_here():
             title = f"Turning point {review.points.index(point) + 1} of {len(review.points)}"
             return title, review.tell(point)
         if review.turns_played in (0, len(review.turns)):
-            offer = f" t takes {words.count(len(mistakes), 'mistake')} afresh." if mistakes else ""
+            counted = words.count(len(mistakes), review.kind_of_mistake)
+            offer = f" t takes {counted} afresh." if mistakes else ""
             return review.question, review.answer() and review.answer() + offer
         return "Choice", text.verdict(found, review.names) if found else ""
 
