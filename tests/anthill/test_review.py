@@ -102,7 +102,7 @@ def test_the_summary_accounts_for_every_ant():
     events = [event for each in timeline.events for event in each]
     for seat in (0, 1):
         told = text.fortunes(seat, events, end, NAMES)
-        counts = re.search(r"hatched (\d+).*killed (\d+) and fights (\d+)", told).groups()
+        counts = re.search(r"hatched (\d+).*lost: (\d+) to events and (\d+) in", told).groups()
         hatched, struck, fallen = map(int, counts)
         assert start.population(seat) + hatched - struck - fallen == end.population(seat)
 
@@ -196,7 +196,8 @@ def test_a_reason_is_true_of_the_better_move_and_not_of_the_one_played():
 def test_what_is_called_a_mistake_is_worth_more_than_the_noise_as_printed():
     found = next(found for _, found in verdicts(blitz(0)[2]) if found.is_mistake)
     assert f"about {found.points} points" in text.verdict(found, NAMES) and found.points > NOISE
-    assert "too close to call" in text.verdict(found._replace(points=NOISE), NAMES)
+    for loss, said in ((0.9, "too close to call"), (1, "too small to be a mistake")):
+        assert said in text.verdict(found._replace(points=NOISE, loss=loss), NAMES)
 
 
 def test_near_the_end_no_mistake_is_named_that_could_not_change_the_result():

@@ -7,7 +7,8 @@ import socket
 import pytest
 
 from anthill.actions import Call, Concede, Discard, Offer, Pass
-from anthill.bots import Bot
+from anthill.bots import LEVELS, Bot
+from anthill.bots.proposals import propose
 from anthill.chance import seed_from
 from anthill.options import Options
 from net.errors import RefusedError, SeatTakenError, TableError
@@ -157,9 +158,10 @@ async def test_a_rematch_keeps_a_seat_for_its_player_alone(player):
 async def test_the_timer_takes_the_preselected_choice(player):
     config = {"extras": SHORT, "seed": seed_from(1)}
     timed = await player("a").play(TableConfig(timer=0.01, **config))
-    advised = await player("a", level="normal").play(TableConfig(**config))
-    await ended(timed, advised)
-    assert timed.runtime.peer.record.actions == advised.runtime.peer.record.actions
+    bots = {**LEVELS, "enter": type("Enter", (Bot,), {"choose": staticmethod(propose)})}
+    pressed = await player("a", level="enter", bots=bots).play(TableConfig(**config))
+    await ended(timed, pressed)
+    assert timed.runtime.peer.record.actions == pressed.runtime.peer.record.actions
 
 
 async def test_conceding_out_of_turn_waits_for_ones_decision(player):

@@ -318,9 +318,11 @@ def test_games_of_one_length_get_a_bar_of_that_length(anthill):
     assert anthill.run(*line.split()).stdout.splitlines()[-1].split()[:2] == ["25", "3"]
 
 
-@pytest.mark.parametrize(("encoding", "shown"), [("utf-8", "█"), ("cp1252", "#")])
-def test_a_pipe_on_windows_gets_ascii(monkeypatch, encoding, shown):
+def test_a_pipe_on_windows_is_utf_8_whatever_the_code_page(monkeypatch):
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1252")
     with monkeypatch.context() as windows:
         windows.setattr("sys.platform", "win32")
-        windows.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), encoding))
-        assert output.fit("█") == shown
+        windows.setattr("sys.stdout", pipe)
+        with pytest.raises(SystemExit):
+            main(["--version"])
+        assert (pipe.encoding, output.fit("█")) == ("utf-8", "█")
