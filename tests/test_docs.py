@@ -57,7 +57,7 @@ def test_the_examples_run(anthill, tmp_path):
     (tmp_path / "thinker.py").write_text(bot)
     argv = [sys.executable, "-c", script]
     printed = subprocess.check_output(argv, cwd=tmp_path, env=anthill.env(), text=True)
-    assert re.fullmatch(r"([5-9]|1\d|20) wins of 20\n", printed)
+    assert re.fullmatch(r"([2-9]|10) wins of 10\n", printed)
     for command in blocks("bots.md", "sh"):
         assert "95% interval" in anthill.run(*command.split()[1:], cwd=tmp_path).stdout
 

@@ -1,7 +1,6 @@
 """A node, running: its clock, its sockets, its announcement, its bots and its rematches."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -29,7 +28,7 @@ if TYPE_CHECKING:
     from net.lan.mdns import Discovery
 
 _TICK_SECONDS = 0.25
-_MOST_MISSES = 3  # calls to a rematch's lobby, a second apart: it takes a moment to open
+_OPENING_SECONDS = 5  # that a rematch's lobby may take to open, on a busy machine
 
 
 @dataclass(frozen=True)
@@ -57,25 +56,29 @@ class Rematches:
 
     def __init__(self, bind: str | None) -> None:
         self._bind = bind
-        self._misses: Counter[int] = Counter()  # by player: calls that found no lobby
+        self._silent_since: dict[int, float] = {}  # by player, while calls find no lobby
+        self._withdrawn: set[int] = set()
 
     def open_in(self, peer: Peer) -> dict[int, Rematch]:
         offers = peer.gossip.claims(Rematch).items()
-        return {player: offer for player, offer in offers if self._misses[player] < _MOST_MISSES}
+        return {player: offer for player, offer in offers if player not in self._withdrawn}
 
     async def call_each(self, peer: Peer) -> None:
         for player, offer in peer.gossip.claims(Rematch).items():
             if player != peer.me:
                 calls = (self._answers(lead, offer.game) for lead in leads_to(peer, player))
-                found = any(await asyncio.gather(*calls))
-                self._misses[player] = 0 if found else self._misses[player] + 1
+                if any(await asyncio.gather(*calls)):
+                    self._silent_since.pop(player, None)
+                    self._withdrawn.discard(player)
+                elif now() - self._silent_since.setdefault(player, now()) > _OPENING_SECONDS:
+                    self._withdrawn.add(player)
 
     async def confirmed(self, peer: Peer) -> dict[int, Rematch]:
         """The offers, once each has either answered or been given up on."""
         while True:
             await self.call_each(peer)
             offers = self.open_in(peer)
-            if not any(self._misses[player] for player in offers):
+            if not any(player in self._silent_since for player in offers):
                 return offers
             await asyncio.sleep(1)
 

@@ -121,7 +121,7 @@ def test_a_planted_blunder_is_found_and_called_a_choice_with_its_reason():
     for seed in range(24):
         new_game, actions, planted = played(seed, waste_a_brood)
         turn = planted and next(t for t in course.turns(new_game, actions) if t.stop > planted)
-        if turn and turned < 2 and 0.4 < turn.before[turn.seat] < 0.7:
+        if turn and 0.4 < turn.before[turn.seat] < 0.7:
             _, points, timeline = reviewed(new_game, actions)
             found = verdict(timeline.game_at(planted), actions[planted])
             assert re.search(
@@ -132,6 +132,8 @@ def test_a_planted_blunder_is_found_and_called_a_choice_with_its_reason():
                 assert point.cause is Cause.MISTAKE and "a choice" in text.turning_point(
                     point, NAMES
                 )
+        if turned == 2:
+            break
     assert turned == 2
 
 
@@ -151,12 +153,14 @@ def test_a_planted_pesticides_is_called_luck(monkeypatch):
     for seed in range(24):
         game = played(seed, lambda _: None)[:2]
         turn = next(turn for turn in course.turns(*game) if (turn.round, turn.seat) == (9, 1))
-        if mattered < 2 and 0.35 < turn.before[1] < 0.8:
+        if 0.35 < turn.before[1] < 0.8:
             mattered += 1
             (point,) = [point for point in reviewed(*game)[1] if point.turn.start == turn.start]
             told = text.turning_point(point, NAMES)
             assert told.startswith("Round 9, luck: bob rolled Pesticides, and that cost bob")
-    assert mattered >= 2
+        if mattered == 2:
+            break
+    assert mattered == 2
 
 
 def verdicts(timeline):

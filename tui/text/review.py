@@ -234,7 +234,7 @@ def what_decided(
         return f"It stayed open until round {since.round}."
     when = f"after round {since.round}" if astray else "from the start"
     stayed = f"stayed {'above' if way > 0 else 'below'} an even chance {when}"
-    return f"No one turn decided it: {names[seat]} {stayed}."
+    return f"No single turn decided it: {names[seat]} {stayed}."
 
 
 def habit_to_change(verdicts: Sequence[Verdict], name: str, names: Sequence[str]) -> str:

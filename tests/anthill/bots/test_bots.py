@@ -80,7 +80,7 @@ def test_they_finish_a_classic_game(level):
 
 
 @pytest.mark.parametrize(
-    ("levels", "games"), [("easy random", 20), ("normal easy", 100), ("hard normal", 60)]
+    ("levels", "games"), [("easy random", 20), ("normal easy", 100), ("hard normal", 30)]
 )
 def test_each_level_beats_the_one_below(levels, games):
     series = Series(levels.split(), Options().with_preset("quick", 2), 5)

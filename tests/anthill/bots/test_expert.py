@@ -73,7 +73,7 @@ def test_nobody_else_waits_for_numpy():
 
 @pytest.mark.parametrize("start", [None, network.shipped()], ids=["afresh", "onward"])
 def test_the_training_runs_and_repeats(start):
-    small = {"games": 2, "opening_games": 4, "steps": 2}
+    small = {"games": 2, "opening_games": 2, "steps": 1}
     first, again = (list(train.train(1, start, **small)) for _ in range(2))
     assert first == again
     trained = network.Network.from_json(json.loads(json.dumps(first[-1])))

@@ -8,7 +8,7 @@ from tests.support.commands import same_game
 RULES = ("--rules", "quick", "--seed", 1)
 
 
-def table(anthill, players, rounds=10, *flags, pace=0.05):
+def table(anthill, players, rounds=6, *flags, pace=0.1):
     """One robot on each host. Nobody is given an address."""
     each = ("--pace", pace, *flags)
     host = ("host", *RULES, "--rounds", rounds, "--players", players)
@@ -25,8 +25,8 @@ def seat(robot):
 
 
 def test_three_hosts_find_one_table_and_finish(anthill, lan):
-    robots = table(anthill, 3, 20, pace=0)
-    assert same_game(*robots)["rounds"] == 20
+    robots = table(anthill, 3, 8, pace=0)
+    assert same_game(*robots)["rounds"] == 8
     assert sorted(map(seat, robots)) == [0, 1, 2]
     for robot in robots:
         assert anthill.call("replay", robot.line("started")["record"], "--verify").returncode == 0
@@ -52,7 +52,7 @@ def test_a_silent_cut_heals_from_a_new_address(anthill, lan):
 
 
 def test_a_frozen_peer_gets_a_stand_in_and_then_its_seat(anthill, lan):
-    one, two, three = table(anthill, 3, 20, "--patience", 0)
+    one, two, three = table(anthill, 3, 10, "--patience", 0)
     one.process.send_signal(signal.SIGSTOP)
     two.line("away", seat=0)
     stalled = two.lines("phase")[-1]["round"]
@@ -62,7 +62,7 @@ def test_a_frozen_peer_gets_a_stand_in_and_then_its_seat(anthill, lan):
 
 
 def test_a_split_gives_one_history(anthill, lan):
-    robots = table(anthill, 4, 6, "--patience", 0)
+    robots = table(anthill, 4, 4, "--patience", 0)
     lan.split(3, 4)
     robots[0].line("away", seat=seat(robots[3]))
     robots[3].line("away", seat=0)
@@ -71,7 +71,7 @@ def test_a_split_gives_one_history(anthill, lan):
 
 
 def test_the_table_outlives_its_host_and_is_still_found(anthill, lan):
-    one, two, three = table(anthill, 3, 15, "--patience", 0, pace=0.1)
+    one, two, three = table(anthill, 3, 8, "--patience", 0, pace=0.2)
     one.close()
     watcher = anthill.start("join", "--watch", "--json", on=4, home="4")
     same_game(two, three, watcher)

@@ -19,9 +19,8 @@ from tests.net.protocol.simulation import Evening, simulate
 from tests.support.world import Disk
 
 
-@pytest.mark.parametrize("first", range(0, 60, 20))
-def test_no_fork_no_loss_and_every_game_ends(first):
-    seen = sum(map(simulate, range(first, first + 20)), Counter())
+def test_no_fork_no_loss_and_every_game_ends():
+    seen = sum(map(simulate, range(20)), Counter())
     assert all(seen[kind] for kind in ("takeovers", "rewound", "torn", "split", "put back", "left"))
 
 

@@ -118,13 +118,18 @@ async def test_a_game_that_has_ended_stays_ended_and_reaches_whoever_missed_it(f
     await comes(bob, lambda game: game.over)
 
 
-async def test_an_offer_of_a_rematch_is_withdrawn_with_its_lobby(friends):
+async def test_an_offer_of_a_rematch_is_withdrawn_with_its_lobby(friends, monkeypatch):
     autoplay(*friends)
     ann, bob = await seat(friends[:2])
     await comes(ann, lambda game: game.over)
     lobby = await friends[0].rematch(ann)
     await comes(bob, lambda game: game.rematch_host == "ann")
     await lobby.close()
+    monkeypatch.setattr("net.session.runtime._OPENING_SECONDS", 600)
+    for _ in range(5):  # however often it is called, a lobby has its time to open
+        await bob.runtime.rematches.call_each(bob.runtime.peer)
+    assert bob.runtime.rematches.open_in(bob.runtime.peer)
+    monkeypatch.setattr("net.session.runtime._OPENING_SECONDS", 0)
     await comes(bob, lambda game: not game.rematch_host)
     assert (await friends[1].rematch(bob)).status.lobby.hosting
 

@@ -217,7 +217,7 @@ def test_a_player_at_a_terminal_is_told_of_a_desync(anthill, flags):
 
 def test_a_full_disk_is_reported_and_the_game_resumes(anthill):
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))"
-    host, address = table(anthill, 2, "--rules", "quick")
+    host, address = table(anthill, 2, "--rounds", 10, "--grace")
     guest = anthill.robot("join", address, "--port", 0, prelude=limit, home="small")
     assert guest.exit_code() == 1 and "Cannot save the game" in guest.text
     same_game(host, anthill.robot("resume", "--port", 0, home="small"))

@@ -6,6 +6,7 @@ from anthill import Accept, Ask, Attack, Discard, IllegalActionError, Meld, Opti
 from anthill.board import NEIGHBOURS
 from anthill.bots.proposals import lacking, propose
 from anthill.cards import Kind
+from anthill.chance import seed_from
 from net.errors import RefusedError
 from net.session import AutoplayConfig, Home, LanConfig, Launcher, Standing, TableConfig, ask_table
 from tests.support.controller import at, game
@@ -181,7 +182,7 @@ async def test_a_proposal_to_stop_is_not_put_to_a_stand_in(tmp_path):
         for name in NAMES
     )
     cy.autoplay.level = "normal"
-    host = await ann.host(TableConfig(first="bob"))
+    host = await ann.host(TableConfig("quick", first="bob", seed=seed_from(1)))
     listing = await ask_table(host.status.network.listening[0], "127.0.0.1")
     away, other = await bob.join(listing), await cy.join(listing)
     assert await host.until(lambda: len(host.status.lobby.seats) == 3, 30)
@@ -189,7 +190,7 @@ async def test_a_proposal_to_stop_is_not_put_to_a_stand_in(tmp_path):
     assert await host.until(lambda: host.status.game and host.game.in_sync == 3, 30)
     await away.close()
     async with at(host) as player:
-        await player.next_prompt()
+        assert await player.next_prompt()
         assert Standing.STAND_IN in player.picture.standings
         with pytest.raises(RefusedError, match=r"stand-in cannot agree.*Wait for bob"):
             player.leave(WayOut.CALL)

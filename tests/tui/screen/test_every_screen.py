@@ -3,8 +3,6 @@
 import re
 import shutil
 
-import pytest
-
 from anthill import Concede
 from net.club import Club, ClubLauncher, ClubTable, Presence, Visitor
 from net.session import AutoplayConfig, Home, Launcher, TableConfig
@@ -55,9 +53,8 @@ async def tour(name, rival, look, size):
         await visit(seen, ["Head to head"])
 
 
-@pytest.mark.parametrize(("name", "rival"), [("[/]sam", "[b]{0}%s\\"), ("[@x=']$蟻\\", "# [/b]é")])
-async def test_no_name_crashes_any_screen(name, rival):
-    visited = set()
+async def test_no_name_crashes_any_screen():
+    name, rival, visited = "[/][@x=']$蟻\\", "# [/b]é[b]{0}%s\\", set()
 
     async def look(seen):
         await seen.pilot.pause()
@@ -95,29 +92,24 @@ async def test_no_name_crashes_any_screen(name, rival):
 
 async def test_every_screen_follows_the_window():
     """Each looks as it would if the window had always been that size."""
-    noted = {SMALL: [], LARGE: []}
+    small = []
 
-    def shown(seen):
+    async def shown(seen):
+        await seen.pilot.pause()
+        await seen.pilot.pause()
+        return text(seen)
+
+    def text(seen):
         return re.sub(r"\b[Gg]ame \w{6}\b", "", seen.text)
 
     async def note(seen):
-        await seen.pilot.pause()
-        await seen.pilot.pause()
-        noted[seen.app.size].append(shown(seen))
+        small.append(await shown(seen))
 
-    async def compare(seen):
-        opened = seen.app.size
-        wanted = SMALL if opened == LARGE else LARGE
-        await seen.pilot.resize_terminal(*wanted)
-        text = noted[wanted].pop(0)
-        await seen.until(lambda: shown(seen) == text)
-        await seen.pilot.resize_terminal(*opened)
-
-    async def note_and_compare(seen):
-        await note(seen)
-        await compare(seen)
+    async def shrink_and_grow(seen):
+        for size, wanted in ((SMALL, small.pop(0)), (LARGE, await shown(seen))):
+            await seen.pilot.resize_terminal(*size)
+            await seen.until(lambda wanted=wanted: text(seen) == wanted)
 
     await played()
     await tour("sam", "kim", note, SMALL)
-    await tour("sam", "kim", note_and_compare, LARGE)
-    await tour("sam", "kim", compare, SMALL)
+    await tour("sam", "kim", shrink_and_grow, LARGE)

@@ -53,6 +53,7 @@ async def test_a_game_from_its_first_prompt_to_its_results():
         await seen.see("A rival holds h8")
         skip_to_round(seen.table, 15)
         await seen.play_until("Final score")
+        await seen.see("Why it was lost")
         await seen.matches("results-80x24-dark")
         await seen.press("b")
         await seen.see("(?s)Round 15 of 15.*b results")

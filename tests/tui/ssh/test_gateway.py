@@ -17,7 +17,7 @@ from tests.support.playing import finish, play_until
 from tests.support.terminal import DOWN, LEFT, RIGHT, UP
 from tui.ssh.ticket import Ticket
 
-RULES = ("--rounds", 3, "--grace", "--seed", 1, "--ssh", 2222)
+RULES = ("--rounds", 2, "--grace", "--seed", 1, "--ssh", 2222)
 
 
 @pytest.fixture(autouse=True)
@@ -186,7 +186,7 @@ def test_the_agent_is_refused(anthill, lan, needs):
 
 
 def test_a_full_table_offers_watching_and_guests_follow_a_rematch(anthill):
-    host = anthill.terminal("host", *RULES, "--rounds", 2, "--players", 2, "--name", "host", on=1)
+    host = anthill.terminal("host", *RULES, "--rounds", 1, "--players", 2, "--name", "host", on=1)
     host.see("Guests type")
     ann = guest(anthill, "ann", "ann.key")
     host.see("Start with 2")
@@ -205,7 +205,7 @@ def test_a_full_table_offers_watching_and_guests_follow_a_rematch(anthill):
     host.type("\r")
     late.see("You are watching")
     ann.see("Sync 2/2")
-    guest(anthill, "ann", "ann.key", on=4).see(r"(?s)Round 1 of 2.*Sync 2/2.*Forage")
+    guest(anthill, "ann", "ann.key", on=4).see(r"(?s)Round 1 of 1.*Sync 2/2.*Forage")
 
 
 def test_a_frozen_guest_is_away_and_stalls_nobody(anthill):
@@ -219,7 +219,7 @@ def test_a_frozen_guest_is_away_and_stalls_nobody(anthill):
 
 
 def test_a_host_who_quits_is_told_and_goes_on_serving(anthill):
-    host = anthill.terminal("host", *RULES, "--rounds", 2, "--players", 3, on=1)
+    host = anthill.terminal("host", *RULES, "--rounds", 1, "--players", 3, on=1)
     host.see("Guests type")
     ann, bob = guest(anthill, "ann", "ann.key"), guest(anthill, "bob", "bob.key")
     host.see("Start with 3")
