@@ -11,7 +11,7 @@ _PRESETS: dict[str, tuple[tuple[str, ...], dict[int, int]]] = {
     "classic": ((), {}),
     "quick": (("grace", "fair_start"), {2: 25, 3: 20, 4: 15}),
     "fair": (_FAIR, {2: 25, 3: 20, 4: 15}),
-    "blitz": ((*_FAIR, "opening_hand", "overrun", "regroup", "larder"), {2: 12, 3: 12, 4: 10}),
+    "blitz": ((*_FAIR, "opening_hand", "overrun", "regroup", "larder"), {2: 12, 3: 10, 4: 8}),
 }
 PRESETS = tuple(_PRESETS)
 

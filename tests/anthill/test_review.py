@@ -52,7 +52,7 @@ def played(seed, meddle):
 
 def test_there_are_chances_after_every_turn_and_they_end_in_the_result():
     turns, points, _ = blitz(1, players=3)
-    assert [turn.round for turn in turns] == [n for n in range(1, 13) for _ in range(3)]
+    assert [turn.round for turn in turns] == [n for n in range(1, 11) for _ in range(3)]
     assert all(sum(turn.after) == pytest.approx(1) for turn in turns)
     assert sorted(turns[-1].after) == [0, 0, 1] and 1 <= len(points) <= 5
 

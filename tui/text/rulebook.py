@@ -91,7 +91,7 @@ players may all agree to call the game, which scores it as at a round limit†.
                  there is a card to draw, you pay 4 and draw it
 The classic preset has no options. The quick preset has grace, fair-start and 25, 20 or 15 rounds \
 for 2, 3 or 4 players. The fair preset is quick, with even-yard and mercy. The blitz preset \
-is fair, with opening-hand, overrun, regroup and larder, and 12, 12 or 10 rounds.
+is fair, with opening-hand, overrun, regroup and larder, and 12, 10 or 8 rounds.
 
 # Credit
 Anthill is a board game by Warp Spawn Games. A † marks our reading where its rules are silent.

@@ -43,7 +43,7 @@ def test_a_round_limit_is_at_least_one(rounds):
         Options(rounds=rounds)
 
 
-@pytest.mark.parametrize(("players", "rounds"), [(2, 12), (3, 12), (4, 10)])
+@pytest.mark.parametrize(("players", "rounds"), [(2, 12), (3, 10), (4, 8)])
 def test_blitz_is_fair_with_four_more_rules_and_fewer_rounds(players, rounds):
     more = Options(rounds=rounds, opening_hand=True, overrun=True, regroup=True, larder=True)
     assert Options().with_preset("blitz", players) == more.with_preset("fair", players)
