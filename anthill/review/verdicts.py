@@ -6,6 +6,8 @@ on them. Only a trade is judged in hindsight: most of its cost lies in the other
 
 import math
 from collections.abc import Sequence
+from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
 from anthill.actions import Accept, Action, Ask, Call, Concede, Offer, Pass
@@ -13,12 +15,13 @@ from anthill.bots.expert import network, search
 from anthill.bots.proposals import propose
 from anthill.chance import Chance, seed_from
 from anthill.game import Game
-from anthill.review.course import chances_after
+from anthill.review.course import chances, chances_after
 from anthill.view import View
 
 NOISE = 4  # in points: a difference of so many, or fewer, is too close to call
 SQUARES_A_SCORE = 12  # the network's score is the final lead in squares, over this
 _LAST_ROUNDS, _PLAY_OUTS = 2, 60
+_ROUNDS_AHEAD, _LOOKS_AHEAD = 2, 16
 
 
 class Verdict(NamedTuple):
@@ -76,7 +79,7 @@ def _trade(game: Game, better: Action, *moves: Action) -> Verdict:
         traded.apply(move)
     cost = chances_after(game, better)[seat] - chances_after(traded)[seat]
     views = [game.view(each) for each in seats], [traded.view(each) for each in seats]
-    points = _checked(game, cost, [better], list(moves))
+    points = _checked(game, cost, [better], list(moves), hindsight=True)
     return Verdict(game.view(seat), moves[0], better, points, trade=views)
 
 
@@ -84,22 +87,44 @@ def _is_near_the_end(view: View) -> bool:
     return view.options.rounds is not None and view.options.rounds - view.round < _LAST_ROUNDS
 
 
-def _checked(game: Game, cost: float, better: list[Action], worse: list[Action]) -> int:
-    """Near the end the game can be played out, and a move is worth no more than that shows."""
+def _checked(
+    game: Game, cost: float, better: list[Action], worse: list[Action], hindsight: bool = False
+) -> int:
+    """The network often misjudges two close moves, so what looks like a mistake is played on.
+
+    Near the end, a move is worth no more than playing the game out shows.
+    """
     if 100 * cost > NOISE and _is_near_the_end(game.view(game.state.asked)):
         cost = min(cost, played_out(game, better) - played_out(game, worse))
+    elif 100 * cost > NOISE:
+        view, rng = game.view(game.state.asked), Random(0)
+        deals = [game if hindsight else Game.from_view(view, rng) for _ in range(_LOOKS_AHEAD)]
+        cost = (cost + _looked_ahead(deals, better) - _looked_ahead(deals, worse)) / 2
     return max(0, round(100 * cost))
 
 
+def _looked_ahead(deals: list[Game], moves: list[Action]) -> float:
+    """The asked seat's chance, a few rounds after these moves."""
+    seat, last_round = deals[0].state.asked, deals[0].state.round + _ROUNDS_AHEAD
+    ends = (_played_on(deal, moves, dice, last_round) for dice, deal in enumerate(deals))
+    return fmean(_share(end, seat) if end.winners else chances(end.state)[seat] for end in ends)
+
+
 def played_out(game: Game, moves: list[Action], dice: Sequence[int] = range(_PLAY_OUTS)) -> float:
-    """The asked seat's share of wins after these moves, with new dice and all moves as proposed."""
-    seat, wins = game.state.asked, 0.0
-    for number in dice:
-        trial = game.copy()
-        trial.state.chance, trial.state.quiet = Chance(seed_from(number)), True
-        for move in moves:
-            trial.apply(move)
-        while trial.asked is not None:
-            trial.apply(propose(trial.view(trial.asked)))
-        wins += (seat in trial.winners) / len(trial.winners)
-    return wins / len(dice)
+    """The asked seat's share of wins after these moves."""
+    return fmean(_share(_played_on(game, moves, number), game.state.asked) for number in dice)
+
+
+def _share(end: Game, seat: int) -> float:
+    return (seat in end.winners) / len(end.winners)
+
+
+def _played_on(game: Game, moves: list[Action], dice: int, last_round: float = math.inf) -> Game:
+    """With new dice, and every later move as proposed."""
+    trial = game.copy()
+    trial.state.chance, trial.state.quiet = Chance(seed_from(dice)), True
+    for move in moves:
+        trial.apply(move)
+    while trial.asked is not None and trial.state.round <= last_round:
+        trial.apply(propose(trial.view(trial.asked)))
+    return trial

@@ -204,6 +204,12 @@ def test_what_is_called_a_mistake_is_worth_more_than_the_noise_as_printed():
         assert said in text.verdict(found._replace(points=NOISE, loss=loss), NAMES)
 
 
+def test_a_mistakes_size_owes_nothing_to_the_hidden_hands():
+    found = next(found for _, found in verdicts(blitz(0)[2]) if found.is_mistake)
+    deals = (Game.from_view(found.view, Random(seed)) for seed in range(2))
+    assert [verdict(deal, found.played).points for deal in deals] == [found.points] * 2
+
+
 def test_near_the_end_no_mistake_is_named_that_could_not_change_the_result():
     late = 0
     for game, found in (pair for seed in range(3) for pair in verdicts(blitz(seed)[2])):

@@ -1,10 +1,9 @@
-"""Is the review true? `python -m tests.tools.coaching [GAMES PLAY_OUTS]`.
+"""Is the review true? `python -m tests.tools.coaching`.
 
 It reviews unseen games between `normal`, as a stand-in for a learner, and `hard`. Each mistake is
 then played out from both moves, with the same dice. Last, it rates the levels by their losses.
 """
 
-import sys
 from collections import Counter
 from random import Random
 from statistics import fmean, quantiles
@@ -20,7 +19,7 @@ from tui.text import reasons
 from tui.text.review import differences
 
 NAMES, LEVELS = ("ann", "bob"), ("random", "easy", "normal", "hard", "expert")
-MISTAKES, ATTACKS, BATCHES = 200, 50, 50
+MISTAKES, ATTACKS, PLAY_OUTS, BATCHES = 200, 50, 200, 50
 
 
 def judged(timeline, seats):
@@ -102,7 +101,7 @@ def check_ratings(preset, games):
 
 
 if __name__ == "__main__":
-    games, play_outs = map(int, sys.argv[1:]) if sys.argv[2:] else (200, 200)
-    for preset in ("fair", "blitz"):
-        check_mistakes(preset, games, play_outs)
+    # Mistaken attacks are rare under `blitz`, so it takes more games to find enough.
+    for preset, games in (("fair", 250), ("blitz", 1200)):
+        check_mistakes(preset, games, PLAY_OUTS)
         check_ratings(preset, 10 * BATCHES)
