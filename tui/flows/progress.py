@@ -19,7 +19,7 @@ from tui.text.games import counted_as
 
 BATCH, FEWEST = 10, 5
 # Each level's loss under `fair` and under `blitz`; docs/reviewing.md has the method.
-BOTS = {"easy": (0.0, 0.0), "normal": (0.0, 0.0), "hard": (0.0, 0.0), "expert": (0.0, 0.0)}
+BOTS = {"easy": (1.39, 1.72), "normal": (0.94, 1.20), "hard": (0.55, 0.66), "expert": (0.0, 0.0)}
 
 
 class Progress:
