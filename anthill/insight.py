@@ -82,11 +82,16 @@ def entering(view: View) -> Sequence[Square]:
 
 def at_risk(view: View) -> list[Square]:
     """This seat's squares that one attack could clear before its next turn."""
+    return sorted({square for line in threats(view).values() for square in line})
+
+
+def threats(view: View) -> dict[tuple[Square, Square], tuple[Square, ...]]:
+    """For each enemy stack and a square of ours beside it, the most that its attack could clear."""
     draws = sum(income(view, rival).cards + 1 for rival in view.rivals())  # 1 for Good Luck
     cards = [*unseen(view), *(view.discard if view.deck < draws else ())]
     fighters = sorted(card for card in cards if card.kind is Kind.FIGHT)
     attackers = [rival for rival in view.rivals() if may_attack_again(view, rival)]
-    falling: set[Square] = set()
+    lines = {}
     for square in view.front():
         for enemy in (n for n in NEIGHBOURS[square] if view.owner(n) in attackers):
             if playable := [card for card in fighters if card.level <= view.ants[enemy]]:
@@ -94,10 +99,9 @@ def at_risk(view: View) -> list[Square]:
                 ants = list(view.ants)
                 if view.options.long_fights:  # the lesser cards may wear the stack down first
                     ants[square] = max(1, ants[square] - sum(card.level for card in lesser))
-                falling.update(
-                    line_of(view._replace(ants=tuple(ants)), Attack(enemy, square, best))
-                )
-    return sorted(falling)
+                worn = view._replace(ants=tuple(ants))
+                lines[enemy, square] = line_of(worn, Attack(enemy, square, best))
+    return lines
 
 
 def risk_of(view: View, attack: Attack) -> Risk:

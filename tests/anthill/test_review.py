@@ -193,8 +193,10 @@ def test_a_reason_is_true_of_the_better_move_and_not_of_the_one_played():
                 )
             elif match := re.match(r"it has (Fight \d+) ready", said):
                 assert match[1] in map(words.card, game.view(view.seat).hand)
+            elif match := re.match(r"it cuts an overrun.* (\d) squares to (\d|none)$", said):
+                assert int(match[1]) > max(1, int(match[2].replace("none", "0")))
             checked.add(match and match.re)
-    assert len(checked - {None}) == 4
+    assert len(checked - {None}) == 5
 
 
 def test_what_is_called_a_mistake_is_worth_more_than_the_noise_as_printed():

@@ -10,7 +10,7 @@ class Habit(Enum):
     COVERED = (
         "race for Covered spots",
         "Each is a card a turn, so the earlier the better. Hatch towards the nearest.",
-        "fell behind in that race",
+        "passed up one, or a step towards one,",
         (42, 47),
     )
     SPREAD = (
@@ -39,7 +39,8 @@ class Habit(Enum):
     )
     FRONT = (
         "stack spare ants at the front",
-        "A stack plays no Fight card higher than its size. At the back, it does nothing.",
+        "A stack plays no Fight card higher than its size. At the back, it does nothing; beside an "
+        "enemy, it may be worth more than another square.",
         "left the front weaker than it could be",
         (14, 6),
     )

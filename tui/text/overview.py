@@ -37,6 +37,8 @@ def playable(view: View) -> str:
 def in_danger(view: View) -> str:
     if squares := insight.at_risk(view):
         return f"Could fall next turn: {words.squares(squares)}."
+    if not any(insight.may_attack_again(view, rival) for rival in view.rivals()):
+        return "No rival will attack again."
     return "No square of yours can fall to an attack next turn."
 
 

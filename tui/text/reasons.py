@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from anthill import insight
 from anthill.actions import Accept, Action, Ask, Attack, Meld, Pass
-from anthill.board import NEIGHBOURS, Mask, Terrain, beside, square_name, squares_in
+from anthill.board import Mask, Terrain, beside, square_name, squares_in
 from anthill.bots.judgement import best_meld, swapped
 from anthill.cards import Kind
 from anthill.game import Game
@@ -17,7 +17,7 @@ from anthill.view import View, view_of
 from tui.text import words
 from tui.text.habits import Habit
 
-NONE_TO_NAME = "there is no simple difference to name"
+NONE_TO_NAME = "no simple difference was found"
 _WORTH_A_SECOND_MENTION = 0.8
 
 
@@ -37,7 +37,7 @@ def differences(view: View, better: Action, worse: Action) -> list[Difference]:
     good, poor = _after(view, better), _after(view, worse)
     found = [*_in_ground(view, good, poor), *_at_the_front(view, good, poor)]
     if view.round != view.options.rounds or view.ask is not Ask.NEST:
-        found += [*_in_reach(good, poor), *_in_hand(view, good, poor)]
+        found += [*_in_reach(view, good, poor), *_in_hand(view, good, poor)]
         if view.options.regroup and isinstance(worse, Meld) and better == Pass():
             found.append(Difference(1.5, f"it regroups, and draws {REGROUP_CARDS} cards"))
     if isinstance(worse, Attack) and _stakes_all(view, worse) and not _stakes_all(view, better):
@@ -83,8 +83,9 @@ def _in_ground(view: View, good: View, poor: View) -> Iterator[Difference]:
             square = squares_in(_held(good) & spots & ~_held(poor))[0]
             verb = "keeps" if view.owner(square) == view.seat else "takes"
             text = f"it {verb} {square_name(square)}, which is {name}"
-            is_covered = view.terrain(square) is Terrain.COVERED
-            yield Difference(worth * more, text, Habit.COVERED if is_covered else None)
+            # A spot that is left empty in a fight may yet be hatched on.
+            is_lapse = view.terrain(square) is Terrain.COVERED and view.ask is Ask.NEST
+            yield Difference(worth * more, text, Habit.COVERED if is_lapse else None)
     taken, other = (len(each.squares(view.seat)) - _held(view).bit_count() for each in (good, poor))
     left, others_left = ((each.occupied() ^ _held(each)).bit_count() for each in (good, poor))
     habit = {Ask.NEST: Habit.SPREAD, Ask.FIGHT: Habit.ATTACK}.get(view.ask or Ask.WORK)
@@ -116,12 +117,16 @@ def _steps_to_covered(view: View) -> list[tuple[int, int]]:
     return found
 
 
-def _in_reach(good: View, poor: View) -> Iterator[Difference]:
-    for (steps, square), (more, _) in zip(*map(_steps_to_covered, (good, poor)), strict=False):
+def _in_reach(view: View, good: View, poor: View) -> Iterator[Difference]:
+    spots = _steps_to_covered(good), _steps_to_covered(poor)
+    for (steps, square), (more, _) in zip(*spots, strict=False):
         if 0 < steps < more:
-            spot = f"the Covered spot on {square_name(square)}"
-            text = f"it is {words.count(steps, 'step')} from {spot}"
-            yield Difference(2, f"{text}, which is nearer", Habit.COVERED)
+            near, fewer = (sum(0 < far <= steps for far, _ in each) for each in spots)
+            away = words.count(steps, "step")
+            text = f"it is {away} from the Covered spot on {square_name(square)}, which is nearer"
+            if fewer:
+                text = f"it has {near} free Covered spots within {away}, not {fewer}"
+            yield Difference(2, text, Habit.COVERED if view.ask is Ask.NEST else None)
         if steps != more:
             break
     room, less = (sum(not each.ants[site] for site in each.sites()) for each in (good, poor))
@@ -145,11 +150,13 @@ def _at_the_front(view: View, good: View, poor: View) -> Iterator[Difference]:
     habit = Habit.FRONT if view.ask is Ask.NEST else None
     safer, risky = insight.at_risk(good), insight.at_risk(poor)
     if len(safer) < len(risky) and view.ask is not Ask.WORK:
-        square = next(square for square in risky if square not in safer)
-        ants, how = poor.ants[square], "open to an overrun"
-        if any(poor.owner(n) != view.seat and poor.ants[n] >= ants for n in NEIGHBOURS[square]):
-            how = f"where a Fight {ants} or better takes it"
-        text = f"it does not leave {square_name(square)} {how}"
+        lines = insight.threats(poor)
+        way = max((w for w in lines if set(lines[w]) - set(safer)), key=lambda w: len(lines[w]))
+        square, size = square_name(way[1]), len(lines[way])
+        text = f"it does not leave {square} where a Fight {poor.ants[way[1]]} or better takes it"
+        if size > 1:
+            cut = len(insight.threats(good).get(way, ())) or "none"
+            text = f"it cuts an overrun that could enter at {square} from {size} squares to {cut}"
         yield Difference(0.7 * (len(risky) - len(safer)), text, habit)
     stack, less = (max((v.ants[s] for s in v.front()), default=0) for v in (good, poor))
     if habit and stack > less > 0 and view.round != view.options.rounds:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from anthill import events as ev
+from anthill.actions import Ask
 from anthill.board import square_name
 from anthill.bots.proposals import propose
 from anthill.phases.event import EVENTS
@@ -110,7 +111,8 @@ def second_try(first: Verdict, second: Verdict | None, names: Sequence[str]) -> 
         return f"{move} Good: that is too close to expert's move to call."
     gained = second.loss < first.loss - 0.5 if first.is_slip else second.points < first.points - 1
     how = "Better, but still" if gained else "No better: it is"
-    return f"{move} {how} about {_cost(second)} short of expert's move."
+    gap = _cost(second) if first.is_slip or second.points < 2 else _points(second.points)
+    return f"{move} {how} about {gap} short of expert's move: {_why(second, names)}."
 
 
 # ---- One turn
@@ -207,7 +209,8 @@ def _mixed(turn: Turn, seat: int, names: Sequence[str]) -> str:
         )
     whose = "your" if names[turn.seat] == "you" else f"{names[turn.seat]}'s"
     causes = words.listed(what for what, share in shares.items() if share >= 20)
-    return f"from {causes} in {whose} turn"
+    traded = any(isinstance(event, ev.Traded) for step in turn.steps for event in step.events)
+    return f"from {causes} in {whose} turn{', which had a trade' if traded else ''}"
 
 
 def what_decided(
@@ -248,7 +251,7 @@ def habit_to_change(verdicts: Sequence[Verdict], name: str, names: Sequence[str]
     if max(points.values(), default=0) > NOISE:
         habit = max(points, key=points.__getitem__)
         evidence = [found for found in lapses[habit] if found.points]
-        worst = _points(max(found.points for found in evidence))
+        worst = f"{_points(max(found.points for found in evidence))} of chance"
     elif any(squares.values()):
         habit = max(squares, key=squares.__getitem__)
         evidence = [found for found in lapses[habit] if found.is_slip]
@@ -263,4 +266,6 @@ def habit_to_change(verdicts: Sequence[Verdict], name: str, names: Sequence[str]
     when = f"round{'s' if rounds[1:] else ''} {words.listed(rounds)}"
     when = f"{len(rounds)} rounds" if rounds[3:] else when
     cost = f"for up to {worst} a time" if evidence[1:] else f"for about {worst}"
-    return f"Next time, {habit.advice}: {name} {habit.lapse} in {when}, {cost}."
+    only_discards = habit is Habit.ATTACK and all(f.view.ask is Ask.WORK for f in evidence)
+    lapse = "discarded the card for a capture" if only_discards else habit.lapse
+    return f"Next time, {habit.advice}: {name} {lapse} in {when}, {cost}."
