@@ -81,7 +81,7 @@ async def test_a_mistake_is_tried_again_at_the_real_prompt_and_the_record_is_unt
     path = await played()
     record = path.read_bytes()
     async with screen("review") as seen:
-        await seen.see(r"(?s)Why it was lost.*afresh")
+        await seen.see(r"(?s)Why it was lost.*retry")
         await seen.press("t")
         await seen.see(r"(?s)Try again.*Find\s.*better")
         while "Your try" not in seen.text:
