@@ -84,8 +84,9 @@ async def test_a_mistake_is_tried_again_at_the_real_prompt_and_the_record_is_unt
         await seen.see(r"(?s)Why it was lost.*retry")
         await seen.press("t")
         await seen.see(r"(?s)Try again.*Find\s.*better")
-        while "Your try" not in seen.text:
-            await seen.press("enter")
+        for _ in range(50):
+            if "Your try" not in seen.text:
+                await seen.press("enter")
         await seen.see(r"(?s)Your try.*You would hatch")
         await seen.press("e")
         await seen.see(r"(?s)Mistake 1 of.*Expert")

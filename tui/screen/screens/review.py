@@ -99,18 +99,14 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         if found and position in mistakes:
             kind = review.kind_of_mistake.capitalize()
             title = f"{kind} {mistakes.index(position) + 1} of {len(mistakes)}"
-            title += ": ! marks the move played" if _two_moves(found).touches else ""
+            title += ": ! is the move played" if _two_moves(found).touches else ""
             return title, text.verdict(found, review.names)
         if point := review.point_here():
             title = f"Turning point {review.points.index(point) + 1} of {len(review.points)}"
             return title, review.tell(point)
         if review.turns_played in (0, len(review.turns)):
             counted = words.count(len(mistakes), review.kind_of_mistake)
-            offer = (
-                f" There {'are' if mistakes[1:] else 'is'} {counted} to try again, with t."
-                if mistakes
-                else ""
-            )
+            offer = f" Press t to retry {counted}." if mistakes else ""
             return review.question, review.answer() and review.answer() + offer
         return "Choice", text.verdict(found, review.names) if found else ""
 
