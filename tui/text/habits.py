@@ -11,44 +11,44 @@ class Habit(Enum):
         "race for Covered spots",
         "Each is a card a turn, so the earlier the better. Hatch towards the nearest.",
         "passed up one, or a step towards one,",
-        (42, 47),
+        (42, 48),
     )
     SPREAD = (
         "spread before you stack",
         "Squares win the game, and one ant holds a square. Put one on each that you can reach.",
         "left empty squares untaken",
-        (27, 23),
+        (27, 24),
     )
     ATTACK = (
         "attack whenever you can clear a square",
         "A capture moves the score by two. Use the lowest card that does it.",
         "passed up a capture, or the card for one,",
-        (18, 8),
+        (18, 18),
     )
     MELD = (
         "keep your best Forage, Dig and Breed",
         "A low card that completes a meld is worth more than a second high one.",
         "gave up cards for a meld",
-        (40, 37),
+        (40, 38),
     )
     DROP = (
         "drop Fight cards until an enemy is within three squares",
         "Until then they only take the place of a spare meld.",
         "kept them with no enemy near",
-        (34, 35),
+        (36, 33),
     )
     FRONT = (
         "stack spare ants at the front",
         "A stack plays no Fight card higher than its size. At the back, it does nothing; beside an "
         "enemy, it may be worth more than another square.",
         "left the front weaker than it could be",
-        (14, 6),
+        (15, 16),
     )
     TRADES = (
         "be wary of a rival's offers",
         "Whoever asks for a kind is about to hatch with it.",
         "made a trade that helped the rival more",
-        (21, 36),
+        (21, 35),
     )
 
     def __init__(self, advice: str, why: str, lapse: str, without: tuple[int, int]) -> None:
