@@ -36,7 +36,7 @@ def _sit_down(club, names):
 
 def _slow_key(timed, players=(), meanwhile=lambda: None):
     """The 95th percentile of cursor keys, in milliseconds, while each player presses Enter."""
-    rng, arrows, times = Random(0), cycle((LEFT, RIGHT)), []
+    rng, arrows, times = Random(0), cycle((RIGHT, LEFT)), []
     due = {player: time.monotonic() + MOVE_SECONDS * rng.random() for player in players}
     for _ in range(KEYS):
         meanwhile()
@@ -46,7 +46,7 @@ def _slow_key(timed, players=(), meanwhile=lambda: None):
         timed.read(0.05 * rng.random())  # or a key would always follow a move
         sent = time.perf_counter()
         timed.type(next(arrows))
-        assert timed.read(30)
+        assert timed.read(30), timed.text()
         timed.settle(0.04)
         times.append(1000 * (timed.last_read - sent))
     return quantiles(times, n=20)[-1]
