@@ -26,7 +26,8 @@ def main(names):
     os.environ.update(ANTHILL_BIND="127.0.0.1", TERM="xterm-256color", LANG="C.UTF-8")
     print("| What | Anthill | Beside | Ratio | Target |\n|---|---|---|---|---|")
     for name in names or BENCHMARKS:
-        with tempfile.TemporaryDirectory() as folder:
+        # A club's members outlive it by a moment, and may still be saving.
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             anthill = Commands(Path(folder))
             os.environ["ANTHILL_HOME"] = anthill.env()["ANTHILL_HOME"]
             try:
