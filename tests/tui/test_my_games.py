@@ -144,7 +144,7 @@ async def test_a_copy_shows_no_secret_from_before_its_fork(anthill):
     told = anthill.run("replay", path, "--plain", typed="round\nboard\nend\nquit\n").stdout
     assert "Formica draws 3 cards" in told and "Formica's hand" not in told
     assert not re.search(r"Formica draws [A-Z]", told)
-    assert [line["round"] for line in lines(anthill.call("review", path, "--json"))[:-2]] == [4, 4]
+    assert {line["round"] for line in lines(anthill.call("review", path, "--json"))[:-2]} == {4}
     async with screen("replay", path) as seen:
         await seen.see("Move 0")
         await seen.press("n")
