@@ -170,6 +170,11 @@ def verdicts(timeline):
             yield game, found
 
 
+@cache
+def blitz_verdicts():
+    return [pair for seed in range(3) for pair in verdicts(blitz(seed)[2])]
+
+
 def test_experts_own_moves_are_never_mistakes_however_they_turn_out():
     new_game, actions = recorded(["expert"] * 2, 3, "blitz")
     judged = [found for _, found in verdicts(Timeline(new_game(), actions)) if not found.trade]
@@ -178,7 +183,7 @@ def test_experts_own_moves_are_never_mistakes_however_they_turn_out():
 
 def test_a_reason_is_true_of_the_better_move_and_not_of_the_one_played():
     checked = set()
-    for game, found in (pair for seed in range(3) for pair in verdicts(blitz(seed)[2])):
+    for game, found in blitz_verdicts():
         view, better, worse = found.view, found.better, found.played
         reverse = {each.text for each in reasons.differences(view, worse, better)}
         for said in (each.text for each in reasons.differences(view, better, worse)):
@@ -214,7 +219,7 @@ def test_a_mistakes_size_owes_nothing_to_the_hidden_hands():
 
 def test_near_the_end_no_mistake_is_named_that_could_not_change_the_result():
     late = 0
-    for game, found in (pair for seed in range(3) for pair in verdicts(blitz(seed)[2])):
+    for game, found in blitz_verdicts():
         if found.view.round >= found.view.options.rounds - 1:
             late += 1
             if found.is_mistake:

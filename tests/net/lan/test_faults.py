@@ -24,22 +24,18 @@ def seat(robot):
     return robot.line("started")["seat"]
 
 
-def test_three_hosts_find_one_table_and_finish(anthill, lan):
-    robots = table(anthill, 3, 8, pace=0)
-    assert same_game(*robots)["rounds"] == 8
-    assert sorted(map(seat, robots)) == [0, 1, 2]
-    for robot in robots:
-        assert anthill.call("replay", robot.line("started")["record"], "--verify").returncode == 0
-
-
-def test_kill_9_then_resume_and_join_again(anthill, lan):
+def test_three_hosts_find_one_table_and_finish_though_two_are_killed(anthill, lan):
     one, two, three = table(anthill, 3)
     one.close()
     two.line("away", seat=0)
     one = anthill.robot("resume", "--pace", 0.05, on=1, home="1")
     two.line("back", seat=0)
     two.close()
-    same_game(one, anthill.robot("join", on=2, home="2"), three)
+    robots = one, anthill.robot("join", on=2, home="2"), three
+    assert same_game(*robots)["rounds"] == 6
+    assert sorted(map(seat, robots)) == [0, 1, 2]
+    for robot in robots:
+        assert anthill.call("replay", robot.line("started")["record"], "--verify").returncode == 0
 
 
 def test_a_silent_cut_heals_from_a_new_address(anthill, lan):

@@ -43,7 +43,7 @@ def let_one_player_take_over_alone(patch):
 
 
 @pytest.mark.parametrize(
-    ("plant", "seed"), [(take_a_late_move_after_voting, 27), (let_one_player_take_over_alone, 3)]
+    ("plant", "seed"), [(take_a_late_move_after_voting, 29), (let_one_player_take_over_alone, 3)]
 )
 def test_it_catches_a_planted_bug(plant, seed, monkeypatch):
     plant(monkeypatch)
@@ -69,9 +69,9 @@ def add_to_whatever_file_is_there(patch):
 @pytest.mark.parametrize(
     ("plant", "seed", "complaint"),
     [
-        (wait_for_whoever_moves_next, 18, "wait for each other|cannot come"),
-        (forget_the_end, 0, "unfinished again"),
-        (add_to_whatever_file_is_there, 8, "BadFileError|disk differs"),
+        (wait_for_whoever_moves_next, 26, "wait for each other|cannot come"),
+        (forget_the_end, 1, "unfinished again"),
+        (add_to_whatever_file_is_there, 17, "BadFileError|disk differs"),
     ],
 )
 def test_it_catches_a_false_wait_a_lost_end_and_a_harmed_record(

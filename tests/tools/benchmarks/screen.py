@@ -95,6 +95,6 @@ def memory(anthill):
         anthill.robot("join", address, "--port", 0)
     host.see("Start with 4")
     host.type("\r")
-    host.see("Game over")
+    host.see("Final score")
     ours, theirs = host.memory_mib(), _one_line(anthill).memory_mib()
     yield row("Memory after a four-player LAN game", ours, BESIDE, theirs, "MiB", "2.25 or less")

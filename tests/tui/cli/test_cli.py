@@ -107,7 +107,7 @@ def test_every_flag_has_its_field(command):
     ],
 )
 def test_a_failure_exits_1_and_names_the_cause(anthill, args, cause):
-    done = anthill.run(*args)
+    done = anthill.call(*args) if args[0] == "replay" else anthill.run(*args)
     assert (done.returncode, done.stdout) == (1, "") and cause in done.stderr
 
 
@@ -160,7 +160,7 @@ def test_an_unfinished_game_hides_hands_and_survives_a_torn_tail(anthill):
     last = objects(anthill.call("replay", record, "--json"))[-1]
     assert [seat["hand"] is None for seat in last["seats"]] == [False, True]
     record.write_bytes(record.read_bytes()[:-3])
-    torn = anthill.run("replay", record, "--verify")
+    torn = anthill.call("replay", record, "--verify")
     assert torn.returncode == 1 and "torn" in torn.stderr
     resumed = anthill.run("resume", record, *AUTO)
     assert "torn" in resumed.stderr and objects(resumed)[-1]["rounds"] == 25
@@ -310,7 +310,7 @@ def test_a_watcher_replays_by_the_games_id(anthill):
     anthill.robot(*join)
     command = watcher.see("anthill replay").split()[-2:]
     assert command == ["replay", hosting["game"]] and watcher.exit_code() == 0
-    assert "is sound" in anthill.run(*command, "--verify", home="watcher").stdout
+    assert "is sound" in anthill.call(*command, "--verify", home="watcher").stdout
 
 
 def test_games_of_one_length_get_a_bar_of_that_length(anthill):

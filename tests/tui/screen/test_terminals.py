@@ -72,6 +72,8 @@ def test_every_way_out_restores_the_terminal_and_keeps_the_move(game, how):
     assert game.exit_code() == 0 and game.unrestored() == []
     assert "anthill resume" in game.text() and entries() >= played > 1
     assert TITLE.findall(game.raw)[-1] == RESTORE_TITLE
+    # pyte has no alternate screen, like GNU screen and mosh, and the prompt is still clean.
+    assert game.text().split()[:4] == ["The", "game", "is", "saved."] and "R10" not in game.text()
 
 
 @pytest.mark.parametrize(("command", "shown"), [((), "Host"), (("host", "--port", 0), "Friends")])
@@ -104,7 +106,8 @@ def test_bad_bytes_and_split_arrows_do_no_harm(game):
     assert "Your turn" in game.text() and entries() == 0
 
 
-def test_the_mouse_stays_off_and_the_title_and_bell_call_the_player(game):
+def test_a_good_terminal_gets_colour_a_title_and_a_bell_but_no_mouse(game):
+    assert COLOUR.search(game.raw) and b"48;5;" in game.raw
     assert not re.search(rb"\x1b\[\?100[0-36]h", game.raw)
     game.until(lambda _: game.screen.title == "Your move - Anthill")
     assert b"\x07" in re.sub(rb"\x1b\]2;.*?\x07", b"", game.raw)
@@ -137,11 +140,9 @@ def test_a_small_window_says_what_it_needs_and_resizing_keeps_the_choice(game):
 @pytest.mark.parametrize(
     ("flags", "env", "never"),
     [
-        ((), {"NO_COLOR": "1"}, COLOUR),
+        ((), {"NO_COLOR": "1", "LANG": "C"}, COLOUR.pattern + rb"|[\x80-\xff]"),
         ((), {"TERM": "vt220"}, COLOUR),
-        ((), {"TERM": "xterm"}, rb"[34]8;[25];"),
-        (("--ascii",), {}, rb"[\x80-\xff]"),
-        ((), {"LANG": "C"}, rb"[\x80-\xff]"),
+        (("--ascii",), {"TERM": "xterm"}, rb"[34]8;[25];|[\x80-\xff]"),
         ((), {"LC_ALL": "en_US.ISO-8859-1"}, rb"[\x80-\xff]"),
         ((), {"TERM": "linux"}, rb"[\x80-\xff]|[34]8;[25];|\x1b\]"),
     ],
@@ -157,10 +158,6 @@ def test_a_large_window_never_shows_the_small_layout(anthill):
     terminal = anthill.terminal(*PLAY, size=(130, 42))
     terminal.see("(?s)Backyard.*Your turn")
     assert b"Colonies" not in terminal.raw.partition(b"Backyard")[0]  # only a box has this title
-
-
-def test_a_good_terminal_does_get_colour(game):
-    assert COLOUR.search(game.raw) and b"48;5;" in game.raw
 
 
 def test_a_dumb_terminal_gets_plain_mode(anthill):
@@ -298,13 +295,6 @@ def test_escape_closes_a_dialog(game):
     game.answer("\r")
     game.see("Worker|Nest")
     assert game.process.poll() is None
-
-
-def test_with_no_alternate_screen_the_prompt_is_clean(game):
-    """pyte has none, like GNU screen and mosh."""
-    game.type("\x03")
-    assert game.exit_code() == 0 and game.text().split()[:4] == ["The", "game", "is", "saved."]
-    assert "R10" not in game.text()
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTSTP, signal.SIGSTOP])
