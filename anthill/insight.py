@@ -37,6 +37,23 @@ def income(view: View, seat: SeatNumber) -> Income:
     return Income(cards, (held & yard.sweet).bit_count(), (held & yard.dry).bit_count())
 
 
+def at_next_hatching(view: View) -> View:
+    """With the tokens that its spots pay before the seat next melds, and the Rain as it is then."""
+    seat, players = view.seat, len(view.colonies)
+    has_hatched = view.phase in (Phase.NEST, Phase.SCOUT)
+    turns_to_wait = (seat - view.turn) % players or (players if has_hatched else 0)
+    if view.rain_seat is not None:
+        view = view._replace(
+            rain=turns_to_wait < ((view.rain_seat - view.turn) % players or players)
+        )
+    if not turns_to_wait and view.phase is not Phase.WORKER:
+        return view
+    colonies, (food, dig, breed) = list(view.colonies), view.tokens
+    _, more_food, more_dig = income(view, seat)
+    colonies[seat] = colonies[seat]._replace(tokens=(food + more_food, dig + more_dig, breed))
+    return view._replace(colonies=tuple(colonies))
+
+
 def unseen(view: View) -> list[Card]:
     """The cards in the deck and in rivals' hands, lowest first."""
     return [card for card in DECK if card not in view.hand and card not in view.discard]

@@ -4,19 +4,22 @@ from random import Random
 
 import pytest
 
-from anthill import Accept, Ask, Concede, Game, Meld, Offer, Options, Pass, advise
+from anthill import Accept, Ask, Concede, Game, Meld, Offer, Options, Pass, advise, insight
 from anthill.board import squares_in
 from anthill.bots.proposals import propose
-from anthill.events import Drew, Fought, Killed, Rolled
+from anthill.events import Drew, Fought, Hatched, Killed, MovedIn, Rolled, Traded
 from anthill.phases import event
 from anthill.review import course
 from anthill.review.course import Cause
 from anthill.review.turning_points import turning_points
 from anthill.review.verdicts import NOISE, played_out, verdict
+from anthill.state import Phase
 from anthill.timeline import Timeline
+from anthill.view import view_of
 from tests.tools.games import recorded
 from tui.text import reasons, words
 from tui.text import review as text
+from tui.text.habits import Habit
 
 QUICK = Options(rounds=12, grace=True, even_yard=True)
 NAMES = ["ann", "bob", "cy"]
@@ -242,6 +245,57 @@ def test_a_bad_trade_is_a_mistake_from_either_seat_and_is_marked_as_hindsight():
                 assert text.verdict(found, NAMES).startswith("In hindsight, a mistake")
                 flagged.add(type(found.played))
     assert flagged == {Offer, Accept}
+
+
+def test_only_accepting_a_rivals_offer_is_a_lapse_of_the_habit_about_offers():
+    game = Game(2, Options().with_preset("blitz", 2), 0)
+    offerer, rival = game.asked, 1 - game.asked
+    before = [game.view(seat) for seat in range(2)]
+    swapped = [before[0]._replace(hand=()), before[1]._replace(hand=())]
+    habits = {
+        seat: {each.habit for each in reasons.against_a_trade(seat, before, swapped, NAMES)}
+        for seat in range(2)
+    }
+    assert habits == {offerer: {None}, rival: {Habit.TRADES}}
+
+
+def test_a_kept_meld_is_counted_with_the_tokens_and_rain_that_it_will_meet(monkeypatch):
+    def rain_once_and_nothing_else(state):
+        if (state.round, state.turn) == (6, 1):
+            state.rain = state.turn
+
+    monkeypatch.setattr(event, "_roll", rain_once_and_nothing_else)
+    ends = []
+    game = Game(3, QUICK, 2, None, lambda state: ends.append(state.copy()))
+    while game.asked is not None:
+        game.apply(advise(game.view(game.asked)))
+    seen = set()
+    for n, end in enumerate(ends):
+        for seat in range(3) if end.phase in (Phase.WORKER, Phase.FIGHT, Phase.NEST) else ():
+            # Nothing pays between the end of a seat's fights and its hatching.
+            then = next((e for e in ends[n:] if (e.turn, e.phase) == (seat, Phase.FIGHT)), None)
+            if then is None or (end.rain is None and then.rain is not None):
+                continue
+            now, then = view_of(end, seat), view_of(then, seat)
+            if now.colonies[seat].held == then.colonies[seat].held:
+                foreseen = insight.at_next_hatching(now)
+                assert (foreseen.tokens, foreseen.rain) == (then.tokens, then.rain)
+                seen.add((now.rain, then.rain, now.tokens == then.tokens))
+    assert {(True, True, False), (True, False, False), (False, False, True)} <= seen
+
+
+def test_a_turn_with_no_one_cause_is_told_by_all_that_stood_out_in_it():
+    turn = course.Turn(7, 1, 0, [0.7, 0.3])
+    turn.add(Cause.PLAY, 1, [Traded(1, 0, 1, 1, None)], [0.69, 0.31])
+    turn.add(Cause.ROLL, 2, [Rolled(1, 3), Killed(0, 4, 3), Killed(1, 9, 1)], [0.65, 0.35])
+    turn.add(Cause.PLAY, 3, [MovedIn(1, (5,)), Hatched(1, None, 12)], [0.1, 0.9])
+    last = course.Turn(8, 0, 3, [0, 1])
+    assert text.what_decided([turn, last], [], 0, NAMES[:2]) == (
+        "It turned in round 7, from the moves in bob's turn, which had a trade, a roll that killed "
+        "4 ants, 1 square captured and a brood of 12: ann went from 70% to 10%."
+    )
+    turn.steps = [step._replace(events=[]) for step in turn.steps]
+    assert "in bob's turn: ann" in text.what_decided([turn, last], [], 0, NAMES[:2])
 
 
 def test_conceding_is_a_choice():

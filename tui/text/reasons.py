@@ -53,13 +53,14 @@ def against_a_trade(
     for was, now in zip(before, after, strict=True):
         if was.seat != seat and was.hand != now.hand:
             gave = f"the trade gave {names[was.seat]}"
-            if (more := _brood(now) - _brood(was)) > 0:
-                text = f"{gave} a brood of {_brood(now)}, up from {_brood(was)}"
-                found.append(Difference(more, text))
+            if (brood := _brood(now)) > (less := _brood(was)):
+                text = f"{gave} a meld that hatches {brood}, where that hand had {less or 'none'}"
+                found.append(Difference(brood - less, text))
             if attack := _best_attack(now._replace(hand=tuple(swapped(now.hand, was.hand)))):
                 text = f"{gave} {words.card(attack.card)}, a threat to {square_name(attack.target)}"
                 found.append(Difference(1.5, text))
-    return sorted((each._replace(habit=Habit.TRADES) for each in found), key=lambda d: -d.worth)
+    habit = None if before[seat].turn == seat else Habit.TRADES  # it is about a rival's offers
+    return sorted((each._replace(habit=habit) for each in found), key=lambda each: -each.worth)
 
 
 def _after(view: View, move: Action) -> View:
@@ -69,8 +70,7 @@ def _after(view: View, move: Action) -> View:
     game.apply(move)
     while not ends and game.state.ask in (Ask.DEFEND, Ask.PRESS, Ask.MOVE_IN):
         game.apply(Accept() if game.state.ask is Ask.MOVE_IN else Pass())
-    after = ends[0] if ends else game.view(view.seat)
-    return after._replace(rain=after.rain and view.ask is not Ask.NEST)  # it may stop by then
+    return ends[0] if ends else game.view(view.seat)
 
 
 def _held(view: View) -> Mask:
@@ -165,10 +165,12 @@ def _at_the_front(view: View, good: View, poor: View) -> Iterator[Difference]:
 
 
 def _brood(view: View, second: bool = False) -> int:
-    meld = best_meld(view)
+    """What the hand will hatch at its next chance, if the dice change nothing."""
+    later = insight.at_next_hatching(view)
+    meld = best_meld(later)
     if meld and second:
         return _brood(view._replace(hand=tuple(swapped(view.hand, meld.cards))))
-    return view.brood(meld.cards, view.tokens) if meld else 0
+    return later.brood(meld.cards, later.tokens) if meld else 0
 
 
 def _in_hand(view: View, good: View, poor: View) -> Iterator[Difference]:

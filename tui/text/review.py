@@ -1,7 +1,7 @@
 """A review, in sentences."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from anthill import events as ev
 from anthill.actions import Ask
@@ -87,7 +87,7 @@ def verdict(found: Verdict, names: Sequence[str]) -> str:
         cost = f"In hindsight, a mistake of about {_points(found.points)}"
         return f"{cost}: {played}. Not trading was better: {_why(found, names)}."
     if found.trade:
-        return f"{played}. In hindsight, it cost nothing that shows."
+        return f"{played}. In hindsight, it cost little or nothing."
     if found.played == found.better:
         return f"{played}, as expert would."
     if found.is_mistake:
@@ -209,8 +209,19 @@ def _mixed(turn: Turn, seat: int, names: Sequence[str]) -> str:
         )
     whose = "your" if names[turn.seat] == "you" else f"{names[turn.seat]}'s"
     causes = words.listed(what for what, share in shares.items() if share >= 20)
-    traded = any(isinstance(event, ev.Traded) for step in turn.steps for event in step.events)
-    return f"from {causes} in {whose} turn{', which had a trade' if traded else ''}"
+    had = list(_highlights([event for step in turn.steps for event in step.events]))
+    return f"from {causes} in {whose} turn" + (f", which had {words.listed(had)}" if had else "")
+
+
+def _highlights(events: Sequence[ev.Event]) -> Iterator[str]:
+    if any(isinstance(event, ev.Traded) for event in events):
+        yield "a trade"
+    if killed := sum(event.ants for event in events if isinstance(event, ev.Killed)):
+        yield f"a roll that killed {words.count(killed, 'ant')}"
+    if taken := sum(len(event.squares) for event in events if isinstance(event, ev.MovedIn)):
+        yield f"{words.count(taken, 'square')} captured"
+    if brood := sum(event.ants for event in events if isinstance(event, ev.Hatched)):
+        yield f"a brood of {brood}"
 
 
 def what_decided(
