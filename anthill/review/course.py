@@ -39,6 +39,7 @@ class Step(NamedTuple):
     events: Sequence[Event]
     before: Chances
     after: Chances
+    phase: Phase
 
     def swing(self, seat: int) -> float:
         return self.after[seat] - self.before[seat]
@@ -67,8 +68,15 @@ class Turn:
         sizes = [abs(swing) for swing in self.swings]
         return self.seat if sizes[self.seat] > 0.9 * max(sizes) else sizes.index(max(sizes))
 
-    def add(self, cause: Cause, position: int, events: Sequence[Event], after: Chances) -> None:
-        self.steps.append(Step(cause, position, events, self.after, after))
+    def add(
+        self,
+        cause: Cause,
+        position: int,
+        events: Sequence[Event],
+        after: Chances,
+        phase: Phase = Phase.WORKER,
+    ) -> None:
+        self.steps.append(Step(cause, position, events, self.after, after, phase))
 
 
 def chances(state: State) -> Chances:
@@ -82,10 +90,15 @@ def chances(state: State) -> Chances:
     return network.shipped().chances(views, Phase.NEST)
 
 
-def chances_after(game: Game, *moves: Action) -> Chances:
-    """Once these moves are made, and `expert` has finished their phase with no trades."""
+def chances_after(game: Game, *moves: Action, whole_turn: bool = False) -> Chances:
+    """Once these moves are made, and `expert` has finished their phase or turn with no trades."""
     ends: list[Chances] = []
-    game = game.copy(lambda state: None if ends else ends.append(chances(state)))
+
+    def phase_ended(state: State) -> None:
+        if not ends and (state.phase is Phase.SCOUT or not whole_turn):
+            ends.append(chances(state))
+
+    game = game.copy(phase_ended)
     for move in moves:
         game.apply(move)
     while not ends and game.asked is not None:
@@ -139,11 +152,11 @@ def _add_phase(turn: Turn, position: int, events: list[Event], began: State, end
         if any(isinstance(each, Drew) and each.cards for each in events[:roll]):
             began.phase = Phase.EVENT
             event.collect(began)
-            turn.add(Cause.COVERED, position, events[:roll], chances(began))
+            turn.add(Cause.COVERED, position, events[:roll], chances(began), end.phase)
         events = events[roll:]
     elif end.phase is Phase.SCOUT and any(isinstance(each, Drew) for each in events):
         cause = Cause.PLAY if end.winners else Cause.RESUPPLY
-    turn.add(cause, position, events, chances(end))
+    turn.add(cause, position, events, chances(end), end.phase)
 
 
 def luck(all_turns: Sequence[Turn], seat: int) -> float:

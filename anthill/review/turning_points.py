@@ -72,10 +72,10 @@ def _moves(
             share = min(gain / swing, step.swing(view.seat) / swing)
             yield share, TurningPoint(turn, Cause.ANSWER, position + 1, fought)
         if swing < 0 and (found := verdict_at(position)) and found.is_mistake:
-            yield (
-                found.points / -100 / swing,
-                TurningPoint(turn, Cause.MISTAKE, position, (), found),
-            )
+            # The turn's later draws and dice may have done the same to the better move.
+            spared = chances_after(game, found.better, whole_turn=True)[view.seat]
+            cost = min(found.points / 100, spared - turn.after[view.seat])
+            yield cost / -swing, TurningPoint(turn, Cause.MISTAKE, position, (), found)
         is_a_trade = isinstance(action, Offer) or (view.ask is Ask.TRADE and type(action) is Accept)
         if swing > 0 and action != proposed and not is_a_trade:
             good = Verdict(view, proposed, action, edge(game, action, proposed))

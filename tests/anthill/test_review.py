@@ -7,12 +7,12 @@ import pytest
 from anthill import Accept, Ask, Concede, Game, Meld, Offer, Options, Pass, advise, insight
 from anthill.board import squares_in
 from anthill.bots.proposals import propose
-from anthill.events import Drew, Fought, Hatched, Killed, MovedIn, Rolled, Traded
+from anthill.events import Drew, Fought, Killed, Rolled, Traded
 from anthill.phases import event
 from anthill.review import course
 from anthill.review.course import Cause
 from anthill.review.turning_points import turning_points
-from anthill.review.verdicts import NOISE, played_out, verdict
+from anthill.review.verdicts import NOISE, Verdict, played_out, verdict
 from anthill.state import Phase
 from anthill.timeline import Timeline
 from anthill.view import view_of
@@ -284,18 +284,37 @@ def test_a_kept_meld_is_counted_with_the_tokens_and_rain_that_it_will_meet(monke
     assert {(True, True, False), (True, False, False), (False, False, True)} <= seen
 
 
-def test_a_turn_with_no_one_cause_is_told_by_all_that_stood_out_in_it():
-    turn = course.Turn(7, 1, 0, [0.7, 0.3])
+def test_a_turn_with_no_one_cause_is_told_by_the_parts_that_moved_the_chances():
+    turn, last = course.Turn(7, 1, 0, [0.7, 0.3]), course.Turn(8, 0, 4, [0, 1])
     turn.add(Cause.PLAY, 1, [Traded(1, 0, 1, 1, None)], [0.69, 0.31])
-    turn.add(Cause.ROLL, 2, [Rolled(1, 3), Killed(0, 4, 3), Killed(1, 9, 1)], [0.65, 0.35])
-    turn.add(Cause.PLAY, 3, [MovedIn(1, (5,)), Hatched(1, None, 12)], [0.1, 0.9])
-    last = course.Turn(8, 0, 3, [0, 1])
+    turn.add(Cause.PLAY, 2, [], [0.45, 0.55])
+    turn.add(Cause.ROLL, 2, [Killed(0, 4, 3), Killed(1, 9, 12)], [0.4, 0.6], Phase.EVENT)
+    turn.add(Cause.PLAY, 4, [], [0.1, 0.9], Phase.NEST)
     assert text.what_decided([turn, last], [], 0, NAMES[:2]) == (
-        "It turned in round 7, from the moves in bob's turn, which had a trade, a roll that killed "
-        "4 ants, 1 square captured and a brood of 12: ann went from 70% to 10%."
+        "It turned in round 7, from the cards kept and the hatching in bob's turn, in which the "
+        "roll cost ann 3 ants: ann went from 70% to 10%."
     )
-    turn.steps = [step._replace(events=[]) for step in turn.steps]
-    assert "in bob's turn: ann" in text.what_decided([turn, last], [], 0, NAMES[:2])
+
+
+def test_a_mistake_does_not_explain_a_turn_that_the_better_move_would_not_have_saved():
+    turns, _, timeline = blitz(0)
+    turn = min(turns[:-1], key=lambda turn: turn.swings[turn.seat])
+    position = next(n for n in range(turn.start, turn.stop) if timeline.asked[n] == turn.seat)
+    game = timeline.game_at(position)
+    found = Verdict(
+        game.view(turn.seat), timeline.actions[position], propose(game.view(turn.seat)), 50
+    )
+    spared = course.chances_after(game, found.better, whole_turn=True)[turn.seat]
+
+    def causes(ends_on):
+        before, after = (
+            [p, 1 - p] if turn.seat == 0 else [1 - p, p] for p in (ends_on + 0.1, ends_on)
+        )
+        fallen = course.Turn(turn.round, turn.seat, position, before, stop=position + 1)
+        fallen.add(Cause.PLAY, position + 1, [], after)
+        return [point.cause for point in turning_points([fallen], timeline, lambda _: found)]
+
+    assert (causes(spared - 0.1), causes(spared - 0.02)) == ([Cause.MISTAKE], [])
 
 
 def test_conceding_is_a_choice():

@@ -174,7 +174,7 @@ def _brood(view: View, second: bool = False) -> int:
 
 
 def _in_hand(view: View, good: View, poor: View) -> Iterator[Difference]:
-    kept, instead = swapped(good.hand, poor.hand), swapped(poor.hand, good.hand)
+    instead = swapped(poor.hand, good.hand)
     attack, other = _best_attack(good), _best_attack(poor)
     if attack and (line := insight.line_of(good, attack)):
         more = len(line) - (len(insight.line_of(poor, other)) if other else 0)
@@ -197,8 +197,9 @@ def _in_hand(view: View, good: View, poor: View) -> Iterator[Difference]:
         text = f"it drops {fighters}, with no enemy within three squares"
         yield Difference(1.5, text, Habit.DROP)
     elif dropped < 0 and insight.enemy_is_near(view):
-        card = [card for card in kept if card.kind is Kind.FIGHT][-1]
-        yield Difference(0.5, f"it keeps {words.card(card)}, with an enemy near")
+        fighters = words.count(len(good.cards(Kind.FIGHT)), "Fight card")
+        fewer = len(poor.cards(Kind.FIGHT)) or "none"
+        yield Difference(0.5, f"it keeps {fighters}, not {fewer}, with an enemy near")
     for kind in MELD_KINDS:
         ours, theirs = good.cards(kind)[-1:], poor.cards(kind)[-1:]
         if theirs and ours > theirs:

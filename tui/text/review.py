@@ -1,16 +1,17 @@
 """A review, in sentences."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from anthill import events as ev
 from anthill.actions import Ask
 from anthill.board import square_name
 from anthill.bots.proposals import propose
 from anthill.phases.event import EVENTS
-from anthill.review.course import Cause, Chances, Turn
+from anthill.review.course import Cause, Chances, Step, Turn
 from anthill.review.turning_points import TurningPoint
 from anthill.review.verdicts import NOISE, Verdict
+from anthill.state import Phase
 from anthill.view import View
 from tui.text import reasons, words
 from tui.text.habits import Habit
@@ -19,7 +20,7 @@ from tui.text.hints import to_do
 # In the chance of winning: what is worth a mention, and what is a lot.
 _YARD, _LUCK = (0.06, 0.15), (0.15, 0.4)
 _DECISIVE = 0.12
-_CAUSES = {Cause.ROLL: "the roll", Cause.ANSWER: "an answer", Cause.PLAY: "the moves"}
+_PARTS = {Phase.WORKER: "the cards kept", Phase.FIGHT: "the fighting", Phase.NEST: "the hatching"}
 
 
 def chances(each: Chances, names: Sequence[str]) -> str:
@@ -200,28 +201,24 @@ def fortune(yard: float | None, luck: float, name: str) -> str:
     return f"The yard {leaned(yard, _YARD, 'was about even')}, and {dice}."
 
 
+def _part(step: Step) -> str:
+    if not step.cause.is_choice:
+        return "the roll" if step.cause is Cause.ROLL else "the cards drawn"
+    traded = any(isinstance(event, ev.Traded) for event in step.events)
+    return "a trade" if traded else _PARTS.get(step.phase, "the last moves")
+
+
 def _mixed(turn: Turn, seat: int, names: Sequence[str]) -> str:
     """What had a fair share in a turn's swing."""
     shares = Counter[str]()
     for step in turn.steps:
-        shares[_CAUSES.get(step.cause, "the cards drawn")] += round(
-            100 * step.swing(seat) / turn.swings[seat]
-        )
+        shares[_part(step)] += round(100 * step.swing(seat) / turn.swings[seat])
     whose = "your" if names[turn.seat] == "you" else f"{names[turn.seat]}'s"
     causes = words.listed(what for what, share in shares.items() if share >= 20)
-    had = list(_highlights([event for step in turn.steps for event in step.events]))
-    return f"from {causes} in {whose} turn" + (f", which had {words.listed(had)}" if had else "")
-
-
-def _highlights(events: Sequence[ev.Event]) -> Iterator[str]:
-    if any(isinstance(event, ev.Traded) for event in events):
-        yield "a trade"
-    if killed := sum(event.ants for event in events if isinstance(event, ev.Killed)):
-        yield f"a roll that killed {words.count(killed, 'ant')}"
-    if taken := sum(len(event.squares) for event in events if isinstance(event, ev.MovedIn)):
-        yield f"{words.count(taken, 'square')} captured"
-    if brood := sum(event.ants for event in events if isinstance(event, ev.Hatched)):
-        yield f"a brood of {brood}"
+    events = [event for step in turn.steps for event in step.events]
+    killed = sum(e.ants for e in events if isinstance(e, ev.Killed) and e.seat == seat)
+    blow = f", in which the roll cost {names[seat]} {words.count(killed, 'ant')}"
+    return f"from {causes} in {whose} turn{blow if killed and turn.swings[seat] < 0 else ''}"
 
 
 def what_decided(
