@@ -7,11 +7,11 @@ import pytest
 from anthill import Accept, Ask, Concede, Game, Meld, Offer, Options, Pass, advise, insight
 from anthill.board import squares_in
 from anthill.bots.proposals import propose
-from anthill.events import Drew, Fought, Killed, Rolled, Traded
+from anthill.events import Drew, Fought, Hatched, Killed, Rolled, Traded
 from anthill.phases import event
 from anthill.review import course
 from anthill.review.course import Cause
-from anthill.review.turning_points import turning_points
+from anthill.review.turning_points import TurningPoint, turning_points
 from anthill.review.verdicts import NOISE, Verdict, played_out, verdict
 from anthill.state import Phase
 from anthill.timeline import Timeline
@@ -289,11 +289,34 @@ def test_a_turn_with_no_one_cause_is_told_by_the_parts_that_moved_the_chances():
     turn.add(Cause.PLAY, 1, [Traded(1, 0, 1, 1, None)], [0.69, 0.31])
     turn.add(Cause.PLAY, 2, [], [0.45, 0.55])
     turn.add(Cause.ROLL, 2, [Killed(0, 4, 3), Killed(1, 9, 12)], [0.4, 0.6], Phase.EVENT)
-    turn.add(Cause.PLAY, 4, [], [0.1, 0.9], Phase.NEST)
+    turn.add(Cause.PLAY, 4, [Hatched(1, None, 5)], [0.1, 0.9], Phase.NEST)
     assert text.what_decided([turn, last], [], 0, NAMES[:2]) == (
         "It turned in round 7, from the cards kept and the hatching in bob's turn, in which the "
         "roll cost ann 3 ants: ann went from 70% to 10%."
     )
+
+
+def test_the_answer_names_what_moved_this_seats_chance_and_no_fight_that_never_was():
+    turn, last = course.Turn(7, 1, 0, [0.3, 0.1, 0.6]), course.Turn(8, 2, 4, [0, 1, 0])
+    turn.add(Cause.PLAY, 1, [], [0.2, 0.1, 0.7], Phase.FIGHT)
+    turn.add(Cause.PLAY, 2, [], [0.1, 0.1, 0.8], Phase.NEST)
+    turn.add(Cause.RESUPPLY, 2, [], [0.1, 0.6, 0.3], Phase.SCOUT)
+    points = [TurningPoint(turn, Cause.RESUPPLY, 2)]
+    ann, bob = (text.what_decided([turn, last], points, seat, NAMES) for seat in range(2))
+    assert "from the lack of an attack and the lack of a brood in bob's turn: ann went" in ann
+    assert "when bob drew well as the turn ended: bob went from 10% to 60%" in bob
+
+
+@pytest.mark.parametrize(("worth", "is_a_cause"), [(0.2, False), (0.6, True)])
+def test_a_slight_difference_is_not_given_as_the_cause_or_made_a_habit(
+    monkeypatch, worth, is_a_cause
+):
+    found = next(found for _, found in blitz_verdicts() if found.is_mistake)
+    stack = reasons.Difference(worth, "its stack is larger", Habit.FRONT)
+    monkeypatch.setattr(reasons, "differences", lambda *_: [stack])
+    hedge = "" if is_a_cause else "it is not clear why, though "
+    assert text.verdict(found, NAMES).endswith(f": {hedge}its stack is larger.")
+    assert text.habit_to_change([found], "ann", NAMES).startswith("Next time") == is_a_cause
 
 
 def test_a_mistake_does_not_explain_a_turn_that_the_better_move_would_not_have_saved():

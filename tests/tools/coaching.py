@@ -47,6 +47,7 @@ def reviewed(preset, seed):
             other = differences(swapped._replace(trade=found.trade and found.trade[::-1]), NAMES)
             same = bool(why) and reasons.reason(why) == reasons.reason(other)
             counts.update({"mistakes": 1, "with a difference": +bool(why), "fitting both": +same})
+            counts["with a slight one"] += bool(why) and why[0].is_slight
             moves = actions[position : position + 1 + isinstance(found.played, Offer)]
             mistakes.append((timeline.game_at(position), found, moves))
     return counts, mistakes

@@ -26,6 +26,11 @@ class Difference(NamedTuple):
     text: str
     habit: Habit | None = None
 
+    @property
+    def is_slight(self) -> bool:
+        """Such as one ant more: true, but seldom why a move was a mistake."""
+        return self.worth < 0.5
+
 
 def reason(found: Sequence[Difference]) -> str:
     also = [each for each in found[1:2] if each.worth >= _WORTH_A_SECOND_MENTION]
@@ -54,7 +59,9 @@ def against_a_trade(
         if was.seat != seat and was.hand != now.hand:
             gave = f"the trade gave {names[was.seat]}"
             if (brood := _brood(now)) > (less := _brood(was)):
-                text = f"{gave} a meld that hatches {brood}, where that hand had {less or 'none'}"
+                text = (
+                    f"{gave} a meld that could hatch {brood}, where that hand had {less or 'none'}"
+                )
                 found.append(Difference(brood - less, text))
             if attack := _best_attack(now._replace(hand=tuple(swapped(now.hand, was.hand)))):
                 text = f"{gave} {words.card(attack.card)}, a threat to {square_name(attack.target)}"

@@ -20,7 +20,6 @@ from tui.text.hints import to_do
 # In the chance of winning: what is worth a mention, and what is a lot.
 _YARD, _LUCK = (0.06, 0.15), (0.15, 0.4)
 _DECISIVE = 0.12
-_PARTS = {Phase.WORKER: "the cards kept", Phase.FIGHT: "the fighting", Phase.NEST: "the hatching"}
 
 
 def chances(each: Chances, names: Sequence[str]) -> str:
@@ -74,7 +73,10 @@ def differences(found: Verdict, names: Sequence[str]) -> list[reasons.Difference
 
 
 def _why(found: Verdict, names: Sequence[str]) -> str:
-    return reasons.reason(differences(found, names))
+    why = differences(found, names)
+    if not why:
+        return f"it is not clear why, as {reasons.NONE_TO_NAME}"
+    return f"it is not clear why, though {why[0].text}" if why[0].is_slight else reasons.reason(why)
 
 
 def chose(found: Verdict, names: Sequence[str]) -> str:
@@ -204,8 +206,14 @@ def fortune(yard: float | None, luck: float, name: str) -> str:
 def _part(step: Step) -> str:
     if not step.cause.is_choice:
         return "the roll" if step.cause is Cause.ROLL else "the cards drawn"
-    traded = any(isinstance(event, ev.Traded) for event in step.events)
-    return "a trade" if traded else _PARTS.get(step.phase, "the last moves")
+    happened = {type(event) for event in step.events}
+    if step.phase is Phase.WORKER:
+        return "a trade" if ev.Traded in happened else "the cards kept"
+    if step.phase is Phase.FIGHT:
+        return "the fighting" if ev.Fought in happened else "the lack of an attack"
+    if step.phase is Phase.NEST:
+        return "the hatching" if ev.Hatched in happened else "the lack of a brood"
+    return "the last moves"
 
 
 def _mixed(turn: Turn, seat: int, names: Sequence[str]) -> str:
@@ -231,6 +239,8 @@ def what_decided(
     since, *later = turns[astray[-1] if astray else 0 :]
     turn = max([since, *later], key=lambda t: way * t.swings[seat] * (1.5 if t is since else 1))
     point = next((point for point in points if point.turn is turn), None)
+    if point and point.cause is not Cause.CONCESSION and names[2:] and turn.most_affected != seat:
+        point = None  # it explains what happened to someone else's chance
     # The last turn always ends at all or nothing, and so needs a cause to be worth naming.
     if way * turn.swings[seat] >= _DECISIVE and (point or turn is not turns[-1]):
         how = "It turned" if turn is since else "The largest step came"
@@ -252,7 +262,7 @@ def habit_to_change(verdicts: Sequence[Verdict], name: str, names: Sequence[str]
     """The one whose lapses cost most points; or, in a game that was never close, most squares."""
     lapses: dict[Habit, list[Verdict]] = {}
     for found in (found for found in verdicts if found.points > 1 or found.is_slip):
-        if (why := differences(found, names)) and why[0].habit:
+        if (why := differences(found, names)) and why[0].habit and not why[0].is_slight:
             lapses.setdefault(why[0].habit, []).append(found)
     points = {habit: sum(found.points for found in each) for habit, each in lapses.items()}
     squares = {habit: sum(f.loss for f in each if f.is_slip) for habit, each in lapses.items()}
