@@ -152,6 +152,8 @@ class _Endpoint:
 
     async def _resolve(self, name: str) -> None:
         with suppress(Exception):  # anyone on the network can announce any nonsense
+            # All who wait for zeroconf to start share one future, which must not be cancelled.
+            await asyncio.shield(self._zeroconf.zeroconf.async_wait_for_start())
             info = AsyncServiceInfo(SERVICE, name)
             if await info.async_request(self._zeroconf.zeroconf, 3000, self._asking) and info.port:
                 hosts = info.parsed_scoped_addresses()[:ADDRESSES]

@@ -1,9 +1,13 @@
 """mDNS on networks that are less than perfect."""
 
+import asyncio
+import socket
 import sys
 
 import pytest
+from zeroconf import DNSOutgoing, DNSPointer
 
+from net.lan.mdns import SERVICE, Announcement, Discovery
 from tests.support.commands import Process, same_game
 from tests.support.lan import program
 
@@ -118,3 +122,20 @@ def test_a_mistyped_game_id_is_answered_with_the_open_tables(anthill, lan):
     game = anthill.robot("host", on=1).line("hosting")["game"]
     done = anthill.run("join", "o0o0o0", "--plain", on=2)
     assert done.returncode == 1 and game in done.stderr and "No table" not in done.stderr
+
+
+async def test_a_table_that_comes_and_goes_just_as_mdns_starts_does_not_stop_ours():
+    discovery = Discovery("127.0.0.1", lambda *_: None, lambda: False)
+    found = asyncio.Event()
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as other:
+        other.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton("127.0.0.1"))
+        for seconds_to_live in (120, 0):
+            packet = DNSOutgoing(0x8400)  # a response
+            packet.add_answer_at_time(
+                DNSPointer(SERVICE, 12, 1, seconds_to_live, f"x.{SERVICE}"), 0
+            )
+            other.sendto(packet.packets()[0], ("224.0.0.251", 5353))
+    await discovery.announce(Announcement("ours", "ann", 1))
+    seeker = Discovery("127.0.0.1", lambda game, _: game == "ours" and found.set(), lambda: True)
+    await asyncio.wait_for(found.wait(), 30)
+    await asyncio.gather(discovery.close(), seeker.close())
