@@ -110,11 +110,15 @@ class Terminal:
 
     def pick(self, label):
         """Choose a menu's option."""
+
+        def row(text):  # not the option's words, which may be half painted
+            return text.count("\n", 0, text.index("▸ ")) if "▸ " in text else None
+
         for _ in range(20):
-            if label in (here := self.see("▸ .*")[0]):
+            if label in (here := self.see("▸ .*"))[0]:
                 return self.type(ENTER)
             self.type("j")
-            self.until(lambda text: here not in text)
+            self.until(lambda text: row(text) not in (None, row(here.string)))
         raise AssertionError(f"no {label!r} in:\n{self.text()}")
 
     def settle(self, quiet=0.15):

@@ -142,7 +142,7 @@ def test_run_gives_advice_for_windows(windows, tmp_path):
 
 def test_an_export_names_a_file_that_exists(windows, tmp_path):
     playing = windows.robot("play", *SHORT)
-    assert playing.exit_code() == 0
+    assert playing.exit_code() == 0, playing.text
     game = playing.line("started")["game"]
     said = windows.run("games", "export", game, "Zoë 蟻.anthill", cwd=tmp_path).stdout
     assert (tmp_path / re.fullmatch(r"Exported to (.*)\s*", said)[1]).is_file()
