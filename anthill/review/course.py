@@ -130,12 +130,13 @@ def turns(
     turn = Turn(state.round, state.turn, start, chances_after(game) if start else chances(last_end))
     if not start:
         turn.add(Cause.DRAW, 0, state.events[len(last_end.events) :], chances_after(game))
+    earlier: list[Event] = []  # of this phase, from its earlier actions
     for position, action in enumerate(actions[start:], start + 1):
         ends.clear()
         events, told = game.apply(action), 0
         for end in ends:
-            _add_phase(turn, position, events[told : len(end.events)], last_end, end)
-            told, last_end = len(end.events), end
+            _add_phase(turn, position, earlier + events[told : len(end.events)], last_end, end)
+            told, last_end, earlier = len(end.events), end, []
         if state.winners or (state.round, state.turn) != (turn.round, turn.seat):
             turn.stop = position
             yield turn
@@ -143,6 +144,8 @@ def turns(
             turn.add(Cause.DRAW, position, events[told:], chances_after(game))
         elif any(isinstance(each, Traded) for each in events):
             turn.add(Cause.PLAY, position, events, chances_after(game))
+        else:
+            earlier += events[told:]
 
 
 def _add_phase(turn: Turn, position: int, events: list[Event], began: State, end: State) -> None:

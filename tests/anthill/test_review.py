@@ -340,6 +340,19 @@ def test_a_mistake_does_not_explain_a_turn_that_the_better_move_would_not_have_s
     assert (causes(spared - 0.1), causes(spared - 0.02)) == ([Cause.MISTAKE], [])
 
 
+def test_every_fight_and_brood_is_in_the_step_of_its_phase():
+    turns, _, timeline = blitz(1, players=3)
+    for kind, phase in ((Fought, Phase.FIGHT), (Hatched, Phase.NEST)):
+        steps = [step for turn in turns for step in turn.steps if step.phase is phase]
+        told = [e for step in steps for e in step.events if isinstance(e, kind)]
+        assert told == [e for each in timeline.events for e in each if isinstance(e, kind)] != []
+
+
+def test_luck_that_is_a_little_between_two_is_a_lot_among_four():
+    assert text.fortune(None, -0.22, "ann", 2) == "The draws and dice went a little against ann."
+    assert text.fortune(None, -0.22, "ann", 4) == "The draws and dice went clearly against ann."
+
+
 def test_conceding_is_a_choice():
     new_game, actions, _ = played(1, lambda view: view.round == 3 and Concede())
     assert reviewed(new_game, actions)[1][-1].cause is Cause.CONCESSION

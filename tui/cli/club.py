@@ -83,7 +83,7 @@ async def _serve(args: Arguments, club: Club) -> None:
             emit("club", port=server.port, fingerprint=server.access.fingerprint)
         else:
             say(text.opened(own_addresses(args.bind)[0], server.access, club.has_password))
-            say_exactly(f"Who comes and goes is in {crash.log_path()}. Ctrl+C closes the club.")
+            say_exactly(f"Who comes and goes is in {crash.log_path()}\nCtrl+C closes the club.")
         await serving
     finally:
         await server.close()

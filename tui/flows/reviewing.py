@@ -180,7 +180,7 @@ class Reviewing:
             luck += first.before[seat] - self._yard[seat]
         points = [p for p in self.points if not (p.choice and self.history.stood_in(p.position))]
         sentences = (
-            text.fortune(yard, luck, name),
+            text.fortune(yard, luck, name, len(names)),
             text.what_decided(self.turns, points, seat, names),
             text.habit_to_change(list(self._judged.values()), name, self.names),
         )

@@ -186,8 +186,10 @@ def _roll(events: Sequence[ev.Event], name: str, names: Sequence[str], briefly: 
 # ---- Why the game was lost, or won
 
 
-def fortune(yard: float | None, luck: float, name: str) -> str:
+def fortune(yard: float | None, luck: float, name: str, players: int) -> str:
     """Each is a gain in the chance of winning. A copy has no yard of its own."""
+    scale = players / 2  # among more, each has less chance to lose
+    yard, luck = yard and yard * scale, luck * scale
 
     def leaned(gain: float, steps: tuple[float, float], even: str) -> str:
         if abs(gain) < steps[0]:
