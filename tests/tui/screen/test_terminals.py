@@ -303,8 +303,9 @@ def test_however_it_was_stopped_it_comes_back_whole(game, stop):
     os.waitpid(game.process.pid, os.WUNTRACED)
     termios.tcsetattr(game._slave, termios.TCSANOW, game._usual)  # as a shell does
     game.settle()
-    game.raw += b"\x1b[2J"  # as if the shell had cleared the screen
-    assert "R10" not in game.text()
+    # The shell clears the screen. CAN comes first, to end any escape sequence that was cut short.
+    os.write(game._slave, b"\x18\x1b[2J\x1b[HStopped")
+    assert "R10" not in game.see("Stopped").string
     game.process.send_signal(signal.SIGCONT)
     game.see("(?s)R10.*Your turn")
     game.type("t")
