@@ -18,6 +18,8 @@ import pyte
 UP, DOWN, RIGHT, LEFT, ESC, ENTER = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b", "\r"
 _UNKNOWN_TO_PYTE = re.compile(r"\x1b\[[<>=]\d*u|\x1b\[\?\d+\$p")
 _STYLES = re.compile(r"\x1b\[[\d;]*m")  # most of pyte's work; tests look for colours in `raw`
+# A killed program may stop inside a sequence. A terminal shrugs that off, but pyte raises.
+_CUT_SHORT = re.compile(r"\x1b\[(?:[\d;]*;\d*(?![\d;Hrmt])|\?\d*(?![\dhl]))")
 _UNFINISHED = re.compile(r"\x1b(\[[0-?]*[ -/]*)?\Z")
 _ON_AT_FIRST = {7, 25}  # wrapping and the cursor
 GLANCE_SECONDS = 0.2  # a new prompt ignores keys, and any prompt a repeated key, for no longer
@@ -80,7 +82,7 @@ class Terminal:
         data = self._tail + self._decoder.decode(bytes(self.raw[self._fed :]))
         cut = match.start() if (match := _UNFINISHED.search(data)) else len(data)
         self._fed, self._tail = len(self.raw), data[cut:]
-        self._stream.feed(_STYLES.sub("", _UNKNOWN_TO_PYTE.sub("", data[:cut])))
+        self._stream.feed(_CUT_SHORT.sub("", _STYLES.sub("", _UNKNOWN_TO_PYTE.sub("", data[:cut]))))
         screen = self.screen
         rows = (screen.buffer[y] for y in range(screen.lines))
         self._text = "\n".join(
