@@ -73,7 +73,7 @@ def test_what_cannot_be_undone_asks_first_and_a_paste_cannot_answer(anthill):
 
 
 def test_ctrl_s_pauses_only_that_players_text(anthill):
-    host = anthill.robot("host", "--rounds", 8, "--players", 2, "--port", 0)
+    host = anthill.robot("host", "--rounds", 8, "--grace", "--players", 2, "--port", 0)
     address = f"127.0.0.1:{host.line('hosting')['port']}"
     stop = "import termios; termios.tcflow(1, termios.TCOOFF)"
     joining = ("join", address, "--plain", "--autoplay", "easy", "--pace", 0, "--port", 0)

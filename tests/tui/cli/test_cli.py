@@ -281,7 +281,7 @@ def test_a_bot_that_never_answers_does_not_prevent_leaving(anthill, tmp_path):
         "    def choose(self, view): print('thinking', file=sys.stderr); threading.Event().wait()\n"
     )
     here = f"import os; os.chdir({str(tmp_path)!r})"
-    game = anthill.robot("play", "--bots", "stuck:Bot", prelude=here)
+    game = anthill.robot("play", "--bots", "stuck:Bot", "--seed", 1, prelude=here)
     game.see("thinking")
     game.process.terminate()
     assert game.exit_code() == 0

@@ -168,7 +168,7 @@ def test_a_dumb_terminal_gets_plain_mode(anthill):
 
 
 def test_a_terminal_that_stops_reading_never_stalls_the_table(anthill):
-    rules = ("--rounds", 8, "--players", 2, "--port", 0)
+    rules = ("--rounds", 8, "--grace", "--players", 2, "--port", 0)
     host = anthill.robot("host", *rules)
     address = f"127.0.0.1:{host.line('hosting')['port']}"
     stuck = anthill.terminal("join", address, "--autoplay", "easy", "--pace", 0.02, "--port", 0)
