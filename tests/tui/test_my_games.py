@@ -66,7 +66,7 @@ async def test_the_record_leaves_out_copies_take_backs_and_games_called_on_bots(
     await copy.until(lambda: copy.status.game.over)
     await copy.close()
     table = await Launcher("sam", Home(), AutoplayConfig()).play(
-        TableConfig(first="sam", seed=seed_from(1))
+        TableConfig(first="sam", seed=seed_from(2))
     )
     skip_to_round(table, 2)
     table.take_back(lambda *_: True)
