@@ -37,17 +37,22 @@ def income(view: View, seat: SeatNumber) -> Income:
     return Income(cards, (held & yard.sweet).bit_count(), (held & yard.dry).bit_count())
 
 
+def rains_at_next_meld(view: View, seat: SeatNumber, nest_is_over: bool) -> bool:
+    """`nest_is_over` is about the turn that is being played."""
+    if view.rain_seat is None:
+        return False
+    players = len(view.colonies)
+    melds_in = (seat - view.turn) % players or (players if nest_is_over else 0)
+    stops_in = (view.rain_seat - view.turn) % players or players
+    return melds_in < stops_in
+
+
 def at_next_hatching(view: View) -> View:
     """With the tokens that its spots pay before the seat next melds, and the Rain as it is then."""
-    seat, players = view.seat, len(view.colonies)
-    has_hatched = view.phase in (Phase.NEST, Phase.SCOUT)
-    turns_to_wait = (seat - view.turn) % players or (players if has_hatched else 0)
-    if view.rain_seat is not None:
-        view = view._replace(
-            rain=turns_to_wait < ((view.rain_seat - view.turn) % players or players)
-        )
-    if not turns_to_wait and view.phase is not Phase.WORKER:
-        return view
+    seat, nest_is_over = view.seat, view.phase in (Phase.NEST, Phase.SCOUT)
+    view = view._replace(rain=rains_at_next_meld(view, seat, nest_is_over))
+    if seat == view.turn and not nest_is_over and view.phase is not Phase.WORKER:
+        return view  # this turn's income is in
     colonies, (food, dig, breed) = list(view.colonies), view.tokens
     _, more_food, more_dig = income(view, seat)
     colonies[seat] = colonies[seat]._replace(tokens=(food + more_food, dig + more_dig, breed))

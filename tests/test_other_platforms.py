@@ -89,21 +89,8 @@ def old_processor(tmp_path):
 
 
 def test_with_no_numpy_the_game_goes_on_and_says_what_to_do(anthill, old_processor):
-    game = (
-        "play",
-        "--bots",
-        "expert",
-        "--rounds",
-        2,
-        "--seed",
-        1,
-        "--name",
-        "sam",
-        "--first",
-        "sam",
-        "--pace",
-        0,
-    )
+    rules = "--rounds", 2, "--seed", 1, "--first", "sam"
+    game = "play", "--bots", "expert", *rules, "--name", "sam", "--pace", 0
     played = anthill.run(*game, "--plain", prelude=old_processor, typed="hint\n" + "\n" * 40)
     assert played.returncode == 0 and played.stdout.count('Install "numpy<2.4"') == 2
     assert "Hard plays in place of expert" in played.stdout

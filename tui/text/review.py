@@ -189,7 +189,7 @@ def _roll(events: Sequence[ev.Event], name: str, names: Sequence[str], briefly: 
 def fortune(yard: float | None, luck: float, name: str, players: int) -> str:
     """Each is a gain in the chance of winning. A copy has no yard of its own."""
     scale = players / 2  # among more, each has less chance to lose
-    yard, luck = yard and yard * scale, luck * scale
+    yard, luck = None if yard is None else yard * scale, luck * scale
 
     def leaned(gain: float, steps: tuple[float, float], even: str) -> str:
         if abs(gain) < steps[0]:
@@ -241,8 +241,10 @@ def what_decided(
     since, *later = turns[astray[-1] if astray else 0 :]
     turn = max([since, *later], key=lambda t: way * t.swings[seat] * (1.5 if t is since else 1))
     point = next((point for point in points if point.turn is turn), None)
-    if point and point.cause is not Cause.CONCESSION and names[2:] and turn.most_affected != seat:
-        point = None  # it explains what happened to someone else's chance
+    # Between two, one's gain is the other's loss. Among more, a point may explain only a rival's.
+    is_about_a_rival = len(names) > 2 and turn.most_affected != seat
+    if point and is_about_a_rival and point.cause is not Cause.CONCESSION:
+        point = None
     # The last turn always ends at all or nothing, and so needs a cause to be worth naming.
     if way * turn.swings[seat] >= _DECISIVE and (point or turn is not turns[-1]):
         how = "It turned" if turn is since else "The largest step came"

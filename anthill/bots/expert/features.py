@@ -14,6 +14,7 @@ from anthill.bots.evaluation import HORIZON
 from anthill.bots.lookahead import DEPTH, Levels, Stacks, contacts, overruns
 from anthill.cards import Card
 from anthill.events import Tokens
+from anthill.insight import rains_at_next_meld
 from anthill.phases.event import RAIN_PENALTY
 from anthill.phases.scout import larder_cards
 from anthill.state import Phase
@@ -98,11 +99,7 @@ class Describer:
 
     def _rains_on(self, seat: int, phase: Phase) -> bool:
         """Whether the rain will still fall at a seat's next meld."""
-        roller, players = self.view.rain_seat, len(self.view.colonies)
-        if roller is None:
-            return False
-        melds_in = self._turns_until(seat) or (players if phase is Phase.NEST else 0)
-        return melds_in < (self._turns_until(roller) or players)
+        return rains_at_next_meld(self.view, seat, phase is Phase.NEST)
 
     def _melds_left(self, seat: int, phase: Phase) -> int:
         view, players = self.view, len(self.view.colonies)
