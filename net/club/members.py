@@ -104,6 +104,11 @@ class Club:
         """None once they are removed."""
         return next(map(_read, self._files(number)), None)
 
+    def owners_of_key(self, fingerprint: str) -> list[Member]:
+        """Return the members who have enrolled this SSH key, the earliest to join first."""
+        readable = [member for member in self.members() if isinstance(member, Member)]
+        return [member for member in readable if fingerprint in member.keys]
+
     def is_member(self, number: int) -> bool:
         return bool(self._files(number))
 

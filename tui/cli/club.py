@@ -1,21 +1,14 @@
 """`anthill club`, and its operator's commands."""
 
-import asyncio
-import signal
 import sys
-import warnings
-from contextlib import ExitStack, suppress
 
 from net.club import Club, Ladder
-from net.errors import BadFileError, RefusedError, StorageError
-from net.lan.addresses import own_addresses
+from net.errors import RefusedError, StorageError
 from net.session import Home
-from net.storage.files import locked
 from net.text import tidy_name
-from tui.cli import crash
 from tui.cli.arguments import Arguments
-from tui.cli.play import password_for
-from tui.console.output import complain, emit, say, say_exactly
+from tui.cli.club_server import open_club
+from tui.console.output import complain, emit, say
 from tui.errors import CommandError
 from tui.text import club as text
 
@@ -25,7 +18,7 @@ def run(args: Arguments) -> None:
     club = Club(Home().data / "club")
     try:
         if args.action is None:
-            _open(args, club)
+            open_club(args, club)
         elif not club.folder.is_dir():
             raise CommandError(f"There is no club in {club.folder}. `anthill club` opens one.")
         elif args.action == "members":
@@ -48,45 +41,6 @@ def _check_usage(args: Arguments) -> None:
         )
     if args.json and args.member:
         args.usage_error(f"--json is not for {args.action}")
-
-
-def _open(args: Arguments, club: Club) -> None:
-    if sys.platform == "win32":
-        raise CommandError("A club needs pseudo-terminals, which Windows lacks.")
-    password = password_for(args, "The password for signing up: ")
-    club.found()
-    with ExitStack() as running:
-        try:
-            running.enter_context(locked(club.folder / "running"))
-        except BadFileError:
-            raise CommandError(f"A club is open already, in {club.folder}.") from None
-        if password:
-            club.set_password(password)
-        with suppress(asyncio.CancelledError):
-            asyncio.run(_serve(args, club))
-
-
-async def _serve(args: Arguments, club: Club) -> None:
-    with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
-        from tui.ssh.club import ClubServer
-        from tui.ssh.server import USUAL_PORT
-
-    server = ClubServer(Home(), args.bind, club)
-    await server.open(USUAL_PORT if args.ssh is None else args.ssh, resuming=True)
-    serving = asyncio.create_task(server.follow_the_operator())
-    if sys.platform != "win32":
-        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-            if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-                asyncio.get_running_loop().add_signal_handler(number, serving.cancel)
-    try:
-        if args.json:
-            emit("club", port=server.port, fingerprint=server.access.fingerprint)
-        else:
-            say(text.opened(own_addresses(args.bind)[0], server.access, club.has_password))
-            say_exactly(f"Who comes and goes is in {crash.log_path()}\nCtrl+C closes the club.")
-        await serving
-    finally:
-        await server.close()
 
 
 def _list(club: Club, as_json: bool) -> None:

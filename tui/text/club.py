@@ -1,22 +1,10 @@
 """A club's hall and ladder, in words."""
 
 from net.club import ClubTable, Ladder, Member, Standing, Unfinished
-from net.session import GuestAccess
 from tui.text import words
 
 NO_TABLES = "None just now. Host opens one."
 NOT_RATED = "A finished game between two members or more counts here."
-
-
-def opened(address: str, access: GuestAccess, has_password: bool) -> str:
-    joining = (
-        "Signing up takes the password." if has_password else "Anyone who can reach it may join."
-    )
-    return (
-        "The club is open. Members type this, each with a name of their own:\n\n"
-        f"    ssh -p {access.port} NAME@{address}\n\n"
-        f"The first time, ssh asks them to trust this key:\n\n    {access.fingerprint}\n\n{joining}"
-    )
 
 
 def your_code(member: Member) -> str:
