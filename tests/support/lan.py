@@ -129,8 +129,3 @@ class Lan:
     def running(self, host, word):
         """How many processes on a host have this word among their arguments."""
         return len(list(self.processes(host, word)))
-
-    def environment(self, host, word):
-        (process,) = self.processes(host, word)
-        pairs = (process / "environ").read_text().rstrip("\0").split("\0")
-        return dict(pair.split("=", 1) for pair in pairs)

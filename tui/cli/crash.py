@@ -23,14 +23,23 @@ class _LogFile(RotatingFileHandler):
             private_folder(Path(self.baseFilename).parent)
         except OSError:
             return
-        if record.exc_info and isinstance(error := record.exc_info[1], OSError):
-            # Networks come and go, and libraries log each time with a traceback.
-            record.msg, record.args = f"{record.getMessage()}: {error}", ()
-            record.exc_info = record.exc_text = None
         super().emit(record)
 
     def handleError(self, record: logging.LogRecord) -> None:
         pass
+
+
+def shorten_os_errors(record: logging.LogRecord) -> bool:
+    """A log filter that puts an OSError on one line.
+
+    Networks come and go, and libraries log each time with a traceback.
+    """
+    if record.exc_info and isinstance(record.exc_info[1], OSError):
+        record.msg = f"{record.getMessage()}: {record.exc_info[1]}"
+        record.args = ()
+        record.exc_info = None
+        record.exc_text = None
+    return True
 
 
 def log_path() -> Path:
@@ -42,6 +51,7 @@ def log_path() -> Path:
 def start_logging() -> None:
     """Libraries' warnings would otherwise be printed across the board."""
     handler = _LogFile(log_path(), maxBytes=1 << 20, backupCount=1, delay=True, encoding="utf-8")
+    handler.addFilter(shorten_os_errors)
     logging.basicConfig(handlers=[handler], format=f"%(asctime)s {os.getpid()} %(message)s")
 
 

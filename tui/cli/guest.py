@@ -1,10 +1,8 @@
 """A guest's process: `anthill join` for one table, with no menu and a home of its own."""
 
 import asyncio
-import os
 import secrets
 import shutil
-import sys
 from contextlib import suppress
 
 from net import limits
@@ -81,10 +79,7 @@ async def _visit(frontend: Frontend, ticket: Ticket, tables: list[Table]) -> Non
                 ticket.namesakes.rmdir()
 
 
-def main() -> int:
-    ticket, tables = Ticket.from_json(os.environ["ANTHILL_TICKET"]), list[Table]()
-    return serve(lambda frontend: _visit(frontend, ticket, tables), tables, Settings())
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def main(ticket: Ticket, wants_plain: bool) -> int:
+    """Serve one guest, and return the exit code."""
+    tables: list[Table] = []
+    return serve(lambda frontend: _visit(frontend, ticket, tables), tables, Settings(), wants_plain)

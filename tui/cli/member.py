@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,8 +16,8 @@ from tui.flows.hall import visit
 from tui.ssh.ticket import MembersTicket
 
 
-def main() -> int:
-    ticket = MembersTicket.from_json(os.environ["ANTHILL_TICKET"])
+def main(ticket: MembersTicket, wants_plain: bool) -> int:
+    """Serve one member, and return the exit code."""
     club, member = Club(Path(ticket.folder)), Member(ticket.number, ticket.name, ticket.code)
     launcher, remembered = ClubLauncher.of(club, member, AutoplayConfig()), settings.Settings()
     with suppress(AnthillError):  # a member cannot mend the file, and must not be kept out by it
@@ -41,8 +40,4 @@ def main() -> int:
                 launcher.presence.clear(member.number)
                 frontend.farewell = goodbye
 
-    return serve(stay_at_the_club, launcher.tables, remembered)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    return serve(stay_at_the_club, launcher.tables, remembered, wants_plain)

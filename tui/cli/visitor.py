@@ -1,11 +1,8 @@
 """What a guest's process and a member's share: the SSH server started them."""
 
 import asyncio
-import fcntl
+import logging
 import os
-import signal
-import sys
-import termios
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
@@ -20,48 +17,35 @@ from tui.settings import Settings
 from tui.ssh.ticket import AWAY, BACK
 
 
-async def _follow_the_server(parent: int) -> None:
-    while os.getppid() == parent:
-        await asyncio.sleep(0.5)
-    os.kill(os.getpid(), signal.SIGHUP)
-
-
 def serve(
-    visit: Callable[[Frontend], Awaitable[None]], tables: Sequence[Table], settings: Settings
+    visit: Callable[[Frontend], Awaitable[None]],
+    tables: Sequence[Table],
+    settings: Settings,
+    wants_plain: bool,
 ) -> int:
-    """`tables` grows as the visit opens them. Returns the exit code."""
+    """Run a visit on a front end, and return the exit code. `tables` grows as it opens them."""
 
     def set_offline(offline: bool) -> None:
         for table in tables[-1:]:
             table.set_offline(offline)
 
     async def attended(frontend: Frontend) -> None:
-        watching = asyncio.create_task(_follow_the_server(parent))
         asyncio.get_running_loop().add_signal_handler(AWAY, set_offline, True)
         asyncio.get_running_loop().add_signal_handler(BACK, set_offline, False)
-        try:
-            await until_told_to_stop(frontend, lambda: visit(frontend))
-        finally:
-            watching.cancel()
+        await until_told_to_stop(frontend, lambda: visit(frontend))
 
-    parent, AnthillError.hidden_folder = os.getppid(), os.environ["ANTHILL_HOME"]
-    signal.signal(signal.SIGQUIT, signal.SIG_IGN)
-    signal.signal(BACK, signal.SIG_IGN)
-    if capabilities.present():
-        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-    crash.start_logging()
+    AnthillError.hidden_folder = os.environ["ANTHILL_HOME"]
+    for handler in logging.getLogger().handlers:
+        handler.addFilter(crash.shorten_os_errors)
     try:
-        plain = "--plain" in sys.argv or capabilities.dumb()
+        plain = wants_plain or capabilities.dumb()
         frontend = play.make_frontend(settings, plain, not capabilities.speaks_utf8())
         asyncio.run(attended(frontend))
-        last_words, code = frontend.farewell, 0
+        last_words = frontend.farewell
+        exit_code = 0
     except AnthillError as error:
-        last_words, code = str(error), error.exit_code
-    except KeyboardInterrupt:
-        return 0
-    except Exception as error:
-        crash.log_crash(error)
-        last_words, code = "Something went wrong. Connect again: your seat is kept.", 1
+        last_words = str(error)
+        exit_code = error.exit_code
     with suppress(OSError):
         say(last_words)
-    return code
+    return exit_code

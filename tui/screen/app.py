@@ -3,9 +3,10 @@
 import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Sequence
+from importlib.resources import files
 from typing import TypeVar
 
-from textual import events
+from textual import constants, events
 from textual.app import App
 from textual.binding import Binding
 from textual.filter import LineFilter, NoColor
@@ -21,11 +22,13 @@ from tui.screen.themes import AsciiFilter, make_theme
 from tui.settings import Settings
 
 Result = TypeVar("Result")
+_COLOUR_SYSTEMS = {capabilities.TRUE_COLOUR: "truecolor", 256: "256"}
 _KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
 
 class AnthillApp(App[None], inherit_bindings=False):
-    CSS_PATH = "app.tcss"
+    # Read on import, so that a club's members get the stylesheet that matches the loaded code.
+    CSS = files("tui.screen").joinpath("app.tcss").read_text(encoding="utf-8")
     HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = WIDTHS, HEIGHTS
     ENABLE_COMMAND_PALETTE = ALLOW_SELECT = False
     BINDINGS = [
@@ -43,6 +46,8 @@ class AnthillApp(App[None], inherit_bindings=False):
         self._extra_filters: list[LineFilter] = [AsciiFilter()] if ascii_only else []
         if not colours:
             self._extra_filters.append(NoColor())
+        # Textual set this on import, which for an SSH visitor was before their terminal was known.
+        constants.COLOR_SYSTEM = _COLOUR_SYSTEMS.get(colours, "standard")  # type: ignore[misc]
         super().__init__(ansi_color=colours <= 16)
         self.animation_level = "none"  # over SSH, each frame is bytes
         if sys.platform == "win32":

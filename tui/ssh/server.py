@@ -15,6 +15,7 @@ from net.lan.tcp import PORT_RELEASE_SECONDS, claim_port
 from net.observable import Observable
 from net.session import GuestAccess, Home
 from net.storage.files import reported, write_private
+from tui.ssh import fork_server
 from tui.ssh.session import Pass, Session
 
 USUAL_PORT = 2222
@@ -64,6 +65,7 @@ class Server(Observable, ABC):
         listener = await claim_port(
             self._bind, port, PORT_RELEASE_SECONDS if resuming else 0, USUAL_PORT
         )
+        fork_server.start()
         self.port = listener.getsockname()[1]
         _resend_promptly(listener)
         self._listening = await asyncssh.listen(

@@ -1,27 +1,26 @@
 """One visitor's SSH session, joined to their process by a pseudo-terminal or by pipes."""
 
 import asyncio
-import codecs
 import fcntl
 import os
 import re
 import signal
 import struct
-import sys
 import termios
+from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Protocol
 
 import asyncssh
 
 from net.errors import AnthillError, RefusedError
+from tui.ssh.child import Visit
+from tui.ssh.fork_server import VisitorProcess, start_visitor
+from tui.ssh.line_editor import LineEditor
 from tui.ssh.ticket import AWAY, BACK, MembersTicket, Ticket
 
 _THEIRS = ("TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
-_OURS = (
-    *("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "HOME"),  # to start Python
-    "OPENBLAS_NUM_THREADS",  # or a hint would start a thread on each of the host's cores
-)
 _HARMLESS = re.compile(r"[\w.@+-]{1,64}", re.ASCII)
 # A process that was killed has left its screen up: cursor, wrapping, pasting, keys and title.
 _RESTORE_TERMINAL = b"\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h\x1b[23;2t"
@@ -40,6 +39,16 @@ _ONLY_THE_GAME = (
 )
 _MOST_AT_THE_DOOR = 4096  # bytes, in all their answers
 Pass = Ticket | MembersTicket
+
+
+def visitor_environment(terminal_type: str | None, sent: Mapping[bytes, bytes]) -> dict[str, str]:
+    """Pick the variables that describe a visitor's terminal, from all that their client sent."""
+    asked = {name: sent.get(name.encode(), b"").decode("latin-1") for name in _THEIRS}
+    asked["TERM"] = terminal_type or "dumb"
+    environment = {name: value for name, value in asked.items() if _HARMLESS.fullmatch(value)}
+    # Many clients name no locale, and nearly all terminals have this one.
+    environment.setdefault("LANG", "C.UTF-8")
+    return environment
 
 
 class GuestList(Protocol):
@@ -63,7 +72,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._task: asyncio.Task[None] | None = None
         self._ending = asyncio.Event()
         self._last_words, self._typed = "", b""
-        self._process: asyncio.subprocess.Process | None = None
+        self._process: VisitorProcess | None = None
         self._dropped = self._typed_all = self._away = False
 
     # ---- What the guest asks for
@@ -122,10 +131,9 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     def set_away(self, away: bool) -> None:
         """Their link has gone quiet, or is back. Their process keeps the seat meanwhile."""
-        if away != self._away and self._process and self._process.returncode is None:
+        if away != self._away and self._process:
             self._away = away
-            with suppress(ProcessLookupError):
-                self._process.send_signal(AWAY if away else BACK)
+            self._process.send_signal(AWAY if away else BACK)
 
     async def end(self, why: str) -> None:
         self._last_words = why
@@ -141,21 +149,30 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     async def ask(self, question: str, secret: bool = False) -> str:
         """Raises EOFError if they hang up, or press Ctrl+C. A secret is echoed as stars."""
-        self.tell(f"{question} ")
-        answer, decoder = "", codecs.getincrementaldecoder("utf-8")("replace")
-        while (key := decoder.decode(await self._next_byte())) not in ("\r", "\n"):
-            if key in ("\x03", "\x04"):
-                raise EOFError
-            if key in ("\x7f", "\b") and answer:
-                answer, echo = answer[:-1], "\b \b"
-            else:
-                key = key if key.isprintable() else ""
-                answer, echo = answer + key, "*" * len(key) if secret else key
-            if echo and self._has_terminal:
-                self.tell(echo)
-        self._typed = self._typed.removeprefix(b"\n") if key == "\r" else self._typed
-        self.tell("\n")
+        if not self._has_terminal:
+            self.tell(f"{question} ")
+        self._editor.begin(f"{question} ", secret)
+        while True:
+            byte = await self._next_byte()
+            answer = self._editor.feed(byte)
+            if answer is not None:
+                break
+        if byte == b"\r":
+            self._typed = self._typed.removeprefix(b"\n")
+        if not self._has_terminal:
+            self.tell("\n")
         return answer
+
+    @cached_property
+    def _editor(self) -> LineEditor:
+        width = self._channel.get_terminal_size()[0]
+        terminal_type = self._channel.get_terminal_type() or "dumb"
+        return LineEditor(self._echo, terminal_type, min(width, _WIDEST))
+
+    def _echo(self, text: str) -> None:
+        if self._has_terminal:
+            with suppress(OSError):
+                self._channel.write(text.encode())
 
     async def _next_byte(self) -> bytes:
         while not self._typed:
@@ -195,18 +212,11 @@ class Session(asyncssh.SSHServerSession[bytes]):
             modes[0] |= _IUTF8
         termios.tcsetattr(terminal, termios.TCSANOW, modes)
 
-    def _environment(self, ticket: Pass) -> dict[str, str]:
+    def _visit(self, ticket: Pass) -> Visit:
         sent = self._channel.get_environment_bytes()
-        asked = {name: sent.get(name.encode(), b"").decode("latin-1") for name in _THEIRS}
-        asked["TERM"] = self._channel.get_terminal_type() or "dumb"
-        return {
-            "LANG": "C.UTF-8",  # many clients name no locale, and nearly all terminals have this
-            **{name: value for name, value in asked.items() if _HARMLESS.fullmatch(value)},
-            **{name: os.environ[name] for name in _OURS if name in os.environ},
-            "ANTHILL_HOME": ticket.folder,
-            "ANTHILL_TICKET": ticket.to_json(),
-            "PYTHONIOENCODING": "utf-8",
-        }
+        environment = visitor_environment(self._channel.get_terminal_type(), sent)
+        environment["ANTHILL_HOME"] = ticket.folder
+        return Visit(ticket, environment, self._wants_plain)
 
     async def _serve(self) -> None:
         await asyncio.sleep(0)  # an eager task must not close a channel that is still opening
@@ -241,42 +251,28 @@ class Session(asyncssh.SSHServerSession[bytes]):
             lambda: _Relay(self._channel), os.fdopen(typed, "wb", 0)
         )
         try:
-            try:
-                self._process = process = await asyncio.create_subprocess_exec(
-                    *(sys.executable, "-P", "-m", ticket.module),
-                    *(["--plain"] if self._wants_plain else []),
-                    stdin=reads,
-                    stdout=draws,
-                    stderr=draws,
-                    env=self._environment(ticket),
-                    start_new_session=True,
-                )
-            finally:
-                os.close(reads)
-                os.close(draws)
+            self._process = await start_visitor(self._visit(ticket), reads, draws)
             self._pass_on()
             self._channel.resume_reading()
-            return await self._see_out(process, relay)
+            return await self._see_out(self._process, relay)
         finally:
             self._output.close()
             if not self._input.is_closing():
                 self._input.abort()
 
-    async def _see_out(self, process: asyncio.subprocess.Process, relay: "_Relay") -> int:
-        exited = asyncio.ensure_future(process.wait())
-        exited.add_done_callback(lambda _: self._ending.set())
+    async def _see_out(self, process: VisitorProcess, relay: "_Relay") -> int:
+        process.ended.add_done_callback(lambda _: self._ending.set())
         await self._ending.wait()
-        for number in (signal.SIGHUP, signal.SIGKILL):
-            if not exited.done():
-                with suppress(ProcessLookupError):
-                    process.send_signal(number)
-                await asyncio.wait([exited], timeout=1.2)
+        process.send_signal(signal.SIGHUP)
+        await asyncio.wait([process.ended], timeout=1.2)
+        process.send_signal(signal.SIGKILL)
+        await asyncio.wait([process.ended])
         await asyncio.wait([relay.closed], timeout=0.2)
         plain = self._wants_plain or self._channel.get_terminal_type() in (None, "dumb")
-        if await exited < 0 and not plain:
+        if process.exit_code is None and not plain:
             with suppress(OSError):
                 self._channel.write(_RESTORE_TERMINAL)
-        return max(0, await exited)
+        return process.exit_code or 0
 
 
 class _Relay(asyncio.Protocol):

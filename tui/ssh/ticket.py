@@ -1,11 +1,10 @@
 """All that the server tells a visitor's process."""
 
-import json
 import signal
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import ClassVar
 from unicodedata import category
 
 from net.session import Address, Home
@@ -27,17 +26,10 @@ class MembersTicket:
     code: str
     folder: str  # the club's
 
-    def to_json(self) -> str:
-        return json.dumps(asdict(self))
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        return cls(**json.loads(text))
-
 
 @dataclass(frozen=True)
 class Ticket:
-    """A guest's."""
+    """What the gateway passes to a guest's process."""
 
     module: ClassVar[str] = "tui.cli.guest"
     name: str
@@ -46,14 +38,6 @@ class Ticket:
     table: Address
     bind: str | None
     folder: str  # the folder that holds every guest's seats
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self))
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        values = json.loads(text)
-        return cls(**values | {"table": Address(**values["table"])})
 
     # Names are hashed, so that no name can choose a path.
 

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import time
+from contextlib import suppress
 from random import Random
 
 import psutil
@@ -16,6 +17,7 @@ from net.session import AutoplayConfig, open_replay
 from net.storage.seat import note_played
 from tests.support.club import OpenClub, play_out
 from tests.support.playing import finish
+from tests.support.processes import visitors
 
 CODE = r"\w{4}-\w{4}-\w{4}"
 
@@ -107,9 +109,11 @@ def test_a_damaged_member_hides_no_other_and_keeps_their_name(club, anthill):
 def test_hands_are_secret_and_tables_are_not_on_the_network(club, anthill):
     ann, bob = club.table("ann", "bob")
     bobs_hand = bob.say("hand", r"Your hand: (.*)")[1]
-    everyone = [server := psutil.Process(club.server.process.pid), *server.children()]
+    server = psutil.Process(club.server.process.pid)
+    everyone = [server, *server.children(recursive=True)]
     sockets = [each for process in everyone for each in process.net_connections("inet")]
-    assert len(everyone) == 3 and {each.laddr.port for each in sockets} == {club.port}
+    assert len(visitors(club.server)) == 2
+    assert {each.laddr.port for each in sockets} == {club.port}
     assert club.files.folder.stat().st_mode & 0o777 == 0o700
     assert len(list(club.files.here.glob("*.socket"))) == 2
 
@@ -237,10 +241,11 @@ def soak(club, seed, faults):
         if faults and moves() > next_fault + rng.randrange(2000, 6000):
             faults, next_fault, hit = faults - 1, moves(), [rng.choice(list(members))]
             if faults % 3 == 0:
-                running = psutil.Process(club.server.process.pid).children()
+                running = visitors(club.server)
                 club.server.close()
                 for process in running if rng.random() < 0.5 else ():  # as in a power cut
-                    process.kill()
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
                 club.open()
                 hit = list(members)
             for name in hit:
@@ -272,7 +277,7 @@ def test_a_soak_ends_every_game_with_one_history_and_the_ladder_of_a_rebuild(clu
 def test_a_frozen_member_holds_up_nobody_and_a_second_club_is_refused(club, anthill):
     second = anthill.start("club", "--ssh", 0)
     club.come("eve")
-    (frozen,) = psutil.Process(club.server.process.pid).children()
+    (frozen,) = visitors(club.server)
     frozen.suspend()
     play_out(*club.table("ann", "bob", rounds=1))
     club.come("eve")

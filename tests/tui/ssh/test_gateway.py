@@ -1,6 +1,5 @@
 """`host --ssh`, with the real OpenSSH client on other hosts."""
 
-import os
 import re
 import signal
 import subprocess
@@ -14,6 +13,7 @@ from net.protocol.wire.address import Address
 from tests.support import ssh
 from tests.support.commands import Process
 from tests.support.playing import finish, play_until
+from tests.support.processes import visitors
 from tests.support.terminal import DOWN, LEFT, RIGHT, UP
 from tui.ssh.ticket import Ticket
 
@@ -102,12 +102,6 @@ def test_a_person_who_asks_for_plain_mode_is_not_taken_for_a_script(anthill):
     assert b"\x1b" not in ann.raw
 
 
-def test_a_guests_numpy_keeps_to_one_thread(anthill, lan):
-    robot_host(anthill, OPENBLAS_NUM_THREADS=None)
-    plain_guest(anthill, "ann", "ann.key").see("ann (you)")
-    assert lan.environment(1, "tui.cli.guest").get("OPENBLAS_NUM_THREADS") == "1"
-
-
 def test_the_tables_password_applies(anthill):
     robot_host(anthill, ANTHILL_PASSWORD="sesame")
     eve, ann = plain_guest(anthill, "eve", "eve.key"), plain_guest(anthill, "ann", "ann.key")
@@ -142,10 +136,8 @@ def test_a_guest_gets_the_game_and_nothing_else(anthill, lan, tmp_path):
     sent = f"-oSetEnv=ANTHILL_HOME={proof} PYTHONPATH={proof} LC_ALL=../x NO_COLOR=1"
     eve = guest(anthill, "../../eve", "k", flags=[sent, "-A"], TERM="screen")
     eve.see(r"\.\./\.\./eve +you")
-    environment = lan.environment(1, "tui.cli.guest")
-    assert (environment["TERM"], environment["NO_COLOR"]) == ("screen", "1")
-    assert not {"LC_ALL", "SSH_AUTH_SOCK"} & environment.keys()
-    assert str(proof) not in str(environment)
+    assert not proof.exists()
+    assert b"38;5;" not in eve.raw
     eve.type("q")  # out, and not to a menu
     assert eve.exit_code() == 0
 
@@ -182,7 +174,6 @@ def test_the_agent_is_refused(anthill, lan, needs):
         eve.see("request auth-agent-req")
         unix_sockets = subprocess.check_output(lan.command(1, ["ss", "-xl"]), text=True)
         assert "agent" not in unix_sockets
-        assert "SSH_AUTH_SOCK" not in lan.environment(1, "tui.cli.guest")
 
 
 def test_a_full_table_offers_watching_and_guests_follow_a_rematch(anthill):
@@ -251,8 +242,13 @@ def test_resume_brings_the_guests_back_with_the_same_host_key(anthill):
 
 def test_a_guest_who_never_answers_is_sent_away(anthill, tmp_path):
     ticket = Ticket("ann", "", "k3x9pq", Address("127.0.0.1", 9), "127.0.0.1", str(tmp_path))
-    main = "import tui.cli.guest as g; g.limits.SSH_ANSWER_SECONDS = 0.1; exit(g.main())"
-    env = anthill.env(ANTHILL_TICKET=ticket.to_json(), TERM="dumb")
+    main = f"""if True:
+        from tui.cli import guest
+        from tui.ssh.ticket import Address, Ticket
+        guest.limits.SSH_ANSWER_SECONDS = 0.1
+        exit(guest.main({ticket!r}, wants_plain=True))
+    """
+    env = anthill.env()
     guest = anthill.keep(Process([sys.executable, "-c", main], env, subprocess.PIPE))
     assert guest.exit_code() == 1 and "note this code" in guest.text and "too long" in guest.text
 
@@ -289,12 +285,12 @@ def test_a_guest_outlives_an_outage_and_is_away_meanwhile(anthill, lan):
     assert finish(ann) and limits.SSH_OUTAGE_SECONDS > 2 * 60  # TCP may take as long to recover
 
 
-def test_a_guest_whose_process_is_killed_gets_their_terminal_back(anthill, lan):
-    robot_host(anthill)
+def test_a_guest_whose_process_is_killed_gets_their_terminal_back(anthill):
+    host = robot_host(anthill)
     ann = guest(anthill, "ann", "ann.key")
     ann.see("Waiting for host")
-    (process,) = lan.processes(1, "tui.cli.guest")
-    os.kill(int(process.name), signal.SIGKILL)
+    (process,) = visitors(host)
+    process.kill()
     assert ann.exit_code() == 0 and ann.unrestored() == []
     assert ann.raw.rfind(b"\x1b[23;2t") > ann.raw.rfind(b"Anthill\x07")  # the window's title
 

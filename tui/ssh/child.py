@@ -1,0 +1,98 @@
+"""The first thing that a visitor's process runs: it turns a copy of the fork server into theirs."""
+
+import importlib
+import json
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+
+from tui.ssh.ticket import MembersTicket, Ticket
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """What the SSH server passes to a visitor's process."""
+
+    ticket: Ticket | MembersTicket
+    environment: dict[str, str]
+    wants_plain: bool
+
+
+class _Lifeline(logging.Handler):
+    """The visitor's end of the lifeline. As a log handler, it sends each message to the server."""
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__()
+        self._socket = socket.socket(fileno=os.dup(connection.fileno()))
+        connection.close()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # A traceback is formatted without local variables, which could reveal a hand.
+        with suppress(Exception):
+            self.send(level=record.levelno, message=self.format(record))
+
+    def send(self, **fields: object) -> None:
+        assert self.lock is not None
+        with self.lock, suppress(OSError):
+            self._socket.sendall(json.dumps(fields).encode() + b"\n")
+
+    def hang_up_when_closed(self) -> None:
+        """Wait for the server to die, and then end this process as a lost terminal would."""
+        with suppress(OSError):
+            self._socket.recv(1)
+        os.kill(os.getpid(), signal.SIGHUP)
+
+
+def run(visit: Visit, keyboard: Connection, screen: Connection, server: Connection) -> None:
+    """Serve one visitor, by calling `main` in the module that their ticket names."""
+    lifeline = _Lifeline(server)
+    logging.basicConfig(handlers=[lifeline], format="%(message)s", force=True)
+    try:
+        os.environ.update(visit.environment)
+        _reset_signals()
+        _take_terminal(keyboard, screen)
+        threading.Thread(target=lifeline.hang_up_when_closed, daemon=True).start()
+        module = importlib.import_module(visit.ticket.module)
+        exit_code = module.main(visit.ticket, visit.wants_plain)
+    except KeyboardInterrupt:
+        exit_code = 0
+    except Exception:
+        log.error("the process crashed\n%s", traceback.format_exc())
+        with suppress(OSError):
+            os.write(1, b"Something went wrong. Connect again: your seat is kept.\n")
+        exit_code = 1
+    lifeline.send(exit_code=exit_code)
+
+
+def _reset_signals() -> None:
+    """Undo what was inherited from a server that runs under nohup, or in the background."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGQUIT, signal.SIG_IGN)  # Ctrl+\ would dump core on the host's disk
+
+
+def _take_terminal(keyboard: Connection, screen: Connection) -> None:
+    """Make the visitor's pseudo-terminal, or their pipes, our standard streams."""
+    with keyboard, screen:
+        if os.isatty(keyboard.fileno()):
+            os.login_tty(os.dup(keyboard.fileno()))
+        else:
+            os.setsid()
+            os.dup2(keyboard.fileno(), 0)
+            os.dup2(screen.fileno(), 1)
+            os.dup2(screen.fileno(), 2)
+    # The fork server's streams have its encoding, and its `stdin` is closed. Textual uses the
+    # originals, such as `sys.__stdin__`.
+    for descriptor, name, mode in ((0, "stdin", "r"), (1, "stdout", "w"), (2, "stderr", "w")):
+        stream = os.fdopen(descriptor, mode, 1, encoding="utf-8", errors="replace", closefd=False)
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
