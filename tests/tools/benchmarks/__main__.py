@@ -15,7 +15,7 @@ BENCHMARKS = {
         *(screen.launch, screen.keys, screen.memory, screen.late_keys),
         *(table.move, table.late_moves, table.found, table.rejoin),
         *(looking_back.shelf, looking_back.answer, looking_back.review),
-        *(waits.waits, gateway.ssh, club.club_keys, club.club_lists),
+        *(waits.waits, gateway.ssh, club.club_hall, club.club_keys, club.club_lists),
     )
 }
 

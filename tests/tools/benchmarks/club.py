@@ -12,10 +12,13 @@ from net.session import Home
 from tests.support.club import OpenClub
 from tests.support.commands import same_game
 from tests.support.playing import ENTER
+from tests.support.processes import visitors
 from tests.support.terminal import LEFT, RIGHT
 from tests.tools.benchmarks.measure import row
 
 TABLES, MOVE_SECONDS, KEYS = 8, 3, 300
+IDLE_MEMBERS = 32
+IDLE_SECONDS = 30
 
 
 def _sit_down(club, names):
@@ -75,6 +78,45 @@ def _reviewer(club, name):
     return keep_reviewing
 
 
+def _processor_seconds(club):
+    """The processor time that the club's server and every process below it have used."""
+    server = psutil.Process(club.server.process.pid)
+    times = [process.cpu_times() for process in (server, *server.children(recursive=True))]
+    return sum(each.user + each.system for each in times)
+
+
+def _enter_the_hall(club, name):
+    club.enrol(name)
+    terminal = club.terminal(name)
+    terminal.see("My games", 120)
+    return terminal
+
+
+def club_hall(anthill):
+    """What it costs to come into the hall, and to stay there."""
+    club = OpenClub(anthill)
+    waits = []
+    for number in range(10):
+        terminal = _enter_the_hall(club, f"early{number}")
+        waits.append(time.perf_counter() - terminal.started)
+        terminal.type("\x03")
+        terminal.exit_code()
+    del waits[0]  # the first member also waits for the fork server to load
+    yield "From `ssh` to a club's hall", f"{median(waits):.2f} s", "", "", ""
+
+    terminals = [_enter_the_hall(club, f"idle{number}") for number in range(IDLE_MEMBERS)]
+    terminals[0].settle(3)
+    before = _processor_seconds(club)
+    deadline = time.monotonic() + IDLE_SECONDS
+    while time.monotonic() < deadline:
+        terminals[0].read(1)  # this reads every terminal
+    used = _processor_seconds(club) - before
+    sizes = [process.memory_full_info().uss / 2**20 for process in visitors(club.server)]
+    yield "A member's private memory (USS), in the hall", f"{median(sizes):.1f} MiB", "", "", ""
+    what = f"A club's processor time in {IDLE_SECONDS} s, with {IDLE_MEMBERS} idle in the hall"
+    yield what, f"{used:.2f} s", "", "", ""
+
+
 def club_keys(anthill):
     club = OpenClub(anthill)
     server = psutil.Process(club.server.process.pid)
@@ -94,13 +136,13 @@ def club_keys(anthill):
     timed.see("Your turn")
     timed.type(LEFT)  # brings the cursor out
     timed.settle(0.5)
-    alone, others = _slow_key(timed), set(server.children())
+    alone, others = _slow_key(timed), set(visitors(club.server))
 
     players = [p for n in range(TABLES) for p in _sit_down(club, [f"{c}{n}" for c in "abcd"])]
     busy = _slow_key(timed, players)
     what = "A club member's key, at the 95th percentile, with 32 others at 8 tables"
     yield row(what, busy, "alone", alone, "ms", "3 or less")
-    sizes = [each.memory_info().rss / 2**20 for each in set(server.children()) - others]
+    sizes = [each.memory_info().rss / 2**20 for each in set(visitors(club.server)) - others]
     reviewers = [_reviewer(club, f"r{n}") for n in range(4)]
     busier = _slow_key(timed, players, lambda: [review() for review in reviewers])
     yield row("The same, while four more review", busier, "alone", alone, "ms", "3 or less")
