@@ -9,6 +9,7 @@ from anthill import ending
 from anthill.actions import Action, Ask, IllegalActionError, SeatNumber
 from anthill.chance import Chance, seed_from
 from anthill.events import Event, RainStopped, TurnBegan
+from anthill.interventions import Forfeit, Intervention, Move
 from anthill.options import Options, check_players
 from anthill.phases import event, fight, nest, scout, setup, worker
 from anthill.redeal import Fork, deal_again, imagine
@@ -44,8 +45,8 @@ _WITHOUT_ANSWER = {
 class Game:
     """The same seed and the same actions give the same game, on every machine.
 
-    docs/bots.md lists what is public; `forks` and `on_phase` are internal. `on_phase` is called
-    with the state at the end of every phase, set-up included.
+    docs/bots.md lists what is public; `advance`, `forks` and `on_phase` are internal. `on_phase` is
+    called with the state at the end of every phase, set-up included.
     """
 
     def __init__(
@@ -109,11 +110,30 @@ class Game:
             raise IllegalActionError(f"{type(action).__name__} is not possible now: {allowed} is.")
         state.events = []
         answer(state, action)
+        return self._finish_move()
+
+    def advance(self, move: Move) -> list[Event]:
+        """Play a move from a record, or raise IllegalActionError and change nothing."""
+        if not isinstance(move, Intervention):
+            return self.apply(move)
+        state = self.state
+        if state.ask is None:
+            raise IllegalActionError("The game is over.")
+        match move:
+            case Forfeit(seat):
+                if seat not in state.living():
+                    raise IllegalActionError("Only a living colony can concede.")
+                state.events = []
+                _put_out(state, seat)
+        return self._finish_move()
+
+    def _finish_move(self) -> list[Event]:
+        """Run on to the next decision, and return all that the move has led to."""
         self._run()
         if self._forks:
             self._played += 1
             self._fork_if_due()
-        return state.events
+        return self.state.events
 
     def _fork_if_due(self) -> None:
         for fork in self._forks:
@@ -138,14 +158,24 @@ class Game:
 
 
 def _concede(state: State, _: Action) -> None:
-    ask, seat = state.ask, state.asked
+    _put_out(state, state.asked)
+
+
+def _put_out(state: State, seat: SeatNumber) -> None:
+    """Concede for any living seat, and withdraw a question that has lost its point."""
+    ask = state.ask
     assert ask is not None
     ending.concede(state, seat)
     if state.winners or seat == state.turn:
         state.offer = None
         fight.hold(state)
-    else:
+    elif seat == state.asked:
         _WITHOUT_ANSWER[ask](state)
+    elif ask is Ask.PRESS:
+        fight.after_exchange(state)  # the stack under attack may have gone
+    elif ask is Ask.FIGHT:
+        fight.hold(state)
+        fight.begin(state)  # there may be nobody left to attack
 
 
 def _round_is_over(state: State) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from anthill.actions import Action
 from anthill.events import Event
 from anthill.game import Game
+from anthill.interventions import Move
 
 _BOOKMARK_EVERY = 50  # actions
 
@@ -20,15 +20,15 @@ class Bookmarks:
         if position % _BOOKMARK_EVERY == 0:
             self._games[position // _BOOKMARK_EVERY :] = [game.copy()]
 
-    def game_at(self, position: int, actions: Sequence[Action]) -> Game:
+    def game_at(self, position: int, actions: Sequence[Move]) -> Game:
         game = self._games[position // _BOOKMARK_EVERY].copy()
         for action in actions[position - position % _BOOKMARK_EVERY : position]:
-            game.apply(action)
+            game.advance(action)
         return game
 
 
 class Timeline:
-    def __init__(self, game: Game, actions: Sequence[Action]) -> None:
+    def __init__(self, game: Game, actions: Sequence[Move]) -> None:
         """`game` is at its start, and is used up."""
         self.actions = actions
         # For each position: what led to it, the turn that it falls in, and who is asked.
@@ -38,7 +38,7 @@ class Timeline:
         self._bookmarks = Bookmarks()
         for position in range(len(actions) + 1):
             if position:
-                game.apply(actions[position - 1])
+                game.advance(actions[position - 1])
             self._bookmarks.reach(position, game)
             self.events.append(game.state.events)
             self.turns.append((game.state.round, game.state.turn))

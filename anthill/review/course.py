@@ -10,6 +10,7 @@ from anthill.actions import Action, Ask, Pass
 from anthill.bots.expert import network, search
 from anthill.events import Drew, Event, Rolled, Traded
 from anthill.game import Game
+from anthill.interventions import Move
 from anthill.phases import event
 from anthill.state import Phase, State
 from anthill.view import view_of
@@ -119,21 +120,22 @@ def yard_chances(setup: State) -> Chances:
 
 
 def turns(
-    new_game: Callable[[Callable[[State], None]], Game], actions: Sequence[Action], start: int = 0
+    new_game: Callable[[Callable[[State], None]], Game], actions: Sequence[Move], start: int = 0
 ) -> Iterator[Turn]:
     """Each turn as it ends, from a position on."""
     ends: list[State] = []
     game = new_game(lambda state: ends.append(state.copy()))
     state, last_end = game.state, ends[0]
     for action in actions[:start]:
-        game.apply(action)
+        game.advance(action)
     turn = Turn(state.round, state.turn, start, chances_after(game) if start else chances(last_end))
     if not start:
         turn.add(Cause.DRAW, 0, state.events[len(last_end.events) :], chances_after(game))
     earlier: list[Event] = []  # of this phase, from its earlier actions
     for position, action in enumerate(actions[start:], start + 1):
         ends.clear()
-        events, told = game.apply(action), 0
+        events = game.advance(action)
+        told = 0
         for end in ends:
             _add_phase(turn, position, earlier + events[told : len(end.events)], last_end, end)
             told, last_end, earlier = len(end.events), end, []

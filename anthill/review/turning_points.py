@@ -7,6 +7,7 @@ from typing import NamedTuple
 from anthill.actions import Accept, Ask, Concede, Defend, Offer, Pass
 from anthill.bots.proposals import propose
 from anthill.events import Event, Fought
+from anthill.interventions import Forfeit, Intervention
 from anthill.review.course import Cause, Turn, chances_after
 from anthill.review.verdicts import NOISE, Verdict, edge
 from anthill.timeline import Timeline
@@ -42,7 +43,8 @@ def _explained(
         return None
     for position in range(turn.start, turn.stop):
         action, is_last = timeline.actions[position], position == len(timeline.actions) - 1
-        if action == Concede() or (is_last and timeline.game_at(position).state.ask is Ask.CALL):
+        is_concession = isinstance(action, Concede | Forfeit)
+        if is_concession or (is_last and timeline.game_at(position).state.ask is Ask.CALL):
             return TurningPoint(turn, Cause.CONCESSION, position, timeline.events[position + 1])
     shares = [
         (step.swing(seat) / swing, TurningPoint(turn, step.cause, step.position, step.events))
@@ -61,6 +63,8 @@ def _moves(
     """Those that may explain a turn, each with its share of its own seat's swing."""
     for position in range(turn.start, turn.stop):
         game, action = timeline.game_at(position), timeline.actions[position]
+        if isinstance(action, Intervention):
+            continue
         view = game.view(game.state.asked)
         step = next(step for step in turn.steps if step.position > position)
         swing, proposed = turn.swings[view.seat], propose(view)

@@ -15,6 +15,7 @@ from anthill.bots.expert import network, search
 from anthill.bots.proposals import propose
 from anthill.chance import Chance, seed_from
 from anthill.game import Game
+from anthill.interventions import Intervention, Move
 from anthill.review.course import chances, chances_after
 from anthill.view import View
 
@@ -42,10 +43,10 @@ class Verdict(NamedTuple):
         return self.loss >= 1 and not self.is_mistake and not _is_near_the_end(self.view)
 
 
-def verdict(game: Game, played: Action, reply: Action | None = None) -> Verdict | None:
+def verdict(game: Game, played: Move, reply: Move | None = None) -> Verdict | None:
     """None where there was no choice, or none that can be weighed. `reply` is the next action."""
     view = game.view(game.state.asked)
-    if isinstance(played, Concede | Call) or view.ask is Ask.CALL:
+    if isinstance(played, Concede | Call | Intervention) or view.ask is Ask.CALL:
         return None
     judge = search.Judge(view, network.shipped())
     if isinstance(played, Offer):

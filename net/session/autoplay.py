@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from random import Random
 
-from anthill.actions import Action, Ask, Concede, IllegalActionError, Pass
+from anthill.actions import Action, Ask, IllegalActionError, Pass
 from anthill.bots import LEVELS, Bot, expert
 from anthill.bots.proposals import propose
 from anthill.view import View
@@ -38,21 +38,20 @@ def decision_of(peer: Peer) -> tuple[int, int]:
 class Autoplay:
     def __init__(self, peer: Peer, config: AutoplayConfig, changed: Callable[[], None]) -> None:
         self._peer, self._config, self._changed = peer, config, changed
-        self.conceding: set[int] = set()  # seats of ours, at their next decision
         self.deadline: float | None = None  # of the timer
         self.timeouts = 0  # how often the timer has moved for our player
         self.trouble = ""  # why `hard` plays for an `expert` that we keep
         self._answering = False  # for our player, who has no choice to make
         self._bots: dict[tuple[int, str], Bot] = {}
         self._task: asyncio.Task[None] | None = None
-        self._decision: tuple[int, int, bool] | None = None
+        self._decision: tuple[int, int] | None = None
 
     @property
     def left_to_player(self) -> int | None:
         """The seat for which our player must decide now, if there is one."""
         seat = self._peer.record.state.asked
         ours = self._peer.may_write and self._level_of(seat) is None
-        return seat if ours and seat not in self.conceding and not self._answering else None
+        return seat if ours and not self._answering else None
 
     def _level_of(self, seat: int) -> str | None:
         """The bot that decides for a seat that we keep; None if our player does."""
@@ -73,7 +72,7 @@ class Autoplay:
                 absence.vote(peer)
         self._leave_if_out()
         record = peer.record
-        decision = (*decision_of(peer), record.state.asked in self.conceding)
+        decision = decision_of(peer)
         if not peer.may_write:
             self.stop()
         elif decision != self._decision:
@@ -109,7 +108,7 @@ class Autoplay:
         peer, record = self._peer, self._peer.record
         living = record.state.living()
         playing = {record.keepers.owners[seat] for seat in living}
-        if peer.me in playing or not peer.seated or record.state.winners:
+        if peer.me in playing or not peer.seated or peer.catching_up or record.state.winners:
             return
         only_we_have = self._config.bots.keys() - LEVELS
         runs_our_own_bot = any(peer.plan.seats[seat].bot in only_we_have for seat in living)
@@ -119,9 +118,7 @@ class Autoplay:
 
     def _start(self, seat: int) -> None:
         peer, level = self._peer, self._level_of(seat)
-        if seat in self.conceding:
-            self._task = asyncio.create_task(self._decide(seat, 0, None, Concede()))
-        elif level is not None:
+        if level is not None:
             self._task = asyncio.create_task(self._decide(seat, self._config.pace, level, None))
         elif timer := peer.plan.timer:
             self.deadline = asyncio.get_running_loop().time() + timer

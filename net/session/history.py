@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from anthill.actions import Action
 from anthill.events import Ended, Event
 from anthill.game import Game
 from anthill.hashing import RULES_VERSION
+from anthill.interventions import Move
 from anthill.redeal import Fork
 from anthill.state import State
 from anthill.view import as_seen_by
@@ -25,7 +25,7 @@ class History:
     """A record up to one length. Its lists only grow, so this never changes, and copies nothing."""
 
     _record: Record = field(repr=False)
-    _actions: list[Action] = field(repr=False, compare=False)
+    _actions: list[Move] = field(repr=False, compare=False)
     _events: list[Event] = field(repr=False, compare=False)
     _phases: list[PhaseEnd] = field(repr=False, compare=False)
     length: int  # in entries
@@ -53,7 +53,8 @@ class History:
         return next(reversed(self._record.terms.forks), None)
 
     @property
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[Move]:
+        """Every move so far, to replay with `Game.advance`."""
         return self._actions[: self.action_count]
 
     def stood_in(self, action: int) -> bool:

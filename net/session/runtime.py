@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from anthill.actions import Concede
+from anthill.interventions import Forfeit
 from net.errors import TableError
 from net.lan.addresses import DEFAULT_PORT
 from net.lan.browser import ask_table
@@ -96,7 +97,8 @@ def _conceded(peer: Peer) -> bool:
     """Whether we gave up a local game. Its bots could play on, but nobody will resume it."""
     record = peer.record
     playing = any(record.state.colonies[seat].alive for seat in record.seats_of(peer.me))
-    return record.is_local and not playing and Concede() in record.actions
+    concessions = (isinstance(move, Concede | Forfeit) for move in record.actions)
+    return record.is_local and not playing and any(concessions)
 
 
 class Runtime(Observable):

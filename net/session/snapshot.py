@@ -122,7 +122,6 @@ def _game(peer: Peer, bots: Autoplay, offers: Mapping[int, Rematch]) -> GameStat
         seconds_left=max(0, math.ceil(bots.deadline - peer.node.now)) if bots.deadline else None,
         bot_trouble=bots.trouble,
         timeouts=bots.timeouts,
-        concession_pending=bool(bots.conceding),
         wait=wait,
         missing=_names(peer, missing),
         alone=bool(peer.others) and peer.others <= away.keys(),

@@ -86,7 +86,6 @@ class GameStatus(NamedTuple):
     seconds_left: int | None  # on the timer
     bot_trouble: str  # why `hard` plays for an `expert` that we keep
     timeouts: int  # how often the timer has moved for our player
-    concession_pending: bool  # we concede at our next decision
 
     wait: Wait
     missing: tuple[str, ...]  # who is away, and holds up the game

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from anthill.actions import Action, Concede
+from anthill.interventions import Forfeit, Intervention
 from anthill.view import View
 from net.errors import RefusedError
 from net.observable import Observable
@@ -123,9 +124,12 @@ class Table(Observable):
         if record.state.winners or not peer.may_write:
             raise RefusedError("The game is over, so its moves stand.")
         for number in reversed(range(record.inherited, len(record.actions))):
+            move = record.actions[number]
+            if isinstance(move, Intervention):
+                continue
             game, _, _ = record.trail.back_to(number, record.actions)
             view = game.view(seats[0])
-            if view.asked == view.seat and was_a_choice(view, record.actions[number]):
+            if view.asked == view.seat and was_a_choice(view, move):
                 with self.runtime.command():
                     peer.take_back(number)
                 return
@@ -144,17 +148,23 @@ class Table(Observable):
             leaving.leave(self._peer, concede=False)
 
     def concede(self, seat: int) -> None:
-        """Now if it is our decision; otherwise at our next, by us or by whoever keeps the seat."""
-        peer, bots = self._peer, self.runtime.bots
-        assert bots is not None
-        if bots.left_to_player == seat:
-            self.play(Concede())
-        elif leaving.has_heir(peer):
-            with self.runtime.command():
+        """Concede, in or out of turn. If the awaited player is away, it counts once they hear."""
+        peer = self._peer
+        record = peer.record
+        living = record.living_seats_of(peer.me)
+        if seat not in living or record.state.winners:
+            raise RefusedError("You have no colony to concede.")
+        # A `Leave` note would concede every seat at this keyboard.
+        shares_keyboard = len(living) > 1
+        with self.runtime.command():
+            if peer.may_write and record.state.asked == seat:
+                peer.play(Concede())
+            elif peer.may_write and (record.is_local or shares_keyboard):
+                peer.write(Forfeit(seat))
+            elif shares_keyboard:
+                raise RefusedError("At a shared keyboard, concede when it is next your move.")
+            else:
                 leaving.leave(peer, concede=True)
-        else:
-            with self.runtime.command():
-                bots.conceding.add(seat)
 
     # ---- Before closing
 

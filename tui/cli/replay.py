@@ -82,7 +82,7 @@ def print_json(path: Path) -> None:
     game = history.new_game(phase_ended)
     for number, action in enumerate(history.actions):
         shown = replay.open_during(number)
-        game.apply(action)
+        game.advance(action)
     if history.ending:
         emit_over(history)
     if torn:

@@ -7,6 +7,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from anthill.board import SQUARES
+from anthill.events import Eliminated
 from anthill.state import Phase, State
 from net.session import History
 from tui.text.changes import Change, Step
@@ -15,6 +16,13 @@ from tui.text.changes import Change, Step
 class Turn(NamedTuple):
     round: int
     seat: int
+
+
+def _is_a_move(step: Step) -> bool:
+    """Whether a step is a fight, march or meld, and not a concession that came in its phase."""
+    if any(isinstance(event, Eliminated) and event.conceded for event in step.events):
+        return False
+    return step.phase in (Phase.FIGHT, Phase.NEST)
 
 
 class Chronicle:
@@ -30,7 +38,7 @@ class Chronicle:
         """It must continue the last one."""
         for action in history.actions[self._played :]:
             self._events_read = 0
-            self._game.apply(action)
+            self._game.advance(action)
             self._note(self._game.state)
         self._played = history.action_count
 
@@ -56,7 +64,7 @@ class Chronicle:
         found: list[Step] = []
         for age, (turn, steps) in enumerate(reversed(self.turns.items())):
             for step in reversed(steps):
-                if turn.seat == seat and step.phase in (Phase.FIGHT, Phase.NEST):
+                if turn.seat == seat and _is_a_move(step):
                     return found[::-1]
                 found.append(step)
             if turn.seat == seat and age and turn in seen:

@@ -158,8 +158,6 @@ class Newsreader:
             yield status.mercy_is_near(game.names[near[0]])
         if game.history.fork and not table.resumed:
             yield status.NEW_DEAL
-        if game.concession_pending:
-            yield status.CONCESSION_PENDING
 
     def _ways_in(self) -> list[str]:
         return [f"{label.strip()} {text}" for label, text in lobby.invitations(self._table.status)]

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 
 from anthill.actions import Action
+from anthill.interventions import Intervention
 from anthill.review import course
 from anthill.review.course import Chances, Turn
 from anthill.review.turning_points import TurningPoint, turning_points
@@ -72,7 +73,9 @@ class Reviewing:
         return [n for n in range(self._start, len(self.timeline.actions)) if self._is_own(n)]
 
     def _is_own(self, position: int) -> bool:
-        return self.timeline.asked[position] == self.seat and not self.history.stood_in(position)
+        if self.timeline.asked[position] != self.seat or self.history.stood_in(position):
+            return False
+        return not isinstance(self.timeline.actions[position], Intervention)
 
     def _verdict(self, position: int) -> Verdict | None:
         if position not in self._verdicts:

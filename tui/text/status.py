@@ -40,7 +40,6 @@ STANDING_NEWS = {
     Standing.PRESENT: "{} is back",
 }
 NEW_DEAL = "This copy has new dice, and the other hands are dealt again."
-CONCESSION_PENDING = "You concede at your next decision, if you stay until then."
 
 
 def torn_record(entry: int) -> str:

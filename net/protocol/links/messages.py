@@ -13,7 +13,7 @@ from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
 from net.text import printable
 
-PROTOCOL_VERSION = 3
+PROTOCOL_VERSION = 4
 
 # ---- Opening a link
 

@@ -17,9 +17,8 @@ from net import limits
 from net.errors import TableError
 from net.protocol.lockstep.gossip import Gossip
 from net.protocol.lockstep.presence import Presence
-from net.protocol.record.chain import Handover, Record, SignedEntry, place_of
+from net.protocol.record.chain import Record, place_of
 from net.protocol.record.notes import Check, PhaseTrace, Trace
-from net.protocol.record.take_backs import TakeBack
 
 
 class Desync(NamedTuple):
@@ -125,10 +124,12 @@ def trace_of(record: Record, length: int) -> Trace:
             steps.append(PhaseTrace(*place_of(state), fields))
 
     game = record.new_game(look)
-    for number, signed in enumerate(record.entries[:length], 1):
-        tracing, payload = number == length, SignedEntry.open(signed).entry.payload
-        if not isinstance(payload, Handover | TakeBack):  # a game with peers has no take-back
-            game.apply(payload)
+    # A game with peers has no take-back, so its actions are those of its entries, in order.
+    before_last_entry = record.action_counts[max(0, length - 1)]
+    for number, move in enumerate(record.actions[: record.action_counts[length]]):
+        tracing = number >= before_last_entry
+        game.advance(move)
+    tracing = True
     look(game.state)
     return Trace(length, record.heads[length], tuple(steps))
 

@@ -45,11 +45,27 @@ class Gossip:
 
     def leavers(self, record: Record) -> list[tuple[Note, Signed]]:
         """The `Leave` notes that the record does not hold yet, but could."""
-        return [
-            self.latest(player, Leave)
+        caretaker = self.caretaker(record)
+        return [self.latest(player, Leave) for player in self._left(record) if player != caretaker]
+
+    def _left(self, record: Record) -> dict[int, Leave]:
+        return {
+            player: leave
             for player, leave in self.claims(Leave).items()
             if player in record.keepers.succession and leave.length <= record.length
-        ]
+        }
+
+    def caretaker(self, record: Record) -> int | None:
+        """If every player has left, the last who conceded. They stay on to finish the record.
+
+        That breaks the promise in their note, but cannot fork the game: all who might have relied
+        on it have promised to sign nothing more themselves.
+        """
+        left = self._left(record)
+        if len(left) < len(record.keepers.succession):
+            return None
+        conceders = [player for player, leave in left.items() if leave.concede]
+        return max(conceders, key=lambda player: (left[player].length, player), default=None)
 
     def keepers(self, record: Record) -> Keepers:
         return record.keepers.without([note for note, _ in self.leavers(record)], record.length)
@@ -60,7 +76,8 @@ class Gossip:
 
     def staying(self, record: Record) -> set[int]:
         """The players who have not left."""
-        return set(record.keepers.succession) - self.claims(Leave).keys()
+        gone = self.claims(Leave).keys() - {self.caretaker(record)}
+        return set(record.keepers.succession) - gone
 
     # ---- Passing notes on
 
@@ -71,9 +88,18 @@ class Gossip:
         last = self._notes.get((self.me, type(claim)))
         if last and last[0].claim == claim:
             return
+        self.publish(*self.sign(claim))
+
+    def sign(self, claim: Claim) -> tuple[Note, Signed]:
+        """Make a note of ours, which is neither saved nor sent until it is published."""
+        assert self.me is not None
         self._posted += 1
         note = Note(self.me, (self._storage.incarnation, self._posted), claim)
-        self._keep(note, self._node.key.sign(codec.pack(note), b"note" + self._header_digest), None)
+        return note, self._node.key.sign(codec.pack(note), b"note" + self._header_digest)
+
+    def publish(self, note: Note, signed: Signed) -> None:
+        """Tell everyone a note that `sign` made."""
+        self._keep(note, signed, None)
 
     def hear(self, link: Link, signed: Signed) -> None:
         note: Note = codec.unpack(signed.body, Note)

@@ -1,6 +1,8 @@
 """Going away: giving up a seat for good, and seeing that nothing is lost when we close."""
 
+from net.errors import RefusedError
 from net.protocol.lockstep.peer import Peer
+from net.protocol.record.chain import Concession
 from net.protocol.record.notes import Leave
 
 
@@ -10,8 +12,25 @@ def has_heir(peer: Peer) -> bool:
 
 
 def leave(peer: Peer, concede: bool) -> None:
-    if peer.seated and not peer.catching_up:
-        peer.gossip.post(Leave(peer.record.length, peer.record.epochs, concede))
+    """Give up our seats for good: to a bot, or by conceding. Call it inside `Node.input`.
+
+    Our note is saved whether or not anyone is here to be told. If we concede while we are awaited,
+    the `Concession` is written too. Raises RefusedError while we are catching up, when we cannot
+    know which entry was our last.
+    """
+    if not peer.seated or peer.me in peer.gossip.claims(Leave):
+        return
+    if peer.catching_up:
+        raise RefusedError("Wait until you have caught up with the others.")
+    record = peer.record
+    peer.write_due_entries()
+    if concede and peer.may_write and record.living_seats_of(peer.me):
+        note, signed = peer.gossip.sign(Leave(record.length + 1, record.epochs, concede))
+        # The entry is saved first. After a crash, the note alone would leave it with no writer.
+        peer.write(Concession(signed))
+        peer.gossip.publish(note, signed)
+    else:
+        peer.gossip.post(Leave(record.length, record.epochs, concede))
 
 
 def may_go(peer: Peer) -> bool:
@@ -20,11 +39,16 @@ def may_go(peer: Peer) -> bool:
     That is so for a watcher. For a player who has left, it is so once someone who stays has saved
     the `Leave` note and all of our entries.
     """
-    if peer.me is None or peer.me not in peer.record.keepers.succession:
+    record = peer.record
+    if peer.me is None:
         return True
-    note = peer.gossip.claims(Leave).get(peer.me)
-    if note is None:
+    if peer.seated:
         return False
+    if peer.me not in record.keepers.succession:
+        # If we wrote our own concession, we may hold the only copy of it.
+        wrote_last = record.authors[-1] == peer.me
+        return not (wrote_last and peer.others and lacking(peer) == peer.others)
+    note = peer.gossip.claims(Leave)[peer.me]
     keys, others = peer.record.terms.keys, peer.others
     told = [player for player in others if keys[player] in peer.gossip.leave_saved_by]
     return not others or any(peer.agreed.get(player, -1) >= note.length for player in told)

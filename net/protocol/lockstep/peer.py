@@ -33,6 +33,7 @@ from net.protocol.links.node import Node
 from net.protocol.links.stage import SeatStorage, Stage
 from net.protocol.links.states import Role, Step
 from net.protocol.lockstep import takeover
+from net.protocol.lockstep.concessions import concession_due
 from net.protocol.lockstep.desync import Auditor
 from net.protocol.lockstep.gossip import Gossip
 from net.protocol.lockstep.presence import Presence
@@ -125,14 +126,24 @@ class Peer(Stage):
         if not self.may_write:
             raise IllegalActionError("It is not your decision.")
         try:
-            self._write(action)
+            self.write(action)
         except ProtocolError as error:
             raise IllegalActionError(str(error.__cause__ or error)) from None
 
     def take_back(self, kept: int) -> None:
-        self._write(TakeBack(kept))
+        self.write(TakeBack(kept))
 
-    def _write(self, payload: Payload) -> None:
+    def write_due_entries(self) -> None:
+        """Write each concession and handover that the notes call for, and that is ours to write."""
+        record = self.record
+        while self.seated and not (self.catching_up or self.auditor.desync or record.state.winners):
+            due = concession_due(record, self.gossip) or takeover.handover_due(record, self.gossip)
+            if due is None:
+                return
+            self.write(due)
+
+    def write(self, payload: Payload) -> None:
+        """Sign an entry, add it to the record, and save it."""
         self.record.add(self.record.sign(self.node.key, payload))
         self._save()
 
@@ -247,12 +258,8 @@ class Peer(Stage):
         record = self.record
         if self.me in record.keepers.absent:
             self.gossip.post(Back(record.keepers.absent[self.me]))
-        for _ in range(2):  # a takeover can make us the keeper, with a second handover to write
-            if self.catching_up or record.state.winners:
-                break
-            if (handover := takeover.handover_due(record, self.gossip)) is None:
-                break
-            self._write(handover)
+        self.write_due_entries()
+        self._settle_if_over()  # a concession may have ended the game
         self.gossip.post(
             Check(record.length, record.epochs, record.heads[-1], record.state_digests[-1])
         )

@@ -9,16 +9,17 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from anthill import actions
-from anthill.actions import Action, IllegalActionError
-from anthill.events import Event
+from anthill.actions import IllegalActionError
+from anthill.events import Eliminated, Event
 from anthill.game import Game
 from anthill.hashing import RULES_VERSION, state_hash
+from anthill.interventions import Forfeit, Move
 from anthill.state import Phase, State
 from net.errors import ProtocolError
 from net.limits import RECORD_ENTRIES
 from net.protocol.record.header import Header
 from net.protocol.record.keepers import Keepers
-from net.protocol.record.notes import Epochs, open_note
+from net.protocol.record.notes import Epochs, Leave, Note, open_note
 from net.protocol.record.take_backs import TakeBack, Trail
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key, Signed
@@ -31,7 +32,14 @@ class Handover:
     notes: tuple[Signed, ...]
 
 
-Payload = Action | Handover | TakeBack
+@dataclass(frozen=True, slots=True)
+class Concession:
+    """A player's signed `Leave` note, which puts their seats out at once."""
+
+    note: Signed
+
+
+Payload = Move | Handover | Concession | TakeBack
 
 codec.set_tags(
     {
@@ -45,7 +53,9 @@ codec.set_tags(
         actions.Meld: "Meld",
         actions.Call: "Call",
         actions.Concede: "Concede",
+        Forfeit: "Forfeit",
         Handover: "Handover",
+        Concession: "Concession",
         TakeBack: "TakeBack",
     }
 )
@@ -99,9 +109,11 @@ class Record:
         self.entries: list[Signed] = []
         self.authors: list[int] = []
         # These two and `events` hold the game as it stands, without what was taken back.
-        self.actions: list[Action] = []
+        self.actions: list[Move] = []
         self.phases: list[PhaseEnd] = []
         self.take_backs = 0
+        self.fallen_at: dict[int, int] = {}  # by seat: the index of the entry that put it out
+        self.handed_over_leaves: list[tuple[Note, Signed]] = []  # the `Leave` notes in handovers
         self.stood_in: set[int] = set()  # the actions that a bot made for a person's seat
         self.trail = Trail()  # marked only in a local game
         self.takeovers: list[int] = []  # the index of each entry that took over a seat
@@ -109,6 +121,7 @@ class Record:
         self.heads = [self.digest]  # the digest of the last entry
         self.state_digests: list[bytes] = []
         self.event_counts: list[int] = []  # how much of `events` there was
+        self.action_counts: list[int] = []  # and of `actions`
 
         self._phase_hashes = sha256()
         self.game = self.new_game(self._phase_ended)
@@ -175,6 +188,9 @@ class Record:
         owners = self.keepers.owners
         return [seat for seat, owner in enumerate(owners) if owner == player and owner is not None]
 
+    def living_seats_of(self, player: int | None) -> list[int]:
+        return [seat for seat in self.seats_of(player) if self.state.colonies[seat].alive]
+
     def name_of(self, player: int) -> str:
         return self.plan.names[self.seats_of(player)[0]]
 
@@ -221,13 +237,7 @@ class Record:
         writer, ousted, keepers = self.writer_of(entry.payload)
         if entry.author != writer:
             raise ProtocolError("an entry is written out of turn")
-        if isinstance(entry.payload, TakeBack):
-            self._take_back(entry.payload.kept)
-        elif not isinstance(entry.payload, Handover):
-            is_theirs = self.keepers.owners[state.asked] in (None, entry.author)
-            self._play(entry.payload)
-            if not is_theirs:
-                self.stood_in.add(len(self.actions) - 1)
+        self._carry_out(entry)
         if ousted is not None:
             self.takeovers.append(entry.index)
         self.keepers = keepers
@@ -239,10 +249,16 @@ class Record:
     def writer_of(self, payload: Payload) -> tuple[int | None, int | None, Keepers]:
         """Who may write this next, whom it takes over from, and the keepers after it."""
         seat = self.state.asked
-        if not isinstance(payload, Handover):
-            return self.keepers.keeper(seat), None, self.keepers
-        notes = [open_note(signed, self.terms.keys, self.digest) for signed in payload.notes]
-        return self.keepers.hand_over(notes, seat, self.length, self.heads[-1])
+        if isinstance(payload, Handover):
+            notes = [self._open_note(signed) for signed in payload.notes]
+            return self.keepers.hand_over(notes, seat, self.length, self.heads[-1])
+        if isinstance(payload, Concession):
+            writer, keepers = self.keepers.concede(self._open_note(payload.note), seat, self.length)
+            return writer, None, keepers
+        return self.keepers.keeper(seat), None, self.keepers
+
+    def _open_note(self, signed: Signed) -> Note:
+        return open_note(signed, self.terms.keys, self.digest)
 
     def replayed(self, length: int) -> "Record":
         """The first entries again, on a fresh engine. It stops early at one that diverges."""
@@ -254,16 +270,54 @@ class Record:
                 break
         return record
 
-    def _play(self, action: Action) -> None:
-        if self.keepers.forbids(self.state.asked, self.state.ask, action):
-            raise ProtocolError("a stand-in may not make that move")
+    def _carry_out(self, entry: Entry) -> None:
+        """Do to the game what an entry says. Its writer has been checked."""
+        match entry.payload:
+            case TakeBack(kept):
+                self._take_back(kept)
+            case Handover(notes):
+                self._remember_leaves(notes)
+            case Concession(note):
+                self._concede(self._open_note(note).player)
+            case Forfeit() as forfeit:
+                # A local game has nobody to cheat, and a copy repeats its original's forfeits.
+                if not (self.is_local or forfeit.seat in self.seats_of(entry.author)):
+                    raise ProtocolError("a seat is put out without its player's note")
+                self._play(forfeit)
+            case action:
+                seat = self.state.asked
+                if self.keepers.forbids(seat, self.state.ask, action):
+                    raise ProtocolError("a stand-in may not make that move")
+                self._play(action)
+                if self.keepers.owners[seat] not in (None, entry.author):
+                    self.stood_in.add(len(self.actions) - 1)
+
+    def _remember_leaves(self, notes: Sequence[Signed]) -> None:
+        for signed in notes:
+            note: Note = codec.unpack(signed.body, Note)
+            if isinstance(note.claim, Leave):
+                self.handed_over_leaves.append((note, signed))
+
+    def _concede(self, player: int) -> None:
+        seats = self.living_seats_of(player)
+        if not seats:
+            raise ProtocolError("a player concedes who is out already")
+        for seat in seats:
+            if not self.state.winners:
+                self._play(Forfeit(seat))
+
+    def _play(self, move: Move) -> None:
         if self.is_local:
             self.trail.mark(len(self.actions), self.game, len(self.events), len(self.phases))
         try:
-            self.events += self.game.apply(action)
+            events = self.game.advance(move)
         except IllegalActionError as error:
             raise ProtocolError(f"a move is illegal: {error}") from error
-        self.actions.append(action)
+        self.events += events
+        self.actions.append(move)
+        for event in events:
+            if isinstance(event, Eliminated):
+                self.fallen_at[event.seat] = self.length
 
     def _take_back(self, kept: int) -> None:
         if not (self.is_local and self.inherited <= kept < len(self.actions)):
@@ -274,6 +328,8 @@ class Record:
         self.actions, self.events = self.actions[:kept], self.events[:events]
         self.phases = self.phases[:phases]
         self.take_backs += 1
+        for seat in self.state.living():
+            self.fallen_at.pop(seat, None)
 
     def _phase_ended(self, state: State) -> None:
         digest = state_hash(state)
@@ -286,6 +342,7 @@ class Record:
         self.state_digests.append(self._phase_hashes.digest()[:16])
         self._phase_hashes = sha256()
         self.event_counts.append(len(self.events))
+        self.action_counts.append(len(self.actions))
 
 
 def place_of(state: State) -> tuple[int, int | None, Phase]:

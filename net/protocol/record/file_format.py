@@ -14,7 +14,9 @@ from net.protocol.record.notes import open_note
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
 
-FORMAT_VERSION = 3  # 2 added `TakeBack` and `Settled`; in 3, a copy names all its originals
+# 2 added `TakeBack` and `Settled`. In 3, a copy names all its originals. 4 added `Concession` and
+# `Forfeit`.
+FORMAT_VERSION = 4
 _MAGIC = b"ANTHILL\n"
 PREAMBLE = _MAGIC + FORMAT_VERSION.to_bytes(2)
 # The length has a checksum of its own, or a damaged length would pass for a torn tail.

@@ -18,7 +18,7 @@ class Keepers:
     owners: tuple[int | None, ...]  # each seat's player; None for a bot
     succession: tuple[int, ...]  # the players who have not left, in the order that they keep bots
     absent: dict[int, int] = field(default_factory=dict)  # player: the index of the takeover
-    conceding: frozenset[int] = frozenset()  # players who left, and asked that their seat concede
+    conceding: frozenset[int] = frozenset()  # players whose `Leave` note concedes
 
     def keeper(self, seat: int) -> int | None:
         owner = self.owners[seat]
@@ -83,16 +83,30 @@ class Keepers:
                 keepers = replace(keepers, absent=absent)
         return writer, ousted, keepers
 
+    def concede(self, note: Note, seat: int, index: int) -> tuple[int | None, "Keepers"]:
+        """Check a `Concession` of this note. Return who may write it, and the keepers after it."""
+        leave = note.claim
+        if not isinstance(leave, Leave) or not leave.concede:
+            raise ProtocolError("a concession holds the wrong note")
+        if note.player in self.conceding:  # a `Handover` has brought the note in already
+            return self.keeper(seat), self
+        # An awaited player writes their own concession, as the last entry that they sign.
+        is_own = note.player == self.keeper(seat) and leave.length == index + 1
+        keepers = self.without([note], index + 1 if is_own else index)
+        if not keepers.succession:  # the last player stays, to keep the bots
+            return note.player, replace(keepers, succession=self.succession)
+        if is_own:
+            return note.player, keepers
+        return keepers.keeper(seat), keepers
+
     def allowed(self, seat: int, ask: Ask | None, action: Action) -> Action:
         """A bot's choice, or the nearest that the seat's keeper may make."""
-        if self.owners[seat] in self.conceding:
-            return Concede()
         return Pass() if isinstance(action, Accept) and self.forbids(seat, ask, action) else action
 
     def forbids(self, seat: int, ask: Ask | None, action: Action) -> bool:
         """A stand-in never concedes, calls the game or gives cards away."""
         owner = self.owners[seat]
-        if owner in self.conceding:
+        if owner in self.conceding:  # before format 4, such a seat conceded when next asked
             return not isinstance(action, Concede)
         if owner is None or owner == self.keeper(seat):
             return False

@@ -2,7 +2,7 @@
 
 A note is signed, and every peer passes it on. A newer note replaces the same player's older note
 of the same kind. `Leave`, `Vote` and `Back` change nothing by themselves: they take effect when
-someone copies them into the record, in a `Handover` entry.
+someone copies them into the record, in a `Handover` or a `Concession` entry.
 """
 
 from dataclasses import dataclass
@@ -52,7 +52,10 @@ class Check:
 
 @dataclass(frozen=True, slots=True)
 class Leave:
-    """I sign no entry from index `length` on. A bot plays my seat, or concedes it."""
+    """I sign no entry from index `length` on. A bot plays my seats, or else I concede them.
+
+    The promise lapses for a conceder who turns out to be the last player: see `Gossip.caretaker`.
+    """
 
     length: int
     epochs: Epochs

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from anthill.actions import Action
 from anthill.game import Game
+from anthill.interventions import Move
 from anthill.timeline import Bookmarks
 
 
@@ -27,6 +27,6 @@ class Trail:
         self._bookmarks.reach(position, game)
         self._counts[position:] = [(events, phases)]
 
-    def back_to(self, position: int, actions: Sequence[Action]) -> tuple[Game, int, int]:
+    def back_to(self, position: int, actions: Sequence[Move]) -> tuple[Game, int, int]:
         """The game as it stood, and how many events and phases there had been."""
         return self._bookmarks.game_at(position, actions), *self._counts[position]

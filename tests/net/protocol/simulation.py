@@ -2,7 +2,8 @@
 
 While the faults last, no history may fork. Once they stop, the game must end, and everyone's
 record must hold every move that ever reached a second player. Besides, every wait must tell the
-truth, and whoever has shown the end must show it again after any restart.
+truth, and whoever has shown the end must show it again after any restart. Whoever may write
+must have entered every concession that they have heard of.
 
 Each seed also stages one lobby with false peers in it: see `false_peers.py`.
 """
@@ -19,6 +20,7 @@ from net.protocol.links import node
 from net.protocol.links.messages import Purpose
 from net.protocol.lockstep import absence, leaving
 from net.protocol.record import file_format
+from net.protocol.record.chain import Concession, SignedEntry
 from net.protocol.record.notes import Leave, Vote
 from net.protocol.wire import keys
 from net.protocol.wire.address import Address
@@ -66,7 +68,7 @@ class Evening(World):
         rng = self.rng
         kind = rng.choice(
             ("kill", "power", "write", "write", "cut", "wire", "freeze", "split", "split", "leave")
-            + ("put back",)
+            + ("put back", "concede")
             + ("mend",) * 7
         )
         self.seen[kind] += 1
@@ -89,8 +91,11 @@ class Evening(World):
             machine.side = rng.choice((1, 1, 2))
         elif kind == "leave" and machine.peer and rng.random() < 0.4:
             peer = machine.peer
-            if leaving.has_heir(peer):
-                machine.leave(concede=rng.random() < 0.3)
+            if leaving.has_heir(peer) and not peer.catching_up:
+                machine.leave(concede=False)
+        elif kind == "concede" and machine.peer and rng.random() < 0.4:
+            if not machine.peer.catching_up:  # in or out of turn, and whoever is in reach
+                machine.leave(concede=True)
         elif kind == "mend":
             ailing = [m for m in self.machines if (m.side or not m.running) and m not in self.gone]
             self.mend(rng.choice(ailing or [machine]))
@@ -169,6 +174,8 @@ class Evening(World):
                 assert not peer.auditor.desync, "a desync among equal engines"
                 if peer.settled:
                     self.shown_the_end.add(machine)
+                if peer.may_write:
+                    self.check_no_concession_waits(peer)
                 if peer.seated:
                     self.witness(machine, peer)
         return arrived
@@ -187,6 +194,15 @@ class Evening(World):
         self.seen["rewound"] += before is not None and record.length < before.length
         self._checked[machine] = (record, record.length)
 
+    def count_concessions(self, record):
+        payloads = [SignedEntry.open(signed).entry.payload for signed in record.entries]
+        return sum(isinstance(payload, Concession) for payload in payloads)
+
+    def check_no_concession_waits(self, peer):
+        for player, leave in peer.gossip.claims(Leave).items():
+            if leave.concede and leave.length <= peer.record.length:
+                assert not peer.record.living_seats_of(player), "a known concession is not entered"
+
     def staying(self):
         return [m for m in self.players if m not in self.gone and (not m.peer or m.peer.seated)]
 
@@ -202,6 +218,7 @@ class Evening(World):
             assert record.heads == machine.peer.record.heads, "the disk differs from the game"
             for index, head in self.shared.items():
                 assert record.has(index + 1, head), f"entry {index} was lost"
+            self.seen["concessions"] = self.count_concessions(record)
             self.seen["takeovers"] = len(record.takeovers)
             self.seen["left"] = len(machine.peer.gossip.claims(Leave))
         for machine in self.shown_the_end - self.gone:

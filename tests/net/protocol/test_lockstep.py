@@ -3,6 +3,7 @@ import pytest
 from anthill.actions import Accept, Ask, Call, Concede, Discard, IllegalActionError, Offer, Pass
 from anthill.bots.normal import advise
 from anthill.cards import DECK
+from anthill.interventions import Forfeit
 from anthill.options import Options
 from anthill.phases import scout
 from anthill.state import Phase
@@ -190,7 +191,7 @@ def test_the_host_leaves_for_good(world, concede):
     host.node = None
     guest.boot()  # the note was saved
     finish(world, guest)
-    assert (Concede() in guest.peer.record.actions) == concede
+    assert (Forfeit(0) in guest.peer.record.actions) == concede
     assert guest.peer.table_info().started
 
 

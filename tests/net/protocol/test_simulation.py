@@ -21,7 +21,8 @@ from tests.support.world import Disk
 
 def test_no_fork_no_loss_and_every_game_ends():
     seen = sum(map(simulate, range(20)), Counter())
-    assert all(seen[kind] for kind in ("takeovers", "rewound", "torn", "split", "put back", "left"))
+    for kind in ("takeovers", "rewound", "torn", "split", "put back", "left", "concessions"):
+        assert seen[kind], kind
 
 
 def test_a_seed_repeats_exactly():
@@ -43,7 +44,7 @@ def let_one_player_take_over_alone(patch):
 
 
 @pytest.mark.parametrize(
-    ("plant", "seed"), [(take_a_late_move_after_voting, 29), (let_one_player_take_over_alone, 3)]
+    ("plant", "seed"), [(take_a_late_move_after_voting, 65), (let_one_player_take_over_alone, 3)]
 )
 def test_it_catches_a_planted_bug(plant, seed, monkeypatch):
     plant(monkeypatch)
@@ -69,9 +70,9 @@ def add_to_whatever_file_is_there(patch):
 @pytest.mark.parametrize(
     ("plant", "seed", "complaint"),
     [
-        (wait_for_whoever_moves_next, 26, "wait for each other|cannot come"),
+        (wait_for_whoever_moves_next, 20, "wait for each other|cannot come"),
         (forget_the_end, 1, "unfinished again"),
-        (add_to_whatever_file_is_there, 17, "BadFileError|disk differs"),
+        (add_to_whatever_file_is_there, 7, "BadFileError|disk differs"),
     ],
 )
 def test_it_catches_a_false_wait_a_lost_end_and_a_harmed_record(

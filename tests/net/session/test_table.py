@@ -10,6 +10,7 @@ from anthill.actions import Call, Concede, Discard, Offer, Pass
 from anthill.bots import LEVELS, Bot
 from anthill.bots.proposals import propose
 from anthill.chance import seed_from
+from anthill.interventions import Forfeit
 from anthill.options import Options
 from net.errors import RefusedError, SeatTakenError, TableError
 from net.lan.browser import Browser, ask_table
@@ -164,15 +165,12 @@ async def test_the_timer_takes_the_preselected_choice(player):
     assert timed.runtime.peer.record.actions == pressed.runtime.peer.record.actions
 
 
-async def test_conceding_out_of_turn_waits_for_ones_decision(player):
+async def test_conceding_out_of_turn_ends_a_game_of_two_at_once(player):
     host, guest = await seat(player("a"), player("b"))
     guest.concede(1)
-    await guest.say_goodbye()
+    assert await ended(host, guest)
+    assert host.game.history.actions == [Forfeit(1)]
     assert guest.runtime.folder.done
-    await guest.close()
-    host.runtime.autoplay.level = "easy"
-    host.play(Discard())
-    assert await ended(host) and host.runtime.peer.record.actions[-1] == Concede()
 
 
 async def test_a_player_who_is_out_stays_to_watch(player):

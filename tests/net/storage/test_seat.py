@@ -81,7 +81,7 @@ def test_an_altered_record_is_never_overwritten(folder):
     [
         (b"", "not an Anthill record"),
         (b"\x89PNG" * 9, "not an Anthill record"),
-        (b"ANTHILL\n\0\4", "format 4, from a newer release"),
+        (b"ANTHILL\n\0\5", "format 5, from a newer release"),
         (file_format.PREAMBLE, "no header"),
     ],
 )
@@ -171,4 +171,4 @@ def test_a_format_1_record_is_upgraded_only_when_it_gains_something(folder, play
     folder.heartbeat()
     assert folder.record.read_bytes() == old
     folder.append([Written(played.peer.record.entries[5])])
-    assert folder.record.read_bytes().startswith(b"ANTHILL\n\0\3" + old[10:])
+    assert folder.record.read_bytes().startswith(b"ANTHILL\n\0\4" + old[10:])
