@@ -14,6 +14,7 @@ from tui.console.output import say
 from tui.flows.frontend import Frontend
 from tui.flows.sitting import until_told_to_stop
 from tui.settings import Settings
+from tui.ssh.child import report_seated
 from tui.ssh.ticket import AWAY, BACK
 
 
@@ -40,6 +41,7 @@ def serve(
     try:
         plain = wants_plain or capabilities.dumb()
         frontend = play.make_frontend(settings, plain, not capabilities.speaks_utf8())
+        frontend.on_seated = report_seated
         asyncio.run(attended(frontend))
         last_words = frontend.farewell
         exit_code = 0

@@ -54,6 +54,7 @@ class Frontend(ABC):
     rights = OWNER
     guests: GuestDoor | None = None  # None where this process may let nobody in
     settings = Settings()
+    on_seated: Callable[[bool], None] | None = None  # told of sitting at a table, and of leaving
 
     async def run(self, task: Callable[[], Awaitable[None]]) -> None:
         """Set up the terminal, run the task, and put the terminal back."""

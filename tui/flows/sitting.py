@@ -27,6 +27,8 @@ _LAST_LOOK_SECONDS = 10  # for guests, at the results, when the host is a script
 
 async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
     """Sit at a table, and at any copy or rematch that follows it."""
+    if frontend.on_seated:
+        frontend.on_seated(True)
     try:
         if frontend.guests:
             await frontend.guests.reopen(table)
@@ -69,6 +71,8 @@ async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
         frontend.farewell = status.farewell(table.status)
         raise
     finally:
+        if frontend.on_seated:
+            frontend.on_seated(False)
         await table.close()
 
 

@@ -52,15 +52,25 @@ class _Lifeline(logging.Handler):
         os.kill(os.getpid(), signal.SIGHUP)
 
 
+_lifeline: _Lifeline | None = None  # this process's, once `run` has begun
+
+
+def report_seated(seated: bool) -> None:
+    """Tell the server that the visitor has sat down at a table, or has left it."""
+    if _lifeline:
+        _lifeline.send(seated=seated)
+
+
 def run(visit: Visit, keyboard: Connection, screen: Connection, server: Connection) -> None:
     """Serve one visitor, by calling `main` in the module that their ticket names."""
-    lifeline = _Lifeline(server)
-    logging.basicConfig(handlers=[lifeline], format="%(message)s", force=True)
+    global _lifeline
+    _lifeline = _Lifeline(server)
+    logging.basicConfig(handlers=[_lifeline], format="%(message)s", force=True)
     try:
         os.environ.update(visit.environment)
         _reset_signals()
         _take_terminal(keyboard, screen)
-        threading.Thread(target=lifeline.hang_up_when_closed, daemon=True).start()
+        threading.Thread(target=_lifeline.hang_up_when_closed, daemon=True).start()
         module = importlib.import_module(visit.ticket.module)
         exit_code = module.main(visit.ticket, visit.wants_plain)
     except KeyboardInterrupt:
@@ -70,7 +80,7 @@ def run(visit: Visit, keyboard: Connection, screen: Connection, server: Connecti
         with suppress(OSError):
             os.write(1, b"Something went wrong. Connect again: your seat is kept.\n")
         exit_code = 1
-    lifeline.send(exit_code=exit_code)
+    _lifeline.send(exit_code=exit_code)
 
 
 def _reset_signals() -> None:

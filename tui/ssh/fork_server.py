@@ -4,8 +4,9 @@ The fork server is a child of the SSH server. It loads the whole game once (prel
 forks a process for each visitor (child.py). It never holds a connection or a host key, so no
 visitor can inherit one. It exits once the SSH server and every visitor have.
 
-A socket pair, the *lifeline*, joins each visitor's process to the SSH server. The visitor sends log
-messages and its exit code along it, and each side learns from its closing that the other has ended.
+A socket pair, the *lifeline*, joins each visitor's process to the SSH server. The visitor sends
+lines of JSON along it: log messages, whether they are at a table, and the exit code. Each side
+learns from its closing that the other has ended.
 `multiprocessing`'s own sentinel would not do: it also closes when the fork server is killed.
 """
 
@@ -17,6 +18,7 @@ import os
 import resource
 import socket
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stderr, suppress
 from multiprocessing import forkserver
@@ -91,9 +93,10 @@ def _fork(visit: child.Visit, keyboard: int, screen: int, lifeline: int) -> int:
 class VisitorProcess(asyncio.Protocol):
     """A visitor's process, as the SSH server sees it through the lifeline."""
 
-    def __init__(self, name: str, pid: int) -> None:
+    def __init__(self, name: str, pid: int, on_seated: Callable[[bool], None]) -> None:
         self._name = name
         self._pid = pid
+        self._on_seated = on_seated
         self._unfinished_line = b""
         self.exit_code: int | None = None  # still None at the end, if the process was killed
         self.ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -110,6 +113,8 @@ class VisitorProcess(asyncio.Protocol):
             match json.loads(line):
                 case {"level": level, "message": message}:
                     log.log(level, "%s: %s", self._name, message)
+                case {"seated": seated}:
+                    self._on_seated(seated)
                 case {"exit_code": exit_code}:
                     self.exit_code = exit_code
 
@@ -119,8 +124,13 @@ class VisitorProcess(asyncio.Protocol):
         self.ended.set_result(None)
 
 
-async def start_visitor(visit: child.Visit, keyboard: int, screen: int) -> VisitorProcess:
-    """Start a process that reads `keyboard` and writes `screen`. Both are closed in this one."""
+async def start_visitor(
+    visit: child.Visit, keyboard: int, screen: int, on_seated: Callable[[bool], None]
+) -> VisitorProcess:
+    """Start a process that reads `keyboard` and writes `screen`. Both are closed in this one.
+
+    `on_seated` is told when the visitor sits down at a table, and when they leave it.
+    """
     loop = asyncio.get_running_loop()
     try:
         ours, theirs = socket.socketpair()
@@ -133,6 +143,6 @@ async def start_visitor(visit: child.Visit, keyboard: int, screen: int) -> Visit
     except BaseException:
         ours.close()
         raise
-    process = VisitorProcess(visit.ticket.name, pid)
+    process = VisitorProcess(visit.ticket.name, pid, on_seated)
     await loop.create_unix_connection(lambda: process, sock=ours)
     return process

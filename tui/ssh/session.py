@@ -14,6 +14,7 @@ from typing import Protocol
 
 import asyncssh
 
+from net import limits
 from net.errors import AnthillError, RefusedError
 from tui.ssh.child import Visit
 from tui.ssh.fork_server import VisitorProcess, start_visitor
@@ -38,6 +39,10 @@ _ONLY_THE_GAME = (
     "For plain mode, use `ssh -t` and end the line with `plain`."
 )
 _MOST_AT_THE_DOOR = 4096  # bytes, in all their answers
+# How often a quiet client is asked whether it is there. Only at a table does anyone need to know
+# soon, and probing is all that an idle visitor costs.
+_SEATED_PROBE_SECONDS = limits.SSH_SILENCE_SECONDS / 3
+_IDLE_PROBE_SECONDS = 30.0
 Pass = Ticket | MembersTicket
 
 
@@ -73,7 +78,11 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._ending = asyncio.Event()
         self._last_words, self._typed = "", b""
         self._process: VisitorProcess | None = None
-        self._dropped = self._typed_all = self._away = False
+        self._dropped = self._typed_all = False
+        self._is_quiet = False
+        self._is_watched = False  # they are probed so often that silence means an outage
+        self._watch_timer: asyncio.TimerHandle | None = None
+        self._reported_away = False
 
     # ---- What the guest asks for
 
@@ -87,6 +96,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return True  # `plain`, or else so that the refusal can be a sentence
 
     def session_started(self) -> None:
+        self._set_seated(False)
         self._task = asyncio.create_task(self._serve())
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
@@ -131,9 +141,32 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     def set_away(self, away: bool) -> None:
         """Their link has gone quiet, or is back. Their process keeps the seat meanwhile."""
-        if away != self._away and self._process:
-            self._away = away
+        self._is_quiet = away
+        self._report_away()
+
+    def _report_away(self) -> None:
+        away = self._is_quiet and self._is_watched
+        if away != self._reported_away and self._process:
+            self._reported_away = away
             self._process.send_signal(AWAY if away else BACK)
+
+    def _set_seated(self, seated: bool) -> None:
+        """Probe their link often while they are at a table, and seldom while they are not."""
+        if self._ending.is_set():
+            return
+        interval = _SEATED_PROBE_SECONDS if seated else _IDLE_PROBE_SECONDS
+        connection = self._channel.get_extra_info("connection")
+        connection.set_keepalive(interval, round(limits.SSH_OUTAGE_SECONDS / interval))
+        self._set_watched(False)
+        if self._watch_timer:
+            self._watch_timer.cancel()
+        if seated:  # silence means nothing until the first probes have had time to be answered
+            loop = asyncio.get_running_loop()
+            self._watch_timer = loop.call_later(limits.SSH_SILENCE_SECONDS, self._set_watched, True)
+
+    def _set_watched(self, watched: bool) -> None:
+        self._is_watched = watched
+        self._report_away()
 
     async def end(self, why: str) -> None:
         self._last_words = why
@@ -251,7 +284,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             lambda: _Relay(self._channel), os.fdopen(typed, "wb", 0)
         )
         try:
-            self._process = await start_visitor(self._visit(ticket), reads, draws)
+            self._process = await start_visitor(self._visit(ticket), reads, draws, self._set_seated)
             self._pass_on()
             self._channel.resume_reading()
             return await self._see_out(self._process, relay)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import psutil
 import pytest
 
 from net import limits
-from tests.support.club import OpenClub
+from tests.support.club import Member, OpenClub
 from tests.support.commands import ROOT
 from tests.support.lan import eventually
 from tests.support.processes import fork_server, has_ended, visitors
@@ -190,3 +191,26 @@ def test_the_log_says_when_a_members_process_is_killed(club, anthill):
     os.kill(process.pid, signal.SIGKILL)
     ann.exit_code()
     assert "ann: the process was killed" in (anthill.folder / "home/logs/anthill.log").read_text()
+
+
+# ---- Keepalives
+
+KEEPALIVE = "keepalive@openssh.com"
+
+
+def test_a_member_is_probed_at_a_table_and_left_alone_in_the_hall(club):
+    def come_verbosely(name):
+        club.enrol(name)
+        argv = club.call(name, f"{name}.key", flags=["-T", "-v"])
+        member = club.anthill.keep(Member(argv, None, subprocess.PIPE))
+        member.hall()
+        return member
+
+    ann = come_verbosely("ann")
+    ann.say("host", "Wait for friends")
+    ann.say("quit", "The hall")
+    bob = come_verbosely("bob")
+    anns_probes = ann.text.count(KEEPALIVE)
+    bob.say("host", "Wait for friends")
+    bob.until(lambda: bob.text.count(KEEPALIVE) >= 3, 20)
+    assert ann.text.count(KEEPALIVE) == anns_probes
