@@ -74,6 +74,8 @@ BREAKS = {
         ("        self._phase_hashes.update(digest)\n", ""),
         ("if state.winners or self.length", "if self.length"),
         ("if self.terms.rules != RULES_VERSION", "if False"),
+        ("self.is_local or forfeit.seat in self.seats_of(entry.author)", "True"),
+        ("if not seats:", "if False:"),
     ],
     "net/protocol/record/keepers.py": [
         ("others if len(others) >= 2 else set()", "others"),
@@ -82,6 +84,9 @@ BREAKS = {
         (" or note.claim.length > index", ""),
         ("keepers.absent.get(note.player) != note.claim.takeover", "False"),
         ("return not isinstance(action, Concede)", "return False"),
+        (" or not leave.concede", ""),
+        ("note.player == self.keeper(seat) and leave.length", "leave.length"),
+        (" and leave.length == index + 1", ""),
     ],
     "net/protocol/lockstep/takeover.py": [
         (" and _epoch_at(said.epochs, index + 1) == epoch", ""),

@@ -98,15 +98,16 @@ def test_a_concession_waits_for_an_awaited_player_who_is_away(world):
     world.until(lambda: guest.peer.record.state.winners == (0,))
 
 
-def test_a_note_that_crosses_a_move_is_entered_by_the_conceders_heir(world):
+def test_a_note_that_crosses_a_move_is_entered_after_it(world):
     host, one, two = world.seat(3, first="host")
     one.side = 1
     one.leave(concede=True)
     while host.peer.may_write:
         world.move(host)
+    moves = host.peer.record.length
     one.side = 0
     world.until(lambda: two.peer.record.fallen_at)
-    assert entries(two)[-1] == (Concession, 0)
+    assert entries(two)[moves:] == [(Concession, 0)]
 
 
 def test_the_bots_of_a_keeper_who_concedes_pass_to_the_next(world):

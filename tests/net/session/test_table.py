@@ -173,6 +173,30 @@ async def test_conceding_out_of_turn_ends_a_game_of_two_at_once(player):
     assert guest.runtime.folder.done
 
 
+async def test_one_who_conceded_out_of_turn_can_join_the_rematch(player):
+    a = player("a")
+    b = player("b")
+    host, guest = await seat(a, b)
+    guest.concede(1)
+    await ended(host, guest)
+    await a.rematch(host)
+    await comes(guest, lambda: guest.status.game.rematch_host)
+    again = await b.rematch(guest)
+    await comes(again, lambda: again.status.game or again.status.lobby.rules)
+
+
+async def test_one_of_two_at_a_keyboard_cannot_concede_for_both(player):
+    host = await player("a").host(TableConfig(first="b"))
+    with host.arrange() as lobby:
+        lobby.add_person()
+    await player("b").join(await ask_table(host.runtime.node.listening[0], HERE))
+    await comes(host, lambda: len(host.status.lobby.seats) == 3)
+    host.start()
+    await comes(host, lambda: host.status.game)
+    with pytest.raises(RefusedError, match="shared keyboard"):
+        host.concede(0)
+
+
 async def test_a_player_who_is_out_stays_to_watch(player):
     robots = player("b", level="easy"), player("c", level="easy")
     host, *others = await seat(player("a"), *robots, bots=("easy",))
