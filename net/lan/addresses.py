@@ -49,15 +49,21 @@ def live_addresses() -> dict[str, str]:
         for entry in entries
         if entry.family in (socket.AF_INET, socket.AF_INET6)
         and (name not in states or states[name].isup)
-        and not (entry.family == socket.AF_INET6 and _is_tentative(entry.address))
+        and not (entry.family == socket.AF_INET6 and is_unavailable(entry.address))
     }
 
 
-def _is_tentative(host: str) -> bool:
-    """A new IPv6 address is listed at once, but cannot be bound until it is known to be unique."""
+def is_unavailable(host: str) -> bool:
+    """Return whether this machine lacks the address `host`, or cannot use it yet.
+
+    A new IPv6 address is listed at once, but cannot be bound until it is known to be unique.
+    """
     try:
-        with socket.socket(socket.AF_INET6, socket.SOCK_DGRAM) as probe:
-            probe.bind(socket.getaddrinfo(host, 0, flags=socket.AI_NUMERICHOST)[0][4])
+        family, _, _, _, address = socket.getaddrinfo(host, 0, flags=socket.AI_NUMERICHOST)[0]
+        with socket.socket(family, socket.SOCK_DGRAM) as probe:
+            probe.bind(address)
+    except socket.gaierror:  # the interface after its % does not exist
+        return True
     except OSError as error:
         return error.errno == errno.EADDRNOTAVAIL
     return False

@@ -120,6 +120,7 @@ class Runtime(Observable):
         self.served = resumed.served if resumed else Served()
         self.rematches = Rematches(lan.bind if lan else None)
         self.guests: GuestAccess | None = None  # if this process lets them in
+        self.open_to_all = self.served.open_to_all
         self.wins: Wins = ()
         self.first_asked = ""  # who the host wanted to go first
         self._tasks: list[asyncio.Task[None]] = []
@@ -188,8 +189,9 @@ class Runtime(Observable):
         finally:
             self.changed()
 
-    def invite_guests(self, access: GuestAccess | None) -> None:
+    def invite_guests(self, access: GuestAccess | None, open_to_all: bool) -> None:
         self.guests = access
+        self.open_to_all = open_to_all
         if isinstance(lobby := self.node.stage, HostLobby):
             lobby.invite_guests(access)
         self.changed()
@@ -257,7 +259,12 @@ class Runtime(Observable):
     def _remember_how_served(self, folder: SeatFolder) -> None:
         if self.transport and not self.node.failure:
             ssh_port = self.guests.port if self.guests else self.served.ssh_port
-            served = Served(bind=self.transport.bind, port=self.transport.port, ssh_port=ssh_port)
+            served = Served(
+                bind=self.transport.bind,
+                port=self.transport.port,
+                ssh_port=ssh_port,
+                open_to_all=self.open_to_all,
+            )
             if served != self.served:
                 self.served = served
                 folder.remember_served(served)

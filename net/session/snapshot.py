@@ -61,6 +61,8 @@ def _network(runtime: Runtime) -> NetworkStatus | None:
         other_version=printable(runtime.node.other_version),
         mdns_trouble=runtime.discovery.trouble if runtime.discovery else "",
         guests=guests and replace(guests, fingerprint=printable(guests.fingerprint)),
+        runs_gateway=runtime.guests is not None,
+        open_to_all=runtime.open_to_all,
         in_club=runtime.in_club,
     )
 

@@ -132,6 +132,8 @@ class NetworkStatus(NamedTuple):
     mdns_trouble: str
     other_version: str  # says who must update, once another release has been met
     guests: GuestAccess | None  # set while guests may come by SSH
+    runs_gateway: bool  # it is this process that lets them in
+    open_to_all: bool  # new guests may come from any address, or could before this was resumed
     in_club: bool
 
 
@@ -161,6 +163,12 @@ class TableStatus(NamedTuple):
     watchers: tuple[str, ...]
     chat_lines: int  # how many there have been
     failed: bool  # `Table.check` raises the cause
+
+    @property
+    def has_password(self) -> bool:
+        """Whether a newcomer to this table needs a password."""
+        stage = self.lobby or self.game
+        return bool(stage and stage.rules and stage.rules.has_password)
 
     def wins_with_this_game(self) -> Wins:
         """The evening's score, once this game has ended. A draw counts for nobody."""

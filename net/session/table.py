@@ -79,9 +79,12 @@ class Table(Observable):
         with self.arrange() as lobby:
             lobby.start()
 
-    def invite_guests(self, access: GuestAccess | None) -> None:
-        """Show how guests get in by SSH. This one also works in a game."""
-        self.runtime.invite_guests(access)
+    def invite_guests(self, access: GuestAccess | None, open_to_all: bool = False) -> None:
+        """Show how guests get in by SSH, and note for `resume` whether anyone may be one.
+
+        This also works once the game has started.
+        """
+        self.runtime.invite_guests(access, open_to_all)
 
     # ---- In the game
 

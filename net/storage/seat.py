@@ -95,10 +95,11 @@ class _FileOnDisk(RecordFile):
 class Served:
     """How a seat's table was reached, so that resuming opens it the same way."""
 
-    format: int = 1
+    format: int = 2
     bind: str | None = None
     port: int | None = None
     ssh_port: int | None = None
+    open_to_all: bool = False  # new guests could come from any address; since format 2
 
 
 class SeatFolder:
@@ -274,4 +275,4 @@ class SeatFolder:
             served: Served = codec.unpack((self.path / "served").read_bytes(), Served)
         except (OSError, ProtocolError):
             return Served()
-        return served if served.format == 1 else Served()
+        return served if served.format in (1, 2) else Served()

@@ -52,6 +52,7 @@ class Arguments:
     password: bool = False
     patience: float | None = None
     ssh: int | None = None
+    open_to_all: bool = False
     # Each for one command
     wait: float = 1.0
     verify: bool = False
@@ -165,6 +166,11 @@ def _lan(parser: Parser) -> None:
 def _gateway(parser: Parser) -> None:
     add = parser.add_argument_group("guests").add_argument
     add("--ssh", type=_whole(0, 65535), metavar="PORT", help="also serve the table over SSH")
+    _open_to_all(add, "take new SSH guests from any address, even with no password")
+
+
+def _open_to_all(add: Callable[..., object], summary: str) -> None:
+    add("--open", action="store_true", dest="open_to_all", help=summary)
 
 
 def parser() -> Parser:
@@ -238,6 +244,7 @@ def parser() -> Parser:
     add("--ssh", type=_whole(0, 65535), metavar="PORT", help="default: 2222")
     _bind(add)
     add("--password", action="store_true", help="set the password that signing up takes")
+    _open_to_all(add, "take sign-ups from any address, even with no password")
     add("--yes", action="store_true", help="remove without asking")
     add("--json", action="store_true", help="one JSON object once it listens, or for each member")
 

@@ -35,9 +35,9 @@ def run(args: Arguments) -> None:
 def _check_usage(args: Arguments) -> None:
     if (args.action in ("code", "remove")) != bool(args.member):
         args.usage_error(f"{args.action} takes {'no name' if args.member else 'a name'}")
-    if args.action and (args.password or args.ssh is not None):
+    if args.action and (args.password or args.open_to_all or args.ssh is not None):
         args.usage_error(
-            f"--ssh and --password are for opening the club, and not for {args.action}"
+            f"--ssh, --open and --password are for opening the club, and not for {args.action}"
         )
     if args.json and args.member:
         args.usage_error(f"--json is not for {args.action}")

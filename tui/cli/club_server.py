@@ -1,21 +1,25 @@
 """`anthill club` with no action: open the club, and serve it until it is stopped."""
 
 import asyncio
+import os
 import signal
 import sys
+import time
 import warnings
 from contextlib import ExitStack, suppress
 
 from net.club import Club
 from net.errors import BadFileError
-from net.lan.addresses import own_addresses
+from net.lan.addresses import is_unavailable, own_addresses
 from net.session import GuestAccess, Home
 from net.storage.files import locked
 from tui.cli import crash
 from tui.cli.arguments import Arguments
 from tui.cli.play import password_for
-from tui.console.output import emit, say, say_exactly
+from tui.console.output import complain, emit, say, say_exactly
 from tui.errors import CommandError
+
+_ADDRESS_POLL_SECONDS = 0.5
 
 
 def open_club(args: Arguments, club: Club) -> None:
@@ -31,8 +35,32 @@ def open_club(args: Arguments, club: Club) -> None:
             raise CommandError(f"A club is open already, in {club.folder}.") from None
         if password:
             club.set_password(password)
+            _report_new_password(club)
+        if args.bind:
+            _wait_for_address(args.bind)
         with suppress(asyncio.CancelledError):
             asyncio.run(_serve(args, club))
+
+
+def _report_new_password(club: Club) -> None:
+    """Say that a password was set, since ANTHILL_PASSWORD may be left over from a table."""
+    path = club.folder / "password.json"
+    if os.environ.get("ANTHILL_PASSWORD"):
+        notice = (
+            "The club has set its password from ANTHILL_PASSWORD, and keeps it from now on.\n"
+            f"To lift it, unset that variable and delete {path}"
+        )
+    else:
+        notice = f"The club keeps this password from now on. To lift it, delete {path}"
+    print(notice, file=sys.stderr, flush=True)
+
+
+def _wait_for_address(address: str) -> None:
+    """Wait until this machine has `address`. At boot, the club may start before the network."""
+    if is_unavailable(address):
+        complain(f"Waiting for {address}, which is not one of this machine's addresses yet.")
+    while is_unavailable(address):
+        time.sleep(_ADDRESS_POLL_SECONDS)
 
 
 async def _serve(args: Arguments, club: Club) -> None:
@@ -40,7 +68,7 @@ async def _serve(args: Arguments, club: Club) -> None:
         from tui.ssh.club import ClubServer
         from tui.ssh.server import USUAL_PORT
 
-    server = ClubServer(Home(), args.bind, club)
+    server = ClubServer(Home(), args.bind, club, args.open_to_all)
     await server.open(USUAL_PORT if args.ssh is None else args.ssh, resuming=True)
     serving = asyncio.create_task(server.follow_the_operator())
     if sys.platform != "win32":
@@ -51,19 +79,28 @@ async def _serve(args: Arguments, club: Club) -> None:
         if args.json:
             emit("club", port=server.port, fingerprint=server.access.fingerprint)
         else:
-            say(_opened(own_addresses(args.bind)[0], server.access, club.has_password))
+            say(_opened(own_addresses(args.bind)[0], server.access))
+            say(_who_can_sign_up(club.has_password, args.open_to_all))
             say_exactly(f"Who comes and goes is in {crash.log_path()}\nCtrl+C closes the club.")
         await serving
     finally:
         await server.close()
 
 
-def _opened(address: str, access: GuestAccess, has_password: bool) -> str:
-    joining = (
-        "Signing up takes the password." if has_password else "Anyone who can reach it may join."
-    )
+def _opened(address: str, access: GuestAccess) -> str:
     return (
         "The club is open. Members type this, each with a name of their own:\n\n"
         f"    ssh -p {access.port} NAME@{address}\n\n"
-        f"The first time, ssh asks them to trust this key:\n\n    {access.fingerprint}\n\n{joining}"
+        f"The first time, ssh asks them to trust this key:\n\n    {access.fingerprint}\n"
+    )
+
+
+def _who_can_sign_up(has_password: bool, open_to_all: bool) -> str:
+    if has_password:
+        return "Newcomers can sign up from anywhere, with the password."
+    if open_to_all:
+        return "Anyone who can reach this port can sign up."
+    return (
+        "Newcomers can sign up only from this machine's own network. Members can connect\n"
+        "from anywhere. Behind a tunnel or proxy everyone looks local, so use --password."
     )

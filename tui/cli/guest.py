@@ -17,6 +17,7 @@ from tui.flows.sitting import stay
 from tui.settings import Settings
 from tui.ssh.ticket import Ticket
 from tui.text import status
+from tui.text.lobby import GUEST_NOT_NEARBY
 
 
 async def _code(frontend: Frontend, ticket: Ticket) -> str:
@@ -33,6 +34,8 @@ async def _code(frontend: Frontend, ticket: Ticket) -> str:
                 await asyncio.sleep(limits.GUESS_SECONDS)
                 question = "That is not the code. Try again:"
             raise CommandError("That is not the code.")
+    if not ticket.may_be_new:
+        raise CommandError(GUEST_NOT_NEARBY)
     code = "".join(secrets.choice(ID_LETTERS) for _ in range(8))
     await frontend.choose(
         f"You have no SSH key, so note this code: {code[:4]}-{code[4:]}\n"

@@ -52,7 +52,8 @@ def run(args: Arguments) -> None:
 
     frontend = JsonLines() if args.json else make_frontend(remembered, args.plain, ascii_only)
     autoplay.on_timeout = frontend.audience.adviser
-    frontend.guests = guests = GuestDoor(home)
+    guests = GuestDoor(home, args.open_to_all)
+    frontend.guests = guests
     with tcp.runner() as runner:
         command = partial(run_command, frontend, launcher, args)
         runner.run(until_guests_have_left(frontend, guests, command))

@@ -15,8 +15,11 @@ if TYPE_CHECKING:
 
 
 class GuestDoor:
-    def __init__(self, home: Home) -> None:
+    """Opens and closes the gateway. With `open_to_all`, new guests may come from any address."""
+
+    def __init__(self, home: Home, open_to_all: bool = False) -> None:
         self._home = home
+        self._open_to_all = open_to_all
         self._gateway: Gateway | None = None
 
     @property
@@ -38,10 +41,14 @@ class GuestDoor:
 
         if self._gateway and port not in (None, self._gateway.port):
             await self.shut()
-        if self._gateway is None and (network := table.status.network):
+        network = table.status.network
+        if network is None:
+            return
+        if self._gateway is None:
             gateway = Gateway(self._home, network.bind)
             await gateway.open(port, table.status.resumed)
             self._gateway = gateway
+        self._gateway.open_to_all = self._open_to_all or network.open_to_all
         self.follow(table)
 
     async def reopen(self, table: Table) -> None:
@@ -59,7 +66,7 @@ class GuestDoor:
         """Send guests to this table from now on: there is a new one after each rematch."""
         if self._gateway and table.status.network:
             self._gateway.table = table
-            table.invite_guests(self._gateway.access)
+            table.invite_guests(self._gateway.access, self._gateway.open_to_all)
 
     async def shut(self) -> None:
         if self.names:

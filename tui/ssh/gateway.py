@@ -1,34 +1,90 @@
 """`host --ssh`: every guest is sent to one table."""
 
 import time
+from dataclasses import replace
+from pathlib import Path
 
 from net import limits
 from net.errors import RefusedError
+from net.lan.nearby import is_nearby, own_subnets
 from net.session import Address, Home, Table
 from net.text import tidy_name
+from tui.ssh.caller import KeyMatch
 from tui.ssh.server import Server
 from tui.ssh.session import Session
 from tui.ssh.ticket import Ticket
+from tui.text.lobby import GUEST_NOT_NEARBY
 
 
 class Gateway(Server):
+    """The SSH server of a host. With `open_to_all`, a new guest may come from any address."""
+
     closing_words = "The host has closed the table."
 
     def __init__(self, home: Home, bind: str | None) -> None:
         super().__init__(home, bind)
         self.table: Table | None = None
+        self.open_to_all = False
         self._dropped: dict[str, float] = {}
+        self._games: set[str] = set()  # this table's, and those that it is a rematch of
+
+    async def match_key(self, name: str, fingerprint: str) -> KeyMatch:
+        if self.table is None:
+            return KeyMatch.NAME_HAS_NO_KEYS
+        ticket = self._make_ticket(self.table, name, fingerprint)
+        known_homes = self._known_homes(ticket)
+        if not known_homes:
+            return KeyMatch.NAME_HAS_NO_KEYS
+        if ticket.home() in known_homes:
+            return KeyMatch.KNOWN
+        return KeyMatch.DIFFERENT
+
+    def _make_ticket(self, table: Table, name: str, fingerprint: str) -> Ticket:
+        network = table.status.network
+        assert network, "a table with no network has no gateway"
+        return Ticket(
+            name=tidy_name(name) or "guest",
+            fingerprint=fingerprint,
+            game=table.status.game_id,
+            table=Address(self._bind or "127.0.0.1", network.port),  # this address never changes
+            bind=self._bind,
+            folder=str(self._home.data / "guests"),
+        )
+
+    def _known_homes(self, ticket: Ticket) -> set[Path]:
+        """Return the homes of the guests of this name who have a key, and a seat or a session."""
+        games = self._games | {ticket.game}
+        homes = set()
+        for home in ticket.namesakes.glob("key-*"):
+            if any(Home(home).seats(game) for game in games):
+                homes.add(home)
+        for session in self.sessions:
+            other = session.ticket
+            if isinstance(other, Ticket) and other.fingerprint:
+                homes.add(other.home())
+        return {home for home in homes if home.parent == ticket.namesakes}
+
+    def _takes_new_guests_from(self, table: Table, address: str) -> bool:
+        return self.open_to_all or table.status.has_password or is_nearby(address, own_subnets())
+
+    def _may_be_known(self, ticket: Ticket) -> bool:
+        """Return whether this is a known guest. With no key, only their code can settle that."""
+        if ticket.fingerprint:
+            return ticket.home() in self._known_homes(ticket)
+        return ticket.may_have_seat()
 
     async def admit(self, session: Session) -> Ticket:
-        name, fingerprint = tidy_name(session.name) or "guest", session.fingerprint
-        if not (self.table and (network := self.table.status.network)):
+        if self.table is None:
             raise RefusedError("No table is open here just now.")
-        game, guests = self.table.status.game_id, str(self._home.data / "guests")
-        here = Address(self._bind or "127.0.0.1", network.port)  # this one never changes
-        ticket = Ticket(name, fingerprint, game, here, self._bind, guests)
+        ticket = self._make_ticket(self.table, session.name, session.fingerprint)
+        if not self._takes_new_guests_from(self.table, session.address):
+            if not self._may_be_known(ticket):
+                raise RefusedError(GUEST_NOT_NEARBY)
+            ticket = replace(ticket, may_be_new=False)
+        self._games.add(ticket.game)
         for old in list(self.sessions):
             if (
-                fingerprint
+                ticket.fingerprint
                 and isinstance(old.ticket, Ticket)
                 and old.ticket.home() == ticket.home()
             ):
@@ -36,7 +92,7 @@ class Gateway(Server):
         if len(self.sessions) >= limits.SSH_GUESTS * (2 if ticket.may_have_seat() else 1):
             raise RefusedError(f"This machine has its {limits.SSH_GUESTS} guests already.")
         self.sessions.append(session)
-        self._dropped.pop(name, None)
+        self._dropped.pop(ticket.name, None)
         return ticket
 
     def gone(self, session: Session, dropped: bool) -> None:

@@ -38,6 +38,7 @@ class Ticket:
     table: Address
     bind: str | None
     folder: str  # the folder that holds every guest's seats
+    may_be_new: bool = True  # False where only a known guest may come from this address
 
     # Names are hashed, so that no name can choose a path.
 

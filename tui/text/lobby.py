@@ -8,6 +8,9 @@ from net.text import printable
 from tui.text import words
 
 NO_GATEWAY = "Guests over SSH need pseudo-terminals, which Windows lacks."
+GUEST_NOT_NEARBY = (
+    "This table takes new guests only from the host's own network. Ask the host to set a password."
+)
 NO_TABLES = (
     "No table is announced here. Has someone run `anthill host`? Guest Wi-Fi, VPNs and firewalls "
     "often block the announcements: then use the `anthill join ADDRESS` that the host's lobby "
@@ -106,9 +109,19 @@ def invitations(status: TableStatus) -> list[tuple[str, str]]:
             ("Guests type:    ", f"ssh -p {guests.port} NAME@{printable(network.address.host)}")
         )
         found.append(("and should see: ", guests.fingerprint))
+        if network.runs_gateway:
+            found.append(("", _who_can_be_a_guest(status.has_password, network.open_to_all)))
     if found and "%" in network.address.host:
         found.append(("", "After the %, each friend puts the name of their own interface."))
     return found
+
+
+def _who_can_be_a_guest(has_password: bool, open_to_all: bool) -> str:
+    if has_password:
+        return "Guests need the password, and can come from anywhere."
+    if open_to_all:
+        return "Anyone who can reach this port can be a guest."
+    return "New guests: this network only. Behind a tunnel or proxy, set a password."
 
 
 def lost_gateway(status: TableStatus) -> str:

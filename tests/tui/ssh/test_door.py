@@ -1,22 +1,19 @@
 """Who gets into a club, with the real OpenSSH client."""
 
+import asyncio
 import re
 
+import asyncssh
 import pytest
 
 from tests.support.club import OpenClub
-
-CODE = r"\w{4}-\w{4}-\w{4}"
+from tests.support.door import CODE, idle_connections, knock, with_limits
 
 
 @pytest.fixture
 def club(anthill, needs):
     needs("ssh")
     return OpenClub(anthill)
-
-
-def with_limits(**changes):
-    return f"from net import limits; vars(limits).update({changes})"
 
 
 # ---- Names and the password
@@ -34,14 +31,14 @@ def test_a_name_has_one_owner(club, anthill):
     thief.process.stdin.close()
     assert thief.exit_code() == 1 and "The hall" not in thief.text
     club.knock("ann", f" {code.upper().replace('-', ' ')}\r\n", key=None).hall()
-    club.knock("ann", f"{code}\n", key="second.key").hall()
+    club.knock("ann", f"{code}\ny\n", key="second.key").hall()
     inside = club.knock("ann", key="second.key")
     inside.hall()
 
     new_code = re.search(CODE, anthill.call("club", "code", "ANN").stdout)[0]
     inside.see("given you a new code")
     club.knock("ann", f"{code}\n").hear("That is not the code")
-    inside = club.knock("ann", f"{new_code}\n")
+    inside = club.knock("ann", f"{new_code}\n\n")
     inside.hall()
     assert anthill.run("club", "remove", "ann").returncode == 1 and "ann" in club.ladder()
     assert anthill.call("club", "remove", "ann", "--yes").returncode == 0
@@ -79,6 +76,138 @@ def test_signing_up_takes_the_password_even_after_a_restart(anthill, needs):
     assert "sésame".encode() not in stored
 
 
+@pytest.mark.parametrize("name", ["ann🐜", "דנה1"])
+def test_a_name_that_ssh_cannot_carry_gets_a_plain_sentence(club, name):
+    club.knock(name, key="some.key").see("SSH cannot carry that name")
+
+
+# ---- Keys
+
+
+def test_an_enrolled_key_gets_in_after_many_others(club, anthill):
+    club.enrol("ann")
+    others = [f"other{number}.key" for number in range(8)]
+    ann = knock(anthill, club.port, "ann", [*others, "ann.key"])
+    ann.process.stdin.close()
+    ann.see("The hall")
+
+
+@pytest.mark.parametrize("flags", [[], ["-oBatchMode=yes"]], ids=["usual", "keys only"])
+def test_a_new_machine_enrols_its_first_key_with_the_code(club, anthill, flags):
+    code = club.enrol("ann").code
+    knock(anthill, club.port, "ann", ["new.key", "spare.key"], f"{code}\ny\n", flags).hall()
+    new_key = asyncssh.read_public_key(anthill.folder / "new.key.pub")
+    assert club.files.named("ann").keys[1:] == (new_key.get_fingerprint(),)
+
+
+def test_a_borrowed_machines_key_is_not_enrolled_by_default(club):
+    ann = club.enrol("ann")
+    club.knock("ann", f"{ann.code}\n\n", key="borrowed.key").hall()
+    assert club.files.named("ann").keys == ann.keys
+
+
+@pytest.mark.parametrize("name", ["ann", "anne"])
+def test_a_key_that_is_shown_but_cannot_sign_lets_nobody_in(club, anthill, name):
+    club.enrol("ann")
+    (anthill.folder / "ann.key").write_text("Only the public half is left.")
+    caller = club.knock(name, key="ann.key")
+    caller.process.stdin.close()
+    assert caller.exit_code() == 1
+    assert "as ann?" not in caller.text
+    assert "The hall" not in caller.text
+
+
+def test_a_members_key_under_a_new_name_is_offered_its_own_name(club):
+    club.enrol("fay")
+    fay = club.knock("faye", "\n", key="fay.key")
+    fay.hear(r"Go in as fay\?")
+    fay.hall()
+    assert club.files.named("faye") is None
+
+
+def test_a_members_key_may_still_sign_up_under_a_new_name(club):
+    fay = club.enrol("fay")
+    club.knock("faye", "n\n\n", key="fay.key").hear(CODE)
+    assert club.files.named("faye").keys == fay.keys
+
+
+# ---- A busy door
+
+
+@pytest.mark.parametrize("spread", [False, True], ids=["one address", "many addresses"])
+def test_a_member_gets_in_past_idle_connections(club, spread):
+    club.enrol("ann")
+    with idle_connections(club.port, 150, spread):
+        club.knock("ann").hall()
+
+
+async def test_24_members_log_in_at_once(club, anthill):
+    names = [club.enrol(f"member{number}").name for number in range(24)]
+
+    async def log_in(name):
+        key = anthill.folder / f"{name}.key"
+        options = {"known_hosts": None, "config": None, "agent_path": None}
+        return await asyncssh.connect(
+            "127.0.0.1", club.port, username=name, client_keys=[key], **options
+        )
+
+    connections = await asyncio.gather(*map(log_in, names))
+    for connection in connections:
+        async with connection:
+            answer = await connection.run("true")
+            assert "runs no commands" in answer.stderr
+
+
+def test_a_member_who_has_logged_in_is_not_cut_off_for_strangers(club, anthill, monkeypatch):
+    club.enrol("ann")
+    shared = ["-S", "mux"]  # relative, since a socket's path must be short
+    monkeypatch.chdir(anthill.folder)
+    master = knock(anthill, club.port, "ann", ["ann.key"], flags=["-v", "-N", "-M", *shared])
+    master.see("Entering interactive session")
+    with idle_connections(club.port, 100):
+        knock(anthill, club.port, "ann", [], "", shared).hall()
+
+
+def test_a_class_of_30_signs_up_at_once(club):
+    pupils = [club.knock(f"pupil{number}") for number in range(30)]
+    for pupil in pupils:
+        pupil.hear("Welcome")
+    for pupil in pupils:
+        pupil.type("\n")
+    for pupil in pupils:
+        pupil.hear(CODE)
+    assert len(club.ladder()) == 30
+
+
+@pytest.mark.parametrize(
+    ("limit", "reason"),
+    [
+        ("MAX_SSH_CALLERS_PER_ADDRESS", "Too many connections from your address"),
+        ("MAX_SSH_CALLERS", "Too many people are connecting"),
+    ],
+)
+def test_a_newcomer_who_is_cut_off_is_told_why(anthill, needs, limit, reason):
+    needs("ssh")
+    club = OpenClub(anthill, prelude=with_limits(**{limit: 2}))
+    slow = club.knock("slow")
+    slow.hear("Welcome")
+    with idle_connections(club.port, 2):
+        slow.see(reason)
+
+
+def test_a_caller_who_never_opens_a_session_is_told_why_it_ends(anthill, needs):
+    needs("ssh")
+    club = OpenClub(anthill, prelude=with_limits(SSH_LOGIN_SECONDS=3))
+    knock(anthill, club.port, "idler", [], flags=["-N"]).see("Logging in took too long")
+
+
+def test_a_newcomer_is_told_when_the_club_closes(club):
+    newcomer = club.knock("ann")
+    newcomer.hear("Welcome")
+    club.server.process.terminate()
+    newcomer.see("The club has closed")
+
+
 # ---- Limits
 
 
@@ -92,9 +221,9 @@ def test_guesses_and_sign_ups_are_limited_but_a_known_key_never_is(anthill, need
     }
     club = OpenClub(anthill, prelude=with_limits(**few))
     code = club.enrol("ann").code
-    club.knock("ann", f"wrong\n{code}\n", key=None).see("too many wrong guesses")
+    club.knock("ann", f"wrong\n{code}\n", key=None).see("Too many wrong guesses from your address")
     club.knock("bob", "\n\n").hall()
-    club.knock("cy", "\n\n").see("too many new members")
+    club.knock("cy", "\n\n").see("Too many sign-ups from your address")
     club.come("ann")
     club.enrol("di")
     club.knock("di").see("The club has 2 members here")

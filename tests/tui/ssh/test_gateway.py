@@ -153,7 +153,7 @@ def test_limits_on_guests_and_on_logging_in(anthill, lan):
 
 
 def test_idle_callers_make_room(anthill):
-    small = "import net.limits as n; n.SSH_STRANGERS_PER_ADDRESS = 1"
+    small = "import net.limits as n; n.MAX_SSH_CALLERS_PER_ADDRESS = 1"
     robot_host(anthill, prelude=small)
     idler = anthill.keep(Process(call(anthill, "idler", "k", flags=["-N", "-v"]), None))
     idler.see("Entering interactive session")
