@@ -14,6 +14,7 @@ from asyncssh.editor import SSHLineEditor
 
 MAX_ANSWER_LENGTH = 200  # characters; the editor may redraw them all for each key
 
+_NEVER_FILLED = 1000  # columns
 _CTRL_W = "\x17"
 _UNFINISHED_KEY = re.compile(r"\x1b(\[[0-?]*|O)?")
 # The arrows that move along the line, Home, End, Delete, and Enter on the keypad.
@@ -30,6 +31,15 @@ def _as_stars(echo: str) -> str:
     return _CURSOR_MOVE_OR_CHARACTER.sub(lambda found: found[1] or "*", echo)
 
 
+class _KeyByKeyEditor(SSHLineEditor):
+    """asyncssh's editor, for input that comes one key at a time."""
+
+    def _build_printable(self) -> None:
+        # The original tests 65,536 characters, which would stall every session for each caller.
+        # Its pattern only speeds up runs of text.
+        self._printable = re.compile(".")
+
+
 class LineEditor:
     """Turns the bytes that a visitor types into answers, and echoes them through `show`."""
 
@@ -39,10 +49,12 @@ class LineEditor:
         self._key = ""  # an escape sequence that has not all arrived
         self._secret = False
         self._answer: str | None = None
-        # asyncssh knows few terminals by name, and every one but these can move its cursor.
-        if terminal_type not in ("dumb", "unknown"):
-            terminal_type = "ansi"
-        self._editor = SSHLineEditor(
+        if terminal_type in ("dumb", "unknown"):
+            # The editor would scroll sideways, and fails when the prompt leaves it no room.
+            width = _NEVER_FILLED
+        else:
+            terminal_type = "ansi"  # the editor knows few terminals by name
+        self._editor = _KeyByKeyEditor(
             chan=cast(Any, self),
             session=cast(Any, self),
             line_echo=True,

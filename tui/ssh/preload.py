@@ -18,11 +18,17 @@ _PACKAGES = ("anthill", "net", "tui")
 _NOT_FOR_VISITORS = ("tui.__main__", "tui.screen.windows_driver", "tui.ssh.")
 # These are imported only on first use, by us or by another library.
 _LATE_IMPORTS = (
+    "concurrent.futures.thread",
     "cryptography.hazmat.primitives.serialization",
     "cryptography.x509",
+    "encodings.utf_8_sig",
     "numpy",
     "openskill.models",
     "spake2",
+    "textual.drivers.headless_driver",
+    "textual.layouts.factory",
+    "textual.pilot",
+    "textual.scrollbar",
     "tui.ssh.child",
 )
 
@@ -52,6 +58,7 @@ def _load_everything() -> None:
                 _load(module.name)
     for name in _LATE_IMPORTS:
         _load(name)
+    importlib.import_module("rich.cells").cell_len("\N{ANT}")  # loads its table of widths
 
     from anthill.bots import expert
 

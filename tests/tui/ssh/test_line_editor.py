@@ -81,3 +81,8 @@ def test_a_code_is_corrected_with_the_usual_keys(anthill, needs):
     ann.see(r"code: \*{14} ")
     ann.type("\r")
     ann.see("The hall")
+
+
+@pytest.mark.parametrize("width", [1, 7, 8])
+def test_a_wide_character_fits_after_a_prompt_that_fills_a_dumb_terminal(width):
+    assert answer(f"蟻a{LEFT}{LEFT}{RIGHT}蟻", terminal_type="dumb", width=width)[0] == "蟻蟻a"
