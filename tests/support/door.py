@@ -5,6 +5,8 @@ import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 
+import asyncssh
+
 from tests.support import ssh
 from tests.support.club import Member
 from tests.support.lan import eventually
@@ -65,6 +67,20 @@ def knock(anthill, port, name, keys, typed="", flags=()):
     caller = anthill.keep(Member(argv, None, subprocess.PIPE))
     caller.type(typed)
     return caller
+
+
+def connect(port, name, key):
+    """Connect with asyncssh's client, which offers a key only once, unlike OpenSSH's."""
+    return asyncssh.connect(
+        "127.0.0.1",
+        port,
+        username=name,
+        client_keys=[key],
+        password="",  # without one, it does not try keyboard-interactive
+        known_hosts=None,
+        config=None,
+        agent_path=None,
+    )
 
 
 class OpenGateway:

@@ -81,7 +81,7 @@ def test_games_and_settings_are_there_next_time_from_another_machine(club):
     ann.say("play\n\n\n", "Enter to")
     ann.say("hint", "as proposed|Beside|Go on|Offer")
     ann.say("concede", "Formica wins")
-    elsewhere = club.knock("ANN", f"{code}\n", key="laptop.key")
+    elsewhere = club.knock("ANN", f"{code}\ny\n", key="laptop.key")
     elsewhere.hall()
     ann.see("You have connected from another terminal")
     elsewhere.say("settings", "Bell +off")
@@ -100,7 +100,7 @@ def test_a_damaged_member_hides_no_other_and_keeps_their_name(club, anthill):
     listed = anthill.call("club", "members")
     assert "bob" in listed.stdout and "it is damaged" in listed.stderr
     code = re.search(CODE, anthill.call("club", "code", "ann").stdout)[0]
-    club.knock("ann", f"{code}\n").hall()
+    club.knock("ann", f"{code}\ny\n").hall()
 
 
 # ---- 4 and 5: secret hands, and nothing else

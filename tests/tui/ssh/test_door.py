@@ -7,7 +7,7 @@ import asyncssh
 import pytest
 
 from tests.support.club import OpenClub
-from tests.support.door import CODE, idle_connections, knock, with_limits
+from tests.support.door import CODE, connect, idle_connections, knock, with_limits
 
 
 @pytest.fixture
@@ -117,6 +117,24 @@ def test_a_key_that_is_shown_but_cannot_sign_lets_nobody_in(club, anthill, name)
     assert "The hall" not in caller.text
 
 
+async def test_a_members_key_with_a_wrong_signature_is_asked_for_the_code(club, anthill):
+    club.enrol("ann")
+    (key,) = asyncssh.load_keypairs(anthill.folder / "ann.key")
+    real_sign = key.sign
+    key.sign = lambda data: real_sign(b"something else")
+    async with connect(club.port, "ann", key) as connection:
+        visit = await connection.run(stdin=asyncssh.DEVNULL)
+    assert "The code:" in visit.stdout
+
+
+async def test_a_client_that_offers_a_new_key_only_once_can_enrol_it(club):
+    code = club.enrol("ann").code
+    key = asyncssh.generate_private_key("ssh-ed25519")
+    async with connect(club.port, "ann", key) as connection:
+        await connection.run(input=f"{code}\ny\nquit\n")
+    assert key.get_fingerprint() in club.files.named("ann").keys
+
+
 def test_a_members_key_under_a_new_name_is_offered_its_own_name(club):
     club.enrol("fay")
     fay = club.knock("faye", "\n", key="fay.key")
@@ -143,15 +161,8 @@ def test_a_member_gets_in_past_idle_connections(club, spread):
 
 async def test_24_members_log_in_at_once(club, anthill):
     names = [club.enrol(f"member{number}").name for number in range(24)]
-
-    async def log_in(name):
-        key = anthill.folder / f"{name}.key"
-        options = {"known_hosts": None, "config": None, "agent_path": None}
-        return await asyncssh.connect(
-            "127.0.0.1", club.port, username=name, client_keys=[key], **options
-        )
-
-    connections = await asyncio.gather(*map(log_in, names))
+    logins = [connect(club.port, name, anthill.folder / f"{name}.key") for name in names]
+    connections = await asyncio.gather(*logins)
     for connection in connections:
         async with connection:
             answer = await connection.run("true")
