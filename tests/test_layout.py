@@ -34,7 +34,7 @@ MAY_IMPORT = {
     "tui.text": DOOR,
     "tui.console": WORDS,
     "tui.prompts": WORDS,
-    "tui.ssh": f"{WORDS} net.storage.files net.lan.tcp",
+    "tui.ssh": f"{WORDS} net.storage.files net.lan.nearby net.lan.tcp",
     "tui.flows": f"{FRONT_END} tui.ssh net.storage.files",
     "tui.jsonl": FRONT_END,
     "tui.plain": FRONT_END,

@@ -17,16 +17,13 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import asyncssh
 
 from net import limits
 from net.lan.nearby import address_group, own_subnets
-from tui.ssh.session import Session
-
-if TYPE_CHECKING:
-    from tui.ssh.server import Server
+from tui.ssh.session import GuestList, Session
 
 _ILLEGAL_NAME = (
     "SSH cannot carry that name. Choose one with no emoji or rare characters. A name in a "
@@ -42,10 +39,21 @@ class KeyMatch(Enum):
     NAME_HAS_NO_KEYS = auto()
 
 
+class CallersServer(GuestList, Protocol):
+    """What a connection needs from the server."""
+
+    callers: list["Caller"]
+    sessions: list[Session]
+
+    async def match_key(self, name: str, fingerprint: str) -> KeyMatch: ...
+
+    def notify(self) -> None: ...
+
+
 class Caller(asyncssh.SSHServer):
     """The server's side of one connection. No forwarding is allowed, so asyncssh refuses it all."""
 
-    def __init__(self, server: "Server") -> None:
+    def __init__(self, server: CallersServer) -> None:
         self.address_group = ""
         self.known_key = ""  # the proved key's fingerprint, if it is a member's or a known guest's
         self.session: Session | None = None

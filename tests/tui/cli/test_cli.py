@@ -24,9 +24,9 @@ SEAT = "--name --autoplay --pace --json --ascii --plain"
 LAN = "--bind --port --password --patience"
 PROMISED = {
     "play": f"{TABLE} {SEAT} --humans --names",
-    "host": f"{TABLE} {SEAT} {LAN} --ssh",
+    "host": f"{TABLE} {SEAT} {LAN} --ssh --open",
     "join": f"{SEAT} {LAN} --watch",
-    "resume": f"{SEAT} {LAN} --ssh",
+    "resume": f"{SEAT} {LAN} --ssh --open",
     "list": "--wait --json --bind",
     "replay": "--verify --json --ascii --plain",
     "simulate": f"{RULES} --bots --games --jobs --json",
