@@ -7,7 +7,6 @@ from typing import ClassVar
 
 FULL = "That table is full."
 STARTED = "That game has started, and you have no seat in it."
-TO_WATCH = "Add --watch to watch."
 
 
 class AnthillError(Exception):

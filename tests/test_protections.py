@@ -39,7 +39,7 @@ SHOWN_BY = {
     "Its tables are not": "test_hands_are_secret_and_tables_are_not_on_the_network",
     "A name has one owner": "test_a_name_has_one_owner",
     "A member gets no shell": "test_a_member_gets_no_shell_file_path_or_forwarding",
-    "Leaving, deleting": """test_the_club_concedes_for_one_who_is_long_gone
+    "Leaving, deleting": """test_a_claim_after_the_deadline_wins
         test_a_seat_handed_to_a_bot_loses_and_no_deleting_or_removing_changes_a_rating""",
     "**Hands and dice": "test_a_watchers_record_gives_away_every_hand",
     "Anyone may watch": "test_watchers_are_named_to_everyone_as_they_come_and_go",

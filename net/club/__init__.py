@@ -1,26 +1,50 @@
-"""A club: one machine's members, their games, and its ladder. Its processes share one folder.
+"""A club: one machine's members, their games, and its ladder.
 
-members.py    who belongs, and how they prove it
-presence.py   who is here, and at what table
-seats.py      every seat of a game is on this machine, so nobody need wait to be sent a move
-launcher.py   a member's way to a table
-ladder.py     the finished games, and the ratings that they give
+The club's own process is the referee. Each member has a process too, which is an ordinary player.
+
+The facts
+    database.py       the SQLite file, and its snapshot
+    members.py        who belongs, and how they prove it
+    games.py          seats, whom each game waits for, and results
+    ladder.py         ratings; rating_rules.py says which games count, and for how much
+    clock.py          the time by which deadlines run
+    opening.py        creates or recovers the database; format1.py upgrades an older club
+
+The club's process
+    referee.py        decides and writes down what happens to each game; start here
+    registration.py   enters a game that has begun
+    copies.py         reads the seats' records
+    proxy.py          acts for an absent member
+    server.py         the referee's socket; messages.py and position.py are what crosses it
+
+A member's process
+    client.py         its link to the referee
+    launcher.py       opens its tables, under policy.py; reporter.py reports on each
 """
 
-from net.club.ladder import Ladder, Standing
+from net.club.client import RefereeClient, announce_members_changed
+from net.club.clock import describe_duration
+from net.club.ladder import Ladder, LadderRow
 from net.club.launcher import ClubLauncher
 from net.club.members import Club, Member
-from net.club.presence import ClubTable, Presence, Visitor
-from net.club.seats import Unfinished
+from net.club.messages import ClubTable, GameState, MyGame, Visitor
+from net.club.opening import existing_club, running_club
+from net.club.server import RefereeServer
 
 __all__ = [
     "Club",
     "ClubLauncher",
     "ClubTable",
+    "GameState",
     "Ladder",
+    "LadderRow",
     "Member",
-    "Presence",
-    "Standing",
-    "Unfinished",
+    "MyGame",
+    "RefereeClient",
+    "RefereeServer",
     "Visitor",
+    "announce_members_changed",
+    "describe_duration",
+    "existing_club",
+    "running_club",
 ]

@@ -1,140 +1,122 @@
-"""The ladder. The club keeps its own copy of each finished game, which no member can delete.
+"""The ladder: members' ratings, which follow from the results in the order that they came."""
 
-A copy's name has all that its record lacks: `000012-k3x9pq-4.7.0.anthill` is the twelfth result,
-and its seats were members 4 and 7 and a bot. The ratings are only a cache of those files.
-"""
+from dataclasses import astuple, dataclass, replace
 
-import json
-import logging
-import os
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import permutations
-from typing import NamedTuple
+from net.club.games import ClubGame, Games, Result
+from net.club.members import Club
 
-from net.club.members import Club, Member
-from net.errors import StorageError
-from net.protocol.record.chain import Record
-from net.storage.files import write_private
-from net.storage.seat import SUFFIX, read_record
-
-_RESULT = re.compile(rf"(\d+)-([a-z0-9]{{6}})-(\d+(?:\.\d+)+)\{SUFFIX}")
-_CACHE_FORMAT, _SAVE_EVERY = 1, 200
-log = logging.getLogger(__name__)
+PROVISIONAL_GAMES = 5  # a rating is provisional until a member has played this many
 
 
-class Tally(NamedTuple):
-    rating: float = 25.0
-    doubt: float = 25 / 3
+@dataclass(frozen=True)
+class _Rating:
+    """An estimate of one member's skill, with their totals. The defaults are a newcomer's."""
+
+    mu: float = 25.0
+    sigma: float = 25 / 3
     games: int = 0
     wins: int = 0
 
 
-class Standing(NamedTuple):
+@dataclass(frozen=True)
+class LadderRow:
+    """One member's line on the ladder. `rating` and `place` are None until a game has counted."""
+
     number: int
     name: str
     games: int
     wins: int
-    rating: float | None  # until a game has counted
+    rating: float | None
+    place: int | None = None
 
-
-def _results(club: Club) -> list[re.Match[str]]:
-    with suppress(OSError):
-        found = filter(None, map(_RESULT.fullmatch, os.listdir(club.results)))  # noqa: PTH208
-        return sorted(found, key=lambda result: int(result[1]))
-    return []
-
-
-def has_result(club: Club, game: str) -> bool:
-    return any(result[2] == game for result in _results(club))
-
-
-def enter_result(club: Club, game: str, owners: Sequence[int], record: bytes) -> None:
-    """Every player who sees the end calls this, and the first one counts."""
-    seats = ".".join(map(str, owners))
-    with club.changing():
-        results = _results(club)
-        if not any(result.group(2, 3) == (game, seats) for result in results):
-            place = int(results[-1][1]) + 1 if results else 1
-            write_private(club.results / f"{place:06}-{game}-{seats}{SUFFIX}", record)
-
-
-def places(record: Record) -> list[int]:
-    """For each seat, how many did better. One that was left to a bot comes last of all."""
-    keepers, winners = record.keepers, record.state.winners or ()
-
-    def score(seat: int) -> tuple[bool, bool, int]:
-        colony, owner = record.state.colonies[seat], keepers.owners[seat]
-        walked_out = colony.alive and owner is not None and owner not in keepers.succession
-        return not walked_out, seat in winners, colony.held.bit_count()
-
-    scores = [score(seat) for seat in range(len(keepers.owners))]
-    return [sum(other > own for other in scores) for own in scores]
+    @property
+    def provisional(self) -> bool:
+        return self.games < PROVISIONAL_GAMES
 
 
 class Ladder:
+    """Enters results, and reads the standings."""
+
     def __init__(self, club: Club) -> None:
-        self._club, self._cache = club, club.folder / "ladder-cache.json"
-        self._counted, self._tallies = 0, dict[int, Tally]()
-        self._ahead: Counter[str] = Counter()  # by "4 7": how often member 4 did better than 7
-        with suppress(OSError, ValueError, TypeError, RecursionError):
-            version, counted, tallies, ahead = json.loads(self._cache.read_bytes())
-            if version == _CACHE_FORMAT:
-                read = {
-                    int(n): Tally(float(a), float(b), int(c), int(d)) for n, a, b, c, d in tallies
-                }
-                self._counted, self._tallies, self._ahead = int(counted), read, Counter(dict(ahead))
+        self._database = club.database
+        self._games = Games(club)
 
-    def catch_up(self) -> Iterator[None]:
-        """Rate the results that are new. It yields after each."""
-        results = _results(self._club)
-        if self._counted > len(results):
-            self._counted, self._tallies, self._ahead = 0, {}, Counter()
-        for result in results[self._counted :]:
-            try:
-                record = read_record(self._club.results / result[0]).record
-                self._rate(list(map(int, result[3].split("."))), places(record))
-            except StorageError as error:
-                log.warning("The ladder passes over a game. %s", error)
-            self._counted += 1
-            if self._counted % _SAVE_EVERY == 0 or self._counted == len(results):
-                self._save()
-            yield
+    def enter_result(self, game: ClubGame, result: Result) -> None:
+        """Store a game's result, and the ratings that follow from it, in one transaction."""
+        with self._database.transaction(snapshot=True):
+            self._games.add_result(game.id, result)
+            self._rate(replace(game, result=result))
 
-    def _rate(self, owners: list[int], seats_places: list[int]) -> None:
-        from openskill.models import PlackettLuce  # only when there is a game to rate
+    def rebuild(self) -> None:
+        """Work every rating out again from the results."""
+        with self._database.transaction():
+            self._database.execute("DELETE FROM ratings")
+            for game in self._games.finished():
+                self._rate(game)
 
-        place = {number: at for number, at in zip(owners, seats_places, strict=False) if number}
-        if len(place) < 2:
+    def _rate(self, game: ClubGame) -> None:
+        places = _members_places(game)
+        if len(places) < 2:
             return
-        model, before = PlackettLuce(), [self._tallies.get(number, Tally()) for number in place]
-        teams = [[model.rating(tally.rating, tally.doubt)] for tally in before]
-        rated = model.rate(teams, ranks=[float(at) for at in place.values()])
-        for number, tally, (now,) in zip(place, before, rated, strict=True):
-            won = place[number] == 0 and seats_places.count(0) == 1
-            self._tallies[number] = Tally(now.mu, now.sigma, tally.games + 1, tally.wins + won)
-        self._ahead.update(f"{a} {b}" for a, b in permutations(place, 2) if place[a] < place[b])
+        # openskill's Plackett-Luce model can give a shared first place no more than third.
+        from openskill.models import BradleyTerryFull  # slow to load, and seldom needed
 
-    def _save(self) -> None:
-        tallies = [(number, *tally) for number, tally in self._tallies.items()]
-        with suppress(OSError):
-            stored = json.dumps([_CACHE_FORMAT, self._counted, tallies, self._ahead])
-            write_private(self._cache, stored.encode())
+        model = BradleyTerryFull()
+        before = [self._rating_of(member) for member in places]
+        teams = [[model.rating(rating.mu, rating.sigma)] for rating in before]
+        after = model.rate(teams, ranks=[float(place) for place in places.values()])
+        assert game.result is not None
+        is_draw = game.result.places.count(0) > 1
+        for member, old, (new,) in zip(places, before, after, strict=True):
+            won = places[member] == 0 and not is_draw
+            rating = _Rating(new.mu, new.sigma, old.games + 1, old.wins + won)
+            self._database.execute(
+                "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?)", member, *astuple(rating)
+            )
 
-    def standing(self, member: Member) -> Standing:
-        tally = self._tallies.get(member.number, Tally())
-        rating = round(tally.rating, 1) if tally.games else None
-        return Standing(member.number, member.name, tally.games, tally.wins, rating)
+    def _rating_of(self, member: int) -> _Rating:
+        query = "SELECT mu, sigma, games, wins FROM ratings WHERE member = ?"
+        rows = self._database.execute(query, member)
+        if not rows:
+            return _Rating()
+        return _Rating(**rows[0])
 
-    def standings(self) -> list[Standing]:
-        """The best first, and then those who have no rating yet."""
-        rows = [self.standing(each) for each in self._club.members() if isinstance(each, Member)]
-        return sorted(
-            rows, key=lambda row: (not row.games, -(row.rating or 0), row.name.casefold())
+    def standings(self) -> list[LadderRow]:
+        """List the members: the best first, then the provisional, then those with no rating."""
+        found = self._database.execute(
+            "SELECT number, name, coalesce(games, 0) AS games, coalesce(wins, 0) AS wins,"
+            " round(mu, 1) AS rating"
+            " FROM members LEFT JOIN ratings ON member = number WHERE code != ''"
         )
+        rows = [LadderRow(**row) for row in found]
+        rows.sort(key=lambda row: (_rank(row), row.name.casefold()))
+        first_with_rank: dict[tuple[bool, bool, float], int] = {}
+        standings = []
+        for position, row in enumerate(rows, 1):
+            place = first_with_rank.setdefault(_rank(row), position)
+            standings.append(replace(row, place=place) if row.games else row)
+        return standings
 
-    def between(self, one: int, other: int) -> tuple[int, int]:
-        """How often each finished ahead of the other."""
-        return self._ahead[f"{one} {other}"], self._ahead[f"{other} {one}"]
+    def head_to_head(self, member: int, rival: int) -> tuple[int, int]:
+        """Count the rated games in which a member finished ahead of a rival, and behind."""
+        ahead = 0
+        behind = 0
+        for game in self._games.between(member, rival):
+            places = _members_places(game)
+            if places:
+                ahead += places[member] < places[rival]
+                behind += places[member] > places[rival]
+        return ahead, behind
+
+
+def _rank(row: LadderRow) -> tuple[bool, bool, float]:
+    """Return a sort key that is equal for members who share a place."""
+    return (row.rating is None, row.provisional, -(row.rating or 0))
+
+
+def _members_places(game: ClubGame) -> dict[int, int]:
+    """Map each member to their place. It is empty unless the game counts for the ladder."""
+    if not (game.rated and game.result and game.result.places):
+        return {}
+    places = game.result.places
+    return {seat.member: places[seat.number] for seat in game.seats if seat.member is not None}

@@ -1,209 +1,239 @@
-"""A club's folder, and its members. Each has a file, so that a damaged one hides no other.
+"""A club's folder, its members, and how they prove who they are.
 
-A member is their number, which is never used again. A name is free once its member is removed.
+A member is known by a number, which is never used again. A name is free once its member is removed.
 """
 
 import json
 import os
 import secrets
+import sqlite3
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from net import limits
+from net.club.database import Database
 from net.errors import BadFileError, RefusedError, StorageError
 from net.protocol.lobby.host import BOT_NAMES
 from net.protocol.record.header import ID_LETTERS
 from net.protocol.wire.keys import Lock, password_key
-from net.storage.files import locked, private_folder, reported, write_private
+from net.storage.files import private_folder, reported, write_private
 from net.storage.home import Home
 from net.text import tidy_name, too_long
 
-FORMAT = 1
+PASSWORD_FORMAT = 1
 
 
-class Member(NamedTuple):
+@dataclass(frozen=True)
+class Member:
+    """Someone who belongs to the club."""
+
     number: int
     name: str
-    code: str
-    keys: tuple[str, ...] = ()  # the fingerprints of their SSH keys
+    code: str  # lets them in from a machine whose key is not enrolled
+    keys: tuple[str, ...] = ()  # the fingerprints of their SSH keys, the oldest first
 
     def has_code(self, typed: str) -> bool:
-        return secrets.compare_digest(_bare(typed), _bare(self.code))
+        return secrets.compare_digest(normalise_code(typed), normalise_code(self.code))
 
 
-def _bare(code: str) -> bytes:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", code))).lower().encode()
+def normalise_code(code: str) -> bytes:
+    """Reduce a code to its letters and digits, so that case and dashes do not matter."""
+    characters = unicodedata.normalize("NFKC", code)
+    return "".join(filter(str.isalnum, characters)).lower().encode()
 
 
 def _new_code() -> str:
-    return "-".join("".join(secrets.choice(ID_LETTERS) for _ in range(4)) for _ in range(3))
+    letters = "".join(secrets.choice(ID_LETTERS) for _ in range(12))
+    return f"{letters[:4]}-{letters[4:8]}-{letters[8:]}"
 
 
-def _claim(name: str) -> str:
-    """The same for names that differ only in case, width or invisible characters. It is a hash, so
-    that no name can choose a path."""
-    letters = unicodedata.normalize("NFKC", tidy_name(name)).casefold()
-    return sha256("".join(filter(str.isprintable, letters)).encode()).hexdigest()[:32]
-
-
-@contextmanager
-def _stored(path: Path) -> Iterator[dict[str, Any]]:
-    with reported("read", path):
-        try:
-            stored = json.loads(path.read_bytes())
-            if stored["format"] > FORMAT:
-                raise BadFileError("it is from a newer release: update Anthill")
-            yield stored
-        except (ValueError, TypeError, KeyError, RecursionError):
-            raise BadFileError("it is damaged") from None
-
-
-def _store(path: Path, **fields: object) -> None:
-    with reported("write", path):
-        write_private(path, json.dumps({"format": FORMAT, **fields}, indent=2).encode())
+def name_key(name: str) -> str:
+    """Hash a name so that case, width and invisible characters make no difference."""
+    folded = unicodedata.normalize("NFKC", tidy_name(name)).casefold()
+    visible = "".join(filter(str.isprintable, folded))
+    return sha256(visible.encode()).hexdigest()[:32]
 
 
 class Club:
-    def __init__(self, folder: Path) -> None:
+    """A club's folder and its list of members. `opening.py` makes it ready for use."""
+
+    def __init__(self, folder: Path, database: Database | None = None) -> None:
         self.folder = folder
-        self.homes, self.here, self.results = (folder / n for n in ("homes", "here", "results"))
-        self._members, self._password = folder / "members", folder / "password.json"
+        self.homes = folder / "homes"
+        self.results = folder / "results"
+        self.sockets = folder / "sockets"
+        self.password_file = folder / "password.json"
+        self.database = database or Database(folder / "club.sqlite3")
 
-    def found(self) -> None:
-        """Make its folder, or make it private again: it may have been restored from a backup."""
-        with reported("keep a club in", self.folder):
-            private_folder(self.here)
-            self.folder.chmod(0o700)
+    def home_of(self, number: int) -> Home:
+        """Return the folder that holds a member's games and settings."""
+        return Home(self.homes / str(number))
 
-    @contextmanager
-    def changing(self) -> Iterator[None]:
-        """The club, its members' processes and the operator's commands take turns."""
-        with reported("change", self.folder), locked(self.folder / "lock"):
-            yield
+    def home_numbers(self) -> list[int]:
+        """List the members, present and past, who have a home folder."""
+        with reported("read", self.homes):
+            names = [path.name for path in self.homes.glob("*")]
+        return sorted(int(name) for name in names if name.isdecimal())
 
-    # ---- Reading
-
-    def _files(self, number: object = "*", claim: str = "*") -> list[Path]:
-        return [p for p in self._members.glob(f"{number}-{claim}.json") if _number_of(p)]
-
-    def members(self) -> Iterator[Member | StorageError]:
-        for path in sorted(self._files(), key=_number_of):
-            try:
-                yield _read(path)
-            except StorageError as error:
-                yield error
+    # ---- Finding members
 
     def named(self, name: str) -> Member | None:
-        return next(map(_read, self._files(claim=_claim(name))), None)
+        return self._find("name_key = ?", name_key(name))
 
     def numbered(self, number: int) -> Member | None:
-        """None once they are removed."""
-        return next(map(_read, self._files(number)), None)
+        """Return the member with this number, or None once they are removed."""
+        return self._find("number = ? AND name_key IS NOT NULL", number)
 
     def owners_of_key(self, fingerprint: str) -> list[Member]:
         """Return the members who have enrolled this SSH key, the earliest to join first."""
-        readable = [member for member in self.members() if isinstance(member, Member)]
-        return [member for member in readable if fingerprint in member.keys]
+        rows = self.database.execute(
+            "SELECT * FROM members JOIN ssh_keys ON member = number"
+            " WHERE fingerprint = ? ORDER BY number",
+            fingerprint,
+        )
+        return [self._member_from(row) for row in rows]
 
     def is_member(self, number: int) -> bool:
-        return bool(self._files(number))
+        query = "SELECT 1 FROM members WHERE number = ? AND name_key IS NOT NULL"
+        return bool(self.database.execute(query, number))
 
-    def home_of(self, number: int) -> Home:
-        return Home(self.homes / str(number))
+    def damaged_members(self) -> list[int]:
+        """List those whose name and code were unreadable when the club was upgraded."""
+        query = "SELECT number FROM members WHERE code = '' AND name_key IS NOT NULL"
+        return [row["number"] for row in self.database.execute(query)]
 
-    def note_visit(self, number: int) -> None:
-        with suppress(OSError):  # a full disk keeps nobody out
-            (self.home_of(number).data / "seen").touch(0o600)
+    def _find(self, condition: str, value: object) -> Member | None:
+        rows = self.database.execute(f"SELECT * FROM members WHERE {condition}", value)
+        if not rows:
+            return None
+        return self._member_from(rows[0])
 
-    def last_visit(self, number: int) -> float | None:
-        with suppress(OSError):
-            return (self.home_of(number).data / "seen").stat().st_mtime
-        return None
+    def _member_from(self, row: sqlite3.Row) -> Member:
+        number = row["number"]
+        if not row["code"]:
+            raise StorageError(f"Cannot read the entry of member {number}: it is damaged.")
+        query = "SELECT fingerprint FROM ssh_keys WHERE member = ? ORDER BY rowid"
+        keys = tuple(key["fingerprint"] for key in self.database.execute(query, number))
+        return Member(number, row["name"], row["code"], keys)
 
-    # ---- Changing
+    def _row_named(self, name: str) -> sqlite3.Row:
+        rows = self.database.execute("SELECT * FROM members WHERE name_key = ?", name_key(name))
+        if not rows:
+            raise RefusedError(f"No member is called {tidy_name(name)}.")
+        return rows[0]
+
+    def check_member(self, name: str) -> None:
+        """Raise RefusedError unless a member has this name."""
+        self._row_named(name)
+
+    # ---- Changing members
 
     def check_free(self, name: str) -> None:
+        """Raise RefusedError, with the reason, if nobody may sign up under this name."""
         if not tidy_name(name) or too_long(name):
             raise RefusedError(f"A name has 1 to {limits.NAME_CHARACTERS} characters.")
-        if _claim(name) in map(_claim, BOT_NAMES):
+        if name_key(name) in map(name_key, BOT_NAMES):
             raise RefusedError(f"{tidy_name(name)} is a bot's name. Connect again with another.")
-        if self._files(claim=_claim(name)):
+        if self.database.execute("SELECT 1 FROM members WHERE name_key = ?", name_key(name)):
             raise RefusedError(f"{tidy_name(name)} has just been taken.")
-        if len(self._files()) >= limits.CLUB_MEMBERS:
+        (count,) = self.database.execute("SELECT count(name_key) FROM members")[0]
+        if count >= limits.CLUB_MEMBERS:
             raise RefusedError(f"This club has its {limits.CLUB_MEMBERS} members already.")
 
     def sign_up(self, name: str, fingerprint: str) -> Member:
-        with self.changing():
+        """Add a member. `fingerprint` is that of their SSH key, or empty if they have none."""
+        with self.database.transaction(snapshot=True):
             self.check_free(name)
-            private_folder(self.homes)
-            used = [int(home) for home in os.listdir(self.homes) if home.isdecimal()]  # noqa: PTH208
-            number = 1 + max([0, *used, *map(_number_of, self._files())])
-            private_folder(self.home_of(number).data)
-            keys = (fingerprint,) if fingerprint else ()
-            return self._save(Member(number, tidy_name(name), _new_code(), keys))
+            number = self._next_number()
+            home = self.home_of(number).data
+            with reported("create", home):
+                private_folder(home)
+            member = Member(number, tidy_name(name), _new_code())
+            self.database.execute(
+                "INSERT INTO members VALUES (?, ?, ?, ?)",
+                number,
+                member.name,
+                name_key(name),
+                member.code,
+            )
+            if fingerprint:
+                return self.enrol(member, fingerprint)
+            return member
+
+    def _next_number(self) -> int:
+        # A restored backup may hold a home that its database has never heard of.
+        (highest,) = self.database.execute("SELECT coalesce(max(number), 0) FROM members")[0]
+        return 1 + max([int(highest), *self.home_numbers()])
 
     def enrol(self, member: Member, fingerprint: str) -> Member:
-        """One key too many forgets the oldest."""
-        with self.changing():
-            if (now := self.numbered(member.number)) is None or now.code != member.code:
+        """Let an SSH key in as this member. One key too many replaces the oldest."""
+        with self.database.transaction(snapshot=True):
+            current = self.numbered(member.number)
+            if current is None or current.code != member.code:
                 raise RefusedError("That is not the code any more.")
-            return self._save(now._replace(keys=(*now.keys, fingerprint)[-limits.CLUB_KEYS :]))
+            if fingerprint in current.keys:
+                return current
+            self.database.execute("INSERT INTO ssh_keys VALUES (?, ?)", member.number, fingerprint)
+            keys = (*current.keys, fingerprint)
+            for oldest in keys[: -limits.CLUB_KEYS]:
+                self.remove_key(member.number, oldest)
+            return Member(current.number, current.name, current.code, keys[-limits.CLUB_KEYS :])
+
+    def remove_key(self, number: int, fingerprint: str) -> None:
+        with self.database.transaction(snapshot=True):
+            statement = "DELETE FROM ssh_keys WHERE member = ? AND fingerprint = ?"
+            self.database.execute(statement, number, fingerprint)
 
     def renew(self, name: str) -> Member:
-        """A new code, and no keys. This also mends a damaged file."""
-        with self.changing():
-            path = self._file_of(name)
-            with suppress(StorageError):
-                name = _read(path).name
-            return self._save(Member(_number_of(path), tidy_name(name), _new_code()))
-
-    def remove(self, name: str) -> None:
-        """Their home stays: other members' games may need its seats."""
-        with self.changing():
-            self._file_of(name).unlink()
-
-    def _file_of(self, name: str) -> Path:
-        if not (files := self._files(claim=_claim(name))):
-            raise RefusedError(f"No member is called {tidy_name(name)}.")
-        return files[0]
-
-    def check_member(self, name: str) -> None:
-        self._file_of(name)
-
-    def _save(self, member: Member) -> Member:
-        path = self._members / f"{member.number}-{_claim(member.name)}.json"
-        _store(path, name=member.name, code=member.code, keys=member.keys)
+        """Give a member a new code, and forget their keys. This also mends a damaged member."""
+        with self.database.transaction(snapshot=True):
+            row = self._row_named(name)
+            member = Member(row["number"], row["name"] or tidy_name(name), _new_code())
+            self.database.execute("DELETE FROM ssh_keys WHERE member = ?", member.number)
+            self.database.execute(
+                "UPDATE members SET name = ?, code = ? WHERE number = ?",
+                member.name,
+                member.code,
+                member.number,
+            )
         return member
 
-    # ---- The password for signing up
+    def remove(self, name: str) -> None:
+        """Free a member's name. Their seats and results stay, since they concern other members."""
+        with self.database.transaction(snapshot=True):
+            number = self._row_named(name)["number"]
+            self.database.execute("DELETE FROM ssh_keys WHERE member = ?", number)
+            statement = "UPDATE members SET name_key = NULL, code = '' WHERE number = ?"
+            self.database.execute(statement, number)
+
+    def reserve_number(self, number: int) -> None:
+        """Enter a number as a removed member's, unless it is known, so that seats can name it."""
+        self.database.execute("INSERT OR IGNORE INTO members VALUES (?, '', NULL, '')", number)
+
+    # ---- The password for signing up. It has its own file, which the operator deletes to lift it.
 
     def set_password(self, password: str) -> None:
         lock = Lock.of(password)
-        _store(self._password, salt=lock.salt.hex(), public=lock.public.hex())
+        fields = {"format": PASSWORD_FORMAT, "salt": lock.salt.hex(), "public": lock.public.hex()}
+        with reported("write", self.password_file):
+            write_private(self.password_file, json.dumps(fields, indent=2).encode())
 
     @property
     def has_password(self) -> bool:
-        return os.path.lexists(self._password)
+        return os.path.lexists(self.password_file)
 
     def is_password(self, typed: str) -> bool:
-        with _stored(self._password) as stored:
-            lock = Lock(bytes.fromhex(stored["salt"]), bytes.fromhex(stored["public"]))
+        lock = self._read_password()
         return secrets.compare_digest(password_key(typed, lock.salt).public, lock.public)
 
-
-def _number_of(path: Path) -> int:
-    """0 for a file that is not ours."""
-    number = path.name.partition("-")[0]
-    return int(number) if number.isdecimal() else 0
-
-
-def _read(path: Path) -> Member:
-    with _stored(path) as stored:
-        name, code, keys = stored["name"], stored["code"], stored["keys"]
-        if not (_bare(code) and path.stem.endswith(_claim(name))):
-            raise ValueError
-        return Member(_number_of(path), tidy_name(name), code, tuple(keys))
+    def _read_password(self) -> Lock:
+        with reported("read", self.password_file):
+            try:
+                stored = json.loads(self.password_file.read_bytes())
+                if stored["format"] > PASSWORD_FORMAT:
+                    raise BadFileError("it is from a newer release: update Anthill")
+                return Lock(bytes.fromhex(stored["salt"]), bytes.fromhex(stored["public"]))
+            except (ValueError, TypeError, KeyError, RecursionError):
+                raise BadFileError("it is damaged") from None

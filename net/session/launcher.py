@@ -19,7 +19,7 @@ from net.protocol.lobby.host import HostLobby, with_bot
 from net.protocol.lockstep.peer import Peer
 from net.protocol.lockstep.presence import MEETING_SECONDS
 from net.protocol.record.file_format import Opening, Saved, Written
-from net.protocol.record.header import Plan, Seat, new_game_id
+from net.protocol.record.header import Plan, Seat
 from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
@@ -92,7 +92,7 @@ class Launcher:
         key, people = Key(), list[Seat]()
         for name in names or [self.name]:
             people.append(Seat(unique_name(name, [seat.name for seat in people]), key.public))
-        return key, config.plan(new_game_id(), people)
+        return key, config.plan(self.lan.policy.new_game_id(), people)
 
     async def _started(self, table: Table) -> Table:
         async with _closed_on_failure(table):
@@ -102,7 +102,7 @@ class Launcher:
 
     async def host(self, config: TableConfig) -> Table:
         key = Key()
-        plan = config.plan(new_game_id(), [Seat(self.name, key.public)])
+        plan = config.plan(self.lan.policy.new_game_id(), [Seat(self.name, key.public)])
         plan = replace(plan, lock=Lock.of(self.password) if self.password else None)
         table = await self._lobby(key, plan, config.players or 4, self.lan)
         # Announcing takes a moment now, and much longer once it shares the loop with a screen.
@@ -198,7 +198,7 @@ class Launcher:
         runtime, peer = table.runtime, table.runtime.peer
         assert peer is not None
         record, key, wins = peer.record, peer.node.key, table.status.wins_with_this_game()
-        game = new_game_id()
+        game = self.lan.policy.new_game_id()
         plan = replace(peer.plan, game=game, first="", seed=b"")
         if runtime.transport is None:
             await table.close()

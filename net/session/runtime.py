@@ -1,9 +1,9 @@
 """A node, running: its clock, its sockets, its announcement, its bots and its rematches."""
 
 import asyncio
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from anthill.actions import Concede
@@ -11,7 +11,6 @@ from anthill.interventions import Forfeit
 from net.errors import TableError
 from net.lan.addresses import DEFAULT_PORT
 from net.lan.browser import ask_table
-from net.lan.private import CLUB
 from net.lan.tcp import PORT_RELEASE_SECONDS, Transport
 from net.observable import Observable
 from net.protocol.links.messages import GuestAccess, Wins
@@ -23,6 +22,7 @@ from net.protocol.lockstep.peer import Peer
 from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
 from net.session.autoplay import Autoplay, AutoplayConfig
+from net.session.policy import TablePolicy
 from net.storage.seat import SeatFolder, Served
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ class LanConfig:
     bind: str | None = None
     port: int | None = None
     usual_port: int = DEFAULT_PORT  # tried first, if no port is fixed
+    policy: TablePolicy = field(default_factory=TablePolicy, compare=False)
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,8 @@ class Runtime(Observable):
     ) -> None:
         super().__init__()
         self.node, self.autoplay, self._lan = node, autoplay, lan
+        self.policy = lan.policy if lan else TablePolicy()
+        self.close_listeners: list[Callable[[], None]] = []  # called once the seat is released
         self.transport = Transport(node, lan.bind, self.changed) if lan else None
         self.discovery: Discovery | None = None
         self.bots: Autoplay | None = None  # once the game has begun
@@ -137,10 +140,6 @@ class Runtime(Observable):
         return storage if isinstance(storage, SeatFolder) else None
 
     @property
-    def in_club(self) -> bool:
-        return self._lan is not None and self._lan.bind == CLUB
-
-    @property
     def resumed_after_the_end(self) -> bool:
         return self.resumed is not None and self.resumed.ended
 
@@ -149,10 +148,10 @@ class Runtime(Observable):
             wait = PORT_RELEASE_SECONDS if self.resumed else 0
             await self.transport.listen(self._lan.port, wait, self._lan.usual_port)
             self._start(self._check_rematch_offers())
-            if self.in_club:
-                self.announced = True  # in its hall, and nowhere else
-            else:
+            if self.policy.on_lan:
                 self._start(self._announce_and_search(self.transport))
+            else:
+                self.announced = True
         self._start(self._tick())
         self.node.tick(now())
         self.changed()
@@ -174,6 +173,8 @@ class Runtime(Observable):
         if self.folder:
             self._remember_how_served(self.folder)
             self.folder.release()
+        for listener in self.close_listeners:
+            listener()
         await asyncio.gather(*(part.close() for part in (self.transport, self.discovery) if part))
 
     def check(self) -> None:
@@ -214,8 +215,6 @@ class Runtime(Observable):
     def _mark_if_done(self, peer: Peer) -> None:
         # While someone lacks the end, `resume` offers the game once more, to pass it on.
         ended = peer.settled and (self.resumed_after_the_end or not leaving.lacking(peer))
-        if self.in_club and not peer.record.is_local:
-            ended = False  # the club does it, once the result is entered and has been seen
         if (
             not self._marked_done
             and self.folder

@@ -1,7 +1,7 @@
 """Reads a running table, and fills in its status."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 from anthill.view import NOBODY
@@ -11,9 +11,10 @@ from net.protocol.lockstep import absence, leaving
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.header import Plan
 from net.protocol.record.keepers import Keepers
-from net.protocol.record.notes import Leave, Rematch
+from net.protocol.record.notes import Leave
 from net.session.autoplay import Autoplay, decision_of
 from net.session.history import History
+from net.session.policy import TablePolicy
 from net.session.runtime import Runtime
 from net.session.status import (
     GameStatus,
@@ -32,8 +33,8 @@ def status_of(runtime: Runtime) -> TableStatus:
     node, stage, peer, bots = runtime.node, runtime.node.stage, runtime.peer, runtime.bots
     return TableStatus(
         game_id=stage.game,
-        lobby=_lobby(stage) if isinstance(stage, HostLobby | GuestLobby) else None,
-        game=_game(peer, bots, runtime.rematches.open_in(peer)) if peer and bots else None,
+        lobby=_lobby(stage, runtime.policy) if isinstance(stage, HostLobby | GuestLobby) else None,
+        game=_game(runtime, peer, bots) if peer and bots else None,
         network=_network(runtime),
         record_path=runtime.folder.record if runtime.folder else None,
         resumed=runtime.resumed is not None,
@@ -63,21 +64,27 @@ def _network(runtime: Runtime) -> NetworkStatus | None:
         guests=guests and replace(guests, fingerprint=printable(guests.fingerprint)),
         runs_gateway=runtime.guests is not None,
         open_to_all=runtime.open_to_all,
-        in_club=runtime.in_club,
+        on_lan=runtime.policy.on_lan,
     )
 
 
-def _rules(plan: Plan) -> Rules:
+def _rules(plan: Plan, rating_note: str = "") -> Rules:
     return Rules(
-        plan.preset, plan.extras, plan.options, plan.timer, bool(plan.seed), bool(plan.lock)
+        preset=plan.preset,
+        extras=plan.extras,
+        options=plan.options,
+        timer=plan.timer,
+        seed_is_fixed=bool(plan.seed),
+        has_password=bool(plan.lock),
+        rating_note=rating_note,
     )
 
 
-def _lobby(lobby: HostLobby | GuestLobby) -> LobbyStatus:
+def _lobby(lobby: HostLobby | GuestLobby, policy: TablePolicy) -> LobbyStatus:
     plan = lobby.plan
     return LobbyStatus(
         hosting=isinstance(lobby, HostLobby),
-        rules=_rules(plan) if plan else None,
+        rules=_rules(plan, policy.rating_note(plan)) if plan else None,
         seats=tuple(_lobby_seat(lobby, plan, n) for n in range(len(plan.seats))) if plan else (),
         size=lobby.size,
         starting=isinstance(lobby, HostLobby) and lobby.starting,
@@ -98,7 +105,8 @@ def _lobby_seat(lobby: HostLobby | GuestLobby, plan: Plan, number: int) -> Lobby
     )
 
 
-def _game(peer: Peer, bots: Autoplay, offers: Mapping[int, Rematch]) -> GameStatus:
+def _game(runtime: Runtime, peer: Peer, bots: Autoplay) -> GameStatus:
+    offers = runtime.rematches.open_in(peer)
     record, away, missing = peer.record, peer.presence.away, absence.missing(peer)
     keepers, my_seats = peer.keepers, record.seats_of(peer.me)
     wait = _wait(peer, missing)
@@ -110,7 +118,10 @@ def _game(peer: Peer, bots: Autoplay, offers: Mapping[int, Rematch]) -> GameStat
     return GameStatus(
         id=peer.game,
         # A copy's plan has the original's seed, which says nothing of the dice to come.
-        rules=_rules(replace(peer.plan, seed=b"") if record.terms.forks else peer.plan),
+        rules=_rules(
+            replace(peer.plan, seed=b"") if record.terms.forks else peer.plan,
+            runtime.policy.rating_note(peer.plan),
+        ),
         names=tuple(peer.plan.names),
         bot_levels=tuple(printable(seat.bot) for seat in peer.plan.seats),
         standings=tuple(_standing(peer, keepers, seat) for seat in range(len(keepers.owners))),
@@ -131,7 +142,7 @@ def _game(peer: Peer, bots: Autoplay, offers: Mapping[int, Rematch]) -> GameStat
         away_seats=frozenset(seat for player in away for seat in record.seats_of(player)),
         votes=len(absence.votes(peer)),
         voters=len(absence.voters(peer)),
-        may_vote=absence.may_vote(peer),
+        may_vote=runtime.policy.may_vote(peer),
         vote_can_carry=absence.vote_can_carry(peer),
         has_heir=leaving.has_heir(peer),
         may_go=leaving.may_go(peer),

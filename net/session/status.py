@@ -20,6 +20,7 @@ class Rules(NamedTuple):
     timer: float | None
     seed_is_fixed: bool
     has_password: bool
+    rating_note: str = ""  # at a club: whether the game is rated, and if not, why
 
 
 class LobbySeat(NamedTuple):
@@ -134,7 +135,7 @@ class NetworkStatus(NamedTuple):
     guests: GuestAccess | None  # set while guests may come by SSH
     runs_gateway: bool  # it is this process that lets them in
     open_to_all: bool  # new guests may come from any address, or could before this was resumed
-    in_club: bool
+    on_lan: bool  # False at a club, whose tables only its members can reach
 
 
 class DesyncReport(NamedTuple):

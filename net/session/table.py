@@ -139,7 +139,7 @@ class Table(Observable):
         raise RefusedError("You have made no choice to take back yet.")
 
     def vote_for_stand_in(self) -> None:
-        if not absence.may_vote(self._peer):
+        if not self.runtime.policy.may_vote(self._peer):
             raise RefusedError("There is no stand-in to agree to just now.")
         with self.runtime.command():
             absence.vote(self._peer)

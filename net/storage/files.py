@@ -134,8 +134,8 @@ def _sync_folder(path: Path) -> None:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """A lock between processes, which dies with its holder.
+def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
+    """A lock between processes, which dies with its holder. Raises BadFileError if it is held.
 
     It is taken for every move, and the `filelock` package costs more than the write and the sync.
     """
@@ -148,7 +148,7 @@ def locked(path: Path) -> Iterator[None]:
     try:
         deadline = time.monotonic() + LOCK_SECONDS
         while not _got_lock(descriptor):
-            if time.monotonic() > deadline:
+            if not wait or time.monotonic() > deadline:
                 raise BadFileError("a stopped process holds its lock")
             time.sleep(0.01)
         yield

@@ -47,8 +47,12 @@ class Home:
             with tempfile.TemporaryFile(dir=self.games, buffering=0) as file:
                 file.write(b"ant")
 
+    def seat_folder(self, game: str, public_key: bytes) -> SeatFolder:
+        """Return the folder that holds, or would hold, the seat with this key."""
+        return SeatFolder(self.games / f"{game}-{public_key[:4].hex()}")
+
     def new_seat(self, game: str, key: Key) -> SeatFolder:
-        folder = SeatFolder(self.games / f"{game}-{key.public[:4].hex()}")
+        folder = self.seat_folder(game, key.public)
         folder.create(key)
         return folder
 

@@ -99,11 +99,16 @@ class OpenClub:
     def terminal(self, name, size=(80, 24)):
         return self.anthill.in_terminal(self.call(name, f"{name}.key"), self.anthill.env(), size)
 
-    def table(self, *names, rounds=2):
-        """They sit down to a game, in which the first hosts and moves first."""
+    def table(self, *names, rounds=None):
+        """They sit down to a game, in which the first hosts and moves first.
+
+        With `rounds`, it is shorter than the preset's, and so is not rated.
+        """
         host = self.come(names[0])
         host.say("host", "Wait for friends")
-        host.type(f"blitz\nset rounds {rounds}\n")
+        host.type("blitz\n")
+        if rounds:
+            host.type(f"set rounds {rounds}\n")
         host.say(f"first {names[0]}", "goes first")
         guests = []
         for name in names[1:]:

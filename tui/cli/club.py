@@ -2,8 +2,8 @@
 
 import sys
 
-from net.club import Club, Ladder
-from net.errors import RefusedError, StorageError
+from net.club import Club, Ladder, announce_members_changed, existing_club
+from net.errors import RefusedError
 from net.session import Home
 from net.text import tidy_name
 from tui.cli.arguments import Arguments
@@ -15,19 +15,20 @@ from tui.text import club as text
 
 def run(args: Arguments) -> None:
     _check_usage(args)
-    club = Club(Home().data / "club")
+    folder = Home().data / "club"
+    if args.action is None:
+        open_club(args, folder)
+        return
+    if not folder.is_dir():
+        raise CommandError(f"There is no club in {folder}. `anthill club` opens one.")
     try:
-        if args.action is None:
-            open_club(args, club)
-        elif not club.folder.is_dir():
-            raise CommandError(f"There is no club in {club.folder}. `anthill club` opens one.")
-        elif args.action == "members":
-            _list(club, args.json)
-        elif args.action == "code":
-            member = club.renew(args.member)
-            say(f"{member.name}'s keys are forgotten, and their code is now {member.code}")
-        else:
-            _remove(club, args.member, args.yes)
+        with existing_club(folder) as club:
+            if args.action == "members":
+                _list(club, args.json)
+            elif args.action == "code":
+                _renew(club, args.member)
+            else:
+                _remove(club, args.member, args.yes)
     except RefusedError as refusal:
         raise CommandError(f"{refusal} `anthill club members` lists them.") from None
 
@@ -44,27 +45,46 @@ def _check_usage(args: Arguments) -> None:
 
 
 def _list(club: Club, as_json: bool) -> None:
-    ladder = Ladder(club)
-    list(ladder.catch_up())
-    for damaged in (each for each in club.members() if isinstance(each, StorageError)):
-        complain(f"{damaged} `anthill club code NAME` writes it afresh.")
-    rows = ladder.standings()
-    for place, row in enumerate(rows, 1):
+    for number in club.damaged_members():
+        complain(
+            f"Member {number} is not listed, because their entry is damaged. "
+            "`anthill club code NAME` mends it."
+        )
+    rows = Ladder(club).standings()
+    for row in rows:
         if as_json:
-            emit("member", name=row.name, games=row.games, wins=row.wins, rating=row.rating)
+            emit(
+                "member",
+                name=row.name,
+                games=row.games,
+                wins=row.wins,
+                rating=row.rating,
+                place=row.place,
+                provisional=row.provisional,
+            )
         else:
-            say(text.standing(place, row))
+            say(text.standing(row))
     if not (rows or as_json):
         say("The club has no members yet.")
+
+
+def _renew(club: Club, name: str) -> None:
+    member = club.renew(name)
+    announce_members_changed(club)
+    say(f"{member.name}'s keys are forgotten, and their code is now {member.code}")
 
 
 def _remove(club: Club, name: str, confirmed: bool) -> None:
     club.check_member(name)
     if not confirmed:
         say(f"Remove {tidy_name(name)}? They lose their name and their games. Type yes.")
-        if (answer := sys.stdin.readline()) == "":
+        answer = sys.stdin.readline()
+        if not answer:
             raise CommandError("Nothing was done: nobody answered. Add --yes.")
         confirmed = answer.strip().lower() in ("y", "yes")
-    if confirmed:
-        club.remove(name)
-    say(f"{tidy_name(name)} {'is removed' if confirmed else 'stays'}.")
+    if not confirmed:
+        say(f"{tidy_name(name)} stays.")
+        return
+    club.remove(name)
+    announce_members_changed(club)
+    say(f"{tidy_name(name)} is removed.")

@@ -6,13 +6,12 @@ import signal
 import sys
 import time
 import warnings
-from contextlib import ExitStack, suppress
+from contextlib import suppress
+from pathlib import Path
 
-from net.club import Club
-from net.errors import BadFileError
+from net.club import Club, RefereeServer, running_club
 from net.lan.addresses import is_unavailable, own_addresses
 from net.session import GuestAccess, Home
-from net.storage.files import locked
 from tui.cli import crash
 from tui.cli.arguments import Arguments
 from tui.cli.play import password_for
@@ -22,17 +21,12 @@ from tui.errors import CommandError
 _ADDRESS_POLL_SECONDS = 0.5
 
 
-def open_club(args: Arguments, club: Club) -> None:
+def open_club(args: Arguments, folder: Path) -> None:
     """Run the club until a signal closes it."""
     if sys.platform == "win32":
         raise CommandError("A club needs pseudo-terminals, which Windows lacks.")
     password = password_for(args, "The password for signing up: ")
-    club.found()
-    with ExitStack() as running:
-        try:
-            running.enter_context(locked(club.folder / "running"))
-        except BadFileError:
-            raise CommandError(f"A club is open already, in {club.folder}.") from None
+    with running_club(folder) as club:
         if password:
             club.set_password(password)
             _report_new_password(club)
@@ -44,7 +38,7 @@ def open_club(args: Arguments, club: Club) -> None:
 
 def _report_new_password(club: Club) -> None:
     """Say that a password was set, since ANTHILL_PASSWORD may be left over from a table."""
-    path = club.folder / "password.json"
+    path = club.password_file
     if os.environ.get("ANTHILL_PASSWORD"):
         notice = (
             "The club has set its password from ANTHILL_PASSWORD, and keeps it from now on.\n"
@@ -64,13 +58,18 @@ def _wait_for_address(address: str) -> None:
 
 
 async def _serve(args: Arguments, club: Club) -> None:
+    async with RefereeServer(club) as referee:
+        await _serve_ssh(args, club, referee)
+
+
+async def _serve_ssh(args: Arguments, club: Club, referee: RefereeServer) -> None:
     with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
         from tui.ssh.club import ClubServer
         from tui.ssh.server import USUAL_PORT
 
     server = ClubServer(Home(), args.bind, club, args.open_to_all)
     await server.open(USUAL_PORT if args.ssh is None else args.ssh, resuming=True)
-    serving = asyncio.create_task(server.follow_the_operator())
+    serving = asyncio.create_task(server.follow_the_operator(referee.members_changed))
     if sys.platform != "win32":
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup

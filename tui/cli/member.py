@@ -18,8 +18,10 @@ from tui.ssh.ticket import MembersTicket
 
 def main(ticket: MembersTicket, wants_plain: bool) -> int:
     """Serve one member, and return the exit code."""
-    club, member = Club(Path(ticket.folder)), Member(ticket.number, ticket.name, ticket.code)
-    launcher, remembered = ClubLauncher.of(club, member, AutoplayConfig()), settings.Settings()
+    club = Club(Path(ticket.folder))
+    member = Member(ticket.number, ticket.name, ticket.code)
+    launcher = ClubLauncher.for_member(club, member, AutoplayConfig())
+    remembered = settings.Settings()
     with suppress(AnthillError):  # a member cannot mend the file, and must not be kept out by it
         remembered = settings.load(launcher.home.settings)
     launcher.autoplay.pace = remembered.pace
@@ -27,8 +29,7 @@ def main(ticket: MembersTicket, wants_plain: bool) -> int:
     async def stay_at_the_club(frontend: Frontend) -> None:
         # After a restart, their last process may still be saying its goodbyes.
         with reported("open", launcher.home.data), locked(launcher.home.data / "visit"):
-            os.chdir(club.here)
-            club.note_visit(member.number)
+            os.chdir(club.sockets)
             goodbye = "Your games are saved. The same ssh command brings you back."
             try:
                 await visit(frontend, launcher)
@@ -36,8 +37,6 @@ def main(ticket: MembersTicket, wants_plain: bool) -> int:
                 goodbye = ""
                 raise
             finally:
-                club.note_visit(member.number)
-                launcher.presence.clear(member.number)
                 frontend.farewell = goodbye
 
     return serve(stay_at_the_club, launcher.tables, remembered, wants_plain)

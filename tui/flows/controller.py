@@ -12,6 +12,7 @@ from anthill.actions import Accept, Action, Ask, Attack, Call, Pass
 from anthill.bots import expert
 from anthill.cards import Kind
 from anthill.view import NOBODY, View
+from net.club import GameState, MyGame
 from net.errors import RefusedError
 from net.observable import Observable
 from net.session import Standing, Table, TableStatus, Wait
@@ -25,6 +26,7 @@ from tui.prompts.base import Prompt, stepped
 from tui.prompts.fight import AttackPrompt
 from tui.prompts.worker import WorkPrompt
 from tui.text import hints, words
+from tui.text.club import waiting_at_club
 from tui.text.overview import About, outlook, while_waiting
 from tui.text.status import missed_the_end, verdict, waiting
 
@@ -63,6 +65,7 @@ class Controller(Observable):
         self._skip: Skip | None = None  # the step that is running by itself
         self._cursor: int | None = None
         self._asked_to_trade = False
+        self._shown_club_game: MyGame | None = None
         self._must_ask = False  # the next decision gets a prompt, even with no choice in it
         self._has_waited, self._rings = True, 0
 
@@ -70,9 +73,13 @@ class Controller(Observable):
         self._keep_up()
         self._listening = asyncio.create_task(self._listen())
         self._listening.add_done_callback(lambda _: self.notify())
+        if self._rights.club:
+            self._rights.club.referee.listeners.append(self._follow_deadline)
         return self
 
     async def __aexit__(self, failure: object, *_: object) -> None:
+        if self._rights.club:
+            self._rights.club.referee.listeners.remove(self._follow_deadline)
         if self._listening.done() and not failure:
             self.check()
         self._listening.cancel()
@@ -157,7 +164,7 @@ class Controller(Observable):
 
     async def _best_move(self) -> Action | None:
         if not self._has_hints:
-            raise RefusedError("This game counts for the ladder, so it has no hints.")
+            raise RefusedError("Games between members have no hints.")
         view = self._view
         if trouble := await asyncio.to_thread(expert.trouble):
             raise RefusedError(trouble)
@@ -209,10 +216,12 @@ class Controller(Observable):
         self._table.vote_for_stand_in()
         self._update()
 
-    async def concede_for_the_absent(self) -> None:
-        if self._rights.club and self.picture.may_claim:
-            await self._rights.club.concede_for_the_absent(self._table)
-            self._update()
+    async def claim(self) -> None:
+        """Have the club concede for the member whom the game waits for, if their time is up."""
+        if self._rights.club is None:
+            raise RefusedError("Only a game at a club can be claimed.")
+        await self._rights.club.claim(self._table.game.id)
+        self._update()
 
     def leave(self, way: WayOut) -> Next | None:
         """None if the player stays at the table."""
@@ -249,7 +258,17 @@ class Controller(Observable):
         if self._table.status != self._status:  # it notifies on every tick, changed or not
             self._update()
 
+    def _follow_deadline(self) -> None:
+        if self._club_game() != self._shown_club_game and not self._listening.done():
+            self._update()
+
+    def _club_game(self) -> MyGame | None:
+        """Return what a club's referee last said of this game."""
+        club = self._rights.club
+        return club.referee.my_game(self._table.game.id) if club else None
+
     def _update(self) -> None:
+        self._shown_club_game = self._club_game()
         if (timeouts := self._table.game.timeouts) > self._timeouts:
             self._timeouts, self._skipper.moving_in = timeouts, None
             self._news.remark("Time ran out, so the proposed move was played")
@@ -337,6 +356,8 @@ class Controller(Observable):
             asked = tuple(map(Question.of, steps)), proposal, self._asked_to_trade
             decision = Decision(game.decision_id, game.deciding, *asked, game.seconds_left)
         trader = self._trader()
+        club_game = self._shown_club_game
+        may_claim = club_game is not None and club_game.state is GameState.CLAIMABLE
         return Picture(
             about=About(game.id, game.names, game.bot_levels, game.rules, len(game.my_seats) > 1),
             view=self._view,
@@ -350,14 +371,14 @@ class Controller(Observable):
             rings=self._rings,
             decision=decision,
             skipping=self._why_skipping() if self._skip else None,
-            waiting=waiting(game, in_club=self._rights.club is not None),
+            waiting=waiting_at_club(game, club_game) if self._rights.club else waiting(game),
             outlook="" if decision or game.last_move_played else outlook(self._view),
-            stuck=game.stuck,
+            stuck=game.stuck or may_claim,
             ending=self._ending() if game.over else None,
             will_trade=None if trader is None else trader in self._skipper.trading,
             has_muted=bool(self._skipper.muted),
             may_vote=game.may_vote,
-            may_claim=self._rights.club is not None and game.seated and bool(game.missing),
+            may_claim=may_claim,
             has_hints=self._has_hints,
             may_take_back=status.network is None and len(game.my_seats) == 1 and not game.over,
             ways_out=self._ways_out(),

@@ -81,7 +81,7 @@ class Frontend(ABC):
             pass
         except DesyncError:
             raise
-        except AnthillError as error:
+        except (AnthillError, RefusedError) as error:
             await self.acknowledge(str(error), back)
 
     async def main_menu(self, entries: Sequence[tuple[str, str]], start: int = 0) -> int:

@@ -1,88 +1,125 @@
 """What a club's hall shows one member, kept up to date."""
 
-import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple
 
-from net.club import ClubLauncher, ClubTable, Unfinished, Visitor
+from net.club import ClubLauncher, ClubTable, GameState, MyGame, Visitor
 from net.observable import Observable
+from tui.flows.menu_choice import MenuChoice
 from tui.text import club as text
 
-Pick = str | Unfinished | ClubTable  # a word of the menu, or a game
-_LOOK_SECONDS = 0.5
-_MOST_WAITING = 5  # the rest are under Resume
+Pick = MenuChoice | MyGame | ClubTable
+_MAX_GAMES_SHOWN = 5  # the rest are under Resume
+_LISTS = (MenuChoice.LADDER, MenuChoice.MY_GAMES, MenuChoice.SETTINGS)
+_SELDOM_NEEDED = (MenuChoice.TUTORIAL, MenuChoice.SETTINGS, MenuChoice.QUIT)
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class HallEntry:
+    """One line of the hall that the member can pick."""
+
     word: str
-    does: str
+    detail: str
     pick: Pick
+    is_news: bool = False  # it asks for the member's attention
+    can_sit: bool = False  # it is a table at which the member can play
+
+    @property
+    def subject(self) -> MenuChoice | str:
+        """The menu choice, or the game's id. It stays the same while the words change."""
+        if isinstance(self.pick, MenuChoice):
+            return self.pick
+        return self.pick.game
 
 
 class HallBoard(Observable):
+    """The hall's menu, tables and visitors. Listeners are called when any of them changes."""
+
     def __init__(self, launcher: ClubLauncher) -> None:
         super().__init__()
-        self._launcher, self.member = launcher, launcher.member
-        self.entries: list[Entry] = []
-        self.tables: dict[int, Entry] = {}  # each keeps its number for as long as it is there
-        self.visitors: list[Visitor] = []
-        self.last_pick: Pick = ""
+        self._launcher = launcher
+        self._unfinished: set[str] = set()  # the ids of the games that Resume would offer
+        self._has_played = False
+        self.member = launcher.member
+        self.entries: list[HallEntry] = []
+        self.tables: dict[int, HallEntry] = {}  # each keeps its number for as long as it is there
+        self.visitors: tuple[Visitor, ...] = ()
+        self.last_pick: Pick | None = None
 
     @property
     def start(self) -> int:
         """The entry to point at: a game that waits, or else the list that was just left."""
         picks = [entry.pick for entry in self.entries]
-        is_back = self.last_pick in ("Ladder", "My games", "Settings") and isinstance(picks[0], str)
-        return picks.index(self.last_pick) if is_back else 0
+        if self.last_pick in _LISTS and isinstance(picks[0], MenuChoice):
+            return picks.index(self.last_pick)
+        return 0
 
-    async def keep_up(self) -> None:
-        while True:
-            await asyncio.sleep(_LOOK_SECONDS)
-            await self.look()
+    @contextmanager
+    def following_referee(self) -> Iterator[None]:
+        """Keep the board up to date while the member is in the hall."""
+        home = self._launcher.home
+        self._unfinished = {folder.game for folder in home.unfinished()}
+        self._has_played = home.games.exists()
+        self._update()
+        listeners = self._launcher.referee.listeners
+        listeners.append(self._update)
+        try:
+            yield
+        finally:
+            listeners.remove(self._update)
 
-    async def look(self) -> None:
-        launcher, before = self._launcher, (self.entries, self.tables, self.visitors)
-        games = await asyncio.to_thread(launcher.unfinished)
-        self.visitors = launcher.presence.visitors()
-        tables = {it.table.game: it.table for it in self.visitors if it.table}
-        self.entries = self._entries(games[:_MOST_WAITING], set(tables))
-        self._number(tables, {game.game: game for game in games})
+    def _update(self) -> None:
+        referee = self._launcher.referee
+        before = (self.entries, self.tables, self.visitors)
+        self.visitors = referee.visitors
+        tables = {visitor.table.game: visitor.table for visitor in self.visitors if visitor.table}
+        games = referee.games[:_MAX_GAMES_SHOWN]
+        self.entries = [_game_entry(game, game.game in tables) for game in games]
+        self.entries += self._menu_entries(games)
+        self.tables = self._numbered_tables(tables)
         if (self.entries, self.tables, self.visitors) != before:
             self.notify()
 
-    def _entries(self, games: list[Unfinished], attended: set[str]) -> list[Entry]:
-        home = self._launcher.home
-        ours = [Entry(*text.unfinished(game, game.game in attended), game) for game in games]
-        more = len(home.unfinished()) - len(games)
-        menu = {
-            "Tutorial": "learn it in five minutes",
-            "Host": "a table for members",
-            "Play": "against bots",
-            **({"Resume": f"{more}{' more' if games else ''} unfinished"} if more > 0 else {}),
-            "Ladder": "ratings and rivalries",
-            "My games": "review, and your record",
-            "Settings": "theme, pace, your code",
-            "Quit": "",
+    def _menu_entries(self, shown: tuple[MyGame, ...]) -> list[HallEntry]:
+        others = len(self._unfinished - {game.game for game in shown})
+        details = {
+            MenuChoice.TUTORIAL: "learn it in five minutes",
+            MenuChoice.HOST: "a table for members",
+            MenuChoice.PLAY: "against bots",
+            MenuChoice.RESUME: f"{others} more unfinished" if shown else f"{others} unfinished",
+            MenuChoice.LADDER: "ratings and rivalries",
+            MenuChoice.MY_GAMES: "review, and your record",
+            MenuChoice.SETTINGS: "theme, your code and keys",
+            MenuChoice.QUIT: "",
         }
-        words = sorted(
-            menu, key=lambda word: home.games.exists() and word in ("Tutorial", "Settings", "Quit")
-        )
-        return [*ours, *(Entry(word, menu[word], word) for word in words)]
+        if not others:
+            del details[MenuChoice.RESUME]
+        choices = list(details)
+        if self._has_played:
+            choices.sort(key=lambda choice: choice in _SELDOM_NEEDED)
+        return [HallEntry(choice.value, details[choice], choice) for choice in choices]
 
-    def _number(self, tables: dict[str, ClubTable], ours: dict[str, Unfinished]) -> None:
-        numbers = {
-            game_of(entry): n for n, entry in self.tables.items() if game_of(entry) in tables
-        }
-        free = (number for number in count(1) if number not in numbers.values())
-        for game in tables.keys() - numbers.keys():
-            numbers[game] = next(free)
-        self.tables = {
-            number: Entry(*text.table(tables[game], game in ours), ours.get(game, tables[game]))
-            for game, number in sorted(numbers.items(), key=lambda pair: pair[1])
-        }
+    def _numbered_tables(self, tables: dict[str, ClubTable]) -> dict[int, HallEntry]:
+        numbers = {entry.subject: number for number, entry in self.tables.items()}
+        numbered = {numbers[game]: table for game, table in tables.items() if game in numbers}
+        for game, table in tables.items():
+            if game not in numbers:
+                free = next(number for number in count(1) if number not in numbered)
+                numbered[free] = table
+        return {number: self._table_entry(numbered[number]) for number in sorted(numbered)}
+
+    def _table_entry(self, table: ClubTable) -> HallEntry:
+        detail = text.describe_table(table)
+        game = self._launcher.referee.my_game(table.game)
+        if game:
+            return HallEntry("Resume", detail, game, can_sit=True)
+        if table.has_seat_for(self.member.name):
+            return HallEntry("Join", detail, table, is_news=True, can_sit=True)
+        return HallEntry("Watch", detail, table)
 
 
-def game_of(entry: Entry) -> str:
-    """What an entry is about. It stays the same while its words change."""
-    pick = entry.pick
-    return pick if isinstance(pick, str) else pick.game
+def _game_entry(game: MyGame, is_attended: bool) -> HallEntry:
+    word, detail = text.describe_game(game, is_attended)
+    return HallEntry(word, detail, game, is_news=game.state is not GameState.WAITING)

@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from net.errors import FULL, STARTED, TO_WATCH, NoPasswordError, PasswordError, TableError
+from net.errors import FULL, STARTED, NoPasswordError, PasswordError, TableError
 from net.session import (
     Address,
     Browser,
@@ -23,6 +23,7 @@ from tui.text import words
 from tui.text.lobby import NO_TABLES, describe_table
 
 _LOCKED = "This table has a password."
+_TO_WATCH = "Add --watch to watch."
 _PASSWORD_TRIES = 3
 
 
@@ -71,13 +72,20 @@ async def sit_down(
     if info.taken >= info.seats and not watch:
         refusal = STARTED if info.started else FULL
         if not frontend.audience.can_answer:
-            raise TableError(f"{refusal} {TO_WATCH}")
+            raise _no_seat_error(frontend, refusal)
         if await frontend.choose(refusal, ["Watch it", "Leave"]):
             raise CancelledByPlayerError
         watch = True
     if info.password and not launcher.password:
         await _ask_password(frontend, launcher, _LOCKED)
     return await enter(frontend, launcher, await launcher.join(listing, watch))
+
+
+def _no_seat_error(frontend: Frontend, refusal: str) -> TableError:
+    """Add to a table's refusal the way to watch it that this player has."""
+    if frontend.rights.club:
+        return TableError(f"{refusal} You can watch it from the hall.")
+    return TableError(f"{refusal} {_TO_WATCH}")
 
 
 def _is_inside(table: Table) -> bool:
@@ -106,6 +114,8 @@ async def enter(frontend: Frontend, launcher: Launcher, table: Table) -> Table:
             elif isinstance(error, PasswordError) and frontend.audience.can_answer and tries_left:
                 why = str(error) if launcher.password else _LOCKED
                 await _ask_password(frontend, launcher, why)
+            elif isinstance(error, TableError) and str(error) in (FULL, STARTED):
+                raise _no_seat_error(frontend, str(error)) from None
             else:
                 raise
             table = await launcher.dial_again(table)

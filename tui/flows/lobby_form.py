@@ -122,7 +122,7 @@ class LobbyForm:
         how = "type it, then Enter; empty for none"
         password = Field("password", "Password", "", (), how, state, secret=True)
         ssh = switch("ssh", "SSH guests", bool(network.guests), "for friends who have only ssh")
-        return self._for_host_only([password] if network.in_club else [password, ssh])
+        return self._for_host_only([password, ssh] if network.on_lan else [password])
 
     def _for_host_only(self, fields: list[Field]) -> list[Field]:
         return fields if self.lobby.hosting else [replace(field, fixed=True) for field in fields]

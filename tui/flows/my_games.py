@@ -4,6 +4,7 @@ import os
 import time
 from pathlib import Path
 
+from net.club import ClubLauncher
 from net.session import Launcher, Replay, Summary, open_replay
 from net.storage.files import expanded, reported
 from net.text import same_name
@@ -51,8 +52,26 @@ async def _act_on(frontend: Frontend, launcher: Launcher, games: GameList, game:
         typed = await frontend.text("The file's name:") if elsewhere else None
         target = await export(frontend, games, game, typed)
         await frontend.acknowledge(f"Exported to {target}", _BACK)
+    else:
+        await _delete(frontend, games, game)
+
+
+async def _delete(frontend: Frontend, games: GameList, game: Summary) -> None:
+    club = frontend.rights.club
+    if club and club.is_in_progress(game.game):
+        await _offer_to_concede(frontend, club, game)
     elif await confirm_deleting(frontend, game):
+        if club:
+            await club.dismiss(game.game)
         games.shelf.delete(game)
+
+
+async def _offer_to_concede(frontend: Frontend, club: ClubLauncher, game: Summary) -> None:
+    reason = "A game with other members stays until it is over."
+    if not club.is_playing(game.game):
+        raise CommandError(reason)
+    if await frontend.choose(reason, ["Keep playing it", "Concede it"]):
+        await club.resign(game.game)
 
 
 async def check_owner(frontend: Frontend, games: GameList, game: Summary) -> None:
@@ -103,8 +122,6 @@ def gives_up_a_seat(game: Summary) -> str:
 
 
 async def confirm_deleting(frontend: Frontend, game: Summary) -> bool:
-    if frontend.rights.club:
-        frontend.rights.club.check_may_delete(game)
     if game.folder.in_use:
         raise CommandError(f"Game {game.game} is being played just now, so it stays.")
     question = f"{text.line(game)}\nDelete it?{gives_up_a_seat(game)}"

@@ -97,7 +97,7 @@ class Picture(NamedTuple):
     will_trade: bool | None  # at the next Worker phase; None with no colony to trade for
     has_muted: bool
     may_vote: bool
-    may_claim: bool  # ask the club to concede for whoever is away
+    may_claim: bool  # the awaited member has missed their deadline
     has_hints: bool
     may_take_back: bool
     ways_out: tuple[WayOut, ...]  # empty if the player has nothing at stake, and may simply go

@@ -1,21 +1,27 @@
 """A club's hall and ladder, line by line."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from net.club import Ladder, Member
+from net.club import Ladder, LadderRow, Member
 from net.text import same_name
 from tui.errors import CancelledByPlayerError
 from tui.flows.frontend import Frontend
-from tui.flows.hall_board import Entry, HallBoard, Pick, game_of
+from tui.flows.hall_board import HallBoard, HallEntry, Pick
+from tui.flows.menu_choice import MenuChoice
 from tui.text import club as text
 from tui.text import words
 
-_TOP = 10
+_TOP = 10  # members shown as the ladder opens
 
 
-def _options(board: HallBoard) -> list[Entry]:
+def _options(board: HallBoard) -> list[HallEntry]:
     return [*board.entries, *board.tables.values()]
+
+
+def _gist(entries: Sequence[HallEntry]) -> list[object]:
+    """Reduce a list to what it offers, without details such as the round."""
+    return [(entry.word, entry.subject) for entry in entries]
 
 
 async def hall(frontend: Frontend, board: HallBoard, say: Callable[[str], None]) -> Pick:
@@ -24,44 +30,55 @@ async def hall(frontend: Frontend, board: HallBoard, say: Callable[[str], None])
 
     def tell_changes() -> None:
         nonlocal here
-        before, here = here, {visitor.name for visitor in board.visitors}
+        before = here
+        here = {visitor.name for visitor in board.visitors}
         for name in sorted(before ^ here):
             say(f"{name} has {'come' if name in here else 'gone'}.")
-        choices = [(entry.word, game_of(entry)) for entry in _options(board)]
-        if choices != [(e.word, game_of(e)) for e in options] and not frontend.audience.types_ahead:
+        if _gist(_options(board)) != _gist(options) and not frontend.audience.types_ahead:
             choosing.cancel()
 
     board.listeners.append(tell_changes)
     try:
         while True:
             options = _options(board)
-            who = words.listed(f"{it.name} ({it.doing})" for it in board.visitors)
-            labels = [f"{entry.word:<9} {entry.does}".strip() for entry in options]
+            who = words.listed(f"{visitor.name} ({visitor.doing})" for visitor in board.visitors)
+            labels = [f"{entry.word:<9} {entry.detail}".strip() for entry in options]
             choosing = asyncio.create_task(frontend.choose(f"The hall. Here: {who}.", labels))
             await asyncio.wait([choosing])
             if not choosing.cancelled():
                 return options[choosing.result()].pick
     except CancelledByPlayerError:
-        return "Quit"
+        return MenuChoice.QUIT
     finally:
         choosing.cancel()
         board.listeners.remove(tell_changes)
 
 
-async def ladder(frontend: Frontend, it: Ladder, me: Member, say: Callable[[str], None]) -> None:
-    rows, own = it.standings(), it.standing(me)
-    lines = {row: text.standing(place, row) for place, row in enumerate(rows, 1)}
-    shown = [row for row in rows[:_TOP] if row.games and row != own]
-    say(
-        "\n".join(
-            ["The ladder. " + text.NOT_RATED, *(lines[r] for r in rows if r in (*shown, own))]
-        )
-    )
+async def show_ladder(
+    frontend: Frontend, ladder: Ladder, me: Member, say: Callable[[str], None]
+) -> None:
+    """Read out the top of the ladder, and then answer questions until the member goes back."""
+    rows = ladder.standings()
+    own = [row for row in rows if row.number == me.number]
+    top = [row for row in rows[:_TOP] if row.games]
+    lines = [text.standing(row) for row in rows if row in top or row in own]
+    say("\n".join([f"The ladder. {text.WHAT_IS_RATED}", *lines]))
     while True:
         typed = await frontend.text("Type a name, two with a comma, or all. Enter goes back.")
-        named = [[row for row in rows if same_name(row.name, name)] for name in typed.split(",")]
-        if all(named) and len(named) <= 2:
-            one, other = [own, *(each[0] for each in named)][-2:]
-            say(lines[other] if one == other else f"{lines[other]}. {text.rivalry(it, one, other)}")
+        names = typed.split(",")
+        named = [row for name in names for row in rows if same_name(row.name, name)]
+        if len(named) == len(names) <= 2:
+            say(_compare(ladder, [*own, *named][-2:]))
+        elif typed.strip() == "all":
+            say("\n".join(text.standing(row) for row in rows))
         else:
-            say("\n".join(lines.values()) if typed.strip() == "all" else "No member has that name.")
+            say("No member has that name.")
+
+
+def _compare(ladder: Ladder, rows: Sequence[LadderRow]) -> str:
+    """Describe the last of these members, and how the first stands against them."""
+    one = rows[0]
+    other = rows[-1]
+    if one == other:
+        return text.standing(other)
+    return f"{text.standing(other)}. {text.rivalry(ladder, one, other)}"

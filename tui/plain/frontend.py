@@ -145,7 +145,7 @@ class Plain(Frontend):
         return await club.hall(self, board, self._say)
 
     async def ladder(self, ladder: Ladder, me: Member) -> None:
-        await club.ladder(self, ladder, me, self._say)
+        await club.show_ladder(self, ladder, me, self._say)
 
     async def pick_game(self, games: GameList) -> Summary:
         unread, first = games.shelf.read_the_rest(), 0

@@ -187,8 +187,8 @@ class PlainGame(Seated):
             controller.trade()
         elif verb == "standin" and picture.may_vote:
             controller.vote_for_stand_in()
-        elif verb == "claim" and picture.may_claim:
-            await controller.concede_for_the_absent()
+        elif verb == "claim":
+            await controller.claim()
         elif _NEXT.get(verb) in picture.may_go_on_to:
             self.after = _NEXT[verb]
         elif verb in ("hint", "i") and not (picture.decision or picture.ending):

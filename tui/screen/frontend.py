@@ -24,6 +24,7 @@ from tui.flows.frontend import Coach, Frontend
 from tui.flows.game_list import GameList
 from tui.flows.hall_board import HallBoard, Pick
 from tui.flows.lobby_form import LobbyForm
+from tui.flows.menu_choice import MenuChoice
 from tui.flows.picture import Next
 from tui.flows.playback import Playback
 from tui.screen.app import AnthillApp
@@ -112,7 +113,7 @@ class ScreenFrontend(Frontend):
         return bool(await self.app.show(ReviewScreen(reviewing, self.rights.opens_games)))
 
     async def hall(self, board: HallBoard) -> Pick:
-        return await self.app.show(HallScreen(board)) or "Quit"
+        return await self.app.show(HallScreen(board)) or MenuChoice.QUIT
 
     async def ladder(self, ladder: Ladder, me: Member) -> None:
         await self.app.show(LadderScreen(ladder, me))

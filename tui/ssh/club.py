@@ -5,7 +5,7 @@ import logging
 from contextlib import suppress
 
 from net import limits
-from net.club import Club, Presence
+from net.club import Club
 from net.errors import RefusedError, StorageError
 from net.session import Home
 from net.text import tidy_name
@@ -26,9 +26,8 @@ class ClubServer(Server):
 
     def __init__(self, home: Home, bind: str | None, club: Club, open_to_all: bool) -> None:
         super().__init__(home, bind)
-        self._club, self._presence = club, Presence(club)
+        self._club = club
         self._door = Door(club, open_to_all)
-        self._presence.clear()
         log.info("The club opens")
 
     async def match_key(self, name: str, fingerprint: str) -> KeyMatch:
@@ -57,21 +56,27 @@ class ClubServer(Server):
 
     def gone(self, session: Session, dropped: bool) -> None:
         if isinstance(ticket := session.ticket, MembersTicket):
-            self._presence.clear(ticket.number)
             log.info("%s %s", ticket.name, "dropped" if dropped else "went")
         super().gone(session, dropped)
 
-    async def follow_the_operator(self) -> None:
-        """Whoever is removed, or given a new code, is put out at once."""
-        while await self.until(lambda: self.sessions):
+    async def follow_the_operator(self, members_changed: asyncio.Event) -> None:
+        """Each time the event is set, put out whoever is removed or has been given a new code."""
+        while True:
+            await members_changed.wait()
+            members_changed.clear()
             for session in list(self.sessions):
-                if isinstance(ticket := session.ticket, MembersTicket):
-                    with suppress(StorageError):
-                        member = await asyncio.to_thread(self._club.numbered, ticket.number)
-                        if member is None or member.code != ticket.code:
-                            what = "given you a new code: ask for it" if member else "removed you"
-                            await session.end(f"The club's operator has {what}.")
-            await asyncio.sleep(2)
+                with suppress(StorageError):
+                    await self._end_if_revoked(session)
+
+    async def _end_if_revoked(self, session: Session) -> None:
+        ticket = session.ticket
+        if not isinstance(ticket, MembersTicket):
+            return
+        member = await asyncio.to_thread(self._club.numbered, ticket.number)
+        if member is None:
+            await session.end("The club's operator has removed you.")
+        elif member.code != ticket.code:
+            await session.end("The club's operator has given you a new code: ask for it.")
 
 
 def _number(session: Session) -> int:

@@ -1,40 +1,81 @@
 """A club's hall and ladder, in words."""
 
-from net.club import ClubTable, Ladder, Member, Standing, Unfinished
-from tui.text import words
+from net.club import ClubTable, GameState, Ladder, LadderRow, Member, MyGame, describe_duration
+from net.session import GameStatus, Wait
+from tui.text import status, words
 
 NO_TABLES = "None just now. Host opens one."
-NOT_RATED = "A finished game between two members or more counts here."
+WHAT_IS_RATED = "Games between members count, under a preset's own rules."
+PROVISIONAL = "provisional"
 
 
 def your_code(member: Member) -> str:
     return f"Your code is {member.code}. It lets {member.name} in from another machine."
 
 
-def unfinished(game: Unfinished, is_attended: bool) -> tuple[str, str]:
+def time_left(game: MyGame) -> str:
+    """Say how long the awaited member has: "3 days left"."""
+    if not game.minutes_left:
+        return "time is up"
+    return f"{describe_duration(game.minutes_left * 60)} left"
+
+
+def describe_game(game: MyGame, is_attended: bool) -> tuple[str, str]:
+    """Return the word and the detail of a game's line in the hall."""
     rivals = words.listed(game.rivals)
-    if game.ended:
-        return "Ended", f"your game with {rivals}"
-    if game.awaited:
-        return "Resume", f"with {rivals}{', here now' if is_attended else ': not your move'}"
-    return "Your move", f"against {rivals}"
+    match game.state:
+        case GameState.ENDED:
+            return "Ended", f"your game with {rivals}"
+        case GameState.YOUR_MOVE:
+            return "Your move", f"against {rivals}, {time_left(game)}"
+        case GameState.CLAIMABLE:
+            return "Claim", f"{game.awaited}'s time is up"
+        case GameState.WAITING if is_attended or not game.awaited:
+            return "Resume", f"with {rivals}, here now"
+        case GameState.WAITING:
+            return "Resume", f"{game.awaited}'s move, {time_left(game)}"
 
 
-def table(it: ClubTable, is_ours: bool) -> tuple[str, str]:
-    state = f"round {it.round}" if it.round else f"{len(it.names)} of {it.size}"
-    word = "Resume" if is_ours else "Join" if it.is_open else "Watch"
-    return word, f"{', '.join(it.names)}: {it.preset}, {state}{', locked' if it.locked else ''}"
+def waiting_at_club(game: GameStatus, my_game: MyGame | None) -> str:
+    """Say what a table is waiting for. A member has no command line, and no address to dial."""
+    if my_game and my_game.state is GameState.CLAIMABLE:
+        return f"{my_game.awaited}'s time is up, so you can claim."
+    if game.last_move_played:
+        return "The last move is played. The club is entering the result."
+    if game.wait is Wait.CATCHING_UP:
+        return "Catching up with the others."
+    if not game.missing or (game.votes and game.wait is Wait.ABSENT_PLAYER):
+        return status.waiting(game)
+    waiting = f"Waiting for {words.listed(game.missing)} to come back"
+    if my_game is None:
+        return f"{waiting}."
+    return f"{waiting} ({time_left(my_game)}). You can leave: the hall says when it is your move."
 
 
-def standing(place: int, row: Standing) -> str:
+def describe_table(table: ClubTable) -> str:
+    details = [table.preset]
+    if table.round:
+        details.append(f"round {table.round}")
+    else:
+        details.append(f"{len(table.names) - len(table.kept_for)} of {table.size}")
+    if table.locked:
+        details.append("locked")
+    return f"{', '.join(table.names)}: {', '.join(details)}"
+
+
+def standing(row: LadderRow) -> str:
+    """Put one member's line of the ladder in a sentence."""
     if row.rating is None:
-        return f"{row.name}: no game yet"
+        return f"{row.name}: no rated game yet"
     record = f"{words.count(row.wins, 'win')} in {words.count(row.games, 'game')}"
-    return f"{place}. {row.name}: {row.rating:.1f}, with {record}"
+    line = f"{row.place}. {row.name}: {row.rating:.1f}, with {record}"
+    if row.provisional:
+        return f"{line} ({PROVISIONAL})"
+    return line
 
 
-def rivalry(ladder: Ladder, one: Standing, other: Standing) -> str:
-    ahead, behind = ladder.between(one.number, other.number)
+def rivalry(ladder: Ladder, one: LadderRow, other: LadderRow) -> str:
+    ahead, behind = ladder.head_to_head(one.number, other.number)
     if not (ahead or behind):
         return f"Neither {one.name} nor {other.name} has finished ahead of the other yet."
     return (

@@ -80,6 +80,8 @@ def small_print(rules: Rules) -> list[str]:
         lines.append(f"{rules.timer:g} seconds for each decision.")
     if rules.has_password:
         lines.append("The table has a password.")
+    if rules.rating_note:
+        lines.append(rules.rating_note)
     return lines
 
 
@@ -96,7 +98,7 @@ def invitations(status: TableStatus) -> list[tuple[str, str]]:
     lobby, network, found = status.lobby, status.network, []
     if network is None or network.address is None:
         return []
-    if network.in_club:
+    if not network.on_lan:
         return [("", "Other members see this table in the hall.")] if lobby else []
     if lobby:
         if network.mdns_trouble:

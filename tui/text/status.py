@@ -66,10 +66,8 @@ def missed_the_end(game: GameStatus) -> str:
     return f" {who} missed the end, and gets it by resuming while you are here."
 
 
-def waiting(game: GameStatus, in_club: bool = False) -> str:
+def waiting(game: GameStatus) -> str:
     view, missing = game.views[NOBODY], words.listed(game.missing)
-    if in_club and game.missing and game.seated and not game.votes:
-        return f"Waiting for {missing} to come back. You can leave: the hall says when it goes on."
     resume = f"anthill resume {game.id}"
     if view.ask is None:
         who = words.listed(game.missing, "or") if game.missing else "another player"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from anthill.hashing import RULES_VERSION
 from anthill.options import Options
-from net.errors import FULL, TO_WATCH, RefusedError
+from net.errors import FULL, RefusedError
 from net.protocol.links.link import Link
 from net.protocol.links.messages import (
     AskCommit,
@@ -234,7 +234,7 @@ class HostLobby(Stage):
             return Bye(_REMOVED, ByeKind.FINAL)
         expected = hello.key in self._keys() or self._seat_kept_for(hello.key, name) is not None
         if hello.purpose is Purpose.PLAY and self.full and not expected:
-            return Bye(f"{FULL} {TO_WATCH}", ByeKind.FINAL)
+            return Bye(FULL, ByeKind.FINAL)
         return self.node.watcher_refusal(hello)
 
     def linked(self, link: Link) -> None:

@@ -15,7 +15,7 @@ from typing import Self
 
 from anthill.actions import Action, IllegalActionError
 from net import limits
-from net.errors import STARTED, TO_WATCH, ProtocolError
+from net.errors import STARTED, ProtocolError
 from net.protocol.links.link import Link
 from net.protocol.links.messages import (
     Bye,
@@ -334,7 +334,7 @@ class Peer(Stage):
 
     def refusal(self, hello: Hello, name: str) -> Bye | None:
         if hello.purpose is Purpose.PLAY and not self.has_seat(hello.key):
-            return Bye(f"{STARTED} {TO_WATCH}", ByeKind.FINAL)
+            return Bye(STARTED, ByeKind.FINAL)
         return self.node.watcher_refusal(hello)
 
     def watching(self) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ class Presence:
         self.here: set[int] = set()
         self.away: dict[int, float] = {}  # since when
         self._since = node.now
-        self._met: set[int] = set()
+        self.met: set[int] = set()  # who has been here at any time since we came
         self._stale_until: dict[int, float] = {}
         self._answered: dict[Address, bytes] = {}
 
@@ -39,13 +39,13 @@ class Presence:
                 far for p in here if p in notes for far in notes[p].neighbours if far < len(keys)
             }
         self.here = here
-        self._met |= here
+        self.met |= here
         # Just after we start, nobody counts as away until we have had time to reach them.
         starting = node.now - self._since < MEETING_SECONDS
         self.away = {
             player: self.away.get(player, node.now)
             for player in range(len(keys))
-            if player not in here and (player in self._met or not starting)
+            if player not in here and (player in self.met or not starting)
         }
 
     @property

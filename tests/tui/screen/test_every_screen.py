@@ -4,7 +4,7 @@ import re
 import shutil
 
 from anthill import Concede
-from net.club import Club, ClubLauncher, ClubTable, Presence, Visitor
+from net.club import ClubLauncher, ClubTable, RefereeClient, RefereeServer, running_club
 from net.session import AutoplayConfig, Home, Launcher, TableConfig
 from net.session.runtime import LanConfig
 from tests.support.commands import ROOT
@@ -41,16 +41,15 @@ async def tour(name, rival, look, size):
         await visit(seen, ["Final score"])
     shutil.rmtree(seen.table.status.record_path.parent)  # so that the next tour finds the same
 
-    club = Club(Home().data / "club")
-    club.found()
-    me, other = (club.named(each) or club.sign_up(each, "") for each in (name, rival))
-    table = ClubTable("abcdef", [rival], 4, "fair", 0, False, other.number)
-    Presence(club).show(Visitor(other.number, rival, "hosting", table))
-    launcher = ClubLauncher.of(club, me, AutoplayConfig())
-    async with screen(flow=lambda frontend: hall.visit(frontend, launcher), size=size) as seen:
-        await visit(seen, [re.escape(f"{rival}: fair")])
-        await seen.pick("Ladder")
-        await visit(seen, ["Head to head"])
+    with running_club(Home().data / "club") as club:
+        me, other = (club.named(each) or club.sign_up(each, "") for each in (name, rival))
+        launcher = ClubLauncher.for_member(club, me, AutoplayConfig())
+        in_the_hall = screen(flow=lambda frontend: hall.visit(frontend, launcher), size=size)
+        async with RefereeServer(club), RefereeClient(club, other) as host, in_the_hall as seen:
+            host.show("hosting", ClubTable("abcdef", (rival,), 4, "fair", 0, False, other.number))
+            await visit(seen, [re.escape(f"{rival}: fair")])
+            await seen.pick("Ladder")
+            await visit(seen, ["Head to head"])
 
 
 async def test_no_name_crashes_any_screen():

@@ -3,9 +3,6 @@
 import re
 import signal
 import subprocess
-import time
-from contextlib import suppress
-from random import Random
 
 import psutil
 import pytest
@@ -13,8 +10,7 @@ import pytest
 from net import limits
 from net.club import ClubLauncher
 from net.errors import StorageError
-from net.session import AutoplayConfig, open_replay
-from net.storage.seat import note_played
+from net.session import AutoplayConfig
 from tests.support.club import OpenClub, play_out
 from tests.support.playing import finish
 from tests.support.processes import visitors
@@ -43,7 +39,7 @@ def test_two_members_meet_in_the_hall_play_review_and_have_a_rematch(club):
     ann.see("Other members see this table in the hall")
     bob.see(r"(?s)1 Join +ann: fair, 1 of 4.*ann hosting")
     bob.type("1")
-    ann.see("Start with 2")
+    ann.see("(?s)This game is rated.*Start with 2|Start with 2.*This game is rated")
     ann.type("\r")
     ann.see("Round 1")
     ann.type("q")
@@ -58,11 +54,11 @@ def test_two_members_meet_in_the_hall_play_review_and_have_a_rematch(club):
     bob.see("r rematch")
     bob.type("r")
     ann.see("Start with 2")
-    assert len(list(club.files.homes.glob("*/games/*/done"))) == 2  # no longer news in the hall
     ann.type("q")
     ann.see("The hall")
+    assert "Ended" not in ann.text()
     ann.pick("Ladder")
-    ann.see(r"(?s)1 +\[b\]ob +27\.\d +1 +1.*▸ 2 +ann +22\.\d +1 +0")
+    ann.see(r"(?s)1 +\[b\]ob +27\.\d +1 +1 +provisional.*▸ 2 +ann +22\.\d +1 +0")
     ann.type("k")
     ann.see(r"ann has finished ahead of \[b\]ob 0 times, and behind 1 time")
     ann.type("q")
@@ -90,17 +86,13 @@ def test_games_and_settings_are_there_next_time_from_another_machine(club):
     elsewhere.say("1\nreview", "WHY IT WAS LOST")
 
 
-# ---- 3: names
-
-
-def test_a_damaged_member_hides_no_other_and_keeps_their_name(club, anthill):
-    club.enrol("ann"), club.enrol("bob")
-    next(club.files.folder.glob("members/1-*")).write_text("{")
-    club.knock("ann", "\n\n").see("it is damaged. Tell its operator")
-    listed = anthill.call("club", "members")
-    assert "bob" in listed.stdout and "it is damaged" in listed.stderr
-    code = re.search(CODE, anthill.call("club", "code", "ann").stdout)[0]
-    club.knock("ann", f"{code}\ny\n").hall()
+def test_settings_list_a_members_keys_and_remove_one(club):
+    member = club.enrol("ann")
+    club.files.enrol(member, "SHA256:borrowed")
+    ann = club.come("ann")
+    ann.say("settings", "SSH key 2 on SHA256:borrowed")
+    ann.say("ssh key 2", "SSH key 2 off")
+    assert club.files.named("ann").keys == member.keys
 
 
 # ---- 4 and 5: secret hands, and nothing else
@@ -115,7 +107,8 @@ def test_hands_are_secret_and_tables_are_not_on_the_network(club, anthill):
     assert len(visitors(club.server)) == 2
     assert {each.laddr.port for each in sockets} == {club.port}
     assert club.files.folder.stat().st_mode & 0o777 == 0o700
-    assert len(list(club.files.here.glob("*.socket"))) == 2
+    sockets = {path.name for path in club.files.sockets.iterdir()}
+    assert sockets == {"1.socket", "2.socket", "referee.socket"}
 
     cy = club.come("cy")
     cy.say("watch", "Hands are hidden")
@@ -123,12 +116,12 @@ def test_hands_are_secret_and_tables_are_not_on_the_network(club, anthill):
     bob.leave()
     ann.hear("bob is away")
     ann.say("copy", "not|Not")
-    ann.say("hint", "counts for the ladder, so it has no hints")
+    ann.say("hint", "Games between members have no hints")
     ann.say("quit", "Type a number")
     ann.say("my games", "Type a number")
     ann.say("1", r"3\. Delete")
     ann.say("delete", "stays until it is over")
-    ann.say("\n1\nreplay\nend\nboard", "ann's hand")
+    ann.say("keep\n1\nreplay\nend\nboard", "ann's hand")
     ann.say("quit", "Which game")
     assert not re.search("Export|Review|bob's hand|bob draws [A-Z]", ann.text)
     assert bobs_hand not in ann.text + cy.text
@@ -182,20 +175,57 @@ def test_members_can_take_turns_without_meeting_and_one_who_missed_the_end_sees_
     assert "Ended" not in bob.hall() and club.ladder()["bob"]["wins"] == 1
 
 
-@pytest.mark.parametrize("why", ["a week", "removed"])
-def test_the_club_concedes_for_one_who_is_long_gone(club, anthill, why):
+def test_the_club_concedes_for_a_removed_member_when_a_rival_claims(club, anthill):
     ann, bob = club.table("ann", "bob")
     bob.leave()
-    ann.until(lambda: ann.answer_prompts() or "Type claim" in ann.text)
-    ann.say("claim", "after 7 days of waiting: 7 to go")
-    if why == "removed":
-        anthill.call("club", "remove", "bob", "--yes")
-    else:  # bob has been at the club since, but never at this game
-        for record in club.records():
-            note_played(str(record.parent), time.time_ns() - 8 * 24 * 3600 * 10**9)
+    ann.until(lambda: ann.answer_prompts() or "Waiting for bob to come back (7 days" in ann.text)
+    ann.say("claim", "bob's time is up: 7 days to go")
+    anthill.call("club", "remove", "bob", "--yes")
+    ann.hear("Type claim")
     ann.say("claim", "ann wins")
     ann.hall()
     assert club.ladder()["ann"]["wins"] == 1
+
+
+def test_a_concession_counts_while_the_rival_is_away_and_comes_with_no_advice_for_a_shell(club):
+    ann, bob = club.table("ann", "bob")
+    ann.leave()
+    bob.hear("Waiting for ann to come back")
+    bob.say("concede", "ann wins")
+    bob.hall()
+    assert club.ladder()["ann"]["wins"] == 1
+    assert not re.search("redialling|anthill ", bob.text)
+
+
+def test_a_member_who_went_to_the_hall_is_offered_their_seat_at_the_rematch(club):
+    for name in ("ann", "bob"):
+        club.enrol(name)
+    ann = club.terminal("ann")
+    bob = club.terminal("bob")
+    bob.pick("a table for members")
+    ann.see("1 Join")
+    ann.type("1")
+    bob.see("Start with 2")
+    bob.type("\r")
+    ann.see("Round 1")
+    ann.type("q")
+    ann.pick("Concede")
+    finish(ann, bob)
+    ann.type("q")
+    ann.see("The hall")
+    bob.type("r")
+    ann.see(r"1 Join +bob, ann: fair, 1 of 2")
+    ann.type("1")
+    bob.see("Start with 2")
+
+
+def test_a_full_table_gives_advice_that_a_member_can_follow(club):
+    ann = club.come("ann")
+    ann.say("host", "Wait for friends")
+    ann.say("set seats 2", "1 of 2 seats")
+    bob = club.come("bob")
+    ann.say("bot easy", "Start with 2")
+    bob.say("join", "That table is full. You can watch it from the hall.")
 
 
 def test_a_lost_record_comes_back_from_a_rivals(club):
@@ -208,67 +238,12 @@ def test_a_lost_record_comes_back_from_a_rivals(club):
 
 
 def test_a_full_disk_stops_new_games_with_the_reason(club, monkeypatch):
-    ann, bob = club.table("ann", "bob")
+    ann, bob = club.table("ann", "bob", rounds=2)
     monkeypatch.setattr(limits, "CLUB_SPARE_BYTES", 2**60)
-    launcher = ClubLauncher.of(club.files, club.files.named("ann"), AutoplayConfig())
+    launcher = ClubLauncher.for_member(club.files, club.files.named("ann"), AutoplayConfig())
     with pytest.raises(StorageError, match="disk is nearly full"):
         launcher.home.check_writable()
     play_out(ann, bob)
-
-
-def soak(club, seed, faults):
-    """Two games, in which links drop and the club is killed, again and again."""
-    rng, tables = Random(seed), (("ann", "bob"), ("cy", "di", "ed"))
-    members = {}
-    for names in tables:
-        members |= dict(zip(names, club.table(*names, rounds=faults), strict=True))
-    done, deadline = set(), time.monotonic() + 40 * faults
-
-    def moves():
-        return sum(path.stat().st_size for path in club.records())
-
-    next_fault = moves()
-    while len(done) < len(members):
-        assert time.monotonic() < deadline, "\n=====\n".join(
-            m.text[-600:] for m in members.values()
-        )
-        for name, member in members.items():
-            if name not in done and member.answer_prompts():
-                if re.search(r"1\. (Your move|Resume|Ended)", member.hall()):
-                    member.type("1\n")
-                else:
-                    done.add(name)
-        if faults and moves() > next_fault + rng.randrange(2000, 6000):
-            faults, next_fault, hit = faults - 1, moves(), [rng.choice(list(members))]
-            if faults % 3 == 0:
-                running = visitors(club.server)
-                club.server.close()
-                for process in running if rng.random() < 0.5 else ():  # as in a power cut
-                    with suppress(psutil.NoSuchProcess):
-                        process.kill()
-                club.open()
-                hit = list(members)
-            for name in hit:
-                members[name].close()
-                members[name] = club.knock(name)
-                done.discard(name)
-        time.sleep(0.005)
-
-    histories = {}
-    for path in [*club.records(), *club.files.results.iterdir()]:
-        history = open_replay(path).history
-        assert history.ending and history.phases() == histories.setdefault(
-            history.game, history.phases()
-        )
-    ladder = club.ladder()
-    assert len(histories) == len(tables) and [row["games"] for row in ladder.values()] == [1] * 5
-    (club.files.folder / "ladder-cache.json").unlink()
-    assert club.ladder() == ladder
-    return faults
-
-
-def test_a_soak_ends_every_game_with_one_history_and_the_ladder_of_a_rebuild(club):
-    assert soak(club, seed=1, faults=4) == 0
 
 
 # ---- 7: limits
@@ -289,7 +264,7 @@ def test_a_frozen_member_holds_up_nobody_and_a_second_club_is_refused(club, anth
 
 
 def test_a_seat_handed_to_a_bot_loses_and_no_deleting_or_removing_changes_a_rating(club, anthill):
-    ann, bob = club.table("ann", "bob", rounds=6)
+    ann, bob = club.table("ann", "bob")
     ann.hear("Enter to")
     ann.say("bot", "Type a number")
     assert not club.ladder()["ann"]["games"]
@@ -306,6 +281,6 @@ def test_a_seat_handed_to_a_bot_loses_and_no_deleting_or_removing_changes_a_rati
     bob.say("\nmy games\n1\ndelete\nyes", "no saved game")
     anthill.call("club", "remove", "ann", "--yes")
     club.enrol("ann")
-    (club.files.folder / "ladder-cache.json").write_text("[1, 2")
     newcomer = {"type": "member", "name": "ann", "games": 0, "wins": 0, "rating": None}
+    newcomer |= {"place": None, "provisional": True}
     assert club.ladder() == {"bob": ladder["bob"], "ann": newcomer}

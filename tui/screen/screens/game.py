@@ -58,7 +58,7 @@ class GameScreen(GamePage[Next]):
         key("t", "trade", help="trade, now or as your next turn starts"),
         key("M", "unmute", help="hear the offers again that m has muted"),
         key("s", "stand_in", "let a bot stand in"),
-        key("C", "claim", "claim", "have the club concede for someone who is long gone"),
+        key("C", "claim", "claim", "have the club concede for a rival whose time is up"),
         key("o", "copy", "go on in a copy, against bots"),
         key("r", "rematch", "rematch"),
         key("b", "results", "results"),
@@ -210,7 +210,7 @@ class GameScreen(GamePage[Next]):
 
     async def action_claim(self) -> None:
         with self.trying():
-            await self.controller.concede_for_the_absent()
+            await self.controller.claim()
 
     def action_copy(self) -> None:
         self.finish(Next.COPY)

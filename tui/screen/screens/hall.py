@@ -9,7 +9,8 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Footer, OptionList
 
-from tui.flows.hall_board import Entry, HallBoard, Pick, game_of
+from tui.flows.hall_board import HallBoard, HallEntry, Pick
+from tui.flows.menu_choice import MenuChoice
 from tui.screen.screens.page import Page, Ring, heading
 from tui.screen.screens.title import picture
 from tui.screen.widgets.form import Menu
@@ -20,11 +21,11 @@ from tui.text import club as text
 class _List(Menu):
     """It shifts as games come and go, so the pointer stays with an entry, and not a row."""
 
-    entries: Sequence[Entry] = ()
+    entries: Sequence[HallEntry] = ()
 
-    def show(self, entries: Sequence[Entry], labels: Sequence[Content]) -> None:
-        picked = None if self.highlighted is None else game_of(self.entries[self.highlighted])
-        games = [game_of(entry) for entry in entries]
+    def show(self, entries: Sequence[HallEntry], labels: Sequence[Content]) -> None:
+        picked = None if self.highlighted is None else self.entries[self.highlighted].subject
+        games = [entry.subject for entry in entries]
         if entries != self.entries:
             self.entries = entries
             self.replace_labels(labels, games.index(picked) if picked in games else 0)
@@ -40,10 +41,10 @@ class _List(Menu):
             self.highlighted = None
 
 
-def _label(entry: Entry, width: int) -> Content:
-    is_news = entry.word in ("Your move", "Ended", "Join")
-    word = f"{entry.word:<{width}}", "bold $accent" if is_news else "bold"
-    return Content.assemble(word, (entry.does, "$muted" if isinstance(entry.pick, str) else ""))
+def _label(entry: HallEntry, width: int) -> Content:
+    word_style = "bold $accent" if entry.is_news else "bold"
+    detail_style = "$muted" if isinstance(entry.pick, MenuChoice) else ""
+    return Content.assemble((f"{entry.word:<{width}}", word_style), (entry.detail, detail_style))
 
 
 class HallScreen(Page[Pick | None]):
@@ -85,8 +86,8 @@ class HallScreen(Page[Pick | None]):
 
     def _show(self) -> None:
         board, tables = self._board, list(self._board.tables.values())
-        opened = {game_of(entry) for entry in tables if entry.word != "Watch"}
-        if self._menu.entries and opened - set(map(game_of, self._tables.entries)):
+        opened = {entry.subject for entry in tables if entry.can_sit}
+        if self._menu.entries and opened - {entry.subject for entry in self._tables.entries}:
             self.post_message(Ring())
         self._menu.show(board.entries, [_label(entry, 10) for entry in board.entries])
         numbered = board.tables.items()

@@ -7,12 +7,12 @@ from textual.binding import Binding
 from textual.coordinate import Coordinate
 from textual.widgets import DataTable, Footer
 
-from net.club import Ladder, Member, Standing
+from net.club import Ladder, LadderRow, Member
 from tui.screen.screens.page import BACK, Page, heading
 from tui.screen.widgets.text import Text
 from tui.text import club as text
 
-_COLUMNS = {"  Place": 7, "Member": 22, "Rating": 6, "Games": 6, "Wins": 6}
+_COLUMNS = {"  Place": 7, "Member": 22, "Rating": 6, "Games": 6, "Wins": 6, "": 11}
 
 
 class LadderScreen(Page[None]):
@@ -32,8 +32,11 @@ class LadderScreen(Page[None]):
 
     def __init__(self, ladder: Ladder, me: Member) -> None:
         super().__init__()
-        self._ladder, self._rows = ladder, ladder.standings()
-        self._own = self._compared = ladder.standing(me)
+        self._ladder = ladder
+        self._rows = ladder.standings()
+        unlisted = LadderRow(me.number, me.name, games=0, wins=0, rating=None)
+        self._own = next((row for row in self._rows if row.number == me.number), unlisted)
+        self._compared = self._own
         self._table: DataTable[Cell] = DataTable(cursor_type="row")
         self._rivalry, self._pointed = Text(id="record", classes="pane"), 0
 
@@ -42,7 +45,7 @@ class LadderScreen(Page[None]):
 
     def compose(self) -> ComposeResult:
         self._rivalry.border_title = "Head to head"
-        yield Text(heading("The ladder", text.NOT_RATED), id="heading")
+        yield Text(heading("The ladder", text.WHAT_IS_RATED), id="heading")
         yield from (self._table, self._rivalry, Footer(compact=True))
 
     def on_mount(self) -> None:
@@ -54,12 +57,20 @@ class LadderScreen(Page[None]):
         if self._own in self._rows:
             self._table.move_cursor(row=self._rows.index(self._own))
 
-    def _cells(self, number: int, row: Standing) -> list[Cell]:
-        """With a pointer, so that the choice shows without colour."""
-        place = f"{'▸' if number == self._pointed else ' '} {number + 1 if row.games else ''}"
-        figures = "" if row.rating is None else f"{row.rating:.1f}", str(row.games), str(row.wins)
-        name = Cell(row.name, "bold" if row == self._own else "", overflow="ellipsis", no_wrap=True)
-        return [Cell(place), name, *(Cell(figure, justify="right") for figure in figures)]
+    def _cells(self, number: int, row: LadderRow) -> list[Cell]:
+        """Return a row's cells. The first has a pointer, so the choice shows without colour."""
+        pointer = "▸" if number == self._pointed else " "
+        name_style = "bold" if row == self._own else ""
+        rating = "" if row.rating is None else f"{row.rating:.1f}"
+        remark = text.PROVISIONAL if row.games and row.provisional else ""
+        return [
+            Cell(f"{pointer} {row.place or ''}"),
+            Cell(row.name, name_style, overflow="ellipsis", no_wrap=True),
+            Cell(rating, justify="right"),
+            Cell(str(row.games), justify="right"),
+            Cell(str(row.wins), justify="right"),
+            Cell(remark),
+        ]
 
     @on(DataTable.RowHighlighted)
     def _follow_the_cursor(self) -> None:

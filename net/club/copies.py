@@ -1,0 +1,97 @@
+"""The copies of one game's record: one for each seat, and the club's own once it has ended.
+
+A player saves an entry before sending it. So reading it from their file is as safe as a message
+that was slow to come, and lets members play without being at the club together.
+"""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from net.errors import BadFileError, ProtocolError
+from net.lan.private import CLUB
+from net.protocol.links.link import Identity, Link
+from net.protocol.links.messages import Entries, Notes
+from net.protocol.links.node import Node
+from net.protocol.lockstep.peer import Peer
+from net.protocol.record import file_format
+from net.protocol.record.file_format import Saved
+from net.protocol.wire.address import Address
+from net.protocol.wire.keys import Key, Signed
+from net.storage.files import reported
+from net.storage.home import Home
+from net.storage.seat import SeatFolder
+
+Copies = dict[Path, Saved]
+
+
+def read_copies(paths: Iterable[Path], digest: bytes | None = None) -> Copies:
+    """Read records, and return them with the furthest on first.
+
+    A file is left out if it is missing, damaged, or not of the game that has this `digest`. Any
+    other failure raises StorageError, since it may pass, and that file may hold the latest moves.
+    """
+    copies = {}
+    for path in paths:
+        with reported("read", path), suppress(FileNotFoundError, NotADirectoryError, BadFileError):
+            saved = file_format.parse(path.read_bytes())
+            if digest in (None, saved.record.digest):
+                copies[path] = saved
+    return dict(sorted(copies.items(), key=lambda item: progress_of(item[1]), reverse=True))
+
+
+def progress_of(saved: Saved) -> tuple[int, int, bool]:
+    """Return a value that is greater for a copy that is further on."""
+    return (len(saved.record.takeovers), saved.record.length, saved.settled)
+
+
+def furthest(copies: Copies) -> Saved:
+    return max(copies.values(), key=progress_of)
+
+
+def is_final(saved: Saved) -> bool:
+    """Tell whether a game has ended in a way that no takeover can undo."""
+    record = saved.record
+    too_few_for_a_takeover = len(record.keepers.succession) < 3
+    return bool(record.state.winners) and (saved.settled or too_few_for_a_takeover)
+
+
+def observer(copies: Copies) -> Peer:
+    """Return a peer with no seat that knows all that the copies hold. It is only to be read."""
+    path = max(copies, key=lambda path: progress_of(copies[path]))
+    promises = [note for saved in copies.values() for note in saved.promises]
+    return offline_peer(SeatFolder(path.parent), Key(), copies[path]._replace(promises=promises))
+
+
+def offline_peer(folder: SeatFolder, key: Key, saved: Saved) -> Peer:
+    """Make a peer from a saved record, on a node that has no links."""
+
+    def make_peer(node: Node) -> Peer:
+        return Peer(node, saved.record, folder, saved.promises)
+
+    node = Node(Identity(key, "club"), Home(folder.path), make_peer, now=0)
+    assert isinstance(node.stage, Peer)
+    node.stage.settled = is_final(saved)
+    return node.stage
+
+
+def catch_up(peer: Peer, copies: Iterable[Saved], notes: Sequence[Signed] = ()) -> None:
+    """Give a peer each copy's entries and notes, as if its owner had sent them.
+
+    Call it inside `node.input`. `notes` are further ones, which no file holds.
+    """
+    copies = [saved for saved in copies if saved.record.digest == peer.record.digest]
+    link = Link(Address(CLUB, 1), False, peer.node.now)
+    # Notes go first, since they can release a voter from a promise to refuse an entry.
+    peer.handle(link, Notes(tuple(notes)))
+    for saved in copies:
+        link.key = saved.owner
+        peer.handle(link, Notes(tuple(saved.promises)))
+    for saved in copies:
+        record = saved.record
+        if not peer.record.has(record.length, record.heads[-1]):
+            with suppress(ProtocolError):
+                peer.handle(link, Entries(tuple(record.entries)))
+        if saved.player is not None and peer.record.has(record.length, record.heads[-1]):
+            peer.note_agreement(saved.player, record.length)
+    peer.catching_up = False

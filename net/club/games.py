@@ -1,0 +1,207 @@
+"""The games between members, as the database holds them: seats, waits and results."""
+
+import json
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+
+from net import limits
+from net.club.members import Club
+from net.storage.seat import SeatFolder
+
+SECONDS_PER_MOVE = limits.CLUB_PATIENCE_DAYS * 24 * 3600
+
+
+@dataclass(frozen=True)
+class ClubSeat:
+    """One seat of a game between members."""
+
+    number: int
+    name: str
+    member: int | None  # None for a bot
+    public_key: bytes
+    secret_key: bytes  # the club's copy, with which it acts for an absent member
+    playing: bool = True  # its colony is alive, and its member has not left
+    seen_end: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a game ended."""
+
+    places: tuple[int, ...]  # for each seat, how many did better; empty if the game is void
+    file: str  # the name of the club's copy of the record, if there is one
+    note: str  # why the club ended the game, if its record has no end
+    ended_at: float
+
+
+@dataclass(frozen=True)
+class ClubGame:
+    """A game between two members or more."""
+
+    id: str
+    digest: bytes
+    rated: bool
+    seats: tuple[ClubSeat, ...]
+    seconds_per_move: float = SECONDS_PER_MOVE
+    awaited_seat: int | None = None  # of the member who must write the next entry
+    wait_id: str = ""  # see `Position.wait_id`
+    waiting_since: float = 0
+    result: Result | None = None
+
+    @property
+    def players(self) -> list[ClubSeat]:
+        """The seats that are members'."""
+        return [seat for seat in self.seats if seat.member is not None]
+
+    @property
+    def awaited(self) -> ClubSeat | None:
+        if self.awaited_seat is None or self.result:
+            return None
+        return self.seats[self.awaited_seat]
+
+    def seat_of(self, member: int) -> ClubSeat | None:
+        return next((seat for seat in self.seats if seat.member == member), None)
+
+
+class Games:
+    """Reads and writes the club's games."""
+
+    def __init__(self, club: Club) -> None:
+        self._club = club
+        self._database = club.database
+
+    def folder_of(self, game: ClubGame, seat: ClubSeat) -> SeatFolder:
+        """Return the folder in which a member keeps their seat."""
+        assert seat.member is not None
+        return self._club.home_of(seat.member).seat_folder(game.id, seat.public_key)
+
+    def result_path(self, game: ClubGame) -> Path:
+        """Return where the club keeps its own copy of a finished game."""
+        if game.result and game.result.file:
+            return self._club.results / game.result.file
+        return self._club.results / f"{game.id}.anthill"
+
+    # ---- Reading
+
+    def get(self, game_id: str) -> ClubGame | None:
+        return next(iter(self._select("id = ?", game_id)), None)
+
+    def unfinished(self) -> list[ClubGame]:
+        return self._select("results.number IS NULL")
+
+    def finished(self) -> list[ClubGame]:
+        """List the finished games, in the order in which they ended."""
+        return self._select("results.number IS NOT NULL")
+
+    def open_for(self, member: int) -> list[ClubGame]:
+        """List a member's games whose end they have not seen."""
+        return self._select(
+            "id IN (SELECT game FROM seats WHERE member = ? AND NOT seen_end)", member
+        )
+
+    def between(self, member: int, rival: int) -> list[ClubGame]:
+        """List the games in which both had a seat."""
+        seated = "SELECT game FROM seats WHERE member = ?"
+        return self._select(f"id IN ({seated} INTERSECT {seated})", member, rival)
+
+    def _select(self, condition: str, *parameters: object) -> list[ClubGame]:
+        rows = self._database.execute(
+            "SELECT * FROM games LEFT JOIN results ON game = id"
+            f" WHERE {condition} ORDER BY results.number, games.rowid",
+            *parameters,
+        )
+        return [self._game_from(row) for row in rows]
+
+    def _game_from(self, row: sqlite3.Row) -> ClubGame:
+        seats = self._database.execute(
+            "SELECT * FROM seats WHERE game = ? ORDER BY number", row["id"]
+        )
+        result = None
+        if row["places"] is not None:
+            places = tuple(json.loads(row["places"]))
+            result = Result(places, row["file"], row["note"], row["ended_at"])
+        return ClubGame(
+            id=row["id"],
+            digest=row["digest"],
+            rated=bool(row["rated"]),
+            seats=tuple(_seat_from(seat) for seat in seats),
+            seconds_per_move=row["seconds_per_move"],
+            awaited_seat=row["awaited_seat"],
+            wait_id=row["wait_id"],
+            waiting_since=row["waiting_since"],
+            result=result,
+        )
+
+    # ---- Writing
+
+    def add(self, game: ClubGame) -> None:
+        with self._database.transaction(snapshot=True):
+            self._database.execute(
+                "INSERT INTO games (id, digest, rated, seconds_per_move) VALUES (?, ?, ?, ?)",
+                game.id,
+                game.digest,
+                game.rated,
+                game.seconds_per_move,
+            )
+            for seat in game.seats:
+                self._add_seat(game.id, seat)
+
+    def _add_seat(self, game_id: str, seat: ClubSeat) -> None:
+        if seat.member is not None:
+            self._club.reserve_number(seat.member)
+        self._database.execute(
+            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            game_id,
+            seat.number,
+            seat.name,
+            seat.member,
+            seat.public_key,
+            seat.secret_key,
+            seat.playing,
+            seat.seen_end,
+        )
+
+    def forget(self, game_id: str) -> None:
+        """Delete a game that has no result."""
+        self._database.execute("DELETE FROM games WHERE id = ?", game_id)
+
+    def start_waiting(self, game_id: str, seat: int | None, wait_id: str, now: float) -> None:
+        self._database.execute(
+            "UPDATE games SET awaited_seat = ?, wait_id = ?, waiting_since = ? WHERE id = ?",
+            seat,
+            wait_id,
+            now,
+            game_id,
+        )
+
+    def set_playing(self, game_id: str, seat: int, playing: bool) -> None:
+        statement = "UPDATE seats SET playing = ? WHERE game = ? AND number = ?"
+        self._database.execute(statement, playing, game_id, seat)
+
+    def mark_end_seen(self, game_id: str, member: int) -> None:
+        statement = "UPDATE seats SET seen_end = 1 WHERE game = ? AND member = ?"
+        self._database.execute(statement, game_id, member)
+
+    def add_result(self, game_id: str, result: Result) -> None:
+        """Enter a result. The database refuses a second one for the same game."""
+        self._database.execute(
+            "INSERT INTO results (game, places, file, note, ended_at) VALUES (?, ?, ?, ?, ?)",
+            game_id,
+            json.dumps(result.places),
+            result.file,
+            result.note,
+            result.ended_at,
+        )
+
+
+def _seat_from(row: sqlite3.Row) -> ClubSeat:
+    return ClubSeat(
+        number=row["number"],
+        name=row["name"],
+        member=row["member"],
+        public_key=row["public_key"],
+        secret_key=row["secret_key"],
+        playing=bool(row["playing"]),
+        seen_end=bool(row["seen_end"]),
+    )

@@ -1,0 +1,227 @@
+"""What the referee and the club's other processes say to each other, over a Unix socket.
+
+Both ends always run the same code, so these shapes are not a stored or released format.
+"""
+
+import asyncio
+import socket
+import sys
+from contextlib import chdir
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, get_args
+
+from net.club.position import Position
+from net.lan.browser import Listing
+from net.lan.private import CLUB
+from net.protocol.links.messages import TableInfo
+from net.protocol.wire import codec
+from net.protocol.wire.address import Address
+from net.protocol.wire.keys import Signed
+
+_SOCKET_NAME = "referee.socket"
+
+
+@dataclass(frozen=True, slots=True)
+class ClubTable:
+    """A table that other members can join or watch."""
+
+    game: str
+    names: tuple[str, ...]  # of its seats, the host's first
+    size: int
+    preset: str
+    round: int  # 0 in the lobby
+    locked: bool
+    port: int  # of a player who is there
+    kept_for: tuple[str, ...] = ()  # at a rematch, the players who have not come yet
+
+    def has_seat_for(self, name: str) -> bool:
+        return not self.round and (len(self.names) < self.size or name in self.kept_for)
+
+    @property
+    def listing(self) -> Listing:
+        info = TableInfo(
+            game=self.game,
+            host=self.names[0],
+            seats=self.size,
+            taken=len(self.names) - len(self.kept_for),
+            started=bool(self.round),
+            password=self.locked,
+        )
+        return Listing(info, Address(CLUB, self.port))
+
+
+@dataclass(frozen=True, slots=True)
+class Visitor:
+    """A member who is connected."""
+
+    number: int
+    name: str
+    doing: str
+    table: ClubTable | None = None  # if others can reach it through them
+
+
+class GameState(Enum):
+    """How a game stands for one of its members, the most urgent first."""
+
+    YOUR_MOVE = auto()
+    ENDED = auto()
+    CLAIMABLE = auto()
+    WAITING = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class MyGame:
+    """One of a member's games whose end they have not seen."""
+
+    game: str
+    folder: str  # the path of their seat's folder
+    rivals: tuple[str, ...]
+    state: GameState
+    awaited: str  # the name of the member whom it waits for
+    minutes_left: int  # until that member's deadline
+
+
+# ---- To the referee. Each is answered with a `Reply`, in order.
+
+
+@dataclass(frozen=True, slots=True)
+class Show:
+    """Tell the hall what this member is doing. It is a member's first message."""
+
+    visitor: Visitor
+
+
+@dataclass(frozen=True, slots=True)
+class SitDown:
+    """The member is about to open this game, so the club must stop acting for them in it."""
+
+    game: str
+
+
+@dataclass(frozen=True, slots=True)
+class StandUp:
+    """The member has closed this game's table."""
+
+    game: str
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    """This position is saved in the member's record."""
+
+    game: str
+    position: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """Concede for the member whom this game waits for, if their time is up."""
+
+    game: str
+
+
+@dataclass(frozen=True, slots=True)
+class Resign:
+    """Concede this game for the member, who is not at its table."""
+
+    game: str
+
+
+@dataclass(frozen=True, slots=True)
+class SawEnd:
+    """The member has seen how this game ended."""
+
+    game: str
+
+
+@dataclass(frozen=True, slots=True)
+class SetKey:
+    """Let this SSH key in as the member, or stop doing so."""
+
+    fingerprint: str
+    enrolled: bool
+
+
+@dataclass(frozen=True, slots=True)
+class MembersChanged:
+    """From an operator's command: a member was removed, or has a new code."""
+
+
+Request = Show | SitDown | StandUp | Moved | Claim | Resign | SawEnd | SetKey | MembersChanged
+
+
+# ---- From the referee
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The request is done, unless there is a refusal."""
+
+    refusal: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Visitors:
+    """Everyone who is connected."""
+
+    visitors: tuple[Visitor, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MyGames:
+    """The member's games, the most urgent first."""
+
+    games: tuple[MyGame, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CatchUp:
+    """What the absent players of a game would send, if they were here."""
+
+    game: str
+    records: tuple[str, ...]  # the paths of the copies to read
+    notes: tuple[Signed, ...]
+    members: tuple[int, ...]  # who have seats, and so may be dialled
+
+
+@dataclass(frozen=True, slots=True)
+class Stopped:
+    """The member's table cannot go on, because of what the club has done."""
+
+    game: str
+    reason: str
+
+
+Update = Reply | Visitors | MyGames | CatchUp | Stopped
+
+codec.set_tags({kind: kind.__name__ for kind in get_args(Request) + get_args(Update)})
+
+
+def frame(message: Request | Update, shape: Any) -> bytes:
+    body = codec.pack(message, shape)
+    return len(body).to_bytes(4) + body
+
+
+async def receive(reader: asyncio.StreamReader, shape: Any) -> Any:
+    """Read one message. Raises EOFError or OSError once the other end has gone."""
+    size = int.from_bytes(await reader.readexactly(4))
+    return codec.unpack(await reader.readexactly(size), shape)
+
+
+def referee_socket(folder: Path, *, listen: bool) -> socket.socket:
+    """Bind the referee's socket in this folder, or connect to it."""
+    if sys.platform == "win32":
+        raise OSError("Windows has no clubs")
+    unix_socket = socket.socket(socket.AF_UNIX)
+    try:
+        with chdir(folder):  # a socket's whole path must fit in about 100 bytes
+            if listen:
+                unix_socket.bind(_SOCKET_NAME)
+            else:
+                unix_socket.connect(_SOCKET_NAME)
+    except OSError:
+        unix_socket.close()
+        raise
+    return unix_socket

@@ -1,0 +1,70 @@
+"""Making a club's folder ready for use: creating it, upgrading it, or recovering it."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from net.club import format1
+from net.club.members import Club
+from net.errors import BadFileError, StorageError
+from net.storage.files import locked, private_folder, reported
+
+_LOCK_FILE = "running"
+
+
+@contextmanager
+def running_club(folder: Path) -> Iterator[Club]:
+    """Open a club as the one process that runs it, creating it if there is none."""
+    club = Club(folder)
+    with ExitStack() as stack:
+        with reported("keep a club in", folder):
+            private_folder(folder)
+            folder.chmod(0o700)  # it may have been restored from a backup
+            try:
+                stack.enter_context(locked(folder / _LOCK_FILE))
+            except BadFileError:
+                raise StorageError(f"A club is open already, in {folder}.") from None
+            shutil.rmtree(club.sockets, ignore_errors=True)
+            private_folder(club.sockets)
+        stack.enter_context(closing(club.database))
+        _prepare(club)
+        yield club
+
+
+@contextmanager
+def existing_club(folder: Path) -> Iterator[Club]:
+    """Open a club for an operator's command, whether or not it is running."""
+    club = Club(folder)
+    with closing(club.database):
+        with reported("open", folder), ExitStack() as stack:
+            try:
+                stack.enter_context(locked(folder / _LOCK_FILE, wait=False))
+            except BadFileError:  # the running club has prepared it
+                if not club.database.path.exists():
+                    raise StorageError(
+                        "The club that is running has not upgraded its files. Restart it first."
+                    ) from None
+            else:
+                _prepare(club)
+        yield club
+
+
+def _prepare(club: Club) -> None:
+    """Leave the club with a sound database. The caller holds the lock."""
+    if club.database.exists:
+        club.database.recover()
+    elif format1.has_old_files(club):
+        format1.upgrade(club)
+    elif club.home_numbers():
+        # Starting afresh would let anyone sign up under a member's name.
+        raise StorageError(
+            f"Cannot open the club: {club.database.path} is missing, and so is its snapshot. "
+            "Restore the club's folder from a backup."
+        )
+    else:
+        with club.database.create():
+            pass
+    if format1.has_old_files(club):
+        club.database.save_snapshot()
+        format1.delete_old_files(club)

@@ -1,0 +1,56 @@
+"""How a club's tables differ from a LAN's."""
+
+from net import limits
+from net.club.games import Games
+from net.club.members import Club
+from net.club.rating_rules import why_unrated
+from net.protocol.lockstep import absence
+from net.protocol.lockstep.peer import Peer
+from net.protocol.record.header import Plan
+from net.session.policy import TablePolicy
+
+
+class ClubPolicy(TablePolicy):
+    """The policy of a table at a club."""
+
+    on_lan = False
+
+    def __init__(self, club: Club) -> None:
+        self._club = club
+        self._games = Games(club)
+        self._last_note: tuple[Plan, str] | None = None
+
+    def new_game_id(self) -> str:
+        """Return an id that no game of this club has had."""
+        while True:
+            game_id = super().new_game_id()
+            if self._games.get(game_id) is None:
+                return game_id
+
+    def may_vote(self, peer: Peer) -> bool:
+        """Allow a stand-in only for someone who has left this sitting, and stayed away a while.
+
+        A member who has not been at the table with us is playing at their own pace, and has until
+        their deadline.
+        """
+        return (
+            super().may_vote(peer)
+            and peer.awaited in peer.presence.met
+            and absence.seconds_waited(peer) >= limits.CLUB_STAND_IN_SECONDS
+        )
+
+    def rating_note(self, plan: Plan) -> str:
+        if self._last_note is None or self._last_note[0] != plan:
+            self._last_note = (plan, self._write_rating_note(plan))
+        return self._last_note[1]
+
+    def _write_rating_note(self, plan: Plan) -> str:
+        people = [self._club.named(seat.name) for seat in plan.seats if seat.key]
+        reason = why_unrated(plan, [member for member in people if member])
+        game = self._games.get(plan.game)
+        is_rated = game.rated if game else not reason
+        if is_rated:
+            return "This game is rated."
+        if reason:
+            return f"This game is not rated: {reason}."
+        return "This game is not rated."

@@ -1,0 +1,84 @@
+"""Entering a game in the database when it begins: who sits where, and whether it is rated."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from net.club.copies import furthest, read_copies
+from net.club.games import ClubGame, ClubSeat
+from net.club.members import Club
+from net.club.rating_rules import why_unrated
+from net.errors import ProtocolError, StorageError
+from net.protocol.record.chain import Record
+from net.protocol.record.header import Seat
+from net.storage.seat import SeatFolder
+
+
+def seat_folders(club: Club, game_id: str) -> dict[Path, int]:
+    """Find every folder that a game has at the club, with the member in whose home it is."""
+    paths = club.homes.glob(f"*/games/{game_id}-*")
+    homes = {path: path.parents[1].name for path in paths}
+    return {path: int(home) for path, home in homes.items() if home.isdecimal()}
+
+
+def read_new_game(club: Club, game_id: str) -> ClubGame | None:
+    """Describe a game from its seats' folders; None unless it has begun between members.
+
+    Every player saves their key before agreeing to the terms. So once any one of them has a
+    record, all of the folders are there.
+    """
+    folders = seat_folders(club, game_id)
+    copies = read_copies(SeatFolder(path).record for path in folders)
+    if not copies:
+        return None
+    record = furthest(copies).record
+    if record.is_local:
+        return None
+    seat_count = len(record.plan.seats)
+    seats = tuple(_read_seat(club, record, number, folders) for number in range(seat_count))
+    numbers = dict.fromkeys(seat.member for seat in seats if seat.member is not None)
+    members = []
+    for number in numbers:
+        with suppress(StorageError):  # a damaged member, who has no keys to share
+            members.append(club.numbered(number))
+    reason = why_unrated(record.plan, [member for member in members if member])
+    return ClubGame(id=game_id, digest=record.digest, rated=not reason, seats=seats)
+
+
+def _read_seat(club: Club, record: Record, number: int, folders: dict[Path, int]) -> ClubSeat:
+    seat = record.plan.seats[number]
+    name = record.plan.names[number]
+    if not seat.key:
+        return ClubSeat(number, name, member=None, public_key=b"", secret_key=b"")
+    for path, member in folders.items():
+        folder = club.home_of(member).seat_folder(record.plan.game, seat.key)
+        if folder.path == path.absolute():
+            return ClubSeat(number, name, member, seat.key, _read_secret(folder, seat))
+    return ClubSeat(number, name, _member_named(club, name), seat.key, secret_key=b"")
+
+
+def _read_secret(folder: SeatFolder, seat: Seat) -> bytes:
+    with suppress(StorageError):
+        key = folder.key()
+        if key.public == seat.key:
+            return key.secret
+    return b""
+
+
+def _member_named(club: Club, name: str) -> int | None:
+    """Find the owner of a seat whose folder is lost. Members play under their own names."""
+    with suppress(StorageError):
+        member = club.named(name)
+        if member:
+            return member.number
+    return None
+
+
+def is_local(folder: SeatFolder) -> bool:
+    """Tell, from its header alone, whether a folder holds a game that one member plays alone."""
+    opening = folder.opening()
+    if opening is None:
+        return False
+    try:
+        return len(opening.header.open().keys) == 1
+    except ProtocolError:
+        return False

@@ -1,0 +1,123 @@
+"""Keeps one of a member's tables and the referee informed of each other."""
+
+import asyncio
+import shutil
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from net.club import messages
+from net.club.client import RefereeClient
+from net.club.copies import catch_up, read_copies
+from net.club.messages import ClubTable
+from net.club.position import Position, position_of
+from net.errors import StorageError, TableError
+from net.lan.private import CLUB
+from net.protocol.wire.address import Address
+from net.session import Table
+
+
+class TableReporter:
+    """Reports a table's changes until it closes, and applies what the referee says about it."""
+
+    def __init__(self, table: Table, referee: RefereeClient, member: int) -> None:
+        self._table = table
+        self._referee = referee
+        self._member = member
+        self._game_id = table.status.game_id
+        self._reported: Position | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._is_closed = False
+        table.listeners.append(self._report)
+        table.runtime.close_listeners.append(self._close)
+        referee.table_listeners.append(self._hear)
+        self._report()
+
+    def _report(self) -> None:
+        if self._is_closed:
+            return
+        self._show_in_hall()
+        peer = self._table.runtime.peer
+        if peer is None or peer.me is None or peer.record.is_local or peer.node.failure:
+            return
+        position = position_of(peer)
+        # An entry that leaves the same member awaited is of no interest to the referee.
+        summary = replace(position, progress=())
+        if summary != self._reported:
+            self._reported = summary
+            self._referee.send(messages.Moved(self._game_id, position))
+
+    def _show_in_hall(self) -> None:
+        status = self._table.status
+        lobby = status.lobby
+        game = status.game
+        if not status.network:
+            self._referee.show("playing alone")
+        elif self._table.runtime.node.offline:
+            self._referee.show("away")
+        elif lobby and lobby.hosting and lobby.rules:
+            table = ClubTable(
+                game=status.game_id,
+                names=tuple(seat.name for seat in lobby.seats),
+                size=lobby.size,
+                preset=lobby.rules.preset,
+                round=0,
+                locked=lobby.rules.has_password,
+                port=self._member,
+                kept_for=tuple(seat.name for seat in lobby.seats if seat.absent),
+            )
+            self._referee.show("hosting", table)
+        elif game and game.my_seats and not game.over:
+            table = ClubTable(
+                game=game.id,
+                names=game.names,
+                size=len(game.names),
+                preset=game.rules.preset,
+                round=game.history.round,
+                locked=game.rules.has_password,
+                port=self._member,
+            )
+            self._referee.show("playing", table)
+        elif game and not game.my_seats:
+            self._referee.show("watching")
+        else:
+            self._referee.show("at a table")
+
+    def _hear(self, update: messages.CatchUp | messages.Stopped) -> None:
+        task = asyncio.create_task(self.apply(update))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def apply(self, update: messages.CatchUp | messages.Stopped) -> None:
+        """Act on what the referee has said, if it concerns this table."""
+        if update.game != self._game_id:
+            return
+        if isinstance(update, messages.Stopped):
+            runtime = self._table.runtime
+            runtime.node.failure = TableError(update.reason)
+            runtime.changed()
+        else:
+            await self._catch_up(update)
+
+    async def _catch_up(self, update: messages.CatchUp) -> None:
+        """Take in the moves and notes that absent players have saved."""
+        runtime = self._table.runtime
+        with suppress(StorageError):  # the referee has just read them, and its next word will do
+            copies = await asyncio.to_thread(read_copies, map(Path, update.records))
+            peer = runtime.peer
+            if peer is None or self._is_closed or peer.node.failure:
+                return
+            with runtime.command():
+                catch_up(peer, copies.values(), update.notes)
+                for member in update.members:
+                    if member != self._member:
+                        peer.node.add_lead(Address(CLUB, member))
+
+    def _close(self) -> None:
+        self._is_closed = True
+        self._referee.table_listeners.remove(self._hear)
+        runtime = self._table.runtime
+        if runtime.peer and runtime.folder and runtime.peer.me is None:
+            shutil.rmtree(runtime.folder.path, ignore_errors=True)  # a watcher keeps no record
+        if runtime.transport:
+            self._referee.send(messages.StandUp(self._game_id))

@@ -1,0 +1,22 @@
+"""The ways in which a table's surroundings change how it is run."""
+
+from net.protocol.lockstep import absence
+from net.protocol.lockstep.peer import Peer
+from net.protocol.record.header import Plan, new_game_id
+
+
+class TablePolicy:
+    """The policy of a table on a LAN. A club has a subclass."""
+
+    on_lan = True  # it is announced by mDNS, and friends may be told its address
+
+    def new_game_id(self) -> str:
+        return new_game_id()
+
+    def may_vote(self, peer: Peer) -> bool:
+        """Tell whether our player may now agree to a stand-in for the awaited player."""
+        return absence.may_vote(peer)
+
+    def rating_note(self, plan: Plan) -> str:
+        """Say whether a game on these terms is rated. Return "" where there is no ladder."""
+        return ""
