@@ -8,6 +8,8 @@ from statistics import median, quantiles
 
 import psutil
 
+from net.club import running_club
+from net.club.games import ClubGame, ClubSeat, Games, Result
 from net.session import Home
 from tests.support.club import OpenClub
 from tests.support.commands import same_game
@@ -167,28 +169,37 @@ def club_keys(anthill):
     )
 
 
+def _add_finished_game(files, game_id, members, sample):
+    """Store a result, and give each of its members a folder with the sample's record."""
+    seats = [ClubSeat(n, "", member, b"key", b"", False, True) for n, member in enumerate(members)]
+    games = Games(files)
+    games.add(ClubGame(game_id, b"", rated=True, seats=tuple(seats)))
+    games.add_result(game_id, Result((0, 1), "", "", 0))
+    for member in members:
+        seat = files.home_of(member).games / f"{game_id}-00000000"
+        seat.mkdir(parents=True)
+        (seat / f"{game_id}.anthill").hardlink_to(sample.record)
+        (seat / "done").touch()
+
+
 def club_lists(anthill):
-    club, rng = OpenClub(anthill), Random(0)
+    rng = Random(0)
     host = anthill.robot("host", "--players", 2, "--rounds", 1, "--port", 0)
     same_game(host, anthill.robot("join", f"127.0.0.1:{host.line('hosting')['port']}", "--port", 0))
     folder = Home().saved("*")[0].folder
+    with running_club(Home().data / "club") as files, files.database.transaction():
+        for number in range(499):
+            files.sign_up(f"member {number}", "")
+    club = OpenClub(anthill)
     club.enrol("ann")
-    for number in range(499):
-        club.files.sign_up(f"member {number}", "")
-    club.files.results.mkdir()
-    for place in range(1, 5001):
-        one, other = rng.sample(range(1, 501), 2)
-        (club.files.results / f"{place:06}-{place:06}-{one}.{other}.anthill").hardlink_to(
-            folder.record
-        )
-        for number in (one, other):
-            seat = club.files.home_of(number).games / f"{place:06}-00000000"
-            seat.mkdir(parents=True)
-            (seat / f"{place:06}.anthill").hardlink_to(folder.record)
-            (seat / "done").touch()
+    club.server.close()
+    with club.files.database.transaction():
+        for number in range(5000):
+            _add_finished_game(club.files, f"{number:06}", rng.sample(range(1, 501), 2), folder)
     began = time.perf_counter()
+    club.open()
+    opened = time.perf_counter() - began
     assert sum(each["games"] for each in club.ladder().values()) == 10_000
-    rebuilt = time.perf_counter() - began
 
     def timed():
         terminal = club.terminal("ann")
@@ -206,4 +217,4 @@ def club_lists(anthill):
     hall, ladder = map(median, zip(*(timed() for _ in range(5)), strict=True))
     what = "With 500 members and 5,000 games, `ssh` to the hall; from there to the ladder"
     yield what, f"{hall:.2f} s; {ladder:.2f} s", "", "", "1 s or less"
-    yield "Rebuilding that ladder, from games of one round", f"{rebuilt:.1f} s", "", "", ""
+    yield "Opening a club of 500 members and 5,000 games", f"{opened:.1f} s", "", "", ""
