@@ -23,6 +23,7 @@ class HallEntry:
     word: str
     detail: str
     pick: Pick
+    time_left: str = ""  # until the awaited member's deadline
     is_news: bool = False  # it asks for the member's attention
     can_sit: bool = False  # it is a table at which the member can play
 
@@ -76,7 +77,7 @@ class HallBoard(Observable):
         self.visitors = referee.visitors
         tables = {visitor.table.game: visitor.table for visitor in self.visitors if visitor.table}
         games = referee.games[:_MAX_GAMES_SHOWN]
-        self.entries = [_game_entry(game, game.game in tables) for game in games]
+        self.entries = [_game_entry(game) for game in games]
         self.entries += self._menu_entries(games)
         self.tables = self._numbered_tables(tables)
         if (self.entries, self.tables, self.visitors) != before:
@@ -120,6 +121,6 @@ class HallBoard(Observable):
         return HallEntry("Watch", detail, table)
 
 
-def _game_entry(game: MyGame, is_attended: bool) -> HallEntry:
-    word, detail = text.describe_game(game, is_attended)
-    return HallEntry(word, detail, game, is_news=game.state is not GameState.WAITING)
+def _game_entry(game: MyGame) -> HallEntry:
+    word, detail, time_left = text.describe_game(game)
+    return HallEntry(word, detail, game, time_left, is_news=game.state is not GameState.WAITING)

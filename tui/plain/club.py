@@ -19,6 +19,11 @@ def _options(board: HallBoard) -> list[HallEntry]:
     return [*board.entries, *board.tables.values()]
 
 
+def _label(entry: HallEntry) -> str:
+    details = ", ".join(filter(None, [entry.detail, entry.time_left]))
+    return f"{entry.word:<9} {details}".strip()
+
+
 def _gist(entries: Sequence[HallEntry]) -> list[object]:
     """Reduce a list to what it offers, without details such as the round."""
     return [(entry.word, entry.subject) for entry in entries]
@@ -42,7 +47,7 @@ async def hall(frontend: Frontend, board: HallBoard, say: Callable[[str], None])
         while True:
             options = _options(board)
             who = words.listed(f"{visitor.name} ({visitor.doing})" for visitor in board.visitors)
-            labels = [f"{entry.word:<9} {entry.detail}".strip() for entry in options]
+            labels = [_label(entry) for entry in options]
             choosing = asyncio.create_task(frontend.choose(f"The hall. Here: {who}.", labels))
             await asyncio.wait([choosing])
             if not choosing.cancelled():

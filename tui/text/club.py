@@ -20,20 +20,20 @@ def time_left(game: MyGame) -> str:
     return f"{describe_duration(game.minutes_left * 60)} left"
 
 
-def describe_game(game: MyGame, is_attended: bool) -> tuple[str, str]:
-    """Return the word and the detail of a game's line in the hall."""
+def describe_game(game: MyGame) -> tuple[str, str, str]:
+    """Return the word, the detail and the time left, for a game's line in the hall."""
     rivals = words.listed(game.rivals)
     match game.state:
         case GameState.ENDED:
-            return "Ended", f"your game with {rivals}"
+            return "Ended", f"your game with {rivals}", ""
         case GameState.YOUR_MOVE:
-            return "Your move", f"against {rivals}, {time_left(game)}"
+            return "Your move", f"against {rivals}", time_left(game)
         case GameState.CLAIMABLE:
-            return "Claim", f"{game.awaited}'s time is up"
-        case GameState.WAITING if is_attended or not game.awaited:
-            return "Resume", f"with {rivals}, here now"
+            return "Claim", f"{game.awaited}'s move", time_left(game)
+        case GameState.WAITING if game.awaited:
+            return "Resume", f"{game.awaited}'s move", time_left(game)
         case GameState.WAITING:
-            return "Resume", f"{game.awaited}'s move, {time_left(game)}"
+            return "Resume", f"with {rivals}", ""
 
 
 def waiting_at_club(game: GameStatus, my_game: MyGame | None) -> str:

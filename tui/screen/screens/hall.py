@@ -17,6 +17,8 @@ from tui.screen.widgets.form import Menu
 from tui.screen.widgets.text import Text
 from tui.text import club as text
 
+_DETAIL_CELLS = 30  # what the menu has room for, after an entry's word
+
 
 class _List(Menu):
     """It shifts as games come and go, so the pointer stays with an entry, and not a row."""
@@ -44,7 +46,11 @@ class _List(Menu):
 def _label(entry: HallEntry, width: int) -> Content:
     word_style = "bold $accent" if entry.is_news else "bold"
     detail_style = "$muted" if isinstance(entry.pick, MenuChoice) else ""
-    return Content.assemble((f"{entry.word:<{width}}", word_style), (entry.detail, detail_style))
+    detail = Content.styled(entry.detail, detail_style)
+    if entry.time_left:  # long names give way to it
+        ending = f", {entry.time_left}"
+        detail = detail.truncate(_DETAIL_CELLS - len(ending), ellipsis=True) + ending
+    return Content.assemble((f"{entry.word:<{width}}", word_style), detail)
 
 
 class HallScreen(Page[Pick | None]):
