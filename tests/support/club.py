@@ -99,7 +99,7 @@ class OpenClub:
     def terminal(self, name, size=(80, 24)):
         return self.anthill.in_terminal(self.call(name, f"{name}.key"), self.anthill.env(), size)
 
-    def table(self, *names, rounds=None):
+    def table(self, *names, rounds=None, bots=0):
         """They sit down to a game, in which the first hosts and moves first.
 
         With `rounds`, it is shorter than the preset's, and so is not rated.
@@ -115,7 +115,8 @@ class OpenClub:
             guests.append(guest := self.come(name))
             number = re.search(rf"(\d+)\. Join +{names[0]}", guest.first_hall)[1]
             guest.say(number, "Waiting for")
-        host.hear(f"Start with {len(names)}")
+        host.type("bot easy\n" * bots)
+        host.hear(f"Start with {len(names) + bots}")
         host.say("start", "^Game")
         return host, *guests
 
