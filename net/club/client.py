@@ -1,6 +1,7 @@
 """The other end of the referee's socket: a member's process, or an operator's command."""
 
 import asyncio
+import logging
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +15,8 @@ from net.observable import Observable
 
 _CLOSED = "The club has closed for now. Your games are saved."
 _OPERATOR_SECONDS = 5
+
+log = logging.getLogger(__name__)
 
 
 class RefereeClient(Observable):
@@ -87,7 +90,11 @@ class RefereeClient(Observable):
     async def _listen(self, reader: asyncio.StreamReader) -> None:
         with suppress(EOFError, OSError):
             while True:
-                self._take(await messages.receive(reader, Update))
+                update = await messages.receive(reader, Update)
+                try:
+                    self._take(update)
+                except Exception:  # if we stopped reading, no request would ever be answered
+                    log.exception("A listener to the referee failed")
         self._writer.close()
         for answer in self._replies:
             if answer and not answer.done():
