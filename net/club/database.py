@@ -214,11 +214,14 @@ def _is_sound(path: Path) -> bool:
         with closing(_connect_to_existing(path)) as connection:
             (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
             orphans = connection.execute("PRAGMA foreign_key_check").fetchall()
+            (page_size,) = connection.execute("PRAGMA page_size").fetchone()
     except sqlite3.OperationalError:
         raise
     except (sqlite3.DatabaseError, UnicodeDecodeError):
         return False
-    return verdict == "ok" and not orphans
+    # SQLite reads the missing end of a page as zeros, and its checks do not look at values.
+    has_whole_pages = path.stat().st_size % page_size == 0
+    return verdict == "ok" and not orphans and has_whole_pages
 
 
 def _delete_with_journal(path: Path) -> None:

@@ -35,7 +35,7 @@ from net.club.messages import GameState, MyGame
 from net.club.position import Position, position_of
 from net.club.proxy import Proxy, exchange, key_for, repair
 from net.club.rating_rules import places
-from net.club.registration import is_local, read_new_game, seat_folders
+from net.club.registration import games_put_away, is_local, read_new_game, seat_folders
 from net.errors import RefusedError, TableError
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.notes import Leave
@@ -68,12 +68,15 @@ class Referee:
         """Reconcile the database with the records, which may be ahead of it or behind it."""
         self._ladder.rebuild()
         for game in self._games.unfinished():
-            if seat_folders(self._club, game.id):
+            if seat_folders(self._club, game.id) or self._games.result_path(game).exists():
                 self._try_review(game.id)
             else:
                 self._games.forget(game.id)
         for member in self._club.home_numbers():
             self._find_unknown_games(member)
+        for game_id in games_put_away(self._club):
+            if not self._games.get(game_id):
+                self._try_review(game_id)
 
     def tick(self) -> None:
         """Save the clock, retry what failed, and update the times left. Call it every minute."""
@@ -111,6 +114,9 @@ class Referee:
         if game.result and game.result.note:
             self.saw_end(member, game_id)
             raise RefusedError(game.result.note)
+        if game.result and not self._has_recorded_end(game):
+            self.saw_end(member, game_id)
+            raise RefusedError(f"The end of this game's record is lost. {_verdict(game)}")
         if not self._has_key(game, seat):
             if game.result:
                 self.saw_end(member, game_id)
@@ -261,6 +267,11 @@ class Referee:
     def _record_paths(self, game: ClubGame) -> list[Path]:
         records = [self._games.folder_of(game, seat).record for seat in game.players]
         return [*records, self._games.result_path(game)]
+
+    def _has_recorded_end(self, game: ClubGame) -> bool:
+        """Tell whether any copy has the game's end. In a backup, all may be older than that."""
+        copies = read_copies(self._record_paths(game), game.digest)
+        return any(saved.record.state.winners for saved in copies.values())
 
     def _sit_in(
         self, game: ClubGame, copies: Copies, returning: ClubSeat | None, conceding: ClubSeat | None

@@ -8,9 +8,12 @@ from net.club.games import ClubGame, ClubSeat
 from net.club.members import Club
 from net.club.rating_rules import why_unrated
 from net.errors import ProtocolError, StorageError
+from net.protocol.record import file_format
 from net.protocol.record.chain import Record
 from net.protocol.record.header import Seat
 from net.storage.seat import SeatFolder
+
+_FIRST_REFEREED_FORMAT = 4  # of records
 
 
 def seat_folders(club: Club, game_id: str) -> dict[Path, int]:
@@ -27,7 +30,8 @@ def read_new_game(club: Club, game_id: str) -> ClubGame | None:
     record, all of the folders are there.
     """
     folders = seat_folders(club, game_id)
-    copies = read_copies(SeatFolder(path).record for path in folders)
+    records = [SeatFolder(path).record for path in folders]
+    copies = read_copies([*records, club.results / f"{game_id}.anthill"])
     if not copies:
         return None
     record = furthest(copies).record
@@ -42,6 +46,27 @@ def read_new_game(club: Club, game_id: str) -> ClubGame | None:
             members.append(club.numbered(number))
     reason = why_unrated(record.plan, [member for member in members if member])
     return ClubGame(id=game_id, digest=record.digest, rated=not reason, seats=seats)
+
+
+def games_put_away(club: Club) -> list[str]:
+    """List the games that the files show to have been finished or left, under a referee.
+
+    A backup's database may be older than its other files, and so may never have heard of them.
+    """
+    # The results that release 3 entered have longer names.
+    games = [path.stem for path in club.results.glob("??????.anthill")]
+    for marker in club.homes.glob("*/games/*/done"):
+        folder = SeatFolder(marker.parent)
+        if _record_format(folder) >= _FIRST_REFEREED_FORMAT and not is_local(folder):
+            games.append(folder.game)
+    return sorted(set(games))
+
+
+def _record_format(folder: SeatFolder) -> int:
+    """Return the format number of a seat's record; 0 if it cannot be read."""
+    with suppress(OSError), folder.record.open("rb") as file:
+        return int.from_bytes(file.read(len(file_format.PREAMBLE))[-2:])
+    return 0
 
 
 def _read_seat(club: Club, record: Record, number: int, folders: dict[Path, int]) -> ClubSeat:
