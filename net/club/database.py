@@ -156,6 +156,9 @@ class Database:
         No other process may be using the database.
         """
         self.close()
+        with reported("tidy", self.path.parent):
+            for draft in self.path.parent.glob("snapshot-*.new"):  # left by a kill
+                draft.unlink()
         with self._wrap_errors():
             if _is_sound(self.path):
                 return

@@ -87,6 +87,9 @@ class Games:
     def get(self, game_id: str) -> ClubGame | None:
         return next(iter(self._select("id = ?", game_id)), None)
 
+    def ids(self) -> set[str]:
+        return {row["id"] for row in self._database.execute("SELECT id FROM games")}
+
     def unfinished(self) -> list[ClubGame]:
         return self._select("results.number IS NULL")
 

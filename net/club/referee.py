@@ -74,9 +74,8 @@ class Referee:
                 self._games.forget(game.id)
         for member in self._club.home_numbers():
             self._find_unknown_games(member)
-        for game_id in games_put_away(self._club):
-            if not self._games.get(game_id):
-                self._try_review(game_id)
+        for game_id in games_put_away(self._club, known=self._games.ids()):
+            self._try_review(game_id)
 
     def tick(self) -> None:
         """Save the clock, retry what failed, and update the times left. Call it every minute."""

@@ -1,5 +1,6 @@
 """Entering a game in the database when it begins: who sits where, and whether it is rated."""
 
+from collections.abc import Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -48,18 +49,20 @@ def read_new_game(club: Club, game_id: str) -> ClubGame | None:
     return ClubGame(id=game_id, digest=record.digest, rated=not reason, seats=seats)
 
 
-def games_put_away(club: Club) -> list[str]:
-    """List the games that the files show to have been finished or left, under a referee.
+def games_put_away(club: Club, known: Set[str]) -> list[str]:
+    """List the unknown games that the files show to have been finished or left, under a referee.
 
     A backup's database may be older than its other files, and so may never have heard of them.
     """
-    # The results that release 3 entered have longer names.
+    # The results that version 3 entered have longer names.
     games = [path.stem for path in club.results.glob("??????.anthill")]
     for marker in club.homes.glob("*/games/*/done"):
         folder = SeatFolder(marker.parent)
+        if folder.game in known:
+            continue
         if _record_format(folder) >= _FIRST_REFEREED_FORMAT and not is_local(folder):
             games.append(folder.game)
-    return sorted(set(games))
+    return sorted(set(games) - known)
 
 
 def _record_format(folder: SeatFolder) -> int:
