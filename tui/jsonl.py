@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from net.session import Browser, DesyncReport, History, Listing, PhaseEnd, Table
+from net.session import Browser, DesyncReport, History, Listing, PhaseEnd, Table, Wait
 from tui.console.output import complain, emit
 from tui.errors import CommandError
 from tui.flows.audience import PROGRAM
@@ -29,7 +29,8 @@ class JsonLines(Frontend):
     audience = PROGRAM
 
     def __init__(self) -> None:
-        self._phases, self._explained = 0, False
+        self._phases = 0
+        self._explained: set[Wait] = set()
         self._watchers: tuple[str, ...] = ()
         self._other_version = ""
         self._away: frozenset[int] = frozenset()
@@ -112,8 +113,9 @@ class JsonLines(Frontend):
                 emit("away" if seat in game.away_seats else "back", seat=seat)
             self._away = game.away_seats
         self._report_visitors(table)
-        if game.stuck and game.last_move_played and not self._explained:
-            self._explained = True
+        needs_explaining = game.wait in (Wait.CATCHING_UP, Wait.LAST_MOVE_TO_ARRIVE)
+        if game.stuck and needs_explaining and game.wait not in self._explained:
+            self._explained.add(game.wait)
             complain(status.waiting(game))
         return game.over or game.desynced
 

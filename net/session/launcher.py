@@ -1,7 +1,6 @@
 """The ways to come to a table: play here, host, join, resume, copy and rematch."""
 
 import asyncio
-import math
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
@@ -17,7 +16,6 @@ from net.protocol.links.stage import Stage
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby, with_bot
 from net.protocol.lockstep.peer import Peer
-from net.protocol.lockstep.presence import MEETING_SECONDS
 from net.protocol.record.file_format import Opening, Saved, Written
 from net.protocol.record.header import Plan, Seat
 from net.protocol.record.notes import Rematch
@@ -168,7 +166,7 @@ class Launcher:
             # Release 1 noted the end beside the record, and not in it.
             peer.settled = bool(record.state.winners) and (saved.settled or folder.done)
             # Even a whole record may be an old backup, so always listen before signing.
-            peer.catch_up_first(math.inf if saved.torn else MEETING_SECONDS)
+            peer.catch_up_first()
             return peer
 
         owner = self if player is None else replace(self, name=record.name_of(player))

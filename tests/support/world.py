@@ -1,6 +1,5 @@
 """Whole tables in one process: real nodes, on a pretend network, clock and disk."""
 
-import math
 from collections import deque
 from random import Random
 
@@ -65,7 +64,8 @@ class Machine:
         self.disk = self.node = None
         self.disks = {}  # by game
         self.torn = False
-        self.side, self.frozen, self.catch_up_seconds = 0, False, 0
+        self.side = 0
+        self.frozen = False
         self.boot()
 
     def new_seat(self, game, key):
@@ -85,6 +85,11 @@ class Machine:
         self.node = Node(me, self, stage or self._stage_from_disk, self.world.now)
         self.node.listening, self.frozen = (self.address,), False
 
+    def restore(self, backup):
+        """Stop, and have the record's file replaced by bytes that it held earlier."""
+        self.node = None
+        self.disk.data = backup
+
     def _stage_from_disk(self, node):
         if not (self.disk and self.disk.data):
             if self.disk:
@@ -96,7 +101,7 @@ class Machine:
         self.disk.incarnation += 1
         peer = Peer(node, saved.record, self.disk, saved.promises)
         peer.settled = saved.settled
-        peer.catch_up_first(math.inf if saved.torn else self.catch_up_seconds)
+        peer.catch_up_first()
         return peer
 
     def run(self, work):

@@ -73,8 +73,9 @@ def waiting(game: GameStatus) -> str:
         who = words.listed(game.missing, "or") if game.missing else "another player"
         return f"The game is over, once {who} has its last move. They get it with: {resume}"
     if game.wait is Wait.CATCHING_UP:
-        who = words.listed(game.missing, "or") if game.missing else "the others"
-        return f"Looking for {who}, to catch up with them first. They come back with: {resume}"
+        who = words.listed(game.missing, "or") if game.missing else "another player"
+        why = "to check that your saved game is up to date"
+        return f"Waiting for {who}, {why}. They come back with: {resume}"
     if game.wait is Wait.EVERYONE_LEFT:
         return "Every player has left this game."
     if game.wait is Wait.ABSENT_VOTER:

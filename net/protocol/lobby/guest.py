@@ -1,6 +1,5 @@
 """The lobby of someone who has dialled a table."""
 
-import math
 import os
 from dataclasses import replace
 
@@ -186,7 +185,7 @@ class GuestLobby(Stage):
         self._check_plan(terms.plan)
         peer = Peer.begin(node, header, self._storage or node.seats.new_seat(self.game, node.key))
         if self.plan is None:  # we may have signed entries that we no longer hold
-            peer.catch_up_first(math.inf)
+            peer.catch_up_first()
         for other in node.links:
             if other is not link:
                 other.close("one link is enough")

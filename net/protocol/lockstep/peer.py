@@ -9,7 +9,6 @@
 `absence.py` and `leaving.py` build on a `Peer`: what to do when a player is away, and how to go.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Self
 
@@ -68,7 +67,6 @@ class Peer(Stage):
         self.rewinds = 0  # how often `record` has been replaced
         self.settled = False  # the game has ended, in a way that no takeover can undo
         self.catching_up = False
-        self._catch_up_until = math.inf
         self._saved = record.length
         self._refused: SignedEntry | None = None  # an entry that our vote keeps us from taking
 
@@ -89,6 +87,11 @@ class Peer(Stage):
     def others(self) -> set[int]:
         """The other players who have not left."""
         return self.gossip.staying(self.record) - {self.me}
+
+    @property
+    def rivals(self) -> set[int]:
+        """The other players who have not left, and whose colony is alive."""
+        return {player for player in self.others if self.record.living_seats_of(player)}
 
     @property
     def keepers(self) -> Keepers:
@@ -112,13 +115,13 @@ class Peer(Stage):
         lengths = [*self.agreed.values(), record.length if self.seated else 0]
         return sorted([0, *lengths])[-2]
 
-    def catch_up_first(self, seconds: float) -> None:
-        """Sign nothing until we have heard from the others, or for this long.
+    def catch_up_first(self) -> None:
+        """Sign nothing until we have heard from another player, or have no rival left.
 
         A torn or restored file may lack an entry that we already sent. Signing another for the
         same index would fork the game.
         """
-        self.catching_up, self._catch_up_until = True, self.node.now + seconds
+        self.catching_up = True
 
     # ---- Our entries
 
@@ -306,10 +309,11 @@ class Peer(Stage):
 
     def _check_caught_up(self) -> None:
         here = self.others & self.presence.here
-        # A peer sends its notes after its entries, so once we have its `Check` we have them all.
-        heard_all = bool(here) and here <= self.gossip.claims(Check).keys()
-        if heard_all or not self.others or self.node.now >= self._catch_up_until:
-            self.catching_up = False
+        if here:
+            # A peer sends its notes after its entries, so with its `Check` we have them all.
+            self.catching_up = not here <= self.gossip.claims(Check).keys()
+        else:
+            self.catching_up = bool(self.rivals)
 
     # ---- Links
 

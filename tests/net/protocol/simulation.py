@@ -5,11 +5,13 @@ record must hold every move that ever reached a second player. Besides, every wa
 truth, and whoever has shown the end must show it again after any restart. Whoever may write
 must have entered every concession that they have heard of.
 
+In a game of two, a player's file is sometimes replaced by an older copy while they are down.
+
 Each seed also stages one lobby with false peers in it: see `false_peers.py`.
 """
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from random import Random
@@ -36,6 +38,8 @@ class Evening(World):
         self.seen = Counter()
         self._checked = {}
         self.shown_the_end = set()
+        self.backups = defaultdict(list)  # by machine, what its file has held
+        self.restored = None  # the machine that has an old file, until it has caught up
 
     def play_through(self):
         rng = self.rng
@@ -56,6 +60,8 @@ class Evening(World):
                 self.check_waits()
             if rng.random() < trouble:
                 self.fault(rng.choice(self.machines))
+            if players == 2 and rng.random() < 0.1:
+                self.restore_a_backup(rng.choice(self.players))
             self.live(haste, impatience)
         self.heal()
         for _ in range(600):
@@ -100,12 +106,33 @@ class Evening(World):
             ailing = [m for m in self.machines if (m.side or not m.running) and m not in self.gone]
             self.mend(rng.choice(ailing or [machine]))
 
+    def restore_a_backup(self, machine):
+        if not self.may_restore(machine):
+            return
+        machine.restore(self.rng.choice(self.backups[machine]))
+        self.restored = machine
+        self.shown_the_end.discard(machine)
+        self.seen["restored"] += 1
+        if self.rng.random() < 0.7:
+            self.mend(machine)
+            machine.side = self.rng.choice((0, 1))  # the rival may be out of reach
+
+    def may_restore(self, machine):
+        """Tell whether this player's one rival is still playing and has lost nothing."""
+        if not self.backups[machine] or machine in self.gone:
+            return False
+        (rival,) = (player for player in self.players if player is not machine)
+        if rival is self.restored or not (rival.disk and rival.disk.data):
+            return False
+        saved = file_format.parse(rival.disk.data)
+        # In a game of two nobody votes, so any promise means that someone has left.
+        return not saved.promises and bool(saved.record.living_seats_of(saved.player))
+
     def mend(self, machine):
         machine.side, machine.frozen = 0, False
         if machine.node is None and machine not in self.gone:
             if self.rng.random() < 0.5:
                 machine.address = Address(machine.address.host, self.rng.randrange(1024, 65536))
-            machine.catch_up_seconds = self.rng.choice((0, 2))
             machine.boot()
             self.seen["torn"] += machine.torn
             self.check_end_is_shown_again(machine)
@@ -156,6 +183,10 @@ class Evening(World):
         self.step(haste)
         for machine in self.players:
             peer = machine.peer
+            if peer:
+                self.backups[machine].append(machine.disk.data)
+            if peer and machine is self.restored and not peer.catching_up:
+                self.restored = None
             # More rashly than `absence.vote` would: safety must not rest on who seems to be here.
             if peer and absence.lacks_our_vote(peer) and self.rng.random() < impatience:
                 machine.act(partial(peer.gossip.post, Vote(peer.record.heads[-1], peer.awaited)))

@@ -4,6 +4,7 @@ import pytest
 
 from anthill.actions import Concede, Discard
 from anthill.interventions import Forfeit
+from net.club.copies import catch_up
 from net.errors import ProtocolError, RefusedError
 from net.protocol.links.link import Link
 from net.protocol.links.messages import Entries, Notes
@@ -33,8 +34,9 @@ def play_to_the_end(world, machine):
 
 
 def restart_alone(machine):
+    """Restart with no links, and be ready to sign, as a seat at a club is."""
     machine.boot()
-    machine.tick()
+    machine.act(lambda: catch_up(machine.peer, []))
 
 
 def read_file_of(machine, other):
@@ -171,8 +173,8 @@ def test_a_concession_that_a_takeover_drops_is_entered_again(world):
 
 def test_a_player_who_is_catching_up_is_told_to_wait(world):
     host, _ = world.seat(2)
-    host.catch_up_seconds = 2
-    restart_alone(host)
+    host.boot()
+    host.tick()
     with pytest.raises(RefusedError, match="caught up"):
         host.leave(concede=True)
 

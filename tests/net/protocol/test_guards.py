@@ -197,6 +197,7 @@ def test_playing_on_from_an_old_record_stops_the_table_and_the_remedy_works():
     host.disk.data = backup
     host.boot()
     host.act(lambda: None)
+    host.peer.catching_up = False  # as after hearing from a player who lacks that move too
     host.act(lambda: host.peer.play(Call()))
     world.until(lambda: guest.node.failure or host.node.failure)
     assert "old copy" in str(guest.node.failure or host.node.failure)

@@ -21,7 +21,8 @@ from tests.support.world import Disk
 
 def test_no_fork_no_loss_and_every_game_ends():
     seen = sum(map(simulate, range(20)), Counter())
-    for kind in ("takeovers", "rewound", "torn", "split", "put back", "left", "concessions"):
+    faults = ("torn", "split", "put back", "restored")
+    for kind in ("takeovers", "rewound", "left", "concessions", *faults):
         assert seen[kind], kind
 
 

@@ -113,7 +113,7 @@ async def test_a_game_that_has_ended_stays_ended_and_reaches_whoever_missed_it(f
     autoplay(friends[1])
     friends[1].autoplay.patience = None
     bob = await resume(friends[1])
-    await comes(bob, lambda game: game.stuck and "ask one to run" in status.waiting(game))
+    await comes(bob, lambda game: game.stuck and "Waiting for ann or cy" in status.waiting(game))
     await resume(friends[0], bob)
     await comes(bob, lambda game: game.over)
 
