@@ -28,6 +28,7 @@ from net.session.status import (
     Wait,
 )
 from net.session.table import Table
+from net.session.withdrawal import Withdrawal, open_withdrawal
 from net.storage.home import Home
 from net.storage.shelf import Shelf
 from net.storage.summary import GIVEN_UP, Outcome, Summary

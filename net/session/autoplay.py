@@ -28,6 +28,7 @@ class AutoplayConfig:
     on_timeout: Callable[[View], Action] = propose  # what the prompt proposes
     # A level named by a record or a peer is only looked up here, so it cannot import any code.
     bots: dict[str, type[Bot]] = field(default_factory=lambda: dict(LEVELS))
+    paused: bool = False  # nobody is playing: no bot or timer runs, and a stand-in keeps our seat
 
 
 def decision_of(peer: Peer) -> tuple[int, int]:
@@ -62,6 +63,8 @@ class Autoplay:
 
     def update(self) -> None:
         """Called after every change. Starts at most one decision, and drops a stale one."""
+        if self._config.paused:
+            return
         peer, patience = self._peer, self._config.patience
         if (
             patience is not None

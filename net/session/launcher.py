@@ -167,6 +167,7 @@ class Launcher:
             peer.settled = bool(record.state.winners) and (saved.settled or folder.done)
             # Even a whole record may be an old backup, so always listen before signing.
             peer.catch_up_first()
+            peer.wants_seat_back = not self.autoplay.paused
             return peer
 
         owner = self if player is None else replace(self, name=record.name_of(player))

@@ -5,6 +5,7 @@ import asyncio
 import os
 from dataclasses import asdict
 
+from net.lan import tcp
 from net.session import Browser
 from tui.cli import arguments, club, crash, doctor, games, play, replay, simulate
 from tui.console import capabilities
@@ -40,7 +41,8 @@ def run(args: arguments.Arguments) -> None:
         case "replay" if args.json:
             replay.print_json(replay.find_record(args.file))
         case "games" if args.action:
-            asyncio.run(games.export_or_delete(args))
+            with tcp.runner() as runner:
+                runner.run(games.export_or_delete(args))
         case "games" if args.json or not capabilities.present():
             games.print_list(args)
         case "review" if args.json:

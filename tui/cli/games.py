@@ -3,7 +3,15 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from net.session import Home, Summary, open_replay, typed_game_id
+from net.session import (
+    AutoplayConfig,
+    Home,
+    LanConfig,
+    Launcher,
+    Summary,
+    open_replay,
+    typed_game_id,
+)
 from net.storage.files import is_file
 from net.text import same_name
 from tui.cli.arguments import Arguments
@@ -12,6 +20,7 @@ from tui.console.output import complain, emit, say, say_exactly
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows import my_games
 from tui.flows.background import check_expert
+from tui.flows.deleting import delete_game
 from tui.flows.frontend import Frontend
 from tui.flows.game_list import GameList
 from tui.plain.frontend import Plain
@@ -71,10 +80,11 @@ async def export_or_delete(args: Arguments) -> None:
             for warning in text.export_warnings(game):
                 complain(warning)
             say_exactly(f"Exported to {await my_games.export(frontend, games, game, args.file)}")
-        elif args.yes or await my_games.confirm_deleting(frontend, game):
-            seat_lost = " So is your seat in it." if my_games.gives_up_a_seat(game) else ""
-            games.shelf.delete(game)
-            say(f"Game {game.game} is deleted.{seat_lost}")
+        else:
+            launcher = Launcher(game.name, Home(), AutoplayConfig(), LanConfig(args.bind))
+            report = await delete_game(frontend, launcher, games.shelf, game, ask=not args.yes)
+            if report:
+                say(report, args.ascii)
     except EOFError:
         raise CommandError("Nothing was done: nobody answered. For delete, add --yes.") from None
     except CancelledByPlayerError:

@@ -4,13 +4,13 @@ import os
 import time
 from pathlib import Path
 
-from net.club import ClubLauncher
 from net.session import Launcher, Replay, Summary, open_replay
 from net.storage.files import expanded, reported
 from net.text import same_name
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows import joining
 from tui.flows.background import open_review
+from tui.flows.deleting import delete_at_club, delete_game
 from tui.flows.frontend import Frontend
 from tui.flows.game_list import GameList
 from tui.flows.sitting import play_on, stay
@@ -52,26 +52,10 @@ async def _act_on(frontend: Frontend, launcher: Launcher, games: GameList, game:
         typed = await frontend.text("The file's name:") if elsewhere else None
         target = await export(frontend, games, game, typed)
         await frontend.acknowledge(f"Exported to {target}", _BACK)
+    elif frontend.rights.club:
+        await delete_at_club(frontend, frontend.rights.club, games.shelf, game)
     else:
-        await _delete(frontend, games, game)
-
-
-async def _delete(frontend: Frontend, games: GameList, game: Summary) -> None:
-    club = frontend.rights.club
-    if club and club.is_in_progress(game.game):
-        await _offer_to_concede(frontend, club, game)
-    elif await confirm_deleting(frontend, game):
-        if club:
-            await club.dismiss(game.game)
-        games.shelf.delete(game)
-
-
-async def _offer_to_concede(frontend: Frontend, club: ClubLauncher, game: Summary) -> None:
-    reason = "A game with other members stays until it is over."
-    if not club.is_playing(game.game):
-        raise CommandError(reason)
-    if await frontend.choose(reason, ["Keep playing it", "Concede it"]):
-        await club.resign(game.game)
+        await delete_game(frontend, launcher, games.shelf, game, ask=True)
 
 
 async def check_owner(frontend: Frontend, games: GameList, game: Summary) -> None:
@@ -114,18 +98,6 @@ async def export(frontend: Frontend, games: GameList, game: Summary, typed: str 
             raise CancelledByPlayerError
     games.shelf.export(game, target, overwrite)
     return target
-
-
-def gives_up_a_seat(game: Summary) -> str:
-    playing = game.resumable and not game.folder.done
-    return " That gives up your seat: you can never resume it." if playing else ""
-
-
-async def confirm_deleting(frontend: Frontend, game: Summary) -> bool:
-    if game.folder.in_use:
-        raise CommandError(f"Game {game.game} is being played just now, so it stays.")
-    question = f"{text.line(game)}\nDelete it?{gives_up_a_seat(game)}"
-    return bool(await frontend.choose(question, ["No, keep it", "Yes, delete it"]))
 
 
 def reviewable(replay: Replay, name: str | None) -> Replay:

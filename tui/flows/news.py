@@ -27,7 +27,11 @@ class TalkReader:
         chat = self._table.chat_since(self._heard)
         if chat:
             self._heard = chat[-1].number
-        said = [LogLine(line.seat, f"{line.name}: {line.text}", Tone.CHAT) for line in chat]
+        said = []
+        for line in chat:
+            said.append(LogLine(line.seat, f"{line.name}: {line.text}", Tone.CHAT))
+            if line.missed_by:
+                said.append(LogLine(None, status.missed_chat(line.missed_by), Tone.CHAT))
         return [*(LogLine(None, text, Tone.TALK) for text in self._news()), *said]
 
     def _news(self) -> list[str]:

@@ -54,6 +54,12 @@ def mercy_is_near(name: str) -> str:
     return f"Mercy is near: {name} wins by ending a round {MERCY_LEAD} squares ahead."
 
 
+def missed_chat(names: Sequence[str]) -> str:
+    """Tell the sender of a chat line who did not get it."""
+    verb = "is" if len(names) == 1 else "are"
+    return f"{words.listed(names)} {verb} away, and missed that."
+
+
 def verdict(history: History) -> str:
     assert history.ending is not None
     return words.result(history.ending, history.names)

@@ -25,6 +25,7 @@ class ChatLine(NamedTuple):
     seat: int | None
     name: str
     text: str
+    missed_by: tuple[str, ...]  # for a line of our own, the players who were away
 
 
 def _context(stage: Stage) -> bytes:
@@ -72,7 +73,15 @@ class ChatLog:
         seat = next((n for n, seat in enumerate(seats) if seat.key == remark.key), None)
         name = f"{remark.name} (watching)" if seat is None else seats[seat].name
         number = self.lines[-1].number + 1 if self.lines else 1
-        self.lines.append(ChatLine(number, seat, printable(name), printable(remark.text)))
+        missed_by = stage.absentees() if source is None else ()
+        line = ChatLine(
+            number=number,
+            seat=seat,
+            name=printable(name),
+            text=printable(remark.text),
+            missed_by=tuple(map(printable, missed_by)),
+        )
+        self.lines.append(line)
         for link in self._open_links() if stage.plan else ():  # no plan: no table has taken us in
             if link is not source:
                 link.send(Chat(signed))

@@ -74,6 +74,10 @@ class Stage(ABC):
         """The names of all who watch this table."""
         return ()
 
+    def absentees(self) -> tuple[str, ...]:
+        """The names of the players who are still in the game, and whom no link leads to."""
+        return ()
+
     @property
     def is_looking(self) -> bool:
         """Whether someone is missing, whom mDNS might find."""

@@ -67,6 +67,7 @@ class Peer(Stage):
         self.rewinds = 0  # how often `record` has been replaced
         self.settled = False  # the game has ended, in a way that no takeover can undo
         self.catching_up = False
+        self.wants_seat_back = True  # from a stand-in, if it has one
         self._saved = record.length
         self._refused: SignedEntry | None = None  # an entry that our vote keeps us from taking
 
@@ -259,7 +260,7 @@ class Peer(Stage):
         if not self.seated or self.auditor.desync:
             return
         record = self.record
-        if self.me in record.keepers.absent:
+        if self.me in record.keepers.absent and self.wants_seat_back:
             self.gossip.post(Back(record.keepers.absent[self.me]))
         self.write_due_entries()
         self._settle_if_over()  # a concession may have ended the game
@@ -343,6 +344,10 @@ class Peer(Stage):
 
     def watching(self) -> tuple[str, ...]:
         return self.presence.watchers
+
+    def absentees(self) -> tuple[str, ...]:
+        away = self.others - self.presence.here
+        return tuple(self.record.name_of(player) for player in sorted(away))
 
     @property
     def is_looking(self) -> bool:

@@ -1,0 +1,107 @@
+"""Conceding a saved network game without sitting down to it, so that its seat can be deleted."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from net.errors import SeatTakenError, TableError
+from net.protocol.lockstep import leaving
+from net.protocol.lockstep.peer import Peer
+from net.session.autoplay import AutoplayConfig
+from net.session.launcher import Launcher
+from net.session.table import Table
+from net.storage.summary import Summary
+
+_SEARCH_SECONDS = 4
+_DELIVERY_SECONDS = 5
+
+
+class Withdrawal:
+    """A seat that is open only so that its player can give it up. `open_withdrawal` makes one."""
+
+    def __init__(self, game: Summary, table: Table | None) -> None:
+        self._game = game
+        self._table = table  # None if the seat has no table to tell, or cannot be opened
+
+    @property
+    def _peer(self) -> Peer | None:
+        return self._table.runtime.peer if self._table else None
+
+    @property
+    def rivals(self) -> list[str]:
+        """The players who would be left waiting if the seat vanished now."""
+        peer = self._peer
+        if peer is None:
+            return _other_people(self._game)
+        if self._is_released(peer):
+            return []
+        return [peer.record.name_of(player) for player in sorted(peer.rivals)]
+
+    @property
+    def can_tell(self) -> bool:
+        """Whether another player is here to take the concession."""
+        peer = self._peer
+        if peer is None or peer.node.failure:
+            return False
+        return leaving.has_heir(peer) and not peer.catching_up
+
+    async def look_for_players(self) -> None:
+        """Wait a few seconds at most for someone to tell."""
+        await self._until(lambda: self.can_tell or not self.rivals, _SEARCH_SECONDS)
+
+    async def concede(self) -> bool:
+        """Concede if anyone is here. Return whether another player has saved the concession."""
+        peer = self._peer
+        if self._table is None or peer is None or not self.can_tell:
+            return False
+        if not peer.record.state.winners:
+            with self._table.runtime.command():
+                leaving.leave(peer, concede=bool(peer.record.living_seats_of(peer.me)))
+        return await self._until(lambda: self._is_released(peer), _DELIVERY_SECONDS)
+
+    @staticmethod
+    def _is_released(peer: Peer) -> bool:
+        if peer.record.state.winners:
+            return not peer.others or leaving.lacking(peer) != peer.others
+        return leaving.may_go(peer)
+
+    async def _until(self, ready: Callable[[], bool], seconds: float) -> bool:
+        """Treat a failed table as one at which nobody answers: a full disk must not stop this."""
+        if self._table is None:
+            return False
+        try:
+            return await self._table.until(ready, seconds)
+        except SeatTakenError:
+            raise
+        except TableError:
+            return False
+
+
+def _other_people(game: Summary) -> list[str]:
+    """Return the names at other terminals, if the game may still need this seat."""
+    if game.trouble or game.winners is not None or game.folder.done:
+        return []
+    others = (seat for seat in range(len(game.names)) if seat not in game.seats)
+    return [game.names[seat] for seat in others if not game.bots[seat]]
+
+
+@asynccontextmanager
+async def open_withdrawal(launcher: Launcher, game: Summary) -> AsyncIterator[Withdrawal]:
+    """Resume a seat with no bots or timer, and look for its rivals. Close it again afterwards.
+
+    A local or finished game is not opened. Raises SeatTakenError if the seat is in use elsewhere.
+    """
+    table = None
+    if _other_people(game):
+        folder = game.folder
+        try:
+            table = await replace(launcher, autoplay=AutoplayConfig(paused=True)).resume(folder)
+        except TableError:
+            folder.release()
+    try:
+        withdrawal = Withdrawal(game, table)
+        await withdrawal.look_for_players()
+        yield withdrawal
+    finally:
+        if table:
+            await table.close()

@@ -1,0 +1,153 @@
+"""Deleting an unfinished network game concedes it first, or says that nobody can be told."""
+
+import asyncio
+from functools import partial
+from unittest.mock import AsyncMock
+
+import pytest
+
+from net.session import Standing
+from tests.support.friends import until_game
+from tests.support.screen import screen
+from tui.flows.audience import PERSON
+from tui.flows.deleting import delete_game
+from tui.flows.frontend import Frontend
+from tui.flows.game_list import GameList
+from tui.flows.my_games import my_games
+
+NOT_TOLD = "bob cannot be told"
+
+
+async def delete(anthill, table, *flags, **how):
+    """Run `games delete` as ann."""
+    line = ("games", "delete", table.status.game_id, *flags)
+    return await asyncio.to_thread(anthill.run, *line, home="ann", **how)
+
+
+async def delete_answering(friends, choose):
+    """Delete ann's game, with this function to answer each question."""
+    launcher = friends.launcher("ann")
+    shelf = GameList(launcher.home, None).shelf
+    (game,) = shelf.read_the_rest()
+    frontend = AsyncMock(Frontend, audience=PERSON, choose=choose)
+    await delete_game(frontend, launcher, shelf, game, ask=True)
+
+
+@pytest.mark.parametrize("first", ["ann", "bob"])
+async def test_a_rival_at_the_table_wins(anthill, friends, first):
+    ann, bob = await friends.seat("ann", "bob", first=first)
+    await friends.step_out(ann)
+    done = await delete(anthill, ann, "--yes")
+    assert "You conceded" in done.stdout
+    assert not ann.status.record_path.exists()
+    await until_game(bob, lambda game: game.over)
+    assert bob.game.history.ending.winners == (1,)
+
+
+async def test_two_rivals_play_on_without_the_seat(anthill, friends):
+    ann, bob, _ = await friends.seat("ann", "bob", "cy")
+    await friends.step_out(ann)
+    done = await delete(anthill, ann, typed="yes\n")
+    assert "You concede, and bob and cy will be told" in done.stdout
+    await until_game(bob, lambda game: game.players == 2 and game.deciding is not None)
+
+
+async def test_the_confirmation_says_that_nobody_can_be_told(anthill, friends):
+    ann, bob = await friends.seat("ann", "bob")
+    await bob.close()
+    await ann.close()
+    before = ann.status.record_path.read_bytes()
+    done = await delete(anthill, ann, typed="no\n")
+    assert NOT_TOLD in done.stdout.partition("1. No")[0]
+    assert ann.status.record_path.read_bytes() == before
+
+
+async def test_with_yes_the_output_says_that_nobody_was_told(anthill, friends):
+    ann, bob = await friends.seat("ann", "bob")
+    await bob.close()
+    await ann.close()
+    done = await delete(anthill, ann, "--yes")
+    assert "bob could not be told" in done.stdout
+    assert not ann.status.record_path.exists()
+
+
+@pytest.mark.parametrize("damaged", ["key", "record"])
+async def test_a_damaged_seat_is_deleted(anthill, friends, damaged):
+    ann, _ = await friends.seat("ann", "bob")
+    await ann.close()
+    record = ann.status.record_path
+    {"key": record.with_name("key"), "record": record}[damaged].write_bytes(b"junk")
+    done = await delete(anthill, ann, "--yes")
+    assert "could not be told" in done.stdout
+    assert not record.parent.exists()
+
+
+@pytest.mark.parametrize(
+    ("variable", "address"), [(None, "127.0.0.1"), ("127.0.0.2", "127.0.0.2")], ids=["saved", "set"]
+)
+async def test_the_seat_opens_on_its_own_address_or_anthill_binds(
+    anthill, friends, variable, address
+):
+    ann, _ = await friends.seat("ann", "bob")
+    await friends.step_out(ann)
+    prelude = (
+        "from net.lan import tcp\n"
+        "def report(bind, port): raise SystemExit(f'listening on {bind}')\n"
+        "tcp.listening_socket = report"
+    )
+    done = await delete(anthill, ann, "--yes", prelude=prelude, ANTHILL_BIND=variable)
+    assert f"listening on {address}" in done.stderr
+
+
+async def test_no_timer_runs_while_the_player_is_asked(friends):
+    ann, _ = await friends.seat("ann", "bob", timer=600)
+    await friends.step_out(ann)
+    timers = []
+
+    async def decline(*_):
+        timers.append(friends.last_opened.game.seconds_left)
+        return 0
+
+    await delete_answering(friends, decline)
+    assert timers == [None]
+
+
+async def test_keeping_the_game_leaves_a_stand_in_playing(friends):
+    ann, bob, cy = await friends.seat("ann", "bob", "cy")
+    await friends.step_out(ann)
+    for voter in (bob, cy):
+        await until_game(voter, lambda game: game.may_vote)
+        voter.vote_for_stand_in()
+    await until_game(bob, lambda game: game.deciding is not None)
+    await delete_answering(friends, AsyncMock(return_value=0))
+    await until_game(bob, lambda game: 0 in game.away_seats)
+    assert bob.game.standings[0] is Standing.STAND_IN
+
+
+async def test_the_player_is_asked_again_if_the_rival_goes_meanwhile(friends):
+    ann, bob = await friends.seat("ann", "bob")
+    await friends.step_out(ann)
+    questions = []
+
+    async def agree_only_once(question, _):
+        questions.append(question)
+        await bob.close()
+        await until_game(friends.last_opened, lambda game: game.alone)
+        return int(len(questions) == 1)
+
+    await delete_answering(friends, agree_only_once)
+    assert [NOT_TOLD in question for question in questions] == [False, True]
+    assert ann.status.record_path.exists()
+
+
+async def test_my_games_concedes_too(friends):
+    ann, bob = await friends.seat("ann", "bob")
+    await friends.step_out(ann)
+    async with screen(flow=partial(my_games, launcher=friends.launcher("ann"))) as seen:
+        await seen.see("ann +bob")
+        await seen.press("enter")
+        await seen.pick("Delete")
+        await seen.see("You concede")
+        await seen.pick("Yes, delete it")
+        await seen.until(lambda: not ann.status.record_path.exists())
+    await until_game(bob, lambda game: game.over)

@@ -1,0 +1,94 @@
+"""Deleting a saved game. An unfinished network game is conceded first, so that nobody waits."""
+
+from net.club import ClubLauncher
+from net.session import Launcher, Shelf, Summary, Withdrawal, open_withdrawal
+from tui.errors import CommandError
+from tui.flows.frontend import Frontend
+from tui.text import games as text
+from tui.text import words
+
+
+async def delete_game(
+    frontend: Frontend, launcher: Launcher, shelf: Shelf, game: Summary, ask: bool
+) -> str | None:
+    """Delete a game, and return what to report. Return None if the player keeps it."""
+    _check_not_in_use(game)
+    report = [f"Game {game.game} is deleted."]
+    if _gives_up_a_seat(game):
+        report.append("So is your seat in it.")
+
+    async with open_withdrawal(launcher, game) as withdrawal:
+        expected_to_tell = withdrawal.can_tell
+        if ask and not await _confirm(frontend, game, _consequence(game, withdrawal)):
+            return None
+        rivals = words.listed(withdrawal.rivals)
+        if rivals and await withdrawal.concede():
+            report.append(f"You conceded to {rivals}.")
+        elif rivals:
+            if (
+                ask
+                and expected_to_tell
+                and not await _confirm(frontend, game, _cannot_tell(rivals))
+            ):
+                return None
+            report.append(f"{rivals} could not be told, and may go on waiting for you.")
+        elif game.trouble:
+            report.append("It was damaged, so any other players could not be told.")
+
+    shelf.delete(game)
+    return " ".join(report)
+
+
+async def delete_at_club(
+    frontend: Frontend, club: ClubLauncher, shelf: Shelf, game: Summary
+) -> None:
+    """Delete a member's game. One that other members are still playing can only be conceded."""
+    if club.is_in_progress(game.game):
+        await _offer_to_concede(frontend, club, game)
+        return
+    _check_not_in_use(game)
+    if await _confirm(frontend, game):
+        await club.dismiss(game.game)
+        shelf.delete(game)
+
+
+async def _offer_to_concede(frontend: Frontend, club: ClubLauncher, game: Summary) -> None:
+    reason = "A game with other members stays until it is over."
+    if not club.is_playing(game.game):
+        raise CommandError(reason)
+    if await frontend.choose(reason, ["Keep playing it", "Concede it"]):
+        await club.resign(game.game)
+
+
+def _check_not_in_use(game: Summary) -> None:
+    if game.folder.in_use:
+        raise CommandError(f"Game {game.game} is being played just now, so it stays.")
+
+
+def _gives_up_a_seat(game: Summary) -> bool:
+    return game.resumable and not game.folder.done
+
+
+def _consequence(game: Summary, withdrawal: Withdrawal) -> str:
+    """Say what deleting would mean for the other players, if there are any."""
+    if game.trouble:
+        return "It is damaged, so any other players cannot be told."
+    if not withdrawal.rivals:
+        return ""
+    rivals = words.listed(withdrawal.rivals)
+    if withdrawal.can_tell:
+        return f"You concede, and {rivals} will be told."
+    return _cannot_tell(rivals)
+
+
+def _cannot_tell(rivals: str) -> str:
+    return f"{rivals} cannot be told just now, and may go on waiting for you."
+
+
+async def _confirm(frontend: Frontend, game: Summary, consequence: str = "") -> bool:
+    question = f"{text.line(game)}\nDelete it?"
+    if _gives_up_a_seat(game):
+        question += " That gives up your seat: you can never resume it."
+    if consequence:
+        question += f"\n{consequence}"
+    return bool(await frontend.choose(question, ["No, keep it", "Yes, delete it"]))
