@@ -20,6 +20,13 @@ class Chance:
         self.position = 0
         self._block = b""
 
+    def mixed_with(self, link: bytes) -> "Chance":
+        """Return a new stream, which takes both this seed and the link to work out.
+
+        The position is left out, so that no move can shift the dice of a later turn.
+        """
+        return Chance(sha256(b"turn" + self.seed + link).digest())
+
     def below(self, bound: int) -> int:
         """A fair number from 0 to `bound - 1`, for a bound up to 256."""
         while True:

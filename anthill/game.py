@@ -1,6 +1,6 @@
 """A game: it takes one action at a time, and runs on to the next decision."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, Self
 
@@ -45,9 +45,15 @@ _WITHOUT_ANSWER = {
 class Game:
     """The same seed and the same actions give the same game, on every machine.
 
-    docs/bots.md lists what is public; `advance`, `forks` and `on_phase` are internal. `on_phase` is
-    called with the state at the end of every phase, set-up included.
+    docs/bots.md lists what is public; `advance`, `forks`, `links` and `on_phase` are internal.
+    `on_phase` is called with the state at the end of every phase, set-up included.
+
+    `links` holds what a network game's players have added to the seed, by round and seat. A turn's
+    link is mixed in as its Worker phase ends. It goes by the turn, and not by the action's number,
+    so that a review can try another move and still get that turn's dice.
     """
+
+    links: Mapping[tuple[int, int], bytes] | None = None
 
     def __init__(
         self,
@@ -77,6 +83,7 @@ class Game:
         """A game that goes on from here by itself, with the same dice to come."""
         twin = self._at(self.state.copy(), on_phase)
         twin._forks, twin._played = self._forks, self._played
+        twin.links = self.links
         return twin
 
     @classmethod
@@ -110,6 +117,10 @@ class Game:
             raise IllegalActionError(f"{type(action).__name__} is not possible now: {allowed} is.")
         state.events = []
         answer(state, action)
+        if self.links and isinstance(action, do.Discard):
+            link = self.links.get((state.round, state.turn))
+            if link:
+                state.chance = state.chance.mixed_with(link)
         return self._finish_move()
 
     def advance(self, move: Move) -> list[Event]:

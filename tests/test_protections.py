@@ -20,6 +20,9 @@ SHOWN_BY = {
         test_two_cheats_cannot_vote_away_the_end_of_a_game test_false_peers_break_no_promise""",
     "Nobody picks the seed": """test_the_seed_depends_on_every_players_share
         test_a_script_is_told_of_a_fixed_seed""",
+    "No player or watcher can": "test_a_cheat_foresees_a_rivals_roll_no_better_than_chance",
+    "Nobody can choose": """test_a_bad_reveal_is_refused_and_changes_nothing
+        test_a_guest_refuses_terms_without_its_dice_chain""",
     "Someone on the network": """test_a_recording_relay_sees_no_name_chat_or_seed
         test_so_it_is_at_a_locked_one test_and_between_known_seats""",
     "Whoever gives a password": """test_a_password_is_never_dropped_at_a_table_that_asks_for_none
@@ -41,7 +44,12 @@ SHOWN_BY = {
     "A member gets no shell": "test_a_member_gets_no_shell_file_path_or_forwarding",
     "Leaving, deleting": """test_a_claim_after_the_deadline_wins
         test_a_seat_handed_to_a_bot_loses_and_no_deleting_or_removing_changes_a_rating""",
-    "**Hands and dice": "test_a_watchers_record_gives_away_every_hand",
+    "**Hands, from": "test_a_watchers_record_gives_away_every_hand",
+    "A player who writes code": "test_a_cheat_still_foresees_their_own_roll_and_their_bots",
+    "By going absent": "test_a_stand_in_uses_its_keepers_chain",
+    "A late move": "test_a_link_that_a_takeover_dropped_is_its_authors_next",
+    "A game with `--seed`": """test_a_fixed_seed_gives_the_same_game_under_any_keys
+        test_a_cheat_foresees_every_roll_of_a_game_without_dice_chains""",
     "Anyone may watch": "test_watchers_are_named_to_everyone_as_they_come_and_go",
     "Anyone may pose": "test_a_newcomer_cannot_tell_a_false_open_table",
     "Whoever holds a record": "test_a_record_lets_its_holder_guess_offline_and_pose_as_the_table",

@@ -118,7 +118,8 @@ class History:
         terms = codec.pack(Terms(RULES_VERSION, plan, (key.public,), committed, copy_of, forks))
         record = Record(Header(terms, (Pledge.make(key, b"", terms),)))
         for action in actions:
-            record.add(record.sign(key, action))
+            link = old.links.get((record.state.round, record.state.turn))
+            record.add(record.sign(key, action, inherited_link=link))
         return record
 
     def new_game(self, on_phase: Callable[[State], None] | None = None) -> Game:

@@ -17,8 +17,18 @@ from net.club.position import position_of
 from net.club.referee import Referee
 from net.protocol.lobby.host import with_bot
 from net.protocol.lockstep import leaving
+from net.protocol.record.dice import SecretChains
 from net.protocol.record.file_format import Opening, Saved
-from net.protocol.record.header import ID_LETTERS, Header, Plan, Pledge, Seat, Terms, commitment
+from net.protocol.record.header import (
+    ID_LETTERS,
+    Header,
+    Plan,
+    Pledge,
+    Seat,
+    Terms,
+    commitment,
+    needs_dice_chains,
+)
 from net.protocol.record.notes import Back, Check, Leave, Vote
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key
@@ -27,11 +37,16 @@ from net.storage.seat import SeatFolder, read_record
 DAY = 24 * 3600
 
 
-def signed_header(plan, keys, rng):
+def signed_header(plan, keys, rng, dice_chains=True):
+    """Make a header as a lobby would. Without `dice_chains`, it is as release 3 made them."""
     shares = [rng.randbytes(32) for _ in keys]
     pairs = list(zip(keys, shares, strict=True))
     commitments = tuple(commitment(key.public, share) for key, share in pairs)
-    terms = codec.pack(Terms(RULES_VERSION, plan, tuple(key.public for key in keys), commitments))
+    ends = ()
+    if dice_chains and needs_dice_chains(plan):
+        ends = tuple(SecretChains(key, share).end() for key, share in pairs)
+    publics = tuple(key.public for key in keys)
+    terms = codec.pack(Terms(RULES_VERSION, plan, publics, commitments, chain_ends=ends))
     return Header(terms, tuple(Pledge.make(key, share, terms) for key, share in pairs))
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from anthill import __version__
 from anthill.hashing import RULES_VERSION
 from net.limits import CHAT_CHARACTERS, NAME_CHARACTERS
+from net.protocol.record.dice import LINK_BYTES
 from net.protocol.record.header import GAME_ID, Header, Plan, Pledge
 from net.protocol.record.notes import check_watchers
 from net.protocol.wire import codec
@@ -155,8 +156,15 @@ class AskCommit:
 
 @dataclass
 class Commit:
+    """A player's commitments: to a share of the seed, and to their first dice chain."""
+
     attempt: int
     commitment: bytes
+    chain_end: bytes
+
+    def __post_init__(self) -> None:
+        if len(self.chain_end) != LINK_BYTES:
+            raise ValueError(f"the end of a dice chain has {LINK_BYTES} bytes")
 
 
 @dataclass

@@ -22,7 +22,8 @@ from net.protocol.links.node import Node
 from net.protocol.links.stage import SeatStorage, Stage
 from net.protocol.links.states import Role, Step
 from net.protocol.lockstep.peer import Peer
-from net.protocol.record.header import Header, Plan, Pledge, Terms, commitment
+from net.protocol.record.dice import SecretChains
+from net.protocol.record.header import Header, Plan, Pledge, Terms, commitment, needs_dice_chains
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 
@@ -138,8 +139,10 @@ class GuestLobby(Stage):
                 self.address, self._watchers = message.address, message.watchers
                 self.step = Step.SEATED if self.step is Step.ARRIVING else self.step
             case AskCommit():
-                self._share, self.step = os.urandom(32), Step.COMMITTED
-                link.send(Commit(message.attempt, commitment(self.node.key.public, self._share)))
+                self._share = os.urandom(32)
+                self.step = Step.COMMITTED
+                committed = commitment(self.node.key.public, self._share)
+                link.send(Commit(message.attempt, committed, self._chain_end()))
             case Propose():
                 self._pledge(link, message.terms)
             case Header():
@@ -153,6 +156,9 @@ class GuestLobby(Stage):
             raise TableError("That table may be false: it claims a password, and asked for none.")
         self._believes_a_lock = True
 
+    def _chain_end(self) -> bytes:
+        return SecretChains(self.node.key, self._share).end()
+
     def _pledge(self, link: Link, packed: bytes) -> None:
         node, public = self.node, self.node.key.public
         terms: Terms = codec.unpack(packed, Terms)
@@ -162,6 +168,9 @@ class GuestLobby(Stage):
         shown = self.plan and replace(self.plan, first=terms.plan.first)
         if terms.plan != shown or terms.keys[0] != self.host_key or terms.copy_of:
             raise ProtocolError("the terms are not those that the lobby showed")
+        chain_ends = dict(zip(terms.keys, terms.chain_ends, strict=False))
+        if needs_dice_chains(terms.plan) and chain_ends.get(public) != self._chain_end():
+            raise ProtocolError("the terms leave out our dice chain")
         self._reveals += 1
         if self._reveals > _MOST_REVEALS:
             raise TableError("The host keeps drawing new seeds, and starts no game.")

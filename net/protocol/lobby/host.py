@@ -25,7 +25,16 @@ from net.protocol.links.node import Node
 from net.protocol.links.stage import Stage
 from net.protocol.links.states import Role, Step
 from net.protocol.lockstep.peer import Peer
-from net.protocol.record.header import Header, Plan, Pledge, Seat, Terms, commitment
+from net.protocol.record.dice import SecretChains
+from net.protocol.record.header import (
+    Header,
+    Plan,
+    Pledge,
+    Seat,
+    Terms,
+    commitment,
+    needs_dice_chains,
+)
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Lock
@@ -64,6 +73,7 @@ class HostLobby(Stage):
         self.step = Step.GATHERING
         self._share = self._terms = b""
         self._commitments: dict[bytes, bytes] = {}
+        self._chain_ends: dict[bytes, bytes] = {}
         self._pledges: dict[bytes, Pledge] = {}
 
     def watching(self) -> tuple[str, ...]:
@@ -286,6 +296,7 @@ class HostLobby(Stage):
         self._attempt += 1
         self._share, self.step = os.urandom(32), Step.AWAITING_COMMITS
         self._commitments = {public: commitment(public, self._share)}
+        self._chain_ends = {public: SecretChains(self.node.key, self._share).end()}
         self._ask_players(AskCommit(self._attempt))
 
     def _ask_players(self, message: Message) -> None:
@@ -298,6 +309,7 @@ class HostLobby(Stage):
             # An answer that does not fit is no offence: it may be to a start that was called off.
             case Commit() if message.attempt == self._attempt:
                 self._commitments[link.key] = message.commitment[:32]
+                self._chain_ends[link.key] = message.chain_end
             case Pledge() if message.holds(link.key, self._commitments[link.key], self._terms):
                 self._pledges[link.key] = message
 
@@ -308,16 +320,22 @@ class HostLobby(Stage):
             self._show_everyone()
         self._go_on_starting()
 
+    def _draw_up_terms(self, keys: list[bytes]) -> Terms:
+        first = next((n for n in self.plan.names if same_name(n, self.plan.first)), "")
+        plan = replace(self.plan, first=first)
+        commitments = tuple(self._commitments[key] for key in keys)
+        chain_ends: tuple[bytes, ...] = ()
+        if needs_dice_chains(plan):
+            chain_ends = tuple(self._chain_ends[key] for key in keys)
+        return Terms(RULES_VERSION, plan, tuple(keys), commitments, chain_ends=chain_ends)
+
     def _go_on_starting(self) -> None:
         """Take a start one step on, once every player has answered the last."""
         node, keys = self.node, self._keys()
         if not self.starting or any(key not in self._commitments for key in keys):
             return
         if self.step is Step.AWAITING_COMMITS:
-            first = next((n for n in self.plan.names if same_name(n, self.plan.first)), "")
-            plan = replace(self.plan, first=first)
-            commitments = tuple(self._commitments[key] for key in keys)
-            self._terms = codec.pack(Terms(RULES_VERSION, plan, tuple(keys), commitments))
+            self._terms = codec.pack(self._draw_up_terms(keys))
             self._pledges = {node.key.public: Pledge.make(node.key, self._share, self._terms)}
             self.step = Step.AWAITING_PLEDGES
             self._ask_players(Propose(self._terms))

@@ -17,6 +17,7 @@ from anthill.interventions import Forfeit, Move
 from anthill.state import Phase, State
 from net.errors import ProtocolError
 from net.limits import RECORD_ENTRIES
+from net.protocol.record.dice import PublicChain, Reveal, SecretChains
 from net.protocol.record.header import Header
 from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Epochs, Leave, Note, open_note
@@ -68,6 +69,7 @@ class Entry:
     state_digest: bytes  # of the state in which the author chose this
     author: int
     payload: Payload
+    reveal: Reveal | None = None  # with each `Discard`, in a game that has dice chains
 
 
 class SignedEntry(NamedTuple):
@@ -105,6 +107,9 @@ class Record:
         owners = tuple(keys.index(seat.key) if seat.key else None for seat in plan.seats)
         self.keepers = Keepers(owners, tuple(range(len(keys))))
         self.seed = plan.seed or self.digest
+        self.links: dict[tuple[int, int], bytes] = {}  # by round and seat; see `Game.links`
+        ends = zip(keys, self.terms.chain_ends, strict=False)
+        self._dice_chains = [PublicChain(public, end) for public, end in ends]  # by player, if any
 
         self.entries: list[Signed] = []
         self.authors: list[int] = []
@@ -132,7 +137,9 @@ class Record:
         """This game, before its first action."""
         plan = self.plan
         seats, forks = len(plan.seats), self.terms.forks
-        return Game(seats, plan.options, self.seed, plan.first_seat, on_phase, forks)
+        game = Game(seats, plan.options, self.seed, plan.first_seat, on_phase, forks)
+        game.links = self.links  # shared, so that the game sees each link as it is added
+        return game
 
     @property
     def length(self) -> int:
@@ -194,9 +201,19 @@ class Record:
     def name_of(self, player: int) -> str:
         return self.plan.names[self.seats_of(player)[0]]
 
-    def sign(self, key: Key, payload: Payload) -> SignedEntry:
+    def sign(self, key: Key, payload: Payload, inherited_link: bytes | None = None) -> SignedEntry:
+        """Make the next entry, with its author's next link if one is due.
+
+        A copy has no dice chains, and passes the link that this turn had in its original.
+        """
         author = self.terms.keys.index(key.public)
-        entry = Entry(self.length, self.heads[-1], self.state_digests[-1], author, payload)
+        reveal = None
+        if inherited_link and isinstance(payload, actions.Discard):
+            reveal = Reveal(inherited_link)
+        elif self._is_link_due(payload):
+            chains = SecretChains(key, self.header.pledges[author].share)
+            reveal = chains.reveal(self._dice_chains[author].revealed)
+        entry = Entry(self.length, self.heads[-1], self.state_digests[-1], author, payload, reveal)
         return SignedEntry(key.sign(codec.pack(entry), b"entry" + self.digest), entry)
 
     def is_signed(self, signed_entry: SignedEntry) -> bool:
@@ -237,7 +254,9 @@ class Record:
         writer, ousted, keepers = self.writer_of(entry.payload)
         if entry.author != writer:
             raise ProtocolError("an entry is written out of turn")
+        dice_chains = self._dice_chains_after(entry)
         self._carry_out(entry)
+        self._dice_chains = dice_chains
         if ousted is not None:
             self.takeovers.append(entry.index)
         self.keepers = keepers
@@ -256,6 +275,25 @@ class Record:
             writer, keepers = self.keepers.concede(self._open_note(payload.note), seat, self.length)
             return writer, None, keepers
         return self.keepers.keeper(seat), None, self.keepers
+
+    def _is_link_due(self, payload: Payload) -> bool:
+        # Each Worker phase ends with one `Discard`, just before the roll. A link that came earlier
+        # in the turn would show the roll to a rival who is answering an offer.
+        return bool(self._dice_chains) and isinstance(payload, actions.Discard)
+
+    def _dice_chains_after(self, entry: Entry) -> list[PublicChain]:
+        """Check what an entry reveals, and return the players' chains as it would leave them."""
+        if self._is_link_due(entry.payload):
+            if entry.reveal is None:
+                raise ProtocolError("a move lacks the next link of its author's dice chain")
+            chains = list(self._dice_chains)
+            chains[entry.author] = chains[entry.author].after(entry.reveal)
+            return chains
+        # A copy repeats its original's links unchecked: it has one player, and nobody to cheat.
+        is_inherited = len(self.actions) < self.inherited
+        if entry.reveal and not (is_inherited and isinstance(entry.payload, actions.Discard)):
+            raise ProtocolError("an entry reveals a link of a dice chain where none is due")
+        return self._dice_chains
 
     def _open_note(self, signed: Signed) -> Note:
         return open_note(signed, self.terms.keys, self.digest)
@@ -288,7 +326,7 @@ class Record:
                 seat = self.state.asked
                 if self.keepers.forbids(seat, self.state.ask, action):
                     raise ProtocolError("a stand-in may not make that move")
-                self._play(action)
+                self._play(action, entry.reveal)
                 if self.keepers.owners[seat] not in (None, entry.author):
                     self.stood_in.add(len(self.actions) - 1)
 
@@ -306,12 +344,18 @@ class Record:
             if not self.state.winners:
                 self._play(Forfeit(seat))
 
-    def _play(self, move: Move) -> None:
+    def _play(self, move: Move, reveal: Reveal | None = None) -> None:
         if self.is_local:
             self.trail.mark(len(self.actions), self.game, len(self.events), len(self.phases))
+        turn = (self.state.round, self.state.turn)
+        had_link = turn in self.links  # if so, another `Discard` is about to be refused
+        if reveal and not had_link:
+            self.links[turn] = reveal.link
         try:
             events = self.game.advance(move)
         except IllegalActionError as error:
+            if not had_link:
+                self.links.pop(turn, None)
             raise ProtocolError(f"a move is illegal: {error}") from error
         self.events += events
         self.actions.append(move)

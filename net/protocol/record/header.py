@@ -9,6 +9,7 @@ from anthill.options import Options, check_players
 from anthill.redeal import Fork
 from net.errors import ProtocolError
 from net.limits import NAME_CHARACTERS
+from net.protocol.record.dice import LINK_BYTES
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key, Lock, verify
 from net.text import printable
@@ -77,6 +78,12 @@ class Plan:
         return next((n for n, seat in enumerate(self.seats) if seat.name == self.first), None)
 
 
+def needs_dice_chains(plan: Plan) -> bool:
+    """Whether a new game must keep its dice from its players: it has several, and no fixed seed."""
+    keys = {seat.key for seat in plan.seats if seat.key}
+    return len(keys) > 1 and not plan.seed
+
+
 @dataclass(frozen=True, slots=True)
 class Terms:
     """What every player signs. A *player* is an index into `keys`; player 0 is the host."""
@@ -87,6 +94,8 @@ class Terms:
     commitments: tuple[bytes, ...]
     copy_of: str = ""  # the originals' ids, the parent first, with spaces between
     forks: tuple[Fork, ...] = ()  # of a copy, and of the copies that it was made from
+    # The end of each player's first dice chain. With none, the seed alone gives all the dice.
+    chain_ends: tuple[bytes, ...] = ()
 
     def __post_init__(self) -> None:
         check_players(len(self.plan.seats))
@@ -97,6 +106,10 @@ class Terms:
             raise ValueError("the keys do not match the seats")
         if len(self.commitments) != len(self.keys):
             raise ValueError("each player commits to one share of the seed")
+        if self.chain_ends and not needs_dice_chains(self.plan):
+            raise ValueError("a game with one player or a fixed seed has no dice chains")
+        if self.chain_ends and list(map(len, self.chain_ends)) != [LINK_BYTES] * len(self.keys):
+            raise ValueError("each player commits to one dice chain")
 
     @property
     def originals(self) -> list[str]:

@@ -100,7 +100,7 @@ def test_the_seed_depends_on_every_players_share(world):
 def test_terms_cannot_be_altered_or_left_unsigned(world):
     host, _ = world.seat(2)
     record = host.peer.record
-    terms = codec.pack(replace(record.terms, plan=replace(record.plan, seed=bytes(32))))
+    terms = codec.pack(replace(record.terms, plan=replace(record.plan, timer=30)))
     ours = Pledge.make(host.key, record.header.pledges[0].share, terms)
     for pledges in ((ours, record.header.pledges[1]), (ours,)):
         with pytest.raises(ProtocolError):

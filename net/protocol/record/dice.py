@@ -1,0 +1,94 @@
+"""Fresh chance for every turn, so that no record holds the dice to come.
+
+Each player has *dice chains*: a secret, hashed again and again. The terms hold the end of each
+player's first chain. The `Discard` that ends a Worker phase reveals its writer's next *link*, which
+is the value before the last one shown, and the engine mixes that link into the seed. Nobody else
+can work a link out beforehand, and its owner cannot choose it, since only one value hashes to the
+last. docs/protocol.md specifies the bytes.
+"""
+
+import hmac
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Self
+
+from net.errors import ProtocolError
+from net.protocol.wire.keys import Key
+
+CHAIN_LINKS = 128  # records depend on this number
+LINK_BYTES = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    """A link, as an entry carries it.
+
+    The first link of each chain brings the end of the next chain. That is a whole chain before the
+    new one is used, so its owner cannot try out chains until one gives good dice.
+    """
+
+    link: bytes
+    next_end: bytes = b""
+
+    def __post_init__(self) -> None:
+        if len(self.link) != LINK_BYTES or len(self.next_end) not in (0, LINK_BYTES):
+            raise ValueError(f"a link of a dice chain has {LINK_BYTES} bytes")
+
+
+@dataclass(frozen=True, slots=True)
+class SecretChains:
+    """One player's dice chains for one game, which only the holder of the key can work out.
+
+    They depend on the player's share of the seed because a rematch keeps the keys, and the game's
+    id is the host's to choose.
+    """
+
+    key: Key
+    share: bytes
+
+    def end(self, chain: int = 0) -> bytes:
+        """Return the value that commits the player to the chain of this number."""
+        return self._value(chain, CHAIN_LINKS)
+
+    def reveal(self, revealed: int) -> Reveal:
+        """Return what the player reveals next, having revealed this many links."""
+        chain, place = divmod(revealed, CHAIN_LINKS)
+        link = self._value(chain, CHAIN_LINKS - 1 - place)
+        if place == 0:
+            return Reveal(link, self.end(chain + 1))
+        return Reveal(link)
+
+    def _value(self, chain: int, steps: int) -> bytes:
+        label = b"dice chain" + self.share + chain.to_bytes(8)
+        value = hmac.digest(self.key.secret, label, "sha256")
+        for _ in range(steps):
+            value = _step(self.key.public, value)
+        return value
+
+
+@dataclass(frozen=True, slots=True)
+class PublicChain:
+    """What a record knows of one player's dice chains: enough to check their next link."""
+
+    public: bytes  # the player's key
+    tip: bytes  # what the next link must hash to
+    next_end: bytes = b""
+    revealed: int = 0  # links, over all of the player's chains
+
+    def after(self, reveal: Reveal) -> Self:
+        """Return the chain once this is revealed, or raise ProtocolError if it is not next."""
+        if _step(self.public, reveal.link) != self.tip:
+            raise ProtocolError("a move reveals the wrong link of its author's dice chain")
+        place = self.revealed % CHAIN_LINKS
+        if bool(reveal.next_end) != (place == 0):
+            raise ProtocolError("a dice chain's first link, and no other, brings the next chain")
+        next_end = reveal.next_end or self.next_end
+        tip = reveal.link
+        if place == CHAIN_LINKS - 1:
+            tip = next_end
+        return type(self)(self.public, tip, next_end, self.revealed + 1)
+
+
+def _step(public: bytes, value: bytes) -> bytes:
+    # The key is hashed in, so that nobody can adopt a rival's chain as their own.
+    return sha256(b"link" + public + value).digest()
