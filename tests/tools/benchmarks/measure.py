@@ -1,4 +1,6 @@
+from random import Random
 from statistics import median
+from unittest.mock import patch
 
 from anthill import Options
 from net.protocol.record.file_format import Opening, Written
@@ -23,7 +25,9 @@ def row(what, ours, name, theirs, unit, target=""):
 def saved_game(homes, rounds, bots=0):
     """Leave a game, stopped as that round begins, in a home for each player."""
     world, options = World(), Options(grace=True)
-    machines = world.seat(len(homes), bots=bots, options=options, first="host", seed=bytes(32))
+    # The same game every time, but without a fixed seed, which would turn off the dice chains.
+    with patch("os.urandom", Random(0).randbytes):
+        machines = world.seat(len(homes), bots=bots, options=options, first="host")
     record = machines[0].peer.record
     while record.state.round < rounds:
         keeper = machines[record.keepers.keeper(record.state.asked)]
