@@ -18,6 +18,9 @@ SHOWN_BY = {
     "Crashes, cuts and splits": "test_no_fork_no_loss_and_every_game_ends",
     "Nothing that a peer sends": """test_an_old_header_starts_no_game_and_harms_no_record
         test_two_cheats_cannot_vote_away_the_end_of_a_game test_false_peers_break_no_promise""",
+    "No command shows": """test_a_replay_shows_only_the_conceders_hand
+        test_the_review_says_when_it_will_open
+        test_a_watcher_of_the_conceders_own_is_shown_no_hand""",
     "Nobody picks the seed": """test_the_seed_depends_on_every_players_share
         test_a_script_is_told_of_a_fixed_seed""",
     "No player or watcher can": "test_a_cheat_foresees_a_rivals_roll_no_better_than_chance",

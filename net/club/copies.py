@@ -72,6 +72,7 @@ def offline_peer(folder: SeatFolder, key: Key, saved: Saved) -> Peer:
     node = Node(Identity(key, "club"), Home(folder.path), make_peer, now=0)
     assert isinstance(node.stage, Peer)
     node.stage.settled = is_final(saved)
+    node.stage.witnessed = saved.witnessed
     return node.stage
 
 

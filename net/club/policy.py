@@ -14,6 +14,7 @@ class ClubPolicy(TablePolicy):
     """The policy of a table at a club."""
 
     on_lan = False
+    needs_witness = False  # no member can put a backup back
 
     def __init__(self, club: Club) -> None:
         self._club = club

@@ -89,6 +89,7 @@ class Proxy:
         with self._node.input(0):
             catch_up(self._peer, copies.values(), notes)
         self._check()
+        self._peer.open_hands()  # no member can put a backup back
 
     def concede(self) -> None:
         if not self._peer.record.state.winners:

@@ -135,6 +135,11 @@ class Replay(NamedTuple):
     torn: bool
     own_seats: Sequence[int] = ()  # of the player who kept it
 
+    @property
+    def can_be_reviewed(self) -> bool:
+        """The game has ended, and every hand may be shown."""
+        return self.history.ending is not None and len(self.open_seats) == len(self.history.names)
+
     def open_during(self, action: int) -> Sequence[int]:
         """Whose hands may be shown as the action of this number is played; -1 is the set-up."""
         return self.history.still_open(self.open_seats, action)

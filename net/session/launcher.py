@@ -165,6 +165,7 @@ class Launcher:
             peer = Peer(node, record, folder, saved.promises)
             # Release 1 noted the end beside the record, and not in it.
             peer.settled = bool(record.state.winners) and (saved.settled or folder.done)
+            peer.witnessed = saved.witnessed
             # Even a whole record may be an old backup, so always listen before signing.
             peer.catch_up_first()
             peer.wants_seat_back = not self.autoplay.paused

@@ -9,6 +9,7 @@ class TablePolicy:
     """The policy of a table on a LAN. A club has a subclass."""
 
     on_lan = True  # it is announced by mDNS, and friends may be told its address
+    needs_witness = True  # hands open only once another player has the end; see `witness.py`
 
     def new_game_id(self) -> str:
         return new_game_id()

@@ -207,6 +207,9 @@ class Runtime(Observable):
         if peer := self.peer:
             self.bots = self.bots or Autoplay(peer, self.autoplay, self.changed)
             self.bots.update()
+            if not self.policy.needs_witness and peer.settled and not peer.witnessed:
+                with self.node.input(now()):
+                    peer.open_hands()
             self._mark_if_done(peer)
         if self.transport:
             self.transport.flush()

@@ -149,7 +149,8 @@ def _game(runtime: Runtime, peer: Peer, bots: Autoplay) -> GameStatus:
         players=len(keepers.succession),
         in_sync=len(in_sync),
         behind=_names(peer, leaving.lacking(peer)),
-        missed_the_end=_names(peer, leaving.lacking(peer) - leaving.behind(peer)),
+        missed_the_end=_names(peer, leaving.lacking(peer) & away.keys()),
+        hands_open=peer.witnessed,
         desynced=peer.auditor.desync is not None,
         rematch_host=record.name_of(min(offers)) if offers else "",
     )

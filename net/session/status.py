@@ -103,7 +103,8 @@ class GameStatus(NamedTuple):
     players: int  # who have not left
     in_sync: int  # of those, how many have hashes that match ours
     behind: tuple[str, ...]  # who may lack the last entry
-    missed_the_end: tuple[str, ...]  # those of them who are away, and had a stand-in
+    missed_the_end: tuple[str, ...]  # those of them who are away
+    hands_open: bool  # the game has ended for another player too, so it can be reviewed
     desynced: bool
     rematch_host: str  # empty until someone offers one
 
@@ -118,8 +119,8 @@ class GameStatus(NamedTuple):
         return self.views[NOBODY].ask is None
 
     def replay(self) -> Replay:
-        """Once it is over, with every hand open."""
-        assert self.over
+        """Return the finished game with every hand open. Call it only once `hands_open`."""
+        assert self.hands_open
         return Replay(self.history, list(range(len(self.names))), False, self.my_seats)
 
 

@@ -15,7 +15,7 @@ from net.storage.home import Home
 from net.storage.seat import SUFFIX, SeatFolder, note_played, played
 from net.storage.summary import Summary, from_record
 
-_CACHE_FORMAT = 2  # any other is ignored, and made again from the records
+_CACHE_FORMAT = 3  # any other is ignored, and made again from the records
 _SAVE_EVERY = 200
 
 

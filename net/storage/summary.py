@@ -50,6 +50,7 @@ class Summary(NamedTuple):
     take_backs: int = 0
     locked: bool = False
     desynced: bool = False
+    hands_open: bool = False  # it is finished, and can be reviewed
 
     @property
     def folder(self) -> SeatFolder:
@@ -126,6 +127,7 @@ def from_record(unread: Summary) -> Summary:
         originals=record.terms.originals,
         take_backs=record.take_backs,
         locked=record.plan.lock is not None,
+        hands_open=saved.hands_open,
     )
 
 

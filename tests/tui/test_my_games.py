@@ -87,7 +87,10 @@ async def test_export_writes_the_record_alone_and_overwrites_nothing(anthill, tm
     assert lines(anthill.call("review", file, "--json", home="a friend's"))
     again = anthill.call("games", "export", live.game_id, file)
     assert again.returncode == 1 and file.read_bytes() == game.record_path.read_bytes()
-    assert "gives away every hand" in anthill.call("games", "export", live.game_id, out).stderr
+    assert (
+        "a program could read every hand"
+        in anthill.call("games", "export", live.game_id, out).stderr
+    )
 
 
 async def test_delete_asks_first_and_refuses_a_game_in_use(anthill):

@@ -26,7 +26,7 @@ def find_record(target: str | None) -> Path:
             f"There is no {f'file or game {game}' if game else 'game'} in {home.games}."
         )
     records = [seat.folder.record for seat in seats if seat.game == seats[0].game]
-    if len(records) > 1 and not open_replay(records[0]).history.ending:
+    if len(records) > 1 and not open_replay(records[0]).can_be_reviewed:
         raise CommandError(
             "\n  ".join(["Each record shows its own hand. Name yours:", *map(str, records)])
         )

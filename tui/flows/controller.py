@@ -245,7 +245,8 @@ class Controller(Observable):
         return Next.QUIT if way in (WayOut.LATER, WayOut.HAND_TO_BOT) else None
 
     async def look_back(self) -> "Reviewing":
-        """Once the game is over."""
+        """Open the review of this finished game, waiting until its hands may be shown."""
+        await self._table.until(lambda: self._table.game.hands_open)
         return await open_review(self._table.game.replay(), self._by_keys)
 
     # ---- Keeping up with the table
@@ -435,4 +436,4 @@ class Controller(Observable):
         status, game = self._table.status, self._table.game
         wins = status.wins_with_this_game() if status.wins else ()
         missed = "" if self._rights.club else missed_the_end(game)  # a club tells them itself
-        return Ending(verdict(game.history), missed, game.rematch_host, wins)
+        return Ending(verdict(game.history), missed, game.rematch_host, wins, game.hands_open)

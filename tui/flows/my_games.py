@@ -15,6 +15,7 @@ from tui.flows.frontend import Frontend
 from tui.flows.game_list import GameList
 from tui.flows.sitting import play_on, stay
 from tui.text import games as text
+from tui.text import status
 
 _BACK = "Back to the list"
 
@@ -33,12 +34,13 @@ async def my_games(frontend: Frontend, launcher: Launcher, player: str | None = 
 
 
 async def _act_on(frontend: Frontend, launcher: Launcher, games: GameList, game: Summary) -> None:
-    finished = game.winners is not None
-    first = ["Review"] if finished else ["Resume"] if game.resumable else []
+    first = ["Review"] if game.hands_open else []
+    if game.resumable or (game.winners is not None and not game.hands_open):
+        first = ["Resume"]  # a finished game opens for review once a rival has its end
     options = [*first, "Replay", *(["Export"] if frontend.rights.has_files else []), "Delete"]
     options = ["Resume", "Delete"] if game.trouble else options
     choice = options[await frontend.choose(text.line(game), options)]
-    if not finished or choice in ("Export", "Delete"):
+    if not game.hands_open or choice in ("Export", "Delete"):
         await check_owner(frontend, games, game)
     if choice == "Resume":
         await stay(frontend, launcher, await joining.take_seat(frontend, launcher, game))
@@ -105,6 +107,8 @@ def reviewable(replay: Replay, name: str | None) -> Replay:
     history = replay.history
     if history.ending is None:
         raise CommandError(f"Game {history.game} is unfinished. Only a finished one is reviewed.")
+    if not replay.can_be_reviewed:
+        raise CommandError(status.review_is_closed(history.game))
     if name is None:
         return replay
     if not (seats := [n for n, other in enumerate(history.names) if same_name(other, name)]):

@@ -69,6 +69,7 @@ class Ending(NamedTuple):
     missed_by: str  # a sentence, if someone was away
     rematch_host: str
     wins: Wins  # the evening's; empty unless this game was a rematch
+    hands_open: bool  # another player has the end too, so the game can be reviewed
 
     def in_full(self) -> str:
         offer = f" {self.rematch_host} wants a rematch!" if self.rematch_host else ""

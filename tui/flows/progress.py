@@ -29,7 +29,7 @@ class Progress:
             (game, seat)
             for game in games
             for seat, outcome in zip(game.seats, game.outcomes, strict=True)
-            if game.winners and same_name(game.names[seat], player) and counted_as(game, outcome)
+            if game.hands_open and same_name(game.names[seat], player) and counted_as(game, outcome)
         ][: 2 * BATCH]
         self._losses: dict[str, float | None] = {}
         self._trouble = ""

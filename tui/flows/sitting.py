@@ -22,6 +22,7 @@ from tui.text import status, words
 if TYPE_CHECKING:
     from tui.flows.reviewing import Reviewing
 
+_ANSWER_SECONDS = 3  # for a rival who is here to say that they have the last move
 _LAST_LOOK_SECONDS = 10  # for guests, at the results, when the host is a script
 
 
@@ -43,10 +44,10 @@ async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
                 raise DesyncError(status.explain_desync(report, game.names))
             reviewing = None
             if choice is Next.REVIEW and game:
-                if trouble := await asyncio.to_thread(expert.trouble):
+                if trouble := await _why_no_review(table):
                     await frontend.acknowledge(trouble, "Back")
                     continue
-                reviewing = await open_review(game.replay(), frontend.by_keys)
+                reviewing = await open_review(table.game.replay(), frontend.by_keys)
                 if not await frontend.review(reviewing):
                     continue
             await table.say_goodbye()
@@ -74,6 +75,14 @@ async def stay(frontend: Frontend, launcher: Launcher, table: Table) -> None:
         if frontend.on_seated:
             frontend.on_seated(False)
         await table.close()
+
+
+async def _why_no_review(table: Table) -> str:
+    """Say why a finished game cannot be reviewed now. Return "" if it can."""
+    await table.until(lambda: table.game.hands_open or table.game.missed_the_end, _ANSWER_SECONDS)
+    if not table.game.hands_open:
+        return status.review_is_closed(table.game.id)
+    return await asyncio.to_thread(expert.trouble)
 
 
 async def play_on(frontend: Frontend, launcher: Launcher, reviewing: "Reviewing") -> None:

@@ -6,8 +6,7 @@ import re
 from anthill.actions import Ask, Attack, Offer
 from anthill.board import parse_square
 from anthill.view import NOBODY, View
-from net.errors import RefusedError
-from tui.errors import CommandError
+from net.errors import AnthillError, RefusedError
 from tui.flows.background import finish
 from tui.flows.controller import Controller
 from tui.flows.picture import Decision, Ending, Next, Picture, WayOut
@@ -79,7 +78,7 @@ class PlainGame(Seated):
     async def _explain(self) -> None:
         try:
             review = await self._controller.look_back()
-        except CommandError as error:
+        except AnthillError as error:
             self.say(str(error))
             return
         await finish(review.analyse())
@@ -117,6 +116,8 @@ class PlainGame(Seated):
                 self.say(f"The game is over.{ending.missed_by} Type review, rematch or quit.")
                 if not self._again:
                     self._explaining.add(asyncio.create_task(self._explain()))
+        elif ending.missed_by and ending.missed_by != earlier.missed_by:
+            self.say(ending.missed_by.strip())
         host, host_before = ending.rematch_host, earlier.rematch_host if earlier else ""
         if host != host_before:
             self.say(f"{host} wants a rematch!" if host else f"{host_before}'s offer is withdrawn.")

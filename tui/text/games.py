@@ -89,7 +89,9 @@ def _seeds_held(originals: Sequence[str]) -> str:
 
 def export_warnings(game: Summary) -> list[str]:
     warnings = {
-        "It is unfinished, so it gives away every hand and the coming rolls.": game.winners is None,
+        "It may still be going on, and a program could read every hand from it.": (
+            not game.hands_open
+        ),
         _seeds_held(game.originals): game.originals,
         "Whoever has it can guess at the table's password.": game.locked,
     }

@@ -66,10 +66,20 @@ def verdict(history: History) -> str:
 
 
 def missed_the_end(game: GameStatus) -> str:
-    if not (game.missed_the_end and game.seated):
+    """Return a sentence, with a space before it, if someone who is away lacks the game's end."""
+    if not (game.missed_the_end and game.my_seats):
         return ""
     who = words.listed(game.missed_the_end)
-    return f" {who} missed the end, and gets it by resuming while you are here."
+    if game.hands_open:
+        return f" {who} missed the end, and gets it by resuming while you are here."
+    return f" {who} missed the end. The review opens when you have both resumed this game."
+
+
+def review_is_closed(game_id: str) -> str:
+    return (
+        "No other player has seen this game end, so the other hands stay hidden. The review opens "
+        f"when two of its players have both run: anthill resume {game_id}"
+    )
 
 
 def waiting(game: GameStatus) -> str:
@@ -101,6 +111,8 @@ def farewell(status: TableStatus) -> str:
     game, resume = status.game, f"anthill resume {status.game_id}"
     if game is None:
         return ""
+    if game.over and game.my_seats and not game.hands_open:
+        return review_is_closed(status.game_id)
     if game.last_move_played and game.seated and game.behind:
         who = words.listed(game.behind)
         return f"{who} may not have seen the end. To pass it on, both of you run: {resume}"

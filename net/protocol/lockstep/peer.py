@@ -37,11 +37,12 @@ from net.protocol.lockstep.desync import Auditor
 from net.protocol.lockstep.gossip import Gossip
 from net.protocol.lockstep.presence import Presence
 from net.protocol.record.chain import DivergedError, Payload, Record, SignedEntry
-from net.protocol.record.file_format import Opening, Rewound, Settled, Written
+from net.protocol.record.file_format import Opening, Rewound, Settled, Witnessed, Written
 from net.protocol.record.header import Header, Plan
 from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Back, Check
 from net.protocol.record.take_backs import TakeBack
+from net.protocol.record.witness import is_witnessed
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
 
@@ -66,6 +67,7 @@ class Peer(Stage):
         self.agreed: dict[int, int] = {}  # by player: how many entries they hold, with our hashes
         self.rewinds = 0  # how often `record` has been replaced
         self.settled = False  # the game has ended, in a way that no takeover can undo
+        self.witnessed = False  # it has ended for another player too, so every hand may be shown
         self.catching_up = False
         self.wants_seat_back = True  # from a stand-in, if it has one
         self._saved = record.length
@@ -236,7 +238,9 @@ class Peer(Stage):
         """
         if record.length < self._saved:
             self.storage.append([Rewound(record.length)])
-        self.rewinds, self.settled = self.rewinds + 1, False
+        self.rewinds += 1
+        self.settled = False
+        self.witnessed = False
         self.record, self._saved = record, min(self._saved, record.length)
         self.agreed = {player: min(n, record.length) for player, n in self.agreed.items()}
         for link in self.node.open_links():
@@ -275,6 +279,19 @@ class Peer(Stage):
             if len(record.keepers.succession) >= 3:
                 self.storage.append([Settled()])
             self.settled = True
+        if self.settled and not self.witnessed:
+            holders = {player for player, length in self.agreed.items() if length == record.length}
+            if self.me is not None:
+                holders.add(self.me)
+            if is_witnessed(record, holders, self.gossip.staying(record)):
+                self.open_hands()
+
+    def open_hands(self) -> None:
+        """Note in the record that its end is witnessed, if it has a settled end."""
+        if self.settled and not self.witnessed:
+            if not self.record.is_local:
+                self.storage.append([Witnessed()])
+            self.witnessed = True
 
     def _compare_hashes(self) -> None:
         record = self.record

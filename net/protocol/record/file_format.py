@@ -17,6 +17,7 @@ from net.protocol.wire.keys import Signed
 # 2 added `TakeBack` and `Settled`. In 3, a copy names all its originals. 4 added `Concession` and
 # `Forfeit`.
 FORMAT_VERSION = 4
+_FIRST_WITNESSED_FORMAT = 4
 _MAGIC = b"ANTHILL\n"
 PREAMBLE = _MAGIC + FORMAT_VERSION.to_bytes(2)
 # The length has a checksum of its own, or a damaged length would pass for a torn tail.
@@ -53,7 +54,12 @@ class Settled:
     """The game has ended, and two players hold its last entry, so no takeover can undo that."""
 
 
-Item = Opening | Written | Promised | Rewound | Settled
+@dataclass(frozen=True, slots=True)
+class Witnessed:
+    """The game has ended for the other players too, so every hand may be shown."""
+
+
+Item = Opening | Written | Promised | Rewound | Settled | Witnessed
 codec.set_tags(
     {
         Opening: "Opening",
@@ -61,6 +67,7 @@ codec.set_tags(
         Promised: "Promised",
         Rewound: "Rewound",
         Settled: "Settled",
+        Witnessed: "Witnessed",
     }
 )
 
@@ -72,6 +79,7 @@ class Saved(NamedTuple):
     whole: bytes  # the file in today's format, without its torn tail if it has one
     torn: bool
     settled: bool
+    witnessed: bool = False  # see `witness.py`
 
     @property
     def player(self) -> int | None:
@@ -79,11 +87,16 @@ class Saved(NamedTuple):
         return keys.index(self.owner) if self.owner in keys else None
 
     @property
+    def hands_open(self) -> bool:
+        """The game has ended, and nobody is playing on who might not know that."""
+        return self.witnessed or (self.record.is_local and bool(self.record.state.winners))
+
+    @property
     def open_seats(self) -> list[int]:
-        """Whose hands a replay shows: all once the game is over, and until then its owner's."""
-        record = self.record
-        everyone = list(range(len(record.plan.seats)))
-        return everyone if record.state.winners else record.seats_of(self.player)
+        """The seats whose hands a replay shows."""
+        if self.hands_open:
+            return list(range(len(self.record.plan.seats)))
+        return self.record.seats_of(self.player)
 
 
 def frames(items: Sequence[Item]) -> bytes:
@@ -95,11 +108,15 @@ def frames(items: Sequence[Item]) -> bytes:
     return b"".join(framed)
 
 
+def _version_of(data: bytes) -> int:
+    return int.from_bytes(data[len(_MAGIC) : len(PREAMBLE)])
+
+
 def _items(data: bytes) -> Iterator[tuple[Item, int]]:
     """Each whole item, and the offset after it."""
     if not data.startswith(_MAGIC) or len(data) < len(PREAMBLE):
         raise BadFileError("it is not an Anthill record")
-    version = int.from_bytes(data[len(_MAGIC) : len(PREAMBLE)])
+    version = _version_of(data)
     if not 1 <= version <= FORMAT_VERSION:
         raise BadFileError(
             f"it has format {version}, from a newer release; this one reads format {FORMAT_VERSION}"
@@ -144,7 +161,9 @@ def _parse(data: bytes) -> Saved:
         raise BadFileError("it has no header")
     record = Record(opening.header)
     signed_entries: list[SignedEntry] = []
-    promises, settled = [], False
+    promises = []
+    settled = False
+    witnessed = False
     for item, end in items:
         whole = end
         match item:
@@ -152,11 +171,14 @@ def _parse(data: bytes) -> Saved:
                 signed_entries.append(SignedEntry.open(item.entry))
             case Rewound():
                 del signed_entries[item.length :]
+                witnessed = False
             case Promised():
                 open_note(item.note, record.terms.keys, record.digest)
                 promises.append(item.note)
             case Settled():
                 settled = True
+            case Witnessed():
+                witnessed = True
             case Opening():
                 raise BadFileError("it has two headers")
     if (forged := record.first_forged(signed_entries)) is not None:
@@ -168,7 +190,18 @@ def _parse(data: bytes) -> Saved:
             place = f"entry {record.length + 1}, in round {record.state.round}"
             raise BadFileError(f"it fails at {place}: {error}") from None
     upgraded = PREAMBLE + data[len(PREAMBLE) : whole]
-    return Saved(record, opening.owner, promises, upgraded, whole < len(data), settled)
+    if _version_of(data) < _FIRST_WITNESSED_FORMAT and record.state.winners:
+        witnessed = True  # its hands have been open since it ended
+        upgraded += frames([Witnessed()])
+    return Saved(
+        record=record,
+        owner=opening.owner,
+        promises=promises,
+        whole=upgraded,
+        torn=whole < len(data),
+        settled=settled,
+        witnessed=witnessed and bool(record.state.winners),
+    )
 
 
 def opening_of(data: bytes) -> Opening:

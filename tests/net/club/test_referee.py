@@ -270,3 +270,13 @@ def test_a_game_that_only_its_host_saved_can_be_played(club):
     club.restart()
     assert club.states("bob") == [GameState.YOUR_MOVE]
     assert club.sit("bob", game).may_write
+
+
+# ---- Reviewing
+
+
+def test_the_record_of_an_absent_member_who_wrote_the_end_is_open_for_review(club):
+    game = club.start("ann", "bob")
+    club.disconnect("ann", "bob")
+    club.resign("bob", game)
+    assert read_record(club.seat_folder("ann", game).record).hands_open

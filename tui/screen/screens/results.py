@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.content import Content
 
-from tui.errors import CommandError
+from net.errors import AnthillError
 from tui.flows.background import in_background
 from tui.flows.controller import Controller
 from tui.flows.picture import Next, Picture
@@ -53,10 +53,13 @@ class ResultsScreen(GamePage[Next | None]):
         self.run_worker(self._explain())
 
     async def _explain(self) -> None:
-        self._panes.note.say("Looking back", "Judging the game...")
         try:
+            if not self._hands_are_open():
+                self._panes.note.say("Looking back", "Waiting for a rival to see the end.")
+                await self.controller.until(self._hands_are_open)
+            self._panes.note.say("Looking back", "Judging the game...")
             review = await self.controller.look_back()
-        except CommandError as error:
+        except AnthillError as error:
             self._panes.note.say("Looking back", str(error))
             return
         async for _ in in_background(review.analyse()):
@@ -64,6 +67,10 @@ class ResultsScreen(GamePage[Next | None]):
                 self._chart.show(review)
         is_ours = review.seat == self._first.view.seat and not self._first.about.shared_keyboard
         self._panes.note.say(review.question, review.answer(is_ours))
+
+    def _hands_are_open(self) -> bool:
+        ending = self.controller.picture.ending
+        return ending is not None and ending.hands_open
 
     def _scores(self) -> Content:
         final, ending, rows = self._first.view, self._first.ending, []
