@@ -35,7 +35,8 @@ class Withdrawal:
             return _other_people(self._game)
         if self._is_released(peer):
             return []
-        return [peer.record.name_of(player) for player in sorted(peer.rivals)]
+        waiting = peer.others if peer.record.state.winners else peer.rivals
+        return [peer.record.name_of(player) for player in sorted(waiting)]
 
     @property
     def can_tell(self) -> bool:
@@ -79,7 +80,8 @@ class Withdrawal:
 
 def _other_people(game: Summary) -> list[str]:
     """Return the names at other terminals, if the game may still need this seat."""
-    if game.trouble or game.winners is not None or game.folder.done:
+    has_left = game.winners is None and game.folder.done
+    if game.trouble or game.hands_open or has_left:
         return []
     others = (seat for seat in range(len(game.names)) if seat not in game.seats)
     return [game.names[seat] for seat in others if not game.bots[seat]]
@@ -89,7 +91,8 @@ def _other_people(game: Summary) -> list[str]:
 async def open_withdrawal(launcher: Launcher, game: Summary) -> AsyncIterator[Withdrawal]:
     """Resume a seat with no bots or timer, and look for its rivals. Close it again afterwards.
 
-    A local or finished game is not opened. Raises SeatTakenError if the seat is in use elsewhere.
+    A game is not opened if it is local, or a rival has its end.
+    Raises SeatTakenError if the seat is in use elsewhere.
     """
     table = None
     if _other_people(game):

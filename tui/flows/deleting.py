@@ -23,7 +23,8 @@ async def delete_game(
             return None
         rivals = words.listed(withdrawal.rivals)
         if rivals and await withdrawal.concede():
-            report.append(f"You conceded to {rivals}.")
+            if game.winners is None:
+                report.append(f"You conceded to {rivals}.")
         elif rivals:
             if (
                 ask
@@ -76,9 +77,11 @@ def _consequence(game: Summary, withdrawal: Withdrawal) -> str:
     if not withdrawal.rivals:
         return ""
     rivals = words.listed(withdrawal.rivals)
-    if withdrawal.can_tell:
+    if not withdrawal.can_tell:
+        return _cannot_tell(rivals)
+    if game.winners is None:
         return f"You concede, and {rivals} will be told."
-    return _cannot_tell(rivals)
+    return f"{rivals} will first be told how it ended."
 
 
 def _cannot_tell(rivals: str) -> str:
