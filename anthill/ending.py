@@ -8,7 +8,7 @@ from anthill.state import State
 MERCY_ROUND, MERCY_LEAD = 8, 20
 
 
-def bury(state: State, conceded: int | None = None) -> None:
+def eliminate_empty_colonies(state: State, conceded: int | None = None) -> None:
     """Put out every colony that has no ants, and end the game if one at most is left."""
     for colony in state.colonies:
         if colony.alive and not colony.held:
@@ -28,7 +28,7 @@ def bury(state: State, conceded: int | None = None) -> None:
 def concede(state: State, seat: SeatNumber) -> None:
     for square in squares_in(state.colonies[seat].held):
         state.remove_ants(seat, square, state.ants[square])
-    bury(state, conceded=seat)
+    eliminate_empty_colonies(state, conceded=seat)
 
 
 def after_round(state: State) -> None:

@@ -12,7 +12,7 @@ from anthill.events import Event, RainStopped, TurnBegan
 from anthill.interventions import Forfeit, Intervention, Move
 from anthill.options import Options, check_players
 from anthill.phases import event, fight, nest, scout, setup, worker
-from anthill.redeal import Fork, deal_again, imagine
+from anthill.redeal import Fork, deal_again, sample_state
 from anthill.state import Colony, Phase, State
 from anthill.view import View, view_of
 
@@ -28,7 +28,7 @@ _ANSWERS: dict[Ask, dict[type, Callable[[State, Any], None]]] = {
     Ask.TRADE: {do.Accept: worker.accept_trade, do.Pass: worker.decline},
     Ask.CALL: {do.Accept: worker.agree_to_call, do.Pass: worker.decline},
     Ask.FIGHT: {do.Attack: fight.attack, do.March: fight.march, do.Pass: fight.hold},
-    Ask.DEFEND: {do.Defend: fight.defend, do.Pass: fight.take_the_blow},
+    Ask.DEFEND: {do.Defend: fight.defend, do.Pass: fight.decline_defence},
     Ask.PRESS: {do.Attack: fight.attack, do.Pass: fight.hold},
     Ask.MOVE_IN: {do.Accept: fight.move_in, do.Pass: fight.hold},
     Ask.NEST: {do.Meld: nest.meld, do.Pass: nest.rest},
@@ -36,7 +36,7 @@ _ANSWERS: dict[Ask, dict[type, Callable[[State, Any], None]]] = {
 
 # How a rival's turn goes on when the seat that it was waiting for concedes.
 _WITHOUT_ANSWER = {
-    Ask.TRADE: worker.carry_on,
+    Ask.TRADE: worker.resume_work,
     Ask.CALL: worker.poll_next,
     Ask.DEFEND: fight.after_exchange,
 }
@@ -77,7 +77,7 @@ class Game:
     @classmethod
     def from_view(cls, view: View, rng: Random) -> Self:
         """A game that agrees with all that the view shows. `rng` deals the rest, and the dice."""
-        return cls._at(imagine(view, rng.randbytes(32)), None)
+        return cls._at(sample_state(view, rng.randbytes(32)), None)
 
     def copy(self, on_phase: Callable[[State], None] | None = None) -> Self:
         """A game that goes on from here by itself, with the same dice to come."""

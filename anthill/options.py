@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields, replace
 
-MOST_ROUNDS = 10_000
+MAX_ROUNDS = 10_000
 
 # Each preset's house rules, and its round limit by players. Saved games name their preset, so a
 # released one never changes.
@@ -38,8 +38,8 @@ class Options:
     larder: bool = _house_rule("spare Food buys cards")
 
     def __post_init__(self) -> None:
-        if self.rounds is not None and not 1 <= self.rounds <= MOST_ROUNDS:
-            raise ValueError(f"A round limit runs from 1 to {MOST_ROUNDS}, not {self.rounds}.")
+        if self.rounds is not None and not 1 <= self.rounds <= MAX_ROUNDS:
+            raise ValueError(f"A round limit runs from 1 to {MAX_ROUNDS}, not {self.rounds}.")
 
     def with_preset(self, preset: str, players: int) -> "Options":
         """These options on top of a preset."""

@@ -26,7 +26,7 @@ def deal_again(state: State, kept: Container[int], seed: bytes) -> None:
     Copies store their seed, so this is a stored format.
     """
     if state.ask is Ask.TRADE:  # withdraw the offer, since its cards may be dealt elsewhere
-        worker.carry_on(state)
+        worker.resume_work(state)
     state.chance = Chance(seed)
     others = [colony for seat, colony in enumerate(state.colonies) if seat not in kept]
     state.deck = sorted([*state.deck, *(card for colony in others for card in colony.hand)])
@@ -41,7 +41,7 @@ def _dealt(state: State, number: int, known: Sequence[Card] = ()) -> list[Card]:
     )
 
 
-def imagine(view: View, seed: bytes) -> State:
+def sample_state(view: View, seed: bytes) -> State:
     """One of the states that a seat with this view could be in."""
     known = {view.turn: view.offer.cards} if view.offer else {}
     known[view.seat] = view.hand
@@ -75,5 +75,5 @@ def imagine(view: View, seed: bytes) -> State:
     for seat, colony in enumerate(state.colonies):
         colony.hand = _dealt(state, view.colonies[seat].hand_size, known.get(seat, ()))
     if state.ask is Ask.TRADE and not state.offer:  # withdraw an offer that this seat cannot see
-        worker.carry_on(state)
+        worker.resume_work(state)
     return state

@@ -9,7 +9,7 @@ from anthill.interventions import Move
 _BOOKMARK_EVERY = 50  # actions
 
 
-class Bookmarks:
+class Checkpoints:
     """Copies of a game, taken now and then, so that any position is a short replay away."""
 
     def __init__(self) -> None:
@@ -35,7 +35,7 @@ class Timeline:
         self.events: list[list[Event]] = []
         self.turns: list[tuple[int, int]] = []
         self.asked: list[int | None] = []
-        self._bookmarks = Bookmarks()
+        self._bookmarks = Checkpoints()
         for position in range(len(actions) + 1):
             if position:
                 game.advance(actions[position - 1])

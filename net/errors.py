@@ -5,8 +5,8 @@ import re
 import sys
 from typing import ClassVar
 
-FULL = "That table is full."
-STARTED = "That game has started, and you have no seat in it."
+TABLE_FULL = "That table is full."
+GAME_STARTED = "That game has started, and you have no seat in it."
 
 
 class AnthillError(Exception):
@@ -54,10 +54,10 @@ class ProtocolError(Exception):
 
 
 class BadFileError(Exception):
-    """A file's contents cannot be used. `files.reported` adds the file's name."""
+    """A file's contents cannot be used. `files.wrap_os_errors` adds the file's name."""
 
 
-def socket_trouble(error: OSError) -> str:
+def describe_socket_error(error: OSError) -> str:
     """The system's own words, which asyncio replaces. Only Windows has none for the number."""
     if sys.platform != "win32" and error.errno and error.errno > 0:
         return os.strerror(error.errno)

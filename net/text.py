@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Collection
 from itertools import count
 
-from net.limits import NAME_CHARACTERS
+from net.limits import MAX_NAME_LENGTH
 
 _JOINERS = "\u200c\u200d"  # invisible, but Persian, Indic scripts and emoji need them
 # Controls, invisible formatting, half and private characters, and line breaks. A character that is
@@ -27,20 +27,20 @@ def _tidy(name: str) -> str:
     return " ".join(printable(unicodedata.normalize("NFC", name)).split())
 
 
-def tidy_name(name: str) -> str:
-    return _tidy(name)[:NAME_CHARACTERS].strip()
+def clean_name(name: str) -> str:
+    return _tidy(name)[:MAX_NAME_LENGTH].strip()
 
 
 def too_long(name: str) -> bool:
-    return len(_tidy(name)) > NAME_CHARACTERS
+    return len(_tidy(name)) > MAX_NAME_LENGTH
 
 
 def same_name(one: str, other: str) -> bool:
-    return tidy_name(one).casefold() == tidy_name(other).casefold()
+    return clean_name(one).casefold() == clean_name(other).casefold()
 
 
 def unique_name(name: str, taken: Collection[str]) -> str:
     """`sam`, or `sam 2` when that is in use."""
-    name = tidy_name(name) or "ant"
-    numbered = (f"{name[: NAME_CHARACTERS - 3]} {n}" if n > 1 else name for n in count(1))
+    name = clean_name(name) or "ant"
+    numbered = (f"{name[: MAX_NAME_LENGTH - 3]} {n}" if n > 1 else name for n in count(1))
     return next(n for n in numbered if not any(same_name(n, other) for other in taken))

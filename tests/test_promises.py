@@ -17,12 +17,12 @@ import anthill as api
 from anthill.options import PRESETS
 from net.protocol.wire.address import Address
 from net.storage.home import Home
-from net.storage.seat import SeatFolder, Served, played, read_record
+from net.storage.seat import ListenSettings, SeatFolder, read_played_time, read_record
 from tests.support.club import OpenClub
 from tests.support.commands import same_game
 from tui.settings import Settings, load
 from tui.ssh.server import host_key
-from tui.ssh.ticket import Ticket
+from tui.ssh.ticket import GuestTicket
 
 SAMPLES = Path(__file__).parent / "samples"
 RECORDS = sorted(SAMPLES.glob("*/*.anthill"))
@@ -67,7 +67,10 @@ def test_a_stored_copy_keeps_its_terms():
 
 
 def test_stored_addresses_open():
-    assert SeatFolder(SAMPLES / "1").leads() == [Address("10.0.0.1", 7345), Address("fd00::2", 9)]
+    assert SeatFolder(SAMPLES / "1").candidate_addresses() == [
+        Address("10.0.0.1", 7345),
+        Address("fd00::2", 9),
+    ]
 
 
 def test_a_stored_host_key_keeps_its_fingerprint():
@@ -77,7 +80,7 @@ def test_a_stored_host_key_keeps_its_fingerprint():
 
 
 def test_a_guests_seat_is_looked_for_where_it_was_stored():
-    keyed, keyless = (Ticket("Ann", key, "", None, None, "g") for key in ("SHA256:x", ""))
+    keyed, keyless = (GuestTicket("Ann", key, "", None, None, "g") for key in ("SHA256:x", ""))
     assert keyed.home().as_posix() == (
         "g/49915e0d7d4b402e3017d010bc1c0e83/key-5a21e8eca45f609c568ec460aa2589ac"
     )
@@ -138,7 +141,7 @@ def test_what_a_view_offers():
 
 
 def test_a_guest_whose_name_release_1_could_not_print_keeps_their_folder(tmp_path):
-    then, now = (Ticket(n, "", "", None, None, str(tmp_path)) for n in ("a?", "a\U0001faff"))
+    then, now = (GuestTicket(n, "", "", None, None, str(tmp_path)) for n in ("a?", "a\U0001faff"))
     assert now.namesakes != then.namesakes
     then.namesakes.mkdir()
     assert now.namesakes == then.namesakes
@@ -153,7 +156,7 @@ def test_a_stored_game_keeps_its_take_backs():
 
 
 def test_how_a_table_was_served_opens():
-    assert SeatFolder(SAMPLES / "2").served() == Served(1, "10.0.0.1", 7420, 2222)
+    assert SeatFolder(SAMPLES / "2").served() == ListenSettings(1, "10.0.0.1", 7420, 2222)
 
 
 def test_a_stored_copy_keeps_its_forks_and_a_stored_end_stays_settled():
@@ -189,7 +192,7 @@ def test_a_stored_copy_of_a_copy_names_its_originals():
 
 
 def test_a_stored_date_opens():
-    assert played(str(SAMPLES / "3"), 0) == 1_798_286_400_123_456_789
+    assert read_played_time(str(SAMPLES / "3"), 0) == 1_798_286_400_123_456_789
 
 
 def test_a_locked_lan_game_of_release_2_plays_on_to_the_end(anthill, tmp_path):

@@ -125,4 +125,4 @@ def test_a_seated_cheat_can_stall_and_claim_a_desync(world):
     assert record.length == 0 and not other.peer.may_write
     false = Trace(0, record.heads[-1], (PhaseTrace(1, 0, record.state.phase, ()),))
     cheat.act(lambda: cheat.peer.gossip.post(false))
-    world.until(lambda: other.peer.auditor.desync)
+    world.until(lambda: other.peer.desync_detector.desync)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from net.session import Browser, DesyncReport, History, Listing, PhaseEnd, Table, Wait
-from tui.console.output import complain, emit
+from tui.console.output import emit, print_error
 from tui.errors import CommandError
 from tui.flows.audience import PROGRAM
 from tui.flows.frontend import Coach, Frontend
-from tui.flows.picture import Next
+from tui.flows.game.view_model import AfterTable
 from tui.text import status
 from tui.text.lobby import FIXED_SEED, lost_gateway
 
@@ -25,7 +25,7 @@ def emit_over(history: History) -> None:
     emit("over", winners=history.ending.winners, rounds=last.round, hash=last.hash.hex())
 
 
-class JsonLines(Frontend):
+class JsonFrontend(Frontend):
     audience = PROGRAM
 
     def __init__(self) -> None:
@@ -58,19 +58,19 @@ class JsonLines(Frontend):
                 if browser.other_version:
                     raise browser.other_version
 
-    async def sit(self, table: Table, coach: Coach | None = None) -> Next:
+    async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
         if (entry := table.status.torn_at) is not None:
-            complain(status.torn_record(entry))
+            print_error(status.torn_record(entry))
         joined = bool(table.status.lobby and not table.status.lobby.hosting)
         await self._announce(table)
         await table.until(lambda: self._start_when_full(table))
         game, record = table.game, str(table.status.record_path)
         if name := table.status.first_not_found:
-            complain(status.first_not_found(name))
+            print_error(status.first_not_found(name))
         if joined and game.rules.seed_is_fixed:
-            complain(FIXED_SEED)
+            print_error(FIXED_SEED)
         if lost := lost_gateway(table.status):
-            complain(lost)
+            print_error(lost)
         emit(
             "started",
             game=table.status.game_id,
@@ -81,7 +81,7 @@ class JsonLines(Frontend):
         await table.delivered(_LINGER_SECONDS)
         if not table.game.desynced:
             emit_over(table.game.history)
-        return Next.QUIT
+        return AfterTable.QUIT
 
     async def _announce(self, table: Table) -> None:
         hosting = bool(table.status.lobby and table.status.lobby.hosting)
@@ -116,7 +116,7 @@ class JsonLines(Frontend):
         needs_explaining = game.wait in (Wait.CATCHING_UP, Wait.LAST_MOVE_TO_ARRIVE)
         if game.stuck and needs_explaining and game.wait not in self._explained:
             self._explained.add(game.wait)
-            complain(status.waiting(game))
+            print_error(status.waiting(game))
         return game.over or game.desynced
 
     def _report_visitors(self, table: Table) -> None:
@@ -125,7 +125,7 @@ class JsonLines(Frontend):
             emit("watchers", names=self._watchers)
         if (network := table.status.network) and network.other_version != self._other_version:
             self._other_version = network.other_version
-            complain(network.other_version)
+            print_error(network.other_version)
 
     def desynced(self, report: DesyncReport) -> None:
         place = {"round": report.round, "seat": report.seat, "phase": report.phase}

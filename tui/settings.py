@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from net.errors import BadFileError
-from net.limits import NAME_CHARACTERS
-from net.storage.files import reported, write_private
-from net.text import printable, tidy_name, too_long
+from net.limits import MAX_NAME_LENGTH
+from net.storage.files import wrap_os_errors, write_private
+from net.text import clean_name, printable, too_long
 from tui.errors import CommandError
 
 THEMES = ("terminal", "dark", "light")
@@ -35,7 +35,7 @@ class Settings:
 
 def login_name() -> str:
     try:
-        return tidy_name(getpass.getuser()) or "ant"
+        return clean_name(getpass.getuser()) or "ant"
     except (KeyError, OSError):
         return "ant"
 
@@ -45,8 +45,8 @@ def checked(key: str, value: Any) -> Any:
     word = unicodedata.normalize("NFKC", str(value)).strip().lower()
     if key == "name":
         if not isinstance(value, str) or too_long(value):
-            raise ValueError(f"name is text in quotes, of {NAME_CHARACTERS} characters at most")
-        return tidy_name(value)
+            raise ValueError(f"name is text in quotes, of {MAX_NAME_LENGTH} characters at most")
+        return clean_name(value)
     if key == "theme":
         if word not in THEMES:
             raise ValueError('theme is "terminal", "dark" or "light"')
@@ -69,7 +69,7 @@ def checked(key: str, value: Any) -> Any:
 
 
 def _lines(path: Path) -> list[str]:
-    with reported("read", path):
+    with wrap_os_errors("read", path):
         try:
             with path.open("rb") as file:
                 data = file.read(_MOST_BYTES + 1)
@@ -142,6 +142,6 @@ def change(path: Path, settings: Settings, key: str, value: Any) -> Settings:
         if key == "quick_pass" and not any(_FORMAT_KEY in line for line in lines):
             lines.append(f"{_FORMAT_KEY} = {_FORMAT}")
         lines.append(f"{key} = {text}")
-    with reported("write", path):
+    with wrap_os_errors("write", path):
         write_private(path.resolve(), "\n".join([*lines, ""]).encode())
     return replace(settings, **{key: value})

@@ -19,7 +19,7 @@ class Effect(NamedTuple):
 def begin(state: State) -> None:
     collect(state)
     _roll(state)
-    ending.bury(state)
+    ending.eliminate_empty_colonies(state)
 
 
 def collect(state: State) -> None:

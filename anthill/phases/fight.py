@@ -80,7 +80,7 @@ def defend(state: State, action: Defend) -> None:
     _exchange(state, state.asked, action.card)
 
 
-def take_the_blow(state: State, _: Pass) -> None:
+def decline_defence(state: State, _: Pass) -> None:
     _exchange(state, state.asked, None)
 
 
@@ -96,7 +96,7 @@ def _exchange(state: State, rival: SeatNumber, answer: Card | None) -> None:
     if state.overrun:
         dead = [(s, state.remove_ants(rival, s, state.ants[s])) for s in state.overrun]
         state.emit(Overran, seat, rival, tuple(dead))
-    ending.bury(state)
+    ending.eliminate_empty_colonies(state)
     after_exchange(state)
 
 

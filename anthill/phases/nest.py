@@ -67,7 +67,7 @@ def _check_places(state: State, places: Sequence[tuple[int, int]], brood: int) -
     for square, ants in places:
         check_square(square)
         if not allowed >> square & 1:
-            raise IllegalActionError(why_not(square, state.yard.slab, state.occupied()))
+            raise IllegalActionError(why_meld_is_illegal(square, state.yard.slab, state.occupied()))
         if not isinstance(ants, int) or ants < 1:
             raise IllegalActionError("Each square that you name takes at least one ant.")
         placed += ants
@@ -75,7 +75,7 @@ def _check_places(state: State, places: Sequence[tuple[int, int]], brood: int) -
         raise IllegalActionError(f"This meld hatches {brood}, and you placed {placed}.")
 
 
-def why_not(square: Square, slabs: Mask, occupied: Mask) -> str:
+def why_meld_is_illegal(square: Square, slabs: Mask, occupied: Mask) -> str:
     """Why ants cannot hatch on a square that is not among the `sites`."""
     name = square_name(square)
     if slabs >> square & 1:

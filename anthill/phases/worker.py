@@ -65,7 +65,7 @@ def accept_trade(state: State, action: Accept) -> None:
     state.move_cards(deal.rival, paid, state.colonies[state.turn].hand)
     state.emit(Traded, state.turn, deal.rival, len(deal.cards), len(paid), payment)
     _count_refusals(state, refused=False)
-    carry_on(state)
+    resume_work(state)
 
 
 def decline(state: State, _: Pass) -> None:
@@ -73,7 +73,7 @@ def decline(state: State, _: Pass) -> None:
     state.emit(Declined, state.asked, state.ask)
     if state.ask is Ask.TRADE:
         _count_refusals(state, refused=True)
-    carry_on(state)
+    resume_work(state)
 
 
 def _count_refusals(state: State, refused: bool) -> None:
@@ -84,7 +84,7 @@ def _count_refusals(state: State, refused: bool) -> None:
     state.refusals = (*others, Refusal(*pair, times + 1, state.round)) if refused else tuple(others)
 
 
-def carry_on(state: State) -> None:
+def resume_work(state: State) -> None:
     state.offer = None
     state.wait_for(state.turn, Ask.WORK)
 

@@ -34,7 +34,7 @@ class Cause(Enum):
         return self in (Cause.PLAY, Cause.MISTAKE, Cause.GOOD_MOVE, Cause.CONCESSION)
 
 
-class Step(NamedTuple):
+class ChanceChange(NamedTuple):
     cause: Cause
     position: int  # the first at which it has happened
     events: Sequence[Event]
@@ -47,12 +47,12 @@ class Step(NamedTuple):
 
 
 @dataclass
-class Turn:
+class ReviewedTurn:
     round: int
     seat: int
     start: int  # the position at which it began
     before: Chances
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ChanceChange] = field(default_factory=list)
     stop: int = 0  # the position after its last action
 
     @property
@@ -77,7 +77,7 @@ class Turn:
         after: Chances,
         phase: Phase = Phase.WORKER,
     ) -> None:
-        self.steps.append(Step(cause, position, events, self.after, after, phase))
+        self.steps.append(ChanceChange(cause, position, events, self.after, after, phase))
 
 
 def chances(state: State) -> Chances:
@@ -85,10 +85,10 @@ def chances(state: State) -> Chances:
     phase would that has no regrouping to come."""
     views = [view_of(state, seat) for seat in range(len(state.colonies))]
     if state.phase not in (Phase.SETUP, Phase.SCOUT):
-        return network.shipped().chances(views, state.phase)
+        return network.default_network().chances(views, state.phase)
     last = (state.first - 1) % len(views) if state.phase is Phase.SETUP else state.turn
     views = [view._replace(turn=last, melded=True) for view in views]
-    return network.shipped().chances(views, Phase.NEST)
+    return network.default_network().chances(views, Phase.NEST)
 
 
 def chances_after(game: Game, *moves: Action, whole_turn: bool = False) -> Chances:
@@ -103,7 +103,7 @@ def chances_after(game: Game, *moves: Action, whole_turn: bool = False) -> Chanc
     for move in moves:
         game.apply(move)
     while not ends and game.asked is not None:
-        judge = search.Judge(game.view(game.asked), network.shipped())
+        judge = search.Judge(game.view(game.asked), network.default_network())
         game.apply(Pass() if game.state.ask is Ask.CALL else search.best(judge))
     return ends[0] if ends else chances(game.state)
 
@@ -121,14 +121,16 @@ def yard_chances(setup: State) -> Chances:
 
 def turns(
     new_game: Callable[[Callable[[State], None]], Game], actions: Sequence[Move], start: int = 0
-) -> Iterator[Turn]:
+) -> Iterator[ReviewedTurn]:
     """Each turn as it ends, from a position on."""
     ends: list[State] = []
     game = new_game(lambda state: ends.append(state.copy()))
     state, last_end = game.state, ends[0]
     for action in actions[:start]:
         game.advance(action)
-    turn = Turn(state.round, state.turn, start, chances_after(game) if start else chances(last_end))
+    turn = ReviewedTurn(
+        state.round, state.turn, start, chances_after(game) if start else chances(last_end)
+    )
     if not start:
         turn.add(Cause.DRAW, 0, state.events[len(last_end.events) :], chances_after(game))
     earlier: list[Event] = []  # of this phase, from its earlier actions
@@ -142,7 +144,7 @@ def turns(
         if state.winners or (state.round, state.turn) != (turn.round, turn.seat):
             turn.stop = position
             yield turn
-            turn = Turn(state.round, state.turn, position, turn.after)
+            turn = ReviewedTurn(state.round, state.turn, position, turn.after)
             turn.add(Cause.DRAW, position, events[told:], chances_after(game))
         elif any(isinstance(each, Traded) for each in events):
             turn.add(Cause.PLAY, position, events, chances_after(game))
@@ -150,7 +152,9 @@ def turns(
             earlier += events[told:]
 
 
-def _add_phase(turn: Turn, position: int, events: list[Event], began: State, end: State) -> None:
+def _add_phase(
+    turn: ReviewedTurn, position: int, events: list[Event], began: State, end: State
+) -> None:
     cause = Cause.PLAY
     if end.phase is Phase.EVENT:
         cause, roll = Cause.ROLL, next(n for n, e in enumerate(events) if isinstance(e, Rolled))
@@ -164,7 +168,7 @@ def _add_phase(turn: Turn, position: int, events: list[Event], began: State, end
     turn.add(cause, position, events, chances(end), end.phase)
 
 
-def luck(all_turns: Sequence[Turn], seat: int) -> float:
+def luck(all_turns: Sequence[ReviewedTurn], seat: int) -> float:
     """All that the draws and the dice did to a seat's chance. It is a rough figure."""
     steps = (step for turn in all_turns for step in turn.steps)
     return fsum(step.swing(seat) for step in steps if not step.cause.is_choice)

@@ -8,17 +8,17 @@ from anthill.actions import Accept, Ask, Concede, Defend, Offer, Pass
 from anthill.bots.proposals import propose
 from anthill.events import Event, Fought
 from anthill.interventions import Forfeit, Intervention
-from anthill.review.course import Cause, Turn, chances_after
+from anthill.review.course import Cause, ReviewedTurn, chances_after
 from anthill.review.verdicts import NOISE, Verdict, edge
 from anthill.timeline import Timeline
 
-MOST_TURNING_POINTS = 5
+MAX_TURNING_POINTS = 5
 _LEAST_SWING, _MOST_TRIED = 0.05, 15
 _MOST_OF_IT = 0.6
 
 
 class TurningPoint(NamedTuple):
-    turn: Turn
+    turn: ReviewedTurn
     cause: Cause
     position: int  # the best one to look at
     events: Sequence[Event] = ()  # of luck, or a concession
@@ -26,17 +26,19 @@ class TurningPoint(NamedTuple):
 
 
 def turning_points(
-    all_turns: Sequence[Turn], timeline: Timeline, verdict_at: Callable[[int], Verdict | None]
+    all_turns: Sequence[ReviewedTurn],
+    timeline: Timeline,
+    verdict_at: Callable[[int], Verdict | None],
 ) -> list[TurningPoint]:
     """In the order of play."""
     ranked = sorted(all_turns, key=lambda turn: -abs(turn.swings[turn.most_affected]))
     explained = (_explained(turn, timeline, verdict_at) for turn in ranked[:_MOST_TRIED])
-    chosen = islice(filter(None, explained), MOST_TURNING_POINTS)
+    chosen = islice(filter(None, explained), MAX_TURNING_POINTS)
     return sorted(chosen, key=lambda point: point.position)
 
 
 def _explained(
-    turn: Turn, timeline: Timeline, verdict_at: Callable[[int], Verdict | None]
+    turn: ReviewedTurn, timeline: Timeline, verdict_at: Callable[[int], Verdict | None]
 ) -> TurningPoint | None:
     seat = turn.most_affected
     if abs(swing := turn.swings[seat]) < _LEAST_SWING:
@@ -58,7 +60,7 @@ def _explained(
 
 
 def _moves(
-    turn: Turn, timeline: Timeline, verdict_at: Callable[[int], Verdict | None]
+    turn: ReviewedTurn, timeline: Timeline, verdict_at: Callable[[int], Verdict | None]
 ) -> Iterator[tuple[float, TurningPoint]]:
     """Those that may explain a turn, each with its share of its own seat's swing."""
     for position in range(turn.start, turn.stop):

@@ -48,7 +48,7 @@ def verdict(game: Game, played: Move, reply: Move | None = None) -> Verdict | No
     view = game.view(game.state.asked)
     if isinstance(played, Concede | Call | Intervention) or view.ask is Ask.CALL:
         return None
-    judge = search.Judge(view, network.shipped())
+    judge = search.Judge(view, network.default_network())
     if isinstance(played, Offer):
         return _trade(game, search.best(judge), played, reply) if type(reply) is Accept else None
     if view.ask is Ask.TRADE:
@@ -64,7 +64,7 @@ def verdict(game: Game, played: Move, reply: Move | None = None) -> Verdict | No
 
 def edge(game: Game, move: Action, other: Action, judge: search.Judge | None = None) -> int:
     """How many points better one move is than another, or else 0."""
-    judge = judge or search.Judge(game.view(game.state.asked), network.shipped())
+    judge = judge or search.Judge(game.view(game.state.asked), network.default_network())
     return _checked(game, _chance(judge, move) - _chance(judge, other), [move], [other])
 
 

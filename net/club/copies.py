@@ -9,20 +9,20 @@ from contextlib import suppress
 from pathlib import Path
 
 from net.errors import BadFileError, ProtocolError
-from net.lan.private import CLUB
+from net.lan.unix_sockets import CLUB
 from net.protocol.links.link import Identity, Link
 from net.protocol.links.messages import Entries, Notes
 from net.protocol.links.node import Node
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record import file_format
-from net.protocol.record.file_format import Saved
+from net.protocol.record.file_format import SavedRecord
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Signed
-from net.storage.files import reported
+from net.storage.files import wrap_os_errors
 from net.storage.home import Home
 from net.storage.seat import SeatFolder
 
-Copies = dict[Path, Saved]
+Copies = dict[Path, SavedRecord]
 
 
 def read_copies(paths: Iterable[Path], digest: bytes | None = None) -> Copies:
@@ -33,23 +33,26 @@ def read_copies(paths: Iterable[Path], digest: bytes | None = None) -> Copies:
     """
     copies = {}
     for path in paths:
-        with reported("read", path), suppress(FileNotFoundError, NotADirectoryError, BadFileError):
+        with (
+            wrap_os_errors("read", path),
+            suppress(FileNotFoundError, NotADirectoryError, BadFileError),
+        ):
             saved = file_format.parse(path.read_bytes())
             if digest in (None, saved.record.digest):
                 copies[path] = saved
     return dict(sorted(copies.items(), key=lambda item: progress_of(item[1]), reverse=True))
 
 
-def progress_of(saved: Saved) -> tuple[int, int, bool]:
+def progress_of(saved: SavedRecord) -> tuple[int, int, bool]:
     """Return a value that is greater for a copy that is further on."""
     return (len(saved.record.takeovers), saved.record.length, saved.settled)
 
 
-def furthest(copies: Copies) -> Saved:
+def furthest(copies: Copies) -> SavedRecord:
     return max(copies.values(), key=progress_of)
 
 
-def is_final(saved: Saved) -> bool:
+def is_final(saved: SavedRecord) -> bool:
     """Tell whether a game has ended in a way that no takeover can undo."""
     record = saved.record
     too_few_for_a_takeover = len(record.keepers.succession) < 3
@@ -63,7 +66,7 @@ def observer(copies: Copies) -> Peer:
     return offline_peer(SeatFolder(path.parent), Key(), copies[path]._replace(promises=promises))
 
 
-def offline_peer(folder: SeatFolder, key: Key, saved: Saved) -> Peer:
+def offline_peer(folder: SeatFolder, key: Key, saved: SavedRecord) -> Peer:
     """Make a peer from a saved record, on a node that has no links."""
 
     def make_peer(node: Node) -> Peer:
@@ -76,7 +79,7 @@ def offline_peer(folder: SeatFolder, key: Key, saved: Saved) -> Peer:
     return node.stage
 
 
-def catch_up(peer: Peer, copies: Iterable[Saved], notes: Sequence[Signed] = ()) -> None:
+def catch_up(peer: Peer, copies: Iterable[SavedRecord], notes: Sequence[Signed] = ()) -> None:
     """Give a peer each copy's entries and notes, as if its owner had sent them.
 
     Call it inside `node.input`. `notes` are further ones, which no file holds.

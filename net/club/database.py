@@ -14,7 +14,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from net.errors import StorageError
-from net.storage.files import reported, write_private
+from net.storage.files import wrap_os_errors, write_private
 
 FORMAT = 1
 
@@ -133,7 +133,7 @@ class Database:
     def create(self) -> Iterator["Database"]:
         """Yield an empty database to fill. It takes this one's place only once it is complete."""
         draft = Database(self.path.with_name("draft.sqlite3"))
-        with reported("create", self.path), self._wrap_errors():
+        with wrap_os_errors("create", self.path), self._wrap_errors():
             _delete_with_journal(draft.path)
             draft.path.touch(0o600)
             with closing(sqlite3.connect(draft.path)) as connection:
@@ -141,7 +141,7 @@ class Database:
         with closing(draft), draft.transaction():
             yield draft
             draft._snapshot_due = False
-        with reported("create", self.path):
+        with wrap_os_errors("create", self.path):
             write_private(self.path, draft.path.read_bytes())
             draft.path.unlink()
         self.save_snapshot()
@@ -156,7 +156,7 @@ class Database:
         No other process may be using the database.
         """
         self.close()
-        with reported("tidy", self.path.parent):
+        with wrap_os_errors("tidy", self.path.parent):
             for draft in self.path.parent.glob("snapshot-*.new"):  # left by a kill
                 draft.unlink()
         with self._wrap_errors():
@@ -168,7 +168,7 @@ class Database:
                     "Restore the club's folder from a backup."
                 )
         log.warning("%s is missing or damaged, so its snapshot takes its place", self.path)
-        with reported("restore", self.path):
+        with wrap_os_errors("restore", self.path):
             if self.path.exists():
                 self.path.replace(self.path.with_suffix(".damaged"))
             _delete_with_journal(self.path)

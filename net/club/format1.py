@@ -22,10 +22,10 @@ from net.club.members import Club, name_key, normalise_code
 from net.club.rating_rules import places
 from net.club.registration import is_local, read_new_game
 from net.protocol.record.chain import Record
-from net.protocol.record.file_format import Saved
-from net.storage.files import reported, write_private
+from net.protocol.record.file_format import SavedRecord
+from net.storage.files import wrap_os_errors, write_private
 from net.storage.seat import SeatFolder
-from net.text import tidy_name
+from net.text import clean_name
 
 _MEMBER_FILE = re.compile(r"([1-9]\d*)-([0-9a-f]{32})\.json")
 _RESULT_FILE = re.compile(r"(\d+)-([a-z0-9]{6})-(\d+(?:\.\d+)+)\.anthill")
@@ -38,7 +38,7 @@ class _OldResult:
     """A finished game, and the member of each seat; 0 for a bot."""
 
     path: Path
-    saved: Saved
+    saved: SavedRecord
     owners: list[int]
 
 
@@ -58,7 +58,7 @@ def upgrade(club: Club) -> None:
 
 def delete_old_files(club: Club) -> None:
     """Delete what the database has replaced."""
-    with reported("tidy", club.folder):
+    with wrap_os_errors("tidy", club.folder):
         for name in ("ladder-cache.json", "lock"):
             (club.folder / name).unlink(missing_ok=True)
         for seen in club.homes.glob("*/seen"):
@@ -69,7 +69,7 @@ def delete_old_files(club: Club) -> None:
 
 def _matching(folder: Path, pattern: re.Pattern[str]) -> list[re.Match[str]]:
     """Match the names in a folder, and sort them by the number that each begins with."""
-    with reported("read", folder):
+    with wrap_os_errors("read", folder):
         names = [path.name for path in folder.iterdir()] if folder.exists() else []
     matches = filter(None, map(pattern.fullmatch, sorted(names)))
     return sorted(matches, key=lambda match: int(match[1]))
@@ -91,12 +91,12 @@ def _import_members(club: Club) -> None:
 
 def _read_member(path: Path, key: str) -> tuple[str, str, list[str]]:
     """Return a name, a code and fingerprints. All are empty if the file is damaged."""
-    with reported("read", path):
+    with wrap_os_errors("read", path):
         data = path.read_bytes()
     try:
         stored = json.loads(data)
         if normalise_code(stored["code"]) and name_key(stored["name"]) == key:
-            return tidy_name(stored["name"]), stored["code"], [str(k) for k in stored["keys"]]
+            return clean_name(stored["name"]), stored["code"], [str(k) for k in stored["keys"]]
     except (ValueError, TypeError, KeyError, RecursionError):
         pass
     log.warning("%s is damaged. That member keeps their name, and needs a new code", path)
@@ -114,7 +114,7 @@ def _import_results(club: Club) -> None:
         seats = tuple(_old_seat(club, record, seat, old.owners) for seat in range(len(old.owners)))
         game = ClubGame(id=game_id, digest=record.digest, rated=True, seats=seats)
         games.add(game)
-        with reported("read", old.path):
+        with wrap_os_errors("read", old.path):
             ended_at = old.path.stat().st_mtime
         ladder.enter_result(game, Result(places(record), old.path.name, "", ended_at))
 
@@ -134,7 +134,7 @@ def _read_results(club: Club) -> list[_OldResult]:
     return list(by_digest.values())
 
 
-def _read_or_repair(club: Club, path: Path, game_id: str) -> Saved | None:
+def _read_or_repair(club: Club, path: Path, game_id: str) -> SavedRecord | None:
     """Read a result. If it is cut short or damaged, write it again from a seat's copy."""
     saved = read_copies([path]).get(path)
     if saved and saved.record.state.winners:
@@ -144,7 +144,7 @@ def _read_or_repair(club: Club, path: Path, game_id: str) -> Saved | None:
     if not copies or not furthest(copies).record.state.winners:
         return None
     saved = furthest(copies)
-    with reported("write", path):
+    with wrap_os_errors("write", path):
         write_private(path, saved.whole)
     return saved
 

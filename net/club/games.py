@@ -9,7 +9,7 @@ from net import limits
 from net.club.members import Club
 from net.storage.seat import SeatFolder
 
-SECONDS_PER_MOVE = limits.CLUB_PATIENCE_DAYS * 24 * 3600
+SECONDS_PER_MOVE = limits.CLUB_DEADLINE_DAYS * 24 * 3600
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from net.club.messages import MyGame
 from net.club.policy import ClubPolicy
 from net.club.reporter import TableReporter
 from net.errors import StorageError, TableError
-from net.lan.private import CLUB
+from net.lan.unix_sockets import CLUB
 from net.protocol.links.messages import Purpose
 from net.protocol.wire.address import Address
 from net.session import AutoplayConfig, Home, LanConfig, Launcher, Table
@@ -28,12 +28,14 @@ class _MembersHome(Home):
     def check_writable(self) -> None:
         """Stop new games while there is still room to finish those that have begun."""
         super().check_writable()
-        if shutil.disk_usage(self.games).free < limits.CLUB_SPARE_BYTES:
+        if shutil.disk_usage(self.games).free < limits.MIN_CLUB_FREE_BYTES:
             raise StorageError("The club's disk is nearly full, so no new game can start.")
-        if len(self.unfinished()) >= limits.CLUB_UNFINISHED:
-            raise TableError(f"You have {limits.CLUB_UNFINISHED} unfinished games: end one first.")
-        if len(self.folders()) >= limits.CLUB_GAMES:
-            raise TableError(f"You have {limits.CLUB_GAMES} games here: delete one first.")
+        if len(self.unfinished()) >= limits.MAX_CLUB_UNFINISHED:
+            raise TableError(
+                f"You have {limits.MAX_CLUB_UNFINISHED} unfinished games: end one first."
+            )
+        if len(self.folders()) >= limits.MAX_CLUB_GAMES:
+            raise TableError(f"You have {limits.MAX_CLUB_GAMES} games here: delete one first.")
 
 
 @dataclass(kw_only=True)

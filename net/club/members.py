@@ -18,9 +18,9 @@ from net.errors import BadFileError, RefusedError, StorageError
 from net.protocol.lobby.host import BOT_NAMES
 from net.protocol.record.header import ID_LETTERS
 from net.protocol.wire.keys import Lock, password_key
-from net.storage.files import private_folder, reported, write_private
+from net.storage.files import make_private_folder, wrap_os_errors, write_private
 from net.storage.home import Home
-from net.text import tidy_name, too_long
+from net.text import clean_name, too_long
 
 PASSWORD_FORMAT = 1
 
@@ -51,7 +51,7 @@ def _new_code() -> str:
 
 def name_key(name: str) -> str:
     """Hash a name so that case, width and invisible characters make no difference."""
-    folded = unicodedata.normalize("NFKC", tidy_name(name)).casefold()
+    folded = unicodedata.normalize("NFKC", clean_name(name)).casefold()
     visible = "".join(filter(str.isprintable, folded))
     return sha256(visible.encode()).hexdigest()[:32]
 
@@ -73,7 +73,7 @@ class Club:
 
     def home_numbers(self) -> list[int]:
         """List the members, present and past, who have a home folder."""
-        with reported("read", self.homes):
+        with wrap_os_errors("read", self.homes):
             names = [path.name for path in self.homes.glob("*")]
         return sorted(int(name) for name in names if name.isdecimal())
 
@@ -121,7 +121,7 @@ class Club:
     def _row_named(self, name: str) -> sqlite3.Row:
         rows = self.database.execute("SELECT * FROM members WHERE name_key = ?", name_key(name))
         if not rows:
-            raise RefusedError(f"No member is called {tidy_name(name)}.")
+            raise RefusedError(f"No member is called {clean_name(name)}.")
         return rows[0]
 
     def check_member(self, name: str) -> None:
@@ -132,15 +132,15 @@ class Club:
 
     def check_free(self, name: str) -> None:
         """Raise RefusedError, with the reason, if nobody may sign up under this name."""
-        if not tidy_name(name) or too_long(name):
-            raise RefusedError(f"A name has 1 to {limits.NAME_CHARACTERS} characters.")
+        if not clean_name(name) or too_long(name):
+            raise RefusedError(f"A name has 1 to {limits.MAX_NAME_LENGTH} characters.")
         if name_key(name) in map(name_key, BOT_NAMES):
-            raise RefusedError(f"{tidy_name(name)} is a bot's name. Connect again with another.")
+            raise RefusedError(f"{clean_name(name)} is a bot's name. Connect again with another.")
         if self.database.execute("SELECT 1 FROM members WHERE name_key = ?", name_key(name)):
-            raise RefusedError(f"{tidy_name(name)} has just been taken.")
+            raise RefusedError(f"{clean_name(name)} has just been taken.")
         (count,) = self.database.execute("SELECT count(name_key) FROM members")[0]
-        if count >= limits.CLUB_MEMBERS:
-            raise RefusedError(f"This club has its {limits.CLUB_MEMBERS} members already.")
+        if count >= limits.MAX_CLUB_MEMBERS:
+            raise RefusedError(f"This club has its {limits.MAX_CLUB_MEMBERS} members already.")
 
     def sign_up(self, name: str, fingerprint: str) -> Member:
         """Add a member. `fingerprint` is that of their SSH key, or empty if they have none."""
@@ -148,9 +148,9 @@ class Club:
             self.check_free(name)
             number = self._next_number()
             home = self.home_of(number).data
-            with reported("create", home):
-                private_folder(home)
-            member = Member(number, tidy_name(name), _new_code())
+            with wrap_os_errors("create", home):
+                make_private_folder(home)
+            member = Member(number, clean_name(name), _new_code())
             self.database.execute(
                 "INSERT INTO members VALUES (?, ?, ?, ?)",
                 number,
@@ -177,9 +177,9 @@ class Club:
                 return current
             self.database.execute("INSERT INTO ssh_keys VALUES (?, ?)", member.number, fingerprint)
             keys = (*current.keys, fingerprint)
-            for oldest in keys[: -limits.CLUB_KEYS]:
+            for oldest in keys[: -limits.MAX_CLUB_KEYS]:
                 self.remove_key(member.number, oldest)
-            return Member(current.number, current.name, current.code, keys[-limits.CLUB_KEYS :])
+            return Member(current.number, current.name, current.code, keys[-limits.MAX_CLUB_KEYS :])
 
     def remove_key(self, number: int, fingerprint: str) -> None:
         with self.database.transaction(snapshot=True):
@@ -190,7 +190,7 @@ class Club:
         """Give a member a new code, and forget their keys. This also mends a damaged member."""
         with self.database.transaction(snapshot=True):
             row = self._row_named(name)
-            member = Member(row["number"], row["name"] or tidy_name(name), _new_code())
+            member = Member(row["number"], row["name"] or clean_name(name), _new_code())
             self.database.execute("DELETE FROM ssh_keys WHERE member = ?", member.number)
             self.database.execute(
                 "UPDATE members SET name = ?, code = ? WHERE number = ?",
@@ -217,7 +217,7 @@ class Club:
     def set_password(self, password: str) -> None:
         lock = Lock.of(password)
         fields = {"format": PASSWORD_FORMAT, "salt": lock.salt.hex(), "public": lock.public.hex()}
-        with reported("write", self.password_file):
+        with wrap_os_errors("write", self.password_file):
             write_private(self.password_file, json.dumps(fields, indent=2).encode())
 
     @property
@@ -229,7 +229,7 @@ class Club:
         return secrets.compare_digest(password_key(typed, lock.salt).public, lock.public)
 
     def _read_password(self) -> Lock:
-        with reported("read", self.password_file):
+        with wrap_os_errors("read", self.password_file):
             try:
                 stored = json.loads(self.password_file.read_bytes())
                 if stored["format"] > PASSWORD_FORMAT:

@@ -14,7 +14,7 @@ from typing import Any, get_args
 
 from net.club.position import Position
 from net.lan.browser import Listing
-from net.lan.private import CLUB
+from net.lan.unix_sockets import CLUB
 from net.protocol.links.messages import TableInfo
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address

@@ -8,7 +8,7 @@ from pathlib import Path
 from net.club import format1
 from net.club.members import Club
 from net.errors import BadFileError, StorageError
-from net.storage.files import locked, private_folder, reported
+from net.storage.files import file_lock, make_private_folder, wrap_os_errors
 
 _LOCK_FILE = "running"
 
@@ -18,15 +18,15 @@ def running_club(folder: Path) -> Iterator[Club]:
     """Open a club as the one process that runs it, creating it if there is none."""
     club = Club(folder)
     with ExitStack() as stack:
-        with reported("keep a club in", folder):
-            private_folder(folder)
+        with wrap_os_errors("keep a club in", folder):
+            make_private_folder(folder)
             folder.chmod(0o700)  # it may have been restored from a backup
             try:
-                stack.enter_context(locked(folder / _LOCK_FILE))
+                stack.enter_context(file_lock(folder / _LOCK_FILE))
             except BadFileError:
                 raise StorageError(f"A club is open already, in {folder}.") from None
             shutil.rmtree(club.sockets, ignore_errors=True)
-            private_folder(club.sockets)
+            make_private_folder(club.sockets)
         stack.enter_context(closing(club.database))
         _prepare(club)
         yield club
@@ -37,9 +37,9 @@ def existing_club(folder: Path) -> Iterator[Club]:
     """Open a club for an operator's command, whether or not it is running."""
     club = Club(folder)
     with closing(club.database):
-        with reported("open", folder), ExitStack() as stack:
+        with wrap_os_errors("open", folder), ExitStack() as stack:
             try:
-                stack.enter_context(locked(folder / _LOCK_FILE, wait=False))
+                stack.enter_context(file_lock(folder / _LOCK_FILE, wait=False))
             except BadFileError:  # the running club has prepared it
                 if not club.database.path.exists():
                     raise StorageError(

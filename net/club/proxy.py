@@ -14,11 +14,11 @@ from net.club.copies import Copies, catch_up, offline_peer
 from net.club.games import ClubSeat
 from net.errors import StorageError
 from net.protocol.lockstep import leaving
-from net.protocol.record.file_format import Opening, Saved
+from net.protocol.record.file_format import Opening, SavedRecord
 from net.protocol.record.header import Header
 from net.protocol.record.notes import Check, Leave, Vote
 from net.protocol.wire.keys import Key, Signed
-from net.storage.files import reported
+from net.storage.files import wrap_os_errors
 from net.storage.seat import SeatFolder
 
 _MAX_EXCHANGES = 12  # each passes on one step of a chain, such as a vote, a takeover, a concession
@@ -46,7 +46,7 @@ def repair(folder: SeatFolder, key: Key, header: Header, copies: Copies) -> None
         folder.save_key(key)
     own_copy = copies.get(folder.record)
     if own_copy is None or own_copy.owner != key.public:
-        with reported("set aside", folder.record), suppress(FileNotFoundError):
+        with wrap_os_errors("set aside", folder.record), suppress(FileNotFoundError):
             folder.record.replace(folder.record.with_suffix(".damaged"))
         folder.take()
         folder.append([Opening(header, key.public)])
@@ -67,7 +67,7 @@ class Proxy:
     def close(self) -> None:
         self.folder.release()
 
-    def copy(self) -> Saved:
+    def copy(self) -> SavedRecord:
         """Return the seat's record as it now stands."""
         peer = self._peer
         leaves = [peer.gossip.latest(player, Leave)[1] for player in peer.gossip.claims(Leave)]

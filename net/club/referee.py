@@ -40,7 +40,7 @@ from net.errors import RefusedError, TableError
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.notes import Leave
 from net.protocol.wire.keys import Signed
-from net.storage.files import reported, write_private
+from net.storage.files import wrap_os_errors, write_private
 from net.storage.seat import SeatFolder
 
 log = logging.getLogger(__name__)
@@ -351,7 +351,7 @@ class Referee:
     def _enter_result(self, game: ClubGame, copies: Copies) -> None:
         path = self._games.result_path(game)
         source = max(copies, key=lambda path: progress_of(copies[path]))
-        with reported("write", path):
+        with wrap_os_errors("write", path):
             write_private(path, source.read_bytes())
         result = Result(places(copies[source].record), path.name, note="", ended_at=time.time())
         self._ladder.enter_result(game, result)
@@ -385,7 +385,7 @@ class Referee:
         if game.result.file and not is_whole:
             for source, saved in copies.items():
                 if saved.record.state.winners:
-                    with reported("write", path):
+                    with wrap_os_errors("write", path):
                         write_private(path, source.read_bytes())
                     return
 
@@ -422,7 +422,7 @@ class Referee:
     def _send_list(self, member: int) -> None:
         described = (self._describe(game, member) for game in self._games.open_for(member))
         games = sorted(filter(None, described), key=lambda game: game.state.value)
-        message = messages.MyGames(tuple(games[: limits.LIST_ITEMS]))
+        message = messages.MyGames(tuple(games[: limits.MAX_LIST_ITEMS]))
         if message != self._lists.get(member):
             self._lists[member] = message
             self._tell(member, message)

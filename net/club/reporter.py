@@ -12,7 +12,7 @@ from net.club.copies import catch_up, read_copies
 from net.club.messages import ClubTable
 from net.club.position import Position, position_of
 from net.errors import StorageError, TableError
-from net.lan.private import CLUB
+from net.lan.unix_sockets import CLUB
 from net.protocol.wire.address import Address
 from net.session import Table
 
@@ -111,7 +111,7 @@ class TableReporter:
                 catch_up(peer, copies.values(), update.notes)
                 for member in update.members:
                     if member != self._member:
-                        peer.node.add_lead(Address(CLUB, member))
+                        peer.node.add_candidate_address(Address(CLUB, member))
 
     def _close(self) -> None:
         self._is_closed = True

@@ -13,7 +13,7 @@ from net.club.members import Club
 from net.club.messages import Reply, Request, Update, Visitor
 from net.club.referee import Referee
 from net.errors import ProtocolError, RefusedError, StorageError, TableError
-from net.storage.files import reported
+from net.storage.files import wrap_os_errors
 
 _TICK_SECONDS = 60
 _MAX_UNSENT_BYTES = 1024 * 1024  # to a process that has stopped reading
@@ -41,7 +41,7 @@ class RefereeServer:
     async def __aenter__(self) -> Self:
         self._loop = asyncio.get_running_loop()
         await self._in_thread(self._referee.open)
-        with reported("listen in", self._club.sockets):
+        with wrap_os_errors("listen in", self._club.sockets):
             listener = messages.referee_socket(self._club.sockets, listen=True)
         self._server = await asyncio.start_server(self._serve, sock=listener, backlog=256)
         self._ticking = asyncio.create_task(self._tick_every_minute())

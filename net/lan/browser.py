@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from net.errors import ProtocolError, TableError, socket_trouble
+from net.errors import ProtocolError, TableError, describe_socket_error
 from net.lan.tcp import connect
 from net.lan.tls import Tunnel
 from net.observable import Observable
@@ -64,7 +64,7 @@ async def ask_table(address: Address, bind: str | None, seconds: float = 4) -> L
     except (socket.gaierror, ValueError):
         why = "that name is unknown here. Try the address that the host's lobby shows"
     except OSError as error:
-        reason = socket_trouble(error)
+        reason = describe_socket_error(error)
         why = f"{reason}. Are you on the same network{f' (with --bind {bind})' if bind else ''}?"
         if sys.platform == "darwin" and error.errno == errno.EHOSTUNREACH:
             why = f"{reason}. {LOCAL_NETWORK_PERMISSION}"

@@ -19,7 +19,7 @@ from zeroconf import (  # type: ignore[attr-defined]  # its `__all__` omits the 
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from net.lan.addresses import own_addresses
-from net.limits import ADDRESSES
+from net.limits import MAX_ADDRESSES
 from net.protocol.wire.address import Address
 
 SERVICE = "_anthill._tcp.local."
@@ -156,7 +156,7 @@ class _Endpoint:
             await asyncio.shield(self._zeroconf.zeroconf.async_wait_for_start())
             info = AsyncServiceInfo(SERVICE, name)
             if await info.async_request(self._zeroconf.zeroconf, 3000, self._asking) and info.port:
-                hosts = info.parsed_scoped_addresses()[:ADDRESSES]
+                hosts = info.parsed_scoped_addresses()[:MAX_ADDRESSES]
                 game = info.decoded_properties.get("game") or ""
                 self._found(game, [Address(host, info.port) for host in hosts])
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import cast
 
-from net.errors import ProtocolError, TableError, socket_trouble
-from net.lan import private, tls
+from net.errors import ProtocolError, TableError, describe_socket_error
+from net.lan import tls, unix_sockets
 from net.lan.addresses import DEFAULT_PORT, own_addresses
 from net.protocol.links.link import Link
 from net.protocol.links.node import Node
@@ -23,8 +23,8 @@ _GOODBYE_SECONDS = 0.5
 
 
 def listening_socket(bind: str | None, port: int) -> socket.socket:
-    if bind == private.CLUB:
-        return private.listening_socket(port)
+    if bind == unix_sockets.CLUB:
+        return unix_sockets.listening_socket(port)
     if bind is None and socket.has_dualstack_ipv6():
         return socket.create_server(("::", port), family=socket.AF_INET6, dualstack_ipv6=True)
     # This turns the `%eth0` of a link-local address into the number that `bind` wants.
@@ -36,8 +36,8 @@ async def connect(
     protocol: Callable[[], asyncio.Protocol], address: Address, bind: str | None
 ) -> asyncio.Transport:
     loop, source = asyncio.get_running_loop(), (bind, 0) if bind else None
-    if bind == private.CLUB:
-        calling = loop.create_unix_connection(protocol, private.socket_name(address.port))
+    if bind == unix_sockets.CLUB:
+        calling = loop.create_unix_connection(protocol, unix_sockets.socket_name(address.port))
     else:
         calling = loop.create_connection(protocol, address.host, address.port, local_addr=source)
     transport, _ = await calling
@@ -57,10 +57,12 @@ def runner() -> Iterator[asyncio.Runner]:
         yield running
 
 
-def cannot_listen(error: OSError, bind: str | None, port: int | None) -> TableError:
+def listen_error(error: OSError, bind: str | None, port: int | None) -> TableError:
     if error.errno == errno.EADDRNOTAVAIL:
         return TableError(f"Cannot listen on {bind}: it is not one of this machine's addresses.")
-    return TableError(f"Cannot listen on port {port or DEFAULT_PORT}: {socket_trouble(error)}.")
+    return TableError(
+        f"Cannot listen on port {port or DEFAULT_PORT}: {describe_socket_error(error)}."
+    )
 
 
 async def claim_port(
@@ -75,7 +77,7 @@ async def claim_port(
             return listening_socket(bind, usual if port is None else port)
         except OSError as error:
             if error.errno != errno.EADDRINUSE or (port is not None and wait <= 0):
-                raise cannot_listen(error, bind, port or usual) from None
+                raise listen_error(error, bind, port or usual) from None
         if port is None:
             port = 0
         else:

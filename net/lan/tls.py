@@ -103,7 +103,7 @@ class Tunnel:
 
     def _after_greeting(self, data: bytes) -> bytes:
         end = 4 + int.from_bytes(data[:4])
-        if len(data) >= 4 and end > 4 + limits.HELLO_BYTES:
+        if len(data) >= 4 and end > 4 + limits.MAX_HELLO_BYTES:
             raise ProtocolError(NOT_ANTHILL)
         if len(data) < end:
             self._their_greeting = data
@@ -117,7 +117,7 @@ class Tunnel:
         try:
             self._tls.do_handshake()
         except ssl.SSLWantReadError:
-            if self._received > limits.TLS_HANDSHAKE_BYTES:
+            if self._received > limits.MAX_TLS_HANDSHAKE_BYTES:
                 raise ProtocolError("the TLS handshake is too long") from None
             raise
         # Python has no channel binding for TLS 1.3 (CPython 95341), so the certificate serves.

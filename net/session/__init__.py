@@ -23,12 +23,12 @@ from net.session.status import (
     LobbyStatus,
     NetworkStatus,
     Rules,
-    Standing,
+    SeatControl,
     TableStatus,
     Wait,
 )
 from net.session.table import Table
 from net.session.withdrawal import Withdrawal, open_withdrawal
 from net.storage.home import Home
-from net.storage.shelf import Shelf
-from net.storage.summary import GIVEN_UP, Outcome, Summary
+from net.storage.saved_games import SavedGames
+from net.storage.summary import GIVEN_UP, GameSummary, Outcome

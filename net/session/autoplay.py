@@ -89,7 +89,7 @@ class Autoplay:
         self._task = self._decision = self.deadline = None
         self._answering = False
 
-    def hold_clock(self) -> None:
+    def pause_timer(self) -> None:
         """Until `stop`, after which the timer starts afresh."""
         if self.deadline:
             decision = self._decision
@@ -154,7 +154,7 @@ class Autoplay:
     async def _think(self, seat: int, level: str) -> Action:
         record = self._peer.record
         view, seed = record.game.view(seat), record.seed + b"bot %d" % len(record.actions)
-        if level == "expert" and (trouble := await asyncio.to_thread(expert.trouble)):
+        if level == "expert" and (trouble := await asyncio.to_thread(expert.unavailable_reason)):
             level, self.trouble = "hard", trouble
 
         thought: Future[Action] = Future()

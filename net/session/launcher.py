@@ -16,17 +16,17 @@ from net.protocol.links.stage import Stage
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby, with_bot
 from net.protocol.lockstep.peer import Peer
-from net.protocol.record.file_format import Opening, Saved, Written
+from net.protocol.record.file_format import Opening, SavedRecord, Written
 from net.protocol.record.header import Plan, Seat
 from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
 from net.session.autoplay import AutoplayConfig
 from net.session.history import History
-from net.session.runtime import LanConfig, Resumed, Runtime, leads_to, now
+from net.session.runtime import LanConfig, Resumed, Runtime, candidate_addresses_of, now
 from net.session.table import Table
 from net.storage.home import Home
-from net.storage.seat import SeatFolder, Served
+from net.storage.seat import ListenSettings, SeatFolder
 from net.text import same_name, unique_name
 
 
@@ -125,7 +125,7 @@ class Launcher:
         assert isinstance(lobby, GuestLobby)
         watch = node.me.purpose is Purpose.WATCH
         return await replace(self, name=node.me.name)._dial(
-            node.key, lobby.game, node.leads, watch, lobby.known_host
+            node.key, lobby.game, node.candidate_addresses, watch, lobby.known_host
         )
 
     async def _dial(
@@ -134,7 +134,7 @@ class Launcher:
         self.home.check_writable()
         node = self._node(key, lambda node: GuestLobby(node, game, known_host=host), watch)
         for address in leads:
-            node.add_lead(address)
+            node.add_candidate_address(address)
         return await self._open(Runtime(node, self.autoplay, self.lan))
 
     async def resume(self, folder: SeatFolder, lead: Address | None = None) -> Table:
@@ -148,17 +148,17 @@ class Launcher:
             node = self._restore(key, folder, saved)
             torn_at = saved.record.length if saved.torn else None
             resumed = Resumed(resumed.served, torn_at, ended=bool(saved.record.state.winners))
-        for address in filter(None, [lead, *folder.leads()]):
-            node.add_lead(address)
+        for address in filter(None, [lead, *folder.candidate_addresses()]):
+            node.add_candidate_address(address)
         lan = None if saved and saved.record.is_local else self._as_served(resumed.served)
         return await self._open(Runtime(node, self.autoplay, lan, resumed))
 
-    def _as_served(self, served: Served) -> LanConfig:
+    def _as_served(self, served: ListenSettings) -> LanConfig:
         """Flags come first, and an address that this machine no longer has is dropped."""
         bind = self.lan.bind or (served.bind if served.bind in live_addresses() else None)
         return replace(self.lan, bind=bind, usual_port=served.port or self.lan.usual_port)
 
-    def _restore(self, key: Key, folder: SeatFolder, saved: Saved) -> Node:
+    def _restore(self, key: Key, folder: SeatFolder, saved: SavedRecord) -> Node:
         record, player = saved.record, saved.player
 
         def peer_of(node: Node) -> Peer:
@@ -213,7 +213,7 @@ class Launcher:
             await asyncio.sleep(0.4)  # another may have asked at the same moment
             offers = runtime.rematches.open_in(peer)
         if (host := min(offers)) != peer.me:
-            leads = leads_to(peer, host)
+            leads = candidate_addresses_of(peer, host)
             await table.close()
             watch, host_key = peer.me is None, record.terms.keys[host]
             return await launcher._dial(key, offers[host].game, leads, watch, host_key)

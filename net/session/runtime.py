@@ -23,7 +23,7 @@ from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
 from net.session.autoplay import Autoplay, AutoplayConfig
 from net.session.policy import TablePolicy
-from net.storage.seat import SeatFolder, Served
+from net.storage.seat import ListenSettings, SeatFolder
 
 if TYPE_CHECKING:
     from net.lan.mdns import Discovery
@@ -44,13 +44,15 @@ class LanConfig:
 class Resumed:
     """What was found in the folder of a seat that is taken up again."""
 
-    served: Served
+    served: ListenSettings
     torn_at: int | None = None  # the entry at which a torn record was opened
     ended: bool = False  # so it is resumed only to send the last moves to whoever lacks them
 
 
-def leads_to(peer: Peer, player: int) -> list[Address]:
-    return list(dict.fromkeys([*peer.presence.addresses(player), *peer.node.leads[:1]]))
+def candidate_addresses_of(peer: Peer, player: int) -> list[Address]:
+    return list(
+        dict.fromkeys([*peer.presence.addresses(player), *peer.node.candidate_addresses[:1]])
+    )
 
 
 class Rematches:
@@ -68,7 +70,9 @@ class Rematches:
     async def call_each(self, peer: Peer) -> None:
         for player, offer in peer.gossip.claims(Rematch).items():
             if player != peer.me:
-                calls = (self._answers(lead, offer.game) for lead in leads_to(peer, player))
+                calls = (
+                    self._answers(lead, offer.game) for lead in candidate_addresses_of(peer, player)
+                )
                 if any(await asyncio.gather(*calls)):
                     self._silent_since.pop(player, None)
                     self._withdrawn.discard(player)
@@ -120,7 +124,7 @@ class Runtime(Observable):
         self.discovery: Discovery | None = None
         self.bots: Autoplay | None = None  # once the game has begun
         self.resumed, self.announced = resumed, False
-        self.served = resumed.served if resumed else Served()
+        self.served = resumed.served if resumed else ListenSettings()
         self.rematches = Rematches(lan.bind if lan else None)
         self.guests: GuestAccess | None = None  # if this process lets them in
         self.open_to_all = self.served.open_to_all
@@ -217,11 +221,13 @@ class Runtime(Observable):
 
     def _mark_if_done(self, peer: Peer) -> None:
         # While someone lacks the end, `resume` offers the game once more, to pass it on.
-        ended = peer.settled and (self.resumed_after_the_end or not leaving.lacking(peer))
+        ended = peer.settled and (
+            self.resumed_after_the_end or not leaving.players_lacking_last_entry(peer)
+        )
         if (
             not self._marked_done
             and self.folder
-            and (ended or leaving.may_go(peer) or _conceded(peer))
+            and (ended or leaving.is_no_longer_needed(peer) or _conceded(peer))
         ):
             self._marked_done = True
             self.folder.mark_done()
@@ -253,7 +259,7 @@ class Runtime(Observable):
         folder.heartbeat()
         self._remember_how_served(folder)
         known = [address for p in sorted(peer.others) for address in peer.presence.addresses(p)]
-        leads = list(dict.fromkeys([*self.node.leads[:1], *known]))
+        leads = list(dict.fromkeys([*self.node.candidate_addresses[:1], *known]))
         if known and leads != self._remembered:
             self._remembered = leads
             folder.remember(leads)
@@ -261,7 +267,7 @@ class Runtime(Observable):
     def _remember_how_served(self, folder: SeatFolder) -> None:
         if self.transport and not self.node.failure:
             ssh_port = self.guests.port if self.guests else self.served.ssh_port
-            served = Served(
+            served = ListenSettings(
                 bind=self.transport.bind,
                 port=self.transport.port,
                 ssh_port=ssh_port,
@@ -269,7 +275,7 @@ class Runtime(Observable):
             )
             if served != self.served:
                 self.served = served
-                folder.remember_served(served)
+                folder.save_listen_settings(served)
 
     async def _check_rematch_offers(self) -> None:
         await self.until(lambda: self.peer and self.peer.gossip.claims(Rematch))
@@ -286,7 +292,7 @@ class Runtime(Observable):
         def found(game: str, addresses: list[Address]) -> None:
             if game == node.stage.game:
                 for address in addresses:
-                    node.add_lead(address)
+                    node.add_candidate_address(address)
                 transport.dial()
 
         self.discovery = Discovery(transport.bind, found, lambda: node.stage.is_looking)

@@ -22,7 +22,7 @@ from net.session.status import (
     LobbyStatus,
     NetworkStatus,
     Rules,
-    Standing,
+    SeatControl,
     TableStatus,
     Wait,
 )
@@ -107,7 +107,7 @@ def _lobby_seat(lobby: HostLobby | GuestLobby, plan: Plan, number: int) -> Lobby
 
 def _game(runtime: Runtime, peer: Peer, bots: Autoplay) -> GameStatus:
     offers = runtime.rematches.open_in(peer)
-    record, away, missing = peer.record, peer.presence.away, absence.missing(peer)
+    record, away, missing = peer.record, peer.presence.away, absence.missing_players(peer)
     keepers, my_seats = peer.keepers, record.seats_of(peer.me)
     wait = _wait(peer, missing)
     # Someone who is one move behind still counts: their `Check` is on its way.
@@ -144,14 +144,14 @@ def _game(runtime: Runtime, peer: Peer, bots: Autoplay) -> GameStatus:
         voters=len(absence.voters(peer)),
         may_vote=runtime.policy.may_vote(peer),
         vote_can_carry=absence.vote_can_carry(peer),
-        has_heir=leaving.has_heir(peer),
-        may_go=leaving.may_go(peer),
+        can_hand_over=leaving.can_hand_over(peer),
+        is_no_longer_needed=leaving.is_no_longer_needed(peer),
         players=len(keepers.succession),
         in_sync=len(in_sync),
-        behind=_names(peer, leaving.lacking(peer)),
-        missed_the_end=_names(peer, leaving.lacking(peer) & away.keys()),
+        behind=_names(peer, leaving.players_lacking_last_entry(peer)),
+        missed_the_end=_names(peer, leaving.players_lacking_last_entry(peer) & away.keys()),
         hands_open=peer.witnessed,
-        desynced=peer.auditor.desync is not None,
+        desynced=peer.desync_detector.desync is not None,
         rematch_host=record.name_of(min(offers)) if offers else "",
     )
 
@@ -172,14 +172,14 @@ def _wait(peer: Peer, missing: set[int]) -> Wait:
     return Wait.ABSENT_PLAYER if missing == {peer.awaited} else Wait.ABSENT_VOTER
 
 
-def _standing(peer: Peer, keepers: Keepers, seat: int) -> Standing:
+def _standing(peer: Peer, keepers: Keepers, seat: int) -> SeatControl:
     owner = keepers.owners[seat]
     if not peer.record.state.colonies[seat].alive:
-        return Standing.OUT
+        return SeatControl.OUT
     if owner is None:
-        return Standing.BOT
+        return SeatControl.BOT
     if owner not in keepers.succession or owner in peer.gossip.claims(Leave):
-        return Standing.LEFT_CONCEDING if owner in keepers.conceding else Standing.LEFT_TO_BOT
+        return SeatControl.LEFT_CONCEDING if owner in keepers.conceding else SeatControl.LEFT_TO_BOT
     if owner in keepers.absent:
-        return Standing.STAND_IN
-    return Standing.AWAY if owner in peer.presence.away else Standing.PRESENT
+        return SeatControl.STAND_IN
+    return SeatControl.AWAY if owner in peer.presence.away else SeatControl.PRESENT

@@ -46,7 +46,7 @@ class LobbyStatus(NamedTuple):
         return len(self.seats) >= self.size
 
 
-class Standing(Enum):
+class SeatControl(Enum):
     """Who is playing a seat."""
 
     PRESENT = auto()
@@ -75,7 +75,7 @@ class GameStatus(NamedTuple):
     rules: Rules
     names: tuple[str, ...]
     bot_levels: tuple[str, ...]  # empty for a person
-    standings: tuple[Standing, ...]
+    standings: tuple[SeatControl, ...]
     history: History  # not filtered by seat
     committed_length: int  # the entries of `history` that nothing can undo
     views: Mapping[int, View]  # of our own seats, and of NOBODY
@@ -97,8 +97,8 @@ class GameStatus(NamedTuple):
     voters: int  # how many are needed
     may_vote: bool
     vote_can_carry: bool
-    has_heir: bool  # another player is here, to keep our seat if we leave
-    may_go: bool  # the game will never need this process again
+    can_hand_over: bool  # another player is here, to keep our seat if we leave
+    is_no_longer_needed: bool  # the game will never need this process again
 
     players: int  # who have not left
     in_sync: int  # of those, how many have hashes that match ours

@@ -106,14 +106,14 @@ class Table(Observable):
         self.runtime.bots.answer_soon(action)
         self.runtime.changed()
 
-    def hold_clock(self) -> None:
+    def pause_timer(self) -> None:
         """While the player cannot see the question."""
         assert self.runtime.bots is not None
         with self.runtime.command():
-            self.runtime.bots.hold_clock()
+            self.runtime.bots.pause_timer()
 
-    def ask_afresh(self) -> None:
-        """Undo `play_soon` or `hold_clock`: the decision is the player's, with a full timer."""
+    def restart_decision(self) -> None:
+        """Undo `play_soon` or `pause_timer`: the decision is the player's, with a full timer."""
         assert self.runtime.bots is not None
         with self.runtime.command():
             self.runtime.bots.stop()
@@ -145,7 +145,7 @@ class Table(Observable):
             absence.vote(self._peer)
 
     def hand_to_bot(self) -> None:
-        if self._peer.catching_up or not leaving.has_heir(self._peer):
+        if self._peer.catching_up or not leaving.can_hand_over(self._peer):
             raise RefusedError("That needs another player here, to run the bot.")
         with self.runtime.command():
             leaving.leave(self._peer, concede=False)
@@ -175,9 +175,13 @@ class Table(Observable):
         """Wait until everyone has all that we have, or the last move would leave with us."""
         peer = self._peer
         # Whoever resumes a game that has ended does so to pass it on, even to the long absent.
-        owed = leaving.lacking if self.runtime.resumed_after_the_end else leaving.behind
+        owed = (
+            leaving.players_lacking_last_entry
+            if self.runtime.resumed_after_the_end
+            else leaving.players_to_wait_for
+        )
         return await self.until(
-            lambda: peer.auditor.desync or not (owed(peer) or leaving.owes_a_watcher(peer)),
+            lambda: peer.desync_detector.desync or not (owed(peer) or leaving.owes_a_watcher(peer)),
             seconds,
         )
 
@@ -187,10 +191,10 @@ class Table(Observable):
         if peer and peer.record.state.winners:
             await self.delivered()
         elif peer and not peer.seated:
-            await self.until(lambda: leaving.may_go(peer), 3)
+            await self.until(lambda: leaving.is_no_longer_needed(peer), 3)
 
     async def report_desync(self) -> DesyncReport:
-        peer, folder, auditor = self._peer, self.runtime.folder, self._peer.auditor
+        peer, folder, auditor = self._peer, self.runtime.folder, self._peer.desync_detector
         # The others' traces are on their way, and tell whose engine is the odd one.
         others = peer.others & peer.presence.here
         await self.until(lambda: auditor.desync and others <= auditor.desync.steps.keys(), 2)

@@ -10,7 +10,7 @@ from net.protocol.lockstep.peer import Peer
 from net.session.autoplay import AutoplayConfig
 from net.session.launcher import Launcher
 from net.session.table import Table
-from net.storage.summary import Summary
+from net.storage.summary import GameSummary
 
 _SEARCH_SECONDS = 4
 _DELIVERY_SECONDS = 5
@@ -19,7 +19,7 @@ _DELIVERY_SECONDS = 5
 class Withdrawal:
     """A seat that is open only so that its player can give it up. `open_withdrawal` makes one."""
 
-    def __init__(self, game: Summary, table: Table | None) -> None:
+    def __init__(self, game: GameSummary, table: Table | None) -> None:
         self._game = game
         self._table = table  # None if the seat has no table to tell, or cannot be opened
 
@@ -44,7 +44,7 @@ class Withdrawal:
         peer = self._peer
         if peer is None or peer.node.failure:
             return False
-        return leaving.has_heir(peer) and not peer.catching_up
+        return leaving.can_hand_over(peer) and not peer.catching_up
 
     async def look_for_players(self) -> None:
         """Wait a few seconds at most for someone to tell."""
@@ -63,8 +63,8 @@ class Withdrawal:
     @staticmethod
     def _is_released(peer: Peer) -> bool:
         if peer.record.state.winners:
-            return not peer.others or leaving.lacking(peer) != peer.others
-        return leaving.may_go(peer)
+            return not peer.others or leaving.players_lacking_last_entry(peer) != peer.others
+        return leaving.is_no_longer_needed(peer)
 
     async def _until(self, ready: Callable[[], bool], seconds: float) -> bool:
         """Treat a failed table as one at which nobody answers: a full disk must not stop this."""
@@ -78,7 +78,7 @@ class Withdrawal:
             return False
 
 
-def _other_people(game: Summary) -> list[str]:
+def _other_people(game: GameSummary) -> list[str]:
     """Return the names at other terminals, if the game may still need this seat."""
     has_left = game.winners is None and game.folder.done
     if game.trouble or game.hands_open or has_left:
@@ -88,7 +88,7 @@ def _other_people(game: Summary) -> list[str]:
 
 
 @asynccontextmanager
-async def open_withdrawal(launcher: Launcher, game: Summary) -> AsyncIterator[Withdrawal]:
+async def open_withdrawal(launcher: Launcher, game: GameSummary) -> AsyncIterator[Withdrawal]:
     """Resume a seat with no bots or timer, and look for its rivals. Close it again afterwards.
 
     A game is not opened if it is local, or a rival has its end.

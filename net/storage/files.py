@@ -30,7 +30,7 @@ else:
 
 
 @contextmanager
-def reported(doing: str, path: Path) -> Iterator[None]:
+def wrap_os_errors(doing: str, path: Path) -> Iterator[None]:
     """Turn trouble with a file into a sentence that names it."""
     try:
         yield
@@ -40,7 +40,7 @@ def reported(doing: str, path: Path) -> Iterator[None]:
         raise StorageError(f"Cannot {doing} {path}: {str(error).rstrip('.')}.") from None
 
 
-def expanded(typed: str) -> Path:
+def expand_user_path(typed: str) -> Path:
     """A path as a person typed it, perhaps with a `~`."""
     try:
         return Path(typed).expanduser()
@@ -54,7 +54,7 @@ def is_file(typed: str) -> bool:
 
 
 def read_small(path: Path | str) -> bytes:
-    descriptor = patiently(lambda: os.open(path, os.O_RDONLY | _BINARY))
+    descriptor = retry_if_locked(lambda: os.open(path, os.O_RDONLY | _BINARY))
     try:
         return os.read(descriptor, 128)
     finally:
@@ -70,23 +70,23 @@ def overwrite_small(path: Path | str, data: bytes) -> None:
         os.close(descriptor)
 
 
-def private_folder(path: Path) -> None:
+def make_private_folder(path: Path) -> None:
     if not path.is_dir():
-        private_folder(path.parent)
+        make_private_folder(path.parent)
         path.mkdir(mode=0o700, exist_ok=True)
         _sync_folder(path.parent)
 
 
 def write_private(path: Path, data: bytes) -> None:
     """All of it or none, readable by its owner alone."""
-    private_folder(path.parent)
+    make_private_folder(path.parent)
     draft = path.with_name(f"{path.name}.{os.getpid()}.new")
     flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | _BINARY
     try:
         with os.fdopen(os.open(draft, flags, 0o600), "wb") as file:
             file.write(data)
             sync(file)
-        patiently(lambda: draft.replace(path))
+        retry_if_locked(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)
     _sync_folder(path.parent)
@@ -101,13 +101,13 @@ def write_public(path: Path, data: bytes, overwrite: bool) -> None:
             file.write(data)
             sync(file)
         if overwrite:
-            patiently(lambda: written.replace(path))
+            retry_if_locked(lambda: written.replace(path))
     except BaseException:
         written.unlink(missing_ok=True)
         raise
 
 
-def patiently(attempt: Callable[[], T]) -> T:
+def retry_if_locked(attempt: Callable[[], T]) -> T:
     """Windows refuses while another program, such as a backup or a scanner, has the file open."""
     for _ in range(_TRIES if sys.platform == "win32" else 0):
         with suppress(PermissionError):
@@ -134,16 +134,16 @@ def _sync_folder(path: Path) -> None:
 
 
 @contextmanager
-def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
+def file_lock(path: Path, *, wait: bool = True) -> Iterator[None]:
     """A lock between processes, which dies with its holder. Raises BadFileError if it is held.
 
     It is taken for every move, and the `filelock` package costs more than the write and the sync.
     """
     flags = os.O_RDWR | os.O_CREAT
     try:
-        descriptor = patiently(lambda: os.open(path, flags, 0o600))
+        descriptor = retry_if_locked(lambda: os.open(path, flags, 0o600))
     except FileNotFoundError:  # its folder has been deleted
-        private_folder(path.parent)
+        make_private_folder(path.parent)
         descriptor = os.open(path, flags, 0o600)
     try:
         deadline = time.monotonic() + LOCK_SECONDS

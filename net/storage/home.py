@@ -11,9 +11,9 @@ from platformdirs import PlatformDirs
 
 from net.errors import TableError
 from net.protocol.wire.keys import Key
-from net.storage.files import expanded, private_folder, read_small, reported
+from net.storage.files import expand_user_path, make_private_folder, read_small, wrap_os_errors
 from net.storage.seat import SUFFIX, SeatFolder, read_record
-from net.storage.summary import Summary, from_header
+from net.storage.summary import GameSummary, from_header
 
 _SEAT_FOLDER = re.compile(r"[a-z0-9]{6}-")
 
@@ -23,7 +23,7 @@ class Home:
 
     def __init__(self, root: Path | None = None) -> None:
         if root is None and (chosen := os.environ.get("ANTHILL_HOME", "").strip()):
-            root = expanded(chosen)
+            root = expand_user_path(chosen)
         if root is None:
             places = PlatformDirs("anthill", appauthor=False)
             self.data, config = places.user_data_path, places.user_config_path
@@ -42,8 +42,8 @@ class Home:
 
     def check_writable(self) -> None:
         """Fail now, and not when three friends are waiting for the game to start."""
-        with reported("save games in", self.games):
-            private_folder(self.games)
+        with wrap_os_errors("save games in", self.games):
+            make_private_folder(self.games)
             with tempfile.TemporaryFile(dir=self.games, buffering=0) as file:
                 file.write(b"ant")
 
@@ -74,7 +74,7 @@ class Home:
         undone = (path for path in self.folders() if not os.access(f"{path}/done", os.F_OK))
         return [folder for path in undone if (folder := SeatFolder(Path(path))).can_resume]
 
-    def saved(self, game: str | None = None) -> list[Summary]:
+    def saved(self, game: str | None = None) -> list[GameSummary]:
         """What we keep of one game, of all (`*`), or of the unfinished ones; the latest first."""
         if game:
             named = (path for path in map(Path, self.folders()) if path.match(f"{game}-*"))
@@ -83,11 +83,11 @@ class Home:
             folders = self.unfinished()
         return sorted(map(from_header, folders), key=lambda seat: -seat.played)
 
-    def seats(self, game: str | None = None) -> list[Summary]:
+    def seats(self, game: str | None = None) -> list[GameSummary]:
         """As `saved`, less the games that we only watched, or have given up."""
         return [seat for seat in self.saved(game) if not (seat.watching or seat.given_up)]
 
-    def seats_for_record(self, path: Path) -> list[Summary]:
+    def seats_for_record(self, path: Path) -> list[GameSummary]:
         """A record is played on only beside its key: a copy could be stale, and sign twice."""
         folder = SeatFolder(path.absolute().parent)
         if folder.record == path.absolute() and (folder.path / "key").exists():

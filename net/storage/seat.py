@@ -16,18 +16,18 @@ from anthill import __version__
 from net import limits
 from net.errors import BadFileError, ProtocolError, SeatTakenError, StorageError
 from net.protocol.record import file_format
-from net.protocol.record.file_format import Item, Opening, Saved
+from net.protocol.record.file_format import Item, Opening, SavedRecord
 from net.protocol.record.saving import RecordFile, Stamp
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
 from net.storage.files import (
-    locked,
+    file_lock,
     overwrite_small,
-    patiently,
     read_small,
-    reported,
+    retry_if_locked,
     sync,
+    wrap_os_errors,
     write_private,
 )
 
@@ -38,16 +38,16 @@ _PLAYED = re.compile(rb"anthill-played-1 ([0-3]\d{18})\n")
 _SLACK = 2 * 10**9  # FAT rounds a file's time to two seconds
 
 
-def read_record(path: Path) -> Saved:
-    with reported("open", path):
+def read_record(path: Path) -> SavedRecord:
+    with wrap_os_errors("open", path):
         if path.exists() and not path.is_file():
             raise BadFileError("it is not a file")
-        if path.stat().st_size > limits.RECORD_BYTES:
-            raise BadFileError(f"it is over the limit of {limits.RECORD_BYTES >> 20} MiB")
-        return file_format.parse(patiently(path.read_bytes))
+        if path.stat().st_size > limits.MAX_RECORD_BYTES:
+            raise BadFileError(f"it is over the limit of {limits.MAX_RECORD_BYTES >> 20} MiB")
+        return file_format.parse(retry_if_locked(path.read_bytes))
 
 
-def note_played(folder: str, nanoseconds: int) -> None:
+def write_played_time(folder: str, nanoseconds: int) -> None:
     """The date has a file of its own, since copying a folder changes its files' times.
 
     It is written for every move, and so not synced. Losing it loses no game.
@@ -56,7 +56,7 @@ def note_played(folder: str, nanoseconds: int) -> None:
         overwrite_small(f"{folder}/played", b"anthill-played-1 %019d\n" % nanoseconds)
 
 
-def played(folder: str, record_changed: int) -> int:
+def read_played_time(folder: str, record_changed: int) -> int:
     """In nanoseconds since 1970, as is the time of the record's file."""
     with suppress(OSError):
         if noted := _PLAYED.fullmatch(read_small(f"{folder}/played")):
@@ -83,7 +83,7 @@ class _FileOnDisk(RecordFile):
         return found.st_ino, found.st_size
 
     def extend(self, data: bytes) -> None:
-        with patiently(lambda: self._path.open("ab")) as file:
+        with retry_if_locked(lambda: self._path.open("ab")) as file:
             file.write(data)
             sync(file)
 
@@ -92,7 +92,7 @@ class _FileOnDisk(RecordFile):
 
 
 @dataclass(frozen=True)
-class Served:
+class ListenSettings:
     """How a seat's table was reached, so that resuming opens it the same way."""
 
     format: int = 2
@@ -143,11 +143,11 @@ class SeatFolder:
 
     def save_key(self, key: Key) -> None:
         self._key = key
-        with reported("write", self._key_file):
+        with wrap_os_errors("write", self._key_file):
             write_private(self._key_file, f"{_KEY_LABEL} {key.secret.hex()}\n".encode())
 
     def key(self) -> Key:
-        with reported("read", self._key_file):
+        with wrap_os_errors("read", self._key_file):
             label, _, secret = self._key_file.read_text(errors="replace").partition(" ")
             with suppress(ValueError):
                 if label == _KEY_LABEL and len(raw := bytes.fromhex(secret)) == 32:
@@ -158,12 +158,12 @@ class SeatFolder:
     def opening(self) -> Opening | None:
         """The record's first item alone; None if it is missing or damaged."""
         with suppress(OSError, BadFileError, ProtocolError), self.record.open("rb") as file:
-            return file_format.opening_of(file.read(limits.FRAME_BYTES // 8))
+            return file_format.opening_of(file.read(limits.MAX_FRAME_BYTES // 8))
         return None
 
-    def take(self) -> Saved | None:
+    def take(self) -> SavedRecord | None:
         """Become the one process that may write. Any other learns at its next write or check."""
-        with reported("take the seat in", self.path), locked(self._lock):
+        with wrap_os_errors("take the seat in", self.path), file_lock(self._lock):
             saved = read_record(self.record) if self.record.exists() else None
             self.incarnation = max(self._current_incarnation() + 1, time.time_ns() // 1_000_000)
             write_private(self._incarnation_file, b"%d" % self.incarnation)
@@ -192,10 +192,10 @@ class SeatFolder:
     def append(self, items: Sequence[Item]) -> None:
         """Save items, and return once they are synced. Every move is saved here."""
         try:
-            with reported("save the game to", self.record), locked(self._lock):
+            with wrap_os_errors("save the game to", self.record), file_lock(self._lock):
                 self._hold_seat()
                 self._file.append(items)
-                note_played(str(self.path), time.time_ns())
+                write_played_time(str(self.path), time.time_ns())
         except StorageError:
             # The key is worth keeping only if other players can send the record again.
             if isinstance(opening := items[0], Opening):
@@ -206,10 +206,10 @@ class SeatFolder:
 
     def heartbeat(self) -> None:
         """Call every second: it shows that the seat is in use, and raises if it was taken."""
-        with reported("keep the seat in", self.path), locked(self._lock):
+        with wrap_os_errors("keep the seat in", self.path), file_lock(self._lock):
             self._hold_seat()
             self._save_key_if_gone()
-            patiently(self._incarnation_file.touch)
+            retry_if_locked(self._incarnation_file.touch)
             self._file.mend()
 
     def give_way(self, incarnation: int) -> NoReturn:
@@ -251,7 +251,7 @@ class SeatFolder:
         path, python = self.path / "desync.json", platform.python_version()
         about = {"game": self.game, "release": __version__, "python": python}
         text = json.dumps(about | {"record": str(self.record)} | report, indent=2)
-        with reported("write", path):
+        with wrap_os_errors("write", path):
             write_private(path, text.encode())
         return path
 
@@ -260,19 +260,21 @@ class SeatFolder:
         with suppress(OSError):
             write_private(self.path / "leads", codec.pack(tuple(leads), tuple[Address, ...]))
 
-    def leads(self) -> list[Address]:
+    def candidate_addresses(self) -> list[Address]:
         try:
             return list(codec.unpack((self.path / "leads").read_bytes(), tuple[Address, ...]))
         except (OSError, ProtocolError):
             return []
 
-    def remember_served(self, served: Served) -> None:
+    def save_listen_settings(self, served: ListenSettings) -> None:
         with suppress(OSError):
             write_private(self.path / "served", codec.pack(served))
 
-    def served(self) -> Served:
+    def served(self) -> ListenSettings:
         try:
-            served: Served = codec.unpack((self.path / "served").read_bytes(), Served)
+            served: ListenSettings = codec.unpack(
+                (self.path / "served").read_bytes(), ListenSettings
+            )
         except (OSError, ProtocolError):
-            return Served()
-        return served if served.format in (1, 2) else Served()
+            return ListenSettings()
+        return served if served.format in (1, 2) else ListenSettings()

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from anthill.events import Eliminated, Ended
 from net.errors import ProtocolError, StorageError
-from net.protocol.record.file_format import Saved
+from net.protocol.record.file_format import SavedRecord
 from net.protocol.record.notes import Leave, open_note
-from net.storage.seat import SeatFolder, played, read_record
+from net.storage.seat import SeatFolder, read_played_time, read_record
 from net.text import printable
 
 
@@ -27,7 +27,7 @@ class Outcome(StrEnum):
 GIVEN_UP = (Outcome.CONCEDED, Outcome.LEFT)
 
 
-class Summary(NamedTuple):
+class GameSummary(NamedTuple):
     """One seat's folder. `from_header` fills in who played, and `from_record` all of it."""
 
     path: str
@@ -93,11 +93,13 @@ class Summary(NamedTuple):
         return not self.seats or Outcome.PLAYING in self.outcomes or not self.folder.done
 
 
-def from_header(folder: SeatFolder) -> Summary:
+def from_header(folder: SeatFolder) -> GameSummary:
     """Quick, since it replays nothing."""
-    summary = Summary(str(folder.path), 0, 0)
+    summary = GameSummary(str(folder.path), 0, 0)
     with suppress(OSError):
-        summary = summary._replace(played=played(summary.path, folder.record.stat().st_mtime_ns))
+        summary = summary._replace(
+            played=read_played_time(summary.path, folder.record.stat().st_mtime_ns)
+        )
     with suppress(ProtocolError):
         if opening := folder.opening():
             terms = opening.header.open()
@@ -106,7 +108,7 @@ def from_header(folder: SeatFolder) -> Summary:
     return summary
 
 
-def from_record(unread: Summary) -> Summary:
+def from_record(unread: GameSummary) -> GameSummary:
     try:
         saved = read_record(unread.folder.record)
     except StorageError as error:
@@ -131,7 +133,7 @@ def from_record(unread: Summary) -> Summary:
     )
 
 
-def _outcomes(saved: Saved) -> list[Outcome]:
+def _outcomes(saved: SavedRecord) -> list[Outcome]:
     """For each of the owner's seats. A game can end for them long before it ends for all."""
     record = saved.record
     notes = (open_note(signed, record.terms.keys, record.digest) for signed in saved.promises)

@@ -285,7 +285,7 @@ def test_a_kept_meld_is_counted_with_the_tokens_and_rain_that_it_will_meet(monke
 
 
 def test_a_turn_with_no_one_cause_is_told_by_the_parts_that_moved_the_chances():
-    turn, last = course.Turn(7, 1, 0, [0.7, 0.3]), course.Turn(8, 0, 4, [0, 1])
+    turn, last = course.ReviewedTurn(7, 1, 0, [0.7, 0.3]), course.ReviewedTurn(8, 0, 4, [0, 1])
     turn.add(Cause.PLAY, 1, [Traded(1, 0, 1, 1, None)], [0.69, 0.31])
     turn.add(Cause.PLAY, 2, [], [0.45, 0.55])
     turn.add(Cause.ROLL, 2, [Killed(0, 4, 3), Killed(1, 9, 12)], [0.4, 0.6], Phase.EVENT)
@@ -297,7 +297,10 @@ def test_a_turn_with_no_one_cause_is_told_by_the_parts_that_moved_the_chances():
 
 
 def test_the_answer_names_what_moved_this_seats_chance_and_no_fight_that_never_was():
-    turn, last = course.Turn(7, 1, 0, [0.3, 0.1, 0.6]), course.Turn(8, 2, 4, [0, 1, 0])
+    turn, last = (
+        course.ReviewedTurn(7, 1, 0, [0.3, 0.1, 0.6]),
+        course.ReviewedTurn(8, 2, 4, [0, 1, 0]),
+    )
     turn.add(Cause.PLAY, 1, [], [0.2, 0.1, 0.7], Phase.FIGHT)
     turn.add(Cause.PLAY, 2, [], [0.1, 0.1, 0.8], Phase.NEST)
     turn.add(Cause.RESUPPLY, 2, [], [0.1, 0.6, 0.3], Phase.SCOUT)
@@ -333,7 +336,7 @@ def test_a_mistake_does_not_explain_a_turn_that_the_better_move_would_not_have_s
         before, after = (
             [p, 1 - p] if turn.seat == 0 else [1 - p, p] for p in (ends_on + 0.1, ends_on)
         )
-        fallen = course.Turn(turn.round, turn.seat, position, before, stop=position + 1)
+        fallen = course.ReviewedTurn(turn.round, turn.seat, position, before, stop=position + 1)
         fallen.add(Cause.PLAY, position + 1, [], after)
         return [point.cause for point in turning_points([fallen], timeline, lambda _: found)]
 

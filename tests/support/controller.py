@@ -6,14 +6,14 @@ from anthill import Options
 from anthill.chance import seed_from
 from net.session import AutoplayConfig, Home, Launcher, TableConfig
 from tui.flows.audience import PERSON
-from tui.flows.controller import Controller
-from tui.plain.frontend import Plain
+from tui.flows.game.controller import GameController
+from tui.plain.frontend import PlainFrontend
 from tui.settings import Settings
 
 NO_EXTRAS = Options()
 
 
-class Player(Controller):
+class Player(GameController):
     """Presses keys, and reads what a screen would show."""
 
     @property
@@ -57,7 +57,7 @@ class Player(Controller):
 
 @asynccontextmanager
 async def at(table, coach=None, by_keys=True, **settings):
-    frontend = Plain(Settings(**settings), False)
+    frontend = PlainFrontend(Settings(**settings), False)
     frontend.by_keys, frontend.audience = by_keys, PERSON
     try:
         async with Player(table, frontend, coach) as player:

@@ -39,7 +39,7 @@ class Friends:
 
     async def step_out(self, table):
         """Close a table, once its folder has the others' addresses."""
-        assert await table.until(table.runtime.folder.leads, 30)
+        assert await table.until(table.runtime.folder.candidate_addresses, 30)
         await table.close()
 
     async def close(self):

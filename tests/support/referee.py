@@ -18,7 +18,7 @@ from net.club.referee import Referee
 from net.protocol.lobby.host import with_bot
 from net.protocol.lockstep import leaving
 from net.protocol.record.dice import SecretChains
-from net.protocol.record.file_format import Opening, Saved
+from net.protocol.record.file_format import Opening, SavedRecord
 from net.protocol.record.header import (
     ID_LETTERS,
     Header,
@@ -322,4 +322,4 @@ def _notes_of(peer):
 
 
 def _as_saved(peer):
-    return Saved(peer.record, peer.node.key.public, [], b"", False, peer.settled)
+    return SavedRecord(peer.record, peer.node.key.public, [], b"", False, peer.settled)

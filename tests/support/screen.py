@@ -13,7 +13,7 @@ from net.session.runtime import LanConfig
 from net.storage.home import Home
 from tests.support.commands import ROOT
 from tui.cli import arguments, play
-from tui.flows.guests import GuestDoor
+from tui.flows.lobby.gateway_control import GatewayControl
 from tui.screen.frontend import ScreenFrontend
 from tui.settings import Settings
 
@@ -102,7 +102,7 @@ async def screen(*line, size=(80, 24), flow=None, **settings):
     args = arguments.parse([*map(str, line)])
     frontend = ScreenFrontend(Settings(**{"name": "sam", "pace": 0} | settings), False)
     launcher = Launcher("sam", Home(), AutoplayConfig(), LanConfig("127.0.0.1", 0))
-    frontend.guests = GuestDoor(launcher.home)
+    frontend.guests = GatewayControl(launcher.home)
     flow = flow or partial(play.run_command, launcher=launcher, args=args)
     seen = Seen(frontend.make_app(partial(flow, frontend)))
     launcher.opened = lambda table: setattr(seen, "table", table)

@@ -219,7 +219,7 @@ class World:
         near = {m.address: m for m in self.machines if m.running and m.side == machine.side}
         for address, other in near.items():  # mDNS
             if other is not machine and other.node.stage.table_info():
-                node.add_lead(address)
+                node.add_candidate_address(address)
         busy = {link.address for link in node.links if link.dialled}
         for address in list(node.stage.addresses_to_dial()):
             if address in near and address not in busy:

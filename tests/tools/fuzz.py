@@ -100,17 +100,21 @@ def tunnel_seeds():
 def knocks(data):
     from net.errors import ProtocolError
     from net.protocol.links import password
-    from net.protocol.links.messages import Knock
+    from net.protocol.links.messages import PasswordChallenge
     from net.protocol.wire.keys import Lock
 
     with suppress(ProtocolError):
-        password.answer(Knock(data), Lock(b"salt", b"secret"), b"transcript")
+        password.answer(PasswordChallenge(data), Lock(b"salt", b"secret"), b"transcript")
 
 
 def knock_seeds():
-    from net.protocol.links.password import Knocker
+    from net.protocol.links.password import PasswordChallenger
 
-    return [Knocker("sesame", b"salt", b"").knock.message, b"A" + bytes(32), b"B\1" + bytes(31)]
+    return [
+        PasswordChallenger("sesame", b"salt", b"").knock.message,
+        b"A" + bytes(32),
+        b"B\1" + bytes(31),
+    ]
 
 
 def _scene(kind):

@@ -97,7 +97,7 @@ BREAKS = {
     "net/protocol/lockstep/peer.py": [
         ("self.record.first_forged(new) is not None", "False"),
         ("self.storage.append([Rewound(record.length)])", "pass"),
-        ("self.catching_up or self.auditor.desync or", "self.auditor.desync or"),
+        ("self.catching_up or self.desync_detector.desync or", "self.desync_detector.desync or"),
     ],
     "net/protocol/lockstep/desync.py": [("return alive or", "return True or")],
     "net/protocol/lockstep/gossip.py": [

@@ -30,7 +30,7 @@ from anthill import Ask, Game, Options
 from anthill.bots import LEVELS
 from anthill.bots.expert import search
 from anthill.bots.expert.features import describe
-from anthill.bots.expert.network import ONE, WEIGHTS, Network, shipped
+from anthill.bots.expert.network import ONE, WEIGHTS, Network, default_network
 from anthill.state import Phase
 from anthill.view import view_of
 from tests.tools.rivals import NoTrades
@@ -308,7 +308,7 @@ def train(generations, start=None, games=GAMES, opening_games=OPENING_GAMES, ste
 
 if __name__ == "__main__":
     generations = next((int(word) for word in sys.argv[1:] if word.isdigit()), GENERATIONS)
-    last, began = widened(shipped()), time.monotonic()
+    last, began = widened(default_network()), time.monotonic()
     for number, stored in enumerate(train(generations, None if "--afresh" in sys.argv else last)):
         print(f"{number + 1} of {generations + 1}, {time.monotonic() - began:.0f} s", flush=True)
         network = Network.from_json(stored)

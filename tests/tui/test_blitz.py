@@ -9,9 +9,9 @@ from tests.anthill.rules.table import Table, attack
 from tests.support.screen import screen
 from tui.prompts import prompt_for
 from tui.prompts.base import Mark
-from tui.screen.screens.moment import flashes_in
+from tui.screen.screens.animation import flashes_in
 from tui.text.digest import digest
-from tui.text.narration import BriefVoice, Voice, narrate
+from tui.text.narration import BriefNarrator, Narrator, narrate
 
 NAMES = ("ann", "bob")
 
@@ -47,11 +47,11 @@ def test_the_defender_sees_the_line_and_what_an_answer_saves():
 
 def test_an_overrun_is_told_and_sweeps_down_the_board():
     events = before_the_blow().play(attack("a1", "b1", 4), Pass(), Accept())[:4]
-    assert [narrate(event, Voice(NAMES)).text for event in events][-2:] == [
+    assert [narrate(event, Narrator(NAMES)).text for event in events][-2:] == [
         "ann overruns c1 and d1! bob loses 2 more",
         "ann takes b1, c1 and d1",
     ]
-    voice = BriefVoice(NAMES, me=1)
+    voice = BriefNarrator(NAMES, me=1)
     lines = [narrate(event, voice) for event in events]
     assert [line.text for line in digest(lines, voice).lines] == ["ann overruns your b1 c1 d1"]
     assert flashes_in(lines) == [{0, 1}, {0, 1, 2}, {0, 1, 2, 3}]
@@ -68,7 +68,7 @@ def test_enter_regroups_when_the_meld_is_tiny_and_y_hatches_it():
 def test_expert_keeps_a_high_card_that_another_target_needs():
     table = Table({"a1": 8, "a2": 8}, {"b1": 1, "b2": 6, "h8": 1}, hands=["fight 4,fight 7"])
     table.play(Discard())
-    moves = search.candidates(search.Judge(table.game.view(0), network.shipped()))
+    moves = search.candidates(search.Judge(table.game.view(0), network.default_network()))
     assert attack("a1", "b1", 4) in moves and attack("a2", "b2", 7) in moves
     assert attack("a1", "b1", 7) not in moves
 

@@ -8,9 +8,9 @@ from anthill.chance import seed_from
 from net.session import AutoplayConfig, Home, Launcher, TableConfig, open_replay
 from tests.support.screen import screen
 from tests.tui.test_my_games import lines
-from tui.flows.game_list import GameList
-from tui.flows.progress import Progress
-from tui.flows.reviewing import Reviewing
+from tui.flows.review.session import ReviewSession
+from tui.flows.saved_games.game_list import GameList
+from tui.flows.saved_games.improvement import ImprovementReport
 from tui.prompts.base import Mark
 from tui.screen.screens.review import _two_moves
 
@@ -34,7 +34,7 @@ async def played(habit=stacking, seed=2, rounds=5, name="sam"):
 
 
 def analysed(path):
-    review = Reviewing(open_replay(path))
+    review = ReviewSession(open_replay(path))
     list(review.analyse())
     return review
 
@@ -50,14 +50,14 @@ async def test_the_answer_is_three_sentences_that_end_in_a_habit_with_its_eviden
 
 
 async def test_nothing_is_called_final_before_it_is_known():
-    review = Reviewing(open_replay(await played()))
+    review = ReviewSession(open_replay(await played()))
     assert "no clear mistake so far" in review.summary()[0] and not review.answer()
     list(review.analyse())
     assert re.search(r"\d clear mistakes?\.$", review.summary()[0])
 
 
 async def test_moves_after_a_handover_are_not_the_players(monkeypatch):
-    review = Reviewing(open_replay(await played()))
+    review = ReviewSession(open_replay(await played()))
     own = review.decisions
     monkeypatch.setattr(type(review.history), "stood_in", lambda _, position: position > own[2])
     list(review.analyse())
@@ -122,8 +122,8 @@ async def test_a_bots_seat_is_judged_by_its_name(anthill):
 async def test_progress_needs_several_games_and_compares_the_last_ten_with_those_before():
     def progress():
         games = GameList(Home(), None)
-        list(games.shelf.read_the_rest())
-        return Progress(Home(), games.rows, "sam")
+        list(games.saved_games.read_uncached())
+        return ImprovementReport(Home(), games.rows, "sam")
 
     for seed in range(15):
         await played(stacking if seed < 5 else advise, seed, rounds=3)

@@ -12,19 +12,19 @@ from anthill import Concede, Options, advise
 from anthill.chance import seed_from
 from net.errors import TableError
 from net.protocol.record.file_format import Opening
-from net.session import AutoplayConfig, Home, Launcher, Shelf, TableConfig, open_replay
+from net.session import AutoplayConfig, Home, Launcher, SavedGames, TableConfig, open_replay
 from net.storage.seat import SeatFolder, read_record
 from tests.net.session.test_table import comes, player, seat  # noqa: F401
 from tests.support.playing import skip_to_round
 from tests.support.screen import screen
 from tests.tui.test_my_games import SAMPLES, lines, saved
 from tui.text import games as text
-from tui.text.narration import Voice, narrate
+from tui.text.narration import Narrator, narrate
 
 
 def rows():
-    shelf = Shelf(Home())
-    list(shelf.read_the_rest())
+    shelf = SavedGames(Home())
+    list(shelf.read_uncached())
     return shelf.games
 
 
@@ -75,7 +75,7 @@ async def test_a_seat_that_was_given_up_says_so_and_is_not_resumed(player, way):
     tables = await seat(player("ann"), player("bob"), player("cy"))
     number, name = (0, "ann") if way == "concede now" else (1, "bob")
     table = tables[number]
-    await comes(table, lambda: table.status.game.has_heir)
+    await comes(table, lambda: table.status.game.can_hand_over)
     table.hand_to_bot() if way == "hand to a bot" else table.concede(number)
     await comes(table, lambda: table.runtime.folder.done)
     await table.close()
@@ -94,7 +94,7 @@ async def test_a_seat_that_was_given_up_says_so_and_is_not_resumed(player, way):
 
 async def test_a_bots_result_is_not_that_of_the_player_who_left(player):  # noqa: F811
     host, guest = await seat(player("ann"), player("bob"))
-    await comes(guest, lambda: guest.status.game.has_heir)
+    await comes(guest, lambda: guest.status.game.can_hand_over)
     guest.hand_to_bot()
     await comes(guest, lambda: guest.runtime.folder.done)
     host.concede(0)
@@ -164,8 +164,8 @@ async def test_deleting_a_linked_folder_keeps_its_target(tmp_path):
     folder.symlink_to(target := folder.rename(tmp_path / "elsewhere"))
     (game,), held = rows(), sorted(target.iterdir())
     with pytest.raises(TableError, match="among the saved games"):
-        Shelf(Home()).export(game, target / "key", True)
-    Shelf(Home()).delete(game)
+        SavedGames(Home()).export(game, target / "key", True)
+    SavedGames(Home()).delete(game)
     assert not os.path.lexists(folder) and sorted(target.iterdir()) == held
 
 
@@ -234,7 +234,7 @@ async def test_an_export_to_a_full_disk_changes_nothing(tmp_path, monkeypatch, o
         (out / "x").write_text("old")
     fill_the_disk(monkeypatch)
     with pytest.raises(TableError, match="No space left"):
-        Shelf(Home()).export(game, out / "x", overwrite)
+        SavedGames(Home()).export(game, out / "x", overwrite)
     assert [path.read_text() for path in out.iterdir()] == ["old"] * overwrite
 
 
@@ -261,7 +261,7 @@ async def test_a_copy_of_a_copy_shows_nothing_that_its_parent_hid():
     hidden, kept = first.action_count + 1, parent.action_count - first.action_count
     assert shown == [[]] * hidden + [[1]] * kept + [[0, 1]]
     told = [
-        narrate(event, Voice(first.names))
+        narrate(event, Narrator(first.names))
         for event in replay.history.events_seen_by([1], 0, replay.history.event_count)
     ]
     named = [n for n, line in enumerate(told) if re.search("Formica draws [A-Z]", line.text)]

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from anthill import __version__
-from anthill.options import HOUSE_RULES, MOST_ROUNDS, PRESETS, Options
-from net.limits import NAME_CHARACTERS
-from net.text import tidy_name, too_long
+from anthill.options import HOUSE_RULES, MAX_ROUNDS, PRESETS, Options
+from net.limits import MAX_NAME_LENGTH
+from net.text import clean_name, too_long
 
 Parser = argparse.ArgumentParser
 _LEVELS = "random, easy, normal, hard, expert or module:Class"
@@ -91,9 +91,9 @@ def _seconds(least: float) -> Callable[[str], float]:
 
 
 def _name(text: str) -> str:
-    if not tidy_name(text) or too_long(text):
-        raise argparse.ArgumentTypeError(f"a name has 1 to {NAME_CHARACTERS} characters")
-    return tidy_name(text)
+    if not clean_name(text) or too_long(text):
+        raise argparse.ArgumentTypeError(f"a name has 1 to {MAX_NAME_LENGTH} characters")
+    return clean_name(text)
 
 
 def _names(text: str) -> list[str]:
@@ -120,7 +120,7 @@ def bind_address(text: str) -> str:
 def _rules(parser: Parser) -> None:
     add = parser.add_argument_group("rules").add_argument
     add("--rules", type=_level, choices=PRESETS, help="the preset (default: classic)")
-    add("--rounds", type=_whole(1, MOST_ROUNDS), metavar="N", help="stop and score after N rounds")
+    add("--rounds", type=_whole(1, MAX_ROUNDS), metavar="N", help="stop and score after N rounds")
     for name, gloss in HOUSE_RULES.items():
         flag = f"--{name.replace('_', '-')}"
         add(flag, action="append_const", dest="house_rules", const=name, help=gloss)

@@ -5,10 +5,10 @@ import sys
 from net.club import Club, Ladder, announce_members_changed, existing_club
 from net.errors import RefusedError
 from net.session import Home
-from net.text import tidy_name
+from net.text import clean_name
 from tui.cli.arguments import Arguments
 from tui.cli.club_server import open_club
-from tui.console.output import complain, emit, say
+from tui.console.output import emit, print_error, say
 from tui.errors import CommandError
 from tui.text import club as text
 
@@ -46,7 +46,7 @@ def _check_usage(args: Arguments) -> None:
 
 def _list(club: Club, as_json: bool) -> None:
     for number in club.damaged_members():
-        complain(
+        print_error(
             f"Member {number} is not listed, because their entry is damaged. "
             "`anthill club code NAME` mends it."
         )
@@ -77,14 +77,14 @@ def _renew(club: Club, name: str) -> None:
 def _remove(club: Club, name: str, confirmed: bool) -> None:
     club.check_member(name)
     if not confirmed:
-        say(f"Remove {tidy_name(name)}? They lose their name and their games. Type yes.")
+        say(f"Remove {clean_name(name)}? They lose their name and their games. Type yes.")
         answer = sys.stdin.readline()
         if not answer:
             raise CommandError("Nothing was done: nobody answered. Add --yes.")
         confirmed = answer.strip().lower() in ("y", "yes")
     if not confirmed:
-        say(f"{tidy_name(name)} stays.")
+        say(f"{clean_name(name)} stays.")
         return
     club.remove(name)
     announce_members_changed(club)
-    say(f"{tidy_name(name)} is removed.")
+    say(f"{clean_name(name)} is removed.")

@@ -15,7 +15,7 @@ from net.session import GuestAccess, Home
 from tui.cli import crash
 from tui.cli.arguments import Arguments
 from tui.cli.play import password_for
-from tui.console.output import complain, emit, say, say_exactly
+from tui.console.output import emit, print_error, say, say_verbatim
 from tui.errors import CommandError
 
 _ADDRESS_POLL_SECONDS = 0.5
@@ -52,7 +52,7 @@ def _report_new_password(club: Club) -> None:
 def _wait_for_address(address: str) -> None:
     """Wait until this machine has `address`. At boot, the club may start before the network."""
     if is_unavailable(address):
-        complain(f"Waiting for {address}, which is not one of this machine's addresses yet.")
+        print_error(f"Waiting for {address}, which is not one of this machine's addresses yet.")
     while is_unavailable(address):
         time.sleep(_ADDRESS_POLL_SECONDS)
 
@@ -80,7 +80,7 @@ async def _serve_ssh(args: Arguments, club: Club, referee: RefereeServer) -> Non
         else:
             say(_opened(own_addresses(args.bind)[0], server.access))
             say(_who_can_sign_up(club.has_password, args.open_to_all))
-            say_exactly(f"Who comes and goes is in {crash.log_path()}\nCtrl+C closes the club.")
+            say_verbatim(f"Who comes and goes is in {crash.log_path()}\nCtrl+C closes the club.")
         await serving
     finally:
         await server.close()

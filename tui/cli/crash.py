@@ -17,10 +17,10 @@ class _LogFile(RotatingFileHandler):
     """Made only when there is something to say, and never a cause of trouble itself."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        from net.storage.files import private_folder
+        from net.storage.files import make_private_folder
 
         try:
-            private_folder(Path(self.baseFilename).parent)
+            make_private_folder(Path(self.baseFilename).parent)
         except OSError:
             return
         super().emit(record)

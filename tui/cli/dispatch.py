@@ -9,7 +9,7 @@ from net.lan import tcp
 from net.session import Browser
 from tui.cli import arguments, club, crash, doctor, games, play, replay, simulate
 from tui.console import capabilities
-from tui.console.output import complain, emit, say
+from tui.console.output import emit, print_error, say
 from tui.text import rulebook
 from tui.text.lobby import NO_TABLES, describe_table
 
@@ -43,13 +43,13 @@ def run(args: arguments.Arguments) -> None:
         case "games" if args.action:
             with tcp.runner() as runner:
                 runner.run(games.export_or_delete(args))
-        case "games" if args.json or not capabilities.present():
+        case "games" if args.json or not capabilities.has_terminal():
             games.print_list(args)
         case "review" if args.json:
             games.print_review(args)
         case _:
-            if capabilities.present():
-                args.plain |= capabilities.dumb() and not args.json
+            if capabilities.has_terminal():
+                args.plain |= capabilities.is_dumb_terminal() and not args.json
             else:
                 args.plain |= args.command == "review"
             play.run(args)
@@ -72,6 +72,6 @@ async def _list(args: arguments.Arguments) -> None:
     async with Browser(args.bind) as browser:
         await browser.until(show_new, args.wait)
         for trouble in browser.troubles:
-            complain(trouble)
+            print_error(trouble)
     if not shown and not args.json:
         say(rulebook.wrapped(NO_TABLES))

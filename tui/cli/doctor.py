@@ -14,11 +14,11 @@ from anthill.bots import expert
 from net.errors import AnthillError
 from net.lan.addresses import DEFAULT_PORT, own_addresses
 from net.lan.browser import LOCAL_NETWORK_PERMISSION
-from net.lan.tcp import cannot_listen, listening_socket
+from net.lan.tcp import listen_error, listening_socket
 from net.session import AutoplayConfig, Browser, Home, LanConfig, Launcher, TableConfig
 from tui import settings
 from tui.console import capabilities
-from tui.console.output import say_exactly
+from tui.console.output import say_verbatim
 from tui.errors import CommandError
 
 _BY_ADDRESS = "Friends can still use the `anthill join ADDRESS` that the lobby shows."
@@ -39,7 +39,7 @@ async def examine(bind: str | None) -> None:
         start = f"{grade:<5} {part:<10} "
         wrapper = textwrap.TextWrapper(79, start, " " * len(start), break_long_words=False)
         wrapper.break_on_hyphens = False
-        say_exactly(wrapper.fill(text))
+        say_verbatim(wrapper.fill(text))
         if grade is Grade.FAIL:
             failed.append(part)
     if failed:
@@ -51,16 +51,19 @@ async def _findings(bind: str | None) -> AsyncIterator[tuple[str, Finding]]:
     yield "terminal", _terminal()
     yield "data", _data(home)
     yield "settings", _settings(home)
-    yield "expert", (Grade.FAIL, why) if (why := expert.trouble()) else (Grade.OK, "numpy loads.")
+    yield (
+        "expert",
+        (Grade.FAIL, why) if (why := expert.unavailable_reason()) else (Grade.OK, "numpy loads."),
+    )
     yield "interfaces", _interfaces(bind)
     yield "port", _port(bind)
     yield "multicast", await _multicast(bind)
 
 
 def _terminal() -> Finding:
-    if not capabilities.present():
+    if not capabilities.has_terminal():
         return Grade.NOTE, "There is none here. Over SSH use `ssh -t`; or play with --plain."
-    if capabilities.dumb():
+    if capabilities.is_dumb_terminal():
         return Grade.NOTE, "It cannot move its cursor, so games will be line by line."
     width, height = os.get_terminal_size()
     if width < 80 or height < 23:
@@ -69,7 +72,7 @@ def _terminal() -> Finding:
     looks = (
         f"{os.environ.get('TERM') or usual}, {width}x{height}, {capabilities.colours():,} colours"
     )
-    if not capabilities.speaks_utf8():
+    if not capabilities.supports_utf8():
         return Grade.NOTE, f"{looks}, ASCII only. If it can show UTF-8, set LANG=C.UTF-8."
     return Grade.OK, f"{looks}, UTF-8."
 
@@ -95,7 +98,7 @@ def _interfaces(bind: str | None) -> Finding:
     try:
         listening_socket(bind, 0).close()
     except OSError as error:
-        return Grade.FAIL, f"{cannot_listen(error, bind, 0)} Change --bind or ANTHILL_BIND."
+        return Grade.FAIL, f"{listen_error(error, bind, 0)} Change --bind or ANTHILL_BIND."
     if ip_address(addresses[0]).is_loopback:
         remedy = "Drop --bind" if bind else "Connect to a network"
         return Grade.NOTE, f"Only players on this machine can join. {remedy} to play over a LAN."
@@ -107,7 +110,7 @@ def _port(bind: str | None) -> Finding:
     try:
         listening_socket(bind, DEFAULT_PORT).close()
     except OSError as error:
-        return Grade.NOTE, f"{cannot_listen(error, bind, None)} A table will try another."
+        return Grade.NOTE, f"{listen_error(error, bind, None)} A table will try another."
     untested = "Whether a firewall lets friends in to it cannot be tested from here."
     return Grade.OK, f"TCP {DEFAULT_PORT} is free. {untested}"
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from net.session import (
     AutoplayConfig,
+    GameSummary,
     Home,
     LanConfig,
     Launcher,
-    Summary,
     open_replay,
     typed_game_id,
 )
@@ -16,14 +16,14 @@ from net.storage.files import is_file
 from net.text import same_name
 from tui.cli.arguments import Arguments
 from tui.cli.replay import find_record
-from tui.console.output import complain, emit, say, say_exactly
+from tui.console.output import emit, print_error, say, say_verbatim
 from tui.errors import CancelledByPlayerError, CommandError
-from tui.flows import my_games
 from tui.flows.background import check_expert
-from tui.flows.deleting import delete_game
 from tui.flows.frontend import Frontend
-from tui.flows.game_list import GameList
-from tui.plain.frontend import Plain
+from tui.flows.saved_games import my_games
+from tui.flows.saved_games.deleting import delete_game
+from tui.flows.saved_games.game_list import GameList
+from tui.plain.frontend import PlainFrontend
 from tui.settings import Settings
 from tui.text import games as text
 from tui.text import words
@@ -31,8 +31,8 @@ from tui.text import words
 
 def print_list(args: Arguments) -> None:
     games = GameList(Home(), args.name)
-    unread = games.shelf.read_the_rest()
-    for game in games.shelf.games:
+    unread = games.saved_games.read_uncached()
+    for game in games.saved_games.games:
         game = game if game.known else next(unread)
         if not (games.is_listed(game) and (game.seats or game.trouble)):
             continue
@@ -44,7 +44,7 @@ def print_list(args: Arguments) -> None:
         say("\n".join(games.records()) or text.NO_GAMES, args.ascii)
 
 
-def _emit(game: Summary, name: str | None) -> None:
+def _emit(game: GameSummary, name: str | None) -> None:
     played = datetime.fromtimestamp(game.played // 10**9, UTC).isoformat()
     seats = [seat for seat in game.seats if name is None or same_name(game.names[seat], name)]
     for seat in [*seats, *([] if seats else [None])]:
@@ -73,16 +73,18 @@ async def export_or_delete(args: Arguments) -> None:
         args.usage_error("delete takes one game")
     if args.json:
         args.usage_error(f"--json is for the list, and not for {args.action}")
-    frontend, games = Plain(Settings(), args.ascii), GameList(Home(), args.name)
+    frontend, games = PlainFrontend(Settings(), args.ascii), GameList(Home(), args.name)
     try:
         game = await _named_game(frontend, games, args)
         if args.action == "export":
             for warning in text.export_warnings(game):
-                complain(warning)
-            say_exactly(f"Exported to {await my_games.export(frontend, games, game, args.file)}")
+                print_error(warning)
+            say_verbatim(f"Exported to {await my_games.export(frontend, games, game, args.file)}")
         else:
             launcher = Launcher(game.name, Home(), AutoplayConfig(), LanConfig(args.bind))
-            report = await delete_game(frontend, launcher, games.shelf, game, ask=not args.yes)
+            report = await delete_game(
+                frontend, launcher, games.saved_games, game, ask=not args.yes
+            )
             if report:
                 say(report, args.ascii)
     except EOFError:
@@ -91,9 +93,9 @@ async def export_or_delete(args: Arguments) -> None:
         pass
 
 
-async def _named_game(frontend: Frontend, games: GameList, args: Arguments) -> Summary:
+async def _named_game(frontend: Frontend, games: GameList, args: Arguments) -> GameSummary:
     game_id, asks = typed_game_id(args.game), frontend.audience.confirms
-    list(games.shelf.read_the_rest("" if asks else game_id) if game_id else ())
+    list(games.saved_games.read_uncached("" if asks else game_id) if game_id else ())
     if not (seats := [game for game in games.rows if game.game == game_id]):
         whose = f" of {args.name}'s" if args.name else ""
         raise CommandError(f"There is no game {args.game}{whose} here. `anthill games` lists them.")
@@ -111,8 +113,8 @@ def record_to_review(target: str | None, name: str | None) -> Path:
     """By default, the last game that was finished: by that name's owner, or else against them."""
     if target is not None and (is_file(target) or not typed_game_id(target)):
         return find_record(target)
-    shelf, wanted = GameList(Home(), None).shelf, typed_game_id(target)
-    unread, against = shelf.read_the_rest(wanted), None
+    shelf, wanted = GameList(Home(), None).saved_games, typed_game_id(target)
+    unread, against = shelf.read_uncached(wanted), None
     for game in (game for game in shelf.games if wanted in ("", game.game)):
         game = game if game.known else next(unread)
         if game.winners is not None and game.seats:
@@ -128,11 +130,11 @@ def record_to_review(target: str | None, name: str | None) -> Path:
 
 def print_review(args: Arguments) -> None:
     check_expert()
-    from tui.flows.reviewing import Reviewing  # these two load numpy
+    from tui.flows.review.session import ReviewSession  # these two load numpy
     from tui.text.review import what_happened
 
     replay = open_replay(record_to_review(args.file, args.name))
-    reviewing = Reviewing(my_games.reviewable(replay, args.name))
+    reviewing = ReviewSession(my_games.reviewable(replay, args.name))
     list(reviewing.chart())
     for turn in reviewing.turns:
         emit("chances", round=turn.round, seat=turn.seat, chances=[round(c, 4) for c in turn.after])

@@ -10,24 +10,24 @@ from net.errors import TableError
 from net.session import ID_LETTERS, AutoplayConfig, Home, LanConfig, Launcher, Table, ask_table
 from tui.cli.visitor import serve
 from tui.errors import CancelledByPlayerError, CommandError
-from tui.flows import joining
 from tui.flows.frontend import Frontend
-from tui.flows.rights import GUEST
-from tui.flows.sitting import stay
+from tui.flows.game.table_loop import run_table
+from tui.flows.lobby import joining
+from tui.flows.permissions import GUEST
 from tui.settings import Settings
-from tui.ssh.ticket import Ticket
+from tui.ssh.ticket import GuestTicket
 from tui.text import status
 from tui.text.lobby import GUEST_NOT_NEARBY
 
 
-async def _code(frontend: Frontend, ticket: Ticket) -> str:
+async def _code(frontend: Frontend, ticket: GuestTicket) -> str:
     """What stands in for a key: the code of a seat that they have, or else a new one."""
     if ticket.may_have_seat():
         question = (
             f"{ticket.name} has a seat here. Its code, or just Enter if you are someone else:"
         )
         with suppress(CancelledByPlayerError):
-            for _ in range(limits.SSH_GUESSES):
+            for _ in range(limits.MAX_SSH_GUESSES):
                 code = "".join(filter(str.isalnum, await frontend.text(question))).lower()
                 if Home(ticket.home(code)).seats(ticket.game):
                     return code
@@ -45,7 +45,7 @@ async def _code(frontend: Frontend, ticket: Ticket) -> str:
     return code
 
 
-async def _sit_down(frontend: Frontend, launcher: Launcher, ticket: Ticket) -> Table:
+async def _sit_down(frontend: Frontend, launcher: Launcher, ticket: GuestTicket) -> Table:
     if seats := launcher.home.seats(ticket.game):
         return await launcher.resume(seats[0].folder, ticket.table)
     target = ticket.game  # for when the host has left, and only serves
@@ -55,7 +55,7 @@ async def _sit_down(frontend: Frontend, launcher: Launcher, ticket: Ticket) -> T
     return await joining.join(frontend, launcher, target, False, None)
 
 
-async def _visit(frontend: Frontend, ticket: Ticket, tables: list[Table]) -> None:
+async def _visit(frontend: Frontend, ticket: GuestTicket, tables: list[Table]) -> None:
     home, frontend.rights = None, GUEST
     try:
         async with asyncio.timeout(limits.SSH_ANSWER_SECONDS):
@@ -65,7 +65,7 @@ async def _visit(frontend: Frontend, ticket: Ticket, tables: list[Table]) -> Non
                 ticket.name, home, autoplay, LanConfig(ticket.bind, 0), opened=tables.append
             )
             table = await _sit_down(frontend, launcher, ticket)
-        await stay(frontend, launcher, table)
+        await run_table(frontend, launcher, table)
     except TimeoutError:
         raise CommandError("That took too long: connect again.") from None
     finally:
@@ -82,7 +82,7 @@ async def _visit(frontend: Frontend, ticket: Ticket, tables: list[Table]) -> Non
                 ticket.namesakes.rmdir()
 
 
-def main(ticket: Ticket, wants_plain: bool) -> int:
+def main(ticket: GuestTicket, wants_plain: bool) -> int:
     """Serve one guest, and return the exit code."""
     tables: list[Table] = []
     return serve(lambda frontend: _visit(frontend, ticket, tables), tables, Settings(), wants_plain)

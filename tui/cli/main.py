@@ -8,7 +8,7 @@ from contextlib import suppress
 from net.errors import AnthillError
 from tui.cli import arguments
 from tui.cli.crash import log_crash
-from tui.console.output import complain, silence
+from tui.console.output import print_error, silence
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         dispatch.run(args)
     except AnthillError as error:
         with suppress(OSError):
-            complain(str(error))
+            print_error(str(error))
         return error.exit_code
     except KeyboardInterrupt:
         pass
@@ -32,6 +32,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         silence(1)
     except Exception as error:
         with suppress(OSError):
-            complain(log_crash(error))
+            print_error(log_crash(error))
         return 1
     return 0

@@ -8,15 +8,15 @@ from pathlib import Path
 from net.club import Club, ClubLauncher, Member
 from net.errors import AnthillError
 from net.session import AutoplayConfig
-from net.storage.files import locked, reported
+from net.storage.files import file_lock, wrap_os_errors
 from tui import settings
 from tui.cli.visitor import serve
+from tui.flows.club.hall import run_hall
 from tui.flows.frontend import Frontend
-from tui.flows.hall import visit
-from tui.ssh.ticket import MembersTicket
+from tui.ssh.ticket import MemberTicket
 
 
-def main(ticket: MembersTicket, wants_plain: bool) -> int:
+def main(ticket: MemberTicket, wants_plain: bool) -> int:
     """Serve one member, and return the exit code."""
     club = Club(Path(ticket.folder))
     member = Member(ticket.number, ticket.name, ticket.code)
@@ -28,11 +28,11 @@ def main(ticket: MembersTicket, wants_plain: bool) -> int:
 
     async def stay_at_the_club(frontend: Frontend) -> None:
         # After a restart, their last process may still be saying its goodbyes.
-        with reported("open", launcher.home.data), locked(launcher.home.data / "visit"):
+        with wrap_os_errors("open", launcher.home.data), file_lock(launcher.home.data / "visit"):
             os.chdir(club.sockets)
             goodbye = "Your games are saved. The same ssh command brings you back."
             try:
-                await visit(frontend, launcher)
+                await run_hall(frontend, launcher)
             except asyncio.CancelledError:  # the club may have ended it, and then it says why
                 goodbye = ""
                 raise

@@ -27,14 +27,14 @@ from tui.cli.replay import find_record
 from tui.console import capabilities
 from tui.console.output import say
 from tui.errors import CommandError
-from tui.flows import joining
 from tui.flows.frontend import Frontend
-from tui.flows.guests import GuestDoor
-from tui.flows.menu import menu
-from tui.flows.my_games import my_games, review
-from tui.flows.sitting import stay, until_guests_have_left
-from tui.flows.tutorial import teach
-from tui.jsonl import JsonLines
+from tui.flows.game.table_loop import run_and_serve_guests, run_table
+from tui.flows.lobby import joining
+from tui.flows.lobby.gateway_control import GatewayControl
+from tui.flows.menu import run_menu
+from tui.flows.saved_games.my_games import review, run_my_games
+from tui.flows.tutorial.lessons import run_tutorial
+from tui.jsonl import JsonFrontend
 from tui.settings import login_name
 
 
@@ -48,15 +48,15 @@ def run(args: Arguments) -> None:
     autoplay.bots |= load_levels([*args.bots, *filter(None, [args.autoplay])])
     name = args.name or remembered.name or login_name()
     launcher = Launcher(name, home, autoplay, LanConfig(args.bind, args.port), password_for(args))
-    ascii_only = args.ascii or not capabilities.speaks_utf8()
+    ascii_only = args.ascii or not capabilities.supports_utf8()
 
-    frontend = JsonLines() if args.json else make_frontend(remembered, args.plain, ascii_only)
+    frontend = JsonFrontend() if args.json else make_frontend(remembered, args.plain, ascii_only)
     autoplay.on_timeout = frontend.audience.adviser
-    guests = GuestDoor(home, args.open_to_all)
+    guests = GatewayControl(home, args.open_to_all)
     frontend.guests = guests
     with tcp.runner() as runner:
         command = partial(run_command, frontend, launcher, args)
-        runner.run(until_guests_have_left(frontend, guests, command))
+        runner.run(run_and_serve_guests(frontend, guests, command))
     if frontend.farewell and not args.json:
         with suppress(OSError):
             say(frontend.farewell, ascii_only)
@@ -64,9 +64,9 @@ def run(args: Arguments) -> None:
 
 def make_frontend(remembered: settings.Settings, plain: bool, ascii_only: bool) -> Frontend:
     if plain:
-        from tui.plain.frontend import Plain
+        from tui.plain.frontend import PlainFrontend
 
-        return Plain(remembered, ascii_only)
+        return PlainFrontend(remembered, ascii_only)
     from tui.screen.frontend import ScreenFrontend
 
     return ScreenFrontend(remembered, ascii_only)
@@ -90,7 +90,7 @@ def _check_usage(args: Arguments) -> None:
             parse_address(args.target)
         except ValueError as error:
             args.usage_error(str(error))
-    if not (args.json or args.plain or capabilities.present()):
+    if not (args.json or args.plain or capabilities.has_terminal()):
         args.usage_error(
             "there is no terminal to draw on. Over SSH, use `ssh -t`. Leave standard error "
             "unredirected, or add --plain"
@@ -111,10 +111,10 @@ def password_for(args: Arguments, prompt: str = "The table's password: ") -> str
 
 async def run_command(frontend: Frontend, launcher: Launcher, args: Arguments) -> None:
     if args.command is None:
-        await menu(frontend, launcher)
+        await run_menu(frontend, launcher)
         return
     if args.command == "tutorial":
-        await teach(frontend, launcher)
+        await run_tutorial(frontend, launcher)
         return
     if args.command == "replay":
         await frontend.replay(find_record(args.file))
@@ -126,14 +126,14 @@ async def run_command(frontend: Frontend, launcher: Launcher, args: Arguments) -
     try:
         if frontend.guests and args.ssh is not None:
             await frontend.guests.open(table, args.ssh)
-        await stay(frontend, launcher, table)
+        await run_table(frontend, launcher, table)
     finally:
         await table.close()
 
 
 async def _look_back(frontend: Frontend, launcher: Launcher, args: Arguments) -> None:
     if args.command == "games":
-        await my_games(frontend, launcher, args.name)
+        await run_my_games(frontend, launcher, args.name)
     else:
         replay = open_replay(record_to_review(args.file, args.name))
         await review(frontend, launcher, replay, args.name)

@@ -6,8 +6,8 @@ from anthill.board import SQUARES, square_name
 from anthill.events import Rolled
 from anthill.state import Phase, State
 from net.session import History, Home, open_replay, typed_game_id
-from net.storage.files import expanded, is_file
-from tui.console.output import complain, emit, say
+from net.storage.files import expand_user_path, is_file
+from tui.console.output import emit, print_error, say
 from tui.errors import CommandError
 from tui.jsonl import emit_over, phase_fields
 from tui.text import words
@@ -19,7 +19,7 @@ def find_record(target: str | None) -> Path:
     if target is not None and is_file(target):
         return Path(target)
     if target is not None and not game:
-        return expanded(target)
+        return expand_user_path(target)
     saved = home.saved(game or "*")
     if not (seats := [seat for seat in saved if not seat.watching] or saved[:1]):
         raise CommandError(
@@ -86,7 +86,7 @@ def print_json(path: Path) -> None:
     if history.ending:
         emit_over(history)
     if torn:
-        complain(_torn_notice(path, history))
+        print_error(_torn_notice(path, history))
 
 
 def _squares(state: State) -> dict[str, object]:

@@ -12,7 +12,7 @@ from tui.cli import crash, play
 from tui.console import capabilities
 from tui.console.output import say
 from tui.flows.frontend import Frontend
-from tui.flows.sitting import until_told_to_stop
+from tui.flows.game.table_loop import run_until_signal
 from tui.settings import Settings
 from tui.ssh.child import report_seated
 from tui.ssh.ticket import AWAY, BACK
@@ -33,14 +33,14 @@ def serve(
     async def attended(frontend: Frontend) -> None:
         asyncio.get_running_loop().add_signal_handler(AWAY, set_offline, True)
         asyncio.get_running_loop().add_signal_handler(BACK, set_offline, False)
-        await until_told_to_stop(frontend, lambda: visit(frontend))
+        await run_until_signal(frontend, lambda: visit(frontend))
 
     AnthillError.hidden_folder = os.environ["ANTHILL_HOME"]
     for handler in logging.getLogger().handlers:
         handler.addFilter(crash.shorten_os_errors)
     try:
-        plain = wants_plain or capabilities.dumb()
-        frontend = play.make_frontend(settings, plain, not capabilities.speaks_utf8())
+        plain = wants_plain or capabilities.is_dumb_terminal()
+        frontend = play.make_frontend(settings, plain, not capabilities.supports_utf8())
         frontend.on_seated = report_seated
         asyncio.run(attended(frontend))
         last_words = frontend.farewell

@@ -16,12 +16,12 @@ def is_terminal(descriptor: int) -> bool:
     return os.isatty(descriptor)
 
 
-def present() -> bool:
+def has_terminal() -> bool:
     """Textual draws on standard error, so all three must be the terminal."""
     return all(map(is_terminal, (0, 1, 2)))
 
 
-def dumb() -> bool:
+def is_dumb_terminal() -> bool:
     return os.environ.get("TERM", "").lower() in ("dumb", "unknown")
 
 
@@ -34,7 +34,7 @@ def has_title() -> bool:
     return not _console()
 
 
-def speaks_utf8() -> bool:
+def supports_utf8() -> bool:
     if sys.platform == "win32":
         return True
     if _console():

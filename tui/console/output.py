@@ -19,14 +19,14 @@ from tui.text.words import to_ascii
 def fit(text: str, ascii_only: bool = False) -> str:
     """Safe for this terminal, whoever wrote it."""
     text = "\n".join(map(printable, text.split("\n")))
-    return to_ascii(text) if ascii_only or not capabilities.speaks_utf8() else text
+    return to_ascii(text) if ascii_only or not capabilities.supports_utf8() else text
 
 
 def say(text: str, ascii_only: bool = False) -> None:
     write(fit(text, ascii_only) + "\n")
 
 
-def say_exactly(text: str) -> None:
+def say_verbatim(text: str) -> None:
     """For a line with a path in it, which would name no file if its accents were dropped."""
     write("\n".join(map(printable, text.split("\n"))) + "\n")
 
@@ -57,7 +57,7 @@ def silence(descriptor: int) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
-def complain(text: str) -> None:
+def print_error(text: str) -> None:
     lines = fit(f"anthill: {text}").split("\n")
     # A terminal would cut words in two. A pipe has no size, and a script wants whole lines.
     with suppress(OSError):

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from anthill.bots import expert
 from net.session import Replay
 from tui.errors import CommandError
-from tui.text.narration import BriefVoice, Voice
+from tui.text.narration import BriefNarrator, Narrator
 
 if TYPE_CHECKING:
-    from tui.flows.reviewing import Reviewing
+    from tui.flows.review.session import ReviewSession
 
 _SLICE_SECONDS = 0.1
 
 
-async def in_background(work: Iterator[None]) -> AsyncIterator[None]:
+async def run_in_slices(work: Iterator[None]) -> AsyncIterator[None]:
     """Do it in a thread, and yield after each slice of it."""
 
     def work_a_while() -> bool:
@@ -28,21 +28,23 @@ async def in_background(work: Iterator[None]) -> AsyncIterator[None]:
     yield
 
 
-async def finish(work: Iterator[None]) -> None:
-    async for _ in in_background(work):
+async def run_in_background(work: Iterator[None]) -> None:
+    async for _ in run_in_slices(work):
         pass
 
 
 def check_expert() -> None:
-    if trouble := expert.trouble():
+    if trouble := expert.unavailable_reason():
         raise CommandError(trouble)
 
 
-async def open_review(replay: Replay, on_screen: bool) -> "Reviewing":
-    def opened() -> "Reviewing":
+async def open_review(replay: Replay, on_screen: bool) -> "ReviewSession":
+    def opened() -> "ReviewSession":
         check_expert()
-        from tui.flows.reviewing import Reviewing  # it loads numpy, which most games never need
+        from tui.flows.review.session import (
+            ReviewSession,  # it loads numpy, which most games never need
+        )
 
-        return Reviewing(replay, BriefVoice if on_screen else Voice)
+        return ReviewSession(replay, BriefNarrator if on_screen else Narrator)
 
     return await asyncio.to_thread(opened)

@@ -12,20 +12,20 @@ from anthill.cards import Kind
 from anthill.view import View
 from net.club import Ladder, Member
 from net.errors import AnthillError, RefusedError
-from net.session import DesyncReport, Listing, Summary, Table
+from net.session import DesyncReport, GameSummary, Listing, Table
 from tui.errors import CancelledByPlayerError, DesyncError
 from tui.flows.audience import PERSON
+from tui.flows.club.hall_model import HallChoice, HallModel
 from tui.flows.form import Form
-from tui.flows.game_list import GameList
-from tui.flows.guests import GuestDoor
-from tui.flows.hall_board import HallBoard, Pick
-from tui.flows.picture import Next
-from tui.flows.rights import OWNER
+from tui.flows.game.view_model import AfterTable
+from tui.flows.lobby.gateway_control import GatewayControl
+from tui.flows.permissions import OWNER
+from tui.flows.saved_games.game_list import GameList
 from tui.prompts.base import Prompt
 from tui.settings import Settings
 
 if TYPE_CHECKING:
-    from tui.flows.reviewing import Reviewing
+    from tui.flows.review.session import ReviewSession
 
 TAGLINE = "Rival ant colonies, for 2 to 4 players."
 
@@ -52,7 +52,7 @@ class Frontend(ABC):
     audience = PERSON
     by_keys = True  # moves are made with single keys, not typed as words
     rights = OWNER
-    guests: GuestDoor | None = None  # None where this process may let nobody in
+    guests: GatewayControl | None = None  # None where this process may let nobody in
     settings = Settings()
     on_seated: Callable[[bool], None] | None = None  # told of sitting at a table, and of leaving
 
@@ -73,7 +73,7 @@ class Frontend(ABC):
             await self.choose(message, [back])
 
     @asynccontextmanager
-    async def excursion(self, back: str) -> AsyncIterator[None]:
+    async def return_on_error(self, back: str) -> AsyncIterator[None]:
         """From a list, to which the player returns if they back out or something fails."""
         try:
             yield
@@ -115,20 +115,20 @@ class Frontend(ABC):
     async def browse(self, bind: str | None) -> Listing: ...
 
     @abstractmethod
-    async def sit(self, table: Table, coach: Coach | None = None) -> Next:
+    async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
         """Return when the player leaves or the hashes differ; raise if the table fails."""
 
     @abstractmethod
     async def replay(self, path: Path) -> None: ...
 
-    async def review(self, reviewing: "Reviewing") -> bool:
+    async def review(self, reviewing: "ReviewSession") -> bool:
         """Whether the player wants to play on, from the position at which they leave it."""
         raise NotImplementedError
 
-    async def pick_game(self, games: GameList) -> Summary:
+    async def pick_game(self, games: GameList) -> GameSummary:
         raise NotImplementedError
 
-    async def hall(self, board: HallBoard) -> Pick:
+    async def hall(self, board: HallModel) -> HallChoice:
         raise NotImplementedError
 
     async def ladder(self, ladder: Ladder, me: Member) -> None:

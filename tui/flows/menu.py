@@ -5,18 +5,19 @@ from dataclasses import replace
 from anthill.options import Options
 from net.session import Launcher, Table, TableConfig
 from tui.errors import CancelledByPlayerError
-from tui.flows import joining, last_table, my_games
 from tui.flows.frontend import Frontend
-from tui.flows.lobby_form import SHORT_PRESET, LobbyForm
+from tui.flows.game.table_loop import run_table
+from tui.flows.lobby import joining, last_table
+from tui.flows.lobby.lobby_form import SHORT_PRESET, LobbyForm
 from tui.flows.menu_choice import MenuChoice
+from tui.flows.saved_games import my_games
 from tui.flows.settings_form import SettingsForm
-from tui.flows.sitting import stay
-from tui.flows.tutorial import teach
+from tui.flows.tutorial.lessons import run_tutorial
 from tui.text.club import your_code
 from tui.text.lobby import likely_length
 
 
-async def menu(frontend: Frontend, launcher: Launcher) -> None:
+async def run_menu(frontend: Frontend, launcher: Launcher) -> None:
     """Show the main menu, and whatever the player picks there, until they quit."""
     is_newcomer = not launcher.home.games.exists()
     while True:
@@ -28,8 +29,8 @@ async def menu(frontend: Frontend, launcher: Launcher) -> None:
         if choice is MenuChoice.QUIT:
             return
         is_newcomer = is_newcomer and choice is MenuChoice.SETTINGS
-        async with frontend.excursion("Back to the menu"):
-            await follow(frontend, launcher, choice)
+        async with frontend.return_on_error("Back to the menu"):
+            await run_choice(frontend, launcher, choice)
         if frontend.guests:
             await frontend.guests.shut_if_idle()
 
@@ -54,7 +55,7 @@ def _entries(frontend: Frontend, launcher: Launcher) -> dict[MenuChoice, str]:
     return entries
 
 
-async def follow(frontend: Frontend, launcher: Launcher, choice: MenuChoice) -> None:
+async def run_choice(frontend: Frontend, launcher: Launcher, choice: MenuChoice) -> None:
     """Do what the player picked, and return when they are done with it."""
     match choice:
         case MenuChoice.SETTINGS:
@@ -62,13 +63,13 @@ async def follow(frontend: Frontend, launcher: Launcher, choice: MenuChoice) -> 
             note = your_code(club.member) if club else f"Kept in {launcher.home.settings}"
             await frontend.edit(note, SettingsForm(frontend, launcher))
         case MenuChoice.MY_GAMES:
-            await my_games.my_games(frontend, launcher)
+            await my_games.run_my_games(frontend, launcher)
         case MenuChoice.TUTORIAL:
-            await teach(frontend, launcher)
+            await run_tutorial(frontend, launcher)
         case MenuChoice.PLAY if not frontend.audience.sees_extras:
-            await stay(frontend, launcher, await launcher.play(await _ask_for_table(frontend)))
+            await run_table(frontend, launcher, await launcher.play(await _ask_for_table(frontend)))
         case MenuChoice.HOST if not frontend.audience.sees_extras:
-            await stay(frontend, launcher, await launcher.host(TableConfig()))
+            await run_table(frontend, launcher, await launcher.host(TableConfig()))
         case MenuChoice.PLAY:
             table = await launcher.local_lobby(TableConfig(SHORT_PRESET, bots=("normal",)))
             await _stay_remembering(frontend, launcher, table, "play")
@@ -77,9 +78,11 @@ async def follow(frontend: Frontend, launcher: Launcher, choice: MenuChoice) -> 
             await _stay_remembering(frontend, launcher, table, "host")
         case MenuChoice.JOIN:
             guest = replace(launcher)  # a password typed for one table must not lock the next
-            await stay(frontend, guest, await joining.join(frontend, guest, None, False, None))
+            await run_table(frontend, guest, await joining.join(frontend, guest, None, False, None))
         case MenuChoice.RESUME:
-            await stay(frontend, launcher, await joining.resume(frontend, launcher, None, None))
+            await run_table(
+                frontend, launcher, await joining.resume(frontend, launcher, None, None)
+            )
         case _:
             raise ValueError(f"{choice} is for the caller to handle")
 
@@ -102,7 +105,7 @@ async def _stay_remembering(
             last_table.remember(launcher.home, kind, choices)
 
     table.listeners.append(note_choices)
-    await stay(frontend, launcher, table)
+    await run_table(frontend, launcher, table)
 
 
 async def _ask_for_table(frontend: Frontend) -> TableConfig:

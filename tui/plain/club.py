@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from net.club import Ladder, LadderRow, Member
 from net.text import same_name
 from tui.errors import CancelledByPlayerError
+from tui.flows.club.hall_model import HallChoice, HallEntry, HallModel
 from tui.flows.frontend import Frontend
-from tui.flows.hall_board import HallBoard, HallEntry, Pick
 from tui.flows.menu_choice import MenuChoice
 from tui.text import club as text
 from tui.text import words
@@ -15,7 +15,7 @@ from tui.text import words
 _TOP = 10  # members shown as the ladder opens
 
 
-def _options(board: HallBoard) -> list[HallEntry]:
+def _options(board: HallModel) -> list[HallEntry]:
     return [*board.entries, *board.tables.values()]
 
 
@@ -29,7 +29,7 @@ def _gist(entries: Sequence[HallEntry]) -> list[object]:
     return [(entry.word, entry.subject) for entry in entries]
 
 
-async def hall(frontend: Frontend, board: HallBoard, say: Callable[[str], None]) -> Pick:
+async def hall(frontend: Frontend, board: HallModel, say: Callable[[str], None]) -> HallChoice:
     """Comings and goings are told in a line. The list is read again only if its choices change."""
     here = {visitor.name for visitor in board.visitors}
 

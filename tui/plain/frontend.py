@@ -11,8 +11,8 @@ from net.club import Ladder, Member
 from net.errors import TableError
 from net.session import (
     Browser,
+    GameSummary,
     Listing,
-    Summary,
     Table,
     ask_table,
     open_replay,
@@ -23,14 +23,14 @@ from tui.console.capabilities import is_terminal
 from tui.console.output import BackgroundWriter
 from tui.errors import CancelledByPlayerError
 from tui.flows.audience import PERSON, SCRIPT
-from tui.flows.background import finish
-from tui.flows.controller import Controller
+from tui.flows.background import run_in_background
+from tui.flows.club.hall_model import HallChoice, HallModel
 from tui.flows.frontend import Coach, Frontend
-from tui.flows.game_list import GameList
-from tui.flows.hall_board import HallBoard, Pick
-from tui.flows.lobby_form import LobbyForm
-from tui.flows.picture import Next
-from tui.flows.playback import Playback
+from tui.flows.game.controller import GameController
+from tui.flows.game.view_model import AfterTable
+from tui.flows.lobby.lobby_form import LobbyForm
+from tui.flows.review.playback import Playback
+from tui.flows.saved_games.game_list import GameList
 from tui.plain import club, describe
 from tui.plain.game import PlainGame
 from tui.plain.keyboard import Keyboard
@@ -42,7 +42,7 @@ from tui.text import games as text
 from tui.text.lobby import NO_TABLES, describe_table
 
 if TYPE_CHECKING:
-    from tui.flows.reviewing import Reviewing
+    from tui.flows.review.session import ReviewSession
 
 _QUIT = ("q", "quit", "exit")
 _REPLAY_HELP = "Enter for the next action, or: turn, round, end; back, back turn...; board; quit."
@@ -50,7 +50,7 @@ _DRAIN_SECONDS = 2
 _PAGE = 10  # games
 
 
-class Plain(Frontend):
+class PlainFrontend(Frontend):
     by_keys = False
     _writer: BackgroundWriter | None = None
     _last_table: Table | None = None
@@ -124,31 +124,31 @@ class Plain(Frontend):
                     except (ValueError, TableError) as error:
                         self._say(str(error))
 
-    async def sit(self, table: Table, coach: Coach | None = None) -> Next:
+    async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
         after, console = None, Console(self._keyboard, self._say, self._ring, self.audience)
         if table.status.lobby:
             after = await PlainLobby(LobbyForm(table, self.guests, self.suggestion), console).run()
         if table.status.game and after is None:
             again, self._last_table = table is self._last_table, table
-            async with Controller(table, self, coach) as controller:
+            async with GameController(table, self, coach) as controller:
                 after = await PlainGame(controller, console, again).run()
-        return after or Next.QUIT
+        return after or AfterTable.QUIT
 
-    async def review(self, reviewing: "Reviewing") -> bool:
+    async def review(self, reviewing: "ReviewSession") -> bool:
         from tui.plain.review import PlainReview  # it loads numpy
 
         return await PlainReview(
             reviewing, self._keyboard, self._say, self.rights.opens_games
         ).run()
 
-    async def hall(self, board: HallBoard) -> Pick:
+    async def hall(self, board: HallModel) -> HallChoice:
         return await club.hall(self, board, self._say)
 
     async def ladder(self, ladder: Ladder, me: Member) -> None:
         await club.show_ladder(self, ladder, me, self._say)
 
-    async def pick_game(self, games: GameList) -> Summary:
-        unread, first = games.shelf.read_the_rest(), 0
+    async def pick_game(self, games: GameList) -> GameSummary:
+        unread, first = games.saved_games.read_uncached(), 0
         while True:
             while not all(game.known for game in games.rows[first : first + _PAGE]):
                 next(unread)
@@ -166,7 +166,7 @@ class Plain(Frontend):
                 list(unread)
                 self._say("\n".join(games.records()))
                 if progress := games.progress():
-                    await finish(progress.work())
+                    await run_in_background(progress.work())
                     self._say(progress.line())
 
     async def replay(self, path: Path) -> None:

@@ -7,12 +7,12 @@ from anthill.actions import Ask, Attack, Offer
 from anthill.board import parse_square
 from anthill.view import NOBODY, View
 from net.errors import AnthillError, RefusedError
-from tui.flows.background import finish
-from tui.flows.controller import Controller
-from tui.flows.picture import Decision, Ending, Next, Picture, WayOut
+from tui.flows.background import run_in_background
+from tui.flows.game.controller import GameController
+from tui.flows.game.view_model import AfterTable, Decision, GameOver, GameViewModel, LeaveOption
 from tui.plain import describe, parser
 from tui.plain.phrase import Phrase
-from tui.plain.seated import Console, Seated
+from tui.plain.seated import Console, PlainTable
 from tui.text import habits, overview, rulebook, words
 from tui.text.lobby import score_line
 
@@ -26,28 +26,32 @@ front, income, unseen, table: what you need to choose well. overview: all four. 
 trade: have your next turn stop for one. mute NAME, unmute NAME: a rival's offers.
 habits: how to win. use: have Enter take the hint's move. attack c4 stay: do not move in.
 undo: take back your last choice, when you play alone against bots."""
-_WAYS_OUT = {"bot": WayOut.HAND_TO_BOT, "concede": WayOut.CONCEDE, "call": WayOut.CALL}
+_WAYS_OUT = {
+    "bot": LeaveOption.HAND_TO_BOT,
+    "concede": LeaveOption.CONCEDE,
+    "call": LeaveOption.CALL,
+}
 _STAY = re.compile(r"(?i)(\band )?\bstay( put)?\b")
-_NEXT = {"copy": Next.COPY, "review": Next.REVIEW, "rematch": Next.REMATCH}
+_NEXT = {"copy": AfterTable.COPY, "review": AfterTable.REVIEW, "rematch": AfterTable.REMATCH}
 
 
-def _waiting(picture: Picture) -> str:
+def _waiting(picture: GameViewModel) -> str:
     vote = " Type standin to let a bot stand in." if picture.may_vote else ""
-    copy = " Type copy to go on against bots." if Next.COPY in picture.may_go_on_to else ""
+    copy = " Type copy to go on against bots." if AfterTable.COPY in picture.may_go_on_to else ""
     claim = " Type claim to have the club concede for them." if picture.may_claim else ""
     return picture.waiting + vote + copy + claim
 
 
-class PlainGame(Seated):
+class PlainGame(PlainTable):
     """Says how each picture differs from the last, and turns words into commands."""
 
     bare_verbs = (*_WAYS_OUT, *_NEXT, "standin", "claim", "undo", "u")
 
-    def __init__(self, controller: Controller, console: Console, again: bool) -> None:
+    def __init__(self, controller: GameController, console: Console, again: bool) -> None:
         super().__init__(controller, console)
         self._controller = controller
         self._examples_given: set[object] = set()
-        self._unconfirmed: WayOut | None = None
+        self._unconfirmed: LeaveOption | None = None
         self._again, self._explaining = again, set[asyncio.Task[None]]()
         self._summed_up = (0, 0)  # the last round and turn that began with a summary
 
@@ -63,10 +67,10 @@ class PlainGame(Seated):
         self.say("\n".join([*opening, *recap, describe.board(view, self.names)]))
 
     @property
-    def picture(self) -> Picture:
+    def picture(self) -> GameViewModel:
         return self._controller.picture
 
-    async def run(self) -> Next | None:
+    async def run(self) -> AfterTable | None:
         try:
             return await super().run()
         finally:
@@ -77,11 +81,11 @@ class PlainGame(Seated):
 
     async def _explain(self) -> None:
         try:
-            review = await self._controller.look_back()
+            review = await self._controller.open_review()
         except AnthillError as error:
             self.say(str(error))
             return
-        await finish(review.analyse())
+        await run_in_background(review.analyse())
         self.say(f"{review.question}: {review.answer(review.seat == self.picture.view.seat)}")
 
     def say_news(self) -> bool:
@@ -102,14 +106,14 @@ class PlainGame(Seated):
         if now.ending:
             self._say_ending(now.ending, said.ending)
         if self._controller.stopped:
-            self.after = Next.QUIT
+            self.after = AfterTable.QUIT
         return True
 
-    def _say_ending(self, ending: Ending, earlier: Ending | None) -> None:
+    def _say_ending(self, ending: GameOver, earlier: GameOver | None) -> None:
         if earlier is None:
             self.say(describe.board(self.picture.view, self.names))
             if self._controller.coached or self.audience.types_ahead:
-                self.after = Next.QUIT
+                self.after = AfterTable.QUIT
             else:
                 if ending.wins:
                     self.say(score_line(ending.wins))
@@ -226,14 +230,14 @@ class PlainGame(Seated):
                 line = _STAY.sub("", line)
             controller.play(parser.parse(line, view, self.names, self.audience.adviser), not stays)
 
-    def _leave(self, way: WayOut) -> None:
+    def _leave(self, way: LeaveOption) -> None:
         if self.audience.confirms and way in self.picture.ways_out:
             self._unconfirmed = way
             self.say(f"{way.value}? Type yes, or anything else to keep playing.")
         else:
             self.after = self._controller.leave(way)
 
-    def _confirm(self, way: WayOut, answer: str) -> None:
+    def _confirm(self, way: LeaveOption, answer: str) -> None:
         if self.keyboard.pasted:  # typed before the question could be read
             return
         self._unconfirmed = None

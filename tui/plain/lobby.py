@@ -4,10 +4,10 @@ from anthill.bots import LEVELS
 from anthill.options import PRESETS
 from net.errors import RefusedError
 from net.session import LobbyStatus, Rules
-from tui.flows.lobby_form import LobbyForm
-from tui.flows.news import TalkReader
+from tui.flows.game.log_builder import ChatReader
+from tui.flows.lobby.lobby_form import LobbyForm
 from tui.plain.parser import VERBS
-from tui.plain.seated import Console, Seated
+from tui.plain.seated import Console, PlainTable
 from tui.text import words
 from tui.text.lobby import (
     invitations,
@@ -15,7 +15,7 @@ from tui.text.lobby import (
     options_line,
     score_line,
     seat_notes,
-    small_print,
+    table_notices,
 )
 
 _ANYONE = "say TEXT, rules, quit."
@@ -23,13 +23,13 @@ _MORE = "set lists all that you can change, as in: set timer 30; set march on; s
 _HOST = "start, bot LEVEL, remove NAME, first NAME, "
 
 
-class PlainLobby(Seated):
+class PlainLobby(PlainTable):
     bare_verbs = ("start", "short", *PRESETS)
 
     def __init__(self, form: LobbyForm, console: Console) -> None:
         super().__init__(form.table, console)
         self._form, self.table = form, form.table
-        self._talk = TalkReader(self.table, self.table.status.chat_lines)
+        self._talk = ChatReader(self.table, self.table.status.chat_lines)
         self._said: list[str] = []
         self._warned_of: Rules | None = None
 
@@ -78,7 +78,7 @@ class PlainLobby(Seated):
             f"Rules: {rules.preset}. {options_line(rules.options)}",
             *lengths,
             *filter(None, [self._form.suggestion]),
-            *small_print(rules),
+            *table_notices(rules),
             *([score_line(status.wins)] if status.wins else []),
             f"{len(seats)} of {lobby.size} seats: {'; '.join(seats)}.",
         ]

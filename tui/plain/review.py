@@ -5,8 +5,8 @@ from itertools import islice
 
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
-from tui.flows.background import finish
-from tui.flows.reviewing import Reviewing
+from tui.flows.background import run_in_background
+from tui.flows.review.session import ReviewSession
 from tui.plain import describe, parser
 from tui.plain.keyboard import Keyboard
 from tui.plain.parser import split
@@ -23,7 +23,7 @@ _MOST_ROUNDS_TOLD, _MOST_JUDGED_AT_FIRST = 8, 400
 
 class PlainReview:
     def __init__(
-        self, review: Reviewing, keyboard: Keyboard, say: Callable[[str], None], may_play: bool
+        self, review: ReviewSession, keyboard: Keyboard, say: Callable[[str], None], may_play: bool
     ) -> None:
         self._review, self._keyboard, self._say = review, keyboard, say
         self._may_play, self._help = may_play, _HELP + _PLAYING if may_play else _HELP
@@ -50,9 +50,9 @@ class PlainReview:
 
     async def _introduce(self) -> None:
         review = self._review
-        await finish(review.chart())
+        await run_in_background(review.chart())
         # A very long game is judged as far as it is read.
-        await finish(islice(review.judge(), _MOST_JUDGED_AT_FIRST))
+        await run_in_background(islice(review.judge(), _MOST_JUDGED_AT_FIRST))
         self._say(rulebook.wrapped("\n".join([*review.summary(), "# The chances of winning"])))
         rounds = list({turn.round: turn for turn in review.turns}.values())
         for turn in rounds[:: max(1, len(rounds) // _MOST_ROUNDS_TOLD)]:

@@ -8,8 +8,8 @@ from anthill.actions import IllegalActionError
 from net.errors import RefusedError
 from net.session import Table
 from tui.flows.audience import Audience
-from tui.flows.controller import Controller
-from tui.flows.picture import Next
+from tui.flows.game.controller import GameController
+from tui.flows.game.view_model import AfterTable
 from tui.plain.keyboard import Keyboard
 from tui.plain.parser import split
 from tui.plain.phrase import not_understood
@@ -25,13 +25,13 @@ class Console(NamedTuple):
     audience: Audience
 
 
-class Seated(ABC):
+class PlainTable(ABC):
     bare_verbs: tuple[str, ...] = ()  # the commands that take nothing after them
 
-    def __init__(self, source: Table | Controller, console: Console) -> None:
+    def __init__(self, source: Table | GameController, console: Console) -> None:
         self._source = source
         self.keyboard, self.say, self.ring, self.audience = console
-        self.after: Next | None = None
+        self.after: AfterTable | None = None
         self._chatting = False  # the last line was chat
 
     @abstractmethod
@@ -49,12 +49,12 @@ class Seated(ABC):
     @abstractmethod
     async def command(self, verb: str, rest: str) -> None: ...
 
-    async def run(self) -> Next | None:
+    async def run(self) -> AfterTable | None:
         self.keyboard.listeners.append(self._source.notify)
         try:
             while await self._source.until(self._has_work) and self.say_news() and not self.after:
                 if not self.keyboard.lines:
-                    return Next.QUIT
+                    return AfterTable.QUIT
                 await self._take(self.keyboard.take())
         finally:
             self.keyboard.listeners.remove(self._source.notify)
@@ -79,7 +79,7 @@ class Seated(ABC):
             elif rest.strip(".!") and verb in (*_QUIT, *self.bare_verbs):
                 raise not_understood(rest)
             elif verb in _QUIT:
-                self.after = Next.QUIT
+                self.after = AfterTable.QUIT
             elif verb == "rules" and not rest:
                 self.say(rulebook.wrapped(rulebook.whole()))
             else:

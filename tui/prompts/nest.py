@@ -9,7 +9,7 @@ from anthill.board import square_name
 from anthill.bots.judgement import best_meld, fill_tokens, spread
 from anthill.cards import Kind
 from anthill.phases.event import RAIN_PENALTY
-from anthill.phases.nest import MELD_KINDS, TOKEN_NAMES, totals, why_not
+from anthill.phases.nest import MELD_KINDS, TOKEN_NAMES, totals, why_meld_is_illegal
 from anthill.phases.scout import REGROUP_CARDS
 from anthill.view import View
 from tui.prompts.base import Keys, Mark, Prompt, cycled
@@ -213,7 +213,7 @@ class PlacePrompt(Prompt):
         view, square = self.view, self.cursor if square is None else square
         assert square is not None
         if square not in self.sites:
-            raise IllegalActionError(why_not(square, view.yard.slab, view.occupied()))
+            raise IllegalActionError(why_meld_is_illegal(square, view.yard.slab, view.occupied()))
         return square
 
     def digit(self, digit: int) -> None:

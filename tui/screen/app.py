@@ -15,7 +15,7 @@ from textual.worker import Worker
 
 from tui.console import capabilities
 from tui.console.repeats import RepeatGuard
-from tui.screen.screens.page import NameWindow, Page
+from tui.screen.screens.page import Page, SetWindowTitle
 from tui.screen.screens.title import Backdrop
 from tui.screen.sizes import HEIGHTS, WIDTHS, is_large_enough
 from tui.screen.themes import AsciiFilter, make_theme
@@ -55,9 +55,9 @@ class AnthillApp(App[None], inherit_bindings=False):
 
             self.driver_class = ConsoleDriver
         else:
-            from tui.screen.driver import SturdyDriver  # it needs termios
+            from tui.screen.driver import UnixDriver  # it needs termios
 
-            self.driver_class = SturdyDriver
+            self.driver_class = UnixDriver
         self.failure: BaseException | None = None  # what ended the flow, if it did not return
         self._flow, self._settings = flow, settings
         self._flow_worker: Worker[None] | None = None
@@ -163,7 +163,7 @@ class AnthillApp(App[None], inherit_bindings=False):
             self.bell()
             self._driver.flush()
 
-    def on_name_window(self, message: NameWindow) -> None:
+    def on_name_window(self, message: SetWindowTitle) -> None:
         title = f"{message.state} - Anthill" if message.state else "Anthill"
         # While leaving, the screens that are uncovered must not overwrite the restored title.
         if title != self._window_title and not self._leaving:

@@ -27,7 +27,7 @@ def _reopen_by_name(keyboard: int) -> None:
             os.close(terminal)
 
 
-class SturdyDriver(UnblockedDriver, LinuxDriver):
+class UnixDriver(UnblockedDriver, LinuxDriver):
     _parser: XTermParser | None = None  # set while the terminal is ours
 
     def start_application_mode(self) -> None:

@@ -10,23 +10,23 @@ from net.club import Ladder, Member
 from net.errors import TableError
 from net.session import (
     Browser,
+    GameSummary,
     Listing,
-    Summary,
     Table,
     ask_table,
     open_replay,
     parse_address,
 )
 from tui.errors import CancelledByPlayerError
-from tui.flows.controller import Controller
+from tui.flows.club.hall_model import HallChoice, HallModel
 from tui.flows.form import Form
 from tui.flows.frontend import Coach, Frontend
-from tui.flows.game_list import GameList
-from tui.flows.hall_board import HallBoard, Pick
-from tui.flows.lobby_form import LobbyForm
+from tui.flows.game.controller import GameController
+from tui.flows.game.view_model import AfterTable
+from tui.flows.lobby.lobby_form import LobbyForm
 from tui.flows.menu_choice import MenuChoice
-from tui.flows.picture import Next
-from tui.flows.playback import Playback
+from tui.flows.review.playback import Playback
+from tui.flows.saved_games.game_list import GameList
 from tui.screen.app import AnthillApp
 from tui.screen.screens.dialogs import ChoiceDialog, TextDialog
 from tui.screen.screens.game import GameScreen
@@ -39,10 +39,10 @@ from tui.screen.screens.settings import SettingsScreen
 from tui.screen.screens.tables import Otherwise, TablesScreen
 from tui.screen.screens.title import TitleScreen
 from tui.settings import Settings
-from tui.text.narration import BriefVoice
+from tui.text.narration import BriefNarrator
 
 if TYPE_CHECKING:
-    from tui.flows.reviewing import Reviewing
+    from tui.flows.review.session import ReviewSession
 
 
 class ScreenFrontend(Frontend):
@@ -94,31 +94,31 @@ class ScreenFrontend(Frontend):
             except (ValueError, TableError) as error:
                 trouble = f"{error}\n\n"
 
-    async def sit(self, table: Table, coach: Coach | None = None) -> Next:
+    async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
         after = None
         if table.status.lobby:
             after = await self.app.show(LobbyScreen(LobbyForm(table, self.guests, self.suggestion)))
         if table.status.game and after is None:
-            async with Controller(table, self, coach) as controller:
+            async with GameController(table, self, coach) as controller:
                 after = await self.app.show(GameScreen(controller))
         table.check()
-        return after or Next.QUIT
+        return after or AfterTable.QUIT
 
     async def replay(self, path: Path) -> None:
-        await self.app.show(ReplayScreen[None](Playback(open_replay(path), BriefVoice)))
+        await self.app.show(ReplayScreen[None](Playback(open_replay(path), BriefNarrator)))
 
-    async def review(self, reviewing: "Reviewing") -> bool:
+    async def review(self, reviewing: "ReviewSession") -> bool:
         from tui.screen.screens.review import ReviewScreen  # it loads numpy
 
         return bool(await self.app.show(ReviewScreen(reviewing, self.rights.opens_games)))
 
-    async def hall(self, board: HallBoard) -> Pick:
+    async def hall(self, board: HallModel) -> HallChoice:
         return await self.app.show(HallScreen(board)) or MenuChoice.QUIT
 
     async def ladder(self, ladder: Ladder, me: Member) -> None:
         await self.app.show(LadderScreen(ladder, me))
 
-    async def pick_game(self, games: GameList) -> Summary:
+    async def pick_game(self, games: GameList) -> GameSummary:
         return _answered(await self.app.show(GamesScreen(games)))
 
 

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
-from tui.ssh.ticket import MembersTicket, Ticket
+from tui.ssh.ticket import GuestTicket, MemberTicket
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 class Visit:
     """What the SSH server passes to a visitor's process."""
 
-    ticket: Ticket | MembersTicket
+    ticket: GuestTicket | MemberTicket
     environment: dict[str, str]
     wants_plain: bool
 

@@ -8,12 +8,12 @@ from net import limits
 from net.club import Club
 from net.errors import RefusedError, StorageError
 from net.session import Home
-from net.text import tidy_name
+from net.text import clean_name
 from tui.ssh.caller import KeyMatch
 from tui.ssh.door import Door
 from tui.ssh.server import Server
 from tui.ssh.session import Session
-from tui.ssh.ticket import MembersTicket
+from tui.ssh.ticket import MemberTicket
 
 log = logging.getLogger(__name__)
 log.setLevel(logging.INFO)
@@ -33,29 +33,29 @@ class ClubServer(Server):
     async def match_key(self, name: str, fingerprint: str) -> KeyMatch:
         return await self._door.match_key(name, fingerprint)
 
-    async def admit(self, session: Session) -> MembersTicket:
+    async def admit(self, session: Session) -> MemberTicket:
         try:
             async with asyncio.timeout(limits.SSH_ANSWER_SECONDS):
                 member = await self._door.identify(session)
         except TimeoutError:
             raise RefusedError("\r\nThat took too long: connect again.") from None
         except StorageError as error:
-            log.warning("%s could not come in. %s", tidy_name(session.name), error)
+            log.warning("%s could not come in. %s", clean_name(session.name), error)
             cause = str(error).rpartition(": ")[2]
             raise RefusedError(
                 f"The club cannot use its files for you: {cause} Tell its operator."
             ) from None
         while earlier := [old for old in self.sessions if _number(old) == member.number]:
             await earlier[0].end("You have connected from another terminal.")
-        if len(self.sessions) >= limits.CLUB_SESSIONS:
-            raise RefusedError(f"The club has {limits.CLUB_SESSIONS} members here. Try later.")
+        if len(self.sessions) >= limits.MAX_CLUB_SESSIONS:
+            raise RefusedError(f"The club has {limits.MAX_CLUB_SESSIONS} members here. Try later.")
         self.sessions.append(session)
         self.notify()
         log.info("%s came, from %s", member.name, session.address)
-        return MembersTicket(member.name, member.number, member.code, str(self._club.folder))
+        return MemberTicket(member.name, member.number, member.code, str(self._club.folder))
 
     def gone(self, session: Session, dropped: bool) -> None:
-        if isinstance(ticket := session.ticket, MembersTicket):
+        if isinstance(ticket := session.ticket, MemberTicket):
             log.info("%s %s", ticket.name, "dropped" if dropped else "went")
         super().gone(session, dropped)
 
@@ -70,7 +70,7 @@ class ClubServer(Server):
 
     async def _end_if_revoked(self, session: Session) -> None:
         ticket = session.ticket
-        if not isinstance(ticket, MembersTicket):
+        if not isinstance(ticket, MemberTicket):
             return
         member = await asyncio.to_thread(self._club.numbered, ticket.number)
         if member is None:
@@ -80,4 +80,4 @@ class ClubServer(Server):
 
 
 def _number(session: Session) -> int:
-    return session.ticket.number if isinstance(session.ticket, MembersTicket) else 0
+    return session.ticket.number if isinstance(session.ticket, MemberTicket) else 0

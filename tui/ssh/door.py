@@ -11,7 +11,7 @@ from net import limits
 from net.club import Club, Member
 from net.errors import RefusedError, StorageError
 from net.lan.nearby import address_group, is_nearby, own_subnets
-from net.text import tidy_name
+from net.text import clean_name
 from tui.ssh.caller import KeyMatch
 from tui.ssh.session import Session
 
@@ -65,8 +65,8 @@ class Door:
     def __init__(self, club: Club, open_to_all: bool) -> None:
         self._club = club
         self._open_to_all = open_to_all
-        self._sign_ups = _HourlyAllowance(limits.CLUB_SIGN_UPS_AN_HOUR, "sign-ups")
-        self._guesses = _HourlyAllowance(limits.CLUB_GUESSES_AN_HOUR, "wrong guesses")
+        self._sign_ups = _HourlyAllowance(limits.MAX_CLUB_SIGN_UPS_PER_HOUR, "sign-ups")
+        self._guesses = _HourlyAllowance(limits.MAX_CLUB_GUESSES_PER_HOUR, "wrong guesses")
         # Hashing a password is slow. A crowd of guesses must not take the threads from members.
         self._checking_a_guess = asyncio.Lock()
 
@@ -96,7 +96,7 @@ class Door:
         """Offer a member's own name to a caller who has that member's key, and an unknown name."""
         if not session.fingerprint:
             return None
-        name = tidy_name(session.name)
+        name = clean_name(session.name)
         for owner in await asyncio.to_thread(self._club.owners_of_key, session.fingerprint):
             session.tell(f"Nobody here is called {name}, but your SSH key is {owner.name}'s.\n")
             answer = await session.ask(f"Go in as {owner.name}? Enter for yes, or n for no:")
@@ -122,7 +122,7 @@ class Door:
             log.info("%s enrolled a key", member.name)
 
     async def _sign_up(self, session: Session) -> Member:
-        name = tidy_name(session.name)
+        name = clean_name(session.name)
         needs_password = self._club.has_password
         if not (needs_password or self._open_to_all or is_nearby(session.address, own_subnets())):
             log.info("Refused a sign-up from %s, outside this machine's network", session.address)
@@ -151,7 +151,7 @@ class Door:
         self, session: Session, what: str, is_right: Callable[[str], bool]
     ) -> None:
         """Return once the caller has typed the right answer, or raise RefusedError."""
-        for _ in range(limits.SSH_GUESSES):
+        for _ in range(limits.MAX_SSH_GUESSES):
             typed = await session.ask(f"The {what}:", secret=True)
             guess = self._guesses.spend(session.address)
             async with self._checking_a_guess:
@@ -159,7 +159,7 @@ class Door:
             if was_right:
                 self._guesses.refund(guess)
                 return
-            log.info("A wrong %s for %s, from %s", what, tidy_name(session.name), session.address)
+            log.info("A wrong %s for %s, from %s", what, clean_name(session.name), session.address)
             await asyncio.sleep(limits.GUESS_SECONDS)
             session.tell(f"That is not the {what}.\n")
         raise RefusedError(f"The club's operator can give you the {what}.")

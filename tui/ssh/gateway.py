@@ -8,11 +8,11 @@ from net import limits
 from net.errors import RefusedError
 from net.lan.nearby import is_nearby, own_subnets
 from net.session import Address, Home, Table
-from net.text import tidy_name
+from net.text import clean_name
 from tui.ssh.caller import KeyMatch
 from tui.ssh.server import Server
 from tui.ssh.session import Session
-from tui.ssh.ticket import Ticket
+from tui.ssh.ticket import GuestTicket
 from tui.text.lobby import GUEST_NOT_NEARBY
 
 
@@ -39,11 +39,11 @@ class Gateway(Server):
             return KeyMatch.KNOWN
         return KeyMatch.DIFFERENT
 
-    def _make_ticket(self, table: Table, name: str, fingerprint: str) -> Ticket:
+    def _make_ticket(self, table: Table, name: str, fingerprint: str) -> GuestTicket:
         network = table.status.network
         assert network, "a table with no network has no gateway"
-        return Ticket(
-            name=tidy_name(name) or "guest",
+        return GuestTicket(
+            name=clean_name(name) or "guest",
             fingerprint=fingerprint,
             game=table.status.game_id,
             table=Address(self._bind or "127.0.0.1", network.port),  # this address never changes
@@ -51,7 +51,7 @@ class Gateway(Server):
             folder=str(self._home.data / "guests"),
         )
 
-    def _known_homes(self, ticket: Ticket) -> set[Path]:
+    def _known_homes(self, ticket: GuestTicket) -> set[Path]:
         """Return the homes of the guests of this name who have a key, and a seat or a session."""
         games = self._games | {ticket.game}
         homes = set()
@@ -60,20 +60,20 @@ class Gateway(Server):
                 homes.add(home)
         for session in self.sessions:
             other = session.ticket
-            if isinstance(other, Ticket) and other.fingerprint:
+            if isinstance(other, GuestTicket) and other.fingerprint:
                 homes.add(other.home())
         return {home for home in homes if home.parent == ticket.namesakes}
 
     def _takes_new_guests_from(self, table: Table, address: str) -> bool:
         return self.open_to_all or table.status.has_password or is_nearby(address, own_subnets())
 
-    def _may_be_known(self, ticket: Ticket) -> bool:
+    def _may_be_known(self, ticket: GuestTicket) -> bool:
         """Return whether this is a known guest. With no key, only their code can settle that."""
         if ticket.fingerprint:
             return ticket.home() in self._known_homes(ticket)
         return ticket.may_have_seat()
 
-    async def admit(self, session: Session) -> Ticket:
+    async def admit(self, session: Session) -> GuestTicket:
         if self.table is None:
             raise RefusedError("No table is open here just now.")
         ticket = self._make_ticket(self.table, session.name, session.fingerprint)
@@ -85,18 +85,18 @@ class Gateway(Server):
         for old in list(self.sessions):
             if (
                 ticket.fingerprint
-                and isinstance(old.ticket, Ticket)
+                and isinstance(old.ticket, GuestTicket)
                 and old.ticket.home() == ticket.home()
             ):
                 await old.end("You have connected from another terminal.")
-        if len(self.sessions) >= limits.SSH_GUESTS * (2 if ticket.may_have_seat() else 1):
-            raise RefusedError(f"This machine has its {limits.SSH_GUESTS} guests already.")
+        if len(self.sessions) >= limits.MAX_SSH_GUESTS * (2 if ticket.may_have_seat() else 1):
+            raise RefusedError(f"This machine has its {limits.MAX_SSH_GUESTS} guests already.")
         self.sessions.append(session)
         self._dropped.pop(ticket.name, None)
         return ticket
 
     def gone(self, session: Session, dropped: bool) -> None:
-        if dropped and isinstance(session.ticket, Ticket) and session.ticket.may_have_seat():
+        if dropped and isinstance(session.ticket, GuestTicket) and session.ticket.may_have_seat():
             self._dropped[session.ticket.name] = time.monotonic()
         super().gone(session, dropped)
 

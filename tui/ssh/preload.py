@@ -62,10 +62,10 @@ def _load_everything() -> None:
 
     from anthill.bots import expert
 
-    if not expert.trouble():
+    if not expert.unavailable_reason():
         from anthill.bots.expert import network
 
-        network.shipped()
+        network.default_network()
 
 
 def _load(name: str) -> None:

@@ -13,10 +13,10 @@ from net.errors import BadFileError
 from net.lan.tcp import PORT_RELEASE_SECONDS, claim_port
 from net.observable import Observable
 from net.session import GuestAccess, Home
-from net.storage.files import reported, write_private
+from net.storage.files import wrap_os_errors, write_private
 from tui.ssh import fork_server
 from tui.ssh.caller import Caller, KeyMatch
-from tui.ssh.session import Pass, Session
+from tui.ssh.session import Session, Ticket
 
 USUAL_PORT = 2222
 _TCP_RTO_MAX_MS = 44  # `socket` has no name for it yet
@@ -31,7 +31,7 @@ _KEY_FILES = {
 
 def host_key(home: Home, algorithm: str = "ssh-ed25519") -> asyncssh.SSHKey:
     path = home.data / _KEY_FILES[algorithm]
-    with reported("use the SSH host key", path):
+    with wrap_os_errors("use the SSH host key", path):
         if not path.exists():
             write_private(path, asyncssh.generate_private_key(algorithm).export_private_key())
         try:
@@ -109,7 +109,7 @@ class Server(Observable, ABC):
         """Compare a key that a caller offers with the keys that their name is known by."""
 
     @abstractmethod
-    async def admit(self, session: Session) -> Pass:
+    async def admit(self, session: Session) -> Ticket:
         """Return what the caller's process needs to know, or raise RefusedError."""
 
     def gone(self, session: Session, dropped: bool) -> None:

@@ -19,7 +19,7 @@ from net.errors import AnthillError, RefusedError
 from tui.ssh.child import Visit
 from tui.ssh.fork_server import VisitorProcess, start_visitor
 from tui.ssh.line_editor import LineEditor
-from tui.ssh.ticket import AWAY, BACK, MembersTicket, Ticket
+from tui.ssh.ticket import AWAY, BACK, GuestTicket, MemberTicket
 
 _THEIRS = ("TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
 _HARMLESS = re.compile(r"[\w.@+-]{1,64}", re.ASCII)
@@ -43,7 +43,7 @@ _MOST_AT_THE_DOOR = 4096  # bytes, in all their answers
 # soon, and probing is all that an idle visitor costs.
 _SEATED_PROBE_SECONDS = limits.SSH_SILENCE_SECONDS / 3
 _IDLE_PROBE_SECONDS = 30.0
-Pass = Ticket | MembersTicket
+Ticket = GuestTicket | MemberTicket
 
 
 def visitor_environment(terminal_type: str | None, sent: Mapping[bytes, bytes]) -> dict[str, str]:
@@ -59,7 +59,7 @@ def visitor_environment(terminal_type: str | None, sent: Mapping[bytes, bytes]) 
 class GuestList(Protocol):
     """What a session needs from the server."""
 
-    async def admit(self, session: "Session") -> Pass: ...
+    async def admit(self, session: "Session") -> Ticket: ...
 
     def gone(self, session: "Session", dropped: bool) -> None: ...
 
@@ -70,7 +70,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
     def __init__(self, gateway: GuestList, name: str, fingerprint: str, address: str) -> None:
         self._gateway, self.address = gateway, address
         self.name, self.fingerprint = name, fingerprint  # as the client gave it; empty with no key
-        self.ticket: Pass | None = None
+        self.ticket: Ticket | None = None
         self._arrived, self._asked_bytes = asyncio.Event(), 0
         self._input: asyncio.WriteTransport | None = None
         self._output: asyncio.ReadTransport | None = None
@@ -245,7 +245,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             modes[0] |= _IUTF8
         termios.tcsetattr(terminal, termios.TCSANOW, modes)
 
-    def _visit(self, ticket: Pass) -> Visit:
+    def _visit(self, ticket: Ticket) -> Visit:
         sent = self._channel.get_environment_bytes()
         environment = visitor_environment(self._channel.get_terminal_type(), sent)
         environment["ANTHILL_HOME"] = ticket.folder
@@ -270,7 +270,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
                 self._channel.write_stderr(f"{self._last_words}\r\n".encode())
             self._channel.exit(code)
 
-    async def _run(self, ticket: Pass) -> int:
+    async def _run(self, ticket: Ticket) -> int:
         if self._has_terminal:
             shown, draws = os.openpty()
             typed, reads = os.dup(shown), os.dup(draws)

@@ -8,7 +8,7 @@ from typing import ClassVar
 from unicodedata import category
 
 from net.session import Address, Home
-from net.text import tidy_name
+from net.text import clean_name
 
 # What the gateway says later, as signals. The first does no harm to a process that is starting.
 AWAY, BACK = signal.SIGURG, signal.SIGUSR1
@@ -19,7 +19,7 @@ def _digest(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class MembersTicket:
+class MemberTicket:
     module: ClassVar[str] = "tui.cli.member"
     name: str
     number: int
@@ -28,7 +28,7 @@ class MembersTicket:
 
 
 @dataclass(frozen=True)
-class Ticket:
+class GuestTicket:
     """What the gateway passes to a guest's process."""
 
     module: ClassVar[str] = "tui.cli.guest"
@@ -45,7 +45,7 @@ class Ticket:
     @property
     def namesakes(self) -> Path:
         """The folder of all the guests with this name."""
-        guests, name = Path(self.folder), tidy_name(self.name).casefold()
+        guests, name = Path(self.folder), clean_name(self.name).casefold()
         # Release 1 wrote "?" for a character that its Python did not know.
         release_1 = guests / _digest("".join("?" if category(c) == "Cn" else c for c in name))
         return release_1 if release_1.exists() else guests / _digest(name)

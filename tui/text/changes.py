@@ -31,7 +31,7 @@ class Change(NamedTuple):
     ants: int  # gained or lost
 
 
-class Step(NamedTuple):
+class RecapStep(NamedTuple):
     """A phase, or a part of one, that changed the board."""
 
     seat: int  # whose turn it was
@@ -46,7 +46,7 @@ class Recap(NamedTuple):
     hurt: frozenset[int] = frozenset()  # those of the fates that befell the reader's own squares
 
 
-def recap(steps: Sequence[Step], names: Sequence[str], reader: int, me: int) -> Recap:
+def recap(steps: Sequence[RecapStep], names: Sequence[str], reader: int, me: int) -> Recap:
     """`me` is called "you". On a shared keyboard that is nobody, whoever the `reader` is."""
     sentence = _sum_up(steps, names, me, with_broods=True)
     if len(sentence) > _MOST_LETTERS:
@@ -57,7 +57,7 @@ def recap(steps: Sequence[Step], names: Sequence[str], reader: int, me: int) -> 
     return Recap(fates, sentence, hurt)
 
 
-def _fates(steps: Sequence[Step]) -> Iterable[tuple[int, Fate]]:
+def _fates(steps: Sequence[RecapStep]) -> Iterable[tuple[int, Fate]]:
     stories: dict[int, list[Change]] = {}
     for step in steps:
         for change in step.changes:
@@ -84,7 +84,7 @@ def _deaths(event: ev.Event) -> tuple[int, ...]:
     return (event.square,) if isinstance(event, ev.Killed) else ()
 
 
-def _sum_up(steps: Sequence[Step], names: Sequence[str], me: int, with_broods: bool) -> str:
+def _sum_up(steps: Sequence[RecapStep], names: Sequence[str], me: int, with_broods: bool) -> str:
     def name(seat: int) -> str:
         return "you" if seat == me else names[seat]
 

@@ -8,7 +8,7 @@ from anthill.actions import Ask
 from anthill.board import square_name
 from anthill.phases.event import EVENTS
 from tui.text import words
-from tui.text.narration import LogLine, Tone, Voice
+from tui.text.narration import LogLine, Narrator, Tone
 
 
 class Digest(NamedTuple):
@@ -16,7 +16,7 @@ class Digest(NamedTuple):
     lines: list[LogLine]
 
 
-def digest(lines: Sequence[LogLine], voice: Voice) -> Digest:
+def digest(lines: Sequence[LogLine], voice: Narrator) -> Digest:
     """Of the lines under one turn's heading."""
     events = [line.event for line in lines]
     fights = [event for event in events if isinstance(event, ev.Fought)]
@@ -51,14 +51,16 @@ def digest(lines: Sequence[LogLine], voice: Voice) -> Digest:
     return Digest(routine, kept)
 
 
-def _losses(deaths: Sequence[ev.Killed], voice: Voice) -> str:
+def _losses(deaths: Sequence[ev.Killed], voice: Narrator) -> str:
     return "; ".join(
         f"{voice.does(seat, 'lose')} {words.squares(d.square for d in deaths if d.seat == seat)}"
         for seat in dict.fromkeys(death.seat for death in deaths)
     )
 
 
-def _outcome(fights: Sequence[ev.Fought], events: Sequence[ev.Event | None], voice: Voice) -> str:
+def _outcome(
+    fights: Sequence[ev.Fought], events: Sequence[ev.Event | None], voice: Narrator
+) -> str:
     seat, rival, attack, *_ = fights[-1]
     taken = [square for e in events if isinstance(e, ev.MovedIn) for square in e.squares]
     overrun = dict(stack for e in events if isinstance(e, ev.Overran) for stack in e.stacks)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from anthill.events import Ending
-from net.session import GIVEN_UP, Outcome, Summary, typed_game_id
+from net.session import GIVEN_UP, GameSummary, Outcome, typed_game_id
 from net.text import same_name
 from tui.text import words
 
@@ -13,7 +13,7 @@ NO_GAMES = "There is no saved game yet."
 HEADINGS = ("When", "Player", "Against", "Rules", "Result")
 
 
-def columns(game: Summary) -> tuple[str, str, str, str, str]:
+def columns(game: GameSummary) -> tuple[str, str, str, str, str]:
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.played / 1e9)) if game.played else ""
     if not game.seats:
         return when, "", f"game {game.game}", "", "damaged" if game.trouble else "..."
@@ -23,7 +23,7 @@ def columns(game: Summary) -> tuple[str, str, str, str, str]:
     return when, ", ".join(game.players), rivals, rules, result(game)
 
 
-def _state(game: Summary) -> str:
+def _state(game: GameSummary) -> str:
     seat, outcome = game.seats[0], game.outcomes[0]
     score = f"{game.squares[seat]}-{max(n for s, n in enumerate(game.squares) if s != seat)}"
     if Outcome.PLAYING in game.outcomes:
@@ -36,12 +36,12 @@ def _state(game: Summary) -> str:
     return outcome if outcome in GIVEN_UP else f"{outcome} {score}"
 
 
-def result(game: Summary) -> str:
+def result(game: GameSummary) -> str:
     marks = {"desync": game.desynced, "copy": game.copy_of, "undo": game.take_backs}
     return " ".join([_state(game), *(f"({mark})" for mark, applies in marks.items() if applies)])
 
 
-def line(game: Summary) -> str:
+def line(game: GameSummary) -> str:
     when, players, rivals, _, outcome = columns(game)
     if not game.seats:
         return f"{game.game}  {when}  {outcome}. {game.trouble}".strip()
@@ -50,7 +50,7 @@ def line(game: Summary) -> str:
     return f"{game.game}  {when}  {players}{against}; {rules}: {outcome}"
 
 
-def counted_as(game: Summary, outcome: str) -> str | None:
+def counted_as(game: GameSummary, outcome: str) -> str | None:
     """Bots always agree to stop, so a game that was called against them proves nothing."""
     if game.take_backs or game.originals or outcome in (Outcome.PLAYING, Outcome.LEFT):
         return None
@@ -59,7 +59,7 @@ def counted_as(game: Summary, outcome: str) -> str | None:
     return None if game.ending == Ending.CALLED and any(game.bots) else outcome
 
 
-def record(games: Iterable[Summary], player: str) -> str:
+def record(games: Iterable[GameSummary], player: str) -> str:
     """Each game counts once against each bot level and each friend in it."""
     tally: dict[str, Counter[str]] = defaultdict(Counter)
     for game in games:
@@ -87,7 +87,7 @@ def _seeds_held(originals: Sequence[str]) -> str:
     return f"It holds the seed of {''.join(named)}, and so gives that game away."
 
 
-def export_warnings(game: Summary) -> list[str]:
+def export_warnings(game: GameSummary) -> list[str]:
     warnings = {
         "It may still be going on, and a program could read every hand from it.": (
             not game.hands_open

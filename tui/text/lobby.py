@@ -71,7 +71,7 @@ def options_line(options: Options) -> str:
     return words.sentence("; ".join([limit, *on]))
 
 
-def small_print(rules: Rules) -> list[str]:
+def table_notices(rules: Rules) -> list[str]:
     """What every player should know before the first turn."""
     lines = []
     if rules.seed_is_fixed:

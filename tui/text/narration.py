@@ -45,7 +45,7 @@ class LogLine(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Voice:
+class Narrator:
     """How sentences name the players. This one always says the name, to be read out alone."""
 
     names: Sequence[str]
@@ -76,7 +76,7 @@ class Voice:
 
 
 @dataclass(frozen=True)
-class BriefVoice(Voice):
+class BriefNarrator(Narrator):
     """For the screen's log: it says "you", and names cards as the hand does."""
 
     titles: bool = False
@@ -106,7 +106,7 @@ class Log(NamedTuple):
     first_news: int = 0  # the lines before this were there when the edition was made
     chat: tuple[LogLine, ...] = ()  # all that has been said, in every edition
     recap: Recap = Recap()  # since the last move of the seat at the keyboard
-    voice: Voice = Voice(())
+    voice: Narrator = Narrator(())
 
     def since(self, earlier: "Log") -> tuple[LogLine, ...]:
         return self.lines[
@@ -119,13 +119,13 @@ def terms_of(offer: Offer) -> str:
     return f"{words.cards(offer.cards)} {wish}"
 
 
-def narrate(event: ev.Event, voice: Voice) -> LogLine:
+def narrate(event: ev.Event, voice: Narrator) -> LogLine:
     line = _sentence(event, voice)
     deaths = any(touch.harmful and touch.ants for touch in line.touches)
     return line._replace(grave=deaths or isinstance(event, ev.MovedIn | ev.Eliminated), event=event)
 
 
-def _sentence(event: ev.Event, voice: Voice) -> LogLine:
+def _sentence(event: ev.Event, voice: Narrator) -> LogLine:
     does = voice.does
     match event:
         case ev.TurnBegan():

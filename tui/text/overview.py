@@ -14,7 +14,7 @@ from net.session import Rules
 from tui.text import lobby, words
 
 
-class About(NamedTuple):
+class GameInfo(NamedTuple):
     """What never changes in a game."""
 
     id: str
@@ -78,7 +78,7 @@ def outlook(view: View) -> str:
     return f"{hatching} {fighting}"
 
 
-def while_waiting(game: About, view: View) -> str:
+def while_waiting(game: GameInfo, view: View) -> str:
     """In place of a hint."""
     if not outlook(view):
         return " ".join(incomes(game, view))
@@ -91,13 +91,13 @@ def while_waiting(game: About, view: View) -> str:
     return " ".join([plans, *front(game, view)])
 
 
-def front(game: About, view: View) -> list[str]:
+def front(game: GameInfo, view: View) -> list[str]:
     if view.seat == NOBODY:
         return ["Hands are hidden."]
     return [playable(view), in_danger(view)] if view.front() else [playable(view)]
 
 
-def incomes(game: About, view: View) -> list[str]:
+def incomes(game: GameInfo, view: View) -> list[str]:
     lines = []
     for seat, name in enumerate(game.names):
         if view.colonies[seat].alive:
@@ -106,20 +106,20 @@ def incomes(game: About, view: View) -> list[str]:
     return lines
 
 
-def unseen(game: About, view: View) -> list[str]:
+def unseen(game: GameInfo, view: View) -> list[str]:
     cards = insight.unseen(view)
     where = f"{view.deck} are in the deck, and {len(cards) - view.deck} in hands."
     return [*words.by_kind(cards), where]
 
 
-def table(game: About, view: View) -> list[str]:
+def table(game: GameInfo, view: View) -> list[str]:
     bots = [
         f"{name} is {bot}" for name, bot in zip(game.names, game.bot_levels, strict=True) if bot
     ]
     return [
         f"Rules: {game.rules.preset}. {lobby.options_line(view.options)}",
         *([f"Bots: {words.listed(bots)}."] if bots else []),
-        *lobby.small_print(game.rules),
+        *lobby.table_notices(game.rules),
     ]
 
 
@@ -132,10 +132,10 @@ SECTIONS = {
 }
 
 
-def section(name: str, game: About, view: View) -> str:
+def section(name: str, game: GameInfo, view: View) -> str:
     title, lines = SECTIONS[name]
     return "\n".join([f"# {title}", *lines(game, view)])
 
 
-def whole(game: About, view: View) -> str:
+def whole(game: GameInfo, view: View) -> str:
     return "\n\n".join(section(name, game, view) for name in SECTIONS)

@@ -8,7 +8,7 @@ from anthill.actions import Ask
 from anthill.board import square_name
 from anthill.bots.proposals import propose
 from anthill.phases.event import EVENTS
-from anthill.review.course import Cause, Chances, Step, Turn
+from anthill.review.course import Cause, ChanceChange, Chances, ReviewedTurn
 from anthill.review.turning_points import TurningPoint
 from anthill.review.verdicts import NOISE, Verdict
 from anthill.state import Phase
@@ -205,7 +205,7 @@ def fortune(yard: float | None, luck: float, name: str, players: int) -> str:
     return f"The yard {leaned(yard, _YARD, 'was about even')}, and {dice}."
 
 
-def _part(step: Step) -> str:
+def _part(step: ChanceChange) -> str:
     if not step.cause.is_choice:
         return "the roll" if step.cause is Cause.ROLL else "the cards drawn"
     happened = {type(event) for event in step.events}
@@ -218,7 +218,7 @@ def _part(step: Step) -> str:
     return "the last moves"
 
 
-def _mixed(turn: Turn, seat: int, names: Sequence[str]) -> str:
+def _mixed(turn: ReviewedTurn, seat: int, names: Sequence[str]) -> str:
     """What had a fair share in a turn's swing."""
     shares = Counter[str]()
     for step in turn.steps:
@@ -232,7 +232,7 @@ def _mixed(turn: Turn, seat: int, names: Sequence[str]) -> str:
 
 
 def what_decided(
-    turns: Sequence[Turn], points: Sequence[TurningPoint], seat: int, names: Sequence[str]
+    turns: Sequence[ReviewedTurn], points: Sequence[TurningPoint], seat: int, names: Sequence[str]
 ) -> str:
     """The turn after which the seat stayed on one side of an even chance; or else a far larger
     step that came later."""

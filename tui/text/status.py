@@ -9,7 +9,7 @@ from net.session import (
     DesyncReport,
     GameStatus,
     History,
-    Standing,
+    SeatControl,
     TableStatus,
     Wait,
 )
@@ -27,17 +27,17 @@ _DOING = {
 }
 
 STANDING_LABELS = {
-    Standing.AWAY: "away",
-    Standing.STAND_IN: "stand-in",
-    Standing.LEFT_CONCEDING: "left",
-    Standing.LEFT_TO_BOT: "bot plays",
+    SeatControl.AWAY: "away",
+    SeatControl.STAND_IN: "stand-in",
+    SeatControl.LEFT_CONCEDING: "left",
+    SeatControl.LEFT_TO_BOT: "bot plays",
 }
 STANDING_NEWS = {
-    Standing.AWAY: "{} is away",
-    Standing.STAND_IN: "A bot stands in for {}",
-    Standing.LEFT_CONCEDING: "{} has left, and concedes",
-    Standing.LEFT_TO_BOT: "{} has left for good, and a bot plays on",
-    Standing.PRESENT: "{} is back",
+    SeatControl.AWAY: "{} is away",
+    SeatControl.STAND_IN: "A bot stands in for {}",
+    SeatControl.LEFT_CONCEDING: "{} has left, and concedes",
+    SeatControl.LEFT_TO_BOT: "{} has left for good, and a bot plays on",
+    SeatControl.PRESENT: "{} is back",
 }
 NEW_DEAL = "This copy has new dice, and the other hands are dealt again."
 
@@ -118,7 +118,7 @@ def farewell(status: TableStatus) -> str:
         return f"{who} may not have seen the end. To pass it on, both of you run: {resume}"
     if game.over:
         return f"See the game again: anthill replay {status.game_id}"
-    if game.may_go:
+    if game.is_no_longer_needed:
         return ""
     if game.seated:
         return f"The game is saved. Come back with: {resume}"

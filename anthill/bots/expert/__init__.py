@@ -16,7 +16,7 @@ from anthill.view import View
 
 
 @cache
-def trouble() -> str:
+def unavailable_reason() -> str:
     """Why `expert` cannot think on this machine, and what to do. Empty if it can."""
     try:
         from anthill.bots.expert import network  # noqa: F401
@@ -30,9 +30,9 @@ def trouble() -> str:
 
 class ExpertBot(Bot):
     def choose(self, view: View) -> Action:
-        if trouble():
-            raise ImportError(trouble())
+        if unavailable_reason():
+            raise ImportError(unavailable_reason())
         from anthill.bots.expert import network, search, trading
 
-        judge = search.Judge(view, network.shipped())
+        judge = search.Judge(view, network.default_network())
         return trading.decide(judge, self.rng) or search.best(judge)

@@ -89,5 +89,5 @@ def shares(opinions: Sequence[Opinion], in_boards: float, in_hands: float) -> li
 
 
 @cache
-def shipped() -> Network:
+def default_network() -> Network:
     return Network.from_json(json.loads(WEIGHTS.read_bytes()))

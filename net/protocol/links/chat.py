@@ -46,8 +46,8 @@ class ChatLog:
 
     def say(self, text: str, stage: Stage, now: float) -> None:
         key, text = self._me.key, printable(text).strip()
-        if len(text) > limits.CHAT_CHARACTERS:
-            raise RefusedError(f"A chat line has {limits.CHAT_CHARACTERS} characters at most.")
+        if len(text) > limits.MAX_CHAT_LENGTH:
+            raise RefusedError(f"A chat line has {limits.MAX_CHAT_LENGTH} characters at most.")
         if len(self._spoke_at) == _LINES_IN_TWO_SECONDS and now - self._spoke_at[0] < 2:
             raise RefusedError("That is too many lines at once: wait a second.")
         if text:

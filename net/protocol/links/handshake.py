@@ -24,14 +24,14 @@ from net.protocol.links.messages import (
     Admitted,
     ByeKind,
     Hello,
-    Knock,
     Message,
+    PasswordChallenge,
     Proof,
     Purpose,
     Welcome,
 )
 from net.protocol.links.stage import Stage
-from net.protocol.links.states import Step
+from net.protocol.links.states import LinkState
 from net.protocol.wire.keys import verify
 
 
@@ -63,15 +63,15 @@ class Handshake:
             case Hello():
                 self._welcome(link, message, stage)
             case Welcome():
-                link.welcome, link.step = message, Step.AWAITING_LISTENERS_PROOF
+                link.welcome, link.step = message, LinkState.AWAITING_LISTENERS_PROOF
             case Proof() if link.dialled and link.welcome:
                 _check_proof(link, link.welcome.key, message, b"answer")
                 self._judge_table(link, link.welcome, stage)
-            case Knock() if link.knocker:
-                link.knocker.check(message)
+            case PasswordChallenge() if link.challenger:
+                link.challenger.check(message)
                 self._prove(link, stage)
-            case Knock():
-                link.knock, link.step = message, Step.KNOCK_QUEUED
+            case PasswordChallenge():
+                link.knock, link.step = message, LinkState.KNOCK_QUEUED
             case Proof() if link.hello:
                 _check_proof(link, link.hello.key, message, b"call")
                 self._admit(link, link.hello, message, stage, now)
@@ -92,9 +92,11 @@ class Handshake:
         if welcome.salt:
             if not me.password:
                 raise PasswordError("This table has a password: add --password.")
-            link.knocker = password.Knocker(me.password, welcome.salt, _transcript(link))
-            link.send(link.knocker.knock)
-            link.step = Step.AWAITING_KNOCKS_ANSWER
+            link.challenger = password.PasswordChallenger(
+                me.password, welcome.salt, _transcript(link)
+            )
+            link.send(link.challenger.knock)
+            link.step = LinkState.AWAITING_KNOCKS_ANSWER
         elif me.password and not stage.knows_its_table:
             raise NoPasswordError
         else:
@@ -104,11 +106,11 @@ class Handshake:
         """A record holds enough to knock with, but only the password itself gives its key."""
         transcript = _transcript(link)
         by_password = (
-            link.knocker.key.sign(transcript, b"password").signature if link.knocker else b""
+            link.challenger.key.sign(transcript, b"password").signature if link.challenger else b""
         )
         by_key = self._me.key.sign(transcript, b"call").signature
         link.send(Proof(by_key, by_password, stage.introduce(link, self._me.name)))
-        link.step = Step.AWAITING_ADMISSION
+        link.step = LinkState.AWAITING_ADMISSION
 
     # ---- The listener
 
@@ -124,9 +126,9 @@ class Handshake:
             link.close("you only asked about the table")
             return
         link.send(Proof(key.sign(_transcript(link), b"answer").signature))
-        link.step = Step.AWAITING_KNOCK if lock else Step.AWAITING_CALLERS_PROOF
+        link.step = LinkState.AWAITING_KNOCK if lock else LinkState.AWAITING_CALLERS_PROOF
 
-    def next_knock(self, links: list[Link], now: float) -> Link | None:
+    def next_password_challenge(self, links: list[Link], now: float) -> Link | None:
         """Each answer lets a caller test a guess, so they are spaced out. Addresses take turns."""
         queued = [link for link in links if link.knock and not link.ending]
         if not queued or now < self._next_guess:
@@ -137,10 +139,10 @@ class Handshake:
         self._guessed_at[first.address.host], self._next_guess = now, now + limits.GUESS_SECONDS
         return first
 
-    def answer_knock(self, link: Link) -> None:
+    def answer_password_challenge(self, link: Link) -> None:
         assert link.knock and link.lock
         link.send(password.answer(link.knock, link.lock, _transcript(link)))
-        link.knock, link.step = None, Step.AWAITING_CALLERS_PROOF
+        link.knock, link.step = None, LinkState.AWAITING_CALLERS_PROOF
 
     def _admit(self, link: Link, hello: Hello, proof: Proof, stage: Stage, now: float) -> None:
         """Let in a caller who has proved their key, or say why not."""

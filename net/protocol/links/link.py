@@ -11,14 +11,14 @@ from net.protocol.links.messages import (
     ByeKind,
     Greeting,
     Hello,
-    Knock,
     Message,
+    PasswordChallenge,
     Ping,
     Purpose,
     Welcome,
 )
-from net.protocol.links.password import Knocker
-from net.protocol.links.states import Step
+from net.protocol.links.password import PasswordChallenger
+from net.protocol.links.states import LinkState
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
@@ -54,13 +54,15 @@ class Link:
     def __init__(self, address: Address, dialled: bool, now: float) -> None:
         self.address, self.dialled = address, dialled
         self.created = self.heard = self.spoke = now
-        self.step = Step.AWAITING_WELCOME if dialled else Step.AWAITING_HELLO  # of the handshake
+        self.step = (
+            LinkState.AWAITING_WELCOME if dialled else LinkState.AWAITING_HELLO
+        )  # of the handshake
         self.hello: Hello | None = None
         self.welcome: Welcome | None = None
         self.lock: Lock | None = None  # listener: the one that this caller must open
-        self.knock: Knock | None = None  # listener: until it is answered
+        self.knock: PasswordChallenge | None = None  # listener: until it is answered
         self.name = ""  # listener: what the caller is called
-        self.knocker: Knocker | None = None  # caller
+        self.challenger: PasswordChallenger | None = None  # caller
         self.trusted = False  # caller: the listener has proved a key that we accept
         self.binding = b""  # names the encrypted tunnel that this link runs in
         self.transcript = b""  # the Hello and the Welcome, byte for byte as they travelled
@@ -75,16 +77,16 @@ class Link:
         self._inbox = bytearray()
         self._outbox = deque([frame(Greeting())])
         self._greeted = False
-        self._credit = float(limits.MESSAGE_BURST)  # the rate limit's token bucket
+        self._credit = float(limits.MAX_MESSAGE_BURST)  # the rate limit's token bucket
 
     def receive(self, data: bytes, now: float) -> Iterator[Message]:
-        self.earn((now - self.heard) * limits.MESSAGES_A_SECOND)
+        self.earn((now - self.heard) * limits.MAX_MESSAGES_PER_SECOND)
         self.heard = now
         inbox = self._inbox
         inbox += data
         while len(inbox) >= 4 and not self.ending:
             size = int.from_bytes(inbox[:4])
-            most = limits.FRAME_BYTES if self.key else limits.HELLO_BYTES
+            most = limits.MAX_FRAME_BYTES if self.key else limits.MAX_HELLO_BYTES
             if size > most:
                 raise ProtocolError(
                     f"a frame of {size} bytes is over the limit of {most}"
@@ -111,13 +113,13 @@ class Link:
     def spend(self, messages: float) -> None:
         self._credit -= messages
         if self._credit < 0:
-            raise ProtocolError(f"over {limits.MESSAGES_A_SECOND} messages a second")
+            raise ProtocolError(f"over {limits.MAX_MESSAGES_PER_SECOND} messages a second")
 
     def earn(self, messages: float) -> None:
-        self._credit = min(limits.MESSAGE_BURST, self._credit + messages)
+        self._credit = min(limits.MAX_MESSAGE_BURST, self._credit + messages)
 
     def send(self, message: Message) -> None:
-        if len(self._outbox) >= limits.QUEUED_MESSAGES:
+        if len(self._outbox) >= limits.MAX_QUEUED_MESSAGES:
             self._outbox.clear()
             self.close("you stopped reading")
         if not self.ending:

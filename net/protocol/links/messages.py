@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from anthill import __version__
 from anthill.hashing import RULES_VERSION
-from net.limits import CHAT_CHARACTERS, NAME_CHARACTERS
+from net.limits import MAX_CHAT_LENGTH, MAX_NAME_LENGTH
 from net.protocol.record.dice import LINK_BYTES
 from net.protocol.record.header import GAME_ID, Header, Plan, Pledge
 from net.protocol.record.notes import check_watchers
@@ -64,7 +64,7 @@ class TableInfo:
     password: bool
 
     def __post_init__(self) -> None:
-        if not GAME_ID.fullmatch(self.game) or len(self.host) > NAME_CHARACTERS:
+        if not GAME_ID.fullmatch(self.game) or len(self.host) > MAX_NAME_LENGTH:
             raise ValueError("bad game id or name")
 
 
@@ -77,7 +77,7 @@ class Welcome:
 
 
 @dataclass
-class Knock:
+class PasswordChallenge:
     """One side's SPAKE2 message. The table's comes with proof that it reached the same key."""
 
     message: bytes
@@ -93,8 +93,8 @@ class Proof:
     name: str = ""  # the caller's, which waits until the table has proved itself
 
     def __post_init__(self) -> None:
-        if len(self.name) > NAME_CHARACTERS:
-            raise ValueError(f"a name has {NAME_CHARACTERS} characters at most")
+        if len(self.name) > MAX_NAME_LENGTH:
+            raise ValueError(f"a name has {MAX_NAME_LENGTH} characters at most")
 
 
 @dataclass
@@ -208,10 +208,10 @@ class Remark:
     text: str
 
     def __post_init__(self) -> None:
-        if len(self.text) > CHAT_CHARACTERS:
-            raise ValueError(f"a chat line has {CHAT_CHARACTERS} characters at most")
-        if len(self.name) > NAME_CHARACTERS:
-            raise ValueError(f"a name has {NAME_CHARACTERS} characters at most")
+        if len(self.text) > MAX_CHAT_LENGTH:
+            raise ValueError(f"a chat line has {MAX_CHAT_LENGTH} characters at most")
+        if len(self.name) > MAX_NAME_LENGTH:
+            raise ValueError(f"a name has {MAX_NAME_LENGTH} characters at most")
 
 
 @dataclass
@@ -220,14 +220,29 @@ class Chat:
 
 
 Message = (
-    Hello | Welcome | Knock | Proof | Admitted | Bye | Ping | Seating | AskCommit | Commit | Propose
-    | Pledge | Header | Have | Entries | Notes | Chat
-)  # fmt: skip
+    Hello
+    | Welcome
+    | PasswordChallenge
+    | Proof
+    | Admitted
+    | Bye
+    | Ping
+    | Seating
+    | AskCommit
+    | Commit
+    | Propose
+    | Pledge
+    | Header
+    | Have
+    | Entries
+    | Notes
+    | Chat
+)
 codec.set_tags(
     {
         Hello: "Hello",
         Welcome: "Welcome",
-        Knock: "Knock",
+        PasswordChallenge: "Knock",
         Proof: "Proof",
         Admitted: "Admitted",
         Bye: "Bye",

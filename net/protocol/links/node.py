@@ -30,7 +30,9 @@ class Node:
         self.me, self.key, self.seats = me, me.key, seats
         self.links: list[Link] = []
         self.listening: tuple[Address, ...] = ()
-        self.leads: list[Address] = []  # where the table may be: typed, remembered or announced
+        self.candidate_addresses: list[
+            Address
+        ] = []  # where the table may be: typed, remembered or announced
         self.failure: Exception | None = None  # once set, this process cannot go on
         self.offline = False  # our player cannot be reached, so the others should see us as away
         self.other_version = ""  # of the last caller or table that we could not talk to
@@ -55,11 +57,13 @@ class Node:
     def open_links(self) -> list[Link]:
         return [link for link in self.links if link.key and not link.ending]
 
-    def add_lead(self, address: Address) -> None:
-        if address not in self.leads:
-            self.leads.append(address)
+    def add_candidate_address(self, address: Address) -> None:
+        if address not in self.candidate_addresses:
+            self.candidate_addresses.append(address)
             # The first was typed by the player, and may be the only way in.
-            del self.leads[1 : 1 + max(0, len(self.leads) - limits.ADDRESSES)]
+            del self.candidate_addresses[
+                1 : 1 + max(0, len(self.candidate_addresses) - limits.MAX_ADDRESSES)
+            ]
 
     def watchers_links(self) -> list[Link]:
         called = (link for link in self.open_links() if not link.dialled)
@@ -70,8 +74,8 @@ class Node:
         return tuple([link.name for link in self.watchers_links()])
 
     def watcher_refusal(self, hello: Hello) -> Bye | None:
-        if hello.purpose is Purpose.WATCH and len(self.watchers()) >= limits.WATCHERS:
-            return Bye(f"This table has its {limits.WATCHERS} watchers already.", ByeKind.FINAL)
+        if hello.purpose is Purpose.WATCH and len(self.watchers()) >= limits.MAX_WATCHERS:
+            return Bye(f"This table has its {limits.MAX_WATCHERS} watchers already.", ByeKind.FINAL)
         return None
 
     def connect(self, address: Address, dialled: bool, now: float) -> Link:
@@ -85,9 +89,9 @@ class Node:
         elif dialled:
             self._handshake.say_hello(link, self.stage)
         # The oldest stranger makes room, so idle callers cannot lock a player out.
-        elif len(same_host) >= limits.STRANGERS_PER_ADDRESS:
+        elif len(same_host) >= limits.MAX_STRANGERS_PER_ADDRESS:
             self._evict(same_host[0])
-        elif len(self.links) > limits.CONNECTIONS:
+        elif len(self.links) > limits.MAX_CONNECTIONS:
             self._evict(strangers[0] if strangers else link)
         return link
 
@@ -130,9 +134,9 @@ class Node:
                 self.stage.handle(link, message)
 
     def _answer_a_knock(self) -> None:
-        if link := self._handshake.next_knock(self.links, self.now):
+        if link := self._handshake.next_password_challenge(self.links, self.now):
             with self._refusing(link):
-                self._handshake.answer_knock(link)
+                self._handshake.answer_password_challenge(link)
 
     def disconnect(self, link: Link, now: float) -> None:
         if link in self.links:

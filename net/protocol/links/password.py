@@ -9,7 +9,7 @@ import hmac
 from typing import Any
 
 from net.errors import PasswordError, ProtocolError
-from net.protocol.links.messages import Knock
+from net.protocol.links.messages import PasswordChallenge
 from net.protocol.wire.keys import Lock, password_key
 
 WRONG_PASSWORD = "That is not the table's password."
@@ -24,7 +24,7 @@ def _confirmation(exchange: Any, message: bytes) -> bytes:
     return hmac.digest(key, b"table", "sha256")
 
 
-class Knocker:
+class PasswordChallenger:
     """The caller's half."""
 
     def __init__(self, password: str, salt: bytes, transcript: bytes) -> None:
@@ -32,17 +32,17 @@ class Knocker:
 
         self.key = password_key(password, salt)
         self._exchange = spake2.SPAKE2_A(self.key.public, idA=_CALLER, idB=transcript)
-        self.knock = Knock(self._exchange.start())
+        self.knock = PasswordChallenge(self._exchange.start())
 
-    def check(self, answer: Knock) -> None:
+    def check(self, answer: PasswordChallenge) -> None:
         expected = _confirmation(self._exchange, answer.message)
         if not hmac.compare_digest(answer.confirmation, expected):
             raise PasswordError(WRONG_PASSWORD)
 
 
-def answer(knock: Knock, lock: Lock, transcript: bytes) -> Knock:
+def answer(knock: PasswordChallenge, lock: Lock, transcript: bytes) -> PasswordChallenge:
     """The table's half."""
     import spake2
 
     exchange = spake2.SPAKE2_B(lock.public, idA=_CALLER, idB=transcript)
-    return Knock(exchange.start(), _confirmation(exchange, knock.message))
+    return PasswordChallenge(exchange.start(), _confirmation(exchange, knock.message))

@@ -6,7 +6,7 @@ from typing import NoReturn, Protocol
 
 from net.protocol.links.link import Link
 from net.protocol.links.messages import Bye, Hello, Message, TableInfo, Welcome
-from net.protocol.links.states import Role, Step
+from net.protocol.links.states import LinkState, Role
 from net.protocol.record.file_format import Item
 from net.protocol.record.header import Plan
 from net.protocol.wire.address import Address
@@ -37,7 +37,7 @@ class Stage(ABC):
     """The node calls these methods. `HostLobby`, `GuestLobby` and `Peer` are the three stages."""
 
     plan: Plan | None = None
-    step: Step
+    step: LinkState
     has_record = False
     knows_its_table = True  # by something better than a password, such as a key
 

@@ -15,9 +15,9 @@ from net.protocol.links.messages import (
     Entries,
     Have,
     Hello,
-    Knock,
     Message,
     Notes,
+    PasswordChallenge,
     Ping,
     Proof,
     Propose,
@@ -36,7 +36,7 @@ class Role(Flag):
     WATCHER = auto()
 
 
-class Step(Enum):
+class LinkState(Enum):
     """What the receiver is waiting for."""
 
     # A link that we answered
@@ -69,36 +69,36 @@ _ANY_SEAT = Role.HOST | Role.PLAYER
 _INSIDE = _ANY_SEAT | Role.WATCHER
 _TALK: dict[type, Role] = {Ping: _INSIDE, Chat: _INSIDE}
 
-ACCEPTED: dict[Step, dict[type, Role]] = {
-    Step.AWAITING_HELLO: {Hello: _STRANGER},
-    Step.AWAITING_KNOCK: {Knock: _STRANGER},
-    Step.KNOCK_QUEUED: {},
-    Step.AWAITING_CALLERS_PROOF: {Proof: _STRANGER},
-    Step.AWAITING_WELCOME: {Welcome: _STRANGER},
-    Step.AWAITING_LISTENERS_PROOF: {Proof: _STRANGER},
-    Step.AWAITING_KNOCKS_ANSWER: {Knock: _STRANGER},
-    Step.AWAITING_ADMISSION: {Admitted: _STRANGER},
-    Step.GATHERING: _TALK,
-    Step.AWAITING_COMMITS: _TALK | {Commit: _PLAYER},
-    Step.AWAITING_PLEDGES: _TALK | {Pledge: _PLAYER},
-    Step.ARRIVING: {Seating: _HOST},
-    Step.SEATED: _TALK | {Seating: _HOST, AskCommit: _HOST},
-    Step.COMMITTED: _TALK | {Seating: _HOST, AskCommit: _HOST, Propose: _HOST},
-    Step.PLEDGED: _TALK | {Seating: _HOST, AskCommit: _HOST, Header: _ANY_SEAT},
-    Step.WATCHING: _TALK | {Seating: _HOST, Header: _ANY_SEAT},
-    Step.RECOVERING: {Header: _PLAYER},
-    Step.PLAYING: _TALK | {Have: _INSIDE, Entries: _PLAYER, Notes: _PLAYER},
+ACCEPTED: dict[LinkState, dict[type, Role]] = {
+    LinkState.AWAITING_HELLO: {Hello: _STRANGER},
+    LinkState.AWAITING_KNOCK: {PasswordChallenge: _STRANGER},
+    LinkState.KNOCK_QUEUED: {},
+    LinkState.AWAITING_CALLERS_PROOF: {Proof: _STRANGER},
+    LinkState.AWAITING_WELCOME: {Welcome: _STRANGER},
+    LinkState.AWAITING_LISTENERS_PROOF: {Proof: _STRANGER},
+    LinkState.AWAITING_KNOCKS_ANSWER: {PasswordChallenge: _STRANGER},
+    LinkState.AWAITING_ADMISSION: {Admitted: _STRANGER},
+    LinkState.GATHERING: _TALK,
+    LinkState.AWAITING_COMMITS: _TALK | {Commit: _PLAYER},
+    LinkState.AWAITING_PLEDGES: _TALK | {Pledge: _PLAYER},
+    LinkState.ARRIVING: {Seating: _HOST},
+    LinkState.SEATED: _TALK | {Seating: _HOST, AskCommit: _HOST},
+    LinkState.COMMITTED: _TALK | {Seating: _HOST, AskCommit: _HOST, Propose: _HOST},
+    LinkState.PLEDGED: _TALK | {Seating: _HOST, AskCommit: _HOST, Header: _ANY_SEAT},
+    LinkState.WATCHING: _TALK | {Seating: _HOST, Header: _ANY_SEAT},
+    LinkState.RECOVERING: {Header: _PLAYER},
+    LinkState.PLAYING: _TALK | {Have: _INSIDE, Entries: _PLAYER, Notes: _PLAYER},
 }
 
 # These answer a start that the host has since called off. That is no offence.
-DROPPED: dict[Step, dict[type, Role]] = {
-    Step.GATHERING: {Commit: _PLAYER, Pledge: _PLAYER},
-    Step.AWAITING_COMMITS: {Pledge: _PLAYER},
-    Step.AWAITING_PLEDGES: {Commit: _PLAYER},
+DROPPED: dict[LinkState, dict[type, Role]] = {
+    LinkState.GATHERING: {Commit: _PLAYER, Pledge: _PLAYER},
+    LinkState.AWAITING_COMMITS: {Pledge: _PLAYER},
+    LinkState.AWAITING_PLEDGES: {Commit: _PLAYER},
 }
 
 
-def accepts(step: Step, sender: Role, message: Message) -> bool:
+def accepts(step: LinkState, sender: Role, message: Message) -> bool:
     """Whether to act on a message. Raises ProtocolError if it should never have been sent."""
     kind = type(message)
     if sender in ACCEPTED[step].get(kind, ()):

@@ -20,7 +20,7 @@ from net.protocol.links.messages import (
 )
 from net.protocol.links.node import Node
 from net.protocol.links.stage import SeatStorage, Stage
-from net.protocol.links.states import Role, Step
+from net.protocol.links.states import LinkState, Role
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.dice import SecretChains
 from net.protocol.record.header import Header, Plan, Pledge, Terms, commitment, needs_dice_chains
@@ -51,7 +51,13 @@ class GuestLobby(Stage):
         self.address: Address | None = None  # at which the host says that friends can call
         self.link_lost, self.record_lost = False, storage is not None
         watching = node.me.purpose is Purpose.WATCH
-        self.step = Step.RECOVERING if storage else Step.WATCHING if watching else Step.ARRIVING
+        self.step = (
+            LinkState.RECOVERING
+            if storage
+            else LinkState.WATCHING
+            if watching
+            else LinkState.ARRIVING
+        )
         # A header with our own signature vouches for whoever sends it.
         self.knows_its_table = bool(known_host) or self.record_lost
         self._believes_a_lock = self.knows_its_table
@@ -69,7 +75,7 @@ class GuestLobby(Stage):
         return not self.node.open_links()
 
     def addresses_to_dial(self) -> list[Address]:
-        return [] if self.node.open_links() else self.node.leads
+        return [] if self.node.open_links() else self.node.candidate_addresses
 
     # ---- Whom we sit down with
 
@@ -83,7 +89,11 @@ class GuestLobby(Stage):
             return True
         # If the game began while our link was down, any of its players can send the header.
         seated = self.plan and any(seat.key == welcome.key for seat in self.plan.seats)
-        return bool(seated) and welcome.info.started and self.step in (Step.PLEDGED, Step.WATCHING)
+        return (
+            bool(seated)
+            and welcome.info.started
+            and self.step in (LinkState.PLEDGED, LinkState.WATCHING)
+        )
 
     def _is_answered(self) -> bool:
         return any(link.trusted and not link.ending for link in self.node.links)
@@ -93,7 +103,7 @@ class GuestLobby(Stage):
         if self.record_lost:
             return ""  # until the header comes, we cannot tell who this is
         self.host_key, self.knows_its_table = self.host_key or link.welcome.key, True
-        self._believes_a_lock |= link.knocker is not None
+        self._believes_a_lock |= link.challenger is not None
         return name
 
     def role_of(self, link: Link) -> Role:
@@ -137,10 +147,10 @@ class GuestLobby(Stage):
                 self.plan, self.size = message.plan, message.size
                 self.absent, self.wins, self.guests = message.absent, message.wins, message.guests
                 self.address, self._watchers = message.address, message.watchers
-                self.step = Step.SEATED if self.step is Step.ARRIVING else self.step
+                self.step = LinkState.SEATED if self.step is LinkState.ARRIVING else self.step
             case AskCommit():
                 self._share = os.urandom(32)
-                self.step = Step.COMMITTED
+                self.step = LinkState.COMMITTED
                 committed = commitment(self.node.key.public, self._share)
                 link.send(Commit(message.attempt, committed, self._chain_end()))
             case Propose():
@@ -177,13 +187,13 @@ class GuestLobby(Stage):
         # The key is on disk before it signs, so a crash from here on loses no seat.
         self._storage = self._storage or node.seats.new_seat(self.game, node.key)
         link.send(Pledge.make(node.key, self._share, packed))
-        self._pledged_terms, self.step = packed, Step.PLEDGED
+        self._pledged_terms, self.step = packed, LinkState.PLEDGED
 
     def _is_ours(self, header: Header, terms: Terms) -> bool:
         """Keys outlive a game, so our signature alone does not show that a header is new."""
-        if self.step is Step.PLEDGED:
+        if self.step is LinkState.PLEDGED:
             return header.terms == self._pledged_terms
-        if self.step is Step.RECOVERING:
+        if self.step is LinkState.RECOVERING:
             return self.node.key.public in terms.keys
         return self.host_key in terms.keys and self.node.key.public not in terms.keys
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from anthill.hashing import RULES_VERSION
 from anthill.options import Options
-from net.errors import FULL, RefusedError
+from net.errors import TABLE_FULL, RefusedError
 from net.protocol.links.link import Link
 from net.protocol.links.messages import (
     AskCommit,
@@ -23,7 +23,7 @@ from net.protocol.links.messages import (
 )
 from net.protocol.links.node import Node
 from net.protocol.links.stage import Stage
-from net.protocol.links.states import Role, Step
+from net.protocol.links.states import LinkState, Role
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.dice import SecretChains
 from net.protocol.record.header import (
@@ -70,7 +70,7 @@ class HostLobby(Stage):
         self._admitted = set(self._keys())  # they may drop and return with no password
         self._removed: set[bytes] = set()
         self._attempt = 0
-        self.step = Step.GATHERING
+        self.step = LinkState.GATHERING
         self._share = self._terms = b""
         self._commitments: dict[bytes, bytes] = {}
         self._chain_ends: dict[bytes, bytes] = {}
@@ -85,7 +85,7 @@ class HostLobby(Stage):
 
     @property
     def starting(self) -> bool:
-        return self.step is not Step.GATHERING
+        return self.step is not LinkState.GATHERING
 
     @property
     def full(self) -> bool:
@@ -112,7 +112,7 @@ class HostLobby(Stage):
     def change(self, plan: Plan) -> None:
         """Any change calls off a start that is under way: it was for other terms."""
         newly_locked = plan.lock not in (None, self.plan.lock)
-        self.plan, self.step = plan, Step.GATHERING
+        self.plan, self.step = plan, LinkState.GATHERING
         if newly_locked:
             self._shut_out_the_unseated()
         self._show_everyone()
@@ -244,7 +244,7 @@ class HostLobby(Stage):
             return Bye(_REMOVED, ByeKind.FINAL)
         expected = hello.key in self._keys() or self._seat_kept_for(hello.key, name) is not None
         if hello.purpose is Purpose.PLAY and self.full and not expected:
-            return Bye(FULL, ByeKind.FINAL)
+            return Bye(TABLE_FULL, ByeKind.FINAL)
         return self.node.watcher_refusal(hello)
 
     def linked(self, link: Link) -> None:
@@ -294,7 +294,7 @@ class HostLobby(Stage):
             return
         public = self.node.key.public
         self._attempt += 1
-        self._share, self.step = os.urandom(32), Step.AWAITING_COMMITS
+        self._share, self.step = os.urandom(32), LinkState.AWAITING_COMMITS
         self._commitments = {public: commitment(public, self._share)}
         self._chain_ends = {public: SecretChains(self.node.key, self._share).end()}
         self._ask_players(AskCommit(self._attempt))
@@ -334,10 +334,10 @@ class HostLobby(Stage):
         node, keys = self.node, self._keys()
         if not self.starting or any(key not in self._commitments for key in keys):
             return
-        if self.step is Step.AWAITING_COMMITS:
+        if self.step is LinkState.AWAITING_COMMITS:
             self._terms = codec.pack(self._draw_up_terms(keys))
             self._pledges = {node.key.public: Pledge.make(node.key, self._share, self._terms)}
-            self.step = Step.AWAITING_PLEDGES
+            self.step = LinkState.AWAITING_PLEDGES
             self._ask_players(Propose(self._terms))
         if all(key in self._pledges for key in keys):
             header = Header(self._terms, tuple(self._pledges[key] for key in keys))

@@ -25,7 +25,7 @@ def bound_by_vote(peer: Peer) -> dict[int, int]:
     return bound
 
 
-def missing(peer: Peer) -> set[int]:
+def missing_players(peer: Peer) -> set[int]:
     """The players who are away, and without whom the game cannot go on as it stands."""
     awaited, away = peer.awaited, peer.others & peer.presence.away.keys()
     if peer.settled:

@@ -48,7 +48,7 @@ class Desync(NamedTuple):
         }
 
 
-class Auditor:
+class DesyncDetector:
     def __init__(self, gossip: Gossip, presence: Presence) -> None:
         self._gossip, self._presence = gossip, presence
         self.desync: Desync | None = None

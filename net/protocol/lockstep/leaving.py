@@ -6,7 +6,7 @@ from net.protocol.record.chain import Concession
 from net.protocol.record.notes import Leave
 
 
-def has_heir(peer: Peer) -> bool:
+def can_hand_over(peer: Peer) -> bool:
     """Whether another player is here to keep our seat if we leave it."""
     return bool(peer.others & peer.presence.here)
 
@@ -33,7 +33,7 @@ def leave(peer: Peer, concede: bool) -> None:
         peer.gossip.post(Leave(record.length, record.epochs, concede))
 
 
-def may_go(peer: Peer) -> bool:
+def is_no_longer_needed(peer: Peer) -> bool:
     """Whether the game will never need this process again.
 
     That is so for a watcher. For a player who has left, it is so once someone who stays has saved
@@ -47,21 +47,23 @@ def may_go(peer: Peer) -> bool:
     if peer.me not in record.keepers.succession:
         # If we wrote our own concession, we may hold the only copy of it.
         wrote_last = record.authors[-1] == peer.me
-        return not (wrote_last and peer.others and lacking(peer) == peer.others)
+        return not (wrote_last and peer.others and players_lacking_last_entry(peer) == peer.others)
     note = peer.gossip.claims(Leave)[peer.me]
     keys, others = peer.record.terms.keys, peer.others
     told = [player for player in others if keys[player] in peer.gossip.leave_saved_by]
     return not others or any(peer.agreed.get(player, -1) >= note.length for player in told)
 
 
-def lacking(peer: Peer) -> set[int]:
+def players_lacking_last_entry(peer: Peer) -> set[int]:
     """Who is not known to hold our last entry."""
     return {player for player in peer.others if peer.agreed.get(player, -1) < peer.record.length}
 
 
-def behind(peer: Peer) -> set[int]:
+def players_to_wait_for(peer: Peer) -> set[int]:
     """Those of them who are worth waiting for: not a player who is away and has a stand-in."""
-    return lacking(peer) - (peer.record.keepers.absent.keys() - peer.presence.here)
+    return players_lacking_last_entry(peer) - (
+        peer.record.keepers.absent.keys() - peer.presence.here
+    )
 
 
 def owes_a_watcher(peer: Peer) -> bool:

@@ -14,7 +14,7 @@ from typing import Self
 
 from anthill.actions import Action, IllegalActionError
 from net import limits
-from net.errors import STARTED, ProtocolError
+from net.errors import GAME_STARTED, ProtocolError
 from net.protocol.links.link import Link
 from net.protocol.links.messages import (
     Bye,
@@ -30,10 +30,10 @@ from net.protocol.links.messages import (
 )
 from net.protocol.links.node import Node
 from net.protocol.links.stage import SeatStorage, Stage
-from net.protocol.links.states import Role, Step
+from net.protocol.links.states import LinkState, Role
 from net.protocol.lockstep import takeover
 from net.protocol.lockstep.concessions import concession_due
-from net.protocol.lockstep.desync import Auditor
+from net.protocol.lockstep.desync import DesyncDetector
 from net.protocol.lockstep.gossip import Gossip
 from net.protocol.lockstep.presence import Presence
 from net.protocol.record.chain import DivergedError, Payload, Record, SignedEntry
@@ -41,19 +41,19 @@ from net.protocol.record.file_format import Opening, Rewound, Settled, Witnessed
 from net.protocol.record.header import Header, Plan
 from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Back, Check
-from net.protocol.record.take_backs import TakeBack
+from net.protocol.record.undo import TakeBack
 from net.protocol.record.witness import is_witnessed
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
 
-_BATCH_BYTES = limits.FRAME_BYTES // 4
+_BATCH_BYTES = limits.MAX_FRAME_BYTES // 4
 # A fast game sends many notes. Each new entry raises every link's rate limit by this many messages.
 _CREDIT_AN_ENTRY = 20
 
 
 class Peer(Stage):
     plan: Plan
-    step = Step.PLAYING
+    step = LinkState.PLAYING
     has_record = True
 
     def __init__(
@@ -62,7 +62,7 @@ class Peer(Stage):
         self.node, self.record, self.storage, self.plan = node, record, storage, record.plan
         self.gossip = Gossip(node, record, storage, list(promises))
         self.presence = Presence(node, self.gossip, record.terms.keys)
-        self.auditor = Auditor(self.gossip, self.presence)
+        self.desync_detector = DesyncDetector(self.gossip, self.presence)
         self.me = self.gossip.me  # our player number; None for a watcher
         self.agreed: dict[int, int] = {}  # by player: how many entries they hold, with our hashes
         self.rewinds = 0  # how often `record` has been replaced
@@ -106,7 +106,7 @@ class Peer(Stage):
 
     @property
     def may_write(self) -> bool:
-        stopped = self.catching_up or self.auditor.desync or self.node.failure
+        stopped = self.catching_up or self.desync_detector.desync or self.node.failure
         return self.seated and self.awaited == self.me and not stopped
 
     @property
@@ -142,7 +142,9 @@ class Peer(Stage):
     def write_due_entries(self) -> None:
         """Write each concession and handover that the notes call for, and that is ours to write."""
         record = self.record
-        while self.seated and not (self.catching_up or self.auditor.desync or record.state.winners):
+        while self.seated and not (
+            self.catching_up or self.desync_detector.desync or record.state.winners
+        ):
             due = concession_due(record, self.gossip) or takeover.handover_due(record, self.gossip)
             if due is None:
                 return
@@ -196,7 +198,7 @@ class Peer(Stage):
         if self.record.first_forged(new) is not None:
             raise ProtocolError("an entry is forged")
         for signed_entry in new:
-            if self.auditor.desync or not self._take(signed_entry):
+            if self.desync_detector.desync or not self._take(signed_entry):
                 break
             if link.sent == signed_entry.entry.index:
                 link.sent += 1  # no need to send it back
@@ -261,7 +263,7 @@ class Peer(Stage):
         self._settle_if_over()
         if self.catching_up:
             self._check_caught_up()
-        if not self.seated or self.auditor.desync:
+        if not self.seated or self.desync_detector.desync:
             return
         record = self.record
         if self.me in record.keepers.absent and self.wants_seat_back:
@@ -299,13 +301,13 @@ class Peer(Stage):
             same_entries = record.has(check.length, check.head)
             if same_entries and check.state_digest == record.state_digests[check.length]:
                 self.note_agreement(player, check.length)
-        for length, head in self.auditor.disputed(record, self.node.now):
+        for length, head in self.desync_detector.disputed(record, self.node.now):
             self._dispute(length, head)
-        self.auditor.compare_traces(self.record)
+        self.desync_detector.compare_traces(self.record)
 
     def _dispute(self, length: int, head: bytes) -> None:
         """Someone's hashes differ from ours after this many entries. Suspect ourselves first."""
-        if self.auditor.has_traced(head) or not self.record.has(length, head):
+        if self.desync_detector.has_traced(head) or not self.record.has(length, head):
             return
         self._save()
         record, fresh = self.record, self.record.replayed(self.record.length)
@@ -314,7 +316,7 @@ class Peer(Stage):
         dropped_authors = set(record.authors[fresh.length :])
         if fresh.state_digests != record.state_digests and dropped_authors <= {self.me}:
             self._rewind(fresh)
-        self.auditor.trace(self.record, min(length, self.record.length))
+        self.desync_detector.trace(self.record, min(length, self.record.length))
 
     def _reconsider_refused(self) -> None:
         if self._refused is None:
@@ -356,7 +358,7 @@ class Peer(Stage):
 
     def refusal(self, hello: Hello, name: str) -> Bye | None:
         if hello.purpose is Purpose.PLAY and not self.has_seat(hello.key):
-            return Bye(STARTED, ByeKind.FINAL)
+            return Bye(GAME_STARTED, ByeKind.FINAL)
         return self.node.watcher_refusal(hello)
 
     def watching(self) -> tuple[str, ...]:

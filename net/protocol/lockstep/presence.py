@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from net.limits import ADDRESSES
+from net.limits import MAX_ADDRESSES
 from net.protocol.links.link import Link
 from net.protocol.links.node import Node
 from net.protocol.lockstep.gossip import Gossip
@@ -27,7 +27,7 @@ class Presence:
         node, keys, me = self._node, self._keys, self._gossip.me
         self.neighbours = {keys.index(link.key) for link in node.open_links() if link.key in keys}
         neighbours = tuple(sorted(self.neighbours))
-        self._gossip.post(Here(node.listening[:ADDRESSES], neighbours, node.watchers()))
+        self._gossip.post(Here(node.listening[:MAX_ADDRESSES], neighbours, node.watchers()))
         # The `Here` note of someone who is just back may date from before they dropped, and name
         # neighbours who have gone since. Ignore it until a fresh one has had time to arrive.
         self._stale_until |= dict.fromkeys(self.away, node.now + MEETING_SECONDS)
@@ -71,7 +71,7 @@ class Presence:
         found = [a for player in sorted(missing) for a in self.addresses(player)]
         return [
             address
-            for address in dict.fromkeys([*found, *self._node.leads])
+            for address in dict.fromkeys([*found, *self._node.candidate_addresses])
             if self._answered.get(address) not in known and address not in self._node.listening
         ]
 

@@ -16,12 +16,12 @@ from anthill.hashing import RULES_VERSION, state_hash
 from anthill.interventions import Forfeit, Move
 from anthill.state import Phase, State
 from net.errors import ProtocolError
-from net.limits import RECORD_ENTRIES
+from net.limits import MAX_RECORD_ENTRIES
 from net.protocol.record.dice import PublicChain, Reveal, SecretChains
 from net.protocol.record.header import Header
 from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Epochs, Leave, Note, open_note
-from net.protocol.record.take_backs import TakeBack, Trail
+from net.protocol.record.undo import TakeBack, UndoHistory
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key, Signed
 
@@ -120,7 +120,7 @@ class Record:
         self.fallen_at: dict[int, int] = {}  # by seat: the index of the entry that put it out
         self.handed_over_leaves: list[tuple[Note, Signed]] = []  # the `Leave` notes in handovers
         self.stood_in: set[int] = set()  # the actions that a bot made for a person's seat
-        self.trail = Trail()  # marked only in a local game
+        self.trail = UndoHistory()  # marked only in a local game
         self.takeovers: list[int] = []  # the index of each entry that took over a seat
         # These are indexed by length, so each has one more item than there are entries.
         self.heads = [self.digest]  # the digest of the last entry
@@ -249,7 +249,7 @@ class Record:
             raise ProtocolError("an entry does not follow the one before it")
         if entry.state_digest != self.state_digests[-1]:
             raise DivergedError("its author's game differs from ours")
-        if state.winners or self.length >= RECORD_ENTRIES:
+        if state.winners or self.length >= MAX_RECORD_ENTRIES:
             raise ProtocolError("the game is over" if state.winners else "the record is too long")
         writer, ousted, keepers = self.writer_of(entry.payload)
         if entry.author != writer:

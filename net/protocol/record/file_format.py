@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from net.errors import BadFileError, ProtocolError
-from net.limits import FRAME_BYTES
+from net.limits import MAX_FRAME_BYTES
 from net.protocol.record.chain import Record, SignedEntry
 from net.protocol.record.header import Header
 from net.protocol.record.notes import open_note
@@ -72,7 +72,7 @@ codec.set_tags(
 )
 
 
-class Saved(NamedTuple):
+class SavedRecord(NamedTuple):
     record: Record
     owner: bytes
     promises: list[Signed]
@@ -129,7 +129,7 @@ def _items(data: bytes) -> Iterator[tuple[Item, int]]:
         size, size_sum, body_sum = _FRAME.unpack_from(data, start)
         end = start + _FRAME.size + size
         place = f"it is altered at byte {start}, after {entries} entries"
-        if zlib.crc32(size.to_bytes(4)) != size_sum or size > FRAME_BYTES:
+        if zlib.crc32(size.to_bytes(4)) != size_sum or size > MAX_FRAME_BYTES:
             raise BadFileError(place)
         body = data[start + _FRAME.size : end]
         if end > len(data) or zlib.crc32(body) != body_sum:
@@ -146,7 +146,7 @@ def _items(data: bytes) -> Iterator[tuple[Item, int]]:
         start = end
 
 
-def parse(data: bytes) -> Saved:
+def parse(data: bytes) -> SavedRecord:
     """Check a whole file: checksums, signatures, hashes and rules."""
     try:
         return _parse(data)
@@ -154,7 +154,7 @@ def parse(data: bytes) -> Saved:
         raise BadFileError(str(error)) from None
 
 
-def _parse(data: bytes) -> Saved:
+def _parse(data: bytes) -> SavedRecord:
     items = _items(data)
     opening, whole = next(items, (None, 0))
     if not isinstance(opening, Opening):
@@ -193,7 +193,7 @@ def _parse(data: bytes) -> Saved:
     if _version_of(data) < _FIRST_WITNESSED_FORMAT and record.state.winners:
         witnessed = True  # its hands have been open since it ended
         upgraded += frames([Witnessed()])
-    return Saved(
+    return SavedRecord(
         record=record,
         owner=opening.owner,
         promises=promises,

@@ -8,7 +8,7 @@ from hashlib import sha256
 from anthill.options import Options, check_players
 from anthill.redeal import Fork
 from net.errors import ProtocolError
-from net.limits import NAME_CHARACTERS
+from net.limits import MAX_NAME_LENGTH
 from net.protocol.record.dice import LINK_BYTES
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key, Lock, verify
@@ -35,8 +35,8 @@ class Seat:
     bot: str = ""  # or a bot's level
 
     def __post_init__(self) -> None:
-        if not 0 < len(self.name) <= NAME_CHARACTERS:
-            raise ValueError(f"a name has 1 to {NAME_CHARACTERS} characters")
+        if not 0 < len(self.name) <= MAX_NAME_LENGTH:
+            raise ValueError(f"a name has 1 to {MAX_NAME_LENGTH} characters")
         if len(self.bot) > 200:
             raise ValueError("a bot's level has 200 characters at most")
 

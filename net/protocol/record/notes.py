@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from anthill.state import Phase
 from net.errors import ProtocolError
-from net.limits import ADDRESSES, NAME_CHARACTERS, WATCHERS
+from net.limits import MAX_ADDRESSES, MAX_NAME_LENGTH, MAX_WATCHERS
 from net.protocol.record.header import GAME_ID
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
@@ -17,7 +17,7 @@ from net.protocol.wire.keys import Signed
 
 
 def check_watchers(names: tuple[str, ...]) -> None:
-    if len(names) > WATCHERS or any(len(name) > NAME_CHARACTERS for name in names):
+    if len(names) > MAX_WATCHERS or any(len(name) > MAX_NAME_LENGTH for name in names):
         raise ValueError("too many watchers, or too long a name")
 
 
@@ -31,7 +31,7 @@ class Here:
 
     def __post_init__(self) -> None:
         check_watchers(self.watchers)
-        if len(self.addresses) > ADDRESSES:
+        if len(self.addresses) > MAX_ADDRESSES:
             raise ValueError("too many addresses")
 
 

@@ -18,7 +18,7 @@ import msgpack
 
 from anthill.cards import DECK, Card
 from net.errors import ProtocolError
-from net.limits import LIST_ITEMS
+from net.limits import MAX_LIST_ITEMS
 from net.text import printable
 
 
@@ -47,7 +47,7 @@ def pack(value: object, shape: Any = None) -> bytes:
 
 def unpack(data: bytes, shape: Any) -> Any:
     try:
-        raw = msgpack.unpackb(data, max_array_len=LIST_ITEMS, max_map_len=0, max_ext_len=0)
+        raw = msgpack.unpackb(data, max_array_len=MAX_LIST_ITEMS, max_map_len=0, max_ext_len=0)
         return _codec(shape).back(raw)
     except (ValueError, msgpack.UnpackException) as error:
         reason = printable(str(error))[:120] or "it is nested too deeply or is not msgpack"

@@ -10,7 +10,7 @@ from itertools import groupby
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from net.limits import SIGNED_BYTES
+from net.limits import MAX_SIGNED_BYTES
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ class Signed:
     signature: bytes
 
     def __post_init__(self) -> None:
-        if len(self.body) > SIGNED_BYTES or len(self.signature) != 64:
+        if len(self.body) > MAX_SIGNED_BYTES or len(self.signature) != 64:
             raise ValueError("a signed message has the wrong size")
 
     def is_by(self, public: bytes, context: bytes) -> bool:

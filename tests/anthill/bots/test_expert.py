@@ -57,13 +57,13 @@ def test_it_keeps_back_the_card_that_a_rival_needs_most():
 
 def test_its_sums_are_exact_and_so_the_same_on_any_machine():
     rows = [describe(view, Phase.NEST) for _, view in decisions(1)]
-    layers = [(w.astype(np.int64), b.astype(np.int64)) for w, b in network.shipped().layers]
+    layers = [(w.astype(np.int64), b.astype(np.int64)) for w, b in network.default_network().layers]
     values = np.array([list(row) for row in rows]) @ layers[0][0] + layers[0][1]
     for weights, biases in layers[1:]:
         sums = np.maximum(values, 0) @ weights
         assert abs(sums).max() < 2**53
         values = sums // network.ONE + biases
-    assert (network.shipped().outputs(rows) * network.ONE == values).all()
+    assert (network.default_network().outputs(rows) * network.ONE == values).all()
 
 
 def test_nobody_else_waits_for_numpy():
@@ -71,13 +71,15 @@ def test_nobody_else_waits_for_numpy():
     assert subprocess.call([sys.executable, "-c", code]) == 0
 
 
-@pytest.mark.parametrize("start", [None, network.shipped()], ids=["afresh", "onward"])
+@pytest.mark.parametrize("start", [None, network.default_network()], ids=["afresh", "onward"])
 def test_the_training_runs_and_repeats(start):
     small = {"games": 2, "opening_games": 2, "steps": 1}
     first, again = (list(train.train(1, start, **small)) for _ in range(2))
     assert first == again
     trained = network.Network.from_json(json.loads(json.dumps(first[-1])))
-    assert [w.shape for w, _ in trained.layers] == [w.shape for w, _ in network.shipped().layers]
+    assert [w.shape for w, _ in trained.layers] == [
+        w.shape for w, _ in network.default_network().layers
+    ]
 
 
 def test_a_long_war_among_experts_ends():

@@ -11,7 +11,7 @@ import pytest
 from anthill.options import Options
 from net.club import GameState, existing_club
 from net.errors import RefusedError, StorageError
-from net.storage.files import locked
+from net.storage.files import file_lock
 from tests.support.commands import ROOT
 from tests.support.referee import SimulatedClub
 
@@ -143,7 +143,7 @@ def test_a_file_that_cannot_be_read_stops_the_upgrade_and_loses_nothing(
 
 def test_an_operators_command_does_not_upgrade_a_club_that_version_3_is_running(folder):
     refused = pytest.raises(StorageError, match="Restart it first")
-    with locked(folder / "running"), refused, existing_club(folder):
+    with file_lock(folder / "running"), refused, existing_club(folder):
         pass
     assert (folder / "members").exists()
 

@@ -2,7 +2,7 @@ import pytest
 
 from net.lan import addresses
 from net.lan.addresses import parse_address
-from net.text import printable, tidy_name, unique_name
+from net.text import clean_name, printable, unique_name
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_no_address_of_a_loopback_interface_is_offered(monkeypatch, others, show
 
 @pytest.mark.parametrize("name", ["蟻の女王", "نملة", "Zoë", "[/bold]", "../..", "👩‍🌾"])
 def test_names_in_any_script_are_kept(name):
-    assert tidy_name(name) == name
+    assert clean_name(name) == name
 
 
 def test_nothing_that_steers_a_terminal_is_kept():

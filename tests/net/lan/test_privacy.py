@@ -11,7 +11,7 @@ from net.errors import PasswordError, ProtocolError, TableError
 from net.lan import tls
 from net.lan.browser import Listing
 from net.protocol.links.link import Link, frame
-from net.protocol.links.messages import Greeting, Knock
+from net.protocol.links.messages import Greeting, PasswordChallenge
 from net.session import Address, AutoplayConfig, Home, LanConfig, Launcher, TableConfig, ask_table
 from tests.support.screen import screen
 
@@ -132,7 +132,7 @@ async def test_and_between_known_seats(player):
 
 
 @pytest.mark.parametrize(
-    "sent", [RELEASE_1 + b"\0\0\0\1\xc0", frame(Greeting()) + frame(Knock(b"plain"))]
+    "sent", [RELEASE_1 + b"\0\0\0\1\xc0", frame(Greeting()) + frame(PasswordChallenge(b"plain"))]
 )
 async def test_an_older_release_and_plain_text_get_only_our_greeting(player, sent):
     host = await player("ann").host(TableConfig())
@@ -162,7 +162,7 @@ def test_a_handshake_that_never_ends_is_refused():
     tunnel = tls.Tunnel(Link(Address(HERE, 1), False, 0))
     tunnel.open(frame(Greeting()) + b"\x16\x03\x01\x00\x04\x01\x00\xff\xff")  # a long ClientHello
     with pytest.raises(ProtocolError, match="too long"):
-        for _ in range(limits.TLS_HANDSHAKE_BYTES // 1000 + 1):
+        for _ in range(limits.MAX_TLS_HANDSHAKE_BYTES // 1000 + 1):
             tunnel.open(b"\x16\x03\x01\x03\xe8" + bytes(1000))
 
 

@@ -19,8 +19,16 @@ from anthill.options import Options
 from net import limits
 from net.protocol.links import password
 from net.protocol.links.link import frame
-from net.protocol.links.messages import Bye, ByeKind, Greeting, Hello, Knock, Message, Purpose
-from net.protocol.links.states import Step
+from net.protocol.links.messages import (
+    Bye,
+    ByeKind,
+    Greeting,
+    Hello,
+    Message,
+    PasswordChallenge,
+    Purpose,
+)
+from net.protocol.links.states import LinkState
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby
 from net.protocol.record.header import Plan, Pledge, Seat
@@ -218,7 +226,7 @@ class FalseEvening(World):
                 lobby.plan = replace(lobby.plan, seed=bytes(32))
             elif rng.random() < 0.3:
                 self.cut(guest)
-            lobby.step = Step.GATHERING
+            lobby.step = LinkState.GATHERING
             cheat.act(lobby.start)
 
     # ---- Promise 3
@@ -277,5 +285,5 @@ class FalseEvening(World):
         guesses = sum(link.address == crasher.address for link in host.node.links)
         for _ in range(15 - guesses):
             hello = Hello(GAME, os.urandom(32), b"guess", Purpose.PLAY, False)
-            said = b"".join(map(frame, (Greeting(), hello, Knock(b"wrong"))))
+            said = b"".join(map(frame, (Greeting(), hello, PasswordChallenge(b"wrong"))))
             host.receive(host.connect(crasher.address, False), said)

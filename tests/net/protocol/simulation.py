@@ -97,7 +97,7 @@ class Evening(World):
             machine.side = rng.choice((1, 1, 2))
         elif kind == "leave" and machine.peer and rng.random() < 0.4:
             peer = machine.peer
-            if leaving.has_heir(peer) and not peer.catching_up:
+            if leaving.can_hand_over(peer) and not peer.catching_up:
                 machine.leave(concede=False)
         elif kind == "concede" and machine.peer and rng.random() < 0.4:
             if not machine.peer.catching_up:  # in or out of turn, and whoever is in reach
@@ -161,7 +161,7 @@ class Evening(World):
             return
         players = {peer.record.terms.keys.index(m.key.public): m for m in self.players}
         near = {p for p, m in players.items() if m.running and m.peer and m.side == machine.side}
-        if missing := absence.missing(peer):
+        if missing := absence.missing_players(peer):
             assert not missing & near, "a player who is here is said to be away"
             self.seen["waits for a voter"] += peer.awaited in near and not peer.catching_up
             if absence.vote_can_carry(peer) and missing == {peer.awaited}:  # "1 of 2 agree"
@@ -190,7 +190,7 @@ class Evening(World):
             # More rashly than `absence.vote` would: safety must not rest on who seems to be here.
             if peer and absence.lacks_our_vote(peer) and self.rng.random() < impatience:
                 machine.act(partial(peer.gossip.post, Vote(peer.record.heads[-1], peer.awaited)))
-            if peer and leaving.may_go(peer) and self.rng.random() < 0.3:
+            if peer and leaving.is_no_longer_needed(peer) and self.rng.random() < 0.3:
                 machine.node = None
                 self.gone.add(machine)
 
@@ -202,7 +202,7 @@ class Evening(World):
             if machine.node:
                 assert not machine.node.failure, machine.node.failure
             if peer := machine.peer:
-                assert not peer.auditor.desync, "a desync among equal engines"
+                assert not peer.desync_detector.desync, "a desync among equal engines"
                 if peer.settled:
                     self.shown_the_end.add(machine)
                 if peer.may_write:

@@ -22,7 +22,7 @@ def test_a_restored_seat_waits_for_as_long_as_its_rival_is_away(world):
     host.boot()
     world.wait(120, play=1)
     assert host.peer.record.length == 0
-    assert absence.missing(host.peer) == {guest.number - 1}
+    assert absence.missing_players(host.peer) == {guest.number - 1}
 
 
 def test_a_restored_seat_gets_its_own_moves_back_from_its_rival(world):

@@ -60,7 +60,7 @@ def test_the_awaited_player_enters_a_rivals_concession_without_moving(world):
         assert entries(machine) == [(Concession, 0)]
         assert machine.peer.record.state.living() == [0, 1]
     assert host.peer.may_write
-    assert leaving.may_go(two.peer)
+    assert leaving.is_no_longer_needed(two.peer)
 
 
 def test_an_awaited_conceder_writes_the_entry_with_nobody_there(world):
@@ -76,8 +76,8 @@ def test_a_conceder_who_holds_the_only_copy_of_the_entry_may_not_go(world):
     host, _ = world.seat(2, first="host")
     restart_alone(host)
     host.leave(concede=True)
-    assert not leaving.may_go(host.peer)
-    world.until(lambda: leaving.may_go(host.peer))
+    assert not leaving.is_no_longer_needed(host.peer)
+    world.until(lambda: leaving.is_no_longer_needed(host.peer))
 
 
 def test_a_concession_is_carried_between_saved_seats_with_no_links(world):
@@ -95,7 +95,7 @@ def test_a_concession_waits_for_an_awaited_player_who_is_away(world):
     host.node = None
     guest.leave(concede=True)
     world.wait(10)
-    assert not leaving.may_go(guest.peer)
+    assert not leaving.is_no_longer_needed(guest.peer)
     host.boot()
     world.until(lambda: guest.peer.record.state.winners == (0,))
 
@@ -129,7 +129,7 @@ def test_the_last_player_concedes_and_keeps_the_bots_to_the_end(world):
     world.step()
     host.leave(concede=True)
     assert host.peer.record.state.living() == [1, 2]
-    assert not leaving.may_go(host.peer)
+    assert not leaving.is_no_longer_needed(host.peer)
     restart_alone(host)
     play_to_the_end(world, host)
 

@@ -20,7 +20,7 @@ from net.protocol.lockstep.desync import trace_of
 from net.protocol.record import file_format
 from net.protocol.record.chain import SignedEntry
 from net.protocol.record.dice import CHAIN_LINKS, Reveal, SecretChains
-from net.protocol.record.take_backs import TakeBack
+from net.protocol.record.undo import TakeBack
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key
 from net.session.history import History

@@ -21,7 +21,7 @@ from net.protocol.links.messages import (
     Purpose,
     Welcome,
 )
-from net.protocol.links.states import Step
+from net.protocol.links.states import LinkState
 from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import absence
 from net.protocol.record.chain import Handover, Record
@@ -131,7 +131,7 @@ def test_a_player_who_is_out_cannot_stop_the_game(table):
     host.act(lambda: host.peer.gossip.post(odd))
     world.step()
     assert one.peer.gossip.claims(Trace) and not (
-        one.peer.auditor.desync or two.peer.auditor.desync
+        one.peer.desync_detector.desync or two.peer.desync_detector.desync
     )
 
 
@@ -217,7 +217,7 @@ def test_a_host_cannot_change_the_terms_unseen_or_shop_for_a_seed(trick):
         lobby.plan = replace(lobby.plan, seed=bytes(32))
     lobby.handle = lambda on, said: isinstance(said, Pledge) or HostLobby.handle(lobby, on, said)
     for _ in range(1 if trick == "other terms" else 4):
-        lobby.step = Step.GATHERING
+        lobby.step = LinkState.GATHERING
         host.act(lobby.start)
         world.step()
     assert (

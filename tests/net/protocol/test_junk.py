@@ -49,7 +49,7 @@ def table():
 def goes_on(world):
     peers = [machine.peer for machine in world.machines]
     world.until(lambda: all(peer.record.state.winners for peer in peers), 120, play=1)
-    return not any(peer.auditor.desync or peer.node.failure for peer in peers)
+    return not any(peer.desync_detector.desync or peer.node.failure for peer in peers)
 
 
 def sized(body):
@@ -79,11 +79,11 @@ def chat(machine, key):
 
 
 FROM_A_PLAYER = {
-    "over the limit": lambda m: (limits.FRAME_BYTES + 1).to_bytes(4),
+    "over the limit": lambda m: (limits.MAX_FRAME_BYTES + 1).to_bytes(4),
     "nested too deeply": lambda m: sized(b"\x91" * 5000 + b"\x01"),
     "unknown kind": lambda m: sized(msgpack.packb(["Cheat", []])),
     "whole number": lambda m: sized(msgpack.packb(["Have", [-1, b""]])),
-    "messages a second": lambda m: frame(Ping()) * (limits.MESSAGE_BURST + 1),
+    "messages a second": lambda m: frame(Ping()) * (limits.MAX_MESSAGE_BURST + 1),
     "an entry is forged": lambda m: entry(m, Discard(), author=0),
     "out of turn": lambda m: entry(m, Discard()),
     "lacks the votes": lone_takeover,
@@ -181,7 +181,7 @@ def test_idle_callers_cannot_lock_a_player_out(table, addresses):
     world, host, one, _ = table
     for n in range(200):
         host.connect(Address(f"10.9.9.{n % addresses}", 1), False)
-    most = limits.CONNECTIONS if addresses > 1 else limits.STRANGERS_PER_ADDRESS + 2
+    most = limits.MAX_CONNECTIONS if addresses > 1 else limits.MAX_STRANGERS_PER_ADDRESS + 2
     assert len(host.node.links) == most
     one.boot()
     assert goes_on(world)
@@ -190,7 +190,7 @@ def test_idle_callers_cannot_lock_a_player_out(table, addresses):
 def test_there_are_only_so_many_watchers(table):
     world, _, one, two = table
     one.node = two.node = None
-    crowd = [world.arrive("eve", purpose=Purpose.WATCH) for _ in range(limits.WATCHERS + 1)]
+    crowd = [world.arrive("eve", purpose=Purpose.WATCH) for _ in range(limits.MAX_WATCHERS + 1)]
     world.until(lambda: all(watcher.peer or watcher.node.failure for watcher in crowd))
     assert ["16 watchers" in str(watcher.node.failure) for watcher in crowd].count(True) == 1
 
@@ -198,14 +198,14 @@ def test_there_are_only_so_many_watchers(table):
 def test_a_peer_that_stops_reading_costs_bounded_memory(table):
     world, host, one, _ = table
     link = world.link(host, one)
-    for _ in range(10 * limits.QUEUED_MESSAGES):
+    for _ in range(10 * limits.MAX_QUEUED_MESSAGES):
         link.send(Ping())
     assert "stopped reading" in link.ending.reason and len(link.drain(0)) < 100
 
 
 def test_a_record_has_a_longest_length(table, monkeypatch):
     _, host, *_ = table
-    monkeypatch.setattr("net.protocol.record.chain.RECORD_ENTRIES", 0)
+    monkeypatch.setattr("net.protocol.record.chain.MAX_RECORD_ENTRIES", 0)
     with pytest.raises(ProtocolError, match="too long"):
         host.peer.record.add(host.peer.record.sign(host.key, Discard()))
 

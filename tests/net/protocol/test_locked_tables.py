@@ -7,7 +7,7 @@ import pytest
 from net.errors import NoPasswordError, ProtocolError
 from net.protocol.links.link import frame
 from net.protocol.links.messages import Entries, Message, Ping, Purpose
-from net.protocol.links.states import ACCEPTED, Role, Step, accepts
+from net.protocol.links.states import ACCEPTED, LinkState, Role, accepts
 from net.protocol.lobby.host import HostLobby
 from net.protocol.record.chain import Handover
 from net.protocol.record.header import Pledge
@@ -186,8 +186,8 @@ def test_guesses_from_one_address_keep_out_nobody_at_another(world):
 
 
 def test_the_table_of_messages_covers_every_step_and_every_kind():
-    assert set(ACCEPTED) == set(Step)
+    assert set(ACCEPTED) == set(LinkState)
     listed = {kind.__name__ for row in ACCEPTED.values() for kind in row}
     assert listed | {"Bye"} == {kind.__name__ for kind in Message.__args__}
     with pytest.raises(ProtocolError, match="before the handshake"):
-        accepts(Step.PLAYING, Role.STRANGER, Ping())
+        accepts(LinkState.PLAYING, Role.STRANGER, Ping())

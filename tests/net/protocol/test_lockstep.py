@@ -186,8 +186,8 @@ def test_a_vote_outlives_a_crash(world):
 def test_the_host_leaves_for_good(world, concede):
     host, guest = world.seat(2, bots=1, first="guest1")
     host.leave(concede)
-    assert not leaving.may_go(host.peer)
-    world.until(lambda: leaving.may_go(host.peer))
+    assert not leaving.is_no_longer_needed(host.peer)
+    world.until(lambda: leaving.is_no_longer_needed(host.peer))
     host.node = None
     guest.boot()  # the note was saved
     finish(world, guest)
@@ -235,7 +235,7 @@ def test_a_watcher_catches_up_and_cannot_stop_the_game(world):
     world.until(lambda: watcher.peer and watcher.peer.record.length == host.peer.record.length)
     watcher.peer.record.state.food[0] += 1
     finish(world, host, guest)
-    assert not host.peer.auditor.desync
+    assert not host.peer.desync_detector.desync
 
 
 def test_a_peer_whose_memory_was_damaged_replays_and_plays_on(world):
@@ -243,7 +243,7 @@ def test_a_peer_whose_memory_was_damaged_replays_and_plays_on(world):
     world.wait(2, play=1)
     machines[1].peer.record.state.food[9] += 1
     finish(world, *machines)
-    assert not any(m.peer.auditor.desync for m in machines)
+    assert not any(m.peer.desync_detector.desync for m in machines)
 
 
 def test_another_engine_stops_everyone_at_the_first_differing_phase(world, monkeypatch, tmp_path):
@@ -266,7 +266,7 @@ def test_another_engine_stops_everyone_at_the_first_differing_phase(world, monke
     monkeypatch.setitem(game._AFTER, Phase.NEST, (Phase.SCOUT, greedy_scout))
     world.wait(30, play=1)
     for machine in machines:
-        desync = machine.peer.auditor.desync
+        desync = machine.peer.desync_detector.desync
         assert desync[:5] == (2, 1, Phase.SCOUT, ["food"], [odd.peer.me])
         assert not machine.peer.may_write
         report = DesyncReport(*desync[:4], desync.report(machine.peer.record)["differs"], tmp_path)
@@ -276,7 +276,7 @@ def test_another_engine_stops_everyone_at_the_first_differing_phase(world, monke
 def test_chat_has_a_length_and_a_pace(world):
     host, guest = world.seat(2)
     with pytest.raises(RefusedError, match="200 characters"):
-        host.node.say("x" * (limits.CHAT_CHARACTERS + 1))
+        host.node.say("x" * (limits.MAX_CHAT_LENGTH + 1))
     with pytest.raises(RefusedError, match="too many lines"):
         for n in range(20):
             host.node.say(str(n))

@@ -7,7 +7,7 @@ from net.errors import PasswordError
 from net.protocol.links import link as links
 from net.protocol.links import password
 from net.protocol.links.link import frame
-from net.protocol.links.messages import Admitted, Greeting, Hello, Knock, Proof, Purpose
+from net.protocol.links.messages import Admitted, Greeting, Hello, PasswordChallenge, Proof, Purpose
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
 from tests.support.world import GAME, World
@@ -30,7 +30,7 @@ def test_a_false_table_never_receives_a_proof(monkeypatch):
     guest = world.arrive("bob", password="sesame")
     world.until(lambda: guest.node.failure)
     assert isinstance(guest.node.failure, PasswordError)
-    assert said.count(Knock) == 2 and said.count(Proof) == 1  # the table's own
+    assert said.count(PasswordChallenge) == 2 and said.count(Proof) == 1  # the table's own
 
 
 def test_a_record_is_no_ticket_in(monkeypatch):
@@ -57,7 +57,7 @@ def test_skipping_the_knock_is_refused_at_both_ends():
 def test_junk_knocks_are_refused_at_once_or_from_the_queue(junk):
     world = World()
     host = world.host(password="sesame")
-    first, queued = caller(host, Knock(junk)), caller(host, Knock(junk))
+    first, queued = caller(host, PasswordChallenge(junk)), caller(host, PasswordChallenge(junk))
     assert "not a knock" in first.ending.reason and not queued.ending
     world.wait(limits.GUESS_SECONDS)
     assert "not a knock" in queued.ending.reason and not host.node.failure
@@ -65,7 +65,10 @@ def test_junk_knocks_are_refused_at_once_or_from_the_queue(junk):
 
 def test_knocks_are_answered_one_a_second_and_one_a_link():
     world = World()
-    host, knock = world.host(password="sesame"), password.Knocker("guess", b"salt", b"").knock
+    host, knock = (
+        world.host(password="sesame"),
+        password.PasswordChallenger("guess", b"salt", b"").knock,
+    )
     callers = [caller(host, knock) for _ in range(5)]
     world.wait(2.5 * limits.GUESS_SECONDS)
     assert sum(b"Knock" in host.node.outgoing(link) for link in callers) == 3

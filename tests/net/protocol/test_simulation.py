@@ -6,7 +6,7 @@ from net.errors import TableError
 from net.protocol.links import handshake
 from net.protocol.links.handshake import Handshake
 from net.protocol.links.messages import ByeKind
-from net.protocol.links.states import ACCEPTED, Role, Step
+from net.protocol.links.states import ACCEPTED, LinkState, Role
 from net.protocol.lobby import guest
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby
@@ -119,7 +119,7 @@ def let_anyone_say_go_away(patch):
 
 
 def take_any_header(patch):
-    patch.setitem(ACCEPTED[Step.SEATED], Header, Role.HOST)
+    patch.setitem(ACCEPTED[LinkState.SEATED], Header, Role.HOST)
     patch.setattr(GuestLobby, "_is_ours", lambda *_: True)
     patch.setattr(Disk, "append", lambda disk, items: disk.replace(frames(items)))
 

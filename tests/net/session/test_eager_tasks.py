@@ -28,7 +28,7 @@ async def test_a_game_and_its_rematch_are_played(player):  # noqa: F811
 async def test_a_step_to_be_played_soon_can_still_be_called_off(player):  # noqa: F811
     table = await player("ann").play(TableConfig(extras=SHORT, first="ann"))
     table.play_soon(peaceful(table.status.game.views[0]))
-    table.ask_afresh()
+    table.restart_decision()
     assert (table.status.game.history.length, table.status.game.deciding) == (0, 0)
 
 

@@ -19,9 +19,9 @@ from net.session import (
     ask_table,
     open_replay,
 )
-from tui.flows import joining
 from tui.flows.audience import PERSON
 from tui.flows.frontend import Frontend
+from tui.flows.lobby import joining
 from tui.text import status
 
 NAMES = ("ann", "bob", "cy")

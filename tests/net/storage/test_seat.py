@@ -93,7 +93,7 @@ def test_other_files(tmp_path, data, reason):
 
 def test_a_huge_file_is_not_even_read(tmp_path):
     with (tmp_path / "x").open("wb") as file:
-        file.truncate(limits.RECORD_BYTES + 1)
+        file.truncate(limits.MAX_RECORD_BYTES + 1)
     with pytest.raises(TableError, match="over the limit"):
         read_record(tmp_path / "x")
 
@@ -139,7 +139,7 @@ def test_an_unusable_home_is_reported_at_once(tmp_path):
 
 def test_a_seat_is_not_taken_in_the_middle_of_a_write(folder, monkeypatch):
     monkeypatch.setattr(files, "LOCK_SECONDS", 0.05)
-    with files.locked(folder.path / "lock"), pytest.raises(TableError, match="holds its lock"):
+    with files.file_lock(folder.path / "lock"), pytest.raises(TableError, match="holds its lock"):
         SeatFolder(folder.path).take()
     assert SeatFolder(folder.path).take().record.length == 5
 

@@ -14,7 +14,7 @@ BENCHMARKS = {
         *(engine.turns, engine.release_1, engine.cores, engine.thinking),
         *(screen.launch, screen.keys, screen.memory, screen.late_keys),
         *(table.move, table.late_moves, table.found, table.rejoin),
-        *(looking_back.shelf, looking_back.answer, looking_back.review),
+        *(looking_back.saved_games, looking_back.answer, looking_back.review),
         *(waits.waits, gateway.ssh, club.club_hall, club.club_keys, club.club_lists),
     )
 }

@@ -3,7 +3,7 @@ import shutil
 import time
 from statistics import median
 
-from net.session import Home, Shelf
+from net.session import Home, SavedGames
 from tests.tools.benchmarks.measure import row, saved_game
 
 GAMES = 5000
@@ -28,7 +28,7 @@ def _finished(anthill, *flags):
     return Home().saved("*")[0].folder
 
 
-def shelf(anthill):
+def saved_games(anthill):
     folder = _finished(anthill, "--rounds", 3)
     for number in range(1, GAMES):
         copy = Home().games / f"{number:06}-00000000"
@@ -47,7 +47,7 @@ def shelf(anthill):
         return menu, listed
 
     uncached = timed()[1]
-    list(Shelf(Home()).read_the_rest())
+    list(SavedGames(Home()).read_uncached())
     menu, listed = map(median, zip(*(timed() for _ in range(5)), strict=True))
     yield "With 5,000 games, launch to the menu", f"{menu:.2f} s", "", "", "1 s or less"
     both = f"{listed:.2f} s; {uncached:.2f} s"

@@ -11,7 +11,7 @@ from net.errors import RefusedError
 from net.session import AutoplayConfig, Home, Launcher, TableConfig
 from net.session.history import open_replay
 from tests.support.controller import game
-from tui.flows.reviewing import Reviewing
+from tui.flows.review.session import ReviewSession
 
 NAMES = ("sam", "bob", "cy")
 SAM = 0
@@ -59,7 +59,7 @@ async def test_a_replay_shows_the_colony_go(record_path, anthill):
 
 async def test_a_review_names_it_and_does_not_judge_it_as_the_asked_players_move(record_path):
     replay = open_replay(record_path)._replace(own_seats=[SAM])
-    review = Reviewing(replay)
+    review = ReviewSession(replay)
     list(review.analyse())
     assert "bob conceded" in " ".join(review.summary())
     assert replay.history.actions.index(Forfeit(BOB)) not in review.decisions

@@ -10,7 +10,7 @@ from net.errors import RefusedError
 from net.session import History
 from tests.support.controller import game
 from tests.support.playing import skip_to_round
-from tui.flows.picture import WayOut
+from tui.flows.game.view_model import LeaveOption
 
 
 def parts(value):
@@ -68,7 +68,7 @@ async def test_a_trade_or_a_call_can_be_asked_for_beforehand():
         assert "Offer to trade your" in player.asked
         player.press("n")
         await player.enter_until("Place")
-        assert player.leave(WayOut.CALL) is None
+        assert player.leave(LeaveOption.CALL) is None
         assert "You will propose" in player.picture.notices[-1]
         await player.enter_to_the_end()
         assert Call() in player.history.actions

@@ -6,14 +6,14 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from net.session import Standing
+from net.session import SeatControl
 from tests.support.friends import until_game
 from tests.support.screen import screen
 from tui.flows.audience import PERSON
-from tui.flows.deleting import delete_game
 from tui.flows.frontend import Frontend
-from tui.flows.game_list import GameList
-from tui.flows.my_games import my_games
+from tui.flows.saved_games.deleting import delete_game
+from tui.flows.saved_games.game_list import GameList
+from tui.flows.saved_games.my_games import run_my_games
 
 NOT_TOLD = "bob cannot be told"
 
@@ -27,8 +27,8 @@ async def delete(anthill, table, *flags, **how):
 async def delete_answering(friends, choose):
     """Delete ann's game, with this function to answer each question."""
     launcher = friends.launcher("ann")
-    shelf = GameList(launcher.home, None).shelf
-    (game,) = shelf.read_the_rest()
+    shelf = GameList(launcher.home, None).saved_games
+    (game,) = shelf.read_uncached()
     frontend = AsyncMock(Frontend, audience=PERSON, choose=choose)
     await delete_game(frontend, launcher, shelf, game, ask=True)
 
@@ -121,7 +121,7 @@ async def test_keeping_the_game_leaves_a_stand_in_playing(friends):
     await until_game(bob, lambda game: game.deciding is not None)
     await delete_answering(friends, AsyncMock(return_value=0))
     await until_game(bob, lambda game: 0 in game.away_seats)
-    assert bob.game.standings[0] is Standing.STAND_IN
+    assert bob.game.standings[0] is SeatControl.STAND_IN
 
 
 async def test_the_player_is_asked_again_if_the_rival_goes_meanwhile(friends):
@@ -143,7 +143,7 @@ async def test_the_player_is_asked_again_if_the_rival_goes_meanwhile(friends):
 async def test_my_games_concedes_too(friends):
     ann, bob = await friends.seat("ann", "bob")
     await friends.step_out(ann)
-    async with screen(flow=partial(my_games, launcher=friends.launcher("ann"))) as seen:
+    async with screen(flow=partial(run_my_games, launcher=friends.launcher("ann"))) as seen:
         await seen.see("ann +bob")
         await seen.press("enter")
         await seen.pick("Delete")

@@ -10,8 +10,8 @@ from net.session.launcher import Launcher, TableConfig
 from net.storage.home import Home
 from tests.support.commands import ROOT
 from tui.cli import arguments
-from tui.flows import last_table
-from tui.flows.lobby_form import LobbyForm
+from tui.flows.lobby import last_table
+from tui.flows.lobby.lobby_form import LobbyForm
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from functools import partial
 from tests.support.controller import at
 from tests.support.friends import until_game
 from tests.support.screen import screen
-from tui.flows.sitting import stay
+from tui.flows.game.table_loop import run_table
 
 
 async def test_only_the_sender_is_told_who_missed_a_line(friends):
@@ -35,7 +35,7 @@ async def test_the_screen_names_everyone_who_missed_it(friends):
     await bob.close()
     await cy.close()
     await until_game(ann, lambda game: game.alone)
-    async with screen(flow=partial(stay, launcher=friends.launcher("ann"), table=ann)) as seen:
+    async with screen(flow=partial(run_table, launcher=friends.launcher("ann"), table=ann)) as seen:
         await seen.see("Your turn")
         await seen.press("c", "h", "i", "enter")
         await seen.see("bob and cy are away, and missed")

@@ -5,12 +5,12 @@ import shutil
 
 import pytest
 
-from net.session import Shelf, ask_table, open_replay
+from net.session import SavedGames, ask_table, open_replay
 from net.storage.seat import SeatFolder
 from tests.support.commands import ROOT
 from tests.support.controller import at
 from tests.support.friends import Friends, until_game
-from tui.flows.deleting import delete_game
+from tui.flows.saved_games.deleting import delete_game
 from tui.text import status
 
 ANN = 0
@@ -109,8 +109,8 @@ async def test_deleting_the_game_first_passes_its_end_on(unseen_end, friends):
     await unseen_end.close()
     bob = await resume(friends, "bob")
     launcher = friends.launcher("ann")
-    shelf = Shelf(launcher.home)
-    (game,) = shelf.read_the_rest()
+    shelf = SavedGames(launcher.home)
+    (game,) = shelf.read_uncached()
     game.folder.remember(bob.status.network.listening)
     await delete_game(None, launcher, shelf, game, ask=False)
     assert bob.game.over

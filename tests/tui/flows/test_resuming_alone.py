@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from tests.support.screen import screen
-from tui.flows.sitting import stay
+from tui.flows.game.table_loop import run_table
 
 WAITING = "Waiting for bob, to check that your saved game is up to date"
 
@@ -36,7 +36,7 @@ async def test_plain_mode_says_so_and_can_go_on_in_a_copy(anthill, game_id):
 async def test_the_screen_says_so_and_offers_a_copy(friends, game_id):
     launcher = friends.launcher("ann")
     table = await launcher.resume(launcher.home.seats()[0].folder)
-    async with screen(flow=partial(stay, launcher=launcher, table=table)) as seen:
+    async with screen(flow=partial(run_table, launcher=launcher, table=table)) as seen:
         await seen.see("Waiting for bob, to check")
         await seen.see(game_id)
         await seen.see("o go on in a copy")

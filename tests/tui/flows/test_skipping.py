@@ -7,7 +7,7 @@ from anthill.bots import LEVELS
 from anthill.bots.proposals import lacking
 from tests.support.controller import game
 from tests.support.positions import decisions
-from tui.flows.skipping import forced, is_public
+from tui.flows.game.skipping import forced, is_public
 
 
 async def prompts_of_a_game(seed, names=("sam",), bots=(), **settings):

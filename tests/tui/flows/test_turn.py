@@ -8,11 +8,19 @@ from anthill.bots.proposals import lacking, propose
 from anthill.cards import Kind
 from anthill.chance import seed_from
 from net.errors import RefusedError
-from net.session import AutoplayConfig, Home, LanConfig, Launcher, Standing, TableConfig, ask_table
+from net.session import (
+    AutoplayConfig,
+    Home,
+    LanConfig,
+    Launcher,
+    SeatControl,
+    TableConfig,
+    ask_table,
+)
 from tests.support.controller import at, game
 from tests.support.playing import skip_to_round
 from tests.support.positions import decisions
-from tui.flows.picture import WayOut
+from tui.flows.game.view_model import LeaveOption
 from tui.prompts import prompt_for
 from tui.text import hints, overview
 
@@ -191,7 +199,7 @@ async def test_a_proposal_to_stop_is_not_put_to_a_stand_in(tmp_path):
     await away.close()
     async with at(host) as player:
         assert await player.next_prompt()
-        assert Standing.STAND_IN in player.picture.standings
+        assert SeatControl.STAND_IN in player.picture.standings
         with pytest.raises(RefusedError, match=r"stand-in cannot agree.*Wait for bob"):
-            player.leave(WayOut.CALL)
+            player.leave(LeaveOption.CALL)
     await other.close()

@@ -6,12 +6,12 @@ import pytest
 from anthill.events import Traded
 from net.session import AutoplayConfig, Home, Launcher
 from tests.support.controller import at
-from tui.flows import tutorial
+from tui.flows.tutorial import lessons as tutorial
 
 
 async def taught(folder, typed, solving=False):
     """What a learner reads who only presses Enter; or who does so, but solves the puzzles."""
-    table = await tutorial.lay_table(Launcher("sam", Home(), AutoplayConfig()), folder)
+    table = await tutorial.open_tutorial_table(Launcher("sam", Home(), AutoplayConfig()), folder)
     teacher, lessons = tutorial.Teacher(table), []
     async with at(table, teacher, by_keys=not typed) as learner:
         while await learner.next_prompt():

@@ -14,7 +14,7 @@ from tests.support.positions import decisions
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
 from tui.text import hints, words
-from tui.text.narration import Voice, narrate
+from tui.text.narration import Narrator, narrate
 
 NAMES = ["ann", "bob", "cy"]
 
@@ -63,7 +63,7 @@ def test_no_log_names_a_card_that_its_seat_has_not_seen():
         for event in game.state.events:
             kinds.add(type(event))
             if 0 not in (getattr(event, "seat", None), getattr(event, "rival", None)):
-                text = narrate(as_seen_by(event, [0]), Voice(NAMES)).text
+                text = narrate(as_seen_by(event, [0]), Narrator(NAMES)).text
                 shown = any(re.search(rf"{words.card(card)}\b", text) for card in unseen)
                 assert not shown or "discards" in text, text
     assert len(kinds) >= len(Event.__args__) - 5

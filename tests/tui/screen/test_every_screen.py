@@ -10,7 +10,7 @@ from net.session.runtime import LanConfig
 from tests.support.commands import ROOT
 from tests.support.screen import screen
 from tests.tui.test_coach import played
-from tui.flows import hall
+from tui.flows.club import hall
 
 SMALL, LARGE = (80, 24), (130, 42)
 
@@ -44,7 +44,7 @@ async def tour(name, rival, look, size):
     with running_club(Home().data / "club") as club:
         me, other = (club.named(each) or club.sign_up(each, "") for each in (name, rival))
         launcher = ClubLauncher.for_member(club, me, AutoplayConfig())
-        in_the_hall = screen(flow=lambda frontend: hall.visit(frontend, launcher), size=size)
+        in_the_hall = screen(flow=lambda frontend: hall.run_hall(frontend, launcher), size=size)
         async with RefereeServer(club), RefereeClient(club, other) as host, in_the_hall as seen:
             host.show("hosting", ClubTable("abcdef", (rival,), 4, "fair", 0, False, other.number))
             await visit(seen, [re.escape(f"{rival}: fair")])

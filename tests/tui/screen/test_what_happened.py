@@ -12,8 +12,8 @@ from net.session import AutoplayConfig, Home, LanConfig, Launcher, TableConfig
 from tests.support.controller import game
 from tests.support.screen import screen
 from tui.screen.widgets.game_log import game_rows
-from tui.text.changes import Change, Fate, Step, recap
-from tui.text.narration import BriefVoice, narrate
+from tui.text.changes import Change, Fate, RecapStep, recap
+from tui.text.narration import BriefNarrator, narrate
 
 
 @pytest.mark.parametrize("names", [("sam",), ("sam", "kim")])
@@ -42,7 +42,7 @@ async def test_every_square_that_changed_hands_since_a_seats_last_turn_is_marked
 def test_an_attacker_is_struck_only_if_it_lost_ants_and_only_the_victim_is_hurt(lost):
     fight = ev.Fought(1, 0, Attack(0, 1, Card.of(Kind.FIGHT, 3)), None, 1, lost)
     changes = Change(0, 1, 1, -1 - lost), Change(1, 0, None, -1), Change(1, None, 1, 1)
-    steps = [Step(1, Phase.FIGHT, changes, (fight,))]
+    steps = [RecapStep(1, Phase.FIGHT, changes, (fight,))]
     victim, third = (recap(steps, ["sam", "kim", "lee"], me, me) for me in (0, 2))
     assert dict(victim.fates) == {1: Fate.TAKEN} | ({0: Fate.STRUCK} if lost else {})
     assert victim.hurt == {1} and not third.hurt
@@ -66,7 +66,7 @@ async def test_a_whole_round_of_three_rivals_fits_the_smallest_log():
 
 
 def test_every_line_of_a_spring_has_a_subject():
-    voice = BriefVoice(["sam", "kim"], me=0)
+    voice = BriefNarrator(["sam", "kim"], me=0)
     narrate(ev.TurnBegan(1, 3), voice)
     told = [narrate(ev.Gained(seat, (0, 0, 4)), voice).text for seat in (0, 1)]
     assert told == ["you gain 4 Breed", "kim gains 4 Breed"]

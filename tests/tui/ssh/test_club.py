@@ -239,7 +239,7 @@ def test_a_lost_record_comes_back_from_a_rivals(club):
 
 def test_a_full_disk_stops_new_games_with_the_reason(club, monkeypatch):
     ann, bob = club.table("ann", "bob", rounds=2)
-    monkeypatch.setattr(limits, "CLUB_SPARE_BYTES", 2**60)
+    monkeypatch.setattr(limits, "MIN_CLUB_FREE_BYTES", 2**60)
     launcher = ClubLauncher.for_member(club.files, club.files.named("ann"), AutoplayConfig())
     with pytest.raises(StorageError, match="disk is nearly full"):
         launcher.home.check_writable()

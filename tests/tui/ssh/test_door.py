@@ -225,10 +225,10 @@ def test_a_newcomer_is_told_when_the_club_closes(club):
 def test_guesses_and_sign_ups_are_limited_but_a_known_key_never_is(anthill, needs):
     needs("ssh")
     few = {
-        "CLUB_GUESSES_AN_HOUR": 1,
-        "CLUB_SIGN_UPS_AN_HOUR": 1,
-        "CLUB_SESSIONS": 2,
-        "CLUB_MEMBERS": 3,
+        "MAX_CLUB_GUESSES_PER_HOUR": 1,
+        "MAX_CLUB_SIGN_UPS_PER_HOUR": 1,
+        "MAX_CLUB_SESSIONS": 2,
+        "MAX_CLUB_MEMBERS": 3,
     }
     club = OpenClub(anthill, prelude=with_limits(**few))
     code = club.enrol("ann").code

@@ -15,7 +15,7 @@ from tests.support.commands import Process
 from tests.support.playing import finish, play_until
 from tests.support.processes import visitors
 from tests.support.terminal import DOWN, LEFT, RIGHT, UP
-from tui.ssh.ticket import Ticket
+from tui.ssh.ticket import GuestTicket
 
 RULES = ("--rounds", 2, "--grace", "--seed", 1, "--ssh", 2222)
 
@@ -143,7 +143,7 @@ def test_a_guest_gets_the_game_and_nothing_else(anthill, lan, tmp_path):
 
 
 def test_limits_on_guests_and_on_logging_in(anthill, lan):
-    small = "import net.limits as n; n.SSH_GUESTS = 1; n.SSH_LOGIN_SECONDS = 5"
+    small = "import net.limits as n; n.MAX_SSH_GUESTS = 1; n.SSH_LOGIN_SECONDS = 5"
     robot_host(anthill, prelude=small)
     idler = anthill.keep(Process(call(anthill, "idler", "k", flags=["-N"]), None))
     plain_guest(anthill, "ann", "ann.key").see("ann (you)")
@@ -241,7 +241,7 @@ def test_resume_brings_the_guests_back_with_the_same_host_key(anthill):
 
 
 def test_a_guest_who_never_answers_is_sent_away(anthill, tmp_path):
-    ticket = Ticket("ann", "", "k3x9pq", Address("127.0.0.1", 9), "127.0.0.1", str(tmp_path))
+    ticket = GuestTicket("ann", "", "k3x9pq", Address("127.0.0.1", 9), "127.0.0.1", str(tmp_path))
     main = f"""if True:
         from tui.cli import guest
         from tui.ssh.ticket import Address, Ticket

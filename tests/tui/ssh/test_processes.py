@@ -156,7 +156,9 @@ def test_the_club_raises_its_limit_on_open_files(anthill):
     club.come("fay")
     files_each = server.num_fds() - before
     if sys.platform == "linux":
-        assert server.rlimit(psutil.RLIMIT_NOFILE)[0] > before + files_each * limits.CLUB_SESSIONS
+        assert (
+            server.rlimit(psutil.RLIMIT_NOFILE)[0] > before + files_each * limits.MAX_CLUB_SESSIONS
+        )
 
 
 # ---- The log
@@ -171,7 +173,7 @@ async def visit(*_):
 
 
 def test_a_members_warnings_and_crash_go_to_the_clubs_log_alone(anthill, installed, monkeypatch):
-    with (installed / "tui/flows/hall.py").open("a") as source:
+    with (installed / "tui/flows/club/hall.py").open("a") as source:
         source.write(CRASH)
     club = open_installed(anthill, installed, monkeypatch)
     club.enrol("ann")

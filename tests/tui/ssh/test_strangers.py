@@ -48,7 +48,7 @@ def test_a_member_comes_from_anywhere_by_code(anthill, address):
 
 
 def test_sign_ups_from_one_ipv6_network_share_a_limit(anthill, address):
-    prelude = address.prelude + with_limits(CLUB_SIGN_UPS_AN_HOUR=1)
+    prelude = address.prelude + with_limits(MAX_CLUB_SIGN_UPS_PER_HOUR=1)
     club = OpenClub(anthill, prelude=prelude, ANTHILL_PASSWORD="sesame")
     address.set("2001:db8:1:1::1")
     club.knock("ann", "\nsesame\n").hear(CODE)

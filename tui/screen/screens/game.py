@@ -9,13 +9,13 @@ from textual.binding import Binding
 from textual.content import Content
 
 from anthill.view import NOBODY
-from tui.flows.controller import Controller
-from tui.flows.picture import Next, Picture
+from tui.flows.game.controller import GameController
+from tui.flows.game.view_model import AfterTable, GameViewModel
 from tui.prompts.base import LETTERS, Keys
+from tui.screen.screens.animation import MoveAnimation, headline, touches_in
 from tui.screen.screens.dialogs import ChoiceDialog
 from tui.screen.screens.game_page import GamePage
-from tui.screen.screens.moment import Moment, headline, touches_in
-from tui.screen.screens.page import NameWindow, Ring, why_stray
+from tui.screen.screens.page import RingBell, SetWindowTitle, why_stray
 from tui.screen.screens.results import ResultsScreen
 from tui.screen.screens.seated import CHAT, key
 from tui.screen.widgets.board import Highlights
@@ -52,7 +52,7 @@ PROMPT_KEYS = [
 ]
 
 
-class GameScreen(GamePage[Next]):
+class GameScreen(GamePage[AfterTable]):
     BINDINGS = [
         *PROMPT_KEYS,
         key("t", "trade", help="trade, now or as your next turn starts"),
@@ -74,10 +74,10 @@ class GameScreen(GamePage[Next]):
         key("question_mark", "read('help')", "help", shown="?"),
     ]
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: GameController) -> None:
         super().__init__(controller)
         self._panes = GamePanes()
-        self._moment = Moment(self, self._draw)
+        self._moment = MoveAnimation(self, self._draw)
         self._chat_read = 0  # chat stands out until the player has answered a prompt after it
         self._answer_from = 0.0  # a key typed before this answers nothing
 
@@ -91,7 +91,7 @@ class GameScreen(GamePage[Next]):
 
     # ---- The picture, drawn
 
-    def watch_picture(self, before: Picture, now: Picture) -> None:
+    def watch_picture(self, before: GameViewModel, now: GameViewModel) -> None:
         self._moment.take(now.log.since(before.log))
         if notices := now.notices[len(before.notices) :]:
             self.notice = ("Note", " ".join(notices))
@@ -101,10 +101,10 @@ class GameScreen(GamePage[Next]):
         has_ended = now.ending and not before.ending
         said = now.log.chat[len(before.log.chat) :]
         if has_ended or now.rings > before.rings or any(it.seat != now.view.seat for it in said):
-            self.post_message(Ring())
+            self.post_message(RingBell())
         if has_ended:
             self.call_next(self.action_results)
-        self.post_message(NameWindow(self.window_title()))
+        self.post_message(SetWindowTitle(self.window_title()))
         self._draw()
 
     def watch_notice(self, notice: tuple[str, str]) -> None:
@@ -213,10 +213,10 @@ class GameScreen(GamePage[Next]):
             await self.controller.claim()
 
     def action_copy(self) -> None:
-        self.finish(Next.COPY)
+        self.finish(AfterTable.COPY)
 
     async def action_results(self) -> None:
-        def chosen(after: Next | None) -> None:
+        def chosen(after: AfterTable | None) -> None:
             if after:
                 self.finish(after)
 
@@ -226,7 +226,7 @@ class GameScreen(GamePage[Next]):
 
     async def action_leave(self) -> None:
         if not (ways := self.picture.ways_out):
-            self.finish(Next.QUIT)
+            self.finish(AfterTable.QUIT)
             return
 
         def chosen(number: int | None) -> None:
@@ -238,7 +238,7 @@ class GameScreen(GamePage[Next]):
         await self.app.push_screen(dialog, chosen)
 
 
-def _holding(picture: Picture) -> Holding | Content:
+def _holding(picture: GameViewModel) -> Holding | Content:
     view, question = picture.view, picture.question
     if view.seat == NOBODY or not view.colonies[view.seat].alive:
         hidden = "Hands are hidden." if picture.about.shared_keyboard else _WATCHING
@@ -248,7 +248,7 @@ def _holding(picture: Picture) -> Holding | Content:
     return Holding(view)
 
 
-def _prompt(picture: Picture) -> tuple[Mood, str, str]:
+def _prompt(picture: GameViewModel) -> tuple[Mood, str, str]:
     if picture.ending:
         return Mood.ASKING, "Game over", picture.ending.in_full()
     if picture.skipping is not None:
@@ -264,7 +264,7 @@ def _prompt(picture: Picture) -> tuple[Mood, str, str]:
     )
 
 
-def _keys(picture: Picture) -> Keys:
+def _keys(picture: GameViewModel) -> Keys:
     if picture.decision:
         return picture.question.keys if picture.question else [("Enter", "show my hand")]
     if picture.stuck or picture.ending:

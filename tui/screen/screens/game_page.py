@@ -7,8 +7,8 @@ from textual.binding import BindingType
 from textual.content import Content
 from textual.reactive import var
 
-from tui.flows.controller import Controller
-from tui.flows.picture import Next, Picture
+from tui.flows.game.controller import GameController
+from tui.flows.game.view_model import AfterTable, GameViewModel
 from tui.screen.screens.dialogs import ReadingDialog, keys_help, styled_rules
 from tui.screen.screens.seated import SeatedPage
 from tui.screen.widgets.hand import Holding, deck_grid
@@ -26,38 +26,42 @@ the small hand, a number is a card of yours, × a discard and · a card that you
 +5 is five tokens. Sync counts the players whose hashes match yours."""
 
 
-Result = TypeVar("Result", Next, Next | None)
+Result = TypeVar("Result", AfterTable, AfterTable | None)
 
 
 class GamePage(SeatedPage[Result]):
     """A subclass draws in `watch_picture`."""
 
-    picture: var[Picture] = var(None, init=False)  # type: ignore[arg-type]
+    picture: var[GameViewModel] = var(None, init=False)  # type: ignore[arg-type]
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: GameController) -> None:
         super().__init__(controller, has_chat=controller.picture.sync is not None)
         self.controller = controller
         self.set_reactive(GamePage.picture, controller.picture.blank())
 
     def read_source(self) -> None:
         if self.controller.stopped:
-            self.finish(Next.QUIT)
+            self.finish(AfterTable.QUIT)
         else:
             self.picture = self.controller.picture
 
     def applies(self, action: str) -> bool:
-        if after := {"copy": Next.COPY, "rematch": Next.REMATCH, "review": Next.REVIEW}.get(action):
+        if after := {
+            "copy": AfterTable.COPY,
+            "rematch": AfterTable.REMATCH,
+            "review": AfterTable.REVIEW,
+        }.get(action):
             return after in self.picture.may_go_on_to
         return super().applies(action)
 
     def action_rematch(self) -> None:
-        self.finish(Next.REMATCH)
+        self.finish(AfterTable.REMATCH)
 
     async def action_read(self, what: str) -> None:
         await self.app.push_screen(reference(what, self.picture, self.BINDINGS))
 
 
-def reference(what: str, picture: Picture, bindings: Iterable[BindingType]) -> ReadingDialog:
+def reference(what: str, picture: GameViewModel, bindings: Iterable[BindingType]) -> ReadingDialog:
     view = picture.view
     if what == "events":
         return ReadingDialog.of_text("Events", rulebook.event_table().partition("\n")[2])

@@ -10,9 +10,9 @@ from textual.binding import Binding
 from textual.coordinate import Coordinate
 from textual.widgets import DataTable, Footer
 
-from net.session import Summary
-from tui.flows.background import in_background
-from tui.flows.game_list import GameList
+from net.session import GameSummary
+from tui.flows.background import run_in_slices
+from tui.flows.saved_games.game_list import GameList
 from tui.prompts.base import cycled
 from tui.screen.screens.page import BACK, Page, heading
 from tui.screen.widgets.text import Text
@@ -22,7 +22,7 @@ _PAGE = 100  # rows; more are added as the cursor nears the last, so that thousa
 _READ_AT_ONCE = 20
 
 
-class GamesScreen(Page[Summary | None]):
+class GamesScreen(Page[GameSummary | None]):
     AUTO_FOCUS = "DataTable"
     BINDINGS = [
         Binding("enter", "open", "open", key_display="Enter", priority=True),
@@ -34,7 +34,7 @@ class GamesScreen(Page[Summary | None]):
 
     def __init__(self, games: GameList) -> None:
         super().__init__()
-        self._games, self._shown = games, list[Summary]()
+        self._games, self._shown = games, list[GameSummary]()
         self._table: DataTable[Cell] = DataTable(cursor_type="row")
         self._heading, self._tally = Text(id="heading"), Text(id="record", classes="pane")
         self._progress, self._all_read = Text(id="progress"), False
@@ -72,7 +72,7 @@ class GamesScreen(Page[Summary | None]):
         self._table.move_cursor(row=cursor)
 
     async def _fill_in(self) -> None:
-        unread = self._games.shelf.read_the_rest()
+        unread = self._games.saved_games.read_uncached()
         while await asyncio.to_thread(list, islice(unread, _READ_AT_ONCE)):
             self._show()
         self._all_read = True
@@ -82,7 +82,7 @@ class GamesScreen(Page[Summary | None]):
         async def show_as_it_goes() -> None:
             self._progress.show("")
             if progress := self._games.progress():
-                async for _ in in_background(progress.work()):
+                async for _ in run_in_slices(progress.work()):
                     self._progress.show(progress.line())
 
         if self._all_read:

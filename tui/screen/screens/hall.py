@@ -9,9 +9,9 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Footer, OptionList
 
-from tui.flows.hall_board import HallBoard, HallEntry, Pick
+from tui.flows.club.hall_model import HallChoice, HallEntry, HallModel
 from tui.flows.menu_choice import MenuChoice
-from tui.screen.screens.page import Page, Ring, heading
+from tui.screen.screens.page import Page, RingBell, heading
 from tui.screen.screens.title import picture
 from tui.screen.widgets.form import Menu
 from tui.screen.widgets.text import Text
@@ -53,7 +53,7 @@ def _label(entry: HallEntry, width: int) -> Content:
     return Content.assemble((f"{entry.word:<{width}}", word_style), detail)
 
 
-class HallScreen(Page[Pick | None]):
+class HallScreen(Page[HallChoice | None]):
     AUTO_FOCUS = "#menu"
     BINDINGS = [
         Binding("1", "table(1)", "join or watch", key_display="1-9"),
@@ -63,7 +63,7 @@ class HallScreen(Page[Pick | None]):
         Binding("q", "back", "quit"),
     ]
 
-    def __init__(self, board: HallBoard) -> None:
+    def __init__(self, board: HallModel) -> None:
         super().__init__()
         self._board, self._menu, self._tables = board, _List([]), _List([])
         self._menu.id, self._tables.id = "menu", "tables"
@@ -94,7 +94,7 @@ class HallScreen(Page[Pick | None]):
         board, tables = self._board, list(self._board.tables.values())
         opened = {entry.subject for entry in tables if entry.can_sit}
         if self._menu.entries and opened - {entry.subject for entry in self._tables.entries}:
-            self.post_message(Ring())
+            self.post_message(RingBell())
         self._menu.show(board.entries, [_label(entry, 10) for entry in board.entries])
         numbered = board.tables.items()
         self._tables.show(

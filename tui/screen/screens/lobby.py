@@ -11,11 +11,11 @@ from textual.reactive import var
 
 from net.session import LobbySeat, LobbyStatus, Rules, TableStatus
 from tui.flows.form import Field
-from tui.flows.lobby_form import LobbyForm
-from tui.flows.news import TalkReader
-from tui.flows.picture import Next
+from tui.flows.game.log_builder import ChatReader
+from tui.flows.game.view_model import AfterTable
+from tui.flows.lobby.lobby_form import LobbyForm
 from tui.screen.screens.dialogs import ChoiceDialog, ReadingDialog, keys_help
-from tui.screen.screens.page import Ring, heading
+from tui.screen.screens.page import RingBell, heading
 from tui.screen.screens.seated import CHAT, SeatedPage, key
 from tui.screen.widgets.colonies import chip
 from tui.screen.widgets.form import Changed, FormRow, Stepper, TypedValue
@@ -73,7 +73,7 @@ _FOLD = "house-rules"
 _HOSTS_ACTIONS = ("start", "add_bot", "next_preset", "remove", "put_out", "first")
 
 
-class LobbyScreen(SeatedPage[Next | None]):
+class LobbyScreen(SeatedPage[AfterTable | None]):
     """It is dismissed with None when the game starts."""
 
     BINDINGS = [
@@ -94,7 +94,7 @@ class LobbyScreen(SeatedPage[Next | None]):
 
     def __init__(self, form: LobbyForm) -> None:
         super().__init__(form.table, has_chat=not form.local)
-        self.table, self._form, self._chat = form.table, form, TalkReader(form.table)
+        self.table, self._form, self._chat = form.table, form, ChatReader(form.table)
         self._talk: list[LogLine] = []
         self._people: int | None = None
         self._seats = [SeatRow(number) for number in range(4)]
@@ -172,7 +172,7 @@ class LobbyScreen(SeatedPage[Next | None]):
     def _show_news(self, status: TableStatus, lobby: LobbyStatus, rules: Rules) -> None:
         ways_in = [f"{label}{text}" for label, text in lobby_text.invitations(status)]
         self._invitations.say("How to get in", "\n".join(ways_in))
-        notes = lobby_text.small_print(rules)
+        notes = lobby_text.table_notices(rules)
         if self._form.local or not lobby.hosting:
             notes.insert(0, lobby_text.options_line(rules.options))
         lines = [LogLine(None, note) for note in notes]
@@ -183,7 +183,7 @@ class LobbyScreen(SeatedPage[Next | None]):
         self._log.show([*lines, *self._talk], len(lines) + len(self._talk))
         people = sum(1 for seat in lobby.seats if not (seat.bot or seat.mine or seat.absent))
         if self._people is not None and people > self._people:
-            self.post_message(Ring())
+            self.post_message(RingBell())
         self._people = people
 
     def _show_prompt(self, lobby: LobbyStatus) -> None:
@@ -293,4 +293,4 @@ class LobbyScreen(SeatedPage[Next | None]):
         await self.app.push_screen(ReadingDialog.of_text("Help", text))
 
     def action_quit(self) -> None:
-        self.finish(Next.QUIT)
+        self.finish(AfterTable.QUIT)

@@ -16,12 +16,12 @@ from tui.screen.sizes import HEIGHTS, WIDTHS
 from tui.screen.widgets.text import Aside
 
 
-class Ring(Message):
+class RingBell(Message):
     """Sound the bell, if the player wants it."""
 
 
 @dataclass
-class NameWindow(Message):
+class SetWindowTitle(Message):
     """Put this in the window's title, for a player who is looking elsewhere."""
 
     state: str
@@ -76,7 +76,7 @@ class Page(Screen[Result], inherit_bindings=False):
 
     def on_screen_resume(self) -> None:
         if not self.is_modal:
-            self.post_message(NameWindow(self.window_title()))
+            self.post_message(SetWindowTitle(self.window_title()))
 
     def window_title(self) -> str:
         return ""

@@ -8,9 +8,9 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Footer
 
-from tui.flows.playback import Playback
+from tui.flows.review.playback import Playback
+from tui.screen.screens.animation import headline, news_in, touches_in
 from tui.screen.screens.dialogs import ReadingDialog, keys_help
-from tui.screen.screens.moment import headline, news_in, touches_in
 from tui.screen.screens.page import Page
 from tui.screen.screens.seated import key
 from tui.screen.sizes import hand_width

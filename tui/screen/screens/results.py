@@ -4,9 +4,9 @@ from textual.app import ComposeResult
 from textual.content import Content
 
 from net.errors import AnthillError
-from tui.flows.background import in_background
-from tui.flows.controller import Controller
-from tui.flows.picture import Next, Picture
+from tui.flows.background import run_in_slices
+from tui.flows.game.controller import GameController
+from tui.flows.game.view_model import AfterTable, GameViewModel
 from tui.screen.screens.game_page import GamePage
 from tui.screen.screens.seated import CHAT, key
 from tui.screen.widgets.board import Highlights
@@ -17,7 +17,7 @@ from tui.screen.widgets.scene import GamePanes, StatusBar
 from tui.text import words
 
 
-class ResultsScreen(GamePage[Next | None]):
+class ResultsScreen(GamePage[AfterTable | None]):
     """It is dismissed with None to go back to the game's own screen."""
 
     BINDINGS = [
@@ -32,7 +32,7 @@ class ResultsScreen(GamePage[Next | None]):
         key("question_mark", "read('help')", "help", shown="?"),
     ]
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: GameController) -> None:
         super().__init__(controller)
         self._first, self._panes, self._chart = controller.picture, GamePanes(), Chart()
 
@@ -58,11 +58,11 @@ class ResultsScreen(GamePage[Next | None]):
                 self._panes.note.say("Looking back", "Waiting for a rival to see the end.")
                 await self.controller.until(self._hands_are_open)
             self._panes.note.say("Looking back", "Judging the game...")
-            review = await self.controller.look_back()
+            review = await self.controller.open_review()
         except AnthillError as error:
             self._panes.note.say("Looking back", str(error))
             return
-        async for _ in in_background(review.analyse()):
+        async for _ in run_in_slices(review.analyse()):
             if review.progress >= 0.4:  # the whole chart at once
                 self._chart.show(review)
         is_ours = review.seat == self._first.view.seat and not self._first.about.shared_keyboard
@@ -91,7 +91,7 @@ class ResultsScreen(GamePage[Next | None]):
             )
         return Content("\n").join(rows)
 
-    def watch_picture(self, picture: Picture) -> None:
+    def watch_picture(self, picture: GameViewModel) -> None:
         talk = picture.log.since(self._first.log)
         self._panes.log_pane.show(talk, len(talk))
         self.watch_notice()
@@ -103,10 +103,10 @@ class ResultsScreen(GamePage[Next | None]):
             self.prompt_bar.ask(Mood.ASKING, "Game over", ending.in_full(), detail)
 
     def action_review(self) -> None:
-        self.finish(Next.REVIEW)
+        self.finish(AfterTable.REVIEW)
 
     def action_board(self) -> None:
         self.finish(None)
 
     def action_quit(self) -> None:
-        self.finish(Next.QUIT)
+        self.finish(AfterTable.QUIT)

@@ -9,8 +9,8 @@ from textual.widgets import ProgressBar
 from anthill.actions import Action, Discard, Offer, Pass
 from anthill.review.verdicts import Verdict
 from net.errors import RefusedError
-from tui.flows.background import in_background
-from tui.flows.reviewing import Reviewing
+from tui.flows.background import run_in_slices
+from tui.flows.review.session import ReviewSession
 from tui.prompts import prompt_for
 from tui.prompts.base import Mark
 from tui.screen.screens.dialogs import ReadingDialog, TextDialog
@@ -50,7 +50,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         ),
     ]
 
-    def __init__(self, reviewing: Reviewing, may_play: bool) -> None:
+    def __init__(self, reviewing: ReviewSession, may_play: bool) -> None:
         super().__init__(reviewing.playback)
         self._review, self._may_play = reviewing, may_play
         self._chart = Chart()
@@ -69,7 +69,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
 
     def _analyse(self) -> None:
         async def redraw_as_it_goes() -> None:
-            async for _ in in_background(self._review.analyse()):
+            async for _ in run_in_slices(self._review.analyse()):
                 self.draw()
 
         self.run_worker(redraw_as_it_goes(), exclusive=True)

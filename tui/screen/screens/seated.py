@@ -17,9 +17,9 @@ from textual.widgets import Input
 
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
-from net.limits import CHAT_CHARACTERS
+from net.limits import MAX_CHAT_LENGTH
 from net.session import Table
-from tui.flows.controller import Controller
+from tui.flows.game.controller import GameController
 from tui.screen.screens.page import Page
 from tui.screen.widgets.prompt import KeyBar, PromptBar, described
 from tui.screen.widgets.text import Text
@@ -57,7 +57,7 @@ class SeatedPage(Page[Result], inherit_bindings=False):
     AUTO_FOCUS = ""
     notice = var(NO_NOTICE, init=False)  # a title and a text, until the next key
 
-    def __init__(self, source: Table | Controller, has_chat: bool) -> None:
+    def __init__(self, source: Table | GameController, has_chat: bool) -> None:
         super().__init__()
         self._source, self._has_chat = source, has_chat
         self.prompt_bar, self._key_bar = PromptBar(), KeyBar()
@@ -119,7 +119,7 @@ class SeatedPage(Page[Result], inherit_bindings=False):
 
     async def action_chat(self) -> None:
         if self._chat_line is None:
-            field = ChatField(most=CHAT_CHARACTERS)
+            field = ChatField(most=MAX_CHAT_LENGTH)
             self._chat_line = Horizontal(Text("Say:", classes="label"), field, id="chat")
             await self.mount(self._chat_line, after=self._key_bar)
         self._chat_line.display, self._key_bar.display = True, False

@@ -10,7 +10,7 @@ from textual.widget import Widget
 from tui.text.words import COLOURS
 
 if TYPE_CHECKING:
-    from tui.flows.reviewing import Reviewing
+    from tui.flows.review.session import ReviewSession
 
 _AXIS = 4  # columns for the scale
 _LETTER_EVERY = 9
@@ -28,7 +28,7 @@ class Chart(Widget):
     BORDER_TITLE = "Chance of winning"
     plot: reactive[_Plot | None] = reactive(None)
 
-    def show(self, review: "Reviewing", cursor: int | None = None) -> None:
+    def show(self, review: "ReviewSession", cursor: int | None = None) -> None:
         self.plot = _Plot(review.course, review.seat, review.marks, cursor, review.rounds)
 
     def render(self) -> Content:

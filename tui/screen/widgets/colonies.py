@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from anthill.insight import income
 from anthill.view import View
-from net.session import Standing
+from net.session import SeatControl
 from tui.screen.sizes import Arrangement, arrangement
 from tui.screen.widgets.squares import short
 from tui.text.status import STANDING_LABELS
@@ -22,7 +22,7 @@ _TALL = 34  # a window with rows to spare for the incomes
 class Score(NamedTuple):
     view: View
     names: Sequence[str]
-    standings: Sequence[Standing] = ()
+    standings: Sequence[SeatControl] = ()
     watchers: Sequence[str] = ()
 
 
@@ -107,7 +107,7 @@ def _footnotes(score: Score) -> list[Content]:
     return (watching if score.watchers else []) + [
         Content.styled(
             f" {name}: {STANDING_LABELS[standing]}",
-            "$error" if standing is Standing.AWAY else "$muted",
+            "$error" if standing is SeatControl.AWAY else "$muted",
         )
         for name, standing in zip(score.names, score.standings, strict=False)
         if standing in STANDING_LABELS

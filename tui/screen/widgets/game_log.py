@@ -9,7 +9,7 @@ from textual.content import Content
 
 from anthill.events import TurnBegan
 from tui.text.digest import digest, last_turns
-from tui.text.narration import Log, LogLine, Tone, Voice
+from tui.text.narration import Log, LogLine, Narrator, Tone
 
 
 def game_rows(
@@ -57,7 +57,7 @@ def _turns(log: Log, fresh: Sequence[LogLine], width: int, room: int) -> list[Co
     return rows[-room:]
 
 
-def _in_short(turn: Sequence[LogLine], voice: Voice, width: int, tight: bool) -> list[Content]:
+def _in_short(turn: Sequence[LogLine], voice: Narrator, width: int, tight: bool) -> list[Content]:
     """When room is `tight`, a turn with captures or deaths shows only those."""
     if not turn or not isinstance(began := turn[0].event, TurnBegan):
         return [row for line in turn for row in rows_of(line, width)]

@@ -80,11 +80,11 @@ class GamePanes(Vertical):
         self.board.show(view, lit)
         self.colonies.score = score
         for bar in self._bars:
-            bar.progress = Progress(view, sync)
+            bar.progress = RoundProgress(view, sync)
         self._look.show(_LEGEND if lit.cursor is None else words.square_briefly(view, lit.cursor))
 
 
-class Progress(NamedTuple):
+class RoundProgress(NamedTuple):
     view: View
     sync: tuple[int, int] | None = None  # how many players agree with us, of how many
 
@@ -92,7 +92,7 @@ class Progress(NamedTuple):
 class StatusBar(Widget):
     """The round, the phase, the weather and the link."""
 
-    progress: reactive[Progress | None] = reactive(None)
+    progress: reactive[RoundProgress | None] = reactive(None)
     afterwards = ""  # in place of the phase, once the game is over
 
     def render(self) -> Content:

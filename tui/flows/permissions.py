@@ -5,7 +5,7 @@ from typing import NamedTuple
 from net.club import ClubLauncher
 
 
-class Rights(NamedTuple):
+class Permissions(NamedTuple):
     opens_games: bool = True  # rematches and copies too
     # A club's member has what follows from it: no files and no other name, and in a game with other
     # members no hint, copy or deleting. The club may also concede for whoever holds that game up.
@@ -24,5 +24,5 @@ class Rights(NamedTuple):
         return self.club is None or people < 2
 
 
-OWNER = Rights()
-GUEST = Rights(opens_games=False)
+OWNER = Permissions()
+GUEST = Permissions(opens_games=False)

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from anthill.timeline import Timeline
 from anthill.view import NOBODY, View, as_seen_by
 from net.session import Replay
-from tui.text.narration import LogLine, Voice, narrate
+from tui.text.narration import LogLine, Narrator, narrate
 
 
 class Playback:
     def __init__(
-        self, replay: Replay, voice: Callable[[Sequence[str]], Voice] = Voice, start: int = 0
+        self, replay: Replay, voice: Callable[[Sequence[str]], Narrator] = Narrator, start: int = 0
     ) -> None:
         """It cannot be wound back past `start`."""
         self._replay, self._start, self.names = replay, start, replay.history.names

@@ -10,7 +10,7 @@ from net.observable import Observable
 from tui.flows.menu_choice import MenuChoice
 from tui.text import club as text
 
-Pick = MenuChoice | MyGame | ClubTable
+HallChoice = MenuChoice | MyGame | ClubTable
 _MAX_GAMES_SHOWN = 5  # the rest are under Resume
 _LISTS = (MenuChoice.LADDER, MenuChoice.MY_GAMES, MenuChoice.SETTINGS)
 _SELDOM_NEEDED = (MenuChoice.TUTORIAL, MenuChoice.SETTINGS, MenuChoice.QUIT)
@@ -22,7 +22,7 @@ class HallEntry:
 
     word: str
     detail: str
-    pick: Pick
+    pick: HallChoice
     time_left: str = ""  # until the awaited member's deadline
     is_news: bool = False  # it asks for the member's attention
     can_sit: bool = False  # it is a table at which the member can play
@@ -35,7 +35,7 @@ class HallEntry:
         return self.pick.game
 
 
-class HallBoard(Observable):
+class HallModel(Observable):
     """The hall's menu, tables and visitors. Listeners are called when any of them changes."""
 
     def __init__(self, launcher: ClubLauncher) -> None:
@@ -47,7 +47,7 @@ class HallBoard(Observable):
         self.entries: list[HallEntry] = []
         self.tables: dict[int, HallEntry] = {}  # each keeps its number for as long as it is there
         self.visitors: tuple[Visitor, ...] = ()
-        self.last_pick: Pick | None = None
+        self.last_pick: HallChoice | None = None
 
     @property
     def start(self) -> int:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tui.ssh.gateway import Gateway
 
 
-class GuestDoor:
+class GatewayControl:
     """Opens and closes the gateway. With `open_to_all`, new guests may come from any address."""
 
     def __init__(self, home: Home, open_to_all: bool = False) -> None:

@@ -4,19 +4,20 @@ from dataclasses import replace
 
 from net.club import ClubLauncher, ClubTable, Ladder, MyGame
 from net.errors import RefusedError, TableError
-from tui.flows import joining, menu
+from tui.flows import menu
+from tui.flows.club.hall_model import HallChoice, HallModel
 from tui.flows.frontend import Frontend
-from tui.flows.hall_board import HallBoard, Pick
+from tui.flows.game.table_loop import run_table
+from tui.flows.lobby import joining
 from tui.flows.menu_choice import MenuChoice
-from tui.flows.rights import Rights
-from tui.flows.sitting import stay
+from tui.flows.permissions import Permissions
 
 
-async def visit(frontend: Frontend, launcher: ClubLauncher) -> None:
+async def run_hall(frontend: Frontend, launcher: ClubLauncher) -> None:
     """Show the hall, and whatever the member picks there, until they quit."""
-    frontend.rights = Rights(club=launcher)
+    frontend.rights = Permissions(club=launcher)
     launcher.autoplay.on_timeout = frontend.audience.adviser
-    board = HallBoard(launcher)
+    board = HallModel(launcher)
     async with launcher.referee:
         while True:
             pick = await _pick_in_hall(frontend, launcher, board)
@@ -24,19 +25,19 @@ async def visit(frontend: Frontend, launcher: ClubLauncher) -> None:
                 return
             launcher.referee.show("looking around")
             board.last_pick = pick
-            async with frontend.excursion("Back to the hall"):
+            async with frontend.return_on_error("Back to the hall"):
                 await _follow(frontend, launcher, pick)
             launcher.put_away()
 
 
-async def _pick_in_hall(frontend: Frontend, launcher: ClubLauncher, board: HallBoard) -> Pick:
+async def _pick_in_hall(frontend: Frontend, launcher: ClubLauncher, board: HallModel) -> HallChoice:
     launcher.referee.show("in the hall")
     await launcher.referee.sync()
     with board.following_referee():
         return await frontend.hall(board)
 
 
-async def _follow(frontend: Frontend, launcher: ClubLauncher, pick: Pick) -> None:
+async def _follow(frontend: Frontend, launcher: ClubLauncher, pick: HallChoice) -> None:
     match pick:
         case MyGame():
             await _open_game(frontend, launcher, pick)
@@ -44,11 +45,11 @@ async def _follow(frontend: Frontend, launcher: ClubLauncher, pick: Pick) -> Non
             guest = replace(launcher)  # a password typed for one table must not lock the next
             watch = not pick.has_seat_for(launcher.member.name)
             table = await joining.sit_down(frontend, guest, pick.listing, watch, None)
-            await stay(frontend, guest, table)
+            await run_table(frontend, guest, table)
         case MenuChoice.LADDER:
             await frontend.ladder(Ladder(launcher.club), launcher.member)
         case _:
-            await menu.follow(frontend, launcher, pick)
+            await menu.run_choice(frontend, launcher, pick)
 
 
 async def _open_game(frontend: Frontend, launcher: ClubLauncher, game: MyGame) -> None:
@@ -61,4 +62,4 @@ async def _open_game(frontend: Frontend, launcher: ClubLauncher, game: MyGame) -
         if await frontend.choose(str(error), ["Back to the hall", "Concede the game"]):
             await launcher.resign(game.game)
         return
-    await stay(frontend, launcher, table)
+    await run_table(frontend, launcher, table)

@@ -3,19 +3,19 @@
 import time
 from functools import partial
 
-from net.errors import FULL, STARTED, NoPasswordError, PasswordError, TableError
+from net.errors import GAME_STARTED, TABLE_FULL, NoPasswordError, PasswordError, TableError
 from net.session import (
     Address,
     Browser,
+    GameSummary,
     Launcher,
     Listing,
-    Summary,
     Table,
     ask_table,
     parse_address,
     typed_game_id,
 )
-from net.storage.files import expanded, is_file
+from net.storage.files import expand_user_path, is_file
 from net.text import same_name
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows.frontend import Frontend
@@ -70,7 +70,7 @@ async def sit_down(
         seat = await _pick_seat(frontend, seats, name)
         return await take_seat(frontend, launcher, seat, listing.address)
     if info.taken >= info.seats and not watch:
-        refusal = STARTED if info.started else FULL
+        refusal = GAME_STARTED if info.started else TABLE_FULL
         if not frontend.audience.can_answer:
             raise _no_seat_error(frontend, refusal)
         if await frontend.choose(refusal, ["Watch it", "Leave"]):
@@ -114,7 +114,7 @@ async def enter(frontend: Frontend, launcher: Launcher, table: Table) -> Table:
             elif isinstance(error, PasswordError) and frontend.audience.can_answer and tries_left:
                 why = str(error) if launcher.password else _LOCKED
                 await _ask_password(frontend, launcher, why)
-            elif isinstance(error, TableError) and str(error) in (FULL, STARTED):
+            elif isinstance(error, TableError) and str(error) in (TABLE_FULL, GAME_STARTED):
                 raise _no_seat_error(frontend, str(error)) from None
             else:
                 raise
@@ -134,7 +134,7 @@ async def resume(
             what = f"no seat in a game {game}" if game else "no unfinished game"
             raise CommandError(f"You have {what} in {launcher.home.games}.")
     else:
-        path = expanded(target.strip())
+        path = expand_user_path(target.strip())
         if not (seats := launcher.home.seats_for_record(path)):
             raise CommandError(
                 f"The key for {path} is not here. `anthill replay` can show the game."
@@ -142,7 +142,7 @@ async def resume(
     return await take_seat(frontend, launcher, await _pick_seat(frontend, seats, name))
 
 
-def _label(seat: Summary) -> str:
+def _label(seat: GameSummary) -> str:
     if not seat.names:
         return f"{seat.game}  (its record is missing or damaged)"
     others = words.listed(name for name in seat.names if name != seat.name)
@@ -153,7 +153,7 @@ def _label(seat: Summary) -> str:
     return f"{seat.game}  {seat.name} against {others} ({notes})"
 
 
-async def _pick_seat(frontend: Frontend, seats: list[Summary], name: str | None) -> Summary:
+async def _pick_seat(frontend: Frontend, seats: list[GameSummary], name: str | None) -> GameSummary:
     seats = [
         seat for seat in seats if not seat.folder.done or same_name(seat.name, name or "")
     ] or seats
@@ -171,7 +171,7 @@ async def _pick_seat(frontend: Frontend, seats: list[Summary], name: str | None)
 
 
 async def take_seat(
-    frontend: Frontend, launcher: Launcher, seat: Summary, lead: Address | None = None
+    frontend: Frontend, launcher: Launcher, seat: GameSummary, lead: Address | None = None
 ) -> Table:
     if seat.folder.in_use and frontend.audience.can_answer:
         question = f"{seat.name} is still connected, perhaps from a terminal that has died."

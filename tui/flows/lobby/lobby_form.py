@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from anthill.bots import LEVELS
-from anthill.options import HOUSE_RULES, MOST_ROUNDS, PRESETS, Options
+from anthill.options import HOUSE_RULES, MAX_ROUNDS, PRESETS, Options
 from net.errors import AnthillError, RefusedError
-from net.limits import NAME_CHARACTERS
+from net.limits import MAX_NAME_LENGTH
 from net.session import LobbyStatus, Rules, Table
-from net.text import same_name, tidy_name, too_long
+from net.text import clean_name, same_name, too_long
 from tui.flows.form import Field, is_on, switch
-from tui.flows.guests import GuestDoor
+from tui.flows.lobby.gateway_control import GatewayControl
 from tui.text import words
 from tui.text.lobby import WHAT_IT_IS_LIKE, likely_length, likely_minutes
 
@@ -32,7 +32,7 @@ def _number(what: str, text: str, least: float, most: float) -> float:
 class LobbyForm:
     """A local game is set up in a lobby too: one that has no network."""
 
-    def __init__(self, table: Table, guests: GuestDoor | None, suggestion: str = "") -> None:
+    def __init__(self, table: Table, guests: GatewayControl | None, suggestion: str = "") -> None:
         self.table, self._guests, self.suggestion = table, guests, suggestion
         self.local = table.status.network is None
 
@@ -136,7 +136,7 @@ class LobbyForm:
                 raise RefusedError(f"The preset is {words.listed(PRESETS, 'or')}.")
             self._set_rules(word, rules.extras)
         elif key == "rounds":
-            limit = None if word in _NONE else _number("A round limit", word, 1, MOST_ROUNDS)
+            limit = None if word in _NONE else _number("A round limit", word, 1, MAX_ROUNDS)
             if limit is not None and not limit.is_integer():
                 raise RefusedError("A round limit is a whole number.")
             self._set_rules(
@@ -202,12 +202,12 @@ class LobbyForm:
         seats = self.lobby.seats
         if not (self.local and number < len(seats) and seats[number].mine):
             raise RefusedError("Only a person at this keyboard can be given a name.")
-        if not tidy_name(name) or too_long(name):
-            raise RefusedError(f"A name has 1 to {NAME_CHARACTERS} characters.")
+        if not clean_name(name) or too_long(name):
+            raise RefusedError(f"A name has 1 to {MAX_NAME_LENGTH} characters.")
         with self.table.arrange() as lobby:
             lobby.rename(number, name)
 
-    async def _set_ssh(self, guests: GuestDoor, word: str) -> None:
+    async def _set_ssh(self, guests: GatewayControl, word: str) -> None:
         port = int(_number("A port", word, 1, 65_535)) if word.isdigit() else None
         try:
             if port or is_on("ssh", word or "on"):

@@ -12,7 +12,7 @@ from typing import Any
 from net.errors import RefusedError
 from net.session import Home, Table
 from net.storage.files import write_private
-from tui.flows.lobby_form import LobbyForm
+from tui.flows.lobby.lobby_form import LobbyForm
 from tui.text.lobby import TRY_BLITZ
 
 _FORMAT = 1

@@ -7,13 +7,13 @@ from typing import NamedTuple, Self
 from anthill.actions import Action, Ask
 from anthill.cards import Card, Kind
 from anthill.view import View
-from net.session import Standing, Wins
+from net.session import SeatControl, Wins
 from tui.prompts.base import Keys, Mark, Prompt
 from tui.text.narration import Log
-from tui.text.overview import About
+from tui.text.overview import GameInfo
 
 
-class Next(Enum):
+class AfterTable(Enum):
     """What the player chose on leaving a table."""
 
     QUIT = auto()
@@ -22,7 +22,7 @@ class Next(Enum):
     REVIEW = auto()
 
 
-class WayOut(Enum):
+class LeaveOption(Enum):
     """Of a game that is not over."""
 
     LATER = "Come back later: the game is saved, and waits for you"
@@ -64,7 +64,7 @@ class Decision(NamedTuple):
     seconds_left: int | None
 
 
-class Ending(NamedTuple):
+class GameOver(NamedTuple):
     verdict: str
     missed_by: str  # a sentence, if someone was away
     rematch_host: str
@@ -76,10 +76,10 @@ class Ending(NamedTuple):
         return self.verdict + (offer or self.missed_by)
 
 
-class Picture(NamedTuple):
-    about: About
+class GameViewModel(NamedTuple):
+    about: GameInfo
     view: View
-    standings: tuple[Standing, ...]
+    standings: tuple[SeatControl, ...]
     watchers: tuple[str, ...]
     sync: tuple[int, int] | None  # how many players agree with us, of how many; None if local
     cursor: int | None
@@ -93,7 +93,7 @@ class Picture(NamedTuple):
     waiting: str  # for what, when the decision is not ours
     outlook: str  # meanwhile, what the hand could do
     stuck: bool  # for someone who is away
-    ending: Ending | None
+    ending: GameOver | None
 
     will_trade: bool | None  # at the next Worker phase; None with no colony to trade for
     has_muted: bool
@@ -101,8 +101,8 @@ class Picture(NamedTuple):
     may_claim: bool  # the awaited member has missed their deadline
     has_hints: bool
     may_take_back: bool
-    ways_out: tuple[WayOut, ...]  # empty if the player has nothing at stake, and may simply go
-    may_go_on_to: frozenset[Next]
+    ways_out: tuple[LeaveOption, ...]  # empty if the player has nothing at stake, and may simply go
+    may_go_on_to: frozenset[AfterTable]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -121,13 +121,13 @@ class Picture(NamedTuple):
     def at_work(self) -> bool:
         return self.question is not None and self.view.ask is Ask.WORK
 
-    def blank(self) -> "Picture":
+    def blank(self) -> "GameViewModel":
         """As if nothing had been shown yet: what a front end compares its first picture with."""
         return self._replace(
             log=Log(), notices=(), rings=0, decision=None, stuck=False, ending=None
         )
 
-    def is_new_decision(self, earlier: "Picture") -> bool:
+    def is_new_decision(self, earlier: "GameViewModel") -> bool:
         """Or the same one, with its curtain lifted."""
         now, before = (
             each.decision and (each.decision.id, each.behind_curtain) for each in (self, earlier)

@@ -1,7 +1,7 @@
 """Deleting a saved game. An unfinished network game is conceded first, so that nobody waits."""
 
 from net.club import ClubLauncher
-from net.session import Launcher, Shelf, Summary, Withdrawal, open_withdrawal
+from net.session import GameSummary, Launcher, SavedGames, Withdrawal, open_withdrawal
 from tui.errors import CommandError
 from tui.flows.frontend import Frontend
 from tui.text import games as text
@@ -9,7 +9,7 @@ from tui.text import words
 
 
 async def delete_game(
-    frontend: Frontend, launcher: Launcher, shelf: Shelf, game: Summary, ask: bool
+    frontend: Frontend, launcher: Launcher, shelf: SavedGames, game: GameSummary, ask: bool
 ) -> str | None:
     """Delete a game, and return what to report. Return None if the player keeps it."""
     _check_not_in_use(game)
@@ -41,7 +41,7 @@ async def delete_game(
 
 
 async def delete_at_club(
-    frontend: Frontend, club: ClubLauncher, shelf: Shelf, game: Summary
+    frontend: Frontend, club: ClubLauncher, shelf: SavedGames, game: GameSummary
 ) -> None:
     """Delete a member's game. One that other members are still playing can only be conceded."""
     if club.is_in_progress(game.game):
@@ -53,7 +53,7 @@ async def delete_at_club(
         shelf.delete(game)
 
 
-async def _offer_to_concede(frontend: Frontend, club: ClubLauncher, game: Summary) -> None:
+async def _offer_to_concede(frontend: Frontend, club: ClubLauncher, game: GameSummary) -> None:
     reason = "A game with other members stays until it is over."
     if not club.is_playing(game.game):
         raise CommandError(reason)
@@ -61,16 +61,16 @@ async def _offer_to_concede(frontend: Frontend, club: ClubLauncher, game: Summar
         await club.resign(game.game)
 
 
-def _check_not_in_use(game: Summary) -> None:
+def _check_not_in_use(game: GameSummary) -> None:
     if game.folder.in_use:
         raise CommandError(f"Game {game.game} is being played just now, so it stays.")
 
 
-def _gives_up_a_seat(game: Summary) -> bool:
+def _gives_up_a_seat(game: GameSummary) -> bool:
     return game.resumable and not game.folder.done
 
 
-def _consequence(game: Summary, withdrawal: Withdrawal) -> str:
+def _consequence(game: GameSummary, withdrawal: Withdrawal) -> str:
     """Say what deleting would mean for the other players, if there are any."""
     if game.trouble:
         return "It is damaged, so any other players cannot be told."
@@ -88,7 +88,7 @@ def _cannot_tell(rivals: str) -> str:
     return f"{rivals} cannot be told just now, and may go on waiting for you."
 
 
-async def _confirm(frontend: Frontend, game: Summary, consequence: str = "") -> bool:
+async def _confirm(frontend: Frontend, game: GameSummary, consequence: str = "") -> bool:
     question = f"{text.line(game)}\nDelete it?"
     if _gives_up_a_seat(game):
         question += " That gives up your seat: you can never resume it."

@@ -12,7 +12,7 @@ from statistics import fmean
 from anthill import __version__
 from anthill.bots import expert
 from net.errors import AnthillError
-from net.session import Home, Summary, open_replay
+from net.session import GameSummary, Home, open_replay
 from net.storage.files import write_private
 from net.text import same_name
 from tui.text.games import counted_as
@@ -22,8 +22,8 @@ BATCH, FEWEST = 10, 5
 BOTS = {"easy": (1.39, 1.72), "normal": (0.94, 1.20), "hard": (0.55, 0.66), "expert": (0.0, 0.0)}
 
 
-class Progress:
-    def __init__(self, home: Home, games: Sequence[Summary], player: str) -> None:
+class ImprovementReport:
+    def __init__(self, home: Home, games: Sequence[GameSummary], player: str) -> None:
         self._cache, self._player = home.data / "losses-cache.json", player
         self._seats = [
             (game, seat)
@@ -37,20 +37,20 @@ class Progress:
             cached = json.loads(self._cache.read_bytes())[__version__]
             self._losses = {name: loss and float(loss) for name, loss in cached.items()}
 
-    def _waiting(self) -> list[tuple[Summary, int]]:
+    def _waiting(self) -> list[tuple[GameSummary, int]]:
         seats = self._seats if len(self._seats) >= FEWEST else []
         return [(game, seat) for game, seat in seats if f"{game.game} {seat}" not in self._losses]
 
     def work(self) -> Iterator[None]:
         for game, seat in self._waiting():
-            if trouble := expert.trouble():
+            if trouble := expert.unavailable_reason():
                 self._trouble = trouble
                 return
-            from tui.flows.reviewing import Reviewing  # it loads numpy
+            from tui.flows.review.session import ReviewSession  # it loads numpy
 
             loss = None
             with suppress(AnthillError):  # the list itself says that it is damaged
-                review = Reviewing(open_replay(game.folder.record)._replace(own_seats=[seat]))
+                review = ReviewSession(open_replay(game.folder.record)._replace(own_seats=[seat]))
                 yield from review.judge()
                 loss = review.loss
             self._losses[f"{game.game} {seat}"] = loss

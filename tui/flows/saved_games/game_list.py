@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from net.session import Home, Shelf, Summary
+from net.session import GameSummary, Home, SavedGames
 from net.text import same_name
-from tui.flows.progress import Progress
+from tui.flows.saved_games.improvement import ImprovementReport
 from tui.text import games as text
 
 
@@ -13,23 +13,23 @@ class GameList:
 
     def __init__(self, home: Home, player: str | None, last_picked: Path | None = None) -> None:
         self._home = home
-        self.shelf, self.player, self.last_picked = Shelf(home), player, last_picked
+        self.saved_games, self.player, self.last_picked = SavedGames(home), player, last_picked
 
     @property
     def players(self) -> list[str]:
-        names = dict.fromkeys(name for game in self.shelf.games for name in game.players)
+        names = dict.fromkeys(name for game in self.saved_games.games for name in game.players)
         return list({name.casefold(): name for name in names}.values())
 
-    def is_listed(self, game: Summary) -> bool:
+    def is_listed(self, game: GameSummary) -> bool:
         theirs = any(same_name(name, self.player or "") for name in game.players)
         return theirs or not (self.player and game.seats)
 
     @property
-    def rows(self) -> list[Summary]:
-        games = self.shelf.games
+    def rows(self) -> list[GameSummary]:
+        games = self.saved_games.games
         return list(filter(self.is_listed, games)) if self.player else games
 
-    def neighbour_of(self, game: Summary) -> Path | None:
+    def neighbour_of(self, game: GameSummary) -> Path | None:
         """Where the cursor rests once a game is deleted: on the next, or else the one before."""
         paths = [row.path for row in self.rows]
         place = paths.index(game.path) if game.path in paths else 0
@@ -37,12 +37,16 @@ class GameList:
         return Path(others[min(place, len(others) - 1)]) if others else None
 
     def records(self) -> list[str]:
-        games = self.shelf.games
+        games = self.saved_games.games
         return [
             text.record(games, name) for name in ([self.player] if self.player else self.players)
         ]
 
-    def progress(self) -> Progress | None:
+    def progress(self) -> ImprovementReport | None:
         """Of the one player in view, once the shelf has been read."""
         players = [self.player] if self.player else self.players
-        return Progress(self._home, self.shelf.games, players[0]) if len(players) == 1 else None
+        return (
+            ImprovementReport(self._home, self.saved_games.games, players[0])
+            if len(players) == 1
+            else None
+        )

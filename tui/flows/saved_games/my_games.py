@@ -4,36 +4,38 @@ import os
 import time
 from pathlib import Path
 
-from net.session import Launcher, Replay, Summary, open_replay
-from net.storage.files import expanded, reported
+from net.session import GameSummary, Launcher, Replay, open_replay
+from net.storage.files import expand_user_path, wrap_os_errors
 from net.text import same_name
 from tui.errors import CancelledByPlayerError, CommandError
-from tui.flows import joining
 from tui.flows.background import open_review
-from tui.flows.deleting import delete_at_club, delete_game
 from tui.flows.frontend import Frontend
-from tui.flows.game_list import GameList
-from tui.flows.sitting import play_on, stay
+from tui.flows.game.table_loop import play_on_from_review, run_table
+from tui.flows.lobby import joining
+from tui.flows.saved_games.deleting import delete_at_club, delete_game
+from tui.flows.saved_games.game_list import GameList
 from tui.text import games as text
 from tui.text import status
 
 _BACK = "Back to the list"
 
 
-async def my_games(frontend: Frontend, launcher: Launcher, player: str | None = None) -> None:
+async def run_my_games(frontend: Frontend, launcher: Launcher, player: str | None = None) -> None:
     """Until the player backs out."""
     picked = None
     while True:
         games = GameList(launcher.home, player, picked)
         game = await frontend.pick_game(games)
         player, picked = games.player, game.folder.path
-        async with frontend.excursion(_BACK):
+        async with frontend.return_on_error(_BACK):
             await _act_on(frontend, launcher, games, game)
         if not os.path.lexists(picked):
             picked = games.neighbour_of(game)
 
 
-async def _act_on(frontend: Frontend, launcher: Launcher, games: GameList, game: Summary) -> None:
+async def _act_on(
+    frontend: Frontend, launcher: Launcher, games: GameList, game: GameSummary
+) -> None:
     first = ["Review"] if game.hands_open else []
     if game.resumable or (game.winners is not None and not game.hands_open):
         first = ["Resume"]  # a finished game opens for review once a rival has its end
@@ -43,7 +45,7 @@ async def _act_on(frontend: Frontend, launcher: Launcher, games: GameList, game:
     if not game.hands_open or choice in ("Export", "Delete"):
         await check_owner(frontend, games, game)
     if choice == "Resume":
-        await stay(frontend, launcher, await joining.take_seat(frontend, launcher, game))
+        await run_table(frontend, launcher, await joining.take_seat(frontend, launcher, game))
     elif choice == "Review":
         await review(frontend, launcher, open_replay(game.folder.record), games.player)
     elif choice == "Replay":
@@ -55,12 +57,12 @@ async def _act_on(frontend: Frontend, launcher: Launcher, games: GameList, game:
         target = await export(frontend, games, game, typed)
         await frontend.acknowledge(f"Exported to {target}", _BACK)
     elif frontend.rights.club:
-        await delete_at_club(frontend, frontend.rights.club, games.shelf, game)
+        await delete_at_club(frontend, frontend.rights.club, games.saved_games, game)
     else:
-        await delete_game(frontend, launcher, games.shelf, game, ask=True)
+        await delete_game(frontend, launcher, games.saved_games, game, ask=True)
 
 
-async def check_owner(frontend: Frontend, games: GameList, game: Summary) -> None:
+async def check_owner(frontend: Frontend, games: GameList, game: GameSummary) -> None:
     """On a shared account, nobody should open a friend's hand by accident."""
     if not game.players or len(players := games.players) < 2:
         return
@@ -69,18 +71,18 @@ async def check_owner(frontend: Frontend, games: GameList, game: Summary) -> Non
         raise CommandError(f"That seat is {game.players[0]}'s.")
 
 
-def usual_file(game: Summary) -> Path:
+def usual_file(game: GameSummary) -> Path:
     day = time.strftime("%Y-%m-%d", time.localtime(game.played / 1e9))
     file = Path(f"anthill-{day}-{game.game}.anthill")
-    with reported("write", file):  # the current folder may have been deleted
+    with wrap_os_errors("write", file):  # the current folder may have been deleted
         return file.absolute()
 
 
-def _target(game: Summary, typed: str | None) -> Path:
+def _target(game: GameSummary, typed: str | None) -> Path:
     """It asks `os.path`, because `Path` raises at a name that is too long, and drops a last `/`."""
     if not typed:
         return usual_file(game)
-    target = expanded(typed)
+    target = expand_user_path(typed)
     if os.path.isdir(target):  # noqa: PTH112
         return target / usual_file(game).name
     folder = target if os.path.basename(typed) in ("", ".") else target.parent  # noqa: PTH119
@@ -89,7 +91,7 @@ def _target(game: Summary, typed: str | None) -> Path:
     return target
 
 
-async def export(frontend: Frontend, games: GameList, game: Summary, typed: str | None) -> Path:
+async def export(frontend: Frontend, games: GameList, game: GameSummary, typed: str | None) -> Path:
     if game.trouble:
         raise CommandError(game.trouble)
     target = _target(game, typed)
@@ -98,7 +100,7 @@ async def export(frontend: Frontend, games: GameList, game: Summary, typed: str 
             raise CommandError(f"{target} is there already. Name another file.")
         if not await frontend.choose(f"{target} is there already.", ["Keep it", "Overwrite it"]):
             raise CancelledByPlayerError
-    games.shelf.export(game, target, overwrite)
+    games.saved_games.export(game, target, overwrite)
     return target
 
 
@@ -119,4 +121,4 @@ def reviewable(replay: Replay, name: str | None) -> Replay:
 async def review(frontend: Frontend, launcher: Launcher, replay: Replay, name: str | None) -> None:
     reviewing = await open_review(reviewable(replay, name), frontend.by_keys)
     if await frontend.review(reviewing):
-        await play_on(frontend, launcher, reviewing)
+        await play_on_from_review(frontend, launcher, reviewing)

@@ -10,24 +10,24 @@ from anthill.board import SQUARES
 from anthill.events import Eliminated
 from anthill.state import Phase, State
 from net.session import History
-from tui.text.changes import Change, Step
+from tui.text.changes import Change, RecapStep
 
 
-class Turn(NamedTuple):
+class TurnId(NamedTuple):
     round: int
     seat: int
 
 
-def _is_a_move(step: Step) -> bool:
+def _is_a_move(step: RecapStep) -> bool:
     """Whether a step is a fight, march or meld, and not a concession that came in its phase."""
     if any(isinstance(event, Eliminated) and event.conceded for event in step.events):
         return False
     return step.phase in (Phase.FIGHT, Phase.NEST)
 
 
-class Chronicle:
+class TurnHistory:
     def __init__(self, history: History) -> None:
-        self.turns: dict[Turn, list[Step]] = {}
+        self.turns: dict[TurnId, list[RecapStep]] = {}
         self._board: list[tuple[int | None, int]] = []
         self._played = self._events_read = 0
         self._game = history.new_game(self._note)
@@ -44,7 +44,7 @@ class Chronicle:
 
     def _note(self, state: State) -> None:
         events, self._events_read = state.events[self._events_read :], len(state.events)
-        steps = self.turns.setdefault(Turn(state.round, state.turn), []) if self._board else []
+        steps = self.turns.setdefault(TurnId(state.round, state.turn), []) if self._board else []
         if not self._board:
             self._board = [(state.owner(square), state.ants[square]) for square in SQUARES]
         changes = []
@@ -56,12 +56,12 @@ class Chronicle:
                     Change(square, owner, state.owner(square), state.ants[square] - ants)
                 )
         if changes:
-            steps.append(Step(state.turn, state.phase, tuple(changes), tuple(events)))
+            steps.append(RecapStep(state.turn, state.phase, tuple(changes), tuple(events)))
 
-    def since_move_of(self, seat: int, seen: Container[Turn]) -> list[Step]:
+    def since_move_of(self, seat: int, seen: Container[TurnId]) -> list[RecapStep]:
         """Since this seat's last fight, march or meld, or the start of its last turn if that had
         none. A turn that was not `seen` ran by itself, so it clears nothing."""
-        found: list[Step] = []
+        found: list[RecapStep] = []
         for age, (turn, steps) in enumerate(reversed(self.turns.items())):
             for step in reversed(steps):
                 if turn.seat == seat and _is_a_move(step):
@@ -71,7 +71,7 @@ class Chronicle:
                 break
         return found[::-1]
 
-    def last_round(self) -> list[Step]:
+    def last_round(self) -> list[RecapStep]:
         """The latest turn of every colony, for someone who has no turn."""
         latest = list(self.turns.values())[-max(2, len(self._game.state.living())) :]
         return [step for steps in latest for step in steps]

@@ -1,4 +1,4 @@
-"""A game as its player meets it: commands go in, and a frozen `Picture` comes out.
+"""A game as its player meets it: commands go in, and a frozen `GameViewModel` comes out.
 
 It owns the prompt, the steps that run by themselves, and the curtain of a shared keyboard.
 A command that is not possible raises RefusedError or IllegalActionError, with the reason.
@@ -15,35 +15,42 @@ from anthill.view import NOBODY, View
 from net.club import GameState, MyGame
 from net.errors import RefusedError
 from net.observable import Observable
-from net.session import Standing, Table, TableStatus, Wait
+from net.session import SeatControl, Table, TableStatus, Wait
 from tui.flows.background import open_review
 from tui.flows.frontend import Coach, Frontend
-from tui.flows.news import Newsreader
-from tui.flows.picture import Decision, Ending, Next, Picture, Question, WayOut
-from tui.flows.skipping import Skip, Skipper
+from tui.flows.game.log_builder import LogBuilder
+from tui.flows.game.skipping import Skip, Skipper
+from tui.flows.game.view_model import (
+    AfterTable,
+    Decision,
+    GameOver,
+    GameViewModel,
+    LeaveOption,
+    Question,
+)
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt, stepped
 from tui.prompts.fight import AttackPrompt
 from tui.prompts.worker import WorkPrompt
 from tui.text import hints, words
 from tui.text.club import waiting_at_club
-from tui.text.overview import About, outlook, while_waiting
+from tui.text.overview import GameInfo, outlook, while_waiting
 from tui.text.status import missed_the_end, verdict, waiting
 
 if TYPE_CHECKING:
-    from tui.flows.reviewing import Reviewing
+    from tui.flows.review.session import ReviewSession
 
 _WHY_NOT = {
-    WayOut.HAND_TO_BOT: "That needs another player here, to run the bot.",
-    WayOut.CONCEDE: "You have no colony to concede.",
-    WayOut.CALL: "You may propose that once a turn, in your Worker phase.",
+    LeaveOption.HAND_TO_BOT: "That needs another player here, to run the bot.",
+    LeaveOption.CONCEDE: "You have no colony to concede.",
+    LeaveOption.CALL: "You may propose that once a turn, in your Worker phase.",
 }
 
 
-class Controller(Observable):
+class GameController(Observable):
     """Use it with `async with`. Listeners are called whenever there is a new `picture`."""
 
-    picture: Picture
+    picture: GameViewModel
 
     def __init__(self, table: Table, frontend: Frontend, coach: Coach | None = None) -> None:
         super().__init__()
@@ -52,7 +59,7 @@ class Controller(Observable):
         game = self._table.game
         self.coached = coach is not None
         self._seat = game.my_seats[0] if len(game.my_seats) == 1 else NOBODY  # whose hand shows
-        self._news = Newsreader(table, self._seat, self._by_keys, self.coached, self.audience)
+        self._news = LogBuilder(table, self._seat, self._by_keys, self.coached, self.audience)
         self.introduction = self._news.introduction
         people = [seat for seat, level in enumerate(game.bot_levels) if not level]
         self._has_hints = self._rights.has_hints(len(people) if table.status.network else 1)
@@ -166,7 +173,7 @@ class Controller(Observable):
         if not self._has_hints:
             raise RefusedError("Games between members have no hints.")
         view = self._view
-        if trouble := await asyncio.to_thread(expert.trouble):
+        if trouble := await asyncio.to_thread(expert.unavailable_reason):
             raise RefusedError(trouble)
         move = await asyncio.to_thread(hints.best_move, view) if self._prompt else None
         return move if view == self._view else None
@@ -185,7 +192,7 @@ class Controller(Observable):
         if seat not in self._skipper.trading:
             self._news.notice("No trade after all.")
         elif self._view.ask is Ask.WORK and self._skip:
-            self._table.ask_afresh()
+            self._table.restart_decision()
         elif not (self._view.ask is Ask.WORK and self.picture.behind_curtain):
             self._news.notice("You can trade as your next turn starts.")
         self._update()
@@ -223,28 +230,28 @@ class Controller(Observable):
         await self._rights.club.claim(self._table.game.id)
         self._update()
 
-    def leave(self, way: WayOut) -> Next | None:
+    def leave(self, way: LeaveOption) -> AfterTable | None:
         """None if the player stays at the table."""
         self._keep_up()
         if way in _WHY_NOT and way not in self.picture.ways_out:
             if self._table.game.wait is Wait.CATCHING_UP:
                 raise RefusedError("Wait until you have caught up with the others.")
             raise RefusedError(_WHY_NOT[way])
-        if way is WayOut.CALL and (why := self._why_none_can_call()):
+        if way is LeaveOption.CALL and (why := self._why_none_can_call()):
             raise RefusedError(why)
-        if way is WayOut.HAND_TO_BOT:
+        if way is LeaveOption.HAND_TO_BOT:
             self._table.hand_to_bot()
-        elif way is WayOut.CONCEDE:
+        elif way is LeaveOption.CONCEDE:
             self._table.concede(self._seat)
-        elif way is WayOut.CALL and self._may_call_now():
+        elif way is LeaveOption.CALL and self._may_call_now():
             self._table.play(Call())
-        elif way is WayOut.CALL:
+        elif way is LeaveOption.CALL:
             self._skipper.calling.add(self._seat)
             self._news.notice("You will propose it as your next turn starts.")
         self._update()
-        return Next.QUIT if way in (WayOut.LATER, WayOut.HAND_TO_BOT) else None
+        return AfterTable.QUIT if way in (LeaveOption.LATER, LeaveOption.HAND_TO_BOT) else None
 
-    async def look_back(self) -> "Reviewing":
+    async def open_review(self) -> "ReviewSession":
         """Open the review of this finished game, waiting until its hands may be shown."""
         await self._table.until(lambda: self._table.game.hands_open)
         return await open_review(self._table.game.replay(), self._by_keys)
@@ -312,12 +319,12 @@ class Controller(Observable):
             self._open_prompt()
         else:
             self._seat = NOBODY
-            self._table.hold_clock()
+            self._table.pause_timer()
 
     def _lift_curtain(self) -> None:
         assert self._table.game.deciding is not None
         self._seat = self._table.game.deciding
-        self._table.ask_afresh()
+        self._table.restart_decision()
         self._open_prompt()
 
     def _open_prompt(self) -> None:
@@ -349,7 +356,7 @@ class Controller(Observable):
 
     # ---- The picture
 
-    def _make_picture(self) -> Picture:
+    def _make_picture(self) -> GameViewModel:
         status, game = self._table.status, self._table.game
         steps, proposal = self._whole_move or ([self._prompt] if self._prompt else [], None)
         decision = None
@@ -359,8 +366,10 @@ class Controller(Observable):
         trader = self._trader()
         club_game = self._shown_club_game
         may_claim = club_game is not None and club_game.state is GameState.CLAIMABLE
-        return Picture(
-            about=About(game.id, game.names, game.bot_levels, game.rules, len(game.my_seats) > 1),
+        return GameViewModel(
+            about=GameInfo(
+                game.id, game.names, game.bot_levels, game.rules, len(game.my_seats) > 1
+            ),
             view=self._view,
             standings=game.standings,
             watchers=status.watchers,
@@ -399,12 +408,12 @@ class Controller(Observable):
     def _why_none_can_call(self) -> str:
         game = self._table.game
         seats = zip(game.names, game.standings, strict=True)
-        away = words.listed(name for name, standing in seats if standing is Standing.STAND_IN)
-        if Standing.STAND_IN not in game.standings or not self.audience.confirms:
+        away = words.listed(name for name, standing in seats if standing is SeatControl.STAND_IN)
+        if SeatControl.STAND_IN not in game.standings or not self.audience.confirms:
             return ""
         return f"A stand-in cannot agree to stop. Wait for {away} to return, play on, or concede."
 
-    def _ways_out(self) -> tuple[WayOut, ...]:
+    def _ways_out(self) -> tuple[LeaveOption, ...]:
         game, has_colony = self._table.game, self._seat != NOBODY
         is_out = has_colony and not self._view.colonies[self._seat].alive
         if self.coached or not game.seated or game.last_move_played or is_out:
@@ -412,28 +421,28 @@ class Controller(Observable):
         caught_up = game.wait is not Wait.CATCHING_UP
         may_call_later = has_colony and caught_up and self.audience.skips_steps
         is_open = {
-            WayOut.HAND_TO_BOT: game.has_heir and caught_up,
-            WayOut.CONCEDE: has_colony and caught_up,
-            WayOut.CALL: self._may_call_now() or may_call_later,
+            LeaveOption.HAND_TO_BOT: game.can_hand_over and caught_up,
+            LeaveOption.CONCEDE: has_colony and caught_up,
+            LeaveOption.CALL: self._may_call_now() or may_call_later,
         }
-        return tuple(way for way in WayOut if is_open.get(way, True))
+        return tuple(way for way in LeaveOption if is_open.get(way, True))
 
-    def _what_may_follow(self) -> frozenset[Next]:
+    def _what_may_follow(self) -> frozenset[AfterTable]:
         game, is_over = self._table.game, self._table.game.over and not self.coached
         may_open = self._rights.opens_games and bool(game.my_seats)
         stand_in_can_come = game.wait is Wait.ABSENT_PLAYER and game.vote_can_carry
         is_stuck = game.seated and game.stuck and not game.last_move_played
         may_copy = self._rights.copies_unfinished_games and bool(game.my_seats) and is_stuck
         is_open = {
-            Next.COPY: may_copy and not stand_in_can_come,
-            Next.REVIEW: is_over,
+            AfterTable.COPY: may_copy and not stand_in_can_come,
+            AfterTable.REVIEW: is_over,
             # A watcher or a guest may follow the players to their next game, but not open it.
-            Next.REMATCH: is_over and (may_open or bool(game.rematch_host)),
+            AfterTable.REMATCH: is_over and (may_open or bool(game.rematch_host)),
         }
         return frozenset(after for after, possible in is_open.items() if possible)
 
-    def _ending(self) -> Ending:
+    def _ending(self) -> GameOver:
         status, game = self._table.status, self._table.game
         wins = status.wins_with_this_game() if status.wins else ()
         missed = "" if self._rights.club else missed_the_end(game)  # a club tells them itself
-        return Ending(verdict(game.history), missed, game.rematch_host, wins, game.hands_open)
+        return GameOver(verdict(game.history), missed, game.rematch_host, wins, game.hands_open)

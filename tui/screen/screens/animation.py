@@ -12,7 +12,7 @@ FLASH_SECONDS, SWEEP_SECONDS, SECONDS = 0.3, 0.15, 3.0
 _MOST_LINES = 40  # more than this is a catch-up, not a moment
 
 
-class Moment:
+class MoveAnimation:
     """Its squares flash, then keep their marks for a few seconds or until the next moment.
 
     An overrun's flash sweeps down its line, a square at a time.

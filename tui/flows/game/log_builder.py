@@ -5,17 +5,17 @@ from collections.abc import Iterable
 
 from anthill.insight import near_mercy
 from anthill.view import NOBODY, View
-from net.session import History, Standing, Table
+from net.session import History, SeatControl, Table
 from tui.flows.audience import Audience
-from tui.flows.chronicle import Chronicle, Turn
+from tui.flows.game.turn_history import TurnHistory, TurnId
 from tui.text import lobby, status
 from tui.text.changes import recap
-from tui.text.narration import BriefVoice, Log, LogLine, Tone, Voice, narrate
+from tui.text.narration import BriefNarrator, Log, LogLine, Narrator, Tone, narrate
 
 _RECAP_LINES = 60
 
 
-class TalkReader:
+class ChatReader:
     """Chat, watchers, and callers who need to update. It hands out each line once."""
 
     def __init__(self, table: Table, heard: int = 0) -> None:
@@ -47,7 +47,7 @@ class TalkReader:
         return news
 
 
-class Newsreader:
+class LogBuilder:
     """Keeps one seat's `log` and `notices`. No event gets in that the seat may not see."""
 
     def __init__(
@@ -56,18 +56,18 @@ class Newsreader:
         self._table, self._seat = table, seat
         game, opened = self._table.game, table.status
         titles = not audience.sees_extras
-        voice = BriefVoice(game.names, me=seat) if on_screen else Voice(game.names, titles)
+        voice = BriefNarrator(game.names, me=seat) if on_screen else Narrator(game.names, titles)
         # A screen starts afresh, but printed lines still show the lobby's chat.
-        self._talk = TalkReader(table, 0 if on_screen else opened.chat_lines)
-        self._standings: dict[int, Standing] = {}
+        self._talk = ChatReader(table, 0 if on_screen else opened.chat_lines)
+        self._standings: dict[int, SeatControl] = {}
         self._address = opened.network and opened.network.address
         self.notices: tuple[str, ...] = ()
         self.log, self._history, self._events_read = Log(voice=voice), game.history, 0
-        self._chronicle = Chronicle(game.history)
+        self._chronicle = TurnHistory(game.history)
         self._seen = set(self._chronicle.turns)  # those in which their player had a prompt
 
         ways_in = self._ways_in() if opened.resumed else []
-        opening = [] if coached else [*lobby.small_print(game.rules), *ways_in]
+        opening = [] if coached else [*lobby.table_notices(game.rules), *ways_in]
         if opened.resumed:
             self._start_again(game.history)
         self._read_events(game.history.event_count)
@@ -96,7 +96,7 @@ class Newsreader:
         if history.continues(earlier):
             self._chronicle.read(history)
         else:
-            self._chronicle = Chronicle(history)
+            self._chronicle = TurnHistory(history)
             self._start_again(history, taken_back=history.take_backs > earlier.take_backs)
         self._read_events(history.event_count)
 
@@ -119,7 +119,7 @@ class Newsreader:
     def _sum_up(self, view: View) -> None:
         game = self._table.game
         if game.deciding == view.turn:
-            self._seen.add(Turn(view.round, view.turn))
+            self._seen.add(TurnId(view.round, view.turn))
         seat = view.seat if game.deciding is None else game.deciding
         if seat != NOBODY and view.colonies[seat].alive:
             steps = self._chronicle.since_move_of(seat, self._seen)
@@ -133,7 +133,7 @@ class Newsreader:
         table, game = self._table.status, self._table.game
         self._sum_up(view)
         for seat, standing in enumerate(game.standings):
-            changed = standing is not self._standings.get(seat, Standing.PRESENT)
+            changed = standing is not self._standings.get(seat, SeatControl.PRESENT)
             if changed and standing in status.STANDING_NEWS and not game.last_move_played:
                 text = status.STANDING_NEWS[standing].format(game.names[seat])
                 self._add([LogLine(seat, text, Tone.TALK)])

@@ -17,7 +17,7 @@ from anthill.options import Options
 from anthill.view import View
 from net.session import Home, Launcher, Table, TableConfig
 from tui.flows.frontend import Frontend
-from tui.flows.puzzles import PUZZLES, Posed
+from tui.flows.tutorial.puzzles import PUZZLES, Posed
 from tui.prompts.base import Prompt
 from tui.prompts.fight import AttackPrompt, DefendPrompt
 from tui.prompts.nest import MeldPrompt, PlacePrompt
@@ -183,16 +183,16 @@ class Teacher:
         return ""
 
 
-async def lay_table(launcher: Launcher, folder: Path) -> Table:
+async def open_tutorial_table(launcher: Launcher, folder: Path) -> Table:
     pupil = replace(launcher, home=Home(folder), autoplay=replace(launcher.autoplay, level=None))
     # Three colonies start nearer to one another than two, and so meet in time for a fight.
     options = Options(rounds=LAST_ROUND, grace=True, fair_start=True)
     return await pupil.play(TableConfig("classic", options, 3, (), launcher.name, seed_from(SEED)))
 
 
-async def teach(frontend: Frontend, launcher: Launcher) -> None:
+async def run_tutorial(frontend: Frontend, launcher: Launcher) -> None:
     with tempfile.TemporaryDirectory(prefix="anthill-") as folder:
-        table = await lay_table(launcher, Path(folder))
+        table = await open_tutorial_table(launcher, Path(folder))
         try:
             await frontend.sit(table, Teacher(table))
         finally:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from anthill.game import Game
 from anthill.interventions import Move
-from anthill.timeline import Bookmarks
+from anthill.timeline import Checkpoints
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,11 +15,11 @@ class TakeBack:
     kept: int
 
 
-class Trail:
+class UndoHistory:
     """The way back to the moment before each action."""
 
     def __init__(self) -> None:
-        self._bookmarks = Bookmarks()
+        self._bookmarks = Checkpoints()
         self._counts: list[tuple[int, int]] = []
 
     def mark(self, position: int, game: Game, events: int, phases: int) -> None:

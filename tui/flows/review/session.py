@@ -6,25 +6,27 @@ from collections.abc import Callable, Iterator, Sequence
 from anthill.actions import Action
 from anthill.interventions import Intervention
 from anthill.review import course
-from anthill.review.course import Chances, Turn
+from anthill.review.course import Chances, ReviewedTurn
 from anthill.review.turning_points import TurningPoint, turning_points
 from anthill.review.verdicts import Verdict, verdict
 from anthill.state import State
 from anthill.view import NOBODY
 from net.errors import RefusedError
 from net.session import Replay
-from tui.flows.playback import Playback
+from tui.flows.review.playback import Playback
 from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
 from tui.text import review as text
 from tui.text import status, words
-from tui.text.narration import Voice
+from tui.text.narration import Narrator
 
 _MOST_MISTAKES = 3
 
 
-class Reviewing:
-    def __init__(self, replay: Replay, voice: Callable[[Sequence[str]], Voice] = Voice) -> None:
+class ReviewSession:
+    def __init__(
+        self, replay: Replay, voice: Callable[[Sequence[str]], Narrator] = Narrator
+    ) -> None:
         self.history, self.names = replay.history, replay.history.names
         self._start = fork.after if (fork := replay.history.fork) else 0
         self.playback = Playback(replay, voice, self._start)
@@ -32,7 +34,7 @@ class Reviewing:
         winners = self.history.ending.winners if self.history.ending else ()
         # Whose decisions are judged. Among several, a loser has the most to learn.
         self.seat = min(replay.own_seats or range(len(self.names)), key=winners.__contains__)
-        self.turns: list[Turn] = []
+        self.turns: list[ReviewedTurn] = []
         self.points: list[TurningPoint] = []
         self._charted, self._yard = False, list[float]()
         self._verdicts: dict[int, Verdict | None] = {}  # by position
@@ -42,7 +44,7 @@ class Reviewing:
 
     def chart(self) -> Iterator[None]:
         if not self._charted:
-            turns, setups = list[Turn](), list[State]()
+            turns, setups = list[ReviewedTurn](), list[State]()
             self.turns = turns
             self.history.new_game(lambda state: setups.append(state.copy()))
             self._yard = course.yard_chances(setups[0])

@@ -1,0 +1,1 @@
+"""A member's visit to a club: the hall."""

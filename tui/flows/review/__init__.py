@@ -1,0 +1,1 @@
+"""Looking back at a game: stepping through its record, and its review."""
