@@ -78,7 +78,7 @@ def missed_the_end(game: GameStatus) -> str:
 def review_is_closed(game_id: str) -> str:
     return (
         "No other player has seen this game end, so the other hands stay hidden. The review opens "
-        f"when two of its players have both run: anthill resume {game_id}"
+        f"when two of its players have both run:\nanthill resume {game_id}"
     )
 
 

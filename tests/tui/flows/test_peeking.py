@@ -63,7 +63,7 @@ async def test_an_export_shows_only_the_conceders_hand(unseen_end, anthill, tmp_
 async def test_the_review_says_when_it_will_open(unseen_end, anthill):
     refused = anthill.call("review", "--json", home="ann")
     assert (refused.returncode, refused.stdout) == (1, "")
-    assert f"have both run: anthill resume {unseen_end.game.id}" in refused.stderr
+    assert f"have both run:\nanthill resume {unseen_end.game.id}" in refused.stderr
 
 
 async def test_the_end_screen_says_when_the_review_will_open(unseen_end):
