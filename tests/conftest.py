@@ -11,19 +11,35 @@ from tests.support.commands import Commands
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
-SLOW = (
-    "test_every_screen",
-    "test_openssh",
-    "test_faults",
-    "test_simulation",
-    "test_gateway",
-    "test_club",
-)
+# A test that uses one of these is slow without being marked.
+SLOW_FIXTURES = {"anthill", "lan", "needs"}
+PROCESS_EVENTS = {"subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn"}
+processes_started = []
 
 
+def note_process(event, arguments):
+    if event in PROCESS_EVENTS:
+        processes_started.append(arguments)
+
+
+sys.addaudithook(note_process)
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` picks tests by their marks
 def pytest_collection_modifyitems(items):
-    """The slow files first, or the run would end with one core idle."""
-    items.sort(key=lambda item: SLOW.index(stem) if (stem := item.path.stem) in SLOW else len(SLOW))
+    """Mark the slow tests, and put them first, or the run would end with one core idle."""
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+    items.sort(key=lambda item: item.get_closest_marker("slow") is None)
+
+
+@pytest.fixture(autouse=True)
+def only_slow_tests_start_processes(request):
+    processes_started.clear()
+    yield
+    if processes_started and request.node.get_closest_marker("slow") is None:
+        pytest.fail(f"This test starts a process, so mark it as slow: {processes_started[0][:2]}")
 
 
 def pytest_collection_finish():
@@ -44,7 +60,14 @@ def private_machine(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def cli(tmp_path):
+    """Runs a command in this process. It is not for a game, a screen or a prompt."""
+    return Commands(tmp_path).call
+
+
+@pytest.fixture
 def anthill(tmp_path):
+    """Starts commands as processes, and ends them after the test."""
     commands = Commands(tmp_path)
     yield commands
     commands.close()
