@@ -1,7 +1,7 @@
 """Who is at the other end, and so what they are spared. This is the one place that decides it.
 
-A script typed its answers ahead, against some earlier release. So its questions, and what Enter
-proposes, must never change: whatever is added for people is switched off here.
+A script on a pipe gets the same menus and words as a person. But it has typed its answers ahead,
+so nothing is skipped or confirmed, and an empty line plays what `advise` gives.
 """
 
 from typing import NamedTuple

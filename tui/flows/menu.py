@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-from anthill.options import Options
 from net.session import Launcher, Table, TableConfig
-from tui.errors import CancelledByPlayerError
 from tui.flows.frontend import Frontend
 from tui.flows.game.table_loop import run_table
 from tui.flows.lobby import joining, last_table
@@ -14,14 +12,13 @@ from tui.flows.saved_games import my_games
 from tui.flows.settings_form import SettingsForm
 from tui.flows.tutorial.lessons import run_tutorial
 from tui.text.club import your_code
-from tui.text.lobby import likely_length
 
 
 async def run_menu(frontend: Frontend, launcher: Launcher) -> None:
     """Show the main menu, and whatever the player picks there, until they quit."""
     is_newcomer = not launcher.home.games.exists()
     while True:
-        details = _entries(frontend, launcher)
+        details = _entries(launcher)
         likeliest = MenuChoice.TUTORIAL if is_newcomer else MenuChoice.RESUME
         choices = sorted(details, key=lambda choice: choice is not likeliest)
         picked = await frontend.main_menu([(choice.value, details[choice]) for choice in choices])
@@ -35,7 +32,7 @@ async def run_menu(frontend: Frontend, launcher: Launcher) -> None:
             await frontend.guests.shut_if_idle()
 
 
-def _entries(frontend: Frontend, launcher: Launcher) -> dict[MenuChoice, str]:
+def _entries(launcher: Launcher) -> dict[MenuChoice, str]:
     """Return the choices that apply now, each with what it does."""
     unfinished = len({folder.game for folder in launcher.home.unfinished()})
     entries = {
@@ -50,7 +47,7 @@ def _entries(frontend: Frontend, launcher: Launcher) -> dict[MenuChoice, str]:
     }
     if not unfinished:
         del entries[MenuChoice.RESUME]
-    if not (frontend.audience.sees_extras and launcher.home.games.exists()):
+    if not launcher.home.games.exists():
         del entries[MenuChoice.MY_GAMES]
     return entries
 
@@ -66,10 +63,6 @@ async def run_choice(frontend: Frontend, launcher: Launcher, choice: MenuChoice)
             await my_games.run_my_games(frontend, launcher)
         case MenuChoice.TUTORIAL:
             await run_tutorial(frontend, launcher)
-        case MenuChoice.PLAY if not frontend.audience.sees_extras:
-            await run_table(frontend, launcher, await launcher.play(await _ask_for_table(frontend)))
-        case MenuChoice.HOST if not frontend.audience.sees_extras:
-            await run_table(frontend, launcher, await launcher.host(TableConfig()))
         case MenuChoice.PLAY:
             table = await launcher.local_lobby(TableConfig(SHORT_PRESET, bots=("normal",)))
             await _stay_remembering(frontend, launcher, table, "play")
@@ -106,26 +99,3 @@ async def _stay_remembering(
 
     table.listeners.append(note_choices)
     await run_table(frontend, launcher, table)
-
-
-async def _ask_for_table(frontend: Frontend) -> TableConfig:
-    """Play, for a script: the three questions that release 1 asked. Backing out of one goes back
-    to the one before."""
-    levels, presets, answers = ("normal", "easy", "hard"), ("quick", "classic"), list[int]()
-    while len(answers) < 3:
-        seats = answers[0] + 2 if answers else 2
-        questions = {
-            "How many rivals?": ["One bot", "Two bots", "Three bots"],
-            "How strong?": [level.title() for level in levels],
-            "Which rules?": [
-                f"{p.title():<8} {likely_length(Options(), p, seats)}" for p in presets
-            ],
-        }
-        try:
-            answers.append(await frontend.choose(*list(questions.items())[len(answers)]))
-        except CancelledByPlayerError:
-            if not answers:
-                raise
-            answers.pop()
-    rivals, level, preset = answers
-    return TableConfig(presets[preset], bots=(levels[level],) * (rivals + 1))

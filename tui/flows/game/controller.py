@@ -59,7 +59,7 @@ class GameController(Observable):
         game = self._table.game
         self.coached = coach is not None
         self._seat = game.my_seats[0] if len(game.my_seats) == 1 else NOBODY  # whose hand shows
-        self._news = LogBuilder(table, self._seat, self._by_keys, self.coached, self.audience)
+        self._news = LogBuilder(table, self._seat, self._by_keys, self.coached)
         self.introduction = self._news.introduction
         people = [seat for seat, level in enumerate(game.bot_levels) if not level]
         self._has_hints = self._rights.has_hints(len(people) if table.status.network else 1)
@@ -329,8 +329,7 @@ class GameController(Observable):
 
     def _open_prompt(self) -> None:
         view, trading = self._view, self._skipper.trading
-        as_released = not self.audience.sees_extras
-        prompt = prompt_for(view, self._table.game.names, self.audience.adviser, as_released)
+        prompt = prompt_for(view, self._table.game.names, self.audience.adviser)
         if isinstance(prompt, AttackPrompt) and view.ask is Ask.PRESS:
             prompt.moves_in = self._skipper.moving_in is not False
         self._asked_to_trade = (

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from anthill.insight import near_mercy
 from anthill.view import NOBODY, View
 from net.session import History, SeatControl, Table
-from tui.flows.audience import Audience
 from tui.flows.game.turn_history import TurnHistory, TurnId
 from tui.text import lobby, status
 from tui.text.changes import recap
@@ -50,13 +49,10 @@ class ChatReader:
 class LogBuilder:
     """Keeps one seat's `log` and `notices`. No event gets in that the seat may not see."""
 
-    def __init__(
-        self, table: Table, seat: int, on_screen: bool, coached: bool, audience: Audience
-    ) -> None:
+    def __init__(self, table: Table, seat: int, on_screen: bool, coached: bool) -> None:
         self._table, self._seat = table, seat
         game, opened = self._table.game, table.status
-        titles = not audience.sees_extras
-        voice = BriefNarrator(game.names, me=seat) if on_screen else Narrator(game.names, titles)
+        voice = BriefNarrator(game.names, me=seat) if on_screen else Narrator(game.names, False)
         # A screen starts afresh, but printed lines still show the lobby's chat.
         self._talk = ChatReader(table, 0 if on_screen else opened.chat_lines)
         self._standings: dict[int, SeatControl] = {}

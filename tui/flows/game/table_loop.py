@@ -35,7 +35,7 @@ async def run_table(frontend: Frontend, launcher: Launcher, table: Table) -> Non
             await frontend.guests.reopen(table)
         while True:
             lobby = table.status.lobby
-            may_choose = lobby and lobby.hosting and frontend.audience.sees_extras
+            may_choose = lobby and lobby.hosting
             frontend.suggestion = last_table.suggestion(launcher.home, table) if may_choose else ""
             choice, game = await frontend.sit(table), table.status.game
             if game and game.desynced:
@@ -92,7 +92,7 @@ async def play_on_from_review(
     while True:
         position, seats = reviewing.playback.position, [reviewing.seat]
         await run_table(frontend, launcher, await launcher.fork(reviewing.history, position, seats))
-        if not (frontend.audience.sees_extras and await frontend.review(reviewing)):
+        if not await frontend.review(reviewing):
             return
 
 
