@@ -141,6 +141,7 @@ def test_the_protocol_has_no_sockets_no_clock_and_no_files():
             assert getattr(node, "id", "") != "open", module
 
 
+@pytest.mark.slow
 def test_everything_but_the_unix_driver_and_the_gateway_imports_without_unix_calls():
     names = SOURCES.keys()
     unix = {

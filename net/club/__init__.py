@@ -13,6 +13,8 @@ The facts
 The club's process
     referee.py        decides and writes down what happens to each game; start here
     registration.py   enters a game that has begun
+    reconciler.py     makes a game's records, the database and its open tables agree
+    attendance.py     who is connected, and at which tables; game_lists.py fills their halls
     copies.py         reads the seats' records
     proxy.py          acts for an absent member
     server.py         the referee's socket; messages.py and position.py are what crosses it

@@ -48,8 +48,12 @@ def progress_of(saved: SavedRecord) -> tuple[int, int, bool]:
     return (len(saved.record.takeovers), saved.record.length, saved.settled)
 
 
+def furthest_path(copies: Copies) -> Path:
+    return max(copies, key=lambda path: progress_of(copies[path]))
+
+
 def furthest(copies: Copies) -> SavedRecord:
-    return max(copies.values(), key=progress_of)
+    return copies[furthest_path(copies)]
 
 
 def is_final(saved: SavedRecord) -> bool:
@@ -61,7 +65,7 @@ def is_final(saved: SavedRecord) -> bool:
 
 def observer(copies: Copies) -> Peer:
     """Return a peer with no seat that knows all that the copies hold. It is only to be read."""
-    path = max(copies, key=lambda path: progress_of(copies[path]))
+    path = furthest_path(copies)
     promises = [note for saved in copies.values() for note in saved.promises]
     return offline_peer(SeatFolder(path.parent), Key(), copies[path]._replace(promises=promises))
 

@@ -87,6 +87,10 @@ class Games:
     def get(self, game_id: str) -> ClubGame | None:
         return next(iter(self._select("id = ?", game_id)), None)
 
+    def reload(self, game: ClubGame) -> ClubGame:
+        """Return a game as the database has it now."""
+        return self._select("id = ?", game.id)[0]
+
     def ids(self) -> set[str]:
         return {row["id"] for row in self._database.execute("SELECT id FROM games")}
 

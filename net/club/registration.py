@@ -49,7 +49,7 @@ def read_new_game(club: Club, game_id: str) -> ClubGame | None:
     return ClubGame(id=game_id, digest=record.digest, rated=not reason, seats=seats)
 
 
-def games_put_away(club: Club, known: Set[str]) -> list[str]:
+def unknown_finished_games(club: Club, known: Set[str]) -> list[str]:
     """List the unknown games that the files show to have been finished or left, under a referee.
 
     A backup's database may be older than its other files, and so may never have heard of them.

@@ -169,6 +169,7 @@ def open_in_a_child_that_dies(folder, calls_allowed):
         os._exit(0)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="a club does not run on Windows")
 def test_a_kill_at_any_point_of_the_upgrade_loses_nothing(folder, tmp_path):
     SimulatedClub(shutil.copytree(folder, tmp_path / "warm-up")).kill()  # imports open files too

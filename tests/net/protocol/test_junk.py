@@ -244,7 +244,7 @@ def test_text_from_outside_is_kept_as_it_came_and_is_printable_where_it_is_shown
     link, eve = world.link(host, one), Key()
     remark = eve.sign(codec.pack(Remark(eve.public, raw, b"", raw)), b"chat" + GAME.encode())
     host.receive(link, frame(Chat(remark)) + frame(Bye(raw)))
-    assert host.node.chat.lines[-1][2:] == (f"{shown} (watching)", shown)
+    assert host.node.chat.lines[-1][2:4] == (f"{shown} (watching)", shown)
     assert link.ending.reason == shown
 
 

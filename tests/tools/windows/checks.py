@@ -129,7 +129,7 @@ def test_doctor_names_the_console(windows):
 
 
 def test_run_gives_advice_for_windows(windows, tmp_path):
-    for name in ("run", "pyproject.toml"):
+    for name in ("run", "pyproject.toml", "constraints.txt"):
         shutil.copy(ROOT / name, tmp_path)
     (tmp_path / "venv.py").write_text("raise SystemExit('No module named venv')")
     running = windows.keep(

@@ -244,7 +244,7 @@ def test_a_guest_who_never_answers_is_sent_away(anthill, tmp_path):
     ticket = GuestTicket("ann", "", "k3x9pq", Address("127.0.0.1", 9), "127.0.0.1", str(tmp_path))
     main = f"""if True:
         from tui.cli import guest
-        from tui.ssh.ticket import Address, Ticket
+        from tui.ssh.ticket import Address, GuestTicket
         guest.limits.SSH_ANSWER_SECONDS = 0.1
         exit(guest.main({ticket!r}, wants_plain=True))
     """

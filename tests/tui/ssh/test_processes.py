@@ -166,7 +166,7 @@ def test_the_club_raises_its_limit_on_open_files(anthill):
 CRASH = """
 import logging
 
-async def visit(*_):
+async def run_hall(*_):
     logging.getLogger("library").warning("A word of warning")
     raise ZeroDivisionError("planted")
 """

@@ -1,0 +1,48 @@
+"""Which members are connected, and which games each of them has open."""
+
+from collections.abc import Callable
+
+from net.club import messages
+from net.club.games import ClubGame, ClubSeat
+
+Tell = Callable[[int, messages.Update], None]  # sends a message to the member with that number
+
+
+class Attendance:
+    """The connected members. The club acts for a member only where they are not at the table."""
+
+    def __init__(self, tell: Tell) -> None:
+        self.tell = tell
+        self._open_games: dict[int, set[str]] = {}  # by member
+
+    @property
+    def members(self) -> list[int]:
+        return list(self._open_games)
+
+    def connect(self, member: int) -> None:
+        self._open_games[member] = set()
+
+    def disconnect(self, member: int) -> set[str]:
+        """Forget a member, and return the ids of the games that they had open."""
+        return self._open_games.pop(member, set())
+
+    def sit_down(self, member: int, game_id: str) -> None:
+        self._open_games[member].add(game_id)
+
+    def stand_up(self, member: int, game_id: str) -> None:
+        self._open_games[member].discard(game_id)
+
+    def is_attended(self, game_id: str) -> bool:
+        """Tell whether anyone has this game, or its lobby, open."""
+        return any(game_id in games for games in self._open_games.values())
+
+    def is_at_table(self, game: ClubGame, seat: ClubSeat) -> bool:
+        return seat.member is not None and game.id in self._open_games.get(seat.member, ())
+
+    def members_at_table(self, game: ClubGame) -> list[int]:
+        return [seat.member for seat in game.seats if seat.member and self.is_at_table(game, seat)]
+
+    def stop_table(self, member: int, game_id: str, reason: str) -> None:
+        """Close a member's table, and tell them why."""
+        self.stand_up(member, game_id)
+        self.tell(member, messages.Stopped(game_id, reason))
