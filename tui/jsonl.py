@@ -1,13 +1,12 @@
 """`--json`: no screen, one object a line."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from net.session import Browser, DesyncReport, History, Listing, PhaseEnd, Table, Wait
 from tui.console.output import emit, print_error
 from tui.errors import CommandError
 from tui.flows.audience import PROGRAM
-from tui.flows.frontend import Coach, Frontend
+from tui.flows.frontend import Coach, TableFrontend
 from tui.flows.game.view_model import AfterTable
 from tui.text import status
 from tui.text.lobby import FIXED_SEED, lost_gateway
@@ -25,7 +24,7 @@ def emit_over(history: History) -> None:
     emit("over", winners=history.ending.winners, rounds=last.round, hash=last.hash.hex())
 
 
-class JsonFrontend(Frontend):
+class JsonFrontend(TableFrontend):
     audience = PROGRAM
 
     def __init__(self) -> None:
@@ -40,9 +39,6 @@ class JsonFrontend(Frontend):
 
     async def text(self, question: str, secret: bool = False) -> str:
         raise CommandError(f"--json cannot ask: {question}")
-
-    async def replay(self, path: Path) -> None:
-        raise CommandError("--json cannot step through a game: use `anthill replay --json`.")
 
     async def browse(self, bind: str | None) -> Listing:
         async with Browser(bind) as browser:

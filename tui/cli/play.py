@@ -27,13 +27,14 @@ from tui.cli.replay import find_record
 from tui.console import capabilities
 from tui.console.output import say
 from tui.errors import CommandError
-from tui.flows.frontend import Frontend
-from tui.flows.game.table_loop import run_and_serve_guests, run_table
+from tui.flows.frontend import Frontend, TableFrontend
+from tui.flows.game.table_loop import run_table
 from tui.flows.lobby import joining
 from tui.flows.lobby.gateway_control import GatewayControl
 from tui.flows.menu import run_menu
 from tui.flows.saved_games.my_games import review, run_my_games
-from tui.flows.tutorial.lessons import run_tutorial
+from tui.flows.signals import run_and_serve_guests
+from tui.flows.tutorial.teacher import run_tutorial
 from tui.jsonl import JsonFrontend
 from tui.settings import login_name
 
@@ -109,7 +110,11 @@ def password_for(args: Arguments, prompt: str = "The table's password: ") -> str
     return password
 
 
-async def run_command(frontend: Frontend, launcher: Launcher, args: Arguments) -> None:
+async def run_command(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> None:
+    if args.command in ("play", "host", "join", "resume"):
+        await _play_at_table(frontend, launcher, args)
+        return
+    assert isinstance(frontend, Frontend), "--json is handled earlier for the other commands"
     if args.command is None:
         await run_menu(frontend, launcher)
         return
@@ -119,9 +124,10 @@ async def run_command(frontend: Frontend, launcher: Launcher, args: Arguments) -
     if args.command == "replay":
         await frontend.replay(find_record(args.file))
         return
-    if args.command in ("games", "review"):
-        await _look_back(frontend, launcher, args)
-        return
+    await _look_back(frontend, launcher, args)
+
+
+async def _play_at_table(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> None:
     table = await _find_table(frontend, launcher, args)  # first: a lingering host has the SSH port
     try:
         if frontend.guests and args.ssh is not None:
@@ -139,7 +145,7 @@ async def _look_back(frontend: Frontend, launcher: Launcher, args: Arguments) ->
         await review(frontend, launcher, replay, args.name)
 
 
-async def _join(frontend: Frontend, launcher: Launcher, args: Arguments) -> Table:
+async def _join(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> Table:
     try:
         return await joining.join(frontend, launcher, args.target, args.watch, args.name)
     except TableError as error:
@@ -151,7 +157,7 @@ async def _join(frontend: Frontend, launcher: Launcher, args: Arguments) -> Tabl
         ) from None
 
 
-async def _find_table(frontend: Frontend, launcher: Launcher, args: Arguments) -> Table:
+async def _find_table(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> Table:
     if args.command == "join":
         return await _join(frontend, launcher, args)
     if args.command == "resume":

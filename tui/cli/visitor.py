@@ -12,7 +12,7 @@ from tui.cli import crash, play
 from tui.console import capabilities
 from tui.console.output import say
 from tui.flows.frontend import Frontend
-from tui.flows.game.table_loop import run_until_signal
+from tui.flows.signals import run_until_signal
 from tui.settings import Settings
 from tui.ssh.child import report_seated
 from tui.ssh.ticket import AWAY, BACK

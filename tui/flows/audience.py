@@ -1,7 +1,7 @@
-"""Who is at the other end, and so what they are spared. This is the one place that decides it.
+"""Who is at the other end: a person, a script on a pipe, or a program that reads `--json`.
 
-A script on a pipe gets the same menus and words as a person. But it has typed its answers ahead,
-so nothing is skipped or confirmed, and an empty line plays what `advise` gives.
+A script gets the same menus and words as a person. But it has typed its answers ahead, so nothing
+is skipped or confirmed, and an empty line plays what `advise` gives.
 """
 
 from typing import NamedTuple
@@ -12,12 +12,14 @@ from tui.prompts.base import Adviser
 
 
 class Audience(NamedTuple):
-    can_answer: bool = True  # a question that would decide nothing otherwise, such as a password
-    types_ahead: bool = False  # each line waits for its moment, and nobody lingers at the end
+    """The ways in which the flows treat a person, a script and a program differently."""
+
+    can_answer: bool = True  # can be asked for something that is missing, such as a password
+    types_ahead: bool = False  # each typed line waits for its moment, and nobody lingers at the end
     confirms: bool = True  # is asked "are you sure?"
-    skips_steps: bool = True  # those with no choice in them, and so may ask to stop at one
+    skips_steps: bool = True  # steps with no choice in them run by themselves
     sees_extras: bool = True  # entries in lists, details and examples made for the position
-    adviser: Adviser = propose  # what Enter and the timer do
+    adviser: Adviser = propose  # chooses the move that Enter and the timer play
 
 
 PERSON = Audience()

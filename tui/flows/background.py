@@ -1,4 +1,4 @@
-"""Long work that must hold up neither keys nor heartbeats."""
+"""Running long work in a thread, so that it holds up neither keys nor heartbeats."""
 
 import asyncio
 import time
@@ -17,34 +17,43 @@ _SLICE_SECONDS = 0.1
 
 
 async def run_in_slices(work: Iterator[None]) -> AsyncIterator[None]:
-    """Do it in a thread, and yield after each slice of it."""
-
-    def work_a_while() -> bool:
-        until = time.monotonic() + _SLICE_SECONDS
-        return any(time.monotonic() > until for _ in work)
-
-    while await asyncio.to_thread(work_a_while):
+    """Exhaust `work` in a thread, and yield after each slice of it, so the caller can redraw."""
+    is_finished = False
+    while not is_finished:
+        is_finished = await asyncio.to_thread(_run_one_slice, work)
         yield
-    yield
+
+
+def _run_one_slice(work: Iterator[None]) -> bool:
+    """Advance `work` for a moment, and return whether it is finished."""
+    deadline = time.monotonic() + _SLICE_SECONDS
+    for _ in work:  # noqa: SIM110
+        if time.monotonic() > deadline:
+            return False
+    return True
 
 
 async def run_in_background(work: Iterator[None]) -> None:
+    """Exhaust `work` in a thread. It can be cancelled between slices."""
     async for _ in run_in_slices(work):
         pass
 
 
 def check_expert() -> None:
-    if trouble := expert.unavailable_reason():
-        raise CommandError(trouble)
+    """Raise CommandError if the `expert` bot, which reviews need, cannot run on this machine."""
+    reason = expert.unavailable_reason()
+    if reason:
+        raise CommandError(reason)
 
 
 async def open_review(replay: Replay, on_screen: bool) -> "ReviewSession":
-    def opened() -> "ReviewSession":
-        check_expert()
-        from tui.flows.review.session import (
-            ReviewSession,  # it loads numpy, which most games never need
-        )
+    """Load the review of a finished game in a thread. Its analysis has yet to be run."""
+    return await asyncio.to_thread(_load_review, replay, on_screen)
 
-        return ReviewSession(replay, BriefNarrator if on_screen else Narrator)
 
-    return await asyncio.to_thread(opened)
+def _load_review(replay: Replay, on_screen: bool) -> "ReviewSession":
+    check_expert()
+    # This loads numpy, which most games never need.
+    from tui.flows.review.session import ReviewSession
+
+    return ReviewSession(replay, BriefNarrator if on_screen else Narrator)

@@ -1,4 +1,4 @@
-"""Things that a player can set, described once for the screen and for plain mode."""
+"""Forms: things that a player can set, described once for the screen and for plain mode."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -6,11 +6,14 @@ from typing import Protocol
 from net.errors import RefusedError
 from tui.prompts.base import cycled
 
-_SWITCHES = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
+_ON_WORDS = ("on", "yes", "true")
+_OFF_WORDS = ("off", "no", "false")
 
 
 @dataclass(frozen=True)
 class Field:
+    """One row of a form, with its current value."""
+
     key: str  # also the word that sets it in plain mode
     label: str
     value: str
@@ -21,21 +24,28 @@ class Field:
     fixed: bool = False  # it is shown, but cannot be changed
 
     def stepped(self, step: int) -> str:
+        """Return the choice that is `step` places after the current one, wrapping round."""
         return cycled(self.choices, self.value, step)
 
 
 class Form(Protocol):
-    def fields(self) -> list[Field]: ...
+    """A set of fields that a front end can show and change."""
+
+    def fields(self) -> list[Field]:
+        """Return the fields as they stand now."""
 
     async def set(self, key: str, text: str) -> None:
-        """Raise RefusedError, with the reason, if the text will not do."""
+        """Change a field. Raise RefusedError, with the reason, if the text is not valid for it."""
 
 
-def switch(key: str, label: str, on: bool, help: str = "") -> Field:
-    return Field(key, label, "on" if on else "off", ("off", "on"), help)
+def switch_field(key: str, label: str, on: bool, help: str = "") -> Field:
+    """Make a field that is either on or off."""
+    return Field(key, label, "on" if on else "off", choices=("off", "on"), help=help)
 
 
-def is_on(key: str, text: str) -> bool:
-    if (word := text.strip().lower()) not in _SWITCHES:
+def parse_switch(key: str, text: str) -> bool:
+    """Return whether the text means "on". Raise RefusedError if it means neither on nor off."""
+    word = text.strip().lower()
+    if word not in _ON_WORDS + _OFF_WORDS:
         raise RefusedError(f"{key} is on or off, not {text!r}.")
-    return _SWITCHES[word]
+    return word in _ON_WORDS

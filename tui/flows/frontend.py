@@ -1,11 +1,15 @@
-"""What the flows need from a way of playing: the screen, plain mode or `--json`."""
+"""The interfaces between the flows and the ways of playing.
+
+`TableFrontend` is enough to find a table and play at it, and is all that `--json` implements.
+`Frontend` adds the menus and the pages that a player browses. The screen and plain mode are those.
+"""
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from anthill.actions import Action
 from anthill.cards import Kind
@@ -16,7 +20,7 @@ from net.session import DesyncReport, GameSummary, Listing, Table
 from tui.errors import CancelledByPlayerError, DesyncError
 from tui.flows.audience import PERSON
 from tui.flows.club.hall_model import HallChoice, HallModel
-from tui.flows.form import Form
+from tui.flows.form import Field, Form
 from tui.flows.game.view_model import AfterTable
 from tui.flows.lobby.gateway_control import GatewayControl
 from tui.flows.permissions import OWNER
@@ -29,26 +33,33 @@ if TYPE_CHECKING:
 
 TAGLINE = "Rival ant colonies, for 2 to 4 players."
 
+Value = TypeVar("Value")
+
 
 class Coach(Protocol):
-    """Guides a learner through a game."""
+    """A guide who takes a learner through a game."""
 
-    def lessons(self, steps: Sequence[Prompt], by_keys: bool) -> tuple[str, ...]:
-        """What to read at these prompts, or with none, while waiting."""
+    def lessons_for(self, steps: Sequence[Prompt], by_keys: bool) -> tuple[str, ...]:
+        """Return what to read at these prompts. With no prompts, the learner is waiting."""
 
-    def pose(self, prompt: Prompt) -> Prompt:
-        """The prompt, perhaps with a poor move in it for the learner to better."""
+    def pose_puzzle(self, prompt: Prompt) -> Prompt:
+        """Return the prompt to show, perhaps with a poor move in it for the learner to improve."""
 
-    def mark(self, action: Action) -> None:
-        """Told of each move that the learner makes."""
+    def note_move(self, action: Action) -> None:
+        """Take note of a move that the learner has made."""
 
-    def trade_for(self, view: View) -> Kind | None:
-        """The kind of card to ask for, if this decision should be a trade."""
+    def kind_to_trade_for(self, view: View) -> Kind | None:
+        """Return the kind of card to ask for, if this decision should be a trade."""
 
 
-class Frontend(ABC):
+class TableFrontend(ABC):
+    """A front end that can find a table and play at it.
+
+    A method that asks a question raises CancelledByPlayerError if the player backs out.
+    """
+
     farewell = ""  # printed once the terminal is the shell's again
-    suggestion = ""  # for the next lobby to show
+    suggestion = ""  # a tip for the next lobby to show
     audience = PERSON
     by_keys = True  # moves are made with single keys, not typed as words
     rights = OWNER
@@ -66,15 +77,74 @@ class Frontend(ABC):
 
     @abstractmethod
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
-        """Like the other questions, it raises CancelledByPlayerError if the player backs out."""
+        """Ask for one of the options, proposing number `start`, and return its index."""
+
+    @abstractmethod
+    async def text(self, question: str, secret: bool = False) -> str:
+        """Ask for a line of text. A secret one is not shown as it is typed."""
+
+    @abstractmethod
+    async def browse(self, bind: str | None) -> Listing:
+        """Look for tables on the network, and return the one to join."""
+
+    @abstractmethod
+    async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
+        """Show a table's lobby and its game, until the player leaves or the game desyncs.
+
+        If the table fails, raise its error.
+        """
+
+    def desynced(self, report: DesyncReport) -> None:  # noqa: B027
+        """Report a desync, just before the command ends with the report's message."""
+
+
+async def choose_value(
+    frontend: TableFrontend, question: str, options: Mapping[Value, str]
+) -> Value:
+    """Ask for one of several values, each shown by its label. The first one is proposed."""
+    picked = await frontend.choose(question, list(options.values()))
+    return list(options)[picked]
+
+
+class Frontend(TableFrontend):
+    """A front end that also has the menus, the saved games, replays, reviews and a club's hall."""
+
+    @abstractmethod
+    async def replay(self, path: Path) -> None:
+        """Let the player step through the record in this file."""
+
+    @abstractmethod
+    async def review(self, reviewing: "ReviewSession") -> bool:
+        """Show a review, and return whether to play on from the position at which it was left."""
+
+    @abstractmethod
+    async def pick_game(self, games: GameList) -> GameSummary:
+        """Show the saved games, and return the one that the player picks."""
+
+    @abstractmethod
+    async def hall(self, board: HallModel) -> HallChoice:
+        """Show a club's hall, and return what the member picks."""
+
+    @abstractmethod
+    async def ladder(self, ladder: Ladder, me: Member) -> None:
+        """Show a club's ratings to one of its members."""
+
+    async def main_menu(self, entries: Sequence[tuple[str, str]], start: int = 0) -> int:
+        """Show the main menu, and return the index picked. An entry is a word and what it does."""
+        labels = [f"{word:<9} {description}".strip() for word, description in entries]
+        return await self.choose(TAGLINE, labels, start)
 
     async def acknowledge(self, message: str, back: str) -> None:
+        """Show a message, until the player takes the one option, whose label is `back`."""
         with suppress(CancelledByPlayerError):
             await self.choose(message, [back])
 
     @asynccontextmanager
     async def return_on_error(self, back: str) -> AsyncIterator[None]:
-        """From a list, to which the player returns if they back out or something fails."""
+        """Guard a flow that a menu started, so that backing out or an error returns to the menu.
+
+        The error is shown first. A desync is let through, because it ends the command.
+        """
         try:
             yield
         except CancelledByPlayerError:
@@ -84,55 +154,27 @@ class Frontend(ABC):
         except (AnthillError, RefusedError) as error:
             await self.acknowledge(str(error), back)
 
-    async def main_menu(self, entries: Sequence[tuple[str, str]], start: int = 0) -> int:
-        """Each entry is a word and what it does."""
-        return await self.choose(
-            TAGLINE, [f"{word:<9} {does}".strip() for word, does in entries], start
-        )
-
     async def edit(self, title: str, form: Form) -> None:
         """Let the player change a form's fields, until they are done."""
-        note, picked = "", 0
+        refusal = ""
+        picked = 0
         while True:
             fields = form.fields()
             labels = [f"{field.label:<6} {field.value} {field.help}".strip() for field in fields]
-            picked = await self.choose(note or title, [*labels, "Back"], picked)
+            picked = await self.choose(refusal or title, [*labels, "Back"], picked)
             if picked == len(fields):
                 return
-            field, note = fields[picked], ""
+            refusal = ""
             try:
-                value = field.stepped(1) if field.choices else await self.text(f"New {field.key}:")
-                await form.set(field.key, value)
+                await self._change_field(form, fields[picked])
             except RefusedError as error:
-                note = str(error)
+                refusal = str(error)
             except CancelledByPlayerError:
                 continue
 
-    @abstractmethod
-    async def text(self, question: str, secret: bool = False) -> str: ...
-
-    @abstractmethod
-    async def browse(self, bind: str | None) -> Listing: ...
-
-    @abstractmethod
-    async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
-        """Return when the player leaves or the hashes differ; raise if the table fails."""
-
-    @abstractmethod
-    async def replay(self, path: Path) -> None: ...
-
-    async def review(self, reviewing: "ReviewSession") -> bool:
-        """Whether the player wants to play on, from the position at which they leave it."""
-        raise NotImplementedError
-
-    async def pick_game(self, games: GameList) -> GameSummary:
-        raise NotImplementedError
-
-    async def hall(self, board: HallModel) -> HallChoice:
-        raise NotImplementedError
-
-    async def ladder(self, ladder: Ladder, me: Member) -> None:
-        raise NotImplementedError
-
-    def desynced(self, report: DesyncReport) -> None:  # noqa: B027
-        """Called just before the command ends with the report's message."""
+    async def _change_field(self, form: Form, field: Field) -> None:
+        if field.choices:
+            value = field.stepped(1)
+        else:
+            value = await self.text(f"New {field.key}:")
+        await form.set(field.key, value)

@@ -1,4 +1,4 @@
-"""Bare `anthill`: the menu, and the settings that only it leads to."""
+"""The main menu, which `anthill` shows when it is given no command."""
 
 from dataclasses import replace
 
@@ -6,11 +6,12 @@ from net.session import Launcher, Table, TableConfig
 from tui.flows.frontend import Frontend
 from tui.flows.game.table_loop import run_table
 from tui.flows.lobby import joining, last_table
+from tui.flows.lobby.last_table import LobbyKind
 from tui.flows.lobby.lobby_form import SHORT_PRESET, LobbyForm
 from tui.flows.menu_choice import MenuChoice
 from tui.flows.saved_games import my_games
 from tui.flows.settings_form import SettingsForm
-from tui.flows.tutorial.lessons import run_tutorial
+from tui.flows.tutorial.teacher import run_tutorial
 from tui.text.club import your_code
 
 
@@ -20,16 +21,20 @@ async def run_menu(frontend: Frontend, launcher: Launcher) -> None:
     while True:
         details = _entries(launcher)
         likeliest = MenuChoice.TUTORIAL if is_newcomer else MenuChoice.RESUME
-        choices = sorted(details, key=lambda choice: choice is not likeliest)
+        choices = list(details)
+        if likeliest in choices:
+            choices.remove(likeliest)
+            choices.insert(0, likeliest)
         picked = await frontend.main_menu([(choice.value, details[choice]) for choice in choices])
         choice = choices[picked]
         if choice is MenuChoice.QUIT:
             return
-        is_newcomer = is_newcomer and choice is MenuChoice.SETTINGS
+        if choice is not MenuChoice.SETTINGS:
+            is_newcomer = False
         async with frontend.return_on_error("Back to the menu"):
             await run_choice(frontend, launcher, choice)
         if frontend.guests:
-            await frontend.guests.shut_if_idle()
+            await frontend.guests.close_if_idle()
 
 
 def _entries(launcher: Launcher) -> dict[MenuChoice, str]:
@@ -65,37 +70,37 @@ async def run_choice(frontend: Frontend, launcher: Launcher, choice: MenuChoice)
             await run_tutorial(frontend, launcher)
         case MenuChoice.PLAY:
             table = await launcher.local_lobby(TableConfig(SHORT_PRESET, bots=("normal",)))
-            await _stay_remembering(frontend, launcher, table, "play")
+            await _run_remembering_choices(frontend, launcher, table, LobbyKind.PLAY)
         case MenuChoice.HOST:
             table = await launcher.host(TableConfig(SHORT_PRESET))
-            await _stay_remembering(frontend, launcher, table, "host")
+            await _run_remembering_choices(frontend, launcher, table, LobbyKind.HOST)
         case MenuChoice.JOIN:
-            guest = replace(launcher)  # a password typed for one table must not lock the next
-            await run_table(frontend, guest, await joining.join(frontend, guest, None, False, None))
+            joiner = replace(launcher)  # a copy: a password typed here must not lock the next table
+            table = await joining.join(frontend, joiner, target=None, watch=False, name=None)
+            await run_table(frontend, joiner, table)
         case MenuChoice.RESUME:
-            await run_table(
-                frontend, launcher, await joining.resume(frontend, launcher, None, None)
-            )
+            table = await joining.resume(frontend, launcher, target=None, name=None)
+            await run_table(frontend, launcher, table)
         case _:
             raise ValueError(f"{choice} is for the caller to handle")
 
 
-async def _stay_remembering(
-    frontend: Frontend, launcher: Launcher, table: Table, kind: str
+async def _run_remembering_choices(
+    frontend: Frontend, launcher: Launcher, table: Table, kind: LobbyKind
 ) -> None:
-    """The form opens as it was last left."""
+    """Run a table whose lobby opens as it was last left, and save each change made to it."""
     form = LobbyForm(table, frontend.guests)
-    await last_table.recall(launcher.home, kind, form)
-    remembered = last_table.choices_in(form, launcher.name)
+    await last_table.restore_choices(launcher.home, kind, form)
+    saved_choices = last_table.choices_to_save(form, launcher.name)
 
-    def note_choices() -> None:
-        nonlocal remembered
-        if (
-            table.status.lobby
-            and (choices := last_table.choices_in(form, launcher.name)) != remembered
-        ):
-            remembered = choices
-            last_table.remember(launcher.home, kind, choices)
+    def save_if_changed() -> None:
+        nonlocal saved_choices
+        if table.status.lobby is None:
+            return
+        choices = last_table.choices_to_save(form, launcher.name)
+        if choices != saved_choices:
+            saved_choices = choices
+            last_table.save_choices(launcher.home, kind, choices)
 
-    table.listeners.append(note_choices)
+    table.listeners.append(save_if_changed)
     await run_table(frontend, launcher, table)

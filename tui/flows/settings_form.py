@@ -3,7 +3,7 @@
 from net.errors import AnthillError, RefusedError
 from net.session import Launcher
 from tui import settings
-from tui.flows.form import Field, is_on, switch
+from tui.flows.form import Field, parse_switch, switch_field
 from tui.flows.frontend import Frontend
 
 _QUICK_PASS_RISK = "rivals may guess what you lack"
@@ -25,23 +25,21 @@ class SettingsForm:
         current = self._frontend.settings
         fields = [
             Field("theme", "Theme", current.theme, settings.THEMES),
-            switch("bell", "Bell", current.bell, "when it is your decision"),
+            switch_field("bell", "Bell", current.bell, "when it is your decision"),
             Field("pace", "Pace", f"{current.pace:g}", help="seconds for each step of a bot"),
-            switch(
-                "quick_pass", "Quick pass", current.quick_pass, "rivals may guess what you lack"
-            ),
+            switch_field("quick_pass", "Quick pass", current.quick_pass, _QUICK_PASS_RISK),
         ]
         if self._club is None:
             return [Field("name", "Name", current.name or settings.login_name()), *fields]
         enrolled = self._club.ssh_keys()
         for number, (key, fingerprint) in enumerate(self._ssh_keys.items(), 1):
             shown = fingerprint[:_FINGERPRINT_CHARACTERS]
-            fields.append(switch(key, f"SSH key {number}", fingerprint in enrolled, shown))
+            fields.append(switch_field(key, f"SSH key {number}", fingerprint in enrolled, shown))
         return fields
 
     async def set(self, key: str, text: str) -> None:
         if self._club and key in self._ssh_keys:
-            await self._club.set_key(self._ssh_keys[key], enrolled=is_on(key, text))
+            await self._club.set_key(self._ssh_keys[key], enrolled=parse_switch(key, text))
             return
         try:
             changed = settings.change(

@@ -53,7 +53,7 @@ async def test_a_bad_value_changes_nothing_and_says_why(form, key, text, cause):
 
 async def test_stored_choices_open(form):
     shutil.copy(ROOT / "tests/samples/2/last-table.json", Home().data)
-    await last_table.recall(Home(), "play", form)
+    await last_table.restore_choices(Home(), last_table.LobbyKind.PLAY, form)
     assert [(s.name, s.bot, s.goes_first) for s in form.lobby.seats] == (
         [("sam", "", False), ("Zoë", "", True), ("Formica", "hard", False)]
     )
@@ -64,5 +64,5 @@ async def test_stored_choices_open(form):
 async def test_damaged_choices_are_passed_over(form, data):
     (Home().data / "last-table.json").write_bytes(data)
     before = form.fields()
-    await last_table.recall(Home(), "play", form)
+    await last_table.restore_choices(Home(), last_table.LobbyKind.PLAY, form)
     assert form.fields() == before

@@ -6,7 +6,7 @@ import pytest
 from anthill.events import Traded
 from net.session import AutoplayConfig, Home, Launcher
 from tests.support.controller import at
-from tui.flows.tutorial import lessons as tutorial
+from tui.flows.tutorial import teacher as tutorial
 
 
 async def taught(folder, typed, solving=False):
@@ -16,8 +16,8 @@ async def taught(folder, typed, solving=False):
     async with at(table, teacher, by_keys=not typed) as learner:
         while await learner.next_prompt():
             lessons += learner.picture.lessons
-            if solving and teacher.posed:
-                learner.play(teacher.posed.good)
+            if solving and teacher.open_puzzle:
+                learner.play(teacher.open_puzzle.good)
             elif typed:
                 learner.play(learner.picture.decision.proposal)
             else:
@@ -28,7 +28,7 @@ async def taught(folder, typed, solving=False):
 @pytest.mark.parametrize("typed", [False, True])
 async def test_one_who_only_presses_enter_reads_each_lesson_once_and_trades(tmp_path, typed):
     teacher, lessons, history = await taught(tmp_path, typed)
-    assert not teacher.untaught and len(lessons) == len(set(lessons))
+    assert not teacher.lessons_left and len(lessons) == len(set(lessons))
     assert sum(isinstance(event, Traded) for event in history.events()) == 1
     text = " ".join(lessons)
     assert text.count("FIND A BETTER MOVE") == text.count("Better was to") == 3
@@ -40,6 +40,6 @@ async def test_one_who_only_presses_enter_reads_each_lesson_once_and_trades(tmp_
 
 async def test_one_who_solves_the_puzzles_is_told_why_and_wins(tmp_path):
     teacher, lessons, history = await taught(tmp_path, typed=False, solving=True)
-    assert not teacher.untaught and history.ending.winners == (0,)
+    assert not teacher.lessons_left and history.ending.winners == (0,)
     assert " ".join(lessons).count("GOOD. Beside the move that was offered, it ") == 3
     assert all(len(textwrap.wrap(lesson, 32)) <= 7 for lesson in lessons)

@@ -6,7 +6,7 @@ from net.club import ClubLauncher, ClubTable, Ladder, MyGame
 from net.errors import RefusedError, TableError
 from tui.flows import menu
 from tui.flows.club.hall_model import HallChoice, HallModel
-from tui.flows.frontend import Frontend
+from tui.flows.frontend import Frontend, choose_value
 from tui.flows.game.table_loop import run_table
 from tui.flows.lobby import joining
 from tui.flows.menu_choice import MenuChoice
@@ -17,35 +17,35 @@ async def run_hall(frontend: Frontend, launcher: ClubLauncher) -> None:
     """Show the hall, and whatever the member picks there, until they quit."""
     frontend.rights = Permissions(club=launcher)
     launcher.autoplay.on_timeout = frontend.audience.adviser
-    board = HallModel(launcher)
+    hall = HallModel(launcher)
     async with launcher.referee:
         while True:
-            pick = await _pick_in_hall(frontend, launcher, board)
+            pick = await _pick_in_hall(frontend, launcher, hall)
             if pick is MenuChoice.QUIT:
                 return
             launcher.referee.show("looking around")
-            board.last_pick = pick
+            hall.last_pick = pick
             async with frontend.return_on_error("Back to the hall"):
-                await _follow(frontend, launcher, pick)
+                await _run_choice(frontend, launcher, pick)
             launcher.put_away()
 
 
-async def _pick_in_hall(frontend: Frontend, launcher: ClubLauncher, board: HallModel) -> HallChoice:
+async def _pick_in_hall(frontend: Frontend, launcher: ClubLauncher, hall: HallModel) -> HallChoice:
     launcher.referee.show("in the hall")
     await launcher.referee.sync()
-    with board.following_referee():
-        return await frontend.hall(board)
+    with hall.following_referee():
+        return await frontend.hall(hall)
 
 
-async def _follow(frontend: Frontend, launcher: ClubLauncher, pick: HallChoice) -> None:
+async def _run_choice(frontend: Frontend, launcher: ClubLauncher, pick: HallChoice) -> None:
     match pick:
         case MyGame():
             await _open_game(frontend, launcher, pick)
         case ClubTable():
-            guest = replace(launcher)  # a password typed for one table must not lock the next
+            joiner = replace(launcher)  # a copy: a password typed here must not lock the next table
             watch = not pick.has_seat_for(launcher.member.name)
-            table = await joining.sit_down(frontend, guest, pick.listing, watch, None)
-            await run_table(frontend, guest, table)
+            table = await joining.join_listing(frontend, joiner, pick.listing, watch, name=None)
+            await run_table(frontend, joiner, table)
         case MenuChoice.LADDER:
             await frontend.ladder(Ladder(launcher.club), launcher.member)
         case _:
@@ -59,7 +59,9 @@ async def _open_game(frontend: Frontend, launcher: ClubLauncher, game: MyGame) -
     except (RefusedError, TableError) as error:
         if not (launcher.is_in_progress(game.game) and launcher.is_playing(game.game)):
             raise
-        if await frontend.choose(str(error), ["Back to the hall", "Concede the game"]):
+        if await choose_value(
+            frontend, str(error), {False: "Back to the hall", True: "Concede the game"}
+        ):
             await launcher.resign(game.game)
         return
     await run_table(frontend, launcher, table)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import count
 
 from net.club import ClubLauncher, ClubTable, GameState, MyGame, Visitor
 from net.observable import Observable
@@ -12,7 +11,7 @@ from tui.text import club as text
 
 HallChoice = MenuChoice | MyGame | ClubTable
 _MAX_GAMES_SHOWN = 5  # the rest are under Resume
-_LISTS = (MenuChoice.LADDER, MenuChoice.MY_GAMES, MenuChoice.SETTINGS)
+_PAGES = (MenuChoice.LADDER, MenuChoice.MY_GAMES, MenuChoice.SETTINGS)
 _SELDOM_NEEDED = (MenuChoice.TUTORIAL, MenuChoice.SETTINGS, MenuChoice.QUIT)
 
 
@@ -51,15 +50,16 @@ class HallModel(Observable):
 
     @property
     def start(self) -> int:
-        """The entry to point at: a game that waits, or else the list that was just left."""
+        """The index of the entry to point at: a game that waits, or else the page just left."""
         picks = [entry.pick for entry in self.entries]
-        if self.last_pick in _LISTS and isinstance(picks[0], MenuChoice):
+        has_games = isinstance(picks[0], MyGame)
+        if self.last_pick in _PAGES and not has_games:
             return picks.index(self.last_pick)
         return 0
 
     @contextmanager
     def following_referee(self) -> Iterator[None]:
-        """Keep the board up to date while the member is in the hall."""
+        """Keep this model up to date while the member is in the hall."""
         home = self._launcher.home
         self._unfinished = {folder.game for folder in home.unfinished()}
         self._has_played = home.games.exists()
@@ -84,6 +84,7 @@ class HallModel(Observable):
             self.notify()
 
     def _menu_entries(self, shown: tuple[MyGame, ...]) -> list[HallEntry]:
+        """Return the entries that come below the games that are shown."""
         others = len(self._unfinished - {game.game for game in shown})
         details = {
             MenuChoice.TUTORIAL: "learn it in five minutes",
@@ -103,12 +104,17 @@ class HallModel(Observable):
         return [HallEntry(choice.value, details[choice], choice) for choice in choices]
 
     def _numbered_tables(self, tables: dict[str, ClubTable]) -> dict[int, HallEntry]:
-        numbers = {entry.subject: number for number, entry in self.tables.items()}
-        numbered = {numbers[game]: table for game, table in tables.items() if game in numbers}
+        """Number the tables, which come by game id. A new one takes the lowest free number."""
+        old_numbers = {entry.subject: number for number, entry in self.tables.items()}
+        numbered = {
+            old_numbers[game]: table for game, table in tables.items() if game in old_numbers
+        }
         for game, table in tables.items():
-            if game not in numbers:
-                free = next(number for number in count(1) if number not in numbered)
-                numbered[free] = table
+            if game not in old_numbers:
+                number = 1
+                while number in numbered:
+                    number += 1
+                numbered[number] = table
         return {number: self._table_entry(numbered[number]) for number in sorted(numbered)}
 
     def _table_entry(self, table: ClubTable) -> HallEntry:

@@ -1,108 +1,149 @@
-"""What a player is told: the game's log, with the table's talk in between, and private notices."""
+"""What a player is told: the game's log, with the table's chat in between, and private notices."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from anthill.insight import near_mercy
 from anthill.view import NOBODY, View
-from net.session import History, SeatControl, Table
+from net.session import SeatControl, Table
 from tui.flows.game.turn_history import TurnHistory, TurnId
 from tui.text import lobby, status
 from tui.text.changes import recap
 from tui.text.narration import BriefNarrator, Log, LogLine, Narrator, Tone, narrate
 
-_RECAP_LINES = 60
+_MAX_MISSED_LINES = 60
 
 
 class ChatReader:
-    """Chat, watchers, and callers who need to update. It hands out each line once."""
+    """Hands out a table's chat, and its news of watchers and other versions, each line once."""
 
-    def __init__(self, table: Table, heard: int = 0) -> None:
-        self._table, self._heard = table, heard
+    def __init__(self, table: Table, lines_read: int = 0) -> None:
+        self._table = table
+        self._lines_read = lines_read
         self._watchers: Counter[str] = Counter()
         self._other_version = ""
 
     def new_lines(self) -> list[LogLine]:
-        chat = self._table.chat_since(self._heard)
-        if chat:
-            self._heard = chat[-1].number
-        said = []
-        for line in chat:
-            said.append(LogLine(line.seat, f"{line.name}: {line.text}", Tone.CHAT))
-            if line.missed_by:
-                said.append(LogLine(None, status.missed_chat(line.missed_by), Tone.CHAT))
-        return [*(LogLine(None, text, Tone.TALK) for text in self._news()), *said]
+        """Return the lines that have come since the last call."""
+        news = [*self._watcher_news(), *self._version_news()]
+        lines = [LogLine(None, text, Tone.TALK) for text in news]
+        for chat in self._table.chat_since(self._lines_read):
+            self._lines_read = chat.number
+            lines.append(LogLine(chat.seat, f"{chat.name}: {chat.text}", Tone.CHAT))
+            if chat.missed_by:
+                lines.append(LogLine(None, status.missed_chat(chat.missed_by), Tone.CHAT))
+        return lines
 
-    def _news(self) -> list[str]:
-        table = self._table.status
-        before, self._watchers = self._watchers, Counter(table.watchers)
-        news = [f"{name} is watching" for name in (self._watchers - before).elements()]
-        news += [f"{name} stopped watching" for name in (before - self._watchers).elements()]
-        if table.game and table.game.last_move_played and not table.game.my_seats:
-            news = []  # or a watcher would hear each player who leaves lose sight of them
-        if table.network and table.network.other_version != self._other_version:
-            self._other_version = table.network.other_version
-            news.append(self._other_version)
+    def _watcher_news(self) -> list[str]:
+        watchers = Counter(self._table.status.watchers)
+        arrived = watchers - self._watchers
+        left = self._watchers - watchers
+        self._watchers = watchers
+
+        game = self._table.status.game
+        if game and game.last_move_played and not game.my_seats:
+            return []  # or a watcher would hear each player who leaves lose sight of them
+        news = [f"{name} is watching" for name in arrived.elements()]
+        news += [f"{name} stopped watching" for name in left.elements()]
         return news
+
+    def _version_news(self) -> list[str]:
+        """Return a line if someone with another version of Anthill has tried to connect."""
+        network = self._table.status.network
+        if network is None or network.other_version == self._other_version:
+            return []
+        self._other_version = network.other_version
+        return [network.other_version]
+
+
+class Introduction(NamedTuple):
+    """What a front end with no log to look back through says as a game opens."""
+
+    opening: list[str]  # what is special about the table, and how others can join it
+    missed: list[str]  # in a resumed game, what happened since the player's last move
 
 
 class LogBuilder:
     """Keeps one seat's `log` and `notices`. No event gets in that the seat may not see."""
 
-    def __init__(self, table: Table, seat: int, on_screen: bool, coached: bool) -> None:
-        self._table, self._seat = table, seat
-        game, opened = self._table.game, table.status
-        voice = BriefNarrator(game.names, me=seat) if on_screen else Narrator(game.names, False)
-        # A screen starts afresh, but printed lines still show the lobby's chat.
-        self._talk = ChatReader(table, 0 if on_screen else opened.chat_lines)
-        self._standings: dict[int, SeatControl] = {}
-        self._address = opened.network and opened.network.address
-        self.notices: tuple[str, ...] = ()
-        self.log, self._history, self._events_read = Log(voice=voice), game.history, 0
-        self._chronicle = TurnHistory(game.history)
-        self._seen = set(self._chronicle.turns)  # those in which their player had a prompt
+    def __init__(self, table: Table, seat: int, *, on_screen: bool, coached: bool) -> None:
+        game = table.game
+        network = table.status.network
+        self._table = table
+        self._seat = seat
+        self._history = game.history
+        self._events_read = 0
+        self._turn_history = TurnHistory(game.history)
+        self._prompted_turns = set(self._turn_history.turns)  # their player had a prompt in them
+        self._seat_controls: dict[int, SeatControl] = {}
+        self._address = network.address if network else None
 
-        ways_in = self._ways_in() if opened.resumed else []
-        opening = [] if coached else [*lobby.table_notices(game.rules), *ways_in]
-        if opened.resumed:
-            self._start_again(game.history)
-        self._read_events(game.history.event_count)
-        missed = self.log.lines[self.log.first_news :][-_RECAP_LINES:]
-        # For a front end with no log to look back through: the small print, and what was missed.
-        self.introduction = opening, [line.text for line in missed]
-        self._add(LogLine(None, text, Tone.TALK) for text in opening)
-        self.log = self.log._replace(edition=1, first_news=len(self.log.lines))
+        self.notices: tuple[str, ...] = ()
+        if on_screen:
+            self.log = Log(voice=BriefNarrator(game.names, me=seat))
+            self._chat = ChatReader(table)
+        else:
+            self.log = Log(voice=Narrator(game.names, titles=False))
+            # A screen starts afresh, but printed lines still show the lobby's chat.
+            self._chat = ChatReader(table, lines_read=table.status.chat_lines)
+        self.introduction = self._start_log(coached)
 
     def notice(self, text: str) -> None:
+        """Tell this player something that stays out of the log."""
         self.notices += (text,)
 
     def remark(self, text: str) -> None:
-        self._add([LogLine(None, text)] if text else ())
+        """Add a line to the log, unless it is empty."""
+        if text:
+            self._add([LogLine(None, text)])
 
-    def _add(self, lines: Iterable[LogLine]) -> None:
-        if more := tuple(lines):
-            chat = tuple(line for line in more if line.tone is Tone.CHAT)
-            self.log = self.log._replace(lines=self.log.lines + more, chat=self.log.chat + chat)
+    def _add(self, new_lines: Iterable[LogLine]) -> None:
+        lines = tuple(new_lines)
+        if lines:
+            chat = tuple(line for line in lines if line.tone is Tone.CHAT)
+            self.log = self.log._replace(lines=self.log.lines + lines, chat=self.log.chat + chat)
+
+    def _start_log(self, coached: bool) -> Introduction:
+        """Fill the log with the game so far, followed by the opening remarks."""
+        is_resumed = self._table.status.resumed
+        opening = []
+        if not coached:
+            opening = list(lobby.table_notices(self._table.game.rules))
+            if is_resumed:
+                opening += self._invitations()
+
+        if is_resumed:
+            self._restart_log(taken_back=False)
+        self._read_events(self._history.event_count)
+        missed = self.log.lines[self.log.first_news :][-_MAX_MISSED_LINES:]
+        self._add(LogLine(None, text, Tone.TALK) for text in opening)
+        self.log = self.log._replace(edition=1, first_news=len(self.log.lines))
+        return Introduction(opening, [line.text for line in missed])
 
     # ---- The game
 
     def read_game(self) -> None:
-        earlier, history = self._history, self._table.game.history
+        """Add the game's new events to the log, or rewrite it if moves have been undone."""
+        earlier = self._history
+        history = self._table.game.history
         self._history = history
         if history.continues(earlier):
-            self._chronicle.read(history)
+            self._turn_history.read(history)
         else:
-            self._chronicle = TurnHistory(history)
-            self._start_again(history, taken_back=history.take_backs > earlier.take_backs)
+            self._turn_history = TurnHistory(history)
+            self._restart_log(taken_back=history.take_backs > earlier.take_backs)
         self._read_events(history.event_count)
 
-    def _start_again(self, history: History, taken_back: bool = False) -> None:
-        self.log, self._events_read = self.log._replace(lines=self.log.chat), 0
+    def _restart_log(self, taken_back: bool) -> None:
+        """Begin a new edition of the log: the chat, the events already known, and a heading."""
+        self.log = self.log._replace(lines=self.log.chat)
+        self._events_read = 0
         if taken_back:
-            self._read_events(history.event_count)
+            self._read_events(self._history.event_count)
             heading = LogLine(None, "You take back your move", Tone.TALK)
         else:
-            self._read_events(history.events_until_last_move_of(self._table.game.my_seats))
+            self._read_events(self._history.events_until_last_move_of(self._table.game.my_seats))
             heading = LogLine(None, "Since your last move", Tone.TURN)
         self.log = self.log._replace(edition=self.log.edition + 1, first_news=len(self.log.lines))
         self._add([heading])
@@ -112,52 +153,67 @@ class LogBuilder:
         self._add(narrate(event, self.log.voice) for event in events)
         self._events_read = stop
 
-    def _sum_up(self, view: View) -> None:
-        game = self._table.game
-        if game.deciding == view.turn:
-            self._seen.add(TurnId(view.round, view.turn))
-        seat = view.seat if game.deciding is None else game.deciding
-        if seat != NOBODY and view.colonies[seat].alive:
-            steps = self._chronicle.since_move_of(seat, self._seen)
-        else:
-            steps = self._chronicle.last_round()
-        self.log = self.log._replace(recap=recap(steps, game.names, seat, self._seat))
-
     # ---- The table
 
     def read_table(self, view: View) -> None:
-        table, game = self._table.status, self._table.game
-        self._sum_up(view)
-        for seat, standing in enumerate(game.standings):
-            changed = standing is not self._standings.get(seat, SeatControl.PRESENT)
-            if changed and standing in status.STANDING_NEWS and not game.last_move_played:
-                text = status.STANDING_NEWS[standing].format(game.names[seat])
-                self._add([LogLine(seat, text, Tone.TALK)])
-            self._standings[seat] = standing
-        self._add(self._talk.new_lines())
-        for text in self._facts(view):
+        """Bring the recap up to date, and add the table's chat, news and notices."""
+        self._update_recap(view)
+        self._report_comings_and_goings()
+        self._add(self._chat.new_lines())
+        for text in self._lasting_notices(view):
             if text not in self.notices:
                 self.notice(text)
-        if table.network and table.network.address != self._address:
-            self._address = table.network.address
-            for way in self._ways_in()[:1]:
-                self.notice(f"Your address has changed. {way}")
+        self._report_new_address()
 
-    def _facts(self, view: View) -> Iterable[str]:
-        """Each is told once, however long it holds."""
-        table, game = self._table.status, self._table.game
-        if table.torn_at is not None:
-            yield status.torn_record(table.torn_at)
-        if lost := lobby.lost_gateway(table):
-            yield lost
+    def _update_recap(self, view: View) -> None:
+        game = self._table.game
+        if game.deciding == view.turn:
+            self._prompted_turns.add(TurnId(view.round, view.turn))
+        seat = view.seat if game.deciding is None else game.deciding
+        if seat != NOBODY and view.colonies[seat].alive:
+            steps = self._turn_history.since_move_of(seat, self._prompted_turns)
+        else:
+            steps = self._turn_history.last_round()
+        self.log = self.log._replace(recap=recap(steps, game.names, seat, self._seat))
+
+    def _report_comings_and_goings(self) -> None:
+        game = self._table.game
+        for seat, control in enumerate(game.standings):
+            has_changed = control is not self._seat_controls.get(seat, SeatControl.PRESENT)
+            if has_changed and control in status.STANDING_NEWS and not game.last_move_played:
+                text = status.STANDING_NEWS[control].format(game.names[seat])
+                self._add([LogLine(seat, text, Tone.TALK)])
+            self._seat_controls[seat] = control
+
+    def _lasting_notices(self, view: View) -> Iterator[str]:
+        """Yield the notices that hold now. Each is told once, however long it goes on holding."""
+        table_status = self._table.status
+        game = self._table.game
+        if table_status.torn_at is not None:
+            yield status.torn_record(table_status.torn_at)
+        lost_gateway = lobby.lost_gateway(table_status)
+        if lost_gateway:
+            yield lost_gateway
         if game.bot_trouble:
             yield f"Hard plays in place of expert. {game.bot_trouble}"
-        if table.first_not_found:
-            yield status.first_not_found(table.first_not_found)
-        if near := near_mercy(view):
-            yield status.mercy_is_near(game.names[near[0]])
-        if game.history.fork and not table.resumed:
+        if table_status.first_not_found:
+            yield status.first_not_found(table_status.first_not_found)
+        mercy = near_mercy(view)
+        if mercy:
+            leader = mercy[0]
+            yield status.mercy_is_near(game.names[leader])
+        if game.history.fork and not table_status.resumed:
             yield status.NEW_DEAL
 
-    def _ways_in(self) -> list[str]:
+    def _report_new_address(self) -> None:
+        network = self._table.status.network
+        if network is None or network.address == self._address:
+            return
+        self._address = network.address
+        invitations = self._invitations()
+        if invitations:
+            self.notice(f"Your address has changed. {invitations[0]}")
+
+    def _invitations(self) -> list[str]:
+        """Return a sentence for each way in which others can reach this table."""
         return [f"{label.strip()} {text}" for label, text in lobby.invitations(self._table.status)]

@@ -1,4 +1,4 @@
-"""Letting in guests over SSH. The door can stay open for them after the host has left the table."""
+"""The SSH gateway for guests, as the host controls it. It can outlast the host's stay."""
 
 import sys
 import warnings
@@ -24,23 +24,23 @@ class GatewayControl:
 
     @property
     def table(self) -> Table | None:
-        """Where guests are sent."""
+        """The table to which guests are sent."""
         return self._gateway.table if self._gateway else None
 
     @property
     def names(self) -> list[str]:
-        """Those who are here, and those who dropped and may yet return."""
+        """The names of the guests who are here, and of those who dropped and may yet return."""
         return self._gateway.guests if self._gateway else []
 
     async def open(self, table: Table, port: int | None) -> None:
-        """With no port, the usual one, or else any that is free."""
+        """Let guests in to this table. With no port, use the usual one, or else any free one."""
         if sys.platform == "win32":
             raise CommandError(NO_GATEWAY)
         with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
             from tui.ssh.gateway import Gateway  # slow to import, so only when it is wanted
 
         if self._gateway and port not in (None, self._gateway.port):
-            await self.shut()
+            await self.turn_off()
         network = table.status.network
         if network is None:
             return
@@ -49,10 +49,10 @@ class GatewayControl:
             await gateway.open(port, table.status.resumed)
             self._gateway = gateway
         self._gateway.open_to_all = self._open_to_all or network.open_to_all
-        self.follow(table)
+        self.send_guests_to(table)
 
     async def reopen(self, table: Table) -> None:
-        """A resumed game lets its guests back in, by the same command if that port is free."""
+        """Let a resumed game's guests back in, by the same command if that port is free."""
         network = table.status.network
         if lost_gateway(table.status):
             return
@@ -62,29 +62,35 @@ class GatewayControl:
             except TableError:
                 await self.open(table, None)
 
-    def follow(self, table: Table) -> None:
+    def send_guests_to(self, table: Table) -> None:
         """Send guests to this table from now on: there is a new one after each rematch."""
         if self._gateway and table.status.network:
             self._gateway.table = table
             table.invite_guests(self._gateway.access, self._gateway.open_to_all)
 
-    async def shut(self) -> None:
+    async def turn_off(self) -> None:
+        """Stop inviting guests, and close. Raise RefusedError if there are any guests."""
         if self.names:
             raise RefusedError(f"SSH stays on while there are guests: {words.listed(self.names)}.")
         if self.table:
             self.table.invite_guests(None)
         await self.close()
 
-    async def shut_if_idle(self) -> None:
-        """The host has left the table. Guests stay only if their game goes on without us."""
-        if not (self.names and self.table and self.table.status.game):
+    async def close_if_idle(self) -> None:
+        """Close, once the host has left the table, unless guests' game goes on without the host."""
+        guests_are_playing = self.names and self.table and self.table.status.game
+        if not guests_are_playing:
             await self.close()
 
     async def until_empty(self) -> None:
-        while self._gateway and not await self._gateway.until(lambda: not self.names, 1):
-            pass
+        """Wait until no guest is here, and none is expected back."""
+        while self._gateway and self.names:
+            # Look again every second, because giving up on a guest who dropped notifies nobody.
+            await self._gateway.until(lambda: not self.names, 1)
 
     async def close(self) -> None:
-        gateway, self._gateway = self._gateway, None
+        """Close the gateway, cutting off any guests."""
+        gateway = self._gateway
+        self._gateway = None
         if gateway:
             await gateway.close()

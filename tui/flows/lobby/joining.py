@@ -8,6 +8,7 @@ from net.session import (
     Address,
     Browser,
     GameSummary,
+    Home,
     Launcher,
     Listing,
     Table,
@@ -18,163 +19,227 @@ from net.session import (
 from net.storage.files import expand_user_path, is_file
 from net.text import same_name
 from tui.errors import CancelledByPlayerError, CommandError
-from tui.flows.frontend import Frontend
+from tui.flows.frontend import TableFrontend, choose_value
 from tui.text import words
 from tui.text.lobby import NO_TABLES, describe_table
 
 _LOCKED = "This table has a password."
-_TO_WATCH = "Add --watch to watch."
-_PASSWORD_TRIES = 3
+_MAX_PASSWORD_TRIES = 3
+_BROWSE_SECONDS = 3  # for a game id to be announced on the network
+_HOST_NAME_SECONDS = 2  # for an answer, when that id is then tried as a host's name
 
 
-async def find(frontend: Frontend, target: str | None, bind: str | None) -> Listing:
-    if target is None:
-        return await frontend.browse(bind)
-    if not (game := typed_game_id(target)):
-        return await ask_table(parse_address(target), bind)
-    async with Browser(bind) as browser:
-        await browser.until(lambda: any(t.info.game == game for t in browser.tables), 3)
-        if found := [listing for listing in browser.tables if listing.info.game == game]:
-            return found[0]
-        if browser.other_version:
-            raise browser.other_version
-        others = [describe_table(listing) for listing in browser.tables]
-    try:
-        return await ask_table(
-            parse_address(target), bind, 2
-        )  # six letters can be a host's name too
-    except TableError:
-        instead = "\n  ".join(["These tables are open:", *others]) if others else NO_TABLES
-        raise TableError(f"Found no game or host called {game}. {instead}") from None
+# ---- Joining
 
 
 async def join(
-    frontend: Frontend, launcher: Launcher, target: str | None, watch: bool, name: str | None
+    frontend: TableFrontend, launcher: Launcher, target: str | None, watch: bool, name: str | None
 ) -> Table:
+    """Join the table at `target`, which is a game id or an address. With None, the player picks.
+
+    `name` says which seat to resume, if this account already has several in that game.
+    """
     try:
-        listing = await find(frontend, target, launcher.lan.bind)
+        listing = await _find_listing(frontend, target, launcher.lan.bind)
     except TableError:
-        # Nobody else is back yet, but the game is ours to reopen.
-        game = typed_game_id(target)
-        if watch or not game or not launcher.home.seats(game):
+        game_id = typed_game_id(target)
+        if watch or not game_id or not launcher.home.seats(game_id):
             raise
-        return await resume(frontend, launcher, game, name)
-    return await sit_down(frontend, launcher, listing, watch, name)
+        # Nobody else is back yet, but the game is ours to reopen.
+        return await resume(frontend, launcher, game_id, name)
+    return await join_listing(frontend, launcher, listing, watch, name)
 
 
-async def sit_down(
-    frontend: Frontend, launcher: Launcher, listing: Listing, watch: bool, name: str | None
+async def join_listing(
+    frontend: TableFrontend, launcher: Launcher, listing: Listing, watch: bool, name: str | None
 ) -> Table:
+    """Join a table that has been found: in our saved seat, in a new one, or else to watch."""
     info = listing.info
-    if info.started and not watch and (seats := launcher.home.seats(info.game)):
-        seat = await _pick_seat(frontend, seats, name)
-        return await take_seat(frontend, launcher, seat, listing.address)
+    if info.started and not watch:
+        saved_seats = launcher.home.seats(info.game)
+        if saved_seats:
+            seat = await _pick_seat(frontend, saved_seats, name)
+            return await take_seat(frontend, launcher, seat, listing.address)
     if info.taken >= info.seats and not watch:
-        refusal = GAME_STARTED if info.started else TABLE_FULL
-        if not frontend.audience.can_answer:
-            raise _no_seat_error(frontend, refusal)
-        if await frontend.choose(refusal, ["Watch it", "Leave"]):
-            raise CancelledByPlayerError
+        await _offer_to_watch(frontend, GAME_STARTED if info.started else TABLE_FULL)
         watch = True
     if info.password and not launcher.password:
         await _ask_password(frontend, launcher, _LOCKED)
-    return await enter(frontend, launcher, await launcher.join(listing, watch))
+    table = await launcher.join(listing, watch)
+    return await enter(frontend, launcher, table)
 
 
-def _no_seat_error(frontend: Frontend, refusal: str) -> TableError:
-    """Add to a table's refusal the way to watch it that this player has."""
-    if frontend.rights.club:
-        return TableError(f"{refusal} You can watch it from the hall.")
-    return TableError(f"{refusal} {_TO_WATCH}")
-
-
-def _is_inside(table: Table) -> bool:
-    lobby = table.status.lobby
-    return lobby is None or lobby.rules is not None
-
-
-async def _ask_password(frontend: Frontend, launcher: Launcher, why: str) -> None:
-    if not frontend.audience.can_answer:
-        raise PasswordError(f"{why} Add --password, or set ANTHILL_PASSWORD.")
-    launcher.password = await frontend.text(f"{why} Password:", secret=True)
-
-
-async def enter(frontend: Frontend, launcher: Launcher, table: Table) -> Table:
-    """Wait to be let in at a table that was dialled, and ask for its password if need be."""
-    for tries_left in reversed(range(_PASSWORD_TRIES)):
+async def enter(frontend: TableFrontend, launcher: Launcher, table: Table) -> Table:
+    """Wait to be let in at a table that was dialled, and dial again if the password was wrong."""
+    tries_left = _MAX_PASSWORD_TRIES
+    while True:
+        tries_left -= 1
         try:
-            await table.until(partial(_is_inside, table))
+            await table.until(partial(_is_admitted, table))
             return table
         except BaseException as error:
             await table.close()
             if isinstance(error, NoPasswordError) and frontend.audience.confirms and tries_left:
-                if await frontend.choose(error.why, ["Leave", "Join it anyway"]) == 0:
-                    raise CancelledByPlayerError from None
-                launcher.password = ""
+                await _offer_to_drop_password(frontend, launcher, error.why)
             elif isinstance(error, PasswordError) and frontend.audience.can_answer and tries_left:
-                why = str(error) if launcher.password else _LOCKED
-                await _ask_password(frontend, launcher, why)
+                reason = str(error) if launcher.password else _LOCKED
+                await _ask_password(frontend, launcher, reason)
             elif isinstance(error, TableError) and str(error) in (TABLE_FULL, GAME_STARTED):
                 raise _no_seat_error(frontend, str(error)) from None
             else:
                 raise
             table = await launcher.dial_again(table)
-    raise AssertionError
+
+
+async def _find_listing(frontend: TableFrontend, target: str | None, bind: str | None) -> Listing:
+    if target is None:
+        return await frontend.browse(bind)
+    game_id = typed_game_id(target)
+    if not game_id:
+        return await ask_table(parse_address(target), bind)
+
+    async with Browser(bind) as browser:
+        await browser.until(lambda: _listing_of(game_id, browser), _BROWSE_SECONDS)
+        listing = _listing_of(game_id, browser)
+        if listing:
+            return listing
+        if browser.other_version:
+            raise browser.other_version
+        other_tables = [describe_table(other) for other in browser.tables]
+
+    # What looks like a game id can be a host's name too.
+    try:
+        return await ask_table(parse_address(target), bind, _HOST_NAME_SECONDS)
+    except TableError:
+        instead = NO_TABLES
+        if other_tables:
+            instead = "\n  ".join(["These tables are open:", *other_tables])
+        raise TableError(f"Found no game or host called {game_id}. {instead}") from None
+
+
+def _listing_of(game_id: str, browser: Browser) -> Listing | None:
+    for listing in browser.tables:
+        if listing.info.game == game_id:
+            return listing
+    return None
+
+
+def _is_admitted(table: Table) -> bool:
+    """Whether the host has let us in, which is when it sends the rules."""
+    lobby = table.status.lobby
+    return lobby is None or lobby.rules is not None
+
+
+async def _offer_to_watch(frontend: TableFrontend, refusal: str) -> None:
+    """Return if the player would like to watch a table that has no seat for them, or else raise."""
+    if not frontend.audience.can_answer:
+        raise _no_seat_error(frontend, refusal)
+    if not await choose_value(frontend, refusal, {True: "Watch it", False: "Leave"}):
+        raise CancelledByPlayerError
+
+
+def _no_seat_error(frontend: TableFrontend, refusal: str) -> TableError:
+    """Add to a table's refusal the way to watch it that this player has."""
+    if frontend.rights.club:
+        return TableError(f"{refusal} You can watch it from the hall.")
+    return TableError(f"{refusal} Add --watch to watch.")
+
+
+async def _ask_password(frontend: TableFrontend, launcher: Launcher, reason: str) -> None:
+    if not frontend.audience.can_answer:
+        raise PasswordError(f"{reason} Add --password, or set ANTHILL_PASSWORD.")
+    launcher.password = await frontend.text(f"{reason} Password:", secret=True)
+
+
+async def _offer_to_drop_password(
+    frontend: TableFrontend, launcher: Launcher, warning: str
+) -> None:
+    """Ask whether to join a table that has no password, although the player gave one."""
+    if not await choose_value(frontend, warning, {False: "Leave", True: "Join it anyway"}):
+        raise CancelledByPlayerError from None
+    launcher.password = ""
+
+
+# ---- Resuming
 
 
 async def resume(
-    frontend: Frontend, launcher: Launcher, target: str | None, name: str | None
+    frontend: TableFrontend, launcher: Launcher, target: str | None, name: str | None
 ) -> Table:
-    game = typed_game_id(target)
-    if target is None or (game and not is_file(target)):
-        seats = launcher.home.seats(game or None)
-        if not seats and game and any(seat.given_up for seat in launcher.home.saved(game)):
-            raise CommandError(f"You gave up your seat in game {game}, so it cannot resume.")
-        if not seats:
-            what = f"no seat in a game {game}" if game else "no unfinished game"
-            raise CommandError(f"You have {what} in {launcher.home.games}.")
+    """Resume a saved seat. `target` is a game id, a record's path, or None for any game."""
+    game_id = typed_game_id(target)
+    if target is None or (game_id and not is_file(target)):
+        seats = _seats_in_game(launcher.home, game_id)
     else:
-        path = expand_user_path(target.strip())
-        if not (seats := launcher.home.seats_for_record(path)):
-            raise CommandError(
-                f"The key for {path} is not here. `anthill replay` can show the game."
-            )
-    return await take_seat(frontend, launcher, await _pick_seat(frontend, seats, name))
-
-
-def _label(seat: GameSummary) -> str:
-    if not seat.names:
-        return f"{seat.game}  (its record is missing or damaged)"
-    others = words.listed(name for name in seat.names if name != seat.name)
-    played = time.strftime("%d %b %H:%M", time.localtime(seat.played / 1e9))
-    notes = "in use now" if seat.folder.in_use else played
-    if seat.copy_of:
-        notes = f"copy of {seat.copy_of}, {notes}"
-    return f"{seat.game}  {seat.name} against {others} ({notes})"
-
-
-async def _pick_seat(frontend: Frontend, seats: list[GameSummary], name: str | None) -> GameSummary:
-    seats = [
-        seat for seat in seats if not seat.folder.done or same_name(seat.name, name or "")
-    ] or seats
-    if name is not None:
-        named = [seat for seat in seats if same_name(seat.name, name)]
-        if not (named := named or [seat for seat in seats if not seat.names]):
-            here = words.listed(dict.fromkeys(seat.name for seat in seats))
-            raise CommandError(f"No seat here is called {name}: this account has {here}.")
-        seats = named
-    seat = seats[0]
-    if len(seats) > 1:
-        seats = sorted(seats, key=lambda seat: seat.folder.in_use)
-        seat = seats[await frontend.choose("Which seat is yours?", [_label(s) for s in seats])]
-    return seat
+        seats = _seats_for_file(launcher.home, target)
+    seat = await _pick_seat(frontend, seats, name)
+    return await take_seat(frontend, launcher, seat)
 
 
 async def take_seat(
-    frontend: Frontend, launcher: Launcher, seat: GameSummary, lead: Address | None = None
+    frontend: TableFrontend, launcher: Launcher, seat: GameSummary, address: Address | None = None
 ) -> Table:
+    """Open a saved seat, asking first if it is in use. `address` is where a rival was just seen."""
     if seat.folder.in_use and frontend.audience.can_answer:
         question = f"{seat.name} is still connected, perhaps from a terminal that has died."
-        if await frontend.choose(question, ["That is me: take the seat here", "Leave it"]):
+        options = {True: "That is me: take the seat here", False: "Leave it"}
+        if not await choose_value(frontend, question, options):
             raise CancelledByPlayerError
-    return await launcher.resume(seat.folder, lead)
+    return await launcher.resume(seat.folder, address)
+
+
+def _seats_in_game(home: Home, game_id: str) -> list[GameSummary]:
+    """Return the seats that can resume in this game, or with no id, in any. Raise if none can."""
+    seats = home.seats(game_id or None)
+    if seats:
+        return seats
+    if not game_id:
+        raise CommandError(f"You have no unfinished game in {home.games}.")
+    if any(seat.given_up for seat in home.saved(game_id)):
+        raise CommandError(f"You gave up your seat in game {game_id}, so it cannot resume.")
+    raise CommandError(f"You have no seat in a game {game_id} in {home.games}.")
+
+
+def _seats_for_file(home: Home, typed_path: str) -> list[GameSummary]:
+    path = expand_user_path(typed_path.strip())
+    seats = home.seats_for_record(path)
+    if not seats:
+        raise CommandError(f"The key for {path} is not here. `anthill replay` can show the game.")
+    return seats
+
+
+async def _pick_seat(
+    frontend: TableFrontend, seats: list[GameSummary], name: str | None
+) -> GameSummary:
+    """Narrow the seats down to one: by whether they are still playing, by name, then by asking."""
+    wanted = [seat for seat in seats if not seat.folder.done or same_name(seat.name, name or "")]
+    if wanted:
+        seats = wanted
+    if name is not None:
+        seats = _seats_called(name, seats)
+    if len(seats) == 1:
+        return seats[0]
+    seats = sorted(seats, key=lambda seat: seat.folder.in_use)
+    picked = await frontend.choose("Which seat is yours?", [_seat_label(seat) for seat in seats])
+    return seats[picked]
+
+
+def _seats_called(name: str, seats: list[GameSummary]) -> list[GameSummary]:
+    """Return the seats with this name, or else the damaged ones, whose names are not known."""
+    named = [seat for seat in seats if same_name(seat.name, name)]
+    damaged = [seat for seat in seats if not seat.names]
+    if not named and not damaged:
+        names = words.listed(dict.fromkeys(seat.name for seat in seats))
+        raise CommandError(f"No seat here is called {name}: this account has {names}.")
+    return named or damaged
+
+
+def _seat_label(seat: GameSummary) -> str:
+    if not seat.names:
+        return f"{seat.game}  (its record is missing or damaged)"
+    rivals = words.listed(name for name in seat.names if name != seat.name)
+    last_played = time.strftime("%d %b %H:%M", time.localtime(seat.played / 1e9))
+    notes = "in use now" if seat.folder.in_use else last_played
+    if seat.copy_of:
+        notes = f"copy of {seat.copy_of}, {notes}"
+    return f"{seat.game}  {seat.name} against {rivals} ({notes})"

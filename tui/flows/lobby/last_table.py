@@ -1,11 +1,12 @@
 """What a lobby knows of earlier ones. The menu's Play and Host start from the last choices made.
 
 The file is JSON: `{"format": 1, "play": {...}, "host": {...}}`, each with a form's keys and values.
-It is only a convenience, so whatever in it cannot be used is passed over.
+It is only a convenience, so whatever in it cannot be used is ignored.
 """
 
 import json
 from contextlib import suppress
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,69 @@ from tui.text.lobby import TRY_BLITZ
 _FORMAT = 1
 
 
+class LobbyKind(Enum):
+    """The menu entry that opened a lobby. Its value is the key of its choices in the file."""
+
+    PLAY = "play"
+    HOST = "host"
+
+
+def choices_to_save(form: LobbyForm, own_name: str) -> dict[str, str]:
+    """Return a form's values, less the password, other people's seats and our name in Settings."""
+    choices = {}
+    for field in form.fields():
+        is_own_name = field.key == "name1" and field.value == own_name
+        if not (field.secret or field.fixed or is_own_name):
+            choices[field.key] = field.value
+    return choices
+
+
+def save_choices(home: Home, kind: LobbyKind, choices: dict[str, str]) -> None:
+    """Store these choices for the next lobby of this kind."""
+    stored = _read(home)
+    if stored.get("format") != _FORMAT:
+        return  # a newer version's file is left alone
+    stored[kind.value] = choices
+    with suppress(OSError):
+        write_private(_path(home), json.dumps(stored, indent=2).encode())
+
+
+async def restore_choices(home: Home, kind: LobbyKind, form: LobbyForm) -> None:
+    """Set a form to the choices that were last stored for this kind of lobby."""
+    stored = _read(home)
+    choices = stored.get(kind.value)
+    if stored.get("format") != _FORMAT or not isinstance(choices, dict):
+        return
+    for key in sorted(choices, key=_restoring_order):
+        with suppress(RefusedError):
+            await form.set(key, str(choices[key]))
+
+
+def suggest_blitz_once(home: Home, table: Table) -> str:
+    """Return a tip to try `blitz`, in the first lobby after a game was finished. Otherwise ""."""
+    marker = home.data / "blitz-suggested"  # an empty file
+    try:
+        if marker.exists():
+            return ""
+        has_finished_a_game = len(home.folders()) > len(home.unfinished())
+        if not has_finished_a_game:
+            return ""
+        marker.touch()
+    except OSError:
+        return ""
+    lobby = table.status.lobby
+    if lobby and lobby.rules and lobby.rules.preset != "blitz":
+        return TRY_BLITZ
+    return ""
+
+
+def _restoring_order(key: str) -> int:
+    """Rank a field: a seat must exist before it is named, and be named before it goes first."""
+    if key == "first":
+        return 2
+    return 1 if key.startswith("name") else 0
+
+
 def _path(home: Home) -> Path:
     return home.data / "last-table.json"
 
@@ -28,40 +92,3 @@ def _read(home: Home) -> dict[str, Any]:
         if isinstance(stored, dict):
             return stored
     return {"format": _FORMAT}
-
-
-def choices_in(form: LobbyForm, own_name: str) -> dict[str, str]:
-    """Never the password, nor the seats that other people took, nor our name from Settings."""
-    return {
-        field.key: field.value
-        for field in form.fields()
-        if not (field.secret or field.fixed or (field.key, field.value) == ("name1", own_name))
-    }
-
-
-def remember(home: Home, kind: str, choices: dict[str, str]) -> None:
-    stored = _read(home)
-    if stored.get("format") == _FORMAT:  # a newer release's file is left alone
-        with suppress(OSError):
-            write_private(_path(home), json.dumps(stored | {kind: choices}, indent=2).encode())
-
-
-async def recall(home: Home, kind: str, form: LobbyForm) -> None:
-    stored = _read(home)
-    choices = stored.get(kind) if stored.get("format") == _FORMAT else None
-    if not isinstance(choices, dict):
-        return
-    # A seat must be there before it is given a name, and have its name before it goes first.
-    for key in sorted(choices, key=lambda key: (key == "first", key.startswith("name"))):
-        with suppress(RefusedError):
-            await form.set(key, str(choices[key]))
-
-
-def suggestion(home: Home, table: Table) -> str:
-    """`blitz`, once, to someone who has seen a game through. An empty file says that they know."""
-    told, lobby = home.data / "blitz-suggested", table.status.lobby
-    with suppress(OSError):
-        if not told.exists() and len(home.folders()) > len(home.unfinished()):
-            told.touch()
-            return TRY_BLITZ if lobby and lobby.rules and lobby.rules.preset != "blitz" else ""
-    return ""

@@ -11,33 +11,41 @@ from net.errors import AnthillError, RefusedError
 from net.limits import MAX_NAME_LENGTH
 from net.session import LobbyStatus, Rules, Table
 from net.text import clean_name, same_name, too_long
-from tui.flows.form import Field, is_on, switch
+from tui.flows.form import Field, parse_switch, switch_field
 from tui.flows.lobby.gateway_control import GatewayControl
 from tui.text import words
 from tui.text.lobby import WHAT_IT_IS_LIKE, likely_length, likely_minutes
 
 SHORT_PRESET = "fair"
-PERSON, OPEN, DIE = "person", "open", "by the die"
+
+# Values of the fields for a seat, and for who goes first.
+_PERSON = "person"
+_OPEN = "open"
+_BY_THE_DIE = "by the die"
+
+_WORDS_FOR_NONE = ("", "none", "off", "no")
+_SEAT_KEY = re.compile("(?P<field>seat|name)(?P<number>[1-4])")
 _LONG_GAME_MINUTES = 120
-_NONE = ("", "none", "off", "no")
-
-
-def _number(what: str, text: str, least: float, most: float) -> float:
-    with suppress(ValueError):
-        if least <= (number := float(text.replace(",", "."))) <= most:
-            return number
-    raise RefusedError(f"{what} runs from {least:g} to {most:g}, and {text!r} is not in there.")
+_MAX_TIMER_SECONDS = 86_400
+_MAX_PORT = 65_535
 
 
 class LobbyForm:
-    """A local game is set up in a lobby too: one that has no network."""
+    """A lobby's settings as fields, which only its host can change.
+
+    A local game is set up in a lobby too: one that has no network. Seats are numbered from 0 here,
+    and from 1 in the keys of fields.
+    """
 
     def __init__(self, table: Table, guests: GatewayControl | None, suggestion: str = "") -> None:
-        self.table, self._guests, self.suggestion = table, guests, suggestion
+        self.table = table
+        self.suggestion = suggestion  # a tip to show beside the form
         self.local = table.status.network is None
+        self._guests = guests
 
     @property
     def lobby(self) -> LobbyStatus:
+        """The lobby as it stands. It raises RefusedError once the game has started."""
         lobby = self.table.status.lobby
         if lobby is None:
             raise RefusedError("The game has started.")
@@ -49,128 +57,200 @@ class LobbyForm:
         assert rules is not None
         return rules
 
+    @property
+    def _seat_kinds(self) -> tuple[str, ...]:
+        """What the host can put in a seat. On a network, people come by joining."""
+        return (_PERSON, *LEVELS) if self.local else tuple(LEVELS)
+
     # ---- Reading
 
     def fields(self) -> list[Field]:
-        rules = [*self.rule_fields(), *self.house_rule_fields()]
-        return [*rules, *self.seat_fields(), *self.access_fields()]
+        """Return all of the fields."""
+        return [
+            *self.rule_fields(),
+            *self.house_rule_fields(),
+            *self.seat_fields(),
+            *self.access_fields(),
+        ]
 
     def presets(self) -> dict[str, tuple[str, str]]:
-        """Each one's length at this table, and what it is like."""
-        extras, seats = self.rules.extras, len(self.lobby.seats)
-        return {p: (likely_length(extras, p, seats), WHAT_IT_IS_LIKE[p]) for p in PRESETS}
+        """Return each preset's likely length at this table, and what it is like."""
+        seat_count = len(self.lobby.seats)
+        return {
+            preset: (likely_length(self.rules.extras, preset, seat_count), WHAT_IT_IS_LIKE[preset])
+            for preset in PRESETS
+        }
 
     def rule_fields(self) -> list[Field]:
-        rules, seats = self.rules, max(2, len(self.lobby.seats))
-        presets_limit = Options().with_preset(rules.preset, seats).rounds
-        rounds, timer = str(rules.extras.rounds or ""), f"{rules.timer:g}" if rules.timer else ""
-        fields = [
-            Field("preset", "Preset", rules.preset, PRESETS),
-            Field(
-                "rounds",
-                "Round limit",
-                rounds,
-                (),
-                "then most squares wins",
-                str(presets_limit or "none"),
-            ),
-            Field("timer", "Timer", timer, (), "seconds for each decision", "none"),
-        ]
-        return self._for_host_only(fields)
+        """Return the fields for the preset, the round limit and the timer."""
+        rules = self.rules
+        seat_count = max(2, len(self.lobby.seats))
+        default_limit = Options().with_preset(rules.preset, seat_count).rounds
+        preset = Field(key="preset", label="Preset", value=rules.preset, choices=PRESETS)
+        rounds = Field(
+            key="rounds",
+            label="Round limit",
+            value=str(rules.extras.rounds or ""),
+            help="then most squares wins",
+            placeholder=str(default_limit or "none"),
+        )
+        timer = Field(
+            key="timer",
+            label="Timer",
+            value=f"{rules.timer:g}" if rules.timer else "",
+            help="seconds for each decision",
+            placeholder="none",
+        )
+        return self._fixed_unless_hosting([preset, rounds, timer])
 
     def house_rule_fields(self) -> list[Field]:
+        """Return a switch for each house rule."""
         fields = []
         for name, summary in HOUSE_RULES.items():
-            key, label = name.replace("_", "-"), name.replace("_", " ").capitalize()
-            fields.append(switch(key, label, getattr(self.rules.options, name), summary))
-        return self._for_host_only(fields)
+            key = name.replace("_", "-")
+            label = name.replace("_", " ").capitalize()
+            fields.append(switch_field(key, label, getattr(self.rules.options, name), summary))
+        return self._fixed_unless_hosting(fields)
 
     def seat_fields(self) -> list[Field]:
-        lobby, fields = self.lobby, []
+        """Return the fields of each seat, then who goes first, and how many seats there are."""
+        lobby = self.lobby
+        fields = []
         for number in range(lobby.size):
             fields += self._fields_of_seat(number)
-        first = next((seat.name for seat in lobby.seats if seat.goes_first), DIE)
-        names = (DIE, *(seat.name for seat in lobby.seats))
-        fields.append(Field("first", "Goes first", first, names, "by custom, the smallest player"))
+        fields.append(self._first_player_field())
         if not self.local:
-            fields.append(
-                Field("seats", "Seats", str(lobby.size), ("2", "3", "4"), "bots included")
+            size = Field(
+                key="seats",
+                label="Seats",
+                value=str(lobby.size),
+                choices=("2", "3", "4"),
+                help="bots included",
             )
-        return self._for_host_only(fields)
-
-    def _fields_of_seat(self, number: int) -> list[Field]:
-        key, colour, seats = f"seat{number + 1}", words.COLOURS[number], self.lobby.seats
-        kinds = (PERSON, *LEVELS) if self.local else tuple(LEVELS)
-        if number >= len(seats):
-            return [Field(key, colour, OPEN, ("normal",), "left or right adds a bot")]
-        seat = seats[number]
-        if seat.bot:
-            return [Field(key, colour, seat.bot, kinds, "the bots run from weakest to strongest")]
-        name = Field(f"name{number + 1}", "Name", seat.name, help="type over it")
-        if self.local:
-            kind = Field(
-                key, colour, PERSON, kinds, "a person shares this keyboard", fixed=seat.is_host
-            )
-            return [name, kind]
-        return [Field(key, colour, PERSON, (PERSON,), fixed=True)]
+            fields.append(size)
+        return self._fixed_unless_hosting(fields)
 
     def access_fields(self) -> list[Field]:
+        """Return the fields for who may come in: the password, and SSH guests."""
         network = self.table.status.network
         if network is None:
             return []
-        state = "set" if self.rules.has_password else "none"
-        how = "type it, then Enter; empty for none"
-        password = Field("password", "Password", "", (), how, state, secret=True)
-        ssh = switch("ssh", "SSH guests", bool(network.guests), "for friends who have only ssh")
-        return self._for_host_only([password, ssh] if network.on_lan else [password])
+        password = Field(
+            key="password",
+            label="Password",
+            value="",
+            help="type it, then Enter; empty for none",
+            placeholder="set" if self.rules.has_password else "none",
+            secret=True,
+        )
+        fields = [password]
+        if network.on_lan:
+            is_on = bool(network.guests)
+            fields.append(switch_field("ssh", "SSH guests", is_on, "for friends who have only ssh"))
+        return self._fixed_unless_hosting(fields)
 
-    def _for_host_only(self, fields: list[Field]) -> list[Field]:
-        return fields if self.lobby.hosting else [replace(field, fixed=True) for field in fields]
+    def _fields_of_seat(self, number: int) -> list[Field]:
+        person = Field(key=f"seat{number + 1}", label=words.COLOURS[number], value=_PERSON)
+        if number >= len(self.lobby.seats):
+            help = "left or right adds a bot"
+            return [replace(person, value=_OPEN, choices=("normal",), help=help)]
+        seat = self.lobby.seats[number]
+        if seat.bot:
+            help = "the bots run from weakest to strongest"
+            return [replace(person, value=seat.bot, choices=self._seat_kinds, help=help)]
+        if not self.local:
+            return [replace(person, choices=(_PERSON,), fixed=True)]
+        name = Field(key=f"name{number + 1}", label="Name", value=seat.name, help="type over it")
+        help = "a person shares this keyboard"
+        return [name, replace(person, choices=self._seat_kinds, help=help, fixed=seat.is_host)]
+
+    def _first_player_field(self) -> Field:
+        seats = self.lobby.seats
+        return Field(
+            key="first",
+            label="Goes first",
+            value=next((seat.name for seat in seats if seat.goes_first), _BY_THE_DIE),
+            choices=(_BY_THE_DIE, *(seat.name for seat in seats)),
+            help="by custom, the smallest player",
+        )
+
+    def _fixed_unless_hosting(self, fields: list[Field]) -> list[Field]:
+        if self.lobby.hosting:
+            return fields
+        return [replace(field, fixed=True) for field in fields]
+
+    def seat_named(self, name: str) -> int:
+        """Return the number of the seat with this name. Raise RefusedError if there is none."""
+        names = [seat.name for seat in self.lobby.seats]
+        for number, seat_name in enumerate(names):
+            if same_name(name, seat_name):
+                return number
+        raise RefusedError(f"Name a seat: {words.listed(names, 'or')}.")
 
     # ---- Changing
 
     async def set(self, key: str, text: str) -> None:
-        table, rules, word = self.table, self.rules, text.strip().lower()
+        """Change a field. Raise RefusedError, with the reason, if the text is not valid for it."""
+        rules = self.rules
+        word = text.strip().lower()
+        house_rule = key.replace("-", "_")
+        seat_key = _SEAT_KEY.fullmatch(key)
         if key == "preset":
             if word not in PRESETS:
                 raise RefusedError(f"The preset is {words.listed(PRESETS, 'or')}.")
             self._set_rules(word, rules.extras)
         elif key == "rounds":
-            limit = None if word in _NONE else _number("A round limit", word, 1, MAX_ROUNDS)
-            if limit is not None and not limit.is_integer():
-                raise RefusedError("A round limit is a whole number.")
-            self._set_rules(
-                rules.preset, replace(rules.extras, rounds=int(limit) if limit else None)
-            )
+            self._set_rules(rules.preset, replace(rules.extras, rounds=_parse_round_limit(word)))
         elif key == "timer":
-            seconds = None if word in _NONE else _number("A timer", word, 1, 86_400)
-            with table.arrange() as lobby:
-                lobby.set_timer(seconds)
-        elif (name := key.replace("-", "_")) in HOUSE_RULES:
-            self._set_house_rule(name, is_on(key, word or "on"))
-        elif match := re.fullmatch("(seat|name)([1-4])", key):
-            setter = self._set_seat if match[1] == "seat" else self._set_name
-            setter(int(match[2]) - 1, text.strip())
+            self._set_timer(word)
+        elif house_rule in HOUSE_RULES:
+            self._set_house_rule(house_rule, parse_switch(key, word or "on"))
+        elif seat_key and seat_key["field"] == "seat":
+            self._set_seat(int(seat_key["number"]) - 1, word)
+        elif seat_key:
+            self._set_name(int(seat_key["number"]) - 1, text.strip())
         elif key == "first":
-            nobody = word in (DIE, "die", "")
-            first = "" if nobody else self.lobby.seats[self.seat_named(text)].name
-            with table.arrange() as lobby:
-                lobby.set_first(first)
+            self._set_first(text)
         elif key == "seats" and not self.local:
-            size = int(_number("The number of seats", word, 2, 4))
-            with table.arrange() as lobby:
+            size = int(_parse_number("The number of seats", word, 2, 4))
+            with self.table.arrange() as lobby:
                 lobby.resize(size)
         elif key == "password" and not self.local:
-            with table.arrange() as lobby:
+            with self.table.arrange() as lobby:
                 lobby.set_password(text)
         elif key == "ssh" and self._guests and not self.local:
             await self._set_ssh(self._guests, word)
         else:
             raise RefusedError(f"There is nothing here called {key}.")
 
+    def remove(self, name: str) -> None:
+        """Remove whoever has that name: from a seat, or else from the watchers."""
+        is_seated = any(same_name(name, seat.name) for seat in self.lobby.seats)
+        is_watching = any(same_name(name, watcher) for watcher in self.table.status.watchers)
+        if is_watching and not is_seated:
+            with self.table.arrange() as lobby:
+                lobby.remove_watcher(name)
+        else:
+            number = self.seat_named(name)
+            with self.table.arrange() as lobby:
+                lobby.remove(number)
+
+    def toggle_first(self, number: int) -> None:
+        """Have this seat go first. If it already does, leave that to the die again."""
+        seat = self.lobby.seats[number]
+        with self.table.arrange() as lobby:
+            lobby.set_first("" if seat.goes_first else seat.name)
+
     def _set_rules(self, preset: str, extras: Options) -> None:
         with self.table.arrange() as lobby:
             lobby.set_rules(preset, extras)
+
+    def _set_timer(self, word: str) -> None:
+        seconds = None
+        if word not in _WORDS_FOR_NONE:
+            seconds = _parse_number("A timer", word, 1, _MAX_TIMER_SECONDS)
+        with self.table.arrange() as lobby:
+            lobby.set_timer(seconds)
 
     def _set_house_rule(self, name: str, on: bool) -> None:
         rules = self.rules
@@ -180,20 +260,19 @@ class LobbyForm:
         extras = replace(rules.extras, **change)
         if getattr(extras.with_preset(rules.preset, 2), name) == on:
             self._set_rules(rules.preset, extras)
-        else:  # the preset itself has this rule, so spell out the rest of it
+        else:
+            # The preset itself turns this rule on. So drop the preset, and keep its other rules.
             self._set_rules("classic", replace(rules.options, **change))
 
     def _set_seat(self, number: int, kind: str) -> None:
-        kinds = (PERSON, *LEVELS) if self.local else tuple(LEVELS)
-        if (kind := kind.lower()) not in kinds:
-            raise RefusedError(
-                f"A {'seat' if self.local else 'bot'} is {words.listed(kinds, 'or')}."
-            )
-        taken = len(self.lobby.seats)
+        if kind not in self._seat_kinds:
+            noun = "seat" if self.local else "bot"
+            raise RefusedError(f"A {noun} is {words.listed(self._seat_kinds, 'or')}.")
+        is_taken = number < len(self.lobby.seats)
         with self.table.arrange() as lobby:
-            if number < taken:
-                lobby.set_seat(number, None if kind == PERSON else kind)
-            elif kind == PERSON:
+            if is_taken:
+                lobby.set_seat(number, None if kind == _PERSON else kind)
+            elif kind == _PERSON:
                 lobby.add_person()
             else:
                 lobby.add_bot(kind)
@@ -207,50 +286,58 @@ class LobbyForm:
         with self.table.arrange() as lobby:
             lobby.rename(number, name)
 
+    def _set_first(self, text: str) -> None:
+        name = ""
+        if text.strip().lower() not in (_BY_THE_DIE, "die", ""):
+            name = self.lobby.seats[self.seat_named(text)].name
+        with self.table.arrange() as lobby:
+            lobby.set_first(name)
+
     async def _set_ssh(self, guests: GatewayControl, word: str) -> None:
-        port = int(_number("A port", word, 1, 65_535)) if word.isdigit() else None
+        """Turn the gateway on or off. A number turns it on, at that port."""
+        port = None
+        if word.isdigit():
+            port = int(_parse_number("A port", word, 1, _MAX_PORT))
         try:
-            if port or is_on("ssh", word or "on"):
+            if port or parse_switch("ssh", word or "on"):
                 await guests.open(self.table, port)
             else:
-                await guests.shut()
+                await guests.turn_off()
         except AnthillError as error:  # the table itself is unharmed
             raise RefusedError(str(error)) from None
-
-    def seat_named(self, name: str) -> int:
-        names = [seat.name for seat in self.lobby.seats]
-        for number, seated in enumerate(names):
-            if same_name(name, seated):
-                return number
-        raise RefusedError(f"Name a seat: {words.listed(names, 'or')}.")
-
-    def remove(self, name: str) -> None:
-        """Whoever has that name: in a seat, or else watching."""
-        seated = any(same_name(name, seat.name) for seat in self.lobby.seats)
-        if not seated and any(same_name(name, each) for each in self.table.status.watchers):
-            with self.table.arrange() as lobby:
-                lobby.remove_watcher(name)
-        else:
-            number = self.seat_named(name)
-            with self.table.arrange() as lobby:
-                lobby.remove(number)
-
-    def toggle_first(self, number: int) -> None:
-        """Naming them again leaves it to the die."""
-        seat = self.lobby.seats[number]
-        with self.table.arrange() as lobby:
-            lobby.set_first("" if seat.goes_first else seat.name)
 
     # ---- Starting
 
     def long_game_warning(self) -> tuple[str, str] | None:
-        """A question and the short game to offer, if this game may well pass two hours."""
-        rules, seats = self.rules, len(self.lobby.seats)
-        if seats < 2 or likely_minutes(rules.options, seats) <= _LONG_GAME_MINUTES:
+        """Return a warning and the offer of a shorter game, if this one may well pass two hours."""
+        rules = self.rules
+        seat_count = len(self.lobby.seats)
+        if seat_count < 2 or likely_minutes(rules.options, seat_count) <= _LONG_GAME_MINUTES:
             return None
-        length = likely_length(rules.extras, rules.preset, seats)
-        short = likely_length(Options(), SHORT_PRESET, seats)
-        return f"This game is likely to take {length}.", f"Play {SHORT_PRESET}: {short}"
+        length = likely_length(rules.extras, rules.preset, seat_count)
+        short_length = likely_length(Options(), SHORT_PRESET, seat_count)
+        return f"This game is likely to take {length}.", f"Play {SHORT_PRESET}: {short_length}"
 
     def shorten(self) -> None:
+        """Switch to the shorter game that `long_game_warning` offers."""
         self._set_rules(SHORT_PRESET, replace(self.rules.extras, rounds=None))
+
+
+def _parse_round_limit(word: str) -> int | None:
+    if word in _WORDS_FOR_NONE:
+        return None
+    limit = _parse_number("A round limit", word, 1, MAX_ROUNDS)
+    if not limit.is_integer():
+        raise RefusedError("A round limit is a whole number.")
+    return int(limit)
+
+
+def _parse_number(subject: str, text: str, minimum: float, maximum: float) -> float:
+    """Read a number in this range, or else raise RefusedError in a sentence about `subject`."""
+    with suppress(ValueError):
+        number = float(text.replace(",", "."))
+        if minimum <= number <= maximum:
+            return number
+    raise RefusedError(
+        f"{subject} runs from {minimum:g} to {maximum:g}, and {text!r} is not in there."
+    )

@@ -10,58 +10,84 @@ from tui.text.narration import LogLine, Narrator, narrate
 
 
 class Playback:
+    """A record's whole log, and a `position` in it, which is how many actions have been played.
+
+    It cannot be wound back past `start`. `voice` makes a narrator from the players' names.
+    """
+
     def __init__(
         self, replay: Replay, voice: Callable[[Sequence[str]], Narrator] = Narrator, start: int = 0
     ) -> None:
-        """It cannot be wound back past `start`."""
-        self._replay, self._start, self.names = replay, start, replay.history.names
-        self.timeline = timeline = Timeline(replay.history.new_game(), replay.history.actions)
-        self._last, turns = len(timeline.actions), timeline.turns
-        between = range(start + 1, self._last)
-        self._stops = {
-            "action": list(between),
-            "turn": [n for n in between if turns[n] != turns[n - 1]],
-            "round": [n for n in between if turns[n][0] != turns[n - 1][0]],
-            "game": [],
-        }
-        narrator, self._ends = voice(self.names), [0]
+        history = replay.history
+        self.names = history.names
+        self.timeline = Timeline(history.new_game(), history.actions)
+        self._replay = replay
+        self._start = start
+        self._end = len(self.timeline.actions)
+        self._stops = self._find_stops()
         self.lines: list[LogLine] = []
-        for position, events in enumerate(timeline.events):
-            seen_by = replay.open_during(position - 1)
-            self.lines += [narrate(as_seen_by(event, seen_by), narrator) for event in events]
-            self._ends.append(len(self.lines))
+        self._first_lines = [0]  # where each position's lines start, and then where the last end
+        self._narrate(voice(self.names))
         self.go_to(start)
 
-    def go_to(self, position: int) -> None:
-        self.position = max(self._start, min(self._last, position))
-        self._game = self.timeline.game_at(self.position)
+    def _find_stops(self) -> dict[str, list[int]]:
+        """Return where each action, turn and round begins, between the start and the end."""
+        stops: dict[str, list[int]] = {"action": [], "turn": [], "round": [], "game": []}
+        for position in range(self._start + 1, self._end):
+            round_before, seat_before = self.timeline.turns[position - 1]
+            round_now, seat_now = self.timeline.turns[position]
+            stops["action"].append(position)
+            if round_now != round_before or seat_now != seat_before:
+                stops["turn"].append(position)
+            if round_now != round_before:
+                stops["round"].append(position)
+        return stops
 
-    def go_to_round(self, round_: int) -> None:
-        self.go_to(bisect_left(self.timeline.turns, round_, key=lambda turn: turn[0]))
+    def _narrate(self, narrator: Narrator) -> None:
+        for position, events in enumerate(self.timeline.events):
+            open_seats = self._replay.open_during(position - 1)
+            self.lines += [narrate(as_seen_by(event, open_seats), narrator) for event in events]
+            self._first_lines.append(len(self.lines))
 
     @property
     def open_seats(self) -> Sequence[int]:
+        """The seats whose hands may be shown at this position."""
         return self._replay.open_during(self.position)
 
     @property
     def last_lines(self) -> slice:
-        """The lines that the last action added."""
-        return slice(*self._ends[self.position : self.position + 2])
+        """The part of `lines` that the last action added."""
+        return slice(self._first_lines[self.position], self._first_lines[self.position + 1])
 
     def view(self, seat: int = NOBODY) -> View:
+        """Return this position as a seat saw it."""
         return self._game.view(seat)
 
     def place(self) -> str:
+        """Say how far into the record this position is."""
         torn = " (its tail is torn)" if self._replay.torn else ""
-        return f"Move {self.position} of {self._last}{torn}."
+        return f"Move {self.position} of {self._end}{torn}."
+
+    def go_to(self, position: int) -> None:
+        """Go to a position, or to the nearest one that there is."""
+        self.position = max(self._start, min(self._end, position))
+        self._game = self.timeline.game_at(self.position)
+
+    def go_to_round(self, round_: int) -> None:
+        """Go to the first position in a round."""
+        rounds = [number for number, _ in self.timeline.turns]
+        self.go_to(bisect_left(rounds, round_))
 
     def step(self, unit: str, direction: int) -> None:
-        """By an `action`, a `turn`, a `round` or the whole `game`."""
-        self.step_among([self._start, *self._stops[unit], self._last], direction)
+        """Go forward (1) or back (-1) by an "action", a "turn", a "round" or the whole "game"."""
+        self.step_among([self._start, *self._stops[unit], self._end], direction)
 
     def step_among(self, stops: Sequence[int], direction: int) -> None:
-        """To the next or the previous of these positions, or else to the nearest."""
-        if stops and direction > 0:
-            self.go_to(stops[min(bisect_right(stops, self.position), len(stops) - 1)])
-        elif stops:
-            self.go_to(stops[max(bisect_left(stops, self.position) - 1, 0)])
+        """Go to the next or the previous of these sorted positions, or else to the nearest."""
+        if not stops:
+            return
+        if direction > 0:
+            index = min(bisect_right(stops, self.position), len(stops) - 1)
+        else:
+            index = max(bisect_left(stops, self.position) - 1, 0)
+        self.go_to(stops[index])

@@ -1,15 +1,15 @@
-"""A review as its reader meets it: a playback, and an analysis that fills in beside it."""
+"""The review of a finished game, which the screen and plain mode share."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain
 
 from anthill.actions import Action
-from anthill.interventions import Intervention
 from anthill.review import course
-from anthill.review.course import Chances, ReviewedTurn
-from anthill.review.turning_points import TurningPoint, turning_points
+from anthill.review.analysis import GameAnalysis
+from anthill.review.course import Chances
+from anthill.review.turning_points import TurningPoint
 from anthill.review.verdicts import Verdict, verdict
-from anthill.state import State
 from anthill.view import NOBODY
 from net.errors import RefusedError
 from net.session import Replay
@@ -20,223 +20,219 @@ from tui.text import review as text
 from tui.text import status, words
 from tui.text.narration import Narrator
 
-_MOST_MISTAKES = 3
+_MAX_MISTAKES_IN_SUMMARY = 3
+_MAX_ROUND_DIGITS = 8  # `int` raises at a number with thousands of digits
 
 
-class ReviewSession:
+class ReviewSession(GameAnalysis):
+    """A game's analysis as a player reads it: in words, and from the position of a playback."""
+
     def __init__(
         self, replay: Replay, voice: Callable[[Sequence[str]], Narrator] = Narrator
     ) -> None:
-        self.history, self.names = replay.history, replay.history.names
-        self._start = fork.after if (fork := replay.history.fork) else 0
-        self.playback = Playback(replay, voice, self._start)
-        self.timeline = self.playback.timeline
-        winners = self.history.ending.winners if self.history.ending else ()
-        # Whose decisions are judged. Among several, a loser has the most to learn.
-        self.seat = min(replay.own_seats or range(len(self.names)), key=winners.__contains__)
-        self.turns: list[ReviewedTurn] = []
-        self.points: list[TurningPoint] = []
-        self._charted, self._yard = False, list[float]()
-        self._verdicts: dict[int, Verdict | None] = {}  # by position
-        self._tried: set[int] = set()
+        self.history = replay.history
+        self.names = replay.history.names
+        fork = replay.history.fork
+        start = fork.after if fork else 0  # a copy is reviewed from where it left its original
+        self.playback = Playback(replay, voice, start)
+        self._retried: set[int] = set()  # the positions of mistakes that have had a second try
+        super().__init__(replay.history, self.playback.timeline, start, _seat_to_judge(replay))
 
-    # ---- The analysis. Each part yields after a piece of work, for `in_background`
-
-    def chart(self) -> Iterator[None]:
-        if not self._charted:
-            turns, setups = list[ReviewedTurn](), list[State]()
-            self.turns = turns
-            self.history.new_game(lambda state: setups.append(state.copy()))
-            self._yard = course.yard_chances(setups[0])
-            for turn in course.turns(self.history.new_game, self.timeline.actions, self._start):
-                turns.append(turn)
-                yield
-            self.points = turning_points(turns, self.timeline, self._verdict)
-            self._charted = True
-
-    def judge(self) -> Iterator[None]:
-        for position in self.decisions:
-            self._verdict(position)
-            yield
-
-    def analyse(self) -> Iterator[None]:
-        yield from self.chart()
-        yield from self.judge()
-
-    @property
-    def progress(self) -> float:
-        if not self._charted:
-            return 0.4 * self.turns[-1].stop / len(self.timeline.actions) if self.turns else 0
-        waiting = sum(position not in self._verdicts for position in self.decisions)
-        return 1 - 0.6 * waiting / len(self.decisions) if waiting else 1
-
-    @property
-    def decisions(self) -> list[int]:
-        return [n for n in range(self._start, len(self.timeline.actions)) if self._is_own(n)]
-
-    def _is_own(self, position: int) -> bool:
-        if self.timeline.asked[position] != self.seat or self.history.stood_in(position):
-            return False
-        return not isinstance(self.timeline.actions[position], Intervention)
-
-    def _verdict(self, position: int) -> Verdict | None:
-        if position not in self._verdicts:
-            moves = self.timeline.actions[position : position + 2]
-            self._verdicts[position] = verdict(self.timeline.game_at(position), *moves)
-        return self._verdicts[position]
-
-    def verdict_at(self, position: int) -> Verdict | None:
-        return self._verdict(position) if self._is_own(position) else None
-
-    @property
-    def _judged(self) -> dict[int, Verdict]:
-        """So far, by position."""
-        return {n: found for n in self.decisions if (found := self._verdicts.get(n))}
-
-    @property
-    def mistakes(self) -> dict[int, Verdict]:
-        """In a game with none, the costliest slips take their place."""
-        judged = self._judged
-        if any(found.is_mistake for found in judged.values()) or self.progress < 1:
-            return {position: found for position, found in judged.items() if found.is_mistake}
-        slips = sorted((n for n in judged if judged[n].is_slip), key=lambda n: -judged[n].loss)
-        return {position: judged[position] for position in sorted(slips[:_MOST_MISTAKES])}
-
-    @property
-    def kind_of_mistake(self) -> str:
-        return "slip" if any(found.is_slip for found in self.mistakes.values()) else "mistake"
-
-    @property
-    def loss(self) -> float | None:
-        """Squares of the final lead that the seat's choices gave up in a round, on average."""
-        rounds = {self.timeline.turns[position][0] for position in self.decisions}
-        losses = [found.loss for found in self._judged.values()]
-        return sum(losses) / len(rounds) if losses else None
-
-    # ---- Reading it
-
-    @property
-    def turns_played(self) -> int:
-        """How many had ended by the playback's position. A turning point counts as ended."""
-        if point := self.point_here():
-            return self.turns.index(point.turn) + 1
-        return bisect_right(self.turns, self.playback.position, key=lambda turn: turn.stop)
+    # ---- The chart
 
     @property
     def course(self) -> list[Chances]:
-        """At the start, and after each turn."""
-        turns = list(self.turns)
-        return [turns[0].before, *(turn.after for turn in turns)] if turns else []
+        """Every seat's chance of winning, at the start and after each turn."""
+        turns = list(self.turns)  # a copy, because the analysis may be adding to it
+        if not turns:
+            return []
+        return [turns[0].before, *(turn.after for turn in turns)]
 
     @property
     def marks(self) -> list[int]:
-        """The turning points, as places in `course`."""
+        """The turning points, as indexes into `course`."""
         return [self.turns.index(point.turn) + 1 for point in self.points]
 
     @property
     def rounds(self) -> tuple[int, int]:
-        return self.timeline.turns[self._start][0], self.timeline.turns[-1][0]
+        """The first and the last round under review."""
+        return self.round_at(self.start), self.round_at(len(self.timeline.actions))
 
-    def chances_here(self) -> str:
-        """Empty until the analysis has come this far."""
-        turns, played = self.turns, self.turns_played
-        if not turns or (played == len(turns) and self.playback.position > turns[-1].stop):
-            return ""
-        return text.chances(turns[played - 1].after if played else turns[0].before, self.names)
+    # ---- The playback's position
+
+    @property
+    def turns_played(self) -> int:
+        """How many turns have ended by this position. A turning point's own turn counts."""
+        point = self.point_here()
+        if point:
+            return self.turns.index(point.turn) + 1
+        return bisect_right(self.turns, self.playback.position, key=lambda turn: turn.stop)
+
+    def point_here(self) -> TurningPoint | None:
+        """Return the turning point at this position, if there is one."""
+        for point in self.points:
+            if point.position == self.playback.position:
+                return point
+        return None
 
     def place(self) -> str:
-        if point := self.point_here():
-            return f"Round {point.turn.round}. After this turn: {self.chances_here()}"
-        return f"Round {self.playback.view().round}. {self.chances_here()}"
+        """Say which round this position is in, and what the chances are."""
+        point = self.point_here()
+        if point:
+            return f"Round {point.turn.round}. After this turn: {self._chances_here()}"
+        return f"Round {self.playback.view().round}. {self._chances_here()}"
 
     def go_to_round(self, typed: str) -> None:
+        """Go to the round that the player typed. Raise RefusedError if there is no such round."""
         first, last = self.rounds
-        if not (typed.isdecimal() and len(typed) < 9 and first <= int(typed) <= last):
+        is_number = typed.isdecimal() and len(typed) <= _MAX_ROUND_DIGITS
+        if not (is_number and first <= int(typed) <= last):
             raise RefusedError(f"A round is a number from {first} to {last}.")
         self.playback.go_to_round(int(typed))
 
-    def point_here(self) -> TurningPoint | None:
-        return next((p for p in self.points if p.position == self.playback.position), None)
+    def _chances_here(self) -> str:
+        """Return the chances in words, or "" until the analysis has come this far."""
+        turns = self.turns
+        played = self.turns_played
+        if not turns or (played == len(turns) and self.playback.position > turns[-1].stop):
+            return ""
+        chances = turns[played - 1].after if played else turns[0].before
+        return text.chances(chances, self.names)
 
-    def names_at(self, point: TurningPoint, names: Sequence[str] = ()) -> list[str]:
-        """A move that a bot made for a player is not put down to them."""
-        names = list(names or self.names)
+    # ---- The findings, in words
+
+    def names_at(self, point: TurningPoint) -> list[str]:
+        """Return the names for telling a turning point, so that a stand-in's move is its own."""
+        names = list(self.names)
         if point.choice and self.history.stood_in(point.position):
-            names[point.choice.view.seat] = f"the bot for {names[point.choice.view.seat]}"
+            seat = point.choice.view.seat
+            names[seat] = f"the bot for {names[seat]}"
         return names
 
     def tell(self, point: TurningPoint) -> str:
+        """Describe a turning point."""
         return text.turning_point(point, self.names_at(point))
 
     @property
+    def kind_of_mistake(self) -> str:
+        """The word for what `mistakes` holds."""
+        has_slips = any(found.is_slip for found in self.mistakes.values())
+        return "slip" if has_slips else "mistake"
+
+    @property
     def question(self) -> str:
+        """The heading over `answer`."""
         ending = self.history.ending
-        return "How it was won" if ending and self.seat in ending.winners else "Why it was lost"
+        if ending and self.seat in ending.winners:
+            return "How it was won"
+        return "Why it was lost"
 
     def answer(self, to_its_player: bool = False) -> str:
-        """To `question`, in three sentences. Empty until the analysis is done."""
+        """Say in three sentences why the seat won or lost. It is "" until the analysis is done."""
         if self.progress < 1 or not self.turns:
             return ""
-        seat, names, first = self.seat, list(self.names), self.turns[0]
-        name = names[seat] = "you" if to_its_player else names[seat]
-        yard, luck = None, course.luck(self.turns, seat)
-        if not self._start:
-            yard = self._yard[seat] - 1 / len(names)
-            luck += first.before[seat] - self._yard[seat]
-        points = [p for p in self.points if not (p.choice and self.history.stood_in(p.position))]
+        seat = self.seat
+        names = list(self.names)
+        if to_its_player:
+            names[seat] = "you"
+
+        luck = course.luck(self.turns, seat)
+        yard_advantage = None  # a copy has no yard of its own
+        if self.start == 0:
+            yard_advantage = self.yard_chances[seat] - 1 / len(names)
+            luck += self.turns[0].before[seat] - self.yard_chances[seat]
+        points = [
+            point
+            for point in self.points
+            if not (point.choice and self.history.stood_in(point.position))
+        ]
         sentences = (
-            text.fortune(yard, luck, name, len(names)),
+            text.fortune(yard_advantage, luck, names[seat], len(names)),
             text.what_decided(self.turns, points, seat, names),
-            text.habit_to_change(list(self._judged.values()), name, self.names),
+            text.habit_to_change(list(self.verdicts.values()), names[seat], self.names),
         )
         return " ".join(sentences)
 
     def summary(self) -> list[str]:
-        name, mistakes = self.names[self.seat], list(self.mistakes.values())
-        worst = sorted(mistakes, key=lambda found: -found.points)[:_MOST_MISTAKES]
-        so_far = "" if self.progress == 1 else " so far"
-        clear = sum(found.is_mistake for found in mistakes)
-        counted = words.count(clear, "clear mistake") if clear else "no clear mistake"
-        since = self.timeline.events[self._start + 1 if self._start else 0 :]
-        events = [event for each in since for event in each]
+        """Return the whole review as paragraphs. One that starts with "# " is a heading."""
+        name = self.names[self.seat]
+        mistakes = list(self.mistakes.values())
+        clear_count = sum(found.is_mistake for found in mistakes)
+        counted = words.count(clear_count, "clear mistake") if clear_count else "no clear mistake"
+        paragraphs = [f"{status.verdict(self.history)} {name} made {counted}{self._so_far()}."]
+
+        answer = self.answer()
+        if answer:
+            paragraphs += [f"# {self.question}", answer]
+        paragraphs += ["# Over the game", *self._describe_fortunes()]
+        if self.points:
+            paragraphs.append("# Turning points")
+            paragraphs += [self.tell(point) for point in self.points]
+        if mistakes:
+            paragraphs.append(f"# {name}'s costliest choices")
+            mistakes.sort(key=lambda found: found.points, reverse=True)
+            for found in mistakes[:_MAX_MISTAKES_IN_SUMMARY]:
+                paragraphs.append(f"Round {found.view.round}. {text.verdict(found, self.names)}")
+        return paragraphs
+
+    def no_mistakes(self) -> str:
+        """Say that there is no mistake to show."""
+        return f"No clear mistake was found{self._so_far()}."
+
+    def _so_far(self) -> str:
+        return "" if self.progress == 1 else " so far"
+
+    def _describe_fortunes(self) -> list[str]:
+        """Return a paragraph on the chances at the start, and one on what each seat was dealt."""
+        paragraphs = []
+        if self.start == 0 and self.turns:
+            after_first_draw = self.turns[0].steps[0].after
+            paragraphs.append(text.start(self.yard_chances, after_first_draw, self.names))
+        # The events at a position are those that led to it, so a copy's own begin one later.
+        first_position = self.start + 1 if self.start else 0
+        events = list(chain.from_iterable(self.timeline.events[first_position:]))
         end = self.timeline.game_at(len(self.timeline.actions)).view(NOBODY)
-        start = [] if self._start or not self.turns else [self._yard, self.turns[0].steps[0].after]
-        return [
-            f"{status.verdict(self.history)} {name} made {counted}{so_far}.",
-            *([f"# {self.question}", answer] if (answer := self.answer()) else []),
-            "# Over the game",
-            *([text.start(start[0], start[1], self.names)] if start else []),
-            *(text.fortunes(seat, events, end, self.names) for seat in range(len(self.names))),
-            *(["# Turning points"] if self.points else []),
-            *map(self.tell, self.points),
-            *([f"# {name}'s costliest choices"] if worst else []),
-            *(f"Round {v.view.round}. {text.verdict(v, self.names)}" for v in worst),
-        ]
+        for seat in range(len(self.names)):
+            paragraphs.append(text.fortunes(seat, events, end, self.names))
+        return paragraphs
 
     # ---- Playing it differently
 
     def try_again(self) -> Prompt:
-        """At the mistake in view, or else at the first that has not been tried."""
-        if not (mistakes := list(self.mistakes)):
+        """Return the prompt for the mistake in view, or else go to the first one not yet tried."""
+        mistakes = list(self.mistakes)
+        if not mistakes:
             raise RefusedError(self.no_mistakes())
         if self.playback.position not in mistakes:
-            self.playback.go_to(min(mistakes, key=self._tried.__contains__))
+            untried = [position for position in mistakes if position not in self._retried]
+            self.playback.go_to(untried[0] if untried else mistakes[0])
         return prompt_for(self.playback.view(self.seat), self.names)
 
-    def no_mistakes(self) -> str:
-        return f"No clear mistake was found{'' if self.progress == 1 else ' so far'}."
-
     def compare(self, move: Action) -> str:
-        """A second try with the first. An illegal move raises, with the reason."""
+        """Say how a second try compares with the first. An illegal move raises, with the reason."""
         position = self.playback.position
-        game, first = self.timeline.game_at(position), self.mistakes[position]
-        game.copy().apply(move)
-        self._tried.add(position)
-        known = move in (first.played, first.better)
-        second = first._replace(played=move) if known else verdict(game, move)
-        return text.second_try(first, second, self.names)
+        game = self.timeline.game_at(position)
+        first_try = self.mistakes[position]
+        game.copy().apply(move)  # only to check that it is legal
+        self._retried.add(position)
+        second_try: Verdict | None
+        if move in (first_try.played, first_try.better):
+            second_try = first_try._replace(played=move)
+        else:
+            second_try = verdict(game, move)
+        return text.second_try(first_try, second_try, self.names)
 
     def check_may_play_on(self) -> None:
+        """Raise RefusedError if the seat could not play on from this position."""
         view = self.playback.view()
         if view.ask is None or not view.colonies[self.seat].alive:
             raise RefusedError(f"{self.names[self.seat]}'s game is over here. Go back first.")
+
+
+def _seat_to_judge(replay: Replay) -> int:
+    """Pick one of the reader's seats, or else any seat. A loser has the most to learn."""
+    history = replay.history
+    seats = replay.own_seats or range(len(history.names))
+    winners = history.ending.winners if history.ending else ()
+    losers = [seat for seat in seats if seat not in winners]
+    return losers[0] if losers else seats[0]

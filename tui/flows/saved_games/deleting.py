@@ -3,13 +3,13 @@
 from net.club import ClubLauncher
 from net.session import GameSummary, Launcher, SavedGames, Withdrawal, open_withdrawal
 from tui.errors import CommandError
-from tui.flows.frontend import Frontend
+from tui.flows.frontend import Frontend, choose_value
 from tui.text import games as text
 from tui.text import words
 
 
 async def delete_game(
-    frontend: Frontend, launcher: Launcher, shelf: SavedGames, game: GameSummary, ask: bool
+    frontend: Frontend, launcher: Launcher, saved_games: SavedGames, game: GameSummary, ask: bool
 ) -> str | None:
     """Delete a game, and return what to report. Return None if the player keeps it."""
     _check_not_in_use(game)
@@ -22,26 +22,25 @@ async def delete_game(
         if ask and not await _confirm(frontend, game, _consequence(game, withdrawal)):
             return None
         rivals = words.listed(withdrawal.rivals)
-        if rivals and await withdrawal.concede():
+        if not rivals:
+            if game.trouble:
+                report.append("It was damaged, so any other players could not be told.")
+        elif await withdrawal.concede():
             if game.winners is None:
                 report.append(f"You conceded to {rivals}.")
-        elif rivals:
-            if (
-                ask
-                and expected_to_tell
-                and not await _confirm(frontend, game, _cannot_tell(rivals))
-            ):
+        else:
+            # The player may have agreed while the rivals could still be told.
+            must_ask_again = ask and expected_to_tell
+            if must_ask_again and not await _confirm(frontend, game, _cannot_tell(rivals)):
                 return None
             report.append(f"{rivals} could not be told, and may go on waiting for you.")
-        elif game.trouble:
-            report.append("It was damaged, so any other players could not be told.")
 
-    shelf.delete(game)
+    saved_games.delete(game)
     return " ".join(report)
 
 
 async def delete_at_club(
-    frontend: Frontend, club: ClubLauncher, shelf: SavedGames, game: GameSummary
+    frontend: Frontend, club: ClubLauncher, saved_games: SavedGames, game: GameSummary
 ) -> None:
     """Delete a member's game. One that other members are still playing can only be conceded."""
     if club.is_in_progress(game.game):
@@ -50,14 +49,14 @@ async def delete_at_club(
     _check_not_in_use(game)
     if await _confirm(frontend, game):
         await club.dismiss(game.game)
-        shelf.delete(game)
+        saved_games.delete(game)
 
 
 async def _offer_to_concede(frontend: Frontend, club: ClubLauncher, game: GameSummary) -> None:
     reason = "A game with other members stays until it is over."
     if not club.is_playing(game.game):
         raise CommandError(reason)
-    if await frontend.choose(reason, ["Keep playing it", "Concede it"]):
+    if await choose_value(frontend, reason, {False: "Keep playing it", True: "Concede it"}):
         await club.resign(game.game)
 
 
@@ -94,4 +93,4 @@ async def _confirm(frontend: Frontend, game: GameSummary, consequence: str = "")
         question += " That gives up your seat: you can never resume it."
     if consequence:
         question += f"\n{consequence}"
-    return bool(await frontend.choose(question, ["No, keep it", "Yes, delete it"]))
+    return await choose_value(frontend, question, {False: "No, keep it", True: "Yes, delete it"})

@@ -1,4 +1,4 @@
-"""The saved games, as one of this account's players sees them."""
+"""The list of saved games that My games shows."""
 
 from pathlib import Path
 
@@ -9,44 +9,55 @@ from tui.text import games as text
 
 
 class GameList:
-    """Friends share accounts, so it can be narrowed to one `player`."""
+    """An account's saved games. Friends share accounts, so it can be narrowed to one `player`."""
 
     def __init__(self, home: Home, player: str | None, last_picked: Path | None = None) -> None:
         self._home = home
-        self.saved_games, self.player, self.last_picked = SavedGames(home), player, last_picked
+        self.saved_games = SavedGames(home)
+        self.player = player
+        self.last_picked = last_picked  # the folder of the game on which the cursor starts
 
     @property
     def players(self) -> list[str]:
-        names = dict.fromkeys(name for game in self.saved_games.games for name in game.players)
-        return list({name.casefold(): name for name in names}.values())
-
-    def is_listed(self, game: GameSummary) -> bool:
-        theirs = any(same_name(name, self.player or "") for name in game.players)
-        return theirs or not (self.player and game.seats)
+        """The names that have played from this account, each once, whatever its case."""
+        games = self.saved_games.games
+        spellings = dict.fromkeys(name for game in games for name in game.players)
+        by_folded_name = {name.casefold(): name for name in spellings}
+        return list(by_folded_name.values())
 
     @property
     def rows(self) -> list[GameSummary]:
+        """The games to show, newest first."""
         games = self.saved_games.games
-        return list(filter(self.is_listed, games)) if self.player else games
+        if not self.player:
+            return games
+        return [game for game in games if self.is_listed(game)]
+
+    def is_listed(self, game: GameSummary) -> bool:
+        """Whether a game is the chosen player's. One that is unread or damaged may be anyone's."""
+        if not self.player or not game.seats:
+            return True
+        return any(same_name(name, self.player) for name in game.players)
 
     def neighbour_of(self, game: GameSummary) -> Path | None:
-        """Where the cursor rests once a game is deleted: on the next, or else the one before."""
+        """Return where the cursor rests once a game is deleted: the next, or else the previous."""
         paths = [row.path for row in self.rows]
-        place = paths.index(game.path) if game.path in paths else 0
-        others = paths[:place] + paths[place + 1 :]
-        return Path(others[min(place, len(others) - 1)]) if others else None
+        index = paths.index(game.path) if game.path in paths else 0
+        remaining = paths[:index] + paths[index + 1 :]
+        if not remaining:
+            return None
+        return Path(remaining[min(index, len(remaining) - 1)])
 
     def records(self) -> list[str]:
-        games = self.saved_games.games
-        return [
-            text.record(games, name) for name in ([self.player] if self.player else self.players)
-        ]
+        """Return a line of wins and losses for each player in view."""
+        return [text.record(self.saved_games.games, name) for name in self._players_in_view()]
 
     def progress(self) -> ImprovementReport | None:
-        """Of the one player in view, once the shelf has been read."""
-        players = [self.player] if self.player else self.players
-        return (
-            ImprovementReport(self._home, self.saved_games.games, players[0])
-            if len(players) == 1
-            else None
-        )
+        """Return a report on the player in view, if there is just one. Read the games first."""
+        players = self._players_in_view()
+        if len(players) != 1:
+            return None
+        return ImprovementReport(self._home, self.saved_games.games, players[0])
+
+    def _players_in_view(self) -> list[str]:
+        return [self.player] if self.player else self.players

@@ -1,13 +1,14 @@
 """Whether a player is getting better: what their choices cost a round, over many games.
 
-Judging a game takes a second or two, so the figures are cached. Another release may judge
-differently, and starts the cache afresh.
+That cost is a game's *loss*, in squares. Judging a game takes a second or two, so the losses are
+cached. Another version may judge differently, and starts the cache afresh.
 """
 
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from statistics import fmean
+from typing import NamedTuple
 
 from anthill import __version__
 from anthill.bots import expert
@@ -17,66 +18,121 @@ from net.storage.files import write_private
 from net.text import same_name
 from tui.text.games import counted_as
 
-BATCH, FEWEST = 10, 5
-# Each level's loss under `fair` and under `blitz`; docs/reviewing.md has the method.
-BOTS = {"easy": (1.39, 1.72), "normal": (0.94, 1.20), "hard": (0.55, 0.66), "expert": (0.0, 0.0)}
+_BATCH_SIZE = 10  # this many of the latest games are compared with as many before them
+_MIN_GAMES = 5  # an average of fewer is not shown
+
+
+class _BotLoss(NamedTuple):
+    """A bot's average loss under two presets. docs/reviewing.md has the method."""
+
+    fair: float
+    blitz: float
+
+    def under(self, preset: str) -> float:
+        return self.blitz if preset == "blitz" else self.fair
+
+
+_BOT_LOSSES = {
+    "easy": _BotLoss(fair=1.39, blitz=1.72),
+    "normal": _BotLoss(fair=0.94, blitz=1.20),
+    "hard": _BotLoss(fair=0.55, blitz=0.66),
+    "expert": _BotLoss(fair=0.0, blitz=0.0),
+}
+
+
+class _PlayedSeat(NamedTuple):
+    """The seat that the player had in one game."""
+
+    game: GameSummary
+    seat: int
+
+    @property
+    def cache_key(self) -> str:
+        return f"{self.game.game} {self.seat}"
 
 
 class ImprovementReport:
-    def __init__(self, home: Home, games: Sequence[GameSummary], player: str) -> None:
-        self._cache, self._player = home.data / "losses-cache.json", player
-        self._seats = [
-            (game, seat)
-            for game in games
-            for seat, outcome in zip(game.seats, game.outcomes, strict=True)
-            if game.hands_open and same_name(game.names[seat], player) and counted_as(game, outcome)
-        ][: 2 * BATCH]
-        self._losses: dict[str, float | None] = {}
-        self._trouble = ""
-        with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            cached = json.loads(self._cache.read_bytes())[__version__]
-            self._losses = {name: loss and float(loss) for name, loss in cached.items()}
+    """Compares a player's loss in their latest games with their earlier games, and with bots'."""
 
-    def _waiting(self) -> list[tuple[GameSummary, int]]:
-        seats = self._seats if len(self._seats) >= FEWEST else []
-        return [(game, seat) for game, seat in seats if f"{game.game} {seat}" not in self._losses]
+    def __init__(self, home: Home, games: Sequence[GameSummary], player: str) -> None:
+        self._player = player
+        self._seats = _seats_that_count(games, player)[: 2 * _BATCH_SIZE]
+        self._cache_path = home.data / "losses-cache.json"
+        self._losses = self._read_cache()  # None for a game that has nothing to judge
+        self._obstacle = ""  # why no game can be judged on this machine
 
     def work(self) -> Iterator[None]:
-        for game, seat in self._waiting():
-            if trouble := expert.unavailable_reason():
-                self._trouble = trouble
+        """Judge the games that are not in the cache, yielding after each piece of work."""
+        for played in self._unjudged():
+            self._obstacle = expert.unavailable_reason()
+            if self._obstacle:
                 return
             from tui.flows.review.session import ReviewSession  # it loads numpy
 
             loss = None
-            with suppress(AnthillError):  # the list itself says that it is damaged
-                review = ReviewSession(open_replay(game.folder.record)._replace(own_seats=[seat]))
+            with suppress(AnthillError):  # the list itself says that the game is damaged
+                replay = open_replay(played.game.folder.record)
+                review = ReviewSession(replay._replace(own_seats=[played.seat]))
                 yield from review.judge()
                 loss = review.loss
-            self._losses[f"{game.game} {seat}"] = loss
+            self._losses[played.cache_key] = loss
             with suppress(OSError):
-                write_private(self._cache, json.dumps({__version__: self._losses}).encode())
+                write_private(self._cache_path, json.dumps({__version__: self._losses}).encode())
 
     def line(self) -> str:
-        if waiting := len(self._waiting()):
-            return self._trouble or f"Judging your choices: {waiting} to go."
-        judged = [
-            (game, loss)
-            for game, seat in self._seats
-            if (loss := self._losses.get(f"{game.game} {seat}")) is not None
-        ]
-        latest, earlier = judged[:BATCH], judged[BATCH:]
-        if len(latest) < FEWEST:
-            return f"After {FEWEST} finished games, this shows what your choices cost a round."
+        """Return the report in words, or else say what it is waiting for."""
+        unjudged = self._unjudged()
+        if unjudged:
+            return self._obstacle or f"Judging your choices: {len(unjudged)} to go."
+        losses = []
+        presets = []
+        for played in self._seats:
+            loss = self._losses.get(played.cache_key)
+            if loss is not None:
+                losses.append(loss)
+                presets.append(played.game.preset)
+
+        latest = losses[:_BATCH_SIZE]
+        earlier = losses[_BATCH_SIZE:]
+        if len(latest) < _MIN_GAMES:
+            return f"After {_MIN_GAMES} finished games, this shows what your choices cost a round."
         before = ""
-        if len(earlier) >= FEWEST:
-            before = f", and {fmean(loss for _, loss in earlier):.2f} in the {len(earlier)} before"
-        scale = (
-            f"{level} {fmean(losses[game.preset == 'blitz'] for game, _ in latest):.2f}"
-            for level, losses in BOTS.items()
-        )
-        now = fmean(loss for _, loss in latest)
+        if len(earlier) >= _MIN_GAMES:
+            before = f", and {fmean(earlier):.2f} in the {len(earlier)} before"
+        scale = _describe_bots(presets[:_BATCH_SIZE])
         return (
-            f"{self._player}'s choices cost {now:.2f} squares a round "
-            f"in the last {len(latest)} games{before}. For scale: {', '.join(scale)}."
+            f"{self._player}'s choices cost {fmean(latest):.2f} squares a round "
+            f"in the last {len(latest)} games{before}. For scale: {scale}."
         )
+
+    def _unjudged(self) -> list[_PlayedSeat]:
+        if len(self._seats) < _MIN_GAMES:
+            return []
+        return [played for played in self._seats if played.cache_key not in self._losses]
+
+    def _read_cache(self) -> dict[str, float | None]:
+        try:
+            cached = json.loads(self._cache_path.read_bytes())[__version__]
+            return {key: None if loss is None else float(loss) for key, loss in cached.items()}
+        except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            return {}
+
+
+def _seats_that_count(games: Sequence[GameSummary], player: str) -> list[_PlayedSeat]:
+    """Return the player's seats in the games that can be reviewed and are in their record."""
+    seats = []
+    for game in games:
+        for seat, outcome in zip(game.seats, game.outcomes, strict=True):
+            is_theirs = same_name(game.names[seat], player)
+            if is_theirs and game.hands_open and counted_as(game, outcome):
+                seats.append(_PlayedSeat(game, seat))
+    return seats
+
+
+def _describe_bots(presets: Sequence[str]) -> str:
+    """List what each level of bot would lose, over games with these presets."""
+    parts = []
+    for level, bot_loss in _BOT_LOSSES.items():
+        average = fmean(bot_loss.under(preset) for preset in presets)
+        parts.append(f"{level} {average:.2f}")
+    return ", ".join(parts)

@@ -1,7 +1,8 @@
-"""What can be done with a saved game."""
+"""The My games page: picking a saved game, and doing something with it."""
 
 import os
 import time
+from enum import Enum
 from pathlib import Path
 
 from net.session import GameSummary, Launcher, Replay, open_replay
@@ -9,7 +10,7 @@ from net.storage.files import expand_user_path, wrap_os_errors
 from net.text import same_name
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows.background import open_review
-from tui.flows.frontend import Frontend
+from tui.flows.frontend import Frontend, choose_value
 from tui.flows.game.table_loop import play_on_from_review, run_table
 from tui.flows.lobby import joining
 from tui.flows.saved_games.deleting import delete_at_club, delete_game
@@ -20,92 +21,150 @@ from tui.text import status
 _BACK = "Back to the list"
 
 
+class GameAction(Enum):
+    """Something that can be done with a saved game. Its value is the word that the player sees."""
+
+    RESUME = "Resume"
+    REVIEW = "Review"
+    REPLAY = "Replay"
+    EXPORT = "Export"
+    DELETE = "Delete"
+
+
 async def run_my_games(frontend: Frontend, launcher: Launcher, player: str | None = None) -> None:
-    """Until the player backs out."""
-    picked = None
+    """Show the saved games, and act on each that is picked, until the player backs out."""
+    last_picked = None
     while True:
-        games = GameList(launcher.home, player, picked)
+        games = GameList(launcher.home, player, last_picked)
         game = await frontend.pick_game(games)
-        player, picked = games.player, game.folder.path
+        player = games.player  # the front end may have narrowed the list to another player
+        last_picked = game.folder.path
         async with frontend.return_on_error(_BACK):
             await _act_on(frontend, launcher, games, game)
-        if not os.path.lexists(picked):
-            picked = games.neighbour_of(game)
+        if not os.path.lexists(last_picked):
+            last_picked = games.neighbour_of(game)
+
+
+def _actions_for(game: GameSummary, may_export: bool) -> list[GameAction]:
+    if game.trouble:
+        return [GameAction.RESUME, GameAction.DELETE]
+    actions = []
+    # A finished game opens for review once a rival has its end, and resuming passes that on.
+    has_unseen_end = game.winners is not None and not game.hands_open
+    if game.resumable or has_unseen_end:
+        actions.append(GameAction.RESUME)
+    elif game.hands_open:
+        actions.append(GameAction.REVIEW)
+    actions.append(GameAction.REPLAY)
+    if may_export:
+        actions.append(GameAction.EXPORT)
+    actions.append(GameAction.DELETE)
+    return actions
 
 
 async def _act_on(
     frontend: Frontend, launcher: Launcher, games: GameList, game: GameSummary
 ) -> None:
-    first = ["Review"] if game.hands_open else []
-    if game.resumable or (game.winners is not None and not game.hands_open):
-        first = ["Resume"]  # a finished game opens for review once a rival has its end
-    options = [*first, "Replay", *(["Export"] if frontend.rights.has_files else []), "Delete"]
-    options = ["Resume", "Delete"] if game.trouble else options
-    choice = options[await frontend.choose(text.line(game), options)]
-    if not game.hands_open or choice in ("Export", "Delete"):
+    actions = _actions_for(game, may_export=frontend.rights.has_files)
+    action = await choose_value(
+        frontend, text.line(game), {action: action.value for action in actions}
+    )
+    if not game.hands_open or action in (GameAction.EXPORT, GameAction.DELETE):
         await check_owner(frontend, games, game)
-    if choice == "Resume":
-        await run_table(frontend, launcher, await joining.take_seat(frontend, launcher, game))
-    elif choice == "Review":
-        await review(frontend, launcher, open_replay(game.folder.record), games.player)
-    elif choice == "Replay":
-        await frontend.replay(game.folder.record)
-    elif choice == "Export":
-        question = " ".join([*text.export_warnings(game), f"Export it as {usual_file(game)}?"])
-        elsewhere = await frontend.choose(question, ["Yes", "Under another name"])
-        typed = await frontend.text("The file's name:") if elsewhere else None
-        target = await export(frontend, games, game, typed)
-        await frontend.acknowledge(f"Exported to {target}", _BACK)
-    elif frontend.rights.club:
-        await delete_at_club(frontend, frontend.rights.club, games.saved_games, game)
-    else:
-        await delete_game(frontend, launcher, games.saved_games, game, ask=True)
+    match action:
+        case GameAction.RESUME:
+            table = await joining.take_seat(frontend, launcher, game)
+            await run_table(frontend, launcher, table)
+        case GameAction.REVIEW:
+            await review(frontend, launcher, open_replay(game.folder.record), games.player)
+        case GameAction.REPLAY:
+            await frontend.replay(game.folder.record)
+        case GameAction.EXPORT:
+            await _ask_and_export(frontend, games, game)
+        case GameAction.DELETE if frontend.rights.club:
+            await delete_at_club(frontend, frontend.rights.club, games.saved_games, game)
+        case GameAction.DELETE:
+            await delete_game(frontend, launcher, games.saved_games, game, ask=True)
 
 
 async def check_owner(frontend: Frontend, games: GameList, game: GameSummary) -> None:
-    """On a shared account, nobody should open a friend's hand by accident."""
-    if not game.players or len(players := games.players) < 2:
+    """Raise CommandError if, on a shared account, the seat is a friend's.
+
+    It takes the player's word for who they are: it only prevents seeing a hand by accident.
+    """
+    players = games.players
+    if not game.players or len(players) < 2:
         return
-    name = games.player or players[await frontend.choose("Who are you?", players)]
+    name = games.player
+    if not name:
+        picked = await frontend.choose("Who are you?", players)
+        name = players[picked]
     if not any(same_name(name, owner) for owner in game.players):
         raise CommandError(f"That seat is {game.players[0]}'s.")
 
 
-def usual_file(game: GameSummary) -> Path:
+# ---- Exporting
+
+
+async def export(frontend: Frontend, games: GameList, game: GameSummary, typed: str | None) -> Path:
+    """Copy a game's record to the typed file or folder, or else the default, and return where."""
+    if game.trouble:
+        raise CommandError(game.trouble)
+    target = _export_target(game, typed)
+    is_taken = os.access(target, os.F_OK)
+    if is_taken:
+        if not frontend.audience.confirms:
+            raise CommandError(f"{target} is there already. Name another file.")
+        options = {False: "Keep it", True: "Overwrite it"}
+        if not await choose_value(frontend, f"{target} is there already.", options):
+            raise CancelledByPlayerError
+    games.saved_games.export(game, target, overwrite=is_taken)
+    return target
+
+
+async def _ask_and_export(frontend: Frontend, games: GameList, game: GameSummary) -> None:
+    question = " ".join([*text.export_warnings(game), f"Export it as {_default_file(game)}?"])
+    typed = None
+    if not await choose_value(frontend, question, {True: "Yes", False: "Under another name"}):
+        typed = await frontend.text("The file's name:")
+    target = await export(frontend, games, game, typed)
+    await frontend.acknowledge(f"Exported to {target}", _BACK)
+
+
+def _default_file(game: GameSummary) -> Path:
     day = time.strftime("%Y-%m-%d", time.localtime(game.played / 1e9))
     file = Path(f"anthill-{day}-{game.game}.anthill")
     with wrap_os_errors("write", file):  # the current folder may have been deleted
         return file.absolute()
 
 
-def _target(game: GameSummary, typed: str | None) -> Path:
-    """It asks `os.path`, because `Path` raises at a name that is too long, and drops a last `/`."""
+def _export_target(game: GameSummary, typed: str | None) -> Path:
     if not typed:
-        return usual_file(game)
+        return _default_file(game)
+    # This asks `os.path`, because `Path` raises at a name that is too long, and drops a last `/`.
     target = expand_user_path(typed)
     if os.path.isdir(target):  # noqa: PTH112
-        return target / usual_file(game).name
-    folder = target if os.path.basename(typed) in ("", ".") else target.parent  # noqa: PTH119
+        return target / _default_file(game).name
+    names_a_folder = os.path.basename(typed) in ("", ".")  # noqa: PTH119
+    folder = target if names_a_folder else target.parent
     if not os.path.isdir(folder):  # noqa: PTH112
         raise CommandError(f"There is no folder {folder}.")
     return target
 
 
-async def export(frontend: Frontend, games: GameList, game: GameSummary, typed: str | None) -> Path:
-    if game.trouble:
-        raise CommandError(game.trouble)
-    target = _target(game, typed)
-    if overwrite := os.access(target, os.F_OK):
-        if not frontend.audience.confirms:
-            raise CommandError(f"{target} is there already. Name another file.")
-        if not await frontend.choose(f"{target} is there already.", ["Keep it", "Overwrite it"]):
-            raise CancelledByPlayerError
-    games.saved_games.export(game, target, overwrite)
-    return target
+# ---- Reviewing
+
+
+async def review(frontend: Frontend, launcher: Launcher, replay: Replay, name: str | None) -> None:
+    """Show a game's review, and any games that are played on from it."""
+    session = await open_review(reviewable(replay, name), frontend.by_keys)
+    plays_on = await frontend.review(session)
+    if plays_on:
+        await play_on_from_review(frontend, launcher, session)
 
 
 def reviewable(replay: Replay, name: str | None) -> Replay:
-    """With a name, that seat's choices are the ones judged."""
+    """Return the replay, set to judge the named seat. Raise CommandError if it has no review."""
     history = replay.history
     if history.ending is None:
         raise CommandError(f"Game {history.game} is unfinished. Only a finished one is reviewed.")
@@ -113,12 +172,7 @@ def reviewable(replay: Replay, name: str | None) -> Replay:
         raise CommandError(status.review_is_closed(history.game))
     if name is None:
         return replay
-    if not (seats := [n for n, other in enumerate(history.names) if same_name(other, name)]):
+    seats = [seat for seat, seat_name in enumerate(history.names) if same_name(seat_name, name)]
+    if not seats:
         raise CommandError(f"Game {history.game} has {', '.join(history.names)}, and no {name}.")
     return replay._replace(own_seats=seats)
-
-
-async def review(frontend: Frontend, launcher: Launcher, replay: Replay, name: str | None) -> None:
-    reviewing = await open_review(reviewable(replay, name), frontend.by_keys)
-    if await frontend.review(reviewing):
-        await play_on_from_review(frontend, launcher, reviewing)

@@ -1,1 +1,1 @@
-"""The tutorial: its lessons, and the puzzles that it sets."""
+"""The tutorial: its lessons, its puzzles, and the teacher who decides when each is due."""

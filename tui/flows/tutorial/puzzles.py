@@ -15,90 +15,114 @@ from tui.text import reasons
 from tui.text.habits import Habit
 from tui.text.hints import to_do
 
-Moves = tuple[Action, Action] | None  # the good one and the poor one, if the view has such a pair
+
+class MovePair(NamedTuple):
+    """A good move, and a poor one in the same position."""
+
+    good: Action
+    poor: Action
 
 
-def _spreading(view: View) -> Moves:
-    if not isinstance(good := propose(view), Meld) or len(good.places) < 2:
+def _spreading_moves(view: View) -> MovePair | None:
+    """Find a meld that spreads out, and the same meld with all of its ants on one square."""
+    good = propose(view)
+    if not isinstance(good, Meld) or len(good.places) < 2:
         return None
-    heap = spread(view, 1)[0][0], view.brood(good.cards, good.tokens)
-    return good, replace(good, places=(heap,))
+    best_square, _ = spread(view, 1)[0]
+    brood = view.brood(good.cards, good.tokens)
+    return MovePair(good, poor=replace(good, places=((best_square, brood),)))
 
 
-def _discarding(view: View) -> Moves:
-    if view.ask is not Ask.WORK or not 0 < view.excess < 3:
+def _discarding_moves(view: View) -> MovePair | None:
+    """Find a sensible discard, and one that breaks up the hand's best meld."""
+    if view.ask is not Ask.WORK or view.excess not in (1, 2):
         return None
-    best = [card for card in needed(view) if card.kind is not Kind.FIGHT]
-    only = sorted(best, key=lambda card: (len(view.cards(card.kind)), card.level))
-    poor = Discard(tuple(sorted(only[: view.excess])))
-    return (propose(view), poor) if len(best) == len(MELD_KINDS) else None
+    meld_cards = [card for card in needed(view) if card.kind is not Kind.FIGHT]
+    if len(meld_cards) != len(MELD_KINDS):
+        return None
+    scarcest_first = sorted(meld_cards, key=lambda card: (len(view.cards(card.kind)), card.level))
+    discarded = sorted(scarcest_first[: view.excess])
+    return MovePair(propose(view), poor=Discard(tuple(discarded)))
 
 
-def _attacking(view: View) -> Moves:
+def _attacking_moves(view: View) -> MovePair | None:
+    """Find an attack that takes a square, and one that does not."""
     good = propose(view)
     if not (isinstance(good, Attack) and line_of(view, good)):
         return None
-    poor = next((attack for attack in view.attacks() if not line_of(view, attack)), None)
-    return (good, poor) if poor else None
+    for attack in view.attacks():
+        if not line_of(view, attack):
+            return MovePair(good, poor=attack)
+    return None
 
 
 class Puzzle(NamedTuple):
-    after: str  # the lesson that it builds on
+    """An exercise in one good habit, which is set in the first position that suits it."""
+
+    after_lesson: str  # the lesson that it builds on
     habit: Habit
-    find: Callable[[View], Moves]
+    find_candidates: Callable[[View], MovePair | None]
     aim: str
     keys: str  # how it is done on the screen
-    commands: str  # and in plain mode
+    commands: str  # how it is done in plain mode
 
-    def moves(self, view: View) -> Moves:
-        """Only where the poor move is poor for want of this habit."""
-        moves = self.find(view)
-        return moves if moves and self.is_missed(view, *moves) else None
+    def find_moves(self, view: View) -> MovePair | None:
+        """Return a pair of moves, if here the poor one is poor for want of this habit."""
+        moves = self.find_candidates(view)
+        if moves and self.misses_habit(view, moves.good, moves.poor):
+            return moves
+        return None
 
-    def is_missed(self, view: View, good: Action, other: Action) -> bool:
-        return any(each.habit is self.habit for each in reasons.differences(view, good, other))
+    def misses_habit(self, view: View, good: Action, move: Action) -> bool:
+        """Whether this habit is among the reasons why `good` is better than `move`."""
+        differences = reasons.differences(view, good, move)
+        return any(difference.habit is self.habit for difference in differences)
 
 
 PUZZLES = (
     Puzzle(
-        "spread",
-        Habit.SPREAD,
-        _spreading,
-        "Take as many squares as you can.",
-        "x clears the ants, arrows move, + adds one, and f spreads the rest.",
-        "Type something like: meld on a3 b2 fill",
+        after_lesson="spread",
+        habit=Habit.SPREAD,
+        find_candidates=_spreading_moves,
+        aim="Take as many squares as you can.",
+        keys="x clears the ants, arrows move, + adds one, and f spreads the rest.",
+        commands="Type something like: meld on a3 b2 fill",
     ),
     Puzzle(
-        "lowest",
-        Habit.MELD,
-        _discarding,
-        "You keep 7 cards. Keep your best meld.",
-        "Tab picks a kind, and a digit marks that level to go.",
-        "Type something like: discard fight 2",
+        after_lesson="lowest",
+        habit=Habit.MELD,
+        find_candidates=_discarding_moves,
+        aim="You keep 7 cards. Keep your best meld.",
+        keys="Tab picks a kind, and a digit marks that level to go.",
+        commands="Type something like: discard fight 2",
     ),
     Puzzle(
-        "spread",
-        Habit.ATTACK,
-        _attacking,
-        "Take a square. A Fight card kills its level in ants, but needs a stack that large.",
-        "Tab picks a target, and a digit a card.",
-        "Type something like: attack c4 with 5",
+        after_lesson="spread",
+        habit=Habit.ATTACK,
+        find_candidates=_attacking_moves,
+        aim="Take a square. A Fight card kills its level in ants, but needs a stack that large.",
+        keys="Tab picks a target, and a digit a card.",
+        commands="Type something like: attack c4 with 5",
     ),
 )
 
 
-class Posed(NamedTuple):
+class PosedPuzzle(NamedTuple):
+    """A puzzle as it has been set, in a particular position."""
+
     puzzle: Puzzle
     view: View
     good: Action
     poor: Action
 
     def task(self, by_keys: bool) -> str:
+        """Tell the learner what to do."""
         how = self.puzzle.keys if by_keys else self.puzzle.commands
         return f"FIND A BETTER MOVE. {self.puzzle.aim} {how}"
 
     def feedback(self, move: Action) -> str:
-        if self.puzzle.is_missed(self.view, self.good, move):
+        """Tell the learner whether their move solved it, and why."""
+        if self.puzzle.misses_habit(self.view, self.good, move):
             why = reasons.differences(self.view, self.good, move)[0].text
             return f"Better was to {to_do(self.view, self.good)}: {why}."
         why = reasons.reason(reasons.differences(self.view, move, self.poor)[:1])
