@@ -8,6 +8,8 @@ from net.club.games import ClubGame, ClubSeat, Result
 from net.club.policy import ClubPolicy
 from net.protocol.record.header import Plan, Seat
 
+SHORT = Options(rounds=6)
+
 
 def enter(club, **places):
     """Enter a result, with no game behind it."""
@@ -93,7 +95,7 @@ def test_the_last_colony_to_fall_is_placed_first_among_the_fallen(club):
 
 
 def test_a_seat_handed_to_a_bot_falls_at_that_moment(club):
-    game = club.start("ann", "bob", "cat")
+    game = club.start("ann", "bob", "cat", extras=SHORT)
     club.hand_to_bot("cat", game)
     club.move(game)
     club.concede("bob", game)
@@ -102,7 +104,7 @@ def test_a_seat_handed_to_a_bot_falls_at_that_moment(club):
 
 
 def test_a_seat_handed_to_a_bot_is_placed_above_one_that_fell_earlier(club):
-    game = club.start("ann", "bob", "cat")
+    game = club.start("ann", "bob", "cat", extras=SHORT)
     club.concede("bob", game)
     club.move(game)
     club.hand_to_bot("cat", game)
@@ -111,7 +113,7 @@ def test_a_seat_handed_to_a_bot_is_placed_above_one_that_fell_earlier(club):
 
 
 def test_survivors_are_placed_by_squares(club):
-    game = club.start("ann", "bob", "cat")
+    game = club.start("ann", "bob", "cat", extras=SHORT)
     club.play_out(game)
     squares = [colony.held.bit_count() for colony in club.record("ann", game).state.colonies]
     assert len(set(squares)) == 3

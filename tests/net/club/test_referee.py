@@ -58,7 +58,7 @@ def test_a_member_can_concede_with_nobody_at_the_table(club):
 
 @pytest.mark.parametrize("way", ["concede", "hand_to_bot"])
 def test_one_who_left_early_sees_the_end_and_has_the_whole_record(club, way):
-    game = club.start("ann", "bob", "cat")
+    game = club.start("ann", "bob", "cat", extras=ONE_ROUND)
     getattr(club, way)("cat", game)
     club.disconnect("cat")
     club.play_out(game)
@@ -146,11 +146,10 @@ def test_a_deleted_game_stays_deleted(club):
 
 
 def test_a_result_stands_when_its_file_is_cut_short(club):
-    game = club.start("ann", "bob")
-    club.play_out(game)
+    game = club.finish("ann", "bob")
     before = club.ladder()
     path = club.club.results / f"{game}.anthill"
-    path.write_bytes(path.read_bytes()[:2000])
+    path.write_bytes(path.read_bytes()[:-100])
     club.restart()
     assert club.ladder() == before
 
