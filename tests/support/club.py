@@ -105,6 +105,8 @@ class OpenClub:
         With `rounds`, it is shorter than the preset's, and so is not rated.
         """
         host = self.come(names[0])
+        hosts_home = self.files.home_of(self.files.named(names[0]).number)
+        (hosts_home.data / "last-table.json").unlink(missing_ok=True)  # or Host would recall it
         host.say("host", "Wait for friends")
         host.type("blitz\n")
         if rounds:

@@ -18,12 +18,9 @@ class Audience(NamedTuple):
     types_ahead: bool = False  # each typed line waits for its moment, and nobody lingers at the end
     confirms: bool = True  # is asked "are you sure?"
     skips_steps: bool = True  # steps with no choice in them run by themselves
-    sees_extras: bool = True  # entries in lists, details and examples made for the position
     adviser: Adviser = propose  # chooses the move that Enter and the timer play
 
 
 PERSON = Audience()
-SCRIPT = Audience(
-    types_ahead=True, confirms=False, skips_steps=False, sees_extras=False, adviser=advise
-)
+SCRIPT = Audience(types_ahead=True, confirms=False, skips_steps=False, adviser=advise)
 PROGRAM = SCRIPT._replace(can_answer=False)  # `--json`

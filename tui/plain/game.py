@@ -20,8 +20,7 @@ _HELP = """\
 Enter alone takes the move that is proposed. At any time:
 board, hand, look c4, discards, events, rules: read them out.
 hint: a move and its reason. say TEXT: chat. status: who is awaited.
-quit: come back later. bot: hand your seat to a bot. concede. call: propose to stop and score."""
-_MORE_HELP = """\
+quit: come back later. bot: hand your seat to a bot. concede. call: propose to stop and score.
 front, income, unseen, table: what you need to choose well. overview: all four. odds: of an attack.
 trade: have your next turn stop for one. mute NAME, unmute NAME: a rival's offers.
 habits: how to win. use: have Enter take the hint's move. attack c4 stay: do not move in.
@@ -51,6 +50,7 @@ class PlainGame(PlainTable):
         super().__init__(controller, console)
         self._controller = controller
         self._examples_given: set[object] = set()
+        self._will_stay = False
         self._unconfirmed: LeaveOption | None = None
         self._again, self._explaining = again, set[asyncio.Task[None]]()
         self._summed_up = (0, 0)  # the last round and turn that began with a summary
@@ -62,7 +62,7 @@ class PlainGame(PlainTable):
         self.say(f"Game {picture.about.id}, {view.options}. {you}. Type help for the commands.")
         opening, recap = controller.introduction
         # A learner did not play those rounds, and whoever is back from a review has heard them.
-        if (controller.coached and self.audience.sees_extras) or again:
+        if controller.coached or again:
             recap = []
         self.say("\n".join([*opening, *recap, describe.board(view, self.names)]))
 
@@ -101,7 +101,7 @@ class PlainGame(PlainTable):
         if now.decision and now.is_new_decision(said):
             self._ask(now.decision)
         turn_has_passed = now.view.turn != said.view.turn == now.view.seat
-        if turn_has_passed and now.outlook and self.audience.sees_extras:
+        if turn_has_passed and now.outlook:
             self.say(now.outlook)
         if now.ending:
             self._say_ending(now.ending, said.ending)
@@ -135,8 +135,7 @@ class PlainGame(PlainTable):
         summary, is_own_turn = picture.log.recap.sentence, view.turn == view.seat
         if summary and is_own_turn and self._summed_up != (view.round, view.turn):
             self._summed_up = view.round, view.turn
-            if self.audience.sees_extras:
-                self.say(f"Since your last move: {summary}")
+            self.say(f"Since your last move: {summary}")
         if view.ask in (Ask.WORK, Ask.TRADE, Ask.DEFEND):
             self.say(describe.hand(view))
         for lesson in picture.lessons:
@@ -147,25 +146,23 @@ class PlainGame(PlainTable):
         if timer := picture.about.rules.timer:
             question += f" You have {timer:g} seconds."
         self.say(question)
-        extras = self.audience.sees_extras
-        for detail in [step.detail for step in steps if step.detail and extras]:
+        for detail in [step.detail for step in steps if step.detail]:
             self.say(detail)
         keys = steps[0].keys
         how = f"Enter to {'offer it' if offering else keys[0][1]}."
         has_choices = len([key for key, _ in keys if key != "m" or view.ask is not Ask.TRADE]) > 1
-        kind = view.ask, bool(view.excess) and extras
+        kind = view.ask, bool(view.excess)
         # Once is enough, read aloud.
         if (has_choices and kind not in self._examples_given) or decision.asked_to_trade:
             self._examples_given.add(kind)
             how += f" Or like: {self._examples(view)}"
         self.say(how)
+        if view.ask is Ask.MOVE_IN and self._will_stay:  # a script is asked even so
+            self._will_stay = False
+            self.keyboard.put_first("no")
 
     def _examples(self, view: View) -> str:
-        if self.audience.sees_extras:
-            return describe.examples(view, self.names)
-        fixed = parser.EXAMPLES[view.ask or Ask.WORK]
-        marching = view.options.march and view.ask is Ask.FIGHT
-        return f"{fixed}; {parser.MARCHING}" if marching else fixed
+        return describe.examples(view, self.names)
 
     # ---- Words into commands
 
@@ -173,7 +170,7 @@ class PlainGame(PlainTable):
         return self.picture.decision is not None
 
     def is_early(self, verb: str) -> bool:
-        answers = ("", "ok", "call", "hint", "i", "odds", "undo", *parser.VERBS)
+        answers = ("", "ok", "call", "hint", "i", "odds", "use", "undo", "u", *parser.VERBS)
         return verb in answers and not self.needs_player()
 
     async def command(self, verb: str, rest: str) -> None:
@@ -211,7 +208,7 @@ class PlainGame(PlainTable):
             controller.press("enter")
         elif verb in ("hint", "i"):
             self.say(await controller.hint())
-        elif verb == "use" and not rest and self.audience.sees_extras:
+        elif verb == "use" and not rest:
             await controller.take_hint()
             self._ask(self.picture.decision or decision)
         elif verb == "status":
@@ -223,12 +220,14 @@ class PlainGame(PlainTable):
                 raise RefusedError("You cannot make that attack.")
             self.say(overview.odds(view, action))
         elif decision.proposal and not (verb or rest):
+            self._will_stay = False
             controller.play(decision.proposal)
         else:
             line = f"{verb} {rest}"
-            if stays := verb == "attack" and self.audience.skips_steps and _STAY.search(line):
+            if stays := verb == "attack" and _STAY.search(line):
                 line = _STAY.sub("", line)
             controller.play(parser.parse(line, view, self.names, self.audience.adviser), not stays)
+            self._will_stay = bool(stays)
 
     def _leave(self, way: LeaveOption) -> None:
         if self.audience.confirms and way in self.picture.ways_out:
@@ -262,9 +261,8 @@ class PlainGame(PlainTable):
     def _look_up(self, verb: str, rest: str) -> str:
         view = self.picture.view
         if verb in ("help", "?"):
-            text = f"{_HELP}\n{_MORE_HELP}" if self.audience.sees_extras else _HELP
             now = f"\nNow, something like: {self._examples(view)}" if self.picture.question else ""
-            return text + now
+            return _HELP + now
         if verb in overview.SECTIONS:
             return rulebook.wrapped(overview.section(verb, self.picture.about, view))
         if verb == "overview":

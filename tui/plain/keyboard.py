@@ -52,6 +52,11 @@ class Keyboard(Observable):
             self._wanted.set()
         return line
 
+    def put_first(self, line: str) -> None:
+        """Queue a line ahead of all that are waiting."""
+        self.lines.appendleft(line)
+        self._pasted.appendleft(False)
+
     async def next_line(self) -> str:
         await self.until(lambda: self.lines or self.ended)
         if not self.lines:

@@ -37,12 +37,8 @@ class PlainLobby(PlainTable):
     def lobby(self) -> LobbyStatus:
         return self._form.lobby
 
-    @property
-    def _presets(self) -> tuple[str, ...]:
-        return PRESETS if self.audience.sees_extras else PRESETS[:2]
-
     def _commands(self) -> str:
-        hosts = f"{_HOST}{', '.join(self._presets)}, " if self.lobby.hosting else ""
+        hosts = f"{_HOST}{', '.join(PRESETS)}, " if self.lobby.hosting else ""
         return f"Type: {hosts}{_ANYONE}"
 
     def say_news(self) -> bool:
@@ -67,14 +63,12 @@ class PlainLobby(PlainTable):
             notes = seat_notes(lobby, number)
             seats.append(f"{seat.name} ({notes})" if notes else seat.name)
         presets = self._form.presets()
-        lengths = [words.sentence("; ".join(f"{p} takes {presets[p][0]}" for p in self._presets))]
-        if self.audience.sees_extras:
-            lengths = [f"{p}: {like}. It takes {length}." for p, (length, like) in presets.items()]
+        lengths = [f"{p}: {like}. It takes {length}." for p, (length, like) in presets.items()]
         return [
             f"The lobby of game {status.game_id}.",
             *(f"{label}{text}" for label, text in invitations(status)),
             self._commands(),
-            *([_MORE] if lobby.hosting and self.audience.sees_extras else []),
+            *([_MORE] if lobby.hosting else []),
             f"Rules: {rules.preset}. {options_line(rules.options)}",
             *lengths,
             *filter(None, [self._form.suggestion]),
@@ -89,7 +83,8 @@ class PlainLobby(PlainTable):
     def is_early(self, verb: str) -> bool:
         if not self.lobby.hosting:
             return verb in ("", "ok", *VERBS)
-        return self.lobby.starting or (not verb and not self.lobby.full)
+        awaits_friends = not self._form.local and not self.lobby.full
+        return self.lobby.starting or (not verb and awaits_friends)
 
     async def command(self, verb: str, rest: str) -> None:
         form = self._form

@@ -22,11 +22,8 @@ _PROMPTS: dict[Ask | None, type[Prompt]] = {
 }
 
 
-def prompt_for(
-    view: View, names: Sequence[str], adviser: Adviser = propose, as_released: bool = False
-) -> Prompt:
+def prompt_for(view: View, names: Sequence[str], adviser: Adviser = propose) -> Prompt:
     """The prompt for what the view asks, with the adviser's choice selected."""
     prompt, proposal = _PROMPTS[view.ask](view, names), adviser(view)
-    prompt.as_released = as_released
     prompt.preselect(proposal)
     return MarchPrompt(prompt) if isinstance(proposal, March) else prompt

@@ -9,7 +9,7 @@ from anthill.actions import Action, IllegalActionError, Pass
 from anthill.cards import Card, Kind
 from anthill.phases.fight import NO_MARCHING
 from anthill.view import View
-from tui.text import hints, words
+from tui.text import hints
 
 T = TypeVar("T")
 Keys = list[tuple[str, str]]
@@ -44,7 +44,6 @@ class Prompt(ABC):
         self.chosen: list[Card] = []
         self.tokens = (0, 0, 0)
         self.cursor: int | None = None
-        self.as_released = False  # for a script, whose questions never change
 
     @abstractmethod
     def question(self) -> str:
@@ -69,9 +68,6 @@ class Prompt(ABC):
 
     def first_step(self) -> "Prompt":
         return self.earlier.first_step() if self.earlier else self
-
-    def name_of(self, card: Card) -> str:
-        return words.title(card) if self.first_step().as_released else words.card(card)
 
     def decline(self) -> "Action | Prompt":
         return Pass()

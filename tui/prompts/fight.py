@@ -55,8 +55,7 @@ class AttackPrompt(Prompt):
 
     @property
     def could_move_in(self) -> bool:
-        """A script is asked about that afterwards."""
-        if self.attack is None or self.as_released:
+        if self.attack is None:
             return False
         return self.attack.card.level >= self.view.ants[self.attack.target]
 
@@ -80,10 +79,10 @@ class AttackPrompt(Prompt):
             then = ", and you move in" if self.moves_in else ", and you stay put"
         if line[1:]:
             source = square_name(attack.source)
-            return f"Overrun {words.line(line)} from {source} with {self.name_of(card)}{then}?"
+            return f"Overrun {words.line(line)} from {source} with {words.card(card)}{then}?"
         return (
             f"Attack {square_name(attack.target)}{again} from "
-            f"{square_name(attack.source)} with {self.name_of(card)}? It kills {kills}{then}."
+            f"{square_name(attack.source)} with {words.card(card)}? It kills {kills}{then}."
         )
 
     def detail(self) -> str:
@@ -164,10 +163,10 @@ class MarchPrompt(Prompt):
 
     def question(self) -> str:
         card = self.chosen[0]
-        name = self.name_of(card)
+        name = words.card(card)
         if not self.steps:
             return (
-                f"March up to {card.level} with {self.name_of(card)}: choose a square, and press +."
+                f"March up to {card.level} with {words.card(card)}: choose a square, and press +."
             )
         reached = words.places(sorted(Counter(target for _, target in self.steps).items()))
         return f"March {len(self.steps)} with {name} to {reached}?"
@@ -246,7 +245,7 @@ class DefendPrompt(Prompt):
             blow = f"Overrun: you lose {words.line(line)}."
         if self.chosen:
             card, attackers = self.chosen[0], view.ants[attack.source]
-            return f"{blow} Defend with {self.name_of(card)}, to kill {kills} of {attackers}?"
+            return f"{blow} Defend with {words.card(card)}, to kill {kills} of {attackers}?"
         if view.fighters(attack.target):
             return f"{blow} Keep your Fight cards?"
         return f"{blow} You have no Fight card of {min(10, view.ants[attack.target])} or less."

@@ -130,10 +130,10 @@ def test_at_a_terminal_the_lobby_sets_everything_and_warns_of_a_long_game(anthil
     assert b"sesame" not in host.raw
 
 
-def test_a_script_gets_the_three_questions_and_can_go_back_one(anthill):
-    out = anthill.run("--plain", typed="play\n\n\nexit\nhard\n\nquit\n").stdout
-    asked = re.findall(r"How many|How strong|Which rules|25 rounds, grace", out)
-    assert asked == ["How many", *["How strong", "Which rules"] * 2, "25 rounds, grace"]
+def test_a_pipe_gets_the_lobby_and_an_empty_line_starts_a_local_game(anthill):
+    out = anthill.run("--plain", typed="play\n\nquit\n").stdout
+    assert "blitz: " in out
+    assert "Type help for the commands" in out
 
 
 def test_every_example_for_a_person_works_as_typed():

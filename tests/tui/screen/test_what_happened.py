@@ -88,13 +88,7 @@ async def test_chat_stays_while_the_game_goes_on_and_its_key_is_always_shown():
         await host.close()
 
 
-def test_plain_mode_sums_up_for_a_person_and_not_for_a_script(anthill):
+def test_plain_mode_sums_up(anthill):
     line = ("play", "--plain", "--seed", 2, "--rules", "quick", "--bots", "hard", "--pace", 0)
-    assert "Since your last" not in anthill.run(*line, typed="\n" * 20).stdout
-    terminal = anthill.terminal(*line, size=(120, 300))
-    for prompts in range(20):
-        terminal.until(lambda text: text.count("Enter to") > prompts)  # noqa: B023
-        if re.search(r"Since your last move: .*Formica.* hatched \d", terminal.text()):
-            return
-        terminal.type("ok\r")
-    raise AssertionError(terminal.text())
+    out = anthill.run(*line, typed="\n" * 20).stdout
+    assert re.search(r"Since your last move: .*Formica.* hatched \d", out)

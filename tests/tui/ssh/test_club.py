@@ -74,7 +74,7 @@ def test_games_and_settings_are_there_next_time_from_another_machine(club):
     ann.say("back", "Type a number")
     ann.say("tutorial", "You are Red")
     ann.say("quit", "Type a number")
-    ann.say("play\n\n\n", "Enter to")
+    ann.say("play\nstart", "Enter to")
     ann.say("hint", "as proposed|Beside|Go on|Offer")
     ann.say("concede", "Formica wins")
     elsewhere = club.knock("ANN", f"{code}\ny\n", key="laptop.key")
