@@ -1,1 +1,1 @@
-"""The game and the table, in words."""
+"""The sentences that describe games, tables and clubs. All the front ends share them."""

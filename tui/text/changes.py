@@ -1,4 +1,4 @@
-"""What has changed on the board: a mark for each square, and a sentence or two for them all."""
+"""A recap of what changed on the board: a mark for each square, and a short summary."""
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
@@ -7,16 +7,15 @@ from typing import NamedTuple
 
 from anthill import events as ev
 from anthill.board import square_name
-from anthill.phases.event import EVENTS
 from anthill.state import Phase
-from tui.text.words import listed
+from tui.text import words
 
-_MOST_SQUARES = 4  # to name in a row
-_MOST_LETTERS = 100  # three rows beside the smallest board
+MAX_NAMED_SQUARES = 4  # a longer list is given as a count
+MAX_SUMMARY_LENGTH = 100  # three rows beside the smallest board
 
 
 class Fate(StrEnum):
-    """Each value is its sign on the board."""
+    """What happened to a square. Each value is the sign that marks it on the board."""
 
     WON = "*"  # it was empty
     TAKEN = "@"  # it was another colony's, until a fight or an event emptied it
@@ -25,10 +24,12 @@ class Fate(StrEnum):
 
 
 class Change(NamedTuple):
+    """A change in the owner of one square, or in the number of its ants."""
+
     square: int
-    before: int | None  # its owner
+    before: int | None  # the owner's seat, or None if the square was empty
     after: int | None
-    ants: int  # gained or lost
+    ants: int  # positive if gained, negative if lost
 
 
 class RecapStep(NamedTuple):
@@ -41,107 +42,153 @@ class RecapStep(NamedTuple):
 
 
 class Recap(NamedTuple):
-    fates: tuple[tuple[int, Fate], ...] = ()
+    """What a player is shown of the changes since their last move."""
+
+    fates: tuple[tuple[int, Fate], ...] = ()  # each marked square, and its mark
     sentence: str = ""
-    hurt: frozenset[int] = frozenset()  # those of the fates that befell the reader's own squares
+    hurt: frozenset[int] = frozenset()  # the marked squares on which the reader lost ants
 
 
 def recap(steps: Sequence[RecapStep], names: Sequence[str], reader: int, me: int) -> Recap:
-    """`me` is called "you". On a shared keyboard that is nobody, whoever the `reader` is."""
-    sentence = _sum_up(steps, names, me, with_broods=True)
-    if len(sentence) > _MOST_LETTERS:
-        sentence = _sum_up(steps, names, me, with_broods=False) or sentence
-    fates = tuple(_fates(steps))
-    mine = {change.square for step in steps for change in step.changes if change.before == reader}
-    hurt = frozenset(square for square, fate in fates if square in mine and fate is not Fate.WON)
-    return Recap(fates, sentence, hurt)
+    """Build the recap of `steps` for the seat `reader`.
 
+    The seat `me` is called "you". On a shared keyboard it is `NOBODY`, whoever the reader is.
+    """
+    summary = _summarise(steps, names, me, with_broods=True)
+    if len(summary) > MAX_SUMMARY_LENGTH:
+        summary = _summarise(steps, names, me, with_broods=False) or summary
 
-def _fates(steps: Sequence[RecapStep]) -> Iterable[tuple[int, Fate]]:
-    stories: dict[int, list[Change]] = {}
-    for step in steps:
-        for change in step.changes:
-            stories.setdefault(change.square, []).append(change)
-    wounded = {square for step in steps for event in step.events for square in _deaths(event)}
-    for square, story in stories.items():
-        owner = story[-1].after
-        if owner is None:
-            yield square, Fate.LOST
-        elif any(change.before not in (None, owner) for change in story):
-            yield square, Fate.TAKEN
-        elif any(change.before is None for change in story):
-            yield square, Fate.WON
-        elif square in wounded:
-            yield square, Fate.STRUCK
-
-
-def _deaths(event: ev.Event) -> tuple[int, ...]:
-    """A stack also shrinks when its ants move on, and that is no blow."""
-    if isinstance(event, ev.Fought):
-        return (event.attack.target, event.attack.source) if event.lost else (event.attack.target,)
-    if isinstance(event, ev.Overran):
-        return tuple(square for square, _ in event.stacks)
-    return (event.square,) if isinstance(event, ev.Killed) else ()
-
-
-def _sum_up(steps: Sequence[RecapStep], names: Sequence[str], me: int, with_broods: bool) -> str:
-    def name(seat: int) -> str:
-        return "you" if seat == me else names[seat]
-
-    def subject(seat: int) -> str:
-        return "You" if seat == me else names[seat]
-
-    fallen = [e for step in steps for e in step.events if isinstance(e, ev.Eliminated)]
-    conceded = {event.seat for event in fallen if event.conceded}
-
-    def changes(seat: int, phase: Phase) -> list[Change]:
-        theirs = (step for step in steps if (step.seat, step.phase) == (seat, phase))
-        return [c for step in theirs for c in step.changes if c.before not in conceded]
-
-    sentences = []
-    for seat in dict.fromkeys(step.seat for step in steps):
-        deeds = _fighting(changes(seat, Phase.FIGHT), seat, me)
-        if with_broods and (brood := sum(c.ants for c in changes(seat, Phase.NEST))):
-            deeds.append(f"hatched {brood}")
-        if deeds:
-            sentences.append(f"{subject(seat)} {listed(deeds)}.")
-    for step in steps:
-        if step.phase is Phase.EVENT:
-            losses = [
-                f"{name(seat)} {_squares(lost)}"
-                for seat in range(len(names))
-                if (lost := [c.square for c in step.changes if c.before == seat])
-            ]
-            sentences.append(f"{listed(_killers(step.events))} cost {'; '.join(losses)}.")
-    for seat, gave_up in fallen:
-        fell = "conceded" if gave_up else "are out" if seat == me else "is out"
-        sentences.append(f"{subject(seat)} {fell}.")
-    return " ".join(sentences)
-
-
-def _fighting(changes: Sequence[Change], seat: int, me: int) -> list[str]:
-    entered = [c.square for c in changes if c.after == seat and c.ants > 0]
-    blows = [c for c in changes if c.before not in (None, seat)]
-    emptied = {c.square for c in blows if c.after != c.before}
-    deeds: dict[str, list[int]] = {}
-    for blow in blows:
-        verb = "took" if blow.square in entered else "cleared" if blow.square in emptied else "hit"
-        deeds.setdefault(f"{verb} your" if blow.before == me else verb, []).append(blow.square)
-    if marched := [square for square in entered if square not in emptied]:
-        deeds["marched to"] = marched
-    if blows and not entered:
-        deeds["lost"] = [c.square for c in changes if c.before == seat and c.after is None]
-    return [f"{verb} {_squares(squares)}" for verb, squares in deeds.items() if squares]
-
-
-def _killers(events: Sequence[ev.Event]) -> Iterable[str]:
-    return dict.fromkeys(
-        EVENTS[roll.roll][0]
-        for roll, then in pairwise(events)
-        if isinstance(roll, ev.Rolled) and isinstance(then, ev.Struck)
+    changes = [change for step in steps for change in step.changes]
+    events = [event for step in steps for event in step.events]
+    fates = _find_fates(changes, events)
+    readers_squares = {change.square for change in changes if change.before == reader}
+    harmed_squares = {square for square, fate in fates.items() if fate is not Fate.WON}
+    return Recap(
+        fates=tuple(fates.items()),
+        sentence=summary,
+        hurt=frozenset(readers_squares & harmed_squares),
     )
 
 
-def _squares(squares: Iterable[int]) -> str:
-    names = list(map(square_name, dict.fromkeys(squares)))
-    return " ".join(names) if len(names) <= _MOST_SQUARES else f"{len(names)} squares"
+def _find_fates(changes: Sequence[Change], events: Sequence[ev.Event]) -> dict[int, Fate]:
+    """Decide the mark of each changed square. One that only grew, or was moved from, has none."""
+    changes_by_square: dict[int, list[Change]] = {}
+    for change in changes:
+        changes_by_square.setdefault(change.square, []).append(change)
+    # A stack also shrinks when its ants move on, so deaths are read from the events.
+    struck = {square for event in events for square in _squares_with_deaths(event)}
+
+    fates = {}
+    for square, history in changes_by_square.items():
+        owner = history[-1].after
+        earlier_owners = {change.before for change in history}
+        if owner is None:
+            fates[square] = Fate.LOST
+        elif earlier_owners - {None, owner}:
+            fates[square] = Fate.TAKEN
+        elif None in earlier_owners:
+            fates[square] = Fate.WON
+        elif square in struck:
+            fates[square] = Fate.STRUCK
+    return fates
+
+
+def _squares_with_deaths(event: ev.Event) -> list[int]:
+    match event:
+        case ev.Fought() if event.lost:
+            return [event.attack.target, event.attack.source]
+        case ev.Fought():
+            return [event.attack.target]
+        case ev.Overran():
+            return [square for square, _ in event.stacks]
+        case ev.Killed():
+            return [event.square]
+    return []
+
+
+def _summarise(steps: Sequence[RecapStep], names: Sequence[str], me: int, with_broods: bool) -> str:
+    """Say what each colony did, then what the event rolls cost, and then who is out."""
+    subjects = ["You" if seat == me else name for seat, name in enumerate(names)]
+    events = [event for step in steps for event in step.events]
+    eliminations = [event for event in events if isinstance(event, ev.Eliminated)]
+    conceded = {event.seat for event in eliminations if event.conceded}
+
+    def changes_made(seat: int, phase: Phase) -> list[Change]:
+        """Return the changes in a seat's phase, except the removal of a colony that conceded."""
+        found: list[Change] = []
+        for step in steps:
+            if step.seat == seat and step.phase is phase:
+                found.extend(change for change in step.changes if change.before not in conceded)
+        return found
+
+    sentences = []
+    for seat in dict.fromkeys(step.seat for step in steps):
+        phrases = _describe_fighting(changes_made(seat, Phase.FIGHT), seat, me)
+        brood = sum(change.ants for change in changes_made(seat, Phase.NEST))
+        if with_broods and brood:
+            phrases.append(f"hatched {brood}")
+        if phrases:
+            sentences.append(f"{subjects[seat]} {words.listed(phrases)}.")
+    for step in steps:
+        if step.phase is Phase.EVENT:
+            sentences.append(_describe_event_losses(step, names, me))
+    for elimination in eliminations:
+        subject = subjects[elimination.seat]
+        if elimination.conceded:
+            sentences.append(f"{subject} conceded.")
+        elif elimination.seat == me:
+            sentences.append(f"{subject} are out.")
+        else:
+            sentences.append(f"{subject} is out.")
+    return " ".join(sentences)
+
+
+def _describe_fighting(changes: Sequence[Change], seat: int, me: int) -> list[str]:
+    """Return a phrase for each thing that `seat` did in its Fight phases: "took your c4"."""
+    entered = [change.square for change in changes if change.after == seat and change.ants > 0]
+    hits = [change for change in changes if change.before not in (None, seat)]
+    cleared = {hit.square for hit in hits if hit.after != hit.before}
+
+    squares_by_verb: dict[str, list[int]] = {}
+    for hit in hits:
+        if hit.square in entered:
+            verb = "took"
+        elif hit.square in cleared:
+            verb = "cleared"
+        else:
+            verb = "hit"
+        if hit.before == me:
+            verb += " your"
+        squares_by_verb.setdefault(verb, []).append(hit.square)
+    squares_by_verb["marched to"] = [square for square in entered if square not in cleared]
+    if hits and not entered:
+        squares_by_verb["lost"] = [
+            change.square for change in changes if change.before == seat and change.after is None
+        ]
+    return [
+        f"{verb} {_name_or_count(squares)}" for verb, squares in squares_by_verb.items() if squares
+    ]
+
+
+def _describe_event_losses(step: RecapStep, names: Sequence[str], me: int) -> str:
+    """Say which squares an Event phase cost each colony: "Spider cost you c4."."""
+    losses = []
+    for seat, name in enumerate(names):
+        lost = [change.square for change in step.changes if change.before == seat]
+        if lost:
+            loser = "you" if seat == me else name
+            losses.append(f"{loser} {_name_or_count(lost)}")
+
+    causes = []
+    for event, next_event in pairwise(step.events):
+        if isinstance(event, ev.Rolled) and isinstance(next_event, ev.Struck):
+            causes.append(words.event_name(event.roll))
+    return f"{words.listed(dict.fromkeys(causes))} cost {'; '.join(losses)}."
+
+
+def _name_or_count(squares: Iterable[int]) -> str:
+    """Name the squares if they are few, and otherwise say how many they are."""
+    names = [square_name(square) for square in dict.fromkeys(squares)]
+    if len(names) > MAX_NAMED_SQUARES:
+        return f"{len(names)} squares"
+    return " ".join(names)

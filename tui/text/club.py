@@ -1,4 +1,4 @@
-"""A club's hall and ladder, in words."""
+"""Text for a club's hall, its tables and its ladder."""
 
 from net.club import ClubTable, GameState, Ladder, LadderRow, Member, MyGame, describe_duration
 from net.session import GameStatus, Wait
@@ -10,6 +10,7 @@ PROVISIONAL = "provisional"
 
 
 def your_code(member: Member) -> str:
+    """Tell a member the code with which they can sign in from another machine."""
     return f"Your code is {member.code}. It lets {member.name} in from another machine."
 
 
@@ -21,7 +22,7 @@ def time_left(game: MyGame) -> str:
 
 
 def describe_game(game: MyGame) -> tuple[str, str, str]:
-    """Return the word, the detail and the time left, for a game's line in the hall."""
+    """Return the label, the detail and the time left, for a game's line in the hall."""
     rivals = words.listed(game.rivals)
     match game.state:
         case GameState.ENDED:
@@ -53,6 +54,7 @@ def waiting_at_club(game: GameStatus, my_game: MyGame | None) -> str:
 
 
 def describe_table(table: ClubTable) -> str:
+    """Describe a table in the hall: "ann, bob: fair, 2 of 4, locked"."""
     details = [table.preset]
     if table.round:
         details.append(f"round {table.round}")
@@ -75,6 +77,7 @@ def standing(row: LadderRow) -> str:
 
 
 def rivalry(ladder: Ladder, one: LadderRow, other: LadderRow) -> str:
+    """Say how often each of two members has finished ahead of the other."""
     ahead, behind = ladder.head_to_head(one.number, other.number)
     if not (ahead or behind):
         return f"Neither {one.name} nor {other.name} has finished ahead of the other yet."

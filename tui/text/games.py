@@ -1,4 +1,4 @@
-"""Saved games, in words."""
+"""Text about saved games: their rows in a list, a player's record, and warnings for an export."""
 
 import time
 from collections import Counter, defaultdict
@@ -11,88 +11,135 @@ from tui.text import words
 
 NO_GAMES = "There is no saved game yet."
 HEADINGS = ("When", "Player", "Against", "Rules", "Result")
+_NO_EXTRA_OPTIONS = "as published"  # `GameSummary.options`, if nothing was added to the preset
 
 
 def columns(game: GameSummary) -> tuple[str, str, str, str, str]:
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.played / 1e9)) if game.played else ""
-    if not game.seats:
-        return when, "", f"game {game.game}", "", "damaged" if game.trouble else "..."
-    seats = (seat for seat in range(len(game.names)) if seat not in game.seats)
-    rivals = ", ".join(game.bots[seat] or game.names[seat] for seat in seats)
-    rules = game.preset if game.options == "as published" else f"{game.preset}+"
+    """Return a game's cells in the list of games, one for each of `HEADINGS`."""
+    when = ""
+    if game.played:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.played / 1e9))
+    if not game.seats:  # its record cannot be read, or has not been read yet
+        state = "damaged" if game.trouble else "..."
+        return when, "", f"game {game.game}", "", state
+
+    rival_seats = [seat for seat in range(len(game.names)) if seat not in game.seats]
+    rivals = ", ".join(game.bots[seat] or game.names[seat] for seat in rival_seats)
+    rules = game.preset
+    if game.options != _NO_EXTRA_OPTIONS:
+        rules += "+"
     return when, ", ".join(game.players), rivals, rules, result(game)
 
 
-def _state(game: GameSummary) -> str:
-    seat, outcome = game.seats[0], game.outcomes[0]
-    score = f"{game.squares[seat]}-{max(n for s, n in enumerate(game.squares) if s != seat)}"
-    if Outcome.PLAYING in game.outcomes:
-        return f"round {game.round}, {score}"
-    if len(game.seats) > 1 and game.winners and set(game.outcomes) != {Outcome.DRAWN}:
-        winners = words.listed(game.names[winner] for winner in game.winners)
-        return f"{winners} {'won' if len(game.winners) == 1 else 'drew'}"
-    if len(set(game.outcomes)) > 1:  # all at this keyboard are out, and not all conceded
-        outcome = Outcome.LOST
-    return outcome if outcome in GIVEN_UP else f"{outcome} {score}"
-
-
-def result(game: GameSummary) -> str:
-    marks = {"desync": game.desynced, "copy": game.copy_of, "undo": game.take_backs}
-    return " ".join([_state(game), *(f"({mark})" for mark, applies in marks.items() if applies)])
-
-
 def line(game: GameSummary) -> str:
+    """Describe a game in one line of plain text, which starts with its id."""
     when, players, rivals, _, outcome = columns(game)
     if not game.seats:
         return f"{game.game}  {when}  {outcome}. {game.trouble}".strip()
-    rules = game.preset if game.options == "as published" else f"{game.preset}, {game.options}"
-    against = f" against {rivals}" if rivals else ""
-    return f"{game.game}  {when}  {players}{against}; {rules}: {outcome}"
+    if rivals:
+        players += f" against {rivals}"
+    rules = game.preset
+    if game.options != _NO_EXTRA_OPTIONS:
+        rules += f", {game.options}"
+    return f"{game.game}  {when}  {players}; {rules}: {outcome}"
+
+
+def result(game: GameSummary) -> str:
+    """Say how a game ended or stands, and mark anything unusual: "won 30-21 (undo)"."""
+    text = _describe_outcome(game)
+    if game.desynced:
+        text += " (desync)"
+    if game.copy_of:
+        text += " (copy)"
+    if game.take_backs:
+        text += " (undo)"
+    return text
+
+
+def _describe_outcome(game: GameSummary) -> str:
+    own_seat = game.seats[0]
+    best_rival = max(squares for seat, squares in enumerate(game.squares) if seat != own_seat)
+    score = f"{game.squares[own_seat]}-{best_rival}"
+    outcomes = set(game.outcomes)
+    if Outcome.PLAYING in outcomes:
+        return f"round {game.round}, {score}"
+
+    shared_keyboard = len(game.seats) > 1
+    if shared_keyboard and game.winners and outcomes != {Outcome.DRAWN}:
+        winners = words.listed(game.names[winner] for winner in game.winners)
+        verb = "won" if len(game.winners) == 1 else "drew"
+        return f"{winners} {verb}"
+
+    outcome = game.outcomes[0]
+    if len(outcomes) > 1:  # all at this keyboard are out, and not all conceded
+        outcome = Outcome.LOST
+    if outcome in GIVEN_UP:
+        return str(outcome)
+    return f"{outcome} {score}"
 
 
 def counted_as(game: GameSummary, outcome: str) -> str | None:
-    """Bots always agree to stop, so a game that was called against them proves nothing."""
+    """Return what a seat's outcome counts as in a player's record, or None if it does not count."""
     if game.take_backs or game.originals or outcome in (Outcome.PLAYING, Outcome.LEFT):
         return None
     if outcome == Outcome.CONCEDED:
         return Outcome.LOST
-    return None if game.ending == Ending.CALLED and any(game.bots) else outcome
+    if game.ending == Ending.CALLED and any(game.bots):
+        return None  # bots always agree to stop, so the result proves nothing
+    return outcome
 
 
 def record(games: Iterable[GameSummary], player: str) -> str:
-    """Each game counts once against each bot level and each friend in it."""
-    tally: dict[str, Counter[str]] = defaultdict(Counter)
+    """Sum up a player's wins and losses. A game counts once against each kind of rival in it."""
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for game in games:
-        for seat, ended in zip(game.seats, game.outcomes, strict=True):
-            if not (same_name(game.names[seat], player) and (outcome := counted_as(game, ended))):
-                continue
-            others = (n for n in range(len(game.names)) if n != seat)
-            for rival in {
-                f"{game.bots[n]} bots" if game.bots[n] else game.names[n] for n in others
-            }:
-                tally[rival][outcome] += 1
+        for seat, outcome in zip(game.seats, game.outcomes, strict=True):
+            counted = counted_as(game, outcome)
+            if counted and same_name(game.names[seat], player):
+                for rival in _rivals_of(game, seat):
+                    tallies[rival][counted] += 1
+    if not tallies:
+        return f"{player}: no finished game counts yet."
+
     parts = []
-    for rival, times in sorted(tally.items(), key=lambda pair: (-pair[1].total(), pair[0])):
-        drawn = f", drawn {times['drawn']}" if times["drawn"] else ""
-        parts.append(f"against {rival}, won {times['won']}, lost {times['lost']}{drawn}")
-    return f"{player}: {'; '.join(parts) or 'no finished game counts yet'}."
+    most_played_first = sorted(tallies, key=lambda rival: (-tallies[rival].total(), rival))
+    for rival in most_played_first:
+        tally = tallies[rival]
+        part = f"against {rival}, won {tally[Outcome.WON]}, lost {tally[Outcome.LOST]}"
+        if tally[Outcome.DRAWN]:
+            part += f", drawn {tally[Outcome.DRAWN]}"
+        parts.append(part)
+    return f"{player}: {'; '.join(parts)}."
 
 
-def _seeds_held(originals: Sequence[str]) -> str:
-    named = [f"game {game}" for game in originals if typed_game_id(game)]
-    if unnamed := len(originals) - len(named):
-        named.append(words.count(unnamed, "earlier game"))
-    if len(originals) > 1:
-        return f"It holds the seeds of {words.listed(named)}, and so gives those games away."
-    return f"It holds the seed of {''.join(named)}, and so gives that game away."
+def _rivals_of(game: GameSummary, own_seat: int) -> set[str]:
+    """Name a seat's rivals: each person by name, and the bots by their level."""
+    rivals = set()
+    for seat, name in enumerate(game.names):
+        if seat != own_seat:
+            level = game.bots[seat]
+            rivals.add(f"{level} bots" if level else name)
+    return rivals
 
 
 def export_warnings(game: GameSummary) -> list[str]:
-    warnings = {
-        "It may still be going on, and a program could read every hand from it.": (
-            not game.hands_open
-        ),
-        _seeds_held(game.originals): game.originals,
-        "Whoever has it can guess at the table's password.": game.locked,
-    }
-    return [warning for warning, applies in warnings.items() if applies]
+    """List what an exported record of this game would give away."""
+    warnings = []
+    if not game.hands_open:
+        warnings.append("It may still be going on, and a program could read every hand from it.")
+    if game.originals:
+        warnings.append(_warn_of_seeds(game.originals))
+    if game.locked:
+        warnings.append("Whoever has it can guess at the table's password.")
+    return warnings
+
+
+def _warn_of_seeds(originals: Sequence[str]) -> str:
+    """Warn that a copy holds the seeds of the games that it came from, whose ids may be unknown."""
+    games = [f"game {game_id}" for game_id in originals if typed_game_id(game_id)]
+    unnamed = len(originals) - len(games)
+    if unnamed:
+        games.append(words.count(unnamed, "earlier game"))
+    if len(originals) > 1:
+        return f"It holds the seeds of {words.listed(games)}, and so gives those games away."
+    return f"It holds the seed of {games[0]}, and so gives that game away."

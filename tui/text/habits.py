@@ -1,11 +1,19 @@
-"""How to win, for the help screen and the review. docs/winning.md is made from this text."""
+"""The "How to win" page, and its habits. docs/winning.md is made from this text."""
 
 from enum import Enum
 
+from tui.text import words
+
 
 class Habit(Enum):
-    """Its name, why it pays, what a lapse looks like, and the percent of games that a player wins
-    without it, under `fair` and `blitz`."""
+    """A habit of good play, which the help screen teaches and the review looks for.
+
+    Attributes:
+        advice: The habit itself, as an instruction.
+        why: Why it pays.
+        lapse: What a player did who forgot it, to follow their name in the review.
+        win_rates: The percentage of games that a bot wins without it, under `fair` and `blitz`.
+    """
 
     COVERED = (
         "race for Covered spots",
@@ -51,18 +59,22 @@ class Habit(Enum):
         (21, 35),
     )
 
-    def __init__(self, advice: str, why: str, lapse: str, without: tuple[int, int]) -> None:
-        self.advice, self.why, self.lapse, self.without = advice, why, lapse, without
+    def __init__(self, advice: str, why: str, lapse: str, win_rates: tuple[int, int]) -> None:
+        self.advice = advice
+        self.why = why
+        self.lapse = lapse
+        self.win_rates = win_rates
 
 
 def page() -> str:
+    """Return the "How to win" page."""
     lines = [
         "# How to win",
         "Two bots played alike, but one of them lacked a habit. The figures are how often that one "
         "won, under fair and under blitz: 50% would mean that the habit does not matter.",
     ]
     for number, habit in enumerate(Habit, 1):
-        fair, blitz = habit.without
-        lines.append(f"{number}. {habit.advice[0].upper()}{habit.advice[1:]} ({fair}%, {blitz}%).")
-        lines[-1] += f" {habit.why}"
+        fair, blitz = habit.win_rates
+        advice = words.capitalised(habit.advice)
+        lines.append(f"{number}. {advice} ({fair}%, {blitz}%). {habit.why}")
     return "\n".join(lines)

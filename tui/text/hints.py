@@ -1,4 +1,4 @@
-"""Moves in words, and `expert`'s move as a hint."""
+"""Describes a move in words, and gives the `expert` bot's move as a hint."""
 
 from collections.abc import Sequence
 from random import Random
@@ -11,33 +11,8 @@ from anthill.view import View
 from tui.text import reasons, words
 from tui.text.narration import terms_of
 
-_CALLING = "If all agree, most squares wins now. Agree if you lead, or want to stop."
-
-
-def best_move(view: View) -> Action:
-    """It takes a moment, so call it in a thread. A hand that must discard is told what to."""
-    return ExpertBot(Random(0)).choose(view._replace(offers_left=0) if view.excess else view)
-
-
-def advice(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
-    """The reason sets it beside the proposed move; or, if it is that move, beside passing."""
-    if view.ask is Ask.CALL:
-        return _CALLING
-    if action == Discard():
-        return "Go on: your hand is within the limit, so you keep every card."
-    move, other = to_do(view, action, names), propose(view)
-    if isinstance(action, Offer) and action.kind is not None:
-        held = view.cards(action.kind)
-        why = f"your best is {words.card(held[-1])}" if held else f"you have no {action.kind} card"
-        return words.sentence(f"{move}: {why}")
-    if other == action and (action == Pass() or view.ask is Ask.WORK):
-        return words.sentence(f"{move}, as proposed")
-    beside = ", as proposed. Beside passing" if other == action else ". Beside the proposed move"
-    found = reasons.differences(view, action, Pass() if other == action else other)
-    return words.sentence(f"{move}{beside}, {reasons.reason(found)}")
-
-
-_PASSING: dict[Ask | None, str] = {
+# What `Pass` means in answer to each question.
+_PASS_PHRASES: dict[Ask | None, str] = {
     Ask.TRADE: "decline",
     Ask.CALL: "play on",
     Ask.FIGHT: "hold",
@@ -48,29 +23,73 @@ _PASSING: dict[Ask | None, str] = {
 }
 
 
+def best_move(view: View) -> Action:
+    """Return the move that `expert` would make. It takes a moment, so call it in a thread."""
+    if view.excess:
+        # A player with too many cards wants to know what to discard, and not what to offer.
+        view = view._replace(offers_left=0)
+    return ExpertBot(Random(0)).choose(view)
+
+
+def advice(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
+    """Recommend `action`, and say why.
+
+    It is compared with the move that the prompt proposes or, if it is that move, with passing.
+    """
+    if view.ask is Ask.CALL:
+        return "If all agree, most squares wins now. Agree if you lead, or want to stop."
+    if action == Discard():
+        return "Go on: your hand is within the limit, so you keep every card."
+
+    move = to_do(view, action, names)
+    if isinstance(action, Offer) and action.kind is not None:
+        held = view.cards(action.kind)
+        if held:
+            return words.sentence(f"{move}: your best is {words.card(held[-1])}")
+        return words.sentence(f"{move}: you have no {action.kind} card")
+
+    proposed = propose(view)
+    if action != proposed:
+        reason = reasons.reason(reasons.differences(view, action, proposed))
+        return words.sentence(f"{move}. Beside the proposed move, {reason}")
+    if action == Pass() or view.ask is Ask.WORK:
+        return words.sentence(f"{move}, as proposed")
+    reason = reasons.reason(reasons.differences(view, action, Pass()))
+    return words.sentence(f"{move}, as proposed. Beside passing, {reason}")
+
+
 def to_do(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
-    """Such as `attack c4 from c3 with Fight 5`."""
+    """Describe a move as a phrase that can follow "to": "attack c4 from c3 with Fight 5"."""
     match action:
         case Discard(cards):
             return f"discard {words.cards(cards)}"
         case Offer(rival):
             return f"offer {names[rival]} {terms_of(action)}"
         case Attack(source, target, card):
-            return (
-                f"attack {square_name(target)} from {square_name(source)} with {words.card(card)}"
-            )
+            route = f"{square_name(target)} from {square_name(source)}"
+            return f"attack {route} with {words.card(card)}"
         case Defend(card):
             return f"defend with {words.card(card)}"
         case March(card, steps):
-            return f"march to {words.squares(b for _, b in steps)} with {words.card(card)}"
-        case Meld(cards, tokens, places):
-            spent = f" and {words.count(sum(tokens), 'token')}" if any(tokens) else ""
-            paid = ", ".join(map(words.card, cards)) + spent
-            where = words.places(places) if places else "no square"
-            return f"hatch {view.brood(cards, tokens)} on {where} with {paid}"
-        case Accept(card) if view.offer:
-            taken = f"accept {words.cards(view.offer.cards)}"
-            return taken if card is None else f"{taken} for {words.card(card)}"
+            targets = words.squares(target for _, target in steps)
+            return f"march to {targets} with {words.card(card)}"
+        case Meld():
+            return _describe_meld(view, action)
+        case Accept(payment) if view.offer:
+            text = f"accept {words.cards(view.offer.cards)}"
+            if payment is not None:
+                text += f" for {words.card(payment)}"
+            return text
+        case Accept() if view.ask is Ask.MOVE_IN:
+            return "move in"
         case Accept():
-            return "move in" if view.ask is Ask.MOVE_IN else "stop and score"
-    return _PASSING.get(view.ask, "give up")
+            return "stop and score"
+    return _PASS_PHRASES.get(view.ask, "give up")
+
+
+def _describe_meld(view: View, meld: Meld) -> str:
+    cost = ", ".join(words.card(card) for card in meld.cards)
+    if any(meld.tokens):
+        cost += f" and {words.count(sum(meld.tokens), 'token')}"
+    places = words.places(meld.places) or "no square"
+    return f"hatch {view.brood(meld.cards, meld.tokens)} on {places} with {cost}"

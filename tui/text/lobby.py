@@ -1,6 +1,7 @@
-"""Finding a table and waiting at it, in words."""
+"""Text for finding a table, and for its lobby: the rules, the seats, and how to join."""
 
 import sys
+from operator import itemgetter
 
 from anthill.options import HOUSE_RULES, Options
 from net.session import Address, Listing, LobbyStatus, Rules, TableStatus, Wins
@@ -18,6 +19,7 @@ NO_TABLES = (
 )
 FIXED_SEED = "The host fixed the seed, and so may know the dice."
 
+# A few words on each preset.
 WHAT_IT_IS_LIKE = {
     "classic": "as published: last alive wins",
     "quick": "a race for ground, on any yard",
@@ -32,47 +34,60 @@ SECONDS_A_TURN = 15  # a guess
 
 
 def describe_table(listing: Listing) -> str:
+    """Describe a table that was found on the network, in one line."""
     info = listing.info
-    state = "started" if info.started else f"{info.taken} of {info.seats} seats taken"
+    state = "started"
+    if not info.started:
+        state = f"{info.taken} of {info.seats} seats taken"
     if info.password:
         state += ", password"
     return f"{info.game}  {info.host}'s table, {state}  {listing.address}"
 
 
-def _likely(options: Options, seats: int) -> tuple[int, float]:
-    """Rounds and minutes."""
+def _estimate_length(options: Options, seats: int) -> tuple[int, float]:
+    """Return how many rounds, and how many minutes, a game is likely to last."""
     players = max(2, seats)
     rounds, turns = CLASSIC_LENGTH[players]
     if options.rounds and options.rounds < rounds:
-        rounds, turns = options.rounds, min(turns, options.rounds * players)
+        rounds = options.rounds
+        turns = min(turns, rounds * players)
     return rounds, turns * SECONDS_A_TURN / 60
 
 
 def likely_minutes(options: Options, seats: int) -> float:
-    return _likely(options, seats)[1]
+    """Estimate how many minutes a game will last."""
+    _, minutes = _estimate_length(options, seats)
+    return minutes
 
 
 def likely_length(extras: Options, preset: str, seats: int) -> str:
-    rounds, minutes = _likely(extras.with_preset(preset, max(2, seats)), seats)
-    time = f"{max(1, round(minutes))} min" if minutes < 90 else f"{round(minutes / 60)} hours"
-    return f"about {words.count(rounds, 'round')}, {time}"
+    """Say how long a game of a preset with `extras` will last: "about 25 rounds, 12 min"."""
+    options = extras.with_preset(preset, max(2, seats))
+    rounds, minutes = _estimate_length(options, seats)
+    duration = f"{max(1, round(minutes))} min"
+    if minutes >= 90:
+        duration = f"{round(minutes / 60)} hours"
+    return f"about {words.count(rounds, 'round')}, {duration}"
 
 
 def score_line(wins: Wins) -> str:
-    ranked = sorted(wins, key=lambda pair: -pair[1])
-    return f"Wins tonight: {', '.join(f'{name} {count}' for name, count in ranked)}."
+    """Give each player's wins over a series of rematches, the leader first."""
+    ranked = sorted(wins, key=itemgetter(1), reverse=True)
+    scores = ", ".join(f"{name} {count}" for name, count in ranked)
+    return f"Wins tonight: {scores}."
 
 
 def options_line(options: Options) -> str:
-    on = [gloss for name, gloss in HOUSE_RULES.items() if getattr(options, name)]
-    limit = (
-        f"most squares after round {options.rounds} wins" if options.rounds else "last alive wins"
-    )
-    return words.sentence("; ".join([limit, *on]))
+    """Say how the game is won, and which house rules are on."""
+    goal = "last alive wins"
+    if options.rounds:
+        goal = f"most squares after round {options.rounds} wins"
+    house_rules = [summary for name, summary in HOUSE_RULES.items() if getattr(options, name)]
+    return words.sentence("; ".join([goal, *house_rules]))
 
 
 def table_notices(rules: Rules) -> list[str]:
-    """What every player should know before the first turn."""
+    """List what every player should know about a table before the first turn."""
     lines = []
     if rules.seed_is_fixed:
         lines.append(FIXED_SEED)
@@ -85,37 +100,45 @@ def table_notices(rules: Rules) -> list[str]:
     return lines
 
 
-def join_command(lobby: LobbyStatus, at: Address) -> str:
-    address = str(at)
-    if "[" in address:  # shells read brackets as a pattern
-        address = repr(address)
-    flag = " --password" if lobby.rules and lobby.rules.has_password else ""
-    return f"anthill join {address}{flag}"
+def join_command(lobby: LobbyStatus, address: Address) -> str:
+    """Return the command with which a friend joins this table by its address."""
+    argument = str(address)
+    if "[" in argument:  # shells read the brackets of an IPv6 address as a pattern
+        argument = repr(argument)
+    command = f"anthill join {argument}"
+    if lobby.rules and lobby.rules.has_password:
+        command += " --password"
+    return command
 
 
 def invitations(status: TableStatus) -> list[tuple[str, str]]:
-    """How others get in: each a label and what to type, or else a plain sentence."""
-    lobby, network, found = status.lobby, status.network, []
+    """List the ways in which others can join a table.
+
+    Each is a label and the text to type. If the label is empty, the text is a plain sentence.
+    """
+    lobby = status.lobby
+    network = status.network
     if network is None or network.address is None:
         return []
-    if not network.on_lan:
+    if not network.on_lan:  # it is a club's table
         return [("", "Other members see this table in the hall.")] if lobby else []
+
+    lines = []
     if lobby:
         if network.mdns_trouble:
-            found.append(("", f"{network.mdns_trouble}, so this table is not listed."))
+            lines.append(("", f"{network.mdns_trouble}, so this table is not listed."))
         else:
-            found.append(("Friends type:   ", "anthill join"))
-        found.append(("or, by address: ", join_command(lobby, network.address)))
-    if guests := network.guests:
-        found.append(
-            ("Guests type:    ", f"ssh -p {guests.port} NAME@{printable(network.address.host)}")
-        )
-        found.append(("and should see: ", guests.fingerprint))
+            lines.append(("Friends type:   ", "anthill join"))
+        lines.append(("or, by address: ", join_command(lobby, network.address)))
+    if network.guests:
+        ssh_command = f"ssh -p {network.guests.port} NAME@{printable(network.address.host)}"
+        lines.append(("Guests type:    ", ssh_command))
+        lines.append(("and should see: ", network.guests.fingerprint))
         if network.runs_gateway:
-            found.append(("", _who_can_be_a_guest(status.has_password, network.open_to_all)))
-    if found and "%" in network.address.host:
-        found.append(("", "After the %, each friend puts the name of their own interface."))
-    return found
+            lines.append(("", _who_can_be_a_guest(status.has_password, network.open_to_all)))
+    if lines and "%" in network.address.host:  # a link-local IPv6 address
+        lines.append(("", "After the %, each friend puts the name of their own interface."))
+    return lines
 
 
 def _who_can_be_a_guest(has_password: bool, open_to_all: bool) -> str:
@@ -127,24 +150,33 @@ def _who_can_be_a_guest(has_password: bool, open_to_all: bool) -> str:
 
 
 def lost_gateway(status: TableStatus) -> str:
-    had_one = status.network and status.network.earlier_ssh_port
-    lost = had_one and sys.platform == "win32"
-    return f"This game resumes with no gateway. {NO_GATEWAY}" if lost else ""
+    """Return a warning if a game that had an SSH gateway is resumed on Windows, or else ""."""
+    had_gateway = status.network and status.network.earlier_ssh_port
+    on_windows = sys.platform == "win32"
+    if had_gateway and on_windows:
+        return f"This game resumes with no gateway. {NO_GATEWAY}"
+    return ""
 
 
 def seat_notes(lobby: LobbyStatus, number: int) -> str:
+    """Return the notes that follow a seat's name in the lobby: "you, host"."""
     seat = lobby.seats[number]
-    notes = {
-        "you": seat.mine,
-        "host": seat.is_host,
-        "not here yet": seat.absent,
-        f"{seat.bot} bot": seat.bot,
-        "smallest, so goes first": seat.goes_first,
-    }
-    return ", ".join(note for note, applies in notes.items() if applies)
+    notes = []
+    if seat.mine:
+        notes.append("you")
+    if seat.is_host:
+        notes.append("host")
+    if seat.absent:
+        notes.append("not here yet")
+    if seat.bot:
+        notes.append(f"{seat.bot} bot")
+    if seat.goes_first:
+        notes.append("smallest, so goes first")
+    return ", ".join(notes)
 
 
 def lobby_prompt(lobby: LobbyStatus, local: bool) -> str:
+    """Say what a lobby is waiting for. A `local` table is not on the network."""
     if lobby.link_lost:
         return "The link to the host is lost. Dialling again..."
     if lobby.rules is None and lobby.record_lost:
@@ -154,13 +186,16 @@ def lobby_prompt(lobby: LobbyStatus, local: bool) -> str:
     if lobby.rules is None:
         return "Looking for the table..."
     if not lobby.hosting:
-        host = next((seat.name for seat in lobby.seats if seat.is_host), "the host")
+        hosts = [seat.name for seat in lobby.seats if seat.is_host]
+        host = hosts[0] if hosts else "the host"
         return f"Waiting for {host} to start the game."
-    if absent := [seat.name for seat in lobby.seats if seat.absent]:
+    absent = [seat.name for seat in lobby.seats if seat.absent]
+    if absent:
         return f"Waiting for {words.listed(absent)} to come to the rematch."
     if lobby.starting:
         return "Starting..."
     if len(lobby.seats) < 2:
         return "Add a rival." if local else "Wait for friends, or add a bot."
-    more = "" if lobby.full or local else ", or wait for more"
-    return f"Start with {len(lobby.seats)} colonies{more}?"
+    if lobby.full or local:
+        return f"Start with {len(lobby.seats)} colonies?"
+    return f"Start with {len(lobby.seats)} colonies, or wait for more?"

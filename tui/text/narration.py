@@ -1,98 +1,101 @@
-"""Events into sentences: for the log, plain mode and replays."""
+"""Turns the game's events into sentences, for the log, plain mode and replays."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import starmap
 from typing import NamedTuple, assert_never
 
 from anthill import events as ev
 from anthill.actions import Ask, Offer
 from anthill.board import square_name
-from anthill.cards import Card
-from anthill.phases.event import EVENTS, RAIN_PENALTY
+from anthill.phases.event import RAIN_PENALTY
 from anthill.view import NOBODY
 from tui.text import words
 from tui.text.changes import Recap
-from tui.text.words import count
+
+# The verbs whose third person is not made by adding an "s".
+_THIRD_PERSON = {"be": "is", "hatch": "hatches", "march": "marches"}
 
 
 class Tone(Enum):
-    TURN = auto()  # a heading
-    QUIET = auto()
+    """The kind of a log line, which decides how it is styled and whether it is animated."""
+
+    TURN = auto()  # a turn's heading
+    QUIET = auto()  # routine, such as a draw
     NEWS = auto()  # worth a moment on the board
     DETAIL = auto()  # belongs to the news before it
-    TALK = auto()  # about the table
-    CHAT = auto()
+    TALK = auto()  # about the table, and not the game
+    CHAT = auto()  # typed by a player
 
 
 class Touch(NamedTuple):
     """What an event did to one square."""
 
     square: int
-    ants: int = 0  # gained or lost
+    ants: int = 0  # positive if gained, negative if lost
     harmful: bool = False
 
 
 class LogLine(NamedTuple):
-    seat: int | None
+    """One line of the game's log, with what a screen needs to colour and animate it."""
+
+    seat: int | None  # whom it is about
     text: str
     tone: Tone = Tone.QUIET
     touches: tuple[Touch, ...] = ()
-    grave: bool = False  # a capture or a death
-    event: ev.Event | None = None  # as the reader may see it
+    grave: bool = False  # whether it reports a capture or a death
+    event: ev.Event | None = None  # without what the reader may not see
 
 
 @dataclass(frozen=True)
 class Narrator:
-    """How sentences name the players. This one always says the name, to be read out alone."""
+    """Names the players in sentences. It always uses the name, so each line can be read alone."""
 
     names: Sequence[str]
-    titles: bool = True  # "Defenders 5", as scripts have always read it, or else "Fight 5"
 
     def heading(self, turn: ev.TurnBegan) -> str:
+        """Return the line that starts a turn."""
         return f"Round {turn.round}: {self.names[turn.seat]}"
 
     def name(self, seat: int) -> str:
+        """Return the player's name, as it is written inside a sentence."""
         return self.names[seat]
 
     def subject(self, seat: int) -> str:
-        """The name at the start of a heading."""
+        """Return the player's name, as it is written at the start of a sentence."""
         return self.names[seat]
 
-    def card(self, card: Card) -> str:
-        return words.title(card) if self.titles else words.card(card)
-
-    def whose(self, seat: int) -> str:
+    def possessive(self, seat: int) -> str:
+        """Return the word for what the player owns: "ann's"."""
         return f"{self.names[seat]}'s"
 
     def verb(self, seat: int, verb: str) -> str:
-        """A verb as it goes with this player: `hatches`, or for "you", `hatch`."""
-        return {"be": "is", "hatch": "hatches", "march": "marches"}.get(verb, f"{verb}s")
+        """Conjugate a verb for the player: "hatch" becomes "hatches"."""
+        return _THIRD_PERSON.get(verb, f"{verb}s")
 
-    def does(self, seat: int, verb: str) -> str:
+    def clause(self, seat: int, verb: str) -> str:
+        """Return the player's name and the conjugated verb: "ann hatches"."""
         return f"{self.name(seat)} {self.verb(seat, verb)}"
 
 
 @dataclass(frozen=True)
 class BriefNarrator(Narrator):
-    """For the screen's log: it says "you", and names cards as the hand does."""
+    """The narrator of the screen's log, which calls the seat `me` "you"."""
 
-    titles: bool = False
     me: int = NOBODY
 
     def heading(self, turn: ev.TurnBegan) -> str:
         return f"{self.subject(turn.seat)} · round {turn.round}"
 
-    def subject(self, seat: int) -> str:
-        return "You" if seat == self.me else self.names[seat]
-
     def name(self, seat: int) -> str:
         return "you" if seat == self.me else self.names[seat]
 
-    def whose(self, seat: int) -> str:
-        return "your" if seat == self.me else super().whose(seat)
+    def subject(self, seat: int) -> str:
+        return "You" if seat == self.me else self.names[seat]
+
+    def possessive(self, seat: int) -> str:
+        return "your" if seat == self.me else super().possessive(seat)
 
     def verb(self, seat: int, verb: str) -> str:
         if seat != self.me:
@@ -101,115 +104,178 @@ class BriefNarrator(Narrator):
 
 
 class Log(NamedTuple):
+    """The game's log, as one seat sees it at one moment.
+
+    Lines are normally only appended. When earlier ones have to change, as after an undo, the log
+    is rebuilt under a new `edition` number.
+    """
+
     lines: tuple[LogLine, ...] = ()
-    edition: int = 0  # a move that is undone makes a new one
-    first_news: int = 0  # the lines before this were there when the edition was made
-    chat: tuple[LogLine, ...] = ()  # all that has been said, in every edition
+    edition: int = 0
+    first_news: int = 0  # the index of the first line that was added after the last rebuild
+    chat: tuple[LogLine, ...] = ()  # every chat line, from all editions
     recap: Recap = Recap()  # since the last move of the seat at the keyboard
-    voice: Narrator = Narrator(())
+    voice: Narrator = Narrator(())  # the narrator that wrote the lines
 
     def since(self, earlier: "Log") -> tuple[LogLine, ...]:
-        return self.lines[
-            len(earlier.lines) if earlier.edition == self.edition else self.first_news :
-        ]
+        """Return the lines that are new to someone who has read `earlier`."""
+        if earlier.edition == self.edition:
+            return self.lines[len(earlier.lines) :]
+        return self.lines[self.first_news :]
 
 
 def terms_of(offer: Offer) -> str:
-    wish = "as a gift" if offer.kind is None else f"for a {offer.kind} {offer.level} or better"
-    return f"{words.cards(offer.cards)} {wish}"
+    """Say what an offer gives and asks for: "Dig 2 for a Breed 5 or better"."""
+    cards = words.cards(offer.cards)
+    if offer.kind is None:
+        return f"{cards} as a gift"
+    return f"{cards} for a {offer.kind} {offer.level} or better"
 
 
-def narrate(event: ev.Event, voice: Narrator) -> LogLine:
-    line = _sentence(event, voice)
-    deaths = any(touch.harmful and touch.ants for touch in line.touches)
-    return line._replace(grave=deaths or isinstance(event, ev.MovedIn | ev.Eliminated), event=event)
+def narrate(event: ev.Event, narrator: Narrator) -> LogLine:
+    """Return the log line that reports an event."""
+    line = _narrate_event(event, narrator)
+    ants_died = any(touch.harmful and touch.ants for touch in line.touches)
+    is_grave = ants_died or isinstance(event, ev.MovedIn | ev.Eliminated)
+    return line._replace(grave=is_grave, event=event)
 
 
-def _sentence(event: ev.Event, voice: Narrator) -> LogLine:
-    does = voice.does
+def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
+    clause = narrator.clause
     match event:
-        case ev.TurnBegan():
-            return LogLine(event.seat, voice.heading(event), Tone.TURN)
+        case ev.TurnBegan(seat):
+            return LogLine(seat, narrator.heading(event), Tone.TURN)
+
+        # Cards and trades
         case ev.Drew(seat, number, cards):
-            what = words.cards(cards) if cards else count(number, "card")
-            return LogLine(seat, f"{does(seat, 'draw')} {what}")
+            drawn = words.cards(cards) if cards else words.count(number, "card")
+            return LogLine(seat, f"{clause(seat, 'draw')} {drawn}")
         case ev.Shuffled():
             return LogLine(None, "The discards are shuffled")
         case ev.Discarded(seat, cards):
-            return LogLine(seat, f"{does(seat, 'discard')} {words.cards(cards)}")
+            return LogLine(seat, f"{clause(seat, 'discard')} {words.cards(cards)}")
         case ev.Offered(seat, rival, offer):
-            what = terms_of(offer) if offer else "a trade"
-            return LogLine(seat, f"{does(seat, 'offer')} {voice.name(rival)} {what}")
-        case ev.Traded(seat, rival, gave, got, payment):
-            deal = f"{count(gave, 'card')} from {voice.name(seat)}"
-            if got:
-                deal += f" for {words.card(payment) if payment else count(got, 'card')}"
-            return LogLine(rival, f"{does(rival, 'accept')} {deal}", Tone.NEWS)
+            terms = terms_of(offer) if offer else "a trade"
+            return LogLine(seat, f"{clause(seat, 'offer')} {narrator.name(rival)} {terms}")
+        case ev.Traded():
+            return _narrate_trade(event, narrator)
         case ev.Declined(seat, ask):
-            verb, what = ("want", "to play on") if ask is Ask.CALL else ("decline", "the trade")
-            return LogLine(seat, f"{does(seat, verb)} {what}", Tone.NEWS)
-        case ev.Called(seat):
-            return LogLine(seat, f"{does(seat, 'propose')} to stop and score")
+            if ask is Ask.CALL:
+                return LogLine(seat, f"{clause(seat, 'want')} to play on", Tone.NEWS)
+            return LogLine(seat, f"{clause(seat, 'decline')} the trade", Tone.NEWS)
+
+        # Income and event rolls
         case ev.Gained(seat, tokens, squares):
-            verb, tone = ("collect", Tone.QUIET) if squares else ("gain", Tone.DETAIL)
-            return LogLine(seat, f"{does(seat, verb)} {words.tokens(tokens)}", tone)
+            if squares:
+                return LogLine(seat, f"{clause(seat, 'collect')} {words.tokens(tokens)}")
+            return LogLine(seat, f"{clause(seat, 'gain')} {words.tokens(tokens)}", Tone.DETAIL)
         case ev.Rolled(seat, roll):
-            name = EVENTS[roll][0]
-            rain = f" Dig cards count {RAIN_PENALTY} less" if name == "Rain" else ""
-            return LogLine(seat, f"{does(seat, 'roll')} {roll}: {name}!{rain}", Tone.NEWS)
+            name = words.event_name(roll)
+            text = f"{clause(seat, 'roll')} {roll}: {name}!"
+            if name == "Rain":
+                text += f" Dig cards count {RAIN_PENALTY} less"
+            return LogLine(seat, text, Tone.NEWS)
         case ev.FoodFell(squares, amount):
             text = f"{amount} Food on {' '.join(map(square_name, squares))}"
-            return LogLine(None, text, Tone.DETAIL, tuple(map(Touch, squares)))
+            touches = tuple(Touch(square) for square in squares)
+            return LogLine(None, text, Tone.DETAIL, touches)
         case ev.Struck(squares):
             touches = tuple(Touch(square, harmful=True) for square in squares)
             return LogLine(None, f"It strikes {words.squares(squares)}", Tone.DETAIL, touches)
         case ev.Killed(seat, square, ants):
-            text = f"{does(seat, 'lose')} {count(ants, 'ant')} on {square_name(square)}"
-            return LogLine(seat, text, Tone.DETAIL, (Touch(square, -ants, True),))
+            text = f"{clause(seat, 'lose')} {words.count(ants, 'ant')} on {square_name(square)}"
+            return LogLine(seat, text, Tone.DETAIL, (Touch(square, -ants, harmful=True),))
         case ev.Spared(seat):
-            return LogLine(seat, f"{voice.whose(seat)} last stack is spared", Tone.DETAIL)
+            return LogLine(seat, f"{narrator.possessive(seat)} last stack is spared", Tone.DETAIL)
         case ev.RainStopped():
             return LogLine(None, "The rain stops")
+
+        # Fighting
         case ev.Attacked(seat, _, attack):
-            target, card = square_name(attack.target), voice.card(attack.card)
-            text = f"{does(seat, 'attack')} {target} with {card}"
+            target = square_name(attack.target)
+            text = f"{clause(seat, 'attack')} {target} with {words.card(attack.card)}"
             touches = (Touch(attack.source), Touch(attack.target, harmful=True))
             return LogLine(seat, text, Tone.NEWS, touches)
-        case ev.Fought(seat, rival, attack, answer, killed, lost):
-            text = f"{does(rival, 'lose')} {count(killed, 'ant')}"
-            if answer:
-                text += f" and {voice.verb(rival, 'defend')} with {voice.card(answer)}: "
-                text += f"{voice.name(seat)} {voice.verb(seat, 'lose')} {lost}"
-            touches = (Touch(attack.source, -lost, lost > 0), Touch(attack.target, -killed, True))
-            return LogLine(rival, text, Tone.NEWS, touches)
-        case ev.Overran(seat, rival, stacks):
-            dead, line = sum(ants for _, ants in stacks), words.line(s for s, _ in stacks)
-            text = f"{does(seat, 'overrun')} {line}! {voice.subject(rival)} "
-            text += f"{voice.verb(rival, 'lose')} {dead} more"
-            touches = tuple(Touch(square, -ants, True) for square, ants in stacks)
-            return LogLine(seat, text, Tone.NEWS, touches)
+        case ev.Fought():
+            return _narrate_fight(event, narrator)
+        case ev.Overran():
+            return _narrate_overrun(event, narrator)
         case ev.MovedIn(seat, squares):
-            text = f"{does(seat, 'take')} {words.line(squares)}"
-            return LogLine(seat, text, Tone.NEWS, tuple(Touch(square, 1) for square in squares))
-        case ev.Marched(seat, march):
-            reached = Counter(target for _, target in march.steps)
-            text = (
-                f"{does(seat, 'march')} {count(reached.total(), 'ant')} to {words.squares(reached)}"
-            )
-            return LogLine(seat, text, Tone.NEWS, tuple(starmap(Touch, reached.items())))
-        case ev.Hatched(seat, meld, ants):
-            spent = f" with {count(sum(meld.tokens), 'token')}" if any(meld.tokens) else ""
-            where = f": {words.places(meld.places)}" if meld.places else ""
-            text = f"{does(seat, 'hatch')} {ants}{spent}{where}"
-            return LogLine(seat, text, Tone.NEWS, tuple(starmap(Touch, meld.places)))
+            text = f"{clause(seat, 'take')} {words.line(squares)}"
+            touches = tuple(Touch(square, ants=1) for square in squares)
+            return LogLine(seat, text, Tone.NEWS, touches)
+        case ev.Marched():
+            return _narrate_march(event, narrator)
+
+        # Hatching and scouting
+        case ev.Hatched():
+            return _narrate_hatching(event, narrator)
         case ev.Regrouped(seat):
-            return LogLine(seat, f"{does(seat, 'regroup')}, with no meld this turn")
+            return LogLine(seat, f"{clause(seat, 'regroup')}, with no meld this turn")
         case ev.OpenedLarder(seat, food):
-            return LogLine(seat, f"{does(seat, 'spend')} {food} Food from a full larder")
+            return LogLine(seat, f"{clause(seat, 'spend')} {food} Food from a full larder")
+
+        # The end
+        case ev.Called(seat):
+            return LogLine(seat, f"{clause(seat, 'propose')} to stop and score")
         case ev.Eliminated(seat, conceded):
-            text = does(seat, "concede") if conceded else f"{does(seat, 'be')} out"
-            return LogLine(seat, text, Tone.NEWS)
+            if conceded:
+                return LogLine(seat, clause(seat, "concede"), Tone.NEWS)
+            return LogLine(seat, f"{clause(seat, 'be')} out", Tone.NEWS)
         case ev.Ended():
-            return LogLine(None, words.result(event, voice.names), Tone.NEWS)
+            return LogLine(None, words.result(event, narrator.names), Tone.NEWS)
         case _:
             assert_never(event)
+
+
+def _narrate_trade(trade: ev.Traded, narrator: Narrator) -> LogLine:
+    offered = f"{words.count(trade.gave, 'card')} from {narrator.name(trade.seat)}"
+    text = f"{narrator.clause(trade.rival, 'accept')} {offered}"
+    if trade.payment:
+        text += f" for {words.card(trade.payment)}"
+    elif trade.got:  # the reader is not in the trade, so may not see the card
+        text += f" for {words.count(trade.got, 'card')}"
+    return LogLine(trade.rival, text, Tone.NEWS)
+
+
+def _narrate_fight(fight: ev.Fought, narrator: Narrator) -> LogLine:
+    defender = fight.rival
+    text = f"{narrator.clause(defender, 'lose')} {words.count(fight.killed, 'ant')}"
+    if fight.answer:
+        text += f" and {narrator.verb(defender, 'defend')} with {words.card(fight.answer)}: "
+        text += f"{narrator.clause(fight.seat, 'lose')} {fight.lost}"
+    touches = (
+        Touch(fight.attack.source, -fight.lost, harmful=fight.lost > 0),
+        Touch(fight.attack.target, -fight.killed, harmful=True),
+    )
+    return LogLine(defender, text, Tone.NEWS, touches)
+
+
+def _narrate_overrun(overrun: ev.Overran, narrator: Narrator) -> LogLine:
+    squares = words.line(square for square, _ in overrun.stacks)
+    killed = sum(ants for _, ants in overrun.stacks)
+    text = (
+        f"{narrator.clause(overrun.seat, 'overrun')} {squares}! "
+        f"{narrator.subject(overrun.rival)} {narrator.verb(overrun.rival, 'lose')} {killed} more"
+    )
+    touches = tuple(Touch(square, -ants, harmful=True) for square, ants in overrun.stacks)
+    return LogLine(overrun.seat, text, Tone.NEWS, touches)
+
+
+def _narrate_march(marched: ev.Marched, narrator: Narrator) -> LogLine:
+    arrivals = Counter(target for _, target in marched.march.steps)
+    moved = words.count(arrivals.total(), "ant")
+    text = f"{narrator.clause(marched.seat, 'march')} {moved} to {words.squares(arrivals)}"
+    touches = tuple(Touch(square, ants) for square, ants in arrivals.items())
+    return LogLine(marched.seat, text, Tone.NEWS, touches)
+
+
+def _narrate_hatching(hatched: ev.Hatched, narrator: Narrator) -> LogLine:
+    meld = hatched.meld
+    text = f"{narrator.clause(hatched.seat, 'hatch')} {hatched.ants}"
+    if any(meld.tokens):
+        text += f" with {words.count(sum(meld.tokens), 'token')}"
+    if meld.places:
+        text += f": {words.places(meld.places)}"
+    touches = tuple(Touch(square, ants) for square, ants in meld.places)
+    return LogLine(hatched.seat, text, Tone.NEWS, touches)

@@ -1,6 +1,6 @@
-"""What a player needs to choose well, in words."""
+"""Describes a position for its player: the odds, the dangers, and the overview page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from anthill import insight
@@ -13,21 +13,25 @@ from anthill.view import NOBODY, View
 from net.session import Rules
 from tui.text import lobby, words
 
+MAX_NAMED_TARGETS = 4
+
 
 class GameInfo(NamedTuple):
-    """What never changes in a game."""
+    """The facts about a game that never change while it is played."""
 
     id: str
     names: tuple[str, ...]
-    bot_levels: tuple[str, ...]  # empty for a person
+    bot_levels: tuple[str, ...]  # for each seat; empty for a person
     rules: Rules
     shared_keyboard: bool
 
 
 def playable(view: View) -> str:
+    """Say which Fight cards the stacks next to an enemy are large enough to play."""
     if not view.front():
         return "You touch no enemy yet."
-    if cards := insight.playable_at_front(view):
+    cards = insight.playable_at_front(view)
+    if cards:
         return f"Your front can play {words.cards(cards)}."
     if view.cards(Kind.FIGHT):
         return "No stack at your front is large enough for your Fight cards."
@@ -35,7 +39,9 @@ def playable(view: View) -> str:
 
 
 def in_danger(view: View) -> str:
-    if squares := insight.at_risk(view):
+    """Say which of the player's squares a rival could capture next turn."""
+    squares = insight.at_risk(view)
+    if squares:
         return f"Could fall next turn: {words.squares(squares)}."
     if not any(insight.may_attack_again(view, rival) for rival in view.rivals()):
         return "No rival will attack again."
@@ -43,61 +49,100 @@ def in_danger(view: View) -> str:
 
 
 def odds(view: View, attack: Attack) -> str:
-    worst, lost, chance, entered = insight.risk_of(view, attack)
-    if worst is None:
-        taken = f" You take {entered} of the squares." if insight.line_of(view, attack)[1:] else ""
-        return f"They can have no answer.{taken}"
-    percent = 100 if chance == 1 else min(99, max(1, round(100 * chance)))
+    """Say how likely the defender is to answer an attack, and what the worst answer would cost."""
+    risk = insight.risk_of(view, attack)
+    cleared = len(insight.line_of(view, attack))
+    is_overrun = cleared > 1
+    if risk.worst is None:
+        text = "They can have no answer."
+        if is_overrun:
+            text += f" You take {risk.entered} of the squares."
+        return text
+
+    percent = _to_percent(risk.chance)
+    card = words.card(risk.worst)
+    if is_overrun:
+        if risk.entered == cleared:
+            taken = f"all {cleared}"
+        else:
+            taken = f"{risk.entered or 'none'} of {cleared}"
+        return f"{percent}% they answer. At worst {card} kills {risk.ants_lost}: you take {taken}."
+
     attackers = view.ants[attack.source]
-    cost = f"all {lost}" if lost == attackers > 1 else f"{lost} of {attackers}"
-    if len(line := insight.line_of(view, attack)) > 1:
-        taken = f"all {entered}" if entered == len(line) else f"{entered or 'none'} of {len(line)}"
-        return (
-            f"{percent}% they answer. At worst {words.card(worst)} kills {lost}: you take {taken}."
-        )
-    return f"{percent}% that they can answer. At worst, {words.card(worst)} kills {cost}."
+    if attackers > 1 and risk.ants_lost == attackers:
+        lost = f"all {attackers}"
+    else:
+        lost = f"{risk.ants_lost} of {attackers}"
+    return f"{percent}% that they can answer. At worst, {card} kills {lost}."
+
+
+def _to_percent(chance: float) -> int:
+    """Round the chance of something possible, so that it is never 0%, and 100% only if certain."""
+    if chance == 1:
+        return 100
+    return min(99, max(1, round(100 * chance)))
 
 
 def lacks(kinds: Sequence[Kind]) -> str:
+    """Say which kinds of card the player still needs for a meld."""
     return f"You have no {words.listed(map(str, kinds), 'or')} card for a meld."
 
 
+def _is_playing(view: View) -> bool:
+    return view.seat != NOBODY and view.colonies[view.seat].alive
+
+
 def outlook(view: View) -> str:
-    """While others play: what this hand could do as it stands."""
-    if view.seat == NOBODY or not view.colonies[view.seat].alive:
+    """Say what the player could do next turn with this hand. It is shown while others play."""
+    if not _is_playing(view):
         return ""
-    view = view._replace(attack=None, rain=view.rain and view.rain_seat != view.seat)
-    if meld := best_meld(view):
+    # By then any attack is over, and so is a rain that this player rolled.
+    will_rain = view.rain and view.rain_seat != view.seat
+    view = view._replace(attack=None, rain=will_rain)
+
+    meld = best_meld(view)
+    if meld:
         hatching = f"You could hatch {view.brood(meld.cards, meld.tokens)}."
     else:
         hatching = lacks(lacking(view))
     if not view.front():
         return hatching
-    targets = dict.fromkeys(attack.target for attack in ranked_attacks(view))
-    fighting = f"You could attack {words.squares(list(targets)[:4])}." if targets else "No attack."
-    return f"{hatching} {fighting}"
+    targets = list(dict.fromkeys(attack.target for attack in ranked_attacks(view)))
+    if not targets:
+        return f"{hatching} No attack."
+    return f"{hatching} You could attack {words.squares(targets[:MAX_NAMED_TARGETS])}."
 
 
 def while_waiting(game: GameInfo, view: View) -> str:
-    """In place of a hint."""
-    if not outlook(view):
-        return " ".join(incomes(game, view))
-    draws = insight.income(view, view.seat).cards
-    plans = f"You will draw {draws} cards."
-    if meld := best_meld(view):
-        plans += f" Your best meld so far is {words.cards(meld.cards)}."
-    elif could_pay(view):
-        plans += f" {lacks(lacking(view))} {game.names[could_pay(view)[0]]} has most to trade."
-    return " ".join([plans, *front(game, view)])
+    """Answer a request for a hint from someone who has no decision to make."""
+    if not _is_playing(view):
+        return " ".join(_income_lines(game, view))
+    sentences = [f"You will draw {insight.income(view, view.seat).cards} cards."]
+    meld = best_meld(view)
+    if meld:
+        sentences.append(f"Your best meld so far is {words.cards(meld.cards)}.")
+    else:
+        partners = could_pay(view)
+        if partners:
+            sentences.append(lacks(lacking(view)))
+            sentences.append(f"{game.names[partners[0]]} has most to trade.")
+    sentences.extend(_front_lines(game, view))
+    return " ".join(sentences)
 
 
-def front(game: GameInfo, view: View) -> list[str]:
+# ---- The overview page
+
+
+def _front_lines(game: GameInfo, view: View) -> list[str]:
     if view.seat == NOBODY:
         return ["Hands are hidden."]
-    return [playable(view), in_danger(view)] if view.front() else [playable(view)]
+    lines = [playable(view)]
+    if view.front():
+        lines.append(in_danger(view))
+    return lines
 
 
-def incomes(game: GameInfo, view: View) -> list[str]:
+def _income_lines(game: GameInfo, view: View) -> list[str]:
     lines = []
     for seat, name in enumerate(game.names):
         if view.colonies[seat].alive:
@@ -106,36 +151,44 @@ def incomes(game: GameInfo, view: View) -> list[str]:
     return lines
 
 
-def unseen(game: GameInfo, view: View) -> list[str]:
+def _unseen_lines(game: GameInfo, view: View) -> list[str]:
     cards = insight.unseen(view)
-    where = f"{view.deck} are in the deck, and {len(cards) - view.deck} in hands."
-    return [*words.by_kind(cards), where]
+    whereabouts = f"{view.deck} are in the deck, and {len(cards) - view.deck} in hands."
+    return [*words.by_kind(cards), whereabouts]
 
 
-def table(game: GameInfo, view: View) -> list[str]:
-    bots = [
-        f"{name} is {bot}" for name, bot in zip(game.names, game.bot_levels, strict=True) if bot
-    ]
-    return [
-        f"Rules: {game.rules.preset}. {lobby.options_line(view.options)}",
-        *([f"Bots: {words.listed(bots)}."] if bots else []),
-        *lobby.table_notices(game.rules),
-    ]
+def _table_lines(game: GameInfo, view: View) -> list[str]:
+    lines = [f"Rules: {game.rules.preset}. {lobby.options_line(view.options)}"]
+    seats = zip(game.names, game.bot_levels, strict=True)
+    bots = [f"{name} is {level}" for name, level in seats if level]
+    if bots:
+        lines.append(f"Bots: {words.listed(bots)}.")
+    lines.extend(lobby.table_notices(game.rules))
+    return lines
 
 
-# By the word that asks for each in plain mode.
+class OverviewSection(NamedTuple):
+    """A section of the overview page: its title, and the function that writes its lines."""
+
+    title: str
+    write_lines: Callable[[GameInfo, View], list[str]]
+
+
+# Each key is the command that shows the section in plain mode.
 SECTIONS = {
-    "front": ("Your front", front),
-    "income": ("Income", incomes),
-    "unseen": ("Cards that you have not seen", unseen),
-    "table": ("This table", table),
+    "front": OverviewSection("Your front", _front_lines),
+    "income": OverviewSection("Income", _income_lines),
+    "unseen": OverviewSection("Cards that you have not seen", _unseen_lines),
+    "table": OverviewSection("This table", _table_lines),
 }
 
 
 def section(name: str, game: GameInfo, view: View) -> str:
-    title, lines = SECTIONS[name]
-    return "\n".join([f"# {title}", *lines(game, view)])
+    """Return one of `SECTIONS`, under its heading."""
+    title, write_lines = SECTIONS[name]
+    return "\n".join([f"# {title}", *write_lines(game, view)])
 
 
 def whole(game: GameInfo, view: View) -> str:
+    """Return the overview page, with all of its sections."""
     return "\n\n".join(section(name, game, view) for name in SECTIONS)

@@ -7,7 +7,10 @@ from anthill.cards import Card, Kind
 from anthill.phases.event import EVENTS
 from tui.text import habits
 
-# A line that starts with "# " is a heading, and one with two spaces is part of a table.
+MAX_LINE_WIDTH = 78
+
+# Every page of help has this format: a line that starts with "# " is a heading, one that starts
+# with two spaces is a row of a table, and any other is a paragraph.
 RULES = """\
 # The idea
 Rival ant colonies fight over a backyard of 8 by 8 squares. The last colony alive wins; with a \
@@ -99,31 +102,45 @@ Anthill is a board game by Warp Spawn Games. A † marks our reading where its r
 
 
 def event_table() -> str:
-    rows = []
-    for (name, effect), same in groupby(EVENTS, key=EVENTS.__getitem__):
-        first, *rest = same
-        rolls = f"{first}-{rest[-1]}" if rest else str(first)
-        rows.append(f"  {rolls:>5}  {name:<12} {effect.text}")
-    return "\n".join(["# The event table", *rows])
+    """Return the table of events, with a row for each event and the rolls that bring it."""
+    rows = ["# The event table"]
+    for (name, effect), group in groupby(EVENTS, key=lambda roll: EVENTS[roll]):
+        rolls = list(group)
+        span = str(rolls[0])
+        if len(rolls) > 1:
+            span += f"-{rolls[-1]}"
+        rows.append(f"  {span:>5}  {name:<12} {effect.text}")
+    return "\n".join(rows)
 
 
-def card_table() -> str:
-    rows = ["      " + "".join(f"{kind!s:<15}" for kind in Kind)]
+def _card_table() -> str:
+    """Return the table of the cards' titles, with a row for each level."""
+    kinds = "".join(f"{kind!s:<15}" for kind in Kind)
+    rows = ["# The cards", f"      {kinds}"]
     for level in range(1, 11):
-        rows.append(f"  {level:>2}  " + "".join(f"{Card.of(k, level).title:<15}" for k in Kind))
-    return "\n".join(["# The cards", *(row.rstrip() for row in rows)])
+        titles = "".join(f"{Card.of(kind, level).title:<15}" for kind in Kind)
+        rows.append(f"  {level:>2}  {titles}")
+    return "\n".join(row.rstrip() for row in rows)
 
 
 def whole() -> str:
+    """Return the rulebook, with its tables of events and cards."""
     rules, credit = RULES.split("# Credit")
-    return f"{rules}{event_table()}\n\n{card_table()}\n\n# Credit{credit}"
+    return f"{rules}{event_table()}\n\n{_card_table()}\n\n# Credit{credit}"
 
 
 def with_advice() -> str:
+    """Return the "How to win" page, followed by the rulebook."""
     return f"{habits.page()}\n\n{whole()}"
 
 
 def wrapped(text: str) -> str:
-    """The rulebook's text, for a terminal of 80 columns."""
-    lines = (line[2:].upper() if line.startswith("# ") else line for line in text.splitlines())
-    return "\n".join(line if line[:2] == "  " else textwrap.fill(line, 78) for line in lines)
+    """Lay out a page of help for a terminal of 80 columns, with its headings in capitals."""
+    lines = []
+    for line in text.splitlines():
+        if line.startswith("# "):
+            line = line.removeprefix("# ").upper()
+        if not line.startswith("  "):
+            line = textwrap.fill(line, MAX_LINE_WIDTH)
+        lines.append(line)
+    return "\n".join(lines)

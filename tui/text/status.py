@@ -1,4 +1,4 @@
-"""What a game is waiting for, and how it stands, in words."""
+"""Text about a running table: whom it waits for, who is away, and how to come back to it."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,8 @@ from net.session import (
 )
 from tui.text import words
 
-_DOING = {
+# What the asked player has to do, to follow "Waiting for ann to".
+_AWAITED_ACTIONS = {
     Ask.WORK: "look over their cards",
     Ask.TRADE: "answer a trade",
     Ask.CALL: "say whether to stop and score",
@@ -26,12 +27,14 @@ _DOING = {
     Ask.NEST: "hatch",
 }
 
+# The note beside a colony whose player is not at the table.
 STANDING_LABELS = {
     SeatControl.AWAY: "away",
     SeatControl.STAND_IN: "stand-in",
     SeatControl.LEFT_CONCEDING: "left",
     SeatControl.LEFT_TO_BOT: "bot plays",
 }
+# The log line for a change in who plays a seat. Format it with the player's name.
 STANDING_NEWS = {
     SeatControl.AWAY: "{} is away",
     SeatControl.STAND_IN: "A bot stands in for {}",
@@ -43,14 +46,17 @@ NEW_DEAL = "This copy has new dice, and the other hands are dealt again."
 
 
 def torn_record(entry: int) -> str:
+    """Say that a record's last entry was cut short, and where the game opens instead."""
     return f"The record's end was torn; it opens at entry {entry}, its last whole one."
 
 
 def first_not_found(name: str) -> str:
+    """Say that the player who was named to go first is not at the table."""
     return f"Nobody here is called {name}, so the die chose who goes first."
 
 
 def mercy_is_near(name: str) -> str:
+    """Warn that a player is close to winning by the mercy rule."""
     return f"Mercy is near: {name} wins by ending a round {MERCY_LEAD} squares ahead."
 
 
@@ -61,6 +67,7 @@ def missed_chat(names: Sequence[str]) -> str:
 
 
 def verdict(history: History) -> str:
+    """Say who won a finished game, and how."""
     assert history.ending is not None
     return words.result(history.ending, history.names)
 
@@ -76,6 +83,7 @@ def missed_the_end(game: GameStatus) -> str:
 
 
 def review_is_closed(game_id: str) -> str:
+    """Explain why a finished game cannot be reviewed yet, and how to open its review."""
     return (
         "No other player has seen this game end, so the other hands stay hidden. The review opens "
         f"when two of its players have both run:\nanthill resume {game_id}"
@@ -83,32 +91,37 @@ def review_is_closed(game_id: str) -> str:
 
 
 def waiting(game: GameStatus) -> str:
-    view, missing = game.views[NOBODY], words.listed(game.missing)
+    """Say what a game is waiting for, and what the player can do about it."""
+    view = game.views[NOBODY]
+    missing = words.listed(game.missing)
+    any_of_them = words.listed(game.missing, "or") if game.missing else "another player"
     resume = f"anthill resume {game.id}"
     if view.ask is None:
-        who = words.listed(game.missing, "or") if game.missing else "another player"
-        return f"The game is over, once {who} has its last move. They get it with: {resume}"
+        return f"The game is over, once {any_of_them} has its last move. They get it with: {resume}"
     if game.wait is Wait.CATCHING_UP:
-        who = words.listed(game.missing, "or") if game.missing else "another player"
-        why = "to check that your saved game is up to date"
-        return f"Waiting for {who}, {why}. They come back with: {resume}"
+        return (
+            f"Waiting for {any_of_them}, to check that your saved game is up to date. "
+            f"They come back with: {resume}"
+        )
     if game.wait is Wait.EVERYONE_LEFT:
         return "Every player has left this game."
     if game.wait is Wait.ABSENT_VOTER:
         return f"Waiting for {missing}, who dropped in a vote for a stand-in, to run: {resume}"
-    what = f"{game.names[view.asked]} to {_DOING[view.ask]}"
+
+    decision = f"{game.names[view.asked]} to {_AWAITED_ACTIONS[view.ask]}"
     if game.wait is Wait.DECISION:
-        return f"Waiting for {what}."
+        return f"Waiting for {decision}."
     if game.alone and game.players > 2:
         return f"Everyone else is away. If play went on without you, ask one to run: {resume}"
     if game.votes:
         return f"{missing} is away. {game.votes} of {game.voters} agree that a bot stands in."
-    return f"{missing} is away; redialling. Waiting for {what}."
+    return f"{missing} is away; redialling. Waiting for {decision}."
 
 
 def farewell(status: TableStatus) -> str:
-    """What to print as the player leaves."""
-    game, resume = status.game, f"anthill resume {status.game_id}"
+    """Return what to print as the player leaves a table, which may be nothing."""
+    game = status.game
+    resume = f"anthill resume {status.game_id}"
     if game is None:
         return ""
     if game.over and game.my_seats and not game.hands_open:
@@ -126,11 +139,16 @@ def farewell(status: TableStatus) -> str:
 
 
 def explain_desync(report: DesyncReport, names: Sequence[str]) -> str:
-    turn = "" if report.seat is None else f" of {names[report.seat]}'s turn"
-    odd = report.odd
-    who = f"{odd[0]} differs from the rest" if len(odd) == 1 else f"{' and '.join(odd)} differ"
+    """Say where the players' copies of a game first differ, and whose copy is the odd one."""
+    phase = f"the {report.phase} phase"
+    if report.seat is not None:
+        phase += f" of {names[report.seat]}'s turn"
+    if len(report.odd) == 1:
+        who_differs = f"{report.odd[0]} differs from the rest"
+    else:
+        who_differs = f"{' and '.join(report.odd)} differ"
+    fields = ", ".join(report.fields) or "length"
     return (
-        f"Play has stopped: the games first differ in round {report.round}, "
-        f"in the {report.phase} phase{turn}. {who}, in: {', '.join(report.fields) or 'length'}. "
-        f"The report is in {report.path}"
+        f"Play has stopped: the games first differ in round {report.round}, in {phase}. "
+        f"{who_differs}, in: {fields}. The report is in {report.path}"
     )

@@ -1,4 +1,7 @@
-"""The game's things, in words. Every front end says them the same way."""
+"""Names for cards, squares, tokens and results, and small helpers for English.
+
+Every front end uses these, so that each thing is always written in the same way.
+"""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -6,11 +9,13 @@ from collections.abc import Iterable, Sequence
 from anthill.board import Terrain, square_name
 from anthill.cards import Card, Kind
 from anthill.events import Ended, Ending
+from anthill.phases.event import EVENTS
 from anthill.phases.nest import TOKEN_NAMES
 from anthill.view import View
 
-COLOURS = ("Red", "Black", "Gold", "Sky")
+COLOURS = ("Red", "Black", "Gold", "Sky")  # by seat
 SIGNS = {Terrain.SWEET: "◆", Terrain.SLAB: "╱", Terrain.DRY: "▲", Terrain.COVERED: "♣"}
+# Each terrain's name and effect.
 TERRAIN = {
     Terrain.SWEET: ("sweet spot", "+1 Food a turn"),
     Terrain.SLAB: ("concrete slab", "no ants, ever"),
@@ -18,108 +23,172 @@ TERRAIN = {
     Terrain.COVERED: ("covered spot", "+1 card a turn"),
 }
 
-_ASCII = str.maketrans(
+_ASCII_LOOKALIKES = str.maketrans(
     "─│╭╮╰╯├┤┬┴━┃┏┓┗┛›‹·•▸▶◀…×→←↑↓▌▐█░▒✓✗’“”–†◆╱▲♣",
     '-|++++++++=#####><.*>><~x><^v||#::+x\'""-+$#:^',
 )
 
 
 def to_ascii(text: str) -> str:
-    """The nearest ASCII, in as many cells."""
+    """Return the nearest ASCII text that takes the same number of terminal cells."""
     if text.isascii():
         return text
-    return "".join(map(_nearest, text.translate(_ASCII)))
+    return "".join(map(_character_to_ascii, text.translate(_ASCII_LOOKALIKES)))
 
 
-def _nearest(character: str) -> str:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+def _character_to_ascii(character: str) -> str:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):  # marks that take no cell
         return ""
-    if unicodedata.east_asian_width(character) in "WF":
+    if unicodedata.east_asian_width(character) in ("W", "F"):  # two cells wide
         return "??"
-    base = unicodedata.normalize("NFKD", character)[0]
-    return base if base.isascii() else "?"
+    without_accents = unicodedata.normalize("NFKD", character)[0]
+    return without_accents if without_accents.isascii() else "?"
 
 
-def count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
+def count(number: int, noun: str) -> str:
+    """Write a number with its noun: "1 ant", "3 ants"."""
+    if number == 1:
+        return f"{number} {noun}"
+    return f"{number} {noun}s"
 
 
-def listed(items: Iterable[str], last: str = "and") -> str:
-    *most, final = list(items) or ["nothing"]
-    return f"{', '.join(most)} {last} {final}" if most else final
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    """Join items as in a sentence: "a, b and c". With no items, return "nothing"."""
+    phrases = list(items)
+    if not phrases:
+        return "nothing"
+    if len(phrases) == 1:
+        return phrases[0]
+    return f"{', '.join(phrases[:-1])} {conjunction} {phrases[-1]}"
+
+
+def capitalised(text: str) -> str:
+    """Make the first letter a capital. Unlike `str.capitalize`, leave the others alone."""
+    return text[:1].upper() + text[1:]
 
 
 def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+    """Give the text a capital letter and a full stop."""
+    return f"{capitalised(text)}."
 
 
 def card(card: Card) -> str:
+    """Name a card by its kind and level: "Fight 5"."""
     return f"{card.kind} {card.level}"
 
 
 def title(card: Card) -> str:
+    """Name a card by its own title and its level: "Defenders 5"."""
     return f"{card.title} {card.level}"
 
 
 def cards(cards: Iterable[Card]) -> str:
+    """Name several cards: "Dig 2 and Fight 5"."""
     return listed(map(card, cards))
 
 
+def event_name(roll: int) -> str:
+    """Name the event that a roll of the twenty-sided die brings: "Picnic"."""
+    name, _ = EVENTS[roll]
+    return name
+
+
 def squares(squares: Iterable[int]) -> str:
+    """Name each of the squares once: "a1 c4"."""
     return " ".join(map(square_name, dict.fromkeys(squares)))
 
 
 def line(squares: Iterable[int]) -> str:
-    """Squares in a straight line, with a long one by its ends."""
-    names = list(map(square_name, squares))
-    return listed(names) if len(names) < 4 else f"{names[0]} to {names[-1]}"
+    """Name the squares of a straight line: "a1, b1 and c1" or, if it is longer, "a1 to d1"."""
+    names = [square_name(square) for square in squares]
+    if len(names) < 4:
+        return listed(names)
+    return f"{names[0]} to {names[-1]}"
 
 
 def places(places: Iterable[tuple[int, int]]) -> str:
-    return ", ".join(square_name(s) + (f"×{ants}" if ants > 1 else "") for s, ants in places)
+    """Say where a brood goes, given each square and its number of ants."""
+    parts = []
+    for square, ants in places:
+        name = square_name(square)
+        parts.append(f"{name}×{ants}" if ants > 1 else name)
+    return ", ".join(parts)
 
 
 def tokens(tokens: Sequence[int]) -> str:
-    return listed(f"{n} {name}" for n, name in zip(tokens, TOKEN_NAMES, strict=True) if n)
+    """Name amounts of Food, Dig and Breed tokens, leaving out the zeros: "2 Food and 1 Breed"."""
+    amounts = zip(tokens, TOKEN_NAMES, strict=True)
+    return listed(f"{amount} {name}" for amount, name in amounts if amount)
 
 
 def square(view: View, names: Sequence[str], square: int) -> tuple[str, str]:
-    """What stands on a square, and what its ground does."""
-    owner, terrain = view.owner(square), view.terrain(square)
-    found = [] if owner is None else [f"{count(view.ants[square], 'ant')} of {names[owner]}"]
-    found += [f"{view.food[square]} Food"] if view.food[square] else []
-    ground = ": ".join(TERRAIN[terrain]) if terrain else "grass"
-    return f"{square_name(square)}: {', '.join(found) or 'no ants'}", ground
+    """Describe a square in two phrases: what is on it, and its terrain."""
+    contents = []
+    owner = view.owner(square)
+    if owner is not None:
+        contents.append(f"{count(view.ants[square], 'ant')} of {names[owner]}")
+    if view.food[square]:
+        contents.append(f"{view.food[square]} Food")
+
+    ground = "grass"
+    terrain = view.terrain(square)
+    if terrain:
+        name, effect = TERRAIN[terrain]
+        ground = f"{name}: {effect}"
+    return _label_square(square, contents), ground
 
 
 def square_briefly(view: View, square: int) -> str:
-    """Like `square`, in a third of a narrow screen."""
-    owner, terrain = view.owner(square), view.terrain(square)
-    found = [] if owner is None else [f"{view.ants[square]} {COLOURS[owner]}"]
+    """Describe a square in one phrase, which fits in a third of a narrow screen."""
+    contents = []
+    owner = view.owner(square)
+    if owner is not None:
+        contents.append(f"{view.ants[square]} {COLOURS[owner]}")
     if view.food[square]:
-        found.append(f"{view.food[square]} Food")
+        contents.append(f"{view.food[square]} Food")
+    terrain = view.terrain(square)
     if terrain:
-        found.append(f"{terrain}, {TERRAIN[terrain][1].removesuffix(' a turn')}")
-    return f"{square_name(square)}: {', '.join(found) or 'no ants'}"
+        _, effect = TERRAIN[terrain]
+        contents.append(f"{terrain}, {effect.removesuffix(' a turn')}")
+    return _label_square(square, contents)
+
+
+def _label_square(square: int, contents: Sequence[str]) -> str:
+    return f"{square_name(square)}: {', '.join(contents) or 'no ants'}"
 
 
 def by_kind(cards: Sequence[Card]) -> list[str]:
-    levels = {kind: [str(card.level) for card in cards if card.kind is kind] for kind in Kind}
-    return [f"{kind} {' '.join(found) or 'none'}" for kind, found in levels.items()]
+    """Return a line for each kind of card, with the levels among `cards`: "Dig 2 7"."""
+    lines = []
+    for kind in Kind:
+        levels = " ".join(str(card.level) for card in cards if card.kind is kind)
+        lines.append(f"{kind} {levels or 'none'}")
+    return lines
 
 
 def discards(view: View) -> str:
+    """Return the page that shows the discard pile, and the size of the deck."""
     pile = "\n".join(f"  {line}" for line in by_kind(view.discard))
     deck = f"{count(view.deck, 'card')} left in the deck. When it is empty, these are shuffled in."
     return f"# The discard pile\n{pile}\n\n{deck}"
 
 
 def result(end: Ended, names: Sequence[str]) -> str:
-    who, survival = listed(names[seat] for seat in end.winners), end.ending is Ending.SURVIVAL
-    if len(end.winners) > 1:
-        how = "they fell together" if survival else "level on squares and ants"
-        return f"A draw between {who}: {how}."
-    most, next_most, *_ = sorted(end.squares, reverse=True)
-    how = f"{most} squares to {next_most}" if most > next_most else "level on squares, more ants"
-    how += ", by mercy" if end.ending is Ending.MERCY else ""
-    return f"{who} wins: {'the last colony alive' if survival else how}."
+    """Say who won a game, and how."""
+    winners = listed(names[seat] for seat in end.winners)
+    is_draw = len(end.winners) > 1
+    if end.ending is Ending.SURVIVAL:
+        if is_draw:
+            return f"A draw between {winners}: they fell together."
+        return f"{winners} wins: the last colony alive."
+    if is_draw:
+        return f"A draw between {winners}: level on squares and ants."
+
+    best, second_best = sorted(end.squares, reverse=True)[:2]
+    if best > second_best:
+        margin = f"{best} squares to {second_best}"
+    else:
+        margin = "level on squares, more ants"
+    if end.ending is Ending.MERCY:
+        margin += ", by mercy"
+    return f"{winners} wins: {margin}."

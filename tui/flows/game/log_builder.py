@@ -84,7 +84,7 @@ class LogBuilder:
             self.log = Log(voice=BriefNarrator(game.names, me=seat))
             self._chat = ChatReader(table)
         else:
-            self.log = Log(voice=Narrator(game.names, titles=False))
+            self.log = Log(voice=Narrator(game.names))
             # A screen starts afresh, but printed lines still show the lobby's chat.
             self._chat = ChatReader(table, lines_read=table.status.chat_lines)
         self.introduction = self._start_log(coached)
