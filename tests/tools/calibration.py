@@ -1,4 +1,4 @@
-"""Are the review's chances honest? `python -m tests.tools.calibration [GAMES] [LEVEL]`.
+"""Check the review's chances against results: `python -m tests.tools.calibration [GAMES] [LEVEL]`.
 
 It plays unseen games, and sorts every seat's chance after every turn into tenths.
 """
@@ -7,29 +7,36 @@ import sys
 from collections import Counter
 
 from anthill.review import course
-from tests.tools.games import each_seed, print_row, recorded
+from tests.tools.games import add_up, map_seeds, number_argument, print_row, recorded
 
 
 def tally(level, players, preset, seed):
-    *turns, last = course.turns(*recorded([level] * players, seed, preset))
+    """For each tenth, count one game's positions, the chances given to them, and their wins."""
+    new_game, actions = recorded([level] * players, seed, preset)
+    *turns, last_turn = course.turns(new_game, actions)
     counts = Counter()
     for turn in turns:
-        for chance, won in zip(turn.after, last.after, strict=True):
+        for chance, won in zip(turn.after, last_turn.after, strict=True):
             tenth = min(9, int(chance * 10))
-            counts.update({(tenth, "positions"): 1, (tenth, "given"): chance, (tenth, "won"): won})
+            counts[tenth, "positions"] += 1
+            counts[tenth, "given"] += chance
+            counts[tenth, "won"] += won
     return counts
 
 
-if __name__ == "__main__":
-    games, level = int(sys.argv[1]) if sys.argv[1:] else 1000, "".join(sys.argv[2:]) or "expert"
-    totals = [
-        sum(each_seed(tally, games * 2 // players, level, players, preset), Counter())
-        for players in (2, 4)
-        for preset in ("fair", "blitz")
-    ]
+def main(games, level):
+    columns = []
+    for players in (2, 4):
+        for preset in ("fair", "blitz"):
+            columns.append(add_up(map_seeds(tally, games * 2 // players, level, players, preset)))
     for tenth in range(10):
-        cells = (
-            ", ".join(f"{t[tenth, what] / t[tenth, 'positions']:.0%}" for what in ("given", "won"))
-            for t in totals
-        )
+        cells = []
+        for counts in columns:
+            given = counts[tenth, "given"] / counts[tenth, "positions"]
+            won = counts[tenth, "won"] / counts[tenth, "positions"]
+            cells.append(f"{given:.0%}, {won:.0%}")
         print_row(f"{10 * tenth} to {10 * tenth + 10}%", *cells)
+
+
+if __name__ == "__main__":
+    main(games=number_argument(1000), level=sys.argv[2] if len(sys.argv) > 2 else "expert")

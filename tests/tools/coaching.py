@@ -1,4 +1,4 @@
-"""Is the review true? `python -m tests.tools.coaching`.
+"""Check the review's mistakes by playing them out: `python -m tests.tools.coaching`.
 
 It reviews unseen games between `normal`, as a stand-in for a learner, and `hard`. Each mistake is
 then played out from both moves, with the same dice. Last, it rates the levels by their losses.
@@ -7,102 +7,151 @@ then played out from both moves, with the same dice. Last, it rates the levels b
 from collections import Counter
 from random import Random
 from statistics import fmean, quantiles
+from typing import NamedTuple
 
 from anthill import Attack, Game, Offer
 from anthill.bots.proposals import propose
 from anthill.review.course import Cause, turns
 from anthill.review.turning_points import turning_points
-from anthill.review.verdicts import played_out, verdict
+from anthill.review.verdicts import Verdict, played_out, verdict
 from anthill.timeline import Timeline
-from tests.tools.games import each_seed, print_row, recorded
+from tests.tools.games import add_up, map_seeds, print_row, recorded
 from tui.text import reasons
 from tui.text.review import differences
 
-NAMES, LEVELS = ("ann", "bob"), ("random", "easy", "normal", "hard", "expert")
-MISTAKES, ATTACKS, PLAY_OUTS, BATCHES = 200, 50, 200, 50
+NAMES = ("ann", "bob")
+LEVELS = ("random", "easy", "normal", "hard", "expert")
+MAX_MISTAKES = 200  # to play out
+MAX_ATTACKS = 50
+PLAY_OUTS = 200  # of each mistake
+BATCHES = 50
+GAMES_PER_BATCH = 10
 
 
-def judged(timeline, seats):
-    actions = timeline.actions
+class Mistake(NamedTuple):
+    """A move that the review called a mistake, and the game as it stood before it."""
+
+    game: Game
+    judged: Verdict
+    moves: list  # the move and, if it was an offer, the rival's answer
+
+
+def judge_decisions(timeline, seats):
+    """Return the verdict on each decision of these seats, by its position in the game."""
+    verdicts = {}
+    for position in range(len(timeline.actions)):
+        if timeline.asked[position] in seats:
+            move_and_reply = timeline.actions[position : position + 2]
+            verdicts[position] = verdict(timeline.game_at(position), *move_and_reply)
+    return verdicts
+
+
+def count_reasons(judged):
+    """Count what kind of reason the review gives for a mistake."""
+    found = differences(judged, NAMES)
+    # A reason is worthless if it would also be given with the two moves swapped.
+    swapped = judged._replace(played=judged.better, better=judged.played)
+    if judged.trade:
+        swapped = swapped._replace(trade=judged.trade[::-1])
+    fits_both = reasons.reason(found) == reasons.reason(differences(swapped, NAMES))
     return {
-        n: verdict(timeline.game_at(n), *actions[n : n + 2])
-        for n in range(len(actions))
-        if timeline.asked[n] in seats
+        "mistakes": 1,
+        "with a difference": int(bool(found)),
+        "fitting both": int(bool(found) and fits_both),
+        "with a slight one": int(bool(found) and found[0].is_slight),
     }
 
 
-def reviewed(preset, seed):
-    """Counts, and the mistakes with their games."""
+def review_game(preset, seed):
+    """Review one game. Return counts of what the review says, and the mistakes that it finds."""
     new_game, actions = recorded(("normal", "hard"), seed, preset)
-    timeline, counts, mistakes = Timeline(new_game(), actions), Counter(), []
-    verdicts = judged(timeline, (0, 1))
+    timeline = Timeline(new_game(), actions)
+    verdicts = judge_decisions(timeline, seats=(0, 1))
+    counts = Counter()
     for point in turning_points(list(turns(new_game, actions)), timeline, verdicts.get):
-        game, is_good = timeline.game_at(point.position), point.cause is Cause.GOOD_MOVE
-        routine = is_good and actions[point.position] == propose(game.view(game.asked))
-        counts.update({"turning points": 1, "good moves": +is_good, "as proposed": +routine})
-    for position, found in verdicts.items():
-        if found and found.is_mistake:
-            why = differences(found, NAMES)
-            swapped = found._replace(played=found.better, better=found.played)
-            other = differences(swapped._replace(trade=found.trade and found.trade[::-1]), NAMES)
-            same = bool(why) and reasons.reason(why) == reasons.reason(other)
-            counts.update({"mistakes": 1, "with a difference": +bool(why), "fitting both": +same})
-            counts["with a slight one"] += bool(why) and why[0].is_slight
-            moves = actions[position : position + 1 + isinstance(found.played, Offer)]
-            mistakes.append((timeline.game_at(position), found, moves))
+        game = timeline.game_at(point.position)
+        is_good = point.cause is Cause.GOOD_MOVE
+        was_proposed = is_good and actions[point.position] == propose(game.view(game.asked))
+        counts["turning points"] += 1
+        counts["good moves"] += is_good
+        counts["as proposed"] += was_proposed
+    mistakes = []
+    for position, judged in verdicts.items():
+        if judged and judged.is_mistake:
+            counts.update(count_reasons(judged))
+            length = 2 if isinstance(judged.played, Offer) else 1
+            moves = actions[position : position + length]
+            mistakes.append(Mistake(timeline.game_at(position), judged, moves))
     return counts, mistakes
 
 
-def measured(mistakes, play_outs, seed):
-    """The points that a mistake really costs. Only a trade is judged on the real hands."""
-    game, found, moves = mistakes[seed % len(mistakes)]
-    rng, gains = Random(seed), []
+def measure_cost(mistakes, play_outs, seed):
+    """Return the points that one of the mistakes was said to cost, and those that it does cost."""
+    game, judged, moves = mistakes[seed % len(mistakes)]
+    rng = Random(seed)
+    gains = []
     for _ in range(play_outs):
-        deal = game if found.trade else Game.from_view(found.view, rng)
+        # Only a trade is judged on the real hands.
+        deal = game if judged.trade else Game.from_view(judged.view, rng)
         dice = [rng.getrandbits(64)]
-        gains.append(played_out(deal, [found.better], dice) - played_out(deal, moves, dice))
-    return found.points, 100 * fmean(gains)
+        gains.append(played_out(deal, [judged.better], dice) - played_out(deal, moves, dice))
+    return judged.points, 100 * fmean(gains)
 
 
-def loss(level, preset, seed):
+def loss_per_round(level, preset, seed):
+    """Return the squares that the review says a level loses each round, in one game."""
     new_game, actions = recorded((level, "normal"), seed, preset)
     timeline = Timeline(new_game(), actions)
-    losses = [found.loss for found in judged(timeline, (0,)).values() if found]
-    return sum(losses) / timeline.turns[-1][0]
+    verdicts = judge_decisions(timeline, seats=(0,)).values()
+    rounds = timeline.turns[-1][0]
+    return sum(judged.loss for judged in verdicts if judged) / rounds
+
+
+def print_costs(preset, label, mistakes, play_outs):
+    """Print how the claimed costs of these mistakes compare with the measured ones."""
+    costs = map_seeds(measure_cost, len(mistakes), mistakes, play_outs)
+    claimed, measured = zip(*costs, strict=True)
+    errors = [abs(claim - real) for claim, real in costs]
+    print_row(
+        preset,
+        f"{label} played out: {len(costs)}",
+        f"{fmean(cost > 0 for cost in measured):.0%} really worse",
+        f"claimed {fmean(claimed):.1f}, measured {fmean(measured):.1f}",
+        f"off by {fmean(errors):.1f}, and by {quantiles(errors, n=10)[-1]:.0f} one time in ten",
+    )
 
 
 def check_mistakes(preset, games, play_outs):
-    results = each_seed(reviewed, games, preset)
-    total = Counter()
-    for counts, _ in results:
-        total.update(counts)
-    print_row(preset, *(f"{count} {what}" for what, count in total.items()))
-    mistakes = [mistake for _, each in results for mistake in each]
-    attacks = [mistake for mistake in mistakes if isinstance(mistake[1].played, Attack)]
-    for name, some in (("Mistakes", mistakes[:MISTAKES]), ("Attacks", attacks[:ATTACKS])):
-        pairs = each_seed(measured, len(some), some, play_outs)
-        errors = [abs(claimed - real) for claimed, real in pairs]
-        print_row(
-            preset,
-            f"{name} played out: {len(pairs)}",
-            f"{fmean(real > 0 for _, real in pairs):.0%} really worse",
-            "claimed {:.1f}, measured {:.1f}".format(*map(fmean, zip(*pairs, strict=True))),
-            f"off by {fmean(errors):.1f}, and by {quantiles(errors, n=10)[-1]:.0f} one time in ten",
-        )
+    """Print what the reviews of many games say, and what their mistakes really cost."""
+    reviews = map_seeds(review_game, games, preset)
+    total = add_up(counts for counts, _ in reviews)
+    print_row(preset, *(f"{count} {label}" for label, count in total.items()))
+    mistakes = [mistake for _, found in reviews for mistake in found]
+    attacks = [mistake for mistake in mistakes if isinstance(mistake.judged.played, Attack)]
+    print_costs(preset, "Mistakes", mistakes[:MAX_MISTAKES], play_outs)
+    print_costs(preset, "Attacks", attacks[:MAX_ATTACKS], play_outs)
 
 
 def check_ratings(preset, games):
-    # `hard` is slow, and is measured only for the scale in My games.
-    losses = {n: each_seed(loss, games // (5 if n == "hard" else 1), n, preset) for n in LEVELS}
-    print_row(preset, "Loss", *(f"{level} {fmean(each):.2f}" for level, each in losses.items()))
-    rated = [losses[level] for level in LEVELS if level != "hard"]
-    means = [[fmean(each[n : n + 10]) for each in rated] for n in range(0, games, 10)]
-    in_order = sum(batch == sorted(batch, reverse=True) for batch in means)
-    print_row(preset, f"Ten games put all but `hard` in order: {in_order} of {len(means)}")
+    """Print each level's mean loss, and how often a batch of games ranks the levels rightly."""
+    losses = {}
+    for level in LEVELS:
+        # `hard` is slow, and is measured only for the scale in My games.
+        count = games // 5 if level == "hard" else games
+        losses[level] = map_seeds(loss_per_round, count, level, preset)
+    print_row(preset, "Loss", *(f"{level} {fmean(losses[level]):.2f}" for level in LEVELS))
+
+    starts = range(0, games, GAMES_PER_BATCH)
+    in_order = 0
+    for start in starts:
+        batch = slice(start, start + GAMES_PER_BATCH)
+        means = [fmean(losses[level][batch]) for level in LEVELS if level != "hard"]
+        in_order += means == sorted(means, reverse=True)
+    print_row(preset, f"Ten games put all but `hard` in order: {in_order} of {len(starts)}")
 
 
 if __name__ == "__main__":
     # Mistaken attacks are rare under `blitz`, so it takes more games to find enough.
     for preset, games in (("fair", 250), ("blitz", 1200)):
         check_mistakes(preset, games, PLAY_OUTS)
-        check_ratings(preset, 10 * BATCHES)
+        check_ratings(preset, GAMES_PER_BATCH * BATCHES)

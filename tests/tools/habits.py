@@ -1,24 +1,26 @@
-"""What each habit of "How to win" is worth: `python -m tests.tools.habits [GAMES]`.
+"""Measure what each habit of "How to win" is worth: `python -m tests.tools.habits [GAMES]`.
 
 Two bots make the proposed moves, but one of them lacks a habit. It takes each seat in turn.
 """
 
-import sys
 from dataclasses import replace
 
 from anthill import Accept, Ask, Bot, Discard, Kind, Meld, Offer, Pass, advise
 from anthill.bots.judgement import spread
 from anthill.bots.proposals import lacking, propose, spare_first
-from tests.tools.games import each_seed, print_row, recorded
+from tests.tools.games import map_seeds, number_argument, print_row, recorded
 from tui.text.habits import Habit
 
 
 def ignoring_covered_spots(view):
+    """Play as if the board had no Covered spots."""
     return propose(view._replace(yard=view.yard._replace(covered=0)))
 
 
 def stacking_half(view):
-    if not isinstance(meld := propose(view), Meld):
+    """Spread only half of each brood, and stack the rest on its first square."""
+    meld = propose(view)
+    if not isinstance(meld, Meld):
         return meld
     brood = view.brood(meld.cards, meld.tokens)
     (first, ants), *rest = spread(view, brood - brood // 2)
@@ -30,8 +32,9 @@ def never_attacking(view):
 
 
 def dropping_the_lowest(view):
-    """Whatever their kind, once it has dropped the Fight cards that the proposed move would."""
-    if not isinstance(move := propose(view), Discard):
+    """Discard the Fight cards that the proposed move would, and then the lowest of any kind."""
+    move = propose(view)
+    if not isinstance(move, Discard):
         return move
     fighters = [card for card in move.cards if card.kind is Kind.FIGHT]
     order = sorted(view.hand, key=lambda card: (card not in fighters, card.level))
@@ -39,30 +42,39 @@ def dropping_the_lowest(view):
 
 
 def keeping_fight_cards(view):
+    """Discard as `normal` does, which keeps Fight cards even with no enemy near."""
     return advise(view) if view.ask is Ask.WORK else propose(view)
 
 
 def stacking_at_home(view):
-    if not isinstance(meld := propose(view), Meld):
+    """Take the proposed empty squares, but stack the spare ants away from the front."""
+    meld = propose(view)
+    if not isinstance(meld, Meld):
         return meld
     places = {square: 1 for square, _ in meld.places if not view.ants[square]}
-    if spare := view.brood(meld.cards, meld.tokens) - len(places):
-        home = max(view.squares(view.seat), key=lambda s: (s not in view.front(), view.ants[s]))
+    spare = view.brood(meld.cards, meld.tokens) - len(places)
+    if spare:
+        own = view.squares(view.seat)
+        home = max(own, key=lambda square: (square not in view.front(), view.ants[square]))
         places[home] = spare
     return replace(meld, places=tuple(sorted(places.items())))
 
 
 def asking(view):
-    """Once a turn, it offers its worst card for a kind that its meld lacks."""
+    """Once a turn, offer the worst card for the one kind that a meld lacks."""
     if view.ask is Ask.WORK and view.offers_left == 3 and view.hand and len(lacking(view)) == 1:
         return Offer(view.rivals()[0], tuple(spare_first(view)[:1]), lacking(view)[0])
     return propose(view)
 
 
 def accepting(view):
-    return Accept(view.payments()[0]) if view.ask is Ask.TRADE and view.payments() else asking(view)
+    """Like `asking`, but also accept every offer that can be paid for."""
+    if view.ask is Ask.TRADE and view.payments():
+        return Accept(view.payments()[0])
+    return asking(view)
 
 
+# For each habit, a way to choose moves that lacks it.
 WITHOUT = {
     Habit.COVERED: ignoring_covered_spots,
     Habit.SPREAD: stacking_half,
@@ -74,19 +86,37 @@ WITHOUT = {
 }
 
 
-def share_won(name, preset, seed):
-    habit, seat = Habit[name], seed % 2
-    plays = WITHOUT[habit], asking if habit is Habit.TRADES else propose
-    bots = [type("Player", (Bot,), {"choose": staticmethod(play)}) for play in plays]
-    new_game, actions = recorded(bots[::-1] if seat else bots, seed, preset)
+def bot_class(choose_move):
+    """Make a bot from a function that takes a view and returns a move."""
+
+    class FunctionBot(Bot):
+        def choose(self, view):
+            return choose_move(view)
+
+    return FunctionBot
+
+
+def share_won(habit_name, preset, seed):
+    """Play one game, and return the share of the win that went to the bot without the habit."""
+    habit = Habit[habit_name]
+    seat = seed % 2
+    bots = [bot_class(asking if habit is Habit.TRADES else propose)]
+    bots.insert(seat, bot_class(WITHOUT[habit]))
+    new_game, actions = recorded(bots, seed, preset)
     game = new_game()
     for action in actions:
         game.apply(action)
     return (seat in game.winners) / len(game.winners)
 
 
-if __name__ == "__main__":
-    games = int(sys.argv[1]) if sys.argv[1:] else 1000
+def main(games):
     for habit in Habit:
-        shares = (each_seed(share_won, games, habit.name, p) for p in ("fair", "blitz"))
-        print_row(habit.advice, *(f"{sum(each) / games:.0%}" for each in shares))
+        cells = []
+        for preset in ("fair", "blitz"):
+            wins = sum(map_seeds(share_won, games, habit.name, preset))
+            cells.append(f"{wins / games:.0%}")
+        print_row(habit.advice, *cells)
+
+
+if __name__ == "__main__":
+    main(number_argument(1000))

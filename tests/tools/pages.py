@@ -11,6 +11,7 @@ from tui.text import habits, rulebook
 
 
 def rules():
+    """Return the rulebook as Markdown: with headings, fenced tables and spaced paragraphs."""
     text = re.sub(r"(?m)^# (.*)", r"## \1\n", rulebook.whole())
     text = re.sub(r"(?m)(^  .*\n)+", lambda table: f"```text\n{table[0]}```\n", text)
     text = re.sub(r"(?m)(?<=[.`†])\n(?=[A-Z]|```text)", "\n\n", text)
@@ -18,11 +19,13 @@ def rules():
 
 
 def winning():
+    """Return the "How to win" page as Markdown."""
     method = "`python -m tests.tools.habits` plays 1,000 games a figure: each is good to 3 points."
     return re.sub(r"\n(?=1\.|[A-Z])", "\n\n", f"{habits.page()}\n{method}") + "\n"
 
 
 async def screenshot():
+    """Return an SVG of the screen, during an attack in the middle of a four-player game."""
     from tests.support.screen import screen
     from tui.console import repeats
     from tui.screen.screens import game

@@ -1,63 +1,87 @@
-"""How `fair` and `blitz` play, side by side: `python -m tests.tools.presets [GAMES]`."""
+"""Compare how `fair` and `blitz` play: `python -m tests.tools.presets [GAMES]`."""
 
-import sys
 from collections import Counter
+from itertools import pairwise
 
 from anthill.events import Attacked, Hatched, MovedIn, TurnBegan
 from anthill.state import Phase
-from tests.tools.games import each_seed, print_row, recorded
+from tests.tools.games import add_up, is_rout, map_seeds, number_argument, print_row, recorded
 
 PRESETS = ("fair", "blitz")
 
 
-def figures(levels, preset, seed):
-    """Counts from one game. The first level takes each seat in turn."""
-    players, squares_after = len(levels), {}
+def count_turns(events):
+    """Return the number of turns, and the number of those with no attack and no hatching."""
+    is_idle = []
+    for event in events:
+        if isinstance(event, TurnBegan):
+            is_idle.append(True)
+        elif isinstance(event, Attacked | Hatched):
+            is_idle[-1] = False
+    return len(is_idle), sum(is_idle)
 
-    def note(state):
+
+def measure_game(levels, preset, seed):
+    """Play one game, and count what happened. The first level takes each seat in turn.
+
+    The counter's numeric keys are places in the turn order, with their shares of the win.
+    """
+    players = len(levels)
+    squares_by_round = {}
+
+    def note_squares(state):
         if state.phase is Phase.SCOUT:
-            squares_after[state.round] = [colony.held.bit_count() for colony in state.colonies]
+            squares_by_round[state.round] = [colony.held.bit_count() for colony in state.colonies]
 
     seat = seed % players
     new_game, actions = recorded(levels[-seat:] + levels[:-seat], seed, preset)
-    game = new_game(note)
-    events = [*game.state.events, *(event for action in actions for event in game.apply(action))]
-    busy = []
-    for event in events:
-        if isinstance(event, TurnBegan):
-            busy.append(False)
-        elif isinstance(event, Attacked | Hatched):
-            busy[-1] = True
-    state, winner = game.state, game.winners[0]
-    *_, second, first = sorted(colony.held.bit_count() for colony in state.colonies)
-    late = squares_after.get(2 * state.options.rounds // 3)  # none if it was over by then
+    game = new_game(note_squares)
+    events = list(game.state.events)
+    for action in actions:
+        events.extend(game.apply(action))
+
+    state = game.state
+    turns, idle_turns = count_turns(events)
+    # A comeback is a win from behind at two thirds of the game, if it lasted so long.
+    late_squares = squares_by_round.get(2 * state.options.rounds // 3)
+    is_comeback = bool(late_squares) and late_squares[game.winners[0]] < max(late_squares)
     captures = [len(event.squares) for event in events if isinstance(event, MovedIn)]
-    places = {(seat - state.first) % players: 1 / len(game.winners) for seat in game.winners}
-    return Counter(
+    counts = Counter(
         games=1,
         rounds=state.round,
-        turns=len(busy),
-        idle=busy.count(False),
-        routs=first >= 2 * second,
-        comebacks=bool(late) and late[winner] < max(late),
+        turns=turns,
+        idle=idle_turns,
+        routs=is_rout(state),
+        comebacks=is_comeback,
         captures=len(captures),
         sweeps=sum(squares > 1 for squares in captures),
         food=sum(colony.tokens[0] for colony in state.colonies) / players,
         wins=game.winners == (seat,),
-    ) + Counter(places)
+    )
+    for winner in game.winners:
+        place = (winner - state.first) % players
+        counts[place] = 1 / len(game.winners)
+    return counts
 
 
 def totals(levels, games):
-    return [sum(each_seed(figures, games, levels, preset), Counter()) for preset in PRESETS]
+    """Return the total counts of so many games, for each of `PRESETS`."""
+    return [add_up(map_seeds(measure_game, games, levels, preset)) for preset in PRESETS]
 
 
-def print_share(label, both, part, whole="games", style=".1%"):
-    print_row(label, f"{both[0]['games']:,}", *(f"{t[part] / t[whole]:{style}}" for t in both))
+def print_share(label, by_preset, part, whole="games", style=".1%"):
+    """Print a row with one count divided by another, for each preset."""
+    cells = [f"{counts[part] / counts[whole]:{style}}" for counts in by_preset]
+    print_row(label, f"{by_preset[0]['games']:,}", *cells)
 
 
-def print_turn_order(level, players, both):
-    shares = (", ".join(f"{t[place] / t['games']:.0%}" for place in range(players)) for t in both)
-    print_row(f"Wins by turn order, {players} of `{level}`", f"{both[0]['games']:,}", *shares)
+def print_turn_order(level, players, by_preset):
+    """Print a row with the share of wins for each place in the turn order."""
+    cells = []
+    for counts in by_preset:
+        shares = [counts[place] / counts["games"] for place in range(players)]
+        cells.append(", ".join(f"{share:.0%}" for share in shares))
+    print_row(f"Wins by turn order, {players} of `{level}`", f"{by_preset[0]['games']:,}", *cells)
 
 
 def main(games):
@@ -68,8 +92,8 @@ def main(games):
     print_share("Comebacks", experts, "comebacks")
     print_share("Captures of two squares or more", experts, "sweeps", "captures")
     print_share("Food unspent, a colony", experts, "food", style=".0f")
-    for pair in ("easy random", "normal easy", "hard normal", "expert hard"):
-        print_share("`{}` beats `{}`".format(*pair.split()), totals(pair.split(), games), "wins")
+    for weaker, stronger in pairwise(("random", "easy", "normal", "hard", "expert")):
+        print_share(f"`{stronger}` beats `{weaker}`", totals([stronger, weaker], games), "wins")
     print_turn_order("expert", 2, experts)
     for players in (3, 4):
         print_turn_order("expert", players, totals(["expert"] * players, games // 10))
@@ -78,4 +102,4 @@ def main(games):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    main(number_argument(1000))

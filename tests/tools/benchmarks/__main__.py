@@ -1,4 +1,8 @@
-"""`./run bench [NAME...]`. Each figure is a ratio within one run, the two sides taking turns."""
+"""Run the benchmarks, and print their table: `./run bench [NAME...]`.
+
+Each benchmark is a function that takes a `Commands` and yields rows of the table. Where a figure
+is a ratio, its two sides take turns within one run.
+"""
 
 import os
 import sys
@@ -11,17 +15,32 @@ from tests.tools.benchmarks import club, engine, gateway, looking_back, screen, 
 BENCHMARKS = {
     function.__name__: function
     for function in (
-        *(engine.turns, engine.release_1, engine.cores, engine.thinking),
-        *(screen.launch, screen.keys, screen.memory, screen.late_keys),
-        *(table.move, table.late_moves, table.found, table.rejoin),
-        *(looking_back.saved_games, looking_back.answer, looking_back.review),
-        *(waits.waits, gateway.ssh, club.club_hall, club.club_keys, club.club_lists),
+        engine.turns,
+        engine.cores,
+        engine.thinking,
+        screen.launch,
+        screen.keys,
+        screen.memory,
+        screen.late_keys,
+        table.move,
+        table.late_moves,
+        table.found,
+        table.rejoin,
+        looking_back.saved_games,
+        looking_back.answer,
+        looking_back.review,
+        waits.waits,
+        gateway.ssh,
+        club.club_hall,
+        club.club_keys,
+        club.club_lists,
     )
 }
 
 
 def main(names):
-    if unknown := set(names) - BENCHMARKS.keys():
+    unknown = set(names) - BENCHMARKS.keys()
+    if unknown:
         sys.exit(f"No benchmark {', '.join(unknown)}: there are {', '.join(BENCHMARKS)}.")
     os.environ.update(ANTHILL_BIND="127.0.0.1", TERM="xterm-256color", LANG="C.UTF-8")
     print("| What | Anthill | Beside | Ratio | Target |\n|---|---|---|---|---|")

@@ -1,4 +1,4 @@
-"""A club under load, with real `ssh` clients on loopback. They share the club's cores."""
+"""Benchmarks of a club under load, with real `ssh` clients on loopback that share its cores."""
 
 import re
 import time
@@ -16,38 +16,44 @@ from tests.support.commands import same_game
 from tests.support.playing import ENTER
 from tests.support.processes import visitors
 from tests.support.terminal import LEFT, RIGHT
-from tests.tools.benchmarks.measure import row
+from tests.tools.benchmarks.measure import lone_row, medians, row
 
-TABLES, MOVE_SECONDS, KEYS = 8, 3, 300
+TABLES = 8
+MOVE_SECONDS = 3  # between one member's moves, on average
+KEYS = 300
 IDLE_MEMBERS = 32
 IDLE_SECONDS = 30
 
 
 def _sit_down(club, names):
-    """Four members, each at a screen."""
+    """Start a game among four new members, and return their terminals."""
     for name in names:
         club.enrol(name)
-    host, *guests = seated = [club.terminal(name) for name in names]
+    seated = [club.terminal(name) for name in names]
+    host, *guests = seated
     host.see("The hall", 120)
     host.pick("a table for members")
     for guest in guests:
         guest.type(guest.see(rf"(\d) Join +{names[0]}\b", 120)[1])
     host.see("Start with 4", 120)
     host.type(ENTER)
-    for each in seated:
-        each.see("Round 1", 120)
+    for terminal in seated:
+        terminal.see("Round 1", 120)
     return seated
 
 
-def _slow_key(timed, players=(), meanwhile=lambda: None):
-    """The 95th percentile of cursor keys, in milliseconds, while each player presses Enter."""
-    rng, arrows, times = Random(0), cycle((RIGHT, LEFT)), []
+def _time_keys(timed, players=(), meanwhile=lambda: None):
+    """Return the 95th percentile of cursor keys, in milliseconds, while `players` make moves."""
+    rng = Random(0)
+    arrows = cycle((RIGHT, LEFT))
+    times = []
     due = {player: time.monotonic() + MOVE_SECONDS * rng.random() for player in players}
     for _ in range(KEYS):
         meanwhile()
-        for player in (player for player in players if due[player] < time.monotonic()):
-            due[player] = time.monotonic() + MOVE_SECONDS * rng.uniform(0.5, 1.5)
-            player.type(ENTER)
+        for player in players:
+            if due[player] < time.monotonic():
+                due[player] = time.monotonic() + MOVE_SECONDS * rng.uniform(0.5, 1.5)
+                player.type(ENTER)
         timed.read(0.05 * rng.random())  # or a key would always follow a move
         sent = time.perf_counter()
         timed.type(next(arrows))
@@ -58,7 +64,7 @@ def _slow_key(timed, players=(), meanwhile=lambda: None):
 
 
 def _reviewer(club, name):
-    """Returns a function that opens their review, and then judges another seat every 5 seconds."""
+    """Return a function that opens a new member's review, then changes its seat every 5 s."""
     member = club.enrol(name)
     home = club.files.home_of(member.number).data
     club.anthill.robot(
@@ -70,12 +76,13 @@ def _reviewer(club, name):
     terminal.see(r"(won|lost|drawn) \d")
     terminal.type(ENTER)
     terminal.see("▸ Review")
-    last = [0.0]
+    last_key = 0.0
 
     def keep_reviewing():
-        if time.monotonic() > last[0] + 5:
-            terminal.type("s" if last[0] else ENTER)
-            last[0] = time.monotonic()
+        nonlocal last_key
+        if time.monotonic() > last_key + 5:
+            terminal.type("s" if last_key else ENTER)
+            last_key = time.monotonic()
 
     return keep_reviewing
 
@@ -84,7 +91,7 @@ def _processor_seconds(club):
     """The processor time that the club's server and every process below it have used."""
     server = psutil.Process(club.server.process.pid)
     times = [process.cpu_times() for process in (server, *server.children(recursive=True))]
-    return sum(each.user + each.system for each in times)
+    return sum(used.user + used.system for used in times)
 
 
 def _enter_the_hall(club, name):
@@ -95,7 +102,7 @@ def _enter_the_hall(club, name):
 
 
 def club_hall(anthill):
-    """What it costs to come into the hall, and to stay there."""
+    """Measure what it costs to come into the hall, and to stay there."""
     club = OpenClub(anthill)
     waits = []
     for number in range(10):
@@ -104,7 +111,7 @@ def club_hall(anthill):
         terminal.type("\x03")
         terminal.exit_code()
     del waits[0]  # the first member also waits for the fork server to load
-    yield "From `ssh` to a club's hall", f"{median(waits):.2f} s", "", "", ""
+    yield lone_row("From `ssh` to a club's hall", f"{median(waits):.2f} s")
 
     terminals = [_enter_the_hall(club, f"idle{number}") for number in range(IDLE_MEMBERS)]
     terminals[0].settle(3)
@@ -114,20 +121,20 @@ def club_hall(anthill):
         terminals[0].read(1)  # this reads every terminal
     used = _processor_seconds(club) - before
     sizes = [process.memory_full_info().uss / 2**20 for process in visitors(club.server)]
-    yield "A member's private memory (USS), in the hall", f"{median(sizes):.1f} MiB", "", "", ""
-    what = f"A club's processor time in {IDLE_SECONDS} s, with {IDLE_MEMBERS} idle in the hall"
-    yield what, f"{used:.2f} s", "", "", ""
+    yield lone_row("A member's private memory (USS), in the hall", f"{median(sizes):.1f} MiB")
+    label = f"A club's processor time in {IDLE_SECONDS} s, with {IDLE_MEMBERS} idle in the hall"
+    yield lone_row(label, f"{used:.2f} s")
 
 
 def club_keys(anthill):
+    """Measure an idle club, and then a member's keys and memory in a busy one."""
     club = OpenClub(anthill)
     server = psutil.Process(club.server.process.pid)
     before = sum(server.cpu_times()[:2])
     time.sleep(10)
-    idle = (
-        f"{server.memory_info().rss / 2**20:.0f} MiB; {sum(server.cpu_times()[:2]) - before:.2f} s"
-    )
-    yield "An idle club's memory; its processor time in 10 s", idle, "", "", ""
+    used = sum(server.cpu_times()[:2]) - before
+    idle = f"{server.memory_info().rss / 2**20:.0f} MiB; {used:.2f} s"
+    yield lone_row("An idle club's memory; its processor time in 10 s", idle)
 
     club.enrol("timed")
     timed = club.terminal("timed")
@@ -138,35 +145,38 @@ def club_keys(anthill):
     timed.see("Your turn")
     timed.type(LEFT)  # brings the cursor out
     timed.settle(0.5)
-    alone, others = _slow_key(timed), set(visitors(club.server))
+    alone = _time_keys(timed)
+    earlier_visitors = set(visitors(club.server))
 
-    players = [p for n in range(TABLES) for p in _sit_down(club, [f"{c}{n}" for c in "abcd"])]
-    busy = _slow_key(timed, players)
-    what = "A club member's key, at the 95th percentile, with 32 others at 8 tables"
-    yield row(what, busy, "alone", alone, "ms", "3 or less")
-    sizes = [each.memory_info().rss / 2**20 for each in set(visitors(club.server)) - others]
+    players = []
+    for table in range(TABLES):
+        players += _sit_down(club, [f"{letter}{table}" for letter in "abcd"])
+    busy = _time_keys(timed, players)
+    label = "A club member's key, at the 95th percentile, with 32 others at 8 tables"
+    yield row(label, busy, "alone", alone, "ms", "3 or less")
+    player_processes = set(visitors(club.server)) - earlier_visitors
+    sizes = [process.memory_info().rss / 2**20 for process in player_processes]
     reviewers = [_reviewer(club, f"r{n}") for n in range(4)]
-    busier = _slow_key(timed, players, lambda: [review() for review in reviewers])
+    busier = _time_keys(timed, players, lambda: [review() for review in reviewers])
     yield row("The same, while four more review", busier, "alone", alone, "ms", "3 or less")
     assert all(re.search(r"Round ([2-9]|1\d)|Final", player.text()) for player in players[::4])
 
-    guest = anthill.terminal(
+    lan_size = _lan_player_memory(anthill)
+    yield row("A member's memory", median(sizes), "a LAN player", lan_size, "MiB", "1.25 or less")
+
+
+def _lan_player_memory(anthill):
+    """Return the MiB that the host of a four-player LAN game uses in its second round."""
+    host = anthill.terminal(
         "host", "--players", 4, "--port", 0, "--pace", 0, "--autoplay", "normal", "--rounds", 3
     )
-    address = guest.see(r"127\.0\.0\.1:\d+")[0]
+    address = host.see(r"127\.0\.0\.1:\d+")[0]
     for _ in range(3):
         anthill.robot("join", address, "--port", 0, "--pace", 1)
-    guest.see("Start with 4", 120)
-    guest.type(ENTER)
-    guest.see("Round 2", 120)
-    yield row(
-        "A member's memory",
-        median(sizes),
-        "a LAN player",
-        guest.memory_mib(),
-        "MiB",
-        "1.25 or less",
-    )
+    host.see("Start with 4", 120)
+    host.type(ENTER)
+    host.see("Round 2", 120)
+    return host.memory_mib()
 
 
 def _add_finished_game(files, game_id, members, sample):
@@ -183,6 +193,7 @@ def _add_finished_game(files, game_id, members, sample):
 
 
 def club_lists(anthill):
+    """Time the hall and the ladder of a club with many members and games."""
     rng = Random(0)
     host = anthill.robot("host", "--players", 2, "--rounds", 1, "--port", 0)
     same_game(host, anthill.robot("join", f"127.0.0.1:{host.line('hosting')['port']}", "--port", 0))
@@ -199,7 +210,7 @@ def club_lists(anthill):
     began = time.perf_counter()
     club.open()
     opened = time.perf_counter() - began
-    assert sum(each["games"] for each in club.ladder().values()) == 10_000
+    assert sum(member["games"] for member in club.ladder().values()) == 10_000
 
     def timed():
         terminal = club.terminal("ann")
@@ -214,7 +225,7 @@ def club_lists(anthill):
         terminal.close()
         return hall, ladder
 
-    hall, ladder = map(median, zip(*(timed() for _ in range(5)), strict=True))
-    what = "With 500 members and 5,000 games, `ssh` to the hall; from there to the ladder"
-    yield what, f"{hall:.2f} s; {ladder:.2f} s", "", "", "1 s or less"
-    yield "Opening a club of 500 members and 5,000 games", f"{opened:.1f} s", "", "", ""
+    hall, ladder = medians([timed() for _ in range(5)])
+    label = "With 500 members and 5,000 games, `ssh` to the hall; from there to the ladder"
+    yield lone_row(label, f"{hall:.2f} s; {ladder:.2f} s", "1 s or less")
+    yield lone_row("Opening a club of 500 members and 5,000 games", f"{opened:.1f} s")

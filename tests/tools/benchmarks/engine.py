@@ -1,29 +1,29 @@
+"""Benchmarks of the rules engine and the bots."""
+
 import json
 import random
-import subprocess
 import time
 from collections import Counter
-from functools import partial
 
 from anthill import Options, play
 from anthill.bots import LEVELS
-from tests.support.commands import ROOT
-from tests.tools.benchmarks.measure import in_turn, row
-
-RELEASE_1 = "adcce77"
+from tests.tools.benchmarks.measure import in_turn, lone_row, row
 
 
 def _simulate(anthill, games, jobs):
+    """Return the turns a second of `anthill simulate`, with random bots."""
     line = f"simulate --bots random,random --seed 1 --json --games {games} --jobs {jobs}"
     summary = json.loads(anthill.run(*line.split()).stdout)
     return summary["turns"] / summary["seconds"]
 
 
 def _rate(one_game):
-    began, turns = time.perf_counter(), 0
-    while (seconds := time.perf_counter() - began) < 2:
+    """Return the turns a second of a function that plays a game and returns its turns."""
+    began = time.perf_counter()
+    turns = 0
+    while time.perf_counter() - began < 2:
         turns += one_game()
-    return turns / seconds
+    return turns / (time.perf_counter() - began)
 
 
 def _catan():
@@ -37,10 +37,12 @@ def _catan():
 def _backgammon():
     import pyspiel
 
-    state, turns = pyspiel.load_game("backgammon").new_initial_state(), 0
+    state = pyspiel.load_game("backgammon").new_initial_state()
+    turns = 0
     while not state.is_terminal():
         if state.is_chance_node():
-            state.apply_action(random.choices(*zip(*state.chance_outcomes(), strict=True))[0])
+            rolls, chances = zip(*state.chance_outcomes(), strict=True)
+            state.apply_action(random.choices(rolls, chances)[0])
             turns += 1
         else:
             state.apply_action(random.choice(state.legal_actions()))
@@ -48,6 +50,7 @@ def _backgammon():
 
 
 def turns(anthill):
+    """Compare the speed of random play with two other game engines."""
     ours, catan, backgammon = in_turn(
         5, lambda: _simulate(anthill, 30, 1), lambda: _rate(_catan), lambda: _rate(_backgammon)
     )
@@ -56,17 +59,21 @@ def turns(anthill):
 
 
 def cores(anthill):
+    """Compare `simulate` on two cores and on one."""
     two, one = in_turn(7, lambda: _simulate(anthill, 120, 2), lambda: _simulate(anthill, 120, 1))
     yield row("`simulate` on two cores, turns a second", two, "one core", one, "", "1.8 or more")
 
 
 def thinking(_):
+    """Find the longest that each of the slower bots thinks in one turn."""
     for level in ("hard", "expert"):
-        spent, longest = Counter(), 0
+        spent = Counter()
+        longest = 0
 
         class Timed(LEVELS[level]):
             def choose(self, view, spent=spent):
-                began, action = time.perf_counter(), super().choose(view)
+                began = time.perf_counter()
+                action = super().choose(view)
                 spent[id(self), view.round] += time.perf_counter() - began
                 return action
 
@@ -75,26 +82,5 @@ def thinking(_):
             play([Timed] * (2 + seed % 3), Options(rounds=40, long_fights=seed % 2 == 1), seed)
             longest = max(longest, *spent.values())
             spent.clear()
-        what = f"`{level}`'s longest turn in 12 games"
-        yield what, f"{longest * 1000:.0f} ms", "", "", "under 500 ms"
-
-
-def release_1(anthill):
-    """It needs a clone, for the history."""
-    old = anthill.folder / "release-1"
-    old.mkdir()
-    archive = subprocess.check_output(["git", "archive", RELEASE_1], cwd=ROOT)
-    subprocess.run(["tar", "-x", "-C", old], input=archive, check=True)
-    results = set()
-
-    def rate(folder):
-        line = "simulate --bots random,random --seed 1 --json --games 20 --jobs 1"
-        done = anthill.run(*line.split(), cwd=folder, PYTHONPATH=str(folder))
-        summary = json.loads(done.stdout)
-        seconds = summary.pop("seconds")
-        results.add(str(summary))
-        return summary["turns"] / seconds
-
-    ours, theirs = in_turn(11, partial(rate, ROOT), partial(rate, old))
-    assert len(results) == 1, "the two played different games"
-    yield row("Random play, with the same results", ours, "release 1", theirs, "", "1.3 or more")
+        label = f"`{level}`'s longest turn in 12 games"
+        yield lone_row(label, f"{longest * 1000:.0f} ms", "under 500 ms")

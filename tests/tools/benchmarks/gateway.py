@@ -1,15 +1,17 @@
+"""A benchmark of a guest's keys through the SSH gateway, beside OpenSSH's own server."""
+
 import os
 
 from tests.support import ssh as openssh
 from tests.support.lan import Lan, program
-from tests.tools.benchmarks.measure import in_turn, row
+from tests.tools.benchmarks.measure import in_turn, lone_row, row
 from tests.tools.benchmarks.screen import key_timer
 
 
 def ssh(anthill):
-    what = "Key to paint through `--ssh`"
+    label = "Key to paint through `--ssh`"
     if os.geteuid() or not (program("sshd") and program("ip")):
-        yield what, "not run: it needs root, iproute2 and OpenSSH", "", "", ""
+        yield lone_row(label, "not run: it needs root, iproute2 and OpenSSH")
         return
     anthill.lan = lan = Lan()
     try:
@@ -24,7 +26,7 @@ def ssh(anthill):
         for terminal in (guest, user):
             terminal.see("Your turn")
         ours, theirs = in_turn(150, key_timer(guest), key_timer(user))
-        yield row(what, ours, "OpenSSH's own server", theirs, "ms", "1.5 or less")
+        yield row(label, ours, "OpenSSH's own server", theirs, "ms", "1.5 or less")
     finally:
         anthill.close()
         lan.down()

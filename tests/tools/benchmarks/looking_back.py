@@ -1,35 +1,40 @@
+"""Benchmarks of the list of saved games, and of the review."""
+
 import os
 import shutil
 import time
 from statistics import median
 
 from net.session import Home, SavedGames
-from tests.tools.benchmarks.measure import row, saved_game
+from tests.tools.benchmarks.measure import lone_row, medians, row, saved_game
 
 GAMES = 5000
 _ALONE = ("--autoplay", "normal", "--pace", 0)
 
 
 def _seconds_to(terminal, pattern, since=None):
+    """Wait for a pattern, and return the seconds since `since`, or since the command began."""
     terminal.see(pattern, 120)
     return time.perf_counter() - (since or terminal.started)
 
 
 def _seconds_to_finish(terminal):
-    """Until a review's progress bar has come and gone."""
+    """Return the seconds until a review's progress bar has come and gone."""
     terminal.see("━")
     terminal.until(lambda text: "━" not in text, 300)
     return time.perf_counter() - terminal.started
 
 
-def _finished(anthill, *flags):
+def _play_game(anthill, *flags):
+    """Play a `quick` game to its end, and return its folder."""
     done = anthill.robot("play", "--rules", "quick", "--seed", 1, *flags)
     done.exit_code()
     return Home().saved("*")[0].folder
 
 
 def saved_games(anthill):
-    folder = _finished(anthill, "--rounds", 3)
+    """Time the menu and the list of games, with thousands of games saved."""
+    folder = _play_game(anthill, "--rounds", 3)
     for number in range(1, GAMES):
         copy = Home().games / f"{number:06}-00000000"
         shutil.copytree(folder.path, copy, copy_function=os.link)
@@ -48,13 +53,15 @@ def saved_games(anthill):
 
     uncached = timed()[1]
     list(SavedGames(Home()).read_uncached())
-    menu, listed = map(median, zip(*(timed() for _ in range(5)), strict=True))
-    yield "With 5,000 games, launch to the menu", f"{menu:.2f} s", "", "", "1 s or less"
+    menu, listed = medians([timed() for _ in range(5)])
+    yield lone_row("With 5,000 games, launch to the menu", f"{menu:.2f} s", "1 s or less")
     both = f"{listed:.2f} s; {uncached:.2f} s"
-    yield "From there to the list; and with no cache", both, "", "", "1 s or less"
+    yield lone_row("From there to the list; and with no cache", both, "1 s or less")
 
 
 def answer(anthill):
+    """Time the summary of the review that follows a game's final score."""
+
     def timed(seed):
         terminal = anthill.terminal("play", "--rules", "fair", "--seed", seed, *_ALONE)
         terminal.see("Final score", 120)
@@ -62,18 +69,21 @@ def answer(anthill):
         anthill.close()
         return seconds
 
-    each = [timed(seed) for seed in range(5)]
-    figures = f"{median(each):.2f} s; {max(each):.2f} s"
-    yield "The end of a `fair` game, to its answer; the worst of 5", figures, "", "", "3 s or less"
+    times = [timed(seed) for seed in range(5)]
+    figures = f"{median(times):.2f} s; {max(times):.2f} s"
+    yield lone_row(
+        "The end of a `fair` game, to its answer; the worst of 5", figures, "3 s or less"
+    )
 
 
 def review(anthill):
-    _finished(anthill, "--players", 4)
+    """Time `anthill review`, for an ordinary game and for very long ones."""
+    _play_game(anthill, "--players", 4)
     terminal = anthill.terminal("review")
     chart = _seconds_to(terminal, r"100% .*\S")
     whole = _seconds_to_finish(terminal)
     figures = f"{chart:.2f} s; {whole:.2f} s"
-    yield "`review` of a `quick` game, to its chart; to all of it", figures, "", "", "2 s; 15 s"
+    yield lone_row("`review` of a `quick` game, to its chart; to all of it", figures, "2 s; 15 s")
 
     seconds = {}
     for rounds in (100, 1000):
@@ -83,5 +93,5 @@ def review(anthill):
         terminal = anthill.terminal("review", home=home)
         usable = _seconds_to(terminal, r"Round 1\. \w+ \d+%")
         seconds[rounds] = _seconds_to_finish(terminal)
-    yield "The same of 1,000 rounds, until it can be used", f"{usable:.2f} s", "", "", ""
+    yield lone_row("The same of 1,000 rounds, until it can be used", f"{usable:.2f} s")
     yield row("To all of it", seconds[1000], "100 rounds", seconds[100], "s", "10 or less")

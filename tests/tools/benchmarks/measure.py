@@ -1,3 +1,5 @@
+"""What the benchmarks share: taking measurements, writing rows, and making long games."""
+
 from random import Random
 from statistics import median
 from unittest.mock import patch
@@ -10,21 +12,41 @@ from tests.support.world import GAME, World
 
 
 def in_turn(times, *measures):
-    """The median of each."""
+    """Call the functions in turn, so many times over, and return the median result of each."""
     rounds = [[measure() for measure in measures] for _ in range(times)]
-    return [median(column) for column in zip(*rounds, strict=True)]
+    return medians(rounds)
 
 
-def row(what, ours, name, theirs, unit, target=""):
-    def shown(value):
-        return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f} {unit}".strip()
+def medians(rows):
+    """Return the median of each column."""
+    return [median(column) for column in zip(*rows, strict=True)]
 
-    return what, shown(ours), f"{name}: {shown(theirs)}", f"{ours / theirs:.2f}", target
+
+def _format(value, unit):
+    if value >= 100:
+        decimals = 0
+    elif value >= 10:
+        decimals = 1
+    else:
+        decimals = 2
+    return f"{value:,.{decimals}f} {unit}".strip()
+
+
+def row(label, ours, other_name, theirs, unit, target=""):
+    """Return the cells of a row that compares Anthill's figure with another."""
+    beside = f"{other_name}: {_format(theirs, unit)}"
+    return label, _format(ours, unit), beside, f"{ours / theirs:.2f}", target
+
+
+def lone_row(label, figure, target=""):
+    """Return the cells of a row whose figure is compared with nothing."""
+    return label, figure, "", "", target
 
 
 def saved_game(homes, rounds, bots=0):
     """Leave a game, stopped as that round begins, in a home for each player."""
-    world, options = World(), Options(grace=True)
+    world = World()
+    options = Options(grace=True)
     # The same game every time, but without a fixed seed, which would turn off the dice chains.
     with patch("os.urandom", Random(0).randbytes):
         machines = world.seat(len(homes), bots=bots, options=options, first="host")
@@ -34,9 +56,8 @@ def saved_game(homes, rounds, bots=0):
         record.add(record.sign(keeper.key, peaceful(record.game.view(record.state.asked))))
     folders = []
     for home, machine in zip(homes, machines, strict=True):
-        folders.append(Home(home).new_seat(GAME, machine.key))
-        folders[-1].append(
-            [Opening(record.header, machine.key.public), *map(Written, record.entries)]
-        )
-        folders[-1].release()
+        folder = Home(home).new_seat(GAME, machine.key)
+        folder.append([Opening(record.header, machine.key.public), *map(Written, record.entries)])
+        folder.release()
+        folders.append(folder)
     return folders

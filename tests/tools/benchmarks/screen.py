@@ -1,10 +1,12 @@
+"""Benchmarks of the screen's launch, keys and memory, beside the smallest Textual app."""
+
 import os
 import sys
 import time
 from itertools import cycle
 
 from tests.support.terminal import DOWN, LEFT, RIGHT, UP
-from tests.tools.benchmarks.measure import in_turn, row, saved_game
+from tests.tools.benchmarks.measure import in_turn, lone_row, row, saved_game
 
 BESIDE = "a one-line Textual app"
 ONE_LINE = """
@@ -18,35 +20,48 @@ OneLine().run()
 PLAY = ("play", "--name", "sam", "--first", "sam", "--seed", 3)
 
 
-def _shown(terminal):
+def _wait_until_drawn(terminal):
     while b"Your turn" not in terminal.raw and b"Keep 7" not in terminal.raw:
         assert terminal.read(60), terminal.text()
     return terminal
 
 
-def _one_line(anthill):
-    return _shown(anthill.in_terminal([sys.executable, "-c", ONE_LINE], anthill.env()))
+def _start_one_line_app(anthill):
+    return _wait_until_drawn(anthill.in_terminal([sys.executable, "-c", ONE_LINE], anthill.env()))
 
 
 def launch(anthill):
-    def timed(terminal):
+    """Time the launch, until the game is on the screen."""
+
+    def milliseconds(terminal):
         anthill.close()
         return (terminal.last_read - terminal.started) * 1000
 
-    ours, theirs = in_turn(
-        15, lambda: timed(_shown(anthill.terminal(*PLAY))), lambda: timed(_one_line(anthill))
-    )
+    def time_anthill():
+        return milliseconds(_wait_until_drawn(anthill.terminal(*PLAY)))
+
+    def time_one_line_app():
+        return milliseconds(_start_one_line_app(anthill))
+
+    ours, theirs = in_turn(15, time_anthill, time_one_line_app)
     yield row("Launch to the game screen", ours, BESIDE, theirs, "ms", "2 or less")
 
 
 def key_timer(terminal, sizes=None, route=(RIGHT, LEFT)):
-    """Returns a function that presses a cursor key, and gives the milliseconds to its last byte."""
+    """Return a function that presses a cursor key, and returns the milliseconds to its last byte.
+
+    If `sizes` is a list, the number of bytes that each key causes is added to it.
+    """
     arrows = cycle(route)
 
     def press():
-        before, sent = len(terminal.raw), time.perf_counter()
+        before = len(terminal.raw)
+        sent = time.perf_counter()
         os.write(terminal.master, next(arrows).encode())
-        assert terminal.read(5 if sizes is None else 0.2) or sizes is not None  # or at an edge
+        if sizes is None:
+            assert terminal.read(5)
+        else:
+            terminal.read(0.2)  # at the edge of the board, a key draws nothing
         terminal.settle(0.04)
         if sizes is not None:
             sizes.append(len(terminal.raw) - before)
@@ -59,9 +74,11 @@ def key_timer(terminal, sizes=None, route=(RIGHT, LEFT)):
 
 
 def keys(anthill):
+    """Time a cursor key, and count the bytes that it causes."""
     saved_game([anthill.folder / "home"], 10, bots=1)
-    game, sizes = _shown(anthill.terminal("resume", COLORTERM="truecolor")), []
-    ours, theirs = in_turn(100, key_timer(game), key_timer(_one_line(anthill)))
+    game = _wait_until_drawn(anthill.terminal("resume", COLORTERM="truecolor"))
+    sizes = []
+    ours, theirs = in_turn(100, key_timer(game), key_timer(_start_one_line_app(anthill)))
     tour = key_timer(game, sizes, [RIGHT] * 7 + [UP] * 7 + [LEFT] * 7 + [DOWN] * 7)
     for _ in range(56):
         tour()
@@ -69,25 +86,22 @@ def keys(anthill):
     before = len(game.raw)
     game.read(5)
     idle = len(game.raw) - before
-    yield (
-        "Bytes for a cursor key, at most; while idle",
-        f"{max(sizes)}; {idle}",
-        "",
-        "",
-        "2,000; none",
-    )
+    label = "Bytes for a cursor key, at most; while idle"
+    yield lone_row(label, f"{max(sizes)}; {idle}", "2,000; none")
 
 
 def late_keys(anthill):
+    """Compare a cursor key late in a very long game with one early in it."""
     timers = []
     for rounds in (1000, 10):
         saved_game([anthill.folder / str(rounds)], rounds, bots=1)
-        timers.append(key_timer(_shown(anthill.terminal("resume", home=str(rounds)))))
+        timers.append(key_timer(_wait_until_drawn(anthill.terminal("resume", home=str(rounds)))))
     late, early = in_turn(150, *timers)
     yield row("A key at round 1,000", late, "round 10", early, "ms", "1.2 or less")
 
 
 def memory(anthill):
+    """Measure the host's memory at the end of a four-player game."""
     rules = ("--rules", "quick", "--players", 4, "--port", 0, "--pace", 0)
     host = anthill.terminal("host", *rules, "--autoplay", "normal")
     address = host.see(r"127\.0\.0\.1:\d+")[0]
@@ -96,5 +110,6 @@ def memory(anthill):
     host.see("Start with 4")
     host.type("\r")
     host.see("Final score")
-    ours, theirs = host.memory_mib(), _one_line(anthill).memory_mib()
+    ours = host.memory_mib()
+    theirs = _start_one_line_app(anthill).memory_mib()
     yield row("Memory after a four-player LAN game", ours, BESIDE, theirs, "MiB", "2.25 or less")

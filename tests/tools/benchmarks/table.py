@@ -1,3 +1,5 @@
+"""Benchmarks of a table on the network: a move, being found, and rejoining."""
+
 import asyncio
 import os
 import socket
@@ -10,6 +12,7 @@ from itertools import count
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import msgpack
 
@@ -20,24 +23,34 @@ from net.storage.home import Home
 from net.storage.seat import SeatFolder
 from tests.support.commands import Process
 from tests.support.playing import peaceful
-from tests.tools.benchmarks.measure import in_turn, row, saved_game
+from tests.tools.benchmarks.measure import in_turn, lone_row, row, saved_game
 
-HERE, FORK = "127.0.0.1", get_context("fork")
-MOVES, PAUSE = 300, 0.01
+HERE = "127.0.0.1"
+FORK = get_context("fork")
+MOVES = 300
+PAUSE = 0.01  # seconds before each move
 
 
-async def _peer(folder, homes, side, lead, times):
-    """Notes when each of its own moves began, and when each entry was saved."""
+async def _peer(folder, homes, side, address, results):
+    """Play one side of a game, having dialled `address` if there is one.
+
+    It puts two things in `results`: its own address, and at the end, the times at which each of
+    its own moves began and each entry was saved.
+    """
     player = Launcher("", Home(homes[side]), AutoplayConfig(), LanConfig(HERE, 0))
-    table = await player.resume(SeatFolder(folder), lead)
-    peer, append, began, saved = table.runtime.peer, table.runtime.folder.append, {}, {}
-    times.put(table.runtime.node.listening[0])
+    table = await player.resume(SeatFolder(folder), address)
+    peer = table.runtime.peer
+    append = table.runtime.folder.append
+    began = {}
+    saved = {}
+    results.put(table.runtime.node.listening[0])
 
     def timed(items):
         append(items)
         saved[peer.record.length] = time.perf_counter()
 
-    table.runtime.folder.append, end = timed, peer.record.length + MOVES
+    table.runtime.folder.append = timed
+    end = peer.record.length + MOVES
     await table.until(lambda: peer.agreed)
     while await table.until(
         lambda: table.status.game.deciding is not None or peer.record.length >= end
@@ -50,45 +63,65 @@ async def _peer(folder, homes, side, lead, times):
         table.play(action)
     await table.delivered()
     await table.close()
-    times.put((began, saved))
+    results.put((began, saved))
 
 
-async def _bare(folder, side, lead, times):
+async def _bare(folder, side, address, results):
+    """Do as `_peer` does, with nothing but a socket, msgpack and fsync."""
     file = os.open(folder / f"bare{side}", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
-    began, saved, accepted = {}, {}, asyncio.Queue()
+    began = {}
+    saved = {}
+    accepted = asyncio.Queue()
     server = await asyncio.start_server(lambda *ends: accepted.put_nowait(ends), HERE, 0)
-    times.put(server.sockets[0].getsockname())
-    reader, writer = await (asyncio.open_connection(*lead) if lead else accepted.get())
+    results.put(server.sockets[0].getsockname())
+    if address:
+        reader, writer = await asyncio.open_connection(*address)
+    else:
+        reader, writer = await accepted.get()
     writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     for number in range(MOVES):
         if number % 2 == side:
             await asyncio.sleep(PAUSE)
-            began[number], data = (
-                time.perf_counter(),
-                msgpack.packb(["meld", [2, 16, 27], [[9, 3]]]),
-            )
+            began[number] = time.perf_counter()
+            data = msgpack.packb(["meld", [2, 16, 27], [[9, 3]]])
         else:
-            msgpack.unpackb(data := await reader.read(4096))
+            data = await reader.read(4096)
+            msgpack.unpackb(data)
         os.write(file, data)
         os.fsync(file)
         saved[number] = time.perf_counter()
         if number in began:
             writer.write(data)
-    times.put((began, saved))
+    results.put((began, saved))
 
 
-def _latency(end_for):
-    """The median milliseconds between two processes, whose clock is the machine's."""
-    queues, lead, processes = [FORK.Queue(), FORK.Queue()], None, []
+def _latency(play_side):
+    """Return the median milliseconds from one process's move until the other has saved it.
+
+    `play_side(side, address, results)` is run in each process. They share the machine's clock.
+    """
+
+    def run_side(side, address, results):
+        asyncio.run(play_side(side, address, results))
+
+    queues = [FORK.Queue(), FORK.Queue()]
+    processes = []
+    address = None
     for side, queue in enumerate(queues):
-        processes.append(FORK.Process(target=lambda: asyncio.run(end_for(side, lead, queue))))  # noqa: B023
-        processes[-1].start()
-        lead = queue.get(timeout=60)
-    ends = [queue.get(timeout=60) for queue in queues]
+        process = FORK.Process(target=run_side, args=(side, address, queue))
+        process.start()
+        processes.append(process)
+        address = queue.get(timeout=60)
+    times = [queue.get(timeout=60) for queue in queues]
     for process in processes:
         process.join()
-    pairs = zip(ends, ends[::-1], strict=True)
-    return 1000 * median(saved[n] - t for (began, _), (_, saved) in pairs for n, t in began.items())
+
+    delays = []
+    for side in range(2):
+        began, _ = times[side]
+        _, saved = times[1 - side]
+        delays.extend(saved[number] - began[number] for number in began)
+    return 1000 * median(delays)
 
 
 def _move_at(anthill, rounds):
@@ -98,14 +131,16 @@ def _move_at(anthill, rounds):
 
 
 def move(anthill):
+    """Compare a move with the least that could send and save one."""
     ours, bare = in_turn(
         3, lambda: _move_at(anthill, 10), lambda: _latency(partial(_bare, anthill.folder))
     )
-    what = "A move, until another peer has checked and saved it"
-    yield row(what, ours, "bare asyncio, msgpack and fsync", bare, "ms", "3 or less")
+    label = "A move, until another peer has checked and saved it"
+    yield row(label, ours, "bare asyncio, msgpack and fsync", bare, "ms", "3 or less")
 
 
 def late_moves(anthill):
+    """Compare a move late in a very long game with one early in it."""
     late, early = in_turn(3, lambda: _move_at(anthill, 1000), lambda: _move_at(anthill, 10))
     yield row("A move at round 1,000", late, "round 10", early, "ms", "1.2 or less")
 
@@ -127,13 +162,16 @@ time.sleep(300)
 
 
 def found(anthill):
-    lister, names = anthill.start("list", "--json", "--wait", 300), count()
+    """Time how soon a new table is listed, beside a plain use of zeroconf."""
+    lister = anthill.start("list", "--json", "--wait", 300)
+    numbers = count()
     browser = anthill.keep(Process([sys.executable, "-c", PLAIN_BROWSER], None))
     browser.see("ready")
     time.sleep(2)
 
     def ours():
-        began, name = time.perf_counter(), f"bench{next(names)}"
+        name = f"bench{next(numbers)}"
+        began = time.perf_counter()
         host = anthill.terminal("host", "--name", name, "--port", 0)
         lister.line("table", host=name)
         host.close()
@@ -147,12 +185,20 @@ def found(anthill):
         return (time.perf_counter() - began) * 1000
 
     mine, plain = in_turn(7, ours, theirs)
-    what = "`host` started, until `list` shows it"
-    yield row(what, mine, "plain zeroconf, with probing", plain, "ms", "0.5 or less")
+    label = "`host` started, until `list` shows it"
+    yield row(label, mine, "plain zeroconf, with probing", plain, "ms", "0.5 or less")
+
+
+class Rejoining(NamedTuple):
+    """The cost of rejoining a game, and the size of its record."""
+
+    seconds: float
+    memory_mib: float
+    record_bytes: int
 
 
 def _rejoin(anthill, rounds, lost):
-    """From the command to the prompt on screen, with the record on disk or sent by the other."""
+    """Measure `resume` up to its first prompt. If the record is `lost`, the rival sends it."""
     anthill.close()
     homes = [anthill.folder / f"{rounds}{lost}{side}" for side in "ab"]
     mine, _ = saved_game(homes, rounds)
@@ -163,13 +209,15 @@ def _rejoin(anthill, rounds, lost):
     other.line("away")
     terminal = anthill.terminal("resume", mine.game, "--port", 0, home=homes[0].name)
     terminal.see(f"(?s)Round {rounds} .*Sync 2/2.*Enter (roll|discard)", 200)
-    return terminal.last_read - terminal.started, terminal.memory_mib(), size
+    return Rejoining(terminal.last_read - terminal.started, terminal.memory_mib(), size)
 
 
 def rejoin(anthill):
+    """Measure rejoining very long games."""
     for lost, how in ((False, "Rejoining"), (True, "With the record lost, rejoining")):
-        short, long = (_rejoin(anthill, rounds, lost) for rounds in (1000, 10_000))
-        yield f"{how} at round 1,000", f"{short[0]:.2f} s", "", "", "under 3 s"
-        target = f"{long[2] / short[2]:.1f} or less, as the record"
-        yield row("The same at round 10,000", long[0], "1,000", short[0], "s", target)
-        yield row("Its memory", long[1], "1,000", short[1], "MiB", target)
+        short = _rejoin(anthill, 1000, lost)
+        long = _rejoin(anthill, 10_000, lost)
+        yield lone_row(f"{how} at round 1,000", f"{short.seconds:.2f} s", "under 3 s")
+        target = f"{long.record_bytes / short.record_bytes:.1f} or less, as the record"
+        yield row("The same at round 10,000", long.seconds, "1,000", short.seconds, "s", target)
+        yield row("Its memory", long.memory_mib, "1,000", short.memory_mib, "MiB", target)

@@ -59,7 +59,8 @@ def test_a_backup_that_holds_a_file_ends_no_game(windows, tmp_path, name):
     windows.keep(Process(argv, windows.env())).see("held")
     game.type("\n" * 100)
     game.process.stdin.close()
-    assert game.exit_code() == 0 and " wins" in game.text
+    assert game.exit_code() == 0
+    assert " wins" in game.text
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,8 @@ def test_a_seat_that_had_a_gateway_resumes_without_one(anthill, windows, tmp_pat
     asked.see("resumes with no gateway")
     asked.close()
     resumed = windows.robot("resume")
-    assert same_game(resumed, guest) and "resumes with no gateway" in resumed.text
+    assert same_game(resumed, guest)
+    assert "resumes with no gateway" in resumed.text
 
 
 def test_a_closed_pipe_is_no_failure(windows):
@@ -98,8 +100,8 @@ def test_nul_is_the_end_of_input(windows):
     assert windows.start("play", "--plain", prelude=FROM_NUL).exit_code(60) == 0
 
 
-def draws(terminal, text):
-    """Wine's console obeys no escape code, and breaks them across lines, so no screen forms."""
+def wait_for_output(terminal, text):
+    """Wait for text in the raw bytes: Wine's console garbles escape codes, so no screen forms."""
     terminal.until(lambda _: text.encode() in terminal.raw.replace(b"\r\r\n", b""), 90)
 
 
@@ -110,15 +112,16 @@ def test_a_console_that_stops_reading_holds_up_nobody(anthill, windows, mode):
     host = anthill.robot("host", *SHORT, "--players", 2, "--port", 0, "--pace", 0.2)
     join = "join", f"127.0.0.1:{host.line('hosting')['port']}", "--port", 0, "--pace", 0.1
     terminal = windows.terminal(*join, "--autoplay", "normal", *mode, prelude=mode and FROM_NUL)
-    draws(terminal, "Round 1")
+    wait_for_output(terminal, "Round 1")
     terminal.stop_reading()
     assert not host.lines("over")
-    assert host.line("over") and not host.lines("away")
+    assert host.line("over")
+    assert not host.lines("away")
 
 
 def test_a_game_on_the_screen(windows):
     terminal = windows.terminal("play", *SHORT, "--autoplay", "normal", "--pace", 0)
-    draws(terminal, "The yard")
+    wait_for_output(terminal, "The yard")
     assert "◆".encode() in terminal.raw
     terminal.type("q")
     assert terminal.exit_code() == 0
@@ -135,14 +138,14 @@ def test_run_gives_advice_for_windows(windows, tmp_path):
     running = windows.keep(
         Process(windows.python(tmp_path / "run"), windows.env(PYTHONPATH=str(tmp_path)))
     )
-    assert (
-        running.exit_code() == 1 and "python.org" in running.text and "Debian" not in running.text
-    )
+    assert running.exit_code() == 1
+    assert "python.org" in running.text
+    assert "Debian" not in running.text
 
 
 def test_an_export_names_a_file_that_exists(windows, tmp_path):
     playing = windows.robot("play", *SHORT)
     assert playing.exit_code() == 0, playing.text
     game = playing.line("started")["game"]
-    said = windows.run("games", "export", game, "Zoë 蟻.anthill", cwd=tmp_path).stdout
-    assert (tmp_path / re.fullmatch(r"Exported to (.*)\s*", said)[1]).is_file()
+    printed = windows.run("games", "export", game, "Zoë 蟻.anthill", cwd=tmp_path).stdout
+    assert (tmp_path / re.fullmatch(r"Exported to (.*)\s*", printed)[1]).is_file()

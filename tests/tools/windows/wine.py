@@ -21,33 +21,40 @@ _WINE = {
 
 
 def environment():
+    """Return the environment variables for running a program under Wine."""
     return os.environ | _WINE
 
 
-def _do(*argv):
-    quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
-    if subprocess.call([*map(str, argv)], env=environment(), **quiet):
+def _run(*argv):
+    """Run a program quietly, and exit if it fails."""
+    argv = [str(argument) for argument in argv]
+    if subprocess.call(
+        argv, env=environment(), stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+    ):
         sys.exit(f"{argv[0]} failed: see its message above.")
 
 
 def set_up():
-    if missing := [what for program, what in _NEEDED.items() if not shutil.which(program)]:
+    """Install Windows' Python and Anthill's dependencies, unless they are up to date."""
+    missing = [package for program, package in _NEEDED.items() if not shutil.which(program)]
+    if missing:
         sys.exit(f"This needs {', and '.join(missing)}, on x86-64 Linux.")
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    stamp, libraries = FOLDER / "libraries", project["dependencies"]
+    libraries = project["dependencies"]
+    stamp = FOLDER / "libraries"
     if stamp.exists() and stamp.read_text() == str(libraries):
         return
     print(f"Setting up {FOLDER}; this happens once.", file=sys.stderr)
     shutil.rmtree(FOLDER, ignore_errors=True)
     conda = "micromamba", "create", "--yes", "--root-prefix", FOLDER / "mamba", "--prefix", PYTHON
-    _do(*conda, "--platform=win-64", "--override-channels", "-c", "conda-forge", "python=3.13")
+    _run(*conda, "--platform=win-64", "--override-channels", "-c", "conda-forge", "python=3.13")
     pip = sys.executable, "-m", "pip", "install", "--no-compile", "--only-binary=:all:"
     for_windows = "--platform=win_amd64", "--python-version=3.13"
-    _do(*pip, *for_windows, "--target", PYTHON / "Lib/site-packages", *libraries)
-    _do("wineboot", "--init")
-    _do("winecfg", "-v", "win10")
+    _run(*pip, *for_windows, "--target", PYTHON / "Lib/site-packages", *libraries)
+    _run("wineboot", "--init")
+    _run("winecfg", "-v", "win10")
     _fill_wines_gaps()
-    _do("wineserver", "--wait")
+    _run("wineserver", "--wait")
     stamp.write_text(str(libraries))
 
 
@@ -57,10 +64,12 @@ def _fill_wines_gaps():
     exports = FOLDER / "random.def"
     exports.write_text("EXPORTS ProcessPrng=advapi32.SystemFunction036")  # that is RtlGenRandom
     library = FOLDER / "prefix/drive_c/windows/system32/bcryptprimitives.dll"
-    _do("ld", "-mi386pep", "--shared", "--entry=0", "--output", library, exports)
+    _run("ld", "-mi386pep", "--shared", "--entry=0", "--output", library, exports)
 
 
 class OnWindows(Commands):
+    """Runs `anthill` commands with Windows' Python, under Wine."""
+
     def env(self, home="windows", **changes):
         return super().env(home, **_WINE, PYTHONDONTWRITEBYTECODE=None, **changes)
 
