@@ -7,6 +7,9 @@ from typing import ClassVar
 
 TABLE_FULL = "That table is full."
 GAME_STARTED = "That game has started, and you have no seat in it."
+GUEST_NOT_NEARBY = (
+    "This table takes new guests only from the host's own network. Ask the host to set a password."
+)
 
 
 class AnthillError(Exception):

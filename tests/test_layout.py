@@ -30,17 +30,18 @@ MAY_IMPORT = {
     "net.lan": LINKS,
     "net.session": f"{LOCKSTEP} net.protocol.lobby net.storage net.lan",
     "net.club": f"{LOCKSTEP} net.protocol.lobby net.storage net.lan net.session",
-    "tui": "anthill net net.storage.files",
+    "net.ssh": f"{DOOR} net.storage.files net.lan.nearby net.lan.tcp",
+    "tui": "anthill net net.storage.files net.ssh.program",
     "tui.text": DOOR,
     "tui.console": WORDS,
     "tui.prompts": WORDS,
-    "tui.ssh": f"{WORDS} net.storage.files net.lan.nearby net.lan.tcp",
-    "tui.flows": f"{FRONT_END} tui.ssh net.storage.files",
+    "tui.flows": f"{FRONT_END} net.ssh net.storage.files",
     "tui.jsonl": FRONT_END,
     "tui.plain": FRONT_END,
     "tui.screen": FRONT_END,
     # The doctor tries this machine's sockets, and the log file needs a private folder.
-    "tui.cli": f"{FRONT_END} tui.jsonl tui.plain tui.screen tui.ssh net.lan net.storage.files",
+    "tui.cli": f"{FRONT_END} tui.jsonl tui.plain tui.screen net.ssh net.lan net.storage.files",
+    "tui.visitor": f"{FRONT_END} tui.cli net.ssh net.storage.files",
     "tui.__main__": "tui.cli",
 }
 WITH_IO = {"os", "sys", "io", "time", "socket", "asyncio", "pathlib", "subprocess", "threading"}
@@ -147,10 +148,8 @@ def test_everything_but_the_unix_driver_and_the_gateway_imports_without_unix_cal
     unix = {
         "tui.screen.driver",
         "tui.screen.windows_driver",  # this needs Windows itself
-        "tui.cli.guest",
-        "tui.cli.member",
-        "tui.cli.visitor",
-        *inside("tui.ssh"),
+        *inside("tui.visitor"),
+        *inside("net.ssh"),
     }
     script = f"""if True:
         import asyncio, psutil, getpass, importlib, multiprocessing.connection, os, signal, sys

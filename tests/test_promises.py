@@ -16,13 +16,13 @@ import pytest
 import anthill as api
 from anthill.options import PRESETS
 from net.protocol.wire.address import Address
+from net.ssh.server import host_key
+from net.ssh.ticket import GuestTicket
 from net.storage.home import Home
 from net.storage.seat import ListenSettings, SeatFolder, read_played_time, read_record
 from tests.support.club import OpenClub
 from tests.support.commands import same_game
 from tui.settings import Settings, load
-from tui.ssh.server import host_key
-from tui.ssh.ticket import GuestTicket
 
 SAMPLES = Path(__file__).parent / "samples"
 RECORDS = sorted(SAMPLES.glob("*/*.anthill"))

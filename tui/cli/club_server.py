@@ -17,6 +17,7 @@ from tui.cli.arguments import Arguments
 from tui.cli.play import password_for
 from tui.console.output import emit, print_error, say, say_verbatim
 from tui.errors import CommandError
+from tui.visitor_program import VISITOR_PROGRAM
 
 _ADDRESS_POLL_SECONDS = 0.5
 
@@ -64,10 +65,10 @@ async def _serve(args: Arguments, club: Club) -> None:
 
 async def _serve_ssh(args: Arguments, club: Club, referee: RefereeServer) -> None:
     with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
-        from tui.ssh.club import ClubServer
-        from tui.ssh.server import USUAL_PORT
+        from net.ssh.club import ClubServer
+        from net.ssh.server import USUAL_PORT
 
-    server = ClubServer(Home(), args.bind, club, args.open_to_all)
+    server = ClubServer(Home(), args.bind, VISITOR_PROGRAM, club, args.open_to_all)
     await server.open(USUAL_PORT if args.ssh is None else args.ssh, resuming=True)
     serving = asyncio.create_task(server.follow_the_operator(referee.members_changed))
     if sys.platform != "win32":

@@ -9,9 +9,6 @@ from net.text import printable
 from tui.text import words
 
 NO_GATEWAY = "Guests over SSH need pseudo-terminals, which Windows lacks."
-GUEST_NOT_NEARBY = (
-    "This table takes new guests only from the host's own network. Ask the host to set a password."
-)
 NO_TABLES = (
     "No table is announced here. Has someone run `anthill host`? Guest Wi-Fi, VPNs and firewalls "
     "often block the announcements: then use the `anthill join ADDRESS` that the host's lobby "

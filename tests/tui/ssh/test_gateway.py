@@ -10,12 +10,12 @@ import pytest
 
 from net import limits
 from net.protocol.wire.address import Address
+from net.ssh.ticket import GuestTicket
 from tests.support import ssh
 from tests.support.commands import Process
 from tests.support.playing import finish, play_until
 from tests.support.processes import visitors
 from tests.support.terminal import DOWN, LEFT, RIGHT, UP
-from tui.ssh.ticket import GuestTicket
 
 RULES = ("--rounds", 2, "--grace", "--seed", 1, "--ssh", 2222)
 
@@ -243,8 +243,8 @@ def test_resume_brings_the_guests_back_with_the_same_host_key(anthill):
 def test_a_guest_who_never_answers_is_sent_away(anthill, tmp_path):
     ticket = GuestTicket("ann", "", "k3x9pq", Address("127.0.0.1", 9), "127.0.0.1", str(tmp_path))
     main = f"""if True:
-        from tui.cli import guest
-        from tui.ssh.ticket import Address, GuestTicket
+        from tui.visitor import guest
+        from net.ssh.ticket import Address, GuestTicket
         guest.limits.SSH_ANSWER_SECONDS = 0.1
         exit(guest.main({ticket!r}, wants_plain=True))
     """

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from net.ssh.line_editor import MAX_ANSWER_LENGTH, LineEditor
 from tests.support.club import OpenClub
 from tests.support.terminal import LEFT, RIGHT, UP
-from tui.ssh.line_editor import MAX_ANSWER_LENGTH, LineEditor
 
 CTRL_U = "\x15"
 CTRL_W = "\x17"

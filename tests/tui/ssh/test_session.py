@@ -1,6 +1,6 @@
 """What a visitor's process is told of their terminal."""
 
-from tui.ssh.session import visitor_environment
+from net.ssh.session import visitor_environment
 
 
 def test_only_variables_that_describe_the_terminal_are_passed_on():

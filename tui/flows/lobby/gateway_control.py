@@ -9,9 +9,10 @@ from net.session import Home, Table
 from tui.errors import CommandError
 from tui.text import words
 from tui.text.lobby import NO_GATEWAY, lost_gateway
+from tui.visitor_program import VISITOR_PROGRAM
 
 if TYPE_CHECKING:
-    from tui.ssh.gateway import Gateway
+    from net.ssh.gateway import Gateway
 
 
 class GatewayControl:
@@ -37,7 +38,7 @@ class GatewayControl:
         if sys.platform == "win32":
             raise CommandError(NO_GATEWAY)
         with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
-            from tui.ssh.gateway import Gateway  # slow to import, so only when it is wanted
+            from net.ssh.gateway import Gateway  # slow to import, so only when it is wanted
 
         if self._gateway and port not in (None, self._gateway.port):
             await self.turn_off()
@@ -45,7 +46,7 @@ class GatewayControl:
         if network is None:
             return
         if self._gateway is None:
-            gateway = Gateway(self._home, network.bind)
+            gateway = Gateway(self._home, network.bind, VISITOR_PROGRAM)
             await gateway.open(port, table.status.resumed)
             self._gateway = gateway
         self._gateway.open_to_all = self._open_to_all or network.open_to_all

@@ -13,10 +13,12 @@ from net.errors import BadFileError
 from net.lan.tcp import PORT_RELEASE_SECONDS, claim_port
 from net.observable import Observable
 from net.session import GuestAccess, Home
+from net.ssh import fork_server
+from net.ssh.caller import Caller, KeyMatch
+from net.ssh.program import VisitorProgram
+from net.ssh.session import Session
+from net.ssh.ticket import Ticket
 from net.storage.files import wrap_os_errors, write_private
-from tui.ssh import fork_server
-from tui.ssh.caller import Caller, KeyMatch
-from tui.ssh.session import Session, Ticket
 
 USUAL_PORT = 2222
 _TCP_RTO_MAX_MS = 44  # `socket` has no name for it yet
@@ -55,8 +57,9 @@ class Server(Observable, ABC):
 
     closing_words: str
 
-    def __init__(self, home: Home, bind: str | None) -> None:
+    def __init__(self, home: Home, bind: str | None, program: VisitorProgram) -> None:
         super().__init__()
+        self.program = program
         self.port = 0
         self.callers: list[Caller] = []
         self.sessions: list[Session] = []
@@ -68,7 +71,7 @@ class Server(Observable, ABC):
         listener = await claim_port(
             self._bind, port, PORT_RELEASE_SECONDS if resuming else 0, USUAL_PORT
         )
-        fork_server.start()
+        fork_server.start(self.program)
         self.port = listener.getsockname()[1]
         _resend_promptly(listener)
         self._listening = await asyncssh.listen(

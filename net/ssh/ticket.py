@@ -1,17 +1,12 @@
 """All that the server tells a visitor's process."""
 
-import signal
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import ClassVar
 from unicodedata import category
 
 from net.session import Address, Home
 from net.text import clean_name
-
-# What the gateway says later, as signals. The first does no harm to a process that is starting.
-AWAY, BACK = signal.SIGURG, signal.SIGUSR1
 
 
 def _digest(text: str) -> str:
@@ -20,7 +15,6 @@ def _digest(text: str) -> str:
 
 @dataclass(frozen=True)
 class MemberTicket:
-    module: ClassVar[str] = "tui.cli.member"
     name: str
     number: int
     code: str
@@ -31,7 +25,6 @@ class MemberTicket:
 class GuestTicket:
     """What the gateway passes to a guest's process."""
 
-    module: ClassVar[str] = "tui.cli.guest"
     name: str
     fingerprint: str  # of the SSH key that the guest proved; empty if they have none
     game: str
@@ -58,3 +51,6 @@ class GuestTicket:
         """With no key, only the code can tell."""
         homes = [self.home()] if self.fingerprint else self.namesakes.glob("code-*")
         return any(Home(home).seats(self.game) for home in homes)
+
+
+Ticket = GuestTicket | MemberTicket

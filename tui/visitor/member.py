@@ -8,12 +8,12 @@ from pathlib import Path
 from net.club import Club, ClubLauncher, Member
 from net.errors import AnthillError
 from net.session import AutoplayConfig
+from net.ssh.ticket import MemberTicket
 from net.storage.files import file_lock, wrap_os_errors
 from tui import settings
-from tui.cli.visitor import serve
 from tui.flows.club.hall import run_hall
 from tui.flows.frontend import Frontend
-from tui.ssh.ticket import MemberTicket
+from tui.visitor.serving import serve
 
 
 def main(ticket: MemberTicket, wants_plain: bool) -> int:

@@ -16,10 +16,12 @@ import asyncssh
 
 from net import limits
 from net.errors import AnthillError, RefusedError
-from tui.ssh.child import Visit
-from tui.ssh.fork_server import VisitorProcess, start_visitor
-from tui.ssh.line_editor import LineEditor
-from tui.ssh.ticket import AWAY, BACK, GuestTicket, MemberTicket
+from net.ssh.child import Visit
+from net.ssh.fork_server import VisitorProcess, start_visitor
+from net.ssh.line_editor import LineEditor
+from net.ssh.program import VisitorProgram
+from net.ssh.signals import AWAY, BACK
+from net.ssh.ticket import Ticket
 
 _THEIRS = ("TERM", "COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
 _HARMLESS = re.compile(r"[\w.@+-]{1,64}", re.ASCII)
@@ -43,7 +45,6 @@ _MOST_AT_THE_DOOR = 4096  # bytes, in all their answers
 # soon, and probing is all that an idle visitor costs.
 _SEATED_PROBE_SECONDS = limits.SSH_SILENCE_SECONDS / 3
 _IDLE_PROBE_SECONDS = 30.0
-Ticket = GuestTicket | MemberTicket
 
 
 def visitor_environment(terminal_type: str | None, sent: Mapping[bytes, bytes]) -> dict[str, str]:
@@ -58,6 +59,8 @@ def visitor_environment(terminal_type: str | None, sent: Mapping[bytes, bytes]) 
 
 class GuestList(Protocol):
     """What a session needs from the server."""
+
+    program: VisitorProgram
 
     async def admit(self, session: "Session") -> Ticket: ...
 
@@ -249,7 +252,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         sent = self._channel.get_environment_bytes()
         environment = visitor_environment(self._channel.get_terminal_type(), sent)
         environment["ANTHILL_HOME"] = ticket.folder
-        return Visit(ticket, environment, self._wants_plain)
+        return Visit(self._gateway.program, ticket, environment, self._wants_plain)
 
     async def _serve(self) -> None:
         await asyncio.sleep(0)  # an eager task must not close a channel that is still opening

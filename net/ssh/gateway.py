@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from net import limits
-from net.errors import RefusedError
+from net.errors import GUEST_NOT_NEARBY, RefusedError
 from net.lan.nearby import is_nearby, own_subnets
 from net.session import Address, Home, Table
+from net.ssh.caller import KeyMatch
+from net.ssh.program import VisitorProgram
+from net.ssh.server import Server
+from net.ssh.session import Session
+from net.ssh.ticket import GuestTicket
 from net.text import clean_name
-from tui.ssh.caller import KeyMatch
-from tui.ssh.server import Server
-from tui.ssh.session import Session
-from tui.ssh.ticket import GuestTicket
-from tui.text.lobby import GUEST_NOT_NEARBY
 
 
 class Gateway(Server):
@@ -21,8 +21,8 @@ class Gateway(Server):
 
     closing_words = "The host has closed the table."
 
-    def __init__(self, home: Home, bind: str | None) -> None:
-        super().__init__(home, bind)
+    def __init__(self, home: Home, bind: str | None, program: VisitorProgram) -> None:
+        super().__init__(home, bind, program)
         self.table: Table | None = None
         self.open_to_all = False
         self._dropped: dict[str, float] = {}

@@ -25,7 +25,8 @@ from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 
 from net.errors import RefusedError
-from tui.ssh import child
+from net.ssh import child
+from net.ssh.program import VisitorProgram
 
 log = logging.getLogger(__name__)
 
@@ -35,10 +36,10 @@ _OPEN_FILES_WANTED = 4096
 _starter = ThreadPoolExecutor(max_workers=1, thread_name_prefix="fork")
 
 
-def start() -> None:
+def start(program: VisitorProgram) -> None:
     """Start the fork server, so that it is loaded by the time the first visitor comes."""
     _raise_open_file_limit()
-    _ensure_running()
+    _ensure_running(program)
 
 
 def _raise_open_file_limit() -> None:
@@ -51,14 +52,14 @@ def _raise_open_file_limit() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _ensure_running() -> None:
+def _ensure_running(program: VisitorProgram) -> None:
     """Start the fork server, unless it is running. This also replaces one that was killed."""
     # `multiprocessing` has each new process enter our current folder, which may have been deleted.
     try:
         os.chdir(os.getcwd())  # noqa: PTH109
     except OSError:
         os.chdir("/")
-    forkserver.set_forkserver_preload(["tui.ssh.preload"])
+    forkserver.set_forkserver_preload([program.preload_module])
     # The fork server is run with `python -c`, which would import from the current folder.
     had_safe_path = "PYTHONSAFEPATH" in os.environ
     os.environ.setdefault("PYTHONSAFEPATH", "1")
@@ -80,7 +81,7 @@ def _fork(visit: child.Visit, keyboard: int, screen: int, lifeline: int) -> int:
                 target=child.run, args=(visit, reads, draws, line), daemon=True
             )
             try:
-                _ensure_running()
+                _ensure_running(visit.program)
                 process.start()
             except (OSError, EOFError) as error:
                 log.warning("%s: no process could be started: %r", visit.ticket.name, error)

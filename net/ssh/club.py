@@ -8,12 +8,13 @@ from net import limits
 from net.club import Club
 from net.errors import RefusedError, StorageError
 from net.session import Home
+from net.ssh.caller import KeyMatch
+from net.ssh.door import Door
+from net.ssh.program import VisitorProgram
+from net.ssh.server import Server
+from net.ssh.session import Session
+from net.ssh.ticket import MemberTicket
 from net.text import clean_name
-from tui.ssh.caller import KeyMatch
-from tui.ssh.door import Door
-from tui.ssh.server import Server
-from tui.ssh.session import Session
-from tui.ssh.ticket import MemberTicket
 
 log = logging.getLogger(__name__)
 log.setLevel(logging.INFO)
@@ -24,8 +25,10 @@ class ClubServer(Server):
 
     closing_words = "The club has closed for now. Your games are saved."
 
-    def __init__(self, home: Home, bind: str | None, club: Club, open_to_all: bool) -> None:
-        super().__init__(home, bind)
+    def __init__(
+        self, home: Home, bind: str | None, program: VisitorProgram, club: Club, open_to_all: bool
+    ) -> None:
+        super().__init__(home, bind, program)
         self._club = club
         self._door = Door(club, open_to_all)
         log.info("The club opens")

@@ -13,7 +13,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
-from tui.ssh.ticket import GuestTicket, MemberTicket
+from net.ssh.program import VisitorProgram
+from net.ssh.ticket import Ticket
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,8 @@ log = logging.getLogger(__name__)
 class Visit:
     """What the SSH server passes to a visitor's process."""
 
-    ticket: GuestTicket | MemberTicket
+    program: VisitorProgram
+    ticket: Ticket
     environment: dict[str, str]
     wants_plain: bool
 
@@ -62,7 +64,7 @@ def report_seated(seated: bool) -> None:
 
 
 def run(visit: Visit, keyboard: Connection, screen: Connection, server: Connection) -> None:
-    """Serve one visitor, by calling `main` in the module that their ticket names."""
+    """Serve one visitor, by calling `main` in the program's main module."""
     global _lifeline
     _lifeline = _Lifeline(server)
     logging.basicConfig(handlers=[_lifeline], format="%(message)s", force=True)
@@ -71,7 +73,7 @@ def run(visit: Visit, keyboard: Connection, screen: Connection, server: Connecti
         _reset_signals()
         _take_terminal(keyboard, screen)
         threading.Thread(target=_lifeline.hang_up_when_closed, daemon=True).start()
-        module = importlib.import_module(visit.ticket.module)
+        module = importlib.import_module(visit.program.main_module)
         exit_code = module.main(visit.ticket, visit.wants_plain)
     except KeyboardInterrupt:
         exit_code = 0

@@ -11,9 +11,9 @@ from net import limits
 from net.club import Club, Member
 from net.errors import RefusedError, StorageError
 from net.lan.nearby import address_group, is_nearby, own_subnets
+from net.ssh.caller import KeyMatch
+from net.ssh.session import Session
 from net.text import clean_name
-from tui.ssh.caller import KeyMatch
-from tui.ssh.session import Session
 
 log = logging.getLogger(__name__)
 log.setLevel(logging.INFO)

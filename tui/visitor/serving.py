@@ -8,14 +8,14 @@ from contextlib import suppress
 
 from net.errors import AnthillError
 from net.session import Table
+from net.ssh.child import report_seated
+from net.ssh.signals import AWAY, BACK
 from tui.cli import crash, play
 from tui.console import capabilities
 from tui.console.output import say
 from tui.flows.frontend import Frontend
 from tui.flows.signals import run_until_signal
 from tui.settings import Settings
-from tui.ssh.child import report_seated
-from tui.ssh.ticket import AWAY, BACK
 
 
 def serve(

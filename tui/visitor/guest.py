@@ -6,18 +6,17 @@ import shutil
 from contextlib import suppress
 
 from net import limits
-from net.errors import TableError
+from net.errors import GUEST_NOT_NEARBY, TableError
 from net.session import ID_LETTERS, AutoplayConfig, Home, LanConfig, Launcher, Table, ask_table
-from tui.cli.visitor import serve
+from net.ssh.ticket import GuestTicket
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows.frontend import Frontend
 from tui.flows.game.table_loop import run_table
 from tui.flows.lobby import joining
 from tui.flows.permissions import GUEST
 from tui.settings import Settings
-from tui.ssh.ticket import GuestTicket
 from tui.text import status
-from tui.text.lobby import GUEST_NOT_NEARBY
+from tui.visitor.serving import serve
 
 
 async def _code(frontend: Frontend, ticket: GuestTicket) -> str:

@@ -23,7 +23,7 @@ import asyncssh
 
 from net import limits
 from net.lan.nearby import address_group, own_subnets
-from tui.ssh.session import GuestList, Session
+from net.ssh.session import GuestList, Session
 
 _ILLEGAL_NAME = (
     "SSH cannot carry that name. Choose one with no emoji or rare characters. A name in a "
