@@ -1,4 +1,8 @@
-"""The few things that are remembered, in a TOML file that people edit by hand."""
+"""The player's settings, and the TOML file that holds them.
+
+People edit the file by hand. So it is read line by line, which gives every mistake a line number,
+and a value that is not quite TOML is accepted where its meaning is plain.
+"""
 
 import codecs
 import getpass
@@ -17,131 +21,178 @@ from net.text import clean_name, printable, too_long
 from tui.errors import CommandError
 
 THEMES = ("terminal", "dark", "light")
-_YES_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_SETTING = re.compile(r"""\s*["']?([\w-]+)["']?\s*=\s*(.*)""")
-_MOST_BYTES = 64 * 1024
-# Release 1 knows no format line, but it quotes a name that it does not know. So the name says it.
-_FORMAT_KEY, _FORMAT = "update-anthill-to-read-format", 2
+MAX_FILE_BYTES = 64 * 1024
+MAX_PACE_SECONDS = 60
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_SETTING_LINE = re.compile(r"""\s*["']?(?P<key>[\w-]+)["']?\s*=\s*(?P<rest>.*)""")
+_VALUE = re.compile(
+    r"""
+      "(?:\\.|[^"\\])*"         # in double quotes, with escapes
+    | '[^']*'                   # in single quotes
+    | [^#]*?(?=\s*(?:\#|$))     # bare, up to a comment or the end of the line
+    """,
+    re.VERBOSE,
+)
+# Files in settings format 2 may have a line with this key and the value 2. It is never written.
+_FORMAT_2_KEY = "update-anthill-to-read-format"
 
 
 @dataclass(frozen=True)
 class Settings:
-    name: str = ""
+    """What the player has chosen, with the default for each choice."""
+
+    name: str = ""  # empty for the login name
     theme: str = "terminal"
-    bell: bool = True
-    pace: float = 0.6
-    quick_pass: bool = False  # since format 2
+    bell: bool = True  # ring when a decision is theirs
+    pace: float = 0.6  # seconds before each step of a bot
+    quick_pass: bool = False  # skip a decision even when that shows what their hand lacks
 
 
 def login_name() -> str:
+    """Return the name of the user's account as a player's name, or "ant" if there is none."""
     try:
         return clean_name(getpass.getuser()) or "ant"
     except (KeyError, OSError):
         return "ant"
 
 
-def checked(key: str, value: Any) -> Any:
-    """A setting's value, or a ValueError that says what it should be."""
-    word = unicodedata.normalize("NFKC", str(value)).strip().lower()
-    if key == "name":
-        if not isinstance(value, str) or too_long(value):
-            raise ValueError(f"name is text in quotes, of {MAX_NAME_LENGTH} characters at most")
-        return clean_name(value)
-    if key == "theme":
-        if word not in THEMES:
-            raise ValueError('theme is "terminal", "dark" or "light"')
-        return word
-    if key in ("bell", "quick_pass"):
-        if word not in _YES_NO:
-            raise ValueError(f"{key} is true or false")
-        return _YES_NO[word]
-    if key == "pace":
-        try:
-            pace = float(word.replace(",", "."))
-        except ValueError:
-            pace = math.nan
-        if not 0 <= pace <= 60:
-            raise ValueError("pace is a number of seconds from 0 to 60")
-        return pace
-    raise ValueError(
-        f"there is no setting {key!r}: there are name, theme, bell, pace and quick_pass"
-    )
-
-
-def _lines(path: Path) -> list[str]:
-    with wrap_os_errors("read", path):
-        try:
-            with path.open("rb") as file:
-                data = file.read(_MOST_BYTES + 1)
-        except (FileNotFoundError, NotADirectoryError):
-            return []
-        if len(data) > _MOST_BYTES:
-            raise BadFileError("it is too large to be a settings file")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise CommandError(f"{path} is not saved as UTF-8. Save it again as that.") from None
-    return re.split(r"\r\n|\r|\n", text.rstrip("\r\n\x1a"))
-
-
-def _value(text: str) -> Any:
-    try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (tomllib.TOMLDecodeError, RecursionError):
-        # `True`, `dark` and `.5` are not TOML, but they are plain enough.
-        bare = text.partition("#")[0].strip()
-        if len(bare) > 1 and bare[0] in "“‘" and bare[-1] in "”’":
-            return bare[1:-1]
-        if not bare or bare[0] in "\"'[{" or bare[-1] in "\"'":
-            raise ValueError("its value is missing, or a quote or bracket is not closed") from None
-        return bare
-
-
-def _comment(rest: str) -> str:
-    """What follows the value on a line. A `#` inside the value's quotes starts no comment."""
-    value = re.match(r""""(?:\\.|[^"\\])*"|'[^']*'|[^#]*?(?=\s*(?:#|$))""", rest)
-    after = rest[value.end() :] if value else ""
-    return after if "#" in after else ""
-
-
 def load(path: Path) -> Settings:
-    """Line by line, so that every mistake has a line number."""
-    found: dict[str, Any] = {}
-    for number, line in enumerate(_lines(path), 1):
+    """Read a settings file. A missing one gives the defaults, and a mistake raises CommandError."""
+    values: dict[str, Any] = {}
+    for number, line in enumerate(_read_lines(path), 1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         try:
-            if not (match := _SETTING.fullmatch(line)):
-                raise ValueError('a line looks like: theme = "dark"')
-            if (key := match[1].lower()) in found:
-                raise ValueError(f"{key} is set twice")
-            value = _value(match[2].strip())
-            if key != _FORMAT_KEY:
-                found[key] = checked(key, value)
-            elif value != _FORMAT:
-                raise ValueError("it is from a newer release: update Anthill")
+            _parse_line(line, values)
         except ValueError as error:
             raise CommandError(f"{path}, line {number}: {printable(str(error))}.") from None
-    return Settings(**found)
+    return Settings(**values)
 
 
 def change(path: Path, settings: Settings, key: str, value: Any) -> Settings:
-    """Rewrite one line, and leave the player's comments as they are."""
+    """Save one setting, and return the settings with that change. A bad value raises ValueError.
+
+    Only that setting's line is rewritten, and the player's comments are kept.
+    """
     assert key in {field.name for field in fields(Settings)}
-    value = checked(key, value)
-    text = str(value).lower()
-    if isinstance(value, str):
-        text = '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
-    lines = _lines(path)
-    for number, line in enumerate(lines):
-        if (match := _SETTING.fullmatch(line)) and match[1].lower() == key:
-            lines[number] = f"{key} = {text}{_comment(match[2])}"
+    value = _validate(key, value)
+    new_line = f"{key} = {_to_toml(value)}"
+    lines = _read_lines(path)
+    for index, line in enumerate(lines):
+        setting = _SETTING_LINE.fullmatch(line)
+        if setting and setting["key"].lower() == key:
+            lines[index] = new_line + _trailing_comment(setting["rest"])
             break
     else:
-        if key == "quick_pass" and not any(_FORMAT_KEY in line for line in lines):
-            lines.append(f"{_FORMAT_KEY} = {_FORMAT}")
-        lines.append(f"{key} = {text}")
+        lines.append(new_line)
+    text = "\n".join(lines) + "\n"
     with wrap_os_errors("write", path):
-        write_private(path.resolve(), "\n".join([*lines, ""]).encode())
+        write_private(path.resolve(), text.encode())
     return replace(settings, **{key: value})
+
+
+# ---- The file's text
+
+
+def _read_lines(path: Path) -> list[str]:
+    with wrap_os_errors("read", path):
+        try:
+            with path.open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        if len(data) > MAX_FILE_BYTES:
+            raise BadFileError("it is too large to be a settings file")
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise CommandError(f"{path} is not saved as UTF-8. Save it again as that.") from None
+    text = text.rstrip("\r\n\x1a")  # some Windows tools end a file with Ctrl+Z
+    return re.split(r"\r\n|\r|\n", text)
+
+
+def _parse_line(line: str, values: dict[str, Any]) -> None:
+    """Add a line's setting to `values`, or raise a ValueError that says what is wrong with it."""
+    setting = _SETTING_LINE.fullmatch(line)
+    if not setting:
+        raise ValueError('a line looks like: theme = "dark"')
+    key = setting["key"].lower()
+    if key in values:
+        raise ValueError(f"{key} is set twice")
+    value = _parse_value(setting["rest"].strip())
+    if key != _FORMAT_2_KEY:
+        values[key] = _validate(key, value)
+    elif value != 2:
+        raise ValueError("it is from a newer release: update Anthill")
+
+
+def _parse_value(text: str) -> Any:
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return _parse_loose_value(text)
+
+
+def _parse_loose_value(text: str) -> str:
+    """Read a value that is not TOML but is plain enough, such as `True`, `dark` or `.5`."""
+    bare = text.partition("#")[0].strip()
+    if bare.startswith(("“", "‘")) and bare.endswith(("”", "’")):
+        return bare[1:-1]
+    if not bare or bare.startswith(('"', "'", "[", "{")) or bare.endswith(('"', "'")):
+        raise ValueError("its value is missing, or a quote or bracket is not closed")
+    return bare
+
+
+def _trailing_comment(text: str) -> str:
+    """Return the comment after a value, with the space before it. A quoted `#` starts none."""
+    value = _VALUE.match(text)
+    if not value:
+        return ""
+    after_value = text[value.end() :]
+    return after_value if "#" in after_value else ""
+
+
+def _to_toml(value: object) -> str:
+    if isinstance(value, str):
+        escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+        return f'"{escaped}"'
+    return str(value).lower()
+
+
+# ---- The values that each setting may have
+
+
+def _validate(key: str, value: Any) -> Any:
+    """Return a value as `Settings` holds it, or raise a ValueError that says what it should be."""
+    word = unicodedata.normalize("NFKC", str(value)).strip().lower()
+    match key:
+        case "name":
+            if not isinstance(value, str) or too_long(value):
+                raise ValueError(f"name is text in quotes, of {MAX_NAME_LENGTH} characters at most")
+            return clean_name(value)
+        case "theme":
+            if word not in THEMES:
+                raise ValueError('theme is "terminal", "dark" or "light"')
+            return word
+        case "bell" | "quick_pass":
+            if word not in _BOOLEANS:
+                raise ValueError(f"{key} is true or false")
+            return _BOOLEANS[word]
+        case "pace":
+            return _parse_pace(word)
+        case _:
+            raise ValueError(
+                f"there is no setting {key!r}: there are name, theme, bell, pace and quick_pass"
+            )
+
+
+def _parse_pace(word: str) -> float:
+    try:
+        pace = float(word.replace(",", "."))
+    except ValueError:
+        pace = math.nan
+    if not 0 <= pace <= MAX_PACE_SECONDS:
+        raise ValueError(f"pace is a number of seconds from 0 to {MAX_PACE_SECONDS}")
+    return pace

@@ -1,3 +1,5 @@
+"""Reading the settings file, and changing one line of it."""
+
 import pytest
 
 from tui.errors import CommandError
@@ -17,7 +19,7 @@ USUAL = 'name = "Zoë"\ntheme = "dark"\nbell = false\npace = 0.5\n'
         "name = “Zoë”\ntheme = dark\nbell = off\npace = 0,5".encode(),
     ],
 )
-def test_as_people_save_it(tmp_path, data):
+def test_a_file_loads_however_an_editor_saved_it(tmp_path, data):
     (tmp_path / "s").write_bytes(data)
     assert load(tmp_path / "s") == Settings("Zoë", "dark", False, 0.5)
 
@@ -42,7 +44,8 @@ def test_a_mistake_is_named_by_line(tmp_path, line, cause):
 def test_a_change_keeps_comments_and_any_name(tmp_path):
     path = tmp_path / "s"
     path.write_text("# mine\nPace = 1  # slow\n")
-    changed = change(path, change(path, load(path), "pace", "2"), "name", 'a"\\# [b]')
+    changed = change(path, load(path), "pace", "2")
+    changed = change(path, changed, "name", 'a"\\# [b]')
     assert load(path) == changed == Settings('a"\\# [b]', pace=2)
     assert path.read_text().startswith("# mine\npace = 2.0  # slow\n")
 
@@ -68,13 +71,22 @@ def test_a_change_keeps_any_comment(tmp_path, value, comment):
     assert path.read_text("utf-8") == f'name = "kim"{comment}\n'
 
 
-def test_the_format_line_comes_only_with_a_setting_that_release_1_lacks(tmp_path):
+def test_a_change_writes_nothing_but_the_setting(tmp_path):
     path = tmp_path / "settings.toml"
-    now = change(path, Settings(), "bell", "off")
-    assert "format" not in path.read_text()
-    now = change(path, now, "quick_pass", "on")
-    assert path.read_text().endswith("update-anthill-to-read-format = 2\nquick_pass = true\n")
-    assert load(path) == now
+    changed = change(path, Settings(), "bell", "off")
+    changed = change(path, changed, "quick_pass", "on")
+    assert path.read_text() == "bell = false\nquick_pass = true\n"
+    assert load(path) == changed
+
+
+def test_a_file_with_the_line_of_format_2_loads(tmp_path):
+    path = tmp_path / "settings.toml"
+    path.write_text("update-anthill-to-read-format = 2\nquick_pass = true\n")
+    assert load(path) == Settings(quick_pass=True)
+
+
+def test_a_file_in_a_later_format_is_refused(tmp_path):
+    path = tmp_path / "settings.toml"
     path.write_text("update-anthill-to-read-format = 3\nglitter = true")
     with pytest.raises(CommandError, match="newer release"):
         load(path)
