@@ -1,4 +1,4 @@
-"""Failures that a player is told about in one sentence, with no traceback."""
+"""The errors that a player is told about in a sentence, with no traceback."""
 
 import os
 import re
@@ -13,7 +13,7 @@ GUEST_NOT_NEARBY = (
 
 
 class AnthillError(Exception):
-    """Ends the command, with its message on standard error."""
+    """An expected failure. It ends the command, with its message on standard error."""
 
     exit_code = 1
     hidden_folder: ClassVar[str] = ""  # set in a visitor's process: it is no business of theirs
@@ -61,7 +61,9 @@ class BadFileError(Exception):
 
 
 def describe_socket_error(error: OSError) -> str:
-    """The system's own words, which asyncio replaces. Only Windows has none for the number."""
+    """Return the system's own words for a socket error, without the details that asyncio adds."""
     if sys.platform != "win32" and error.errno and error.errno > 0:
         return os.strerror(error.errno)
-    return (error.strerror or "the connection failed").partition(" (while")[0].rstrip(".")
+    # On Windows, `os.strerror` does not know the numbers of socket errors.
+    message = error.strerror or "the connection failed"
+    return message.partition(" (while")[0].rstrip(".")

@@ -73,7 +73,7 @@ def test_every_command_shown_parses():
     assert len(commands) > 20
     for command in commands:
         if command not in ("simulate", "seed N"):
-            assert arguments.parser().parse_args(shlex.split(command)).command
+            assert arguments.build_parser().parse_args(shlex.split(command)).command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

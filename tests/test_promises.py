@@ -142,9 +142,9 @@ def test_what_a_view_offers():
 
 def test_a_guest_whose_name_release_1_could_not_print_keeps_their_folder(tmp_path):
     then, now = (GuestTicket(n, "", "", None, None, str(tmp_path)) for n in ("a?", "a\U0001faff"))
-    assert now.namesakes != then.namesakes
-    then.namesakes.mkdir()
-    assert now.namesakes == then.namesakes
+    assert now.name_folder != then.name_folder
+    then.name_folder.mkdir()
+    assert now.name_folder == then.name_folder
 
 
 def test_stored_settings_of_format_2_open():

@@ -1,3 +1,5 @@
+"""Lets `python -m tui` run the `anthill` command."""
+
 import sys
 
 from tui.cli import main

@@ -1,4 +1,4 @@
-"""The ways that a command can end early, beside those of the table."""
+"""The errors that end a command early, besides those in `net.errors`."""
 
 from net.errors import AnthillError
 
@@ -8,10 +8,14 @@ class CommandError(AnthillError):
 
 
 class UsageError(AnthillError):
+    """The command line is wrong, in a way that parsing it could not show."""
+
     exit_code = 2
 
 
 class DesyncError(AnthillError):
+    """The game has stopped, because two players' programs disagree about its state."""
+
     exit_code = 3
 
 

@@ -1,4 +1,4 @@
-"""`--json`: no screen, one object a line."""
+"""The front end for `--json`. It asks nothing, and prints one JSON object on each line."""
 
 from collections.abc import Sequence
 
@@ -12,27 +12,34 @@ from tui.text import status
 from tui.text.lobby import FIXED_SEED, lost_gateway
 
 _LINGER_SECONDS = 10  # a player who has just dropped may be back for the last move
+_ANNOUNCE_SECONDS = 10  # for our own table to be announced on the LAN
+_SECOND_TABLE_SECONDS = 0.6  # for another table to show itself, once one is found
 
 
 def phase_fields(end: PhaseEnd) -> dict[str, object]:
+    """Return the fields that every `phase` line has."""
     return {"round": end.round, "seat": end.seat, "phase": end.phase, "hash": end.hash.hex()}
 
 
 def emit_over(history: History) -> None:
+    """Print the `over` line of a finished game."""
     assert history.ending is not None
     last = history.phases()[-1]
     emit("over", winners=history.ending.winners, rounds=last.round, hash=last.hash.hex())
 
 
 class JsonFrontend(TableFrontend):
+    """A front end for programs. Whatever would be a question is an error."""
+
     audience = PROGRAM
 
     def __init__(self) -> None:
-        self._phases = 0
-        self._explained: set[Wait] = set()
+        # What has been printed so far, so that only changes are.
+        self._phases_printed = 0
+        self._explained_waits: set[Wait] = set()
         self._watchers: tuple[str, ...] = ()
-        self._other_version = ""
-        self._away: frozenset[int] = frozenset()
+        self._version_warning = ""
+        self._away_seats: frozenset[int] = frozenset()
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
         raise CommandError("\n  ".join([f"{question} Give its game id, and --name:", *options]))
@@ -41,13 +48,15 @@ class JsonFrontend(TableFrontend):
         raise CommandError(f"--json cannot ask: {question}")
 
     async def browse(self, bind: str | None) -> Listing:
+        """Wait for a table to appear, and return it. Refuse to guess among several."""
         async with Browser(bind) as browser:
             while True:
                 await browser.until(lambda: browser.tables or browser.other_version)
-                await browser.until(lambda: len(browser.tables) > 1, 0.6)
+                await browser.until(lambda: len(browser.tables) > 1, _SECOND_TABLE_SECONDS)
                 await browser.until(lambda: browser.all_answered)
-                if len(tables := browser.tables) > 1:
-                    games = ", ".join(f"{t.info.game} ({t.info.host})" for t in tables)
+                tables = browser.tables
+                if len(tables) > 1:
+                    games = ", ".join(f"{table.info.game} ({table.info.host})" for table in tables)
                     raise CommandError(f"There are several tables: {games}. Name one.")
                 if tables:
                     return tables[0]
@@ -55,74 +64,99 @@ class JsonFrontend(TableFrontend):
                     raise browser.other_version
 
     async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
-        if (entry := table.status.torn_at) is not None:
-            print_error(status.torn_record(entry))
-        joined = bool(table.status.lobby and not table.status.lobby.hosting)
-        await self._announce(table)
-        await table.until(lambda: self._start_when_full(table))
-        game, record = table.game, str(table.status.record_path)
-        if name := table.status.first_not_found:
-            print_error(status.first_not_found(name))
-        if joined and game.rules.seed_is_fixed:
-            print_error(FIXED_SEED)
-        if lost := lost_gateway(table.status):
-            print_error(lost)
-        emit(
-            "started",
-            game=table.status.game_id,
-            seat=next(iter(game.my_seats), None),
-            record=record,
-        )
-        await table.until(lambda: self._report(table))
+        """Print a table's progress, from its lobby until the game ends or desyncs."""
+        if table.status.torn_at is not None:
+            print_error(status.torn_record(table.status.torn_at))
+        lobby = table.status.lobby
+        is_hosting = lobby is not None and lobby.hosting
+        is_joining = lobby is not None and not lobby.hosting
+        await self._emit_hosting(table, is_hosting)
+        await table.until(lambda: self._follow_lobby(table))
+        self._emit_started(table, is_joining)
+        await table.until(lambda: self._follow_game(table))
         await table.delivered(_LINGER_SECONDS)
         if not table.game.desynced:
             emit_over(table.game.history)
         return AfterTable.QUIT
 
-    async def _announce(self, table: Table) -> None:
-        hosting = bool(table.status.lobby and table.status.lobby.hosting)
-        if hosting:  # a script may look for the table as soon as it is told
-            await table.until(lambda: table.status.network and table.status.network.announced, 10)
-        if (network := table.status.network) and (hosting or network.guests):
-            ssh = {"ssh": network.guests.port} if network.guests else {}
-            emit("hosting", game=table.status.game_id, port=network.port, **ssh)
+    def desynced(self, report: DesyncReport) -> None:
+        emit(
+            "desync",
+            round=report.round,
+            seat=report.seat,
+            phase=report.phase,
+            report=str(report.path),
+        )
 
-    def _start_when_full(self, table: Table) -> bool:
-        """Whether the game has begun."""
+    async def _emit_hosting(self, table: Table, is_hosting: bool) -> None:
+        """Print the ports, if we host the lobby or serve guests over SSH."""
+
+        def is_announced() -> bool:
+            network = table.status.network
+            return network is not None and network.announced
+
+        if is_hosting:  # a script may look for the table as soon as it is told
+            await table.until(is_announced, _ANNOUNCE_SECONDS)
+        network = table.status.network
+        if network and network.guests:
+            emit("hosting", game=table.status.game_id, port=network.port, ssh=network.guests.port)
+        elif network and is_hosting:
+            emit("hosting", game=table.status.game_id, port=network.port)
+
+    def _follow_lobby(self, table: Table) -> bool:
+        """Start the game if we host a lobby that is full. Return whether the game has begun."""
         lobby = table.status.lobby
         if lobby:
             self._report_visitors(table)
-        if lobby and lobby.hosting and lobby.full and not lobby.starting:
-            table.start()
+            if lobby.hosting and lobby.full and not lobby.starting:
+                table.start()
         return table.status.game is not None
 
-    def _report(self, table: Table) -> bool:
-        """Print what is new, and return whether play has stopped."""
+    def _emit_started(self, table: Table, has_joined: bool) -> None:
+        """Print the `started` line, after any warnings about the game."""
+        if table.status.first_not_found:
+            print_error(status.first_not_found(table.status.first_not_found))
+        if has_joined and table.game.rules.seed_is_fixed:
+            print_error(FIXED_SEED)
+        gateway_warning = lost_gateway(table.status)
+        if gateway_warning:
+            print_error(gateway_warning)
+        emit(
+            "started",
+            game=table.status.game_id,
+            seat=next(iter(table.game.my_seats), None),
+            record=str(table.status.record_path),
+        )
+
+    def _follow_game(self, table: Table) -> bool:
+        """Print what is new in the game, and return whether play has stopped."""
         game = table.game
-        for end in game.history.phases(self._phases):
+        for end in game.history.phases(self._phases_printed):
             # A line cannot be taken back, so it waits until no takeover can undo its entry.
             if end.length <= game.committed_length:
                 emit("phase", **phase_fields(end))
-                self._phases += 1
+                self._phases_printed += 1
         if not game.last_move_played:
-            for seat in sorted(game.away_seats ^ self._away):
-                emit("away" if seat in game.away_seats else "back", seat=seat)
-            self._away = game.away_seats
+            self._report_absences(game.away_seats)
         self._report_visitors(table)
         needs_explaining = game.wait in (Wait.CATCHING_UP, Wait.LAST_MOVE_TO_ARRIVE)
-        if game.stuck and needs_explaining and game.wait not in self._explained:
-            self._explained.add(game.wait)
+        if game.stuck and needs_explaining and game.wait not in self._explained_waits:
+            self._explained_waits.add(game.wait)
             print_error(status.waiting(game))
         return game.over or game.desynced
 
+    def _report_absences(self, away_seats: frozenset[int]) -> None:
+        changed_seats = away_seats ^ self._away_seats
+        for seat in sorted(changed_seats):
+            emit("away" if seat in away_seats else "back", seat=seat)
+        self._away_seats = away_seats
+
     def _report_visitors(self, table: Table) -> None:
+        """Report a change in who is watching, and a caller who has another version of Anthill."""
         if table.status.watchers != self._watchers:
             self._watchers = table.status.watchers
             emit("watchers", names=self._watchers)
-        if (network := table.status.network) and network.other_version != self._other_version:
-            self._other_version = network.other_version
+        network = table.status.network
+        if network and network.other_version != self._version_warning:
+            self._version_warning = network.other_version
             print_error(network.other_version)
-
-    def desynced(self, report: DesyncReport) -> None:
-        place = {"round": report.round, "seat": report.seat, "phase": report.phase}
-        emit("desync", **place, report=str(report.path))

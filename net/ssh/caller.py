@@ -23,7 +23,7 @@ import asyncssh
 
 from net import limits
 from net.lan.nearby import address_group, own_subnets
-from net.ssh.session import GuestList, Session
+from net.ssh.session import Session, SessionOwner
 
 _ILLEGAL_NAME = (
     "SSH cannot carry that name. Choose one with no emoji or rare characters. A name in a "
@@ -39,7 +39,7 @@ class KeyMatch(Enum):
     NAME_HAS_NO_KEYS = auto()
 
 
-class CallersServer(GuestList, Protocol):
+class CallerOwner(SessionOwner, Protocol):
     """What a connection needs from the server."""
 
     callers: list["Caller"]
@@ -53,7 +53,7 @@ class CallersServer(GuestList, Protocol):
 class Caller(asyncssh.SSHServer):
     """The server's side of one connection. No forwarding is allowed, so asyncssh refuses it all."""
 
-    def __init__(self, server: CallersServer) -> None:
+    def __init__(self, server: CallerOwner) -> None:
         self.address_group = ""
         self.known_key = ""  # the proved key's fingerprint, if it is a member's or a known guest's
         self.session: Session | None = None

@@ -30,7 +30,7 @@ class Visit:
 
 
 class _Lifeline(logging.Handler):
-    """The visitor's end of the lifeline. As a log handler, it sends each message to the server."""
+    """The visitor's end of the socket to the SSH server. As a log handler, it forwards the log."""
 
     def __init__(self, connection: Connection) -> None:
         super().__init__()
@@ -43,6 +43,7 @@ class _Lifeline(logging.Handler):
             self.send(level=record.levelno, message=self.format(record))
 
     def send(self, **fields: object) -> None:
+        """Send the server one line of JSON."""
         assert self.lock is not None
         with self.lock, suppress(OSError):
             self._socket.sendall(json.dumps(fields).encode() + b"\n")

@@ -23,7 +23,7 @@ log.setLevel(logging.INFO)
 class ClubServer(Server):
     """The SSH server of a club."""
 
-    closing_words = "The club has closed for now. Your games are saved."
+    closing_message = "The club has closed for now. Your games are saved."
 
     def __init__(
         self, home: Home, bind: str | None, program: VisitorProgram, club: Club, open_to_all: bool
@@ -44,12 +44,11 @@ class ClubServer(Server):
             raise RefusedError("\r\nThat took too long: connect again.") from None
         except StorageError as error:
             log.warning("%s could not come in. %s", clean_name(session.name), error)
-            cause = str(error).rpartition(": ")[2]
+            cause = str(error).rpartition(": ")[2]  # what follows the file's path
             raise RefusedError(
                 f"The club cannot use its files for you: {cause} Tell its operator."
             ) from None
-        while earlier := [old for old in self.sessions if _number(old) == member.number]:
-            await earlier[0].end("You have connected from another terminal.")
+        await self._end_earlier_sessions(member.number)
         if len(self.sessions) >= limits.MAX_CLUB_SESSIONS:
             raise RefusedError(f"The club has {limits.MAX_CLUB_SESSIONS} members here. Try later.")
         self.sessions.append(session)
@@ -57,13 +56,27 @@ class ClubServer(Server):
         log.info("%s came, from %s", member.name, session.address)
         return MemberTicket(member.name, member.number, member.code, str(self._club.folder))
 
-    def gone(self, session: Session, dropped: bool) -> None:
-        if isinstance(ticket := session.ticket, MemberTicket):
-            log.info("%s %s", ticket.name, "dropped" if dropped else "went")
-        super().gone(session, dropped)
+    async def _end_earlier_sessions(self, member_number: int) -> None:
+        # Look again after each wait, during which the same member may have come in once more.
+        while True:
+            session = self._find_session(member_number)
+            if session is None:
+                return
+            await session.end("You have connected from another terminal.")
 
-    async def follow_the_operator(self, members_changed: asyncio.Event) -> None:
-        """Each time the event is set, put out whoever is removed or has been given a new code."""
+    def _find_session(self, member_number: int) -> Session | None:
+        for session in self.sessions:
+            if isinstance(session.ticket, MemberTicket) and session.ticket.number == member_number:
+                return session
+        return None
+
+    def session_ended(self, session: Session, dropped: bool) -> None:
+        if session.ticket:
+            log.info("%s %s", session.ticket.name, "dropped" if dropped else "went")
+        super().session_ended(session, dropped)
+
+    async def end_revoked_sessions(self, members_changed: asyncio.Event) -> None:
+        """Each time the event is set, disconnect any member who was removed or given a new code."""
         while True:
             await members_changed.wait()
             members_changed.clear()
@@ -80,7 +93,3 @@ class ClubServer(Server):
             await session.end("The club's operator has removed you.")
         elif member.code != ticket.code:
             await session.end("The club's operator has given you a new code: ask for it.")
-
-
-def _number(session: Session) -> int:
-    return session.ticket.number if isinstance(session.ticket, MemberTicket) else 0

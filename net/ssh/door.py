@@ -53,6 +53,7 @@ class _HourlyAllowance:
         return use
 
     def refund(self, use: _Use) -> None:
+        """Stop counting a use."""
         self._uses.remove(use)
 
 
@@ -86,7 +87,10 @@ class Door:
         """Return the member that this caller has shown themselves to be, or raise RefusedError."""
         member = await asyncio.to_thread(self._club.named, session.name)
         if member is None:
-            return await self._offer_owners_of_key(session) or await self._sign_up(session)
+            owner = await self._offer_owners_of_key(session)
+            if owner:
+                return owner
+            return await self._sign_up(session)
         if session.fingerprint not in member.keys:
             await self._ask_for_code(session, member)
             await self._offer_to_enrol(session, member)

@@ -75,10 +75,14 @@ def _ensure_running(program: VisitorProgram) -> None:
 def _fork(visit: child.Visit, keyboard: int, screen: int, lifeline: int) -> int:
     """Fork a visitor's process, and return its id. This closes the three descriptors."""
     # A `Connection` is how `multiprocessing` carries a descriptor to another process.
-    with Connection(keyboard) as reads, Connection(screen) as draws, Connection(lifeline) as line:
+    with (
+        Connection(keyboard) as keyboard_end,
+        Connection(screen) as screen_end,
+        Connection(lifeline) as lifeline_end,
+    ):
         for _ in range(2):  # the fork server may be killed just as it is asked
             process = multiprocessing.get_context("forkserver").Process(
-                target=child.run, args=(visit, reads, draws, line), daemon=True
+                target=child.run, args=(visit, keyboard_end, screen_end, lifeline_end), daemon=True
             )
             try:
                 _ensure_running(visit.program)
@@ -109,7 +113,8 @@ class VisitorProcess(asyncio.Protocol):
                 os.kill(self._pid, number)
 
     def data_received(self, data: bytes) -> None:
-        *lines, self._unfinished_line = (self._unfinished_line + data).split(b"\n")
+        lines = (self._unfinished_line + data).split(b"\n")
+        self._unfinished_line = lines.pop()
         for line in lines:
             match json.loads(line):
                 case {"level": level, "message": message}:

@@ -1,4 +1,4 @@
-"""`host --ssh`: every guest is sent to one table."""
+"""The gateway: a host's SSH server, which sends every guest to the host's table."""
 
 import time
 from dataclasses import replace
@@ -19,13 +19,13 @@ from net.text import clean_name
 class Gateway(Server):
     """The SSH server of a host. With `open_to_all`, a new guest may come from any address."""
 
-    closing_words = "The host has closed the table."
+    closing_message = "The host has closed the table."
 
     def __init__(self, home: Home, bind: str | None, program: VisitorProgram) -> None:
         super().__init__(home, bind, program)
         self.table: Table | None = None
         self.open_to_all = False
-        self._dropped: dict[str, float] = {}
+        self._drop_times: dict[str, float] = {}  # by name, for guests with a seat whose link fell
         self._games: set[str] = set()  # this table's, and those that it is a rematch of
 
     async def match_key(self, name: str, fingerprint: str) -> KeyMatch:
@@ -55,14 +55,14 @@ class Gateway(Server):
         """Return the homes of the guests of this name who have a key, and a seat or a session."""
         games = self._games | {ticket.game}
         homes = set()
-        for home in ticket.namesakes.glob("key-*"):
+        for home in ticket.name_folder.glob("key-*"):
             if any(Home(home).seats(game) for game in games):
                 homes.add(home)
         for session in self.sessions:
             other = session.ticket
             if isinstance(other, GuestTicket) and other.fingerprint:
                 homes.add(other.home())
-        return {home for home in homes if home.parent == ticket.namesakes}
+        return {home for home in homes if home.parent == ticket.name_folder}
 
     def _takes_new_guests_from(self, table: Table, address: str) -> bool:
         return self.open_to_all or table.status.has_password or is_nearby(address, own_subnets())
@@ -82,27 +82,31 @@ class Gateway(Server):
                 raise RefusedError(GUEST_NOT_NEARBY)
             ticket = replace(ticket, may_be_new=False)
         self._games.add(ticket.game)
-        for old in list(self.sessions):
-            if (
-                ticket.fingerprint
-                and isinstance(old.ticket, GuestTicket)
-                and old.ticket.home() == ticket.home()
-            ):
-                await old.end("You have connected from another terminal.")
-        if len(self.sessions) >= limits.MAX_SSH_GUESTS * (2 if ticket.may_have_seat() else 1):
+        if ticket.fingerprint:
+            await self._end_earlier_sessions(ticket)
+        capacity = limits.MAX_SSH_GUESTS
+        if ticket.may_have_seat():
+            capacity *= 2  # a crowd of newcomers must not keep a player from their seat
+        if len(self.sessions) >= capacity:
             raise RefusedError(f"This machine has its {limits.MAX_SSH_GUESTS} guests already.")
         self.sessions.append(session)
-        self._dropped.pop(ticket.name, None)
+        self._drop_times.pop(ticket.name, None)
         return ticket
 
-    def gone(self, session: Session, dropped: bool) -> None:
+    async def _end_earlier_sessions(self, ticket: GuestTicket) -> None:
+        for session in list(self.sessions):
+            if isinstance(session.ticket, GuestTicket) and session.ticket.home() == ticket.home():
+                await session.end("You have connected from another terminal.")
+
+    def session_ended(self, session: Session, dropped: bool) -> None:
         if dropped and isinstance(session.ticket, GuestTicket) and session.ticket.may_have_seat():
-            self._dropped[session.ticket.name] = time.monotonic()
-        super().gone(session, dropped)
+            self._drop_times[session.ticket.name] = time.monotonic()
+        super().session_ended(session, dropped)
 
     @property
     def guests(self) -> list[str]:
-        """Those who are here, and those who dropped and may yet return."""
+        """The names of the guests who are here, and of those who dropped and may yet return."""
         here = [session.ticket.name for session in self.sessions if session.ticket]
-        since = time.monotonic() - limits.SSH_RETURN_SECONDS
-        return list(dict.fromkeys(here + [n for n, when in self._dropped.items() if when > since]))
+        cutoff = time.monotonic() - limits.SSH_RETURN_SECONDS
+        may_return = [name for name, drop_time in self._drop_times.items() if drop_time > cutoff]
+        return list(dict.fromkeys(here + may_return))  # without duplicates

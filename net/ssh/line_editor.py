@@ -14,7 +14,7 @@ from asyncssh.editor import SSHLineEditor
 
 MAX_ANSWER_LENGTH = 200  # characters; the editor may redraw them all for each key
 
-_NEVER_FILLED = 1000  # columns
+_UNLIMITED_WIDTH = 1000  # columns; no prompt and answer fill this
 _CTRL_W = "\x17"
 _UNFINISHED_KEY = re.compile(r"\x1b(\[[0-?]*|O)?")
 # The arrows that move along the line, Home, End, Delete, and Enter on the keypad.
@@ -23,11 +23,13 @@ _CURSOR_MOVE_OR_CHARACTER = re.compile(r"(\x1b\[\d+[A-D])|[^\x00-\x20]")
 
 
 def _erase_word(line: str, cursor: int) -> tuple[str, int]:
+    """Erase the word before the cursor, and return the new line and cursor."""
     kept = re.sub(r"\S*$", "", line[:cursor].rstrip())
     return kept + line[cursor:], len(kept)
 
 
 def _as_stars(echo: str) -> str:
+    """Replace each visible character with a star, and keep the cursor's movements."""
     return _CURSOR_MOVE_OR_CHARACTER.sub(lambda found: found[1] or "*", echo)
 
 
@@ -51,7 +53,7 @@ class LineEditor:
         self._answer: str | None = None
         if terminal_type in ("dumb", "unknown"):
             # The editor would scroll sideways, and fails when the prompt leaves it no room.
-            width = _NEVER_FILLED
+            width = _UNLIMITED_WIDTH
         else:
             terminal_type = "ansi"  # the editor knows few terminals by name
         self._editor = _KeyByKeyEditor(

@@ -1,4 +1,4 @@
-"""The SSH server. It lets anyone in, learns who they are, and offers one thing: Anthill."""
+"""What the gateway and the club's server share: host keys, listening and closing."""
 
 import asyncio
 import socket
@@ -22,7 +22,9 @@ from net.storage.files import wrap_os_errors, write_private
 
 USUAL_PORT = 2222
 _TCP_RTO_MAX_MS = 44  # `socket` has no name for it yet
+_MAX_RESEND_WAIT_MS = 2000
 _KEEPALIVE_SECONDS = limits.SSH_SILENCE_SECONDS / 3
+_CLOSING_SECONDS = 0.3  # for the closing message to reach the clients
 # Clients prefer the first, whose fingerprint the lobby shows. The others are for old clients.
 _KEY_FILES = {
     "ssh-ed25519": "ssh_host_key",
@@ -32,6 +34,7 @@ _KEY_FILES = {
 
 
 def host_key(home: Home, algorithm: str = "ssh-ed25519") -> asyncssh.SSHKey:
+    """Return the server's private key for this algorithm, making one on first use."""
     path = home.data / _KEY_FILES[algorithm]
     with wrap_os_errors("use the SSH host key", path):
         if not path.exists():
@@ -43,38 +46,44 @@ def host_key(home: Home, algorithm: str = "ssh-ed25519") -> asyncssh.SSHKey:
 
 
 def _resend_promptly(listener: socket.socket) -> None:
-    """TCP doubles its wait at each try, so after a minute's outage a screen could stay frozen for
-    another. Linux can cap that wait since 6.15."""
+    """Make TCP recover soon after an outage, where the system allows it.
+
+    TCP doubles its wait at each try, so after a minute's outage a screen could stay frozen for
+    another. Linux can cap that wait since 6.15.
+    """
     if sys.platform == "linux":
         with suppress(OSError):
-            patience = round(limits.SSH_OUTAGE_SECONDS * 1000)
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, patience)
-            listener.setsockopt(socket.IPPROTO_TCP, _TCP_RTO_MAX_MS, 2000)
+            timeout_ms = round(limits.SSH_OUTAGE_SECONDS * 1000)
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, timeout_ms)
+            listener.setsockopt(socket.IPPROTO_TCP, _TCP_RTO_MAX_MS, _MAX_RESEND_WAIT_MS)
 
 
 class Server(Observable, ABC):
     """An SSH server whose subclass decides who is admitted, and to what."""
 
-    closing_words: str
+    closing_message: str  # what visitors are told when the server closes
 
     def __init__(self, home: Home, bind: str | None, program: VisitorProgram) -> None:
         super().__init__()
         self.program = program
         self.port = 0
-        self.callers: list[Caller] = []
-        self.sessions: list[Session] = []
+        self.callers: list[Caller] = []  # every connection
+        self.sessions: list[Session] = []  # those that have been admitted
         self._home = home
         self._bind = bind
         self._keys = [host_key(home, algorithm) for algorithm in _KEY_FILES]
 
-    async def open(self, port: int | None, resuming: bool) -> None:
-        listener = await claim_port(
-            self._bind, port, PORT_RELEASE_SECONDS if resuming else 0, USUAL_PORT
-        )
+    async def open(self, port: int | None, wait_for_port: bool) -> None:
+        """Listen on `port`, or with None, on the usual port or else any that is free.
+
+        With `wait_for_port`, an earlier process is given a moment to release the port.
+        """
+        wait_seconds = PORT_RELEASE_SECONDS if wait_for_port else 0
+        listener = await claim_port(self._bind, port, wait_seconds, USUAL_PORT)
         fork_server.start(self.program)
         self.port = listener.getsockname()[1]
         _resend_promptly(listener)
-        self._listening = await asyncssh.listen(
+        self._acceptor = await asyncssh.listen(
             sock=listener,
             config=None,
             server_factory=lambda: Caller(self),
@@ -96,15 +105,17 @@ class Server(Observable, ABC):
         )
 
     async def close(self) -> None:
+        """Stop listening, and end every session and connection."""
         if self.port:
-            self._listening.close()
-        await asyncio.gather(*(session.end(self.closing_words) for session in self.sessions))
-        await self.until(lambda: not self.callers, 0.3)  # for the last words to arrive
+            self._acceptor.close()
+        await asyncio.gather(*(session.end(self.closing_message) for session in self.sessions))
+        await self.until(lambda: not self.callers, _CLOSING_SECONDS)
         for caller in list(self.callers):
-            caller.cut_off(self.closing_words)
+            caller.cut_off(self.closing_message)
 
     @property
     def access(self) -> GuestAccess:
+        """The port and the key's fingerprint, which a visitor needs in order to connect."""
         return GuestAccess(self.port, self._keys[0].get_fingerprint())
 
     @abstractmethod
@@ -115,7 +126,8 @@ class Server(Observable, ABC):
     async def admit(self, session: Session) -> Ticket:
         """Return what the caller's process needs to know, or raise RefusedError."""
 
-    def gone(self, session: Session, dropped: bool) -> None:
+    def session_ended(self, session: Session, dropped: bool) -> None:
+        """Forget a session. `dropped` means that its connection was lost."""
         if session in self.sessions:
             self.sessions.remove(session)
             self.notify()

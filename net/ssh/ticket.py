@@ -1,20 +1,18 @@
-"""All that the server tells a visitor's process."""
+"""Tickets: what the SSH server tells a visitor's process about who the visitor is."""
 
+import unicodedata
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from unicodedata import category
 
 from net.session import Address, Home
 from net.text import clean_name
 
 
-def _digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:32]
-
-
 @dataclass(frozen=True)
 class MemberTicket:
+    """What a club passes to a member's process."""
+
     name: str
     number: int
     code: str
@@ -33,24 +31,36 @@ class GuestTicket:
     folder: str  # the folder that holds every guest's seats
     may_be_new: bool = True  # False where only a known guest may come from this address
 
-    # Names are hashed, so that no name can choose a path.
-
     @property
-    def namesakes(self) -> Path:
-        """The folder of all the guests with this name."""
-        guests, name = Path(self.folder), clean_name(self.name).casefold()
-        # Release 1 wrote "?" for a character that its Python did not know.
-        release_1 = guests / _digest("".join("?" if category(c) == "Cn" else c for c in name))
-        return release_1 if release_1.exists() else guests / _digest(name)
+    def name_folder(self) -> Path:
+        """The folder that holds the homes of all the guests with this name."""
+        name = clean_name(self.name).casefold()
+        old_folder = Path(self.folder, _hash_for_path(_as_version_1_wrote(name)))
+        if old_folder.exists():
+            return old_folder
+        return Path(self.folder, _hash_for_path(name))
 
     def home(self, code: str = "") -> Path:
-        proof = f"key-{_digest(self.fingerprint)}" if self.fingerprint else f"code-{_digest(code)}"
-        return self.namesakes / proof
+        """Return this guest's own folder. It is named after their key, or else after `code`."""
+        if self.fingerprint:
+            return self.name_folder / f"key-{_hash_for_path(self.fingerprint)}"
+        return self.name_folder / f"code-{_hash_for_path(code)}"
 
     def may_have_seat(self) -> bool:
-        """With no key, only the code can tell."""
-        homes = [self.home()] if self.fingerprint else self.namesakes.glob("code-*")
-        return any(Home(home).seats(self.game) for home in homes)
+        """Return whether this guest has a seat. With no key, any keyless namesake's seat counts."""
+        if self.fingerprint:
+            return bool(Home(self.home()).seats(self.game))
+        return any(Home(home).seats(self.game) for home in self.name_folder.glob("code-*"))
 
 
 Ticket = GuestTicket | MemberTicket
+
+
+def _hash_for_path(text: str) -> str:
+    """Hash text to make a folder's name, so that nothing a guest types can choose a path."""
+    return sha256(text.encode()).hexdigest()[:32]
+
+
+def _as_version_1_wrote(name: str) -> str:
+    """Return a name with "?" for each character that Python does not know, as version 1 had it."""
+    return "".join("?" if unicodedata.category(char) == "Cn" else char for char in name)

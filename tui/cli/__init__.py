@@ -1,9 +1,10 @@
-"""The command line."""
+"""The command line: its grammar, and the code for each command."""
 
 import gc
 
 from tui.cli.main import main
 
-gc.set_threshold(20_000)  # or each launch would search the libraries for garbage as they load
+# Collect garbage less often, or every launch would be slowed by searching libraries as they load.
+gc.set_threshold(20_000)
 
 __all__ = ["main"]

@@ -1,4 +1,4 @@
-"""`anthill club`, and its operator's commands."""
+"""`anthill club`, and the commands with which its operator manages the members."""
 
 import sys
 
@@ -14,6 +14,7 @@ from tui.text import club as text
 
 
 def run(args: Arguments) -> None:
+    """Open the club, or carry out one of its operator's actions."""
     _check_usage(args)
     folder = Home().data / "club"
     if args.action is None:
@@ -23,19 +24,23 @@ def run(args: Arguments) -> None:
         raise CommandError(f"There is no club in {folder}. `anthill club` opens one.")
     try:
         with existing_club(folder) as club:
-            if args.action == "members":
-                _list(club, args.json)
-            elif args.action == "code":
-                _renew(club, args.member)
-            else:
-                _remove(club, args.member, args.yes)
+            match args.action:
+                case "members":
+                    _list_members(club, args.json)
+                case "code":
+                    _renew_code(club, args.member)
+                case "remove":
+                    _remove_member(club, args.member, ask=not args.yes)
     except RefusedError as refusal:
         raise CommandError(f"{refusal} `anthill club members` lists them.") from None
 
 
 def _check_usage(args: Arguments) -> None:
-    if (args.action in ("code", "remove")) != bool(args.member):
-        args.usage_error(f"{args.action} takes {'no name' if args.member else 'a name'}")
+    takes_name = args.action in ("code", "remove")
+    if takes_name and not args.member:
+        args.usage_error(f"{args.action} takes a name")
+    if args.member and not takes_name:
+        args.usage_error(f"{args.action} takes no name")
     if args.action and (args.password or args.open_to_all or args.ssh is not None):
         args.usage_error(
             f"--ssh, --open and --password are for opening the club, and not for {args.action}"
@@ -44,7 +49,7 @@ def _check_usage(args: Arguments) -> None:
         args.usage_error(f"--json is not for {args.action}")
 
 
-def _list(club: Club, as_json: bool) -> None:
+def _list_members(club: Club, as_json: bool) -> None:
     for number in club.damaged_members():
         print_error(
             f"Member {number} is not listed, because their entry is damaged. "
@@ -64,27 +69,29 @@ def _list(club: Club, as_json: bool) -> None:
             )
         else:
             say(text.standing(row))
-    if not (rows or as_json):
+    if not rows and not as_json:
         say("The club has no members yet.")
 
 
-def _renew(club: Club, name: str) -> None:
+def _renew_code(club: Club, name: str) -> None:
     member = club.renew(name)
     announce_members_changed(club)
     say(f"{member.name}'s keys are forgotten, and their code is now {member.code}")
 
 
-def _remove(club: Club, name: str, confirmed: bool) -> None:
+def _remove_member(club: Club, name: str, ask: bool) -> None:
     club.check_member(name)
-    if not confirmed:
-        say(f"Remove {clean_name(name)}? They lose their name and their games. Type yes.")
-        answer = sys.stdin.readline()
-        if not answer:
-            raise CommandError("Nothing was done: nobody answered. Add --yes.")
-        confirmed = answer.strip().lower() in ("y", "yes")
-    if not confirmed:
+    if ask and not _confirm_removal(name):
         say(f"{clean_name(name)} stays.")
         return
     club.remove(name)
     announce_members_changed(club)
     say(f"{clean_name(name)} is removed.")
+
+
+def _confirm_removal(name: str) -> bool:
+    say(f"Remove {clean_name(name)}? They lose their name and their games. Type yes.")
+    answer = sys.stdin.readline()
+    if not answer:
+        raise CommandError("Nothing was done: nobody answered. Add --yes.")
+    return answer.strip().lower() in ("y", "yes")

@@ -14,7 +14,7 @@ from net.lan.addresses import is_unavailable, own_addresses
 from net.session import GuestAccess, Home
 from tui.cli import crash
 from tui.cli.arguments import Arguments
-from tui.cli.play import password_for
+from tui.cli.password import read_password
 from tui.console.output import emit, print_error, say, say_verbatim
 from tui.errors import CommandError
 from tui.visitor_program import VISITOR_PROGRAM
@@ -26,7 +26,7 @@ def open_club(args: Arguments, folder: Path) -> None:
     """Run the club until a signal closes it."""
     if sys.platform == "win32":
         raise CommandError("A club needs pseudo-terminals, which Windows lacks.")
-    password = password_for(args, "The password for signing up: ")
+    password = read_password(args, "The password for signing up: ")
     with running_club(folder) as club:
         if password:
             club.set_password(password)
@@ -69,25 +69,30 @@ async def _serve_ssh(args: Arguments, club: Club, referee: RefereeServer) -> Non
         from net.ssh.server import USUAL_PORT
 
     server = ClubServer(Home(), args.bind, VISITOR_PROGRAM, club, args.open_to_all)
-    await server.open(USUAL_PORT if args.ssh is None else args.ssh, resuming=True)
-    serving = asyncio.create_task(server.follow_the_operator(referee.members_changed))
-    if sys.platform != "win32":
-        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-            if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-                asyncio.get_running_loop().add_signal_handler(number, serving.cancel)
+    port = USUAL_PORT if args.ssh is None else args.ssh
+    await server.open(port, wait_for_port=True)
+    serving = asyncio.create_task(server.end_revoked_sessions(referee.members_changed))
+    _cancel_on_signals(serving)
     try:
         if args.json:
             emit("club", port=server.port, fingerprint=server.access.fingerprint)
         else:
-            say(_opened(own_addresses(args.bind)[0], server.access))
-            say(_who_can_sign_up(club.has_password, args.open_to_all))
+            say(_describe_how_to_connect(own_addresses(args.bind)[0], server.access))
+            say(_describe_who_can_sign_up(club.has_password, args.open_to_all))
             say_verbatim(f"Who comes and goes is in {crash.log_path()}\nCtrl+C closes the club.")
         await serving
     finally:
         await server.close()
 
 
-def _opened(address: str, access: GuestAccess) -> str:
+def _cancel_on_signals(task: asyncio.Task[None]) -> None:
+    if sys.platform != "win32":
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            if signal.getsignal(number) is not signal.SIG_IGN:  # nohup, for one, ignores SIGHUP
+                asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+
+
+def _describe_how_to_connect(address: str, access: GuestAccess) -> str:
     return (
         "The club is open. Members type this, each with a name of their own:\n\n"
         f"    ssh -p {access.port} NAME@{address}\n\n"
@@ -95,7 +100,7 @@ def _opened(address: str, access: GuestAccess) -> str:
     )
 
 
-def _who_can_sign_up(has_password: bool, open_to_all: bool) -> str:
+def _describe_who_can_sign_up(has_password: bool, open_to_all: bool) -> str:
     if has_password:
         return "Newcomers can sign up from anywhere, with the password."
     if open_to_all:

@@ -1,4 +1,4 @@
-"""The log file, and what to say when something that should not happen does.
+"""The log file, and the reporting of unexpected errors.
 
 `net` is imported late: the fault to report may be a library that it cannot load.
 """
@@ -12,9 +12,11 @@ from pathlib import Path
 
 log = logging.getLogger("tui")
 
+MAX_LOG_BYTES = 1 << 20
+
 
 class _LogFile(RotatingFileHandler):
-    """Made only when there is something to say, and never a cause of trouble itself."""
+    """A log file that is created by its first message, and that ignores its own failures."""
 
     def emit(self, record: logging.LogRecord) -> None:
         from net.storage.files import make_private_folder
@@ -30,7 +32,7 @@ class _LogFile(RotatingFileHandler):
 
 
 def shorten_os_errors(record: logging.LogRecord) -> bool:
-    """A log filter that puts an OSError on one line.
+    """Put a log record's OSError on one line. As a log filter, it lets every record through.
 
     Networks come and go, and libraries log each time with a traceback.
     """
@@ -43,27 +45,37 @@ def shorten_os_errors(record: logging.LogRecord) -> bool:
 
 
 def log_path() -> Path:
+    """Return where the log file is."""
     from net.session import Home
 
     return Home().logs / "anthill.log"
 
 
 def start_logging() -> None:
-    """Libraries' warnings would otherwise be printed across the board."""
-    handler = _LogFile(log_path(), maxBytes=1 << 20, backupCount=1, delay=True, encoding="utf-8")
+    """Send all logging to the log file, or libraries' warnings would be printed over the board."""
+    handler = _LogFile(
+        log_path(), maxBytes=MAX_LOG_BYTES, backupCount=1, delay=True, encoding="utf-8"
+    )
     handler.addFilter(shorten_os_errors)
     logging.basicConfig(handlers=[handler], format=f"%(asctime)s {os.getpid()} %(message)s")
 
 
-def log_crash(error: BaseException) -> str:
-    """The log gets a plain traceback, without local variables, which could reveal a hand."""
+def log_crash(error: BaseException) -> None:
+    """Write a traceback to the log. It has no local variables, which could reveal a hand."""
     with suppress(ImportError):
         start_logging()
         log.error("%s", "".join(traceback.format_exception(error)))
+
+
+def describe_crash(error: BaseException) -> str:
+    """Return what to tell the user about an unexpected error."""
     if isinstance(error, ImportError):
         return f"A library cannot be loaded ({error}). Install Anthill again."
     if isinstance(error, OSError):
-        return f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
+        cause = error.strerror or str(error)
+        if error.filename:
+            return f"{cause}: {error.filename}."
+        return f"{cause}."
     return (
         f"Something went wrong inside Anthill ({type(error).__name__}). Your games are saved: "
         f"`anthill resume` carries on. The details are in {log_path()}"

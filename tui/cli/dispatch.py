@@ -1,41 +1,36 @@
-"""What each command does."""
+"""Choosing the code that carries out a parsed command line."""
 
 import argparse
 import asyncio
 import os
-from dataclasses import asdict
 
 from net.lan import tcp
-from net.session import Browser
-from tui.cli import arguments, club, crash, doctor, games, play, replay, simulate
+from tui.cli import club, crash, doctor, games, play, replay, review, simulate, tables
+from tui.cli.argument_types import bind_address
+from tui.cli.arguments import Arguments
 from tui.console import capabilities
-from tui.console.output import emit, print_error, say
+from tui.console.output import say
 from tui.text import rulebook
-from tui.text.lobby import NO_TABLES, describe_table
 
 
-def run(args: arguments.Arguments) -> None:
+def run(args: Arguments) -> None:
+    """Carry out the command. Those that need a front end go to `play.run`."""
     crash.start_logging()
     # `expert`'s sums are small. numpy's threads would only spin, and slow the other cores' games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if args.bind is None and (chosen := os.environ.get("ANTHILL_BIND", "").strip()):
-        try:
-            args.bind = arguments.bind_address(chosen)
-        except argparse.ArgumentTypeError as error:
-            args.usage_error(f"ANTHILL_BIND: {error}")
-    args.bind = args.bind or None
+    args.bind = _choose_bind_address(args)
 
     match args.command:
         case "rules":
             say(rulebook.wrapped(rulebook.whole()))
         case "list":
-            asyncio.run(_list(args))
+            asyncio.run(tables.list_tables(args))
         case "simulate":
             simulate.run(args)
         case "club":
             club.run(args)
         case "doctor":
-            asyncio.run(doctor.examine(args.bind))
+            asyncio.run(doctor.run(args.bind))
         case "replay" if args.verify:
             replay.verify(replay.find_record(args.file))
         case "replay" if args.json:
@@ -46,32 +41,27 @@ def run(args: arguments.Arguments) -> None:
         case "games" if args.json or not capabilities.has_terminal():
             games.print_list(args)
         case "review" if args.json:
-            games.print_review(args)
+            review.print_json(args)
         case _:
-            if capabilities.has_terminal():
-                args.plain |= capabilities.is_dumb_terminal() and not args.json
-            else:
-                args.plain |= args.command == "review"
+            if _falls_back_to_plain(args):
+                args.plain = True
             play.run(args)
 
 
-async def _list(args: arguments.Arguments) -> None:
-    shown: set[str] = set()
+def _choose_bind_address(args: Arguments) -> str | None:
+    """Return the address that `--bind` or else ANTHILL_BIND gives, or None for every address."""
+    address = args.bind
+    from_environment = os.environ.get("ANTHILL_BIND", "").strip()
+    if address is None and from_environment:
+        try:
+            address = bind_address(from_environment)
+        except argparse.ArgumentTypeError as error:
+            args.usage_error(f"ANTHILL_BIND: {error}")
+    return address or None
 
-    def show_new() -> None:
-        for listing in browser.tables:
-            info, address = listing
-            if info.game in shown:
-                continue
-            shown.add(info.game)
-            if args.json:
-                emit("table", **asdict(info), address=address.host, port=address.port)
-            else:
-                say(describe_table(listing))
 
-    async with Browser(args.bind) as browser:
-        await browser.until(show_new, args.wait)
-        for trouble in browser.troubles:
-            print_error(trouble)
-    if not shown and not args.json:
-        say(rulebook.wrapped(NO_TABLES))
+def _falls_back_to_plain(args: Arguments) -> bool:
+    """Return whether to use plain mode unasked: on a dumb terminal, or for a review in a pipe."""
+    if capabilities.has_terminal():
+        return capabilities.is_dumb_terminal() and not args.json
+    return args.command == "review"

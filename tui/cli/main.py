@@ -1,4 +1,4 @@
-"""The `anthill` command. Whatever goes wrong becomes a sentence and an exit code."""
+"""The entry point of the `anthill` command, which turns any failure into a message and a code."""
 
 import io
 import sys
@@ -6,17 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from net.errors import AnthillError
-from tui.cli import arguments
-from tui.cli.crash import log_crash
+from tui.cli import arguments, crash
 from tui.console.output import print_error, silence
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Windows would give a pipe an old code page, which cannot spell every file's name.
-    encoding = "utf-8" if sys.platform == "win32" else None
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=encoding, errors="replace")
+    """Run a command line, by default this process's, and return the exit code."""
+    _configure_output_streams()
     args = arguments.parse(argv)
     try:
         from tui.cli import dispatch  # here, so that a library that cannot be loaded is reported
@@ -32,6 +28,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         silence(1)
     except Exception as error:
         with suppress(OSError):
-            print_error(log_crash(error))
+            crash.log_crash(error)
+            print_error(crash.describe_crash(error))
         return 1
     return 0
+
+
+def _configure_output_streams() -> None:
+    """Make sure that printing never fails on a character that the encoding lacks."""
+    # Windows would give a pipe an old code page, which cannot spell every file's name.
+    encoding = "utf-8" if sys.platform == "win32" else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="replace")

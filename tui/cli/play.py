@@ -1,7 +1,5 @@
-"""The commands that sit a player at a table: which front end, and which table."""
+"""The commands that need a front end: the menu, `play`, `host`, `join`, `resume` and the like."""
 
-import getpass
-import os
 from contextlib import suppress
 from functools import partial
 
@@ -21,9 +19,10 @@ from net.session import (
 )
 from tui import settings
 from tui.cli.arguments import Arguments
-from tui.cli.games import record_to_review
 from tui.cli.levels import load_levels
+from tui.cli.password import read_password
 from tui.cli.replay import find_record
+from tui.cli.review import find_record_to_review
 from tui.console import capabilities
 from tui.console.output import say
 from tui.errors import CommandError
@@ -36,22 +35,25 @@ from tui.flows.saved_games.my_games import review, run_my_games
 from tui.flows.signals import run_and_serve_guests
 from tui.flows.tutorial.teacher import run_tutorial
 from tui.jsonl import JsonFrontend
-from tui.settings import login_name
+from tui.settings import Settings
 
 
 def run(args: Arguments) -> None:
+    """Set up a front end, run the command on it, and print its parting message."""
     _check_usage(args)
     home = Home()
-    remembered = settings.load(home.settings)
-    autoplay = AutoplayConfig(args.autoplay, remembered.pace, args.patience)
-    if args.pace is not None or args.json:
-        autoplay.pace = args.pace or 0
-    autoplay.bots |= load_levels([*args.bots, *filter(None, [args.autoplay])])
-    name = args.name or remembered.name or login_name()
-    launcher = Launcher(name, home, autoplay, LanConfig(args.bind, args.port), password_for(args))
+    saved_settings = settings.load(home.settings)
+    autoplay = _make_autoplay_config(args, saved_settings)
+    name = args.name or saved_settings.name or settings.login_name()
+    password = read_password(args, "The table's password: ")
+    launcher = Launcher(name, home, autoplay, LanConfig(args.bind, args.port), password)
     ascii_only = args.ascii or not capabilities.supports_utf8()
 
-    frontend = JsonFrontend() if args.json else make_frontend(remembered, args.plain, ascii_only)
+    frontend: TableFrontend
+    if args.json:
+        frontend = JsonFrontend()
+    else:
+        frontend = make_frontend(saved_settings, args.plain, ascii_only)
     autoplay.on_timeout = frontend.audience.adviser
     guests = GatewayControl(home, args.open_to_all)
     frontend.guests = guests
@@ -63,14 +65,30 @@ def run(args: Arguments) -> None:
             say(frontend.farewell, ascii_only)
 
 
-def make_frontend(remembered: settings.Settings, plain: bool, ascii_only: bool) -> Frontend:
+def make_frontend(saved_settings: Settings, plain: bool, ascii_only: bool) -> Frontend:
+    """Make plain mode or the screen. Only the chosen one is imported, as Textual loads slowly."""
     if plain:
         from tui.plain.frontend import PlainFrontend
 
-        return PlainFrontend(remembered, ascii_only)
+        return PlainFrontend(saved_settings, ascii_only)
     from tui.screen.frontend import ScreenFrontend
 
-    return ScreenFrontend(remembered, ascii_only)
+    return ScreenFrontend(saved_settings, ascii_only)
+
+
+def _make_autoplay_config(args: Arguments, saved_settings: Settings) -> AutoplayConfig:
+    if args.pace is not None:
+        pace = args.pace
+    elif args.json:
+        pace = 0
+    else:
+        pace = saved_settings.pace
+    levels = list(args.bots)
+    if args.autoplay:
+        levels.append(args.autoplay)
+    return AutoplayConfig(
+        level=args.autoplay, pace=pace, patience=args.patience, bots=load_levels(levels)
+    )
 
 
 def _check_usage(args: Arguments) -> None:
@@ -80,12 +98,7 @@ def _check_usage(args: Arguments) -> None:
         args.usage_error("choose one of --json and --plain")
     if args.watch and args.autoplay:
         args.usage_error("a watcher has no decisions for --autoplay to take")
-    named = len(args.names)
-    if args.humans and named > args.humans:
-        args.usage_error(f"--names has {named} names, and --humans is {args.humans}")
-    seated = (args.humans or named or 1) + len(args.bots)
-    if seated > (args.players or 4):
-        args.usage_error(f"{seated} people and bots do not fit in {args.players or 4} seats")
+    _check_seats(args)
     if args.command == "join" and args.target is not None:
         try:
             parse_address(args.target)
@@ -98,37 +111,40 @@ def _check_usage(args: Arguments) -> None:
         )
 
 
-def password_for(args: Arguments, prompt: str = "The table's password: ") -> str:
-    password = os.environ.get("ANTHILL_PASSWORD", "")
-    if args.password and not password:
-        if not capabilities.is_terminal(0):
-            args.usage_error("--password asks at a terminal; without one, set ANTHILL_PASSWORD")
-        with suppress(EOFError, UnicodeError):
-            password = getpass.getpass(prompt)
-        if not password:
-            raise CommandError("No password was typed.")
-    return password
+def _check_seats(args: Arguments) -> None:
+    named = len(args.names)
+    if args.humans and named > args.humans:
+        args.usage_error(f"--names has {named} names, and --humans is {args.humans}")
+    people = args.humans or named or 1
+    seats_needed = people + len(args.bots)
+    seats = args.players or 4
+    if seats_needed > seats:
+        args.usage_error(f"{seats_needed} people and bots do not fit in {seats} seats")
 
 
 async def run_command(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> None:
+    """Run the command on a front end that is ready."""
     if args.command in ("play", "host", "join", "resume"):
         await _play_at_table(frontend, launcher, args)
         return
     assert isinstance(frontend, Frontend), "--json is handled earlier for the other commands"
-    if args.command is None:
-        await run_menu(frontend, launcher)
-        return
-    if args.command == "tutorial":
-        await run_tutorial(frontend, launcher)
-        return
-    if args.command == "replay":
-        await frontend.replay(find_record(args.file))
-        return
-    await _look_back(frontend, launcher, args)
+    match args.command:
+        case None:
+            await run_menu(frontend, launcher)
+        case "tutorial":
+            await run_tutorial(frontend, launcher)
+        case "replay":
+            await frontend.replay(find_record(args.file))
+        case "games":
+            await run_my_games(frontend, launcher, args.name)
+        case "review":
+            replay = open_replay(find_record_to_review(args.file, args.name))
+            await review(frontend, launcher, replay, args.name)
 
 
 async def _play_at_table(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> None:
-    table = await _find_table(frontend, launcher, args)  # first: a lingering host has the SSH port
+    # The table comes first. Taking the seat ends any earlier process, which frees its SSH port.
+    table = await _open_table(frontend, launcher, args)
     try:
         if frontend.guests and args.ssh is not None:
             await frontend.guests.open(table, args.ssh)
@@ -137,43 +153,52 @@ async def _play_at_table(frontend: TableFrontend, launcher: Launcher, args: Argu
         await table.close()
 
 
-async def _look_back(frontend: Frontend, launcher: Launcher, args: Arguments) -> None:
-    if args.command == "games":
-        await run_my_games(frontend, launcher, args.name)
-    else:
-        replay = open_replay(record_to_review(args.file, args.name))
-        await review(frontend, launcher, replay, args.name)
+async def _open_table(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> Table:
+    match args.command:
+        case "play":
+            return await launcher.play(_make_table_config(args), _name_people(args, launcher.name))
+        case "host":
+            return await launcher.host(_make_table_config(args))
+        case "join":
+            return await _join(frontend, launcher, args)
+        case "resume":
+            return await joining.resume(frontend, launcher, args.target, args.name)
+        case _:
+            raise AssertionError(f"{args.command} opens no table")
+
+
+def _make_table_config(args: Arguments) -> TableConfig:
+    seed = b"" if args.seed is None else seed_from(args.seed)
+    return TableConfig(
+        preset=args.rules,
+        extras=args.options,
+        players=args.players,
+        bots=tuple(args.bots),
+        first=args.first or "",
+        seed=seed,
+        timer=args.timer,
+    )
+
+
+def _name_people(args: Arguments, own_name: str) -> list[str]:
+    """Return a name for each person at this keyboard, making up those that were not given."""
+    names = list(args.names) or [own_name]
+    while len(names) < (args.humans or 1):
+        names.append(f"Player {len(names) + 1}")
+    return names
 
 
 async def _join(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> Table:
+    """Join a table. If that fails, explain `--port` to someone who may have mistaken it."""
     try:
         return await joining.join(frontend, launcher, args.target, args.watch, args.name)
     except TableError as error:
-        if not (args.port and args.target) or parse_address(args.target).port == args.port:
+        if not args.port or not args.target:
             raise
-        meant = Address(parse_address(args.target).host, args.port)
-        raise type(error)(
+        called = parse_address(args.target)
+        if called.port == args.port:
+            raise
+        meant = Address(called.host, args.port)
+        raise CommandError(
             f"{error}\n--port is where you listen. To call that port instead: anthill join {meant}"
         ) from None
-
-
-async def _find_table(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> Table:
-    if args.command == "join":
-        return await _join(frontend, launcher, args)
-    if args.command == "resume":
-        return await joining.resume(frontend, launcher, args.target, args.name)
-    seed = b"" if args.seed is None else seed_from(args.seed)
-    config = TableConfig(
-        args.rules,
-        args.options,
-        args.players,
-        tuple(args.bots),
-        args.first or "",
-        seed,
-        args.timer,
-    )
-    if args.command == "play":
-        names = args.names or [launcher.name]
-        names += [f"Player {n + 1}" for n in range(len(names), args.humans or 1)]
-        return await launcher.play(config, names)
-    return await launcher.host(config)

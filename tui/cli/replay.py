@@ -1,10 +1,10 @@
-"""`anthill replay --verify` and `--json`."""
+"""`anthill replay`: finding a record, and the flags `--verify` and `--json`."""
 
 from pathlib import Path
 
 from anthill.board import SQUARES, square_name
 from anthill.events import Rolled
-from anthill.state import Phase, State
+from anthill.state import Colony, Phase, State
 from net.session import History, Home, open_replay, typed_game_id
 from net.storage.files import expand_user_path, is_file
 from tui.console.output import emit, print_error, say
@@ -14,22 +14,29 @@ from tui.text import words
 
 
 def find_record(target: str | None) -> Path:
-    """A file, or else the record of one of our games."""
-    game, home = typed_game_id(target), Home()
+    """Return the record that a file name or a game id stands for. None means the last game."""
+    game_id = typed_game_id(target)
     if target is not None and is_file(target):
         return Path(target)
-    if target is not None and not game:
+    if target is not None and not game_id:
         return expand_user_path(target)
-    saved = home.saved(game or "*")
-    if not (seats := [seat for seat in saved if not seat.watching] or saved[:1]):
-        raise CommandError(
-            f"There is no {f'file or game {game}' if game else 'game'} in {home.games}."
-        )
+    return _find_saved_record(game_id)
+
+
+def _find_saved_record(game_id: str) -> Path:
+    """Return the record of this saved game, or with no id, of the last. Players' come first."""
+    home = Home()
+    saved = home.saved(game_id or "*")
+    if not saved:
+        wanted = f"file or game {game_id}" if game_id else "game"
+        raise CommandError(f"There is no {wanted} in {home.games}.")
+    seats = [seat for seat in saved if not seat.watching]
+    if not seats:
+        return saved[0].folder.record
     records = [seat.folder.record for seat in seats if seat.game == seats[0].game]
     if len(records) > 1 and not open_replay(records[0]).can_be_reviewed:
-        raise CommandError(
-            "\n  ".join(["Each record shows its own hand. Name yours:", *map(str, records)])
-        )
+        lines = ["Each record shows its own hand. Name yours:", *map(str, records)]
+        raise CommandError("\n  ".join(lines))
     return records[0]
 
 
@@ -38,58 +45,78 @@ def _torn_notice(path: Path, history: History) -> str:
 
 
 def verify(path: Path) -> None:
-    history, _, torn, _ = open_replay(path)
-    if torn:
+    """Check a whole record, and print a summary of it. One with a torn tail is an error."""
+    replay = open_replay(path)
+    history = replay.history
+    if replay.torn:
         raise CommandError(_torn_notice(path, history))
-    result = "Unfinished"
-    if history.ending:
-        winners = [history.names[seat] for seat in history.ending.winners]
-        result = f"{'Drawn by' if len(winners) > 1 else 'Won by'} {words.listed(winners)}"
-    taken_back = f" It had {words.count(history.take_backs, 'take-back')}."
-    say(
+    summary = (
         f"Game {history.game} is sound: {history.length} signed entries, "
-        f"{len(history.phases())} phases. {result}, in round {history.round}."
-        + (taken_back if history.take_backs else "")
+        f"{len(history.phases())} phases. {_describe_result(history)}, in round {history.round}."
     )
+    if history.take_backs:
+        summary += f" It had {words.count(history.take_backs, 'take-back')}."
+    say(summary)
+
+
+def _describe_result(history: History) -> str:
+    if not history.ending:
+        return "Unfinished"
+    winners = [history.names[seat] for seat in history.ending.winners]
+    if len(winners) > 1:
+        return f"Drawn by {words.listed(winners)}"
+    return f"Won by {words.listed(winners)}"
 
 
 def print_json(path: Path) -> None:
+    """Play a record through, and print the state at the end of each phase."""
     replay = open_replay(path)
-    history, torn, shown = replay.history, replay.torn, replay.open_during(-1)
-    ends = iter(history.phases())
+    history = replay.history
+    phase_ends = iter(history.phases())
+    open_seats = replay.open_during(-1)  # whose hands may be shown; it changes as play goes on
 
-    def phase_ended(state: State) -> None:
-        # One action never ends two Event phases: a Worker phase lies between, and always asks.
-        rolls = [event.roll for event in state.events if isinstance(event, Rolled)]
+    def emit_phase(state: State) -> None:
+        seats = [
+            _seat_fields(history.names[seat], colony, show_hand=seat in open_seats)
+            for seat, colony in enumerate(state.colonies)
+        ]
         emit(
             "phase",
-            **phase_fields(next(ends)),
-            rolls=rolls if state.phase is Phase.EVENT else [],
+            **phase_fields(next(phase_ends)),
+            rolls=_event_rolls(state),
             rain=state.rain is not None,
             deck=len(state.deck),
             discard=[str(card) for card in state.discard],
-            squares=_squares(state),
-            seats=[
-                {
-                    "name": history.names[seat],
-                    "hand": [str(card) for card in colony.hand] if seat in shown else None,
-                    **dict(zip(("food", "dig", "breed"), colony.tokens, strict=True)),
-                }
-                for seat, colony in enumerate(state.colonies)
-            ],
+            squares=_square_fields(state),
+            seats=seats,
         )
 
-    game = history.new_game(phase_ended)
+    game = history.new_game(emit_phase)
     for number, action in enumerate(history.actions):
-        shown = replay.open_during(number)
+        open_seats = replay.open_during(number)
         game.advance(action)
     if history.ending:
         emit_over(history)
-    if torn:
+    if replay.torn:
         print_error(_torn_notice(path, history))
 
 
-def _squares(state: State) -> dict[str, object]:
+def _event_rolls(state: State) -> list[int]:
+    """Return the rolls of the Event phase that has just ended, or none after any other phase."""
+    if state.phase is not Phase.EVENT:
+        return []
+    # One action never ends two Event phases: a Worker phase lies between, and always asks.
+    return [event.roll for event in state.events if isinstance(event, Rolled)]
+
+
+def _seat_fields(name: str, colony: Colony, show_hand: bool) -> dict[str, object]:
+    hand = [str(card) for card in colony.hand] if show_hand else None
+    food, dig, breed = colony.tokens
+    return {"name": name, "hand": hand, "food": food, "dig": dig, "breed": breed}
+
+
+def _square_fields(state: State) -> dict[str, object]:
+    """Describe each square that has anything on it, under its name."""
     return {
         square_name(square): {
             "terrain": state.yard.at(square),

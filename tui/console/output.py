@@ -17,47 +17,60 @@ from tui.text.words import to_ascii
 
 
 def fit(text: str, ascii_only: bool = False) -> str:
-    """Safe for this terminal, whoever wrote it."""
-    text = "\n".join(map(printable, text.split("\n")))
-    return to_ascii(text) if ascii_only or not capabilities.supports_utf8() else text
+    """Make any text safe to print: no control codes, and only ASCII if the terminal needs that."""
+    text = _printable_lines(text)
+    if ascii_only or not capabilities.supports_utf8():
+        return to_ascii(text)
+    return text
+
+
+def _printable_lines(text: str) -> str:
+    return "\n".join(printable(line) for line in text.split("\n"))
 
 
 def say(text: str, ascii_only: bool = False) -> None:
+    """Print a line on standard output, made safe for this terminal."""
     write(fit(text, ascii_only) + "\n")
 
 
 def say_verbatim(text: str) -> None:
-    """For a line with a path in it, which would name no file if its accents were dropped."""
-    write("\n".join(map(printable, text.split("\n"))) + "\n")
+    """Print a line without reducing it to ASCII, which would spoil a path in it."""
+    write(_printable_lines(text) + "\n")
 
 
 def make_blocking(descriptor: int) -> None:
-    """Any program that shares our terminal can leave it non-blocking, at any time. Then a read
-    with nothing typed, or a write to a slow link, would fail where it should wait."""
+    """Put a file descriptor in blocking mode.
+
+    Any program that shares our terminal can leave it non-blocking, at any time. Then a read with
+    nothing typed, or a write to a slow link, would fail where it should wait.
+    """
     if sys.platform != "win32":
         with suppress(OSError):
             os.set_blocking(descriptor, True)
 
 
 def write(text: str) -> None:
+    """Write text to standard output as it is, and flush it."""
     make_blocking(1)
     try:
         print(end=text, flush=True)
     except OSError as error:
-        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # this means a closed pipe
             raise BrokenPipeError from None
-        if error.errno != errno.EIO or not stat.S_ISCHR(os.fstat(1).st_mode):
+        has_hung_up = error.errno == errno.EIO and stat.S_ISCHR(os.fstat(1).st_mode)
+        if not has_hung_up:
             raise
-        # The terminal has hung up. That is no failure, and SIGHUP or the next read will end us.
+        # A terminal that hangs up is no failure. SIGHUP or the next read will end this process.
         silence(1)
 
 
 def silence(descriptor: int) -> None:
-    """Nobody reads it any more, and Python's last flush must neither fail nor block."""
+    """Discard all further output to a descriptor, so that the flush at exit cannot fail or wait."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def print_error(text: str) -> None:
+    """Print a message on standard error, after the program's name."""
     lines = fit(f"anthill: {text}").split("\n")
     # A terminal would cut words in two. A pipe has no size, and a script wants whole lines.
     with suppress(OSError):
@@ -68,51 +81,64 @@ def print_error(text: str) -> None:
 
 
 def emit(kind: str, **fields: object) -> None:
+    """Print one line of JSON, with `kind` as its "type"."""
     say(json.dumps({"type": kind, **fields}))
 
 
 class BackgroundWriter:
-    """For a terminal that may stop reading: after Ctrl+S, over a dead SSH link, or on Windows while
-    text is selected. It never blocks, so this peer goes on serving the others."""
+    """A writer that never blocks, because a thread of its own does the writing.
+
+    A terminal stops reading after Ctrl+S, over a dead SSH link, or on Windows while text is
+    selected. This peer must go on serving the others meanwhile. `caught_up` is called, in that
+    thread, whenever everything has been written.
+    """
 
     def __init__(
         self, descriptor: int, caught_up: Callable[[], None] | None = None, encoding: str = "utf-8"
     ) -> None:
-        self._descriptor, self._caught_up, self._encoding = descriptor, caught_up, encoding
+        self._descriptor = descriptor
+        self._caught_up = caught_up
+        self._encoding = encoding
         self.backlog = 0  # characters not yet written
         self._unwritten: deque[str] = deque()
         self._changed = threading.Condition()
-        threading.Thread(target=self._write_out, daemon=True).start()
+        threading.Thread(target=self._write_forever, daemon=True).start()
 
     def write(self, text: str) -> None:
+        """Add text to the queue."""
         with self._changed:
             self._unwritten.append(text)
             self.backlog += len(text)
 
     def flush(self) -> None:
+        """Have the thread write what is queued, without waiting for it."""
         with self._changed:
             self._changed.notify_all()
 
     def drain(self, seconds: float) -> bool:
-        """Whether all was written in that time."""
+        """Wait up to `seconds` for the queue to be written, and return whether it was."""
         with self._changed:
             self._changed.notify_all()
             return self._changed.wait_for(lambda: not self._unwritten, seconds)
 
-    def _write_out(self) -> None:
+    def _write_forever(self) -> None:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._unwritten)
                 texts = list(self._unwritten)
-            data = "".join(texts).encode(self._encoding, errors="replace")
-            # Not `os.write`: only through a file does a Windows console take UTF-8.
-            with suppress(OSError), open(self._descriptor, "wb", 0, closefd=False) as terminal:
-                while data:
-                    make_blocking(self._descriptor)
-                    data = data[terminal.write(data) or 0 :]
+            self._write_now("".join(texts))
             with self._changed:
                 for _ in texts:
                     self.backlog -= len(self._unwritten.popleft())
                 if self._caught_up and not self._unwritten:
                     self._caught_up()
                 self._changed.notify_all()
+
+    def _write_now(self, text: str) -> None:
+        data = text.encode(self._encoding, errors="replace")
+        # Not `os.write`: only through a file does a Windows console take UTF-8.
+        with suppress(OSError), open(self._descriptor, "wb", 0, closefd=False) as terminal:
+            while data:
+                make_blocking(self._descriptor)
+                written = terminal.write(data) or 0
+                data = data[written:]

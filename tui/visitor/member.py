@@ -1,4 +1,4 @@
-"""A club member's process: the hall, with a home of their own."""
+"""A club member's process. It shows the hall, and has a home folder of its own."""
 
 import asyncio
 import os
@@ -21,22 +21,22 @@ def main(ticket: MemberTicket, wants_plain: bool) -> int:
     club = Club(Path(ticket.folder))
     member = Member(ticket.number, ticket.name, ticket.code)
     launcher = ClubLauncher.for_member(club, member, AutoplayConfig())
-    remembered = settings.Settings()
-    with suppress(AnthillError):  # a member cannot mend the file, and must not be kept out by it
-        remembered = settings.load(launcher.home.settings)
-    launcher.autoplay.pace = remembered.pace
+    saved_settings = settings.Settings()
+    with suppress(AnthillError):  # a member cannot fix the file, and must not be kept out by it
+        saved_settings = settings.load(launcher.home.settings)
+    launcher.autoplay.pace = saved_settings.pace
 
-    async def stay_at_the_club(frontend: Frontend) -> None:
-        # After a restart, their last process may still be saying its goodbyes.
+    async def visit(frontend: Frontend) -> None:
+        # The lock waits for their last process, which may still be ending after a restart.
         with wrap_os_errors("open", launcher.home.data), file_lock(launcher.home.data / "visit"):
-            os.chdir(club.sockets)
-            goodbye = "Your games are saved. The same ssh command brings you back."
+            os.chdir(club.sockets)  # a socket's path must be short, so they go by relative names
+            farewell = "Your games are saved. The same ssh command brings you back."
             try:
                 await run_hall(frontend, launcher)
             except asyncio.CancelledError:  # the club may have ended it, and then it says why
-                goodbye = ""
+                farewell = ""
                 raise
             finally:
-                frontend.farewell = goodbye
+                frontend.farewell = farewell
 
-    return serve(stay_at_the_club, launcher.tables, remembered, wants_plain)
+    return serve(visit, launcher.tables, saved_settings, wants_plain)

@@ -1,4 +1,4 @@
-"""What a guest's process and a member's share: the SSH server started them."""
+"""Running a front end for an SSH visitor, whether they are a guest or a member."""
 
 import asyncio
 import logging
@@ -24,15 +24,20 @@ def serve(
     settings: Settings,
     wants_plain: bool,
 ) -> int:
-    """Run a visit on a front end, and return the exit code. `tables` grows as it opens them."""
+    """Run `visit` on a front end, print its parting message, and return the exit code.
+
+    `tables` is the list to which the visit adds each table that it opens. The last one goes
+    offline while the visitor's connection is quiet, so that rivals see that they are away.
+    """
 
     def set_offline(offline: bool) -> None:
-        for table in tables[-1:]:
-            table.set_offline(offline)
+        if tables:
+            tables[-1].set_offline(offline)
 
-    async def attended(frontend: Frontend) -> None:
-        asyncio.get_running_loop().add_signal_handler(AWAY, set_offline, True)
-        asyncio.get_running_loop().add_signal_handler(BACK, set_offline, False)
+    async def run_visit(frontend: Frontend) -> None:
+        loop = asyncio.get_running_loop()
+        loop.add_signal_handler(AWAY, set_offline, True)
+        loop.add_signal_handler(BACK, set_offline, False)
         await run_until_signal(frontend, lambda: visit(frontend))
 
     AnthillError.hidden_folder = os.environ["ANTHILL_HOME"]
@@ -40,14 +45,15 @@ def serve(
         handler.addFilter(crash.shorten_os_errors)
     try:
         plain = wants_plain or capabilities.is_dumb_terminal()
-        frontend = play.make_frontend(settings, plain, not capabilities.supports_utf8())
+        ascii_only = not capabilities.supports_utf8()
+        frontend = play.make_frontend(settings, plain, ascii_only)
         frontend.on_seated = report_seated
-        asyncio.run(attended(frontend))
-        last_words = frontend.farewell
+        asyncio.run(run_visit(frontend))
+        message = frontend.farewell
         exit_code = 0
     except AnthillError as error:
-        last_words = str(error)
+        message = str(error)
         exit_code = error.exit_code
     with suppress(OSError):
-        say(last_words)
+        say(message)
     return exit_code

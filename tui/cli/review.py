@@ -1,0 +1,79 @@
+"""`anthill review`: finding the game to review, and printing its review as JSON."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from net.session import Home, SavedGames, open_replay, typed_game_id
+from net.storage.files import is_file
+from net.text import same_name
+from tui.cli.arguments import Arguments
+from tui.cli.games import read_summaries
+from tui.cli.replay import find_record
+from tui.console.output import emit
+from tui.errors import CommandError
+from tui.flows.background import check_expert
+from tui.flows.saved_games import my_games
+
+
+def find_record_to_review(target: str | None, name: str | None) -> Path:
+    """Return the record that a file name or game id stands for, or else the last finished game."""
+    if target is None:
+        return _find_last_finished(name)
+    game_id = typed_game_id(target)
+    if game_id and not is_file(target):
+        for game in read_summaries(SavedGames(Home()), game_id):
+            if game.winners is not None and game.seats:
+                return game.folder.record
+    return find_record(target)
+
+
+def _find_last_finished(name: str | None) -> Path:
+    """Return the last game that `name` finished here, or else the last one played against them."""
+    played_against = None
+    for game in read_summaries(SavedGames(Home())):
+        if game.winners is None or not game.seats:
+            continue
+        if name is None or _is_among(name, game.players):
+            return game.folder.record
+        if played_against is None and _is_among(name, game.names):
+            played_against = game.folder.record
+    if played_against is None:
+        whose = f" of {name}'s" if name else ""
+        raise CommandError(f"There is no finished game{whose} in {Home().games}.")
+    return played_against
+
+
+def _is_among(name: str, names: Iterable[str]) -> bool:
+    return any(same_name(name, other) for other in names)
+
+
+def print_json(args: Arguments) -> None:
+    """Print the chances after each turn, then the turning points, then each seat's accuracy."""
+    check_expert()
+    # These two load numpy, so they are imported only once it is known to work.
+    from tui.flows.review.session import ReviewSession
+    from tui.text.review import what_happened
+
+    replay = open_replay(find_record_to_review(args.file, args.name))
+    session = ReviewSession(my_games.reviewable(replay, args.name))
+    list(session.chart())  # a generator, which does its work in steps
+    for turn in session.turns:
+        chances = [round(chance, 4) for chance in turn.after]
+        emit("chances", round=turn.round, seat=turn.seat, chances=chances)
+    for point in session.points:
+        turn = point.turn
+        emit(
+            "moment",
+            round=turn.round,
+            seat=turn.seat,
+            cause="choice" if point.cause.is_choice else "luck",
+            swing=round(turn.swings[turn.seat], 4),
+            text=f"{what_happened(point, session.names_at(point))}.",
+        )
+    for seat in range(len(session.names)):
+        session.seat = seat
+        list(session.judge())
+        loss = session.loss
+        if loss is not None:
+            loss = round(loss, 3)
+        emit("accuracy", seat=seat, loss=loss)
