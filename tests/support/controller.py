@@ -14,7 +14,7 @@ NO_EXTRAS = Options()
 
 
 class Player(GameController):
-    """Presses keys, and reads what a screen would show."""
+    """A controller with shortcuts for pressing keys, and for reading what a screen would show."""
 
     @property
     def table(self):
@@ -26,6 +26,7 @@ class Player(GameController):
 
     @property
     def asked(self):
+        """All the words of the open prompt, or "" if there is none."""
         question = self.picture.question
         return f"{question.text} {question.detail} {question.keys}" if question else ""
 
@@ -38,7 +39,7 @@ class Player(GameController):
             self.press(key)
 
     async def next_prompt(self):
-        """False once the game is over."""
+        """Wait for the next decision. Return False if the game ends first."""
         assert await self.until(lambda: self.picture.decision or self.picture.ending, 30)
         return not self.picture.ending
 
@@ -57,8 +58,10 @@ class Player(GameController):
 
 @asynccontextmanager
 async def at(table, coach=None, by_keys=True, **settings):
+    """Sit a `Player` at a table, and close the table afterwards."""
     frontend = PlainFrontend(Settings(**settings), False)
-    frontend.by_keys, frontend.audience = by_keys, PERSON
+    frontend.by_keys = by_keys
+    frontend.audience = PERSON
     try:
         async with Player(table, frontend, coach) as player:
             yield player
@@ -68,7 +71,9 @@ async def at(table, coach=None, by_keys=True, **settings):
 
 @asynccontextmanager
 async def game(seed=3, names=("sam",), preset="quick", extras=NO_EXTRAS, settings=(), **config):
-    config = TableConfig(preset, extras, seed=seed_from(seed), **{"first": "sam"} | config)
-    table = await Launcher("sam", Home(), AutoplayConfig()).play(config, names)
+    """Start a local game, in which sam goes first by default, and yield its `Player`."""
+    config.setdefault("first", "sam")
+    table_config = TableConfig(preset, extras, seed=seed_from(seed), **config)
+    table = await Launcher("sam", Home(), AutoplayConfig()).play(table_config, names)
     async with at(table, **dict(settings)) as player:
         yield player

@@ -16,8 +16,8 @@ from net.session import AutoplayConfig, Home, Launcher, SavedGames, TableConfig,
 from net.storage.seat import SeatFolder, read_record
 from tests.net.session.test_table import comes, player, seat  # noqa: F401
 from tests.support.playing import skip_to_round
+from tests.support.saved_games import SAMPLES, lines, saved
 from tests.support.screen import screen
-from tests.tui.test_my_games import SAMPLES, lines, saved
 from tui.text import games as text
 from tui.text.narration import Narrator, narrate
 

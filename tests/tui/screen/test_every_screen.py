@@ -8,8 +8,8 @@ from net.club import ClubLauncher, ClubTable, RefereeClient, RefereeServer, runn
 from net.session import AutoplayConfig, Home, Launcher, TableConfig
 from net.session.runtime import LanConfig
 from tests.support.commands import ROOT
+from tests.support.saved_games import played
 from tests.support.screen import screen
-from tests.tui.test_coach import played
 from tui.flows.club import hall
 
 SMALL, LARGE = (80, 24), (130, 42)

@@ -9,7 +9,7 @@ from net.session import SavedGames, ask_table, open_replay
 from net.storage.seat import SeatFolder
 from tests.support.commands import ROOT
 from tests.support.controller import at
-from tests.support.friends import Friends, until_game
+from tests.support.friends import until_game
 from tui.flows.saved_games.deleting import delete_game
 from tui.text import status
 
@@ -17,16 +17,10 @@ ANN = 0
 BOB = 1
 
 
-@pytest.fixture
-async def friends(tmp_path):
-    friends = Friends(tmp_path)
-    yield friends
-    await friends.close()
-
-
-async def resume(friends, name, at=None):
+async def resume(friends, name, rival=None):
+    """Resume a player's one seat, and dial the rival's table if one is given."""
     launcher = friends.launcher(name)
-    address = at and at.status.network.listening[0]
+    address = rival.status.network.listening[0] if rival else None
     return await launcher.resume(launcher.home.seats("*")[0].folder, address)
 
 
@@ -41,8 +35,8 @@ async def unseen_end(friends):
     return ann
 
 
-def hands_shown(anthill, *arguments):
-    lines = anthill.call("replay", *arguments, "--json", home="ann").stdout.splitlines()
+def hands_shown(cli, *arguments):
+    lines = cli("replay", *arguments, "--json", home="ann").stdout.splitlines()
     phases = [line for line in map(json.loads, lines) if line["type"] == "phase"]
     return {seat["name"] for line in phases for seat in line["seats"] if seat["hand"] is not None}
 
@@ -50,18 +44,18 @@ def hands_shown(anthill, *arguments):
 # ---- An end that only its writer has
 
 
-async def test_a_replay_shows_only_the_conceders_hand(unseen_end, anthill):
-    assert hands_shown(anthill, unseen_end.game.id) == {"ann"}
+async def test_a_replay_shows_only_the_conceders_hand(unseen_end, cli):
+    assert hands_shown(cli, unseen_end.game.id) == {"ann"}
 
 
-async def test_an_export_shows_only_the_conceders_hand(unseen_end, anthill, tmp_path):
+async def test_an_export_shows_only_the_conceders_hand(unseen_end, cli, tmp_path):
     exported = tmp_path / "game.anthill"
-    anthill.call("games", "export", unseen_end.game.id, exported, home="ann")
-    assert hands_shown(anthill, exported) == {"ann"}
+    cli("games", "export", unseen_end.game.id, exported, home="ann")
+    assert hands_shown(cli, exported) == {"ann"}
 
 
-async def test_the_review_says_when_it_will_open(unseen_end, anthill):
-    refused = anthill.call("review", "--json", home="ann")
+async def test_the_review_says_when_it_will_open(unseen_end, cli):
+    refused = cli("review", "--json", home="ann")
     assert (refused.returncode, refused.stdout) == (1, "")
     assert f"have both run:\nanthill resume {unseen_end.game.id}" in refused.stderr
 
@@ -109,10 +103,10 @@ async def test_deleting_the_game_first_passes_its_end_on(unseen_end, friends):
     await unseen_end.close()
     bob = await resume(friends, "bob")
     launcher = friends.launcher("ann")
-    shelf = SavedGames(launcher.home)
-    (game,) = shelf.read_uncached()
+    saved_games = SavedGames(launcher.home)
+    (game,) = saved_games.read_uncached()
     game.folder.remember(bob.status.network.listening)
-    await delete_game(None, launcher, shelf, game, ask=False)
+    await delete_game(None, launcher, saved_games, game, ask=False)
     assert bob.game.over
 
 
@@ -131,13 +125,13 @@ async def test_a_concession_opens_every_record_at_once(friends, conceder):
         assert open_replay(table.status.record_path).open_seats == [ANN, BOB]
 
 
-async def test_an_export_of_a_witnessed_game_opens_anywhere(friends, anthill, tmp_path):
+async def test_an_export_of_a_witnessed_game_opens_anywhere(friends, cli, tmp_path):
     ann, _ = await friends.seat("ann", "bob")
     ann.concede(ANN)
     await until_game(ann, lambda game: game.hands_open)
     exported = tmp_path / "game.anthill"
-    anthill.call("games", "export", ann.game.id, exported, home="ann")
-    assert anthill.call("review", exported, "--json", home="elsewhere").returncode == 0
+    cli("games", "export", ann.game.id, exported, home="ann")
+    assert cli("review", exported, "--json", home="elsewhere").returncode == 0
 
 
 async def test_the_hands_open_when_every_other_player_has_left(friends):
@@ -157,7 +151,11 @@ def format_3_seat(tmp_path):
     """The seat of the player who wrote the last entry of a finished game of two."""
     games = shutil.copytree(ROOT / "tests/samples/3/club/homes", tmp_path / "homes")
     seats = [SeatFolder(path) for path in games.glob("*/games/rdhpuu-*")]
-    return next(seat for seat in seats if (saved := seat.take()).player == saved.record.authors[-1])
+    for seat in seats:
+        saved = seat.take()
+        if saved.player == saved.record.authors[-1]:
+            return seat
+    raise AssertionError("the sample has no such seat")
 
 
 def test_a_game_that_version_3_finished_is_open(format_3_seat):

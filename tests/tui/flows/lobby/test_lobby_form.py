@@ -1,3 +1,5 @@
+"""The lobby's form, and the choices that it remembers."""
+
 import shutil
 from dataclasses import fields
 
@@ -23,10 +25,13 @@ async def form():
 
 @pytest.mark.parametrize("option", [field.name for field in fields(Options)])
 async def test_every_option_has_a_row_and_a_flag(form, option):
-    key, value = option.replace("_", "-"), ["9"] if option == "rounds" else []
-    await form.set(key, *value or ["on"])
-    assert key in {field.key for field in form.fields()} and getattr(form.rules.options, option)
-    given = arguments.parse(["play", f"--{key}", *value])
+    key = option.replace("_", "-")
+    takes_a_number = option == "rounds"
+    await form.set(key, "9" if takes_a_number else "on")
+    assert key in {field.key for field in form.fields()}
+    assert getattr(form.rules.options, option)
+    flag = [f"--{key}", "9"] if takes_a_number else [f"--{key}"]
+    given = arguments.parse(["play", *flag])
     assert given.options == form.rules.options
 
 
@@ -54,7 +59,7 @@ async def test_a_bad_value_changes_nothing_and_says_why(form, key, text, cause):
 async def test_stored_choices_open(form):
     shutil.copy(ROOT / "tests/samples/2/last-table.json", Home().data)
     await last_table.restore_choices(Home(), last_table.LobbyKind.PLAY, form)
-    assert [(s.name, s.bot, s.goes_first) for s in form.lobby.seats] == (
+    assert [(seat.name, seat.bot, seat.goes_first) for seat in form.lobby.seats] == (
         [("sam", "", False), ("Zoë", "", True), ("Formica", "hard", False)]
     )
     assert form.rules.options == Options(rounds=7, march=True, grace=True, fair_start=True)

@@ -1,5 +1,7 @@
 """Trading as part of the turn, fewer keys, waiting, and the timer: at the controller."""
 
+from dataclasses import replace
+
 import pytest
 
 from anthill import Accept, Ask, Attack, Discard, IllegalActionError, Meld, Options, Pass
@@ -19,7 +21,7 @@ from net.session import (
 )
 from tests.support.controller import at, game
 from tests.support.playing import skip_to_round
-from tests.support.positions import decisions
+from tests.support.positions import EVERYTHING, decisions
 from tui.flows.game.view_model import LeaveOption
 from tui.prompts import prompt_for
 from tui.text import hints, overview
@@ -28,6 +30,7 @@ NAMES = ("ann", "bob", "cy")
 
 
 async def worker_stops(**table):
+    """Play by Enter, and return the view and the words of each prompt in a Worker phase."""
     stops = []
     async with game(extras=Options(rounds=12), **table) as player:
         while await player.next_prompt():
@@ -37,18 +40,23 @@ async def worker_stops(**table):
     return stops
 
 
-async def test_among_people_every_worker_step_stops_unless_quick_pass_is_on():
+async def test_among_people_every_worker_step_stops():
     assert len(await worker_stops(names=("sam", "kim"))) == 24
+
+
+async def test_with_quick_pass_a_worker_step_stops_only_for_a_discard():
     quick = await worker_stops(names=("sam", "kim"), settings={"quick_pass": True})
     assert all(view.excess or view.round == 1 for view, _ in quick)
 
 
 async def test_against_bots_it_stops_for_a_kind_that_is_lacking_and_says_which():
-    stops = [stop for stop in await worker_stops() if stop[0].round > 1 and not stop[0].excess]
-    assert stops and all(f"no {lacking(view)[0]}" in asked for view, asked in stops)
+    stops = await worker_stops()
+    stops = [(view, asked) for view, asked in stops if view.round > 1 and not view.excess]
+    assert stops
+    assert all(f"no {lacking(view)[0]}" in asked for view, asked in stops)
 
 
-async def test_there_t_opens_an_offer_for_that_kind():
+async def test_a_trade_then_starts_with_the_kind_that_is_lacking():
     async with game() as player:
         await player.enter_until("You could trade for one")
         kind = lacking(player.picture.view)[0]
@@ -90,7 +98,7 @@ def test_one_discard_too_many_says_which_was_unmarked():
 @pytest.mark.parametrize("stay", [False, True])
 async def test_moving_in_is_part_of_the_attack(stay):
     asked_after = []
-    async with game(players=4) as player:
+    async with game(players=4, extras=Options(rounds=14)) as player:
         while await player.next_prompt():
             if player.picture.view.ask is Ask.MOVE_IN:
                 asked_after.append(player.picture.view)
@@ -99,17 +107,21 @@ async def test_moving_in_is_part_of_the_attack(stay):
                 assert "and you stay put" in player.asked
             player.press("enter")
     assert all(view.ants[view.attack.source] == 1 for view in asked_after)
-    position, answers = player.history.new_game(), set()
+    position = player.history.new_game()
+    answers = set()
     for action in player.history.actions:
         if (position.asked, position.state.ask) == (0, Ask.MOVE_IN):
             answers.add(action)
         position.apply(action)
-    assert answers == {Pass()} if stay else Accept() in answers
+    if stay:
+        assert answers == {Pass()}
+    else:
+        assert Accept() in answers
 
 
 def test_any_hint_can_be_taken_into_the_prompt():
     taken = set()
-    for _, view in decisions(1, bot="normal"):
+    for _, view in decisions(1, replace(EVERYTHING, rounds=12), "normal"):
         move = hints.best_move(view)
         if view.ask is not Ask.TRADE:
             assert prompt_for(view, NAMES).take(move).to_the_end()[1] == move
@@ -120,7 +132,8 @@ def test_any_hint_can_be_taken_into_the_prompt():
 async def test_one_command_takes_the_hint():
     async with game() as player:
         await player.enter_until("Hatch")
-        move, made = hints.best_move(player.picture.view), player.history.action_count
+        move = hints.best_move(player.picture.view)
+        made = player.history.action_count
         await player.take_hint()
         assert player.history.action_count == made
         player.press("enter")
@@ -130,7 +143,8 @@ async def test_one_command_takes_the_hint():
 def test_any_proposed_ant_moves_next_door_in_three_keys():
     moved = 0
     for _, view in decisions(1, Options(rounds=6), "normal"):
-        if not isinstance(meld := propose(view), Meld):
+        meld = propose(view)
+        if not isinstance(meld, Meld):
             continue
         for number, (square, ants) in enumerate(sorted(meld.places), 1):
             for target in set(NEIGHBOURS[square]) & set(view.sites()):
@@ -179,7 +193,8 @@ def test_an_outlook_is_true_of_the_hand():
 async def test_the_clock_starts_when_the_hand_shows_and_the_log_says_when_it_moved():
     async with game(names=("sam", "kim"), timer=0.01) as player:
         assert not await player.until(lambda: player.history.length, 0.1)
-        assert player.picture.behind_curtain and not player.picture.outlook
+        assert player.picture.behind_curtain
+        assert not player.picture.outlook
         player.press("enter")
         assert await player.until(lambda: "Time ran out" in player.log, 30)
 
@@ -192,7 +207,8 @@ async def test_a_proposal_to_stop_is_not_put_to_a_stand_in(tmp_path):
     cy.autoplay.level = "normal"
     host = await ann.host(TableConfig("quick", first="bob", seed=seed_from(1)))
     listing = await ask_table(host.status.network.listening[0], "127.0.0.1")
-    away, other = await bob.join(listing), await cy.join(listing)
+    away = await bob.join(listing)
+    other = await cy.join(listing)
     assert await host.until(lambda: len(host.status.lobby.seats) == 3, 30)
     host.start()
     assert await host.until(lambda: host.status.game and host.game.in_sync == 3, 30)

@@ -35,7 +35,7 @@ def sam_may_hatch(state):
 
 @pytest.fixture
 async def record_path():
-    """Of a finished game at one keyboard, in which bob conceded while sam was asked to hatch."""
+    """A finished game at one keyboard, in which bob conceded while sam was asked to hatch."""
     config = TableConfig("blitz", Options(rounds=4), first="sam", seed=seed_from(3))
     table = await launcher().play(config, NAMES)
     play_until(table, sam_may_hatch)
@@ -51,8 +51,8 @@ async def test_the_others_at_a_keyboard_play_on(record_path):
     assert history.round == 4
 
 
-async def test_a_replay_shows_the_colony_go(record_path, anthill):
-    lines = anthill.run("replay", record_path, "--json").stdout.splitlines()
+async def test_a_replay_shows_the_colony_go(record_path, cli):
+    lines = cli("replay", record_path, "--json").stdout.splitlines()
     phases = [line for line in map(json.loads, lines) if line["type"] == "phase"]
     assert BOB not in {square["owner"] for square in phases[-1]["squares"].values()}
 

@@ -1,7 +1,5 @@
 """What a player sees and types when someone is away, or out."""
 
-import signal
-
 from net.storage.home import Home
 from tests.support.playing import finish
 
@@ -10,7 +8,7 @@ SEAT = ("--port", 0, "--pace", 0)
 
 
 def table_of_ann(anthill, players):
-    """Ann goes first, and never moves. Returns her, and the command to join her."""
+    """Start ann, who goes first and never moves. Return her process, and the command to join."""
     ann = anthill.start(
         "host", *RULES, *SEAT, "--players", players, "--name", "ann", "--plain", typing=True
     )
@@ -23,13 +21,15 @@ def test_a_stand_in_is_agreed_by_key_and_by_word(anthill):
     bob = anthill.terminal(*join, "--name", "bob")
     cy = anthill.start(*join, "--name", "cy", "--plain", typing=True)
     bob.see("Sync 3/3")
-    ann.process.send_signal(signal.SIGSTOP)
+    ann.close()
     bob.see("s let a bot stand in")
     bob.type("s")
     cy.see("1 of 2 agree")
     cy.type("StandIn\n" + "\n" * 20)
     verdict = finish(bob)
-    assert cy.exit_code() == 0 and "A bot stands in for ann" in cy.text and verdict in cy.text
+    assert cy.exit_code() == 0
+    assert "A bot stands in for ann" in cy.text
+    assert verdict in cy.text
 
 
 def test_a_copy_is_taken_by_key_and_resume_tells_it_from_its_original(anthill):
@@ -57,7 +57,8 @@ def test_a_copy_is_taken_by_word(anthill):
     ann.close()
     bob.see("Type copy")
     bob.type("copy\n" + "\n" * 20)
-    assert bob.exit_code() == 0 and bob.text.count("You are bob") == 2
+    assert bob.exit_code() == 0
+    assert bob.text.count("You are bob") == 2
     assert "See the game again" in bob.text
 
 
@@ -76,5 +77,6 @@ def test_a_shared_keyboard_in_plain_mode_shows_a_hand_only_to_its_owner(anthill)
     line = ("play", *RULES, "--name", "ann", "--humans", 2, "--plain")
     opening, *turns = anthill.run(*line, typed="\n" * 40).stdout.split("Pass the keyboard to ")
     assert [turn.partition(",")[0] for turn in turns] == ["ann", "Player 2"] * 2
-    assert "Your hand" not in opening and all(turn.count("Your hand") == 1 for turn in turns)
+    assert "Your hand" not in opening
+    assert all(turn.count("Your hand") == 1 for turn in turns)
     assert all(turn.endswith("\n" * 40) for turn in turns[:-1])

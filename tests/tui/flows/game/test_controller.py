@@ -4,41 +4,45 @@ import re
 
 import pytest
 
-from anthill import Call, IllegalActionError
+from anthill import Call, IllegalActionError, Options
 from anthill.view import NOBODY, View
 from net.errors import RefusedError
-from net.session import History
+from net.session import AutoplayConfig, History, Home, Launcher
 from tests.support.controller import game
 from tests.support.playing import skip_to_round
 from tui.flows.game.view_model import LeaveOption
 
 
 def parts(value):
+    """Yield a value and everything that is nested in it."""
     yield value
     if isinstance(value, tuple | list | frozenset):
         for item in value:
             yield from parts(item)
 
 
-async def test_a_picture_holds_one_seats_view_and_no_history():
+async def test_a_view_model_holds_one_seats_view_and_no_history():
     async with game(names=("sam", "kim")) as player:
         for _ in range(30):
             await player.next_prompt()
-            picture, seat = player.picture, player.picture.decision.seat
-            views = [part.seat for part in parts(picture) if isinstance(part, View)]
-            assert views == [NOBODY if picture.behind_curtain else seat]
-            assert not any(isinstance(part, History) for part in parts(picture))
+            model = player.picture
+            seat = model.decision.seat
+            views = [part.seat for part in parts(model) if isinstance(part, View)]
+            assert views == [NOBODY if model.behind_curtain else seat]
+            assert not any(isinstance(part, History) for part in parts(model))
             player.press("enter")
         assert "draws 3 cards" in player.log
         assert not re.search(r"draws? (Forage|Dig|Breed|Fight)", player.log)
 
 
-async def test_a_picture_never_changes():
+async def test_a_view_model_never_changes():
     async with game() as player:
         await player.enter_until("Place")
-        picture, as_it_was = player.picture, repr(player.picture)
+        model = player.picture
+        as_it_was = repr(model)
         player.keys("x", "+", "f", "enter")
-        assert repr(picture) == as_it_was != repr(player.picture)
+        assert repr(model) == as_it_was
+        assert repr(player.picture) != as_it_was
 
 
 async def test_a_key_does_not_answer_a_question_that_was_never_shown():
@@ -55,10 +59,11 @@ async def test_a_step_with_no_choice_runs_on_and_the_log_says_why():
         assert "Your turn" in player.asked
         player.press("enter")
         await player.next_prompt()
-        assert "No meld: you have no" in player.log and player.picture.view.round > 1
+        assert "No meld: you have no" in player.log
+        assert player.picture.view.round > 1
 
 
-async def test_a_trade_or_a_call_can_be_asked_for_beforehand():
+async def test_a_trade_can_be_asked_for_beforehand():
     async with game() as player:
         await player.enter_until("Place")
         player.trade()
@@ -66,7 +71,10 @@ async def test_a_trade_or_a_call_can_be_asked_for_beforehand():
         player.press("enter")
         await player.next_prompt()
         assert "Offer to trade your" in player.asked
-        player.press("n")
+
+
+async def test_a_call_can_be_asked_for_beforehand():
+    async with game(extras=Options(rounds=12)) as player:
         await player.enter_until("Place")
         assert player.leave(LeaveOption.CALL) is None
         assert "You will propose" in player.picture.notices[-1]
@@ -97,10 +105,10 @@ async def test_a_rivals_offers_can_be_muted_and_heard_again():
 
 async def test_placing_by_hand_does_what_was_typed():
     async with game() as player:
-        while not (found := re.search(r"Place ([3-9]) ants", player.asked)):
+        while not re.search(r"Place [3-9] ants", player.asked):
             player.press("enter")
             assert await player.next_prompt()
-        brood = int(found[1])
+        brood = int(re.search(r"Place (\d) ants", player.asked)[1])
         with pytest.raises(IllegalActionError, match="1 too many"):
             player.keys("+", "enter")
         assert f"1 too many: you hatch {brood}" in player.asked
@@ -114,27 +122,42 @@ async def test_placing_by_hand_does_what_was_typed():
         by_hand = set(player.picture.question.changes)
         player.press("f")
         assert f"Place {brood} ants" in player.asked
-        assert len(by_hand) == 2 and by_hand < set(player.picture.question.changes)
+        assert len(by_hand) == 2
+        assert by_hand < set(player.picture.question.changes)
 
 
-async def test_a_take_back_goes_to_the_last_real_choice_with_the_same_dice(anthill):
+async def test_at_the_start_there_is_nothing_to_take_back():
     async with game() as player:
         with pytest.raises(RefusedError, match="no choice to take"):
             player.take_back()
+
+
+async def test_a_take_back_goes_to_the_last_real_choice_with_the_same_dice():
+    async with game() as player:
         await player.enter_until("Place")
         before = player.picture.view
         player.press("enter")
         await player.next_prompt()
         after = player.picture.view
         player.take_back()
-        assert "You take back" in player.log and "Hatch" in player.asked
+        assert "You take back" in player.log
+        assert "Hatch" in player.asked
         assert player.picture.view == before != after
         player.keys("enter", "enter")
         await player.next_prompt()
         assert player.picture.view == after
-        path = player.table.status.record_path
-    assert '"over"' in anthill.run("resume", "--json", "--autoplay", "easy").stdout
-    assert "It had 1 take-back." in anthill.run("replay", "--verify", path).stdout
+
+
+async def test_a_game_with_a_take_back_resumes_and_its_record_says_so(cli):
+    async with game(extras=Options(rounds=4)) as player:
+        await player.enter_until("Place")
+        player.press("enter")
+        await player.next_prompt()
+        player.take_back()
+    table = await Launcher("sam", Home(), AutoplayConfig("easy")).resume(Home().seats()[0].folder)
+    assert await table.until(lambda: table.game.over, 30)
+    await table.close()
+    assert "It had 1 take-back." in cli("replay", "--verify", table.status.record_path).stdout
 
 
 async def test_with_two_people_nothing_is_taken_back():
