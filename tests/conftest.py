@@ -18,7 +18,8 @@ processes_started = []
 
 
 def note_process(event, arguments):
-    if event in PROCESS_EVENTS:
+    # Importing zeroconf looks for the C library, which runs ldconfig in whichever test is first.
+    if event in PROCESS_EVENTS and "ldconfig" not in str(arguments[:1]):
         processes_started.append(arguments)
 
 
