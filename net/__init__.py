@@ -1,1 +1,4 @@
-"""The table: lockstep among peers. Internal: nothing here is a promise to other programs."""
+"""Networking and storage: everything that lets several processes play one game in lockstep.
+
+This package is internal. Other programs should not rely on its names.
+"""

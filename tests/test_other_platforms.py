@@ -41,7 +41,7 @@ def test_macos_keeps_the_games_of_an_older_platformdirs(monkeypatch, tmp_path):
     monkeypatch.delenv("ANTHILL_HOME")
     for name, folder in {"HOME": "", "XDG_DATA_HOME": "data", "XDG_CONFIG_HOME": "config"}.items():
         monkeypatch.setenv(name, str(tmp_path / folder))
-    monkeypatch.setattr("net.storage.home.sys", Mock(platform="darwin"))
+    monkeypatch.setattr("net.storage.older_formats.sys", Mock(platform="darwin"))
     assert (Home().data, Home().settings) == (older.data, older.settings)
     Home(tmp_path / "data/anthill").new_seat("ghijkl", Key())
     assert {seat.game for seat in Home().saved("*")} == {"abcdef", "ghijkl"}

@@ -156,7 +156,8 @@ def test_a_stored_game_keeps_its_take_backs():
 
 
 def test_how_a_table_was_served_opens():
-    assert SeatFolder(SAMPLES / "2").served() == ListenSettings(1, "10.0.0.1", 7420, 2222)
+    settings = SeatFolder(SAMPLES / "2").read_listen_settings()
+    assert settings == ListenSettings(1, "10.0.0.1", 7420, 2222)
 
 
 def test_a_stored_copy_keeps_its_forks_and_a_stored_end_stays_settled():

@@ -73,7 +73,7 @@ class ClubLauncher(Launcher):
         self._reporters[table] = TableReporter(table, self.referee, self.member.number)
         return table
 
-    async def resume(self, folder: SeatFolder, lead: Address | None = None) -> Table:
+    async def resume(self, folder: SeatFolder, address: Address | None = None) -> Table:
         """Take a seat back from the referee, with whatever has happened in the meantime."""
         updates: list[messages.CatchUp | messages.Stopped] = []
         self.referee.table_listeners.append(updates.append)

@@ -1,1 +1,1 @@
-"""Sockets and mDNS."""
+"""The real network: TCP connections, TLS, and finding tables by mDNS."""

@@ -1,4 +1,4 @@
-"""Addresses: this machine's, and the ones that people paste."""
+"""Listing this machine's IP addresses, and parsing the addresses that people type."""
 
 import errno
 import ipaddress
@@ -11,46 +11,66 @@ import psutil
 from net.protocol.wire.address import Address
 
 DEFAULT_PORT = 7345
-# Bridges and tunnels that friends on the LAN most likely cannot reach.
-_UNLIKELY = (
+# How the names of bridges and tunnels begin. Friends on the LAN most likely cannot reach those.
+_VIRTUAL_INTERFACE_PREFIXES = (
     *("docker", "br-", "virbr", "veth", "tun", "tap", "wg", "tailscale", "vmnet"),
     *("utun", "bridge", "awdl", "llw"),  # macOS
     *("vethernet", "virtualbox", "vmware"),  # Windows
 )
-_MOST = 8  # Linux lets a socket join a multicast group on 20 interfaces at most
+_MAX_OWN_ADDRESSES = 8  # Linux lets a socket join a multicast group on 20 interfaces at most
+
+# What comes along when the lobby's whole command, or a URL, is pasted as an address.
+_PASTED_COMMAND_PATTERN = re.compile(r"""anthill\s+join\s|\s--password|['"`]""")
+_URL_SCHEME_PATTERN = re.compile(r"^\w+://")
+_HOST_AND_PORT_PATTERN = re.compile(
+    r"(?:\[(?P<bracketed>[^\]\s]+)\]|(?P<name>[\w.-]{1,253}))(?:\s*:\s*(?P<port>\S*))?"
+)
 
 
 def own_addresses(bind: str | None) -> list[str]:
-    """Where others might reach us now, the likeliest first."""
+    """Return the addresses at which others might reach us now, the likeliest first."""
     if bind:
         return [bind]
-    routed, found = _routed_address(), live_addresses()
+    routed = _routed_address()
+    interfaces = live_addresses()
 
     def rank(host: str) -> tuple[bool, ...]:
-        address, unlikely = ipaddress.ip_address(host), found[host].lower().startswith(_UNLIKELY)
-        return address.is_link_local, unlikely, address.version == 6, host != routed
+        """Return the address's drawbacks, the worst first."""
+        address = ipaddress.ip_address(host)
+        is_virtual = interfaces[host].lower().startswith(_VIRTUAL_INTERFACE_PREFIXES)
+        return address.is_link_local, is_virtual, address.version == 6, host != routed
 
-    # A loopback interface has other addresses too: fe80::1 on a Mac, or those of Linux's `lo:1`.
-    interfaces = {host: name.partition(":")[0] for host, name in found.items()}
-    loopback = {interfaces[host] for host in found if ipaddress.ip_address(host).is_loopback}
-    ranked = sorted((host for host in found if interfaces[host] not in loopback), key=rank)
+    hosts = sorted(_without_loopback(interfaces), key=rank)
     # A link-local address is a last resort: a friend must add the name of their own interface.
-    useful = [host for host in ranked if "%" not in host] or ranked
-    return useful[:_MOST] or ["127.0.0.1"]
+    unscoped = [host for host in hosts if "%" not in host]
+    if unscoped:
+        hosts = unscoped
+    return hosts[:_MAX_OWN_ADDRESSES] or ["127.0.0.1"]
+
+
+def _without_loopback(interfaces: dict[str, str]) -> list[str]:
+    """Return the addresses that are not on a loopback interface.
+
+    Such an interface has other addresses too: fe80::1 on a Mac, or those of Linux's alias `lo:1`.
+    """
+    devices = {host: name.partition(":")[0] for host, name in interfaces.items()}
+    loopback = {devices[host] for host in devices if ipaddress.ip_address(host).is_loopback}
+    return [host for host in devices if devices[host] not in loopback]
 
 
 def live_addresses() -> dict[str, str]:
-    """Each address and its interface. One that is up but has no carrier keeps its address."""
-
+    """Map each of this machine's usable IP addresses to the name of its interface."""
     states = psutil.net_if_stats()
-    return {
-        entry.address: name
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if entry.family in (socket.AF_INET, socket.AF_INET6)
-        and (name not in states or states[name].isup)
-        and not (entry.family == socket.AF_INET6 and is_unavailable(entry.address))
-    }
+    interfaces = {}
+    for name, entries in psutil.net_if_addrs().items():
+        # An interface that has lost its carrier keeps its addresses, but they are no use.
+        if name in states and not states[name].isup:
+            continue
+        for entry in entries:
+            is_usable_ipv6 = entry.family == socket.AF_INET6 and not is_unavailable(entry.address)
+            if entry.family == socket.AF_INET or is_usable_ipv6:
+                interfaces[entry.address] = name
+    return interfaces
 
 
 def is_unavailable(host: str) -> bool:
@@ -70,7 +90,7 @@ def is_unavailable(host: str) -> bool:
 
 
 def _routed_address() -> str:
-    """The address that the default route uses. Connecting a UDP socket sends nothing."""
+    """Return our address on the default route, or "". Connecting a UDP socket sends nothing."""
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.connect(("192.0.2.1", 9))
         return str(probe.getsockname()[0])
@@ -78,19 +98,29 @@ def _routed_address() -> str:
 
 
 def parse_address(text: str) -> Address:
-    """A host name or an IP address, with or without a port."""
-    typed = re.sub(r"""anthill\s+join\s|\s--password|['"`]""", "", text).strip()
-    typed = re.sub(r"^\w+://", "", typed).rstrip("/")
-    try:
+    """Parse a host name or an IP address, with or without a port.
+
+    Raises ValueError, with a message for the player, if it is neither.
+    """
+    typed = _PASTED_COMMAND_PATTERN.sub("", text).strip()
+    typed = _URL_SCHEME_PATTERN.sub("", typed).rstrip("/")
+    with suppress(ValueError):
         return Address(str(ipaddress.ip_address(typed)), DEFAULT_PORT)
-    except ValueError:
-        match = re.fullmatch(r"(?:\[([^\]\s]+)\]|([\w.-]{1,253}))(?:\s*:\s*(\S*))?", typed)
+
+    match = _HOST_AND_PORT_PATTERN.fullmatch(typed)
     if not match:
         raise ValueError(
             f"{text.strip()!r} is not an address. "
             "Write it like 192.168.1.20, 192.168.1.20:7345, [fd00::2]:7345 or myhost."
         )
-    port = match[3] if match[3] is not None else str(DEFAULT_PORT)
-    if not (port.isascii() and port.isdigit() and len(port) < 6 and 0 < int(port) < 65536):
+    host = match["bracketed"] or match["name"]
+    port = match["port"]
+    if port is None:
+        return Address(host, DEFAULT_PORT)
+    if not _is_port_number(port):
         raise ValueError(f"The port in {text.strip()!r} must be a number from 1 to 65535.")
-    return Address(match[1] or match[2], int(port))
+    return Address(host, int(port))
+
+
+def _is_port_number(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) <= 5 and 1 <= int(text) <= 65535

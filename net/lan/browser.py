@@ -1,4 +1,7 @@
-"""Which tables are live. A killed host stays in mDNS for many minutes, so each one is asked."""
+"""Listing the live tables on the LAN.
+
+A host that was killed stays in mDNS for many minutes, so each announced table is asked directly.
+"""
 
 import asyncio
 import errno
@@ -16,78 +19,117 @@ from net.protocol.links.messages import Bye, Hello, Purpose, TableInfo, Welcome
 from net.protocol.wire.address import Address
 from net.text import printable
 
-_MOST_LEADS = 256
-_MOST_MISSES = 20  # then a lead is forgotten, until it is announced again
+_MAX_POLLED_ADDRESSES = 256
+_MAX_FAILED_POLLS = 20  # in a row; then an address is forgotten, until it is announced again
+_POLL_INTERVAL_SECONDS = 1
+_POLL_TIMEOUT_SECONDS = 2
 LOCAL_NETWORK_PERMISSION = (
     "Is this terminal allowed under System Settings, Privacy & Security, Local Network?"
 )
 
 
 class Listing(NamedTuple):
+    """A table that has answered: what it says about itself, and where it is."""
+
     info: TableInfo
     address: Address
 
 
 class OtherVersionError(TableError):
-    pass
+    """The table runs a version of Anthill that cannot play with this one."""
+
+
+class UnreachableError(TableError):
+    """The system has no way to an address. `bind` is the address of ours that we called from."""
+
+    def __init__(self, address: Address, reason: str, bind: str | None) -> None:
+        self.bind = bind
+        self._question = f"No table at {address}: {reason}. Are you on the same network"
+        super().__init__(self.with_aside(f"with --bind {bind}" if bind else ""))
+
+    def with_aside(self, aside: str) -> str:
+        """Return the message with this remark in brackets, so that a front end can name a flag."""
+        if aside:
+            return f"{self._question} ({aside})?"
+        return f"{self._question}?"
 
 
 async def ask_table(address: Address, bind: str | None, seconds: float = 4) -> Listing:
-    """The table at an address, or a TableError that says what to try."""
-    link = Link(address, True, 0)
-    tunnel = Tunnel(link)
-    link.send(Hello("", bytes(32), b"", Purpose.ASK, False))
+    """Ask the table at an address to describe itself, or raise a TableError that gives advice."""
     try:
         async with asyncio.timeout(seconds):
-            reader = asyncio.StreamReader()
-            writer = await connect(lambda: asyncio.StreamReaderProtocol(reader), address, bind)
-            try:
-                writer.write(tunnel.seal())
-                while data := await reader.read(4096):
-                    plain = tunnel.open(data)
-                    writer.write(tunnel.seal(link.drain(0) if tunnel.ready else b""))
-                    for message in link.receive(plain, 0):
-                        if isinstance(message, Welcome):
-                            host = printable(message.info.host)
-                            return Listing(replace(message.info, host=host), address)
-                        if isinstance(message, Bye):
-                            raise ProtocolError("a player is there, but not a table's host")
-            finally:
-                writer.close()
-        why = "it hung up. If that is an `ssh -L` tunnel, no table is open at its far end"
+            info = await _request_table_info(address, bind)
+        return Listing(replace(info, host=printable(info.host)), address)
     except VersionError as error:
         raise OtherVersionError(str(error)) from None
+    except EOFError:
+        reason = "it hung up. If that is an `ssh -L` tunnel, no table is open at its far end"
     except TimeoutError:
-        why = "no answer. A firewall may block the port, or the Wi-Fi may keep its guests apart"
+        reason = "no answer. A firewall may block the port, or the Wi-Fi may keep its guests apart"
     except ConnectionRefusedError:
-        why = "nothing listens there. Is the table open, and is that the port in its lobby?"
+        reason = "nothing listens there. Is the table open, and is that the port in its lobby?"
     except (socket.gaierror, ValueError):
-        why = "that name is unknown here. Try the address that the host's lobby shows"
+        reason = "that name is unknown here. Try the address that the host's lobby shows"
     except OSError as error:
-        reason = describe_socket_error(error)
-        why = f"{reason}. Are you on the same network{f' (with --bind {bind})' if bind else ''}?"
         if sys.platform == "darwin" and error.errno == errno.EHOSTUNREACH:
-            why = f"{reason}. {LOCAL_NETWORK_PERMISSION}"
+            reason = f"{describe_socket_error(error)}. {LOCAL_NETWORK_PERMISSION}"
+        else:
+            raise UnreachableError(address, describe_socket_error(error), bind) from None
     except ProtocolError as error:
-        why = str(error)
-    raise TableError(f"No table at {address}: {why}{'' if why.endswith('?') else '.'}")
+        reason = str(error)
+    if not reason.endswith("?"):
+        reason += "."
+    raise TableError(f"No table at {address}: {reason}")
+
+
+async def _request_table_info(address: Address, bind: str | None) -> TableInfo:
+    """Connect, say hello, and return what the table answers. Raises EOFError if it hangs up."""
+    now = 0  # this link is too short-lived to need a clock
+    link = Link(address, dialled=True, now=now)
+    tunnel = Tunnel(link)
+    link.send(Hello(game="", key=bytes(32), nonce=b"", purpose=Purpose.ASK, has_record=False))
+    reader = asyncio.StreamReader()
+    writer = await connect(lambda: asyncio.StreamReaderProtocol(reader), address, bind)
+    try:
+        writer.write(tunnel.seal())
+        while True:
+            data = await reader.read(4096)
+            if not data:
+                raise EOFError
+            received = tunnel.open(data)
+            to_send = link.drain(now) if tunnel.ready else b""
+            writer.write(tunnel.seal(to_send))
+            for message in link.receive(received, now):
+                if isinstance(message, Welcome):
+                    return message.info
+                if isinstance(message, Bye):
+                    raise ProtocolError("a player is there, but not a table's host")
+    finally:
+        writer.close()
+
+
+class _FailedPoll(NamedTuple):
+    """Why an address that was announced for a game does not answer."""
+
+    game: str
+    error: TableError
 
 
 class Browser(Observable):
-    """Keeps the list of live tables up to date while it is open."""
+    """An up-to-date list of the live tables on the LAN. Use it with `async with`."""
 
     def __init__(self, bind: str | None) -> None:
         super().__init__()
         self._bind = bind
         self._polling: dict[Address, asyncio.Task[None]] = {}
-        self._unanswered: dict[Address, str] = {}  # each new lead's game
+        self._awaiting_first_poll: dict[Address, str] = {}  # the game announced at each address
         self._live: dict[Address, Listing] = {}
-        self._problems: dict[Address, tuple[str, TableError]] = {}
+        self._failures: dict[Address, _FailedPoll] = {}
 
     async def __aenter__(self) -> Self:
-        from net.lan.mdns import Discovery  # zeroconf: a local game does without it
+        from net.lan.mdns import Discovery  # zeroconf is slow to import, and often not needed
 
-        self._discovery = Discovery(self._bind, self._found, looking=lambda: True)
+        self._discovery = Discovery(self._bind, self._start_polling, is_looking=lambda: True)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -97,51 +139,66 @@ class Browser(Observable):
 
     @property
     def tables(self) -> list[Listing]:
-        """One for each game, at the address that answered first; open lobbies come first."""
-        games = {listing.info.game: listing for listing in reversed(self._live.values())}
-        return sorted(games.values(), key=lambda listing: (listing.info.started, listing.info.game))
+        """One listing for each game, at the address that answered first, with lobbies first."""
+        by_game: dict[str, Listing] = {}
+        for listing in self._live.values():
+            by_game.setdefault(listing.info.game, listing)
+        return sorted(by_game.values(), key=lambda table: (table.info.started, table.info.game))
+
+    @property
+    def _live_games(self) -> set[str]:
+        return {listing.info.game for listing in self._live.values()}
 
     @property
     def all_answered(self) -> bool:
-        """Every game that was announced has either answered, or failed to."""
-        return set(self._unanswered.values()) <= {listing.info.game for listing in self.tables}
+        """Whether every game that was announced has either answered, or failed to."""
+        return set(self._awaiting_first_poll.values()) <= self._live_games
 
     @property
     def troubles(self) -> list[str]:
-        """Why a table that a player expects may be missing."""
-        live = {listing.info.game for listing in self._live.values()}
-        problems = {game: str(error) for game, error in self._problems.values() if game not in live}
-        return [trouble for trouble in (self._discovery.trouble, *problems.values()) if trouble]
+        """Sentences that say why a table that a player expects may be missing."""
+        live_games = self._live_games
+        by_game = {game: error for game, error in self._failures.values() if game not in live_games}
+        reasons = [str(error) for error in by_game.values()]
+        if self._discovery.failure:
+            return [self._discovery.failure, *reasons]
+        return reasons
 
     @property
     def other_version(self) -> TableError | None:
-        errors = (error for _, error in self._problems.values())
-        return next((error for error in errors if isinstance(error, OtherVersionError)), None)
+        """The error from a table that runs an incompatible version, if one has been found."""
+        for failure in self._failures.values():
+            if isinstance(failure.error, OtherVersionError):
+                return failure.error
+        return None
 
-    def _found(self, game: str, addresses: list[Address]) -> None:
+    def _start_polling(self, game: str, addresses: list[Address]) -> None:
         for address in addresses:
-            if address not in self._polling and len(self._polling) < _MOST_LEADS:
-                self._unanswered[address] = game
+            if address not in self._polling and len(self._polling) < _MAX_POLLED_ADDRESSES:
+                self._awaiting_first_poll[address] = game
                 self._polling[address] = asyncio.create_task(self._poll(game, address))
 
     async def _poll(self, game: str, address: Address) -> None:
-        misses = 0
-        while misses < _MOST_MISSES:
-            before = self.tables, self.troubles
+        """Ask one address every second, until it has failed too many times in a row."""
+        failures_in_a_row = 0
+        has_answered = False
+        while failures_in_a_row < _MAX_FAILED_POLLS:
+            shown_before = (self.tables, self.troubles)
             try:
-                self._live[address] = await ask_table(address, self._bind, 2)
-                self._problems.pop(address, None)
-                misses = 0
+                self._live[address] = await ask_table(address, self._bind, _POLL_TIMEOUT_SECONDS)
             except TableError as error:
-                misses += 1
-                # One that answered before has simply closed.
-                if self._live.pop(address, None):
-                    game = ""
-                if game:
-                    self._problems[address] = (game, error)
-            first = self._unanswered.pop(address, None) is not None
-            if first or (self.tables, self.troubles) != before:
+                failures_in_a_row += 1
+                self._live.pop(address, None)
+                # A table that answered before has simply closed, which needs no explanation.
+                if game and not has_answered:
+                    self._failures[address] = _FailedPoll(game, error)
+            else:
+                failures_in_a_row = 0
+                has_answered = True
+                self._failures.pop(address, None)
+            was_first_poll = self._awaiting_first_poll.pop(address, None) is not None
+            if was_first_poll or (self.tables, self.troubles) != shown_before:
                 self.notify()
-            await asyncio.sleep(1)
+            await asyncio.sleep(_POLL_INTERVAL_SECONDS)
         del self._polling[address]
-        self._problems.pop(address, None)
+        self._failures.pop(address, None)

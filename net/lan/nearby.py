@@ -1,4 +1,4 @@
-"""Which callers are on this machine's own network, and which of them count as one address."""
+"""Deciding which callers are on this machine's own network, and which count as one address."""
 
 import socket
 from collections.abc import Sequence

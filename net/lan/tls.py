@@ -1,8 +1,9 @@
-"""Every link is TLS 1.3. A `Tunnel` sits between the socket and the `Link`, and does no I/O.
+"""TLS 1.3 for every link. A `Tunnel` sits between the socket and the `Link`, and does no I/O.
 
-The certificate is a throwaway that vouches for nobody. What proves who is there is the handshake
-inside: both ends sign its hash, the *binding*, with their seats' keys. A relay would have to show a
-certificate of its own, and then the two ends would sign different things.
+The certificate is a throwaway that vouches for nobody. What proves who is there is Anthill's own
+handshake, inside the tunnel: both ends sign the certificate's hash, the *binding*, with their
+seats' keys. A relay would have to show a certificate of its own, and then the two ends would sign
+different things.
 """
 
 import os
@@ -21,113 +22,161 @@ from net.protocol.links.link import NOT_ANTHILL, Link, compare_versions, frame
 from net.protocol.links.messages import Greeting
 from net.protocol.wire import codec
 
+_LENGTH_PREFIX_BYTES = 4  # a frame starts with its length
+_READ_BYTES = 64 * 1024
 
-class Listener(NamedTuple):
+
+class ServerIdentity(NamedTuple):
+    """The TLS context for the connections that we accept, and the hash of its certificate."""
+
     context: ssl.SSLContext
     binding: bytes
 
 
-def _context(protocol: ssl._SSLMethod) -> ssl.SSLContext:
+def _new_context(protocol: ssl._SSLMethod) -> ssl.SSLContext:
     context = ssl.SSLContext(protocol)
     context.minimum_version = ssl.TLSVersion.TLSv1_3
-    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
     return context
 
 
 @cache
-def _caller() -> ssl.SSLContext:
-    return _context(ssl.PROTOCOL_TLS_CLIENT)
+def _client_context() -> ssl.SSLContext:
+    return _new_context(ssl.PROTOCOL_TLS_CLIENT)
 
 
 @cache
-def listener() -> Listener:
-    """Made once for each process. Its key is never stored, and never shared."""
-    from cryptography import x509  # a local game does without these
-    from cryptography.hazmat.primitives import serialization as stored
+def server_identity() -> ServerIdentity:
+    """Return this process's certificate, making it on first use. Its key is never kept on disk."""
+    # These are slow to import, and a local game does without them.
+    from cryptography import x509
+    from cryptography.hazmat.primitives import serialization
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-    key, secret = Ed25519PrivateKey.generate(), os.urandom(32).hex().encode()
+    key = Ed25519PrivateKey.generate()
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "anthill")])
-    forever = datetime(2000, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC)
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, *forever)
-    certificate = builder.sign(key, None)
-    locked = key.private_bytes(
-        stored.Encoding.PEM, stored.PrivateFormat.PKCS8, stored.BestAvailableEncryption(secret)
+    builder = x509.CertificateBuilder(
+        issuer_name=name,
+        subject_name=name,
+        public_key=key.public_key(),
+        serial_number=1,
+        not_valid_before=datetime(2000, 1, 1, tzinfo=UTC),
+        not_valid_after=datetime(9999, 1, 1, tzinfo=UTC),
     )
-    context = _context(ssl.PROTOCOL_TLS_SERVER)
+    certificate = builder.sign(key, algorithm=None)
+
+    # `ssl` loads a key only from a file, so encrypt it with a password that stays in memory.
+    password = os.urandom(32).hex().encode()
+    key_pem = key.private_bytes(
+        encoding=serialization.Encoding.PEM,
+        format=serialization.PrivateFormat.PKCS8,
+        encryption_algorithm=serialization.BestAvailableEncryption(password),
+    )
+    certificate_pem = certificate.public_bytes(serialization.Encoding.PEM)
+    context = _server_context(certificate_pem + key_pem, password)
+    certificate_der = certificate.public_bytes(serialization.Encoding.DER)
+    return ServerIdentity(context, binding=sha256(certificate_der).digest())
+
+
+def _server_context(pem: bytes, password: bytes) -> ssl.SSLContext:
+    context = _new_context(ssl.PROTOCOL_TLS_SERVER)
     context.num_tickets = 0
     try:
-        with tempfile.TemporaryDirectory() as folder:  # `ssl` loads only from a file
-            pem = Path(folder, "tls.pem")
-            pem.write_bytes(certificate.public_bytes(stored.Encoding.PEM) + locked)
-            context.load_cert_chain(pem, password=secret)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "tls.pem")
+            path.write_bytes(pem)
+            context.load_cert_chain(path, password=password)
     except OSError as error:
         raise TableError(f"Encrypting links needs a temporary file: {error.strerror}.") from None
-    return Listener(context, sha256(certificate.public_bytes(stored.Encoding.DER)).digest())
+    return context
 
 
 class Tunnel:
-    """Only a `Greeting` travels in the clear, so that another release can be told to update. It can
-    cause nothing but a refusal: the link sends its own again inside."""
+    """Encrypts and decrypts the bytes of one link.
+
+    It goes through three stages:
+
+    1. Each end sends a `Greeting` in the clear, so that another version can be told to update. A
+       forged one can cause nothing but a refusal, since the link sends its own again inside.
+    2. The TLS handshake runs, and gives the link its binding.
+    3. The tunnel is `ready`, and carries the link's bytes.
+    """
 
     def __init__(self, link: Link) -> None:
-        self.ready = False  # the link may speak
-        self._link, self._received = link, 0
-        self._our_greeting = frame(Greeting())
-        self._their_greeting: bytes | None = b""  # what has come of it; None once it has passed
-        self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
-        context = _caller() if link.dialled else listener().context
+        self.ready = False
+        self._link = link
+        self._unsent_greeting = frame(Greeting())
+        self._partial_greeting = b""  # what has arrived of the other end's
+        self._has_their_greeting = False
+        self._handshake_bytes = 0
+        self._incoming = ssl.MemoryBIO()
+        self._outgoing = ssl.MemoryBIO()
+        context = _client_context() if link.dialled else server_identity().context
         self._tls = context.wrap_bio(self._incoming, self._outgoing, server_side=not link.dialled)
 
     def open(self, data: bytes) -> bytes:
-        """Bytes from the socket into bytes for the link. Raises ProtocolError."""
-        if self._their_greeting is not None:
-            data = self._after_greeting(self._their_greeting + data)
-        if self._their_greeting is not None:
+        """Decrypt bytes from the socket, and return any for the link. Raises ProtocolError."""
+        if not self._has_their_greeting:
+            data = self._read_greeting(data)
+        if not self._has_their_greeting:
             return b""
         self._incoming.write(data)
-        plain = []
+        chunks = []
         try:
             with suppress(ssl.SSLWantReadError):
                 if not self.ready:
-                    self._shake_hands(len(data))
+                    self._continue_handshake(len(data))
                 while self._incoming.pending or self._tls.pending():
-                    if not (part := self._tls.read(1 << 16)):
+                    chunk = self._tls.read(_READ_BYTES)
+                    if not chunk:
                         raise ssl.SSLZeroReturnError
-                    plain.append(part)
+                    chunks.append(chunk)
         except ssl.SSLError:
             self.ready = False
-            self._outgoing.read()  # not even an alert: they get our greeting and nothing else
+            self._outgoing.read()  # discard the TLS alert: they get our greeting and nothing else
             raise ProtocolError("the encrypted link failed") from None
-        return b"".join(plain)
+        return b"".join(chunks)
 
-    def _after_greeting(self, data: bytes) -> bytes:
-        end = 4 + int.from_bytes(data[:4])
-        if len(data) >= 4 and end > 4 + limits.MAX_HELLO_BYTES:
+    def _read_greeting(self, data: bytes) -> bytes:
+        """Collect the other end's greeting. Once it is whole, check it, and return what follows."""
+        received = self._partial_greeting + data
+        length = int.from_bytes(received[:_LENGTH_PREFIX_BYTES])
+        if len(received) >= _LENGTH_PREFIX_BYTES and length > limits.MAX_HELLO_BYTES:
             raise ProtocolError(NOT_ANTHILL)
-        if len(data) < end:
-            self._their_greeting = data
+        end = _LENGTH_PREFIX_BYTES + length
+        if len(received) < end:
+            self._partial_greeting = received
             return b""
-        compare_versions(codec.unpack(data[4:end], Greeting))
-        self._their_greeting = None
-        return data[end:]
+        compare_versions(codec.unpack(received[_LENGTH_PREFIX_BYTES:end], Greeting))
+        self._has_their_greeting = True
+        self._partial_greeting = b""
+        return received[end:]
 
-    def _shake_hands(self, received: int) -> None:
-        self._received += received
+    def _continue_handshake(self, new_bytes: int) -> None:
+        """Advance the TLS handshake. Raises SSLWantReadError until it is complete."""
+        self._handshake_bytes += new_bytes
         try:
             self._tls.do_handshake()
         except ssl.SSLWantReadError:
-            if self._received > limits.MAX_TLS_HANDSHAKE_BYTES:
+            if self._handshake_bytes > limits.MAX_TLS_HANDSHAKE_BYTES:
                 raise ProtocolError("the TLS handshake is too long") from None
             raise
         # Python has no channel binding for TLS 1.3 (CPython 95341), so the certificate serves.
-        theirs = self._tls.getpeercert(binary_form=True) or b""
-        self._link.binding = sha256(theirs).digest() if self._link.dialled else listener().binding
+        if self._link.dialled:
+            certificate = self._tls.getpeercert(binary_form=True) or b""
+            self._link.binding = sha256(certificate).digest()
+        else:
+            self._link.binding = server_identity().binding
         self.ready = True
 
-    def seal(self, plain: bytes = b"") -> bytes:
-        """Bytes for the socket: these, once `ready`, and whatever the tunnel has to say itself."""
-        if plain:
-            self._tls.write(plain)
-        greeting, self._our_greeting = self._our_greeting, b""
-        return greeting + self._outgoing.read()
+    def seal(self, plaintext: bytes = b"") -> bytes:
+        """Encrypt the link's bytes, and return all that is due on the socket.
+
+        That includes our greeting and the handshake. Pass no `plaintext` until `ready`.
+        """
+        if plaintext:
+            self._tls.write(plaintext)
+        data = self._unsent_greeting + self._outgoing.read()
+        self._unsent_greeting = b""
+        return data

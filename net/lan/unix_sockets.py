@@ -1,7 +1,8 @@
-"""A club's tables are not on the network: they use Unix sockets, in a folder of the club's.
+"""The Unix sockets that a club's tables use in place of TCP, so that they are off the network.
 
-A member's process has `CLUB` for its `bind`, and so can listen and dial nowhere else. Their number
-is their port. It runs in that folder, because a socket's whole path must fit in about 100 bytes.
+A member's process has `CLUB` for its `bind`, and so can listen and dial nowhere else. The member's
+number serves as their port. The process runs in the folder that holds the sockets, because a
+socket's whole path must fit in about 100 bytes.
 """
 
 import socket
@@ -12,13 +13,15 @@ CLUB = "club"
 
 
 def socket_name(port: int) -> str:
+    """Return the relative path of the socket that stands for a port."""
     return f"{port}.socket"
 
 
 def listening_socket(port: int) -> socket.socket:
+    """Bind the socket that stands for a port, replacing any that an earlier table left."""
     if sys.platform == "win32":
         raise OSError("Windows has no clubs")
-    Path(socket_name(port)).unlink(missing_ok=True)  # that of their last table
+    Path(socket_name(port)).unlink(missing_ok=True)
     listener = socket.socket(socket.AF_UNIX)
     try:
         listener.bind(socket_name(port))

@@ -1,4 +1,4 @@
-"""The one door into `net`. Front ends reach tables and saved games only through these names.
+"""The interface of `net`. Front ends reach tables and saved games only through these names.
 
 A `Launcher` opens a `Table`. A table takes commands, and shows itself as a frozen `TableStatus`.
 A `Browser` lists the tables on the LAN, a `Home` the saved seats, and `open_replay` reads a record.
@@ -6,7 +6,7 @@ A `Browser` lists the tables on the LAN, a `Home` the saved seats, and `open_rep
 """
 
 from net.lan.addresses import parse_address
-from net.lan.browser import Browser, Listing, ask_table
+from net.lan.browser import Browser, Listing, UnreachableError, ask_table
 from net.protocol.links.chat import ChatLine
 from net.protocol.links.messages import GuestAccess, Wins
 from net.protocol.record.chain import PhaseEnd
@@ -14,7 +14,7 @@ from net.protocol.record.header import ID_LETTERS, typed_game_id
 from net.protocol.wire.address import Address
 from net.session.autoplay import AutoplayConfig
 from net.session.history import History, Replay, open_replay
-from net.session.launcher import Launcher, TableConfig
+from net.session.launcher import Launcher, TableConfig, UnknownFirstPlayerError
 from net.session.runtime import LanConfig
 from net.session.status import (
     DesyncReport,

@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from random import Random
+from typing import NamedTuple, TypeVar
 
 from anthill.actions import Action, Ask, IllegalActionError, Pass
 from anthill.bots import LEVELS, Bot, expert
@@ -17,6 +18,8 @@ from net.protocol.lockstep import absence, leaving
 from net.protocol.lockstep.peer import Peer
 from net.protocol.wire import codec
 
+T = TypeVar("T")
+
 
 @dataclass
 class AutoplayConfig:
@@ -25,155 +28,206 @@ class AutoplayConfig:
     level: str | None = None  # the bot that takes our player's decisions
     pace: float = 0.0  # seconds before each decision of a bot
     patience: float | None = None  # seconds before agreeing to a stand-in
-    on_timeout: Callable[[View], Action] = propose  # what the prompt proposes
+    on_timeout: Callable[[View], Action] = propose  # chooses the move when the timer runs out
     # A level named by a record or a peer is only looked up here, so it cannot import any code.
     bots: dict[str, type[Bot]] = field(default_factory=lambda: dict(LEVELS))
     paused: bool = False  # nobody is playing: no bot or timer runs, and a stand-in keeps our seat
 
 
-def decision_of(peer: Peer) -> tuple[int, int]:
-    """Changes whenever another decision is awaited."""
-    return peer.rewinds + peer.record.take_backs, len(peer.record.actions)
+class DecisionId(NamedTuple):
+    """A value that changes whenever another decision is awaited."""
+
+    undo_count: int  # how often moves have been undone, by a takeover or a take-back
+    action_count: int
+
+
+def current_decision(peer: Peer) -> DecisionId:
+    """Identify the decision that the game is waiting for."""
+    return DecisionId(peer.rewinds + peer.record.take_backs, len(peer.record.actions))
 
 
 class Autoplay:
-    def __init__(self, peer: Peer, config: AutoplayConfig, changed: Callable[[], None]) -> None:
-        self._peer, self._config, self._changed = peer, config, changed
-        self.deadline: float | None = None  # of the timer
+    """Plays the bots that this process keeps, runs the move timer, and votes for stand-ins.
+
+    At most one move is pending at a time, as a task. It is a bot's move, the move to play if the
+    timer runs out, or a move that a front end has passed to `play_soon`. `update` cancels it as
+    soon as the game waits for a different decision.
+    """
+
+    def __init__(self, peer: Peer, config: AutoplayConfig, on_change: Callable[[], None]) -> None:
+        self._peer = peer
+        self._config = config
+        self._on_change = on_change
+        self.deadline: float | None = None  # when the timer runs out
         self.timeouts = 0  # how often the timer has moved for our player
-        self.trouble = ""  # why `hard` plays for an `expert` that we keep
-        self._answering = False  # for our player, who has no choice to make
-        self._bots: dict[tuple[int, str], Bot] = {}
-        self._task: asyncio.Task[None] | None = None
-        self._decision: tuple[int, int] | None = None
+        self.expert_failure = ""  # why `hard` plays for an `expert` that we keep
+        self._idle_bots: dict[tuple[int, str], Bot] = {}  # by seat and level
+        self._decision: DecisionId | None = None  # the one that `update` has already dealt with
+        self._pending_move: asyncio.Task[None] | None = None
+        self._playing_for_player = False  # the pending move came from `play_soon`
 
     @property
-    def left_to_player(self) -> int | None:
+    def seat_awaiting_player(self) -> int | None:
         """The seat for which our player must decide now, if there is one."""
         seat = self._peer.record.state.asked
-        ours = self._peer.may_write and self._level_of(seat) is None
-        return seat if ours and not self._answering else None
+        if self._peer.may_write and self._bot_level(seat) is None and not self._playing_for_player:
+            return seat
+        return None
 
-    def _level_of(self, seat: int) -> str | None:
-        """The bot that decides for a seat that we keep; None if our player does."""
+    def _bot_level(self, seat: int) -> str | None:
+        """Return the level of the bot that plays a seat that we keep; None for our player."""
         if seat in self._peer.record.seats_of(self._peer.me):
             return self._config.level
         level = self._peer.plan.seats[seat].bot
         return level if level in self._config.bots else "normal"
 
     def update(self) -> None:
-        """Called after every change. Starts at most one decision, and drops a stale one."""
+        """Start on a new decision, and drop a stale one. Call it after every change."""
         if self._config.paused:
             return
-        peer, patience = self._peer, self._config.patience
-        if (
-            patience is not None
-            and absence.may_vote(peer)
-            and absence.seconds_waited(peer) >= patience
-        ):
-            with self._input():
-                absence.vote(peer)
+        self._vote_if_out_of_patience()
         self._leave_if_out()
-        record = peer.record
-        decision = decision_of(peer)
-        if not peer.may_write:
+        decision = current_decision(self._peer)
+        if not self._peer.may_write:
             self.stop()
         elif decision != self._decision:
-            self.stop()
+            self._cancel_pending_move()
             self._decision = decision
-            self._start(record.state.asked)
+            self._start_deciding(self._peer.record.state.asked)
 
     def stop(self) -> None:
-        if self._task and self._task is not asyncio.current_task():
-            self._task.cancel()
-        self._task = self._decision = self.deadline = None
-        self._answering = False
+        """Cancel the pending move. The next `update` starts on the decision afresh."""
+        self._cancel_pending_move()
+        self._decision = None
 
     def pause_timer(self) -> None:
-        """Until `stop`, after which the timer starts afresh."""
+        """Switch the timer off for this decision, until `stop` restarts it."""
         if self.deadline:
-            decision = self._decision
-            self.stop()
-            self._decision = decision
+            self._cancel_pending_move()
 
-    def answer_soon(self, action: Action) -> None:
+    def play_soon(self, action: Action) -> None:
         """Take our player's decision for them, at a bot's pace. `stop` hands it back."""
-        decision, seat = self._decision, self._peer.record.state.asked
-        self.stop()
-        self._decision, self._answering = decision, True
-        self._task = asyncio.create_task(self._decide(seat, self._config.pace, None, action))
+        self._cancel_pending_move()
+        self._playing_for_player = True
+        self._schedule_move(self._peer.record.state.asked, self._config.pace, action=action)
 
-    def _input(self) -> AbstractContextManager[None]:
+    def _cancel_pending_move(self) -> None:
+        if self._pending_move and self._pending_move is not asyncio.current_task():
+            self._pending_move.cancel()
+        self._pending_move = None
+        self._playing_for_player = False
+        self.deadline = None
+
+    def _node_input(self) -> AbstractContextManager[None]:
         return self._peer.node.input(asyncio.get_running_loop().time())
 
-    def _leave_if_out(self) -> None:
-        """Once we are out, the game must not need us: not to keep bots, and not to vote."""
-        peer, record = self._peer, self._peer.record
-        living = record.state.living()
-        playing = {record.keepers.owners[seat] for seat in living}
-        if peer.me in playing or not peer.seated or peer.catching_up or record.state.winners:
+    def _vote_if_out_of_patience(self) -> None:
+        patience = self._config.patience
+        if patience is None or not absence.may_vote(self._peer):
             return
-        only_we_have = self._config.bots.keys() - LEVELS
-        runs_our_own_bot = any(peer.plan.seats[seat].bot in only_we_have for seat in living)
-        if playing & peer.others and not runs_our_own_bot:
-            with self._input():
+        if absence.seconds_waited(self._peer) >= patience:
+            with self._node_input():
+                absence.vote(self._peer)
+
+    def _leave_if_out(self) -> None:
+        """Leave the game once our colonies are out, so that it does not need our bots or votes."""
+        peer = self._peer
+        record = peer.record
+        living = record.state.living()
+        still_playing = {record.keepers.owners[seat] for seat in living}
+        if peer.me in still_playing or not peer.seated or peer.catching_up or record.state.winners:
+            return
+        # Nobody else could run a bot that was loaded from our player's own code.
+        custom_levels = self._config.bots.keys() - LEVELS
+        runs_custom_bot = any(peer.plan.seats[seat].bot in custom_levels for seat in living)
+        if still_playing & peer.others and not runs_custom_bot:
+            with self._node_input():
                 leaving.leave(peer, concede=False)
 
-    def _start(self, seat: int) -> None:
-        peer, level = self._peer, self._level_of(seat)
+    def _start_deciding(self, seat: int) -> None:
+        """Set a bot thinking for the seat, or else start our player's timer if the game has one."""
+        level = self._bot_level(seat)
+        timer = self._peer.plan.timer
         if level is not None:
-            self._task = asyncio.create_task(self._decide(seat, self._config.pace, level, None))
-        elif timer := peer.plan.timer:
+            self._schedule_move(seat, self._config.pace, level=level)
+        elif timer:
             self.deadline = asyncio.get_running_loop().time() + timer
-            view = peer.record.game.view(seat)
-            # Silence never agrees to end the game.
-            proposed = Pass() if view.ask is Ask.CALL else self._config.on_timeout(view)
-            self._task = asyncio.create_task(self._decide(seat, timer, None, proposed))
+            self._schedule_move(seat, timer, action=self._action_on_timeout(seat))
 
-    async def _decide(
-        self, seat: int, pause: float, level: str | None, fixed: Action | None
+    def _action_on_timeout(self, seat: int) -> Action:
+        view = self._peer.record.game.view(seat)
+        if view.ask is Ask.CALL:  # silence never agrees to end the game
+            return Pass()
+        return self._config.on_timeout(view)
+
+    def _schedule_move(
+        self, seat: int, delay: float, *, level: str | None = None, action: Action | None = None
+    ) -> None:
+        """After `delay` seconds, play `action`, or else the choice of the bot of this `level`."""
+        self._pending_move = asyncio.create_task(self._play_after(seat, delay, level, action))
+
+    async def _play_after(
+        self, seat: int, delay: float, level: str | None, action: Action | None
     ) -> None:
         peer = self._peer
-        pausing = asyncio.create_task(asyncio.sleep(pause))  # thinking counts towards the pause
+        sleeping = asyncio.create_task(asyncio.sleep(delay))  # thinking counts towards the delay
         try:
-            action = fixed or await self._think(seat, level or "normal")
-            await pausing  # even a pause of 0 yields, so no move is played inside `update`
+            if action is None:
+                action = await self._ask_bot(seat, level or "normal")
+            await sleeping  # even a delay of 0 yields, so no move is played inside `update`
             if self.deadline:
                 self.timeouts += 1
-            with self._input():
+            with self._node_input():
                 peer.play(peer.keepers.allowed(seat, peer.record.state.ask, action))
         except IllegalActionError as error:
-            who = f"The bot {level}" if level else "Anthill, playing for you,"
-            peer.node.failure = TableError(f"{who} made an illegal move: {error}")
+            culprit = f"The bot {level}" if level else "Anthill, playing for you,"
+            peer.node.failure = TableError(f"{culprit} made an illegal move: {error}")
         except Exception as error:
             peer.node.failure = error
         finally:
-            pausing.cancel()
-        self._changed()
+            sleeping.cancel()
+        self._on_change()
 
-    async def _think(self, seat: int, level: str) -> Action:
+    async def _ask_bot(self, seat: int, level: str) -> Action:
         record = self._peer.record
-        view, seed = record.game.view(seat), record.seed + b"bot %d" % len(record.actions)
-        if level == "expert" and (trouble := await asyncio.to_thread(expert.unavailable_reason)):
-            level, self.trouble = "hard", trouble
+        view = record.game.view(seat)
+        # Each decision has its own seed, so that a game repeats whoever keeps the bot.
+        seed = record.seed + b"bot %d" % len(record.actions)
+        if level == "expert":
+            reason = await asyncio.to_thread(expert.unavailable_reason)
+            if reason:
+                self.expert_failure = reason
+                level = "hard"
+        return await _run_in_daemon_thread(lambda: self._run_bot(seat, level, view, seed))
 
-        thought: Future[Action] = Future()
-        thought.set_running_or_notify_cancel()
+    def _run_bot(self, seat: int, level: str, view: View, seed: bytes) -> Action:
+        """Return a bot's choice. This runs in a thread of its own."""
+        try:
+            # The bot is taken out while it thinks. If this decision is dropped, the thread runs
+            # on, and the next decision must not use the same bot at the same time.
+            bot = self._idle_bots.pop((seat, level), None)
+            if bot is None:
+                bot = self._config.bots[level](Random(seed))
+            bot.rng.seed(seed)
+            # The codec rejects a value of the wrong type, so that the bot gets the blame.
+            packed = codec.pack(bot.choose(view), Action)
+            action: Action = codec.unpack(packed, Action)
+        except BaseException as error:
+            raise TableError(f"The bot {level} failed: {error!r}") from None
+        self._idle_bots[seat, level] = bot
+        return action
 
-        def think() -> None:
-            try:
-                # Taken out while it thinks: if this decision is dropped, the thread runs on, and
-                # the next decision must not use the same bot at the same time.
-                bot = self._bots.pop((seat, level), None) or self._config.bots[level](Random(seed))
-                # Seeded for each decision, so a game repeats whoever keeps the bot.
-                bot.rng.seed(seed)
-                # Through the codec, so that a value of the wrong type is caught as the bot's fault.
-                action = codec.unpack(codec.pack(bot.choose(view), Action), Action)
-                self._bots[seat, level] = bot
-                thought.set_result(action)
-            except BaseException as error:
-                thought.set_exception(TableError(f"The bot {level} failed: {error!r}"))
 
-        # In a daemon thread, so that thinking never delays a key, a heartbeat or an exit.
-        threading.Thread(target=think, daemon=True).start()
-        return await asyncio.wrap_future(thought)
+async def _run_in_daemon_thread(function: Callable[[], T]) -> T:
+    """Call a function in a thread. Unlike `asyncio.to_thread`, it never delays our exit."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()  # so that cancelling the wait leaves it settable
+
+    def run() -> None:
+        try:
+            future.set_result(function())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)

@@ -1,4 +1,4 @@
-"""What has been played: the part of a record that front ends may read."""
+"""A read-only view of a record, from which front ends draw logs, replays and reviews."""
 
 import os
 from collections.abc import Callable, Container, Sequence
@@ -22,7 +22,10 @@ from net.storage.seat import read_record
 
 @dataclass(frozen=True)
 class History:
-    """A record up to one length. Its lists only grow, so this never changes, and copies nothing."""
+    """A record as it stood at one moment.
+
+    It shares the record's lists. They only grow, so this never changes, and nothing is copied.
+    """
 
     _record: Record = field(repr=False)
     _actions: list[Move] = field(repr=False, compare=False)
@@ -35,22 +38,36 @@ class History:
 
     @classmethod
     def of(cls, record: Record) -> Self:
-        lists = record.actions, record.events, record.phases
-        counts = record.length, len(record.actions), record.state.round, record.take_backs
-        return cls(record, *lists, *counts)
+        """Return the history of a record as it stands now."""
+        return cls(
+            _record=record,
+            _actions=record.actions,
+            _events=record.events,
+            _phases=record.phases,
+            length=record.length,
+            action_count=len(record.actions),
+            round=record.state.round,
+            take_backs=record.take_backs,
+        )
 
     @property
     def game(self) -> str:
+        """The game's id."""
         return self._record.plan.game
 
     @property
     def names(self) -> list[str]:
+        """The name in each seat."""
         return self._record.plan.names
 
     @property
     def fork(self) -> Fork | None:
-        """Of a copy. What came before it is the original's, and only the kept seats' to see."""
-        return next(reversed(self._record.terms.forks), None)
+        """The point at which this game left the one it was copied from; None if it is no copy.
+
+        What came before that point is the original's, and only the kept seats may see it.
+        """
+        forks = self._record.terms.forks
+        return forks[-1] if forks else None
 
     @property
     def actions(self) -> list[Move]:
@@ -58,94 +75,134 @@ class History:
         return self._actions[: self.action_count]
 
     def stood_in(self, action: int) -> bool:
-        """Whether a bot made this action for a person who was away, or had left."""
+        """Return whether a bot made the action of this number for a person who was away or left."""
         return action in self._record.stood_in
 
     @property
     def event_count(self) -> int:
+        """How many events there have been."""
         return self._record.event_counts[self.length]
 
     @property
     def ending(self) -> Ended | None:
+        """The event that ended the game, or None if it goes on."""
         last = self._events[self.event_count - 1]
         return last if isinstance(last, Ended) else None
 
     def events(self, start: int = 0, stop: int | None = None) -> list[Event]:
-        """With every seat's cards. Pass each through `as_seen_by` before showing it."""
-        return self._events[start : self.event_count if stop is None else stop]
+        """Return a slice of the events, with every seat's cards in them.
+
+        Pass each through `as_seen_by` before showing it.
+        """
+        if stop is None:
+            stop = self.event_count
+        return self._events[start:stop]
 
     def events_seen_by(self, seats: Container[int], start: int, stop: int) -> list[Event]:
-        """What these seats may be told. A copy tells nothing that any of its originals hid."""
-        counts, seen = self._record.event_counts, list[Event]()
+        """Return a slice of the events, as these seats may see them.
+
+        A copy reveals nothing that any of its originals hid.
+        """
+        seen: list[Event] = []
         for fork in self._record.terms.forks:
-            if start < (end := min(stop, counts[min(fork.after, self.length)])):
-                kept = self.still_open(seats, fork.after - 1)
+            events_before_fork = self._record.event_counts[min(fork.after, self.length)]
+            end = min(stop, events_before_fork)
+            if start < end:
+                kept = self.seats_kept_after(seats, fork.after - 1)
                 seen += [as_seen_by(event, kept) for event in self._events[start:end]]
                 start = end
-        return seen + [as_seen_by(event, seats) for event in self._events[start:stop]]
+        seen += [as_seen_by(event, seats) for event in self._events[start:stop]]
+        return seen
 
-    def still_open(self, seats: Container[int], action: int) -> list[int]:
-        """Those of these seats whose hands were kept by every fork after this action."""
-        later = [fork for fork in self._record.terms.forks if action < fork.after]
-        asked = (seat for seat in range(len(self._record.plan.seats)) if seat in seats)
-        return [seat for seat in asked if all(seat in fork.kept for fork in later)]
+    def seats_kept_after(self, seats: Container[int], action: int) -> list[int]:
+        """Return those of `seats` whose hands every fork after this action has kept."""
+        kept = [seat for seat in range(len(self._record.plan.seats)) if seat in seats]
+        for fork in self._record.terms.forks:
+            if action < fork.after:
+                kept = [seat for seat in kept if seat in fork.kept]
+        return kept
 
     def phases(self, start: int = 0) -> list[PhaseEnd]:
+        """Return the end of each phase so far, skipping the first `start` of them."""
         return [end for end in self._phases[start:] if end.length <= self.length]
 
     def events_until_last_move_of(self, seats: Sequence[int]) -> int:
-        """How many events there had been when the player of these seats last moved."""
+        """Return how many events there had been when the player of these seats last moved."""
         record = self._record
         players = {record.keepers.owners[seat] for seat in seats}
-        theirs = (n for n in range(self.length, 0, -1) if record.authors[n - 1] in players)
-        return next((record.event_counts[length] for length in theirs), 0)
+        for length in range(self.length, 0, -1):
+            if record.authors[length - 1] in players:
+                return record.event_counts[length]
+        return 0
 
     def continues(self, earlier: "History") -> bool:
-        """False if a move was undone in between, by a takeover or a take-back."""
-        return self._events is earlier._events
+        """Return whether no move has been undone since `earlier`, by a takeover or a take-back."""
+        return self._events is earlier._events  # undoing a move gives the record new lists
 
     def forked(self, after: int, seats: Sequence[int], key: Key) -> Record:
-        """A copy: a new game with these first actions. `key` has these seats, bots the rest."""
-        old, actions = self._record, self.actions[:after]
-        plan_seats = tuple(
-            Seat(seat.name, key.public) if n in seats else Seat(seat.name, bot=seat.bot or "normal")
-            for n, seat in enumerate(old.plan.seats)
-        )
-        plan = replace(old.plan, game=new_game_id(), seats=plan_seats, seed=old.seed, lock=None)
-        forks = (*old.terms.forks, Fork(len(actions), os.urandom(32), tuple(seats)))
-        committed = (commitment(key.public, b""),)
-        copy_of = " ".join([old.plan.game, *old.terms.originals])
-        terms = codec.pack(Terms(RULES_VERSION, plan, (key.public,), committed, copy_of, forks))
+        """Return the record of a new game that begins with the first `after` actions of this one.
+
+        The holder of `key` has `seats`, and bots have the rest.
+        """
+        actions = self.actions[:after]
+        fork = Fork(after=len(actions), seed=os.urandom(32), kept=tuple(seats))
+        terms = codec.pack(self._terms_of_copy(fork, key))
         record = Record(Header(terms, (Pledge.make(key, b"", terms),)))
         for action in actions:
-            link = old.links.get((record.state.round, record.state.turn))
+            # With the original's dice links, the dice up to the fork fall as they did.
+            link = self._record.links.get((record.state.round, record.state.turn))
             record.add(record.sign(key, action, inherited_link=link))
         return record
 
+    def _terms_of_copy(self, fork: Fork, key: Key) -> Terms:
+        original = self._record
+        seats = []
+        for number, seat in enumerate(original.plan.seats):
+            if number in fork.kept:
+                seats.append(Seat(seat.name, key=key.public))
+            else:
+                seats.append(Seat(seat.name, bot=seat.bot or "normal"))
+        plan = replace(
+            original.plan, game=new_game_id(), seats=tuple(seats), seed=original.seed, lock=None
+        )
+        return Terms(
+            rules=RULES_VERSION,
+            plan=plan,
+            keys=(key.public,),
+            commitments=(commitment(key.public, b""),),
+            copy_of=" ".join([original.plan.game, *original.terms.originals]),
+            forks=(*original.terms.forks, fork),
+        )
+
     def new_game(self, on_phase: Callable[[State], None] | None = None) -> Game:
-        """This game before its first action, to replay `actions` on."""
+        """Return this game as it was before its first action, to replay `actions` on."""
         return self._record.new_game(on_phase)
 
 
 class Replay(NamedTuple):
-    """A record file that has passed every check."""
+    """The contents of a record file that has passed every check."""
 
     history: History
-    open_seats: list[int]  # whose hands may be shown
-    torn: bool
-    own_seats: Sequence[int] = ()  # of the player who kept it
+    open_seats: list[int]  # the seats whose hands may be shown
+    torn: bool  # the file's end was cut off, as by a crash
+    own_seats: Sequence[int] = ()  # the seats of the player who saved it
 
     @property
     def can_be_reviewed(self) -> bool:
-        """The game has ended, and every hand may be shown."""
+        """Whether the game has ended, and every hand may be shown."""
         return self.history.ending is not None and len(self.open_seats) == len(self.history.names)
 
     def open_during(self, action: int) -> Sequence[int]:
-        """Whose hands may be shown as the action of this number is played; -1 is the set-up."""
-        return self.history.still_open(self.open_seats, action)
+        """Return the seats whose hands may be shown as this action is played. -1 is the set-up."""
+        return self.history.seats_kept_after(self.open_seats, action)
 
 
 def open_replay(path: Path) -> Replay:
+    """Read and check a record file. Raises StorageError if it cannot be used."""
     saved = read_record(path)
-    own = saved.record.seats_of(saved.player)
-    return Replay(History.of(saved.record), saved.open_seats, saved.torn, own)
+    return Replay(
+        history=History.of(saved.record),
+        open_seats=saved.open_seats,
+        torn=saved.torn,
+        own_seats=saved.record.seats_of(saved.player),
+    )

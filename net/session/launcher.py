@@ -1,4 +1,4 @@
-"""The ways to come to a table: play here, host, join, resume, copy and rematch."""
+"""Opening a table: for a local game, or to host, join, resume, copy or offer a rematch."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -23,11 +23,26 @@ from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
 from net.session.autoplay import AutoplayConfig
 from net.session.history import History
-from net.session.runtime import LanConfig, Resumed, Runtime, candidate_addresses_of, now
+from net.session.rematches import candidate_addresses_of
+from net.session.runtime import LanConfig, Resumed, Runtime, now
 from net.session.table import Table
+from net.storage import older_formats
 from net.storage.home import Home
 from net.storage.seat import ListenSettings, SeatFolder
 from net.text import same_name, unique_name
+
+_DEFAULT_LOCAL_PLAYERS = 2
+_MAX_SEATS = 4
+_MAX_ANNOUNCE_WAIT_SECONDS = 1
+_SIMULTANEOUS_OFFER_SECONDS = 0.4  # for another's offer of a rematch, made just now, to arrive
+
+
+class UnknownFirstPlayerError(TableError):
+    """`TableConfig.first` is none of the `names` at the table."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__(f"--first names nobody here: choose among {', '.join(names)}.")
+        self.names = names
 
 
 @dataclass(frozen=True)
@@ -35,16 +50,23 @@ class TableConfig:
     """The table that a player asks for."""
 
     preset: str = "classic"
-    extras: Options = Options()  # noqa: RUF009  # frozen
-    players: int | None = None
-    bots: tuple[str, ...] = ()
-    first: str = ""
-    seed: bytes = b""
-    timer: float | None = None
+    extras: Options = Options()  # noqa: RUF009  # it is frozen; the rules added to the preset
+    players: int | None = None  # the number of seats
+    bots: tuple[str, ...] = ()  # their levels
+    first: str = ""  # the name of the player who goes first; empty leaves it to the die
+    seed: bytes = b""  # set only to fix the dice and the cards
+    timer: float | None = None  # seconds for each decision
 
     def plan(self, game: str, people: list[Seat]) -> Plan:
+        """Return the plan for a game with this id, seating these people and then the bots."""
         plan = Plan(
-            game, tuple(people), self.preset, self.extras, self.first, self.seed, self.timer
+            game=game,
+            seats=tuple(people),
+            preset=self.preset,
+            extras=self.extras,
+            first=self.first,
+            seed=self.seed,
+            timer=self.timer,
         )
         for level in self.bots:
             plan = with_bot(plan, level)
@@ -53,126 +75,131 @@ class TableConfig:
 
 @dataclass
 class Launcher:
-    """Opens tables for the person at this terminal. Each method gives one that is running."""
+    """Opens tables for the person at this terminal. Each public method returns a running one."""
 
     name: str
     home: Home
     autoplay: AutoplayConfig
-    lan: LanConfig = LanConfig()  # noqa: RUF009  # frozen
+    lan: LanConfig = LanConfig()  # noqa: RUF009  # it is frozen
     password: str = ""
-    opened: Callable[[Table], None] | None = None  # told of every table that is opened
+    opened: Callable[[Table], None] | None = None  # called with every table that is opened
 
-    def _node(self, key: Key, stage: Callable[[Node], Stage], watch: bool = False) -> Node:
-        me = Identity(key, self.name, Purpose.WATCH if watch else Purpose.PLAY, self.password)
-        return Node(me, self.home, stage, now())
-
-    async def _open(self, runtime: Runtime) -> Table:
-        table = Table(runtime)
-        await runtime.open()
-        if self.opened:
-            self.opened(table)
-        return table
+    # ---- New games
 
     async def play(self, config: TableConfig, names: Sequence[str] = ()) -> Table:
-        """A game at this terminal, for the people named or else for us. It opens no socket."""
-        key, plan = self._local_plan(config, names)
-        while len(plan.seats) < (config.players or 2):
+        """Start a game at this terminal, for the people named or else for us, with no socket."""
+        key = Key()
+        plan = self._local_plan(config, key, names or [self.name])
+        while len(plan.seats) < (config.players or _DEFAULT_LOCAL_PLAYERS):
             plan = with_bot(plan, "normal")
         if plan.first and not any(same_name(plan.first, name) for name in plan.names):
-            raise TableError(f"--first names nobody here: choose among {', '.join(plan.names)}.")
-        return await self._started(await self._lobby(key, plan, 4, None))
+            raise UnknownFirstPlayerError(plan.names)
+        return await self._start_local_game(key, plan)
 
     async def local_lobby(self, config: TableConfig) -> Table:
-        """Like `play`, but the seats and the rules can still be changed."""
-        return await self._lobby(*self._local_plan(config, ()), 4, None)
+        """Open the lobby of a game at this terminal, where the seats and rules can be changed."""
+        key = Key()
+        plan = self._local_plan(config, key, [self.name])
+        return await self._open_lobby(key, plan, size=_MAX_SEATS, lan=None)
 
-    def _local_plan(self, config: TableConfig, names: Sequence[str]) -> tuple[Key, Plan]:
-        key, people = Key(), list[Seat]()
-        for name in names or [self.name]:
-            people.append(Seat(unique_name(name, [seat.name for seat in people]), key.public))
-        return key, config.plan(self.lan.policy.new_game_id(), people)
+    def _local_plan(self, config: TableConfig, key: Key, names: Sequence[str]) -> Plan:
+        people: list[Seat] = []
+        for name in names:
+            taken = [seat.name for seat in people]
+            people.append(Seat(unique_name(name, taken), key.public))
+        return config.plan(self.lan.policy.new_game_id(), people)
 
-    async def _started(self, table: Table) -> Table:
-        async with _closed_on_failure(table):
+    async def _start_local_game(self, key: Key, plan: Plan, wins: Wins = ()) -> Table:
+        table = await self._open_lobby(key, plan, size=_MAX_SEATS, lan=None, wins=wins)
+        async with _close_on_error(table):
             table.start()
             table.check()
         return table
 
     async def host(self, config: TableConfig) -> Table:
+        """Open a lobby that others can join."""
         key = Key()
         plan = config.plan(self.lan.policy.new_game_id(), [Seat(self.name, key.public)])
-        plan = replace(plan, lock=Lock.of(self.password) if self.password else None)
-        table = await self._lobby(key, plan, config.players or 4, self.lan)
+        if self.password:
+            plan = replace(plan, lock=Lock.of(self.password))
+        table = await self._open_lobby(key, plan, size=config.players or _MAX_SEATS, lan=self.lan)
         # Announcing takes a moment now, and much longer once it shares the loop with a screen.
-        async with _closed_on_failure(table):
-            await table.runtime.until(lambda: table.runtime.announced or not self.lan, 1)
+        runtime = table.runtime
+        async with _close_on_error(table):
+            await runtime.until(lambda: runtime.announced, _MAX_ANNOUNCE_WAIT_SECONDS)
         return table
 
-    async def _lobby(
-        self, key: Key, plan: Plan, size: int, lan: LanConfig | None, wins: Wins = ()
-    ) -> Table:
-        self.home.check_writable()
-        node = self._node(key, lambda node: HostLobby(node, plan, size, wins))
-        return await self._open(Runtime(node, self.autoplay, lan))
-
     async def join(self, listing: Listing, watch: bool = False) -> Table:
-        return await self._dial(Key(), listing.info.game, [listing.address], watch)
+        """Join someone else's table, as a player or to watch."""
+        return await self._open_as_guest(Key(), listing.info.game, [listing.address], watch=watch)
 
     async def dial_again(self, table: Table) -> Table:
-        """After a table has turned us away: try it with the password that we have now."""
+        """Close a table that has turned us away, and join it again with our current password."""
         await table.close()
-        node, lobby = table.runtime.node, table.runtime.node.stage
+        node = table.runtime.node
+        lobby = node.stage
         assert isinstance(lobby, GuestLobby)
-        watch = node.me.purpose is Purpose.WATCH
-        return await replace(self, name=node.me.name)._dial(
-            node.key, lobby.game, node.candidate_addresses, watch, lobby.known_host
+        launcher = replace(self, name=node.me.name)
+        return await launcher._open_as_guest(
+            node.key,
+            lobby.game,
+            node.candidate_addresses,
+            watch=node.me.purpose is Purpose.WATCH,
+            host_key=lobby.known_host,
         )
 
-    async def _dial(
-        self, key: Key, game: str, leads: list[Address], watch: bool, host: bytes = b""
-    ) -> Table:
-        self.home.check_writable()
-        node = self._node(key, lambda node: GuestLobby(node, game, known_host=host), watch)
-        for address in leads:
-            node.add_candidate_address(address)
-        return await self._open(Runtime(node, self.autoplay, self.lan))
+    # ---- Saved games
 
-    async def resume(self, folder: SeatFolder, lead: Address | None = None) -> Table:
-        key, saved = folder.key(), folder.take()
-        resumed = Resumed(folder.served())
-        if saved is None:  # the record is gone: the others will send it again
-            node = self._node(key, lambda node: GuestLobby(node, folder.game, folder))
+    async def resume(self, folder: SeatFolder, address: Address | None = None) -> Table:
+        """Take a saved seat, and look for the other players, first at `address` if one is given."""
+        key = folder.key()
+        saved = folder.take()
+        listen_settings = folder.read_listen_settings()
+        if saved is None:  # the record is gone, so ask the others to send it again
+            node = self._new_node(key, lambda node: GuestLobby(node, folder.game, folder))
+            resumed = Resumed(listen_settings)
         elif saved.owner != key.public:
             raise TableError(f"The key in {folder.path} is not the one for its record.")
         else:
-            node = self._restore(key, folder, saved)
-            torn_at = saved.record.length if saved.torn else None
-            resumed = Resumed(resumed.served, torn_at, ended=bool(saved.record.state.winners))
-        for address in filter(None, [lead, *folder.candidate_addresses()]):
+            node = self._restore_node(key, folder, saved)
+            resumed = Resumed(
+                listen_settings,
+                torn_at=saved.record.length if saved.torn else None,
+                ended=bool(saved.record.state.winners),
+            )
+
+        if address:
             node.add_candidate_address(address)
-        lan = None if saved and saved.record.is_local else self._as_served(resumed.served)
+        for saved_address in folder.candidate_addresses():
+            node.add_candidate_address(saved_address)
+        is_local = saved is not None and saved.record.is_local
+        lan = None if is_local else self._lan_for_resuming(listen_settings)
         return await self._open(Runtime(node, self.autoplay, lan, resumed))
 
-    def _as_served(self, served: ListenSettings) -> LanConfig:
-        """Flags come first, and an address that this machine no longer has is dropped."""
-        bind = self.lan.bind or (served.bind if served.bind in live_addresses() else None)
-        return replace(self.lan, bind=bind, usual_port=served.port or self.lan.usual_port)
+    def _lan_for_resuming(self, saved: ListenSettings) -> LanConfig:
+        """Listen as before, unless told otherwise or this machine no longer has that address."""
+        bind = self.lan.bind
+        if not bind and saved.bind in live_addresses():
+            bind = saved.bind
+        return replace(self.lan, bind=bind, usual_port=saved.port or self.lan.usual_port)
 
-    def _restore(self, key: Key, folder: SeatFolder, saved: SavedRecord) -> Node:
-        record, player = saved.record, saved.player
+    def _restore_node(self, key: Key, folder: SeatFolder, saved: SavedRecord) -> Node:
+        record = saved.record
 
-        def peer_of(node: Node) -> Peer:
+        def restore_peer(node: Node) -> Peer:
             peer = Peer(node, record, folder, saved.promises)
-            # Release 1 noted the end beside the record, and not in it.
-            peer.settled = bool(record.state.winners) and (saved.settled or folder.done)
+            settled = saved.settled or older_formats.is_settled_in_version_1(folder.path)
+            peer.settled = settled and bool(record.state.winners)
             peer.witnessed = saved.witnessed
             # Even a whole record may be an old backup, so always listen before signing.
             peer.catch_up_first()
             peer.wants_seat_back = not self.autoplay.paused
             return peer
 
-        owner = self if player is None else replace(self, name=record.name_of(player))
-        return owner._node(key, peer_of, watch=player is None)
+        if saved.player is None:
+            return self._new_node(key, restore_peer, watch=True)
+        launcher = replace(self, name=record.name_of(saved.player))
+        return launcher._new_node(key, restore_peer)
 
     async def copy(self, table: Table) -> Table:
         """Close a table, and go on with its game under a new id, with bots in every other seat."""
@@ -181,51 +208,109 @@ class Launcher:
         return await self.fork(game.history, game.history.action_count, game.my_seats)
 
     async def fork(self, history: History, after: int, seats: Sequence[int]) -> Table:
-        """Play on against bots from a position, with new dice and the unseen cards dealt again."""
+        """Play `seats` against bots, from the position `after` so many actions of a game.
+
+        The dice are new, and the cards that those seats had not seen are dealt again.
+        """
         self.home.check_writable()
         key = Key()
         record = history.forked(after, seats, key)
         folder = self.home.new_seat(record.plan.game, key)
         folder.append([Opening(record.header, key.public), *map(Written, record.entries)])
-        node = self._node(key, lambda node: Peer(node, record, folder))
-        return await self._open(Runtime(node, self.autoplay, None))
+        node = self._new_node(key, lambda node: Peer(node, record, folder))
+        return await self._open(Runtime(node, self.autoplay, lan=None))
+
+    # ---- Rematches
 
     async def rematch(self, table: Table, may_host: bool = True) -> Table:
         """Close a finished table and sit down at the next. Whoever asks first hosts it.
 
         Everyone keeps their key, and so the new lobby knows whose seat is whose.
         """
-        runtime, peer = table.runtime, table.runtime.peer
+        runtime = table.runtime
+        peer = runtime.peer
         assert peer is not None
-        record, key, wins = peer.record, peer.node.key, table.status.wins_with_this_game()
-        game = self.lan.policy.new_game_id()
-        plan = replace(peer.plan, game=game, first="", seed=b"")
+        key = peer.node.key
+        wins = table.status.wins_with_this_game()
+        plan = replace(peer.plan, game=self.lan.policy.new_game_id(), first="", seed=b"")
         if runtime.transport is None:
             await table.close()
-            return await self._started(await self._lobby(key, plan, 4, None, wins))
-        name = peer.node.me.name if peer.me is None else record.name_of(peer.me)
-        launcher = replace(self, name=name, lan=replace(self.lan, bind=runtime.transport.bind))
-        if not (offers := await runtime.rematches.confirmed(peer)):
-            if not may_host or peer.me is None:
-                raise TableError("The offer of a rematch has been withdrawn.")
-            with runtime.command():
-                peer.gossip.post(Rematch(game))
-            await asyncio.sleep(0.4)  # another may have asked at the same moment
-            offers = runtime.rematches.open_in(peer)
-        if (host := min(offers)) != peer.me:
-            leads = candidate_addresses_of(peer, host)
-            await table.close()
-            watch, host_key = peer.me is None, record.terms.keys[host]
-            return await launcher._dial(key, offers[host].game, leads, watch, host_key)
+            return await self._start_local_game(key, plan, wins)
+
+        name = peer.node.me.name if peer.me is None else peer.record.name_of(peer.me)
+        lan = replace(self.lan, bind=runtime.transport.bind)
+        launcher = replace(self, name=name, lan=lan)
+        offers = await _find_or_make_offers(runtime, peer, plan.game, may_host)
+        host = min(offers)  # of several who asked at once, all pick the same one
+        if host != peer.me:
+            return await launcher._join_rematch(table, peer, host, offers[host])
+
         with runtime.command():
-            peer.gossip.post(Rematch(game))  # it replaces any older offer of ours
-        lan = replace(launcher.lan, port=runtime.transport.port)
+            peer.gossip.post(Rematch(plan.game))  # it replaces any older offer of ours
+        lan = replace(lan, port=runtime.transport.port)
         await table.close()
-        return await launcher._lobby(key, plan, len(plan.seats), lan, wins)
+        return await launcher._open_lobby(key, plan, size=len(plan.seats), lan=lan, wins=wins)
+
+    async def _join_rematch(self, table: Table, peer: Peer, host: int, offer: Rematch) -> Table:
+        addresses = candidate_addresses_of(peer, host)
+        await table.close()
+        return await self._open_as_guest(
+            peer.node.key,
+            offer.game,
+            addresses,
+            watch=peer.me is None,
+            host_key=peer.record.terms.keys[host],
+        )
+
+    # ---- Making nodes and running them
+
+    async def _open_lobby(
+        self, key: Key, plan: Plan, *, size: int, lan: LanConfig | None, wins: Wins = ()
+    ) -> Table:
+        self.home.check_writable()
+        node = self._new_node(key, lambda node: HostLobby(node, plan, size, wins))
+        return await self._open(Runtime(node, self.autoplay, lan))
+
+    async def _open_as_guest(
+        self, key: Key, game: str, addresses: list[Address], *, watch: bool, host_key: bytes = b""
+    ) -> Table:
+        self.home.check_writable()
+        node = self._new_node(key, lambda node: GuestLobby(node, game, known_host=host_key), watch)
+        for address in addresses:
+            node.add_candidate_address(address)
+        return await self._open(Runtime(node, self.autoplay, self.lan))
+
+    def _new_node(self, key: Key, make_stage: Callable[[Node], Stage], watch: bool = False) -> Node:
+        purpose = Purpose.WATCH if watch else Purpose.PLAY
+        identity = Identity(key, self.name, purpose, self.password)
+        return Node(identity, self.home, make_stage, now())
+
+    async def _open(self, runtime: Runtime) -> Table:
+        """Start a runtime, and wrap it in a table. Every table is opened here."""
+        table = Table(runtime)
+        await runtime.open()
+        if self.opened:
+            self.opened(table)
+        return table
+
+
+async def _find_or_make_offers(
+    runtime: Runtime, peer: Peer, game: str, may_host: bool
+) -> dict[int, Rematch]:
+    """Return the offers of a rematch, by player. If there are none, offer `game` ourselves."""
+    offers = await runtime.rematches.confirm(peer)
+    if offers:
+        return offers
+    if not may_host or peer.me is None:
+        raise TableError("The offer of a rematch has been withdrawn.")
+    with runtime.command():
+        peer.gossip.post(Rematch(game))
+    await asyncio.sleep(_SIMULTANEOUS_OFFER_SECONDS)
+    return runtime.rematches.current(peer)
 
 
 @asynccontextmanager
-async def _closed_on_failure(table: Table) -> AsyncIterator[None]:
+async def _close_on_error(table: Table) -> AsyncIterator[None]:
     try:
         yield
     except BaseException:

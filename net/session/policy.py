@@ -1,4 +1,4 @@
-"""The ways in which a table's surroundings change how it is run."""
+"""The behaviour that differs between a table on a LAN and a table at a club."""
 
 from net.protocol.lockstep import absence
 from net.protocol.lockstep.peer import Peer
@@ -12,6 +12,7 @@ class TablePolicy:
     needs_witness = True  # hands open only once another player has the end; see `witness.py`
 
     def new_game_id(self) -> str:
+        """Return an id for a new game."""
         return new_game_id()
 
     def may_vote(self, peer: Peer) -> bool:

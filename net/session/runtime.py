@@ -1,16 +1,14 @@
-"""A node, running: its clock, its sockets, its announcement, its bots and its rematches."""
+"""Running a `Node` on the event loop, with a clock, sockets, an mDNS announcement and bots."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from anthill.actions import Concede
 from anthill.interventions import Forfeit
-from net.errors import TableError
 from net.lan.addresses import DEFAULT_PORT
-from net.lan.browser import ask_table
 from net.lan.tcp import PORT_RELEASE_SECONDS, Transport
 from net.observable import Observable
 from net.protocol.links.messages import GuestAccess, Wins
@@ -21,6 +19,7 @@ from net.protocol.lockstep import leaving
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
+from net.session import rematches
 from net.session.autoplay import Autoplay, AutoplayConfig
 from net.session.policy import TablePolicy
 from net.storage.seat import ListenSettings, SeatFolder
@@ -29,85 +28,40 @@ if TYPE_CHECKING:
     from net.lan.mdns import Discovery
 
 _TICK_SECONDS = 0.25
-_OPENING_SECONDS = 5  # that a rematch's lobby may take to open, on a busy machine
+_HOUSEKEEPING_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
 class LanConfig:
-    bind: str | None = None
-    port: int | None = None
+    """Where a table listens for other players."""
+
+    bind: str | None = None  # the one address of ours to use; None uses them all
+    port: int | None = None  # the only port to use
     usual_port: int = DEFAULT_PORT  # tried first, if no port is fixed
     policy: TablePolicy = field(default_factory=TablePolicy, compare=False)
 
 
 @dataclass(frozen=True)
 class Resumed:
-    """What was found in the folder of a seat that is taken up again."""
+    """What was found in the folder of a seat that is being resumed."""
 
-    served: ListenSettings
-    torn_at: int | None = None  # the entry at which a torn record was opened
+    listen_settings: ListenSettings
+    torn_at: int | None = None  # how many entries could be read, if the file's end was cut off
     ended: bool = False  # so it is resumed only to send the last moves to whoever lacks them
 
 
-def candidate_addresses_of(peer: Peer, player: int) -> list[Address]:
-    return list(
-        dict.fromkeys([*peer.presence.addresses(player), *peer.node.candidate_addresses[:1]])
-    )
-
-
-class Rematches:
-    """Which offers of a rematch still stand. An offer is a note, and outlives its maker."""
-
-    def __init__(self, bind: str | None) -> None:
-        self._bind = bind
-        self._silent_since: dict[int, float] = {}  # by player, while calls find no lobby
-        self._withdrawn: set[int] = set()
-
-    def open_in(self, peer: Peer) -> dict[int, Rematch]:
-        offers = peer.gossip.claims(Rematch).items()
-        return {player: offer for player, offer in offers if player not in self._withdrawn}
-
-    async def call_each(self, peer: Peer) -> None:
-        for player, offer in peer.gossip.claims(Rematch).items():
-            if player != peer.me:
-                calls = (
-                    self._answers(lead, offer.game) for lead in candidate_addresses_of(peer, player)
-                )
-                if any(await asyncio.gather(*calls)):
-                    self._silent_since.pop(player, None)
-                    self._withdrawn.discard(player)
-                elif now() - self._silent_since.setdefault(player, now()) > _OPENING_SECONDS:
-                    self._withdrawn.add(player)
-
-    async def confirmed(self, peer: Peer) -> dict[int, Rematch]:
-        """The offers, once each has either answered or been given up on."""
-        while True:
-            await self.call_each(peer)
-            offers = self.open_in(peer)
-            if not any(player in self._silent_since for player in offers):
-                return offers
-            await asyncio.sleep(1)
-
-    async def _answers(self, address: Address, game: str) -> bool:
-        with suppress(TableError):
-            return (await ask_table(address, self._bind, 1.5)).info.game == game
-        return False
-
-
 def now() -> float:
+    """Return the time by the event loop's clock, which is the one that nodes are given."""
     return asyncio.get_running_loop().time()
 
 
-def _conceded(peer: Peer) -> bool:
-    """Whether we gave up a local game. Its bots could play on, but nobody will resume it."""
-    record = peer.record
-    playing = any(record.state.colonies[seat].alive for seat in record.seats_of(peer.me))
-    concessions = (isinstance(move, Concede | Forfeit) for move in record.actions)
-    return record.is_local and not playing and any(concessions)
-
-
 class Runtime(Observable):
-    """With no `lan`, it is a local game: the same node, with no links."""
+    """Supplies a `Node` with all that it cannot do for itself, from `open` until `close`.
+
+    A tick, bytes from a socket, a bot's move and a player's command all end in `changed`, which
+    sends what is due and tells the listeners. With no `lan`, it runs a local game: the same node,
+    with no links.
+    """
 
     def __init__(
         self,
@@ -117,54 +71,79 @@ class Runtime(Observable):
         resumed: Resumed | None = None,
     ) -> None:
         super().__init__()
-        self.node, self.autoplay, self._lan = node, autoplay, lan
+        self.node = node
+        self.autoplay = autoplay
+        self.resumed = resumed
+        self._lan = lan
         self.policy = lan.policy if lan else TablePolicy()
         self.close_listeners: list[Callable[[], None]] = []  # called once the seat is released
+        self.bots: Autoplay | None = None  # set once the game has begun
+        self.rematches = rematches.RematchOffers(lan.bind if lan else None)
+
         self.transport = Transport(node, lan.bind, self.changed) if lan else None
         self.discovery: Discovery | None = None
-        self.bots: Autoplay | None = None  # once the game has begun
-        self.resumed, self.announced = resumed, False
-        self.served = resumed.served if resumed else ListenSettings()
-        self.rematches = Rematches(lan.bind if lan else None)
-        self.guests: GuestAccess | None = None  # if this process lets them in
-        self.open_to_all = self.served.open_to_all
+        self.announced = False
+        self.listen_settings = resumed.listen_settings if resumed else ListenSettings()
+        self.guests: GuestAccess | None = None  # set if this process lets guests in by SSH
+        self.open_to_all = self.listen_settings.open_to_all
+
+        # Copied from the lobby, because the game's screens show them after it has gone.
         self.wins: Wins = ()
-        self.first_asked = ""  # who the host wanted to go first
+        self.requested_first_player = ""
+
         self._tasks: list[asyncio.Task[None]] = []
-        self._remembered: list[Address] = []
-        self._closed = self._marked_done = False
+        self._saved_addresses: list[Address] = []
+        self._closed = False
+        self._marked_done = False
 
     @property
     def peer(self) -> Peer | None:
-        return self.node.stage if isinstance(self.node.stage, Peer) else None
+        """The node's part in the game, or None while it is in a lobby."""
+        stage = self.node.stage
+        return stage if isinstance(stage, Peer) else None
 
     @property
     def folder(self) -> SeatFolder | None:
-        storage = self.peer.storage if self.peer else None
-        return storage if isinstance(storage, SeatFolder) else None
+        """The folder that the game is saved in, or None while the node is in a lobby."""
+        peer = self.peer
+        if peer and isinstance(peer.storage, SeatFolder):
+            return peer.storage
+        return None
 
     @property
     def resumed_after_the_end(self) -> bool:
+        """Whether the game had already ended when it was resumed."""
         return self.resumed is not None and self.resumed.ended
 
     async def open(self) -> None:
+        """Start listening, unless the game is local, and start the background tasks."""
         if self.transport and self._lan:
             wait = PORT_RELEASE_SECONDS if self.resumed else 0
             await self.transport.listen(self._lan.port, wait, self._lan.usual_port)
-            self._start(self._check_rematch_offers())
+            self._start_task(self._poll_rematch_offers())
             if self.policy.on_lan:
-                self._start(self._announce_and_search(self.transport))
+                self._start_task(self._announce_and_search(self.transport))
             else:
                 self.announced = True
-        self._start(self._tick())
+        self._start_task(self._tick_forever())
         self.node.tick(now())
         self.changed()
 
-    def _start(self, work: Coroutine[None, None, None]) -> None:
-        self._tasks.append(task := asyncio.create_task(work))
+    def _start_task(self, coroutine: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(coroutine)
         task.add_done_callback(self._fail_if_crashed)
+        self._tasks.append(task)
+
+    def _fail_if_crashed(self, task: asyncio.Task[None]) -> None:
+        if task.cancelled():
+            return
+        error = task.exception()
+        if isinstance(error, Exception):
+            self.node.failure = self.node.failure or error
+            self.notify()
 
     async def close(self) -> None:
+        """Stop the tasks, release the seat and close the sockets. A second call does nothing."""
         if self._closed:
             return
         self._closed = True
@@ -175,19 +154,21 @@ class Runtime(Observable):
         if isinstance(self.node.stage, HostLobby):
             self.node.stage.close()
         if self.folder:
-            self._remember_how_served(self.folder)
+            self._save_listen_settings(self.folder)
             self.folder.release()
         for listener in self.close_listeners:
             listener()
-        await asyncio.gather(*(part.close() for part in (self.transport, self.discovery) if part))
+        closing = [part.close() for part in (self.transport, self.discovery) if part]
+        await asyncio.gather(*closing)
 
     def check(self) -> None:
+        """Raise the error that has stopped the node, if there is one."""
         if self.node.failure:
             raise self.node.failure
 
     @contextmanager
     def command(self) -> Iterator[None]:
-        """Whatever our player does to the node goes inside this, and is then sent and shown."""
+        """Wrap whatever our player does to the node, so that it is then sent and shown."""
         try:
             with self.node.input(now()):
                 yield
@@ -195,110 +176,131 @@ class Runtime(Observable):
             self.changed()
 
     def invite_guests(self, access: GuestAccess | None, open_to_all: bool) -> None:
+        """Note how guests get in by SSH, and tell the others in our lobby."""
         self.guests = access
         self.open_to_all = open_to_all
-        if isinstance(lobby := self.node.stage, HostLobby):
-            lobby.invite_guests(access)
+        if isinstance(self.node.stage, HostLobby):
+            self.node.stage.invite_guests(access)
         self.changed()
 
     def changed(self) -> None:
-        """Called after every input to the node."""
+        """React to an input to the node: run the bots, send what is due, and tell the listeners."""
         if self._closed:
             return
-        if isinstance(lobby := self.node.stage, HostLobby | GuestLobby):
-            self.wins = lobby.wins  # kept, since the game's last screen shows them too
-            self.first_asked = lobby.plan.first if isinstance(lobby, HostLobby) else ""
-        if peer := self.peer:
-            self.bots = self.bots or Autoplay(peer, self.autoplay, self.changed)
-            self.bots.update()
-            if not self.policy.needs_witness and peer.settled and not peer.witnessed:
-                with self.node.input(now()):
-                    peer.open_hands()
-            self._mark_if_done(peer)
+        stage = self.node.stage
+        if isinstance(stage, HostLobby):
+            self.wins = stage.wins
+            self.requested_first_player = stage.plan.first
+        elif isinstance(stage, GuestLobby):
+            self.wins = stage.wins
+        elif isinstance(stage, Peer):
+            self._update_game(stage)
         if self.transport:
             self.transport.flush()
         self.notify()
 
-    def _mark_if_done(self, peer: Peer) -> None:
-        # While someone lacks the end, `resume` offers the game once more, to pass it on.
-        ended = peer.settled and (
-            self.resumed_after_the_end or not leaving.players_lacking_last_entry(peer)
-        )
-        if (
-            not self._marked_done
-            and self.folder
-            and (ended or leaving.is_no_longer_needed(peer) or _conceded(peer))
-        ):
+    def _update_game(self, peer: Peer) -> None:
+        if self.bots is None:
+            self.bots = Autoplay(peer, self.autoplay, self.changed)
+        self.bots.update()
+        if not self.policy.needs_witness and peer.settled and not peer.witnessed:
+            with self.node.input(now()):
+                peer.open_hands()
+        if not self._marked_done and self.folder and self._is_seat_done(peer):
             self._marked_done = True
             self.folder.mark_done()
 
-    async def _tick(self) -> None:
-        last_chores = 0.0
+    def _is_seat_done(self, peer: Peer) -> bool:
+        """Return whether there is no reason to resume this seat again."""
+        if leaving.is_no_longer_needed(peer) or _has_conceded_local_game(peer):
+            return True
+        if not peer.settled:
+            return False
+        # While someone lacks the end, `resume` offers the game once more, to pass it on.
+        return self.resumed_after_the_end or not leaving.players_lacking_last_entry(peer)
+
+    async def _tick_forever(self) -> None:
+        last_housekeeping = 0.0
         while True:
             self.node.tick(now())
-            if now() - last_chores >= 1:
-                last_chores = now()
+            if now() - last_housekeeping >= _HOUSEKEEPING_SECONDS:
+                last_housekeeping = now()
                 with self.node.input(now()):
-                    self._each_second()
+                    self._do_housekeeping()
             self.changed()
             if self.transport and not self.node.failure:
                 self.transport.dial()
             await asyncio.sleep(_TICK_SECONDS)
 
-    def _fail_if_crashed(self, task: asyncio.Task[None]) -> None:
-        if not task.cancelled() and isinstance(error := task.exception(), Exception):
-            self.node.failure = self.node.failure or error
-            self.notify()
-
-    def _each_second(self) -> None:
-        peer, folder = self.peer, self.folder
+    def _do_housekeeping(self) -> None:
+        """Refresh our addresses, show that the seat is in use, and save what resuming needs."""
         if self.transport:
             self.transport.refresh_addresses()
-        if peer is None or folder is None:
+        if self.peer is None or self.folder is None:
             return
-        folder.heartbeat()
-        self._remember_how_served(folder)
-        known = [address for p in sorted(peer.others) for address in peer.presence.addresses(p)]
-        leads = list(dict.fromkeys([*self.node.candidate_addresses[:1], *known]))
-        if known and leads != self._remembered:
-            self._remembered = leads
-            folder.remember(leads)
+        self.folder.heartbeat()
+        self._save_listen_settings(self.folder)
+        self._save_addresses(self.peer, self.folder)
 
-    def _remember_how_served(self, folder: SeatFolder) -> None:
-        if self.transport and not self.node.failure:
-            ssh_port = self.guests.port if self.guests else self.served.ssh_port
-            served = ListenSettings(
-                bind=self.transport.bind,
-                port=self.transport.port,
-                ssh_port=ssh_port,
-                open_to_all=self.open_to_all,
-            )
-            if served != self.served:
-                self.served = served
-                folder.save_listen_settings(served)
+    def _save_listen_settings(self, folder: SeatFolder) -> None:
+        if self.transport is None or self.node.failure:
+            return
+        settings = ListenSettings(
+            bind=self.transport.bind,
+            port=self.transport.port,
+            ssh_port=self.guests.port if self.guests else self.listen_settings.ssh_port,
+            open_to_all=self.open_to_all,
+        )
+        if settings != self.listen_settings:
+            self.listen_settings = settings
+            folder.save_listen_settings(settings)
 
-    async def _check_rematch_offers(self) -> None:
+    def _save_addresses(self, peer: Peer, folder: SeatFolder) -> None:
+        """Save the address at which we first joined, and those that the others have given."""
+        given: list[Address] = []
+        for player in sorted(peer.others):
+            given.extend(peer.presence.addresses(player))
+        addresses = list(dict.fromkeys([*self.node.candidate_addresses[:1], *given]))
+        if given and addresses != self._saved_addresses:
+            self._saved_addresses = addresses
+            folder.remember(addresses)
+
+    async def _poll_rematch_offers(self) -> None:
         await self.until(lambda: self.peer and self.peer.gossip.claims(Rematch))
-        while peer := self.peer:
-            await self.rematches.call_each(peer)
-            await asyncio.sleep(1)
+        while self.peer:
+            await self.rematches.poll(self.peer)
+            await asyncio.sleep(rematches.POLL_INTERVAL_SECONDS)
 
     async def _announce_and_search(self, transport: Transport) -> None:
-        """Every player announces the game, so it can still be found when its host has gone."""
-        from net.lan.mdns import Announcement, Discovery  # zeroconf: a local game does without it
+        """Look for the game's other players by mDNS, and announce the game.
+
+        Every player announces it, so that it can still be found when its host has gone.
+        """
+        from net.lan.mdns import Announcement, Discovery  # slow, and a local game does without
 
         node = self.node
 
-        def found(game: str, addresses: list[Address]) -> None:
+        def dial_if_ours(game: str, addresses: list[Address]) -> None:
             if game == node.stage.game:
                 for address in addresses:
                     node.add_candidate_address(address)
                 transport.dial()
 
-        self.discovery = Discovery(transport.bind, found, lambda: node.stage.is_looking)
+        self.discovery = Discovery(transport.bind, dial_if_ours, lambda: node.stage.is_looking)
         # A guest has nothing to announce until the game begins.
         await self.until(lambda: node.stage.table_info())
-        if info := node.stage.table_info():
+        info = node.stage.table_info()
+        if info:
             await self.discovery.announce(Announcement(info.game, info.host, transport.port))
         self.announced = True
         self.changed()
+
+
+def _has_conceded_local_game(peer: Peer) -> bool:
+    """Return whether we gave up a local game. Its bots could play on, but nobody will resume it."""
+    record = peer.record
+    if not record.is_local:
+        return False
+    if any(record.state.colonies[seat].alive for seat in record.seats_of(peer.me)):
+        return False
+    return any(isinstance(move, Concede | Forfeit) for move in record.actions)

@@ -1,4 +1,4 @@
-"""Reads a running table, and fills in its status."""
+"""Building a `TableStatus` from a running table."""
 
 import math
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from net.protocol.lockstep.peer import Peer
 from net.protocol.record.header import Plan
 from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Leave
-from net.session.autoplay import Autoplay, decision_of
+from net.session.autoplay import Autoplay, current_decision
 from net.session.history import History
 from net.session.policy import TablePolicy
 from net.session.runtime import Runtime
@@ -29,63 +29,88 @@ from net.session.status import (
 from net.text import printable, same_name
 
 
-def status_of(runtime: Runtime) -> TableStatus:
-    node, stage, peer, bots = runtime.node, runtime.node.stage, runtime.peer, runtime.bots
+def take_snapshot(runtime: Runtime) -> TableStatus:
+    """Return the status of a table at this moment."""
+    node = runtime.node
+    stage = node.stage
+    lobby = None
+    game = None
+    first_not_found = ""
+    if isinstance(stage, HostLobby | GuestLobby):
+        lobby = _lobby_status(stage, runtime.policy)
+    elif isinstance(stage, Peer):
+        if runtime.bots:
+            game = _game_status(runtime, stage, runtime.bots)
+        if not stage.plan.first:
+            first_not_found = printable(runtime.requested_first_player)
     return TableStatus(
         game_id=stage.game,
-        lobby=_lobby(stage, runtime.policy) if isinstance(stage, HostLobby | GuestLobby) else None,
-        game=_game(runtime, peer, bots) if peer and bots else None,
-        network=_network(runtime),
+        lobby=lobby,
+        game=game,
+        network=_network_status(runtime),
         record_path=runtime.folder.record if runtime.folder else None,
         resumed=runtime.resumed is not None,
         torn_at=runtime.resumed.torn_at if runtime.resumed else None,
         wins=tuple((printable(name), wins) for name, wins in runtime.wins),
-        first_not_found=printable(runtime.first_asked) if peer and not peer.plan.first else "",
-        watchers=tuple(map(printable, stage.watching())),
+        first_not_found=first_not_found,
+        watchers=tuple(printable(name) for name in stage.watching()),
         chat_lines=node.chat.lines[-1].number if node.chat.lines else 0,
         failed=node.failure is not None,
     )
 
 
-def _network(runtime: Runtime) -> NetworkStatus | None:
+def _network_status(runtime: Runtime) -> NetworkStatus | None:
     if runtime.transport is None:
         return None
-    stage = runtime.node.stage
-    guests = stage.guests if isinstance(stage, GuestLobby) else runtime.guests
+    node = runtime.node
+    if isinstance(node.stage, GuestLobby):  # friends are invited to the host's machine
+        address = node.stage.address
+        guests = node.stage.guests
+    else:
+        address = node.listening[0]
+        guests = runtime.guests
+    if guests:
+        guests = replace(guests, fingerprint=printable(guests.fingerprint))
     return NetworkStatus(
         bind=runtime.transport.bind,
         port=runtime.transport.port,
-        listening=runtime.node.listening,
-        address=stage.address if isinstance(stage, GuestLobby) else runtime.node.listening[0],
-        earlier_ssh_port=runtime.served.ssh_port if runtime.resumed else None,
+        listening=node.listening,
+        address=address,
+        earlier_ssh_port=runtime.listen_settings.ssh_port if runtime.resumed else None,
         announced=runtime.announced,
-        other_version=printable(runtime.node.other_version),
-        mdns_trouble=runtime.discovery.trouble if runtime.discovery else "",
-        guests=guests and replace(guests, fingerprint=printable(guests.fingerprint)),
+        other_version=printable(node.other_version),
+        mdns_trouble=runtime.discovery.failure if runtime.discovery else "",
+        guests=guests,
         runs_gateway=runtime.guests is not None,
         open_to_all=runtime.open_to_all,
         on_lan=runtime.policy.on_lan,
     )
 
 
-def _rules(plan: Plan, rating_note: str = "") -> Rules:
+def _rules(plan: Plan, policy: TablePolicy, is_copy: bool = False) -> Rules:
     return Rules(
         preset=plan.preset,
         extras=plan.extras,
         options=plan.options,
         timer=plan.timer,
-        seed_is_fixed=bool(plan.seed),
+        # A copy's plan has the original's seed, which says nothing of the dice to come.
+        seed_is_fixed=bool(plan.seed) and not is_copy,
         has_password=bool(plan.lock),
-        rating_note=rating_note,
+        rating_note=policy.rating_note(plan),
     )
 
 
-def _lobby(lobby: HostLobby | GuestLobby, policy: TablePolicy) -> LobbyStatus:
+def _lobby_status(lobby: HostLobby | GuestLobby, policy: TablePolicy) -> LobbyStatus:
     plan = lobby.plan
+    rules = None
+    seats = []
+    if plan:
+        rules = _rules(plan, policy)
+        seats = [_lobby_seat(lobby, plan, number) for number in range(len(plan.seats))]
     return LobbyStatus(
         hosting=isinstance(lobby, HostLobby),
-        rules=_rules(plan, policy.rating_note(plan)) if plan else None,
-        seats=tuple(_lobby_seat(lobby, plan, n) for n in range(len(plan.seats))) if plan else (),
+        rules=rules,
+        seats=tuple(seats),
         size=lobby.size,
         starting=isinstance(lobby, HostLobby) and lobby.starting,
         link_lost=isinstance(lobby, GuestLobby) and lobby.link_lost,
@@ -94,7 +119,9 @@ def _lobby(lobby: HostLobby | GuestLobby, policy: TablePolicy) -> LobbyStatus:
 
 
 def _lobby_seat(lobby: HostLobby | GuestLobby, plan: Plan, number: int) -> LobbySeat:
-    seat, earlier_keys = plan.seats[number], [seat.key for seat in plan.seats[:number]]
+    seat = plan.seats[number]
+    # At a shared keyboard several seats have the host's key, and only the first is the host.
+    earlier_keys = [earlier.key for earlier in plan.seats[:number]]
     return LobbySeat(
         name=printable(seat.name),
         bot=printable(seat.bot),
@@ -105,51 +132,45 @@ def _lobby_seat(lobby: HostLobby | GuestLobby, plan: Plan, number: int) -> Lobby
     )
 
 
-def _game(runtime: Runtime, peer: Peer, bots: Autoplay) -> GameStatus:
-    offers = runtime.rematches.open_in(peer)
-    record, away, missing = peer.record, peer.presence.away, absence.missing_players(peer)
-    keepers, my_seats = peer.keepers, record.seats_of(peer.me)
-    wait = _wait(peer, missing)
-    # Someone who is one move behind still counts: their `Check` is on its way.
-    here = peer.others & peer.presence.here
-    in_sync = {player for player in here if peer.agreed.get(player, -2) >= record.length - 1}
-    if peer.me in keepers.succession:
-        in_sync.add(peer.me)
+def _game_status(runtime: Runtime, peer: Peer, bots: Autoplay) -> GameStatus:
+    record = peer.record
+    my_seats = record.seats_of(peer.me)
+    away = set(peer.presence.away)
+    missing = absence.missing_players(peer)
+    behind = leaving.players_lacking_last_entry(peer)
+    wait = _what_is_awaited(peer, missing)
+    offers = runtime.rematches.current(peer)
     return GameStatus(
         id=peer.game,
-        # A copy's plan has the original's seed, which says nothing of the dice to come.
-        rules=_rules(
-            replace(peer.plan, seed=b"") if record.terms.forks else peer.plan,
-            runtime.policy.rating_note(peer.plan),
-        ),
+        rules=_rules(peer.plan, runtime.policy, is_copy=bool(record.terms.forks)),
         names=tuple(peer.plan.names),
         bot_levels=tuple(printable(seat.bot) for seat in peer.plan.seats),
-        standings=tuple(_standing(peer, keepers, seat) for seat in range(len(keepers.owners))),
+        standings=_seat_controls(peer),
         history=History.of(record),
         committed_length=peer.committed_length,
         views={seat: record.game.view(seat) for seat in (NOBODY, *my_seats)},
         my_seats=tuple(my_seats),
         seated=peer.seated,
-        deciding=bots.left_to_player,
-        decision_id=decision_of(peer),
-        seconds_left=max(0, math.ceil(bots.deadline - peer.node.now)) if bots.deadline else None,
-        bot_trouble=bots.trouble,
+        deciding=bots.seat_awaiting_player,
+        decision_id=current_decision(peer),
+        seconds_left=_seconds_left(bots.deadline, peer.node.now),
+        bot_trouble=bots.expert_failure,
         timeouts=bots.timeouts,
         wait=wait,
         missing=_names(peer, missing),
-        alone=bool(peer.others) and peer.others <= away.keys(),
+        alone=bool(peer.others) and peer.others <= away,
         stuck=bool(missing) or wait is Wait.EVERYONE_LEFT,
-        away_seats=frozenset(seat for player in away for seat in record.seats_of(player)),
+        away_seats=_seats_of(peer, away),
         votes=len(absence.votes(peer)),
         voters=len(absence.voters(peer)),
         may_vote=runtime.policy.may_vote(peer),
         vote_can_carry=absence.vote_can_carry(peer),
         can_hand_over=leaving.can_hand_over(peer),
         is_no_longer_needed=leaving.is_no_longer_needed(peer),
-        players=len(keepers.succession),
-        in_sync=len(in_sync),
-        behind=_names(peer, leaving.players_lacking_last_entry(peer)),
-        missed_the_end=_names(peer, leaving.players_lacking_last_entry(peer) & away.keys()),
+        players=len(peer.keepers.succession),
+        in_sync=_count_in_sync(peer),
+        behind=_names(peer, behind),
+        missed_the_end=_names(peer, behind & away),
         hands_open=peer.witnessed,
         desynced=peer.desync_detector.desync is not None,
         rematch_host=record.name_of(min(offers)) if offers else "",
@@ -160,7 +181,32 @@ def _names(peer: Peer, players: Iterable[int]) -> tuple[str, ...]:
     return tuple(peer.record.name_of(player) for player in sorted(players))
 
 
-def _wait(peer: Peer, missing: set[int]) -> Wait:
+def _seats_of(peer: Peer, players: Iterable[int]) -> frozenset[int]:
+    seats: set[int] = set()
+    for player in players:
+        seats.update(peer.record.seats_of(player))
+    return frozenset(seats)
+
+
+def _seconds_left(deadline: float | None, now: float) -> int | None:
+    if deadline is None:
+        return None
+    return max(0, math.ceil(deadline - now))
+
+
+def _count_in_sync(peer: Peer) -> int:
+    """Count the players who are here, and whose games are known to match ours. We are one."""
+    count = 0
+    if peer.me in peer.keepers.succession:
+        count += 1
+    for player in peer.others & peer.presence.here:
+        # Someone who is one move behind still counts: their `Check` is on its way.
+        if player in peer.agreed and peer.agreed[player] >= peer.record.length - 1:
+            count += 1
+    return count
+
+
+def _what_is_awaited(peer: Peer, missing: set[int]) -> Wait:
     if peer.record.state.winners:
         return Wait.NOTHING if peer.settled else Wait.LAST_MOVE_TO_ARRIVE
     if peer.catching_up:
@@ -172,7 +218,12 @@ def _wait(peer: Peer, missing: set[int]) -> Wait:
     return Wait.ABSENT_PLAYER if missing == {peer.awaited} else Wait.ABSENT_VOTER
 
 
-def _standing(peer: Peer, keepers: Keepers, seat: int) -> SeatControl:
+def _seat_controls(peer: Peer) -> tuple[SeatControl, ...]:
+    keepers = peer.keepers
+    return tuple(_seat_control(peer, keepers, seat) for seat in range(len(keepers.owners)))
+
+
+def _seat_control(peer: Peer, keepers: Keepers, seat: int) -> SeatControl:
     owner = keepers.owners[seat]
     if not peer.record.state.colonies[seat].alive:
         return SeatControl.OUT

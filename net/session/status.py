@@ -1,4 +1,4 @@
-"""All that a front end may know of a table, at one moment. Every name in it is safe to show."""
+"""`TableStatus` and its parts: what a front end may know of a table. All names are safe to show."""
 
 from collections.abc import Mapping
 from enum import Enum, auto
@@ -14,18 +14,22 @@ from net.session.history import History, Replay
 
 
 class Rules(NamedTuple):
+    """The rules and settings of a table's game."""
+
     preset: str
-    extras: Options  # on top of the preset
-    options: Options  # the two together
-    timer: float | None
+    extras: Options  # the rules added to the preset
+    options: Options  # the preset and the extras together
+    timer: float | None  # seconds for each decision
     seed_is_fixed: bool
     has_password: bool
     rating_note: str = ""  # at a club: whether the game is rated, and if not, why
 
 
 class LobbySeat(NamedTuple):
+    """One seat in a lobby."""
+
     name: str
-    bot: str  # its level; empty for a person
+    bot: str  # the bot's level; empty for a person
     mine: bool
     is_host: bool
     absent: bool  # kept for a player of the last game, who has not come yet
@@ -33,16 +37,19 @@ class LobbySeat(NamedTuple):
 
 
 class LobbyStatus(NamedTuple):
+    """A table before its game has started."""
+
     hosting: bool
     rules: Rules | None  # None until the host has let us in
     seats: tuple[LobbySeat, ...]
-    size: int
-    starting: bool
-    link_lost: bool
+    size: int  # how many seats the table has room for
+    starting: bool  # the host has pressed Start, and the players are agreeing on the terms
+    link_lost: bool  # our connection to the host has dropped
     record_lost: bool  # we have a seat's key, and need another player to send its record
 
     @property
     def full(self) -> bool:
+        """Whether every seat is taken."""
         return len(self.seats) >= self.size
 
 
@@ -51,34 +58,36 @@ class SeatControl(Enum):
 
     PRESENT = auto()
     BOT = auto()
-    AWAY = auto()
+    AWAY = auto()  # its owner is disconnected, and nobody plays for them
     STAND_IN = auto()  # a bot, until its owner returns
-    LEFT_TO_BOT = auto()
-    LEFT_CONCEDING = auto()
-    OUT = auto()
+    LEFT_TO_BOT = auto()  # a bot, because its owner has left for good
+    LEFT_CONCEDING = auto()  # its owner has left, and their concession is yet to be played
+    OUT = auto()  # the colony has been eliminated
 
 
 class Wait(Enum):
     """What the game is waiting for."""
 
-    DECISION = auto()  # of someone who is here
+    DECISION = auto()  # a decision by someone who is here
     ABSENT_PLAYER = auto()
     ABSENT_VOTER = auto()  # a vote for a stand-in was begun, and only they know how it ended
     CATCHING_UP = auto()  # we must hear from the others before we sign anything
-    LAST_MOVE_TO_ARRIVE = auto()  # it has ended, but a takeover could still undo that
+    LAST_MOVE_TO_ARRIVE = auto()  # the game has ended, but a takeover could still undo that
     EVERYONE_LEFT = auto()
-    NOTHING = auto()  # it is over
+    NOTHING = auto()  # the game is over
 
 
 class GameStatus(NamedTuple):
+    """A game that has started, and who is there to play it."""
+
     id: str
     rules: Rules
     names: tuple[str, ...]
-    bot_levels: tuple[str, ...]  # empty for a person
-    standings: tuple[SeatControl, ...]
-    history: History  # not filtered by seat
-    committed_length: int  # the entries of `history` that nothing can undo
-    views: Mapping[int, View]  # of our own seats, and of NOBODY
+    bot_levels: tuple[str, ...]  # for each seat; empty for a person
+    standings: tuple[SeatControl, ...]  # who is playing each seat
+    history: History  # it holds every seat's cards
+    committed_length: int  # how many entries of `history` can no longer be undone
+    views: Mapping[int, View]  # for each of our own seats, and for NOBODY
 
     my_seats: tuple[int, ...]  # none for a watcher, and several on a shared keyboard
     seated: bool  # we are a player, and have not left
@@ -89,50 +98,53 @@ class GameStatus(NamedTuple):
     timeouts: int  # how often the timer has moved for our player
 
     wait: Wait
-    missing: tuple[str, ...]  # who is away, and holds up the game
+    missing: tuple[str, ...]  # the players whose absence holds up the game
     alone: bool  # all of the other players are away
     stuck: bool  # the game cannot go on without someone who is not here
-    away_seats: frozenset[int]
-    votes: int  # cast for a stand-in
-    voters: int  # how many are needed
-    may_vote: bool
-    vote_can_carry: bool
+    away_seats: frozenset[int]  # the seats of the players who are away
+    votes: int  # how many votes have been cast for a stand-in
+    voters: int  # how many votes are needed
+    may_vote: bool  # our player may vote for a stand-in now
+    vote_can_carry: bool  # every voter is here
     can_hand_over: bool  # another player is here, to keep our seat if we leave
     is_no_longer_needed: bool  # the game will never need this process again
 
-    players: int  # who have not left
-    in_sync: int  # of those, how many have hashes that match ours
-    behind: tuple[str, ...]  # who may lack the last entry
+    players: int  # how many players have not left
+    in_sync: int  # how many of them have hashes that match ours
+    behind: tuple[str, ...]  # the players who may lack the last entry
     missed_the_end: tuple[str, ...]  # those of them who are away
     hands_open: bool  # the game has ended for another player too, so it can be reviewed
-    desynced: bool
-    rematch_host: str  # empty until someone offers one
+    desynced: bool  # the players' games have come to differ
+    rematch_host: str  # who offers a rematch; empty until someone does
 
     @property
     def over(self) -> bool:
-        """The result is final."""
+        """Whether the result is final."""
         return self.wait is Wait.NOTHING
 
     @property
     def last_move_played(self) -> bool:
-        """Until another player has that move too, a takeover could undo it."""
+        """Whether the game has ended here. Until it is `over`, a takeover could undo that."""
         return self.views[NOBODY].ask is None
 
     def replay(self) -> Replay:
         """Return the finished game with every hand open. Call it only once `hands_open`."""
         assert self.hands_open
-        return Replay(self.history, list(range(len(self.names))), False, self.my_seats)
+        every_seat = list(range(len(self.names)))
+        return Replay(self.history, open_seats=every_seat, torn=False, own_seats=self.my_seats)
 
 
 class NetworkStatus(NamedTuple):
-    bind: str | None
+    """How other players can reach a table."""
+
+    bind: str | None  # the one address of ours that is used; None if they all are
     port: int
-    listening: tuple[Address, ...]  # the likeliest first
-    address: Address | None  # for friends: ours, or in someone else's lobby, the host's
-    earlier_ssh_port: int | None  # at which guests came, before this game was resumed
-    announced: bool  # by mDNS, unless there is trouble
-    mdns_trouble: str
-    other_version: str  # says who must update, once another release has been met
+    listening: tuple[Address, ...]  # our addresses, the likeliest first
+    address: Address | None  # to give to friends: ours, or in someone else's lobby the host's
+    earlier_ssh_port: int | None  # the port that guests used before this game was resumed
+    announced: bool  # the mDNS announcement has been made, or has failed
+    mdns_trouble: str  # why mDNS does not work
+    other_version: str  # says who must update, once another version has been met
     guests: GuestAccess | None  # set while guests may come by SSH
     runs_gateway: bool  # it is this process that lets them in
     open_to_all: bool  # new guests may come from any address, or could before this was resumed
@@ -140,18 +152,18 @@ class NetworkStatus(NamedTuple):
 
 
 class DesyncReport(NamedTuple):
-    """Where the games first differ."""
+    """Where the players' games first differ."""
 
     round: int
     seat: int | None
     phase: Phase
-    fields: list[str]
+    fields: list[str]  # the parts of the state that differ
     odd: list[str]  # the names of those whose game differs from most
-    path: Path
+    path: Path  # of the full report
 
 
 class TableStatus(NamedTuple):
-    """Exactly one of `lobby` and `game` is set."""
+    """A table at one moment. Exactly one of `lobby` and `game` is set."""
 
     game_id: str
     lobby: LobbyStatus | None
@@ -159,24 +171,31 @@ class TableStatus(NamedTuple):
     network: NetworkStatus | None  # None in a local game
     record_path: Path | None
     resumed: bool
-    torn_at: int | None  # the entry at which a torn record was opened
-    wins: Wins  # in the evening's earlier games; empty unless this is a rematch
+    torn_at: int | None  # how many entries could be read, if the record's end was cut off
+    wins: Wins  # the score of the table's earlier games; empty unless this is a rematch
     first_not_found: str  # the host wanted this player first, and the game began without them
     watchers: tuple[str, ...]
-    chat_lines: int  # how many there have been
-    failed: bool  # `Table.check` raises the cause
+    chat_lines: int  # how many lines of chat there have been
+    failed: bool  # an error has stopped the table, and `Table.check` raises it
 
     @property
     def has_password(self) -> bool:
         """Whether a newcomer to this table needs a password."""
         stage = self.lobby or self.game
-        return bool(stage and stage.rules and stage.rules.has_password)
+        if stage is None or stage.rules is None:
+            return False
+        return stage.rules.has_password
 
     def wins_with_this_game(self) -> Wins:
-        """The evening's score, once this game has ended. A draw counts for nobody."""
-        assert self.game is not None and self.game.history.ending is not None
-        earlier, winners = dict(self.wins), self.game.history.ending.winners
-        return tuple(
-            (name, earlier.get(name, 0) + (1 if winners == (seat,) else 0))
-            for seat, name in enumerate(self.game.names)
-        )
+        """Return `wins` with this game, which must have ended, added. A draw counts for nobody."""
+        assert self.game is not None
+        ending = self.game.history.ending
+        assert ending is not None
+        earlier_wins = dict(self.wins)
+        score = []
+        for seat, name in enumerate(self.game.names):
+            wins = earlier_wins.get(name, 0)
+            if ending.winners == (seat,):
+                wins += 1
+            score.append((name, wins))
+        return tuple(score)

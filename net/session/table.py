@@ -1,4 +1,4 @@
-"""The door into a running game: commands go in, and a frozen status comes out."""
+"""A front end's handle on a lobby or a game: commands go in, and a frozen status comes out."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,13 +14,17 @@ from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import absence, leaving
 from net.protocol.lockstep.peer import Peer
 from net.session.runtime import Runtime
-from net.session.snapshot import status_of
+from net.session.snapshot import take_snapshot
 from net.session.status import DesyncReport, GameStatus, TableStatus
+
+_MAX_GOODBYE_SECONDS = 3  # to wait for our last move, or our leaving, to reach the others
+_MAX_TRACE_WAIT_SECONDS = 2  # to wait for the others' accounts of a desync
 
 
 class Table(Observable):
-    """A command that is not possible raises RefusedError or IllegalActionError, with the reason.
+    """A lobby, and then its game, as a front end sees it. A `Launcher` opens one.
 
+    A command that is not possible raises RefusedError or IllegalActionError, with the reason.
     Listeners are called after every change, and `until` waits for one.
     """
 
@@ -28,25 +32,27 @@ class Table(Observable):
         super().__init__()
         self.runtime = runtime  # for `net` and its tests: front ends keep to the methods below
         self._status: TableStatus | None = None
-        runtime.listeners.append(self._changed)
+        runtime.listeners.append(self._on_runtime_change)
 
-    def _changed(self) -> None:
+    def _on_runtime_change(self) -> None:
         self._status = None
         self.notify()
 
     @property
     def status(self) -> TableStatus:
+        """The table as it is now. It is built at most once after each change."""
         if self._status is None:
-            self._status = status_of(self.runtime)
+            self._status = take_snapshot(self.runtime)
         return self._status
 
     @property
     def game(self) -> GameStatus:
-        """Once it has begun."""
+        """The status of the game, which must have begun."""
         assert self.status.game is not None
         return self.status.game
 
     def chat_since(self, number: int) -> list[ChatLine]:
+        """Return the lines of chat that came after the one with this number."""
         return self.runtime.node.chat.since(number)
 
     def check(self) -> None:
@@ -54,14 +60,16 @@ class Table(Observable):
         self.runtime.check()
 
     async def close(self) -> None:
+        """Disconnect at once, and release the seat. The game stays saved."""
         await self.runtime.close()
 
     def say(self, text: str) -> None:
+        """Send a line of chat."""
         with self.runtime.command():
             self.runtime.node.say(text)
 
     def set_offline(self, offline: bool) -> None:
-        """While our player's own link to this machine is out, the others see them as away."""
+        """Have the others see our player as away, while their SSH connection to us is out."""
         with self.runtime.command():
             self.runtime.node.set_offline(offline)
 
@@ -70,12 +78,14 @@ class Table(Observable):
     @contextmanager
     def arrange(self) -> Iterator[HostLobby]:
         """Change the seats or the rules: `with table.arrange() as lobby: lobby.add_bot("easy")`."""
-        if not isinstance(lobby := self.runtime.node.stage, HostLobby):
+        lobby = self.runtime.node.stage
+        if not isinstance(lobby, HostLobby):
             raise RefusedError("Only the host can do that, and only before the game.")
         with self.runtime.command():
             yield lobby
 
     def start(self) -> None:
+        """Start the game with those who are seated."""
         with self.arrange() as lobby:
             lobby.start()
 
@@ -95,6 +105,7 @@ class Table(Observable):
         return self.runtime.peer
 
     def play(self, action: Action) -> None:
+        """Play our player's move, save it, and send it."""
         with self.runtime.command():
             self._peer.play(action)
             if self.runtime.transport:
@@ -103,11 +114,11 @@ class Table(Observable):
     def play_soon(self, action: Action) -> None:
         """Play a step that has no choice in it for the player, at a bot's pace."""
         assert self.runtime.bots is not None
-        self.runtime.bots.answer_soon(action)
+        self.runtime.bots.play_soon(action)
         self.runtime.changed()
 
     def pause_timer(self) -> None:
-        """While the player cannot see the question."""
+        """Switch off the move timer, while the player cannot see the question."""
         assert self.runtime.bots is not None
         with self.runtime.command():
             self.runtime.bots.pause_timer()
@@ -120,7 +131,8 @@ class Table(Observable):
 
     def take_back(self, was_a_choice: Callable[[View, Action], bool]) -> None:
         """Go back to the player's last real choice. The dice to come stay the same."""
-        peer, record = self._peer, self._peer.record
+        peer = self._peer
+        record = peer.record
         seats = record.seats_of(peer.me)
         if not record.is_local or len(seats) != 1:
             raise RefusedError("A move can be taken back only when you play alone against bots.")
@@ -139,12 +151,14 @@ class Table(Observable):
         raise RefusedError("You have made no choice to take back yet.")
 
     def vote_for_stand_in(self) -> None:
+        """Agree that a bot should play for the absent player until they return."""
         if not self.runtime.policy.may_vote(self._peer):
             raise RefusedError("There is no stand-in to agree to just now.")
         with self.runtime.command():
             absence.vote(self._peer)
 
     def hand_to_bot(self) -> None:
+        """Leave the game for good, and let a bot play on in our seat."""
         if self._peer.catching_up or not leaving.can_hand_over(self._peer):
             raise RefusedError("That needs another player here, to run the bot.")
         with self.runtime.command():
@@ -171,36 +185,56 @@ class Table(Observable):
 
     # ---- Before closing
 
-    async def delivered(self, seconds: float = 3) -> bool:
-        """Wait until everyone has all that we have, or the last move would leave with us."""
+    async def delivered(self, seconds: float = _MAX_GOODBYE_SECONDS) -> bool:
+        """Wait until the others have all of our entries, and return False if time runs out.
+
+        If we closed any sooner, the last move would leave with us.
+        """
         peer = self._peer
-        # Whoever resumes a game that has ended does so to pass it on, even to the long absent.
-        owed = (
-            leaving.players_lacking_last_entry
-            if self.runtime.resumed_after_the_end
-            else leaving.players_to_wait_for
-        )
-        return await self.until(
-            lambda: peer.desync_detector.desync or not (owed(peer) or leaving.owes_a_watcher(peer)),
-            seconds,
-        )
+        return await self.until(lambda: self._is_delivered(peer), seconds)
+
+    def _is_delivered(self, peer: Peer) -> bool:
+        if peer.desync_detector.desync:  # nothing more will be accepted
+            return True
+        if self.runtime.resumed_after_the_end:
+            # Such a game is resumed to pass its end on, even to those who have long been absent.
+            waiting_for = leaving.players_lacking_last_entry(peer)
+        else:
+            waiting_for = leaving.players_to_wait_for(peer)
+        return not waiting_for and not leaving.owes_a_watcher(peer)
 
     async def say_goodbye(self) -> None:
-        """Before leaving on purpose: see that our last move, or our leaving, has arrived."""
+        """Wait briefly for our last move, or our leaving, to arrive. Call it before `close`."""
         peer = self.runtime.peer
-        if peer and peer.record.state.winners:
+        if peer is None:
+            return
+        if peer.record.state.winners:
             await self.delivered()
-        elif peer and not peer.seated:
-            await self.until(lambda: leaving.is_no_longer_needed(peer), 3)
+        elif not peer.seated:
+            await self.until(lambda: leaving.is_no_longer_needed(peer), _MAX_GOODBYE_SECONDS)
 
     async def report_desync(self) -> DesyncReport:
-        peer, folder, auditor = self._peer, self.runtime.folder, self._peer.desync_detector
-        # The others' traces are on their way, and tell whose engine is the odd one.
+        """Save a full report of the desync that has been detected, and return its summary."""
+        peer = self._peer
+        detector = peer.desync_detector
         others = peer.others & peer.presence.here
-        await self.until(lambda: auditor.desync and others <= auditor.desync.steps.keys(), 2)
-        desync = auditor.desync
-        assert desync is not None and folder is not None
+
+        def have_all_traces() -> bool:
+            return detector.desync is not None and others <= detector.desync.steps.keys()
+
+        # The others' traces are on their way, and tell whose game differs from the rest.
+        await self.until(have_all_traces, _MAX_TRACE_WAIT_SECONDS)
+        desync = detector.desync
+        folder = self.runtime.folder
+        assert desync is not None
+        assert folder is not None
         report = desync.report(peer.record)
         path = folder.save_desync(report)
-        odd = report["differs"]
-        return DesyncReport(desync.round, desync.seat, desync.phase, desync.fields, odd, path)
+        return DesyncReport(
+            round=desync.round,
+            seat=desync.seat,
+            phase=desync.phase,
+            fields=desync.fields,
+            odd=report["differs"],
+            path=path,
+        )

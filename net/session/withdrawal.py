@@ -12,8 +12,8 @@ from net.session.launcher import Launcher
 from net.session.table import Table
 from net.storage.summary import GameSummary
 
-_SEARCH_SECONDS = 4
-_DELIVERY_SECONDS = 5
+_MAX_SEARCH_SECONDS = 4
+_MAX_DELIVERY_SECONDS = 5
 
 
 class Withdrawal:
@@ -32,8 +32,8 @@ class Withdrawal:
         """The players who would be left waiting if the seat vanished now."""
         peer = self._peer
         if peer is None:
-            return _other_people(self._game)
-        if self._is_released(peer):
+            return _remote_player_names(self._game)
+        if _can_vanish(peer):
             return []
         waiting = peer.others if peer.record.state.winners else peer.rivals
         return [peer.record.name_of(player) for player in sorted(waiting)]
@@ -47,8 +47,8 @@ class Withdrawal:
         return leaving.can_hand_over(peer) and not peer.catching_up
 
     async def look_for_players(self) -> None:
-        """Wait a few seconds at most for someone to tell."""
-        await self._until(lambda: self.can_tell or not self.rivals, _SEARCH_SECONDS)
+        """Wait a few seconds at most for another player to connect."""
+        await self._until(lambda: self.can_tell or not self.rivals, _MAX_SEARCH_SECONDS)
 
     async def concede(self) -> bool:
         """Concede if anyone is here. Return whether another player has saved the concession."""
@@ -57,17 +57,15 @@ class Withdrawal:
             return False
         if not peer.record.state.winners:
             with self._table.runtime.command():
-                leaving.leave(peer, concede=bool(peer.record.living_seats_of(peer.me)))
-        return await self._until(lambda: self._is_released(peer), _DELIVERY_SECONDS)
-
-    @staticmethod
-    def _is_released(peer: Peer) -> bool:
-        if peer.record.state.winners:
-            return not peer.others or leaving.players_lacking_last_entry(peer) != peer.others
-        return leaving.is_no_longer_needed(peer)
+                has_colony = bool(peer.record.living_seats_of(peer.me))
+                leaving.leave(peer, concede=has_colony)
+        return await self._until(lambda: _can_vanish(peer), _MAX_DELIVERY_SECONDS)
 
     async def _until(self, ready: Callable[[], bool], seconds: float) -> bool:
-        """Treat a failed table as one at which nobody answers: a full disk must not stop this."""
+        """Wait as `Table.until` does, but return False if the table has failed.
+
+        A full disk, say, must not stop a player from deleting a game.
+        """
         if self._table is None:
             return False
         try:
@@ -78,7 +76,14 @@ class Withdrawal:
             return False
 
 
-def _other_people(game: GameSummary) -> list[str]:
+def _can_vanish(peer: Peer) -> bool:
+    """Return whether the others can do without this seat: they have the end, or our leaving."""
+    if not peer.record.state.winners:
+        return leaving.is_no_longer_needed(peer)
+    return not peer.others or leaving.players_lacking_last_entry(peer) != peer.others
+
+
+def _remote_player_names(game: GameSummary) -> list[str]:
     """Return the names at other terminals, if the game may still need this seat."""
     has_left = game.winners is None and game.folder.done
     if game.trouble or game.hands_open or has_left:
@@ -95,10 +100,11 @@ async def open_withdrawal(launcher: Launcher, game: GameSummary) -> AsyncIterato
     Raises SeatTakenError if the seat is in use elsewhere.
     """
     table = None
-    if _other_people(game):
+    if _remote_player_names(game):
         folder = game.folder
+        paused_launcher = replace(launcher, autoplay=AutoplayConfig(paused=True))
         try:
-            table = await replace(launcher, autoplay=AutoplayConfig(paused=True)).resume(folder)
+            table = await paused_launcher.resume(folder)
         except TableError:
             folder.release()
     try:

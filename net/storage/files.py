@@ -1,4 +1,4 @@
-"""Writing files so that they are private, whole, and survive a power cut; and locking them."""
+"""File helpers: private and atomic writes that survive a power cut, and file locks."""
 
 import errno
 import os
@@ -11,37 +11,40 @@ from typing import BinaryIO, TypeVar
 
 from net.errors import BadFileError, StorageError
 
-_BINARY = getattr(os, "O_BINARY", 0)
-LOCK_SECONDS = 5.0
-_TRIES = 40  # two seconds, which is too short for the others to think us gone
+MAX_LOCK_WAIT_SECONDS = 5.0
+_MAX_SMALL_FILE_BYTES = 128
+# Two seconds in all, which is too short for the other players to think that we have gone.
+_MAX_RETRIES = 40
+_RETRY_SECONDS = 0.05
+_BINARY = getattr(os, "O_BINARY", 0)  # only Windows has it
 T = TypeVar("T")
 
 if sys.platform == "win32":
     import msvcrt
 
-    def _try_lock(descriptor: int) -> None:
+    def _lock_or_raise(descriptor: int) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
 
 else:
     import fcntl
 
-    def _try_lock(descriptor: int) -> None:
+    def _lock_or_raise(descriptor: int) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 @contextmanager
-def wrap_os_errors(doing: str, path: Path) -> Iterator[None]:
-    """Turn trouble with a file into a sentence that names it."""
+def wrap_os_errors(verb: str, path: Path) -> Iterator[None]:
+    """Re-raise an OSError or a BadFileError as a StorageError: "Cannot {verb} {path}: reason"."""
     try:
         yield
     except OSError as error:
-        raise StorageError(f"Cannot {doing} {path}: {error.strerror or error}.") from None
+        raise StorageError(f"Cannot {verb} {path}: {error.strerror or error}.") from None
     except BadFileError as error:
-        raise StorageError(f"Cannot {doing} {path}: {str(error).rstrip('.')}.") from None
+        raise StorageError(f"Cannot {verb} {path}: {str(error).rstrip('.')}.") from None
 
 
 def expand_user_path(typed: str) -> Path:
-    """A path as a person typed it, perhaps with a `~`."""
+    """Turn a path that a person typed into a `Path`, expanding a leading `~`."""
     try:
         return Path(typed).expanduser()
     except RuntimeError:
@@ -49,20 +52,21 @@ def expand_user_path(typed: str) -> Path:
 
 
 def is_file(typed: str) -> bool:
-    """`Path.is_file` would raise in a folder that cannot be read."""
+    """Return whether a path names a file. Unlike `Path.is_file`, never raise PermissionError."""
     return os.path.isfile(typed)  # noqa: PTH113
 
 
 def read_small(path: Path | str) -> bytes:
+    """Read a file of a few bytes. Anything past the first 128 is ignored."""
     descriptor = retry_if_locked(lambda: os.open(path, os.O_RDONLY | _BINARY))
     try:
-        return os.read(descriptor, 128)
+        return os.read(descriptor, _MAX_SMALL_FILE_BYTES)
     finally:
         os.close(descriptor)
 
 
 def overwrite_small(path: Path | str, data: bytes) -> None:
-    """In place and unsynced, for a file whose size never changes."""
+    """Overwrite a file in place, without syncing. Use it only if the size never changes."""
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | _BINARY, 0o600)
     try:
         os.write(descriptor, data)
@@ -71,6 +75,7 @@ def overwrite_small(path: Path | str, data: bytes) -> None:
 
 
 def make_private_folder(path: Path) -> None:
+    """Create a folder and any missing parents, each open to its owner alone."""
     if not path.is_dir():
         make_private_folder(path.parent)
         path.mkdir(mode=0o700, exist_ok=True)
@@ -78,12 +83,13 @@ def make_private_folder(path: Path) -> None:
 
 
 def write_private(path: Path, data: bytes) -> None:
-    """All of it or none, readable by its owner alone."""
+    """Write a file atomically, readable by its owner alone. Create its folder if need be."""
     make_private_folder(path.parent)
     draft = path.with_name(f"{path.name}.{os.getpid()}.new")
     flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | _BINARY
     try:
-        with os.fdopen(os.open(draft, flags, 0o600), "wb") as file:
+        descriptor = os.open(draft, flags, 0o600)
+        with os.fdopen(descriptor, "wb") as file:
             file.write(data)
             sync(file)
         retry_if_locked(lambda: draft.replace(path))
@@ -93,30 +99,37 @@ def write_private(path: Path, data: bytes) -> None:
 
 
 def write_public(path: Path, data: bytes, overwrite: bool) -> None:
-    """All of it or none, with the usual permissions, in a folder that is there already."""
-    written = path.with_name(f".anthill-{os.getpid()}.new") if overwrite else path
-    file = written.open("xb")
+    """Write a whole file or none of it, with the usual permissions, in an existing folder."""
+    draft = path
+    if overwrite:
+        draft = path.with_name(f".anthill-{os.getpid()}.new")
+    file = draft.open("xb")  # outside the `try`: if it exists, it is not ours to delete
     try:
         with file:
             file.write(data)
             sync(file)
         if overwrite:
-            retry_if_locked(lambda: written.replace(path))
+            retry_if_locked(lambda: draft.replace(path))
     except BaseException:
-        written.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
         raise
 
 
 def retry_if_locked(attempt: Callable[[], T]) -> T:
-    """Windows refuses while another program, such as a backup or a scanner, has the file open."""
-    for _ in range(_TRIES if sys.platform == "win32" else 0):
-        with suppress(PermissionError):
-            return attempt()
-        time.sleep(0.05)
+    """Call `attempt` and return its result. On Windows, retry it briefly after a PermissionError.
+
+    Windows refuses while another program, such as a backup or a virus scanner, has the file open.
+    """
+    if sys.platform == "win32":
+        for _ in range(_MAX_RETRIES):
+            with suppress(PermissionError):
+                return attempt()
+            time.sleep(_RETRY_SECONDS)
     return attempt()
 
 
 def sync(file: BinaryIO) -> None:
+    """Flush an open file all the way to the disk."""
     file.flush()
     os.fsync(file.fileno())
     if sys.platform == "darwin":  # where fsync stops at the drive's own cache
@@ -135,8 +148,9 @@ def _sync_folder(path: Path) -> None:
 
 @contextmanager
 def file_lock(path: Path, *, wait: bool = True) -> Iterator[None]:
-    """A lock between processes, which dies with its holder. Raises BadFileError if it is held.
+    """Hold a lock between processes. The system releases it if its holder dies.
 
+    Raises BadFileError if another process holds it, after a few seconds if `wait` is set.
     It is taken for every move, and the `filelock` package costs more than the write and the sync.
     """
     flags = os.O_RDWR | os.O_CREAT
@@ -146,8 +160,8 @@ def file_lock(path: Path, *, wait: bool = True) -> Iterator[None]:
         make_private_folder(path.parent)
         descriptor = os.open(path, flags, 0o600)
     try:
-        deadline = time.monotonic() + LOCK_SECONDS
-        while not _got_lock(descriptor):
+        deadline = time.monotonic() + MAX_LOCK_WAIT_SECONDS
+        while not _try_lock(descriptor):
             if not wait or time.monotonic() > deadline:
                 raise BadFileError("a stopped process holds its lock")
             time.sleep(0.01)
@@ -156,9 +170,9 @@ def file_lock(path: Path, *, wait: bool = True) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _got_lock(descriptor: int) -> bool:
+def _try_lock(descriptor: int) -> bool:
     try:
-        _try_lock(descriptor)
+        _lock_or_raise(descriptor)
     except OSError as error:
         if error.errno not in (errno.EAGAIN, errno.EACCES):
             raise

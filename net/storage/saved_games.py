@@ -1,4 +1,4 @@
-"""Every saved game at a glance. Reading a record takes a replay, so the summaries are cached."""
+"""Listing, exporting and deleting saved games."""
 
 import json
 import os
@@ -10,83 +10,92 @@ from contextlib import suppress
 from pathlib import Path
 
 from net.errors import BadFileError
+from net.storage import older_formats
 from net.storage.files import wrap_os_errors, write_private, write_public
 from net.storage.home import Home
 from net.storage.seat import SUFFIX, SeatFolder, read_played_time, write_played_time
-from net.storage.summary import GameSummary, from_record
+from net.storage.summary import GameSummary, summarize_record
 
-_CACHE_FORMAT = 3  # any other is ignored, and made again from the records
-_SAVE_EVERY = 200
+_CACHE_FORMAT = 3  # a cache in any other format is ignored, and rebuilt from the records
+_GAMES_BETWEEN_CACHE_WRITES = 200
 
 
 class SavedGames:
-    def __init__(self, home: Home) -> None:
-        self._home, self._cache = home, home.data / "games-cache.json"
-        cached = self._cached()
-        found = (self._found(folder, cached) for folder in home.folders())
-        self._all = sorted(found, key=lambda summary: -summary.played)
+    """The summaries of all the games in a `Home`.
 
-    def _cached(self) -> dict[str, GameSummary]:
+    Summarizing a record means replaying it, so the summaries are cached in a file. A game that is
+    not in the cache has only its id and date until `read_uncached` has reached it.
+    """
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._cache_file = home.data / "games-cache.json"
+        cache = self._read_cache()
+        self._summaries = [_look_up_summary(folder, cache) for folder in home.folders()]
+        self._summaries.sort(key=lambda summary: summary.played, reverse=True)
+
+    def _read_cache(self) -> dict[str, GameSummary]:
+        """Return the cached summaries by their folders' paths, or none if the cache is damaged."""
         with suppress(OSError, ValueError, TypeError, RecursionError):
-            version, checksum, text = self._cache.read_bytes().split(b" ", 2)
-            if (int(version), int(checksum)) == (_CACHE_FORMAT, zlib.crc32(text)):
-                return {row[0]: GameSummary(*row) for row in json.loads(text)}
+            cache_format, checksum, text = self._cache_file.read_bytes().split(b" ", 2)
+            if int(cache_format) == _CACHE_FORMAT and int(checksum) == zlib.crc32(text):
+                summaries = [GameSummary._make(row) for row in json.loads(text)]
+                return {summary.path: summary for summary in summaries}
         return {}
 
-    def _save(self) -> None:
-        sound = [summary for summary in self._all if summary.known and not summary.trouble]
-        text = json.dumps(sound).encode()
+    def _write_cache(self) -> None:
+        readable = [summary for summary in self._summaries if summary.known and not summary.trouble]
+        text = json.dumps(readable).encode()
         with suppress(OSError):
-            write_private(self._cache, b"%d %d %b" % (_CACHE_FORMAT, zlib.crc32(text), text))
-
-    def _found(self, folder: str, cached: dict[str, GameSummary]) -> GameSummary:
-        summary = GameSummary(folder, 0, 0)
-        with suppress(OSError):
-            found = os.stat(f"{folder}/{summary.game}{SUFFIX}")  # noqa: PTH116
-            summary = GameSummary(folder, found.st_mtime_ns, found.st_size)
-        if (known := cached.get(folder)) and known[:3] == summary[:3]:
-            summary = known
-        elif summary.changed:
-            summary = summary._replace(played=read_played_time(folder, summary.changed))
-        return summary._replace(desynced=os.access(f"{folder}/desync.json", os.F_OK))
+            write_private(self._cache_file, b"%d %d %b" % (_CACHE_FORMAT, zlib.crc32(text), text))
 
     @property
     def games(self) -> list[GameSummary]:
-        """The newest first, without those that we only watched."""
-        return [each for each in self._all if each.seats or each.trouble or not each.known]
+        """The summaries, newest first, without the games that we are known to have only watched."""
+        return [game for game in self._summaries if game.seats or game.trouble or not game.known]
 
     def read_uncached(self, game: str = "") -> Iterator[GameSummary]:
-        """Each that was not cached, as it is read: all of them, or those of one game."""
+        """Read the records that the cache lacks, and yield each summary as it is ready.
+
+        If a `game` id is given, read only that game's records.
+        """
         unread = [
-            n for n, each in enumerate(self._all) if not each.known and game in ("", each.game)
+            index
+            for index, summary in enumerate(self._summaries)
+            if not summary.known and (not game or summary.game == game)
         ]
-        for count, number in enumerate(unread, 1):
-            self._all[number] = summary = from_record(self._all[number])
-            # Releases 1 and 2 noted no date. Note it now, before copying the folder can lose it.
-            if summary.winners is not None and not os.access(f"{summary.path}/played", os.F_OK):
+        for count, index in enumerate(unread, 1):
+            summary = summarize_record(self._summaries[index])
+            self._summaries[index] = summary
+            is_finished = summary.winners is not None
+            if is_finished and older_formats.is_undated_as_in_versions_1_and_2(summary.path):
+                # Note the date now, before copying the folder can lose it.
                 write_played_time(summary.path, summary.played)
-            if count % _SAVE_EVERY == 0 or count == len(unread):
-                self._save()
+            if count % _GAMES_BETWEEN_CACHE_WRITES == 0 or count == len(unread):
+                self._write_cache()
             yield summary
 
     def export(self, summary: GameSummary, target: Path, overwrite: bool) -> None:
-        """The record alone, and never the key."""
+        """Copy a game's record to `target`. The key is never exported."""
         with wrap_os_errors("read", summary.folder.record):
             data = summary.folder.record.read_bytes()
         with wrap_os_errors("write", target):
             with suppress(FileNotFoundError):
                 if not stat.S_ISREG(target.stat().st_mode):
                     raise BadFileError("it is not a file")
-            real = Path(os.path.realpath(target))
-            ours = (self._home.games, summary.path)  # the second may be a link to elsewhere
-            if any(real.is_relative_to(os.path.realpath(folder)) for folder in ours):
-                raise BadFileError("that is among the saved games themselves")
-            write_public(real, data, overwrite)
+            real_target = Path(os.path.realpath(target))
+            # The seat's folder may be a link that leads out of the games folder, so check both.
+            for folder in (self._home.games, summary.path):
+                if real_target.is_relative_to(os.path.realpath(folder)):
+                    raise BadFileError("that is among the saved games themselves")
+            write_public(real_target, data, overwrite)
 
     def delete(self, summary: GameSummary) -> None:
-        """With its duplicates, or it would still be listed. What a link points to stays."""
-        same = next((paths for paths in self._home.duplicates() if summary.path in paths), [])
-        folders = [SeatFolder(Path(path)) for path in same]
+        """Delete a seat's folder, and any copies of it, which would otherwise still be listed.
+
+        If a folder is a link, only the link is deleted.
+        """
+        folders = self._folder_and_copies(summary)
         with wrap_os_errors("delete", summary.folder.path):
             if any(folder.in_use for folder in folders):
                 raise BadFileError("the game is being played just now")
@@ -95,3 +104,24 @@ class SavedGames:
                     folder.path.unlink()
                 else:
                     shutil.rmtree(folder.path)
+
+    def _folder_and_copies(self, summary: GameSummary) -> list[SeatFolder]:
+        for paths in self._home.folders_by_seat():
+            if summary.path in paths:
+                return [SeatFolder(Path(path)) for path in paths]
+        return []
+
+
+def _look_up_summary(folder: str, cache: dict[str, GameSummary]) -> GameSummary:
+    """Return a seat's cached summary if its record is unchanged, or else one with just its date."""
+    summary = GameSummary(folder)
+    with suppress(OSError):
+        # A `Path` for each of thousands of games would be slow.
+        record_stat = os.stat(f"{folder}/{summary.game}{SUFFIX}")  # noqa: PTH116
+        summary = GameSummary(folder, mtime_ns=record_stat.st_mtime_ns, size=record_stat.st_size)
+    cached = cache.get(folder)
+    if cached and cached.mtime_ns == summary.mtime_ns and cached.size == summary.size:
+        summary = cached
+    elif summary.mtime_ns:
+        summary = summary._replace(played=read_played_time(folder, summary.mtime_ns))
+    return summary._replace(desynced=os.access(f"{folder}/desync.json", os.F_OK))

@@ -1,4 +1,15 @@
-"""One seat on disk: its key, its record, and which process may write to them."""
+"""One seat's folder on disk, and the files in it.
+
+GAME.anthill   the game's record
+key            the player's secret key
+life           the incarnation number of the process that may write; its mtime is a heartbeat
+lock           locked during every write
+played         when the last move was saved
+done           present once the seat is no longer worth resuming
+leads          the other players' last known addresses
+served         the address and the ports on which the table last listened
+desync.json    a report, if the players' games came to differ
+"""
 
 import json
 import os
@@ -21,6 +32,7 @@ from net.protocol.record.saving import RecordFile, Stamp
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
+from net.storage import older_formats
 from net.storage.files import (
     file_lock,
     overwrite_small,
@@ -33,54 +45,57 @@ from net.storage.files import (
 
 SUFFIX = ".anthill"
 _KEY_LABEL = "anthill-key-1"
-_OTHER_TERMINAL = "You have taken this seat from another terminal."
-_PLAYED = re.compile(rb"anthill-played-1 ([0-3]\d{18})\n")
-_SLACK = 2 * 10**9  # FAT rounds a file's time to two seconds
+_KEY_BYTES = 32
+_TAKEN_FROM_OTHER_TERMINAL = "You have taken this seat from another terminal."
+_PLAYED_PATTERN = re.compile(rb"anthill-played-1 ([0-3]\d{18})\n")
+_SERVED_FORMAT = 2
+_MAX_OPENING_BYTES = limits.MAX_FRAME_BYTES // 8
+_MAX_HEARTBEAT_AGE_SECONDS = 3
 
 
 def read_record(path: Path) -> SavedRecord:
+    """Read a record file, and check it by replaying it. Raises StorageError if that fails."""
     with wrap_os_errors("open", path):
         if path.exists() and not path.is_file():
             raise BadFileError("it is not a file")
         if path.stat().st_size > limits.MAX_RECORD_BYTES:
             raise BadFileError(f"it is over the limit of {limits.MAX_RECORD_BYTES >> 20} MiB")
-        return file_format.parse(retry_if_locked(path.read_bytes))
+        data = retry_if_locked(path.read_bytes)
+        return file_format.parse(data)
 
 
 def write_played_time(folder: str, nanoseconds: int) -> None:
-    """The date has a file of its own, since copying a folder changes its files' times.
+    """Note when a seat was last played, in nanoseconds since 1970.
 
-    It is written for every move, and so not synced. Losing it loses no game.
+    The date has a file of its own, since copying a folder changes its files' times. It is written
+    for every move, and so is not synced. Losing it loses no game.
     """
     with suppress(OSError):
         overwrite_small(f"{folder}/played", b"anthill-played-1 %019d\n" % nanoseconds)
 
 
-def read_played_time(folder: str, record_changed: int) -> int:
-    """In nanoseconds since 1970, as is the time of the record's file."""
+def read_played_time(folder: str, record_mtime_ns: int) -> int:
+    """Return when a seat was last played, in nanoseconds since 1970."""
     with suppress(OSError):
-        if noted := _PLAYED.fullmatch(read_small(f"{folder}/played")):
-            return int(noted[1])
-    # Releases 1 and 2 noted no date, but an incarnation is the millisecond at which the seat was
-    # last taken. The key was written before that, so one that seems newer has been copied.
-    with suppress(OSError, ValueError):
-        taken = int(read_small(f"{folder}/life")) * 10**6
-        if 0 < taken < os.stat(f"{folder}/key").st_mtime_ns - _SLACK:  # noqa: PTH116
-            return min(taken, record_changed)
-    return record_changed
+        match = _PLAYED_PATTERN.fullmatch(read_small(f"{folder}/played"))
+        if match:
+            return int(match[1])
+    return older_formats.played_time_in_versions_1_and_2(folder, record_mtime_ns)
 
 
 class _FileOnDisk(RecordFile):
+    """A `RecordFile` that is kept in a real file."""
+
     def __init__(self, path: Path) -> None:
         super().__init__()
         self._path = path
 
     def stamp(self) -> Stamp:
         try:
-            found = self._path.stat()
+            file_stat = self._path.stat()
         except FileNotFoundError:
             return 0, 0
-        return found.st_ino, found.st_size
+        return file_stat.st_ino, file_stat.st_size
 
     def extend(self, data: bytes) -> None:
         with retry_if_locked(lambda: self._path.open("ab")) as file:
@@ -93,9 +108,9 @@ class _FileOnDisk(RecordFile):
 
 @dataclass(frozen=True)
 class ListenSettings:
-    """How a seat's table was reached, so that resuming opens it the same way."""
+    """Where a seat's table listened, which is saved so that resuming opens it the same way."""
 
-    format: int = 2
+    format: int = _SERVED_FORMAT
     bind: str | None = None
     port: int | None = None
     ssh_port: int | None = None
@@ -103,7 +118,9 @@ class ListenSettings:
 
 
 class SeatFolder:
-    """Friends share Unix accounts, so each seat has a folder of its own.
+    """The folder that holds one player's key and record for one game.
+
+    Friends may share a Unix account, so the folder belongs to a seat and not to a game.
 
     Only one process may write to it. Taking the seat stores a new, larger *incarnation* number,
     and every write first checks that nobody has stored a larger one.
@@ -117,11 +134,15 @@ class SeatFolder:
         self.game = path.name.partition("-")[0]
         self.record = path / f"{self.game}{SUFFIX}"
         self.incarnation = 0
-        self._lock, self._key_file = path / "lock", path / "key"
-        self._incarnation_file = path / "life"  # the name that release 1 gave it
+        self._lock_file = path / "lock"
+        self._key_file = path / "key"
+        self._incarnation_file = path / "life"
+        self._done_file = path / "done"
+        self._addresses_file = path / "leads"
+        self._listen_settings_file = path / "served"
         self._key: Key | None = None
-        self._file = _FileOnDisk(self.record)
-        self._is_new = False  # this process made the folder
+        self._record_file = _FileOnDisk(self.record)
+        self._created_here = False  # this process made the folder
 
     def create(self, key: Key) -> None:
         """Make the folder and take the seat, or leave nothing behind."""
@@ -129,7 +150,7 @@ class SeatFolder:
             raise StorageError(
                 f"Game {self.game} is saved already, in {self.path}. No new game may replace it."
             )
-        self._is_new = not os.path.lexists(self.path)
+        self._created_here = not os.path.lexists(self.path)
         try:
             self.save_key(key)
             self.take()
@@ -138,51 +159,58 @@ class SeatFolder:
             raise
 
     def _remove_if_unused(self) -> None:
-        if self._is_new and not os.path.lexists(self.record):
+        if self._created_here and not os.path.lexists(self.record):
             shutil.rmtree(self.path, ignore_errors=True)
 
     def save_key(self, key: Key) -> None:
+        """Write the player's secret key, and keep it in case the file is deleted."""
         self._key = key
         with wrap_os_errors("write", self._key_file):
             write_private(self._key_file, f"{_KEY_LABEL} {key.secret.hex()}\n".encode())
 
     def key(self) -> Key:
+        """Read the player's secret key. Raises StorageError if it is missing or damaged."""
         with wrap_os_errors("read", self._key_file):
-            label, _, secret = self._key_file.read_text(errors="replace").partition(" ")
-            with suppress(ValueError):
-                if label == _KEY_LABEL and len(raw := bytes.fromhex(secret)) == 32:
-                    self._key = Key(raw)
-                    return self._key
-            raise BadFileError("it is damaged, or from a newer release")
+            self._key = _parse_key(self._key_file.read_text(errors="replace"))
+        return self._key
 
     def opening(self) -> Opening | None:
-        """The record's first item alone; None if it is missing or damaged."""
+        """Read only the record's first item. Return None if it is missing or damaged."""
         with suppress(OSError, BadFileError, ProtocolError), self.record.open("rb") as file:
-            return file_format.opening_of(file.read(limits.MAX_FRAME_BYTES // 8))
+            return file_format.opening_of(file.read(_MAX_OPENING_BYTES))
         return None
 
     def take(self) -> SavedRecord | None:
-        """Become the one process that may write. Any other learns at its next write or check."""
-        with wrap_os_errors("take the seat in", self.path), file_lock(self._lock):
-            saved = read_record(self.record) if self.record.exists() else None
-            self.incarnation = max(self._current_incarnation() + 1, time.time_ns() // 1_000_000)
-            write_private(self._incarnation_file, b"%d" % self.incarnation)
-            self._file.opened(saved.whole if saved else b"")
+        """Become the one process that may write, and return the record if there is one.
+
+        The process that had the seat finds out at its next write or heartbeat.
+        """
+        with wrap_os_errors("take the seat in", self.path), file_lock(self._lock_file):
+            saved = None
+            if self.record.exists():
+                saved = read_record(self.record)
+            now_ms = time.time_ns() // 1_000_000
+            self.incarnation = max(self._read_incarnation() + 1, now_ms)
+            self._write_incarnation(self.incarnation)
+            self._record_file.opened(saved.whole if saved else b"")
             return saved
 
-    def _current_incarnation(self) -> int:
+    def _read_incarnation(self) -> int:
         try:
             return int(read_small(self._incarnation_file))
         except (FileNotFoundError, ValueError):
             return 0
 
-    def _hold_seat(self) -> None:
-        """Call it under the lock."""
-        stored = self._current_incarnation()
+    def _write_incarnation(self, incarnation: int) -> None:
+        write_private(self._incarnation_file, b"%d" % incarnation)
+
+    def _confirm_ownership(self) -> None:
+        """Raise SeatTakenError if a newer process has the seat. The caller must hold the lock."""
+        stored = self._read_incarnation()
         if stored > self.incarnation:
-            raise SeatTakenError(_OTHER_TERMINAL)
-        if stored < self.incarnation:
-            write_private(self._incarnation_file, b"%d" % self.incarnation)
+            raise SeatTakenError(_TAKEN_FROM_OTHER_TERMINAL)
+        if stored < self.incarnation:  # the folder was deleted, or replaced by an older copy
+            self._write_incarnation(self.incarnation)
             self._save_key_if_gone()
 
     def _save_key_if_gone(self) -> None:
@@ -192,89 +220,127 @@ class SeatFolder:
     def append(self, items: Sequence[Item]) -> None:
         """Save items, and return once they are synced. Every move is saved here."""
         try:
-            with wrap_os_errors("save the game to", self.record), file_lock(self._lock):
-                self._hold_seat()
-                self._file.append(items)
+            with wrap_os_errors("save the game to", self.record), file_lock(self._lock_file):
+                self._confirm_ownership()
+                self._record_file.append(items)
                 write_played_time(str(self.path), time.time_ns())
         except StorageError:
-            # The key is worth keeping only if other players can send the record again.
-            if isinstance(opening := items[0], Opening):
-                keys = opening.header.open().keys
-                if len(keys) == 1 or opening.owner not in keys:
-                    self._remove_if_unused()
+            first_item = items[0]
+            if isinstance(first_item, Opening) and not _is_key_worth_keeping(first_item):
+                self._remove_if_unused()
             raise
 
     def heartbeat(self) -> None:
-        """Call every second: it shows that the seat is in use, and raises if it was taken."""
-        with wrap_os_errors("keep the seat in", self.path), file_lock(self._lock):
-            self._hold_seat()
+        """Show that the seat is in use, and restore any lost files. Call it every second.
+
+        Raises SeatTakenError if another process has taken the seat.
+        """
+        with wrap_os_errors("keep the seat in", self.path), file_lock(self._lock_file):
+            self._confirm_ownership()
             self._save_key_if_gone()
             retry_if_locked(self._incarnation_file.touch)
-            self._file.mend()
+            self._record_file.mend()
 
     def give_way(self, incarnation: int) -> NoReturn:
-        if self._current_incarnation() >= incarnation:
-            raise SeatTakenError(_OTHER_TERMINAL)
-        with suppress(OSError):  # so that resuming here again outbids it, whatever the clocks say
-            write_private(self._incarnation_file, b"%d" % incarnation)
+        """Raise SeatTakenError, because a process with this newer incarnation has the seat."""
+        if self._read_incarnation() >= incarnation:
+            raise SeatTakenError(_TAKEN_FROM_OTHER_TERMINAL)
+        # Store its number, so that resuming here gets a larger one whatever the clocks say.
+        with suppress(OSError):
+            self._write_incarnation(incarnation)
         raise SeatTakenError(
             f"This seat is in use on another machine. To take it here: anthill resume {self.game}"
         )
 
     def release(self) -> None:
+        """Show at once that the seat is no longer in use, unless another process has taken it."""
         with suppress(OSError):
-            if self._current_incarnation() == self.incarnation:
+            if self._read_incarnation() == self.incarnation:
                 os.utime(self._incarnation_file, (0, 0))
 
     @property
     def in_use(self) -> bool:
+        """Whether some process has called `heartbeat` in the last few seconds."""
         try:
-            return time.time() - self._incarnation_file.stat().st_mtime < 3
+            last_heartbeat = self._incarnation_file.stat().st_mtime
         except OSError:
             return False
+        return time.time() - last_heartbeat < _MAX_HEARTBEAT_AGE_SECONDS
 
     @property
     def can_resume(self) -> bool:
+        """Whether both the key and the record are there."""
         return os.access(self._key_file, os.F_OK) and os.access(self.record, os.F_OK)
 
     @property
     def done(self) -> bool:
-        """Finished, left or only watched: `resume` does not offer it."""
-        return (self.path / "done").exists()
+        """Whether the game was finished, left or only watched, so `resume` does not offer it."""
+        return self._done_file.exists()
 
     def mark_done(self) -> None:
+        """Stop `resume` from offering this seat."""
         with suppress(OSError):
-            (self.path / "done").touch(0o600)
+            self._done_file.touch(0o600)
 
     def save_desync(self, report: dict[str, object]) -> Path:
-        """Beside the record, for whoever mends the fault."""
-        path, python = self.path / "desync.json", platform.python_version()
-        about = {"game": self.game, "release": __version__, "python": python}
-        text = json.dumps(about | {"record": str(self.record)} | report, indent=2)
+        """Save a desync report beside the record, for a bug report. Return its path."""
+        path = self.path / "desync.json"
+        contents = {
+            "game": self.game,
+            "release": __version__,
+            "python": platform.python_version(),
+            "record": str(self.record),
+            **report,
+        }
+        text = json.dumps(contents, indent=2)
         with wrap_os_errors("write", path):
             write_private(path, text.encode())
         return path
 
-    def remember(self, leads: Sequence[Address]) -> None:
-        """For resuming where multicast is blocked. Losing these loses no game."""
+    def remember(self, addresses: Sequence[Address]) -> None:
+        """Save the other players' addresses, for resuming where multicast is blocked.
+
+        A failure is ignored, since losing them loses no game.
+        """
+        data = codec.pack(tuple(addresses), tuple[Address, ...])
         with suppress(OSError):
-            write_private(self.path / "leads", codec.pack(tuple(leads), tuple[Address, ...]))
+            write_private(self._addresses_file, data)
 
     def candidate_addresses(self) -> list[Address]:
+        """Return the other players' saved addresses, or none if they cannot be read."""
         try:
-            return list(codec.unpack((self.path / "leads").read_bytes(), tuple[Address, ...]))
+            data = self._addresses_file.read_bytes()
+            return list(codec.unpack(data, tuple[Address, ...]))
         except (OSError, ProtocolError):
             return []
 
-    def save_listen_settings(self, served: ListenSettings) -> None:
+    def save_listen_settings(self, settings: ListenSettings) -> None:
+        """Save where the table listens. A failure is ignored."""
         with suppress(OSError):
-            write_private(self.path / "served", codec.pack(served))
+            write_private(self._listen_settings_file, codec.pack(settings))
 
-    def served(self) -> ListenSettings:
+    def read_listen_settings(self) -> ListenSettings:
+        """Return where the table last listened, or the defaults if that cannot be read."""
         try:
-            served: ListenSettings = codec.unpack(
-                (self.path / "served").read_bytes(), ListenSettings
-            )
+            data = self._listen_settings_file.read_bytes()
+            settings: ListenSettings = codec.unpack(data, ListenSettings)
         except (OSError, ProtocolError):
             return ListenSettings()
-        return served if served.format in (1, 2) else ListenSettings()
+        if settings.format not in (_SERVED_FORMAT, older_formats.SERVED_FORMAT_1):
+            return ListenSettings()
+        return settings
+
+
+def _parse_key(text: str) -> Key:
+    label, _, secret_hex = text.partition(" ")
+    with suppress(ValueError):
+        secret = bytes.fromhex(secret_hex)
+        if label == _KEY_LABEL and len(secret) == _KEY_BYTES:
+            return Key(secret)
+    raise BadFileError("it is damaged, or from a newer release")
+
+
+def _is_key_worth_keeping(opening: Opening) -> bool:
+    """Return whether the key has a seat, in a game whose other players can resend the record."""
+    keys = opening.header.open().keys
+    return len(keys) > 1 and opening.owner in keys

@@ -1,4 +1,4 @@
-"""A saved seat at a glance: who played, and how the game stands for the seat's owner."""
+"""The summary of a saved seat: who played, and how the game stands for the seat's owner."""
 
 import os
 from collections.abc import Sequence
@@ -16,144 +16,177 @@ from net.text import printable
 
 
 class Outcome(StrEnum):
+    """How a game went for one seat."""
+
     PLAYING = "playing"
     WON = "won"
     DRAWN = "drawn"
     LOST = "lost"
     CONCEDED = "conceded"
-    LEFT = "left"  # to a bot, whose result is not the player's
+    LEFT = "left"  # handed to a bot, whose result is not the player's
 
 
 GIVEN_UP = (Outcome.CONCEDED, Outcome.LEFT)
 
 
 class GameSummary(NamedTuple):
-    """One seat's folder. `from_header` fills in who played, and `from_record` all of it."""
+    """What the list of saved games shows of one seat's folder.
 
-    path: str
-    changed: int  # the time of the record's file; with its size, it tells when to read it again
-    size: int
-    played: int = 0  # nanoseconds since 1970
+    `summarize_header` fills in who played, and `summarize_record` all of it. The cache stores the
+    fields in this order.
+    """
+
+    path: str  # of the seat's folder
+    mtime_ns: int = 0  # of the record's file; with `size`, it shows when the cache is out of date
+    size: int = 0
+    played: int = 0  # when the last move was saved, in nanoseconds since 1970
     known: bool = False  # the whole record has been read
     trouble: str = ""  # why the record cannot be read
-    names: Sequence[str] = ()  # empty if the record is missing or damaged
-    bots: Sequence[str] = ()  # for each seat; empty for a person
-    seats: Sequence[int] = ()  # ours; none if we only watched
-    outcomes: Sequence[str] = ()  # an `Outcome` for each of ours
+    names: Sequence[str] = ()  # for each seat; empty if the record is missing or damaged
+    bots: Sequence[str] = ()  # each seat's bot level, or "" for a person
+    seats: Sequence[int] = ()  # our seats; none if we only watched
+    outcomes: Sequence[str] = ()  # an `Outcome` for each of our seats
     preset: str = ""
-    options: str = ""
+    options: str = ""  # the rules that were added to the preset
     round: int = 0
-    squares: Sequence[int] = ()
-    winners: Sequence[int] | None = None
-    ending: str = ""
-    originals: Sequence[str] = ()  # of a copy, its parent first
+    squares: Sequence[int] = ()  # how many each seat holds
+    winners: Sequence[int] | None = None  # None until the game has ended
+    ending: str = ""  # how it ended
+    originals: Sequence[str] = ()  # the ids of the games that this is a copy of, its parent first
     take_backs: int = 0
-    locked: bool = False
+    locked: bool = False  # the table has a password
     desynced: bool = False
     hands_open: bool = False  # it is finished, and can be reviewed
 
     @property
     def folder(self) -> SeatFolder:
+        """The seat's folder."""
         return SeatFolder(Path(self.path))
 
     @property
     def game(self) -> str:
-        return os.path.basename(self.path).partition("-")[0]  # noqa: PTH119  # 5,000 Paths are slow
+        """The game's id."""
+        # A `Path` for each of thousands of games would be slow.
+        folder_name = os.path.basename(self.path)  # noqa: PTH119
+        return folder_name.partition("-")[0]
 
     @property
     def players(self) -> list[str]:
-        """Whose seat it is. A shared keyboard has several."""
+        """The names in our seats. A shared keyboard has several."""
         return [self.names[seat] for seat in self.seats]
 
     @property
     def name(self) -> str:
+        """The name in our first seat, or "" if we have none."""
         return self.players[0] if self.seats else ""
 
     @property
     def watching(self) -> bool:
+        """Whether we only watched this game."""
         return bool(self.names) and not self.seats
 
     @property
     def given_up(self) -> bool:
-        """Conceded or left, in a game that went on, and that needs nothing more from this seat."""
+        """Whether we conceded or left a game that went on, and needs nothing more from us."""
         if not self.folder.done:
             return False
-        whole = self if self.known else from_record(self)
-        return whole.winners is None and any(end in GIVEN_UP for end in whole.outcomes)
+        full = self if self.known else summarize_record(self)
+        return full.winners is None and any(outcome in GIVEN_UP for outcome in full.outcomes)
 
     @property
     def copy_of(self) -> str:
+        """The id of the game that this one was copied from, or "" if it is not a copy."""
         return self.originals[0] if self.originals else ""
 
     @property
     def resumable(self) -> bool:
-        """A player who is out may still be needed, to run the bots, until the seat is done."""
-        if self.winners is not None or (self.seats and set(self.outcomes) <= set(GIVEN_UP)):
+        """Whether there is any point in resuming this seat."""
+        if self.winners is not None:
             return False
-        return not self.seats or Outcome.PLAYING in self.outcomes or not self.folder.done
+        if not self.seats or Outcome.PLAYING in self.outcomes:
+            return True
+        if all(outcome in GIVEN_UP for outcome in self.outcomes):
+            return False
+        # A player who is out may still be needed to run the bots.
+        return not self.folder.done
 
 
-def from_header(folder: SeatFolder) -> GameSummary:
-    """Quick, since it replays nothing."""
-    summary = GameSummary(str(folder.path), 0, 0)
+def summarize_header(folder: SeatFolder) -> GameSummary:
+    """Summarize when a game was played, and by whom. This is quick, since it replays nothing."""
+    summary = GameSummary(str(folder.path))
     with suppress(OSError):
-        summary = summary._replace(
-            played=read_played_time(summary.path, folder.record.stat().st_mtime_ns)
-        )
+        played = read_played_time(summary.path, folder.record.stat().st_mtime_ns)
+        summary = summary._replace(played=played)
+    opening = folder.opening()
+    if opening is None:
+        return summary
     with suppress(ProtocolError):
-        if opening := folder.opening():
-            terms = opening.header.open()
-            ours = [n for n, seat in enumerate(terms.plan.seats) if seat.key == opening.owner]
-            return summary._replace(names=terms.plan.names, seats=ours, originals=terms.originals)
+        terms = opening.header.open()
+        plan = terms.plan
+        our_seats = [number for number, seat in enumerate(plan.seats) if seat.key == opening.owner]
+        return summary._replace(names=plan.names, seats=our_seats, originals=terms.originals)
     return summary
 
 
-def from_record(unread: GameSummary) -> GameSummary:
+def summarize_record(partial: GameSummary) -> GameSummary:
+    """Complete a summary by replaying its record, or note why the record cannot be read."""
     try:
-        saved = read_record(unread.folder.record)
+        saved = read_record(partial.folder.record)
     except StorageError as error:
-        return unread._replace(known=True, trouble=str(error))
-    record, last = saved.record, saved.record.events[-1]
-    return unread._replace(
+        return partial._replace(known=True, trouble=str(error))
+    record = saved.record
+    summary = partial._replace(
         known=True,
         names=record.plan.names,
         bots=[printable(seat.bot) for seat in record.plan.seats],
         seats=record.seats_of(saved.player),
-        outcomes=_outcomes(saved),
+        outcomes=_owner_outcomes(saved),
         preset=record.plan.preset,
         options=str(record.plan.extras),
         round=record.state.round,
         squares=[colony.held.bit_count() for colony in record.state.colonies],
-        winners=last.winners if isinstance(last, Ended) else None,
-        ending=str(last.ending) if isinstance(last, Ended) else "",
         originals=record.terms.originals,
         take_backs=record.take_backs,
         locked=record.plan.lock is not None,
         hands_open=saved.hands_open,
     )
+    last_event = record.events[-1]
+    if isinstance(last_event, Ended):
+        return summary._replace(winners=last_event.winners, ending=str(last_event.ending))
+    return summary
 
 
-def _outcomes(saved: SavedRecord) -> list[Outcome]:
-    """For each of the owner's seats. A game can end for them long before it ends for all."""
+def _owner_outcomes(saved: SavedRecord) -> list[Outcome]:
+    """Return the outcome of each of the owner's seats, which may be known before the game ends."""
     record = saved.record
-    notes = (open_note(signed, record.terms.keys, record.digest) for signed in saved.promises)
-    claims = (note.claim for note in notes if note.player == saved.player)
-    leave = next((claim for claim in claims if isinstance(claim, Leave)), None)
-    # A player who is out also leaves, so only what came before the leaving is theirs.
-    stayed = min(leave.length, record.length) if leave else record.length
-    events = record.events[: record.event_counts[stayed]]
-    out = {event.seat: event.conceded for event in events if isinstance(event, Eliminated)}
+    leave = _find_leave_note(saved)
+    # Whatever happened after the owner left was a bot's doing, so ignore it.
+    length = record.length
+    if leave:
+        length = min(leave.length, length)
+    events = record.events[: record.event_counts[length]]
+    eliminations = {event.seat: event for event in events if isinstance(event, Eliminated)}
     winners = record.state.winners or ()
 
-    def outcome(seat: int) -> Outcome:
-        if leave and not leave.concede and seat not in out:
+    def outcome_of(seat: int) -> Outcome:
+        # A player who is out also leaves, which does not count as handing the seat to a bot.
+        if leave and not leave.concede and seat not in eliminations:
             return Outcome.LEFT
         if seat in winners:
             return Outcome.WON if len(winners) == 1 else Outcome.DRAWN
-        if seat in out:
-            return Outcome.CONCEDED if out[seat] else Outcome.LOST
+        if seat in eliminations:
+            return Outcome.CONCEDED if eliminations[seat].conceded else Outcome.LOST
         if leave:
             return Outcome.CONCEDED
         return Outcome.LOST if winners else Outcome.PLAYING
 
-    return [outcome(seat) for seat in record.seats_of(saved.player)]
+    return [outcome_of(seat) for seat in record.seats_of(saved.player)]
+
+
+def _find_leave_note(saved: SavedRecord) -> Leave | None:
+    """Return the note with which the record's owner left the game, if they did."""
+    for signed in saved.promises:
+        note = open_note(signed, saved.record.terms.keys, saved.record.digest)
+        if note.player == saved.player and isinstance(note.claim, Leave):
+            return note.claim
+    return None

@@ -1,13 +1,18 @@
-"""Friends at a real table on loopback, each with a data folder of their own."""
+"""Players at real tables on loopback, all in the test's own process."""
+
+import asyncio
+from dataclasses import replace
 
 from anthill import Options
 from net.session import AutoplayConfig, Home, LanConfig, Launcher, TableConfig, ask_table
 
 LOOPBACK = "127.0.0.1"
+SHORT_GAME = Options(rounds=2, grace=True)
+MAX_WAIT_SECONDS = 30
 
 
 class Friends:
-    """Opens tables by their players' names, and closes them all at the end."""
+    """Makes launchers, each with a data folder of its own, and closes their tables at the end."""
 
     def __init__(self, folder):
         self._folder = folder
@@ -17,35 +22,91 @@ class Friends:
     def last_opened(self):
         return self._tables[-1]
 
-    def launcher(self, name):
-        home = Home(self._folder / name)
-        lan = LanConfig(LOOPBACK, 0)
-        return Launcher(name, home, AutoplayConfig(), lan, opened=self._tables.append)
+    def launcher(self, name, *, password="", port=0, **autoplay):
+        """Return a launcher for this player. Other keywords go to its `AutoplayConfig`."""
+        return Launcher(
+            name=name,
+            home=Home(self._folder / name),
+            autoplay=AutoplayConfig(**autoplay),
+            lan=LanConfig(LOOPBACK, port),
+            password=password,
+            opened=self._tables.append,
+        )
 
     async def seat(self, *names, first=None, **config):
-        """Start a game, and return a table for each name once all are in sync."""
-        config = TableConfig(extras=Options(rounds=5), first=first or names[0], **config)
-        host = await self.launcher(names[0]).host(config)
-        listing = await ask_table(host.status.network.listening[0], LOOPBACK)
-        tables = [host]
-        for name in names[1:]:
-            guest = await self.launcher(name).join(listing)
-            tables.append(guest)
-            assert await guest.until(lambda: guest.status.lobby.rules, 30)  # noqa: B023
-        host.start()
-        for table in tables:
-            await until_game(table, lambda game: game.in_sync == len(names))
-        return tables
+        """Start a game of five rounds, and return a table for each name once all are in sync."""
+        launchers = [self.launcher(name) for name in names]
+        first = first or names[0]
+        return await start_game(*launchers, extras=Options(rounds=5), first=first, **config)
 
     async def step_out(self, table):
         """Close a table, once its folder has the others' addresses."""
-        assert await table.until(table.runtime.folder.candidate_addresses, 30)
+        await wait_until(table, table.runtime.folder.candidate_addresses)
         await table.close()
 
     async def close(self):
-        for table in self._tables:
-            await table.close()
+        # All at once, since each spends a quarter of a second on withdrawing from mDNS.
+        await asyncio.gather(*(table.close() for table in self._tables))
+
+
+async def wait_until(observable, ready):
+    """Wait for `ready()` to be true, and fail the test if that takes too long."""
+    assert await observable.until(ready, MAX_WAIT_SECONDS)
 
 
 async def until_game(table, ready):
-    assert await table.until(lambda: table.status.game and ready(table.status.game), 30)
+    """Wait for the game to have begun, and for `ready` to be true of its status."""
+    await wait_until(table, lambda: table.status.game and ready(table.status.game))
+
+
+async def until_admitted(table):
+    """Wait for a guest to be let into the host's lobby."""
+    await wait_until(table, lambda: table.status.lobby.rules)
+
+
+async def until_failure(table):
+    """Wait for an error to stop the table, and raise it."""
+    await table.until(lambda: False, MAX_WAIT_SECONDS)
+
+
+async def until_over(*tables):
+    """Wait for the game to be over at each table, and check that all have the same record."""
+    for table in tables:
+        await until_game(table, lambda game: game.over)
+    assert len({table.runtime.peer.record.heads[-1] for table in tables}) == 1
+
+
+def address_of(table):
+    return table.status.network.listening[0]
+
+
+async def join(launcher, table, *, watch=False, via=None):
+    """Join the game at `table`, by its own address or by the address `via`."""
+    listing = await ask_table(address_of(table), LOOPBACK)
+    if via:
+        listing = listing._replace(address=via)
+    return await launcher.join(listing, watch)
+
+
+async def start_game(host, *guests, **config):
+    """Start a game among these launchers, and return their tables once all are in sync.
+
+    The game is short and the host goes first, unless keywords for `TableConfig` say otherwise.
+    """
+    default_config = TableConfig(extras=SHORT_GAME, first=host.name)
+    host_table = await host.host(replace(default_config, **config))
+    tables = [host_table]
+    for guest in guests:
+        guest_table = await join(guest, host_table)
+        await until_admitted(guest_table)
+        tables.append(guest_table)
+    host_table.start()
+    for table in tables:
+        await until_game(table, lambda game: game.in_sync == len(tables))
+    return tables
+
+
+async def resume(launcher, near=None):
+    """Resume a player's latest game, looking for the others first at the table `near`."""
+    folder = launcher.home.seats("*")[0].folder
+    return await launcher.resume(folder, address_of(near) if near else None)

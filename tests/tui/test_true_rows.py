@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -14,12 +15,20 @@ from net.errors import TableError
 from net.protocol.record.file_format import Opening
 from net.session import AutoplayConfig, Home, Launcher, SavedGames, TableConfig, open_replay
 from net.storage.seat import SeatFolder, read_record
-from tests.net.session.test_table import comes, player, seat  # noqa: F401
+from tests.support.friends import Friends, start_game, wait_until
 from tests.support.playing import skip_to_round
 from tests.support.saved_games import SAMPLES, lines, saved
 from tests.support.screen import screen
 from tui.text import games as text
 from tui.text.narration import Narrator, narrate
+
+
+@pytest.fixture
+async def player(tmp_path):
+    """Makes launchers that share the test's one data folder."""
+    friends = Friends(tmp_path)
+    yield lambda name: replace(friends.launcher(name), home=Home())
+    await friends.close()
 
 
 def rows():
@@ -71,13 +80,13 @@ async def test_a_loss_while_two_rivals_tie_is_no_draw(names, shown):
 
 
 @pytest.mark.parametrize("way", ["concede now", "concede out of turn", "hand to a bot"])
-async def test_a_seat_that_was_given_up_says_so_and_is_not_resumed(player, way):  # noqa: F811
-    tables = await seat(player("ann"), player("bob"), player("cy"))
+async def test_a_seat_that_was_given_up_says_so_and_is_not_resumed(player, way):
+    tables = await start_game(player("ann"), player("bob"), player("cy"))
     number, name = (0, "ann") if way == "concede now" else (1, "bob")
     table = tables[number]
-    await comes(table, lambda: table.status.game.can_hand_over)
+    await wait_until(table, lambda: table.status.game.can_hand_over)
     table.hand_to_bot() if way == "hand to a bot" else table.concede(number)
-    await comes(table, lambda: table.runtime.folder.done)
+    await wait_until(table, lambda: table.runtime.folder.done)
     await table.close()
     shown, tally = ("left", "no finished game") if "bot" in way else ("conceded", "won 0, lost 1")
     assert text.result(row_of(name)) == shown and tally in text.record(rows(), name)
@@ -92,13 +101,13 @@ async def test_a_seat_that_was_given_up_says_so_and_is_not_resumed(player, way):
         assert "Resume" not in seen.text
 
 
-async def test_a_bots_result_is_not_that_of_the_player_who_left(player):  # noqa: F811
-    host, guest = await seat(player("ann"), player("bob"))
-    await comes(guest, lambda: guest.status.game.can_hand_over)
+async def test_a_bots_result_is_not_that_of_the_player_who_left(player):
+    host, guest = await start_game(player("ann"), player("bob"))
+    await wait_until(guest, lambda: guest.status.game.can_hand_over)
     guest.hand_to_bot()
-    await comes(guest, lambda: guest.runtime.folder.done)
+    await wait_until(guest, lambda: guest.runtime.folder.done)
     host.concede(0)
-    await comes(guest, lambda: guest.status.game.over)
+    await wait_until(guest, lambda: guest.status.game.over)
     assert row_of("bob").winners == (1,) and text.result(row_of("bob")) == "left"
     assert "no finished game" in text.record(rows(), "bob")
 
@@ -149,7 +158,7 @@ async def test_a_duplicated_folder_is_one_game_and_the_furthest_on(anthill, name
     folder.with_name(f"{folder.name}-link").symlink_to(folder)
     assert len(Home().seats()) == 1
     table = await alone().resume(SeatFolder(folder))
-    await comes(table, lambda: table.runtime.peer.may_write)
+    await wait_until(table, lambda: table.runtime.peer.may_write)
     table.play(Concede())
     await table.close()
     folder.with_name(f"{folder.name}.zip").touch()

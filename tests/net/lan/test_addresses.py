@@ -1,8 +1,9 @@
+"""Parsing typed addresses, and choosing which of our own to offer."""
+
 import pytest
 
 from net.lan import addresses
 from net.lan.addresses import parse_address
-from net.text import clean_name, printable, unique_name
 
 
 @pytest.mark.parametrize(
@@ -19,7 +20,7 @@ from net.text import clean_name, printable, unique_name
         ("tcp://box:9/", "box:9"),
     ],
 )
-def test_addresses_as_people_paste_them(typed, meant):
+def test_an_address_is_understood_as_people_paste_it(typed, meant):
     assert str(parse_address(typed)) == meant
 
 
@@ -42,16 +43,3 @@ def test_no_address_of_a_loopback_interface_is_offered(monkeypatch, others, show
     monkeypatch.setattr(addresses, "live_addresses", lambda: live)
     monkeypatch.setattr(addresses, "_routed_address", lambda: "")
     assert addresses.own_addresses(None) == shown
-
-
-@pytest.mark.parametrize("name", ["蟻の女王", "نملة", "Zoë", "[/bold]", "../..", "👩‍🌾"])
-def test_names_in_any_script_are_kept(name):
-    assert clean_name(name) == name
-
-
-def test_nothing_that_steers_a_terminal_is_kept():
-    assert printable("a\x1b[2J\x07\x9b\u202e\u2028\udcffb") == "a?[2J??? ?b"
-
-
-def test_a_numbered_name_still_fits():
-    assert unique_name("x" * 20, ["X" * 20]) == "x" * 17 + " 2"

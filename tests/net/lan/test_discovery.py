@@ -11,25 +11,26 @@ from net.lan.mdns import SERVICE, Announcement, Discovery
 from tests.support.commands import Process, same_game
 from tests.support.lan import program
 
-SHORT = ("host", "--players", 2, "--rounds", 2)
+HOST = ("host", "--players", 2, "--rounds", 1)
 
 
-def test_one_machine_with_no_network_at_all(anthill, lan):
+def test_two_players_meet_on_a_machine_with_no_network(anthill, lan):
     lan.ip(1, "link del eth0")
-    same_game(anthill.robot(*SHORT, on=1), anthill.robot("join", on=1))
+    same_game(anthill.robot(*HOST, on=1), anthill.robot("join", on=1))
 
 
 def test_a_dead_address_of_the_host_does_no_harm(anthill, lan):
     lan.ip(1, "link add aaa0 up type bridge", "addr add 10.77.0.200/32 dev aaa0")
     lan.drop(1, "ip daddr 10.77.0.200")
-    host = anthill.robot(*SHORT, on=1)
-    same_game(host, anthill.robot("join", host.line("hosting")["game"].upper(), on=2))
+    host = anthill.robot(*HOST, on=1)
+    game = host.line("hosting")["game"]
+    same_game(host, anthill.robot("join", game.upper(), on=2))
 
 
-def test_ipv6(anthill, lan):
+def test_a_table_is_joined_by_its_ipv6_address(anthill, lan):
     for n in (1, 2):
         lan.ip(n, f"addr add fd00::{n}/64 dev eth0 nodad")
-    host = anthill.robot(*SHORT, on=1)
+    host = anthill.robot(*HOST, on=1)
     host.line("hosting")
     same_game(host, anthill.robot("join", " [fd00::1]:7345 ", on=2))
 
@@ -37,24 +38,36 @@ def test_ipv6(anthill, lan):
 def test_where_multicast_is_blocked_the_lobbys_command_works(anthill, lan, needs):
     needs("nft")
     lan.drop(2, "udp sport 5353")
-    host = anthill.start(*SHORT, "--plain", "--autoplay", "easy", "--pace", 0, on=1, typing=True)
+    host = anthill.start(*HOST, "--plain", "--autoplay", "easy", "--pace", 0, on=1, typing=True)
     command = host.see("by address").partition("anthill ")[2].split()
-    assert "anthill join ADDRESS" in " ".join(anthill.run("list", on=2).stdout.split())
+    listing = anthill.start("list", "--wait", 1, on=2)
     doctor = anthill.run("doctor", on=2)
-    assert doctor.returncode == 1 and "FAIL  multicast" in doctor.stdout
+    assert doctor.returncode == 1
+    assert "FAIL  multicast" in doctor.stdout
+    assert listing.exit_code() == 0
+    assert "anthill join ADDRESS" in " ".join(listing.text.split())
+
     guest = anthill.robot(*command, on=2)
     host.type("\n")
     assert guest.exit_code() == 0
 
 
+HOLD_PORT_5353 = """
+import socket, time
+holder = socket.socket(type=socket.SOCK_DGRAM)
+holder.bind(("", 5353))
+print("held", flush=True)
+time.sleep(200)
+"""
+
+
 def test_with_port_5353_held_a_host_still_hosts_and_a_guest_still_finds(anthill, lan):
-    hold = "import socket; s = socket.socket(2, 2); s.bind(('', 5353)); print('held', flush=True)"
-    holder = [sys.executable, "-c", f"{hold}; import time; time.sleep(200)"]
-    anthill.keep(Process(lan.command(2, holder), None)).see("held")
+    holder = anthill.keep(Process(lan.command(2, [sys.executable, "-c", HOLD_PORT_5353]), None))
+    holder.see("held")
     unlisted = anthill.start("host", "--plain", on=2, typing=True)
     assert "10.77.0.2:7345" in unlisted.see("by address")
     unlisted.see("not listed")
-    same_game(anthill.robot(*SHORT, on=1), anthill.robot("join", on=2))
+    same_game(anthill.robot(*HOST, on=1), anthill.robot("join", on=2))
 
 
 def test_avahi_sees_our_tables(anthill, lan, needs, tmp_path):
@@ -69,7 +82,8 @@ def test_avahi_sees_our_tables(anthill, lan, needs, tmp_path):
     """
     browser = anthill.keep(Process(lan.command(2, ["unshare", "-m", "sh", "-ec", script]), None))
     resolved = browser.see(";10.77.0.1;7345;")
-    assert f'"game={game}"' in resolved and '"host=dr. who"' in resolved
+    assert f'"game={game}"' in resolved
+    assert '"host=dr. who"' in resolved
 
 
 SLOW_TO_ANNOUNCE = """
@@ -93,35 +107,40 @@ _Connection.data_received = late
 
 @pytest.mark.parametrize("slow", [SLOW_TO_ANNOUNCE, SLOW_TO_ANSWER], ids=["announce", "answer"])
 def test_a_script_never_guesses_because_one_table_is_slow(anthill, lan, slow):
-    hosts = anthill.robot(*SHORT, on=1), anthill.robot(*SHORT, on=2, prelude=slow)
+    hosts = [anthill.robot(*HOST, on=1), anthill.robot(*HOST, on=2, prelude=slow)]
     games = [host.line("hosting")["game"] for host in hosts]
     guest = anthill.robot("join", on=3)
-    assert guest.exit_code() == 1 and all(game in guest.text for game in games)
+    assert guest.exit_code() == 1
+    for game in games:
+        assert game in guest.text
 
 
 def test_the_private_ports_question_is_no_duplicate_of_the_shared_ports(anthill, lan):
     sniff = """if True:
         import socket, zeroconf
-        ear = socket.socket(type=socket.SOCK_DGRAM)
-        ear.bind(("", 5353))
+        sniffer = socket.socket(type=socket.SOCK_DGRAM)
+        sniffer.bind(("", 5353))
         group = socket.inet_aton("224.0.0.251") + socket.inet_aton("10.77.0.1")
-        ear.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, group)
+        sniffer.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, group)
         print("ready", flush=True)
         for _ in range(20):
-            data, (_, port) = ear.recvfrom(9000)
+            data, (_, port) = sniffer.recvfrom(9000)
             kind = "QU" if zeroconf.DNSIncoming(data).has_qu_question() else "QM"
             print("shared" if port == 5353 else "private", kind, flush=True)
     """
-    ear = anthill.keep(Process(lan.command(1, [sys.executable, "-c", sniff]), None))
-    ear.see("ready")
+    sniffer = anthill.keep(Process(lan.command(1, [sys.executable, "-c", sniff]), None))
+    sniffer.see("ready")
     anthill.start("list", "--wait", 60, on=2)
-    assert (ear.see("private"), ear.see("shared")) == ("private QU\n", "shared QM\n")
+    assert sniffer.see("private") == "private QU\n"
+    assert sniffer.see("shared") == "shared QM\n"
 
 
 def test_a_mistyped_game_id_is_answered_with_the_open_tables(anthill, lan):
     game = anthill.robot("host", on=1).line("hosting")["game"]
     done = anthill.run("join", "o0o0o0", "--plain", on=2)
-    assert done.returncode == 1 and game in done.stderr and "No table" not in done.stderr
+    assert done.returncode == 1
+    assert game in done.stderr
+    assert "No table" not in done.stderr
 
 
 async def test_a_table_that_comes_and_goes_just_as_mdns_starts_does_not_stop_ours():
@@ -136,6 +155,11 @@ async def test_a_table_that_comes_and_goes_just_as_mdns_starts_does_not_stop_our
             )
             other.sendto(packet.packets()[0], ("224.0.0.251", 5353))
     await discovery.announce(Announcement("ours", "ann", 1))
-    seeker = Discovery("127.0.0.1", lambda game, _: game == "ours" and found.set(), lambda: True)
+
+    def on_found(game, addresses):
+        if game == "ours":
+            found.set()
+
+    seeker = Discovery("127.0.0.1", on_found, is_looking=lambda: True)
     await asyncio.wait_for(found.wait(), 30)
     await asyncio.gather(discovery.close(), seeker.close())

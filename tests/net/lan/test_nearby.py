@@ -1,4 +1,4 @@
-"""The door's policy on addresses, all of which are made up."""
+"""Which addresses are nearby, and which count as one. All of them are made up."""
 
 import socket
 from ipaddress import ip_network

@@ -6,11 +6,13 @@ import sys
 
 from net.storage.home import Home
 from tests.support.commands import Process, same_game
-from tests.support.lan import eventually
+from tests.support.lan import ASK_MDNS_OFTEN, NOTICE_SILENCE_SOON, eventually
 
-SHORT = ("host", "--players", 2, "--rounds", 2)
+HOST = ("host", "--players", 2, "--rounds", 1)
 # zeroconf's own first questions are over in 14 s. These tests start as if that time had passed.
-LONG_OPEN = """
+ONLY_OUR_QUESTIONS = (
+    ASK_MDNS_OFTEN
+    + """
 import zeroconf
 send = zeroconf.Zeroconf.async_send
 def send_unless_the_browser_asks(self, *arguments, **named):
@@ -19,25 +21,26 @@ def send_unless_the_browser_asks(self, *arguments, **named):
         send(self, *arguments, **named)
 zeroconf.Zeroconf.async_send = send_unless_the_browser_asks
 """
+)
 
 
-def lobby(anthill, *flags, on=1):
+def open_lobby(anthill, *flags, prelude=None):
     robot = ("--plain", "--autoplay", "easy", "--pace", 0)
-    return anthill.start(*SHORT, *robot, *flags, on=on, typing=True)
+    return anthill.start(*HOST, *robot, *flags, on=1, prelude=prelude, typing=True)
 
 
-def printed_command_works(anthill, host, on=2):
+def check_that_the_printed_command_joins(anthill, host):
     command = shlex.split(host.see("by address").partition("anthill ")[2])
-    guest = anthill.robot(*command, on=on)
+    guest = anthill.robot(*command, on=2)
     host.type("\n")
     assert guest.exit_code() == 0, guest.text
 
 
 def test_a_list_that_was_opened_before_the_network_finds_the_table(anthill, lan):
     lan.ip(2, "addr flush dev eth0")
-    host = anthill.robot(*SHORT, on=1)
+    host = anthill.robot(*HOST, on=1)
     host.line("hosting")
-    guest = anthill.robot("join", on=2, prelude=LONG_OPEN + "print('looking', flush=True)")
+    guest = anthill.robot("join", on=2, prelude=ONLY_OUR_QUESTIONS + "print('looking', flush=True)")
     guest.see("looking")
     eventually(lambda: lan.has_udp_socket(2))
     lan.readdress(2, "10.77.0.2")
@@ -53,11 +56,12 @@ def test_players_who_resume_at_new_addresses_meet_after_a_long_cut(anthill, lan)
         robot.close()
         lan.readdress(n, f"10.77.0.{n + 50}")
     lan.cut(2)
-    again = [anthill.robot("resume", on=n, home=str(n), prelude=LONG_OPEN) for n in (1, 2)]
+    again = [anthill.robot("resume", on=n, home=str(n), prelude=ONLY_OUR_QUESTIONS) for n in (1, 2)]
     for robot in again:
         robot.line("away")  # by now, each has made its announcements, unheard
     lan.restore(2)
-    assert all(robot.exit_code(30) == 0 for robot in again)
+    for robot in again:
+        assert robot.exit_code(30) == 0
 
 
 def test_an_interface_with_no_carrier_is_not_offered(anthill, lan):
@@ -66,17 +70,17 @@ def test_an_interface_with_no_carrier_is_not_offered(anthill, lan):
     lan.ip("switch", "link set p1 down")
     lan.plug(1, "wlan0", "10.77.0.1")
     eventually(lambda: "NO-CARRIER" in lan.show(1, "eth0"))
-    host = lobby(anthill)
+    host = open_lobby(anthill)
     assert "10.77.0.1:" in host.see("by address")
-    printed_command_works(anthill, host)
+    check_that_the_printed_command_joins(anthill, host)
 
 
 def test_on_a_network_with_only_ipv6_the_table_is_found_and_its_command_works(anthill, lan):
     for n in (1, 2):
         lan.ip(n, "addr flush dev eth0", f"addr add fd00::{n}/64 dev eth0 nodad")
-    host = lobby(anthill)
+    host = open_lobby(anthill)
     anthill.start("list", "--wait", 20, on=2).see("[fd00::1]:7345")
-    printed_command_works(anthill, host)
+    check_that_the_printed_command_joins(anthill, host)
 
 
 def test_a_table_is_listed_once_its_new_ipv6_address_is_no_longer_tentative(anthill, lan):
@@ -85,7 +89,7 @@ def test_a_table_is_listed_once_its_new_ipv6_address_is_no_longer_tentative(anth
     # Two checks for a duplicate, a second apart: the host is sure to look in the meantime.
     setting = "echo 2 >/proc/sys/net/ipv6/conf/eth0/dad_transmits"
     subprocess.run(lan.command(1, ["sh", "-c", setting]), check=True)
-    lobby(anthill).see("127.0.0.1:7345")
+    open_lobby(anthill).see("127.0.0.1:7345")
     lan.ip(1, "addr add fd00::1/64 dev eth0")
     anthill.start("list", "--wait", 20, on=2).see("[fd00::1]:7345")
 
@@ -93,37 +97,39 @@ def test_a_table_is_listed_once_its_new_ipv6_address_is_no_longer_tentative(anth
 def test_repeated_questions_name_the_tables_that_are_known(anthill, lan):
     sniff = """if True:
         import socket, zeroconf
-        ear = socket.socket(type=socket.SOCK_DGRAM)
-        ear.bind(("", 5353))
+        sniffer = socket.socket(type=socket.SOCK_DGRAM)
+        sniffer.bind(("", 5353))
         group = socket.inet_aton("224.0.0.251") + socket.inet_aton("10.77.0.3")
-        ear.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, group)
+        sniffer.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, group)
         print("ready", flush=True)
         for _ in range(60):
-            data, (host, port) = ear.recvfrom(9000)
-            if host == "10.77.0.2" and (packet := zeroconf.DNSIncoming(data)).is_query():
+            data, (host, port) = sniffer.recvfrom(9000)
+            packet = zeroconf.DNSIncoming(data)
+            if host == "10.77.0.2" and packet.is_query():
                 for known in packet.answers():
                     asker = "shared" if port == 5353 else "private"
                     print(asker, "knows", getattr(known, "alias", ""), flush=True)
     """
-    ear = anthill.keep(Process(lan.command(3, [sys.executable, "-c", sniff]), None))
-    ear.see("ready")
-    game = anthill.robot(*SHORT, on=1).line("hosting")["game"]
-    often = "import net.lan.mdns; net.lan.mdns.ASK_SECONDS = 1"
-    anthill.start("list", "--wait", 60, on=2, prelude=LONG_OPEN + often)
-    ear.see(f"shared knows {game}")
-    ear.see(f"private knows {game}")
+    sniffer = anthill.keep(Process(lan.command(3, [sys.executable, "-c", sniff]), None))
+    sniffer.see("ready")
+    game = anthill.robot(*HOST, on=1).line("hosting")["game"]
+    anthill.start("list", "--wait", 60, on=2, prelude=ONLY_OUR_QUESTIONS)
+    sniffer.see(f"shared knows {game}")
+    sniffer.see(f"private knows {game}")
 
 
 def test_a_link_local_address_can_be_bound(anthill, lan):
     for n in (1, 2):
         lan.ip(n, f"addr add fe80::{n}/64 dev eth0 nodad")
-    printed_command_works(anthill, lobby(anthill, "--bind", "fe80::1%eth0"))
+    check_that_the_printed_command_joins(anthill, open_lobby(anthill, "--bind", "fe80::1%eth0"))
 
 
 def test_the_invitations_follow_the_hosts_address_for_everyone(anthill, lan):
-    host = lobby(anthill, "--ssh", 2222)
+    host = open_lobby(anthill, "--ssh", 2222, prelude=NOTICE_SILENCE_SOON)
     host.see("by address")
-    friend = anthill.start("join", "10.77.0.1", "--plain", on=2, typing=True)
+    friend = anthill.start(
+        "join", "10.77.0.1", "--plain", on=2, prelude=NOTICE_SILENCE_SOON, typing=True
+    )
     friend.see("NAME@10.77.0.1")
     lan.readdress(1, "10.77.0.61")
     for player in (host, friend):
@@ -147,16 +153,20 @@ def test_many_bridges_never_keep_the_lan_out_of_the_group(anthill, lan):
         asyncio.run(main())
     """
     done = anthill.keep(Process(lan.command(1, [sys.executable, "-c", script]), anthill.env()))
-    assert done.exit_code() == 0 and done.out == ["True 8\n"] * 10
-    same_game(anthill.robot(*SHORT, on=1), anthill.robot("join", on=2))
+    assert done.exit_code() == 0
+    assert done.out == ["True 8\n"] * 10
+    same_game(anthill.robot(*HOST, on=1), anthill.robot("join", on=2))
 
 
 def test_the_doctor_is_not_fooled_by_loopback(anthill, lan, needs):
     needs("nft")
     lan.drop(1, "iifname eth0 udp dport 5353")
-    assert "FAIL  multicast" in anthill.run("doctor", on=1).stdout
-    assert "ok    multicast" in anthill.run("doctor", on=2).stdout
-    assert "note  multicast" in anthill.run("doctor").stdout
+    blocked = anthill.start("doctor", on=1)
+    working = anthill.start("doctor", on=2)
+    bound_to_loopback = anthill.start("doctor")
+    blocked.see("FAIL  multicast")
+    working.see("ok    multicast")
+    bound_to_loopback.see("note  multicast")
 
 
 def test_a_network_that_goes_away_leaves_no_traceback_in_the_log(anthill, lan, needs):
@@ -164,4 +174,5 @@ def test_a_network_that_goes_away_leaves_no_traceback_in_the_log(anthill, lan, n
     lan.drop(1, "udp dport 5353", hook="output")
     anthill.run("list", "--wait", 1, on=1)
     log = (Home().logs / "anthill.log").read_text()
-    assert "not permitted" in log and "Traceback" not in log
+    assert "not permitted" in log
+    assert "Traceback" not in log

@@ -1,3 +1,5 @@
+"""A seat's folder: its record, its key, and who may write to them."""
+
 import shutil
 import stat
 
@@ -16,6 +18,7 @@ from tests.support.world import GAME, World
 
 @pytest.fixture(scope="module")
 def played():
+    """The host of a finished game of two."""
     world = World()
     host, _ = world.seat(2)
     world.until(lambda: host.peer.record.state.winners, play=1)
@@ -24,19 +27,24 @@ def played():
 
 @pytest.fixture
 def folder(played):
+    """That host's folder, with the first five entries saved."""
     record = played.peer.record
     folder = Home().new_seat(GAME, played.key)
     folder.append([Opening(record.header, played.key.public), *map(Written, record.entries[:5])])
     return folder
 
 
-def test_a_tail_torn_anywhere_opens_at_its_last_whole_entry(folder, played):
-    data = folder.record.read_bytes()
-    last = len(file_format.frames([Written(played.peer.record.entries[4])]))
-    for lost in range(1, last):
-        for padding in (b"", bytes(lost)):
-            saved = file_format.parse(data[:-lost] + padding)
-            assert (saved.record.length, saved.torn) == (4, True) or data.endswith(bytes(lost))
+def test_a_tail_torn_anywhere_opens_at_its_last_whole_entry(played):
+    record = played.peer.record
+    first, second = map(Written, record.entries[:2])
+    data = file_format.frames([Opening(record.header, played.key.public), first, second])
+    for lost in range(1, len(file_format.frames([second]))):
+        cut_short = data[:-lost]
+        zero_filled = cut_short + bytes(lost)
+        for torn in {cut_short, zero_filled} - {data}:  # the lost bytes may have been zeros
+            saved = file_format.parse(torn)
+            assert saved.record.length == 1
+            assert saved.torn
 
 
 def test_writing_goes_on_after_a_torn_tail(folder, played):
@@ -44,7 +52,8 @@ def test_writing_goes_on_after_a_torn_tail(folder, played):
     assert folder.take().torn
     folder.append([Written(played.peer.record.entries[5])])
     saved = read_record(folder.record)
-    assert (saved.record.length, saved.torn) == (6, False)
+    assert saved.record.length == 6
+    assert not saved.torn
 
 
 def test_any_byte_altered_in_the_middle_is_refused_with_its_place(folder):
@@ -55,16 +64,24 @@ def test_any_byte_altered_in_the_middle_is_refused_with_its_place(folder):
             file_format.parse(altered)
 
 
-def test_a_forgery_with_good_checksums_is_refused_with_its_place(played):
-    record = played.peer.record
-    entries = list(record.entries)
+def parse_entries(record, entries):
+    return file_format.parse(
+        file_format.frames([Opening(record.header, b""), *map(Written, entries)])
+    )
+
+
+def test_a_forged_entry_with_a_good_checksum_is_refused_with_its_place(played):
+    entries = list(played.peer.record.entries)
     entries[2] = Signed(entries[2].body, bytes(64))
-    opening = Opening(record.header, b"")
     with pytest.raises(BadFileError, match="altered at entry 3"):
-        file_format.parse(file_format.frames([opening, *map(Written, entries)]))
+        parse_entries(played.peer.record, entries)
+
+
+def test_a_missing_entry_is_refused_with_its_place(played):
+    entries = list(played.peer.record.entries)
     del entries[2]
     with pytest.raises(BadFileError, match="fails at entry 3"):
-        file_format.parse(file_format.frames([opening, *map(Written, entries)]))
+        parse_entries(played.peer.record, entries)
 
 
 def test_an_altered_record_is_never_overwritten(folder):
@@ -85,7 +102,7 @@ def test_an_altered_record_is_never_overwritten(folder):
         (file_format.PREAMBLE, "no header"),
     ],
 )
-def test_other_files(tmp_path, data, reason):
+def test_a_file_that_is_no_usable_record_says_why(tmp_path, data, reason):
     (tmp_path / "x").write_bytes(data)
     with pytest.raises(TableError, match=reason):
         read_record(tmp_path / "x")
@@ -101,21 +118,24 @@ def test_a_huge_file_is_not_even_read(tmp_path):
 def test_a_lingering_process_cannot_write_beside_its_successor(folder, played):
     SeatFolder(folder.path).take()
     before = folder.record.read_bytes()
-    for attempt in (
-        folder.heartbeat,
-        lambda: folder.append([Written(played.peer.record.entries[5])]),
-    ):
-        with pytest.raises(SeatTakenError):
-            attempt()
+    with pytest.raises(SeatTakenError):
+        folder.heartbeat()
+    with pytest.raises(SeatTakenError):
+        folder.append([Written(played.peer.record.entries[5])])
     assert folder.record.read_bytes() == before
 
 
-def test_everything_is_private_and_the_record_holds_no_key(folder, played):
+def test_every_file_and_folder_is_private(folder):
     for path in (Home().data, *Home().data.rglob("*")):
         assert not stat.S_IMODE(path.stat().st_mode) & 0o077, path
-    secret, data = played.key.secret, folder.record.read_bytes()
+
+
+def test_the_key_is_saved_but_not_in_the_record(folder, played):
+    secret = played.key.secret
+    data = folder.record.read_bytes()
     assert folder.key().secret == secret
-    assert secret not in data and secret.hex().encode() not in data
+    assert secret not in data
+    assert secret.hex().encode() not in data
 
 
 def test_each_write_is_synced(folder, played, monkeypatch):
@@ -138,7 +158,7 @@ def test_an_unusable_home_is_reported_at_once(tmp_path):
 
 
 def test_a_seat_is_not_taken_in_the_middle_of_a_write(folder, monkeypatch):
-    monkeypatch.setattr(files, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(files, "MAX_LOCK_WAIT_SECONDS", 0.05)
     with files.file_lock(folder.path / "lock"), pytest.raises(TableError, match="holds its lock"):
         SeatFolder(folder.path).take()
     assert SeatFolder(folder.path).take().record.length == 5
@@ -147,7 +167,8 @@ def test_a_seat_is_not_taken_in_the_middle_of_a_write(folder, monkeypatch):
 @pytest.mark.parametrize("noticed_by", ["a move", "the clock"])
 @pytest.mark.parametrize("harm", ["an older copy", "an older folder", "no folder"])
 def test_a_running_game_writes_its_files_again(folder, played, tmp_path, harm, noticed_by):
-    entries, backup = played.peer.record.entries, shutil.copytree(folder.path, tmp_path / "backup")
+    entries = played.peer.record.entries
+    backup = shutil.copytree(folder.path, tmp_path / "backup")
     folder.take()
     folder.append([Written(entries[5])])
     if harm == "an older copy":
@@ -161,7 +182,8 @@ def test_a_running_game_writes_its_files_again(folder, played, tmp_path, harm, n
         assert read_record(folder.record).record.length == 6
     folder.append([Written(entries[6])])
     again = SeatFolder(folder.path)
-    assert again.take().record.entries == entries[:7] and again.key().secret == played.key.secret
+    assert again.take().record.entries == entries[:7]
+    assert again.key().secret == played.key.secret
 
 
 def test_a_format_1_record_is_upgraded_only_when_it_gains_something(folder, played):
