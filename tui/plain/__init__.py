@@ -1,1 +1,1 @@
-"""`--plain`: the whole game line by line, for screen readers and dumb terminals."""
+"""Plain mode (`--plain`): the game line by line, for screen readers, dumb terminals and pipes."""

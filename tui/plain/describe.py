@@ -1,66 +1,49 @@
-"""The board, the hands and some moves to try, in sentences that read well aloud."""
+"""Descriptions of the board and of a hand, in sentences that read well aloud."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from anthill.actions import Ask, Discard, Meld
 from anthill.board import SQUARES, square_name
-from anthill.bots.normal import ranked_attacks
-from anthill.bots.proposals import could_pay, lacking, propose, spare_first
-from anthill.cards import Card, Kind
 from anthill.view import View
 from tui.text import words
 
 
-def board(view: View, names: Sequence[str]) -> str:
-    limit = f" of {view.options.rounds}" if view.options.rounds else ""
-    rain = " It is raining." if view.rain else ""
-    lines = [f"Round {view.round}{limit}.{rain}"]
-    for seat, colony in enumerate(view.colonies):
-        stacks = ", ".join(f"{view.ants[s]} on {square_name(s)}" for s in view.squares(seat))
-        has = f"{words.count(colony.hand_size, 'card')}; tokens: {words.tokens(colony.tokens)}"
-        score = f"{words.count(colony.held.bit_count(), 'square')}: {stacks}. {has}"
-        lines.append(f"{names[seat]} ({words.COLOURS[seat]}): {score if colony.alive else 'out'}.")
+def describe_board(view: View, names: Sequence[str]) -> str:
+    """Describe the round, each colony, the terrain and the food, a line for each."""
+    lines = [_describe_round(view)]
+    for seat in range(len(view.colonies)):
+        lines.append(f"{names[seat]} ({words.COLOURS[seat]}): {_describe_colony(view, seat)}.")
     for terrain, (name, effect) in words.TERRAIN.items():
-        squares = words.squares(s for s in SQUARES if view.terrain(s) is terrain)
-        lines.append(f"{name.capitalize()}s ({effect}): {squares}.")
-    food = ", ".join(f"{view.food[s]} on {square_name(s)}" for s in SQUARES if view.food[s])
-    return "\n".join([*lines, f"Food: {food or 'none'}."])
+        squares = [square for square in SQUARES if view.terrain(square) is terrain]
+        lines.append(f"{name.capitalize()}s ({effect}): {words.squares(squares)}.")
+    squares_with_food = [square for square in SQUARES if view.food[square]]
+    food = _list_amounts(view.food, squares_with_food)
+    lines.append(f"Food: {food or 'none'}.")
+    return "\n".join(lines)
 
 
-def hand(view: View, whose: str = "Your") -> str:
+def describe_hand(view: View, whose: str = "Your") -> str:
+    """Describe the cards and tokens of the view's seat. `whose` is a possessive, as in "ann's"."""
     cards = "; ".join(words.by_kind(view.hand))
     return f"{whose} hand: {cards}. Tokens: {words.tokens(view.tokens)}."
 
 
-def _cards(cards: Iterable[Card]) -> str:
-    return " ".join(words.card(card).lower() for card in cards)
+def _describe_round(view: View) -> str:
+    limit = f" of {view.options.rounds}" if view.options.rounds else ""
+    rain = " It is raining." if view.rain else ""
+    return f"Round {view.round}{limit}.{rain}"
 
 
-def examples(view: View, names: Sequence[str]) -> str:
-    """Made from the player's own position, so that each works as typed."""
-    found, proposal = [], propose(view)
-    if isinstance(proposal, Discard):
-        if view.excess:
-            found.append(f"discard {_cards(proposal.cards)}")
-        if view.hand and view.offers_left:
-            spare = _cards(spare_first(view)[:1])
-            rival, wish = [*could_pay(view), *view.rivals()][0], [*lacking(view), "fight 5"][0]
-            found.append(f"trade {names[rival]} {spare} for {str(wish).lower()}")
-        return "; ".join(found) or "ok"
-    if view.ask is Ask.TRADE:
-        found = [*(f"yes {_cards([card])}" for card in view.payments()[-1:]), "mute"]
-    elif view.ask in (Ask.FIGHT, Ask.PRESS):
-        for attack in ranked_attacks(view)[:1]:
-            source, target = square_name(attack.source), square_name(attack.target)
-            found = [f"attack {target} from {source} with {attack.card.level}", f"odds {target}"]
-        if view.options.march and view.ask is Ask.FIGHT and view.cards(Kind.FIGHT):
-            found += [f"march {square_name(a)} {square_name(b)}" for a, b in view.steps()[:1]]
-    elif view.ask is Ask.DEFEND and view.attack:
-        found = [f"defend {card.level}" for card in view.fighters(view.attack.target)[:1]]
-    elif isinstance(proposal, Meld):
-        levels = " ".join(str(card.level) for card in proposal.cards)
-        tokens, square = " ".join(map(str, proposal.tokens)), square_name(proposal.places[0][0])
-        found = [f"meld {levels} tokens {tokens} on {square}", f"meld on {square} 1 fill"]
-    elif view.ask in (Ask.CALL, Ask.MOVE_IN):
-        found = ["yes"]
-    return "; ".join([*found, "no"])
+def _describe_colony(view: View, seat: int) -> str:
+    colony = view.colonies[seat]
+    if not colony.alive:
+        return "out"
+    squares = view.squares(seat)
+    score = words.count(len(squares), "square")
+    stacks = _list_amounts(view.ants, squares)
+    cards = words.count(colony.hand_size, "card")
+    return f"{score}: {stacks}. {cards}; tokens: {words.tokens(colony.tokens)}"
+
+
+def _list_amounts(amounts: Sequence[int], squares: Sequence[int]) -> str:
+    """List how much is on each of the squares: "10 on a1, 2 on b1"."""
+    return ", ".join(f"{amounts[square]} on {square_name(square)}" for square in squares)

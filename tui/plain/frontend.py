@@ -1,4 +1,4 @@
-"""Plain mode, as one of the ways to play."""
+"""The front end for plain mode: it prints lines, and reads lines."""
 
 import sys
 from collections.abc import Awaitable, Callable, Sequence
@@ -23,7 +23,6 @@ from tui.console.capabilities import is_terminal
 from tui.console.output import BackgroundWriter
 from tui.errors import CancelledByPlayerError
 from tui.flows.audience import PERSON, SCRIPT
-from tui.flows.background import run_in_background
 from tui.flows.club.hall_model import HallChoice, HallModel
 from tui.flows.frontend import Coach, Frontend
 from tui.flows.game.controller import GameController
@@ -31,46 +30,61 @@ from tui.flows.game.view_model import AfterTable
 from tui.flows.lobby.lobby_form import LobbyForm
 from tui.flows.review.playback import Playback
 from tui.flows.saved_games.game_list import GameList
-from tui.plain import club, describe
+from tui.plain.club import choose_in_hall, show_ladder
+from tui.plain.console import QUIT_VERBS, Console
 from tui.plain.game import PlainGame
 from tui.plain.keyboard import Keyboard
 from tui.plain.lobby import PlainLobby
-from tui.plain.parser import split
-from tui.plain.seated import Console
+from tui.plain.replay import run_replay
+from tui.plain.saved_games import choose_saved_game
 from tui.settings import Settings
-from tui.text import games as text
 from tui.text.lobby import NO_TABLES, describe_table
 
 if TYPE_CHECKING:
     from tui.flows.review.session import ReviewSession
 
-_QUIT = ("q", "quit", "exit")
-_REPLAY_HELP = "Enter for the next action, or: turn, round, end; back, back turn...; board; quit."
-_DRAIN_SECONDS = 2
-_PAGE = 10  # games
+_STDIN = 0
+_STDOUT = 1
+_MAX_DRAIN_SECONDS = 2  # on leaving, for a paused terminal to take the last lines
+_SEARCH_SECONDS = 1  # for tables to announce themselves
+
+
+def _matching_options(typed: str, options: Sequence[str]) -> list[int]:
+    """Return the index of each option that has the typed number, or starts with the typed text."""
+    matches = []
+    for index, option in enumerate(options):
+        has_number = typed.rstrip(".") == str(index + 1)
+        if has_number or option.lower().startswith(typed):
+            matches.append(index)
+    return matches
 
 
 class PlainFrontend(Frontend):
+    """Plays line by line, with no cursor movement, at a terminal or through a pipe."""
+
     by_keys = False
-    _writer: BackgroundWriter | None = None
-    _last_table: Table | None = None
 
     def __init__(self, settings: Settings, ascii_only: bool) -> None:
-        self.settings, self._ascii = settings, ascii_only
-        self.audience = PERSON if is_terminal(0) else SCRIPT
+        self.settings = settings
+        self.audience = PERSON if is_terminal(_STDIN) else SCRIPT
+        self._ascii_only = ascii_only
+        self._writer: BackgroundWriter | None = None
+        self._last_table: Table | None = None
 
     @cached_property
     def _keyboard(self) -> Keyboard:
+        """The keyboard, made on first use because it needs the event loop and consumes input."""
         return Keyboard()
 
     async def run(self, task: Callable[[], Awaitable[None]]) -> None:
-        if is_terminal(1):
-            self._writer = BackgroundWriter(1, encoding=sys.stdout.encoding)
+        # A terminal paused with Ctrl+S blocks whoever writes to it, which must not be the table.
+        if is_terminal(_STDOUT):
+            self._writer = BackgroundWriter(_STDOUT, encoding=sys.stdout.encoding)
         try:
             await task()
         finally:
-            if self._writer and not self._writer.drain(_DRAIN_SECONDS):
-                output.silence(1)
+            if self._writer and not self._writer.drain(_MAX_DRAIN_SECONDS):
+                output.silence(_STDOUT)
 
     def _write(self, text: str) -> None:
         if self._writer:
@@ -80,116 +94,86 @@ class PlainFrontend(Frontend):
             output.write(text)
 
     def _say(self, text: str) -> None:
-        self._write(output.fit(text, self._ascii) + "\n")
+        self._write(output.fit(text, self._ascii_only) + "\n")
 
     def _ring(self) -> None:
         if self.settings.bell and not self.audience.types_ahead:
             self._write("\a")
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
-        self._say("\n".join([question, *(f"{n}. {text}" for n, text in enumerate(options, 1))]))
+        numbered = [f"{number}. {option}" for number, option in enumerate(options, start=1)]
+        self._say("\n".join([question, *numbered]))
         while True:
             self._say(f"Type a number or a first word; Enter for {start + 1}.")
-            typed = (await self._keyboard.next_line()).strip().lower()
-            fitting = [
-                n
-                for n, option in enumerate(options)
-                if typed.rstrip(".") == str(n + 1) or option.lower().startswith(typed)
-            ]
-            if not typed or len(fitting) == 1:
-                return fitting[0] if typed else start
-            if typed in _QUIT:
+            line = await self._keyboard.next_line()
+            typed = line.strip().lower()
+            if not typed:
+                return start
+            matches = _matching_options(typed, options)
+            if len(matches) == 1:
+                return matches[0]
+            if typed in QUIT_VERBS:
                 raise CancelledByPlayerError
 
     async def text(self, question: str, secret: bool = False) -> str:
-        with self._keyboard.unechoed() if secret else nullcontext():
+        echo_setting = self._keyboard.echo_off() if secret else nullcontext()
+        with echo_setting:
             self._say(question)
-            if not (answer := await self._keyboard.next_line()):
-                raise CancelledByPlayerError
+            answer = await self._keyboard.next_line()
+        if not answer:
+            raise CancelledByPlayerError
         return answer
 
     async def browse(self, bind: str | None) -> Listing:
         async with Browser(bind) as browser:
             while True:
-                await browser.until(lambda: False, 1)
+                await browser.until(lambda: False, _SEARCH_SECONDS)  # it raises if the search fails
                 tables = browser.tables
-                found = "Which table?" if tables else NO_TABLES
-                options = [*map(describe_table, tables), "Look again", "Type an address"]
-                picked = await self.choose("\n".join([*browser.troubles, found]), options)
-                if picked < len(tables):
+                heading = "Which table?" if tables else NO_TABLES
+                question = "\n".join([*browser.troubles, heading])
+                labels = [describe_table(table) for table in tables]
+                picked = await self.choose(question, [*labels, "Look again", "Type an address"])
+                look_again = len(tables)
+                if picked < look_again:
                     return tables[picked]
-                if picked > len(tables):
-                    try:
-                        return await ask_table(parse_address(await self.text("The address:")), bind)
-                    except (ValueError, TableError) as error:
-                        self._say(str(error))
+                if picked == look_again:
+                    continue
+                try:
+                    address = parse_address(await self.text("The address:"))
+                    return await ask_table(address, bind)
+                except (ValueError, TableError) as error:
+                    self._say(str(error))
 
     async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
-        after, console = None, Console(self._keyboard, self._say, self._ring, self.audience)
+        console = Console(
+            keyboard=self._keyboard, say=self._say, ring=self._ring, audience=self.audience
+        )
+        next_step = None
         if table.status.lobby:
-            after = await PlainLobby(LobbyForm(table, self.guests, self.suggestion), console).run()
-        if table.status.game and after is None:
-            again, self._last_table = table is self._last_table, table
+            form = LobbyForm(table, self.guests, self.suggestion)
+            next_step = await PlainLobby(form, console).run()
+        if table.status.game and next_step is None:
+            is_returning = table is self._last_table
+            self._last_table = table
             async with GameController(table, self, coach) as controller:
-                after = await PlainGame(controller, console, again).run()
-        return after or AfterTable.QUIT
+                next_step = await PlainGame(controller, console, is_returning).run()
+        return next_step or AfterTable.QUIT
 
     async def review(self, reviewing: "ReviewSession") -> bool:
-        from tui.plain.review import PlainReview  # it loads numpy
+        from tui.plain.review import PlainReview  # it loads numpy, which most games never need
 
-        return await PlainReview(
-            reviewing, self._keyboard, self._say, self.rights.opens_games
-        ).run()
+        review = PlainReview(reviewing, self._keyboard, self._say, may_play=self.rights.opens_games)
+        return await review.run()
 
     async def hall(self, board: HallModel) -> HallChoice:
-        return await club.hall(self, board, self._say)
+        return await choose_in_hall(self, board, self._say)
 
     async def ladder(self, ladder: Ladder, me: Member) -> None:
-        await club.show_ladder(self, ladder, me, self._say)
+        await show_ladder(self, ladder, me, self._say)
 
     async def pick_game(self, games: GameList) -> GameSummary:
-        unread, first = games.saved_games.read_uncached(), 0
-        while True:
-            while not all(game.known for game in games.rows[first : first + _PAGE]):
-                next(unread)
-            page, more = games.rows[first : first + _PAGE], games.rows[first + _PAGE :]
-            older = ["Older games"] if more else []
-            options = [*map(text.line, page), *older, "Your record", "Back"]
-            picked = await self.choose("Which game?" if page else text.NO_GAMES, options)
-            if picked < len(page):
-                return page[picked]
-            if options[picked] == "Back":
-                raise CancelledByPlayerError
-            if options[picked] == "Older games":
-                first += _PAGE
-            else:
-                list(unread)
-                self._say("\n".join(games.records()))
-                if progress := games.progress():
-                    await run_in_background(progress.work())
-                    self._say(progress.line())
+        return await choose_saved_game(self, games, self._say)
 
     async def replay(self, path: Path) -> None:
         playback = Playback(open_replay(path))
-        names, told = playback.names, 0
-        self._say(_REPLAY_HELP)
-        while True:
-            for line in playback.lines[
-                min(told, playback.last_lines.start) : playback.last_lines.stop
-            ]:
-                self._say(line.text)
-            self._say(playback.place())
-            told = playback.last_lines.stop
-            verb, rest = split(await self._keyboard.next_line())
-            while verb not in ("", "action", "turn", "round", "end", "back"):
-                if verb in _QUIT:
-                    return
-                hands = (
-                    describe.hand(playback.view(s), f"{names[s]}'s") for s in playback.open_seats
-                )
-                board = "\n".join([describe.board(playback.view(), names), *hands])
-                self._say(board if verb == "board" else _REPLAY_HELP)
-                verb, rest = split(await self._keyboard.next_line())
-            unit = rest.lower() if verb == "back" else verb
-            unit = {"turn": "turn", "round": "round", "end": "game"}.get(unit, "action")
-            playback.step(unit, -1 if verb == "back" else 1)
+        await run_replay(playback, self._keyboard, self._say)

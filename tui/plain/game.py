@@ -1,283 +1,220 @@
-"""A game, line by line."""
+"""A game in plain mode: it turns typed lines into commands for the controller."""
 
 import asyncio
 import re
 
-from anthill.actions import Ask, Attack, Offer
-from anthill.board import parse_square
-from anthill.view import NOBODY, View
+from anthill.actions import Action, Ask, Attack
+from anthill.view import NOBODY
 from net.errors import AnthillError, RefusedError
 from tui.flows.background import run_in_background
 from tui.flows.game.controller import GameController
-from tui.flows.game.view_model import AfterTable, Decision, GameOver, GameViewModel, LeaveOption
-from tui.plain import describe, parser
+from tui.flows.game.view_model import AfterTable, Decision, GameViewModel, LeaveOption
+from tui.plain.announcer import Announcer, describe_wait
+from tui.plain.console import Console
+from tui.plain.lookups import look_up
+from tui.plain.parser import MOVE_VERBS, parse_move, take_rival
 from tui.plain.phrase import Phrase
-from tui.plain.seated import Console, PlainTable
-from tui.text import habits, overview, rulebook, words
-from tui.text.lobby import score_line
+from tui.plain.seated import PlainTable
+from tui.text import overview
 
-_HELP = """\
-Enter alone takes the move that is proposed. At any time:
-board, hand, look c4, discards, events, rules: read them out.
-hint: a move and its reason. say TEXT: chat. status: who is awaited.
-quit: come back later. bot: hand your seat to a bot. concede. call: propose to stop and score.
-front, income, unseen, table: what you need to choose well. overview: all four. odds: of an attack.
-trade: have your next turn stop for one. mute NAME, unmute NAME: a rival's offers.
-habits: how to win. use: have Enter take the hint's move. attack c4 stay: do not move in.
-undo: take back your last choice, when you play alone against bots."""
-_WAYS_OUT = {
+_LEAVE_VERBS = {
     "bot": LeaveOption.HAND_TO_BOT,
     "concede": LeaveOption.CONCEDE,
     "call": LeaveOption.CALL,
 }
-_STAY = re.compile(r"(?i)(\band )?\bstay( put)?\b")
-_NEXT = {"copy": AfterTable.COPY, "review": AfterTable.REVIEW, "rematch": AfterTable.REMATCH}
-
-
-def _waiting(picture: GameViewModel) -> str:
-    vote = " Type standin to let a bot stand in." if picture.may_vote else ""
-    copy = " Type copy to go on against bots." if AfterTable.COPY in picture.may_go_on_to else ""
-    claim = " Type claim to have the club concede for them." if picture.may_claim else ""
-    return picture.waiting + vote + copy + claim
+_NEXT_STEP_VERBS = {
+    "copy": AfterTable.COPY,
+    "review": AfterTable.REVIEW,
+    "rematch": AfterTable.REMATCH,
+}
+_HINT_VERBS = ("hint", "i")
+_UNDO_VERBS = ("undo", "u")
+# A script's line with one of these waits for the script's next decision.
+_DECISION_VERBS = ("", "ok", "call", "odds", "use", *_HINT_VERBS, *_UNDO_VERBS, *MOVE_VERBS)
+_STAY_PUT = re.compile(r"(?i)(\band )?\bstay( put)?\b")
 
 
 class PlainGame(PlainTable):
-    """Says how each picture differs from the last, and turns words into commands."""
+    """Plays or watches one game. `is_returning` means that the player is back from its review."""
 
-    bare_verbs = (*_WAYS_OUT, *_NEXT, "standin", "claim", "undo", "u")
+    verbs_without_arguments = (*_LEAVE_VERBS, *_NEXT_STEP_VERBS, *_UNDO_VERBS, "standin", "claim")
 
-    def __init__(self, controller: GameController, console: Console, again: bool) -> None:
+    def __init__(self, controller: GameController, console: Console, is_returning: bool) -> None:
         super().__init__(controller, console)
         self._controller = controller
-        self._examples_given: set[object] = set()
-        self._will_stay = False
-        self._unconfirmed: LeaveOption | None = None
-        self._again, self._explaining = again, set[asyncio.Task[None]]()
-        self._summed_up = (0, 0)  # the last round and turn that began with a summary
-
-        picture = self.picture
-        self.names, view = picture.names, picture.view
-        self._said = picture.blank()
-        you = "Hands are hidden" if view.seat == NOBODY else f"You are {self.names[view.seat]}"
-        self.say(f"Game {picture.about.id}, {view.options}. {you}. Type help for the commands.")
-        opening, recap = controller.introduction
-        # A learner did not play those rounds, and whoever is back from a review has heard them.
-        if controller.coached or again:
-            recap = []
-        self.say("\n".join([*opening, *recap, describe.board(view, self.names)]))
+        self._is_returning = is_returning
+        self._announcer = Announcer(controller, console)
+        self._awaiting_confirmation: LeaveOption | None = None
+        self._will_stay_put = False  # the last move was an attack that ended with "stay"
+        self._explanation: asyncio.Task[None] | None = None
 
     @property
-    def picture(self) -> GameViewModel:
+    def _view_model(self) -> GameViewModel:
         return self._controller.picture
 
     async def run(self) -> AfterTable | None:
+        # A learner did not play the earlier rounds, and whoever is returning has heard them.
+        self._announcer.introduce(with_recap=not (self._controller.coached or self._is_returning))
         try:
             return await super().run()
         finally:
-            for task in self._explaining:
-                task.cancel()
+            if self._explanation:
+                self._explanation.cancel()
 
-    # ---- Pictures into sentences
+    def announce_changes(self) -> None:
+        before = self._announcer.announced
+        self._announcer.announce_changes()
+        now = self._view_model
+        if now.is_new_decision(before):
+            self._stay_put_if_told()
+        if now.ending and not before.ending:
+            self._on_game_over()
+        if self._controller.stopped:
+            self._next_step = AfterTable.QUIT
 
-    async def _explain(self) -> None:
+    def _stay_put_if_told(self) -> None:
+        """Answer for a script that typed "attack c4 stay". A person is not even asked."""
+        view_model = self._view_model
+        is_asked = view_model.question is not None and view_model.view.ask is Ask.MOVE_IN
+        if is_asked and self._will_stay_put and not self._audience.skips_steps:
+            self._keyboard.put_first("no")
+
+    def _on_game_over(self) -> None:
+        if self._announcer.leaves_at_end:
+            self._next_step = AfterTable.QUIT
+        elif not self._is_returning:
+            self._explanation = asyncio.create_task(self._explain_result())
+
+    async def _explain_result(self) -> None:
+        """Analyse the finished game, and say in a few sentences why it was won or lost."""
         try:
             review = await self._controller.open_review()
         except AnthillError as error:
-            self.say(str(error))
+            self._say(str(error))
             return
         await run_in_background(review.analyse())
-        self.say(f"{review.question}: {review.answer(review.seat == self.picture.view.seat)}")
-
-    def say_news(self) -> bool:
-        said, now = self._said, self.picture
-        self._said = now
-        lines = [line.text for line in now.log.since(said.log)]
-        for text in [*now.notices[len(said.notices) :], *lines]:
-            self.say(text)
-        if now.stuck and not (said.stuck and _waiting(said) == _waiting(now)):
-            self.say(_waiting(now))
-        if now.rings > said.rings:
-            self.ring()
-        if now.decision and now.is_new_decision(said):
-            self._ask(now.decision)
-        turn_has_passed = now.view.turn != said.view.turn == now.view.seat
-        if turn_has_passed and now.outlook:
-            self.say(now.outlook)
-        if now.ending:
-            self._say_ending(now.ending, said.ending)
-        if self._controller.stopped:
-            self.after = AfterTable.QUIT
-        return True
-
-    def _say_ending(self, ending: GameOver, earlier: GameOver | None) -> None:
-        if earlier is None:
-            self.say(describe.board(self.picture.view, self.names))
-            if self._controller.coached or self.audience.types_ahead:
-                self.after = AfterTable.QUIT
-            else:
-                if ending.wins:
-                    self.say(score_line(ending.wins))
-                self.say(f"The game is over.{ending.missed_by} Type review, rematch or quit.")
-                if not self._again:
-                    self._explaining.add(asyncio.create_task(self._explain()))
-        elif ending.missed_by and ending.missed_by != earlier.missed_by:
-            self.say(ending.missed_by.strip())
-        host, host_before = ending.rematch_host, earlier.rematch_host if earlier else ""
-        if host != host_before:
-            self.say(f"{host} wants a rematch!" if host else f"{host_before}'s offer is withdrawn.")
-
-    def _ask(self, decision: Decision) -> None:
-        picture, view, steps = self.picture, self.picture.view, decision.steps
-        if picture.behind_curtain:
-            who = self.names[decision.seat]
-            self.say("\n" * 40 + f"Pass the keyboard to {who}, who presses Enter.")
-            return
-        summary, is_own_turn = picture.log.recap.sentence, view.turn == view.seat
-        if summary and is_own_turn and self._summed_up != (view.round, view.turn):
-            self._summed_up = view.round, view.turn
-            self.say(f"Since your last move: {summary}")
-        if view.ask in (Ask.WORK, Ask.TRADE, Ask.DEFEND):
-            self.say(describe.hand(view))
-        for lesson in picture.lessons:
-            self.say(lesson)
-        if offering := isinstance(decision.proposal, Offer):  # its last step says it all
-            steps = steps[-1:]
-        question = " ".join(step.text for step in steps)
-        if timer := picture.about.rules.timer:
-            question += f" You have {timer:g} seconds."
-        self.say(question)
-        for detail in [step.detail for step in steps if step.detail]:
-            self.say(detail)
-        keys = steps[0].keys
-        how = f"Enter to {'offer it' if offering else keys[0][1]}."
-        has_choices = len([key for key, _ in keys if key != "m" or view.ask is not Ask.TRADE]) > 1
-        kind = view.ask, bool(view.excess)
-        # Once is enough, read aloud.
-        if (has_choices and kind not in self._examples_given) or decision.asked_to_trade:
-            self._examples_given.add(kind)
-            how += f" Or like: {self._examples(view)}"
-        self.say(how)
-        if view.ask is Ask.MOVE_IN and self._will_stay:  # a script is asked even so
-            self._will_stay = False
-            self.keyboard.put_first("no")
-
-    def _examples(self, view: View) -> str:
-        return describe.examples(view, self.names)
-
-    # ---- Words into commands
+        is_own_review = review.seat == self._view_model.view.seat
+        self._say(f"{review.question}: {review.answer(is_own_review)}")
 
     def needs_player(self) -> bool:
-        return self.picture.decision is not None
+        return self._view_model.decision is not None
 
-    def is_early(self, verb: str) -> bool:
-        answers = ("", "ok", "call", "hint", "i", "odds", "use", "undo", "u", *parser.VERBS)
-        return verb in answers and not self.needs_player()
+    def is_too_early_for(self, verb: str) -> bool:
+        return verb in _DECISION_VERBS and not self.needs_player()
 
-    async def command(self, verb: str, rest: str) -> None:
-        controller, picture = self._controller, self.picture
-        if self._unconfirmed:
-            self._confirm(self._unconfirmed, f"{verb} {rest}".strip())
-        elif reply := self._look_up(verb, rest):
-            self.say(reply)
-        elif verb in _WAYS_OUT and not controller.coached:
-            self._leave(_WAYS_OUT[verb])
-        elif verb in ("undo", "u"):
+    async def handle_command(self, verb: str, rest: str) -> None:
+        controller = self._controller
+        view_model = self._view_model
+        if self._awaiting_confirmation:
+            self._confirm_leaving(self._awaiting_confirmation, f"{verb} {rest}".strip())
+            return
+        information = look_up(verb, rest, view_model)
+        if information:
+            self._say(information)
+        elif verb in _LEAVE_VERBS and not controller.coached:
+            self._leave(_LEAVE_VERBS[verb])
+        elif verb in _UNDO_VERBS:
             controller.take_back()
         elif verb in ("mute", "unmute"):
-            self._mute(verb, Phrase(rest))
-        elif verb == "trade" and self.audience.skips_steps and not picture.at_work:
+            self._set_muted(rest, muted=verb == "mute")
+        elif verb == "trade" and self._audience.skips_steps and not view_model.at_work:
             controller.trade()
-        elif verb == "standin" and picture.may_vote:
+        elif verb == "standin" and view_model.may_vote:
             controller.vote_for_stand_in()
         elif verb == "claim":
             await controller.claim()
-        elif _NEXT.get(verb) in picture.may_go_on_to:
-            self.after = _NEXT[verb]
-        elif verb in ("hint", "i") and not (picture.decision or picture.ending):
-            self.say(await controller.hint())
-        elif picture.decision:
-            await self._answer(picture.decision, verb, rest)
+        elif _NEXT_STEP_VERBS.get(verb) in view_model.may_go_on_to:
+            self._next_step = _NEXT_STEP_VERBS[verb]
+        elif view_model.decision and view_model.behind_curtain:
+            self._lift_curtain(view_model.decision, typed_text=bool(verb or rest))
+        elif view_model.decision:
+            await self._answer(view_model.decision, verb, rest)
+        elif view_model.ending:
+            self._say("Type rematch or quit.")
+        elif verb in _HINT_VERBS:
+            self._say(await controller.hint())
         else:
-            self.say("Type rematch or quit." if picture.ending else _waiting(picture))
+            self._say(describe_wait(view_model))
+
+    # ---- At a decision
+
+    def _lift_curtain(self, decision: Decision, typed_text: bool) -> None:
+        """Show the next player's hand, unless the line may have been meant for the last player."""
+        if typed_text and self._audience.confirms:
+            self._say(f"Only Enter shows {self._view_model.names[decision.seat]}'s hand.")
+        else:
+            self._controller.press("enter")
 
     async def _answer(self, decision: Decision, verb: str, rest: str) -> None:
-        controller, view = self._controller, self.picture.view
-        if self.picture.behind_curtain and (verb or rest) and self.audience.confirms:
-            self.say(f"Only Enter shows {self.names[decision.seat]}'s hand.")
-        elif self.picture.behind_curtain:
-            controller.press("enter")
-        elif verb in ("hint", "i"):
-            self.say(await controller.hint())
+        if verb in _HINT_VERBS:
+            self._say(await self._controller.hint())
         elif verb == "use" and not rest:
-            await controller.take_hint()
-            self._ask(self.picture.decision or decision)
+            await self._controller.take_hint()
+            self._announcer.ask(self._view_model.decision or decision)
         elif verb == "status":
-            self._ask(decision)
+            self._announcer.ask(decision)
         elif verb == "odds":
-            action = parser.parse(f"attack {rest}", view, self.names)
-            assert isinstance(action, Attack)
-            if action not in view.attacks():
-                raise RefusedError("You cannot make that attack.")
-            self.say(overview.odds(view, action))
-        elif decision.proposal and not (verb or rest):
-            self._will_stay = False
-            controller.play(decision.proposal)
+            self._say_odds(rest)
+        elif decision.proposal and not verb and not rest:
+            self._play(decision.proposal, stay_put=False)
         else:
-            line = f"{verb} {rest}"
-            if stays := verb == "attack" and _STAY.search(line):
-                line = _STAY.sub("", line)
-            controller.play(parser.parse(line, view, self.names, self.audience.adviser), not stays)
-            self._will_stay = bool(stays)
+            self._play_typed_move(verb, rest)
 
-    def _leave(self, way: LeaveOption) -> None:
-        if self.audience.confirms and way in self.picture.ways_out:
-            self._unconfirmed = way
-            self.say(f"{way.value}? Type yes, or anything else to keep playing.")
+    def _say_odds(self, typed_attack: str) -> None:
+        view = self._view_model.view
+        attack = parse_move(f"attack {typed_attack}", view, self._view_model.names)
+        assert isinstance(attack, Attack)
+        if attack not in view.attacks():
+            raise RefusedError("You cannot make that attack.")
+        self._say(overview.odds(view, attack))
+
+    def _play_typed_move(self, verb: str, rest: str) -> None:
+        view_model = self._view_model
+        line = f"{verb} {rest}"
+        stay_put = verb == "attack" and _STAY_PUT.search(line) is not None
+        if stay_put:
+            line = _STAY_PUT.sub("", line)
+        action = parse_move(line, view_model.view, view_model.names, self._audience.adviser)
+        self._play(action, stay_put)
+
+    def _play(self, action: Action, stay_put: bool) -> None:
+        self._controller.play(action, not stay_put)
+        self._will_stay_put = stay_put
+
+    # ---- At any time
+
+    def _leave(self, option: LeaveOption) -> None:
+        if self._audience.confirms and option in self._view_model.ways_out:
+            self._awaiting_confirmation = option
+            self._say(f"{option.value}? Type yes, or anything else to keep playing.")
         else:
-            self.after = self._controller.leave(way)
+            self._next_step = self._controller.leave(option)
 
-    def _confirm(self, way: LeaveOption, answer: str) -> None:
-        if self.keyboard.pasted:  # typed before the question could be read
+    def _confirm_leaving(self, option: LeaveOption, answer: str) -> None:
+        if self._keyboard.last_was_pasted:  # it was written before the question could be read
             return
-        self._unconfirmed = None
+        self._awaiting_confirmation = None
         if answer in ("yes", "y"):
-            self.after = self._controller.leave(way)
+            self._next_step = self._controller.leave(option)
         else:
-            self.say("You keep playing.")
+            self._say("You keep playing.")
 
-    def _mute(self, verb: str, phrase: Phrase) -> None:
-        view = self.picture.view
+    def _set_muted(self, typed_rival: str, muted: bool) -> None:
+        """Mute or unmute the named rival. With no name, it is the one who is making an offer."""
+        view = self._view_model.view
+        names = self._view_model.names
         if view.seat == NOBODY:
             raise RefusedError("Only a player whose hand is showing gets offers.")
-        offering = view.ask is Ask.TRADE and view.turn != view.seat and not phrase.left
-        rival = view.turn if offering else parser.rival_named(phrase, view, self.names)
-        phrase.finish()
-        self.say(f"{self.names[rival]}'s offers are {verb}d.")
-        if verb == "mute":
+        rival_is_offering = view.ask is Ask.TRADE and view.turn != view.seat
+        if rival_is_offering and not typed_rival:
+            rival = view.turn
+        else:
+            phrase = Phrase(typed_rival)
+            rival = take_rival(phrase, view, names)
+            phrase.finish()
+        if muted:
+            self._say(f"{names[rival]}'s offers are muted.")
             self._controller.mute(rival)
         else:
+            self._say(f"{names[rival]}'s offers are unmuted.")
             self._controller.unmute([rival])
-
-    def _look_up(self, verb: str, rest: str) -> str:
-        view = self.picture.view
-        if verb in ("help", "?"):
-            now = f"\nNow, something like: {self._examples(view)}" if self.picture.question else ""
-            return _HELP + now
-        if verb in overview.SECTIONS:
-            return rulebook.wrapped(overview.section(verb, self.picture.about, view))
-        if verb == "overview":
-            return rulebook.wrapped(overview.whole(self.picture.about, view))
-        if verb == "board" or (verb == "look" and not rest):
-            return describe.board(view, self.names)
-        if verb == "hand":
-            return "Hands are hidden." if view.seat == NOBODY else describe.hand(view)
-        if verb == "look":
-            try:
-                return "; ".join(
-                    words.square(view, self.names, parse_square("".join(rest.split())))
-                )
-            except ValueError as error:
-                return str(error)
-        texts = {"discards": words.discards(view), "events": rulebook.event_table()}
-        texts["habits"] = habits.page()
-        return rulebook.wrapped(texts.get(verb, ""))

@@ -1,110 +1,152 @@
-"""A review, line by line."""
+"""The review of a finished game in plain mode."""
 
-from collections.abc import Callable
 from itertools import islice
 
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
 from tui.flows.background import run_in_background
 from tui.flows.review.session import ReviewSession
-from tui.plain import describe, parser
+from tui.plain.console import QUIT_VERBS, Say
+from tui.plain.describe import describe_board, describe_hand
+from tui.plain.examples import example_commands
 from tui.plain.keyboard import Keyboard
-from tui.plain.parser import split
+from tui.plain.parser import parse_move
+from tui.plain.phrase import split_verb
 from tui.text import habits, rulebook
 from tui.text import review as text
 
 _HELP = """\
 Enter for your next choice, or: mistake, point (the next of each); round 7; board; habits; quit.
 try takes a mistake afresh, and expert tells the better move."""
-_PLAYING = " play opens a new game from here."
-_QUIT = ("q", "quit", "exit")
-_MOST_ROUNDS_TOLD, _MOST_JUDGED_AT_FIRST = 8, 400
+_PLAY_HELP = " play opens a new game from here."
+_ROUNDS_IN_SUMMARY = 8  # roughly how many rounds have their chances listed
+_MAX_DECISIONS_JUDGED_AT_FIRST = 400  # the rest of a very long game is judged as it is read
 
 
 class PlainReview:
-    def __init__(
-        self, review: ReviewSession, keyboard: Keyboard, say: Callable[[str], None], may_play: bool
-    ) -> None:
-        self._review, self._keyboard, self._say = review, keyboard, say
-        self._may_play, self._help = may_play, _HELP + _PLAYING if may_play else _HELP
+    """Prints a review's summary, and then lets the reader move through the game and retry moves."""
+
+    def __init__(self, review: ReviewSession, keyboard: Keyboard, say: Say, may_play: bool) -> None:
+        self._review = review
+        self._keyboard = keyboard
+        self._say = say
+        self._may_play = may_play  # whether the reader may start a game from a position
+        self._help = _HELP + _PLAY_HELP if may_play else _HELP
 
     async def run(self) -> bool:
-        review = self._review
-        if review.turns:
-            self._say(f"Back in the review. {review.place()}.")
+        """Take commands until the reader leaves. Return whether they want to play on from there."""
+        if self._review.turns:  # it has been analysed, so the reader has been here before
+            self._say(f"Back in the review. {self._review.place()}.")
         else:
-            await self._introduce()
+            await self._print_summary()
         self._say(self._help)
-        while (line := split(await self._keyboard.next_line()))[0] not in _QUIT:
+        while True:
+            verb, rest = split_verb(await self._keyboard.next_line())
+            if verb in QUIT_VERBS:
+                return False
             try:
-                if line == ("play", "") and self._may_play:
-                    review.check_may_play_on()
+                if verb == "play" and not rest and self._may_play:
+                    self._review.check_may_play_on()
                     return True
-                if line == ("try", ""):
-                    await self._try_again()
-                else:
-                    self._command(*line)
+                await self._handle_command(verb, rest)
             except RefusedError as refusal:
                 self._say(str(refusal))
-        return False
 
-    async def _introduce(self) -> None:
+    async def _print_summary(self) -> None:
         review = self._review
         await run_in_background(review.chart())
-        # A very long game is judged as far as it is read.
-        await run_in_background(islice(review.judge(), _MOST_JUDGED_AT_FIRST))
-        self._say(rulebook.wrapped("\n".join([*review.summary(), "# The chances of winning"])))
-        rounds = list({turn.round: turn for turn in review.turns}.values())
-        for turn in rounds[:: max(1, len(rounds) // _MOST_ROUNDS_TOLD)]:
+        await run_in_background(islice(review.judge(), _MAX_DECISIONS_JUDGED_AT_FIRST))
+        summary = "\n".join([*review.summary(), "# The chances of winning"])
+        self._say(rulebook.wrapped(summary))
+        last_turn_by_round = {turn.round: turn for turn in review.turns}
+        last_turns = list(last_turn_by_round.values())
+        stride = max(1, len(last_turns) // _ROUNDS_IN_SUMMARY)
+        for turn in last_turns[::stride]:
             self._say(f"After round {turn.round}: {text.chances(turn.after, review.names)}.")
 
-    def _describe(self) -> None:
-        review, playback = self._review, self._review.playback
-        self._say(describe.board(playback.view(), review.names))
-        self._say(describe.hand(playback.view(review.seat), f"{review.names[review.seat]}'s"))
+    async def _handle_command(self, verb: str, rest: str) -> None:
+        if verb == "round":
+            self._review.go_to_round(rest)
+            self._print_judgement()
+            return
+        if rest:
+            raise RefusedError(self._help)
+        match verb:
+            case "":
+                self._go_to(self._next_choice(only_mistakes=False))
+            case "mistake":
+                self._go_to(self._next_choice(only_mistakes=True))
+            case "point":
+                self._go_to(self._next_turning_point())
+            case "expert":
+                self._print_judgement()
+            case "board":
+                self._print_position()
+            case "habits":
+                self._say(rulebook.wrapped(habits.page()))
+            case "try":
+                await self._try_again()
+            case _:
+                raise RefusedError(self._help)
+
+    def _next_choice(self, only_mistakes: bool) -> int | None:
+        """Return the position of the reader's next decision that had a choice in it."""
+        for position in self._review.decisions:
+            if position <= self._review.playback.position:
+                continue
+            verdict = self._review.verdict_at(position)
+            if verdict and (verdict.is_mistake or not only_mistakes):
+                return position
+        return None
+
+    def _next_turning_point(self) -> int | None:
+        for point in self._review.points:
+            if point.position > self._review.playback.position:
+                return point.position
+        return None
+
+    def _go_to(self, position: int | None) -> None:
+        if position is None:
+            first_round, _ = self._review.rounds
+            raise RefusedError(f"There are no more. Type round {first_round} to go back.")
+        self._review.playback.go_to(position)
+        self._print_judgement()
+
+    def _print_judgement(self) -> None:
+        """Print the chances at this position, and any turning point or verdict that it has."""
+        review = self._review
+        self._say(f"{review.place()}.")
+        point = review.point_here()
+        if point:
+            self._say(review.tell(point))
+        verdict = review.verdict_at(review.playback.position)
+        if verdict:
+            self._say(text.verdict(verdict, review.names))
+
+    def _print_position(self) -> None:
+        review = self._review
+        own_view = review.playback.view(review.seat)
+        self._say(describe_board(review.playback.view(), review.names))
+        self._say(describe_hand(own_view, f"{review.names[review.seat]}'s"))
 
     async def _try_again(self) -> None:
+        """Ask for another move in place of a mistake, and compare the two."""
         review = self._review
         prompt = review.try_again()
-        steps, proposed = prompt.to_the_end()
-        self._describe()
+        steps, proposed_move = prompt.to_the_end()
+        self._print_position()
         self._say(" ".join(step.question() for step in steps))
-        examples = describe.examples(prompt.view, review.names)
+        examples = example_commands(prompt.view, review.names)
         self._say(f"Enter takes that, and back gives up. Or like: {examples}")
-        while (line := (await self._keyboard.next_line()).strip()).lower() not in ("back", *_QUIT):
+        while True:
+            line = await self._keyboard.next_line()
+            line = line.strip()
+            if line.lower() in ("back", *QUIT_VERBS):
+                self._say("Back in the review.")
+                return
             try:
-                move = parser.parse(line, prompt.view, review.names) if line else proposed
+                move = parse_move(line, prompt.view, review.names) if line else proposed_move
                 self._say(f"{review.compare(move)} Type try, expert or mistake.")
                 return
             except IllegalActionError as refusal:
                 self._say(str(refusal))
-        self._say("Back in the review.")
-
-    def _command(self, verb: str, rest: str) -> None:
-        review, playback = self._review, self._review.playback
-        if verb == "board" and not rest:
-            self._describe()
-            return
-        if verb == "habits" and not rest:
-            self._say(rulebook.wrapped(habits.page()))
-            return
-        if verb == "round":
-            review.go_to_round(rest)
-        elif verb in ("", "mistake", "point") and not rest:
-            playback.go_to(self._next(verb))
-        elif verb != "expert" or rest:
-            raise RefusedError(self._help)
-        self._say(f"{review.place()}.")
-        if point := review.point_here():
-            self._say(review.tell(point))
-        if found := review.verdict_at(playback.position):
-            self._say(text.verdict(found, review.names))
-
-    def _next(self, verb: str) -> int:
-        review = self._review
-        stops = [point.position for point in review.points] if verb == "point" else review.decisions
-        for position in (stop for stop in stops if stop > review.playback.position):
-            found = review.verdict_at(position)
-            if verb == "point" or (found and (found.is_mistake or not verb)):
-                return position
-        raise RefusedError(f"There are no more. Type round {review.rounds[0]} to go back.")

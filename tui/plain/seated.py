@@ -1,88 +1,105 @@
-"""What the lobby and the game share: say what is new, then take a line."""
+"""The loop that the lobby and the game share: print what is new, then handle a typed line."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import NamedTuple
 
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
 from net.session import Table
-from tui.flows.audience import Audience
 from tui.flows.game.controller import GameController
 from tui.flows.game.view_model import AfterTable
-from tui.plain.keyboard import Keyboard
-from tui.plain.parser import split
-from tui.plain.phrase import not_understood
+from tui.plain.console import QUIT_VERBS, Console
+from tui.plain.phrase import not_understood, split_verb
 from tui.text import rulebook
 
-_QUIT = ("quit", "exit", "q")
-
-
-class Console(NamedTuple):
-    keyboard: Keyboard
-    say: Callable[[str], None]
-    ring: Callable[[], None]
-    audience: Audience
+_CHAT_VERBS = ("say", "chat")
 
 
 class PlainTable(ABC):
-    bare_verbs: tuple[str, ...] = ()  # the commands that take nothing after them
+    """One stage of a table in plain mode: the lobby, or the game.
+
+    A person's line is handled at once. A script has typed its lines ahead, so a line that answers
+    a question is held back until there is a question to answer. This class handles chat, `rules`
+    and `quit`, and subclasses handle the other commands.
+    """
+
+    verbs_without_arguments: tuple[str, ...] = ()
 
     def __init__(self, source: Table | GameController, console: Console) -> None:
-        self._source = source
-        self.keyboard, self.say, self.ring, self.audience = console
-        self.after: AfterTable | None = None
-        self._chatting = False  # the last line was chat
+        self._source = source  # it signals changes, and sends chat
+        self._keyboard = console.keyboard
+        self._say = console.say
+        self._audience = console.audience
+        self._next_step: AfterTable | None = None  # setting it ends `run`
+        self._last_line_was_chat = False
 
     @abstractmethod
-    def say_news(self) -> bool:
-        """False once this stage is over."""
+    def announce_changes(self) -> None:
+        """Print whatever has happened since the last call."""
 
     @abstractmethod
     def needs_player(self) -> bool:
-        """Whether nothing can happen until a line is typed."""
+        """Return whether nothing can happen until a line is typed."""
 
     @abstractmethod
-    def is_early(self, verb: str) -> bool:
-        """Whether a script's next line is for a moment that has not come yet."""
+    def is_too_early_for(self, verb: str) -> bool:
+        """Return whether a script's line with this verb is meant for a moment still to come."""
 
     @abstractmethod
-    async def command(self, verb: str, rest: str) -> None: ...
+    async def handle_command(self, verb: str, rest: str) -> None:
+        """Carry out a command, or raise RefusedError or IllegalActionError with the reason."""
+
+    def is_stage_over(self) -> bool:
+        """Return whether the table has moved on to its next stage."""
+        return False
 
     async def run(self) -> AfterTable | None:
-        self.keyboard.listeners.append(self._source.notify)
+        """Return what the player wants next when they leave, or None when the stage is over."""
+        self._keyboard.listeners.append(self._source.notify)  # so that one wait covers both
         try:
-            while await self._source.until(self._has_work) and self.say_news() and not self.after:
-                if not self.keyboard.lines:
+            while True:
+                await self._source.until(self._announce_and_check_ready)
+                if self._is_finished():
+                    return self._next_step
+                if self._keyboard.peek() is None:  # the input has ended
                     return AfterTable.QUIT
-                await self._take(self.keyboard.take())
+                await self._handle_line(self._keyboard.take())
         finally:
-            self.keyboard.listeners.remove(self._source.notify)
-        return self.after
+            self._keyboard.listeners.remove(self._source.notify)
 
-    def _has_work(self) -> bool:
-        keyboard, is_live = self.keyboard, not self.audience.types_ahead
-        if not self.say_news() or self.after:
+    def _is_finished(self) -> bool:
+        return self.is_stage_over() or self._next_step is not None
+
+    def _announce_and_check_ready(self) -> bool:
+        """Print what is new, and return whether `run` now has a line to handle, or should end."""
+        self.announce_changes()
+        if self._is_finished():
             return True
-        if keyboard.lines:
-            return is_live or not self.is_early(split(keyboard.lines[0])[0])
-        return keyboard.ended and (is_live or self.needs_player())
+        line = self._keyboard.peek()
+        if not self._audience.types_ahead:
+            return line is not None or self._keyboard.ended
+        if line is None:
+            # A script that has run out of lines stays for as long as the game can go on without it.
+            return self._keyboard.ended and self.needs_player()
+        verb, _ = split_verb(line)
+        return not self.is_too_early_for(verb)
 
-    async def _take(self, line: str) -> None:
-        verb, rest = split(line)
-        if self._chatting and self.keyboard.pasted and verb not in ("say", "chat"):
-            verb, rest = "say", line
-        self._chatting = verb in ("say", "chat")
+    async def _handle_line(self, line: str) -> None:
+        verb, rest = split_verb(line)
+        # When several lines are pasted as chat, the later ones must not be taken for commands.
+        continues_chat = self._last_line_was_chat and self._keyboard.last_was_pasted
+        self._last_line_was_chat = continues_chat or verb in _CHAT_VERBS
         try:
-            if self._chatting:
+            if verb in _CHAT_VERBS:
                 self._source.say(rest)
-            elif rest.strip(".!") and verb in (*_QUIT, *self.bare_verbs):
+            elif continues_chat:
+                self._source.say(line)
+            elif rest.strip(".!") and verb in (*QUIT_VERBS, *self.verbs_without_arguments):
                 raise not_understood(rest)
-            elif verb in _QUIT:
-                self.after = AfterTable.QUIT
+            elif verb in QUIT_VERBS:
+                self._next_step = AfterTable.QUIT
             elif verb == "rules" and not rest:
-                self.say(rulebook.wrapped(rulebook.whole()))
+                self._say(rulebook.wrapped(rulebook.whole()))
             else:
-                await self.command(verb, rest)
+                await self.handle_command(verb, rest)
         except (IllegalActionError, RefusedError) as refusal:
-            self.say(str(refusal))
+            self._say(str(refusal))

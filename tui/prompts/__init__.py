@@ -1,4 +1,4 @@
-"""A decision in the making: keys in, an action out. Nothing here draws or sends."""
+"""Prompts, which turn key presses into an action. Nothing here draws or sends."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,11 @@ _PROMPTS: dict[Ask | None, type[Prompt]] = {
 
 
 def prompt_for(view: View, names: Sequence[str], adviser: Adviser = propose) -> Prompt:
-    """The prompt for what the view asks, with the adviser's choice selected."""
-    prompt, proposal = _PROMPTS[view.ask](view, names), adviser(view)
+    """Return the prompt for the view's decision, with the adviser's choice selected."""
+    prompt_class = _PROMPTS[view.ask]
+    prompt = prompt_class(view, names)
+    proposal = adviser(view)
     prompt.preselect(proposal)
-    return MarchPrompt(prompt) if isinstance(proposal, March) else prompt
+    if isinstance(proposal, March):
+        return MarchPrompt(prompt)
+    return prompt

@@ -1,4 +1,10 @@
-"""What all prompts share. Arrows move on the board, Tab picks among options, a digit is a level."""
+"""The base class of all prompts, and the keys that they share.
+
+A prompt is one step of a decision. It always holds a selection, which starts as a sensible
+proposal and which keys edit: arrows move the cursor on the board, Tab cycles through options, and
+a digit names a card's level. Enter confirms the selection, giving either the finished action or
+the prompt for the next step. Each later step links to the one before, where Backspace leads.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -12,129 +18,179 @@ from anthill.view import View
 from tui.text import hints
 
 T = TypeVar("T")
-Keys = list[tuple[str, str]]
-Adviser = Callable[[View], Action]
-LETTERS = "afmwxy"  # besides n, those that some prompt uses. The screen hands these over
+Keys = list[tuple[str, str]]  # each key that applies, and what it does
+Adviser = Callable[[View], Action]  # chooses the move that a prompt proposes
+LETTERS = "afmwxy"  # the letter keys, besides n, that the screen passes on to a prompt
+
+_BOARD_SIZE = 8
+_NO_CARD_TO_CHOOSE = "There is no card to choose just now."
 
 
 class Mark(Enum):
-    OPEN = "open"  # could be chosen
+    """How a prompt highlights a square on the board."""
+
+    OPEN = "open"  # it could be chosen
     SOURCE = "source"
     TARGET = "target"
 
 
 def cycled(items: Sequence[T], current: T | None, step: int) -> T:
-    """The next or the previous item, round and round."""
-    return items[(items.index(current) + step) % len(items)] if current in items else items[0]
+    """Return the item `step` places after `current`, wrapping around.
+
+    If `current` is not among the items, return the first.
+    """
+    if current not in items:
+        return items[0]
+    index = items.index(current) + step
+    return items[index % len(items)]
 
 
 def stepped(square: int, across: int, up: int) -> int:
-    """Where an arrow takes the cursor."""
-    rank, file = divmod(square, 8)
-    return min(7, max(0, file + across)) + 8 * min(7, max(0, rank + up))
+    """Return the square to which an arrow key moves the cursor, stopping at the board's edge."""
+    rank, file = divmod(square, _BOARD_SIZE)
+    return _clamp_to_board(rank + up) * _BOARD_SIZE + _clamp_to_board(file + across)
+
+
+def _clamp_to_board(coordinate: int) -> int:
+    return min(_BOARD_SIZE - 1, max(0, coordinate))
+
+
+def number_for_digit(digit: int) -> int:
+    """Return the number from 1 to 10 that a digit key stands for: 0 is 10."""
+    return digit or 10
 
 
 class Prompt(ABC):
-    help: str
+    """One step of a decision: a question, the current selection, and the keys that change it.
+
+    A key that cannot be used raises IllegalActionError, whose message says why.
+    """
+
+    help: str  # what ? shows
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
-        self.view, self.names = view, names
-        self.earlier: Prompt | None = None  # where Backspace leads
-        self.row: Kind | None = None  # the kind that digits choose from
-        self.chosen: list[Card] = []
-        self.tokens = (0, 0, 0)
-        self.cursor: int | None = None
+        self.view = view
+        self.names = names
+        self.earlier: Prompt | None = None  # the previous step, where Backspace leads
+        self.row: Kind | None = None  # the kind of card that digits choose from
+        self.chosen: list[Card] = []  # the selected cards
+        self.tokens = (0, 0, 0)  # the Food, Dig and Breed tokens to be spent
+        self.cursor: int | None = None  # a square
+
+    # ---- What a front end shows
 
     @abstractmethod
     def question(self) -> str:
-        """What Enter would do, and what would come of it."""
+        """Say what Enter would do, and what would come of it."""
 
     @abstractmethod
-    def keys(self) -> Keys: ...
-
-    @abstractmethod
-    def confirm(self) -> "Action | Prompt": ...
-
-    def preselect(self, proposal: Action) -> None:  # noqa: B027
-        """For the prompts in which advisers differ."""
+    def keys(self) -> Keys:
+        """List the keys that apply now, the most important first."""
 
     def detail(self) -> str:
-        """What else the player needs to know, in a line."""
+        """Return one more line that helps the player choose, or an empty string."""
         return ""
 
-    def take(self, move: Action) -> "Prompt":
-        """A prompt that holds this move, to be changed or confirmed. Call it on the first step."""
-        return PassPrompt(self) if isinstance(move, Pass) else self
-
-    def first_step(self) -> "Prompt":
-        return self.earlier.first_step() if self.earlier else self
-
-    def decline(self) -> "Action | Prompt":
-        return Pass()
-
     def marks(self) -> dict[int, Mark]:
+        """Return the squares to highlight."""
         return {}
 
     def changes(self) -> dict[int, int]:
-        """Ants that would come to, or go from, each square."""
+        """Return how many ants each square would gain, or lose if the number is negative."""
         return {}
 
+    # ---- Setting the selection, and moving between steps
+
+    def preselect(self, proposal: Action) -> None:  # noqa: B027
+        """Select the adviser's move. Only prompts on which advisers differ need to."""
+
+    def take(self, move: Action) -> "Prompt":
+        """Return a prompt with this move selected. Call it on a decision's first step."""
+        if isinstance(move, Pass):
+            return PassPrompt(self)
+        return self
+
+    def first_step(self) -> "Prompt":
+        """Return the prompt with which this decision began."""
+        if self.earlier is None:
+            return self
+        return self.earlier.first_step()
+
+    def to_the_end(self) -> tuple[list["Prompt"], Action]:
+        """Return the steps that repeated Enters would go through, and the resulting action."""
+        steps = [self]
+        answer = self.confirm()
+        while isinstance(answer, Prompt):
+            steps.append(answer)
+            answer = answer.confirm()
+        return steps, answer
+
+    # ---- Keys
+
     def press(self, key: str) -> "Action | Prompt":
-        """The finished action, or the prompt to show next. A refused key raises and says why."""
+        """Handle a key, and return the finished action or the prompt to show next."""
         if key == "enter":
             return self.confirm()
         if key == "n":
             return self.decline()
         if key == "backspace":
             return self.earlier or self
-        if key in ("tab", "shift+tab"):
-            self.tab(1 if key == "tab" else -1)
+        if key == "tab":
+            self.on_tab(1)
+        elif key == "shift+tab":
+            self.on_tab(-1)
         elif len(key) == 1 and key in "0123456789":
-            self.digit(int(key))
+            self.on_digit(int(key))
         else:
-            return self.letter(key)
+            return self.on_other_key(key)
         return self
 
-    def to_the_end(self) -> tuple[list["Prompt"], Action]:
-        """The prompts that Enter would pass through, and the action at their end."""
-        steps = [self]
-        while isinstance(answer := steps[-1].confirm(), Prompt):
-            steps.append(answer)
-        return steps, answer
+    @abstractmethod
+    def confirm(self) -> "Action | Prompt":
+        """Handle Enter: return the selected action, or the next step."""
+
+    def decline(self) -> "Action | Prompt":
+        """Handle n, which turns the decision down."""
+        return Pass()
 
     def point(self, square: int) -> None:
-        """The player moves the cursor."""
+        """Move the cursor to a square."""
         self.cursor = square
 
-    def tab(self, step: int) -> None:
+    def on_tab(self, step: int) -> None:
+        """Select the next option, or the previous one if `step` is -1."""
         if self.row is not None:
-            self.row = cycled([kind for kind in Kind if self.view.cards(kind)], self.row, step)
+            kinds_held = [kind for kind in Kind if self.view.cards(kind)]
+            self.row = cycled(kinds_held, self.row, step)
 
-    def digit(self, digit: int) -> None:
-        raise IllegalActionError("There is no card to choose just now.")
+    def on_digit(self, digit: int) -> None:
+        """Handle a key from 0 to 9."""
+        raise IllegalActionError(_NO_CARD_TO_CHOOSE)
 
-    def letter(self, key: str) -> "Action | Prompt":
-        if key == "t":
-            raise IllegalActionError("You trade at the start of your turn, in the Worker phase.")
-        if key == "m":
-            marching = "You march in your Fight phase, instead of attacking."
-            raise IllegalActionError(marching if self.view.options.march else NO_MARCHING)
+    def on_other_key(self, key: str) -> "Action | Prompt":
+        """Handle a letter, + or -. Subclasses pass on the keys that they do not use."""
         if key == "y":
             return self.confirm()
+        if key == "t":
+            raise IllegalActionError("You trade at the start of your turn, in the Worker phase.")
+        if key == "m" and self.view.options.march:
+            raise IllegalActionError("You march in your Fight phase, instead of attacking.")
+        if key == "m":
+            raise IllegalActionError(NO_MARCHING)
         raise IllegalActionError(f"{key} does nothing in this decision. ? explains it.")
 
-    def card(self, digit: int) -> Card:
-        """The card that a digit names, in the current row."""
+    def _card_for_digit(self, digit: int) -> Card:
+        """Return the card in the current row that a digit names, if the player holds it."""
         if self.row is None:
-            raise IllegalActionError("There is no card to choose just now.")
-        card = Card.of(self.row, digit or 10)
+            raise IllegalActionError(_NO_CARD_TO_CHOOSE)
+        card = Card.of(self.row, number_for_digit(digit))
         if card not in self.view.hand:
             raise IllegalActionError(
                 f"You hold no {self.row} {card.level}. A digit is a card's level, and 0 is 10."
             )
         return card
 
-    def toggle(self, card: Card) -> None:
+    def _toggle(self, card: Card) -> None:
         if card in self.chosen:
             self.chosen.remove(card)
         else:
@@ -142,7 +198,7 @@ class Prompt(ABC):
 
 
 class PassPrompt(Prompt):
-    """Doing nothing, where that is not what the prompt proposed."""
+    """Proposes a pass, as when a hint advises against the move that a prompt had selected."""
 
     help = "Enter lets this step go by. Backspace leads back to your other choices."
 
@@ -151,10 +207,12 @@ class PassPrompt(Prompt):
         self.earlier = earlier
 
     def question(self) -> str:
-        return f"{hints.to_do(self.view, Pass()).capitalize()}, and keep your cards?"
+        passing = hints.to_do(self.view, Pass())
+        return f"{passing.capitalize()}, and keep your cards?"
 
     def keys(self) -> Keys:
-        return [("Enter", hints.to_do(self.view, Pass())), ("Backspace", "other choices")]
+        passing = hints.to_do(self.view, Pass())
+        return [("Enter", passing), ("Backspace", "other choices")]
 
     def confirm(self) -> Action:
         return Pass()

@@ -1,4 +1,4 @@
-"""Choosing a meld, and placing its brood."""
+"""The prompts of the Nest phase: choosing a meld, and placing its brood."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,16 +7,32 @@ from dataclasses import replace
 from anthill.actions import Action, IllegalActionError, Meld, Pass
 from anthill.board import square_name
 from anthill.bots.judgement import best_meld, fill_tokens, spread
-from anthill.cards import Kind
+from anthill.cards import Card, Kind
 from anthill.phases.event import RAIN_PENALTY
 from anthill.phases.nest import MELD_KINDS, TOKEN_NAMES, totals, why_meld_is_illegal
 from anthill.phases.scout import REGROUP_CARDS
 from anthill.view import View
-from tui.prompts.base import Keys, Mark, Prompt, cycled
+from tui.prompts.base import Keys, Mark, Prompt, cycled, number_for_digit
 from tui.text import overview, words
+
+_MAX_NUMBERED_SQUARES = 10  # one for each digit key
+
+
+def fill_shares(view: View, shares: Counter[int], brood: int) -> None:
+    """Add the rest of a brood to the ants placed so far, on other squares if there are any."""
+    unplaced = max(0, brood - shares.total())
+    places = spread(view, unplaced, avoid=shares)
+    if not places:
+        places = spread(view, unplaced)
+    shares.update(dict(places))
 
 
 class MeldPrompt(Prompt):
+    """Asks which cards and tokens to meld.
+
+    `chosen` holds a Forage, a Dig and a Breed card in that order, or nothing if the hand lacks one.
+    """
+
     help = (
         "A meld is a Forage, a Dig and a Breed card, and the lowest of the three is your brood. "
         "A token adds 1 to the card of its kind; Food tokens go with Forage. Tab picks a kind, a "
@@ -25,9 +41,12 @@ class MeldPrompt(Prompt):
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
         super().__init__(view, names)
-        if meld := best_meld(view):
-            self.chosen, self.tokens, self.row = list(meld.cards), meld.tokens, Kind.FORAGE
-        self.regrouping = False  # Enter passes up a meld that is too small
+        self.regrouping = False  # Enter passes up a small meld, to draw cards instead
+        meld = best_meld(view)
+        if meld:
+            self.chosen = list(meld.cards)
+            self.tokens = meld.tokens
+            self.row = Kind.FORAGE
 
     def preselect(self, proposal: Action) -> None:
         self.regrouping = self.view.options.regroup and self.brood > 0 and proposal == Pass()
@@ -35,44 +54,71 @@ class MeldPrompt(Prompt):
     def take(self, move: Action) -> Prompt:
         if not isinstance(move, Meld):
             return super().take(move)
-        self.chosen, self.tokens, self.regrouping = list(move.cards), move.tokens, False
-        return PlacePrompt(self, move.places) if self.brood else self
+        self.chosen = list(move.cards)
+        self.tokens = move.tokens
+        self.regrouping = False
+        if self.brood:
+            return PlacePrompt(self, move.places)
+        return self
 
     @property
     def meld(self) -> Meld:
+        """The selected meld, with none of its ants placed yet."""
         forage, dig, breed = self.chosen
         return Meld((forage, dig, breed), self.tokens)
 
     @property
     def brood(self) -> int:
-        return self.view.brood(self.chosen, self.tokens) if self.chosen else 0
+        """How many ants the selected meld would hatch."""
+        if not self.chosen:
+            return 0
+        return self.view.brood(self.chosen, self.tokens)
 
     def question(self) -> str:
         if not self.chosen:
-            lacking = words.listed((str(k) for k in MELD_KINDS if not self.view.cards(k)), "or")
-            return f"No meld: it takes a Forage, a Dig and a Breed card. You have no {lacking}."
+            missing_kinds = [str(kind) for kind in MELD_KINDS if not self.view.cards(kind)]
+            missing = words.listed(missing_kinds, "or")
+            return f"No meld: it takes a Forage, a Dig and a Breed card. You have no {missing}."
+        brood = words.count(self.brood, "ant")
         if self.regrouping:
-            brood = words.count(self.brood, "ant")
             return f"Regroup, and draw {REGROUP_CARDS} cards? A meld would hatch only {brood}."
-        sums = []
-        results = totals(self.chosen, self.tokens, self.view.rain)
-        for card, tokens, total in zip(self.chosen, self.tokens, results, strict=True):
-            working = f"+{tokens}" if tokens else ""
-            if self.view.rain and card.kind is Kind.DIG:
-                working = f"-{min(RAIN_PENALTY, card.level)} rain{working}"
-            sums.append(words.card(card) + (f"{working}={total}" if working else ""))
-        start = f"Hatch {words.count(self.brood, 'ant')}?" if self.brood else "Nothing hatches."
-        return f"{start} The lowest of {', '.join(sums)}."
+        card_totals = totals(self.chosen, self.tokens, self.view.rain)
+        sums = [
+            self._describe_sum(card, tokens, total)
+            for card, tokens, total in zip(self.chosen, self.tokens, card_totals, strict=True)
+        ]
+        outcome = f"Hatch {brood}?" if self.brood else "Nothing hatches."
+        return f"{outcome} The lowest of {', '.join(sums)}."
 
-    def _wasted_tokens(self) -> int:
-        sums = totals(self.chosen, self.tokens, self.view.rain) if self.brood else ()
-        return sum(min(n, total - self.brood) for n, total in zip(self.tokens, sums, strict=False))
+    def _describe_sum(self, card: Card, tokens: int, total: int) -> str:
+        """Show how a card's total comes about, as in "Dig 7-3 rain+1=5"."""
+        adjustments = ""
+        if self.view.rain and card.kind is Kind.DIG:
+            adjustments += f"-{min(RAIN_PENALTY, card.level)} rain"
+        if tokens:
+            adjustments += f"+{tokens}"
+        if not adjustments:
+            return words.card(card)
+        return f"{words.card(card)}{adjustments}={total}"
+
+    def _count_wasted_tokens(self) -> int:
+        """Count the tokens that lift a card above the lowest one, and so hatch nothing."""
+        if not self.brood:
+            return 0
+        card_totals = totals(self.chosen, self.tokens, self.view.rain)
+        wasted = 0
+        for tokens, total in zip(self.tokens, card_totals, strict=True):
+            wasted += min(tokens, total - self.brood)
+        return wasted
 
     def detail(self) -> str:
-        empty = [site for site in self.view.sites() if not self.view.ants[site]]
-        facts = [f"{words.count(len(empty), 'new square')} in reach."] if self.chosen else []
-        if wasted := self._wasted_tokens():
-            facts.insert(0, f"{words.count(wasted, 'token')} would add nothing to the brood.")
+        facts = []
+        wasted = self._count_wasted_tokens()
+        if wasted:
+            facts.append(f"{words.count(wasted, 'token')} would add nothing to the brood.")
+        if self.chosen:
+            empty_sites = [site for site in self.view.sites() if not self.view.ants[site]]
+            facts.append(f"{words.count(len(empty_sites), 'new square')} in reach.")
         if self.view.options.regroup and not self.regrouping:
             facts.append(f"With no meld you regroup, and draw {REGROUP_CARDS} cards.")
         return " ".join(facts)
@@ -81,44 +127,62 @@ class MeldPrompt(Prompt):
         if not self.chosen:
             return [("Enter", "end turn")]
         editing = [("Tab", "kind"), ("1-0", "card"), ("+/-", "token")]
-        regroups = self.view.options.regroup
         if not self.brood:
             return [("Enter", "end turn"), *editing, ("y", "meld anyway")]
         if self.regrouping:
             return [("Enter", "regroup"), ("y", "hatch")]
-        return [("Enter", "hatch"), *editing, ("n", "regroup" if regroups else "skip")]
+        declining = "regroup" if self.view.options.regroup else "skip"
+        return [("Enter", "hatch"), *editing, ("n", declining)]
 
     def press(self, key: str) -> Action | Prompt:
-        self.regrouping = self.regrouping and key == "enter"  # any other key is about the meld
+        if key != "enter":
+            self.regrouping = False  # any other key shows that the player is weighing the meld
         return super().press(key)
 
-    def tab(self, step: int) -> None:
+    def on_tab(self, step: int) -> None:
         if self.chosen:
             self.row = cycled(MELD_KINDS, self.row, step)
 
-    def digit(self, digit: int) -> None:
-        card = self.card(digit)
+    def on_digit(self, digit: int) -> None:
+        card = self._card_for_digit(digit)
         self.chosen[card.kind] = card
         self.tokens = fill_tokens(self.view, self.meld.cards).tokens
 
-    def letter(self, key: str) -> Action | Prompt:
+    def on_other_key(self, key: str) -> Action | Prompt:
         if key == "y" and self.chosen and not self.brood:
             return self.meld
-        if key not in ("+", "-") or self.row is None:
-            return super().letter(key)
-        tokens, owned = list(self.tokens), self.view.tokens[self.row]
-        if key == "+" and tokens[self.row] == owned:
-            have = words.count(owned, f"{TOKEN_NAMES[self.row]} token")
-            raise IllegalActionError(f"You have {have}, and only those add to a {self.row} card.")
-        tokens[self.row] = max(0, tokens[self.row] + (1 if key == "+" else -1))
-        self.tokens = (tokens[0], tokens[1], tokens[2])
+        if key == "+" and self.row is not None:
+            self._change_tokens(self.row, 1)
+        elif key == "-" and self.row is not None:
+            self._change_tokens(self.row, -1)
+        else:
+            return super().on_other_key(key)
         return self
 
+    def _change_tokens(self, kind: Kind, change: int) -> None:
+        tokens = list(self.tokens)
+        owned = self.view.tokens[kind]
+        if change > 0 and tokens[kind] == owned:
+            supply = words.count(owned, f"{TOKEN_NAMES[kind]} token")
+            raise IllegalActionError(f"You have {supply}, and only those add to a {kind} card.")
+        tokens[kind] = max(0, tokens[kind] + change)
+        food, dig, breed = tokens
+        self.tokens = (food, dig, breed)
+
     def confirm(self) -> Action | Prompt:
-        return PlacePrompt(self) if self.brood and not self.regrouping else Pass()
+        if self.brood and not self.regrouping:
+            return PlacePrompt(self)
+        return Pass()
 
 
 class PlacePrompt(Prompt):
+    """Asks how to share a meld's brood among squares.
+
+    It has two modes. Usually, arrows move the cursor and other keys change that square's share.
+    After m it is `carrying`: a digit or Tab picks one of the squares that have a share, and the
+    next arrow moves one ant from there and returns to the usual mode.
+    """
+
     help = (
         "New ants go on your own squares, or on empty ones next to them: those are dotted. A "
         "spread is proposed. To move one ant, press m, its number and an arrow; x clears them all. "
@@ -128,42 +192,65 @@ class PlacePrompt(Prompt):
 
     def __init__(self, earlier: MeldPrompt, places: Sequence[tuple[int, int]] = ()) -> None:
         super().__init__(earlier.view, earlier.names)
-        self.earlier, self.meld, self.brood = earlier, earlier.meld, earlier.brood
-        self.chosen, self.tokens = earlier.chosen, earlier.tokens
-        self.sites = self.view.sites()
-        self.shares = Counter(dict(places or spread(self.view, self.brood)))
-        self.cursor = next(iter(self.shares))
-        self.carrying = False  # the next arrow moves an ant from under the cursor
+        self.earlier = earlier
+        self.meld = earlier.meld
+        self.brood = earlier.brood
+        self.chosen = earlier.chosen
+        self.tokens = earlier.tokens
+        self.sites = self.view.sites()  # the squares on which ants may hatch
+        if not places:
+            places = spread(self.view, self.brood)
+        self.shares = Counter(dict(places))  # new ants, by square
+        first_square, _ = places[0]
+        self.cursor = first_square
+        self.carrying = False
 
     @property
-    def left(self) -> int:
+    def unplaced(self) -> int:
+        """How many ants are still to be placed. It is negative if too many have been."""
         return self.brood - self.shares.total()
 
     def question(self) -> str:
         if self.carrying:
-            ants = (f"{n % 10}:{square_name(s)}" for n, s in enumerate(sorted(self.shares)[:10], 1))
-            return f"An arrow moves an ant from {square_name(self._site())}. Or: {' '.join(ants)}"
-        where = words.places(sorted(self.shares.items()))
-        if len(self.shares) == 1 and not self.left:  # the number is said once
-            where = square_name(*self.shares)
-        if self.left < 0:
-            return f"{-self.left} too many: you hatch {self.brood}. So far: {where}."
-        if self.left:
-            so_far = f" So far: {where}." if where else ""
-            return f"{self.left} of {words.count(self.brood, 'ant')} left to place.{so_far}"
-        return f"Place {words.count(self.brood, 'ant')} on {where}?"
+            source = square_name(self._site_at_cursor())
+            return f"An arrow moves an ant from {source}. Or: {self._numbered_squares()}"
+        places = words.places(sorted(self.shares.items()))
+        brood = words.count(self.brood, "ant")
+        if self.unplaced < 0:
+            return f"{-self.unplaced} too many: you hatch {self.brood}. So far: {places}."
+        if self.unplaced > 0:
+            so_far = f" So far: {places}." if places else ""
+            return f"{self.unplaced} of {brood} left to place.{so_far}"
+        if len(self.shares) == 1:  # do not say the number twice
+            [only_square] = self.shares
+            places = square_name(only_square)
+        return f"Place {brood} on {places}?"
+
+    def _numbered_squares(self) -> str:
+        """List the squares that have a share, each after its digit key: "1:a2 2:b1"."""
+        squares = sorted(self.shares)[:_MAX_NUMBERED_SQUARES]
+        labels = [
+            f"{number % 10}:{square_name(square)}" for number, square in enumerate(squares, start=1)
+        ]
+        return " ".join(labels)
 
     def detail(self) -> str:
-        after = self._view_after()
-        return overview.in_danger(after) if after.front() else ""
+        after = self._view_after_hatching()
+        if not after.front():
+            return ""
+        return overview.in_danger(after)
 
-    def _view_after(self) -> View:
-        """The board as it would be with the shares so far."""
-        view, colonies = self.view, list(self.view.colonies)
-        held = colonies[view.seat].held | sum(1 << square for square in self.shares)
+    def _view_after_hatching(self) -> View:
+        """Return the view as it would be with the ants placed so far."""
+        view = self.view
+        colonies = list(view.colonies)
+        ants = list(view.ants)
+        held = colonies[view.seat].held  # one bit for each square
+        for square, share in self.shares.items():
+            ants[square] += share
+            held |= 1 << square
         colonies[view.seat] = colonies[view.seat]._replace(held=held)
-        ants = tuple(ants + self.shares[square] for square, ants in enumerate(view.ants))
-        return view._replace(ants=ants, colonies=tuple(colonies))
+        return view._replace(ants=tuple(ants), colonies=tuple(colonies))
 
     def keys(self) -> Keys:
         if self.carrying:
@@ -174,9 +261,11 @@ class PlacePrompt(Prompt):
                 ("Enter", "place"),
             ]
         editing = [("m", "move one"), ("arrows", "square"), ("0-9 +/-", "ants"), ("x", "clear")]
-        if self.left < 0:
+        if self.unplaced < 0:
             return editing
-        return [("f", "fill the rest") if self.left else ("Enter", "place"), *editing]
+        if self.unplaced > 0:
+            return [("f", "fill the rest"), *editing]
+        return [("Enter", "place"), *editing]
 
     def marks(self) -> dict[int, Mark]:
         return dict.fromkeys(self.sites, Mark.OPEN)
@@ -184,65 +273,89 @@ class PlacePrompt(Prompt):
     def changes(self) -> dict[int, int]:
         return self.shares
 
-    def tab(self, step: int) -> None:
-        self.cursor = cycled(
-            sorted(self.shares) if self.carrying else self.sites, self.cursor, step
-        )
-
     def point(self, square: int) -> None:
         if self.carrying:
-            source, target = self._site(), self._site(square)
-            self.shares = self.shares - Counter([source]) + Counter([target])
-        self.cursor, self.carrying = square, False
+            source = self._site_at_cursor()
+            self._check_site(square)
+            self.shares = self.shares - Counter([source]) + Counter([square])
+        self.cursor = square
+        self.carrying = False
 
     def press(self, key: str) -> Action | Prompt:
-        was_carrying, ants = self.carrying, sorted(self.shares)
-        if was_carrying and key.isdigit():
-            if (number := int(key) or 10) > len(ants):
-                raise IllegalActionError(f"The ants are numbered from 1 to {len(ants)}.")
-            self.cursor = ants[number - 1]
+        if key == "m" and self.shares:
+            self.carrying = not self.carrying
+            if self.cursor not in self.shares:
+                self.cursor = min(self.shares)
             return self
-        if key == "m" and ants:
-            self.carrying = not was_carrying
-            self.cursor = self.cursor if self.cursor in ants else ants[0]
+        if self.carrying:
+            return self._press_while_carrying(key)
+        return super().press(key)
+
+    def _press_while_carrying(self, key: str) -> Action | Prompt:
+        if key.isdigit():
+            squares = sorted(self.shares)
+            number = number_for_digit(int(key))
+            if number > len(squares):
+                raise IllegalActionError(f"The ants are numbered from 1 to {len(squares)}.")
+            self.cursor = squares[number - 1]
             return self
-        self.carrying = was_carrying and key.endswith("tab")
-        return self if was_carrying and key == "backspace" else super().press(key)
+        if key not in ("tab", "shift+tab"):
+            self.carrying = False
+        if key == "backspace":  # it only puts the ant down, and does not go back a step
+            return self
+        return super().press(key)
 
-    def _site(self, square: int | None = None) -> int:
-        view, square = self.view, self.cursor if square is None else square
-        assert square is not None
-        if square not in self.sites:
-            raise IllegalActionError(why_meld_is_illegal(square, view.yard.slab, view.occupied()))
-        return square
+    def on_tab(self, step: int) -> None:
+        squares = sorted(self.shares) if self.carrying else self.sites
+        self.cursor = cycled(squares, self.cursor, step)
 
-    def digit(self, digit: int) -> None:
-        square = self._site()
-        if digit > self.brood:
-            raise IllegalActionError(f"This meld hatches only {self.brood}.")
-        self.shares[square] = digit
-        self.shares = +self.shares  # without the squares that get none
+    def on_digit(self, digit: int) -> None:
+        self._set_share(self._site_at_cursor(), digit)
 
-    def letter(self, key: str) -> Action | Prompt:
+    def on_other_key(self, key: str) -> Action | Prompt:
         if key in ("+", "-"):
-            self.digit(self.shares[self._site()] + (1 if key == "+" else -1))
+            square = self._site_at_cursor()
+            change = 1 if key == "+" else -1
+            self._set_share(square, self.shares[square] + change)
         elif key == "a":
-            self.shares = Counter({self._site(): self.brood})
+            self.shares = Counter({self._site_at_cursor(): self.brood})
         elif key == "x":
             self.shares = Counter()
         elif key == "f":
-            left = max(0, self.left)
-            rest = spread(self.view, left, avoid=self.shares) or spread(self.view, left)
-            self.shares.update(dict(rest))
+            fill_shares(self.view, self.shares, self.brood)
         else:
-            return super().letter(key)
+            return super().on_other_key(key)
         return self
 
+    def _set_share(self, square: int, ants: int) -> None:
+        if ants > self.brood:
+            raise IllegalActionError(f"This meld hatches only {self.brood}.")
+        shares = self.shares.copy()
+        if ants > 0:
+            shares[square] = ants
+        else:
+            shares.pop(square, None)
+        self.shares = shares
+
+    def _site_at_cursor(self) -> int:
+        """Return the square under the cursor, or raise if no ant may hatch there."""
+        assert self.cursor is not None
+        self._check_site(self.cursor)
+        return self.cursor
+
+    def _check_site(self, square: int) -> None:
+        if square not in self.sites:
+            reason = why_meld_is_illegal(square, self.view.yard.slab, self.view.occupied())
+            raise IllegalActionError(reason)
+
     def confirm(self) -> Meld:
-        if self.left < 0:
-            raise IllegalActionError(f"{-self.left} too many: - takes one off, and x clears all.")
-        if self.left:
+        if self.unplaced < 0:
             raise IllegalActionError(
-                f"{self.left} left to place: + adds one here, f fills the rest."
+                f"{-self.unplaced} too many: - takes one off, and x clears all."
             )
-        return replace(self.meld, places=tuple(sorted(self.shares.items())))
+        if self.unplaced > 0:
+            raise IllegalActionError(
+                f"{self.unplaced} left to place: + adds one here, f fills the rest."
+            )
+        places = tuple(sorted(self.shares.items()))
+        return replace(self.meld, places=places)

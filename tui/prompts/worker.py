@@ -1,4 +1,8 @@
-"""Discarding, trading, and calling the game."""
+"""The prompts of the Worker phase: discarding, trading, and answering a call to stop.
+
+An offer is built in up to three steps, starting from `WorkPrompt`: `RivalPrompt` (left out if
+there is only one rival), `GivePrompt` and `AskPrompt`. The rival answers at a `ReplyPrompt`.
+"""
 
 from collections.abc import Sequence
 
@@ -7,66 +11,106 @@ from anthill.bots.proposals import could_pay, lacking, spare_first
 from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.phases.worker import NO_MORE_OFFERS
 from anthill.view import View
-from tui.prompts.base import Keys, Prompt, cycled
+from tui.prompts.base import Keys, Prompt, cycled, number_for_digit
 from tui.text import overview, words
 from tui.text.narration import terms_of
 
-_TRADING = (
-    "A trade is cards for one card, or a gift. Choose the rival, then what you give, then the kind "
-    "and least level that you ask. Nothing is sent until the last Enter, and Backspace steps back."
-)
+
+def likeliest_trading_partner(view: View) -> int:
+    """Return the rival with the most cards, or the first rival if none holds any."""
+    candidates = could_pay(view) or view.rivals()
+    return candidates[0]
+
+
+def _weakest_kind(view: View) -> Kind:
+    """Return a kind that a meld lacks, or else the kind whose best card is the lowest."""
+    best_levels = {card.kind: card.level for card in view.hand}  # a hand is sorted
+    candidates = lacking(view) or list(Kind)
+    return min(candidates, key=lambda kind: best_levels.get(kind, 0))
 
 
 class WorkPrompt(Prompt):
+    """Starts a turn: asks which cards to discard, if any, and lets the player offer a trade."""
+
     help = (
         f"You have drawn your cards. You may offer a trade, and then keep {HAND_LIMIT} at most. "
         "The weakest are marked: Tab picks a kind, and a digit marks or unmarks that level."
     )
 
-    _unmarked: Sequence[Card] = ()  # by the last key, to make room for a new mark
-
-    def take(self, move: Action) -> Prompt:
-        if not isinstance(move, Offer):
-            self.preselect(move)
-            return self
-        give = GivePrompt(self, move.kind or Kind.FIGHT, move.rival)
-        give.chosen = list(move.cards)
-        ask = AskPrompt(give)
-        ask.kind, ask.level = move.kind, move.level
-        return ask
+    def __init__(self, view: View, names: Sequence[str]) -> None:
+        super().__init__(view, names)
+        self._just_unmarked: list[Card] = []  # by the last digit, to make room for its card
 
     def preselect(self, proposal: Action) -> None:
         assert isinstance(proposal, Discard)
         self.chosen = list(proposal.cards)
         self.row = self.chosen[0].kind if self.chosen else None
 
+    def take(self, move: Action) -> Prompt:
+        if not isinstance(move, Offer):
+            self.preselect(move)
+            return self
+        give_step = GivePrompt(self, move.kind or Kind.FIGHT, move.rival)
+        give_step.chosen = list(move.cards)
+        ask_step = AskPrompt(give_step)
+        ask_step.kind = move.kind
+        ask_step.level = move.level
+        return ask_step
+
     def question(self) -> str:
         if not self.view.excess:
             colour = words.COLOURS[self.view.seat]
             return f"Your turn, {colour}. Your cards are drawn: now roll for the event."
-        if missing := self.view.excess - len(self.chosen):
-            return f"You may keep {HAND_LIMIT} cards: mark {missing} more to discard."
+        still_to_mark = self.view.excess - len(self.chosen)
+        if still_to_mark:
+            return f"You may keep {HAND_LIMIT} cards: mark {still_to_mark} more to discard."
         return f"Keep {HAND_LIMIT}: discard {words.cards(sorted(self.chosen))}?"
 
     def detail(self) -> str:
         view = self.view
-        if self._unmarked:
-            goes = words.count(view.excess, "card")
-            return f"You discard only {goes}, so {words.cards(self._unmarked)} is unmarked."
-        if (kinds := lacking(view)) and view.offers_left and could_pay(view):
-            return f"{overview.lacks(kinds)} You could trade for one."
-        return overview.playable(view) if view.excess and view.front() else ""
+        if self._just_unmarked:
+            excess = words.count(view.excess, "card")
+            return f"You discard only {excess}, so {words.cards(self._just_unmarked)} is unmarked."
+        missing_kinds = lacking(view)
+        if missing_kinds and view.offers_left and could_pay(view):
+            return f"{overview.lacks(missing_kinds)} You could trade for one."
+        if view.excess and view.front():
+            return overview.playable(view)
+        return ""
 
     def keys(self) -> Keys:
-        trade = [("t", "trade")] if self.view.offers_left and self.view.hand else []
-        if not self.view.excess:
-            return [("Enter", "roll"), *trade]
-        return [("Enter", "discard"), ("Tab", "kind"), ("1-0", "mark"), *trade]
+        if self.view.excess:
+            keys = [("Enter", "discard"), ("Tab", "kind"), ("1-0", "mark")]
+        else:
+            keys = [("Enter", "roll")]
+        if self.view.offers_left and self.view.hand:
+            keys.append(("t", "trade"))
+        return keys
 
-    def digit(self, digit: int) -> None:
-        self.toggle(self.card(digit))
-        self._unmarked = self.chosen[: -self.view.excess]
-        del self.chosen[: -self.view.excess]
+    def on_digit(self, digit: int) -> None:
+        self._toggle(self._card_for_digit(digit))
+        # Only as many cards as must go stay marked: those that were marked last.
+        excess = self.view.excess
+        self._just_unmarked = self.chosen[:-excess]
+        del self.chosen[:-excess]
+
+    def on_other_key(self, key: str) -> Action | Prompt:
+        if key == "t":
+            return self.start_trade()
+        return super().on_other_key(key)
+
+    def start_trade(self, wanted_kind: Kind | None = None) -> Prompt:
+        """Return the first step of an offer, which asks for the hand's weakest kind by default."""
+        if not self.view.offers_left:
+            raise IllegalActionError(NO_MORE_OFFERS)
+        if not self.view.hand:
+            raise IllegalActionError("You have no card to offer.")
+        if wanted_kind is None:
+            wanted_kind = _weakest_kind(self.view)
+        rivals = self.view.rivals()
+        if len(rivals) > 1:
+            return RivalPrompt(self, wanted_kind)
+        return GivePrompt(self, wanted_kind, rivals[0])
 
     def confirm(self) -> Action:
         return Discard(tuple(sorted(self.chosen)))
@@ -74,68 +118,65 @@ class WorkPrompt(Prompt):
     def decline(self) -> Action:
         return Discard()
 
-    def letter(self, key: str) -> Action | Prompt:
-        return self.start_trade() if key == "t" else super().letter(key)
-
-    def start_trade(self, wish: Kind | None = None) -> Prompt:
-        """`wish` is the kind to propose asking for; by default, the hand's weakest."""
-        if not self.view.offers_left:
-            raise IllegalActionError(NO_MORE_OFFERS)
-        if not self.view.hand:
-            raise IllegalActionError("You have no card to offer.")
-        rivals = self.view.rivals()
-        if wish is None:
-            best = {card.kind: card.level for card in self.view.hand}
-            wish = min(lacking(self.view) or Kind, key=lambda kind: best.get(kind, 0))
-        return RivalPrompt(self, wish) if len(rivals) > 1 else GivePrompt(self, wish, rivals[0])
-
 
 class _TradeStep(Prompt):
-    help = _TRADING
+    """A step in building an offer. Declining abandons the offer, and returns to the first step."""
 
-    def __init__(self, earlier: Prompt, wish: Kind) -> None:
+    help = (
+        "A trade is cards for one card, or a gift. Choose the rival, then what you give, then the "
+        "kind and least level that you ask. Nothing is sent until the last Enter, and Backspace "
+        "steps back."
+    )
+
+    def __init__(self, earlier: Prompt, wanted_kind: Kind) -> None:
         super().__init__(earlier.view, earlier.names)
-        self.earlier, self.wish = earlier, wish
+        self.earlier = earlier
+        self.wanted_kind = wanted_kind  # what the last step will propose asking for
 
     def decline(self) -> Prompt:
         return self.first_step()
 
 
 class RivalPrompt(_TradeStep):
-    def __init__(self, earlier: Prompt, wish: Kind) -> None:
-        super().__init__(earlier, wish)
-        self.rival = [*could_pay(self.view), *self.view.rivals()][0]
+    """Asks which rival to make an offer to."""
+
+    def __init__(self, earlier: Prompt, wanted_kind: Kind) -> None:
+        super().__init__(earlier, wanted_kind)
+        self.rival = likeliest_trading_partner(self.view)
 
     def question(self) -> str:
-        held = words.count(self.view.colonies[self.rival].hand_size, "card")
-        return f"Trade with {self.names[self.rival]}, who holds {held}?"
+        hand_size = words.count(self.view.colonies[self.rival].hand_size, "card")
+        return f"Trade with {self.names[self.rival]}, who holds {hand_size}?"
 
     def keys(self) -> Keys:
         return [("Enter", "choose"), ("Tab", "another rival"), ("n", "no trade")]
 
-    def tab(self, step: int) -> None:
+    def on_tab(self, step: int) -> None:
         self.rival = cycled(self.view.rivals(), self.rival, step)
 
     def confirm(self) -> Prompt:
-        return GivePrompt(self, self.wish, self.rival)
+        return GivePrompt(self, self.wanted_kind, self.rival)
 
 
 class GivePrompt(_TradeStep):
-    def __init__(self, earlier: Prompt, wish: Kind, rival: int) -> None:
-        super().__init__(earlier, wish)
-        self.rival, self.chosen = rival, spare_first(self.view)[:1]
-        self.row = self.chosen[0].kind
+    """Asks which cards to offer."""
+
+    def __init__(self, earlier: Prompt, wanted_kind: Kind, rival: int) -> None:
+        super().__init__(earlier, wanted_kind)
+        spare_card = spare_first(self.view)[0]
+        self.rival = rival
+        self.chosen = [spare_card]
+        self.row = spare_card.kind
 
     def question(self) -> str:
-        return (
-            f"Offer to trade your {words.cards(sorted(self.chosen))} to {self.names[self.rival]}?"
-        )
+        cards = words.cards(sorted(self.chosen))
+        return f"Offer to trade your {cards} to {self.names[self.rival]}?"
 
     def keys(self) -> Keys:
         return [("Enter", "next"), ("Tab", "kind"), ("1-0", "mark"), ("n", "no trade")]
 
-    def digit(self, digit: int) -> None:
-        self.toggle(self.card(digit))
+    def on_digit(self, digit: int) -> None:
+        self._toggle(self._card_for_digit(digit))
 
     def confirm(self) -> Prompt:
         if not self.chosen:
@@ -144,29 +185,35 @@ class GivePrompt(_TradeStep):
 
 
 class AskPrompt(_TradeStep):
+    """Asks what kind of card, and of at least what level, the player wants in return."""
+
     def __init__(self, earlier: GivePrompt) -> None:
-        super().__init__(earlier, earlier.wish)
-        self.rival, self.chosen = earlier.rival, sorted(earlier.chosen)
-        self.kind: Kind | None = self.wish
+        super().__init__(earlier, earlier.wanted_kind)
+        self.rival = earlier.rival
+        self.chosen = sorted(earlier.chosen)
+        self.kind: Kind | None = self.wanted_kind  # None makes the offer a gift
         self.level = 1
 
     def question(self) -> str:
-        return f"Offer {self.names[self.rival]} {terms_of(self.confirm())}?"
+        offer = self.confirm()
+        return f"Offer {self.names[self.rival]} {terms_of(offer)}?"
 
     def keys(self) -> Keys:
         return [("Enter", "offer"), ("Tab", "kind or gift"), ("1-0", "level"), ("n", "no trade")]
 
-    def tab(self, step: int) -> None:
+    def on_tab(self, step: int) -> None:
         self.kind = cycled([*Kind, None], self.kind, step)
 
-    def digit(self, digit: int) -> None:
-        self.level = digit or 10
+    def on_digit(self, digit: int) -> None:
+        self.level = number_for_digit(digit)
 
     def confirm(self) -> Offer:
         return Offer(self.rival, tuple(self.chosen), self.kind, self.level)
 
 
 class ReplyPrompt(Prompt):
+    """Asks whether to accept a rival's offer, and which card to pay with."""
+
     help = (
         "A rival offers you cards. If they ask for one in return, only y gives it, and a digit "
         "picks which. The other colonies learn only how many cards moved. m declines all of this "
@@ -176,66 +223,88 @@ class ReplyPrompt(Prompt):
     def __init__(self, view: View, names: Sequence[str]) -> None:
         super().__init__(view, names)
         assert view.offer is not None
-        self.offer, self.row = view.offer, view.offer.kind
+        self.offer = view.offer
+        self.row = view.offer.kind
         self.chosen = view.payments()[:1]
-        self.possible = self.row is None or bool(self.chosen)
-        self.willing = False
+        is_gift = view.offer.kind is None
+        self.can_accept = is_gift or bool(self.chosen)
+        self.enter_accepts = False
 
     def preselect(self, proposal: Action) -> None:
-        self.willing = isinstance(proposal, Accept)
-
-    def question(self) -> str:
-        offer = f"{self.names[self.view.turn]} offers {terms_of(self.offer)}."
-        if not self.possible:
-            return f"{offer} You have none."
-        pay = f"Give {words.cards(self.chosen)}?" if self.chosen else "Take it?"
-        return f"{offer} {pay if self.willing else 'Decline?'}"
+        self.enter_accepts = isinstance(proposal, Accept)
 
     def take(self, move: Action) -> Prompt:
-        """Even so, Enter gives no card away."""
+        """Select the move's card, but leave Enter as it is, so that it gives no card away."""
         if isinstance(move, Accept) and move.card:
             self.chosen = [move.card]
         return self
 
+    def question(self) -> str:
+        offer = f"{self.names[self.view.turn]} offers {terms_of(self.offer)}."
+        if not self.can_accept:
+            return f"{offer} You have none."
+        if not self.enter_accepts:
+            return f"{offer} Decline?"
+        if self.chosen:
+            return f"{offer} Give {words.cards(self.chosen)}?"
+        return f"{offer} Take it?"
+
     def keys(self) -> Keys:
-        card = [("1-0", "card")] if self.chosen else []
-        if self.willing:
-            return [("Enter", "accept"), *card, ("n", "decline"), ("m", "mute")]
-        accept = [("y", f"give {words.cards(self.chosen)}")] if self.possible else []
-        return [("Enter", "decline"), *accept, *card, ("m", "mute")]
+        keys = [("Enter", "accept" if self.enter_accepts else "decline")]
+        if self.can_accept and not self.enter_accepts:
+            keys.append(("y", f"give {words.cards(self.chosen)}"))
+        if self.chosen:
+            keys.append(("1-0", "card"))
+        if self.enter_accepts:
+            keys.append(("n", "decline"))
+        keys.append(("m", "mute"))
+        return keys
 
-    def tab(self, step: int) -> None:
-        """The rival has named the kind."""
+    def on_tab(self, step: int) -> None:
+        """Do nothing, because the rival has named the kind."""
 
-    def digit(self, digit: int) -> None:
-        if not self.offer.paid_by(card := self.card(digit)):
+    def on_digit(self, digit: int) -> None:
+        card = self._card_for_digit(digit)
+        if not self.offer.paid_by(card):
             raise IllegalActionError(f"They ask for level {self.offer.level} or better.")
         self.chosen = [card]
 
-    def confirm(self) -> Action:
-        return Accept(*self.chosen) if self.willing else Pass()
+    def on_other_key(self, key: str) -> Action | Prompt:
+        if key == "y":
+            return self._acceptance()
+        return super().on_other_key(key)
 
-    def letter(self, key: str) -> Action | Prompt:
-        return Accept(*self.chosen) if key == "y" else super().letter(key)
+    def confirm(self) -> Action:
+        return self._acceptance() if self.enter_accepts else Pass()
+
+    def _acceptance(self) -> Accept:
+        payment = self.chosen[0] if self.chosen else None
+        return Accept(payment)
 
 
 class CallPrompt(Prompt):
+    """Asks whether to agree to a rival's proposal to stop the game and score it."""
+
     help = "If every living colony agrees, the game ends now: most squares wins, then most ants."
+
+    def take(self, move: Action) -> Prompt:
+        """Change nothing, because only y may agree to end the game."""
+        return self
 
     def question(self) -> str:
         view = self.view
-        best = max(len(view.squares(seat)) for seat in view.rivals())
-        score = f"You hold {words.count(len(view.squares(view.seat)), 'square')} against {best}."
+        own_squares = len(view.squares(view.seat))
+        best_rivals_squares = max(len(view.squares(seat)) for seat in view.rivals())
+        score = f"You hold {words.count(own_squares, 'square')} against {best_rivals_squares}."
         return f"{self.names[view.turn]} wants to stop and score. {score} Play on?"
 
     def keys(self) -> Keys:
         return [("Enter", "play on"), ("y", "stop and score")]
 
-    def take(self, move: Action) -> Prompt:
-        return self
+    def on_other_key(self, key: str) -> Action | Prompt:
+        if key == "y":
+            return Accept()
+        return super().on_other_key(key)
 
     def confirm(self) -> Action:
         return Pass()
-
-    def letter(self, key: str) -> Action | Prompt:
-        return Accept() if key == "y" else super().letter(key)

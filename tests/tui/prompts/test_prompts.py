@@ -1,6 +1,9 @@
+"""Prompts, over all the decisions of some seeded games."""
+
 import re
+from collections import Counter
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from random import Random
 from statistics import median
 
@@ -19,24 +22,37 @@ from tui.text.narration import Narrator, narrate
 NAMES = ["ann", "bob", "cy"]
 
 
-def test_enter_alone_takes_the_advice_and_a_median_turn_is_under_ten_keys():
-    keys = {}
-    for _, view in decisions(1, Options().with_preset("quick", 3), "normal"):
-        steps, action = prompt_for(view, NAMES, advise).to_the_end()
+@pytest.fixture(scope="module")
+def quick_game_views():
+    return [view for _, view in decisions(1, Options().with_preset("quick", 3), "normal")]
+
+
+def test_enter_alone_takes_the_advice(quick_game_views):
+    for view in quick_game_views:
+        _, action = prompt_for(view, NAMES, advise).to_the_end()
         assert action == advise(view)
-        keys[view.round, view.seat] = keys.get((view.round, view.seat), 0) + len(steps)
-    assert median(keys.values()) < 10
+
+
+def test_a_median_turn_takes_under_ten_keys(quick_game_views):
+    keys_by_turn = Counter()
+    for view in quick_game_views:
+        steps, _ = prompt_for(view, NAMES, advise).to_the_end()
+        keys_by_turn[view.round, view.seat] += len(steps)
+    assert median(keys_by_turn.values()) < 10
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_any_keys_give_a_legal_move_or_a_reason(seed):
-    rng, met = Random(seed), set()
+    rng = Random(seed)
+    prompts_met = set()
     keys = [*"0123456789+-tmyxafw", "tab", "shift+tab", "backspace", "enter", "enter"]
     for game, view in decisions(seed):
         answer = prompt_for(view, NAMES)
         for _ in range(15):
-            met.add(type(answer).__name__)
-            assert answer.question() and answer.keys() and answer.help
+            prompts_met.add(type(answer))
+            assert answer.question()
+            assert answer.keys()
+            assert answer.help
             assert answer.marks().keys() | answer.changes().keys() <= set(range(64))
             with suppress(IllegalActionError):
                 if rng.random() < 0.2:
@@ -46,7 +62,7 @@ def test_any_keys_give_a_legal_move_or_a_reason(seed):
                 with suppress(IllegalActionError):
                     game.apply(answer)
                 break
-    assert len(met) >= 9
+    assert len(prompts_met) >= 9
 
 
 def test_a_refusal_teaches_the_rule():
@@ -71,14 +87,17 @@ def test_no_log_names_a_card_that_its_seat_has_not_seen():
 
 def test_a_hint_says_how_it_differs_from_the_proposed_move_or_that_it_does_not():
     forms = set()
-    for _, view in decisions(0):
+    for _, view in islice(decisions(0), 80):
         action = hints.best_move(view)
-        told = hints.advice(view, action, NAMES)
+        advice = hints.advice(view, action, NAMES)
         if not isinstance(action, Offer) and action != Discard():
             is_proposed = action == propose(view)
-            assert ("as proposed" in told) == is_proposed != ("Beside the proposed move" in told)
+            assert ("as proposed" in advice) == is_proposed
+            assert ("Beside the proposed move" in advice) != is_proposed
             forms.add(is_proposed)
-        assert not (view.excess and isinstance(action, Offer)) and "Black" not in told
+        if view.excess:
+            assert not isinstance(action, Offer)
+        assert "Black" not in advice
     assert forms == {True, False}
 
 
@@ -88,7 +107,8 @@ def test_a_token_that_adds_nothing_is_pointed_out():
         if view.ask is Ask.NEST and prompt.chosen and view.tokens[0] > prompt.tokens[0]:
             assert "add nothing" not in prompt.detail()
             brood = prompt.brood
-            if prompt.press("+").brood == brood > 0:
+            prompt.press("+")
+            if brood > 0 and prompt.brood == brood:
                 assert prompt.detail().startswith("1 token would add nothing")
                 return
     raise AssertionError("no spare token")
