@@ -28,8 +28,28 @@ from anthill.options import Options
 from anthill.view import View
 
 __version__ = "3.0.0"
-__all__ = [  # noqa: RUF022  # in the order that they were released
-    "Accept", "Action", "Ask", "Attack", "Bot", "Call", "Card", "Concede", "Defend", "Discard",
-    "IllegalActionError", "Kind", "March", "Meld", "Offer", "Options", "Pass", "Result", "View",
-    "advise", "play", "square_name", "Game",
-]  # fmt: skip
+__all__ = [
+    "Accept",
+    "Action",
+    "Ask",
+    "Attack",
+    "Bot",
+    "Call",
+    "Card",
+    "Concede",
+    "Defend",
+    "Discard",
+    "Game",
+    "IllegalActionError",
+    "Kind",
+    "March",
+    "Meld",
+    "Offer",
+    "Options",
+    "Pass",
+    "Result",
+    "View",
+    "advise",
+    "play",
+    "square_name",
+]

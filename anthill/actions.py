@@ -1,4 +1,4 @@
-"""What a seat may be asked, and what it may answer."""
+"""The decisions that a seat can be asked to make, and the actions that answer them."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,7 +10,10 @@ SeatNumber = int  # from 0, in the order of play
 
 
 class IllegalActionError(ValueError):
-    """The action changed nothing. The message says why, in a player's words."""
+    """Raised for an action that the rules forbid. The game is left unchanged.
+
+    The message gives the reason, worded for a player.
+    """
 
 
 class Ask(StrEnum):
@@ -55,11 +58,14 @@ class Offer:
     level: int = 1
 
     def paid_by(self, card: Card) -> bool:
+        """Return whether `card` is one that this offer asks for."""
         return card.kind == self.kind and card.level >= self.level
 
 
 @dataclass(frozen=True, slots=True)
 class Attack:
+    """Attack the enemy stack on `target` from the adjacent `source`, with a Fight card."""
+
     source: Square
     target: Square
     card: Card
@@ -67,12 +73,17 @@ class Attack:
 
 @dataclass(frozen=True, slots=True)
 class Defend:
+    """Answer an attack with a Fight card."""
+
     card: Card
 
 
 @dataclass(frozen=True, slots=True)
 class March:
-    """Each step is one ant: the square that it leaves and the square that it enters."""
+    """Spend a Fight card to move ants, under the `march` house rule.
+
+    Each step moves one ant, and names the square that it leaves and the square that it enters.
+    """
 
     card: Card
     steps: tuple[tuple[int, int], ...]
@@ -80,7 +91,10 @@ class March:
 
 @dataclass(frozen=True, slots=True)
 class Meld:
-    """Cards and tokens run Forage, Dig, Breed. Each of `places` is a square and its ants."""
+    """Play a Forage, a Dig and a Breed card to hatch a brood of ants.
+
+    `cards` and `tokens` are in that order. Each of `places` is a square and the ants put on it.
+    """
 
     cards: tuple[Card, Card, Card]
     tokens: tuple[int, int, int] = (0, 0, 0)

@@ -1,4 +1,4 @@
-"""The backyard.
+"""The board, called the yard: its squares, their neighbours and their terrain.
 
 A square is a number: `a1` is 0, `b1` is 1 and `h8` is 63. A set of squares is a
 64-bit mask, so "all squares next to these" is four shifts.
@@ -6,7 +6,6 @@ A square is a number: `a1` is 0, `b1` is 1 and `h8` is 63. A set of squares is a
 
 from enum import StrEnum
 from functools import cache, lru_cache
-from operator import getitem
 from typing import NamedTuple
 
 Square = int
@@ -21,6 +20,8 @@ _NAMES = [column + row for row in "12345678" for column in "abcdefgh"]
 
 
 class Terrain(StrEnum):
+    """A kind of special square. Slabs are impassable, and the others pay their holder."""
+
     SWEET = "sweet"
     SLAB = "slab"
     DRY = "dry"
@@ -28,7 +29,7 @@ class Terrain(StrEnum):
 
 
 class Yard(NamedTuple):
-    """The terrain of one game, as masks. It never changes after set-up."""
+    """The terrain of one game, as a mask for each kind. It never changes after set-up."""
 
     sweet: Mask = 0
     slab: Mask = 0
@@ -36,6 +37,7 @@ class Yard(NamedTuple):
     covered: Mask = 0
 
     def at(self, square: Square) -> Terrain | None:
+        """Return the terrain on a square, or None for plain ground."""
         for terrain, mask in zip(_TERRAINS, self, strict=True):
             if mask >> square & 1:
                 return terrain
@@ -46,56 +48,53 @@ _TERRAINS = tuple(Terrain)
 
 
 def square_name(square: Square) -> str:
-    """`0` is `"a1"`."""
+    """Return a square's name, such as `"a1"` for 0."""
     return _NAMES[square]
 
 
 def parse_square(name: str) -> int:
-    """`"a1"` is `0`. Raises ValueError for anything that is not a square."""
+    """Return the square with this name, such as 0 for `"a1"`, or raise ValueError."""
     if name.lower() not in _NAMES:
         raise ValueError(f"{name!r} is not a square: they run from a1 to h8.")
     return _NAMES.index(name.lower())
 
 
 def beside(mask: Mask) -> Mask:
-    """The squares that share an edge with any of these."""
-    return (mask << 8 | mask >> 8 | (mask & _NOT_H) << 1 | (mask & _NOT_A) >> 1) & EVERYWHERE
-
-
-# For a colony's own squares, which change far less often than they are asked about.
-around = lru_cache(maxsize=256)(beside)
-
-
-def _row(first: int) -> list[bytes]:
-    """The squares that each of a row's 256 masks stands for."""
-    table = [b""]
-    for square in range(first, first + 8):
-        table += [squares + bytes([square]) for squares in table]
-    return table
-
-
-_ROWS = [_row(first) for first in range(0, 64, 8)]
+    """Return the squares that share an edge with any square of `mask`."""
+    vertical = (mask << 8) | (mask >> 8)
+    horizontal = ((mask & _NOT_H) << 1) | ((mask & _NOT_A) >> 1)
+    return (vertical | horizontal) & EVERYWHERE
 
 
 @lru_cache(maxsize=4096)  # a colony's squares change far less often than they are listed
 def squares_in(mask: Mask) -> tuple[Square, ...]:
-    rows = mask.to_bytes(8, "little")  # a byte for each
-    return tuple(b"".join(map(getitem, _ROWS, rows)))
+    """Return the squares of a mask, in ascending order."""
+    squares = []
+    while mask:
+        lowest_bit = mask & -mask
+        squares.append(lowest_bit.bit_length() - 1)
+        mask ^= lowest_bit
+    return tuple(squares)
 
 
-def connected(mask: Mask) -> bool:
-    """Whether an ant could walk between any two of these squares."""
-    reached = mask & -mask
-    while (wider := (reached | beside(reached)) & mask) != reached:
+def is_connected(mask: Mask) -> bool:
+    """Return whether an ant could walk between any two of these squares without leaving them."""
+    reached = mask & -mask  # the lowest square
+    while True:
+        wider = (reached | beside(reached)) & mask
+        if wider == reached:
+            return reached == mask
         reached = wider
-    return reached == mask
 
 
+# For each square, the squares that share an edge with it.
 NEIGHBOURS = tuple(squares_in(beside(1 << square)) for square in SQUARES)
 
 
 @cache
-def beyond(source: Square, target: Square) -> tuple[Square, ...]:
-    """The squares after `target`, in a straight line from its neighbour `source` to the edge."""
+def squares_beyond(source: Square, target: Square) -> tuple[Square, ...]:
+    """Return the squares behind `target`, seen from its neighbour `source`, out to the edge."""
     following = 2 * target - source
-    return (following, *beyond(target, following)) if following in NEIGHBOURS[target] else ()
+    if following not in NEIGHBOURS[target]:
+        return ()
+    return (following, *squares_beyond(target, following))

@@ -1,17 +1,22 @@
-"""The one source of randomness. docs/protocol.md specifies it, byte for byte."""
+"""The game's only source of randomness. docs/protocol.md specifies it, byte for byte."""
 
 from hashlib import sha256
 
+_BLOCK_BYTES = 32
 # For each bound, the bytes from here up are skipped: they would favour low numbers.
 _FAIR_BYTES = [0, *(256 - 256 % bound for bound in range(1, 257))]
 
 
 def seed_from(number: int) -> bytes:
+    """Turn a number, such as the value of `--seed`, into a 32-byte seed."""
     return sha256(b"anthill seed %d" % number).digest()
 
 
 class Chance:
-    """Dice cut from a stream of bytes: SHA-256 of the seed and a block number."""
+    """A seeded random number generator that gives the same dice on every machine.
+
+    It reads a stream of bytes, in which each block is SHA-256 of the seed and the block's number.
+    """
 
     __slots__ = ("_block", "position", "seed")
 
@@ -21,29 +26,34 @@ class Chance:
         self._block = b""
 
     def mixed_with(self, link: bytes) -> "Chance":
-        """Return a new stream, which takes both this seed and the link to work out.
+        """Return a new stream, which cannot be predicted without both this seed and `link`.
 
         The position is left out, so that no move can shift the dice of a later turn.
         """
         return Chance(sha256(b"turn" + self.seed + link).digest())
 
     def below(self, bound: int) -> int:
-        """A fair number from 0 to `bound - 1`, for a bound up to 256."""
+        """Return a uniform number from 0 to `bound - 1`, for a bound of up to 256."""
         while True:
-            position = self.position
-            self.position, place = position + 1, position % 32
-            if not place:
-                self._block = sha256(self.seed + (position // 32).to_bytes(8)).digest()
-            byte = self._block[place]
+            offset = self.position % _BLOCK_BYTES
+            if offset == 0:
+                block_number = self.position // _BLOCK_BYTES
+                self._block = sha256(self.seed + block_number.to_bytes(8)).digest()
+            self.position += 1
+            byte = self._block[offset]
             if byte < _FAIR_BYTES[bound]:
                 return byte % bound
 
     def roll(self, sides: int) -> int:
+        """Roll a die, and return a number from 1 to `sides`."""
         return self.below(sides) + 1
 
     def square(self) -> int:
+        """Pick a random square: first its column, then its row."""
         column = self.below(8)
-        return column + 8 * self.below(8)
+        row = self.below(8)
+        return column + 8 * row
 
     def squares(self, count: int) -> tuple[int, ...]:
+        """Pick `count` random squares, which may repeat."""
         return tuple([self.square() for _ in range(count)])

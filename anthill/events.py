@@ -1,4 +1,4 @@
-"""What happened. Events are for logs and screens: no rule reads them."""
+"""Reports of what happened in a game, for logs and screens. No rule reads them."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -11,6 +11,8 @@ Tokens = tuple[int, int, int]  # Food, Dig, Breed
 
 
 class Ending(StrEnum):
+    """The reason that a game ended."""
+
     SURVIVAL = "survival"
     ROUNDS = "rounds"
     CALLED = "called"
@@ -18,32 +20,44 @@ class Ending(StrEnum):
 
 
 class TurnBegan(NamedTuple):
+    """A seat's turn began."""
+
     seat: SeatNumber
     round: int
 
 
 class Drew(NamedTuple):
+    """A seat drew cards."""
+
     seat: SeatNumber
     number: int
     cards: tuple[Card, ...]  # empty for other seats
 
 
 class Shuffled(NamedTuple):
+    """The discard pile became the new deck, of `number` cards."""
+
     number: int
 
 
 class Discarded(NamedTuple):
+    """A seat discarded down to the hand limit."""
+
     seat: SeatNumber
     cards: tuple[Card, ...]
 
 
 class Offered(NamedTuple):
+    """A seat offered a rival a trade or a gift."""
+
     seat: SeatNumber
     rival: SeatNumber
     offer: Offer | None  # None for the seats outside the trade
 
 
 class Traded(NamedTuple):
+    """A rival accepted an offer. `gave` and `got` count the offering seat's cards."""
+
     seat: SeatNumber
     rival: SeatNumber
     gave: int
@@ -52,56 +66,78 @@ class Traded(NamedTuple):
 
 
 class Declined(NamedTuple):
+    """A seat declined a trade, or a proposal to end the game."""
+
     seat: SeatNumber
     ask: Ask
 
 
 class Called(NamedTuple):
+    """A seat proposed to end the game and score it."""
+
     seat: SeatNumber
 
 
 class Gained(NamedTuple):
+    """A colony gained tokens."""
+
     seat: SeatNumber
     tokens: Tokens
     squares: tuple[int, ...] = ()  # where they came from, if from the board
 
 
 class Rolled(NamedTuple):
+    """A seat rolled the d20 on the event table."""
+
     seat: SeatNumber
     roll: int
 
 
 class FoodFell(NamedTuple):
+    """An event dropped `amount` Food on each of these squares, slabs excepted."""
+
     squares: tuple[int, ...]
     amount: int
 
 
 class Struck(NamedTuple):
+    """A deadly event hit these squares. A `Killed` or `Spared` follows for each stack hit."""
+
     squares: tuple[int, ...]
 
 
 class Killed(NamedTuple):
+    """An event killed a whole stack."""
+
     seat: SeatNumber
     square: Square
     ants: int
 
 
 class Spared(NamedTuple):
+    """The `grace` house rule saved a colony's last stack from an event."""
+
     seat: SeatNumber
     square: Square
 
 
 class RainStopped(NamedTuple):
+    """The Rain that this seat rolled has stopped."""
+
     seat: SeatNumber
 
 
 class Attacked(NamedTuple):
+    """A seat attacked a rival, who has not yet answered."""
+
     seat: SeatNumber
     rival: SeatNumber
     attack: Attack
 
 
 class Fought(NamedTuple):
+    """An attack was resolved: `killed` defenders and `lost` attackers died."""
+
     seat: SeatNumber
     rival: SeatNumber
     attack: Attack
@@ -111,45 +147,61 @@ class Fought(NamedTuple):
 
 
 class Overran(NamedTuple):
+    """An attack cleared further stacks behind its target, under the `overrun` house rule."""
+
     seat: SeatNumber
     rival: SeatNumber
-    stacks: tuple[tuple[Square, int], ...]  # beyond the target: each square, and its dead
+    stacks: tuple[tuple[Square, int], ...]  # each square, and the ants that died on it
 
 
 class MovedIn(NamedTuple):
+    """An attacker moved one ant into each of these cleared squares."""
+
     seat: SeatNumber
     squares: tuple[Square, ...]  # more than one only after an overrun
 
 
 class Marched(NamedTuple):
+    """A seat marched."""
+
     seat: SeatNumber
     march: March
 
 
 class Hatched(NamedTuple):
+    """A seat played a meld and hatched `ants` ants."""
+
     seat: SeatNumber
     meld: Meld
     ants: int
 
 
 class Regrouped(NamedTuple):
+    """A seat that did not meld is about to draw cards, under the `regroup` house rule."""
+
     seat: SeatNumber
 
 
 class OpenedLarder(NamedTuple):
+    """A seat spent spare Food on cards, under the `larder` house rule."""
+
     seat: SeatNumber
     food: int  # paid for the cards that it draws next
 
 
 class Eliminated(NamedTuple):
+    """A colony went out of the game."""
+
     seat: SeatNumber
     conceded: bool
 
 
 class Ended(NamedTuple):
+    """The game ended."""
+
     winners: tuple[int, ...]
     ending: Ending
-    squares: tuple[int, ...]  # each seat's
+    squares: tuple[int, ...]  # how many each seat holds
 
 
 Event = (

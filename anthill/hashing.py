@@ -6,6 +6,7 @@ from functools import lru_cache
 from hashlib import sha256
 from struct import Struct
 
+from anthill.actions import Attack, Offer
 from anthill.options import Options
 from anthill.state import State
 
@@ -17,19 +18,21 @@ _MASKS = Struct(">4Q")
 _COLONY = Struct(">Q3I?")
 
 
-def _numbers(*numbers: int | None) -> bytes:
+def _encode_numbers(*numbers: int | None) -> bytes:
+    """Write numbers in decimal, separated by spaces, with `-` for None."""
     return b" ".join([b"-" if number is None else b"%d" % number for number in numbers])
 
 
 @lru_cache(maxsize=16)
 def encode_options(options: Options) -> bytes:
-    """Such as `25 rounds, grace`. It reads like English, but it is a stored format.
+    """Encode options as, say, `25 rounds, grace`. It reads like English, but is a stored format.
 
     An option at its default is left out, so that adding one changes no saved game's hashes.
     """
     parts = []
     for option in fields(options):
-        name, value = option.name.replace("_", "-"), getattr(options, option.name)
+        name = option.name.replace("_", "-")
+        value = getattr(options, option.name)
         if value == option.default:
             continue
         if name == "rounds":
@@ -42,9 +45,8 @@ def encode_options(options: Options) -> bytes:
 
 
 def encode(state: State) -> dict[str, bytes]:
-    """The whole state, field by field, so that a desync can name what differs."""
-    options, offer, attack = state.options, state.offer, state.attack
-    turn = (state.first, state.round, state.turn, state.asked, state.offers, state.called)
+    """Encode the whole state, field by field, so that a desync report can name what differs."""
+    options = state.options
     encoded = {
         "options": encode_options(options),
         "chance": state.chance.seed + state.chance.position.to_bytes(8),
@@ -53,10 +55,10 @@ def encode(state: State) -> dict[str, bytes]:
         "food": _SQUARES.pack(*state.food),
         "deck": bytes(state.deck),
         "discard": bytes(state.discard),
-        "rain": _numbers(state.rain),
-        "turn": f"{state.phase} {state.ask or '-'} ".encode() + _numbers(*turn),
-        "offer": _numbers(offer.rival, offer.kind, offer.level, *offer.cards) if offer else b"",
-        "attack": _numbers(attack.source, attack.target, attack.card) if attack else b"",
+        "rain": _encode_numbers(state.rain),
+        "turn": _encode_turn(state),
+        "offer": _encode_offer(state.offer),
+        "attack": _encode_attack(state.attack),
         "winners": bytes(state.winners or ()),
     }
     if options.overrun:
@@ -69,6 +71,26 @@ def encode(state: State) -> dict[str, bytes]:
     return encoded
 
 
+def _encode_turn(state: State) -> bytes:
+    decision = f"{state.phase} {state.ask or '-'} ".encode()
+    return decision + _encode_numbers(
+        state.first, state.round, state.turn, state.asked, state.offers, state.called
+    )
+
+
+def _encode_offer(offer: Offer | None) -> bytes:
+    if offer is None:
+        return b""
+    return _encode_numbers(offer.rival, offer.kind, offer.level, *offer.cards)
+
+
+def _encode_attack(attack: Attack | None) -> bytes:
+    if attack is None:
+        return b""
+    return _encode_numbers(attack.source, attack.target, attack.card)
+
+
 def state_hash(state: State) -> bytes:
+    """Return a 16-byte hash of everything in the state that a rule reads."""
     parts = [len(part).to_bytes(2) + part for part in encode(state).values()]
     return sha256(b"".join(parts)).digest()[:16]

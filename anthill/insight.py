@@ -1,4 +1,4 @@
-"""What a careful player could work out from their own view. Nothing here peeks."""
+"""Facts that a careful player could work out from their own view, with no hidden information."""
 
 from collections.abc import Sequence
 from math import comb
@@ -8,10 +8,12 @@ from anthill.actions import Attack, SeatNumber
 from anthill.board import NEIGHBOURS, Square, beside
 from anthill.cards import DECK, Card, Kind
 from anthill.ending import MERCY_LEAD, MERCY_ROUND
-from anthill.phases.fight import casualties, entered, overrun
+from anthill.phases.fight import casualties, entered, overrun_squares
 from anthill.phases.worker import CARDS_DRAWN
 from anthill.state import Phase
 from anthill.view import View
+
+_MERCY_WARNING_MARGIN = 6  # squares short of the lead that ends a game
 
 
 class Income(NamedTuple):
@@ -23,126 +25,190 @@ class Income(NamedTuple):
 
 
 class Risk(NamedTuple):
-    """What an attack may cost."""
+    """What an attack may cost the attacker."""
 
     worst: Card | None  # the best answer that the defender could hold
-    ants_lost: int  # to that card
-    chance: float  # of some answer, if their hand were dealt from the unseen cards
+    ants_lost: int  # attackers that it would kill
+    chance: float  # that the defender can answer, if their hand is a random set of unseen cards
     entered: int  # how many of the cleared squares could still be taken, after that card
 
 
 def income(view: View, seat: SeatNumber) -> Income:
-    held, yard = view.colonies[seat].held, view.yard
-    cards = CARDS_DRAWN + (held & yard.covered).bit_count()
-    return Income(cards, (held & yard.sweet).bit_count(), (held & yard.dry).bit_count())
+    """Return what a seat collects each turn, with the squares that it holds now."""
+    held = view.colonies[seat].held
+    return Income(
+        cards=CARDS_DRAWN + (held & view.yard.covered).bit_count(),
+        food=(held & view.yard.sweet).bit_count(),
+        dig=(held & view.yard.dry).bit_count(),
+    )
 
 
 def rains_at_next_meld(view: View, seat: SeatNumber, nest_is_over: bool) -> bool:
-    """`nest_is_over` is about the turn that is being played."""
+    """Return whether the present Rain will still be falling when a seat next melds.
+
+    `nest_is_over` says whether the current turn has had its Nest phase.
+    """
     if view.rain_seat is None:
         return False
     players = len(view.colonies)
-    melds_in = (seat - view.turn) % players or (players if nest_is_over else 0)
-    stops_in = (view.rain_seat - view.turn) % players or players
-    return melds_in < stops_in
+    turns_until_meld = (seat - view.turn) % players
+    if turns_until_meld == 0 and nest_is_over:
+        turns_until_meld = players
+    turns_until_dry = (view.rain_seat - view.turn) % players
+    if turns_until_dry == 0:
+        turns_until_dry = players
+    return turns_until_meld < turns_until_dry
 
 
 def at_next_hatching(view: View) -> View:
-    """With the tokens that its spots pay before the seat next melds, and the Rain as it is then."""
-    seat, nest_is_over = view.seat, view.phase in (Phase.NEST, Phase.SCOUT)
+    """Return the view with the tokens and the Rain that its seat can expect at its next meld."""
+    seat = view.seat
+    nest_is_over = view.phase in (Phase.NEST, Phase.SCOUT)
     view = view._replace(rain=rains_at_next_meld(view, seat, nest_is_over))
     if seat == view.turn and not nest_is_over and view.phase is not Phase.WORKER:
-        return view  # this turn's income is in
-    colonies, (food, dig, breed) = list(view.colonies), view.tokens
-    _, more_food, more_dig = income(view, seat)
-    colonies[seat] = colonies[seat]._replace(tokens=(food + more_food, dig + more_dig, breed))
+        return view  # this turn's income has already been collected
+    food, dig, breed = view.tokens
+    expected = income(view, seat)
+    tokens = (food + expected.food, dig + expected.dig, breed)
+    colonies = list(view.colonies)
+    colonies[seat] = colonies[seat]._replace(tokens=tokens)
     return view._replace(colonies=tuple(colonies))
 
 
 def unseen(view: View) -> list[Card]:
-    """The cards in the deck and in rivals' hands, lowest first."""
+    """Return the cards that are in the deck or in rivals' hands, lowest first."""
     return [card for card in DECK if card not in view.hand and card not in view.discard]
 
 
 def playable_at_front(view: View) -> list[Card]:
-    """The hand's Fight cards that some stack beside an enemy is large enough for."""
+    """Return the hand's Fight cards that some stack beside an enemy is large enough to play."""
     front = view.front()
-    return view.fighters(max(front, key=view.ants.__getitem__)) if front else []
+    if not front:
+        return []
+    largest_stack = max(front, key=lambda square: view.ants[square])
+    return view.fighters(largest_stack)
 
 
 def enemy_is_near(view: View) -> bool:
-    """Within three squares."""
-    held = reach = view.colonies[view.seat].held
+    """Return whether an enemy stack is within three squares of this seat's ants."""
+    held = view.colonies[view.seat].held
+    enemies = view.occupied() ^ held
+    within_reach = held
     for _ in range(3):
-        reach |= beside(reach)
-    return bool(reach & (view.occupied() ^ held))
+        within_reach |= beside(within_reach)
+    return bool(within_reach & enemies)
+
+
+def plays_later_this_round(view: View, seat: SeatNumber) -> bool:
+    """Return whether a seat's turn comes after the current one, in the order of a round."""
+    players = len(view.colonies)
+    return (seat - view.first) % players > (view.turn - view.first) % players
 
 
 def may_attack_again(view: View, seat: SeatNumber) -> bool:
-    """False once a seat has had its Fight phase in the last round."""
-    players = len(view.colonies)
-    place, now = (seat - view.first) % players, (view.turn - view.first) % players
-    still_to_come = place > now or (place == now and view.phase is not Phase.NEST)
-    return view.round != view.options.rounds or still_to_come
+    """Return whether a seat has a Fight phase left before the round limit ends the game."""
+    if view.round != view.options.rounds:
+        return True
+    if seat == view.turn:
+        return view.phase is not Phase.NEST
+    return plays_later_this_round(view, seat)
 
 
 def line_of(view: View, attack: Attack) -> tuple[Square, ...]:
-    """The squares that an attack would clear, the nearest first. No answer changes them."""
+    """Return the squares that an attack would clear, nearest first. No defence changes them."""
     defender = view.owner(attack.target)
     if defender is None or attack.card.level < view.ants[attack.target]:
         return ()
     if not view.options.overrun:
         return (attack.target,)
-    return attack.target, *overrun(attack, view.ants, view.colonies[defender].held)
+    return (attack.target, *overrun_squares(attack, view.ants, view.colonies[defender].held))
 
 
 def entering(view: View) -> Sequence[Square]:
-    """The squares that moving in would take, when that is the question."""
+    """Return the squares that the attacker would take by accepting `Ask.MOVE_IN`."""
     assert view.attack is not None
-    return entered((view.attack.target, *view.overrun), view.ants[view.attack.source])
+    cleared = (view.attack.target, *view.overrun)
+    return entered(cleared, view.ants[view.attack.source])
 
 
 def at_risk(view: View) -> list[Square]:
-    """This seat's squares that one attack could clear before its next turn."""
-    return sorted({square for line in threats(view).values() for square in line})
+    """Return this seat's squares that one attack could clear before its next turn."""
+    squares: set[Square] = set()
+    for cleared in threats(view).values():
+        squares.update(cleared)
+    return sorted(squares)
 
 
 def threats(view: View) -> dict[tuple[Square, Square], tuple[Square, ...]]:
-    """For each enemy stack and a square of ours beside it, the most that its attack could clear."""
-    draws = sum(income(view, rival).cards + 1 for rival in view.rivals())  # 1 for Good Luck
-    cards = [*unseen(view), *(view.discard if view.deck < draws else ())]
-    fighters = sorted(card for card in cards if card.kind is Kind.FIGHT)
+    """Return the most squares that each possible enemy attack could clear, by (source, target)."""
+    fight_cards = _fight_cards_rivals_could_get(view)
     attackers = [rival for rival in view.rivals() if may_attack_again(view, rival)]
-    lines = {}
-    for square in view.front():
-        for enemy in (n for n in NEIGHBOURS[square] if view.owner(n) in attackers):
-            if playable := [card for card in fighters if card.level <= view.ants[enemy]]:
-                *lesser, best = playable
-                ants = list(view.ants)
-                if view.options.long_fights:  # the lesser cards may wear the stack down first
-                    ants[square] = max(1, ants[square] - sum(card.level for card in lesser))
-                worn = view._replace(ants=tuple(ants))
-                lines[enemy, square] = line_of(worn, Attack(enemy, square, best))
-    return lines
+    cleared = {}
+    for target in view.front():
+        for source in NEIGHBOURS[target]:
+            if view.owner(source) not in attackers:
+                continue
+            playable = [card for card in fight_cards if card.level <= view.ants[source]]
+            if playable:
+                cleared[source, target] = _worst_case(view, source, target, playable)
+    return cleared
+
+
+def _fight_cards_rivals_could_get(view: View) -> list[Card]:
+    """Return the unseen Fight cards, and the discarded ones too if the deck may run out."""
+    cards = unseen(view)
+    # Each rival may draw one card beyond their income, by rolling Good Luck.
+    possible_draws = sum(income(view, rival).cards + 1 for rival in view.rivals())
+    if view.deck < possible_draws:
+        cards += view.discard
+    return sorted(card for card in cards if card.kind is Kind.FIGHT)
+
+
+def _worst_case(
+    view: View, source: Square, target: Square, cards: Sequence[Card]
+) -> tuple[Square, ...]:
+    """Return the squares that an enemy holding all of `cards`, lowest first, could clear."""
+    *lower_cards, best_card = cards
+    if view.options.long_fights:  # the lower cards may wear the stack down first
+        damage = sum(card.level for card in lower_cards)
+        ants = list(view.ants)
+        ants[target] = max(1, ants[target] - damage)
+        view = view._replace(ants=tuple(ants))
+    return line_of(view, Attack(source, target, best_card))
 
 
 def risk_of(view: View, attack: Attack) -> Risk:
-    defender, hidden = view.owner(attack.target), unseen(view)
+    """Return what an attack could cost, going by the cards that the defender might hold."""
+    defender = view.owner(attack.target)
     assert defender is not None
-    held, line = view.colonies[defender].hand_size, line_of(view, attack)
-    answers = [c for c in hidden if c.kind is Kind.FIGHT and c.level <= view.ants[attack.target]]
-    if not (held and answers):
-        return Risk(None, 0, 0.0, len(entered(line, view.ants[attack.source])))
-    none_held = comb(len(hidden) - len(answers), held) / comb(len(hidden), held)
-    lost = casualties(attack, answers[-1].level, view.ants).attackers
-    survivors = view.ants[attack.source] - lost
-    return Risk(answers[-1], lost, 1 - none_held, len(entered(line, survivors)))
+    hand_size = view.colonies[defender].hand_size
+    attackers = view.ants[attack.source]
+    defenders = view.ants[attack.target]
+    cleared = line_of(view, attack)
+    hidden = unseen(view)
+    answers = [card for card in hidden if card.kind is Kind.FIGHT and card.level <= defenders]
+    if not hand_size or not answers:
+        return Risk(worst=None, ants_lost=0, chance=0.0, entered=len(entered(cleared, attackers)))
+
+    hands_with_no_answer = comb(len(hidden) - len(answers), hand_size)
+    all_hands = comb(len(hidden), hand_size)
+    best_answer = answers[-1]
+    ants_lost = casualties(attack, best_answer.level, view.ants).attackers
+    return Risk(
+        worst=best_answer,
+        ants_lost=ants_lost,
+        chance=1 - hands_with_no_answer / all_hands,
+        entered=len(entered(cleared, attackers - ants_lost)),
+    )
 
 
 def near_mercy(view: View) -> tuple[SeatNumber, int] | None:
-    """The leader and their lead, if a good turn or two could end the game by mercy."""
-    if not (view.options.mercy and view.ask and view.round >= MERCY_ROUND - 1):
+    """Return the leader and their lead, if a good turn or two could end the game by mercy."""
+    if not view.options.mercy or view.ask is None or view.round < MERCY_ROUND - 1:
         return None
     sizes = [colony.held.bit_count() for colony in view.colonies]
-    *_, second, first = sorted(sizes)
-    return (sizes.index(first), first - second) if first - second >= MERCY_LEAD - 6 else None
+    *_, second_largest, largest = sorted(sizes)
+    margin = largest - second_largest
+    if margin < MERCY_LEAD - _MERCY_WARNING_MARGIN:
+        return None
+    return sizes.index(largest), margin

@@ -1,4 +1,4 @@
-"""A whole game among bots, with no table around it."""
+"""Playing a whole game among bots, with no network, storage or screen."""
 
 from collections.abc import Callable, Sequence
 from random import Random
@@ -10,10 +10,12 @@ from anthill.game import Game
 from anthill.options import Options
 from anthill.view import View, view_of
 
-GIVE_UP_AFTER = 1000  # rounds
+GIVE_UP_AFTER = 1000  # a game that lasts more rounds than this is abandoned
 
 
 class Result(NamedTuple):
+    """The outcome and length of a game among bots."""
+
     winners: tuple[int, ...]  # several in a draw, and none if the game was given up
     rounds: int
     turns: int
@@ -25,26 +27,41 @@ def play(
     seed: int = 0,
     watch: Callable[[View], None] | None = None,
 ) -> Result:
-    """One game. Each bot is a level or a class; `watch` sees every view that a bot decides on."""
+    """Play one game, and return its result.
+
+    Each of `bots` is a level's name or a `Bot` subclass. `watch` is called with every view that a
+    bot is about to decide on.
+    """
     game = Game(len(bots), options, seed)
-    seated = [_bot(bot)(Random(f"{seed} {seat}")) for seat, bot in enumerate(bots)]
-    state, turns = game.state, 0
-    state.quiet, turn = True, None
+    players = []
+    for seat, level_or_class in enumerate(bots):
+        bot_class = _bot_class(level_or_class)
+        players.append(bot_class(Random(f"{seed} {seat}")))
+
+    state = game.state
+    state.quiet = True
+    turns = 0
+    current_turn = None
     while state.ask is not None and state.round <= GIVE_UP_AFTER:
-        if turn != state.turn:  # every turn opens with a decision, and no seat has two in a row
-            turn, turns = state.turn, turns + 1
-        view, bot = view_of(state, state.asked), seated[state.asked]
+        # Every turn opens with a decision, and no seat has two turns in a row.
+        if state.turn != current_turn:
+            current_turn = state.turn
+            turns += 1
+        view = view_of(state, state.asked)
         if watch:
             watch(view)
+        bot = players[state.asked]
         action = bot.choose(view)
         try:
             game.apply(action)
         except IllegalActionError as error:
             raise IllegalActionError(f"{type(bot).__name__} chose {action}: {error}") from None
-    return Result(state.winners or (), min(state.round, GIVE_UP_AFTER), turns)
+    return Result(winners=game.winners, rounds=min(state.round, GIVE_UP_AFTER), turns=turns)
 
 
-def _bot(bot: str | type[Bot]) -> type[Bot]:
-    if isinstance(bot, str) and bot not in LEVELS:
+def _bot_class(bot: str | type[Bot]) -> type[Bot]:
+    if not isinstance(bot, str):
+        return bot
+    if bot not in LEVELS:
         raise ValueError(f"There is no bot {bot!r}: the levels are {', '.join(LEVELS)}.")
-    return LEVELS[bot] if isinstance(bot, str) else bot
+    return LEVELS[bot]

@@ -1,29 +1,39 @@
 """House rules, and the presets that bundle them."""
 
 from dataclasses import dataclass, field, fields, replace
+from typing import NamedTuple
 
 MAX_ROUNDS = 10_000
 
-# Each preset's house rules, and its round limit by players. Saved games name their preset, so a
-# released one never changes.
+
+class _Preset(NamedTuple):
+    """A named bundle of house rules, with a round limit for each number of players."""
+
+    house_rules: tuple[str, ...]
+    rounds_by_players: dict[int, int]
+
+
+# Saved games name their preset, so a released preset must never change.
 _FAIR = ("grace", "fair_start", "even_yard", "mercy")
-_PRESETS: dict[str, tuple[tuple[str, ...], dict[int, int]]] = {
-    "classic": ((), {}),
-    "quick": (("grace", "fair_start"), {2: 25, 3: 20, 4: 15}),
-    "fair": (_FAIR, {2: 25, 3: 20, 4: 15}),
-    "blitz": ((*_FAIR, "opening_hand", "overrun", "regroup", "larder"), {2: 12, 3: 10, 4: 8}),
+_PRESETS = {
+    "classic": _Preset((), {}),
+    "quick": _Preset(("grace", "fair_start"), {2: 25, 3: 20, 4: 15}),
+    "fair": _Preset(_FAIR, {2: 25, 3: 20, 4: 15}),
+    "blitz": _Preset(
+        (*_FAIR, "opening_hand", "overrun", "regroup", "larder"), {2: 12, 3: 10, 4: 8}
+    ),
 }
 PRESETS = tuple(_PRESETS)
 
 
 def _house_rule(summary: str) -> bool:
-    """Each of these gets a flag, and a row in the lobby's form, that shows the summary."""
+    """Declare a house rule. Its flag and its row in the lobby's form both show `summary`."""
     return field(default=False, metadata={"summary": summary})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
-    """With nothing set, the game as published."""
+    """A game's round limit and house rules. The defaults are the game as published."""
 
     rounds: int | None = None
     march: bool = _house_rule("ants may march")
@@ -42,26 +52,33 @@ class Options:
             raise ValueError(f"A round limit runs from 1 to {MAX_ROUNDS}, not {self.rounds}.")
 
     def with_preset(self, preset: str, players: int) -> "Options":
-        """These options on top of a preset."""
+        """Return these options with a preset's rules added. A round limit already set is kept."""
         if preset not in PRESETS:
             choices = f"{', '.join(PRESETS[:-1])} or {PRESETS[-1]}"
             raise ValueError(f"There is no preset {preset!r}: choose {choices}.")
         check_players(players)
-        rules, rounds = _PRESETS[preset]
-        return replace(
-            self, rounds=self.rounds or rounds.get(players), **dict.fromkeys(rules, True)
-        )
+        chosen = _PRESETS[preset]
+        rounds = self.rounds or chosen.rounds_by_players.get(players)
+        switched_on = dict.fromkeys(chosen.house_rules, True)
+        return replace(self, rounds=rounds, **switched_on)
 
     def __str__(self) -> str:
-        on = [f.name.replace("_", "-") for f in fields(self) if getattr(self, f.name) is True]
+        parts = []
         if self.rounds:
-            on.insert(0, "1 round" if self.rounds == 1 else f"{self.rounds} rounds")
-        return ", ".join(on) or "as published"
+            parts.append("1 round" if self.rounds == 1 else f"{self.rounds} rounds")
+        for option in fields(self):
+            if getattr(self, option.name) is True:
+                parts.append(option.name.replace("_", "-"))
+        return ", ".join(parts) or "as published"
 
 
-HOUSE_RULES: dict[str, str] = {f.name: f.metadata["summary"] for f in fields(Options) if f.metadata}
+# The summary of each house rule, by its name in `Options`.
+HOUSE_RULES: dict[str, str] = {
+    option.name: option.metadata["summary"] for option in fields(Options) if option.metadata
+}
 
 
 def check_players(players: int) -> None:
+    """Raise ValueError unless a game can have this many players."""
     if not 2 <= players <= 4:
         raise ValueError(f"Anthill is for 2 to 4 colonies, not {players}.")

@@ -13,46 +13,59 @@ from anthill.view import View
 
 @dataclass(frozen=True, slots=True)
 class Fork:
-    """Where a copy of a game leaves its original. It is stored in the copy's record."""
+    """The point at which a copied game gets new dice and hands, and so leaves its original.
 
-    after: int  # so many actions
+    It is stored in the copy's record.
+    """
+
+    after: int  # how many moves are played first
     seed: bytes
-    kept: tuple[int, ...]  # the seats whose hands stay
+    kept: tuple[int, ...]  # the seats that keep their hands
 
 
 def deal_again(state: State, kept: Container[int], seed: bytes) -> None:
-    """New dice, and new hands for all but the kept seats. The old secrets do not affect the new.
+    """Replace the dice to come, and the hands of all but the `kept` seats.
 
-    Copies store their seed, so this is a stored format.
+    The result does not depend on the old dice or on where the hidden cards were. Copied games
+    store only the seed, so the way that this deals must never change.
     """
     if state.ask is Ask.TRADE:  # withdraw the offer, since its cards may be dealt elsewhere
         worker.resume_work(state)
     state.chance = Chance(seed)
     others = [colony for seat, colony in enumerate(state.colonies) if seat not in kept]
-    state.deck = sorted([*state.deck, *(card for colony in others for card in colony.hand)])
+    returned = [card for colony in others for card in colony.hand]
+    state.deck = sorted(state.deck + returned)
     for colony in others:
-        colony.hand = _dealt(state, len(colony.hand))
+        colony.hand = _deal_hand(state, len(colony.hand))
 
 
-def _dealt(state: State, number: int, known: Sequence[Card] = ()) -> list[Card]:
-    deck, chance = state.deck, state.chance
-    return sorted(
-        [*known, *(deck.pop(chance.below(len(deck))) for _ in range(number - len(known)))]
-    )
+def _deal_hand(state: State, size: int, known: Sequence[Card] = ()) -> list[Card]:
+    """Return a hand of `size` cards: the `known` ones, and the rest taken from the deck."""
+    hand = list(known)
+    while len(hand) < size:
+        index = state.chance.below(len(state.deck))
+        hand.append(state.deck.pop(index))
+    return sorted(hand)
 
 
 def sample_state(view: View, seed: bytes) -> State:
-    """One of the states that a seat with this view could be in."""
-    known = {view.turn: view.offer.cards} if view.offer else {}
-    known[view.seat] = view.hand
-    seen = {*view.discard, *(card for cards in known.values() for card in cards)}
+    """Return a random one of the states that are consistent with a view."""
+    known_cards = {}
+    if view.offer:
+        known_cards[view.turn] = view.offer.cards
+    known_cards[view.seat] = view.hand
+    seen = set(view.discard).union(*known_cards.values())
+    colonies = [
+        Colony(held=colony.held, tokens=colony.tokens, alive=colony.alive)
+        for colony in view.colonies
+    ]
     state = State(
-        view.options,
-        Chance(seed),
-        [Colony(colony.held, [], colony.tokens, colony.alive) for colony in view.colonies],
-        view.yard,
-        list(view.ants),
-        list(view.food),
+        options=view.options,
+        chance=Chance(seed),
+        colonies=colonies,
+        yard=view.yard,
+        ants=list(view.ants),
+        food=list(view.food),
         fed=sum(1 << square for square, food in enumerate(view.food) if food),
         deck=[card for card in DECK if card not in seen],
         discard=list(view.discard),
@@ -73,7 +86,7 @@ def sample_state(view: View, seed: bytes) -> State:
         refusals=view.refusals,
     )
     for seat, colony in enumerate(state.colonies):
-        colony.hand = _dealt(state, view.colonies[seat].hand_size, known.get(seat, ()))
+        colony.hand = _deal_hand(state, view.colonies[seat].hand_size, known_cards.get(seat, ()))
     if state.ask is Ask.TRADE and not state.offer:  # withdraw an offer that this seat cannot see
         worker.resume_work(state)
     return state

@@ -1,4 +1,4 @@
-"""Bots. Each plays from its seat's view alone."""
+"""The computer players. Each decides from its own seat's view alone."""
 
 from anthill.bots.base import Bot
 from anthill.bots.expert import ExpertBot
@@ -6,6 +6,7 @@ from anthill.bots.hard import HardBot
 from anthill.bots.normal import EasyBot, NormalBot
 from anthill.bots.random import RandomBot
 
+# The built-in bots by name, weakest first.
 LEVELS: dict[str, type[Bot]] = {
     "random": RandomBot,
     "easy": EasyBot,

@@ -1,4 +1,4 @@
-"""What every bot is."""
+"""The base class of all bots."""
 
 from abc import ABC, abstractmethod
 from random import Random
@@ -8,11 +8,14 @@ from anthill.view import View
 
 
 class Bot(ABC):
-    """One bot plays one seat of one game. Take all chance from `rng`, so that seeds repeat."""
+    """A computer player for one seat of one game. Subclasses implement `choose`.
+
+    Take all randomness from `self.rng`, so that seeded games repeat.
+    """
 
     def __init__(self, rng: Random) -> None:
         self.rng = rng
 
     @abstractmethod
     def choose(self, view: View) -> Action:
-        """Answer `view.ask`."""
+        """Return a legal action for the decision in `view.ask`."""

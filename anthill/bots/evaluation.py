@@ -1,20 +1,34 @@
-"""What a position is worth, roughly in squares.
+"""The `hard` bot's estimate of what a position is worth, roughly in squares.
 
-It is a weighted sum of features, in three parts so that a search recomputes only what it changes.
-Each feature has two weights, for the start of a game and for its end.
-`python -m tests.tools.fit` fits them by self-play.
+The estimate is a weighted sum of features. They fall into three groups, so that a search need only
+recompute the group that its move changes:
+
+    GROUND   depends on who holds which squares
+    FRONT    depends on the sizes of the stacks that touch an enemy
+    HAND     depends on the seat's cards and tokens
+
+Each feature has two weights, one for the start of a game and one for its end, which are blended by
+the rounds left. `python -m tests.tools.fit` fits them by self-play.
 """
 
 from collections.abc import Sequence
 from math import inf, sqrt
-from operator import mul
 
 from anthill.board import EVERYWHERE, Mask, beside
 from anthill.bots.judgement import add_up
-from anthill.bots.lookahead import DEPTH, contacts, overruns
+from anthill.bots.lookahead import (
+    MAX_OVERRUN_DEPTH,
+    MAX_USEFUL_STACK,
+    Contact,
+    Stacks,
+    find_contacts,
+    overrun_levels,
+    reverse_contacts,
+)
 from anthill.cards import Card, Kind
 from anthill.view import View
 
+# The features' names, in the order in which the `_..._features` functions return them.
 GROUND = (
     "squares", "their squares", "nearer", "theirs nearer", "sites", "their sites",
     "covered", "their covered", "spots", "their spots", "covered near", "spots near",
@@ -28,177 +42,246 @@ HAND = (
     "brood", "forage", "dig", "breed", "kinds", "spares", "food tokens", "dig tokens",
     "breed tokens", "fighter", "fighters", "best fighter",
 )  # fmt: skip
-Weights = dict[str, tuple[float, float]]
+Weights = dict[str, tuple[float, float]]  # by feature: its weight at the start, and at the end
 
-_LEVELS = 0b11111111110  # bits 1 to 10
-HORIZON = 25  # rounds, as in the games that the weights were fitted on
+HORIZON = 25  # the length, in rounds, of the games that the weights were fitted on
+_CARD_LEVELS = 0b11111111110  # bits 1 to 10
+_WIPE_OUT_VALUE = 100
 
-# The house rules of `blitz` are weighed by hand, in squares.
-_OUR_OVERRUN, _THEIR_OVERRUN, REGROUPING = 0.6, 1.0, 1.0
-# The chance of drawing one of so many Fight cards in a turn, and of a rival's having one by theirs.
-_TO_DRAW, _TO_HOLD = ([round(1 - miss**cards, 2) for cards in range(11)] for miss in (0.85, 0.7))
+# The house rules of `blitz` have hand-picked weights, in squares.
+REGROUP_VALUE = 1.0
+_OUR_OVERRUN_VALUE = 0.6
+_THEIR_OVERRUN_VALUE = 1.0
+# Indexed by how many Fight cards would serve: the chance that we draw one in a turn, and the
+# chance that a rival holds one by their turn.
+_CHANCE_WE_DRAW = [round(1 - 0.85**cards, 2) for cards in range(11)]
+_CHANCE_THEY_HOLD = [round(1 - 0.7**cards, 2) for cards in range(11)]
 
 
 def rounds_left(view: View) -> float:
-    return (view.options.rounds or inf) - view.round
+    """Return how many rounds follow this one, which is infinite if there is no limit."""
+    if view.options.rounds is None:
+        return inf
+    return view.options.rounds - view.round
+
+
+def fight_levels(hand: Sequence[Card]) -> list[int]:
+    """Return the levels of a hand's Fight cards."""
+    return [card.level for card in hand if card.kind is Kind.FIGHT]
 
 
 class Evaluator:
-    """Weighs the positions that may follow from one view, as its seat sees them."""
+    """Estimates the value, to one seat, of the boards and hands that may follow from its view."""
 
     def __init__(self, view: View, weights: Weights) -> None:
-        self.view, self._open = view, EVERYWHERE ^ view.yard.slab
-        self._share = 1 / max(1, len(view.rivals()))
-        left = rounds_left(view)
-        early = min(1, left / HORIZON)
-        self._ground, self._front, self._hand = (
-            [early * weights[name][0] + (1 - early) * weights[name][1] for name in part]
-            for part in (GROUND, FRONT, HAND)
-        )
-        if not left:  # the last round: nothing counts but squares, and keeping them for a turn
-            self._ground = [1, -1]
-            self._hand = []
-        self._food = [(1 << s, min(6, food)) for s, food in enumerate(view.food) if food]
-        self._known: dict[tuple[int, int], tuple[float, list[tuple[int, int]]]] = {}
+        self.view = view
+        self._walkable = EVERYWHERE ^ view.yard.slab
+        # The rivals are treated as one enemy, and its features are averaged over them.
+        self._per_rival = 1 / max(1, len(view.rivals()))
+        self._food = [(1 << square, min(6, food)) for square, food in enumerate(view.food) if food]
+        self._ground_cache: dict[tuple[Mask, Mask], tuple[float, list[Contact]]] = {}
 
-    def board(
-        self, mine: Mask, theirs: Mask, ants: Sequence[int], fighters: Sequence[int]
-    ) -> float:
-        if (known := self._known.get((mine, theirs))) is None:
-            worth = add_up(map(mul, self._ground, self._ground_features(mine, theirs)))
-            if bool(mine) != bool(theirs):  # one side is wiped out
-                worth += 100 if mine else -100
-            known = self._known[mine, theirs] = (worth, contacts(mine, theirs))
-        worth, front = known
-        if not front:
-            return worth
-        worth += add_up(map(mul, self._front, _front_features(front, ants, fighters)))
+        earliness = min(1, rounds_left(view) / HORIZON)
+        self._ground_weights = _blend_weights(weights, GROUND, earliness)
+        self._front_weights = _blend_weights(weights, FRONT, earliness)
+        self._hand_weights = _blend_weights(weights, HAND, earliness)
+        if rounds_left(view) == 0:
+            # In the last round, all that counts is each side's squares, and keeping them.
+            self._ground_weights = [1, -1]
+            self._hand_weights = []
+
+    def board_value(self, stacks: Stacks, fighters: Sequence[int]) -> float:
+        """Return the value of a board to a seat that holds Fight cards of these levels."""
+        key = (stacks.mine, stacks.theirs)
+        if key not in self._ground_cache:
+            self._ground_cache[key] = (
+                self._ground_value(stacks.mine, stacks.theirs),
+                find_contacts(stacks.mine, stacks.theirs),
+            )
+        value, contacts = self._ground_cache[key]
+        if not contacts:
+            return value
+        features = _front_features(contacts, stacks.ants, fighters)
+        value += _weighted_sum(self._front_weights, features)
         if self.view.options.overrun:
-            worth += self._overruns(front, mine, theirs, ants, fighters)
-        return worth
+            value += self._overrun_value(contacts, stacks, fighters)
+        return value
 
-    def _overruns(
-        self,
-        front: Sequence[tuple[int, int]],
-        mine: Mask,
-        theirs: Mask,
-        ants: Sequence[int],
-        fighters: Sequence[int],
+    def hand_value(self, hand: Sequence[Card], tokens: Sequence[int]) -> float:
+        """Return the value of a sorted hand and its tokens."""
+        return _weighted_sum(self._hand_weights, _hand_features(hand, tokens))
+
+    def _ground_value(self, mine: Mask, theirs: Mask) -> float:
+        value = _weighted_sum(self._ground_weights, self._ground_features(mine, theirs))
+        if mine and not theirs:
+            value += _WIPE_OUT_VALUE
+        elif theirs and not mine:
+            value -= _WIPE_OUT_VALUE
+        return value
+
+    def _overrun_value(
+        self, contacts: Sequence[Contact], stacks: Stacks, fighters: Sequence[int]
     ) -> float:
-        """Each further square counts by the chance that someone has a card to take it."""
-        worth, held = 0.0, sum([1 << level - 1 for level in fighters])
+        """Value each square that could be overrun by the chance that its attacker has a card."""
+        value = 0.0
+        held = sum([1 << (level - 1) for level in fighters])
         if rounds_left(self.view):
-            for levels in overruns(front, ants, theirs)[:DEPTH]:
-                worth += _OUR_OVERRUN * (1 if levels & held else _TO_DRAW[levels.bit_count()])
-        for levels in overruns([(b, a) for a, b in front], ants, mine)[:DEPTH]:
-            worth -= _THEIR_OVERRUN * self._share * _TO_HOLD[(levels & ~held).bit_count()]
-        return worth
-
-    def hand(self, hand: Sequence[Card], tokens: Sequence[int]) -> float:
-        return add_up(map(mul, self._hand, _hand_features(hand, tokens)))
+            ours = overrun_levels(contacts, stacks.ants, stacks.theirs)
+            for levels in ours[:MAX_OVERRUN_DEPTH]:
+                chance = 1 if levels & held else _CHANCE_WE_DRAW[levels.bit_count()]
+                value += _OUR_OVERRUN_VALUE * chance
+        theirs = overrun_levels(reverse_contacts(contacts), stacks.ants, stacks.mine)
+        for levels in theirs[:MAX_OVERRUN_DEPTH]:
+            chance = _CHANCE_THEY_HOLD[(levels & ~held).bit_count()]
+            value -= _THEIR_OVERRUN_VALUE * self._per_rival * chance
+        return value
 
     def _ground_features(self, mine: Mask, theirs: Mask) -> tuple[float, ...]:
-        yard, share = self.view.yard, self._share
-        empty = free = self._open & ~(mine | theirs)
-        sites, their_sites = beside(mine) & empty, beside(theirs) & empty
-        # Both sides flood the empty squares. The rivals move next, so a tie is theirs.
-        nearer = distance = steps = 0
-        ring, their_ring = mine, theirs
-        while ring:
-            their_ring = beside(their_ring) & free
-            free ^= their_ring
-            ring = beside(ring) & free
-            free ^= ring
-            nearer |= ring
-            steps += 1
-            distance += steps * ring.bit_count()
+        yard = self.view.yard
+        covered = yard.covered
+        spots = yard.sweet | yard.dry
+        empty = self._walkable & ~(mine | theirs)
+        sites = beside(mine) & empty
+        their_sites = beside(theirs) & empty
+        nearer, total_distance = _race_for_squares(mine, theirs, empty)
+
         # Empty squares a few melds away count too, and less with each step.
-        covered, spots = yard.covered, yard.sweet | yard.dry
-        covered_near = spots_near = reach = 0.0
-        ring, free, pull = sites, empty ^ sites, 1.0
-        while ring and pull > 0.1:
-            covered_near += pull * (ring & covered).bit_count()
-            spots_near += pull * (ring & spots).bit_count()
-            reach += pull * ring.bit_count()
-            ring = beside(ring) & free
-            free ^= ring
-            pull *= 0.65
+        covered_near = 0.0
+        spots_near = 0.0
+        reach = 0.0
+        ring = sites
+        unreached = empty ^ sites
+        discount = 1.0
+        while ring and discount > 0.1:
+            covered_near += discount * (ring & covered).bit_count()
+            spots_near += discount * (ring & spots).bit_count()
+            reach += discount * ring.bit_count()
+            ring = beside(ring) & unreached
+            unreached ^= ring
+            discount *= 0.65
+
         return (
             mine.bit_count(),
-            theirs.bit_count() * share,
+            theirs.bit_count() * self._per_rival,
             nearer.bit_count(),
-            (empty ^ nearer).bit_count() * share,
+            (empty ^ nearer).bit_count() * self._per_rival,
             sqrt(sites.bit_count()),
-            sqrt(their_sites.bit_count() * share),
+            sqrt(their_sites.bit_count() * self._per_rival),
             (mine & covered).bit_count(),
-            (theirs & covered).bit_count() * share,
+            (theirs & covered).bit_count() * self._per_rival,
             (mine & spots).bit_count(),
-            (theirs & spots).bit_count() * share,
+            (theirs & spots).bit_count() * self._per_rival,
             covered_near,
             spots_near,
             (nearer & covered).bit_count(),
             (beside(mine) & theirs & covered).bit_count(),
             sum([food for square, food in self._food if square & mine]) / 3,
             (sites & their_sites).bit_count(),
-            distance / 10,
+            total_distance / 10,
             reach / 3,
         )
 
 
-def fight_levels(hand: Sequence[Card]) -> list[int]:
-    return [card.level for card in hand if card.kind is Kind.FIGHT]
+def _blend_weights(weights: Weights, names: Sequence[str], earliness: float) -> list[float]:
+    """Return these features' weights, between a game's start (`earliness` 1) and its end (0)."""
+    blended = []
+    for name in names:
+        at_start, at_end = weights[name]
+        blended.append(earliness * at_start + (1 - earliness) * at_end)
+    return blended
+
+
+def _weighted_sum(weights: Sequence[float], features: Sequence[float]) -> float:
+    """Add up the weighted features, in order. Features past the last weight count for nothing."""
+    total = 0.0
+    for weight, feature in zip(weights, features, strict=False):
+        total += weight * feature
+    return total
+
+
+def _race_for_squares(mine: Mask, theirs: Mask, empty: Mask) -> tuple[Mask, int]:
+    """Return the empty squares that we would reach first, and the sum of their distances.
+
+    Both sides spread one step at a time. The rivals move next, so a tie goes to them.
+    """
+    nearer = 0
+    total_distance = 0
+    distance = 0
+    our_ring = mine
+    their_ring = theirs
+    while our_ring:
+        their_ring = beside(their_ring) & empty
+        empty ^= their_ring
+        our_ring = beside(our_ring) & empty
+        empty ^= our_ring
+        nearer |= our_ring
+        distance += 1
+        total_distance += distance * our_ring.bit_count()
+    return nearer, total_distance
 
 
 def _front_features(
-    front: Sequence[tuple[int, int]], ants: Sequence[int], fighters: Sequence[int]
+    contacts: Sequence[Contact], ants: Sequence[int], fighters: Sequence[int]
 ) -> tuple[float, ...]:
-    """A stack of A clears one of B with any Fight card from B to A.
-
-    `danger` and `chance` have a bit for each such level, theirs and ours.
-    """
-    danger = chance = dangers = chances = spearhead = 0
-    ours: dict[int, int] = {}
-    others: dict[int, int] = {}
-    for square, other in front:
-        a, b = ants[square], ants[other]
-        ours[square], others[other] = a, b = (a if a < 11 else 11), (b if b < 11 else 11)
-        if b >= a:
-            danger |= (2 << b) - (1 << a)
-            dangers += b - a + 1
-        if a >= b:
-            chance |= (2 << a) - (1 << b)
-            chances += a - b + 1
-        if a > spearhead:
-            spearhead = a
+    # A stack of A ants clears one of B with any Fight card from level B to level A. In these two
+    # masks, bit n is set if a card of level n would clear some stack.
+    their_levels = 0
+    our_levels = 0
+    # The same levels, counted once for each pair of stacks.
+    their_ways = 0
+    our_ways = 0
+    our_stacks: dict[int, int] = {}
+    their_stacks: dict[int, int] = {}
+    for our_square, their_square in contacts:
+        ours = min(ants[our_square], MAX_USEFUL_STACK)
+        theirs = min(ants[their_square], MAX_USEFUL_STACK)
+        our_stacks[our_square] = ours
+        their_stacks[their_square] = theirs
+        if theirs >= ours:
+            their_levels |= (2 << theirs) - (1 << ours)
+            their_ways += theirs - ours + 1
+        if ours >= theirs:
+            our_levels |= (2 << ours) - (1 << theirs)
+            our_ways += ours - theirs + 1
     return (
-        (danger & _LEVELS).bit_count() / 3,
-        sqrt(dangers),
-        (chance & _LEVELS).bit_count() / 3,
-        sqrt(chances),
-        add_up([1 / stack for stack in ours.values()]),
-        add_up([1 / stack for stack in others.values()]),
-        sum(ours.values()) / 5,
-        sum(others.values()) / 5,
-        spearhead / 3,
-        any([chance >> level & 1 for level in fighters]),  # noqa: C419  # a list is faster
+        (their_levels & _CARD_LEVELS).bit_count() / 3,
+        sqrt(their_ways),
+        (our_levels & _CARD_LEVELS).bit_count() / 3,
+        sqrt(our_ways),
+        add_up([1 / stack for stack in our_stacks.values()]),
+        add_up([1 / stack for stack in their_stacks.values()]),
+        sum(our_stacks.values()) / 5,
+        sum(their_stacks.values()) / 5,
+        max(our_stacks.values()) / 3,
+        any(our_levels >> level & 1 for level in fighters),
     )
 
 
 def _hand_features(hand: Sequence[Card], tokens: Sequence[int]) -> tuple[float, ...]:
-    best, spares = [0, 0, 0, 0], 0
-    for card in hand:  # sorted, so the last of each kind is its best
-        spares += best[card.kind] if card.kind is not Kind.FIGHT else 0
-        best[card.kind] = card.level
+    best_levels = [0, 0, 0, 0]  # by kind
+    spare_levels = 0  # the sum over the meld cards that are not the best of their kind
+    for card in hand:  # it is sorted, so the last card of each kind is its best
+        if card.kind is not Kind.FIGHT:
+            spare_levels += best_levels[card.kind]
+        best_levels[card.kind] = card.level
+    forage, dig, breed, fight = best_levels
+    food_tokens, dig_tokens, breed_tokens = tokens
     fighters = len(fight_levels(hand))
-    # A missing kind is likely to be drawn, as a middling card.
-    brood = min([max(best[kind], 3) + tokens[kind] for kind in range(3)])
+    # A missing kind is likely to be drawn, so it counts as a card of level 3.
+    brood = min(
+        max(forage, 3) + food_tokens, max(dig, 3) + dig_tokens, max(breed, 3) + breed_tokens
+    )
     return (
         min(brood, 12) / 2,
-        *(level / 3 for level in best[:3]),
-        sum([level > 0 for level in best[:3]]),
-        spares / 5,
-        *(sqrt(count) for count in tokens),
+        forage / 3,
+        dig / 3,
+        breed / 3,
+        (forage > 0) + (dig > 0) + (breed > 0),
+        spare_levels / 5,
+        sqrt(food_tokens),
+        sqrt(dig_tokens),
+        sqrt(breed_tokens),
         fighters > 0,
         min(fighters, 4),
-        best[Kind.FIGHT] / 3,
+        fight / 3,
     )

@@ -1,4 +1,4 @@
-"""What a move would lead to. `hard` and `expert` both search with these."""
+"""Predictions of what a move would lead to, shared by the searches of `hard` and `expert`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
@@ -6,114 +6,188 @@ from math import comb
 from typing import NamedTuple
 
 from anthill.actions import Attack, Meld
-from anthill.board import NEIGHBOURS, Mask, Square, beside, beyond, squares_in
-from anthill.cards import Kind
+from anthill.board import NEIGHBOURS, Mask, Square, beside, squares_beyond, squares_in
+from anthill.cards import Card, Kind
 from anthill.insight import line_of, unseen
 from anthill.phases.fight import casualties, entered
-from anthill.phases.nest import MELD_KINDS, totals
+from anthill.phases.nest import card_strength
 from anthill.view import View
 
-Levels = int  # a set of one kind's levels: bit 0 is level 1
-DEPTH = 5
+Levels = int  # a set of card levels, as a bit mask in which bit 0 is level 1
+Contact = tuple[Square, Square]  # a stack, and an enemy stack next to it
+
+MAX_OVERRUN_DEPTH = 5  # how many squares behind a target are considered
+MAX_USEFUL_STACK = 11  # it can play any card and survive any card, so more ants add little
 
 
 class Stacks(NamedTuple):
-    """All the ants in the yard, from one colony's side."""
+    """All the ants on the board, divided into one seat's and its rivals'."""
 
     mine: Mask
-    theirs: Mask  # all rivals'
-    ants: Sequence[int]
+    theirs: Mask  # all rivals together
+    ants: Sequence[int]  # by square
 
     @classmethod
-    def of(cls, view: View) -> "Stacks":
+    def from_view(cls, view: View) -> "Stacks":
+        """Return the board as it stands, from the side of the view's seat."""
         mine = view.colonies[view.seat].held
         return cls(mine, view.occupied() ^ mine, view.ants)
 
-    def add(self, square: Square, ants: int, ours: bool = True) -> "Stacks":
-        """Ants come to a square, or go from it."""
-        after, bit = list(self.ants), 1 << square
-        after[square] += ants
-        held = bit if after[square] else 0
-        mine, theirs = self.mine & ~bit, self.theirs & ~bit
-        return Stacks(mine | held, theirs, after) if ours else Stacks(mine, theirs | held, after)
+    def add(self, square: Square, count: int, ours: bool = True) -> "Stacks":
+        """Return the board with ants added to a square, or removed if `count` is negative."""
+        ants = list(self.ants)
+        ants[square] += count
+        bit = 1 << square
+        mine = self.mine & ~bit
+        theirs = self.theirs & ~bit
+        if ants[square] and ours:
+            mine |= bit
+        elif ants[square]:
+            theirs |= bit
+        return Stacks(mine, theirs, ants)
 
     def step(self, source: Square, target: Square, ours: bool = True) -> "Stacks":
-        """One ant moves."""
+        """Return the board after one ant has moved from `source` to `target`."""
         return self.add(source, -1, ours).add(target, 1, ours)
 
     def move_in(self, source: Square, squares: Iterable[Square], ours: bool = True) -> "Stacks":
-        after = self
+        """Return the board after one ant has moved from `source` to each of `squares`."""
+        stacks = self
         for square in squares:
-            after = after.step(source, square, ours)
-        return after
+            stacks = stacks.step(source, square, ours)
+        return stacks
 
 
 def after_fight(view: View, attack: Attack, answer: int) -> Stacks:
-    """After an attack, ours or theirs, and after any moving in."""
-    source, ours, line = attack.source, view.turn == view.seat, line_of(view, attack)
-    killed, lost = casualties(attack, answer, view.ants)
-    after = Stacks.of(view).add(attack.target, -killed, not ours).add(source, -lost, ours)
-    for square in line[1:]:
-        after = after.add(square, -view.ants[square], not ours)
-    survivors = after.ants[source]
-    return after.move_in(source, entered(line, survivors), ours) if survivors > 1 else after
+    """Return the board after an attack, ours or theirs, that a card of level `answer` meets.
 
-
-def contacts(mine: Mask, theirs: Mask) -> list[tuple[Square, Square]]:
-    """Each pair of one of our squares and one of theirs that touch."""
-    front = squares_in(mine & beside(theirs))
-    return [(ours, other) for ours in front for other in NEIGHBOURS[ours] if theirs >> other & 1]
-
-
-def overruns(
-    pairs: Iterable[tuple[Square, Square]], ants: Sequence[int], defenders: Mask, prizes: Mask = 0
-) -> list[Levels]:
-    """The Fight levels with which one of these stacks could overrun the one that it faces.
-
-    There is a set for each further square, up to `DEPTH`, and a last one for reaching a prize.
+    The attacker is assumed to move in, unless that would leave its own square empty.
     """
-    found = [0] * (DEPTH + 1)
-    for source, target in pairs:
-        most, needed = min(10, ants[source]), ants[target]
-        if needed < most:
-            for depth, square in enumerate(beyond(source, target)[:DEPTH]):
-                needed += ants[square]
-                if needed > most or not defenders >> square & 1:
-                    break
-                found[depth] |= (levels := (1 << most) - (1 << needed - 1))
-                found[DEPTH] |= levels if prizes >> square & 1 else 0
-    return found
+    we_attack = view.turn == view.seat
+    cleared = line_of(view, attack)
+    losses = casualties(attack, answer, view.ants)
+    stacks = Stacks.from_view(view)
+    stacks = stacks.add(attack.target, -losses.defenders, ours=not we_attack)
+    stacks = stacks.add(attack.source, -losses.attackers, ours=we_attack)
+    for square in cleared[1:]:
+        stacks = stacks.add(square, -view.ants[square], ours=not we_attack)
+    survivors = stacks.ants[attack.source]
+    if survivors > 1:
+        stacks = stacks.move_in(attack.source, entered(cleared, survivors), ours=we_attack)
+    return stacks
 
 
-def likely_losses(view: View, attack: Attack) -> dict[int, float]:
-    """The chance of losing so many attackers, if the defender plays the best card that it may."""
-    rival, stack, hidden = view.owner(attack.target), view.ants[attack.source], unseen(view)
+def find_contacts(mine: Mask, theirs: Mask) -> list[Contact]:
+    """Return every pair of one of our squares and one of theirs that share an edge."""
+    contacts = []
+    for our_square in squares_in(mine & beside(theirs)):
+        for neighbour in NEIGHBOURS[our_square]:
+            if theirs >> neighbour & 1:
+                contacts.append((our_square, neighbour))
+    return contacts
+
+
+def reverse_contacts(contacts: Iterable[Contact]) -> list[Contact]:
+    """Return the same contacts from the enemy's side."""
+    return [(theirs, ours) for ours, theirs in contacts]
+
+
+def levels_between(lowest: int, highest: int) -> Levels:
+    """Return the set of levels from `lowest` to `highest`, inclusive."""
+    return (1 << highest) - (1 << (lowest - 1))
+
+
+def overrun_levels(
+    contacts: Iterable[Contact], ants: Sequence[int], defenders: Mask, prizes: Mask = 0
+) -> list[Levels]:
+    """Return the Fight levels with which the first stack of some contact could overrun the second.
+
+    Item n of the list holds the levels that would clear n + 1 squares behind the target, up to
+    `MAX_OVERRUN_DEPTH`. A last item holds those that would clear one of the `prizes` there.
+    """
+    by_depth = [0] * MAX_OVERRUN_DEPTH
+    reaching_a_prize = 0
+    for source, target in contacts:
+        highest_playable = min(10, ants[source])
+        needed = ants[target]
+        if needed >= highest_playable:
+            continue
+        for depth, square in enumerate(squares_beyond(source, target)[:MAX_OVERRUN_DEPTH]):
+            needed += ants[square]
+            if needed > highest_playable or not defenders >> square & 1:
+                break
+            levels = levels_between(needed, highest_playable)
+            by_depth[depth] |= levels
+            if prizes >> square & 1:
+                reaching_a_prize |= levels
+    return [*by_depth, reaching_a_prize]
+
+
+def loss_chances(view: View, attack: Attack) -> dict[int, float]:
+    """Return the chance of each number of attackers dying, if the defender plays its best card."""
+    rival = view.owner(attack.target)
     assert rival is not None
-    held, others = view.colonies[rival].hand_size, len(hidden)
-    chances, none_higher = {0: 0.0}, 1.0
-    for card in reversed(hidden):
-        if card.kind is Kind.FIGHT and card.level <= view.ants[attack.target]:
-            others -= 1
-            none = comb(others, held) / comb(len(hidden), held)
-            # To keep the search small, levels go in threes: 1 to 3 count as 2, 4 to 6 as 5.
-            middle = (card.level + 2) // 3 * 3 - 1
-            lost = stack if card.level >= stack else min(stack - 1, middle)
-            chances[lost] = chances.get(lost, 0) + none_higher - none
-            none_higher = none
-    chances[0] += none_higher
+    hand_size = view.colonies[rival].hand_size
+    attackers = view.ants[attack.source]
+    defenders = view.ants[attack.target]
+    hidden = unseen(view)
+    answers = [card for card in hidden if card.kind is Kind.FIGHT and card.level <= defenders]
+    all_hands = comb(len(hidden), hand_size)
+
+    # A card is the defender's best if they hold none of the higher answers, but do hold this one.
+    chances = {0: 0.0}
+    holds_none_higher = 1.0
+    for excluded, card in enumerate(reversed(answers), start=1):
+        holds_none_this_high = comb(len(hidden) - excluded, hand_size) / all_hands
+        lost = _rounded_loss(card.level, attackers)
+        chances[lost] = chances.get(lost, 0) + holds_none_higher - holds_none_this_high
+        holds_none_higher = holds_none_this_high
+    chances[0] += holds_none_higher
     return {lost: chance for lost, chance in chances.items() if chance > 0}
 
 
+def _rounded_loss(level: int, attackers: int) -> int:
+    """Return about how many attackers a card kills, and exactly whether it kills them all.
+
+    To keep the search small, levels go in threes: 1 to 3 count as 2, 4 to 6 as 5, and so on.
+    """
+    if level >= attackers:
+        return attackers
+    middle_of_three = (level + 2) // 3 * 3 - 1
+    return min(attackers - 1, middle_of_three)
+
+
+class _MeldPart(NamedTuple):
+    """One card of a meld, and the tokens that go with it."""
+
+    card: Card
+    tokens: int
+
+
 def melds_for(view: View, places: tuple[tuple[Square, int], ...]) -> Iterator[Meld]:
-    """Ways to hatch exactly these ants: of each kind, the lowest card or the fewest tokens."""
-    brood, choices = sum(ants for _, ants in places), []
-    for kind in MELD_KINDS:
-        counts = {c: totals((c, c, c), (0, 0, 0), view.rain)[kind] for c in view.cards(kind)}
-        able = [(card, max(0, brood - count)) for card, count in counts.items()]
-        able = [(card, tokens) for card, tokens in able if tokens <= view.tokens[kind]]
-        cheapest = min(able, key=lambda choice: choice[1])
-        choices.append(dict.fromkeys((able[0], cheapest)))
-    for forage, dig, breed in product(*choices):
-        meld = Meld((forage[0], dig[0], breed[0]), (forage[1], dig[1], breed[1]), places)
-        if view.brood(meld.cards, meld.tokens) == brood:
-            yield meld
+    """Yield the thrifty melds that hatch exactly the ants in `places`."""
+    brood = sum(ants for _, ants in places)
+    combinations = product(
+        _thrifty_parts(view, Kind.FORAGE, brood),
+        _thrifty_parts(view, Kind.DIG, brood),
+        _thrifty_parts(view, Kind.BREED, brood),
+    )
+    for forage, dig, breed in combinations:
+        cards = (forage.card, dig.card, breed.card)
+        tokens = (forage.tokens, dig.tokens, breed.tokens)
+        if view.brood(cards, tokens) == brood:
+            yield Meld(cards, tokens, places)
+
+
+def _thrifty_parts(view: View, kind: Kind, brood: int) -> list[_MeldPart]:
+    """Return two ways for one kind to reach `brood`: the lowest card, and the fewest tokens."""
+    affordable = []
+    for card in view.cards(kind):
+        tokens = max(0, brood - card_strength(card, view.rain))
+        if tokens <= view.tokens[kind]:
+            affordable.append(_MeldPart(card, tokens))
+    lowest_card = affordable[0]
+    fewest_tokens = min(affordable, key=lambda part: part.tokens)
+    if lowest_card == fewest_tokens:
+        return [lowest_card]
+    return [lowest_card, fewest_tokens]

@@ -1,16 +1,16 @@
-"""`normal` plays by rules of thumb, and `easy` by fewer of them."""
+"""The `normal` bot, which plays by rules of thumb, and the `easy` bot, which knows fewer."""
 
 from collections import Counter
 
 from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Offer, Pass
 from anthill.board import NEIGHBOURS
 from anthill.bots.base import Bot
-from anthill.bots.judgement import Outlook, best_meld, spread, trade_gain, weakest
+from anthill.bots.judgement import SquareRater, best_meld, spread, trade_gain, weakest_cards
 from anthill.cards import Kind
 from anthill.insight import line_of
 from anthill.view import View
 
-_NOT_WORTH_TWO_CARDS = 1  # ants
+_MIN_BROOD_WITH_REGROUP = 2  # a smaller one is worth less than the cards that passing would draw
 
 
 class EasyBot(Bot):
@@ -19,18 +19,26 @@ class EasyBot(Bot):
     def choose(self, view: View) -> Action:
         if view.ask is Ask.NEST:
             return self._hatch(view)
-        if view.ask is Ask.FIGHT or view.ask is Ask.PRESS:
-            attacks = view.attacks()
-            if not attacks:
-                return plan_march(view) or Pass()
-            clearing = [a for a in attacks if line_of(view, a)]
-            overruns = [a for a in clearing if line_of(view, a)[1:]]
-            return self.rng.choice(overruns or clearing or attacks)
+        if view.ask in (Ask.FIGHT, Ask.PRESS):
+            return self._fight(view)
         return advise(view)
 
+    def _fight(self, view: View) -> Action:
+        """Pick a random attack, preferring one that overruns, and then one that clears a square."""
+        attacks = view.attacks()
+        if not attacks:
+            return plan_march(view) or Pass()
+        clearing = [attack for attack in attacks if line_of(view, attack)]
+        overrunning = [attack for attack in clearing if len(line_of(view, attack)) > 1]
+        return self.rng.choice(overrunning or clearing or attacks)
+
     def _hatch(self, view: View) -> Action:
+        """Hatch the largest brood on random empty sites, with any extra ants at the front."""
         meld = best_meld(view)
-        if meld is None or not (brood := view.brood(meld.cards, meld.tokens)):
+        if meld is None:
+            return Pass()
+        brood = view.brood(meld.cards, meld.tokens)
+        if brood == 0:
             return Pass()
         sites = view.sites()
         empty = [site for site in sites if not view.ants[site]]
@@ -48,72 +56,85 @@ class NormalBot(Bot):
 
 
 def advise(view: View) -> Action:
-    """The same view always gets the same advice."""
+    """Return the action that `normal` would take. The same view always gets the same action."""
     match view.ask:
         case Ask.WORK:
-            return Discard(weakest(view, view.excess))
+            return Discard(weakest_cards(view.hand, view.excess))
         case Ask.TRADE:
             assert view.offer is not None
             return _answer_offer(view, view.offer)
         case Ask.FIGHT | Ask.PRESS:
             attacks = ranked_attacks(view)
-            return attacks[0] if attacks else plan_march(view) or Pass()
+            if attacks:
+                return attacks[0]
+            return plan_march(view) or Pass()
         case Ask.DEFEND:
             assert view.attack is not None
             return _defend(view, view.attack)
         case Ask.NEST:
-            meld = best_meld(view)
-            brood = view.brood(meld.cards, meld.tokens) if meld else 0
-            may_regroup = view.options.regroup and view.round != view.options.rounds
-            if meld is None or brood <= (_NOT_WORTH_TWO_CARDS if may_regroup else 0):
-                return Pass()
-            return Meld(meld.cards, meld.tokens, spread(view, brood))
-    return Accept()  # move in; agree to call the game
+            return _hatch(view)
+    return Accept()  # always move in, and always agree to call the game
 
 
 def ranked_attacks(view: View) -> list[Attack]:
-    """Every legal attack, best first."""
+    """Return every legal attack, best first."""
     attacks = view.attacks()
     if not attacks:
         return attacks
-    outlook = Outlook(view)
+    rater = SquareRater(view)
 
     def merit(attack: Attack) -> float:
-        defenders, level = view.ants[attack.target], attack.card.level
+        defenders = view.ants[attack.target]
+        level = attack.card.level
         value = min(level, defenders) - 0.3 * level
         if level >= defenders:
-            value += 3 + outlook.worth(attack.target)
+            value += 3 + rater.worth(attack.target)
             for square in line_of(view, attack)[1:]:
-                value += view.ants[square] + 3 + outlook.worth(square)
+                value += view.ants[square] + 3 + rater.worth(square)
         return value + 0.02 * min(view.ants[attack.source], 12)
 
     return sorted(attacks, key=merit, reverse=True)
 
 
 def plan_march(view: View) -> March | None:
-    """Fan out from the stacks that can spare ants, onto the best empty squares."""
+    """Return a march of spare ants onto the best empty squares, or None if there is none."""
     cards = view.cards(Kind.FIGHT)
     if not cards or not view.options.march or view.ask is not Ask.FIGHT:
         return None
-    outlook, ants = Outlook(view), list(view.ants)
+    rater = SquareRater(view)
+    ants = list(view.ants)
     steps: list[tuple[int, int]] = []
-    for source, target in sorted(view.steps(), key=lambda step: -outlook.worth(step[1])):
+    for source, target in sorted(view.steps(), key=lambda step: -rater.worth(step[1])):
         if ants[source] > 1 and not ants[target] and len(steps) < cards[-1].level:
             ants[source] -= 1
             ants[target] += 1
             steps.append((source, target))
     if not steps:
         return None
-    return March(next(card for card in cards if card.level >= len(steps)), tuple(steps))
+    lowest_sufficient = min(card for card in cards if card.level >= len(steps))
+    return March(lowest_sufficient, tuple(steps))
+
+
+def _hatch(view: View) -> Action:
+    meld = best_meld(view)
+    if meld is None:
+        return Pass()
+    brood = view.brood(meld.cards, meld.tokens)
+    may_regroup = view.options.regroup and view.round != view.options.rounds
+    if brood == 0 or (may_regroup and brood < _MIN_BROOD_WITH_REGROUP):
+        return Pass()
+    return Meld(meld.cards, meld.tokens, spread(view, brood))
 
 
 def _defend(view: View, attack: Attack) -> Action:
-    cards, attackers = view.fighters(attack.target), view.ants[attack.source]
+    """Play the lowest card that kills every attacker, or else the highest."""
+    cards = view.fighters(attack.target)
     if not cards:
         return Pass()
-    lethal = [card for card in cards if card.level >= attackers]
+    lethal = [card for card in cards if card.level >= view.ants[attack.source]]
     if lethal:
         return Defend(lethal[0])
+    # A lone weak card is better kept for a counterattack.
     can_strike_back = any(view.owner(square) == view.seat for square in NEIGHBOURS[attack.source])
     if len(view.cards(Kind.FIGHT)) == 1 and can_strike_back and cards[-1].level < 3:
         return Pass()
@@ -121,7 +142,10 @@ def _defend(view: View, attack: Attack) -> Action:
 
 
 def _answer_offer(view: View, offer: Offer) -> Action:
+    """Take any gift, and any trade that improves the hand when paid with the lowest card."""
     if offer.kind is None:
         return Accept()
-    payment = min(view.payments(), default=None)
-    return Accept(payment) if payment and trade_gain(view, offer, payment) > 0 else Pass()
+    payments = view.payments()
+    if payments and trade_gain(view, offer, payments[0]) > 0:
+        return Accept(payments[0])
+    return Pass()

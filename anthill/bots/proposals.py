@@ -1,7 +1,7 @@
-"""The move that a prompt proposes to a person: `normal`'s, less its blunders.
+"""The default move that a prompt proposes to a person: `normal`'s, without its worst blunders.
 
-It is kept modest, so that thinking pays. `advise` cannot be mended instead, because seeded games
-must stay as they were released.
+The proposals are deliberately modest, so that thinking pays. The blunders cannot be fixed in
+`advise` itself, because `normal`'s seeded games must never change.
 """
 
 from anthill.actions import Action, Ask, Attack, Discard, Pass, SeatNumber
@@ -14,40 +14,50 @@ from anthill.view import View
 
 
 def propose(view: View) -> Action:
+    """Return the move to propose for the decision in `view.ask`."""
     if view.ask is Ask.WORK:
-        return Discard(tuple(sorted(spare_first(view)[: view.excess])))
+        discards = spare_first(view)[: view.excess]
+        return Discard(tuple(sorted(discards)))
     if view.ask is Ask.TRADE and view.offer and view.offer.kind is not None:
         return Pass()  # no card is given away unless its owner says so
-    if view.ask is Ask.MOVE_IN and view.attack and gives_up_a_spot(view, view.attack):
+    if view.ask is Ask.MOVE_IN and view.attack and _gives_up_a_spot(view, view.attack):
         return Pass()
-    return Pass() if view.ask is Ask.CALL else advise(view)
+    if view.ask is Ask.CALL:
+        return Pass()
+    return advise(view)
 
 
 def needed(view: View) -> list[Card]:
-    """The best card of each kind for a meld, and the best that the front can play."""
-    piles = [*(view.cards(kind) for kind in MELD_KINDS), playable_at_front(view)]
-    return [cards[-1] for cards in piles if cards]
+    """Return the cards to keep: the best of each meld kind, and the best playable Fight card."""
+    groups = [view.cards(kind) for kind in MELD_KINDS]
+    groups.append(playable_at_front(view))
+    return [cards[-1] for cards in groups if cards]
 
 
 def spare_first(view: View) -> list[Card]:
-    spare = by_worth(view.hand)
-    if not (enemy_is_near(view) or view.options.march):
-        spare.sort(key=lambda card: card.kind is not Kind.FIGHT)
-    return sorted(spare, key=needed(view).__contains__)
+    """Return the hand in the order in which to give it up, the most dispensable card first."""
+    cards = by_worth(view.hand)
+    if not enemy_is_near(view) and not view.options.march:
+        cards.sort(key=lambda card: card.kind is not Kind.FIGHT)  # they are no use yet
+    to_keep = needed(view)
+    cards.sort(key=lambda card: card in to_keep)
+    return cards
 
 
-def gives_up_a_spot(view: View, attack: Attack) -> bool:
-    """Whether moving in would swap a square that pays for one that does not."""
-    last_ant = view.ants[attack.source] == 1
-    return last_ant and bool(view.terrain(attack.source)) and not view.terrain(attack.target)
+def _gives_up_a_spot(view: View, attack: Attack) -> bool:
+    """Return whether moving in would swap a square that pays income for one that does not."""
+    is_last_ant = view.ants[attack.source] == 1
+    leaves_a_spot = view.terrain(attack.source) is not None
+    enters_a_spot = view.terrain(attack.target) is not None
+    return is_last_ant and leaves_a_spot and not enters_a_spot
 
 
 def lacking(view: View) -> list[Kind]:
-    """The kinds that the hand is short of, for a meld."""
+    """Return the kinds of card that the hand is missing for a meld."""
     return [kind for kind in MELD_KINDS if not view.cards(kind)]
 
 
 def could_pay(view: View) -> list[SeatNumber]:
-    """The rivals who hold a card, the largest hand first."""
+    """Return the rivals who hold any card, the largest hand first."""
     holding = [rival for rival in view.rivals() if view.colonies[rival].hand_size]
     return sorted(holding, key=lambda rival: -view.colonies[rival].hand_size)

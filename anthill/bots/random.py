@@ -1,107 +1,109 @@
-"""A bot that makes every kind of move but conceding and calling the game, at random."""
+"""The `random` bot."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from anthill.actions import Accept, Action, Ask, Defend, Discard, March, Meld, Offer, Pass
 from anthill.bots.base import Bot
 from anthill.cards import Kind
+from anthill.phases.nest import MELD_KINDS
 from anthill.view import View
 
 T = TypeVar("T")
-Uniform = Callable[[], float]  # `int(uniform() * n)` costs a third of what `randrange(n)` does
-_WANTS = (None, *Kind)
-_PASS, _ACCEPT, _KEEP_ALL = Pass(), Accept(), Discard()
-_WORK, _CALL = Ask.WORK, Ask.CALL  # an enum's members are slow to look up
-_PASSES = 0.2  # of the time, where it may
+
+_PASS_CHANCE = 0.2
+_OFFER_CHANCE = 0.1
+_MARCH_CHANCE = 0.5
 
 
 class RandomBot(Bot):
+    """A bot that makes random legal moves of every kind, but never concedes or calls the game.
+
+    Its seeded games must never change, so neither may the order or the number of its draws from
+    `rng`. That is why it sometimes picks from a list of one.
+    """
+
     def choose(self, view: View) -> Action:
-        ask, uniform = view.ask, self.rng.random
-        if ask is _WORK:
-            return self._work(view, uniform)
-        if ask is _CALL:
-            return _ACCEPT
-        return _PASS if uniform() < _PASSES else _MOVES[ask](view, uniform)
+        ask = view.ask
+        if ask is Ask.WORK:
+            return self._work(view)
+        if ask is Ask.CALL:
+            return Accept()
+        if self.rng.random() < _PASS_CHANCE:
+            return Pass()
+        match ask:
+            case Ask.NEST:
+                return self._meld(view)
+            case Ask.FIGHT if view.options.march and self.rng.random() < _MARCH_CHANCE:
+                return self._march(view)
+            case Ask.FIGHT | Ask.PRESS:
+                return self._pick_or_pass(view.attacks())
+            case Ask.DEFEND:
+                assert view.attack is not None
+                cards = view.fighters(view.attack.target)
+                return self._pick_or_pass([Defend(card) for card in cards])
+            case Ask.TRADE if view.offer and view.offer.kind is not None:
+                return self._pick_or_pass([Accept(card) for card in view.payments()])
+            case _:  # a gift, or moving in
+                return self._pick([Accept()])
 
-    def _work(self, view: View, uniform: Uniform) -> Action:
-        hand = view.hand
-        if hand and view.offers_left and uniform() < 0.1:
-            cards = tuple(self.rng.sample(hand, min(len(hand), _pick((1, 2), uniform))))
-            rival, level = _pick(view.rivals(), uniform), 1 + int(uniform() * 10)
-            return Offer(rival, cards, _pick(_WANTS, uniform), level)
-        if not (excess := view.excess):
-            return _KEEP_ALL
-        left = list(hand)
-        return Discard(tuple([left.pop(int(uniform() * len(left))) for _ in range(excess)]))
+    def _below(self, bound: int) -> int:
+        """Return a random number from 0 to `bound - 1`, with exactly one draw from `rng`."""
+        return int(self.rng.random() * bound)
 
+    def _pick(self, items: Sequence[T]) -> T:
+        return items[self._below(len(items))]
 
-def _pick(items: Sequence[T], uniform: Uniform) -> T:
-    return items[int(uniform() * len(items))]
+    def _pick_or_pass(self, actions: Sequence[Action]) -> Action:
+        return self._pick(actions or [Pass()])
 
+    def _work(self, view: View) -> Action:
+        if view.hand and view.offers_left and self.rng.random() < _OFFER_CHANCE:
+            return self._offer(view)
+        if not view.excess:
+            return Discard()
+        hand = list(view.hand)
+        discards = []
+        for _ in range(view.excess):
+            discards.append(hand.pop(self._below(len(hand))))
+        return Discard(tuple(discards))
 
-def _fight(view: View, uniform: Uniform) -> Action:
-    if view.options.march and uniform() < 0.5:
-        return _march(view, uniform)
-    return _attack(view, uniform)
+    def _offer(self, view: View) -> Offer:
+        count = min(len(view.hand), 1 + self._below(2))
+        cards = tuple(self.rng.sample(view.hand, count))
+        rival = self._pick(view.rivals())
+        level = 1 + self._below(10)
+        kind = self._pick([None, *Kind])
+        return Offer(rival, cards, kind, level)
 
+    def _march(self, view: View) -> Action:
+        cards = view.cards(Kind.FIGHT)
+        possible_steps = view.steps()
+        if not cards or not possible_steps:
+            return Pass()
+        card = self._pick(cards)
+        unmoved = list(view.ants)
+        steps = []
+        for _ in range(1 + self._below(card.level)):
+            source, target = self._pick(possible_steps)
+            if unmoved[source]:
+                unmoved[source] -= 1
+                steps.append((source, target))
+        return March(card, tuple(steps))
 
-def _attack(view: View, uniform: Uniform) -> Action:
-    attacks: Sequence[Action] = view.attacks() or [_PASS]
-    return _pick(attacks, uniform)
-
-
-def _defend(view: View, uniform: Uniform) -> Action:
-    assert view.attack is not None
-    card = _pick(view.fighters(view.attack.target) or [None], uniform)
-    return _PASS if card is None else Defend(card)
-
-
-def _accept(view: View, uniform: Uniform) -> Action:
-    if view.offer and view.offer.kind is not None:
-        card = _pick(view.payments() or [None], uniform)
-        return _PASS if card is None else Accept(card)
-    return _pick([_ACCEPT], uniform)  # uses up a number, as released seeded games do
-
-
-def _march(view: View, uniform: Uniform) -> Action:
-    cards, possible = view.cards(Kind.FIGHT), view.steps()
-    if not cards or not possible:
-        return _PASS
-    card, ants, steps = _pick(cards, uniform), list(view.ants), []
-    for _ in range(1 + int(uniform() * card.level)):
-        source, target = _pick(possible, uniform)
-        if ants[source]:
-            ants[source] -= 1
-            steps.append((source, target))
-    return March(card, tuple(steps))
-
-
-def _meld(view: View, uniform: Uniform) -> Action:
-    hand = view.hand  # it is sorted, so each kind is a slice
-    first_dig, first_breed = bisect_left(hand, 10), bisect_left(hand, 20)
-    forage, dig = hand[:first_dig], hand[first_dig:first_breed]
-    breed = hand[first_breed : bisect_left(hand, 30)]
-    if not (forage and dig and breed):
-        return _PASS
-    cards = (_pick(forage, uniform), _pick(dig, uniform), _pick(breed, uniform))
-    food, digging, breeding = [int(uniform() * (owned + 1)) for owned in view.tokens]
-    tokens = food, digging, breeding
-    left, sites, places = view.brood(cards, tokens), view.sites(), []
-    while left:
-        ants = 1 + int(uniform() * left)
-        places.append((_pick(sites, uniform), ants))
-        left -= ants
-    return Meld(cards, tokens, tuple(places))
-
-
-_MOVES: dict[Ask | None, Callable[[View, Uniform], Action]] = {
-    Ask.TRADE: _accept,
-    Ask.FIGHT: _fight,
-    Ask.PRESS: _attack,
-    Ask.DEFEND: _defend,
-    Ask.MOVE_IN: _accept,
-    Ask.NEST: _meld,
-}
+    def _meld(self, view: View) -> Action:
+        cards_by_kind = [view.cards(kind) for kind in MELD_KINDS]
+        if not all(cards_by_kind):
+            return Pass()
+        forage, dig, breed = [self._pick(cards) for cards in cards_by_kind]
+        food_tokens, dig_tokens, breed_tokens = [self._below(owned + 1) for owned in view.tokens]
+        cards = (forage, dig, breed)
+        tokens = (food_tokens, dig_tokens, breed_tokens)
+        sites = view.sites()
+        unplaced = view.brood(cards, tokens)
+        places = []
+        while unplaced:
+            ants = 1 + self._below(unplaced)
+            places.append((self._pick(sites), ants))
+            unplaced -= ants
+        return Meld(cards, tokens, tuple(places))

@@ -1,4 +1,4 @@
-"""Event: collect from terrain, then roll a d20 on the table."""
+"""The Event phase: collect income from terrain, then roll a d20 on the event table."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,26 +8,33 @@ from anthill.board import squares_in
 from anthill.events import FoodFell, Killed, Rolled, Spared, Struck
 from anthill.state import State
 
-RAIN_PENALTY = 3
+RAIN_PENALTY = 3  # how much less a Dig card counts in the Rain
 
 
 class Effect(NamedTuple):
+    """What an event does: its description for players, and the function that does it."""
+
     text: str
-    happen: Callable[[State], None]
+    apply: Callable[[State], None]
 
 
 def begin(state: State) -> None:
-    collect(state)
+    """Play the whole Event phase, which has no decisions."""
+    collect_income(state)
     _roll(state)
     ending.eliminate_empty_colonies(state)
 
 
-def collect(state: State) -> None:
-    seat, yard = state.turn, state.yard
+def collect_income(state: State) -> None:
+    """Pay Food for each Sweet spot held, Dig for each Dry one, and a card for each Covered one."""
+    seat = state.turn
     held = state.colonies[seat].held
-    sweet, dry, covered = held & yard.sweet, held & yard.dry, held & yard.covered
+    sweet = held & state.yard.sweet
+    dry = held & state.yard.dry
+    covered = held & state.yard.covered
     if sweet or dry:
-        state.gain(seat, (sweet.bit_count(), dry.bit_count(), 0), squares_in(sweet | dry))
+        tokens = (sweet.bit_count(), dry.bit_count(), 0)
+        state.gain(seat, tokens, squares_in(sweet | dry))
     if covered:
         state.draw(seat, covered.bit_count())
 
@@ -35,15 +42,18 @@ def collect(state: State) -> None:
 def _roll(state: State) -> None:
     roll = state.chance.roll(20)
     state.emit(Rolled, state.turn, roll)
-    EVENTS[roll][1].happen(state)
+    _name, effect = EVENTS[roll]
+    effect.apply(state)
 
 
-def _where(count: int) -> str:
+def _describe_squares(count: int) -> str:
     return "a random square" if count == 1 else f"{count} random squares"
 
 
-def _food(amount: int, count: int) -> Effect:
-    def happen(state: State) -> None:
+def _food_effect(amount: int, count: int) -> Effect:
+    """Make an effect that drops `amount` Food on each of `count` random squares."""
+
+    def apply(state: State) -> None:
         squares = state.chance.squares(count)
         for square in squares:
             if not state.yard.slab >> square & 1:
@@ -51,25 +61,30 @@ def _food(amount: int, count: int) -> Effect:
                 state.fed |= 1 << square
         state.emit(FoodFell, squares, amount)
 
-    where = f"each of {_where(count)}" if count > 1 else _where(count)
-    return Effect(f"{amount} Food on {where}", happen)
+    where = _describe_squares(count)
+    if count > 1:
+        where = f"each of {where}"
+    return Effect(f"{amount} Food on {where}", apply)
 
 
-def _killing(count: int) -> Effect:
-    def happen(state: State) -> None:
+def _deadly_effect(count: int) -> Effect:
+    """Make an effect that kills every ant on `count` random squares."""
+
+    def apply(state: State) -> None:
         squares = state.chance.squares(count)
         state.emit(Struck, squares)
         for square in squares:
             seat = state.owner(square)
             if seat is None:
                 continue
-            if state.options.grace and state.colonies[seat].held == 1 << square:
+            is_last_stack = state.colonies[seat].held == 1 << square
+            if state.options.grace and is_last_stack:
                 state.emit(Spared, seat, square)
             else:
                 ants = state.remove_ants(seat, square, state.ants[square])
                 state.emit(Killed, seat, square, ants)
 
-    return Effect(f"All ants die on {_where(count)}", happen)
+    return Effect(f"All ants die on {_describe_squares(count)}", apply)
 
 
 def _good_luck(state: State) -> None:
@@ -101,19 +116,20 @@ def _rain(state: State) -> None:
 _DOUBLE = ("Double", Effect("Roll twice more", _double))
 _RAIN = ("Rain", Effect(f"Dig cards count {RAIN_PENALTY} less until the roller's next turn", _rain))
 
+# The name and the effect of each face of the d20.
 EVENTS: dict[int, tuple[str, Effect]] = {
-    1: ("Bar-B-Q", _food(1, 4)),
-    2: ("Picnic", _food(1, 5)),
-    3: ("Pesticides", _killing(10)),
-    4: ("Kids Party", _food(1, 6)),
+    1: ("Bar-B-Q", _food_effect(1, 4)),
+    2: ("Picnic", _food_effect(1, 5)),
+    3: ("Pesticides", _deadly_effect(10)),
+    4: ("Kids Party", _food_effect(1, 6)),
     5: ("Good Luck", Effect("Draw a card", _good_luck)),
-    6: ("Slug", _food(5, 1)),
-    7: ("Dead Frog", _food(6, 1)),
-    8: ("Earthworm", _food(4, 1)),
-    9: ("Spider", _killing(1)),
-    10: ("Millipede", _killing(1)),
-    11: ("Caterpillar", _food(4, 1)),
-    12: ("Ant Lion", _killing(1)),
+    6: ("Slug", _food_effect(5, 1)),
+    7: ("Dead Frog", _food_effect(6, 1)),
+    8: ("Earthworm", _food_effect(4, 1)),
+    9: ("Spider", _deadly_effect(1)),
+    10: ("Millipede", _deadly_effect(1)),
+    11: ("Caterpillar", _food_effect(4, 1)),
+    12: ("Ant Lion", _deadly_effect(1)),
     13: ("New Queen", Effect("Gain 1d6 Breed tokens", _new_queen)),
     14: ("Spring", Effect("Every colony gains 1d6 Breed tokens", _spring)),
     15: ("Good Spot", Effect("Gain 1d6 Dig tokens", _good_spot)),

@@ -1,4 +1,9 @@
-"""Fight: one attack and its answer, or a march.
+"""The Fight phase: one attack and its answer, or a march.
+
+The seat whose turn it is gets `Ask.FIGHT`. After an attack, a defender who holds any card gets
+`Ask.DEFEND`, and then both cards take effect at once, in an *exchange*. If the target is cleared,
+the attacker gets `Ask.MOVE_IN`. If both stacks survive a long fight, the attacker gets `Ask.PRESS`,
+and may attack again.
 
 Whether a seat is asked depends only on what is public. Skipping a defender who holds no Fight
 card would tell everyone so.
@@ -9,7 +14,7 @@ from typing import NamedTuple
 
 from anthill import ending
 from anthill.actions import Accept, Ask, Attack, Defend, IllegalActionError, March, Pass, SeatNumber
-from anthill.board import NEIGHBOURS, Mask, Square, around, beyond, square_name
+from anthill.board import NEIGHBOURS, Mask, Square, beside, square_name, squares_beyond
 from anthill.cards import Card, Kind
 from anthill.events import Attacked, Fought, Marched, MovedIn, Overran
 from anthill.state import State, check_square
@@ -18,45 +23,66 @@ NO_MARCHING = "Stacks never move: you spread by hatching ants next to them."
 
 
 class Casualties(NamedTuple):
+    """How many ants each side loses in an exchange."""
+
     defenders: int
     attackers: int
 
 
 def casualties(attack: Attack, answer: int, ants: Sequence[int]) -> Casualties:
-    """Each card kills its level in the other stack. `answer` is the defender's level, or 0."""
-    return Casualties(min(attack.card.level, ants[attack.target]), min(answer, ants[attack.source]))
+    """Return the losses in an exchange, in which each card kills its level in the other stack.
+
+    `answer` is the level of the defender's card, or 0 for none.
+    """
+    return Casualties(
+        defenders=min(attack.card.level, ants[attack.target]),
+        attackers=min(answer, ants[attack.source]),
+    )
 
 
-def overrun(attack: Attack, ants: Sequence[int], defenders: Mask) -> tuple[Square, ...]:
-    """The stacks beyond its target that an attack clears, under `overrun`. The nearest is first."""
-    cleared, strength = [], attack.card.level - ants[attack.target]
-    for square in beyond(attack.source, attack.target):
-        strength -= ants[square]
-        if strength < 0 or not defenders >> square & 1:
+def overrun_squares(attack: Attack, ants: Sequence[int], defenders: Mask) -> tuple[Square, ...]:
+    """Return the squares behind its target that an attack clears under `overrun`, nearest first."""
+    cleared = []
+    strength_left = attack.card.level - ants[attack.target]
+    for square in squares_beyond(attack.source, attack.target):
+        strength_left -= ants[square]
+        if strength_left < 0 or not defenders >> square & 1:
             break
         cleared.append(square)
     return tuple(cleared)
 
 
 def entered(line: Sequence[Square], survivors: int) -> Sequence[Square]:
-    """The cleared squares that moving in takes. One ant stays behind, unless it is alone."""
-    return line[: 1 if survivors == 1 else max(0, survivors - 1)]
+    """Return the squares of a cleared `line` that the surviving attackers take by moving in.
+
+    Each square takes one ant. One ant stays behind, unless it is the only survivor.
+    """
+    if survivors <= 1:
+        return line[:survivors]
+    return line[: survivors - 1]
 
 
 def begin(state: State) -> None:
+    """Ask for an attack or a march, unless everyone can see that neither is possible."""
     colony = state.colonies[state.turn]
-    in_contact = around(colony.held) & (state.occupied() ^ colony.held)
+    enemies = state.occupied() ^ colony.held
+    in_contact = beside(colony.held) & enemies
     if colony.hand and (in_contact or state.options.march):
         state.wait_for(state.turn, Ask.FIGHT)
 
 
-def hold(state: State, _: Pass | None = None) -> None:
-    state.ask = state.attack = None
+def end_phase(state: State, _: Pass | None = None) -> None:
+    """End the phase, and forget any attack in progress."""
+    state.ask = None
+    state.attack = None
     state.overrun = ()
 
 
 def attack(state: State, action: Attack) -> None:
-    seat, source, target = state.turn, action.source, action.target
+    """Play an attack, and ask the defender for an answer if they hold any card."""
+    seat = state.turn
+    source = action.source
+    target = action.target
     _check_step(state, source, target)
     rival = state.owner(target)
     if rival is None or rival == seat:
@@ -74,6 +100,7 @@ def attack(state: State, action: Attack) -> None:
 
 
 def defend(state: State, action: Defend) -> None:
+    """Answer the attack in progress with a card."""
     assert state.attack is not None
     _check_card(state, state.asked, action.card, state.attack.target)
     state.move_cards(state.asked, (action.card,), state.discard)
@@ -81,56 +108,67 @@ def defend(state: State, action: Defend) -> None:
 
 
 def decline_defence(state: State, _: Pass) -> None:
+    """Let the attack in progress go unanswered."""
     _exchange(state, state.asked, None)
 
 
 def _exchange(state: State, rival: SeatNumber, answer: Card | None) -> None:
-    seat, blow = state.turn, state.attack
-    assert blow is not None
-    killed, lost = casualties(blow, answer.level if answer else 0, state.ants)
+    """Resolve the attack in progress against the defender's card, if they played one."""
+    seat = state.turn
+    pending = state.attack
+    assert pending is not None
+    answer_level = answer.level if answer else 0
+    killed, lost = casualties(pending, answer_level, state.ants)
     if state.options.overrun:
-        state.overrun = overrun(blow, state.ants, state.colonies[rival].held)
-    state.remove_ants(rival, blow.target, killed)
-    state.remove_ants(seat, blow.source, lost)
-    state.emit(Fought, seat, rival, blow, answer, killed, lost)
+        state.overrun = overrun_squares(pending, state.ants, state.colonies[rival].held)
+    state.remove_ants(rival, pending.target, killed)
+    state.remove_ants(seat, pending.source, lost)
+    state.emit(Fought, seat, rival, pending, answer, killed, lost)
     if state.overrun:
-        dead = [(s, state.remove_ants(rival, s, state.ants[s])) for s in state.overrun]
-        state.emit(Overran, seat, rival, tuple(dead))
+        stacks = tuple((square, state.ants[square]) for square in state.overrun)
+        for square, ants in stacks:
+            state.remove_ants(rival, square, ants)
+        state.emit(Overran, seat, rival, stacks)
     ending.eliminate_empty_colonies(state)
-    after_exchange(state)
+    continue_after_exchange(state)
 
 
-def after_exchange(state: State) -> None:
-    seat, blow = state.turn, state.attack
-    assert blow is not None
-    if state.winners or not state.ants[blow.source]:
-        hold(state)
-    elif not state.ants[blow.target]:
+def continue_after_exchange(state: State) -> None:
+    """Ask the attacker whether to move in or to attack again, or else end the phase."""
+    seat = state.turn
+    assert state.attack is not None
+    if state.winners or not state.ants[state.attack.source]:
+        end_phase(state)
+    elif not state.ants[state.attack.target]:
         state.wait_for(seat, Ask.MOVE_IN)
     elif state.options.long_fights and state.colonies[seat].hand:
         state.wait_for(seat, Ask.PRESS)
     else:
-        hold(state)
+        end_phase(state)
 
 
 def move_in(state: State, action: Accept) -> None:
+    """Move the attackers into the squares that they have cleared."""
     assert state.attack is not None
     if action.card is not None:
         raise IllegalActionError("Moving in takes no card.")
-    source, line = state.attack.source, (state.attack.target, *state.overrun)
-    squares = tuple(entered(line, state.ants[source]))
+    source = state.attack.source
+    cleared = (state.attack.target, *state.overrun)
+    squares = tuple(entered(cleared, state.ants[source]))
     for square in squares:
         state.remove_ants(state.turn, source, 1)
         state.add_ants(state.turn, square, 1)
     state.emit(MovedIn, state.turn, squares)
-    hold(state)
+    end_phase(state)
 
 
 def march(state: State, action: March) -> None:
-    seat, card = state.turn, action.card
+    """Move as many ants as a Fight card's level, at most, by one square each."""
+    seat = state.turn
+    card = action.card
     if not state.options.march:
         raise IllegalActionError(NO_MARCHING)
-    _check_card(state, seat, card, None)
+    _check_card(state, seat, card, stack=None)
     if not 1 <= len(action.steps) <= card.level:
         raise IllegalActionError(f"{card.title} marches from 1 to {card.level} ants.")
     sources = [source for source, _ in action.steps]
@@ -145,10 +183,11 @@ def march(state: State, action: March) -> None:
         state.remove_ants(seat, source, 1)
         state.add_ants(seat, target, 1)
     state.emit(Marched, seat, action)
-    hold(state)
+    end_phase(state)
 
 
 def _check_step(state: State, source: Square, target: Square) -> None:
+    """Raise unless the seat whose turn it is holds `source`, and `target` is next to it."""
     check_square(source)
     check_square(target)
     if state.owner(source) != state.turn:
@@ -160,6 +199,7 @@ def _check_step(state: State, source: Square, target: Square) -> None:
 
 
 def _check_card(state: State, seat: SeatNumber, card: Card, stack: Square | None) -> None:
+    """Raise unless this is a Fight card that the seat holds, and that `stack` may play."""
     state.check_holds(seat, (card,))
     if card.kind is not Kind.FIGHT:
         raise IllegalActionError(f"{card.title} is not a Fight card.")
@@ -168,6 +208,7 @@ def _check_card(state: State, seat: SeatNumber, card: Card, stack: Square | None
 
 
 def check_strength(card: Card, square: Square, ants: int) -> None:
+    """Raise IllegalActionError unless a stack of `ants` is large enough to play a card."""
     if card.level > ants:
         raise IllegalActionError(
             f"{card.title} needs a stack of {card.level}, and {square_name(square)} has {ants}."

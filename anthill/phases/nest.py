@@ -1,10 +1,13 @@
-"""Nest: one meld, whose lowest total is the brood."""
+"""The Nest phase: play one meld, and hatch its brood.
+
+A meld is a Forage, a Dig and a Breed card, each with any tokens of its kind added. The lowest of
+those three totals is the number of ants that hatch.
+"""
 
 from collections.abc import Sequence
-from operator import attrgetter
 
 from anthill.actions import Ask, IllegalActionError, Meld, Pass
-from anthill.board import Mask, Square, around, square_name
+from anthill.board import Mask, Square, beside, square_name
 from anthill.cards import Card, Kind
 from anthill.events import Hatched, Tokens
 from anthill.phases.event import RAIN_PENALTY
@@ -12,45 +15,53 @@ from anthill.state import State, check_square
 
 MELD_KINDS = (Kind.FORAGE, Kind.DIG, Kind.BREED)
 TOKEN_NAMES = ("Food", "Dig", "Breed")
-_kind_of = attrgetter("kind")
+
+
+def card_strength(card: Card, rain: bool) -> int:
+    """Return what a card counts for in a meld: its level, but less for a Dig card in the Rain."""
+    if rain and card.kind is Kind.DIG:
+        return max(0, card.level - RAIN_PENALTY)
+    return card.level
 
 
 def totals(cards: Sequence[Card], tokens: Sequence[int], rain: bool) -> tuple[int, int, int]:
+    """Return a meld's Forage, Dig and Breed totals: each card's strength, plus its tokens."""
     forage, dig, breed = cards
-    digging = max(0, dig.level - RAIN_PENALTY) if rain else dig.level
-    return forage.level + tokens[0], digging + tokens[1], breed.level + tokens[2]
+    return forage.level + tokens[0], card_strength(dig, rain) + tokens[1], breed.level + tokens[2]
 
 
 def tokens_left(owned: Tokens, meld: Meld) -> Tokens:
+    """Return what remains of the `owned` tokens after paying for a meld."""
     food, dig, breed = meld.tokens
     return owned[0] - food, owned[1] - dig, owned[2] - breed
 
 
-def sites(held: Mask, blocked: Mask) -> Mask:
-    """Where a colony may hatch; `blocked` is every slab and every stack."""
-    return held | around(held) & ~blocked
+def hatching_sites(held: Mask, blocked: Mask) -> Mask:
+    """Return where a colony may hatch: on its own squares, and on unblocked ones next to them."""
+    return held | (beside(held) & ~blocked)
 
 
 def begin(state: State) -> None:
+    """Ask for a meld, unless everyone can see that the hand is too small for one."""
     if len(state.colonies[state.turn].hand) >= len(MELD_KINDS):
         state.wait_for(state.turn, Ask.NEST)
 
 
-def rest(state: State, _: Pass) -> None:
+def decline_meld(state: State, _: Pass) -> None:
+    """End the phase without a meld."""
     state.ask = None
 
 
 def meld(state: State, action: Meld) -> None:
-    seat, tokens = state.turn, action.tokens
+    """Spend a meld's cards and tokens, and put its brood on the board."""
+    seat = state.turn
     colony = state.colonies[seat]
     state.check_holds(seat, action.cards)
-    if tuple(map(_kind_of, action.cards)) != MELD_KINDS or len(tokens) != 3:
+    kinds = tuple([card.kind for card in action.cards])
+    if kinds != MELD_KINDS or len(action.tokens) != 3:
         raise IllegalActionError("A meld is one Forage, one Dig and one Breed card.")
-    for kind, owned in enumerate(colony.tokens):
-        if not isinstance(tokens[kind], int) or not 0 <= tokens[kind] <= owned:
-            noun = "token" if owned == 1 else "tokens"
-            raise IllegalActionError(f"You have {owned} {TOKEN_NAMES[kind]} {noun}.")
-    brood = min(totals(action.cards, tokens, state.rain is not None))
+    _check_tokens(action.tokens, colony.tokens)
+    brood = min(totals(action.cards, action.tokens, rain=state.rain is not None))
     _check_places(state, action.places, brood)
 
     state.move_cards(seat, action.cards, state.discard)
@@ -58,11 +69,20 @@ def meld(state: State, action: Meld) -> None:
     for square, ants in action.places:
         state.add_ants(seat, square, ants)
     state.emit(Hatched, seat, action, brood)
-    state.ask, state.melded = None, True
+    state.melded = True
+    state.ask = None
+
+
+def _check_tokens(tokens: Tokens, available: Tokens) -> None:
+    for kind, owned in enumerate(available):
+        if not isinstance(tokens[kind], int) or not 0 <= tokens[kind] <= owned:
+            noun = "token" if owned == 1 else "tokens"
+            raise IllegalActionError(f"You have {owned} {TOKEN_NAMES[kind]} {noun}.")
 
 
 def _check_places(state: State, places: Sequence[tuple[int, int]], brood: int) -> None:
-    allowed = sites(state.colonies[state.turn].held, state.occupied() | state.yard.slab)
+    """Raise unless `places` puts exactly the brood on squares where it may hatch."""
+    allowed = hatching_sites(state.colonies[state.turn].held, state.occupied() | state.yard.slab)
     placed = 0
     for square, ants in places:
         check_square(square)
@@ -76,7 +96,7 @@ def _check_places(state: State, places: Sequence[tuple[int, int]], brood: int) -
 
 
 def why_meld_is_illegal(square: Square, slabs: Mask, occupied: Mask) -> str:
-    """Why ants cannot hatch on a square that is not among the `sites`."""
+    """Explain why ants cannot hatch on a square that is not among the `hatching_sites`."""
     name = square_name(square)
     if slabs >> square & 1:
         return f"{name} is concrete: no ant can ever stand there."

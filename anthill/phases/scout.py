@@ -1,42 +1,50 @@
-"""Scout: take the food from every square that you hold, and any cards that house rules give."""
+"""The Scout phase: collect the food on the colony's squares, and any cards from house rules."""
 
 from anthill.board import squares_in
 from anthill.events import OpenedLarder, Regrouped
 from anthill.state import State
 
-REGROUP_CARDS = 2
-FULL_LARDER, CARD_PRICE = 8, 4  # in Food tokens
+REGROUP_CARDS = 2  # drawn after a turn with no meld, under `regroup`
+# Under `larder`, a colony with this many Food tokens must buy cards, at this price each.
+FULL_LARDER = 8
+CARD_PRICE = 4
 
 
 def begin(state: State) -> None:
+    """Play the whole Scout phase, which has no decisions."""
     _take_food(state)
     if state.options.regroup and not state.melded:
         state.emit(Regrouped, state.turn)
         state.draw(state.turn, REGROUP_CARDS)
     if state.options.larder:
-        _open_larder(state)
+        _buy_cards_with_food(state)
     state.melded = False
 
 
 def _take_food(state: State) -> None:
-    if found := state.fed & state.colonies[state.turn].held:
-        squares, total = squares_in(found), 0
-        for square in squares:
-            total += state.food[square]
-            state.food[square] = 0
-        state.fed ^= found
-        state.gain(state.turn, (total, 0, 0), squares)
+    with_food = state.fed & state.colonies[state.turn].held
+    if not with_food:
+        return
+    squares = squares_in(with_food)
+    total = 0
+    for square in squares:
+        total += state.food[square]
+        state.food[square] = 0
+    state.fed ^= with_food
+    state.gain(state.turn, (total, 0, 0), squares)
 
 
 def larder_cards(food: int) -> int:
-    """How many cards a colony must buy before its larder is no longer full."""
+    """Return how many cards a colony must buy before its larder is no longer full."""
     return max(0, (food - FULL_LARDER) // CARD_PRICE + 1)
 
 
-def _open_larder(state: State) -> None:
+def _buy_cards_with_food(state: State) -> None:
     colony = state.colonies[state.turn]
     food, dig, breed = colony.tokens
-    if cards := min(larder_cards(food), len(state.deck) + len(state.discard)):
+    available = len(state.deck) + len(state.discard)
+    cards = min(larder_cards(food), available)
+    if cards:
         colony.tokens = (food - cards * CARD_PRICE, dig, breed)
         state.emit(OpenedLarder, state.turn, cards * CARD_PRICE)
         state.draw(state.turn, cards)

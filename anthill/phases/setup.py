@@ -1,64 +1,99 @@
 """Set-up: colonies, terrain, the first player, and any opening hands."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from anthill.board import EVERYWHERE, Mask, Terrain, Yard, beside, connected, parse_square
+from anthill.board import EVERYWHERE, Mask, Terrain, Yard, beside, is_connected, parse_square
 from anthill.state import State
 
-STARTING_ANTS, OPENING_HAND = 10, 7
+STARTING_ANTS = 10
+OPENING_HAND = 7  # cards, under `opening_hand`
+EVEN_YARD_CANDIDATES = 40  # `even_yard` rolls this many yards, and keeps the most even
+
+# Each seat's starting square, by the number of players.
 _STARTS = {2: "a1 h8", 3: "a1 a8 h8", 4: "a1 a8 h8 h1"}
 _FAIR_STARTS = _STARTS | {3: "a1 d8 h4"}
-EVEN_YARDS = 40  # `even-yard` rolls so many, and keeps the most even
-_DICE = {Terrain.SWEET: 1, Terrain.SLAB: 2, Terrain.DRY: 1, Terrain.COVERED: 1}
+# How many d6 are rolled for the number of squares of each terrain, in the order of rolling.
+_TERRAIN_DICE = {Terrain.SWEET: 1, Terrain.SLAB: 2, Terrain.DRY: 1, Terrain.COVERED: 1}
 
 
 def begin(state: State, first: int | None) -> None:
+    """Set up a new game. `first` is the seat that begins, or None to draw lots."""
     players = len(state.colonies)
     starts = _FAIR_STARTS if state.options.fair_start else _STARTS
     for seat, name in enumerate(starts[players].split()):
         state.add_ants(seat, parse_square(name), STARTING_ANTS)
-    yards = [_lay_terrain(state) for _ in range(EVEN_YARDS if state.options.even_yard else 1)]
-    starts_held = [colony.held for colony in state.colonies]
-    state.yard = min(yards, key=partial(_unevenness, starts_held)) if len(yards) > 1 else yards[0]
-    state.first = state.turn = state.chance.below(players) if first is None else first
+    if state.options.even_yard:
+        state.yard = _roll_even_yard(state)
+    else:
+        state.yard = _roll_yard(state)
+    if first is None:
+        first = state.chance.below(players)
+    state.first = first
+    state.turn = first
     if state.options.opening_hand:
         for seat in range(players):
             state.draw(seat, OPENING_HAND)
 
 
-def _lay_terrain(state: State) -> Yard:
+def _roll_yard(state: State) -> Yard:
+    """Roll for terrain on free squares. Slabs never cut the yard in two."""
     masks = dict.fromkeys(Terrain, 0)
     taken = state.occupied()
-    for terrain, dice in _DICE.items():
+    for terrain, dice in _TERRAIN_DICE.items():
         count = sum(state.chance.roll(6) for _ in range(dice))
         while masks[terrain].bit_count() < count:
             square = 1 << state.chance.square()
             if square & taken:
                 continue
-            if terrain is Terrain.SLAB and not connected(EVERYWHERE ^ masks[terrain] ^ square):
+            if terrain is Terrain.SLAB and not is_connected(EVERYWHERE ^ masks[terrain] ^ square):
                 continue
             masks[terrain] |= square
             taken |= square
-    return Yard(*masks.values())
+    return Yard(
+        sweet=masks[Terrain.SWEET],
+        slab=masks[Terrain.SLAB],
+        dry=masks[Terrain.DRY],
+        covered=masks[Terrain.COVERED],
+    )
 
 
-def shares(starts: Sequence[Mask], yard: Yard) -> list[int]:
-    """What each start is worth: the squares that it is nearest to, with extra for spots."""
-    rings, nearest = list(starts), list(starts)
-    free = EVERYWHERE ^ yard.slab ^ sum(starts)
-    while any(rings):
-        rings = [beside(ring) & free for ring in rings]
-        reached = tied = 0
-        for ring in rings:
-            tied |= reached & ring
-            reached |= ring
-        nearest = [near | ring & ~tied for near, ring in zip(nearest, rings, strict=True)]
-        free ^= reached
-    worths = ((EVERYWHERE, 1), (yard.covered, 8), (yard.dry, 3), (yard.sweet, 1))
-    return [sum(worth * (near & mask).bit_count() for mask, worth in worths) for near in nearest]
+def _roll_even_yard(state: State) -> Yard:
+    """Roll several yards, and return the one whose best and worst starts differ least."""
+    starts = [colony.held for colony in state.colonies]
+
+    def unevenness(yard: Yard) -> int:
+        values = start_values(starts, yard)
+        return max(values) - min(values)
+
+    yards = [_roll_yard(state) for _ in range(EVEN_YARD_CANDIDATES)]
+    return min(yards, key=unevenness)
 
 
-def _unevenness(starts: Sequence[Mask], yard: Yard) -> int:
-    worths = shares(starts, yard)
-    return max(worths) - min(worths)
+def start_values(starts: Sequence[Mask], yard: Yard) -> list[int]:
+    """Return what each start is worth: the squares nearest to it, with extra for spots."""
+    values = []
+    for territory in _territories(starts, yard):
+        value = territory.bit_count()
+        value += 8 * (territory & yard.covered).bit_count()
+        value += 3 * (territory & yard.dry).bit_count()
+        value += (territory & yard.sweet).bit_count()
+        values.append(value)
+    return values
+
+
+def _territories(starts: Sequence[Mask], yard: Yard) -> list[Mask]:
+    """Return, for each start, the squares that are a shorter walk from it than from any other."""
+    territories = list(starts)
+    frontiers = list(starts)
+    unreached = EVERYWHERE ^ yard.slab ^ sum(starts)
+    while any(frontiers):
+        frontiers = [beside(frontier) & unreached for frontier in frontiers]
+        reached = 0
+        tied = 0
+        for frontier in frontiers:
+            tied |= reached & frontier
+            reached |= frontier
+        for seat, frontier in enumerate(frontiers):
+            territories[seat] |= frontier & ~tied
+        unreached ^= reached
+    return territories

@@ -1,4 +1,8 @@
-"""Worker: draw three, trade, discard down to seven. The game may be called here too."""
+"""The Worker phase: draw three cards, trade, and discard down to seven.
+
+The seat whose turn it is gets `Ask.WORK` until it discards. An offer puts `Ask.TRADE` to one rival.
+A *call*, which proposes to end the game, puts `Ask.CALL` to each rival in turn.
+"""
 
 from anthill import ending
 from anthill.actions import Accept, Ask, Call, Discard, IllegalActionError, Offer, Pass
@@ -12,22 +16,22 @@ NO_MORE_OFFERS = "Three offers a turn is the limit."
 
 
 def begin(state: State) -> None:
-    state.offers, state.called = 0, False
+    """Draw the turn's cards, and ask for an offer, a call or a discard."""
+    state.offers = 0
+    state.called = False
     state.draw(state.turn, CARDS_DRAWN)
     state.wait_for(state.turn, Ask.WORK)
 
 
 def discard(state: State, action: Discard) -> None:
+    """Discard the cards over the hand limit, and end the phase."""
     seat = state.turn
-    over = len(state.colonies[seat].hand) - HAND_LIMIT
-    extra = over if over > 0 else 0
-    if len(action.cards) != extra:
-        raise IllegalActionError(
-            f"A hand keeps {HAND_LIMIT} cards: discard exactly {extra}."
-            if extra
-            else f"You discard only when you hold more than {HAND_LIMIT} cards."
-        )
-    if extra:
+    excess = max(0, len(state.colonies[seat].hand) - HAND_LIMIT)
+    if len(action.cards) != excess:
+        if excess:
+            raise IllegalActionError(f"A hand keeps {HAND_LIMIT} cards: discard exactly {excess}.")
+        raise IllegalActionError(f"You discard only when you hold more than {HAND_LIMIT} cards.")
+    if excess:
         state.check_holds(seat, action.cards)
         state.move_cards(seat, action.cards, state.discard)
         state.emit(Discarded, seat, tuple(action.cards))
@@ -35,14 +39,16 @@ def discard(state: State, action: Discard) -> None:
 
 
 def offer(state: State, action: Offer) -> None:
+    """Put an offer to a rival."""
     if state.offers >= OFFERS_A_TURN:
         raise IllegalActionError(NO_MORE_OFFERS)
-    if type(action.rival) is not int or action.rival not in set(state.living()) - {state.turn}:
+    rivals = set(state.living()) - {state.turn}
+    if type(action.rival) is not int or action.rival not in rivals:
         raise IllegalActionError("You trade with a living rival.")
     if not action.cards:
         raise IllegalActionError("An offer holds at least one card.")
-    kind, level = action.kind, action.level
-    if not (isinstance(kind, Kind | None) and isinstance(level, int) and 1 <= level <= 10):
+    is_valid_level = isinstance(action.level, int) and 1 <= action.level <= 10
+    if not isinstance(action.kind, Kind | None) or not is_valid_level:
         raise IllegalActionError("Ask for a kind of card, and a level from 1 to 10.")
     state.check_holds(state.turn, action.cards)
     state.offers += 1
@@ -52,7 +58,9 @@ def offer(state: State, action: Offer) -> None:
 
 
 def accept_trade(state: State, action: Accept) -> None:
-    deal, payment = state.offer, action.card
+    """Exchange the offered cards for the rival's payment, if the offer asks for one."""
+    deal = state.offer
+    payment = action.card
     assert deal is not None
     if payment is not None:
         state.check_holds(deal.rival, (payment,))
@@ -69,6 +77,7 @@ def accept_trade(state: State, action: Accept) -> None:
 
 
 def decline(state: State, _: Pass) -> None:
+    """Turn down an offer or a call."""
     assert state.ask is not None
     state.emit(Declined, state.asked, state.ask)
     if state.ask is Ask.TRADE:
@@ -77,39 +86,53 @@ def decline(state: State, _: Pass) -> None:
 
 
 def _count_refusals(state: State, refused: bool) -> None:
-    """`expert` reads these, so as not to pester a rival who keeps refusing."""
-    pair = state.turn, state.asked
-    times = sum([refusal.times for refusal in state.refusals if refusal[:2] == pair])
-    others = [refusal for refusal in state.refusals if refusal[:2] != pair]
-    state.refusals = (*others, Refusal(*pair, times + 1, state.round)) if refused else tuple(others)
+    """Extend or reset the run of offers that the asked rival has refused from this seat.
+
+    `expert` reads the count, so as not to pester a rival who keeps refusing.
+    """
+    earlier_times = 0
+    refusals = []
+    for refusal in state.refusals:
+        if refusal.seat == state.turn and refusal.rival == state.asked:
+            earlier_times = refusal.times
+        else:
+            refusals.append(refusal)
+    if refused:
+        refusals.append(
+            Refusal(seat=state.turn, rival=state.asked, times=earlier_times + 1, round=state.round)
+        )
+    state.refusals = tuple(refusals)
 
 
 def resume_work(state: State) -> None:
+    """Withdraw any offer, and hand the decision back to the seat whose turn it is."""
     state.offer = None
     state.wait_for(state.turn, Ask.WORK)
 
 
 def call(state: State, _: Call) -> None:
+    """Propose to end the game, which every living rival must agree to."""
     if state.called:
         raise IllegalActionError("You may propose to call the game once a turn.")
     state.called = True
     state.emit(Called, state.turn)
-    poll_next(state)
+    ask_next_about_call(state)
 
 
 def agree_to_call(state: State, action: Accept) -> None:
+    """Agree to end the game."""
     if action.card is not None:
         raise IllegalActionError("Agreeing takes no card.")
-    poll_next(state)
+    ask_next_about_call(state)
 
 
-def poll_next(state: State) -> None:
-    """Put the proposal to the next living seat; once it comes full circle, all have agreed."""
+def ask_next_about_call(state: State) -> None:
+    """Put the call to the next living seat, or end the game if every rival has agreed."""
     players = len(state.colonies)
     seat = (state.asked + 1) % players
     while not state.colonies[seat].alive:
         seat = (seat + 1) % players
     if seat == state.turn:
-        ending.score(state, Ending.CALLED)
+        ending.score_game(state, Ending.CALLED)
     else:
         state.wait_for(seat, Ask.CALL)

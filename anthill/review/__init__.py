@@ -1,7 +1,7 @@
-"""How a finished game was won, by `expert`'s evaluator. It loads numpy, so import it late.
+"""Analysis of a finished game, with `expert`'s network. It loads numpy, so import it late.
 
-analysis.py         a whole game, from the three below
-course.py           the chances after each draw, trade, roll and move
-verdicts.py         how one decision compares with `expert`'s
-turning_points.py   the turns that moved the chances most, where one cause explains them
+analysis.py         the review of a whole game, built from the three modules below
+course.py           each seat's chance of winning, after every draw, trade, roll and move
+verdicts.py         how one decision compares with what `expert` would have done
+turning_points.py   the turns that changed the chances most, and the cause of each
 """

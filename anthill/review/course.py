@@ -1,9 +1,13 @@
-"""Each seat's chance of winning, step by step through a game. It knows every hand."""
+"""Each seat's chance of winning, step by step through a game, with every hand known.
+
+A *position* is a number, as in `anthill.timeline`: how many moves have been played.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import fsum
+from statistics import fmean
 from typing import NamedTuple
 
 from anthill.actions import Action, Ask, Pass
@@ -11,19 +15,21 @@ from anthill.bots.expert import network, search
 from anthill.events import Drew, Event, Rolled, Traded
 from anthill.game import Game
 from anthill.interventions import Move
-from anthill.phases import event
+from anthill.phases.event import collect_income
 from anthill.state import Phase, State
 from anthill.view import view_of
 
-Chances = list[float]  # for each seat
+Chances = list[float]  # of winning, by seat
 
 
 class Cause(Enum):
-    DRAW = auto()  # as a turn begins
+    """What changed the chances."""
+
+    DRAW = auto()  # the draw as a turn begins
     COVERED = auto()  # the draw from Covered spots
-    ROLL = auto()
+    ROLL = auto()  # on the event table
     RESUPPLY = auto()  # the draw from regrouping, or from a full larder
-    ANSWER = auto()
+    ANSWER = auto()  # the defender had a card to answer an attack with
     PLAY = auto()  # a trade, or the moves of a phase
     MISTAKE = auto()
     GOOD_MOVE = auto()
@@ -31,23 +37,29 @@ class Cause(Enum):
 
     @property
     def is_choice(self) -> bool:
+        """Whether this is a player's decision, as opposed to luck."""
         return self in (Cause.PLAY, Cause.MISTAKE, Cause.GOOD_MOVE, Cause.CONCESSION)
 
 
 class ChanceChange(NamedTuple):
+    """One step of a turn, such as a draw or a fight, with the chances before and after it."""
+
     cause: Cause
-    position: int  # the first at which it has happened
+    position: int  # the first position at which the step has happened
     events: Sequence[Event]
     before: Chances
     after: Chances
     phase: Phase
 
     def swing(self, seat: int) -> float:
+        """Return how much this step raised a seat's chance, which is negative if it fell."""
         return self.after[seat] - self.before[seat]
 
 
 @dataclass
 class ReviewedTurn:
+    """One seat's turn, as a series of changes in the chances."""
+
     round: int
     seat: int
     start: int  # the position at which it began
@@ -57,17 +69,22 @@ class ReviewedTurn:
 
     @property
     def after(self) -> Chances:
+        """The chances after the last step."""
         return self.steps[-1].after if self.steps else self.before
 
     @property
     def swings(self) -> list[float]:
+        """How much the whole turn raised each seat's chance."""
         return [after - before for before, after in zip(self.before, self.after, strict=True)]
 
     @property
     def most_affected(self) -> int:
-        """Its own seat, unless another's chance moved clearly more."""
+        """The seat whose chance moved most. The turn's own seat wins a near tie."""
         sizes = [abs(swing) for swing in self.swings]
-        return self.seat if sizes[self.seat] > 0.9 * max(sizes) else sizes.index(max(sizes))
+        largest = max(sizes)
+        if sizes[self.seat] > 0.9 * largest:
+            return self.seat
+        return sizes.index(largest)
 
     def add(
         self,
@@ -77,98 +94,141 @@ class ReviewedTurn:
         after: Chances,
         phase: Phase = Phase.WORKER,
     ) -> None:
-        self.steps.append(ChanceChange(cause, position, events, self.after, after, phase))
+        """Append a step that takes the chances from where they stand to `after`."""
+        step = ChanceChange(
+            cause=cause,
+            position=position,
+            events=events,
+            before=self.after,
+            after=after,
+            phase=phase,
+        )
+        self.steps.append(step)
 
 
 def chances(state: State) -> Chances:
-    """As a phase ends. The network knows neither set-up nor scouting, but both end as a Nest
-    phase would that has no regrouping to come."""
-    views = [view_of(state, seat) for seat in range(len(state.colonies))]
+    """Return each seat's chance of winning, in a state at the end of a phase."""
+    players = len(state.colonies)
+    views = [view_of(state, seat) for seat in range(players)]
     if state.phase not in (Phase.SETUP, Phase.SCOUT):
         return network.default_network().chances(views, state.phase)
-    last = (state.first - 1) % len(views) if state.phase is Phase.SETUP else state.turn
-    views = [view._replace(turn=last, melded=True) for view in views]
+    # The network was not trained on these two phases. But each ends with a turn about to begin,
+    # like the previous seat's Nest phase when it has melded, and so has no regrouping to come.
+    previous_seat = state.turn
+    if state.phase is Phase.SETUP:
+        previous_seat = (state.first - 1) % players
+    views = [view._replace(turn=previous_seat, melded=True) for view in views]
     return network.default_network().chances(views, Phase.NEST)
 
 
 def chances_after(game: Game, *moves: Action, whole_turn: bool = False) -> Chances:
-    """Once these moves are made, and `expert` has finished their phase or turn with no trades."""
-    ends: list[Chances] = []
+    """Return the chances after these moves, at the end of their phase or of the `whole_turn`.
 
-    def phase_ended(state: State) -> None:
-        if not ends and (state.phase is Phase.SCOUT or not whole_turn):
-            ends.append(chances(state))
+    `expert` makes the remaining decisions, without trading. The game itself is not changed.
+    """
+    results: list[Chances] = []
 
-    game = game.copy(phase_ended)
+    def on_phase_end(state: State) -> None:
+        if not results and (state.phase is Phase.SCOUT or not whole_turn):
+            results.append(chances(state))
+
+    trial = game.copy(on_phase_end)
     for move in moves:
-        game.apply(move)
-    while not ends and game.asked is not None:
-        judge = search.Judge(game.view(game.asked), network.default_network())
-        game.apply(Pass() if game.state.ask is Ask.CALL else search.best(judge))
-    return ends[0] if ends else chances(game.state)
+        trial.apply(move)
+    while not results and trial.asked is not None:
+        if trial.state.ask is Ask.CALL:
+            trial.apply(Pass())
+        else:
+            scorer = search.Judge(trial.view(trial.asked), network.default_network())
+            trial.apply(search.best(scorer))
+    if results:
+        return results[0]
+    return chances(trial.state)
 
 
 def yard_chances(setup: State) -> Chances:
-    """What the yard alone gives: with no cards dealt, and whoever goes first."""
-    bare, each = setup.copy(), []
-    for colony in bare.colonies:
-        bare.deck, colony.hand = sorted(bare.deck + colony.hand), []
-    for first in range(len(bare.colonies)):
-        bare.first = first
-        each.append(chances(bare))
-    return [fsum(seats) / len(each) for seats in zip(*each, strict=True)]
+    """Return the chances from the board alone: with no cards dealt, averaged over who starts."""
+    state = setup.copy()
+    for colony in state.colonies:
+        state.deck = sorted(state.deck + colony.hand)
+        colony.hand = []
+    by_first_seat = []
+    for first in range(len(state.colonies)):
+        state.first = first
+        by_first_seat.append(chances(state))
+    return [fmean(seat_chances) for seat_chances in zip(*by_first_seat, strict=True)]
 
 
 def turns(
     new_game: Callable[[Callable[[State], None]], Game], actions: Sequence[Move], start: int = 0
 ) -> Iterator[ReviewedTurn]:
-    """Each turn as it ends, from a position on."""
-    ends: list[State] = []
-    game = new_game(lambda state: ends.append(state.copy()))
-    state, last_end = game.state, ends[0]
-    for action in actions[:start]:
-        game.advance(action)
-    turn = ReviewedTurn(
-        state.round, state.turn, start, chances_after(game) if start else chances(last_end)
-    )
-    if not start:
-        turn.add(Cause.DRAW, 0, state.events[len(last_end.events) :], chances_after(game))
-    earlier: list[Event] = []  # of this phase, from its earlier actions
+    """Replay a game, and yield each turn as it ends, from the position `start` on.
+
+    `new_game` makes the game at its beginning, given a callback for its `on_phase`.
+    """
+    # One action can end several phases, and one phase can take several actions. So the state is
+    # copied as each phase ends, and the copy's `events` show where that phase's events stop.
+    phase_ends: list[State] = []
+    game = new_game(lambda state: phase_ends.append(state.copy()))
+    state = game.state
+    previous_end = phase_ends[0]  # the end of set-up
+    if start == 0:
+        turn = ReviewedTurn(state.round, state.turn, start, before=chances(previous_end))
+        first_draw = state.events[len(previous_end.events) :]
+        turn.add(Cause.DRAW, 0, first_draw, chances_after(game))
+    else:
+        for action in actions[:start]:
+            game.advance(action)
+        turn = ReviewedTurn(state.round, state.turn, start, before=chances_after(game))
+
+    carried_events: list[Event] = []  # from the earlier actions of the phase in progress
     for position, action in enumerate(actions[start:], start + 1):
-        ends.clear()
+        phase_ends.clear()
         events = game.advance(action)
-        told = 0
-        for end in ends:
-            _add_phase(turn, position, earlier + events[told : len(end.events)], last_end, end)
-            told, last_end, earlier = len(end.events), end, []
+        events_used = 0
+        for end in phase_ends:
+            phase_events = carried_events + events[events_used : len(end.events)]
+            _add_phase(turn, position, phase_events, previous_end, end)
+            events_used = len(end.events)
+            previous_end = end
+            carried_events = []
+
         if state.winners or (state.round, state.turn) != (turn.round, turn.seat):
             turn.stop = position
             yield turn
-            turn = ReviewedTurn(state.round, state.turn, position, turn.after)
-            turn.add(Cause.DRAW, position, events[told:], chances_after(game))
-        elif any(isinstance(each, Traded) for each in events):
+            turn = ReviewedTurn(state.round, state.turn, position, before=turn.after)
+            turn.add(Cause.DRAW, position, events[events_used:], chances_after(game))
+        elif any(isinstance(event, Traded) for event in events):
             turn.add(Cause.PLAY, position, events, chances_after(game))
         else:
-            earlier += events[told:]
+            carried_events += events[events_used:]
 
 
 def _add_phase(
-    turn: ReviewedTurn, position: int, events: list[Event], began: State, end: State
+    turn: ReviewedTurn, position: int, events: list[Event], start: State, end: State
 ) -> None:
+    """Add the steps of the phase that led from `start` to `end`. This may change `start`."""
     cause = Cause.PLAY
     if end.phase is Phase.EVENT:
-        cause, roll = Cause.ROLL, next(n for n, e in enumerate(events) if isinstance(e, Rolled))
-        if any(isinstance(each, Drew) and each.cards for each in events[:roll]):
-            began.phase = Phase.EVENT
-            event.collect(began)
-            turn.add(Cause.COVERED, position, events[:roll], chances(began), end.phase)
-        events = events[roll:]
-    elif end.phase is Phase.SCOUT and any(isinstance(each, Drew) for each in events):
-        cause = Cause.PLAY if end.winners else Cause.RESUPPLY
+        # The income comes before the roll. If it included cards, they are a step of their own.
+        roll_index = [type(event) for event in events].index(Rolled)
+        income_events = events[:roll_index]
+        if any(isinstance(event, Drew) and event.cards for event in income_events):
+            start.phase = Phase.EVENT
+            collect_income(start)
+            turn.add(Cause.COVERED, position, income_events, chances(start), end.phase)
+        cause = Cause.ROLL
+        events = events[roll_index:]
+    elif end.phase is Phase.SCOUT:
+        drew_cards = any(isinstance(event, Drew) for event in events)
+        if drew_cards and not end.winners:
+            cause = Cause.RESUPPLY
     turn.add(cause, position, events, chances(end), end.phase)
 
 
 def luck(all_turns: Sequence[ReviewedTurn], seat: int) -> float:
-    """All that the draws and the dice did to a seat's chance. It is a rough figure."""
-    steps = (step for turn in all_turns for step in turn.steps)
-    return fsum(step.swing(seat) for step in steps if not step.cause.is_choice)
+    """Return roughly how much all the draws and dice of a game raised a seat's chance."""
+    swings = []
+    for turn in all_turns:
+        swings += [step.swing(seat) for step in turn.steps if not step.cause.is_choice]
+    return fsum(swings)

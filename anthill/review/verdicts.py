@@ -1,7 +1,9 @@
-"""How one decision compares with `expert`'s.
+"""Verdicts on single decisions: how each compares with what `expert` would have done.
 
 A choice is judged by what its player could see, and by its average outcome, so luck is never blamed
 on them. Only a trade is judged in hindsight: most of its cost lies in the other hand.
+
+Costs are in *points*, which are percentage points of the chance of winning.
 """
 
 import math
@@ -19,111 +21,169 @@ from anthill.interventions import Intervention, Move
 from anthill.review.course import chances, chances_after
 from anthill.view import View
 
-NOISE = 4  # in points: a difference of so many, or fewer, is too close to call
-SQUARES_A_SCORE = 12  # the network's score is the final lead in squares, over this
-_LAST_ROUNDS, _PLAY_OUTS = 2, 60
-_ROUNDS_AHEAD, _LOOKS_AHEAD = 2, 16
+NOISE = 4  # a difference of this many points, or fewer, is too close to call
+_SQUARES_PER_SCORE = 12  # the network's score is the final lead in squares, divided by this
+
+# An apparent mistake is checked by playing on. In the last rounds, games are played to the end.
+_ENDGAME_ROUNDS = 2
+_ENDGAME_PLAYOUTS = 60
+# Before that, they are played for a few rounds, and then the network judges them.
+_LOOKAHEAD_ROUNDS = 2
+_LOOKAHEAD_PLAYOUTS = 16
 
 
 class Verdict(NamedTuple):
-    view: View
+    """A comparison of the move that was played with the best one that was found."""
+
+    view: View  # what the player saw when deciding
     played: Action
     better: Action  # `expert`'s choice, which may be the same
-    points: int  # the cost, in percent of the chance of winning; never below 0
-    loss: float = 0.0  # and in squares of the final lead
+    points: int  # what the played move cost; never below 0
+    loss: float = 0.0  # the same cost, in squares of the final lead
     trade: tuple[list[View], list[View]] | None = None  # every seat's view, before and after it
 
     @property
     def is_mistake(self) -> bool:
+        """Whether the move clearly lowered the chance of winning."""
         return self.points > NOISE
 
     @property
     def is_slip(self) -> bool:
-        """It cost squares, but few points: as any move does, in a game that is all but lost."""
-        return self.loss >= 1 and not self.is_mistake and not _is_near_the_end(self.view)
+        """Whether the move cost squares but few points, as happens in a game that is decided."""
+        return self.loss >= 1 and not self.is_mistake and not _is_endgame(self.view)
 
 
 def verdict(game: Game, played: Move, reply: Move | None = None) -> Verdict | None:
-    """None where there was no choice, or none that can be weighed. `reply` is the next action."""
+    """Judge the move that was played in a game, or return None if there is nothing to judge.
+
+    `reply` is the move that followed, which shows whether an offer was accepted. Forced moves,
+    refused offers, calls and concessions are not judged.
+    """
     view = game.view(game.state.asked)
     if isinstance(played, Concede | Call | Intervention) or view.ask is Ask.CALL:
         return None
-    judge = search.Judge(view, network.default_network())
+    scorer = search.Judge(view, network.default_network())
     if isinstance(played, Offer):
-        return _trade(game, search.best(judge), played, reply) if type(reply) is Accept else None
+        if not isinstance(reply, Accept):
+            return None
+        return _judge_trade(game, [played, reply], alternative=search.best(scorer))
     if view.ask is Ask.TRADE:
-        return _trade(game, Pass(), played) if isinstance(played, Accept) else None
-    if (moves := search.candidates(judge)) == [played]:
+        if not isinstance(played, Accept):
+            return None
+        return _judge_trade(game, [played], alternative=Pass())
+
+    moves = search.candidates(scorer)
+    if moves == [played]:
         return None
-    *scores, theirs = judge.scores([*moves, played])
-    better, loss = moves[scores.index(max(scores))], SQUARES_A_SCORE * (max(scores) - theirs)
+    *scores, played_score = scorer.score_moves([*moves, played])
+    best_score = max(scores)
+    better = moves[scores.index(best_score)]
+    loss = _SQUARES_PER_SCORE * (best_score - played_score)
     if loss <= 0:
-        return Verdict(view, played, better, 0)
-    return Verdict(view, played, better, edge(game, better, played, judge), loss)
+        return Verdict(view, played, better, points=0)
+    return Verdict(view, played, better, points=advantage(game, better, played), loss=loss)
 
 
-def edge(game: Game, move: Action, other: Action, judge: search.Judge | None = None) -> int:
-    """How many points better one move is than another, or else 0."""
-    judge = judge or search.Judge(game.view(game.state.asked), network.default_network())
-    return _checked(game, _chance(judge, move) - _chance(judge, other), [move], [other])
+def advantage(game: Game, move: Action, other: Action) -> int:
+    """Return how many points better `move` is than `other`, or 0 if it is no better."""
+    scorer = search.Judge(game.view(game.state.asked), network.default_network())
+    estimate = _win_chance(scorer, move) - _win_chance(scorer, other)
+    return _confirmed_points(game, estimate, better=[move], worse=[other])
 
 
-def _chance(judge: search.Judge, move: Action) -> float:
-    prospects = judge.prospects(move)
-    odds = judge.network.outputs(judge.rows(prospects))[:, 1].tolist()
-    return math.fsum(p.chance / (1 + math.exp(-x)) for p, x in zip(prospects, odds, strict=True))
+def _win_chance(scorer: search.Judge, move: Action) -> float:
+    """Return the network's chance of winning after a move, averaged over the move's outcomes."""
+    outcomes = scorer.outcomes_of(move)
+    all_log_odds = scorer.network.win_log_odds(scorer.rows(outcomes)).tolist()
+    weighted_chances = []
+    for outcome, log_odds in zip(outcomes, all_log_odds, strict=True):
+        weighted_chances.append(outcome.chance / (1 + math.exp(-log_odds)))
+    return math.fsum(weighted_chances)
 
 
-def _trade(game: Game, better: Action, *moves: Action) -> Verdict:
-    seat, seats, traded = game.state.asked, range(len(game.state.colonies)), game.copy()
+def _judge_trade(game: Game, moves: list[Action], alternative: Action) -> Verdict:
+    """Compare the `moves` that completed a trade with not trading, knowing both hands."""
+    seat = game.state.asked
+    traded = game.copy()
     for move in moves:
         traded.apply(move)
-    cost = chances_after(game, better)[seat] - chances_after(traded)[seat]
-    views = [game.view(each) for each in seats], [traded.view(each) for each in seats]
-    points = _checked(game, cost, [better], list(moves), hindsight=True)
-    return Verdict(game.view(seat), moves[0], better, points, trade=views)
+    estimate = chances_after(game, alternative)[seat] - chances_after(traded)[seat]
+    points = _confirmed_points(game, estimate, better=[alternative], worse=moves, hindsight=True)
+    return Verdict(
+        view=game.view(seat),
+        played=moves[0],
+        better=alternative,
+        points=points,
+        trade=(_all_views(game), _all_views(traded)),
+    )
 
 
-def _is_near_the_end(view: View) -> bool:
-    return view.options.rounds is not None and view.options.rounds - view.round < _LAST_ROUNDS
+def _all_views(game: Game) -> list[View]:
+    return [game.view(seat) for seat in range(len(game.state.colonies))]
 
 
-def _checked(
-    game: Game, cost: float, better: list[Action], worse: list[Action], hindsight: bool = False
+def _is_endgame(view: View) -> bool:
+    return view.options.rounds is not None and view.options.rounds - view.round < _ENDGAME_ROUNDS
+
+
+def _confirmed_points(
+    game: Game, estimate: float, better: list[Action], worse: list[Action], hindsight: bool = False
 ) -> int:
-    """The network often misjudges two close moves, so what looks like a mistake is played on.
+    """Turn the network's `estimate` of the chance that `worse` loses against `better` into points.
 
-    Near the end, a move is worth no more than playing the game out shows.
+    The network often misjudges two close moves, so what looks like a mistake is checked by playing
+    on. With `hindsight`, that uses the real hands. Otherwise the hidden cards are dealt afresh,
+    except in the endgame, where a move is worth no more than playing out the real game shows.
     """
-    if 100 * cost > NOISE and _is_near_the_end(game.view(game.state.asked)):
-        cost = min(cost, played_out(game, better) - played_out(game, worse))
-    elif 100 * cost > NOISE:
-        view, rng = game.view(game.state.asked), Random(0)
-        deals = [game if hindsight else Game.from_view(view, rng) for _ in range(_LOOKS_AHEAD)]
-        cost = (cost + _looked_ahead(deals, better) - _looked_ahead(deals, worse)) / 2
+    cost = estimate
+    if 100 * estimate > NOISE:
+        view = game.view(game.state.asked)
+        if _is_endgame(view):
+            cost = min(estimate, played_out(game, better) - played_out(game, worse))
+        else:
+            if hindsight:
+                deals = [game] * _LOOKAHEAD_PLAYOUTS
+            else:
+                rng = Random(0)
+                deals = [Game.from_view(view, rng) for _ in range(_LOOKAHEAD_PLAYOUTS)]
+            cost = (estimate + _chance_later(deals, better) - _chance_later(deals, worse)) / 2
     return max(0, round(100 * cost))
 
 
-def _looked_ahead(deals: list[Game], moves: list[Action]) -> float:
-    """The asked seat's chance, a few rounds after these moves."""
-    seat, last_round = deals[0].state.asked, deals[0].state.round + _ROUNDS_AHEAD
-    ends = (_played_on(deal, moves, dice, last_round) for dice, deal in enumerate(deals))
-    return fmean(_share(end, seat) if end.winners else chances(end.state)[seat] for end in ends)
+def _chance_later(deals: list[Game], moves: list[Action]) -> float:
+    """Return the asked seat's average chance over these games, a few rounds after `moves`."""
+    seat = deals[0].state.asked
+    last_round = deals[0].state.round + _LOOKAHEAD_ROUNDS
+    results = []
+    for seed, deal in enumerate(deals):
+        later = _play_on(deal, moves, seed, last_round)
+        if later.winners:
+            results.append(_share_of_win(later, seat))
+        else:
+            results.append(chances(later.state)[seat])
+    return fmean(results)
 
 
-def played_out(game: Game, moves: list[Action], dice: Sequence[int] = range(_PLAY_OUTS)) -> float:
-    """The asked seat's share of wins after these moves."""
-    return fmean(_share(_played_on(game, moves, number), game.state.asked) for number in dice)
+def played_out(
+    game: Game, moves: list[Action], dice: Sequence[int] = range(_ENDGAME_PLAYOUTS)
+) -> float:
+    """Return the asked seat's share of wins after `moves`, in one game for each seed in `dice`."""
+    seat = game.state.asked
+    finished_games = [_play_on(game, moves, seed) for seed in dice]
+    return fmean(_share_of_win(finished, seat) for finished in finished_games)
 
 
-def _share(end: Game, seat: int) -> float:
-    return (seat in end.winners) / len(end.winners)
+def _share_of_win(finished: Game, seat: int) -> float:
+    if seat not in finished.winners:
+        return 0.0
+    return 1 / len(finished.winners)
 
 
-def _played_on(game: Game, moves: list[Action], dice: int, last_round: float = math.inf) -> Game:
-    """With new dice, and every later move as proposed."""
+def _play_on(game: Game, moves: list[Action], seed: int, last_round: float = math.inf) -> Game:
+    """Return a copy of a game with new dice, after `moves` and then only proposed moves."""
     trial = game.copy()
-    trial.state.chance, trial.state.quiet = Chance(seed_from(dice)), True
+    trial.state.chance = Chance(seed_from(seed))
+    trial.state.quiet = True
     for move in moves:
         trial.apply(move)
     while trial.asked is not None and trial.state.round <= last_round:

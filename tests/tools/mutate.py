@@ -29,7 +29,7 @@ TESTS = {
 BREAKS = {
     "anthill/phases/worker.py": [
         ("state.offers >= OFFERS_A_TURN", "state.offers > OFFERS_A_TURN"),
-        ("len(action.cards) != extra", "len(action.cards) < extra"),
+        ("len(action.cards) != excess", "len(action.cards) < excess"),
         ("payment is None or not deal.paid_by(payment)", "payment is None"),
         ("    state.check_holds(state.turn, action.cards)\n", ""),
         ("state.called = True", "pass"),
@@ -47,12 +47,12 @@ BREAKS = {
     "anthill/phases/fight.py": [
         ("card.level > ants", "card.level >= ants"),
         ("if state.colonies[rival].hand:", "if any(c >= 30 for c in state.colonies[rival].hand):"),
-        ("state.winners or not state.ants[blow.source]", "state.winners"),
+        ("state.winners or not state.ants[state.attack.source]", "state.winners"),
         ("sources.count(source) > state.ants[source]", "False"),
         ("if target not in NEIGHBOURS[source]", "if False"),
     ],
     "anthill/phases/nest.py": [
-        ("max(0, dig.level - RAIN_PENALTY)", "dig.level - RAIN_PENALTY"),
+        ("max(0, card.level - RAIN_PENALTY)", "card.level - RAIN_PENALTY"),
         ("placed != brood", "placed > brood"),
         ("0 <= tokens[kind] <= owned", "tokens[kind] <= owned"),
         ("state.occupied() | state.yard.slab)", "state.occupied())"),
@@ -63,7 +63,7 @@ BREAKS = {
         ("living or fallen", "living or fallen[:1]"),
     ],
     "anthill/view.py": [
-        ("state.offer if seat == state.turn or seat == state.asked else None", "state.offer"),
+        ("state.offer if may_see_offer else None", "state.offer"),
         ("event._replace(payment=None)", "event"),
     ],
     "net/protocol/record/chain.py": [

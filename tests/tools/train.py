@@ -92,7 +92,7 @@ class QuickJudge(search.Judge):
 
     breadth = BREADTH
 
-    def _steadying(self, stacks, board):
+    def _heuristic_bonus(self, stacks, board):
         return 0.03 * board.promise
 
     def _hand_bonus(self, hand, tokens):

@@ -1,9 +1,9 @@
-"""The strongest level. It tries its moves, and a small network judges where each one leads.
+"""The `expert` bot, which tries its moves and has a small neural network score the results.
 
-    features.py   a position as numbers, from one seat's view
-    network.py    those numbers into a score, and into each seat's chance of winning
-    search.py     which moves to try
-    trading.py    offers, and answers to them
+    features.py   encodes a position as a row of numbers, from one seat's view
+    network.py    turns a row into a score, and into a chance of winning
+    search.py     chooses which moves to try, and scores them
+    trading.py    makes offers, and answers them
 
 The rest of this folder, and numpy, are loaded only when an expert first thinks.
 """
@@ -17,10 +17,10 @@ from anthill.view import View
 
 @cache
 def unavailable_reason() -> str:
-    """Why `expert` cannot think on this machine, and what to do. Empty if it can."""
+    """Return why `expert` cannot run on this machine and what to do, or "" if it can run."""
     try:
         from anthill.bots.expert import network  # noqa: F401
-    except (ImportError, RuntimeError):  # the second is how it refuses an old processor
+    except (ImportError, RuntimeError):  # numpy raises RuntimeError on an old processor
         return (
             "Expert, hints and reviews need numpy, which does not load here. "
             'Install "numpy<2.4" beside Anthill: later ones need a newer processor.'
@@ -29,10 +29,12 @@ def unavailable_reason() -> str:
 
 
 class ExpertBot(Bot):
+    """The strongest player. It raises ImportError if numpy does not load."""
+
     def choose(self, view: View) -> Action:
         if unavailable_reason():
             raise ImportError(unavailable_reason())
         from anthill.bots.expert import network, search, trading
 
-        judge = search.Judge(view, network.default_network())
-        return trading.decide(judge, self.rng) or search.best(judge)
+        scorer = search.Judge(view, network.default_network())
+        return trading.choose_trade(scorer, self.rng) or search.best(scorer)

@@ -1,4 +1,4 @@
-"""The evaluator: a small network that was learnt by self-play.
+"""The neural network that evaluates positions for `expert`. It was trained by self-play.
 
 Its weights and inputs are whole numbers. They are multiplied as floats, which is fast, and exact
 below 2**53 in any order of summing. So a seeded game repeats on every machine.
@@ -16,78 +16,117 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from anthill.bots.expert.features import Describer, cards_of
-from anthill.cards import DECK
+from anthill.bots.expert.features import PositionEncoder, card_mask
+from anthill.cards import DECK, Card
 from anthill.state import Phase
 from anthill.view import View
 
-ONE = 1 << 12  # weights and activations count in these parts
+ONE = 1 << 12  # weights and activations are fixed-point numbers, in which this stands for 1
 WEIGHTS = files(__package__) / "weights.json"
 Array = NDArray[np.float64]
-# The tops of these stand for usual hands. They are fixed, so that the chances do not jitter.
-_DECKS = [Random(number).sample(DECK, len(DECK)) for number in range(12)]
+# Typical hands are dealt from these. The shuffles are fixed, so that the chances do not jitter.
+_SHUFFLED_DECKS = [Random(number).sample(DECK, len(DECK)) for number in range(12)]
 
 
 class Opinion(NamedTuple):
     """A seat's log-odds of winning, in two parts."""
 
-    board: float  # with a usual hand
-    hand: float  # what its own hand adds
+    board: float  # with a typical hand of the same size
+    hand: float  # what its actual hand adds to that
 
 
 @dataclass
 class Network:
-    """It has two outputs, both as log-odds: a *score* for the final lead in squares, which guides
-    play even in a game that is won or lost, and the chance of winning."""
+    """A fully connected network, with ReLU between its layers.
 
-    layers: list[tuple[Array, Array]]  # each one's weights and biases
-    trust: dict[int, list[float]]  # for `shares`, by the number of living colonies
+    It has two outputs, both as log-odds. The *score* predicts the final lead in squares, which
+    guides play even in a game that is already won or lost. The other is the chance of winning.
+    """
+
+    layers: list[tuple[Array, Array]]  # each layer's weights and biases
+    # By the number of living colonies: how far to trust an opinion's `board`, and its `hand`.
+    trust: dict[int, list[float]]
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        layers = [(np.array(w, float), np.array(b, float)) for w, b in stored["layers"]]
-        return cls(layers, {int(alive): value for alive, value in stored["trust"].items()})
+        """Build a network from the parsed contents of weights.json."""
+        layers = []
+        for weights, biases in stored["layers"]:
+            layers.append((np.array(weights, float), np.array(biases, float)))
+        trust = {int(living): factors for living, factors in stored["trust"].items()}
+        return cls(layers, trust)
 
     def outputs(self, rows: Sequence[bytes]) -> Array:
-        values = np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1).astype(float)
+        """Return an array with a line for each encoded position: its score and its win log-odds."""
+        inputs = np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1)
         weights, biases = self.layers[0]
-        values = values @ weights + biases
+        values = inputs.astype(float) @ weights + biases
         for weights, biases in self.layers[1:]:
             values = np.floor(np.maximum(values, 0) @ weights / ONE) + biases
         return np.asarray(values / ONE)
 
     def scores(self, rows: Sequence[bytes]) -> list[float]:
+        """Return the score of each encoded position."""
         scores: list[float] = self.outputs(rows)[:, 0].tolist()
         return scores
 
+    def win_log_odds(self, rows: Sequence[bytes]) -> Array:
+        """Return the log-odds of winning from each encoded position."""
+        return self.outputs(rows)[:, 1]
+
     def opinions(self, views: Sequence[View], phase: Phase) -> list[Opinion]:
+        """Return each seat's opinion of its own chance, from its view at the end of `phase`."""
         rows = []
         for view in views:
-            describer, gone = Describer(view, phase), set(view.discard)
-            board, size = describer.board_part(describer.stacks), len(view.hand)
-            usual = ([card for card in deck if card not in gone][:size] for deck in _DECKS)
-            for hand in (view.hand, *usual):
-                rows.append(describer.row(board, cards_of(hand), view.tokens, view.melded))
-        odds = self.outputs(rows)[:, 1].reshape(len(views), -1)
-        return [Opinion(float(row[1:].mean()), float(row[0] - row[1:].mean())) for row in odds]
+            encoder = PositionEncoder(view, phase)
+            board = encoder.encode_board(encoder.stacks)
+            for hand in (view.hand, *_typical_hands(view)):
+                rows.append(encoder.row(board, card_mask(hand), view.tokens, view.melded))
+        opinions = []
+        for log_odds in self.win_log_odds(rows).reshape(len(views), -1):
+            actual = log_odds[0]
+            typical = log_odds[1:].mean()
+            opinions.append(Opinion(board=float(typical), hand=float(actual - typical)))
+        return opinions
 
     def chances(self, views: Sequence[View], phase: Phase) -> list[float]:
-        """Each seat's chance of winning as a phase ends, from every seat's own view of it."""
-        if winners := views[0].winners:
+        """Return each seat's chance of winning at the end of `phase`, given every seat's view."""
+        winners = views[0].winners
+        if winners:
             return [(view.seat in winners) / len(winners) for view in views]
         living = [view for view in views if view.colonies[view.seat].alive]
-        each = iter(shares(self.opinions(living, phase), *self.trust[len(living)]))
-        return [next(each) if view.colonies[view.seat].alive else 0.0 for view in views]
+        board_trust, hand_trust = self.trust[len(living)]
+        chances = _combine_opinions(self.opinions(living, phase), board_trust, hand_trust)
+        by_seat = {view.seat: chance for view, chance in zip(living, chances, strict=True)}
+        return [by_seat.get(view.seat, 0.0) for view in views]
 
 
-def shares(opinions: Sequence[Opinion], in_boards: float, in_hands: float) -> list[float]:
-    """Chances that add up to one. Every seat sees the board, so that would count many times over
-    if it were trusted as much as a hand, which only one seat sees."""
-    odds = [in_boards * board + in_hands * hand for board, hand in opinions]
-    weights = [math.exp(each - max(odds)) for each in odds]
-    return [weight / sum(weights) for weight in weights]
+def _typical_hands(view: View) -> list[list[Card]]:
+    """Return a sample of hands of the same size as the seat's, from the undiscarded cards."""
+    discarded = set(view.discard)
+    hands = []
+    for deck in _SHUFFLED_DECKS:
+        in_play = [card for card in deck if card not in discarded]
+        hands.append(in_play[: len(view.hand)])
+    return hands
+
+
+def _combine_opinions(
+    opinions: Sequence[Opinion], board_trust: float, hand_trust: float
+) -> list[float]:
+    """Turn the seats' opinions into chances that add up to one, by a softmax.
+
+    Every seat sees the board, so it would count several times over if it were trusted as much as
+    a hand, which only one seat sees.
+    """
+    log_odds = [board_trust * opinion.board + hand_trust * opinion.hand for opinion in opinions]
+    highest = max(log_odds)
+    weights = [math.exp(value - highest) for value in log_odds]
+    total = sum(weights)
+    return [weight / total for weight in weights]
 
 
 @cache
 def default_network() -> Network:
+    """Return the trained network that ships with the game."""
     return Network.from_json(json.loads(WEIGHTS.read_bytes()))

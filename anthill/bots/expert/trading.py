@@ -1,4 +1,8 @@
-"""A trade is judged by what both sides gain. The rival's hand is hidden, so it is imagined."""
+"""How `expert` makes and answers offers.
+
+A trade's value is our gain in score, less the rival's gain divided by the number of rivals. The
+rival's hand is hidden, so their gain is averaged over a sample of the hands that they may hold.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,120 +11,197 @@ from math import fsum
 from random import Random
 from typing import NamedTuple
 
-from anthill.actions import Accept, Action, Ask, Offer, Pass
-from anthill.bots.expert.features import cards_of
-from anthill.bots.expert.search import Judge
+from anthill.actions import Accept, Action, Ask, Offer, Pass, SeatNumber
+from anthill.bots.expert.features import card_mask
+from anthill.bots.expert.search import Judge, rank_by_spareness
 from anthill.bots.judgement import by_worth, hand_worth, swapped
 from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.insight import unseen
 from anthill.view import View
 
-_HANDS_IMAGINED = 10
-_LEVELS_ASKED = (1, 5)
-_OFFERS_WEIGHED = 5
-_WORTH_ASKING, _WORTH_TAKING = 0.015, 0.01  # in score
+_SAMPLED_HANDS = 10
+_LEVELS_TO_ASK_FOR = (1, 5)
+_MAX_OFFERS_WEIGHED = 5
+# The value, in score, that a trade must exceed.
+_MIN_VALUE_TO_OFFER = 0.015
+_MIN_VALUE_TO_ACCEPT = 0.01
 
 Hand = Sequence[Card]
 
 
 class _Terms(NamedTuple):
+    """A possible offer: our cards, for one card of `kind` and at least `level`."""
+
     cards: tuple[Card, ...]
     kind: Kind
     level: int
 
 
-def decide(judge: Judge, rng: Random) -> Action | None:
-    """An offer, or the answer to one. None if there is no trading to do."""
-    view = judge.view
+class _Acceptance(NamedTuple):
+    """A sampled hand that would accept an offer, and the card that it would pay with."""
+
+    hand: Hand
+    payment: Card
+
+
+def choose_trade(scorer: Judge, rng: Random) -> Action | None:
+    """Return an offer or the answer to one, or None if there is no trading to do."""
+    view = scorer.view
     if view.ask is Ask.TRADE and view.offer:
-        return _answer(judge, view.offer, rng)
-    if view.ask is not Ask.WORK or not (view.offers_left and view.hand):
+        return _answer_offer(scorer, view.offer, rng)
+    if view.ask is not Ask.WORK or not view.offers_left or not view.hand:
         return None
-    rivals = [r for r in view.rivals() if view.colonies[r].hand_size and _may_ask(view, r)]
+    rivals = [rival for rival in view.rivals() if _may_ask(view, rival)]
     if not rivals:
         return None
-    return _best_offer(judge, max(rivals, key=lambda rival: view.colonies[rival].hand_size), rng)
+    rival = max(rivals, key=lambda seat: view.colonies[seat].hand_size)
+    return _best_offer(scorer, rival, rng)
 
 
-def _may_ask(view: View, rival: int) -> bool:
-    """After refusals in a row it waits 1, 1, 2, 4 and so on rounds."""
-    refusals = (r for r in view.refusals if (r.seat, r.rival) == (view.seat, rival))
-    return all(view.round >= r.round + 2 ** max(0, r.times - 2) for r in refusals)
+def _may_ask(view: View, rival: SeatNumber) -> bool:
+    """Return whether a rival has a card to trade, and has not refused us too recently.
+
+    After each refusal in a row, the wait is 1, 1, 2, 4 and so on rounds.
+    """
+    if not view.colonies[rival].hand_size:
+        return False
+    for refusal in view.refusals:
+        if refusal.seat == view.seat and refusal.rival == rival:
+            wait = 1 << max(0, refusal.times - 2)
+            return view.round >= refusal.round + wait
+    return True
 
 
-def _imagined(view: View, rival: int, rng: Random, known: Hand = ()) -> list[Hand]:
+def _sample_hands(view: View, rival: SeatNumber, rng: Random, known: Hand = ()) -> list[Hand]:
+    """Return random hands that a rival may hold, each including the `known` cards."""
     hidden = [card for card in unseen(view) if card not in known]
-    number = view.colonies[rival].hand_size - len(known)
-    return [sorted([*known, *rng.sample(hidden, number)]) for _ in range(_HANDS_IMAGINED)]
+    count = view.colonies[rival].hand_size - len(known)
+    return [sorted([*known, *rng.sample(hidden, count)]) for _ in range(_SAMPLED_HANDS)]
 
 
-def _scores(judge: Judge, hands: Sequence[Hand]) -> list[float]:
-    """Whoever's turn it is must still discard."""
-    if judge.view.turn == judge.view.seat:
-        hands = [by_worth(hand)[-HAND_LIMIT:] if len(hand) > HAND_LIMIT else hand for hand in hands]
-    return judge.expected([[judge.holding(cards_of(hand))] for hand in hands])
+def _rival_scorer(scorer: Judge, rival: SeatNumber, hand: Hand) -> Judge:
+    """Return a scorer for the same position, from the seat of a rival who holds `hand`."""
+    view = scorer.view._replace(seat=rival, hand=tuple(hand))
+    return Judge(view, scorer.network)
 
 
-def _gains(judge: Judge, changes: Sequence[tuple[Hand, Hand]]) -> list[float]:
-    scores = _scores(judge, [hand for change in changes for hand in change])
-    return [after - before for before, after in zip(scores[::2], scores[1::2], strict=True)]
+def _score_hands(scorer: Judge, hands: Sequence[Hand]) -> list[float]:
+    """Score each hand, after the discard that the seat must still make if it is its turn."""
+    must_discard = scorer.view.turn == scorer.view.seat
+    masks = []
+    for hand in hands:
+        if must_discard and len(hand) > HAND_LIMIT:
+            hand = by_worth(hand)[-HAND_LIMIT:]
+        masks.append(card_mask(hand))
+    return scorer.score_hands(masks)
 
 
-def _as_rival(judge: Judge, rival: int, hand: Hand) -> Judge:
-    return Judge(judge.view._replace(seat=rival, hand=tuple(hand)), judge.network)
+def _total_gain(scorer: Judge, before: Sequence[Hand], after: Sequence[Hand]) -> float:
+    """Return the sum of the gains in score from each hand `before` to its hand `after`."""
+    scores = _score_hands(scorer, [*before, *after])
+    pairs = zip(scores[: len(before)], scores[len(before) :], strict=True)
+    return fsum([new - old for old, new in pairs])
 
 
-def _answer(judge: Judge, offer: Offer, rng: Random) -> Action:
-    view = judge.view
+def _answer_offer(scorer: Judge, offer: Offer, rng: Random) -> Action:
+    view = scorer.view
     if offer.kind is None:
         return Accept()
-    hands = _imagined(view, view.turn, rng, offer.cards)
-    theirs, best, most = _as_rival(judge, view.turn, hands[0]), None, _WORTH_TAKING
+
+    def strength_in_wanted_kind(hand: Hand) -> int:
+        return sum(card.level for card in hand if card.kind is offer.kind)
+
+    hands = _sample_hands(view, view.turn, rng, known=offer.cards)
+    their_scorer = _rival_scorer(scorer, view.turn, hands[0])
+    # Whoever asks for a kind is likely to be short of it.
+    likely_hands = sorted(hands, key=strength_in_wanted_kind)[:4]
+
+    best: Action = Pass()
+    best_value = _MIN_VALUE_TO_ACCEPT
     for payment in view.payments():
-        # Whoever asks for a kind is likely to be short of it.
-        short = sorted(hands, key=lambda hand: sum(c.level for c in hand if c.kind is offer.kind))
-        changes = [(hand, swapped(hand, offer.cards, [payment])) for hand in short[:4]]
-        their_gain = fsum(_gains(theirs, changes)) / len(changes)
-        (gain,) = _gains(judge, [(view.hand, swapped(view.hand, [payment], offer.cards))])
-        if (net := gain - max(0, their_gain) / len(view.rivals())) > most:
-            best, most = payment, net
-    return Pass() if best is None else Accept(best)
+        theirs_after = [swapped(hand, offer.cards, [payment]) for hand in likely_hands]
+        their_gain = _total_gain(their_scorer, likely_hands, theirs_after) / len(likely_hands)
+        ours_after = swapped(view.hand, [payment], offer.cards)
+        our_gain = _total_gain(scorer, [view.hand], [ours_after])
+        value = our_gain - max(0, their_gain) / len(view.rivals())
+        if value > best_value:
+            best = Accept(payment)
+            best_value = value
+    return best
 
 
-def _best_offer(judge: Judge, rival: int, rng: Random) -> Offer | None:
-    view, hands = judge.view, _imagined(judge.view, rival, rng)
-    singles = _scores(judge, [swapped(view.hand, [card]) for card in view.hand])
-    spare = [card for _, card in sorted(zip(singles, view.hand, strict=True), reverse=True)][:3]
-    deals = _likely_deals([*combinations(spare, 1), *combinations(spare, 2)], hands)
-    if not deals:
+def _best_offer(scorer: Judge, rival: SeatNumber, rng: Random) -> Offer | None:
+    """Return the best offer of one or two spare cards, or None if none is worth making."""
+    view = scorer.view
+    hands = _sample_hands(view, rival, rng)
+    scores_without = _score_hands(scorer, [swapped(view.hand, [card]) for card in view.hand])
+    spare = rank_by_spareness(view.hand, scores_without)[:3]
+    bundles = [*combinations(spare, 1), *combinations(spare, 2)]
+    acceptances = _predict_acceptances(bundles, hands)
+    if not acceptances:
         return None
+    our_gains = _our_gains(scorer, acceptances)
+    ranked = sorted(our_gains, key=lambda terms: our_gains[terms], reverse=True)
 
-    swaps = list(dict.fromkeys((t.cards, paid) for t, each in deals.items() for _, paid in each))
-    now, *after = _scores(judge, [view.hand, *(swapped(view.hand, c, [p]) for c, p in swaps)])
-    gain = {swap: score - now for swap, score in zip(swaps, after, strict=True)}
-    ours = {t: fsum([gain[t.cards, paid] for _, paid in each]) for t, each in deals.items()}
+    their_scorer = _rival_scorer(scorer, rival, hands[0])
+    best = None
+    best_value = _MIN_VALUE_TO_OFFER * len(hands)  # the gains are sums over the sampled hands
+    for terms in ranked[:_MAX_OFFERS_WEIGHED]:
+        before = [hand for hand, _ in acceptances[terms]]
+        after = [swapped(hand, [payment], terms.cards) for hand, payment in acceptances[terms]]
+        their_gain = _total_gain(their_scorer, before, after)
+        value = our_gains[terms] - their_gain / len(view.rivals())
+        if value > best_value:
+            best = Offer(rival, tuple(sorted(terms.cards)), terms.kind, terms.level)
+            best_value = value
+    return best
 
-    theirs, best, most = _as_rival(judge, rival, hands[0]), None, _WORTH_ASKING * len(hands)
-    for terms in sorted(ours, key=ours.__getitem__, reverse=True)[:_OFFERS_WEIGHED]:
-        changes = [(hand, swapped(hand, [paid], terms.cards)) for hand, paid in deals[terms]]
-        if (net := ours[terms] - fsum(_gains(theirs, changes)) / len(view.rivals())) > most:
-            best, most = terms, net
-    return best and Offer(rival, tuple(sorted(best.cards)), best.kind, best.level)
+
+def _our_gains(scorer: Judge, acceptances: dict[_Terms, list[_Acceptance]]) -> dict[_Terms, float]:
+    """Return our gain from each offer, summed over the sampled hands that would accept it."""
+    hand = scorer.view.hand
+    # Many acceptances make the same swap, so each different swap is scored only once.
+    hands_by_swap = {}
+    for terms, accepted in acceptances.items():
+        for _, payment in accepted:
+            if (terms.cards, payment) not in hands_by_swap:
+                hands_by_swap[terms.cards, payment] = swapped(hand, terms.cards, [payment])
+    score_now, *scores_after = _score_hands(scorer, [hand, *hands_by_swap.values()])
+    scores = dict(zip(hands_by_swap, scores_after, strict=True))
+
+    gains = {}
+    for terms, accepted in acceptances.items():
+        gains[terms] = fsum([scores[terms.cards, payment] - score_now for _, payment in accepted])
+    return gains
 
 
-def _likely_deals(
-    lots: Sequence[tuple[Card, ...]], hands: Sequence[Hand]
-) -> dict[_Terms, list[tuple[Hand, Card]]]:
-    """Who would accept what, and pay with which card, if they take whatever improves a hand."""
-    deals: dict[_Terms, list[tuple[Hand, Card]]] = defaultdict(list)
+def _predict_acceptances(
+    bundles: Sequence[tuple[Card, ...]], hands: Sequence[Hand]
+) -> dict[_Terms, list[_Acceptance]]:
+    """Return which hands would accept which offers of these bundles of cards.
+
+    The rival is assumed to play as `normal` does: to pay with the lowest card that qualifies, and
+    to take any trade that improves the hand.
+    """
+    acceptances: dict[_Terms, list[_Acceptance]] = defaultdict(list)
     for hand in hands:
         worth = hand_worth(hand)
         for payment in hand:
-            cheaper = [card.level for card in hand if card.kind is payment.kind and card < payment]
-            levels = [n for n in _LEVELS_ASKED if max(cheaper, default=0) < n <= payment.level]
-            rest = swapped(hand, [payment])
-            for cards in lots if levels else ():
-                if hand_worth([*rest, *cards]) > worth:
-                    for level in levels:
-                        deals[_Terms(cards, payment.kind, level)].append((hand, payment))
-    return deals
+            levels = _levels_paid_with(payment, hand)
+            if not levels:
+                continue
+            kept = swapped(hand, [payment])
+            for cards in bundles:
+                if hand_worth([*kept, *cards]) <= worth:
+                    continue
+                for level in levels:
+                    terms = _Terms(cards, payment.kind, level)
+                    acceptances[terms].append(_Acceptance(hand, payment))
+    return acceptances
+
+
+def _levels_paid_with(payment: Card, hand: Hand) -> list[int]:
+    """Return the levels that we could ask for, of which `payment` is the hand's lowest match."""
+    lower_levels = [card.level for card in hand if card.kind is payment.kind and card < payment]
+    next_lower = max(lower_levels, default=0)
+    return [level for level in _LEVELS_TO_ASK_FOR if next_lower < level <= payment.level]

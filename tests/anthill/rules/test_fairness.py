@@ -5,7 +5,7 @@ import pytest
 
 from anthill import Game, Options, advise
 from anthill.events import Ending
-from anthill.phases.setup import shares
+from anthill.phases.setup import start_values
 
 
 def test_fair_is_quick_with_an_even_yard_and_mercy():
@@ -17,7 +17,7 @@ def test_fair_is_quick_with_an_even_yard_and_mercy():
 def test_an_even_yard_is_far_more_even(players):
     def spread(seed, **options):
         state = Game(players, Options(fair_start=True, **options), seed).state
-        worths = shares([colony.held for colony in state.colonies], state.yard)
+        worths = start_values([colony.held for colony in state.colonies], state.yard)
         return max(worths) - min(worths)
 
     even, usual = (mean(spread(n, even_yard=on) for n in range(20)) for on in (True, False))

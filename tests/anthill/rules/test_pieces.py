@@ -2,7 +2,7 @@
 
 import pytest
 
-from anthill.board import NEIGHBOURS, SQUARES, beside, connected, parse_square, square_name
+from anthill.board import NEIGHBOURS, SQUARES, beside, is_connected, parse_square, square_name
 from anthill.cards import DECK, Card, Kind
 from anthill.chance import seed_from
 from anthill.events import Drew, Shuffled
@@ -45,9 +45,9 @@ def test_only_a_shared_edge_makes_squares_adjacent():
 
 
 def test_a_path_neither_cuts_corners_nor_wraps_round():
-    assert connected(mask("a1 b1 b2"))
-    assert not connected(mask("a1 b2"))
-    assert not connected(mask("h1 a2"))
+    assert is_connected(mask("a1 b1 b2"))
+    assert not is_connected(mask("a1 b2"))
+    assert not is_connected(mask("h1 a2"))
 
 
 def test_the_deck_is_forty_named_cards_one_for_each_kind_and_level():
