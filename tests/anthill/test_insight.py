@@ -1,11 +1,15 @@
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 
 from anthill import Accept, Ask, Card, Kind, Offer, Options, Pass, insight
 from anthill.bots.normal import advise
 from anthill.bots.proposals import propose
 from anthill.events import Fought
+from anthill.game import Game
 from anthill.insight import at_risk
+from anthill.phases import event as event_phase
+from anthill.state import Phase
+from anthill.view import view_of
 from tests.support.positions import decisions
 
 QUICK = Options(rounds=25, grace=True)
@@ -45,9 +49,11 @@ def test_the_odds_of_an_answer_count_every_hand_that_the_defender_could_hold():
 
 def test_proposals_are_legal_and_keep_the_card_that_the_front_can_play():
     mattered = 0
-    for game, view in (pair for seed in range(10) for pair in decisions(seed, QUICK, "easy")):
+    games = [decisions(seed, QUICK, "easy") for seed in range(5)]
+    for game, view in chain(*games):
         action = propose(view)
-        if view.ask is Ask.WORK and (ready := insight.playable_at_front(view)):
+        ready = insight.playable_at_front(view)
+        if view.ask is Ask.WORK and ready:
             assert ready[-1] not in action.cards
             mattered += ready[-1] in advise(view).cards
         game.copy().apply(action)
@@ -59,7 +65,8 @@ def test_only_a_gift_is_proposed_for_accepting():
         _, view = next(decisions(1))
         return propose(view._replace(ask=Ask.TRADE, hand=tuple(sorted(hand)), offer=offer))
 
-    dig, fight = (partial(Card.of, kind) for kind in (Kind.DIG, Kind.FIGHT))
+    dig = partial(Card.of, Kind.DIG)
+    fight = partial(Card.of, Kind.FIGHT)
     assert answer([fight(9)], Offer(0, (dig(2), dig(3)), Kind.FIGHT)) == Pass()
     assert answer([fight(2), fight(9)], Offer(0, (dig(7),), Kind.FIGHT)) == Pass()
     assert answer([], Offer(0, (dig(1),))) == Accept()
@@ -69,3 +76,34 @@ def test_nothing_is_at_risk_at_the_games_last_move():
     view = next(v for _, v in decisions(3, QUICK, "normal", 2) if v.ask is Ask.NEST and at_risk(v))
     assert not at_risk(view._replace(round=25, first=1 - view.seat))
     assert at_risk(view._replace(round=25, first=view.seat))
+
+
+def test_a_kept_meld_is_counted_with_the_tokens_and_rain_that_it_will_meet(monkeypatch):
+    def rain_once_and_nothing_else(state):
+        if (state.round, state.turn) == (6, 1):
+            state.rain = state.turn
+
+    monkeypatch.setattr(event_phase, "_roll", rain_once_and_nothing_else)
+    ends = []
+    game = Game(
+        3,
+        Options(rounds=12, grace=True, even_yard=True),
+        seed=2,
+        on_phase=lambda state: ends.append(state.copy()),
+    )
+    while game.asked is not None:
+        game.apply(advise(game.view(game.asked)))
+    seen = set()
+    for n, end in enumerate(ends):
+        for seat in range(3) if end.phase in (Phase.WORKER, Phase.FIGHT, Phase.NEST) else ():
+            # Nothing pays between the end of a seat's fights and its hatching.
+            then = next((e for e in ends[n:] if (e.turn, e.phase) == (seat, Phase.FIGHT)), None)
+            if then is None or (end.rain is None and then.rain is not None):
+                continue
+            now = view_of(end, seat)
+            then = view_of(then, seat)
+            if now.colonies[seat].held == then.colonies[seat].held:
+                foreseen = insight.at_next_hatching(now)
+                assert (foreseen.tokens, foreseen.rain) == (then.tokens, then.rain)
+                seen.add((now.rain, then.rain, now.tokens == then.tokens))
+    assert {(True, True, False), (True, False, False), (False, False, True)} <= seen

@@ -5,7 +5,7 @@ import pytest
 from anthill import Accept, Discard, Pass
 from anthill.bots.expert import network, search
 from net.session import Home
-from tests.anthill.rules.table import Table, attack
+from tests.support.arranged_game import Table, attack
 from tests.support.screen import screen
 from tui.prompts import prompt_for
 from tui.prompts.base import Mark

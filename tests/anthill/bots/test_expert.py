@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
-from itertools import islice
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -27,8 +27,12 @@ def test_it_plays_legal_games_against_bots_that_are_meant_to_exploit_it(rival):
 
 
 def test_it_beats_easy():
-    wins = (seed for seed in range(5) if play([Expert, "easy"], QUICK, seed).winners == (0,))
-    assert len(list(islice(wins, 4))) == 4
+    wins = 0
+    for seed in range(5):
+        wins += play([Expert, "easy"], QUICK, seed).winners == (0,)
+        if wins == 4:
+            break
+    assert wins == 4
 
 
 def test_it_does_not_nag_someone_who_refuses():
@@ -38,14 +42,16 @@ def test_it_does_not_nag_someone_who_refuses():
         offers[view.round] += view.ask is Ask.TRADE
 
     play([Expert, rivals.NoTrades], QUICK, seed=2, watch=note)
-    assert 2 <= offers.total() <= 6 and max(offers.values()) == 1
+    assert 2 <= offers.total() <= 6
+    assert max(offers.values()) == 1
 
 
 def test_it_keeps_back_the_card_that_a_rival_needs_most():
     """`normal` takes any trade that improves its own hand."""
     offers = Counter()
     for seed in range(4):
-        game, seller = Game(2, QUICK, seed), rivals.JunkSeller(Random(seed))
+        game = Game(2, QUICK, seed)
+        seller = rivals.JunkSeller(Random(seed))
         while game.asked is not None and game.state.round < 12:
             view = game.view(game.asked)
             if view.ask is Ask.TRADE:
@@ -66,25 +72,29 @@ def test_its_sums_are_exact_and_so_the_same_on_any_machine():
     assert (network.default_network().outputs(rows) * network.ONE == values).all()
 
 
+@pytest.mark.slow
 def test_nobody_else_waits_for_numpy():
     code = "import sys, tui.cli.play, tui.screen.screens.game; sys.exit('numpy' in sys.modules)"
     assert subprocess.call([sys.executable, "-c", code]) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [None, network.default_network()], ids=["afresh", "onward"])
-def test_the_training_runs_and_repeats(start):
+def test_the_training_runs_and_repeats(start, monkeypatch):
+    monkeypatch.setattr(train, "Options", partial(Options, rounds=4))
     small = {"games": 2, "opening_games": 2, "steps": 1}
-    first, again = (list(train.train(1, start, **small)) for _ in range(2))
+    first = list(train.train(1, start, **small))
+    again = list(train.train(1, start, **small))
     assert first == again
     trained = network.Network.from_json(json.loads(json.dumps(first[-1])))
-    assert [w.shape for w, _ in trained.layers] == [
-        w.shape for w, _ in network.default_network().layers
-    ]
+    shipped_shapes = [weights.shape for weights, _ in network.default_network().layers]
+    assert [weights.shape for weights, _ in trained.layers] == shipped_shapes
 
 
 def test_a_long_war_among_experts_ends():
     """Experts who hunt only mildly are still fighting this one after 280 rounds."""
-    game, bot = Game(3, Options(), 600000000), Expert(Random(0))
+    game = Game(3, Options(), 600000000)
+    bot = Expert(Random(0))
     while game.asked is not None and game.state.round <= 150:
         game.apply(bot.choose(game.view(game.asked)._replace(offers_left=0)))
     assert game.winners

@@ -10,13 +10,13 @@ from anthill import events as ev
 from anthill.bots import LEVELS
 from anthill.hashing import state_hash
 from anthill.state import Phase
-from tests.anthill.rules.table import Table, attack, card, cards, only
-from tests.anthill.rules.test_invariants import BLITZ, check_pieces
+from tests.support.arranged_game import Table, attack, card, cards, only
+from tests.support.positions import BLITZ_RULES, check_pieces
 
 LINE = {"b1": 2, "c1": 1, "d1": 3, "e1": 1, "h8": 1}
 
 
-def struck(level, ours=10, theirs=LINE, answer=None, third=(), **options):
+def after_attack(level, ours=10, theirs=LINE, answer=None, third=(), **options):
     hands = [f"fight {level}", f"fight {answer}" if answer else "dig 1"]
     table = Table({"a1": ours, "a8": 1}, theirs, *third, hands=hands, overrun=True, **options)
     table.play(Discard(), attack("a1", "b1", level))
@@ -29,13 +29,13 @@ def struck(level, ours=10, theirs=LINE, answer=None, third=(), **options):
     [(2, "c1 d1 e1"), (3, "d1 e1"), (5, "d1 e1"), (6, "e1"), (7, ""), (10, "")],
 )
 def test_spare_strength_clears_each_next_stack_that_it_can_kill_whole(level, left):
-    assert struck(level).stacks(1) == {name: LINE[name] for name in [*left.split(), "h8"]}
+    assert after_attack(level).stacks(1) == {name: LINE[name] for name in [*left.split(), "h8"]}
 
 
 def test_it_stops_at_a_gap_and_at_another_colony():
     theirs = {"b1": 1, "d1": 1, "b2": 1}
-    assert struck(9, theirs=theirs).stacks(1) == {"d1": 1, "b2": 1}
-    table = struck(9, theirs=theirs, third=[{"c1": 1}])
+    assert after_attack(9, theirs=theirs).stacks(1) == {"d1": 1, "b2": 1}
+    table = after_attack(9, theirs=theirs, third=[{"c1": 1}])
     assert (table.stacks(1), table.stacks(2)) == ({"d1": 1, "b2": 1}, {"c1": 1})
 
 
@@ -46,33 +46,35 @@ def test_it_does_not_wrap_round_the_edge():
 
 
 def test_an_answer_that_kills_the_attacker_does_not_shorten_the_line():
-    table = struck(4, ours=4, theirs={"b1": 3, "c1": 1, "h8": 1}, answer=3)
+    table = after_attack(4, ours=4, theirs={"b1": 3, "c1": 1, "h8": 1}, answer=3)
     assert table.stacks(1) == {"h8": 1}
     table.play(Accept())
     assert table.stacks(0) == {"b1": 1, "a8": 1}  # a lone survivor takes the first
 
 
 def test_moving_in_takes_the_nearest_squares_and_leaves_one_behind():
-    table = struck(3, ours=3, theirs={"b1": 1, "c1": 1, "d1": 1, "h8": 1})
+    table = after_attack(3, ours=3, theirs={"b1": 1, "c1": 1, "d1": 1, "h8": 1})
     table.play(Accept())
     assert table.stacks(0) == {"a1": 1, "b1": 1, "c1": 1, "a8": 1}
 
 
 def test_a_colony_is_out_after_the_whole_line():
-    assert struck(3, theirs={"b1": 2, "c1": 1}).game.winners == (0,)
+    assert after_attack(3, theirs={"b1": 2, "c1": 1}).game.winners == (0,)
 
 
 def test_a_game_imagined_from_a_view_keeps_the_cleared_line():
-    table = struck(7)
+    table = after_attack(7)
     twin = Game.from_view(table.game.view(0), Random(1))
     twin.apply(Accept())
     table.play(Accept())
-    assert twin.state.ants == table.state.ants and len(table.stacks(0)) == 6
+    assert twin.state.ants == table.state.ants
+    assert len(table.stacks(0)) == 6
 
 
 def test_a_cleared_line_is_hashed():
-    table = struck(7)
-    before, table.state.overrun = state_hash(table.state), ()
+    table = after_attack(7)
+    before = state_hash(table.state)
+    table.state.overrun = ()
     assert state_hash(table.state) != before
 
 
@@ -90,72 +92,90 @@ def test_a_meld_of_nothing_is_a_meld():
 
 def test_a_full_larder_buys_only_the_cards_that_there_are():
     table = Table(larder=True)
-    table.state.colonies[0].tokens, table.state.deck = (30, 0, 0), table.state.deck[:2]
+    table.state.colonies[0].tokens = (30, 0, 0)
+    table.state.deck = table.state.deck[:2]
     table.turn()
     assert (table.tokens(0), len(table.hand(0))) == ((22, 0, 0), 2)
 
 
 def cleared_line(view):
-    """The rule, read again from files and ranks."""
-    source, target, level = view.attack.source, view.attack.target, view.attack.card.level
-    (rank, file), (from_rank, from_file) = divmod(target, 8), divmod(source, 8)
-    up, across, line = rank - from_rank, file - from_file, []
-    while 0 <= rank < 8 and 0 <= file < 8 and view.owner(square := 8 * rank + file) == view.seat:
-        if (level := level - view.ants[square]) < 0 or (line and not view.options.overrun):
+    """Work out the squares that an attack clears, from ranks and files instead of masks."""
+    rank, file = divmod(view.attack.target, 8)
+    from_rank, from_file = divmod(view.attack.source, 8)
+    up = rank - from_rank
+    across = file - from_file
+    strength = view.attack.card.level
+    line = []
+    while 0 <= rank < 8 and 0 <= file < 8:
+        square = 8 * rank + file
+        strength -= view.ants[square]
+        if view.owner(square) != view.seat or strength < 0:
             break
         line.append(square)
-        rank, file = rank + up, file + across
+        if not view.options.overrun:
+            break
+        rank += up
+        file += across
     return line
 
 
 @pytest.mark.parametrize("also", [{}, {"march": True, "long_fights": True}], ids=["alone", "faq"])
-@pytest.mark.parametrize("rules", [*([rule] for rule in BLITZ), BLITZ], ids="+".join)
+@pytest.mark.parametrize("rules", [*([rule] for rule in BLITZ_RULES), BLITZ_RULES], ids="+".join)
 def test_each_rule_holds_in_seeded_games_and_only_when_it_is_on(rules, also):
-    options, seen = Options(rounds=18, grace=True, **also, **dict.fromkeys(rules, True)), Counter()
+    options = Options(rounds=18, grace=True, **also, **dict.fromkeys(rules, True))
+    seen = Counter()
     for seed in range(4):
         check_game(2 + seed % 3, options, seed, seen)
-    assert {rule for rule in BLITZ if seen[rule]} == set(rules)
+    assert {rule for rule in BLITZ_RULES if seen[rule]} == set(rules)
 
 
 def check_game(players, options, seed, seen):
     turn = {}
 
     def note(state):
-        colony, spare = state.colonies[state.turn], len(state.deck) + len(state.discard)
+        colony = state.colonies[state.turn]
+        spare = len(state.deck) + len(state.discard)
         if state.phase is Phase.SETUP:
             assert {len(c.hand) for c in state.colonies} == {7 * options.opening_hand}
             seen["opening_hand"] += len(colony.hand)
         elif state.phase is Phase.NEST:
             found = sum(food for square, food in enumerate(state.food) if colony.held >> square & 1)
             drawn = min(2, spare) if options.regroup and not turn.pop("melded", False) else 0
-            food, bought = colony.tokens[0] + found, 0
+            food = colony.tokens[0] + found
+            bought = 0
             while options.larder and food >= 8 and drawn + bought < spare:
-                food, bought = food - 4, bought + 1
+                food -= 4
+                bought += 1
             turn["expected"] = food, len(colony.hand) + drawn + bought
             seen.update(regroup=drawn, larder=bought)
         elif state.phase is Phase.SCOUT:
             assert (colony.tokens[0], len(colony.hand)) == turn.pop("expected")
 
-    game, rng, line = Game(players, options, seed, on_phase=note), Random(seed), []
+    game = Game(players, options, seed, on_phase=note)
+    rng = Random(seed)
+    line = []
     bots = [LEVELS[level](rng) for level in ("normal", "normal", "normal", "random")]
     while game.asked is not None:
         view = game.view(game.asked)
         action = rng.choice(bots).choose(view)
         turn["melded"] = isinstance(action, Meld)
-        events, ants = game.apply(action), list(view.ants)
+        events = game.apply(action)
+        ants = list(view.ants)
         check_pieces(game.state)
         if view.ask is Ask.DEFEND:
-            line, blow = cleared_line(view), view.attack
-            ants[blow.target] -= min(blow.card.level, ants[blow.target])
+            line = cleared_line(view)
+            fought = view.attack
+            ants[fought.target] -= min(fought.card.level, ants[fought.target])
             if isinstance(action, Defend):
-                ants[blow.source] -= min(ants[blow.source], action.card.level)
+                ants[fought.source] -= min(ants[fought.source], action.card.level)
             for square in line:
                 ants[square] = 0
             seen["overrun"] += len(line) > 1
             assert bool(only(ev.Overran, events)) == (len(line) > 1)
         elif view.ask is Ask.MOVE_IN and action == Accept():
             for square in line[: max(1, ants[view.attack.source] - 1)]:
-                ants[square], ants[view.attack.source] = 1, ants[view.attack.source] - 1
+                ants[square] = 1
+                ants[view.attack.source] -= 1
         else:
             continue
         assert game.state.ants == ants

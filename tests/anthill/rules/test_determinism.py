@@ -19,8 +19,8 @@ from anthill.chance import Chance, seed_from
 from anthill.hashing import RULES_VERSION, state_hash
 from anthill.options import Options
 from anthill.state import Colony, Phase, State
-from tests.anthill.rules.policy import play
-from tests.anthill.rules.table import Table, attack
+from tests.support.arranged_game import Table, attack
+from tests.support.pinned_games import play
 
 # From sha256sum: "abc", then 0 and then 1 as eight big-endian bytes.
 STREAM = bytes.fromhex(
@@ -44,39 +44,45 @@ def test_the_byte_stream_is_sha256_of_the_seed_and_a_block_number():
 
 
 def test_dice_and_squares_match_their_vectors():
-    dice, squares = Chance(b"abc"), Chance(b"abc")
+    dice = Chance(b"abc")
+    squares = Chance(b"abc")
     assert [dice.roll(20) for _ in range(12)] == [16, 13, 12, 12, 1, 9, 17, 2, 2, 2, 6, 2]
     assert [squares.square() for _ in range(6)] == [35, 31, 4, 40, 9, 9]
 
 
 @pytest.mark.parametrize(("bound", "limit"), [(1, 256), (6, 252), (20, 240), (37, 222), (129, 129)])
 def test_bytes_that_would_bias_a_die_are_skipped(bound, limit):
-    chance, expected = Chance(b"abc"), [byte % bound for byte in STREAM if byte < limit]
+    chance = Chance(b"abc")
+    expected = [byte % bound for byte in STREAM if byte < limit]
     assert [chance.below(bound) for _ in expected] == expected
     assert chance.position == 64
 
 
 @pytest.mark.parametrize("sides", [6, 8, 20])
 def test_every_face_comes_up_about_equally(sides):
-    chance, each = Chance(seed_from(0)), 1000
-    counts = Counter(chance.roll(sides) for _ in range(each * sides))
-    expected = dict.fromkeys(range(1, sides + 1), each)
-    assert dict(counts) == pytest.approx(expected, abs=4 * each**0.5)
+    chance = Chance(seed_from(0))
+    per_face = 1000
+    counts = Counter(chance.roll(sides) for _ in range(per_face * sides))
+    expected = dict.fromkeys(range(1, sides + 1), per_face)
+    assert dict(counts) == pytest.approx(expected, abs=4 * per_face**0.5)
 
 
 @pytest.mark.parametrize("name", PINNED)
 def test_a_fixed_policy_reaches_the_pinned_hashes(name):
-    assert (RULES_VERSION, play(name)[0]) == (1, PINNED[name])
+    hashes, _ = play(name)
+    assert RULES_VERSION == 1
+    assert hashes == PINNED[name]
 
 
 def test_the_pinned_games_meet_every_kind_of_decision():
     assert {ask for name in PINNED for ask in play(name)[1]} == set(Ask)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hash_seed", ["0", "1", "31337"])
 def test_the_hashes_do_not_depend_on_pythonhashseed(hash_seed):
     output = subprocess.check_output(
-        [sys.executable, "-m", "tests.anthill.rules.policy"],
+        [sys.executable, "-m", "tests.support.pinned_games"],
         cwd=Path(__file__).parents[3],
         env=os.environ | {"PYTHONHASHSEED": hash_seed},
         text=True,

@@ -4,7 +4,7 @@ import pytest
 
 from anthill.actions import Accept, Ask, Call, Concede, Defend, Discard, Pass
 from anthill.events import Eliminated, Ended, Ending, Rolled
-from tests.anthill.rules.table import (
+from tests.support.arranged_game import (
     DOUBLE,
     GOOD_LUCK,
     SPIDER,
@@ -122,7 +122,8 @@ def test_conceding_at_any_decision_clears_the_colony_away(ask):
     table = table_at(ask)
     seat = table.state.asked
     table.state.colonies[seat].tokens = (1, 1, 1)
-    hand, left = table.hand(seat), sum(table.state.ants) - sum(table.stacks(seat).values())
+    hand = table.hand(seat)
+    left = sum(table.state.ants) - sum(table.stacks(seat).values())
     assert only(Eliminated, table.play(Concede())) == [(seat, True)]
     assert (table.stacks(seat), table.hand(seat), table.tokens(seat)) == ({}, (), (0, 0, 0))
     assert set(hand) <= set(table.state.discard)

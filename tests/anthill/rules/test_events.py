@@ -6,7 +6,7 @@ from anthill.actions import Accept, Ask, Concede, Meld, Pass
 from anthill.board import parse_square
 from anthill.events import Drew, Gained, Killed, RainStopped, Rolled, Spared
 from anthill.phases.event import EVENTS
-from tests.anthill.rules.table import (
+from tests.support.arranged_game import (
     DOUBLE,
     EARTHWORM,
     FAR_AWAY,
@@ -91,7 +91,8 @@ def test_a_predator_kills_the_whole_stack_on_one_square(roll):
 
 
 def test_pesticides_clear_ten_squares_of_any_colony():
-    ours, theirs = [f"a{row}" for row in range(1, 7)], [f"h{row}" for row in range(1, 7)]
+    ours = [f"a{row}" for row in range(1, 7)]
+    theirs = [f"h{row}" for row in range(1, 7)]
     table = Table(dict.fromkeys([*ours, FAR_AWAY], 3), dict.fromkeys(theirs, 4))
     table.turn(PESTICIDES, *ours[:5], *theirs[:5])
     assert (table.stacks(0), table.stacks(1)) == ({"a6": 3, FAR_AWAY: 3}, {"h6": 4})

@@ -20,7 +20,8 @@ def test_an_even_yard_is_far_more_even(players):
         worths = start_values([colony.held for colony in state.colonies], state.yard)
         return max(worths) - min(worths)
 
-    even, usual = (mean(spread(n, even_yard=on) for n in range(20)) for on in (True, False))
+    even = mean(spread(seed, even_yard=True) for seed in range(20))
+    usual = mean(spread(seed, even_yard=False) for seed in range(20))
     assert even < usual / 2
 
 
@@ -37,6 +38,7 @@ def test_mercy_ends_a_game_when_round_8_or_a_later_one_ends_with_a_lead_of_20():
         while game.asked is not None:
             events = game.apply(advise(game.view(game.asked)))
         due = [number for number, lead in leads.items() if number >= 8 and lead >= 20]
-        assert game.state.round == min([*due, 25]) and game.state.turn != game.state.first
+        assert game.state.round == min([*due, 25])
+        assert game.state.turn != game.state.first
         endings[events[-1].ending] += 1
     assert endings.keys() == {Ending.MERCY, Ending.ROUNDS}

@@ -5,7 +5,7 @@ import pytest
 from anthill.actions import Accept, Ask, Attack, Defend, March, Pass
 from anthill.board import parse_square
 from anthill.cards import Card, Kind
-from tests.anthill.rules.table import Table, attack, card, cards
+from tests.support.arranged_game import Table, attack, card, cards
 
 OURS = "forage 1,dig 1,breed 1,fight 1,fight 3,fight 5,fight 6"
 THEIRS = "dig 2,fight 2,fight 4,fight 7"

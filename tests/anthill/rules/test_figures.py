@@ -13,7 +13,7 @@ from anthill.events import Rolled, Struck
 from anthill.options import Options
 from anthill.phases import setup
 from anthill.state import Colony, State
-from tests.anthill.rules.table import PESTICIDES, Dice, Table, only
+from tests.support.arranged_game import PESTICIDES, Dice, Table, only
 
 
 class FirstFace(Dice):
@@ -70,7 +70,8 @@ class Picks(Chance):
     """Answers `below` from a list, and notes each bound."""
 
     def __init__(self, picks):
-        self.picks, self.bounds = iter(picks), []
+        self.picks = iter(picks)
+        self.bounds = []
 
     def below(self, bound):
         self.bounds.append(bound)
@@ -84,7 +85,8 @@ def test_a_random_square_is_a_d8_for_the_column_then_a_d8_for_the_row():
 
 
 def test_the_chance_that_an_opening_hand_is_a_meld():
-    hands, options = Counter(), Options()
+    hands = Counter()
+    options = Options()
     for picks in product(range(40), range(39), range(38)):
         state = State(options, Picks(picks), [Colony()])
         state.draw(0, 3)

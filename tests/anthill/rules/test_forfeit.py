@@ -11,7 +11,7 @@ from anthill.game import Game
 from anthill.hashing import state_hash
 from anthill.interventions import Forfeit
 from anthill.options import Options
-from tests.anthill.rules.table import Table, corners, only, table_at
+from tests.support.arranged_game import Table, corners, only, table_at
 
 
 @pytest.mark.parametrize("ask", Ask)

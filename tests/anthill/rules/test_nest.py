@@ -5,7 +5,7 @@ import pytest
 from anthill.actions import Ask, Meld, Pass
 from anthill.board import parse_square, square_name
 from anthill.events import Hatched
-from tests.anthill.rules.table import DOUBLE, RAIN, Table, cards, only
+from tests.support.arranged_game import DOUBLE, RAIN, Table, cards, only
 
 EXAMPLE = "forage 3,dig 7,breed 8"
 
@@ -163,7 +163,8 @@ def test_two_rains_are_no_worse_than_one():
 
 
 def test_rain_falls_on_rivals_too_and_is_gone_by_the_rollers_next_meld():
-    ours, theirs = "forage 9,dig 9,breed 9", "forage 8,dig 8,breed 8"
+    ours = "forage 9,dig 9,breed 9"
+    theirs = "forage 8,dig 8,breed 8"
     table = Table(hands=[ours, theirs])
     table.turn(RAIN)
     table.roll()

@@ -9,7 +9,7 @@ from anthill.events import Drew, Shuffled
 from anthill.game import Game
 from anthill.options import Options
 from anthill.view import NOBODY
-from tests.anthill.rules.table import GOOD_LUCK, Table, cards, mask, names, only
+from tests.support.arranged_game import GOOD_LUCK, Table, cards, mask, names, only
 
 TITLES = {
     1: ("Crumbs", "Soil", "Pheromones", "Intruders"),
@@ -77,7 +77,8 @@ def test_tokens_hand_sizes_and_discards_are_public_and_hands_are_not():
 
 def next_draw(deck, discard):
     table = Table()
-    table.state.deck, table.state.discard = list(cards(deck)), list(cards(discard))
+    table.state.deck = list(cards(deck))
+    table.state.discard = list(cards(discard))
     return table, table.turn()
 
 

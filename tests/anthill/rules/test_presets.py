@@ -4,7 +4,7 @@ import pytest
 
 from anthill.events import TurnBegan
 from anthill.options import Options
-from tests.anthill.rules.table import corners, only
+from tests.support.arranged_game import corners, only
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -11,7 +11,7 @@ from anthill.game import Game
 from anthill.options import Options
 from anthill.phases import setup
 from anthill.state import Colony, State
-from tests.anthill.rules.table import Dice, names
+from tests.support.arranged_game import Dice, names
 
 
 def lay(sweet="1 c3", slab="1 1 d4 d5", dry="1 f3", covered="1 f6"):
@@ -118,7 +118,8 @@ def test_the_first_player_must_be_at_the_table(first):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_a_fair_die_picks_the_first_player_otherwise(players):
-    games, share = 300, 1 / players
+    games = 300
+    share = 1 / players
     firsts = Counter(Game(players, Options(), seed_from(n)).state.turn for n in range(games))
     deviation = (games * share * (1 - share)) ** 0.5
     expected = dict.fromkeys(range(players), games * share)

@@ -6,7 +6,7 @@ from anthill.actions import Accept, Ask, Call, Concede, Defend, Discard, Pass
 from anthill.chance import seed_from
 from anthill.game import Game
 from anthill.options import Options
-from tests.anthill.rules.table import SPIDER, Table, attack, card, corners, table_at
+from tests.support.arranged_game import SPIDER, Table, attack, card, corners, table_at
 
 FIVE = ["worker", "event", "fight", "nest", "scout"]
 
@@ -100,7 +100,8 @@ def test_conceding_ones_turn_reports_the_phase_in_hand_and_no_more(ask, last, pl
     ("ask", "last"), [(Ask.TRADE, "worker"), (Ask.CALL, "worker"), (Ask.DEFEND, "fight")]
 )
 def test_a_rivals_concession_closes_the_phase_only_if_it_ends_the_game(ask, last):
-    duel, crowd = table_at(ask, players=2), table_at(ask, players=3)
+    duel = table_at(ask, players=2)
+    crowd = table_at(ask, players=3)
     duel.play(Concede())
     crowd.play(Concede())
     assert (duel.phases, crowd.phases) == (through(last), through(last)[:-1])

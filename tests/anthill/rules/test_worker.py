@@ -9,7 +9,7 @@ from anthill.events import Offered, Traded
 from anthill.game import Game
 from anthill.options import Options
 from anthill.view import NOBODY, as_seen_by
-from tests.anthill.rules.table import GOOD_LUCK, Table, card, cards, corners, only
+from tests.support.arranged_game import GOOD_LUCK, Table, card, cards, corners, only
 
 SEVEN = "dig 1,dig 2,dig 3,dig 4,dig 5,dig 6,dig 7"
 GIFT = Offer(1, cards("dig 1"))

@@ -8,6 +8,7 @@ from anthill.chance import seed_from
 from anthill.game import Game
 from anthill.hashing import state_hash
 from anthill.options import Options
+from anthill.phases.nest import MELD_KINDS
 
 GAMES = {
     "classic": (2, Options()),
@@ -17,29 +18,43 @@ GAMES = {
 
 
 def choose(view):
+    """Return a legal move by fixed rules, which between them meet every kind of decision."""
     match view.ask:
-        case Ask.WORK if view.round % 7 == 0 and not view.called:
-            return Call()
-        case Ask.WORK if view.round % 3 == 0 and view.offers_left == 3 and view.hand:
-            return Offer(view.rivals()[0], view.hand[:1], Kind(view.round % 4), 4)
         case Ask.WORK:
-            return Discard(tuple(sorted(view.hand, key=lambda card: card.level)[: view.excess]))
-        case Ask.TRADE if payments := [c for c in view.hand if view.offer.paid_by(c)]:
-            return Accept(payments[0])
-        case Ask.FIGHT | Ask.PRESS if attacks := view.attacks():
-            return min(attacks, key=lambda attack: (attack.card, attack.source, attack.target))
+            return work(view)
+        case Ask.TRADE if view.payments():
+            return Accept(view.payments()[0])
+        case Ask.FIGHT | Ask.PRESS if view.attacks():
+            return min(
+                view.attacks(), key=lambda attack: (attack.card, attack.source, attack.target)
+            )
         case Ask.FIGHT if view.options.march and view.cards(Kind.FIGHT) and view.steps():
             step = min(view.steps(), key=lambda step: (off_centre(step[1]), step))
             return March(view.cards(Kind.FIGHT)[0], (step,))
-        case Ask.DEFEND if fighters := view.fighters(view.attack.target):
-            return Defend(fighters[0])
+        case Ask.DEFEND if view.fighters(view.attack.target):
+            return Defend(view.fighters(view.attack.target)[0])
         case Ask.MOVE_IN:
             return Accept()
-        case Ask.NEST if all(kinds := [view.cards(Kind(kind)) for kind in range(3)]):
-            cards = tuple(of_kind[-1] for of_kind in kinds)
-            brood, site = view.brood(cards, view.tokens), min(view.sites(), key=off_centre)
-            return Meld(cards, view.tokens, ((site, brood),) if brood else ())
+        case Ask.NEST if all(view.cards(kind) for kind in MELD_KINDS):
+            return meld(view)
     return Pass()
+
+
+def work(view):
+    if view.round % 7 == 0 and not view.called:
+        return Call()
+    if view.round % 3 == 0 and view.offers_left == 3 and view.hand:
+        return Offer(view.rivals()[0], view.hand[:1], Kind(view.round % 4), 4)
+    lowest_first = sorted(view.hand, key=lambda card: card.level)
+    return Discard(tuple(lowest_first[: view.excess]))
+
+
+def meld(view):
+    cards = tuple(view.cards(kind)[-1] for kind in MELD_KINDS)
+    brood = view.brood(cards, view.tokens)
+    site = min(view.sites(), key=off_centre)
+    places = ((site, brood),) if brood else ()
+    return Meld(cards, view.tokens, places)
 
 
 def off_centre(square):
@@ -47,8 +62,9 @@ def off_centre(square):
 
 
 def play(name):
-    """The final hash with a digest of every hash on the way, and the decisions met."""
-    digest, asks = sha256(), set()
+    """Return a game's final hash with a digest of all its hashes, and the decisions met."""
+    digest = sha256()
+    asks = set()
 
     def note(state):
         digest.update(state_hash(state))

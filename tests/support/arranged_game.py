@@ -1,4 +1,4 @@
-"""A game arranged by hand, with loaded dice."""
+"""A game arranged by hand, with loaded dice, for testing one rule at a time."""
 
 from collections import deque
 
@@ -13,11 +13,20 @@ from anthill.game import Game
 from anthill.hashing import state_hash
 from anthill.options import Options
 
-PESTICIDES, GOOD_LUCK, EARTHWORM, SPIDER, SPRING, DOUBLE, RAIN = 3, 5, 8, 9, 14, 16, 18
+# Rolls on the event table.
+PESTICIDES = 3
+GOOD_LUCK = 5
+EARTHWORM = 8
+SPIDER = 9
+SPRING = 14
+DOUBLE = 16
+RAIN = 18
+
 FAR_AWAY = "e5"  # no test puts anything here
 
 
 def card(name):
+    """Return the card with a name such as "dig 7"."""
     kind, level = name.split()
     return Card.of(Kind[kind.upper()], int(level))
 
@@ -39,7 +48,7 @@ def attack(source, target, level):
 
 
 def only(kind, events):
-    """Events are tuples, and equal across types, so pick the type before comparing."""
+    """Return the events of one type. They are tuples, so different types can compare equal."""
     return [event for event in events if type(event) is kind]
 
 
@@ -76,8 +85,10 @@ class Table:
         self.game = Game(len(stacks), Options(**options), b"table", first, self._note)
         self.phases.clear()
         self.events = []
-        state = self.state = self.game.state
-        state.chance = self.dice = Dice()
+        self.dice = Dice()
+        self.state = self.game.state
+        state = self.state
+        state.chance = self.dice
         state.yard = Yard(**{terrain: mask(at) for terrain, at in (yard or {}).items()})
         state.ants = [0] * 64
         for seat, colony in enumerate(state.colonies):
@@ -85,7 +96,8 @@ class Table:
             colony.hand = sorted(cards(hands[seat])) if seat < len(hands) else []
             for name, ants in stacks[seat].items():
                 state.add_ants(seat, parse_square(name), ants)
-        state.deck = [c for c in DECK if not any(c in colony.hand for colony in state.colonies)]
+        dealt = {card for colony in state.colonies for card in colony.hand}
+        state.deck = [card for card in DECK if card not in dealt]
 
     def _note(self, state):
         self.phases.append((state.turn, str(state.phase)))
@@ -96,6 +108,7 @@ class Table:
         return events
 
     def refuses(self, action, reason):
+        """Assert that an action is refused for this reason, and changes nothing."""
         before = state_hash(self.state)
         with pytest.raises(IllegalActionError, match=reason):
             self.game.apply(action)
@@ -141,6 +154,7 @@ class Table:
 
 
 def corners(players, **settings):
+    """Return a table with ten ants in a corner for each player."""
     return Table(*[{name: 10} for name in ("a1", "a8", "h8", "h1")[:players]], **settings)
 
 
@@ -149,17 +163,16 @@ def table_at(ask, players=3, **options):
     stacks = [{"a1": 10, "a2": 1}, {"b1": 3, "c1": 1}, {"h8": 10}, {"h1": 10}]
     hands = ["forage 3,dig 7,breed 8,fight 1,fight 3", "dig 2,fight 2"]
     table = Table(*stacks[:players], hands=hands, long_fights=True, **options)
-    table.play(
-        *{
-            Ask.WORK: [],
-            Ask.TRADE: [Offer(1, cards("forage 3"), Kind.DIG)],
-            Ask.CALL: [Call()],
-            Ask.FIGHT: [Discard()],
-            Ask.DEFEND: [Discard(), attack("a1", "b1", 1)],
-            Ask.PRESS: [Discard(), attack("a1", "b1", 1), Pass()],
-            Ask.MOVE_IN: [Discard(), attack("a1", "b1", 3), Pass()],
-            Ask.NEST: [Discard(), attack("a1", "b1", 3), Pass(), Accept()],
-        }[ask]
-    )
+    moves_to_reach = {
+        Ask.WORK: [],
+        Ask.TRADE: [Offer(1, cards("forage 3"), Kind.DIG)],
+        Ask.CALL: [Call()],
+        Ask.FIGHT: [Discard()],
+        Ask.DEFEND: [Discard(), attack("a1", "b1", 1)],
+        Ask.PRESS: [Discard(), attack("a1", "b1", 1), Pass()],
+        Ask.MOVE_IN: [Discard(), attack("a1", "b1", 3), Pass()],
+        Ask.NEST: [Discard(), attack("a1", "b1", 3), Pass(), Accept()],
+    }
+    table.play(*moves_to_reach[ask])
     assert table.state.ask is ask
     return table
