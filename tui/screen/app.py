@@ -19,6 +19,7 @@ from tui.screen.screens.page import Page, SetWindowTitle
 from tui.screen.screens.title import Backdrop
 from tui.screen.sizes import HEIGHTS, WIDTHS, is_large_enough
 from tui.screen.themes import AsciiFilter, make_theme
+from tui.screen.timers import ReliableTimers
 from tui.settings import Settings
 
 Result = TypeVar("Result")
@@ -26,7 +27,7 @@ _COLOUR_SYSTEMS = {capabilities.TRUE_COLOUR: "truecolor", 256: "256"}
 _KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
 
-class AnthillApp(App[None], inherit_bindings=False):
+class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
     # Read on import, so that a club's members get the stylesheet that matches the loaded code.
     CSS = files("tui.screen").joinpath("app.tcss").read_text(encoding="utf-8")
     HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = WIDTHS, HEIGHTS
@@ -158,12 +159,12 @@ class AnthillApp(App[None], inherit_bindings=False):
     def _set_pointer_shape(self, shape: str) -> None:
         """There is no mouse, and some terminals print this code or take it for a title."""
 
-    def on_ring(self) -> None:
+    def on_ring_bell(self) -> None:
         if self._settings().bell and self._driver and not self.is_headless:
             self.bell()
             self._driver.flush()
 
-    def on_name_window(self, message: SetWindowTitle) -> None:
+    def on_set_window_title(self, message: SetWindowTitle) -> None:
         title = f"{message.state} - Anthill" if message.state else "Anthill"
         # While leaving, the screens that are uncovered must not overwrite the restored title.
         if title != self._window_title and not self._leaving:

@@ -110,7 +110,7 @@ class GameScreen(GamePage[AfterTable]):
     def watch_notice(self, notice: tuple[str, str]) -> None:
         self._panes.note.say(*notice)
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         self._draw()
 
     def _draw(self) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from itertools import islice
 
 from rich.text import Text as Cell
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.coordinate import Coordinate
@@ -55,7 +55,7 @@ class GamesScreen(Page[GameSummary | None]):
         self._lay_out(row)
         self.run_worker(self._fill_in())
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         self._lay_out(self._table.cursor_row)
 
     def _lay_out(self, cursor: int) -> None:

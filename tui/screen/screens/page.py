@@ -13,6 +13,7 @@ from textual.widget import Widget
 
 from tui.console.repeats import RepeatGuard
 from tui.screen.sizes import HEIGHTS, WIDTHS
+from tui.screen.timers import ReliableTimers
 from tui.screen.widgets.text import Aside
 
 
@@ -58,7 +59,7 @@ class TooSmall(Widget):
         )
 
 
-class Page(Screen[Result], inherit_bindings=False):
+class Page(ReliableTimers, Screen[Result], inherit_bindings=False):
     # The app sets these two at each key.
     key_time = 0.0  # when it was typed
     repeats: RepeatGuard
@@ -73,6 +74,14 @@ class Page(Screen[Result], inherit_bindings=False):
         # Textual applies breakpoints only after a first paint, which would be in the wrong layout.
         for length, breakpoints in zip(self.app.size, (WIDTHS, HEIGHTS), strict=True):
             self.add_class([name for least, name in breakpoints if length >= least][-1])
+
+    def on_resize(self, event: events.Resize) -> None:
+        """Correct the event's size, before Textual's own handler lays the page out by it.
+
+        After each layout a screen sends itself a `Resize`. That can queue behind the app's report
+        of a newer size, and Textual would then keep the older one.
+        """
+        event.size = self.app.size
 
     def on_screen_resume(self) -> None:
         if not self.is_modal:
