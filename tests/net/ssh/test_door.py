@@ -6,20 +6,28 @@ import re
 import asyncssh
 import pytest
 
+from net import limits
 from tests.support.club import OpenClub
 from tests.support.door import CODE, connect, idle_connections, knock, with_limits
 
 
 @pytest.fixture
-def club(anthill, needs):
+def club(open_door):
+    return open_door()
+
+
+@pytest.fixture
+def whole_club(anthill, needs):
+    """The real `anthill club`, with the real hall."""
     needs("ssh")
-    return OpenClub(anthill)
+    return OpenClub(anthill, prelude=with_limits(GUESS_SECONDS=0))
 
 
 # ---- Names and the password
 
 
-def test_a_name_has_one_owner(club, anthill):
+def test_a_name_has_one_owner(whole_club, anthill):
+    club = whole_club
     first = club.knock("ann", "\n\n")
     code = first.hear(CODE)[0]
     first.hall()
@@ -29,7 +37,8 @@ def test_a_name_has_one_owner(club, anthill):
     thief = club.knock("Ann", "aaaa-aaaa-aaaa\n", key="thief.key")
     thief.hear("That is not the code")
     thief.process.stdin.close()
-    assert thief.exit_code() == 1 and "The hall" not in thief.text
+    assert thief.exit_code() == 1
+    assert "The hall" not in thief.text
     club.knock("ann", f" {code.upper().replace('-', ' ')}\r\n", key=None).hall()
     club.knock("ann", f"{code}\ny\n", key="second.key").hall()
     inside = club.knock("ann", key="second.key")
@@ -40,18 +49,17 @@ def test_a_name_has_one_owner(club, anthill):
     club.knock("ann", f"{code}\n").hear("That is not the code")
     inside = club.knock("ann", f"{new_code}\n\n")
     inside.hall()
-    assert anthill.run("club", "remove", "ann").returncode == 1 and "ann" in club.ladder()
+    assert anthill.run("club", "remove", "ann").returncode == 1
+    assert "ann" in club.ladder()
     assert anthill.call("club", "remove", "ann", "--yes").returncode == 0
     inside.see("removed you")
     assert "brings you back" not in inside.text
     assert "No member is called ann" in anthill.call("club", "code", "ann").stderr
     club.knock("ann").hear("Nobody here is called ann")
     log = (anthill.folder / "home/logs/anthill.log").read_text()
-    assert (
-        "ann came, from 127.0.0.1" in log
-        and "ann went" in log
-        and not re.search(CODE, log.replace("2026-", ""))
-    )
+    assert "ann came, from 127.0.0.1" in log
+    assert "ann went" in log
+    assert not re.search(CODE, re.sub(r"\d{4}-\d\d-\d\d", "", log))
 
 
 def test_bad_names_and_a_change_of_mind_claim_nothing(club):
@@ -197,40 +205,37 @@ def test_a_class_of_30_signs_up_at_once(club):
         ("MAX_SSH_CALLERS", "Too many people are connecting"),
     ],
 )
-def test_a_newcomer_who_is_cut_off_is_told_why(anthill, needs, limit, reason):
-    needs("ssh")
-    club = OpenClub(anthill, prelude=with_limits(**{limit: 2}))
+def test_a_newcomer_who_is_cut_off_is_told_why(open_door, monkeypatch, limit, reason):
+    monkeypatch.setattr(limits, limit, 2)
+    club = open_door()
     slow = club.knock("slow")
     slow.hear("Welcome")
     with idle_connections(club.port, 2):
         slow.see(reason)
 
 
-def test_a_caller_who_never_opens_a_session_is_told_why_it_ends(anthill, needs):
-    needs("ssh")
-    club = OpenClub(anthill, prelude=with_limits(SSH_LOGIN_SECONDS=3))
+def test_a_caller_who_never_opens_a_session_is_told_why_it_ends(club, anthill, monkeypatch):
+    monkeypatch.setattr(limits, "SSH_LOGIN_SECONDS", 3)
     knock(anthill, club.port, "idler", [], flags=["-N"]).see("Logging in took too long")
 
 
-def test_a_newcomer_is_told_when_the_club_closes(club):
-    newcomer = club.knock("ann")
+def test_a_newcomer_is_told_when_the_club_closes(whole_club):
+    newcomer = whole_club.knock("ann")
     newcomer.hear("Welcome")
-    club.server.process.terminate()
+    whole_club.server.process.terminate()
     newcomer.see("The club has closed")
 
 
 # ---- Limits
 
 
-def test_guesses_and_sign_ups_are_limited_but_a_known_key_never_is(anthill, needs):
-    needs("ssh")
-    few = {
-        "MAX_CLUB_GUESSES_PER_HOUR": 1,
-        "MAX_CLUB_SIGN_UPS_PER_HOUR": 1,
-        "MAX_CLUB_SESSIONS": 2,
-        "MAX_CLUB_MEMBERS": 3,
-    }
-    club = OpenClub(anthill, prelude=with_limits(**few))
+def test_guesses_and_sign_ups_are_limited_but_a_known_key_never_is(open_door, monkeypatch):
+    monkeypatch.setattr(limits, "GUESS_SECONDS", 0)
+    monkeypatch.setattr(limits, "MAX_CLUB_GUESSES_PER_HOUR", 1)
+    monkeypatch.setattr(limits, "MAX_CLUB_SIGN_UPS_PER_HOUR", 1)
+    monkeypatch.setattr(limits, "MAX_CLUB_SESSIONS", 2)
+    monkeypatch.setattr(limits, "MAX_CLUB_MEMBERS", 3)
+    club = open_door()
     code = club.enrol("ann").code
     club.knock("ann", f"wrong\n{code}\n", key=None).see("Too many wrong guesses from your address")
     club.knock("bob", "\n\n").hall()

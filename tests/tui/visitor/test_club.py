@@ -64,7 +64,8 @@ def test_two_members_meet_in_the_hall_play_review_and_have_a_rematch(club):
     ann.type("q")
     ann.see("(?s)The hall.*▸ Ladder")
     ann.type("q")
-    assert ann.exit_code() == 0 and not ann.unrestored()
+    assert ann.exit_code() == 0
+    assert not ann.unrestored()
 
 
 def test_games_and_settings_are_there_next_time_from_another_machine(club):
@@ -125,7 +126,8 @@ def test_hands_are_secret_and_tables_are_not_on_the_network(club, anthill):
     ann.say("quit", "Which game")
     assert not re.search("Export|Review|bob's hand|bob draws [A-Z]", ann.text)
     assert bobs_hand not in ann.text + cy.text
-    assert str(anthill.folder) not in ann.text + bob.text + cy.text and "anthill " not in ann.text
+    assert str(anthill.folder) not in ann.text + bob.text + cy.text
+    assert "anthill " not in ann.text
 
 
 def test_a_member_gets_no_shell_file_path_or_forwarding(club, anthill):
@@ -172,7 +174,8 @@ def test_members_can_take_turns_without_meeting_and_one_who_missed_the_end_sees_
     bob = club.come("bob")
     assert re.search(r"1\. Ended +your game with ann", bob.first_hall)
     bob.say("", "bob wins")
-    assert "Ended" not in bob.hall() and club.ladder()["bob"]["wins"] == 1
+    assert "Ended" not in bob.hall()
+    assert club.ladder()["bob"]["wins"] == 1
 
 
 def test_the_club_concedes_for_a_removed_member_when_a_rival_claims(club, anthill):
@@ -257,7 +260,8 @@ def test_a_frozen_member_holds_up_nobody_and_a_second_club_is_refused(club, anth
     play_out(*club.table("ann", "bob", rounds=1))
     club.come("eve")
     assert not frozen.is_running()
-    assert second.exit_code() == 1 and "A club is open already" in second.text
+    assert second.exit_code() == 1
+    assert "A club is open already" in second.text
 
 
 # ---- 8: the ladder

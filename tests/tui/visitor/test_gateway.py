@@ -69,7 +69,8 @@ def test_two_guests_and_an_installed_player_finish_and_one_drops_and_returns(ant
     thief.see("You are watching")
     assert finish(host, guest(anthill, "ann", "ann.key", on=4), bob)
     bob.type("q")
-    assert bob.exit_code() == 0 and str(anthill.folder) not in bob.text()
+    assert bob.exit_code() == 0
+    assert str(anthill.folder) not in bob.text()
     assert not bob.unrestored()
 
 
@@ -84,17 +85,22 @@ def test_a_guest_with_no_key_gets_a_code_and_plain_mode_with_no_terminal(anthill
 
     guesser = plain_guest(anthill, "ann", None)
     guesser.type("aaaa-aaaa\nbbbb\n../..\n")
-    assert guesser.exit_code() == 1 and "not the code" in guesser.text
+    assert guesser.exit_code() == 1
+    assert "not the code" in guesser.text
     back = plain_guest(anthill, "ann", None)
     back.type(f" {code.upper()} " + "\n" * 50)
-    assert back.exit_code() == 0 and "\x1b" not in back.text and "You are ann" in back.text
-    assert host.exit_code() == 0 and host.lines("over")
+    assert back.exit_code() == 0
+    assert "\x1b" not in back.text
+    assert "You are ann" in back.text
+    assert host.exit_code() == 0
+    assert host.lines("over")
 
 
 def test_a_person_who_asks_for_plain_mode_is_not_taken_for_a_script(anthill):
     robot_host(anthill, "--players", 2, "--first", "ann")
     forgetful = anthill.in_terminal(call(anthill, "ann", "ann.key", "plain"), anthill.env())
-    assert forgetful.exit_code() == 1 and "ssh -t" in forgetful.text()
+    assert forgetful.exit_code() == 1
+    assert "ssh -t" in forgetful.text()
     ann = anthill.in_terminal(call(anthill, "ann", "ann.key", "plain", flags=["-t"]), anthill.env())
     ann.see("Enter to roll")
     ann.type("concede\r")
@@ -106,7 +112,8 @@ def test_the_tables_password_applies(anthill):
     robot_host(anthill, ANTHILL_PASSWORD="sesame")
     eve, ann = plain_guest(anthill, "eve", "eve.key"), plain_guest(anthill, "ann", "ann.key")
     eve.type("a\nb\nc\nsesame\n")
-    assert eve.exit_code() == 1 and "not the table's password" in eve.text
+    assert eve.exit_code() == 1
+    assert "not the table's password" in eve.text
     assert "lobby" not in eve.text
     ann.type("sesame\n")
     ann.see("ann (you)")
@@ -148,7 +155,8 @@ def test_limits_on_guests_and_on_logging_in(anthill, lan):
     idler = anthill.keep(Process(call(anthill, "idler", "k", flags=["-N"]), None))
     plain_guest(anthill, "ann", "ann.key").see("ann (you)")
     extra = plain_guest(anthill, "bob", "bob.key")
-    assert extra.exit_code() == 1 and "1 guests already" in extra.text
+    assert extra.exit_code() == 1
+    assert "1 guests already" in extra.text
     assert idler.exit_code() == 255
 
 
@@ -186,7 +194,8 @@ def test_a_full_table_offers_watching_and_guests_follow_a_rematch(anthill):
     late.type("\r")
     late.see("Waiting for host")
     host.type("\r")
-    assert finish(host, ann, late) and "rematch" not in ann.text()
+    assert finish(host, ann, late)
+    assert "rematch" not in ann.text()
     host.type("r")
     for follower in (ann, late):
         follower.see("host wants a rematch")
@@ -206,7 +215,9 @@ def test_a_frozen_guest_is_away_and_stalls_nobody(anthill):
     other = anthill.robot("join", "--patience", 0, on=3)
     ann.see("Your turn")
     ann.process.send_signal(signal.SIGSTOP)
-    assert other.exit_code() == 0 and host.line("over") and host.lines("away", seat=1)
+    assert other.exit_code() == 0
+    assert host.line("over")
+    assert host.lines("away", seat=1)
 
 
 def test_a_host_who_quits_is_told_and_goes_on_serving(anthill):
@@ -237,7 +248,8 @@ def test_resume_brings_the_guests_back_with_the_same_host_key(anthill):
     host = anthill.robot("resume", "--ssh", 2222, on=1)
     host.line("hosting")
     strict = guest(anthill, "ann", "ann.key")
-    assert finish(strict) and not re.search("Permanently added|WARNING", strict.raw.decode())
+    assert finish(strict)
+    assert not re.search("Permanently added|WARNING", strict.raw.decode())
 
 
 def test_a_guest_who_never_answers_is_sent_away(anthill, tmp_path):
@@ -250,7 +262,9 @@ def test_a_guest_who_never_answers_is_sent_away(anthill, tmp_path):
     """
     env = anthill.env()
     guest = anthill.keep(Process([sys.executable, "-c", main], env, subprocess.PIPE))
-    assert guest.exit_code() == 1 and "note this code" in guest.text and "too long" in guest.text
+    assert guest.exit_code() == 1
+    assert "note this code" in guest.text
+    assert "too long" in guest.text
 
 
 def test_a_game_night_with_a_password_and_a_guest_from_the_menu_alone(anthill):
@@ -282,7 +296,8 @@ def test_a_guest_outlives_an_outage_and_is_away_meanwhile(anthill, lan):
     lan.restore(2)
     ann.type(RIGHT)
     ann.until(lambda _: host.lines("back"), 20)
-    assert finish(ann) and limits.SSH_OUTAGE_SECONDS > 2 * 60  # TCP may take as long to recover
+    assert finish(ann)
+    assert limits.SSH_OUTAGE_SECONDS > 2 * 60  # TCP may take as long to recover
 
 
 def test_a_guest_whose_process_is_killed_gets_their_terminal_back(anthill):
@@ -291,7 +306,8 @@ def test_a_guest_whose_process_is_killed_gets_their_terminal_back(anthill):
     ann.see("Waiting for host")
     (process,) = visitors(host)
     process.kill()
-    assert ann.exit_code() == 0 and ann.unrestored() == []
+    assert ann.exit_code() == 0
+    assert ann.unrestored() == []
     assert ann.raw.rfind(b"\x1b[23;2t") > ann.raw.rfind(b"Anthill\x07")  # the window's title
 
 
