@@ -9,6 +9,7 @@ from typing import TypeVar
 from textual import constants, events
 from textual.app import App
 from textual.binding import Binding
+from textual.driver import Driver
 from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
 from textual.worker import Worker
@@ -17,21 +18,41 @@ from tui.console import capabilities
 from tui.console.repeats import RepeatGuard
 from tui.screen.screens.page import Page, SetWindowTitle
 from tui.screen.screens.title import Backdrop
-from tui.screen.sizes import HEIGHTS, WIDTHS, is_large_enough
+from tui.screen.sizes import HEIGHT_BREAKPOINTS, WIDTH_BREAKPOINTS, is_large_enough
 from tui.screen.themes import AsciiFilter, make_theme
 from tui.screen.timers import ReliableTimers
 from tui.settings import Settings
 
 Result = TypeVar("Result")
 _COLOUR_SYSTEMS = {capabilities.TRUE_COLOUR: "truecolor", 256: "256"}
-_KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
+_SAVE_TITLE = "\x1b[22;2t"
+_RESTORE_TITLE = "\x1b[23;2t"
+
+
+def _driver_class() -> type[Driver]:
+    """Return this system's terminal driver. Neither can be imported on the other's system."""
+    if sys.platform == "win32":
+        from tui.screen.windows_driver import ConsoleDriver
+
+        return ConsoleDriver
+    from tui.screen.driver import UnixDriver
+
+    return UnixDriver
 
 
 class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
+    """The app that runs one flow, and ends when the flow does.
+
+    It also owns what belongs to the terminal rather than to a screen: the theme, the bell, the
+    window's title, and the first look at each key.
+    """
+
     # Read on import, so that a club's members get the stylesheet that matches the loaded code.
     CSS = files("tui.screen").joinpath("app.tcss").read_text(encoding="utf-8")
-    HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = WIDTHS, HEIGHTS
-    ENABLE_COMMAND_PALETTE = ALLOW_SELECT = False
+    HORIZONTAL_BREAKPOINTS = WIDTH_BREAKPOINTS
+    VERTICAL_BREAKPOINTS = HEIGHT_BREAKPOINTS
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
     BINDINGS = [
         Binding("ctrl+c,ctrl+q", "leave", "leave at once", priority=True, show=False),
         Binding("ctrl+l", "repaint", "repaint", priority=True, show=False),
@@ -51,16 +72,10 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         constants.COLOR_SYSTEM = _COLOUR_SYSTEMS.get(colours, "standard")  # type: ignore[misc]
         super().__init__(ansi_color=colours <= 16)
         self.animation_level = "none"  # over SSH, each frame is bytes
-        if sys.platform == "win32":
-            from tui.screen.windows_driver import ConsoleDriver
-
-            self.driver_class = ConsoleDriver
-        else:
-            from tui.screen.driver import UnixDriver  # it needs termios
-
-            self.driver_class = UnixDriver
+        self.driver_class = _driver_class()
         self.failure: BaseException | None = None  # what ended the flow, if it did not return
-        self._flow, self._settings = flow, settings
+        self._flow = flow
+        self._get_settings = settings
         self._flow_worker: Worker[None] | None = None
         self._window_title = ""
         self._leaving = False
@@ -72,7 +87,7 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         self.stylesheet.set_variables(self.get_css_variables())
 
     def _theme_name(self) -> str:
-        name = self._settings().theme
+        name = self._get_settings().theme
         light = name == "light" or (name == "terminal" and capabilities.is_light())
         return "anthill-light" if light else "anthill-dark"
 
@@ -85,7 +100,7 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
     # ---- The flow
 
     def on_mount(self) -> None:
-        self._send_title_codes(_KEEP_TITLE)
+        self._send_title_codes(_SAVE_TITLE)
         self._flow_worker = self.run_worker(self._run_flow())
 
     async def _run_flow(self) -> None:
@@ -114,13 +129,14 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         self.screen.refresh()
 
     def _handle_exception(self, error: Exception) -> None:
-        """In place of Textual's crash report, whose local variables would reveal the hands."""
+        """Leave quietly. Textual's crash report prints local variables, which reveal the hands."""
         self.failure = self.failure or error
         self.action_leave()
 
     # ---- The terminal
 
     async def on_event(self, event: events.Event) -> None:
+        """Filter and normalise input, before Textual sends it to a binding or a widget."""
         if isinstance(event, events.AppFocus | events.AppBlur):
             return  # looking at another window changes nothing here
         if isinstance(event, events.Key) and not event.is_forwarded:
@@ -128,27 +144,35 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
                 return
             if event.key == "ctrl+j":  # Enter, as some terminals and pasted text send it
                 event = events.Key("enter", "\r")
-            self._repeats.saw(event.key, event.time)
-            if isinstance(self.screen, Page):
-                self.screen.key_time, self.screen.repeats = event.time, self._repeats
-                self.screen.remark("")
+            self._record_key(event)
             event = self._without_caps_lock(event)
         await super().on_event(event)
 
+    def _record_key(self, event: events.Key) -> None:
+        self._repeats.saw(event.key, event.time)
+        page = self.screen
+        if isinstance(page, Page):
+            page.key_time = event.time
+            page.repeats = self._repeats
+            page.show_remark("")
+
     def _without_caps_lock(self, event: events.Key) -> events.Key:
-        """A capital that means nothing by itself does what its small letter does."""
+        """Turn a capital that has no binding into its small letter, if that has one."""
         if len(event.key) != 1 or not event.key.isupper() or self._is_typing():
             return event
-        small, bound = event.key.lower(), self.screen.active_bindings
-        return events.Key(small, small) if small in bound and event.key not in bound else event
+        letter = event.key.lower()
+        bindings = self.screen.active_bindings
+        if letter in bindings and event.key not in bindings:
+            return events.Key(letter, letter)
+        return event
 
     def _is_typing(self) -> bool:
         return self.focused is not None and self.focused.check_consume_key("a", "a")
 
     def on_key(self, event: events.Key) -> None:
-        """A key that nothing has taken."""
+        """Hand the page a key that no widget or binding has taken."""
         if isinstance(self.screen, Page) and event.key not in self.screen.active_bindings:
-            self.screen.stray_key(event)
+            self.screen.handle_unbound_key(event)
 
     def on_terminal_gone(self) -> None:
         self.action_leave()
@@ -157,10 +181,10 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         self.action_repaint()
 
     def _set_pointer_shape(self, shape: str) -> None:
-        """There is no mouse, and some terminals print this code or take it for a title."""
+        """Do nothing. There is no mouse, and some terminals would print Textual's escape code."""
 
     def on_ring_bell(self) -> None:
-        if self._settings().bell and self._driver and not self.is_headless:
+        if self._get_settings().bell and self._driver and not self.is_headless:
             self.bell()
             self._driver.flush()
 

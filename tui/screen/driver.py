@@ -15,11 +15,14 @@ _CLEAR = "\x1b[0m\x1b[2J\x1b[H"
 
 
 class TerminalGone(Message):
-    """It has hung up."""
+    """Sent to the app when the terminal has hung up."""
 
 
 def _reopen_by_name(keyboard: int) -> None:
-    """After `anthill </dev/tty`. On macOS, the event loop cannot watch that alias."""
+    """Replace `/dev/tty` with the real device, as after `anthill </dev/tty`.
+
+    On macOS, the event loop cannot watch that alias.
+    """
     with suppress(OSError):
         if os.ttyname(keyboard) == "/dev/tty":
             terminal = os.open(os.ttyname(2), os.O_RDWR | os.O_NOCTTY)
@@ -28,20 +31,24 @@ def _reopen_by_name(keyboard: int) -> None:
 
 
 class UnixDriver(UnblockedDriver, LinuxDriver):
+    """A driver that reads keys on the event loop, and reports a hang-up as `TerminalGone`."""
+
     _parser: XTermParser | None = None  # set while the terminal is ours
 
     def start_application_mode(self) -> None:
         _reopen_by_name(self.fileno)
         super().start_application_mode()  # type: ignore[no-untyped-call]
-        self._parser, self._decoder = XTermParser(), getincrementaldecoder("utf-8")("replace")
+        self._parser = XTermParser()
+        self._decoder = getincrementaldecoder("utf-8")("replace")
         self._is_drawing = True
-        self._loop.add_reader(self.fileno, self._read)
+        self._loop.add_reader(self.fileno, self._read_keys)
         self.flush()
 
     def stop_application_mode(self) -> None:
         if self._parser is None:
             return
-        self._parser, self._is_drawing = None, False
+        self._parser = None
+        self._is_drawing = False
         self._loop.remove_reader(self.fileno)
         # GNU screen and mosh have no alternate screen, and would leave the board under the prompt.
         self.write(_CLEAR)
@@ -51,16 +58,16 @@ class UnixDriver(UnblockedDriver, LinuxDriver):
         self._loop.call_soon_threadsafe(self._take_terminal_back)
 
     def _take_terminal_back(self) -> None:
-        """After any stop, even a SIGSTOP that we never saw, the shell has had the terminal."""
+        """Set the terminal up again. After any stop, even a SIGSTOP, the shell has had it."""
         if self._app.is_running and not self._app._exit:
             self.stop_application_mode()
             self.start_application_mode()
             self.send_message(RepaintNeeded())
 
     def run_input_thread(self) -> None:
-        """Keys are read on the event loop instead."""
+        """Do nothing, because `_read_keys` reads on the event loop instead."""
 
-    def _read(self) -> None:
+    def _read_keys(self) -> None:
         try:
             data = os.read(self.fileno, 4096)
         except BlockingIOError:
@@ -70,14 +77,18 @@ class UnixDriver(UnblockedDriver, LinuxDriver):
         if not data or not self._parser:
             self._loop.remove_reader(self.fileno)
             self.send_message(TerminalGone())
-        elif text := self._decoder.decode(data):
+            return
+        text = self._decoder.decode(data)
+        if text:
             for event in self._parser.feed(text):
                 self.process_message(event)
-            self._loop.call_later(ESCAPE_DELAY * 1.1, self._give_up_on_escape)
+            self._loop.call_later(ESCAPE_DELAY * 1.1, self._flush_lone_escape)
 
-    def _give_up_on_escape(self) -> None:
-        for event in self._parser.tick() if self._parser else ():
-            self.process_message(event)
+    def _flush_lone_escape(self) -> None:
+        """Deliver an Esc as a key, if the rest of an escape sequence has not followed it."""
+        if self._parser:
+            for event in self._parser.tick():
+                self.process_message(event)
 
     def close(self) -> None:
         super().close()

@@ -1,4 +1,4 @@
-"""The screen, as one of the ways to play."""
+"""The full-screen front end, which answers each request of a flow by showing a screen."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -36,7 +36,7 @@ from tui.screen.screens.ladder import LadderScreen
 from tui.screen.screens.lobby import LobbyScreen
 from tui.screen.screens.replay import ReplayScreen
 from tui.screen.screens.settings import SettingsScreen
-from tui.screen.screens.tables import Otherwise, TablesScreen
+from tui.screen.screens.tables import TablesAction, TablesScreen
 from tui.screen.screens.title import TitleScreen
 from tui.settings import Settings
 from tui.text.narration import BriefNarrator
@@ -46,13 +46,17 @@ if TYPE_CHECKING:
 
 
 class ScreenFrontend(Frontend):
+    """The `Frontend` that is drawn by Textual."""
+
     app: AnthillApp
 
     def __init__(self, settings: Settings, ascii_only: bool) -> None:
-        self.settings, self._ascii = settings, ascii_only
+        self.settings = settings
+        self._ascii_only = ascii_only
 
     def make_app(self, task: Callable[[], Awaitable[None]]) -> AnthillApp:
-        self.app = AnthillApp(task, lambda: self.settings, self._ascii)
+        """Create the app that will run `task`, without starting it."""
+        self.app = AnthillApp(task, lambda: self.settings, self._ascii_only)
         return self.app
 
     async def run(self, task: Callable[[], Awaitable[None]]) -> None:
@@ -65,39 +69,42 @@ class ScreenFrontend(Frontend):
         self.app.action_leave()
 
     async def main_menu(self, entries: Sequence[tuple[str, str]], start: int = 0) -> int:
-        return _answered(await self.app.show(TitleScreen(entries, start)))
+        return _answer_or_cancel(await self.app.show(TitleScreen(entries, start)))
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
-        return _answered(await self.app.show(ChoiceDialog(question, options, start)))
+        return _answer_or_cancel(await self.app.show(ChoiceDialog(question, options, start)))
 
     async def text(self, question: str, secret: bool = False) -> str:
-        return _answered(await self.app.show(TextDialog(question, secret)))
+        return _answer_or_cancel(await self.app.show(TextDialog(question, secret)))
 
     async def edit(self, title: str, form: Form) -> None:
         await self.app.show(SettingsScreen(title, form))
 
     async def browse(self, bind: str | None) -> Listing:
         async with Browser(bind) as browser:
-            while not isinstance(picked := await self.app.show(TablesScreen(browser)), Listing):
-                if picked is Otherwise.BACK:
+            while True:
+                picked = await self.app.show(TablesScreen(browser))
+                if isinstance(picked, Listing):
+                    return picked
+                if picked is TablesAction.BACK:
                     raise CancelledByPlayerError
                 with suppress(CancelledByPlayerError):
-                    return await self._by_address(bind)
-            return picked
+                    return await self._ask_for_address(bind)
 
-    async def _by_address(self, bind: str | None) -> Listing:
-        trouble = ""
+    async def _ask_for_address(self, bind: str | None) -> Listing:
+        last_error = ""
         while True:
-            typed = await self.text(f"{trouble}The address in the host's lobby:")
+            typed = await self.text(f"{last_error}The address in the host's lobby:")
             try:
                 return await ask_table(parse_address(typed), bind)
             except (ValueError, TableError) as error:
-                trouble = f"{error}\n\n"
+                last_error = f"{error}\n\n"
 
     async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
         after = None
         if table.status.lobby:
-            after = await self.app.show(LobbyScreen(LobbyForm(table, self.guests, self.suggestion)))
+            form = LobbyForm(table, self.guests, self.suggestion)
+            after = await self.app.show(LobbyScreen(form))
         if table.status.game and after is None:
             async with GameController(table, self, coach) as controller:
                 after = await self.app.show(GameScreen(controller))
@@ -105,7 +112,8 @@ class ScreenFrontend(Frontend):
         return after or AfterTable.QUIT
 
     async def replay(self, path: Path) -> None:
-        await self.app.show(ReplayScreen[None](Playback(open_replay(path), BriefNarrator)))
+        playback = Playback(open_replay(path), BriefNarrator)
+        await self.app.show(ReplayScreen[None](playback))
 
     async def review(self, reviewing: "ReviewSession") -> bool:
         from tui.screen.screens.review import ReviewScreen  # it loads numpy
@@ -119,13 +127,14 @@ class ScreenFrontend(Frontend):
         await self.app.show(LadderScreen(ladder, me))
 
     async def pick_game(self, games: GameList) -> GameSummary:
-        return _answered(await self.app.show(GamesScreen(games)))
+        return _answer_or_cancel(await self.app.show(GamesScreen(games)))
 
 
 Answer = TypeVar("Answer")
 
 
-def _answered(answer: Answer | None) -> Answer:
+def _answer_or_cancel(answer: Answer | None) -> Answer:
+    """Return a screen's result. None means that the player backed out, which cancels the flow."""
     if answer is None:
         raise CancelledByPlayerError
     return answer

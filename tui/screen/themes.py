@@ -63,41 +63,51 @@ PALETTE = {
 # fmt: on
 
 
-def make_theme(dark: bool, colours: int) -> Theme:
+def _pick_colours(dark: bool, colours: int) -> dict[str, str]:
+    """Return one column of `PALETTE`."""
     if colours <= 16:  # the terminal's own colours, on its own background
-        c = {name: f"ansi_{row[-1]}" for name, row in PALETTE.items()}
-        inherited = BUILTIN_THEMES["ansi-dark"].variables
-    else:
-        column = (0 if dark else 2) + (0 if colours == TRUE_COLOUR else 1)
-        c, inherited = {name: row[column] for name, row in PALETTE.items()}, {}
+        return {name: f"ansi_{row[-1]}" for name, row in PALETTE.items()}
+    column = 0 if dark else 2
+    if colours != TRUE_COLOUR:
+        column += 1
+    return {name: row[column] for name, row in PALETTE.items()}
+
+
+def make_theme(dark: bool, colours: int) -> Theme:
+    """Return the dark or the light theme, for a terminal with this many colours."""
+    palette = _pick_colours(dark, colours)
+    inherited = BUILTIN_THEMES["ansi-dark"].variables if colours <= 16 else {}
     stock_widgets = {
-        "footer-background": c["background"],
-        "footer-key-foreground": c["accent"],
-        "footer-description-foreground": c["muted"],
-        "scrollbar": c["line"],
-        "scrollbar-background": c["background"],
+        "footer-background": palette["background"],
+        "footer-key-foreground": palette["accent"],
+        "footer-description-foreground": palette["muted"],
+        "scrollbar": palette["line"],
+        "scrollbar-background": palette["background"],
     }
     return Theme(
         name="anthill-dark" if dark else "anthill-light",
-        primary=c["accent"],
-        accent=c["accent"],
-        foreground=c["foreground"],
-        background=c["background"],
-        surface=c["surface"],
-        panel=c["surface"],
-        error=c["error"],
-        success=c["success"],
+        primary=palette["accent"],
+        accent=palette["accent"],
+        foreground=palette["foreground"],
+        background=palette["background"],
+        surface=palette["surface"],
+        panel=palette["surface"],
+        error=palette["error"],
+        success=palette["success"],
         dark=dark,
         ansi=colours <= 16,
-        variables=inherited | c | stock_widgets,
+        variables=inherited | palette | stock_widgets,
     )
 
 
-_DRAWING = str.maketrans("ж▄▀┌┐└┘▁▂▃▅▆▇", 'x_"++++      ')
+_DRAWING_TO_ASCII = str.maketrans("ж▄▀┌┐└┘▁▂▃▅▆▇", 'x_"++++      ')
 
 
 class AsciiFilter(LineFilter):
-    """For terminals that show only ASCII. Every line that Textual draws passes through it."""
+    """A filter that turns every line that Textual draws into ASCII, for terminals that need it."""
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(to_ascii(text.translate(_DRAWING)), style) for text, style, _ in segments]
+        return [
+            Segment(to_ascii(text.translate(_DRAWING_TO_ASCII)), style)
+            for text, style, _ in segments
+        ]

@@ -6,6 +6,8 @@ from tui.screen.unblocked import UnblockedDriver
 
 
 class ConsoleDriver(UnblockedDriver, WindowsDriver):
+    """The Windows driver, with writes that never block."""
+
     def start_application_mode(self) -> None:
         super().start_application_mode()
         self._is_drawing = True

@@ -12,5 +12,5 @@ def no_clocks(monkeypatch):
     monkeypatch.setattr(game, "CURTAIN_SECONDS", 0)
     monkeypatch.setattr(repeats, "TOO_SOON", 0)
     monkeypatch.setattr(repeats, "FIRST_REPEAT", 0)
-    monkeypatch.setattr(animation, "SECONDS", 1e9)
+    monkeypatch.setattr(animation, "MARK_SECONDS", 1e9)
     monkeypatch.setattr(animation, "FLASH_SECONDS", 1e9)

@@ -1,4 +1,4 @@
-"""What has just happened, marked on the board and in the log. It never holds up a key."""
+"""The marking of what has just happened, on the board and in the log. It never delays a key."""
 
 from collections.abc import Callable, Sequence
 
@@ -8,73 +8,99 @@ from textual.timer import Timer
 from anthill.events import Overran
 from tui.text.narration import LogLine, Tone, Touch
 
-FLASH_SECONDS, SWEEP_SECONDS, SECONDS = 0.3, 0.15, 3.0
-_MOST_LINES = 40  # more than this is a catch-up, not a moment
+FLASH_SECONDS = 0.3
+SWEEP_SECONDS = 0.15  # for each square of an overrun
+MARK_SECONDS = 3.0
+_MAX_LINES = 40  # more than this at once is a catch-up, which is not animated
 
 
 class MoveAnimation:
-    """Its squares flash, then keep their marks for a few seconds or until the next moment.
+    """The animation of the latest move: its squares flash, then stay marked for a few seconds.
 
-    An overrun's flash sweeps down its line, a square at a time.
+    An overrun's flash sweeps down its line, a square at a time. The animation draws nothing itself.
+    It calls `redraw`, and its owner then reads `news` and `flashing`.
     """
 
-    def __init__(self, owner: MessagePump, changed: Callable[[], None]) -> None:
-        self._owner, self._changed = owner, changed
+    def __init__(self, owner: MessagePump, redraw: Callable[[], None]) -> None:
+        self._owner = owner
+        self._redraw = redraw
         self.news: list[LogLine] = []
         self._flashes: list[frozenset[int]] = []  # the one that shows, and those to come
         self._timers: list[Timer] = []
 
     @property
     def flashing(self) -> frozenset[int]:
+        """The squares that are flashing now."""
         return self._flashes[0] if self._flashes else frozenset()
 
-    def take(self, lines: Sequence[LogLine]) -> None:
-        if len(lines) <= _MOST_LINES and (news := news_in(lines)):
+    @property
+    def _is_sweeping(self) -> bool:
+        return len(self._flashes) > 1
+
+    def start(self, lines: Sequence[LogLine]) -> None:
+        """Animate the news among these new lines of the log, if there is any."""
+        if len(lines) > _MAX_LINES:
+            return
+        news = news_in(lines)
+        if not news:
+            return
+        if self._is_sweeping:
             # Moving in follows an overrun at once, and must not cut it short.
-            news = [*self.news, *news] if self._flashes[1:] else news
-            self._stop()
-            self.news, self._flashes = news, flashes_in(news)
-            self._timers = [self._owner.set_timer(SECONDS, self.skip)]
-            self._hold_flash()
+            news = [*self.news, *news]
+        self._stop()
+        self.news = news
+        self._flashes = flashes_in(news)
+        self._timers = [self._owner.set_timer(MARK_SECONDS, self.skip)]
+        self._schedule_next_flash()
 
     def skip(self) -> None:
+        """End the animation now."""
         if self.news:
             self._stop()
-            self._changed()
+            self._redraw()
 
     def _stop(self) -> None:
         for timer in self._timers:
             timer.stop()
-        self.news, self._flashes, self._timers = [], [], []
+        self.news = []
+        self._flashes = []
+        self._timers = []
 
-    def _hold_flash(self) -> None:
+    def _schedule_next_flash(self) -> None:
         if self._flashes:
-            seconds = SWEEP_SECONDS if self._flashes[1:] else FLASH_SECONDS
+            seconds = SWEEP_SECONDS if self._is_sweeping else FLASH_SECONDS
             self._timers.append(self._owner.set_timer(seconds, self._next_flash))
 
     def _next_flash(self) -> None:
         del self._flashes[:1]
-        self._hold_flash()
-        self._changed()
+        self._schedule_next_flash()
+        self._redraw()
 
 
 def news_in(lines: Sequence[LogLine]) -> list[LogLine]:
+    """Return the lines that tell of something happening in the game."""
     return [line for line in lines if line.tone in (Tone.NEWS, Tone.DETAIL)]
 
 
 def touches_in(news: Sequence[LogLine]) -> dict[int, Touch]:
+    """Return the last thing that happened to each square in these lines."""
     return {touch.square: touch for line in news for touch in line.touches}
 
 
 def flashes_in(news: Sequence[LogLine]) -> list[frozenset[int]]:
-    overruns = [line.event for line in news if isinstance(line.event, Overran)]
-    beyond = [square for square, _ in overruns[-1].stacks] if overruns else []
+    """Return the squares that flash in each frame. An overrun adds one square a frame."""
     touched = frozenset(touches_in(news))
-    return [touched.difference(beyond[n:]) for n in range(len(beyond) + 1) if touched]
+    if not touched:
+        return []
+    overruns = [line.event for line in news if isinstance(line.event, Overran)]
+    if not overruns:
+        return [touched]
+    overrun = [square for square, _ in overruns[-1].stacks]
+    return [touched.difference(overrun[reached:]) for reached in range(len(overrun) + 1)]
 
 
 def headline(news: Sequence[LogLine], width: int) -> str:
-    """As many of the last sentences as fit: what came of a roll matters more than the roll."""
+    """Return as many of the last sentences as fit. A roll's outcome matters more than the roll."""
     sentences = []
     for line in news:
         text = line.text

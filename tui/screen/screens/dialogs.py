@@ -1,4 +1,4 @@
-"""What opens over a page: a question, which gives None if the player backs out, or a text."""
+"""Dialogs: a question, whose result is None if the player backs out, or a text to read."""
 
 from collections.abc import Iterable, Sequence
 from typing import Self
@@ -18,6 +18,8 @@ from tui.screen.widgets.text_field import TextField
 
 
 class ChoiceDialog(Dialog[int | None]):
+    """A question with a menu of answers. Its result is the index of the one chosen."""
+
     BINDINGS = [BACK]
 
     def __init__(
@@ -35,17 +37,20 @@ class ChoiceDialog(Dialog[int | None]):
         self.set_focus(self._menu)  # now, for a key that was typed straight after the last
 
     @on(OptionList.OptionSelected)
-    def _chosen(self, event: OptionList.OptionSelected) -> None:
+    def _finish_with_option(self, event: OptionList.OptionSelected) -> None:
         self.finish(event.option_index)
 
 
 class TextDialog(Dialog[str | None]):
+    """A question whose answer is typed. An empty answer counts as backing out."""
+
     AUTO_FOCUS = "TextField"
     BINDINGS = [Binding("escape", "back", "back", key_display="Esc")]
 
     def __init__(self, question: str, secret: bool = False) -> None:
         super().__init__()
-        self._question, self._secret = question, secret
+        self._question = question
+        self._secret = secret
 
     def compose(self) -> ComposeResult:
         yield Vertical(
@@ -54,12 +59,12 @@ class TextDialog(Dialog[str | None]):
         yield Footer(compact=True)
 
     @on(Input.Submitted)
-    def _answered(self, event: Input.Submitted) -> None:
+    def _finish_with_text(self, event: Input.Submitted) -> None:
         self.finish(event.value or None)
 
 
 class ReadingDialog(Dialog[None]):
-    """Something to scroll through: the help, a table, or the whole log."""
+    """A box to scroll through: the help, a table, or the whole log."""
 
     BINDINGS = [
         Binding("down,j", "scroll('scroll_down')", "scroll", key_display="↑↓", priority=True),
@@ -87,6 +92,7 @@ class ReadingDialog(Dialog[None]):
 
     @classmethod
     def of_text(cls, title: str, text: str | Content, *, classes: str = "") -> Self:
+        """Return a dialog that shows text. A plain string is styled like the rulebook."""
         content = text if isinstance(text, Content) else styled_rules(text)
         return cls(title, VerticalScroll(Text(content)), classes=classes)
 
@@ -94,24 +100,25 @@ class ReadingDialog(Dialog[None]):
         yield self._body
         yield Footer(compact=True)
 
-    async def action_scroll(self, how: str) -> None:
-        await self._body.run_action(how)
+    async def action_scroll(self, scroll_action: str) -> None:
+        await self._body.run_action(scroll_action)
 
 
 def styled_rules(text: str) -> Content:
-    """In the rulebook, a line that starts with `# ` is a heading."""
-    lines = (
-        Content.styled(line[2:], "bold $accent") if line.startswith("# ") else Content(line)
-        for line in text.splitlines()
-    )
+    """Style text in the rulebook's format, where a line that starts with `# ` is a heading."""
+    lines = []
+    for line in text.splitlines():
+        if line.startswith("# "):
+            lines.append(Content.styled(line.removeprefix("# "), "bold $accent"))
+        else:
+            lines.append(Content(line))
     return Content("\n").join(lines)
 
 
 def keys_help(bindings: Iterable[BindingType]) -> str:
-    """A screen's keys, for its help: each binding that has a tooltip."""
-    rows = (
-        f"  {b.key_display or b.key:<13} {b.tooltip}"
-        for b in bindings
-        if isinstance(b, Binding) and b.tooltip
-    )
-    return "\n".join(["# Keys", *rows])
+    """Return the "Keys" section of a screen's help, which lists each binding with a tooltip."""
+    rows = ["# Keys"]
+    for binding in bindings:
+        if isinstance(binding, Binding) and binding.tooltip:
+            rows.append(f"  {binding.key_display or binding.key:<13} {binding.tooltip}")
+    return "\n".join(rows)

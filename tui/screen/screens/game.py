@@ -1,23 +1,23 @@
-"""A game being played. Keys become the controller's commands, and its picture is drawn."""
+"""The screen of a game being played."""
 
 import time
 from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.content import Content
 
 from anthill.view import NOBODY
 from tui.flows.game.controller import GameController
 from tui.flows.game.view_model import AfterTable, GameViewModel
-from tui.prompts.base import LETTERS, Keys
+from tui.prompts.base import Keys
+from tui.screen.bindings import PROMPT_KEYS, bind
 from tui.screen.screens.animation import MoveAnimation, headline, touches_in
 from tui.screen.screens.dialogs import ChoiceDialog
 from tui.screen.screens.game_page import GamePage
-from tui.screen.screens.page import RingBell, SetWindowTitle, why_stray
+from tui.screen.screens.page import RingBell, SetWindowTitle, explain_unbound_key
 from tui.screen.screens.results import ResultsScreen
-from tui.screen.screens.seated import CHAT, key
+from tui.screen.screens.seated import CHAT, Notice
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.colonies import Score
 from tui.screen.widgets.hand import Holding
@@ -27,248 +27,274 @@ from tui.screen.widgets.scene import GamePanes
 GLANCE_SECONDS = 0.2  # nobody has read a prompt that appeared by itself this recently
 CURTAIN_SECONDS = 0.5  # long enough that a doubled Enter does not show the next player's hand
 _WATCHING = "You are watching: hands are hidden."
-_COMMITTING = ("enter", "n", "y")
-
-
-def _prompt_key(keys: str, name: str, help: str = "", shown: str | None = None) -> Binding:
-    """A key that the prompt interprets. The prompt also says what it does in the bar of keys."""
-    return key(keys, f"answer({name!r})", help=help, shown=shown)
-
-
-PROMPT_KEYS = [
-    _prompt_key("enter", "enter", "do what the prompt says", "Enter"),
-    _prompt_key("n", "n", "decline"),
-    _prompt_key("backspace,escape", "backspace", "step back", "Backspace"),
-    _prompt_key("tab", "tab", "the next choice", "Tab"),
-    _prompt_key("shift+tab", "shift+tab"),
-    _prompt_key("1", "1", "the card of that level; 0 is 10", "1 to 9, 0"),
-    *(_prompt_key(name, name) for name in "234567890" + LETTERS),
-    _prompt_key("plus,equals_sign", "+", "more or fewer", "+ and -"),
-    _prompt_key("minus", "-"),
-    key("left,h", "look(-1, 0)", help="look at a square", shown="arrows, hjkl"),
-    key("right,l", "look(1, 0)"),
-    key("up,k", "look(0, 1)"),
-    key("down,j", "look(0, -1)"),
-]
+_COMMITTING_KEYS = ("enter", "n", "y")
 
 
 class GameScreen(GamePage[AfterTable]):
+    """A live game. It turns keys into the controller's commands, and draws its view model."""
+
     BINDINGS = [
         *PROMPT_KEYS,
-        key("t", "trade", help="trade, now or as your next turn starts"),
-        key("M", "unmute", help="hear the offers again that m has muted"),
-        key("s", "stand_in", "let a bot stand in"),
-        key("C", "claim", "claim", "have the club concede for a rival whose time is up"),
-        key("o", "copy", "go on in a copy, against bots"),
-        key("r", "rematch", "rematch"),
-        key("b", "results", "results"),
-        key("i", "hint", "hint", "a hint, and why"),
-        key("p", "take_hint", help="put the hint's move in the prompt"),
+        bind("t", "trade", help="trade, now or as your next turn starts"),
+        bind("M", "unmute", help="hear the offers again that m has muted"),
+        bind("s", "stand_in", "let a bot stand in"),
+        bind("C", "claim", "claim", "have the club concede for a rival whose time is up"),
+        bind("o", "copy", "go on in a copy, against bots"),
+        bind("r", "rematch", "rematch"),
+        bind("b", "results", "results"),
+        bind("i", "hint", "hint", "a hint, and why"),
+        bind("p", "take_hint", help="put the hint's move in the prompt"),
         CHAT,
-        key("v", "read('overview')", "overview", "income, unseen cards, your front, the rules"),
-        key("u", "take_back", "undo", "take back your last choice, when alone against bots"),
-        key("e", "read('events')", help="the event table"),
-        key("d", "read('deck')", help="the discards, and the rest of the deck"),
-        key("L", "read('log')", "log", "the whole log"),
-        key("q", "leave", "quit", "leave, concede or call the game"),
-        key("question_mark", "read('help')", "help", shown="?"),
+        bind("v", "read('overview')", "overview", "income, unseen cards, your front, the rules"),
+        bind("u", "take_back", "undo", "take back your last choice, when alone against bots"),
+        bind("e", "read('events')", help="the event table"),
+        bind("d", "read('deck')", help="the discards, and the rest of the deck"),
+        bind("L", "read('log')", "log", "the whole log"),
+        bind("q", "leave", "quit", "leave, concede or call the game"),
+        bind("question_mark", "read('help')", "help", shown="?"),
     ]
 
     def __init__(self, controller: GameController) -> None:
         super().__init__(controller)
         self._panes = GamePanes()
-        self._moment = MoveAnimation(self, self._draw)
-        self._chat_read = 0  # chat stands out until the player has answered a prompt after it
-        self._answer_from = 0.0  # a key typed before this answers nothing
+        self._animation = MoveAnimation(self, self._draw)
+        self._chat_lines_read = 0  # chat stands out until the player has answered a prompt after it
+        self._ignore_keys_until = 0.0  # a key typed before this time answers no prompt
 
     def compose(self) -> ComposeResult:
         yield self._panes
         yield from self.compose_foot()
 
     def window_title(self) -> str:
-        picture = self.picture
-        return "Game over" if picture.ending else "Your move" if picture.decision else "Waiting"
+        if self.picture.ending:
+            return "Game over"
+        return "Your move" if self.picture.decision else "Waiting"
 
-    # ---- The picture, drawn
+    # ---- Drawing
 
     def watch_picture(self, before: GameViewModel, now: GameViewModel) -> None:
-        self._moment.take(now.log.since(before.log))
-        if notices := now.notices[len(before.notices) :]:
-            self.notice = ("Note", " ".join(notices))
+        self._animation.start(now.log.since(before.log))
+        new_notices = now.notices[len(before.notices) :]
+        if new_notices:
+            self.notice = Notice("Note", " ".join(new_notices))
         if now.is_new_decision(before):
-            glance = CURTAIN_SECONDS if now.behind_curtain else GLANCE_SECONDS
-            self._answer_from = time.monotonic() + glance
+            delay = CURTAIN_SECONDS if now.behind_curtain else GLANCE_SECONDS
+            self._ignore_keys_until = time.monotonic() + delay
         has_ended = now.ending and not before.ending
-        said = now.log.chat[len(before.log.chat) :]
-        if has_ended or now.rings > before.rings or any(it.seat != now.view.seat for it in said):
+        new_chat = now.log.chat[len(before.log.chat) :]
+        someone_spoke = any(line.seat != now.view.seat for line in new_chat)
+        if has_ended or now.rings > before.rings or someone_spoke:
             self.post_message(RingBell())
         if has_ended:
             self.call_next(self.action_results)
         self.post_message(SetWindowTitle(self.window_title()))
         self._draw()
 
-    def watch_notice(self, notice: tuple[str, str]) -> None:
-        self._panes.note.say(*notice)
+    def watch_notice(self, notice: Notice) -> None:
+        self._panes.note.say(notice.title, notice.text)
 
     def on_resize(self, event: events.Resize) -> None:
         self._draw()
 
     def _draw(self) -> None:
-        picture, panes, news = self.picture, self._panes, self._moment.news
-        question, log = picture.question, picture.log
-        marks, changes = (question.marks, question.changes) if question else ({}, {})
-        touches = {} if changes else touches_in(news)  # two sets of numbers would only confuse
-        since = dict(log.recap.fates), log.recap.hurt
-        lit = Highlights(picture.cursor, marks, changes, touches, self._moment.flashing, *since)
-        score = Score(picture.view, picture.names, picture.standings, picture.watchers)
-        panes.show(score, lit, picture.sync)
-        panes.hand.holding = _holding(picture)
-        panes.log_pane.show_game(log, news, unread=len(log.chat) - self._chat_read)
-        panes.lesson.say("Tutorial", " ".join(picture.lessons))
-        detail = question.detail if question else picture.outlook
-        self.prompt_bar.ask(*_prompt(picture), detail or headline(news, self.app.size.width - 4))
-        self.show_keys(_keys(picture))
+        view_model = self.picture
+        news = self._animation.news
+        score = Score(
+            view=view_model.view,
+            names=view_model.names,
+            standings=view_model.standings,
+            watchers=view_model.watchers,
+        )
+        self._panes.show(score, self._highlights(), view_model.sync)
+        self._panes.hand.holding = _holding(view_model)
+        unread = len(view_model.log.chat) - self._chat_lines_read
+        self._panes.log_pane.show_game(view_model.log, news, unread)
+        self._panes.lesson.say("Tutorial", " ".join(view_model.lessons))
 
-    # ---- Keys, into commands
+        mood, title, text = _prompt(view_model)
+        detail = view_model.question.detail if view_model.question else view_model.outlook
+        self.prompt_bar.ask(mood, title, text, detail or headline(news, self.app.size.width - 4))
+        self.show_keys(_prompt_keys(view_model))
+
+    def _highlights(self) -> Highlights:
+        question = self.picture.question
+        recap = self.picture.log.recap
+        changes = question.changes if question else {}
+        # The numbers of the last move, beside those of the proposed one, would only confuse.
+        touches = {} if changes else touches_in(self._animation.news)
+        return Highlights(
+            cursor=self.picture.cursor,
+            marks=question.marks if question else {},
+            changes=changes,
+            touches=touches,
+            flash=self._animation.flashing,
+            fates=dict(recap.fates),
+            hurt=recap.hurt,
+        )
+
+    # ---- Keys
 
     def applies(self, action: str) -> bool:
-        picture = self.picture
-        is_open = {
-            "stand_in": picture.may_vote,
-            "claim": picture.may_claim,
-            "results": picture.ending is not None,
-            "hint": picture.has_hints and not (picture.behind_curtain or picture.ending),
-            "take_hint": picture.question is not None,
-            "take_back": picture.may_take_back,
-        }
-        return is_open.get(action, super().applies(action))
+        view_model = self.picture
+        match action:
+            case "stand_in":
+                return view_model.may_vote
+            case "claim":
+                return view_model.may_claim
+            case "results":
+                return view_model.ending is not None
+            case "hint":
+                return view_model.has_hints and not (view_model.behind_curtain or view_model.ending)
+            case "take_hint":
+                return view_model.question is not None
+            case "take_back":
+                return view_model.may_take_back
+        return super().applies(action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Where `u` or `i` is not offered, it still says why."""
-        explains = action == "take_back" or (action == "hint" and not self.picture.has_hints)
-        return super().check_action("answer" if explains else action, parameters)
+        """Keep undo and hint bound where they are not offered, so that they can say why not."""
+        if action == "take_back" or (action == "hint" and not self.picture.has_hints):
+            return not self._is_chatting
+        return super().check_action(action, parameters)
 
-    def stray_key(self, event: events.Key) -> None:
+    def handle_unbound_key(self, event: events.Key) -> None:
         if event.is_printable:  # it may be text that was meant for another window, Enter and all
-            self._answer_from = time.monotonic() + GLANCE_SECONDS
-        self.notice = ("Not possible", why_stray(event))
+            self._ignore_keys_until = time.monotonic() + GLANCE_SECONDS
+        self.notice = Notice("Not possible", explain_unbound_key(event))
 
     def action_answer(self, name: str) -> None:
-        if name in _COMMITTING:
+        """Pass a key to the prompt. One that commits to a move is dropped if it is being held."""
+        if name in _COMMITTING_KEYS:
             self.repeats.if_meant(partial(self._answer, name, self.key_time))
         else:
             self._answer(name, self.key_time)
 
     def _answer(self, name: str, typed_at: float) -> None:
         self.read_source()
-        if typed_at < self._answer_from:
+        if typed_at < self._ignore_keys_until:
             return
-        self._chat_read = len(self.picture.log.chat)
-        self._moment.skip()
-        with self.trying():
-            if self.controller.press(name) and not self.controller.picture.behind_curtain:
+        self._chat_lines_read = len(self.picture.log.chat)
+        self._animation.skip()
+        with self.showing_refusals():
+            has_moved = self.controller.press(name)
+            if has_moved and not self.controller.picture.behind_curtain:
                 self.read_source()
-                self._answer_from = 0.0  # the player expects this prompt, and needs no glance
+                self._ignore_keys_until = 0.0  # the player expects this prompt, and needs no glance
 
     def action_trade(self) -> None:
-        self._moment.skip()
-        with self.trying():
+        self._animation.skip()
+        with self.showing_refusals():
             self.controller.trade()
 
     def action_unmute(self) -> None:
         if self.picture.question and not self.picture.has_muted:
             self.action_answer("m")  # with Caps Lock on
             return
-        with self.trying():
+        with self.showing_refusals():
             self.controller.unmute(range(len(self.picture.names)))
-            self.notice = ("Note", "You hear every offer.")
+            self.notice = Notice("Note", "You hear every offer.")
 
     def action_take_back(self) -> None:
         def take_back() -> None:
-            self._moment.skip()
-            with self.trying():
+            self._animation.skip()
+            with self.showing_refusals():
                 self.controller.take_back()
 
         self.repeats.if_meant(take_back)
 
     def action_look(self, across: int, up: int) -> None:
-        with self.trying():
+        with self.showing_refusals():
             self.controller.look(across, up)
 
     async def action_hint(self) -> None:
-        with self.trying():
-            if hint := await self.controller.hint():
-                self.notice = ("Hint", f"{hint} p takes it." if self.picture.question else hint)
+        with self.showing_refusals():
+            hint = await self.controller.hint()
+            if hint:
+                self.notice = Notice(
+                    "Hint", f"{hint} p takes it." if self.picture.question else hint
+                )
 
     async def action_take_hint(self) -> None:
-        with self.trying():
+        with self.showing_refusals():
             await self.controller.take_hint()
 
     def action_stand_in(self) -> None:
-        with self.trying():
+        with self.showing_refusals():
             self.controller.vote_for_stand_in()
 
     async def action_claim(self) -> None:
-        with self.trying():
+        with self.showing_refusals():
             await self.controller.claim()
 
     def action_copy(self) -> None:
         self.finish(AfterTable.COPY)
 
     async def action_results(self) -> None:
-        def chosen(after: AfterTable | None) -> None:
+        def finish_if_leaving(after: AfterTable | None) -> None:
             if after:
                 self.finish(after)
 
         while self.app.screen is not self and self in self.app.screen_stack:
             self.app.pop_screen()
-        await self.app.push_screen(ResultsScreen(self.controller), chosen)
+        await self.app.push_screen(ResultsScreen(self.controller), finish_if_leaving)
 
     async def action_leave(self) -> None:
-        if not (ways := self.picture.ways_out):
+        options = self.picture.ways_out
+        if not options:
             self.finish(AfterTable.QUIT)
             return
 
-        def chosen(number: int | None) -> None:
-            with self.trying():
-                if number is not None and (after := self.controller.leave(ways[number])):
+        def leave(index: int | None) -> None:
+            with self.showing_refusals():
+                if index is None:
+                    return
+                after = self.controller.leave(options[index])
+                if after:
                     self.finish(after)
 
-        dialog = ChoiceDialog("Leave the game?", [way.value for way in ways], classes="-aside")
-        await self.app.push_screen(dialog, chosen)
+        labels = [option.value for option in options]
+        await self.app.push_screen(ChoiceDialog("Leave the game?", labels, classes="-aside"), leave)
 
 
-def _holding(picture: GameViewModel) -> Holding | Content:
-    view, question = picture.view, picture.question
+def _holding(view_model: GameViewModel) -> Holding | Content:
+    """Return the player's hand, or the reason why there is none to show."""
+    view = view_model.view
     if view.seat == NOBODY or not view.colonies[view.seat].alive:
-        hidden = "Hands are hidden." if picture.about.shared_keyboard else _WATCHING
-        return Content.styled(f"\n  {hidden}", "$muted")
+        reason = "Hands are hidden." if view_model.about.shared_keyboard else _WATCHING
+        return Content.styled(f"\n  {reason}", "$muted")
+    question = view_model.question
     if question:
-        return Holding(view, question.chosen, question.row, question.tokens)
+        return Holding(view, chosen=question.chosen, row=question.row, spent=question.tokens)
     return Holding(view)
 
 
-def _prompt(picture: GameViewModel) -> tuple[Mood, str, str]:
-    if picture.ending:
-        return Mood.ASKING, "Game over", picture.ending.in_full()
-    if picture.skipping is not None:
-        return Mood.WAITING, "No choice", f"{picture.skipping or 'Play goes on'}."
-    if not (decision := picture.decision):
-        return Mood.STUCK if picture.stuck else Mood.WAITING, "Waiting", picture.waiting
-    clock = "" if decision.seconds_left is None else f"{decision.seconds_left}s  "
-    curtain = f"Pass the keyboard to {picture.names[decision.seat]}."
-    return (
-        Mood.ASKING,
-        "Your move",
-        clock + (picture.question.text if picture.question else curtain),
-    )
+def _prompt(view_model: GameViewModel) -> tuple[Mood, str, str]:
+    """Return the prompt's mood, title and text."""
+    if view_model.ending:
+        return Mood.ASKING, "Game over", view_model.ending.in_full()
+    if view_model.skipping is not None:
+        return Mood.WAITING, "No choice", f"{view_model.skipping or 'Play goes on'}."
+    decision = view_model.decision
+    if not decision:
+        mood = Mood.STUCK if view_model.stuck else Mood.WAITING
+        return mood, "Waiting", view_model.waiting
+    if view_model.question:
+        text = view_model.question.text
+    else:
+        text = f"Pass the keyboard to {view_model.names[decision.seat]}."
+    if decision.seconds_left is not None:
+        text = f"{decision.seconds_left}s  {text}"
+    return Mood.ASKING, "Your move", text
 
 
-def _keys(picture: GameViewModel) -> Keys:
-    if picture.decision:
-        return picture.question.keys if picture.question else [("Enter", "show my hand")]
-    if picture.stuck or picture.ending:
+def _prompt_keys(view_model: GameViewModel) -> Keys:
+    """Return the keys that come first in the bar, each with what it does."""
+    if view_model.question:
+        return view_model.question.keys
+    if view_model.decision:
+        return [("Enter", "show my hand")]
+    if view_model.stuck or view_model.ending:
         return []
-    if picture.will_trade is None:
+    if view_model.will_trade is None:
         return [("arrows", "look")]
-    return [("arrows", "look"), ("t", "no trade" if picture.will_trade else "trade")]
+    return [("arrows", "look"), ("t", "no trade" if view_model.will_trade else "trade")]

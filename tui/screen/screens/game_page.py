@@ -1,4 +1,4 @@
-"""What the screens of a game share: its picture, and all that can be looked up in it."""
+"""The base of the screens of a live game, and the reference texts that they can open."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -15,7 +15,7 @@ from tui.screen.widgets.hand import Holding, deck_grid
 from tui.screen.widgets.log import WholeLog
 from tui.text import overview, rulebook, words
 
-_READING = """\
+_SCREEN_HELP = """\
 # Reading the screen
 A square has the colour of the colony that holds it, and R12 is a stack of 12 Red ants. R2! \
 could fall to an attack next turn, and a Fight card marked * can be played at your front. Squares \
@@ -26,11 +26,18 @@ the small hand, a number is a card of yours, × a discard and · a card that you
 +5 is five tokens. Sync counts the players whose hashes match yours."""
 
 
+# These actions leave the table, and apply only while the controller offers their destination.
+_DESTINATIONS = {
+    "copy": AfterTable.COPY,
+    "rematch": AfterTable.REMATCH,
+    "review": AfterTable.REVIEW,
+}
+
 Result = TypeVar("Result", AfterTable, AfterTable | None)
 
 
 class GamePage(SeatedPage[Result]):
-    """A subclass draws in `watch_picture`."""
+    """A page that follows a `GameController`. A subclass draws in `watch_picture`."""
 
     picture: var[GameViewModel] = var(None, init=False)  # type: ignore[arg-type]
 
@@ -46,35 +53,37 @@ class GamePage(SeatedPage[Result]):
             self.picture = self.controller.picture
 
     def applies(self, action: str) -> bool:
-        if after := {
-            "copy": AfterTable.COPY,
-            "rematch": AfterTable.REMATCH,
-            "review": AfterTable.REVIEW,
-        }.get(action):
-            return after in self.picture.may_go_on_to
+        if action in _DESTINATIONS:
+            return _DESTINATIONS[action] in self.picture.may_go_on_to
         return super().applies(action)
 
     def action_rematch(self) -> None:
         self.finish(AfterTable.REMATCH)
 
-    async def action_read(self, what: str) -> None:
-        await self.app.push_screen(reference(what, self.picture, self.BINDINGS))
+    async def action_read(self, topic: str) -> None:
+        await self.app.push_screen(_reference_dialog(topic, self.picture, self.BINDINGS))
 
 
-def reference(what: str, picture: GameViewModel, bindings: Iterable[BindingType]) -> ReadingDialog:
-    view = picture.view
-    if what == "events":
-        return ReadingDialog.of_text("Events", rulebook.event_table().partition("\n")[2])
-    if what == "overview":
-        return ReadingDialog.of_text("Overview", overview.whole(picture.about, view))
-    if what == "log":
-        return ReadingDialog("Log", WholeLog(picture.log.lines))
-    if what == "deck":
-        grid = deck_grid(Holding(view), with_legend=True)
-        return ReadingDialog.of_text(
-            "The deck", grid + Content("\n\n") + styled_rules(words.discards(view))
-        )
-    now = f"# This decision\n{picture.question.help}\n\n" if picture.question else ""
-    return ReadingDialog.of_text(
-        "Help", f"{now}{keys_help(bindings)}\n\n{_READING}\n\n{rulebook.with_advice()}"
-    )
+def _reference_dialog(
+    topic: str, view_model: GameViewModel, bindings: Iterable[BindingType]
+) -> ReadingDialog:
+    """Return the dialog for a topic that a `read(...)` binding names."""
+    view = view_model.view
+    match topic:
+        case "events":
+            _heading, _, table = rulebook.event_table().partition("\n")
+            return ReadingDialog.of_text("Events", table)
+        case "overview":
+            return ReadingDialog.of_text("Overview", overview.whole(view_model.about, view))
+        case "log":
+            return ReadingDialog("Log", WholeLog(view_model.log.lines))
+        case "deck":
+            grid = deck_grid(Holding(view), with_legend=True)
+            discards = styled_rules(words.discards(view))
+            return ReadingDialog.of_text("The deck", grid + Content("\n\n") + discards)
+        case "help":
+            sections = [keys_help(bindings), _SCREEN_HELP, rulebook.with_advice()]
+            if view_model.question:
+                sections.insert(0, f"# This decision\n{view_model.question.help}")
+            return ReadingDialog.of_text("Help", "\n\n".join(sections))
+    raise ValueError(f"no such topic: {topic}")

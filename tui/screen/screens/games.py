@@ -18,11 +18,14 @@ from tui.screen.screens.page import BACK, Page, heading
 from tui.screen.widgets.text import Text
 from tui.text import games as text
 
-_PAGE = 100  # rows; more are added as the cursor nears the last, so that thousands cost nothing
+# Rows are added as the cursor nears the last, so that thousands of games cost nothing.
+_ROWS_PER_BATCH = 100
 _READ_AT_ONCE = 20
 
 
 class GamesScreen(Page[GameSummary | None]):
+    """The list of saved games. Its result is the game that the player opens."""
+
     AUTO_FOCUS = "DataTable"
     BINDINGS = [
         Binding("enter", "open", "open", key_display="Enter", priority=True),
@@ -34,88 +37,114 @@ class GamesScreen(Page[GameSummary | None]):
 
     def __init__(self, games: GameList) -> None:
         super().__init__()
-        self._games, self._shown = games, list[GameSummary]()
+        self._games = games
+        self._shown: list[GameSummary] = []
+        self._max_rows = _ROWS_PER_BATCH
+        self._pointer_row = 0
+        self._all_read = False
+        self._spare_width: int | None = None  # a quarter of the window's width beyond 80
+        self._heading = Text(id="heading")
         self._table: DataTable[Cell] = DataTable(cursor_type="row")
-        self._heading, self._tally = Text(id="heading"), Text(id="record", classes="pane")
-        self._progress, self._all_read = Text(id="progress"), False
-        self._most, self._pointed = _PAGE, 0
-        self._spare: int | None = None  # a quarter of the width that there is beyond 80
+        self._record = Text(id="record", classes="pane")
+        self._progress = Text(id="progress")
 
     def window_title(self) -> str:
         return "My games"
 
     def compose(self) -> ComposeResult:
-        self._tally.border_title = "Your record"
-        yield from (self._heading, self._table, self._tally, self._progress, Footer(compact=True))
+        self._record.border_title = "Your record"
+        yield self._heading
+        yield self._table
+        yield self._record
+        yield self._progress
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        paths, picked = [game.path for game in self._games.rows], str(self._games.last_picked)
+        paths = [game.path for game in self._games.rows]
+        picked = str(self._games.last_picked)
         row = paths.index(picked) if picked in paths else 0
-        self._most += row
+        self._max_rows += row
         self._lay_out(row)
         self.run_worker(self._fill_in())
 
     def on_resize(self, event: events.Resize) -> None:
         self._lay_out(self._table.cursor_row)
 
-    def _lay_out(self, cursor: int) -> None:
-        """The columns share the window's width."""
+    def _lay_out(self, cursor_row: int) -> None:
+        """Share the window's width among the columns, and put the cursor on a row."""
         spare = max(0, self.app.size.width - 80) // 4
-        if spare != self._spare:
-            self._spare, self._shown = spare, []
+        if spare != self._spare_width:
+            self._spare_width = spare
+            self._shown = []
             self._table.clear(columns=True)
+            labels = list(text.HEADINGS)
+            labels[0] = f"  {labels[0]}"  # the first column starts with the pointer
             widths = (18, 7 + spare, 12 + 2 * spare, 8, 24 + spare)
-            for title, width in zip(text.HEADINGS, widths, strict=True):
-                label = f"  {title}" if title == "When" else title
+            for label, width in zip(labels, widths, strict=True):
                 self._table.add_column(label, width=width)
-            self._show()
-        self._table.move_cursor(row=cursor)
+            self._show_games()
+        self._table.move_cursor(row=cursor_row)
 
     async def _fill_in(self) -> None:
+        """Read the uncached games in a thread, and show each batch as it arrives."""
         unread = self._games.saved_games.read_uncached()
         while await asyncio.to_thread(list, islice(unread, _READ_AT_ONCE)):
-            self._show()
+            self._show_games()
         self._all_read = True
-        self._judge_player()
+        self._show_progress()
 
-    def _judge_player(self) -> None:
+    def _show_progress(self) -> None:
+        """Work out, in the background, how the chosen player's play has changed."""
+
         async def show_as_it_goes() -> None:
             self._progress.show("")
-            if progress := self._games.progress():
+            progress = self._games.progress()
+            if progress:
                 async for _ in run_in_slices(progress.work()):
                     self._progress.show(progress.line())
 
         if self._all_read:
             self.run_worker(show_as_it_goes(), group="progress", exclusive=True)
 
-    def _show(self) -> None:
-        games, table = self._games, self._table
+    def _show_games(self) -> None:
+        games = self._games
         rows = games.rows
-        whose = f"{games.player}'s games" if games.player else "My games"
-        waiting = sum(not game.known for game in rows)
-        count = str(len(rows)) + (f", {waiting} still being read" if waiting else "")
-        self._heading.show(heading(whose, count))
-        self._tally.show("\n".join(games.records()) if rows else text.NO_GAMES)
-        if rows[: self._most] != self._shown:
-            self._shown, cursor = rows[: self._most], table.cursor_row
-            table.clear()
-            for number, game in enumerate(self._shown):
-                table.add_row(self._when(number), *map(_cell, text.columns(game)[1:]))
-            table.move_cursor(row=cursor)
+        title = f"{games.player}'s games" if games.player else "My games"
+        count = str(len(rows))
+        unread = sum(not game.known for game in rows)
+        if unread:
+            count += f", {unread} still being read"
+        self._heading.show(heading(title, count))
+        self._record.show("\n".join(games.records()) if rows else text.NO_GAMES)
+        wanted = rows[: self._max_rows]
+        if wanted != self._shown:
+            self._shown = wanted
+            self._refill_table()
 
-    def _when(self, number: int) -> Cell:
-        """With a pointer, so that the choice shows without colour."""
-        pointer = "▸" if number == self._pointed else " "
-        return Cell(f"{pointer} {text.columns(self._shown[number])[0]}")
+    def _refill_table(self) -> None:
+        cursor_row = self._table.cursor_row
+        self._table.clear()
+        for row, game in enumerate(self._shown):
+            other_cells = [_cell(column) for column in text.columns(game)[1:]]
+            self._table.add_row(self._date_cell(row), *other_cells)
+        self._table.move_cursor(row=cursor_row)
+
+    def _date_cell(self, row: int) -> Cell:
+        """Return a row's first cell. It has a pointer, so that the choice shows without colour."""
+        pointer = "▸" if row == self._pointer_row else " "
+        date = text.columns(self._shown[row])[0]
+        return Cell(f"{pointer} {date}")
 
     @on(DataTable.RowHighlighted)
     def _move_pointer(self) -> None:
-        before, self._pointed = self._pointed, self._table.cursor_row
-        for number in (n for n in (before, self._pointed) if n < len(self._shown)):
-            self._table.update_cell_at(Coordinate(number, 0), self._when(number))
-        if self._pointed > self._most - _PAGE // 2:
-            self._most += _PAGE
-            self._show()
+        previous_row = self._pointer_row
+        self._pointer_row = self._table.cursor_row
+        for row in (previous_row, self._pointer_row):
+            if row < len(self._shown):
+                self._table.update_cell_at(Coordinate(row, 0), self._date_cell(row))
+        if self._pointer_row > self._max_rows - _ROWS_PER_BATCH // 2:
+            self._max_rows += _ROWS_PER_BATCH
+            self._show_games()
 
     def action_move(self, rows: int) -> None:
         self._table.move_cursor(row=max(0, self._table.cursor_row + rows))
@@ -123,11 +152,14 @@ class GamesScreen(Page[GameSummary | None]):
     def action_player(self) -> None:
         games = self._games
         games.player = cycled([None, *games.players], games.player, 1)
-        self._show()
-        self._judge_player()
+        self._show_games()
+        self._show_progress()
 
     def action_open(self) -> None:
-        if self._shown and (game := self._shown[self._table.cursor_row]).known:
+        if not self._shown:
+            return
+        game = self._shown[self._table.cursor_row]
+        if game.known:
             self.finish(game)
 
 

@@ -12,10 +12,12 @@ from tui.screen.screens.page import BACK, Page, heading
 from tui.screen.widgets.text import Text
 from tui.text import club as text
 
-_COLUMNS = {"  Place": 7, "Member": 22, "Rating": 6, "Games": 6, "Wins": 6, "": 11}
+_COLUMN_WIDTHS = {"  Place": 7, "Member": 22, "Rating": 6, "Games": 6, "Wins": 6, "": 11}
 
 
 class LadderScreen(Page[None]):
+    """The members by rating, above the head-to-head record of two of them."""
+
     AUTO_FOCUS = "DataTable"
     BINDINGS = [
         Binding(
@@ -35,10 +37,11 @@ class LadderScreen(Page[None]):
         self._ladder = ladder
         self._rows = ladder.standings()
         unlisted = LadderRow(me.number, me.name, games=0, wins=0, rating=None)
-        self._own = next((row for row in self._rows if row.number == me.number), unlisted)
-        self._compared = self._own
+        self._own_row = next((row for row in self._rows if row.number == me.number), unlisted)
+        self._compared = self._own_row
         self._table: DataTable[Cell] = DataTable(cursor_type="row")
-        self._rivalry, self._pointed = Text(id="record", classes="pane"), 0
+        self._rivalry = Text(id="record", classes="pane")
+        self._pointer_row = 0
 
     def window_title(self) -> str:
         return "The ladder"
@@ -46,21 +49,24 @@ class LadderScreen(Page[None]):
     def compose(self) -> ComposeResult:
         self._rivalry.border_title = "Head to head"
         yield Text(heading("The ladder", text.WHAT_IS_RATED), id="heading")
-        yield from (self._table, self._rivalry, Footer(compact=True))
+        yield self._table
+        yield self._rivalry
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        for title, width in _COLUMNS.items():
-            self._table.add_column(
-                Cell(title, justify="left" if width > 6 else "right"), width=width
-            )
-        self._table.add_rows(map(self._cells, range(len(self._rows)), self._rows))
-        if self._own in self._rows:
-            self._table.move_cursor(row=self._rows.index(self._own))
+        for title, width in _COLUMN_WIDTHS.items():
+            holds_numbers = width <= 6
+            label = Cell(title, justify="right" if holds_numbers else "left")
+            self._table.add_column(label, width=width)
+        for number, row in enumerate(self._rows):
+            self._table.add_row(*self._cells(number, row))
+        if self._own_row in self._rows:
+            self._table.move_cursor(row=self._rows.index(self._own_row))
 
     def _cells(self, number: int, row: LadderRow) -> list[Cell]:
         """Return a row's cells. The first has a pointer, so the choice shows without colour."""
-        pointer = "▸" if number == self._pointed else " "
-        name_style = "bold" if row == self._own else ""
+        pointer = "▸" if number == self._pointer_row else " "
+        name_style = "bold" if row == self._own_row else ""
         rating = "" if row.rating is None else f"{row.rating:.1f}"
         remark = text.PROVISIONAL if row.games and row.provisional else ""
         return [
@@ -74,18 +80,22 @@ class LadderScreen(Page[None]):
 
     @on(DataTable.RowHighlighted)
     def _follow_the_cursor(self) -> None:
-        before, self._pointed = self._pointed, self._table.cursor_row
-        for number in (before, self._pointed):
+        previous_row = self._pointer_row
+        self._pointer_row = self._table.cursor_row
+        for number in (previous_row, self._pointer_row):
             place = self._cells(number, self._rows[number])[0]
             self._table.update_cell_at(Coordinate(number, 0), place)
-        one, other = self._compared, self._rows[self._pointed]
-        alone = f"Move to another member, to see how {one.name} stands against them."
-        self._rivalry.show(alone if one == other else text.rivalry(self._ladder, one, other))
+        rival = self._rows[self._pointer_row]
+        if rival == self._compared:
+            summary = f"Move to another member, to see how {rival.name} stands against them."
+        else:
+            summary = text.rivalry(self._ladder, self._compared, rival)
+        self._rivalry.show(summary)
 
     def action_move(self, rows: int) -> None:
         self._table.move_cursor(row=max(0, self._table.cursor_row + rows))
 
     def action_compare(self) -> None:
         if self._rows:
-            self._compared = self._rows[self._pointed]
+            self._compared = self._rows[self._pointer_row]
             self._follow_the_cursor()

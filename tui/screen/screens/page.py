@@ -12,24 +12,24 @@ from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 
 from tui.console.repeats import RepeatGuard
-from tui.screen.sizes import HEIGHTS, WIDTHS
+from tui.screen.sizes import HEIGHT_BREAKPOINTS, WIDTH_BREAKPOINTS
 from tui.screen.timers import ReliableTimers
 from tui.screen.widgets.text import Aside
 
 
 class RingBell(Message):
-    """Sound the bell, if the player wants it."""
+    """Asks the app to sound the bell, if the player wants it."""
 
 
 @dataclass
 class SetWindowTitle(Message):
-    """Put this in the window's title, for a player who is looking elsewhere."""
+    """Asks the app to put `state` in the window's title, for a player who is looking elsewhere."""
 
     state: str
 
 
 class SettingsChanged(Message):
-    """The theme may be another now."""
+    """Tells the app that a setting has changed, so that it can apply the theme."""
 
 
 Result = TypeVar("Result")
@@ -37,20 +37,28 @@ BACK = Binding("escape,q", "back", "back", key_display="Esc")
 
 
 def heading(title: str, detail: str) -> Content:
+    """Return the top line of a page."""
     return Content.assemble(
         ("Anthill  ", "bold $accent"), (title, "bold"), (f"  {detail}", "$muted")
     )
 
 
-def why_stray(event: events.Key) -> str:
-    key = event.character if event.is_printable and event.key != "space" else event.key.title()
+def explain_unbound_key(event: events.Key) -> str:
+    """Return the message for a key that does nothing on this page."""
+    is_visible = event.is_printable and event.key != "space"
+    key = event.character if is_visible else event.key.title()
     if key and not key.isascii():
         return f"{key} is not a key here. Switch your keyboard to Latin letters."
     return f"{key} does nothing here. ? lists the keys."
 
 
+def _breakpoint_class(length: int, breakpoints: list[tuple[int, str]]) -> str:
+    reached = [name for minimum, name in breakpoints if length >= minimum]
+    return reached[-1]
+
+
 class TooSmall(Widget):
-    """The stylesheet lays it over the page while the window is too small."""
+    """The warning that the stylesheet lays over a page while the window is too small."""
 
     def render(self) -> str:
         return (
@@ -60,6 +68,8 @@ class TooSmall(Widget):
 
 
 class Page(ReliableTimers, Screen[Result], inherit_bindings=False):
+    """The base of every screen. A subclass ends by calling `finish` with its result."""
+
     # The app sets these two at each key.
     key_time = 0.0  # when it was typed
     repeats: RepeatGuard
@@ -72,8 +82,8 @@ class Page(ReliableTimers, Screen[Result], inherit_bindings=False):
     def on_mount(self) -> None:
         self.mount(self._remark, TooSmall())
         # Textual applies breakpoints only after a first paint, which would be in the wrong layout.
-        for length, breakpoints in zip(self.app.size, (WIDTHS, HEIGHTS), strict=True):
-            self.add_class([name for least, name in breakpoints if length >= least][-1])
+        self.add_class(_breakpoint_class(self.app.size.width, WIDTH_BREAKPOINTS))
+        self.add_class(_breakpoint_class(self.app.size.height, HEIGHT_BREAKPOINTS))
 
     def on_resize(self, event: events.Resize) -> None:
         """Correct the event's size, before Textual's own handler lays the page out by it.
@@ -88,19 +98,20 @@ class Page(ReliableTimers, Screen[Result], inherit_bindings=False):
             self.post_message(SetWindowTitle(self.window_title()))
 
     def window_title(self) -> str:
+        """Return what the terminal's title says while this page is shown."""
         return ""
 
-    def stray_key(self, event: events.Key) -> None:
-        """The footer lists the keys, so only a keyboard set to another alphabet gets a notice."""
+    def handle_unbound_key(self, event: events.Key) -> None:
+        """Point out a keyboard that is set to another alphabet. The footer explains other keys."""
         if event.is_printable and not (event.character or "").isascii():
-            self.remark(why_stray(event))
+            self.show_remark(explain_unbound_key(event))
 
-    def remark(self, text: str) -> None:
-        """Shown in the row of keys until the next key. A toast would cover the prompt."""
+    def show_remark(self, text: str) -> None:
+        """Show text over the row of keys until the next key. A toast would cover the prompt."""
         self._remark.say("", text)
 
     def finish(self, result: Result) -> None:
-        """Like `dismiss`, but safe to call twice, and with a dialog open on top."""
+        """Dismiss the page. This is safe to call twice, and with a dialog open on top."""
         if not self._finished and self in self.app.screen_stack:
             self._finished = True
             while self.app.screen is not self:
@@ -112,4 +123,4 @@ class Page(ReliableTimers, Screen[Result], inherit_bindings=False):
 
 
 class Dialog(Page[Result], ModalScreen[Result], inherit_bindings=False):
-    """The page beneath is kept up to date, and its prompt, with the clock, stays in sight."""
+    """A page that opens over another, which keeps updating and keeps its prompt in sight."""

@@ -1,4 +1,4 @@
-"""Stepping through a recorded game."""
+"""The screen that steps through a recorded game."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -10,10 +10,10 @@ from textual.content import Content
 from textual.widgets import Footer
 
 from tui.flows.review.playback import Playback
+from tui.screen.bindings import bind
 from tui.screen.screens.animation import headline, news_in, touches_in
 from tui.screen.screens.dialogs import ReadingDialog, keys_help
 from tui.screen.screens.page import Page
-from tui.screen.screens.seated import key
 from tui.screen.sizes import hand_width
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.colonies import Score, chip
@@ -28,31 +28,36 @@ Result = TypeVar("Result")
 
 
 class ReplayScreen(Page[Result | None]):
+    """A recorded game, shown at any position. `ReviewScreen` builds on it."""
+
     BINDINGS = [
-        key("right,l,enter,space", "step('action', 1)", "action", "one action on, or back", "←→"),
-        key("left,h", "step('action', -1)"),
-        key("down,j", "step('turn', 1)", "turn", "one turn", "↑↓"),
-        key("up,k", "step('turn', -1)"),
-        key("n,pagedown", "step('round', 1)", "round", "one round", "p/n"),
-        key("p,pageup", "step('round', -1)"),
-        key("G,end", "step('game', 1)", "ends", "the start, or the end", "g/G"),
-        key("g,home", "step('game', -1)"),
-        key("L", "log", "log", "the whole log"),
-        key("q", "back", "quit"),
-        key("question_mark", "help", "help", shown="?"),
+        bind("right,l,enter,space", "step('action', 1)", "action", "one action on, or back", "←→"),
+        bind("left,h", "step('action', -1)"),
+        bind("down,j", "step('turn', 1)", "turn", "one turn", "↑↓"),
+        bind("up,k", "step('turn', -1)"),
+        bind("n,pagedown", "step('round', 1)", "round", "one round", "p/n"),
+        bind("p,pageup", "step('round', -1)"),
+        bind("G,end", "step('game', 1)", "ends", "the start, or the end", "g/G"),
+        bind("g,home", "step('game', -1)"),
+        bind("L", "log", "log", "the whole log"),
+        bind("q", "back", "quit"),
+        bind("question_mark", "help", "help", shown="?"),
     ]
 
     def __init__(self, playback: Playback) -> None:
         super().__init__()
         self.playback = playback
-        self.panes, self.prompt_bar = GamePanes(), PromptBar()
+        self.panes = GamePanes()
+        self.prompt_bar = PromptBar()
 
     def window_title(self) -> str:
         return "Replay"
 
     def compose(self) -> ComposeResult:
         self.panes.hand.border_title = "Hands"
-        yield from (self.panes, self.prompt_bar, Footer(compact=True))
+        yield self.panes
+        yield self.prompt_bar
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self.draw()
@@ -61,21 +66,26 @@ class ReplayScreen(Page[Result | None]):
         self.draw()
 
     def draw(self) -> None:
-        playback, names = self.playback, self.playback.names
-        view, news = playback.view(), self.news()
-        self.panes.show(Score(view, names), self.highlights(news))
+        """Show the playback's current position."""
+        playback = self.playback
+        news = self.news()
+        self.panes.show(Score(playback.view(), playback.names), self.highlights(news))
         self.panes.log_pane.show(playback.lines, playback.last_lines.stop, news)
-        self.panes.hand.holding = Content("\n").join(map(self._hand, range(len(names))))
+        hands = [self._hand(seat) for seat in range(len(playback.names))]
+        self.panes.hand.holding = Content("\n").join(hands)
         just_now = headline(news, self.app.size.width - 4)
         self.prompt_bar.ask(Mood.ASKING, self.window_title(), self.place(), just_now)
 
     def place(self) -> str:
+        """Return the prompt's text, which says where in the game this position is."""
         return self.playback.place()
 
     def news(self) -> list[LogLine]:
+        """Return the lines of the log that tell of the last action."""
         return news_in(self.playback.lines[self.playback.last_lines])
 
     def highlights(self, news: Sequence[LogLine]) -> Highlights:
+        """Return what is marked on the board."""
         return Highlights(touches=touches_in(news))
 
     def _hand(self, seat: int) -> Content:
@@ -97,7 +107,9 @@ class ReplayScreen(Page[Result | None]):
 
     async def action_help(self) -> None:
         bindings = (
-            b for b in self.BINDINGS if isinstance(b, Binding) and self.check_action(b.action, ())
+            binding
+            for binding in self.BINDINGS
+            if isinstance(binding, Binding) and self.check_action(binding.action, ())
         )
         text = f"{keys_help(bindings)}\n\n{rulebook.with_advice()}"
         await self.app.push_screen(ReadingDialog.of_text("Help", text))

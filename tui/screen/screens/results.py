@@ -7,34 +7,38 @@ from net.errors import AnthillError
 from tui.flows.background import run_in_slices
 from tui.flows.game.controller import GameController
 from tui.flows.game.view_model import AfterTable, GameViewModel
+from tui.screen.bindings import bind
 from tui.screen.screens.game_page import GamePage
-from tui.screen.screens.seated import CHAT, key
+from tui.screen.screens.seated import CHAT
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.chart import Chart
 from tui.screen.widgets.colonies import Score, by_score, chip
 from tui.screen.widgets.prompt import Mood
-from tui.screen.widgets.scene import GamePanes, StatusBar
+from tui.screen.widgets.scene import GamePanes
+from tui.screen.widgets.status_bar import StatusBar
 from tui.text import words
 
 
 class ResultsScreen(GamePage[AfterTable | None]):
-    """It is dismissed with None to go back to the game's own screen."""
+    """The results of a game. It is dismissed with None to go back to the game's own screen."""
 
     BINDINGS = [
-        key("v", "review", "review"),
-        key("r", "rematch", "rematch"),
-        key("b,escape", "board", "back", shown="b"),
+        bind("v", "review", "review"),
+        bind("r", "rematch", "rematch"),
+        bind("b,escape", "board", "back", shown="b"),
         CHAT,
-        key("L", "read('log')", "log"),
-        key("e", "read('events')"),
-        key("d", "read('deck')"),
-        key("q", "quit", "quit"),
-        key("question_mark", "read('help')", "help", shown="?"),
+        bind("L", "read('log')", "log"),
+        bind("e", "read('events')"),
+        bind("d", "read('deck')"),
+        bind("q", "quit", "quit"),
+        bind("question_mark", "read('help')", "help", shown="?"),
     ]
 
     def __init__(self, controller: GameController) -> None:
         super().__init__(controller)
-        self._first, self._panes, self._chart = controller.picture, GamePanes(), Chart()
+        self._at_end = controller.picture  # as it was when this screen opened
+        self._panes = GamePanes()
+        self._chart = Chart()
 
     def window_title(self) -> str:
         return "Game over"
@@ -44,15 +48,18 @@ class ResultsScreen(GamePage[AfterTable | None]):
         yield from self.compose_foot()
 
     def on_mount(self) -> None:
-        panes, picture = self._panes, self._first
-        self.query_one("#side-bar", StatusBar).afterwards = "Final score"
-        panes.show(Score(picture.view, picture.names), Highlights())
-        panes.hand.border_title, panes.hand.holding = "Final score", self._scores()
-        panes.log_pane.border_title, panes.log_pane.display = "Chat", self._has_chat
+        panes = self._panes
+        self.query_one("#side-bar", StatusBar).game_over_label = "Final score"
+        panes.show(Score(self._at_end.view, self._at_end.names), Highlights())
+        panes.hand.border_title = "Final score"
+        panes.hand.holding = self._final_scores()
+        panes.log_pane.border_title = "Chat"
+        panes.log_pane.display = self._has_chat
         self.query_one("#side").mount(self._chart, before=panes.log_pane)
-        self.run_worker(self._explain())
+        self.run_worker(self._show_analysis())
 
-    async def _explain(self) -> None:
+    async def _show_analysis(self) -> None:
+        """Analyse the game, and show the chart and the reason for the result."""
         try:
             if not self._hands_are_open():
                 self._panes.note.say("Looking back", "Waiting for a rival to see the end.")
@@ -63,43 +70,53 @@ class ResultsScreen(GamePage[AfterTable | None]):
             self._panes.note.say("Looking back", str(error))
             return
         async for _ in run_in_slices(review.analyse()):
-            if review.progress >= 0.4:  # the whole chart at once
+            if review.progress >= 0.4:  # from here on the chart is whole
                 self._chart.show(review)
-        is_ours = review.seat == self._first.view.seat and not self._first.about.shared_keyboard
+        is_ours = review.seat == self._at_end.view.seat and not self._at_end.about.shared_keyboard
         self._panes.note.say(review.question, review.answer(is_ours))
 
     def _hands_are_open(self) -> bool:
         ending = self.controller.picture.ending
         return ending is not None and ending.hands_open
 
-    def _scores(self) -> Content:
-        final, ending, rows = self._first.view, self._first.ending, []
-        winners, wins = final.winners or (), dict(ending.wins if ending else ())
-        for seat in by_score(final):
-            name, squares = self._first.names[seat], len(final.squares(seat))
-            crown = " winner " if len(winners) == 1 else " draw "
-            rows.append(
-                Content.assemble(
-                    chip(seat),
-                    Content.styled(f" {name}", f"bold $colony{seat}").truncate(
-                        12, ellipsis=True, pad=True
-                    ),
-                    f"{words.count(squares, 'square'):>11}",
-                    (f"{words.count(wins[name], 'win'):>7} " if wins else " ", "$muted"),
-                    (crown if seat in winners else "", "bold $on-accent on $accent"),
-                )
-            )
+    def _final_scores(self) -> Content:
+        rows = [self._score_row(seat) for seat in by_score(self._at_end.view)]
         return Content("\n").join(rows)
 
-    def watch_picture(self, picture: GameViewModel) -> None:
-        talk = picture.log.since(self._first.log)
-        self._panes.log_pane.show(talk, len(talk))
+    def _score_row(self, seat: int) -> Content:
+        view = self._at_end.view
+        name = self._at_end.names[seat]
+        styled_name = Content.styled(f" {name}", f"bold $colony{seat}")
+        squares = words.count(len(view.squares(seat)), "square")
+
+        ending = self._at_end.ending
+        evenings_wins = " "
+        if ending and ending.wins:
+            wins = dict(ending.wins)[name]
+            evenings_wins = f"{words.count(wins, 'win'):>7} "
+
+        badge = ""
+        if view.winners and seat in view.winners:
+            badge = " winner " if len(view.winners) == 1 else " draw "
+
+        return Content.assemble(
+            chip(seat),
+            styled_name.truncate(12, ellipsis=True, pad=True),
+            f"{squares:>11}",
+            (evenings_wins, "$muted"),
+            (badge, "bold $on-accent on $accent"),
+        )
+
+    def watch_picture(self, view_model: GameViewModel) -> None:
+        new_lines = view_model.log.since(self._at_end.log)
+        self._panes.log_pane.show(new_lines, len(new_lines))
         self.watch_notice()
         self.show_keys()
 
     def watch_notice(self) -> None:
-        if ending := self.picture.ending:
-            detail = self.notice[1] or " ".join(self.picture.lessons)
+        ending = self.picture.ending
+        if ending:
+            detail = self.notice.text or " ".join(self.picture.lessons)
             self.prompt_bar.ask(Mood.ASKING, "Game over", ending.in_full(), detail)
 
     def action_review(self) -> None:

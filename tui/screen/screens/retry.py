@@ -6,49 +6,58 @@ from textual.app import ComposeResult
 
 from anthill.actions import Action, IllegalActionError
 from tui.prompts.base import Prompt, stepped
-from tui.screen.screens.game import PROMPT_KEYS
+from tui.screen.bindings import PROMPT_KEYS, bind
 from tui.screen.screens.page import Page
-from tui.screen.screens.seated import key
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.colonies import Score
 from tui.screen.widgets.hand import Holding
 from tui.screen.widgets.prompt import KeyBar, Mood, PromptBar
 from tui.screen.widgets.scene import GamePanes
 
+_NOT_OFFERED = ("trade", "mute")  # there are no rivals in a second try
+
 
 class RetryScreen(Page[str | None]):
-    """It is dismissed with what `compare` says of the new move."""
+    """The prompt for a second try. Its result is what `compare` says of the new move."""
 
-    BINDINGS = [*PROMPT_KEYS, key("q", "back")]
+    BINDINGS = [*PROMPT_KEYS, bind("q", "back")]
 
     def __init__(self, prompt: Prompt, played: str, compare: Callable[[Action], str]) -> None:
         super().__init__()
-        self._prompt, self._played, self._compare = prompt, played, compare
-        self._panes, self._prompt_bar, self._key_bar = GamePanes(), PromptBar(), KeyBar()
+        self._prompt = prompt
+        self._played = played
+        self._compare = compare
+        self._panes = GamePanes()
+        self._prompt_bar = PromptBar()
+        self._key_bar = KeyBar()
 
     def window_title(self) -> str:
         return "Try again"
 
     def compose(self) -> ComposeResult:
-        yield from (self._panes, self._prompt_bar, self._key_bar)
+        yield self._panes
+        yield self._prompt_bar
+        yield self._key_bar
 
     def on_mount(self) -> None:
         self._panes.lesson.say("Try again", f"{self._played}. Find a better move.")
         self._draw()
 
     def _draw(self, refusal: str = "") -> None:
-        prompt, panes = self._prompt, self._panes
-        lit = Highlights(prompt.cursor, prompt.marks(), dict(prompt.changes()))
-        panes.show(Score(prompt.view, prompt.names), lit)
+        prompt = self._prompt
+        panes = self._panes
+        highlights = Highlights(prompt.cursor, prompt.marks(), dict(prompt.changes()))
+        panes.show(Score(prompt.view, prompt.names), highlights)
         panes.hand.holding = Holding(prompt.view, tuple(prompt.chosen), prompt.row, prompt.tokens)
         panes.note.say("Not possible", refusal)
         self._prompt_bar.ask(Mood.ASKING, "Try again", prompt.question(), prompt.detail())
         keys = [*prompt.keys(), ("q", "back")]
-        self._key_bar.keys = tuple(pair for pair in keys if pair[1] not in ("trade", "mute"))
+        self._key_bar.keys = tuple((key, label) for key, label in keys if label not in _NOT_OFFERED)
 
     def action_answer(self, name: str) -> None:
         try:
-            if isinstance(answer := self._prompt.press(name), Prompt):
+            answer = self._prompt.press(name)
+            if isinstance(answer, Prompt):
                 self._prompt = answer
                 self._draw()
             else:

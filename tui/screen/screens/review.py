@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from textual.binding import Binding
 from textual.widgets import ProgressBar
 
 from anthill.actions import Action, Discard, Offer, Pass
 from anthill.review.verdicts import Verdict
+from anthill.view import View
 from net.errors import RefusedError
 from tui.flows.background import run_in_slices
 from tui.flows.review.session import ReviewSession
 from tui.prompts import prompt_for
 from tui.prompts.base import Mark
+from tui.screen.bindings import bind
 from tui.screen.screens.dialogs import ReadingDialog, TextDialog
 from tui.screen.screens.replay import ReplayScreen
 from tui.screen.screens.retry import RetryScreen
-from tui.screen.screens.seated import key
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.chart import Chart
 from tui.text import review as text
@@ -24,25 +26,32 @@ from tui.text import words
 from tui.text.narration import LogLine, Touch
 
 
+class _SecondTry(NamedTuple):
+    """A mistake that the player has just show_comparison again."""
+
+    position: int
+    comparison: str  # how the new move compares with the one played
+
+
 class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
-    """It is dismissed with True to play on."""
+    """The review of a finished game. Its result is True to play on from the position shown."""
 
     BINDINGS = [
-        key(
+        bind(
             "tab",
             "point(1)",
             "point",
             "the next turning point, or with Shift the last",
             "Tab",
         ),
-        key("shift+tab", "point(-1)"),
-        key("o", "summary", "summary", "the turning points and the costliest choices"),
-        key("m", "mistake", "mistake", "your next mistake: expert's move, and yours between !!"),
-        key("t", "try", "try again", "take this mistake afresh, or else the next untried one"),
-        key("e", "expert", help="after a try, see expert's move"),
-        key("f", "play", "play", "a new game against bots, from this position"),
-        key("r", "round", help="jump to a round"),
-        key("s", "seat", help="judge another seat's choices"),
+        bind("shift+tab", "point(-1)"),
+        bind("o", "summary", "summary", "the turning points and the costliest choices"),
+        bind("m", "mistake", "mistake", "your next mistake: expert's move, and yours between !!"),
+        bind("t", "try", "try again", "take this mistake afresh, or else the next untried one"),
+        bind("e", "expert", help="after a try, see expert's move"),
+        bind("f", "play", "play", "a new game against bots, from this position"),
+        bind("r", "round", help="jump to a round"),
+        bind("s", "seat", help="judge another seat's choices"),
         *(  # 80 columns of footer have room for only two of these
             replace(binding, show=binding.description in ("quit", "help"))
             for binding in ReplayScreen.BINDINGS
@@ -52,9 +61,10 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
 
     def __init__(self, reviewing: ReviewSession, may_play: bool) -> None:
         super().__init__(reviewing.playback)
-        self._review, self._may_play = reviewing, may_play
+        self._review = reviewing
+        self._may_play = may_play
         self._chart = Chart()
-        self._second_try = -1, ""  # its position, and how it compares
+        self._second_try: _SecondTry | None = None
         self._progress = ProgressBar(1, show_eta=False)
 
     def window_title(self) -> str:
@@ -80,59 +90,82 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         review = self._review
         super().draw()
         self._chart.show(review, review.turns_played)
-        self._progress.display, self._progress.progress = review.progress < 1, review.progress
-        self.panes.note.say(*self._note())
+        self._progress.display = review.progress < 1
+        self._progress.progress = review.progress
+        title, note = self._note()
+        self.panes.note.say(title, note)
 
     def place(self) -> str:
         return self._review.place()
 
     def news(self) -> list[LogLine]:
-        """A turning point shows none of the turn before it."""
         point = self._review.point_here()
-        return [] if point and point.position == point.turn.start else super().news()
+        if point and point.position == point.turn.start:
+            return []  # the last action belongs to the turn before this turning point
+        return super().news()
+
+    def _second_try_here(self) -> _SecondTry | None:
+        if self._second_try and self._second_try.position == self.playback.position:
+            return self._second_try
+        return None
 
     def _note(self) -> tuple[str, str]:
-        review, position = self._review, self.playback.position
-        found, mistakes = review.verdict_at(position), list(review.mistakes)
-        if self._second_try[0] == position:
-            return "Your try", f"{self._second_try[1]} e shows expert's, and t tries once more."
-        if found and position in mistakes:
+        """Return the title and the text of the note about this position."""
+        review = self._review
+        position = self.playback.position
+        verdict = review.verdict_at(position)
+        mistakes = list(review.mistakes)
+
+        second_try = self._second_try_here()
+        if second_try:
+            return "Your try", f"{second_try.comparison} e shows expert's, and t tries once more."
+
+        if verdict and position in mistakes:
             kind = review.kind_of_mistake.capitalize()
             title = f"{kind} {mistakes.index(position) + 1} of {len(mistakes)}"
-            title += ": ! is the move played" if _two_moves(found).touches else ""
-            return title, text.verdict(found, review.names)
-        if point := review.point_here():
+            if _two_moves(verdict).touches:
+                title += ": ! is the move played"
+            return title, text.verdict(verdict, review.names)
+
+        point = review.point_here()
+        if point:
             title = f"Turning point {review.points.index(point) + 1} of {len(review.points)}"
             return title, review.tell(point)
+
         if review.turns_played in (0, len(review.turns)):
-            counted = words.count(len(mistakes), review.kind_of_mistake)
-            offer = f" Press t to retry {counted}." if mistakes else ""
-            return review.question, review.answer() and review.answer() + offer
-        return "Choice", text.verdict(found, review.names) if found else ""
+            answer = review.answer()
+            if answer and mistakes:
+                answer += f" Press t to retry {words.count(len(mistakes), review.kind_of_mistake)}."
+            return review.question, answer
+
+        return "Choice", text.verdict(verdict, review.names) if verdict else ""
 
     def highlights(self, news: Sequence[LogLine]) -> Highlights:
-        point, position = self._review.point_here(), self.playback.position
-        if self._second_try[0] == position:
+        if self._second_try_here():
             return Highlights()
-        found = point.choice if point else self._review.verdict_at(position)
-        return _two_moves(found) if found else super().highlights(news)
+        point = self._review.point_here()
+        verdict = point.choice if point else self._review.verdict_at(self.playback.position)
+        return _two_moves(verdict) if verdict else super().highlights(news)
 
     # ---- Keys
 
     def action_point(self, direction: int) -> None:
-        self._go_round([point.position for point in self._review.points], direction)
+        self._cycle_through([point.position for point in self._review.points], direction)
         if self._review.progress == 1 and not self._review.points:
             self.panes.note.say("Turning points", "No large swing had a single cause.")
 
     def action_mistake(self) -> None:
-        if mistakes := list(self._review.mistakes):
-            self._go_round(mistakes, 1)
+        mistakes = list(self._review.mistakes)
+        if mistakes:
+            self._cycle_through(mistakes, 1)
         else:
             self.panes.note.say("Mistakes", self._review.no_mistakes())
 
     async def action_try(self) -> None:
-        def tried(how: str | None) -> None:
-            self._second_try = (self.playback.position, how) if how else (-1, "")
+        def show_comparison(comparison: str | None) -> None:
+            self._second_try = None
+            if comparison:
+                self._second_try = _SecondTry(self.playback.position, comparison)
             self.draw()
 
         review = self._review
@@ -142,13 +175,14 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
             self.panes.note.say("Mistakes", str(refusal))
             return
         played = text.chose(review.mistakes[self.playback.position], review.names)
-        await self.app.push_screen(RetryScreen(prompt, played, review.compare), tried)
+        await self.app.push_screen(RetryScreen(prompt, played, review.compare), show_comparison)
 
     def action_expert(self) -> None:
-        self._second_try = -1, ""
+        self._second_try = None
         self.draw()
 
-    def _go_round(self, stops: list[int], direction: int) -> None:
+    def _cycle_through(self, stops: list[int], direction: int) -> None:
+        """Go to the next or the previous of these positions. After the last comes the first."""
         if stops and direction > 0 and self.playback.position >= stops[-1]:
             self.playback.go_to(stops[0])
         else:
@@ -160,7 +194,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         await self.app.push_screen(ReadingDialog.of_text("Summary", summary))
 
     async def action_round(self) -> None:
-        def go(typed: str | None) -> None:
+        def go_to_round(typed: str | None) -> None:
             if not typed:
                 return
             try:
@@ -169,12 +203,13 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
             except RefusedError as refusal:
                 self.panes.note.say("Not possible", str(refusal))
 
-        await self.app.push_screen(TextDialog(f"Which round, up to {self._review.rounds[1]}?"), go)
+        _, last_round = self._review.rounds
+        await self.app.push_screen(TextDialog(f"Which round, up to {last_round}?"), go_to_round)
 
     def action_seat(self) -> None:
         review = self._review
         review.seat = (review.seat + 1) % len(review.names)
-        self.remark(f"Judging {review.names[review.seat]}'s choices.")
+        self.show_remark(f"Judging {review.names[review.seat]}'s choices.")
         self._analyse()
 
     def action_play(self) -> None:
@@ -185,15 +220,19 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
             self.panes.note.say("Not possible", str(refusal))
 
 
-def _two_moves(found: Verdict) -> Highlights:
-    """The better one as its prompt would show it, and the squares of the other."""
+def _two_moves(verdict: Verdict) -> Highlights:
+    """Highlight the better move as its prompt would, and mark the squares of the move played."""
+    better = _highlight_move(verdict.view, verdict.better)
+    if verdict.played == verdict.better:
+        return better
+    played = _highlight_move(verdict.view, verdict.played)
+    touches = {square: Touch(square) for square in [*played.marks, *played.changes]}
+    return replace(better, touches=touches)
 
-    def drawn(move: Action) -> tuple[dict[int, Mark], dict[int, int]]:
-        if isinstance(move, Pass | Discard | Offer):
-            return {}, {}
-        prompt = prompt_for(found.view, words.COLOURS).first_step().take(move)
-        return {s: m for s, m in prompt.marks().items() if m != Mark.OPEN}, dict(prompt.changes())
 
-    marks, changes = drawn(found.played) if found.played != found.better else ({}, {})
-    touches = {square: Touch(square) for square in [*marks, *changes]}
-    return Highlights(None, *drawn(found.better), touches)
+def _highlight_move(view: View, move: Action) -> Highlights:
+    if isinstance(move, Pass | Discard | Offer):
+        return Highlights()
+    prompt = prompt_for(view, words.COLOURS).first_step().take(move)
+    marks = {square: mark for square, mark in prompt.marks().items() if mark != Mark.OPEN}
+    return Highlights(marks=marks, changes=dict(prompt.changes()))

@@ -1,10 +1,10 @@
-"""What the screens at a table share: keeping up with it, a prompt, the keys, and a line of chat."""
+"""The base of the screens at a table: the lobby, the game and its results."""
 
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -20,55 +20,61 @@ from net.errors import RefusedError
 from net.limits import MAX_CHAT_LENGTH
 from net.session import Table
 from tui.flows.game.controller import GameController
+from tui.screen.bindings import bind
 from tui.screen.screens.page import Page
-from tui.screen.widgets.prompt import KeyBar, PromptBar, described
+from tui.screen.widgets.prompt import KeyBar, PromptBar
 from tui.screen.widgets.text import Text
 from tui.screen.widgets.text_field import ChatField
 
 Result = TypeVar("Result")
-PASTE_SECONDS = 0.15
-NO_NOTICE = ("", "")
+PASTE_SECONDS = 0.15  # the chat line stays open this long after Enter, for the rest of a paste
 
 
-def key(
-    keys: str, action: str, does: str = "", help: str = "", shown: str | None = None
-) -> Binding:
-    """`does` goes in the bar of keys, and `help` in the help.
+class Notice(NamedTuple):
+    """A message to the player, which stays until their next key."""
 
-    These are priority bindings, which Textual runs before it reads the next key. So `c` has moved
-    the focus to the chat line by the time that the first letter of the message is looked at.
-    """
-    return Binding(
-        keys, action, does, show=bool(does), key_display=shown, priority=True, tooltip=help
-    )
+    title: str
+    text: str
 
 
-CHAT = key("c", "chat", "chat", "say something to the table")
+NO_NOTICE = Notice("", "")
+
+
+CHAT = bind("c", "chat", "chat", "say something to the table")
 
 
 class SourceChanged(Message, bubble=False):
+    """Tells a `SeatedPage` that its source has changed. Several in a row are merged into one."""
+
     def can_replace(self, message: Message) -> bool:
-        return isinstance(message, SourceChanged)  # one look serves for many changes
+        return isinstance(message, SourceChanged)
 
 
 class SeatedPage(Page[Result], inherit_bindings=False):
-    """Its *source* is the table in a lobby, and the controller in a game."""
+    """A page at a table, with a prompt, a bar of keys and a line of chat.
+
+    The page follows a *source*: the table in a lobby, and the controller in a game. After each
+    change of the source it calls `read_source`, where a subclass sets the reactive that it draws.
+    """
 
     AUTO_FOCUS = ""
-    notice = var(NO_NOTICE, init=False)  # a title and a text, until the next key
+    notice = var(NO_NOTICE, init=False)
 
     def __init__(self, source: Table | GameController, has_chat: bool) -> None:
         super().__init__()
-        self._source, self._has_chat = source, has_chat
-        self.prompt_bar, self._key_bar = PromptBar(), KeyBar()
+        self._source = source
+        self._has_chat = has_chat
+        self.prompt_bar = PromptBar()
+        self._key_bar = KeyBar()
         self._chat_line: Horizontal | None = None
         self._focus_before_chat: Widget | None = None
 
     def compose_foot(self) -> ComposeResult:
+        """Yield the widgets at the bottom of the page."""
         yield self.prompt_bar
         yield self._key_bar
 
-    # ---- Keeping up
+    # ---- Following the source
 
     def on_mount(self) -> None:
         self._source.listeners.append(self._source_changed)
@@ -88,53 +94,58 @@ class SeatedPage(Page[Result], inherit_bindings=False):
         raise NotImplementedError
 
     @contextmanager
-    def trying(self) -> Iterator[None]:
-        """Wraps what a key does. A refusal becomes a notice, for the player to read."""
+    def showing_refusals(self) -> Iterator[None]:
+        """Run what a key does, show any refusal as a notice, and then read the source again."""
         self.notice = NO_NOTICE
         try:
             yield
         except (IllegalActionError, RefusedError) as refusal:
-            self.notice = ("Not possible", str(refusal))
+            self.notice = Notice("Not possible", str(refusal))
         self.read_source()
 
     # ---- Keys
 
     def show_keys(self, first: Sequence[tuple[str, str]] = ()) -> None:
-        """Those given, and then the bindings that have a description and apply now."""
-        open_now = [b for b in self.BINDINGS if isinstance(b, Binding) and self.applies(b.action)]
-        self._key_bar.keys = (*first, *described(open_now))
+        """Fill the bar of keys with `first`, and then the shown bindings that apply now."""
+        keys = list(first)
+        for binding in self.BINDINGS:
+            if isinstance(binding, Binding) and binding.show and self.applies(binding.action):
+                keys.append((binding.key_display or binding.key, binding.description))
+        self._key_bar.keys = tuple(keys)
 
     def applies(self, action: str) -> bool:
-        """Whether a binding's action is open to the player now."""
+        """Return whether a binding's action is open to the player now."""
         return action != "chat" or self._has_chat
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not self._chatting and self.applies(action)
+        return not self._is_chatting and self.applies(action)
 
     # ---- Chat
 
     @property
-    def _chatting(self) -> bool:
+    def _is_chatting(self) -> bool:
         return self._chat_line is not None and self._chat_line.display
 
     async def action_chat(self) -> None:
         if self._chat_line is None:
-            field = ChatField(most=MAX_CHAT_LENGTH)
+            field = ChatField(max_length=MAX_CHAT_LENGTH)
             self._chat_line = Horizontal(Text("Say:", classes="label"), field, id="chat")
             await self.mount(self._chat_line, after=self._key_bar)
-        self._chat_line.display, self._key_bar.display = True, False
+        self._chat_line.display = True
+        self._key_bar.display = False
         self._focus_before_chat = self.focused
         self.set_focus(self._chat_line.query_one(ChatField))
 
     def _close_chat(self) -> None:
         if self._chat_line:
-            self._chat_line.display, self._key_bar.display = False, True
+            self._chat_line.display = False
+            self._key_bar.display = True
             self.set_focus(self._focus_before_chat)
 
     @on(Input.Submitted)
     def _send_chat(self, event: Input.Submitted) -> None:
         field = event.input
-        with self.trying():
+        with self.showing_refusals():
             try:
                 self._source.say(event.value)
             except RefusedError:
@@ -143,15 +154,12 @@ class SeatedPage(Page[Result], inherit_bindings=False):
         self.set_timer(PASTE_SECONDS, partial(self._close_if_quiet, field))
 
     def _close_if_quiet(self, field: Input) -> None:
-        """Until then, more lines of a paste are chat too, and not moves."""
-        if (
-            self._chatting
-            and not field.value
-            and time.monotonic() - self.key_time >= PASTE_SECONDS / 2
-        ):
+        """Close the chat line once keys have stopped, so that no line of a paste becomes a move."""
+        is_quiet = time.monotonic() - self.key_time >= PASTE_SECONDS / 2
+        if self._is_chatting and is_quiet and not field.value:
             self._close_chat()
 
     def on_key(self, event: events.Key) -> None:
-        if self._chatting and event.key == "escape":
+        if self._is_chatting and event.key == "escape":
             event.stop()
             self._close_chat()  # the draft stays: that may have been the start of an arrow key

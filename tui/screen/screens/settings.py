@@ -1,4 +1,4 @@
-"""A form on a page of its own."""
+"""The settings screen."""
 
 from textual import on
 from textual.app import ComposeResult
@@ -9,11 +9,13 @@ from textual.widgets import Footer
 from net.errors import RefusedError
 from tui.flows.form import Form
 from tui.screen.screens.page import Page, SettingsChanged
-from tui.screen.widgets.form import Changed, FormRow, Stepper, TypedValue
+from tui.screen.widgets.form import FieldChanged, FormRow, Stepper, TypedValue
 from tui.screen.widgets.text import Text
 
 
 class SettingsScreen(Page[None]):
+    """A form on a page of its own. The note under it gives way to the reason for a refusal."""
+
     AUTO_FOCUS = "Stepper"
     BINDINGS = [
         Binding("down,j", "app.focus_next", "row", key_display="↑↓"),
@@ -23,11 +25,12 @@ class SettingsScreen(Page[None]):
         Binding("escape,q", "done", "back", key_display="Esc"),
     ]
 
-    def __init__(self, where: str, form: Form) -> None:
+    def __init__(self, note: str, form: Form) -> None:
         super().__init__()
-        self._form, self._where = form, where
+        self._form = form
+        self._usual_note = note
         self._rows = [FormRow(field) for field in form.fields()]
-        self._note = Text(where, id="where")
+        self._note = Text(note, id="where")
 
     def compose(self) -> ComposeResult:
         box = Vertical(*self._rows, self._note, classes="box")
@@ -35,14 +38,14 @@ class SettingsScreen(Page[None]):
         yield box
         yield Footer(compact=True)
 
-    @on(Changed)
-    async def _change(self, changed: Changed) -> None:
+    @on(FieldChanged)
+    async def _change(self, changed: FieldChanged) -> None:
         refusal = ""
         try:
             await self._form.set(changed.key, changed.text)
         except RefusedError as error:
             refusal = str(error)
-        self._note.show(refusal or self._where)
+        self._note.show(refusal or self._usual_note)
         self._note.set_class(bool(refusal), "-refused")
         for row, field in zip(self._rows, self._form.fields(), strict=True):
             row.field = field

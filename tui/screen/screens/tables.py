@@ -18,12 +18,16 @@ from tui.text.lobby import NO_TABLES, describe_table
 _SEARCH_SECONDS = 1.5  # after this, an empty list needs explaining
 
 
-class Otherwise(Enum):
+class TablesAction(Enum):
+    """What a player can do instead of picking a listed table."""
+
     BY_ADDRESS = auto()
     BACK = auto()
 
 
-class TablesScreen(Page[Listing | Otherwise]):
+class TablesScreen(Page[Listing | TablesAction]):
+    """The list of tables that a `Browser` finds, kept up to date."""
+
     AUTO_FOCUS = "Menu"
     BINDINGS = [
         Binding("a", "by_address", "type an address"),
@@ -32,9 +36,11 @@ class TablesScreen(Page[Listing | Otherwise]):
 
     def __init__(self, browser: Browser) -> None:
         super().__init__()
-        self._browser, self._searched = browser, False
+        self._browser = browser
+        self._searched = False
         self._listed: list[Listing] = []
-        self._menu, self._advice = Menu([]), Text(id="advice")
+        self._menu = Menu([])
+        self._advice = Text(id="advice")
 
     def compose(self) -> ComposeResult:
         box = Vertical(self._menu, self._advice, classes="box")
@@ -44,34 +50,42 @@ class TablesScreen(Page[Listing | Otherwise]):
 
     def on_mount(self) -> None:
         self._browser.listeners.append(self._show_tables)
-        self.set_timer(_SEARCH_SECONDS, self._explain)
+        self.set_timer(_SEARCH_SECONDS, self._end_search)
         self._show_tables()
 
     def on_unmount(self) -> None:
         self._browser.listeners.remove(self._show_tables)
 
-    def _explain(self) -> None:
+    def _end_search(self) -> None:
         self._searched = True
         self._show_tables()
 
     def _show_tables(self) -> None:
-        if (tables := list(self._browser.tables)) != self._listed:
-            # The list shifts as tables come and go, so the pointer stays with a game, not a row.
-            row, games = self._menu.highlighted, [listing.info.game for listing in tables]
-            picked = None if row is None else self._listed[row].info.game
-            self._listed = tables
-            labels = [Content(describe_table(listing)) for listing in tables]
-            self._menu.replace_labels(labels, games.index(picked) if picked in games else 0)
-        advice = [] if tables else [NO_TABLES if self._searched else "Looking for tables..."]
-        self._advice.show("\n\n".join([*advice, *self._browser.troubles[:2]]))
+        tables = list(self._browser.tables)
+        if tables != self._listed:
+            self._replace_list(tables)
+        advice = []
+        if not tables:
+            advice.append(NO_TABLES if self._searched else "Looking for tables...")
+        advice += self._browser.troubles[:2]
+        self._advice.show("\n\n".join(advice))
+
+    def _replace_list(self, tables: list[Listing]) -> None:
+        """List these tables. The pointer stays with its game, whose row may have changed."""
+        row = self._menu.highlighted
+        picked = None if row is None else self._listed[row].info.game
+        games = [listing.info.game for listing in tables]
+        self._listed = tables
+        labels = [Content(describe_table(listing)) for listing in tables]
+        self._menu.replace_labels(labels, games.index(picked) if picked in games else 0)
 
     @on(OptionList.OptionSelected)
-    def _chosen(self, event: OptionList.OptionSelected) -> None:
+    def _finish_with_table(self, event: OptionList.OptionSelected) -> None:
         if event.option_index < len(self._listed):
             self.finish(self._listed[event.option_index])
 
     def action_by_address(self) -> None:
-        self.finish(Otherwise.BY_ADDRESS)
+        self.finish(TablesAction.BY_ADDRESS)
 
     def action_back(self) -> None:
-        self.finish(Otherwise.BACK)
+        self.finish(TablesAction.BACK)

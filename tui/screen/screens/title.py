@@ -1,4 +1,4 @@
-"""The main menu, and the picture that lies under every screen."""
+"""The main menu, and the backdrop that lies under every screen."""
 
 from collections.abc import Sequence
 
@@ -28,15 +28,16 @@ _HILL = (
 _LAWN = ',,",,,,\',,,",,,\',,,,",,,,,\',,,",,,,\',,,,",,,\',,,",,'
 
 
-def picture() -> Content:
-    """Two rivals, and the hill between them."""
-    rows = [
-        Content.assemble(
-            (row[:10], "bold $colony0"), (row[10:-10], "$kind1"), (row[-10:], "bold $colony3")
-        )
-        for row in _HILL
-    ]
-    return Content("\n").join([*rows, Content.styled(_LAWN, "$tuft")])
+def hill_art() -> Content:
+    """Return the drawing of two rival ants and the hill between them."""
+    rows = []
+    for row in _HILL:
+        left_ant = (row[:10], "bold $colony0")
+        hill = (row[10:-10], "$kind1")
+        right_ant = (row[-10:], "bold $colony3")
+        rows.append(Content.assemble(left_ant, hill, right_ant))
+    rows.append(Content.styled(_LAWN, "$tuft"))
+    return Content("\n").join(rows)
 
 
 def _name_in_blocks() -> Content:
@@ -44,28 +45,31 @@ def _name_in_blocks() -> Content:
 
 
 class Backdrop(Page[None]):
-    """It shows while a table is being reached."""
+    """The bottom screen, which shows between the others, as while a table is being reached."""
 
     def compose(self) -> ComposeResult:
-        yield Text(Content.assemble(picture(), ("\n\nAnthill", "bold $accent")), id="picture")
+        yield Text(Content.assemble(hill_art(), ("\n\nAnthill", "bold $accent")), id="hill")
 
 
 class TitleScreen(Page[int | None]):
+    """The main menu. Its result is the index of the entry chosen."""
+
     AUTO_FOCUS = "Menu"
     BINDINGS = [Binding("q", "back", "quit")]
 
     def __init__(self, entries: Sequence[tuple[str, str]], start: int) -> None:
         super().__init__()
-        self._entries, self._start = entries, start
+        self._entries = entries
+        self._start = start
 
     def compose(self) -> ComposeResult:
         labels = [
-            Content.assemble((f"{word:<10}", "bold"), (does, "$muted"))
-            for word, does in self._entries
+            Content.assemble((f"{word:<10}", "bold"), (description, "$muted"))
+            for word, description in self._entries
         ]
         with Vertical(id="title"):
             yield Text(_name_in_blocks(), id="name")
-            yield Text(picture(), id="picture")
+            yield Text(hill_art(), id="hill")
             yield Text(TAGLINE, id="tagline")
             menu = Menu(labels, self._start)
             menu.border_subtitle = __version__
@@ -73,5 +77,5 @@ class TitleScreen(Page[int | None]):
         yield Footer(compact=True)
 
     @on(OptionList.OptionSelected)
-    def _chosen(self, event: OptionList.OptionSelected) -> None:
+    def _finish_with_option(self, event: OptionList.OptionSelected) -> None:
         self.finish(event.option_index)

@@ -1,4 +1,4 @@
-"""The backyard: one widget on Textual's Line API, which repaints only the squares that change."""
+"""The board: one widget on Textual's Line API, which repaints only the squares that change."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -13,92 +13,110 @@ from anthill.insight import at_risk
 from anthill.view import NOBODY, View
 from tui.prompts.base import Mark
 from tui.screen.sizes import RANK_MARGIN
-from tui.screen.widgets.squares import Painter, Patch
+from tui.screen.widgets.squares import SquareLook, SquarePainter
 from tui.text.changes import Fate
 from tui.text.narration import Touch
 
 
 @dataclass(frozen=True)
 class Highlights:
+    """What is marked on the board, on top of the position. Every key is a square."""
+
     cursor: int | None = None
-    marks: Mapping[int, Mark] = field(default_factory=dict)
-    changes: Mapping[int, int] = field(default_factory=dict)
-    touches: Mapping[int, Touch] = field(default_factory=dict)
-    flash: frozenset[int] = frozenset()
-    fates: Mapping[int, Fate] = field(default_factory=dict)
-    hurt: frozenset[int] = frozenset()
+    marks: Mapping[int, Mark] = field(default_factory=dict)  # its part in the prompt's move
+    changes: Mapping[int, int] = field(default_factory=dict)  # the ants that move would add
+    touches: Mapping[int, Touch] = field(default_factory=dict)  # what has just happened there
+    flash: frozenset[int] = frozenset()  # the touched squares that are flashing now
+    fates: Mapping[int, Fate] = field(default_factory=dict)  # since the player's last move
+    hurt: frozenset[int] = frozenset()  # the squares whose fate was the player's loss
 
 
 class Board(Widget):
+    """The backyard's 64 squares, with the ranks' numbers and the files' letters."""
+
     BORDER_TITLE = "Backyard"
 
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[View, Highlights] | None = None
-        self._patches: list[Patch] = []
-        self._square, self._lettered = Size(5, 2), False
+        self._looks: list[SquareLook] = []
+        self._square_size = Size(5, 2)
+        self._letters_inside = False
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._repaint())
 
-    def set_squares(self, size: Size, lettered: bool) -> None:
-        self._square, self._lettered = size, lettered
-        self.styles.height = 8 * size.height + (0 if lettered else 1)
+    def set_squares(self, size: Size, letters_inside: bool) -> None:
+        """Resize the squares. `letters_inside` saves a row, by lettering the bottom squares."""
+        self._square_size = size
+        self._letters_inside = letters_inside
+        self.styles.height = 8 * size.height + (0 if letters_inside else 1)
         self._repaint()
 
     def _repaint(self) -> None:
-        self._painter = Painter(self.app.current_theme, self._square, self._lettered)
+        self._painter = SquarePainter(
+            self.app.current_theme, self._square_size, self._letters_inside
+        )
         self.refresh()
 
-    def show(self, view: View, lit: Highlights) -> None:
-        if (view, lit) == self._shown:
+    def show(self, view: View, highlights: Highlights) -> None:
+        """Show a position, and repaint the squares whose look has changed."""
+        if (view, highlights) == self._shown:
             return
-        if self._shown and (view, replace(lit, cursor=self._shown[1].cursor)) == self._shown:
-            squares = [s for s in (lit.cursor, self._shown[1].cursor) if s is not None]
-        else:
-            squares = list(SQUARES)
-        self._shown = view, lit
-        risky = [] if view.seat == NOBODY or view.ask is None else at_risk(view)
-        if not self._patches:
-            self._patches = [_patch(view, lit, square, risky) for square in SQUARES]
+        squares = self._squares_to_check(view, highlights)
+        self._shown = (view, highlights)
+        is_playing = view.seat != NOBODY and view.ask is not None
+        risky = at_risk(view) if is_playing else []
+        if not self._looks:
+            self._looks = [_look_of(square, view, highlights, risky) for square in SQUARES]
             self.refresh()
         for square in squares:
-            if (patch := _patch(view, lit, square, risky)) != self._patches[square]:
-                self._patches[square] = patch
+            look = _look_of(square, view, highlights, risky)
+            if look != self._looks[square]:
+                self._looks[square] = look
                 self.refresh(self._region_of(square))
 
+    def _squares_to_check(self, view: View, highlights: Highlights) -> list[int]:
+        """Return the squares that may have changed. A cursor key, which must be quick, has two."""
+        if self._shown:
+            old_cursor = self._shown[1].cursor
+            if (view, replace(highlights, cursor=old_cursor)) == self._shown:
+                return [square for square in (highlights.cursor, old_cursor) if square is not None]
+        return list(SQUARES)
+
     def _region_of(self, square: int) -> Region:
-        (width, height), (rank, file) = self._square, divmod(square, 8)
+        width, height = self._square_size
+        rank, file = divmod(square, 8)
         return Region(RANK_MARGIN + file * width, (7 - rank) * height, width, height)
 
     def render_line(self, y: int) -> Strip:
-        (width, height), margin = self._square, self._painter.style("muted", "background")
+        width, height = self._square_size
+        margin_style = self._painter.style("muted", "background")
         from_top, row = divmod(y, height)
-        if from_top > 7 or not self._patches:
+        if from_top > 7 or not self._looks:
             letters = "".join(letter.center(width) for letter in "abcdefgh")
-            return Strip([Segment(" " * RANK_MARGIN + letters, margin)])
+            return Strip([Segment(" " * RANK_MARGIN + letters, margin_style)])
         rank = 7 - from_top
         number = str(rank + 1) if row == (height - 1) // 2 else ""
-        segments = [Segment(number.ljust(RANK_MARGIN), margin)]
-        for patch in self._patches[rank * 8 : rank * 8 + 8]:
-            segments += self._painter.draw(patch)[row]
+        segments = [Segment(number.ljust(RANK_MARGIN), margin_style)]
+        for look in self._looks[rank * 8 : rank * 8 + 8]:
+            segments += self._painter.draw(look)[row]
         return Strip(segments, RANK_MARGIN + 8 * width).simplify()
 
 
-def _patch(view: View, lit: Highlights, square: int, risky: list[int]) -> Patch:
-    touch = lit.touches.get(square)
-    return Patch(
-        square,
-        view.terrain(square),
-        view.owner(square),
-        view.ants[square],
-        view.food[square],
+def _look_of(square: int, view: View, highlights: Highlights, risky: list[int]) -> SquareLook:
+    return SquareLook(
+        square=square,
+        terrain=view.terrain(square),
+        owner=view.owner(square),
+        ants=view.ants[square],
+        food=view.food[square],
         at_risk=square in risky,
-        cursor=square == lit.cursor,
-        mark=lit.marks.get(square),
-        change=lit.changes.get(square, 0),
-        touch=touch,
-        flash=square in lit.flash,
-        fate=lit.fates.get(square),
-        hurt=square in lit.hurt,
+        cursor=square == highlights.cursor,
+        mark=highlights.marks.get(square),
+        change=highlights.changes.get(square, 0),
+        touch=highlights.touches.get(square),
+        flash=square in highlights.flash,
+        fate=highlights.fates.get(square),
+        hurt=square in highlights.hurt,
     )

@@ -12,11 +12,14 @@ from tui.text.words import COLOURS
 if TYPE_CHECKING:
     from tui.flows.review.session import ReviewSession
 
-_AXIS = 4  # columns for the scale
-_LETTER_EVERY = 9
+_SCALE_WIDTH = 4  # columns for the scale
+_LETTER_EVERY = 9  # columns between the letters that say whose a band is
+_CURSOR = "│"
 
 
 class _Plot(NamedTuple):
+    """The data that a chart draws."""
+
     points: Sequence[Sequence[float]]  # for each point in time, a chance for each seat
     seat: int  # whose band is the lowest, so that the line at an even chance is theirs
     marks: Sequence[int]  # the turning points
@@ -25,53 +28,96 @@ class _Plot(NamedTuple):
 
 
 class Chart(Widget):
+    """A stacked chart of each colony's chance of winning, at two steps to a row of text."""
+
     BORDER_TITLE = "Chance of winning"
     plot: reactive[_Plot | None] = reactive(None)
 
     def show(self, review: "ReviewSession", cursor: int | None = None) -> None:
-        self.plot = _Plot(review.course, review.seat, review.marks, cursor, review.rounds)
+        """Plot a review's chances, with a vertical line at the point `cursor`."""
+        self.plot = _Plot(
+            points=review.course,
+            seat=review.seat,
+            marks=review.marks,
+            cursor=cursor,
+            rounds=review.rounds,
+        )
 
     def render(self) -> Content:
-        plot, columns, rows = self.plot, self.size.width - _AXIS - 1, self.size.height - 1
-        if not (plot and plot.points) or columns < 2 or rows < 1:
+        plot = self.plot
+        columns = self.size.width - _SCALE_WIDTH - 1
+        rows = self.size.height - 1
+        if plot is None or not plot.points or columns < 2 or rows < 1:
             return Content()
-        last = len(plot.points) - 1
-        sampled = (plot.points[round(x * last / (columns - 1))] for x in range(columns))
-        bands = [_bands(chances, plot.seat, 2 * rows) for chances in sampled]
-        numbers = {round(at * (columns - 1) / last): n for n, at in enumerate(plot.marks, 1)}
-        cursor = None if plot.cursor is None else round(plot.cursor * (columns - 1) / last)
-        # The line runs through the middle of a row, or along its foot.
-        even_row, in_the_middle = divmod(round(2 * rows / len(plot.points[0])), 2)
-        lines = []
-        for y in reversed(range(rows)):
-            scale = "even" if y == even_row else "100%" if y == rows - 1 else "0" if y == 0 else ""
-            rule = ("─" if in_the_middle else "_") if y == even_row else ""
-            cells = [self._cell(b, x, y, "│" if x == cursor else rule) for x, b in enumerate(bands)]
-            for x, number in numbers.items() if y == rows - 1 else ():
-                cells[x] = str(number), "bold $on-accent on $accent"
-            lines.append(Content.assemble((f"{scale:>{_AXIS}} ", "$muted"), *cells).simplify())
-        first, final = (f"round {number}" for number in plot.rounds)
-        axis = " " * (_AXIS + 1) + first + final.rjust(columns - len(first))
+        lines = self._plot_lines(plot, columns, rows)
+        first, last = (f"round {number}" for number in plot.rounds)
+        axis = " " * (_SCALE_WIDTH + 1) + first + last.rjust(columns - len(first))
         return Content("\n").join([*lines, Content.styled(axis, "$muted")])
 
+    def _plot_lines(self, plot: _Plot, columns: int, rows: int) -> list[Content]:
+        """Return the chart's lines from the top down, each with its label on the scale."""
+        last_point = len(plot.points) - 1
+
+        def column_of(point: int) -> int:
+            return round(point * (columns - 1) / last_point)
+
+        bands = []
+        for x in range(columns):
+            chances = plot.points[round(x * last_point / (columns - 1))]
+            bands.append(_bands(chances, plot.seat, 2 * rows))
+        cursor_column = None if plot.cursor is None else column_of(plot.cursor)
+        # The line at an even chance runs through the middle of a row, or along its foot.
+        players = len(plot.points[0])
+        even_row, in_the_middle = divmod(round(2 * rows / players), 2)
+        even_line = "─" if in_the_middle else "_"
+
+        lines = []
+        for y in reversed(range(rows)):
+            rule = even_line if y == even_row else ""
+            cells = [
+                self._cell(band, x, y, _CURSOR if x == cursor_column else rule)
+                for x, band in enumerate(bands)
+            ]
+            if y == rows - 1:
+                for number, point in enumerate(plot.marks, 1):
+                    cells[column_of(point)] = (str(number), "bold $on-accent on $accent")
+            scale = _scale_label(y, rows, even_row).rjust(_SCALE_WIDTH)
+            lines.append(Content.assemble((f"{scale} ", "$muted"), *cells).simplify())
+        return lines
+
     def _cell(self, band: Sequence[int], x: int, y: int, line: str) -> tuple[str, str]:
-        lower, upper = band[2 * y], band[2 * y + 1]
-        style = f"bold $ant{lower} on $ground{lower}"
+        """Return a cell's character and style. `line` is any line that is drawn through it."""
+        lower_seat = band[2 * y]
+        upper_seat = band[2 * y + 1]
+        letter = COLOURS[lower_seat][0]
+        style = f"bold $ant{lower_seat} on $ground{lower_seat}"
         if self.app.current_theme.ansi:  # there may be no colour at all, so cells say whose
-            return line if line == "│" or (line and x % 2) else COLOURS[lower][0], style
+            shows_line = line == _CURSOR or (line and x % 2)
+            return line if shows_line else letter, style
         if line:
             return line, style
-        if upper != lower:
-            return "▄", f"$ground{lower} on $ground{upper}"
-        middle = (band.index(lower) + band.count(lower) // 2) // 2
-        lettered = y == middle and x % _LETTER_EVERY == _LETTER_EVERY // 2
-        return COLOURS[lower][0] if lettered else " ", style
+        if upper_seat != lower_seat:
+            return "▄", f"$ground{lower_seat} on $ground{upper_seat}"
+        middle_row = (band.index(lower_seat) + band.count(lower_seat) // 2) // 2
+        if y == middle_row and x % _LETTER_EVERY == _LETTER_EVERY // 2:
+            return letter, style
+        return " ", style
 
 
-def _bands(chances: Sequence[float], lowest: int, steps: int) -> list[int]:
-    """The seat whose band covers each half of a row, from the bottom up."""
-    band, total = list[int](), 0.0
-    for seat in sorted(range(len(chances)), key=lambda seat: seat != lowest):
+def _scale_label(y: int, rows: int, even_row: int) -> str:
+    if y == even_row:
+        return "even"
+    if y == rows - 1:
+        return "100%"
+    return "0" if y == 0 else ""
+
+
+def _bands(chances: Sequence[float], lowest_seat: int, steps: int) -> list[int]:
+    """Return the seat whose band covers each step of one column, from the bottom up."""
+    other_seats = [seat for seat in range(len(chances)) if seat != lowest_seat]
+    band: list[int] = []
+    total = 0.0
+    for seat in [lowest_seat, *other_seats]:
         total += chances[seat]
         band += [seat] * (round(total * steps) - len(band))
     return band

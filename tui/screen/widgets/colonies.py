@@ -1,4 +1,4 @@
-"""The score: the colonies, best first."""
+"""The scoreboard, which lists the colonies, best first."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,15 +11,19 @@ from anthill.insight import income
 from anthill.view import View
 from net.session import SeatControl
 from tui.screen.sizes import Arrangement, arrangement
-from tui.screen.widgets.squares import short
+from tui.screen.widgets.squares import abbreviate
 from tui.text.status import STANDING_LABELS
 from tui.text.words import COLOURS
 
-_WIDE = 58  # from here on, each kind of token has its own column, with its income
-_TALL = 34  # a window with rows to spare for the incomes
+_WIDE = 58  # from this width on, each kind of token has its own column, with its income
+_TALL = 34  # a window this high has rows to spare for the incomes
+_WIDE_HEADING = "squares ants  cards   Food    Dig Breed"
+_NARROW_HEADING = "squares ants cards tokens"
 
 
 class Score(NamedTuple):
+    """What the scoreboard shows: a position, who plays each seat, and who is watching."""
+
     view: View
     names: Sequence[str]
     standings: Sequence[SeatControl] = ()
@@ -27,16 +31,19 @@ class Score(NamedTuple):
 
 
 def chip(seat: int) -> Content:
-    """A colony's letter, on its ground."""
+    """Return a colony's letter, on its own colour."""
     return Content.styled(f" {COLOURS[seat][0]} ", f"bold $ant{seat} on $ground{seat}")
 
 
 def by_score(view: View) -> list[int]:
+    """Return the seats in order of squares held, and then of ants."""
     seats = range(len(view.colonies))
     return sorted(seats, key=lambda seat: (-len(view.squares(seat)), -view.population(seat)))
 
 
 class Colonies(Widget):
+    """The scoreboard: a row for each colony, and notes on who is watching or away."""
+
     BORDER_TITLE = "Colonies"
     score: reactive[Score | None] = reactive(None)
 
@@ -47,7 +54,9 @@ class Colonies(Widget):
         self.fit()
 
     def fit(self) -> None:
-        if score := self.score:
+        """Take the height that the rows need."""
+        score = self.score
+        if score:
             rows_each = 2 if self._income_has_a_row else 1
             self.styles.height = 1 + rows_each * len(score.names) + len(_footnotes(score))
 
@@ -60,40 +69,47 @@ class Colonies(Widget):
     def render(self) -> Content:
         if self.score is None:
             return Content()
-        view, width = self.score.view, self.size.width
-        wide = width >= _WIDE
-        heading = "squares ants  cards   Food    Dig Breed" if wide else "squares ants cards tokens"
-        width = min(width, len(heading) + 24)
+        view = self.score.view
+        is_wide = self.size.width >= _WIDE
+        heading = _WIDE_HEADING if is_wide else _NARROW_HEADING
+        width = min(self.size.width, len(heading) + 24)
+        eliminated = "out".ljust(len(heading) - 4)
         rows = [Content.styled(heading.rjust(width), "$muted")]
         for seat in by_score(view):
-            colony = view.colonies[seat]
-            ants, (food, dig, breed) = short(view.population(seat)), map(short, colony.tokens)
-            if not colony.alive:
-                figures = "out".ljust(len(heading) - 4)
-            elif wide:
-                stocks = zip((colony.hand_size, food, dig), income(view, seat), strict=True)
-                figures = f"{len(view.squares(seat)):>3}{ants:>5}"
-                figures += "".join(
-                    (f"{has}+{gets}" if gets else str(has)).rjust(7) for has, gets in stocks
-                )
-                figures += f"{breed:>6}"
-            else:
-                tokens = f"{food}/{dig}/{breed}"
-                figures = f"{len(view.squares(seat)):>3}{ants:>5}{colony.hand_size:>4} {tokens:>8}"
-            room = width - len(figures) - 3
-            name = Content(self.score.names[seat]).truncate(room, ellipsis=True, pad=True)
-            rows.append(
-                Content.assemble(
-                    ("▸" if seat == view.turn and view.ask else " ", "bold $accent"),
-                    (f"{COLOURS[seat][0]} ", f"bold $colony{seat}"),
-                    name.stylize(f"bold $colony{seat}" if seat == view.seat else f"$colony{seat}"),
-                    (figures[:3], "bold"),
-                    figures[3:],
-                )
-            )
+            is_alive = view.colonies[seat].alive
+            figures = _figures(view, seat, is_wide) if is_alive else eliminated
+            rows.append(_colony_row(self.score, seat, figures, width))
             if self._income_has_a_row:
-                rows.append(Content.styled(_income(view, seat) if colony.alive else "", "$muted"))
+                rows.append(Content.styled(_income(view, seat) if is_alive else "", "$muted"))
         return Content("\n").join([*rows, *_footnotes(self.score)])
+
+
+def _figures(view: View, seat: int, is_wide: bool) -> str:
+    """Return a colony's numbers, aligned under the heading. The first three columns are squares."""
+    colony = view.colonies[seat]
+    food, dig, breed = (abbreviate(count) for count in colony.tokens)
+    figures = f"{len(view.squares(seat)):>3}{abbreviate(view.population(seat)):>5}"
+    if not is_wide:
+        tokens = f"{food}/{dig}/{breed}"
+        return f"{figures}{colony.hand_size:>4} {tokens:>8}"
+    for stock, gain in zip((colony.hand_size, food, dig), income(view, seat), strict=True):
+        figure = f"{stock}+{gain}" if gain else str(stock)
+        figures += figure.rjust(7)
+    return f"{figures}{breed:>6}"
+
+
+def _colony_row(score: Score, seat: int, figures: str, width: int) -> Content:
+    view = score.view
+    pointer = "▸" if seat == view.turn and view.ask else " "
+    name = Content(score.names[seat]).truncate(width - len(figures) - 3, ellipsis=True, pad=True)
+    name_style = f"bold $colony{seat}" if seat == view.seat else f"$colony{seat}"
+    return Content.assemble(
+        (pointer, "bold $accent"),
+        (f"{COLOURS[seat][0]} ", f"bold $colony{seat}"),
+        name.stylize(name_style),
+        (figures[:3], "bold"),
+        figures[3:],
+    )
 
 
 def _income(view: View, seat: int) -> str:
@@ -103,12 +119,11 @@ def _income(view: View, seat: int) -> str:
 
 
 def _footnotes(score: Score) -> list[Content]:
-    watching = [Content.styled(f" Watching: {', '.join(score.watchers)}", "$talk")]
-    return (watching if score.watchers else []) + [
-        Content.styled(
-            f" {name}: {STANDING_LABELS[standing]}",
-            "$error" if standing is SeatControl.AWAY else "$muted",
-        )
-        for name, standing in zip(score.names, score.standings, strict=False)
-        if standing in STANDING_LABELS
-    ]
+    notes = []
+    if score.watchers:
+        notes.append(Content.styled(f" Watching: {', '.join(score.watchers)}", "$talk"))
+    for name, control in zip(score.names, score.standings, strict=False):
+        if control in STANDING_LABELS:
+            style = "$error" if control is SeatControl.AWAY else "$muted"
+            notes.append(Content.styled(f" {name}: {STANDING_LABELS[control]}", style))
+    return notes

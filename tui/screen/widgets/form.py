@@ -1,4 +1,4 @@
-"""What a player chooses with: a menu, and the rows of a form."""
+"""The widgets that a player chooses with: a menu, and the rows of a form."""
 
 import asyncio
 from collections.abc import Sequence
@@ -31,37 +31,42 @@ class Menu(OptionList):
 
     def __init__(self, labels: Sequence[Content], start: int = 0) -> None:
         self._labels = list(labels)
-        super().__init__(
-            *(_pointed(label, n == start) for n, label in enumerate(labels)), compact=True
-        )
+        super().__init__(*self._menu_rows(start), compact=True)
         self.highlighted = start if labels else None
 
     def replace_labels(self, labels: Sequence[Content], start: int) -> None:
+        """Show other options, with the pointer at the index `start`."""
         self._labels = list(labels)
-        self.set_options(_pointed(label, n == start) for n, label in enumerate(labels))
+        self.set_options(self._menu_rows(start))
         self.highlighted = start if labels else None
+
+    def _menu_rows(self, picked: int) -> list[Content]:
+        return [_menu_row(label, number == picked) for number, label in enumerate(self._labels)]
 
     def watch_highlighted(self, highlighted: int | None) -> None:
         super().watch_highlighted(highlighted)
         for number, label in enumerate(self._labels[: self.option_count]):
-            self.replace_option_prompt_at_index(number, _pointed(label, number == highlighted))
+            self.replace_option_prompt_at_index(number, _menu_row(label, number == highlighted))
 
 
-def _pointed(label: Content, picked: bool) -> Content:
+def _menu_row(label: Content, picked: bool) -> Content:
     # The picked row loses its own colours, which might not read on the highlight.
     return Content(f"▸ {label.plain}") if picked else Content("  ") + label
 
 
 @dataclass
-class Changed(Message):
-    """The player wants another value. The screen asks its form, and sets the rows' fields."""
+class FieldChanged(Message):
+    """Asks for a new value in a field. The screen tries it on its form, and updates the rows."""
 
     key: str
     text: str
 
 
-async def _post(control: Widget, changed: Changed) -> None:
-    """Wait until it is handled: the next key of a burst, as over SSH, must find the new value."""
+async def _post_and_wait(control: Widget, changed: FieldChanged) -> None:
+    """Post a change to the screen, and wait until it is handled.
+
+    The next key of a burst, as over SSH, must find the new value.
+    """
     handled = asyncio.Event()
     if control.screen.post_message(changed) and control.screen.call_later(handled.set):
         with suppress(TimeoutError):  # the screen has closed meanwhile
@@ -69,8 +74,11 @@ async def _post(control: Widget, changed: Changed) -> None:
 
 
 class Stepper(Widget, can_focus=True):
-    """Textual's `Select` opens on Enter, which starts the game, and a `Checkbox` shows its state
-    by colour alone. This does the work of both, in place."""
+    """A form's control whose value is stepped through with Left and Right.
+
+    Textual's `Select` opens on Enter, which starts the game, and a `Checkbox` shows its state by
+    colour alone. This does the work of both, in place.
+    """
 
     BINDINGS = [
         Binding("left,h", "step(-1)", "change", show=False, priority=True),
@@ -88,43 +96,45 @@ class Stepper(Widget, can_focus=True):
     def render(self) -> Content:
         if self.field is None:
             return Content()
-        ends = ("‹", "›") if self.has_focus and not self.field.fixed else (" ", " ")
-        if self.has_focus and self.field.fixed:
-            ends = ("▸", " ")
-        quiet = self.field.value in ("off", "open") and not self.has_focus
-        return Content.styled(f"{ends[0]} {self.field.value} {ends[1]}", "$muted" if quiet else "")
+        value = self.field.value
+        if not self.has_focus:
+            return Content.styled(f"  {value}  ", "$muted" if value in ("off", "open") else "")
+        if self.field.fixed:
+            return Content(f"▸ {value}  ")
+        return Content(f"‹ {value} ›")
 
     async def action_step(self, step: int) -> None:
         if self.field and not self.field.fixed:
-            await _post(self, Changed(self.field.key, self.field.stepped(step)))
+            await _post_and_wait(self, FieldChanged(self.field.key, self.field.stepped(step)))
 
 
 class TypedValue(TextField):
-    """What is typed takes effect on Enter, or on moving to another row."""
+    """A form's control whose value is typed. It takes effect on Enter, or on leaving the row."""
 
     class Confirmed(Message):
-        """Enter was pressed, with nothing typed."""
+        """Posted when Enter is pressed with nothing typed."""
 
     field: var[Field | None] = var(None, always_update=True)
-    _typed = False
+    _is_edited = False
 
     def on_mount(self) -> None:
         self.select_on_focus = True
 
     def watch_field(self, field: Field | None) -> None:
         if field:
-            self.placeholder, self.password = field.placeholder, field.secret
+            self.placeholder = field.placeholder
+            self.password = field.secret
             self.can_focus = not field.fixed
-            if not self._typed:
+            if not self._is_edited:
                 self.value = field.value
 
     def replace(self, text: str, start: int, end: int) -> None:
-        """Every edit by the player comes through here."""
-        self._typed = True
+        """Note that the text is edited. `Input` makes all of a player's edits through here."""
+        self._is_edited = True
         super().replace(text, start, end)
 
     async def action_submit(self) -> None:
-        if self._typed:
+        if self._is_edited:
             await self.commit()
         else:
             self.post_message(self.Confirmed())
@@ -133,13 +143,16 @@ class TypedValue(TextField):
         await self.commit()
 
     async def commit(self) -> None:
-        if self._typed and self.field:
-            self._typed = False
-            await _post(self, Changed(self.field.key, self.value))
+        """Send what was typed to the screen, if anything was."""
+        if self._is_edited and self.field:
+            self._is_edited = False
+            await _post_and_wait(self, FieldChanged(self.field.key, self.value))
             self.watch_field(self.field)  # if it was refused, the old value comes back
 
 
 class FormRow(Horizontal):
+    """One field of a form: its label, its control and its help."""
+
     field: var[Field] = var(Field("", "", ""), init=False)
 
     def __init__(self, field: Field) -> None:
@@ -149,11 +162,14 @@ class FormRow(Horizontal):
         self.set_reactive(FormRow.field, field)
 
     def compose(self) -> ComposeResult:
-        yield from (Text(self.field.label, classes="label"), self._control, self._help)
+        yield Text(self.field.label, classes="label")
+        yield self._control
+        yield self._help
 
     def on_mount(self) -> None:
         self.watch_field(self.field)
 
     def watch_field(self, field: Field) -> None:
         self._help.show(field.help)
-        self._control.field, self._control.can_focus = field, not field.fixed
+        self._control.field = field
+        self._control.can_focus = not field.fixed

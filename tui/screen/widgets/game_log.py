@@ -1,6 +1,7 @@
-"""The log beside a live game: what has changed, the last turns in short, and the chat.
+"""The rows of the log beside a live game: what has changed, the last turns in short, and chat.
 
-Rows go first to the chat, then to the summing-up, then to a whole round, and last to detail.
+When rows are short they go first to the chat, then to the recap, then to a summary of the whole
+round, and last to the detail of the turn in play.
 """
 
 from collections.abc import Sequence
@@ -15,79 +16,104 @@ from tui.text.narration import Log, LogLine, Narrator, Tone
 def game_rows(
     log: Log, fresh: Sequence[LogLine], unread: int, width: int, height: int
 ) -> list[Content]:
-    """`unread` counts the chat's last lines that the player may not have seen."""
-    chat = _chat(log.chat, unread, width, height)
+    """Return the rows of a live game's log, for a pane of this size.
+
+    `fresh` are the lines of what has just happened. `unread` counts the chat's last lines that the
+    player may not have seen.
+    """
+    chat = _chat_rows(log.chat, unread, width, height)
     sentence = log.recap.sentence
-    top = Content.styled(sentence, "bold").wrap(width) if sentence else []
-    top = top[: max(0, height - len(chat))]
-    room = height - len(chat) - len(top)
-    rows = _turns(log, fresh, width, room) if room > 0 else []
-    return [*top, *[Content()] * min(len(top), 1, room - len(rows)), *rows, *chat]
+    recap = Content.styled(sentence, "bold").wrap(width) if sentence else []
+    recap = recap[: max(0, height - len(chat))]
+    room = height - len(chat) - len(recap)
+    turns = _turn_rows(log, fresh, width, room) if room > 0 else []
+    if recap and len(turns) < room:
+        recap.append(Content())  # a blank row
+    return [*recap, *turns, *chat]
 
 
-def _chat(said: Sequence[LogLine], unread: int, width: int, height: int) -> list[Content]:
+def _chat_rows(chat: Sequence[LogLine], unread: int, width: int, height: int) -> list[Content]:
+    """Return the end of the chat. Unread lines may fill the pane, and others a fifth of it."""
     rows: list[Content] = []
-    for age, line in enumerate(reversed(said)):
-        more = rows_of(line, width)
-        if rows and len(rows) + len(more) > (height if age < unread else height // 5):
+    for age, line in enumerate(reversed(chat)):
+        line_rows = rows_of(line, width)
+        max_rows = height // 5
+        if age < unread:
+            line_rows = [row.stylize("bold reverse") for row in line_rows]
+            max_rows = height
+        if rows and len(rows) + len(line_rows) > max_rows:
             break
-        rows[:0] = [row.stylize("bold reverse") for row in more] if age < unread else more
+        rows = line_rows + rows
     return rows[:height]
 
 
-def _turns(log: Log, fresh: Sequence[LogLine], width: int, room: int) -> list[Content]:
-    *earlier, now = last_turns(log.lines, room) or [[]]
+def _turn_rows(log: Log, fresh: Sequence[LogLine], width: int, room: int) -> list[Content]:
+    """Return the turn in play, after summaries of as many earlier turns as fit in `room` rows."""
+    *earlier_turns, current_turn = last_turns(log.lines, room) or [[]]
     rivals = len(log.voice.names) - 1
-    detail = [rows_of(line, width, any(line is other for other in fresh)) for line in now]
+    details = [rows_of(line, width, is_among(line, fresh)) for line in current_turn]
+    # If a whole round does not fit with the usual summaries, try again with tighter ones.
     for tight in (False, True):
-        past = [_in_short(turn, log.voice, width, tight) for turn in earlier]
-        left = room - sum(map(len, past[-rivals:]))
+        summaries = [_summarise(turn, log.voice, width, tight) for turn in earlier_turns]
+        max_rows = room - sum(len(summary) for summary in summaries[-rivals:])
         # The turn in play keeps as many of its last lines whole as there is room for.
-        for cut in range(len(now) + 1):
-            rows = _in_short(now[:cut], log.voice, width, tight)
-            rows += [row for more in detail[cut:] for row in more]
-            if len(rows) <= left:
+        for summarised in range(len(current_turn) + 1):
+            rows = _summarise(current_turn[:summarised], log.voice, width, tight)
+            for line_rows in details[summarised:]:
+                rows += line_rows
+            if len(rows) <= max_rows:
                 break
-        if len(rows) <= left:
+        if len(rows) <= max_rows:
             break
-    for turn in reversed(past):
-        if len(rows) + len(turn) > room:
+    for summary in reversed(summaries):
+        if len(rows) + len(summary) > room:
             break
-        rows[:0] = turn
+        rows = summary + rows
     return rows[-room:]
 
 
-def _in_short(turn: Sequence[LogLine], voice: Narrator, width: int, tight: bool) -> list[Content]:
-    """When room is `tight`, a turn with captures or deaths shows only those."""
-    if not turn or not isinstance(began := turn[0].event, TurnBegan):
-        return [row for line in turn for row in rows_of(line, width)]
+def _summarise(turn: Sequence[LogLine], voice: Narrator, width: int, tight: bool) -> list[Content]:
+    """Return a turn in a few rows. If `tight`, a turn with captures or deaths shows only those."""
+    began = turn[0].event if turn else None
+    if not isinstance(began, TurnBegan):
+        return _rows_of_all(turn, width)
     routine, lines = digest(turn[1:], voice)
-    if tight and (grave := [line.text for line in lines if line.grave]):
+    grave = [line.text for line in lines if line.grave]
+    if tight and grave:
         return rows_of(LogLine(began.seat, "; ".join(grave), grave=True), width)
     heading = Content.assemble(
         (voice.subject(began.seat), f"bold $colony{began.seat}"),
         (f": {', '.join(routine)}" if routine else "", "$muted"),
     )
-    rows = [row for line in lines for row in rows_of(line, width) if not tight]
-    return [heading.truncate(width, ellipsis=True), *rows]
+    rows = [heading.truncate(width, ellipsis=True)]
+    if not tight:
+        rows += _rows_of_all(lines, width)
+    return rows
+
+
+def _rows_of_all(lines: Sequence[LogLine], width: int) -> list[Content]:
+    return [row for line in lines for row in rows_of(line, width)]
+
+
+def is_among(line: LogLine, lines: Sequence[LogLine]) -> bool:
+    """Return whether this very line is one of `lines`. An earlier line may be equal to it."""
+    return any(line is other for other in lines)
 
 
 _STYLES = {Tone.QUIET: "$muted", Tone.TALK: "$talk", Tone.CHAT: "$talk"}
 
 
 def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:
-    """A fresh line is part of what has just happened, and has a bar beside it."""
+    """Style and wrap one line. A `fresh` line has just happened, and has a bar beside it."""
     if line.tone is Tone.TURN:
-        colour = "$accent" if line.seat is None else f"$colony{line.seat}"
-        name, dot, round_ = line.text.rpartition(" · ")
-        heading = Content.assemble(
-            (name, f"bold {colour}"), (dot + round_, "$muted" if name else colour)
-        )
-        return [heading.truncate(width, ellipsis=True)]
+        return [_turn_heading(line).truncate(width, ellipsis=True)]
     if line.grave:
-        text = Content.styled(line.text, "bold $error")
+        style = "bold $error"
+    elif fresh:
+        style = "bold"
     else:
-        text = Content.styled(line.text, "bold" if fresh else _STYLES.get(line.tone, ""))
+        style = _STYLES.get(line.tone, "")
+    text = Content.styled(line.text, style)
     bar = Content.styled("▌", "$accent") if fresh else Content(" ")
     sign = bar
     if line.grave:
@@ -98,3 +124,10 @@ def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:
         return [sign + text]
     first, *rest = text.wrap(max(2, width - 2))
     return [sign + first, *(bar + " " + row for row in rest)]
+
+
+def _turn_heading(line: LogLine) -> Content:
+    colour = "$accent" if line.seat is None else f"$colony{line.seat}"
+    name, dot, round_text = line.text.rpartition(" · ")
+    round_style = "$muted" if name else colour
+    return Content.assemble((name, f"bold {colour}"), (dot + round_text, round_style))

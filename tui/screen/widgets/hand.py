@@ -1,4 +1,4 @@
-"""The hand: the whole deck at a glance where room is short, and real cards where it is not."""
+"""The hand: the whole deck at a glance where room is abbreviate, and real cards where it is not."""
 
 import textwrap
 from math import ceil
@@ -14,18 +14,24 @@ from anthill.insight import playable_at_front
 from anthill.phases.nest import TOKEN_NAMES
 from anthill.view import View
 from tui.screen.sizes import GRID_WIDTH
-from tui.screen.widgets.squares import short
+from tui.screen.widgets.squares import abbreviate
 
-GRID_HEIGHT, _GRID_WITH_LEGEND = 4, 66
-_NARROWEST_CARD, _WIDEST_CARD = 7, 16  # with the gap after it
-_SHORTEST_CARD, _TALLEST_CARD = 3, 7
-_PICTURES = (
+GRID_HEIGHT = 4
+_GRID_WIDTH_WITH_LEGEND = 66
+_LEGEND_COLUMN = 45
+_LEGEND = ("a number is yours", "× is discarded", "· is unseen", "* plays at your front")
+# A card's width includes the gap after it.
+_MIN_CARD_WIDTH = 7
+_MAX_CARD_WIDTH = 16
+_MIN_CARD_HEIGHT = 3
+_MAX_CARD_HEIGHT = 7
+_CARD_ART = (
     ("  .  ", " (@) "),  # a seed
     (" .^. ", "/_o_\\"),  # a mound
     (" o O ", "O o o"),  # eggs
     ("\\   /", " >=< "),  # mandibles
 )
-_PICKED = "bold $on-accent on $accent"
+_PICKED_STYLE = "bold $on-accent on $accent"
 
 
 class Holding(NamedTuple):
@@ -38,31 +44,38 @@ class Holding(NamedTuple):
 
 
 class Hand(Widget):
-    """Shows a `Holding`, or any other text in its place."""
+    """The pane that shows a `Holding`, or any other text in its place."""
 
     BORDER_TITLE = "Hand"
     holding: reactive[Holding | Content] = reactive(Content())
 
     def watch_holding(self, holding: Holding | Content) -> None:
-        self.border_subtitle = _tokens(holding) if isinstance(holding, Holding) else None
+        self.border_subtitle = _token_line(holding) if isinstance(holding, Holding) else None
 
     def render(self) -> Content:
-        holding, (width, height) = self.holding, self.size
+        holding = self.holding
         if isinstance(holding, Content):
             return holding
-        grid = deck_grid(holding, width >= _GRID_WITH_LEGEND, tight=width < GRID_WIDTH)
-        is_boxed = bool(self.styles.border_bottom[0])  # then the tokens are in the border
+        width, height = self.size
+        with_legend = width >= _GRID_WIDTH_WITH_LEGEND
+        grid = deck_grid(holding, with_legend, tight=width < GRID_WIDTH)
+        border_type, _ = self.styles.border_bottom
+        is_boxed = bool(border_type)  # then the tokens are in the border
         if not is_boxed and height <= GRID_HEIGHT + 1:
             return grid
-        has_room_for_both = height > _TALLEST_CARD + GRID_HEIGHT
-        if has_room_for_both and (cards := _cards(holding, width, height - GRID_HEIGHT - 1)):
-            return Content("\n\n").join([cards, grid])
-        if cards := _cards(holding, width, height if is_boxed else height - 1):
-            return cards if is_boxed else Content("\n").join([cards, _tokens(holding)])
-        return grid
+        if height > _MAX_CARD_HEIGHT + GRID_HEIGHT:  # there may be room for both
+            cards = _draw_cards(holding, width, height - GRID_HEIGHT - 1)
+            if cards:
+                return Content("\n\n").join([cards, grid])
+        cards = _draw_cards(holding, width, height if is_boxed else height - 1)
+        if not cards:
+            return grid
+        if is_boxed:
+            return cards
+        return Content("\n").join([cards, _token_line(holding)])
 
 
-def _tokens(holding: Holding) -> Content:
+def _token_line(holding: Holding) -> Content:
     parts = [Content.styled("Tokens", "$muted")]
     for kind, (name, owned) in enumerate(zip(TOKEN_NAMES, holding.view.tokens, strict=True)):
         spending = f" (spending {holding.spent[kind]})" if holding.spent[kind] else ""
@@ -71,85 +84,103 @@ def _tokens(holding: Holding) -> Content:
 
 
 def deck_grid(holding: Holding, with_legend: bool = False, tight: bool = False) -> Content:
-    """There is one of each card, so four rows of ten show the hand, the discards and the rest."""
-    view, rows = holding.view, []
-    legends = ("a number is yours", "× is discarded", "· is unseen", "* plays at your front")
-    ready = playable_at_front(view)
+    """Return the whole deck as four rows of ten, which mark the hand and the discards."""
+    view = holding.view
+    playable = playable_at_front(view)
+    rows = []
     for kind in Kind:
-        tokens = (
-            f"+{short(view.tokens[kind])}" if kind is not Kind.FIGHT and view.tokens[kind] else ""
-        )
-        row = [
+        tokens = ""
+        if kind is not Kind.FIGHT and view.tokens[kind]:
+            tokens = f"+{abbreviate(view.tokens[kind])}"
+        cells = [
             ("▸" if holding.row is kind else " ", "bold $accent"),
             (f"{kind!s:<6}", f"$kind{kind:d}"),
             (tokens.ljust(3 if tight else 4), "$foreground"),
         ]
         for card in DECK[kind * 10 : kind * 10 + 10]:
-            if card in holding.chosen:
-                row.append((f"[{card.level}]", _PICKED))
-            elif card in view.hand:
-                mark = "*" if card in ready else " "
-                row.append((f" {card.level}{mark}", f"bold $kind{kind:d} on $surface"))
-            else:
-                row.append((" × " if card in view.discard else " · ", "$muted"))
+            cells.append(_grid_cell(card, holding, is_playable=card in playable))
         if with_legend:
-            row.append(
-                (f"{' ' * (45 - sum(len(text) for text, _ in row))}{legends[kind]}", "$muted")
-            )
-        rows.append(Content.assemble(*row))
+            padding = " " * (_LEGEND_COLUMN - sum(len(text) for text, _ in cells))
+            cells.append((padding + _LEGEND[kind], "$muted"))
+        rows.append(Content.assemble(*cells))
     return Content("\n").join(rows)
 
 
-def _cards(holding: Holding, width: int, height: int) -> Content | None:
-    """On as few shelves as they need, or None if they do not fit."""
+def _grid_cell(card: Card, holding: Holding, is_playable: bool) -> tuple[str, str]:
+    """Return a card's text and style in the grid."""
+    if card in holding.chosen:
+        return f"[{card.level}]", _PICKED_STYLE
+    if card in holding.view.hand:
+        mark = "*" if is_playable else " "
+        return f" {card.level}{mark}", f"bold $kind{card.kind:d} on $surface"
+    if card in holding.view.discard:
+        return " × ", "$muted"
+    return " · ", "$muted"
+
+
+def _draw_cards(holding: Holding, width: int, height: int) -> Content | None:
+    """Return the hand as cards, in as few rows as they need, or None if they do not fit."""
     hand = holding.view.hand
     if not hand:
         return None
-    shelves = ceil(len(hand) / max(1, (width + 1) // _NARROWEST_CARD))
-    if height >= 2 * _TALLEST_CARD + 1 and len(hand) * _WIDEST_CARD > 2 * width:
-        shelves = max(2, shelves)  # wider cards, whose titles are whole
-    across = ceil(len(hand) / shelves)
-    card_width = min(_WIDEST_CARD, (width + 1) // across) - 1
-    card_height = min(_TALLEST_CARD, (height + 1) // shelves - 1)
-    if card_height < _SHORTEST_CARD:
+    row_count = ceil(len(hand) / max(1, (width + 1) // _MIN_CARD_WIDTH))
+    if height >= 2 * _MAX_CARD_HEIGHT + 1 and len(hand) * _MAX_CARD_WIDTH > 2 * width:
+        row_count = max(2, row_count)  # wider cards, whose titles are whole
+    per_row = ceil(len(hand) / row_count)
+    card_width = min(_MAX_CARD_WIDTH, (width + 1) // per_row) - 1
+    card_height = min(_MAX_CARD_HEIGHT, (height + 1) // row_count - 1)
+    if card_height < _MIN_CARD_HEIGHT:
         return None
     faces = [_face(card, holding, card_width, card_height) for card in hand]
-    return Content("\n\n").join(
-        Content("\n").join(map(Content(" ").join, zip(*faces[first : first + across], strict=True)))
-        for first in range(0, len(faces), across)
-    )
+    starts = range(0, len(faces), per_row)
+    rows = [_side_by_side(faces[start : start + per_row]) for start in starts]
+    return Content("\n\n").join(rows)
+
+
+def _side_by_side(faces: list[list[Content]]) -> Content:
+    lines = [Content(" ").join(parts) for parts in zip(*faces, strict=True)]
+    return Content("\n").join(lines)
 
 
 def _face(card: Card, holding: Holding, width: int, height: int) -> list[Content]:
-    chosen = card in holding.chosen
-    kind = f"▸{card.kind}" if holding.row is card.kind else str(card.kind)
-    title = textwrap.wrap(card.title, width, break_long_words=False)[:2]
-    if height == _SHORTEST_CARD:
+    """Return the lines of one card: its kind, level, art (if there is room) and title."""
+    if card in holding.chosen:
+        style = _PICKED_STYLE
+        art_style = _PICKED_STYLE
+        level = f"[{card.level}]"
+    else:
+        style = "on $surface"
+        art_style = f"$kind{card.kind:d} {style}"
+        level = f"{card.level}*" if card in playable_at_front(holding.view) else str(card.level)
+    if height == _MIN_CARD_HEIGHT:
         title = [card.title]  # cut short, it says more than its first word
-    picture = _PICTURES[card.kind] if height >= 6 else ()
-    face = _PICKED if chosen else "on $surface"
-    level = f"{card.level}*" if card in playable_at_front(holding.view) else str(card.level)
-    rows = [
-        (kind, f"bold $on-accent on $kind{card.kind:d}"),
-        (f"[{card.level}]" if chosen else level, f"bold {face}"),
-        *((line, face if chosen else f"$kind{card.kind:d} {face}") for line in picture),
-        *((line, face) for line in title),
-    ]
-    rows += [("", face)] * (height - len(rows))
+    else:
+        title = textwrap.wrap(card.title, width, break_long_words=False)[:2]
+    kind = f"▸{card.kind}" if holding.row is card.kind else str(card.kind)
+
+    rows = [(kind, f"bold $on-accent on $kind{card.kind:d}"), (level, f"bold {style}")]
+    if height >= 6:
+        rows += [(line, art_style) for line in _CARD_ART[card.kind]]
+    rows += [(line, style) for line in title]
+    rows += [("", style)] * (height - len(rows))
     return [
-        Content.styled(text.center(width), style).truncate(width, ellipsis=True)
-        for text, style in rows[:height]
+        Content.styled(text.center(width), row_style).truncate(width, ellipsis=True)
+        for text, row_style in rows[:height]
     ]
 
 
 def hand_in_a_line(view: View, width: int) -> Content:
-    """For a replay, which shows every hand. If need be, the kinds are cut short."""
-    line = Content()
-    for letters in (6, 2):
-        parts = []
-        for kind in Kind:
-            if levels := " ".join(str(card.level) for card in view.cards(kind)):
-                parts.append(Content.styled(f"{str(kind)[:letters]} {levels}", f"$kind{kind:d}"))
-        if (line := Content(" ").join(parts)).cell_length <= width:
-            break
+    """Return a hand in one line, for a replay. If need be, the kinds' names are cut short."""
+    line = _list_cards(view, max_letters=6)
+    if line.cell_length > width:
+        line = _list_cards(view, max_letters=2)
     return line
+
+
+def _list_cards(view: View, max_letters: int) -> Content:
+    parts = []
+    for kind in Kind:
+        levels = " ".join(str(card.level) for card in view.cards(kind))
+        if levels:
+            parts.append(Content.styled(f"{str(kind)[:max_letters]} {levels}", f"$kind{kind:d}"))
+    return Content(" ").join(parts)

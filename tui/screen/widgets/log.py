@@ -1,7 +1,8 @@
-"""The log. Neither widget styles more than the rows in sight, so a long game costs no more."""
+"""The log's widgets. Each styles only the rows in sight, so a long game costs no more."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from textual.content import Content
 from textual.geometry import Size
@@ -10,43 +11,63 @@ from textual.strip import Strip
 from textual.visual import Visual
 from textual.widget import Widget
 
-from tui.screen.widgets.game_log import game_rows, rows_of
+from tui.screen.widgets.game_log import game_rows, is_among, rows_of
 from tui.text.changes import Fate
 from tui.text.narration import Log, LogLine
 
 
+class _Lines(NamedTuple):
+    """A log up to the index `end`, in which the `fresh` lines have just happened."""
+
+    lines: Sequence[LogLine]
+    end: int
+    fresh: Sequence[LogLine]
+
+
+class _LiveGame(NamedTuple):
+    """A live game's log, with its fresh lines and the number of unread lines of chat."""
+
+    log: Log
+    fresh: Sequence[LogLine]
+    unread: int
+
+
 class LogPane(Widget):
-    """The end of a log."""
+    """The end of a log: either line by line, or summarised for a live game."""
 
     BORDER_TITLE = "Log"
-    _shown: tuple[Sequence[LogLine], int, Sequence[LogLine]] = ((), 0, ())
-    _game: tuple[Log, Sequence[LogLine], int] | None = None
+    _shown = _Lines((), 0, ())
+    _game: _LiveGame | None = None
 
     def show_game(self, log: Log, fresh: Sequence[LogLine], unread: int) -> None:
-        """In short, so that a whole round fits. The title explains the board's marks."""
-        if (log, fresh, unread) != self._game:
-            self._game = log, fresh, unread
+        """Summarise a live game, so that a round fits. The title explains the board's signs."""
+        game = _LiveGame(log, fresh, unread)
+        if game != self._game:
+            self._game = game
             marked = {fate for _, fate in log.recap.fates}
             legend = "".join(f" {fate}{fate.name.lower()}" for fate in Fate if fate in marked)
             self.border_title = f"Log {legend}".strip()
             self.refresh()
 
     def show(self, lines: Sequence[LogLine], end: int, fresh: Sequence[LogLine] = ()) -> None:
-        if lines is not self._shown[0] or (end, fresh) != self._shown[1:]:
-            self._shown = lines, end, fresh
+        """Show the last lines before the index `end`."""
+        shown = self._shown
+        if lines is not shown.lines or end != shown.end or fresh != shown.fresh:
+            self._shown = _Lines(lines, end, fresh)
             self.refresh()
 
     def render(self) -> Content:
-        if self._game:
-            return Content("\n").join(game_rows(*self._game, *self.size))
-        (lines, end, fresh), (width, height) = self._shown, self.size
+        width, height = self.size
+        game = self._game
+        if game:
+            return Content("\n").join(game_rows(game.log, game.fresh, game.unread, width, height))
         rows: list[Content] = []
-        for number in reversed(range(end)):
-            line = lines[number]
-            more = rows_of(line, width, any(line is other for other in fresh))
-            if rows and len(rows) + len(more) > height:  # the tail of a sentence would only puzzle
-                break
-            rows[:0] = more
+        for index in reversed(range(self._shown.end)):
+            line = self._shown.lines[index]
+            line_rows = rows_of(line, width, is_among(line, self._shown.fresh))
+            if rows and len(rows) + len(line_rows) > height:
+                break  # the tail of a sentence would only puzzle
+            rows = line_rows + rows
         return Content("\n").join(rows)
 
 
@@ -55,17 +76,21 @@ class WholeLog(ScrollView, can_focus=True):
 
     def __init__(self, lines: Sequence[LogLine], start: int | None = None) -> None:
         super().__init__()
-        self._lines, self._start = list(lines), start
+        self._lines = list(lines)
+        self._start = start
         self._rows: list[tuple[int, int]] = []  # a line's number, and which of its rows
         self._width = 0
 
     def on_resize(self) -> None:
-        if (width := self.size.width - self.styles.scrollbar_size_vertical) == self._width:
+        width = self.size.width - self.styles.scrollbar_size_vertical
+        if width == self._width:
             return
-        self._width, self._rows = width, []
+        self._width = width
+        self._rows = []
         for number, line in enumerate(self._lines):
-            fits = len(line.text) * (1 if line.text.isascii() else 2) <= width - 2
-            count = 1 if fits else len(rows_of(line, width))
+            # Wrapping every line of a long game would delay the dialog, and most are short.
+            max_cells = len(line.text) if line.text.isascii() else 2 * len(line.text)
+            count = 1 if max_cells <= width - 2 else len(rows_of(line, width))
             self._rows += [(number, row) for row in range(count)]
         self.virtual_size = Size(width, len(self._rows))
         top = len(self._rows) if self._start is None else bisect_left(self._rows, (self._start, 0))

@@ -1,9 +1,7 @@
 """What the player is asked, and the keys that answer."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 
-from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
@@ -12,7 +10,7 @@ from tui.screen.widgets.text import Text
 
 
 class Mood(StrEnum):
-    """Each is a class in the stylesheet."""
+    """Whether the prompt asks, waits, or reports a problem. Each value is a CSS class."""
 
     ASKING = "-asking"
     WAITING = "-waiting"
@@ -20,33 +18,39 @@ class Mood(StrEnum):
 
 
 class PromptBar(Text):
+    """The two rows that say what the player is asked, or what the game is waiting for."""
+
     def ask(self, mood: Mood, title: str, question: str, detail: str = "") -> None:
+        """Show a question in bold, followed by its detail."""
         if not self.has_class(mood):
             self.set_classes(mood)
-        self.entitle(title)
+        self.set_title(title)
         # The detail has the second row, unless the question itself runs on to it.
         gap = "\n" if Content(question).cell_length <= self.app.size.width - 4 else " "
         self.show(Content.assemble((question, "bold"), (gap + detail, "$muted") if detail else ""))
 
 
 class KeyBar(Widget):
-    """Like Textual's `Footer`, which rebuilds a widget for each key whenever they change. In a game
-    they change with every prompt. As many as fit are shown. Chat and the last two always are."""
+    """The row of keys, each with its label. It shows as many as fit.
+
+    Textual's `Footer` rebuilds a widget for each key whenever they change, and in a game they
+    change with every prompt.
+    """
 
     keys: reactive[tuple[tuple[str, str], ...]] = reactive(())
 
     def render(self) -> Content:
         keys = list(self.keys)
-        spare = [pair for pair in keys[:-2] if pair[1] != "chat"]
-        while spare and sum(len(key + does) + 3 for key, does in keys) > self.size.width + 2:
-            keys.remove(spare.pop())
-        pairs = (
-            Content.assemble((key, "bold $accent"), (f" {does} ", "$muted")) for key, does in keys
-        )
-        return Content(" ").join(pairs)
+        # Chat and the last two, which are quit and help, are never dropped.
+        droppable = [(key, label) for key, label in keys[:-2] if label != "chat"]
+        while droppable and _width_of(keys) > self.size.width:
+            keys.remove(droppable.pop())
+        parts = [
+            Content.assemble((key, "bold $accent"), (f" {label} ", "$muted")) for key, label in keys
+        ]
+        return Content(" ").join(parts)
 
 
-def described(bindings: Iterable[BindingType]) -> tuple[tuple[str, str], ...]:
-    """The bindings that ask to be shown, for a `KeyBar`."""
-    shown = (binding for binding in bindings if isinstance(binding, Binding) and binding.show)
-    return tuple((binding.key_display or binding.key, binding.description) for binding in shown)
+def _width_of(keys: list[tuple[str, str]]) -> int:
+    """Return the columns that keys take: a space before each label, and two between keys."""
+    return sum(len(key) + 1 + len(label) for key, label in keys) + 2 * (len(keys) - 1)

@@ -1,4 +1,4 @@
-"""Drawing one square of the backyard. Every colour on it is doubled by a letter or a sign."""
+"""The drawing of one square. Whatever a colour says, a letter or a sign says too."""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -20,8 +20,8 @@ _BRACKETS = {Mark.SOURCE: "()", Mark.TARGET: "><", Mark.OPEN: "··"}
 _TUFTS = (",", "", '"', "", "'", "", ",,")
 
 
-class Patch(NamedTuple):
-    """All that decides how a square looks."""
+class SquareLook(NamedTuple):
+    """Everything that decides how a square is drawn."""
 
     square: int
     terrain: Terrain | None
@@ -33,135 +33,195 @@ class Patch(NamedTuple):
     mark: Mark | None
     change: int  # the ants that the prompt's move would bring or cost
     touch: Touch | None  # what has just happened here
-    flash: bool  # and it happened this instant
+    flash: bool  # the touch happened this instant
     fate: Fate | None  # what has become of it since the player's last move
-    hurt: bool  # and it was theirs
+    hurt: bool  # that fate was the player's loss
 
 
-Piece = tuple[str, Style]
+class _Piece(NamedTuple):
+    """A run of text in one style."""
+
+    text: str
+    style: Style
 
 
-def short(number: int) -> str:
-    """In three characters at most."""
+def abbreviate(number: int) -> str:
+    """Return a number in three characters at most, such as 12k."""
     return str(number) if number < 1000 else f"{min(99, number // 1000)}k"
 
 
-class Painter:
-    """Draws squares of one size in one theme."""
+class SquarePainter:
+    """Draws squares of one size in one theme.
 
-    def __init__(self, theme: Theme, size: Size, lettered: bool) -> None:
-        """`lettered` puts the columns' letters in the bottom squares, to save their row."""
-        self._theme, self._size, self._lettered = theme, size, lettered
+    A square's label, such as R12, is in its middle row, with the ants above it and the terrain
+    and food in the bottom row. The first and the last column hold brackets and signs.
+    """
+
+    def __init__(self, theme: Theme, size: Size, letters_inside: bool) -> None:
+        """`letters_inside` puts the files' letters in the bottom squares, to save their row."""
+        self._theme = theme
+        self._size = size
+        self._letters_inside = letters_inside
+        self._label_row = (size.height - 1) // 2
+        self._is_wide = size.width > 6
+        # Every repaint of a line asks for eight squares, so a key would lag without these caches.
         self.style = cache(self._style)
         self.draw = lru_cache(512)(self._draw)
 
     def _style(self, ink: str | None, ground: str, bold: bool = False) -> Style:
+        """Return the style for two of the theme's colours, given by name."""
         colours = self._theme.variables
-        fore = Color.parse(colours[ink]).rich_color if ink else None
-        return Style(color=fore, bgcolor=Color.parse(colours[ground]).rich_color, bold=bold or None)
+        foreground = Color.parse(colours[ink]).rich_color if ink else None
+        background = Color.parse(colours[ground]).rich_color
+        return Style(color=foreground, bgcolor=background, bold=bold or None)
 
-    def _draw(self, patch: Patch) -> list[list[Segment]]:
+    def _draw(self, look: SquareLook) -> list[list[Segment]]:
+        """Return the segments of each of a square's rows."""
+        rows = self._occupants(look)
+        badge = self._badge(look)
+        if badge and look.owner is None and self._size.height > 1:
+            rows[self._label_row] = [badge]
+            badge = None
+        bottom_row = self._bottom_row(look, badge)
+        if bottom_row:
+            rows[-1] = bottom_row
+        return [self._finish_row(look, y, row) for y, row in enumerate(rows)]
+
+    def _occupants(self, look: SquareLook) -> list[list[_Piece]]:
+        """Return rows that show the slab, the stack of ants, or else a tuft of grass."""
         width, height = self._size
-        ground, only_ink = self._ground(patch)
+        rows: list[list[_Piece]] = [[] for _ in range(height)]
+        if look.terrain is Terrain.SLAB:
+            for row in rows:
+                row.append(self._piece(look, SIGNS[Terrain.SLAB] * (width - 2), "slab-line"))
+        elif look.owner is not None:
+            rows[self._label_row] = [self._label(look, look.owner)]
+            if self._label_row > 0 and look.ants > 1:
+                ants = "ж" * min(look.ants, width - 4)
+                rows[self._label_row - 1] = [self._piece(look, ants, f"ant{look.owner}")]
+        else:
+            # The arithmetic scatters the tufts, in the same way every time.
+            tuft = _TUFTS[look.square * 5 % len(_TUFTS)]
+            if tuft:
+                rows[0] = [self._piece(look, tuft + " " * (look.square % 3), "tuft")]
+        return rows
 
-        def inked(text: str, ink: str, bold: bool = False) -> Piece:
-            return text, self.style(only_ink or ink, ground, bold)
+    def _label(self, look: SquareLook, owner: int) -> _Piece:
+        gap = " " if self._is_wide else ""
+        warning = "!" if look.at_risk else ""
+        text = f"{COLOURS[owner][0]}{gap}{abbreviate(look.ants)}{warning}"
+        is_big = look.ants >= _BIG_STACK
+        ink = "food" if is_big and not self._theme.ansi else f"ant{owner}"
+        return self._piece(look, text, ink, bold=is_big)
 
-        label_row = (height - 1) // 2
-        rows: list[list[Piece]] = [[] for _ in range(height)]
-        if patch.terrain is Terrain.SLAB:
-            rows = [[inked(SIGNS[Terrain.SLAB] * (width - 2), "slab-line")] for _ in rows]
-        elif patch.owner is not None:
-            ant, gap = f"ant{patch.owner}", " " if width > 6 else ""
-            label = (
-                f"{COLOURS[patch.owner][0]}{gap}{short(patch.ants)}{'!' if patch.at_risk else ''}"
-            )
-            big = patch.ants >= _BIG_STACK
-            rows[label_row] = [inked(label, "food" if big and not self._theme.ansi else ant, big)]
-            if label_row and patch.ants > 1:
-                rows[label_row - 1] = [inked("ж" * min(patch.ants, width - 4), ant)]
-        elif tuft := _TUFTS[patch.square * 5 % len(_TUFTS)]:
-            rows[0] = [inked(tuft + " " * (patch.square % 3), "tuft")]
-
-        badge = self._badge(patch)
-        if badge and patch.owner is None and height > 1:
-            rows[label_row], badge = [badge], None
-        food = f"•{short(patch.food)}" if patch.food else ""
-        extra = badge or (inked(food, "food", True) if food else None)
-        foot = [extra] if extra else []
-        if patch.terrain and patch.terrain is not Terrain.SLAB:
-            sign, room = SIGNS[patch.terrain], width - (len(extra[0]) + 1 if extra else 0)
-            room -= 2 if self._brackets(patch) else 1
-            spellings = (f"{sign} {patch.terrain}", f"{sign}{patch.terrain}") if width > 6 else ()
-            text = next((text for text in spellings if len(text) <= room), sign)
-            foot.insert(0, inked(text + (" " if extra and width > 6 else ""), patch.terrain))
-        rows[-1] = foot or rows[-1]
-
-        drawn = []
-        for y, row in enumerate(rows):
-            sides = self._brackets(patch)
-            if sides is None or (sides == _BRACKETS[Mark.OPEN] and y != label_row):
-                edge = SIGNS[Terrain.SLAB] if patch.terrain is Terrain.SLAB else " "
-                left = right = inked(edge, "slab-line")
-            else:
-                ink = "error" if patch.touch and patch.touch.harmful and not patch.mark else "food"
-                left, right = (inked(side, ink, True) for side in sides)
-            if patch.fate and y == 0:
-                left = inked(patch.fate.value, "food", True)
-                if patch.hurt:
-                    left = patch.fate.value, self.style("on-accent", "error", True)
-                elif patch.fate is not Fate.WON:
-                    left = patch.fate.value, self.style("on-accent", "muted", True)
-            if self._lettered and patch.square < 8 and y == height - 1:
-                left = inked("abcdefgh"[patch.square], "food")
-            drawn.append(self._centred(row, left, right, ground))
-        return drawn
-
-    def _ground(self, patch: Patch) -> tuple[str, str | None]:
-        """The square's ground, and the one ink that reads on it, if the usual ones do not."""
-        if patch.cursor:
-            return "cursor", "on-cursor"
-        if patch.touch and patch.flash:
-            return "error" if patch.touch.harmful else "accent", "on-accent"
-        if patch.terrain is Terrain.SLAB:
-            return "slab", None
-        ground = "grass" if patch.owner is None else f"ground{patch.owner}"
-        shade = "-shade" if (patch.square + patch.square // 8) % 2 else ""
-        strong = self._theme.ansi and patch.owner is not None
-        return ground + shade, f"ant{patch.owner}" if strong else None
-
-    def _badge(self, patch: Patch) -> Piece | None:
-        if patch.change:
-            return f"{patch.change:+}", self.style("on-accent", "accent", True)
-        if patch.touch and patch.touch.ants:
-            ground = "error" if patch.touch.harmful else "success"
-            return f"{patch.touch.ants:+}", self.style("on-accent", ground, True)
+    def _badge(self, look: SquareLook) -> _Piece | None:
+        """Return the ants gained or lost, by the prompt's move or else by the last one."""
+        if look.change:
+            return _Piece(f"{look.change:+}", self.style("on-accent", "accent", True))
+        if look.touch and look.touch.ants:
+            ground = "error" if look.touch.harmful else "success"
+            return _Piece(f"{look.touch.ants:+}", self.style("on-accent", ground, True))
         return None
 
-    def _brackets(self, patch: Patch) -> str | None:
-        if patch.cursor:
-            return "><" if patch.mark is Mark.TARGET else "[]"
-        if patch.touch and patch.mark in (None, Mark.OPEN):
-            return "××" if patch.touch.harmful else "!!"
-        return _BRACKETS[patch.mark] if patch.mark else None
+    def _bottom_row(self, look: SquareLook, badge: _Piece | None) -> list[_Piece]:
+        """Return the terrain, followed by the badge or else the food."""
+        figure = badge
+        if figure is None and look.food:
+            figure = self._piece(look, f"•{abbreviate(look.food)}", "food", bold=True)
+        row = []
+        if look.terrain and look.terrain is not Terrain.SLAB:
+            room = self._size.width - (2 if _brackets(look) else 1)
+            if figure:
+                room -= len(figure.text) + 1
+            text = self._spell_terrain(look.terrain, room)
+            if figure and self._is_wide:
+                text += " "
+            row.append(self._piece(look, text, look.terrain))
+        if figure:
+            row.append(figure)
+        return row
 
-    def _centred(self, row: list[Piece], left: Piece, right: Piece, ground: str) -> list[Segment]:
-        """A long label pushes the brackets out, the right one first."""
-        spare = self._size.width - sum(len(text) for text, _ in row)
+    def _spell_terrain(self, terrain: Terrain, room: int) -> str:
+        """Return a terrain's sign, and its name too if that fits."""
+        sign = SIGNS[terrain]
+        if self._is_wide:
+            for text in (f"{sign} {terrain}", f"{sign}{terrain}"):
+                if len(text) <= room:
+                    return text
+        return sign
+
+    def _edges(self, look: SquareLook, y: int) -> tuple[_Piece, _Piece]:
+        """Return the first and the last character of a row."""
+        brackets = _brackets(look)
+        if brackets is None or (brackets == _BRACKETS[Mark.OPEN] and y != self._label_row):
+            edge = SIGNS[Terrain.SLAB] if look.terrain is Terrain.SLAB else " "
+            left = self._piece(look, edge, "slab-line")
+            right = left
+        else:
+            was_struck = look.touch and look.touch.harmful and not look.mark
+            ink = "error" if was_struck else "food"
+            left = self._piece(look, brackets[0], ink, bold=True)
+            right = self._piece(look, brackets[1], ink, bold=True)
+        if look.fate and y == 0:
+            left = self._fate_sign(look, look.fate)
+        if self._letters_inside and look.square < 8 and y == self._size.height - 1:
+            left = self._piece(look, "abcdefgh"[look.square], "food")
+        return left, right
+
+    def _fate_sign(self, look: SquareLook, fate: Fate) -> _Piece:
+        if look.hurt:
+            return _Piece(fate.value, self.style("on-accent", "error", True))
+        if fate is Fate.WON:
+            return self._piece(look, fate.value, "food", bold=True)
+        return _Piece(fate.value, self.style("on-accent", "muted", True))
+
+    def _finish_row(self, look: SquareLook, y: int, row: list[_Piece]) -> list[Segment]:
+        """Centre a row between its edges. A long row pushes the edges out, the right one first."""
+        left, right = self._edges(look, y)
+        spare = self._size.width - sum(len(piece.text) for piece in row)
         if spare >= 2:
-            before = (spare - 2) // 2
-            row = [
-                left,
-                (" " * before, right[1]),
-                *row,
-                (" " * (spare - 2 - before), right[1]),
-                right,
-            ]
+            padding = spare - 2
+            before = _Piece(" " * (padding // 2), right.style)
+            after = _Piece(" " * (padding - padding // 2), right.style)
+            row = [left, before, *row, after, right]
         elif spare == 1:
             row = [left, *row]
         # Spaces take a neighbour's style, so that most rows cost the terminal one change of colour.
-        inked = [style for text, style in row if text.strip()]
-        own = [style for style in inked if style.bgcolor == right[1].bgcolor]
-        blank = own[0] if own else self.style(None, ground)
+        on_the_ground = [
+            style for text, style in row if text.strip() and style.bgcolor == right.style.bgcolor
+        ]
+        blank = on_the_ground[0] if on_the_ground else self.style(None, _ground(look))
         segments = [Segment(text, style if text.strip() else blank) for text, style in row if text]
         return Segment.adjust_line_length(list(Segment.simplify(segments)), self._size.width)
+
+    def _piece(self, look: SquareLook, text: str, ink: str, bold: bool = False) -> _Piece:
+        """Return text on the square's ground. On a strong ground, only one ink can be read."""
+        if look.cursor:
+            ink = "on-cursor"
+        elif look.touch and look.flash:
+            ink = "on-accent"
+        elif self._theme.ansi and look.owner is not None:
+            ink = f"ant{look.owner}"
+        return _Piece(text, self.style(ink, _ground(look), bold))
+
+
+def _ground(look: SquareLook) -> str:
+    """Return the name of a square's background colour."""
+    if look.cursor:
+        return "cursor"
+    if look.touch and look.flash:
+        return "error" if look.touch.harmful else "accent"
+    if look.terrain is Terrain.SLAB:
+        return "slab"
+    ground = "grass" if look.owner is None else f"ground{look.owner}"
+    rank, file = divmod(look.square, 8)
+    return f"{ground}-shade" if (rank + file) % 2 else ground
+
+
+def _brackets(look: SquareLook) -> str | None:
+    """Return the two characters that enclose a square, if it is singled out."""
+    if look.cursor:
+        return "><" if look.mark is Mark.TARGET else "[]"
+    if look.touch and look.mark in (None, Mark.OPEN):
+        return "××" if look.touch.harmful else "!!"
+    return _BRACKETS[look.mark] if look.mark else None

@@ -1,4 +1,4 @@
-"""Text that is set often and changes seldom."""
+"""Widgets for text that is set often and changes seldom."""
 
 from textual.content import Content
 from textual.widgets import Static
@@ -14,12 +14,14 @@ class Text(Static):
         super().__init__(self._text, id=id, classes=classes, markup=False)
         self._title = ""
 
-    def entitle(self, title: str) -> None:
-        """Textual reads a border's title as markup, even where `markup` is off."""
+    def set_title(self, title: str) -> None:
+        """Set the border's title. Textual would read a string as markup, even with `markup` off."""
         if title != self._title:
-            self._title, self.border_title = title, Content(title)
+            self._title = title
+            self.border_title = Content(title)
 
     def show(self, text: Content | str) -> None:
+        """Replace the text, unless it is the same."""
         text = Content(text) if isinstance(text, str) else text
         if not text.is_same(self._text):
             self._text = text
@@ -30,8 +32,9 @@ class Aside(Text):
     """A titled pane that is there only while it has something to say."""
 
     def say(self, title: str, text: str) -> None:
+        """Show a titled text, or hide the pane if the text is empty."""
         if self.display != bool(text):
             self.display = bool(text)
         if text:
-            self.entitle(title)
+            self.set_title(title)
             self.show(text)

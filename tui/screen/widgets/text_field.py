@@ -6,30 +6,38 @@ from textual.widgets import Input
 
 from net.text import printable
 
-_EDITING = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
+_EDITING_ACTIONS = {
+    binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)
+}
 
 
 def _is_text(character: str) -> bool:
-    """`Input` would drop a joiner, a wide or no-break space, and what is newer than this Python."""
+    """Return whether a character may be typed.
+
+    `Input` would drop a joiner, a wide or no-break space, and what is newer than this Python.
+    """
     return printable(character) == character or (character.isspace() and not character.isascii())
 
 
 class TextField(Input):
     """Textual's `Input`, made safe for what players type and paste, and for a slow link."""
 
-    def __init__(self, value: str = "", *, secret: bool = False, most: int = 1000) -> None:
-        self._most = most
+    def __init__(self, value: str = "", *, secret: bool = False, max_length: int = 1000) -> None:
+        self._max_length = max_length
         super().__init__(value, password=secret, compact=True, select_on_focus=False)
         self.cursor_blink = False  # blinking sends a kilobyte a second
 
     def validate_value(self, value: str) -> str:
-        return printable(value)[: self._most]
+        return printable(value)[: self._max_length]
 
     async def on_key(self, event: events.Key) -> None:
-        """`Input` inserts a letter at once, but handles Left or Enter only after the key has been
-        round the app. Keys that arrive together, as over SSH, would then be out of order."""
-        if event.key in _EDITING:
-            await self.run_action(_EDITING[event.key])
+        """Handle editing keys at once, and insert the characters that `Input` would drop.
+
+        `Input` inserts a letter at once, but handles Left or Enter only after the key has been
+        round the app. Keys that arrive together, as over SSH, would then be out of order.
+        """
+        if event.key in _EDITING_ACTIONS:
+            await self.run_action(_EDITING_ACTIONS[event.key])
         elif event.character and not event.is_printable and _is_text(event.character):
             self.insert_text_at_cursor(event.character)
         else:
@@ -38,14 +46,18 @@ class TextField(Input):
         event.prevent_default()
 
     def on_paste(self, event: events.Paste) -> None:
-        """`Input` would keep only the first line."""
+        """Insert a paste as one line. `Input` would keep only its first line."""
         event.stop()
         event.prevent_default()
-        self.replace(" ".join(event.text.strip("\r\n").splitlines()), *self.selection)
+        lines = event.text.strip("\r\n").splitlines()
+        self.replace(" ".join(lines), self.selection.start, self.selection.end)
 
 
 class ChatField(TextField):
+    """The field in which a line of chat is typed."""
+
     async def action_submit(self) -> None:
-        """Emptied at once: the next line of a paste may be only a key behind."""
-        line, self.value = self.value, ""
+        """Submit the line and clear it at once. The next line of a paste may be a key behind."""
+        line = self.value
+        self.value = ""
         self.post_message(self.Submitted(self, line))

@@ -1,0 +1,41 @@
+"""Key bindings that the screens of a game share."""
+
+from textual.binding import Binding
+
+from tui.prompts.base import LETTERS
+
+
+def bind(
+    keys: str, action: str, label: str = "", help: str = "", shown: str | None = None
+) -> Binding:
+    """Return a binding. `label` goes in the bar of keys, `help` in the help, and `shown` names it.
+
+    It is a priority binding, which Textual runs before it reads the next key. So `c` has moved
+    the focus to the chat line by the time that the first letter of the message is looked at.
+    """
+    return Binding(
+        keys, action, label, show=bool(label), key_display=shown, priority=True, tooltip=help
+    )
+
+
+def _bind_answer(keys: str, name: str, help: str = "", shown: str | None = None) -> Binding:
+    """Return a binding that passes `name` to the prompt, which has its own labels for keys."""
+    return bind(keys, f"answer({name!r})", help=help, shown=shown)
+
+
+# A screen that has these defines `action_answer` and `action_look`.
+PROMPT_KEYS = [
+    _bind_answer("enter", "enter", "do what the prompt says", "Enter"),
+    _bind_answer("n", "n", "decline"),
+    _bind_answer("backspace,escape", "backspace", "step back", "Backspace"),
+    _bind_answer("tab", "tab", "the next choice", "Tab"),
+    _bind_answer("shift+tab", "shift+tab"),
+    _bind_answer("1", "1", "the card of that level; 0 is 10", "1 to 9, 0"),
+    *(_bind_answer(name, name) for name in "234567890" + LETTERS),
+    _bind_answer("plus,equals_sign", "+", "more or fewer", "+ and -"),
+    _bind_answer("minus", "-"),
+    bind("left,h", "look(-1, 0)", help="look at a square", shown="arrows, hjkl"),
+    bind("right,l", "look(1, 0)"),
+    bind("up,k", "look(0, 1)"),
+    bind("down,j", "look(0, -1)"),
+]
