@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.commands import Commands
+from tests.support.friends import Friends
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -72,6 +73,14 @@ def anthill(tmp_path):
     commands = Commands(tmp_path)
     yield commands
     commands.close()
+
+
+@pytest.fixture
+async def friends(tmp_path):
+    """Makes players for tables on loopback, in this process, and closes them after the test."""
+    friends = Friends(tmp_path)
+    yield friends
+    await friends.close()
 
 
 def _lacking(reason):

@@ -1,4 +1,4 @@
-"""What macOS and Windows are documented to do, imitated here; and old machines.
+"""Tests that imitate the documented behaviour of macOS, Windows and old machines.
 
 `./run windows` runs Windows' own Python.
 """
@@ -16,6 +16,7 @@ from net.lan import addresses, tcp
 from net.protocol.wire.keys import Key
 from net.session import Address, Home, ask_table
 from net.storage.files import write_private
+from tests.support.saved_games import saved
 
 
 async def test_macos_without_the_local_network_permission(monkeypatch):
@@ -27,7 +28,9 @@ async def test_macos_without_the_local_network_permission(monkeypatch):
 
 
 async def test_macos_refusing_nodelay_after_a_reset():
-    owner, refusing = Mock(connections=set()), Mock(**{"setsockopt.side_effect": OSError(22, "")})
+    owner = Mock(connections=set())
+    refusing = Mock()
+    refusing.setsockopt.side_effect = OSError(errno.EINVAL, "")
     transport = Mock(get_extra_info={"socket": refusing}.get)
     connection = tcp._Connection(owner, None)
     connection.connection_made(transport)
@@ -42,13 +45,15 @@ def test_macos_keeps_the_games_of_an_older_platformdirs(monkeypatch, tmp_path):
     for name, folder in {"HOME": "", "XDG_DATA_HOME": "data", "XDG_CONFIG_HOME": "config"}.items():
         monkeypatch.setenv(name, str(tmp_path / folder))
     monkeypatch.setattr("net.storage.older_formats.sys", Mock(platform="darwin"))
-    assert (Home().data, Home().settings) == (older.data, older.settings)
+    assert Home().data == older.data
+    assert Home().settings == older.settings
     Home(tmp_path / "data/anthill").new_seat("ghijkl", Key())
     assert {seat.game for seat in Home().saved("*")} == {"abcdef", "ghijkl"}
 
 
 def test_windows_with_a_scanner_on_the_file(monkeypatch, tmp_path):
-    refusals, replace = [PermissionError(), PermissionError()], Path.replace
+    refusals = [PermissionError(), PermissionError()]
+    replace = Path.replace
 
     def held_at_first(draft, path):
         if refusals:
@@ -83,31 +88,46 @@ def test_a_keyboard_that_was_opened_as_dev_tty_is_reopened_by_name(anthill):
 @pytest.fixture
 def old_processor(tmp_path):
     """A prelude, after which numpy refuses to load as it does without x86-64-v2."""
-    (folder := tmp_path / "old").mkdir()
+    folder = tmp_path / "old"
+    folder.mkdir()
     (folder / "numpy.py").write_text("raise RuntimeError('your machine does not support X86_V2')")
     return f"import sys; sys.path.insert(0, {str(folder)!r})"
 
 
-def test_with_no_numpy_the_game_goes_on_and_says_what_to_do(anthill, old_processor):
-    rules = "--rounds", 2, "--seed", 1, "--first", "sam"
-    game = "play", "--bots", "expert", *rules, "--name", "sam", "--pace", 0
-    played = anthill.run(*game, "--plain", prelude=old_processor, typed="hint\n" + "\n" * 40)
-    assert played.returncode == 0 and played.stdout.count('Install "numpy<2.4"') == 2
-    assert "Hard plays in place of expert" in played.stdout
-    for command in (["review"], ["review", "--json"], ["doctor"]):
-        done = anthill.run(*command, prelude=old_processor)
-        assert done.returncode == 1 and '"numpy<2.4"' in done.stdout + done.stderr
+EXPERT_GAME = ("play", "--bots", "expert", "--rounds", 2, "--seed", 1, "--pace", 0)
+SAM_FIRST = ("--name", "sam", "--first", "sam")
 
-    terminal = anthill.terminal(*game, "--autoplay", "normal", prelude=old_processor)
+
+def test_with_no_numpy_the_game_goes_on_and_says_what_to_do(anthill, old_processor):
+    typed = "hint\n" + "\n" * 40
+    played = anthill.run(*EXPERT_GAME, *SAM_FIRST, "--plain", prelude=old_processor, typed=typed)
+    assert played.returncode == 0
+    assert played.stdout.count('Install "numpy<2.4"') == 2  # for the bot, and for the hint
+    assert "Hard plays in place of expert" in played.stdout
+
+
+@pytest.mark.parametrize("command", ["review", "review --json", "doctor"])
+async def test_with_no_numpy_a_command_that_needs_it_says_what_to_do(
+    anthill, old_processor, command
+):
+    await saved()
+    done = anthill.run(*command.split(), prelude=old_processor)
+    assert done.returncode == 1
+    assert '"numpy<2.4"' in done.stdout + done.stderr
+
+
+def test_with_no_numpy_the_results_screen_says_why_it_has_no_review(anthill, old_processor):
+    game = (*EXPERT_GAME, *SAM_FIRST, "--autoplay", "normal")
+    terminal = anthill.terminal(*game, prelude=old_processor)
     terminal.see("(?s)Looking back.*numpy")
     terminal.type("v")
     terminal.pick("Back")
     terminal.see("Looking back")
 
 
-def test_a_path_keeps_its_accents_where_the_locale_is_ascii(anthill, tmp_path):
-    playing = anthill.robot("play", "--rounds", 1)
-    assert playing.exit_code() == 0
+async def test_a_path_keeps_its_accents_where_the_locale_is_ascii(anthill, tmp_path):
+    game = await saved()
     file = tmp_path / "Zoë.anthill"
-    done = anthill.run("games", "export", playing.line("started")["game"], file, LANG="C")
-    assert done.stdout == f"Exported to {file}\n" and file.exists()
+    done = anthill.run("games", "export", game.game_id, file, LANG="C")
+    assert done.stdout == f"Exported to {file}\n"
+    assert file.exists()

@@ -1,5 +1,6 @@
 """Each sentence of the manual's "What it protects", and the tests that show it."""
 
+import ast
 import re
 
 import pytest
@@ -12,6 +13,7 @@ from tests.net.protocol.false_peers import Eavesdropper, false_table
 from tests.support.commands import ROOT
 from tests.support.world import World
 
+# Each key is the start of a sentence, in the order of the manual.
 SHOWN_BY = {
     "Nobody can forge": "test_from_a_player test_an_illegal_move_is_refused_with_the_rule",
     "Nobody acts for a seat": "test_from_a_stranger test_a_handover_needs_the_right_notes",
@@ -66,15 +68,23 @@ SHOWN_BY = {
 }
 
 
-def test_every_sentence_names_a_test_that_exists():
+def test_every_sentence_of_the_manual_is_listed():
     page = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
     section = page.partition("## What it protects")[2].partition("\n#")[0]
-    sentences = re.findall(r"(?m)^- (.*)", section)
-    assert [sentence.count(". ") for sentence in sentences] == [0] * len(SHOWN_BY)
-    assert all(map(str.startswith, sentences, SHOWN_BY))
-    sources = "".join(path.read_text("utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
-    named = " ".join(SHOWN_BY.values()).split()
-    assert [name for name in named if f"def {name}(" not in sources] == []
+    bullets = re.findall(r"(?m)^- (.*)", section)
+    for bullet, start in zip(bullets, SHOWN_BY, strict=True):
+        assert bullet.startswith(start)
+        assert ". " not in bullet, "a second sentence needs its own bullet, and its own test"
+
+
+def test_every_listed_test_exists():
+    defined = set()
+    for path in (ROOT / "tests").rglob("test_*.py"):
+        for node in ast.parse(path.read_text(encoding="utf-8")).body:
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                defined.add(node.name)
+    listed = {name for names in SHOWN_BY.values() for name in names.split()}
+    assert listed - defined == set()
 
 
 @pytest.fixture
@@ -87,13 +97,16 @@ def test_a_watchers_record_gives_away_every_hand(world):
     watcher = world.arrive("eve", purpose=Purpose.WATCH)
     world.until(lambda: watcher.peer)
     hand = file_format.parse(watcher.disk.data).record.game.view(0).hand
-    assert hand and hand == host.peer.record.game.view(0).hand
+    assert hand
+    assert hand == host.peer.record.game.view(0).hand
 
 
 def test_a_newcomer_cannot_tell_a_false_open_table(world):
-    host, liar = world.host(), world.arrive("liar", Eavesdropper)
+    host = world.host()
+    liar = world.arrive("liar", Eavesdropper)
     false_table(liar, host.node.stage.plan)
-    host.node, guest = None, world.arrive("annabel")
+    host.node = None
+    guest = world.arrive("annabel")
     world.until(lambda: guest.node.stage.plan)
     assert liar.has_heard("annabel")
 
@@ -105,7 +118,8 @@ def test_a_record_lets_its_holder_guess_offline_and_pose_as_the_table(world):
         opens = password_key(guess, plan.lock.salt).public == plan.lock.public
         assert opens == (guess == "sesame")
     false_table(liar, plan, asks=True)
-    host.node, guest = None, world.arrive("annabel", password="sesame")
+    host.node = None
+    guest = world.arrive("annabel", password="sesame")
     world.until(lambda: guest.node.stage.plan)
     assert guest.node.stage.host_key == liar.key.public
 
@@ -122,7 +136,8 @@ def test_a_seated_cheat_can_stall_and_claim_a_desync(world):
     cheat, other = world.seat(2, first="host")
     world.wait(30)
     record = other.peer.record
-    assert record.length == 0 and not other.peer.may_write
-    false = Trace(0, record.heads[-1], (PhaseTrace(1, 0, record.state.phase, ()),))
-    cheat.act(lambda: cheat.peer.gossip.post(false))
+    assert record.length == 0
+    assert not other.peer.may_write
+    false_trace = Trace(0, record.heads[-1], (PhaseTrace(1, 0, record.state.phase, ()),))
+    cheat.act(lambda: cheat.peer.gossip.post(false_trace))
     world.until(lambda: other.peer.desync_detector.desync)

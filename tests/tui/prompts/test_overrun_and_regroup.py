@@ -1,0 +1,53 @@
+"""The prompts under the `overrun` and `regroup` rules."""
+
+from anthill import Discard, Pass
+from tests.support.arranged_game import Table
+from tests.support.overrun import OVERRUN, table_before_overrun
+from tui.prompts import prompt_for
+from tui.prompts.base import Mark
+
+
+def open_prompt(table):
+    return prompt_for(table.game.view(table.game.asked), ("ann", "bob"))
+
+
+def test_the_attackers_preview_draws_the_whole_line():
+    prompt = open_prompt(table_before_overrun())
+    assert prompt.question() == "Overrun b1, c1 and d1 from a1 with Fight 4, and you move in?"
+    assert prompt.changes() == {1: -2, 2: -1, 3: -1}
+    assert [square for square, mark in prompt.marks().items() if mark is Mark.TARGET] == [1, 2, 3]
+
+
+def test_the_attacker_is_told_what_the_worst_answer_leaves():
+    prompt = open_prompt(table_before_overrun())
+    assert prompt.detail().endswith("At worst Fight 2 kills 2: you take 1 of 3.")
+
+
+def test_the_defender_sees_the_line_and_what_an_answer_saves():
+    table = table_before_overrun()
+    table.play(OVERRUN)
+    prompt = open_prompt(table).press("1")
+    assert prompt.question().startswith("Overrun: you lose b1, c1 and d1. Defend with Fight 1")
+    assert prompt.detail() == "They could then move into 2 of the 3 squares."
+
+
+def test_the_preview_of_moving_in_puts_an_ant_on_each_cleared_square():
+    table = table_before_overrun()
+    table.play(OVERRUN, Pass())
+    assert open_prompt(table).changes() == {0: -3, 1: 1, 2: 1, 3: 1}
+
+
+def prompt_with_a_tiny_meld():
+    table = Table(hands=["forage 1,dig 5,breed 5"], regroup=True, rounds=5)
+    table.play(Discard())
+    return open_prompt(table)
+
+
+def test_enter_regroups_when_the_meld_is_tiny():
+    prompt = prompt_with_a_tiny_meld()
+    assert prompt.question().startswith("Regroup, and draw 2 cards?")
+    assert prompt.press("enter") == Pass()
+
+
+def test_y_hatches_a_tiny_meld_instead_of_regrouping():
+    assert prompt_with_a_tiny_meld().press("y").question().startswith("Place 1 ant")

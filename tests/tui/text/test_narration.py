@@ -1,0 +1,23 @@
+"""The sentences of the game's log."""
+
+from tests.support.overrun import overrun_events
+from tui.text.digest import digest
+from tui.text.narration import BriefNarrator, Narrator, narrate
+
+NAMES = ("ann", "bob")
+
+
+def test_an_attack_names_its_card_by_kind_and_level():
+    attacked = overrun_events()[0]
+    assert narrate(attacked, Narrator(NAMES)).text == "ann attacks b1 with Fight 4"
+
+
+def test_an_overrun_names_the_squares_beyond_the_target():
+    lines = [narrate(event, Narrator(NAMES)).text for event in overrun_events()]
+    assert lines[-2:] == ["ann overruns c1 and d1! bob loses 2 more", "ann takes b1, c1 and d1"]
+
+
+def test_the_digest_of_an_overrun_is_one_line():
+    narrator = BriefNarrator(NAMES, me=1)
+    lines = [narrate(event, narrator) for event in overrun_events()]
+    assert [line.text for line in digest(lines, narrator).lines] == ["ann overruns your b1 c1 d1"]
