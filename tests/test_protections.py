@@ -29,7 +29,8 @@ SHOWN_BY = {
     "Nobody can choose": """test_a_bad_reveal_is_refused_and_changes_nothing
         test_a_guest_refuses_terms_without_its_dice_chain""",
     "Someone on the network": """test_a_recording_relay_sees_no_name_chat_or_seed
-        test_so_it_is_at_a_locked_one test_and_between_known_seats""",
+        test_a_relay_with_its_own_certificate_is_refused_at_a_locked_table
+        test_a_relay_with_its_own_certificate_is_refused_between_known_seats""",
     "Whoever gives a password": """test_a_password_is_never_dropped_at_a_table_that_asks_for_none
         test_a_person_is_asked_and_may_join_anyway""",
     "Whoever knows a host's key": """test_after_a_drop_only_the_hosts_key_will_do
@@ -60,7 +61,7 @@ SHOWN_BY = {
     "Whoever holds a record": "test_a_record_lets_its_holder_guess_offline_and_pose_as_the_table",
     "The `--ssh` gateway": "test_the_tables_password_applies",
     "Anyone can see": """test_a_stranger_is_told_what_a_list_of_tables_shows
-        test_an_older_release_and_plain_text_get_only_our_greeting""",
+        test_an_older_version_and_plain_text_get_only_our_greeting""",
     "A modified host": "test_a_host_cannot_change_the_terms_unseen_or_shop_for_a_seed",
     "A seated cheat": """test_a_seated_cheat_can_stall_and_claim_a_desync
         test_playing_on_from_an_old_record_stops_the_table_and_the_remedy_works""",

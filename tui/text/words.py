@@ -77,11 +77,6 @@ def card(card: Card) -> str:
     return f"{card.kind} {card.level}"
 
 
-def title(card: Card) -> str:
-    """Name a card by its own title and its level: "Defenders 5"."""
-    return f"{card.title} {card.level}"
-
-
 def cards(cards: Iterable[Card]) -> str:
     """Name several cards: "Dig 2 and Fight 5"."""
     return listed(map(card, cards))
