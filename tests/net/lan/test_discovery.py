@@ -112,7 +112,7 @@ def test_a_script_never_guesses_because_one_table_is_slow(anthill, lan, slow):
     guest = anthill.robot("join", on=3)
     assert guest.exit_code() == 1
     for game in games:
-        assert game in guest.text
+        assert game in "".join(guest.err)
 
 
 def test_the_private_ports_question_is_no_duplicate_of_the_shared_ports(anthill, lan):

@@ -31,15 +31,18 @@ def seat_of(process):
     return process.line("started")["seat"]
 
 
-def test_three_hosts_find_one_table_and_finish_though_two_are_killed(anthill, lan):
+def test_a_table_is_found_without_its_host_and_finishes_though_two_are_killed(anthill, lan):
     one, two, three = game_in_round_two(anthill, 3)
     one.close()
     two.line("away", seat=0)
+    watcher = anthill.start("join", "--watch", "--json", on=4, home="4")
+    assert seat_of(watcher) is None
+
     one = robot(anthill, 1, "resume", "--pace", 0.05)
     two.line("back", seat=0)
     two.close()
     two = robot(anthill, 2, "join")
-    assert same_game(one, two, three)["rounds"] == 4
+    assert same_game(one, two, three, watcher)["rounds"] == 4
     assert {seat_of(one), seat_of(two), seat_of(three)} == {0, 1, 2}
     for process in (one, two, three):
         record = process.line("started")["record"]
@@ -74,21 +77,6 @@ def test_a_split_gives_one_history(anthill, lan):
     same_game(one, two, three, four)
 
 
-def test_the_table_outlives_its_host_and_is_still_found(anthill, lan):
-    one, two, three = game_in_round_two(anthill, 3)
-    one.close()
-    watcher = anthill.start("join", "--watch", "--json", on=4, home="4")
-    assert seat_of(watcher) is None
-
-    # The game has waited for its host so far, so that it could not end before the watcher came.
-    two.close()
-    two = robot(anthill, 2, "resume", *VOTE_AT_ONCE)
-    two.line("away", seat=0)
-    three.close()
-    three = robot(anthill, 3, "resume", *VOTE_AT_ONCE)
-    same_game(two, three, watcher)
-
-
 def test_everyone_leaves_and_resumes_elsewhere_in_another_order(anthill, lan):
     robots = game_in_round_two(anthill, 3)
     phases_printed = max((process.lines("phase") for process in robots), key=len)
@@ -120,10 +108,6 @@ def test_100_ms_of_delay_and_5_percent_loss_with_a_kill_and_a_cut(anthill, lan, 
 def test_a_killed_host_is_not_listed(anthill, lan):
     hosts = [anthill.robot("host", "--name", f"p{n}", on=n) for n in (1, 2)]
     games = [host.line("hosting")["game"] for host in hosts]
-    refusal = anthill.run("join", "--json", "--autoplay", "easy", on=3)
-    assert refusal.returncode == 1
-    for game in games:
-        assert game in refusal.stderr
     hosts[0].close()
     listed = anthill.run("list", "--json", "--wait", 3, on=3).stdout
     assert json.loads(listed) == {

@@ -49,14 +49,15 @@ def test_a_list_that_was_opened_before_the_network_finds_the_table(anthill, lan)
 
 def test_players_who_resume_at_new_addresses_meet_after_a_long_cut(anthill, lan):
     pace = ("--pace", 0.05)
-    one = anthill.robot("host", "--players", 2, "--rounds", 8, "--grace", *pace, on=1, home="1")
+    one = anthill.robot("host", "--players", 2, "--rounds", 6, "--grace", *pace, on=1, home="1")
     two = anthill.robot("join", *pace, on=2, home="2")
     two.line("phase", round=2)
     for n, robot in enumerate((one, two), 1):
         robot.close()
         lan.readdress(n, f"10.77.0.{n + 50}")
     lan.cut(2)
-    again = [anthill.robot("resume", on=n, home=str(n), prelude=ONLY_OUR_QUESTIONS) for n in (1, 2)]
+    prelude = ONLY_OUR_QUESTIONS + NOTICE_SILENCE_SOON
+    again = [anthill.robot("resume", on=n, home=str(n), prelude=prelude) for n in (1, 2)]
     for robot in again:
         robot.line("away")  # by now, each has made its announcements, unheard
     lan.restore(2)
