@@ -96,6 +96,9 @@ def _play_in_this_process(series: Series, schedule: _Schedule) -> Iterator[list[
 
 
 def _play_in_workers(series: Series, schedule: _Schedule, jobs: int) -> Iterator[list[Result]]:
+    # On macOS and Windows a worker starts as `python -c`, which looks in the current folder first.
+    # A bot there in `signal.py`, say, would hide the standard library's module.
+    os.environ.setdefault("PYTHONSAFEPATH", "1")
     pool = ProcessPoolExecutor(jobs, initializer=_prepare_worker)
     running: set[Future[list[Result]]] = set()
     try:
