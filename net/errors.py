@@ -1,9 +1,7 @@
 """The errors that a player is told about in a sentence, with no traceback."""
 
 import os
-import re
 import sys
-from typing import ClassVar
 
 TABLE_FULL = "That table is full."
 GAME_STARTED = "That game has started, and you have no seat in it."
@@ -16,11 +14,6 @@ class AnthillError(Exception):
     """An expected failure. It ends the command, with its message on standard error."""
 
     exit_code = 1
-    hidden_folder: ClassVar[str] = ""  # set in a visitor's process: it is no business of theirs
-
-    def __str__(self) -> str:
-        message, folder = super().__str__(), re.escape(self.hidden_folder)
-        return re.sub(rf"{folder}([\w/.-]*\w)?", "your files", message) if folder else message
 
 
 class TableError(AnthillError):
@@ -35,13 +28,20 @@ class PasswordError(TableError):
     """The table wants a password, or another one."""
 
 
+class PasswordNeededError(PasswordError):
+    """The table wants a password, and we have none."""
+
+    def __init__(self) -> None:
+        super().__init__("This table has a password.")
+
+
 class NoPasswordError(TableError):
     """We have a password, and the table cannot show that it knows it."""
 
-    why = "You gave a password, but this table has none, so it may not be the one that you mean."
-
     def __init__(self) -> None:
-        super().__init__(f"{self.why} To join it anyway, drop --password and ANTHILL_PASSWORD.")
+        super().__init__(
+            "You gave a password, but this table has none, so it may not be the one that you mean."
+        )
 
 
 class SeatTakenError(TableError):

@@ -18,6 +18,7 @@ from net.session import (
     parse_address,
 )
 from tui import settings
+from tui.cli.advice import describe_with_advice
 from tui.cli.arguments import Arguments
 from tui.cli.levels import load_levels
 from tui.cli.password import read_password
@@ -200,5 +201,6 @@ async def _join(frontend: TableFrontend, launcher: Launcher, args: Arguments) ->
             raise
         meant = Address(called.host, args.port)
         raise CommandError(
-            f"{error}\n--port is where you listen. To call that port instead: anthill join {meant}"
+            f"{describe_with_advice(error)}\n"
+            f"--port is where you listen. To call that port instead: anthill join {meant}"
         ) from None

@@ -5,6 +5,7 @@
 """
 
 import asyncio
+import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -66,6 +67,14 @@ class TableFrontend(ABC):
     guests: GatewayControl | None = None  # None where this process may let nobody in
     settings = Settings()
     on_seated: Callable[[bool], None] | None = None  # told of sitting at a table, and of leaving
+    hidden_folder = ""  # for a visitor over SSH, the folder whose paths they must not be shown
+
+    def hide_paths(self, message: str) -> str:
+        """Return an error's message as this player may see it: for a visitor, with no paths."""
+        if not self.hidden_folder:
+            return message
+        path_pattern = re.escape(self.hidden_folder) + r"([\w/.-]*\w)?"
+        return re.sub(path_pattern, "your files", message)
 
     async def run(self, task: Callable[[], Awaitable[None]]) -> None:
         """Set up the terminal, run the task, and put the terminal back."""
@@ -152,7 +161,7 @@ class Frontend(TableFrontend):
         except DesyncError:
             raise
         except (AnthillError, RefusedError) as error:
-            await self.acknowledge(str(error), back)
+            await self.acknowledge(self.hide_paths(str(error)), back)
 
     async def edit(self, title: str, form: Form) -> None:
         """Let the player change a form's fields, until they are done."""

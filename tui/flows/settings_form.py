@@ -48,7 +48,7 @@ class SettingsForm:
         except ValueError as error:
             raise RefusedError(f"Not changed: {error}.") from None
         except AnthillError as error:
-            raise RefusedError(str(error)) from None
+            raise RefusedError(self._frontend.hide_paths(str(error))) from None
         self._frontend.settings = changed
         if key == "name":
             self._launcher.name = changed.name or settings.login_name()

@@ -29,6 +29,7 @@ def main(ticket: GuestTicket, wants_plain: bool) -> int:
         tables=tables,
         settings=Settings(),
         wants_plain=wants_plain,
+        hidden_folder=ticket.folder,
     )
 
 

@@ -39,4 +39,10 @@ def main(ticket: MemberTicket, wants_plain: bool) -> int:
             finally:
                 frontend.farewell = farewell
 
-    return serve(visit, launcher.tables, saved_settings, wants_plain)
+    return serve(
+        visit=visit,
+        tables=launcher.tables,
+        settings=saved_settings,
+        wants_plain=wants_plain,
+        hidden_folder=ticket.folder,
+    )

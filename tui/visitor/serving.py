@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
@@ -23,11 +22,13 @@ def serve(
     tables: Sequence[Table],
     settings: Settings,
     wants_plain: bool,
+    hidden_folder: str,
 ) -> int:
     """Run `visit` on a front end, print its parting message, and return the exit code.
 
     `tables` is the list to which the visit adds each table that it opens. The last one goes
     offline while the visitor's connection is quiet, so that rivals see that they are away.
+    No error that the visitor is shown names a path in `hidden_folder`.
     """
 
     def set_offline(offline: bool) -> None:
@@ -40,19 +41,19 @@ def serve(
         loop.add_signal_handler(BACK, set_offline, False)
         await run_until_signal(frontend, lambda: visit(frontend))
 
-    AnthillError.hidden_folder = os.environ["ANTHILL_HOME"]
     for handler in logging.getLogger().handlers:
         handler.addFilter(crash.shorten_os_errors)
+    plain = wants_plain or capabilities.is_dumb_terminal()
+    ascii_only = not capabilities.supports_utf8()
+    frontend = play.make_frontend(settings, plain, ascii_only)
+    frontend.on_seated = report_seated
+    frontend.hidden_folder = hidden_folder
     try:
-        plain = wants_plain or capabilities.is_dumb_terminal()
-        ascii_only = not capabilities.supports_utf8()
-        frontend = play.make_frontend(settings, plain, ascii_only)
-        frontend.on_seated = report_seated
         asyncio.run(run_visit(frontend))
         message = frontend.farewell
         exit_code = 0
     except AnthillError as error:
-        message = str(error)
+        message = frontend.hide_paths(str(error))
         exit_code = error.exit_code
     with suppress(OSError):
         say(message)

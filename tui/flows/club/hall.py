@@ -59,8 +59,9 @@ async def _open_game(frontend: Frontend, launcher: ClubLauncher, game: MyGame) -
     except (RefusedError, TableError) as error:
         if not (launcher.is_in_progress(game.game) and launcher.is_playing(game.game)):
             raise
+        reason = frontend.hide_paths(str(error))
         if await choose_value(
-            frontend, str(error), {False: "Back to the hall", True: "Concede the game"}
+            frontend, reason, {False: "Back to the hall", True: "Concede the game"}
         ):
             await launcher.resign(game.game)
         return

@@ -12,7 +12,7 @@ from anthill.actions import Accept, Action, Ask, Attack, Call, Pass
 from anthill.bots import expert
 from anthill.view import NOBODY, View
 from net.club import GameState, MyGame
-from net.errors import RefusedError
+from net.errors import RefusedError, StorageError
 from net.observable import Observable
 from net.session import Table, TableStatus
 from tui.flows.background import open_review
@@ -46,6 +46,7 @@ class GameController(Observable):
         self._table = table
         self._coach = coach
         self._by_keys = frontend.by_keys
+        self._hide_paths = frontend.hide_paths
         self._permissions = frontend.rights
         self._club = frontend.rights.club
         self.audience = frontend.audience
@@ -272,7 +273,10 @@ class GameController(Observable):
 
     async def open_review(self) -> "ReviewSession":
         """Open the review of this finished game, waiting until its hands may be shown."""
-        await self._table.until(lambda: self._table.game.hands_open)
+        try:
+            await self._table.until(lambda: self._table.game.hands_open)
+        except StorageError as error:  # the caller shows this in place of the review
+            raise StorageError(self._hide_paths(str(error))) from None
         return await open_review(self._table.game.replay(), self._by_keys)
 
     # ---- Keeping up with the table

@@ -80,7 +80,7 @@ async def enter(frontend: TableFrontend, launcher: Launcher, table: Table) -> Ta
         except BaseException as error:
             await table.close()
             if isinstance(error, NoPasswordError) and frontend.audience.confirms and tries_left:
-                await _offer_to_drop_password(frontend, launcher, error.why)
+                await _offer_to_drop_password(frontend, launcher, str(error))
             elif isinstance(error, PasswordError) and frontend.audience.can_answer and tries_left:
                 reason = str(error) if launcher.password else _LOCKED
                 await _ask_password(frontend, launcher, reason)

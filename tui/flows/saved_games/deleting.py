@@ -88,7 +88,8 @@ def _cannot_tell(rivals: str) -> str:
 
 
 async def _confirm(frontend: Frontend, game: GameSummary, consequence: str = "") -> bool:
-    question = f"{text.line(game)}\nDelete it?"
+    summary = frontend.hide_paths(text.line(game))  # a damaged game's line has its error
+    question = f"{summary}\nDelete it?"
     if _gives_up_a_seat(game):
         question += " That gives up your seat: you can never resume it."
     if consequence:

@@ -66,9 +66,8 @@ async def _act_on(
     frontend: Frontend, launcher: Launcher, games: GameList, game: GameSummary
 ) -> None:
     actions = _actions_for(game, may_export=frontend.rights.has_files)
-    action = await choose_value(
-        frontend, text.line(game), {action: action.value for action in actions}
-    )
+    summary = frontend.hide_paths(text.line(game))  # a damaged game's line has its error
+    action = await choose_value(frontend, summary, {action: action.value for action in actions})
     if not game.hands_open or action in (GameAction.EXPORT, GameAction.DELETE):
         await check_owner(frontend, games, game)
     match action:
