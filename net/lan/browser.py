@@ -45,7 +45,7 @@ class UnreachableError(TableError):
     def __init__(self, address: Address, reason: str, bind: str | None) -> None:
         self.bind = bind
         self._question = f"No table at {address}: {reason}. Are you on the same network"
-        super().__init__(self.with_aside(f"with --bind {bind}" if bind else ""))
+        super().__init__(self.with_aside(f"as {bind}" if bind else ""))
 
     def with_aside(self, aside: str) -> str:
         """Return the message with this remark in brackets, so that a front end can name a flag."""

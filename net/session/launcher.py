@@ -41,7 +41,7 @@ class UnknownFirstPlayerError(TableError):
     """`TableConfig.first` is none of the `names` at the table."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        super().__init__(f"--first names nobody here: choose among {', '.join(names)}.")
+        super().__init__(f"The first player must be one of {', '.join(names)}.")
         self.names = names
 
 

@@ -1,14 +1,19 @@
-"""Adding to an error the flags that would cure it. `net` knows nothing of the command line."""
+"""Wording an error in terms of the flags that bear on it, which `net` knows nothing of."""
 
 from net.errors import AnthillError, NoPasswordError, PasswordNeededError
+from net.session import UnknownFirstPlayerError, UnreachableError
 
 
 def describe_with_advice(error: AnthillError) -> str:
-    """Return an error's message, followed by any advice on how to change the command line."""
+    """Return an error's message, naming the flags that caused it or that would cure it."""
     match error:
         case NoPasswordError():
             return f"{error} To join it anyway, drop --password and ANTHILL_PASSWORD."
         case PasswordNeededError():
             return f"{error} Add --password, or set ANTHILL_PASSWORD."
+        case UnknownFirstPlayerError():
+            return f"--first names nobody here: choose among {', '.join(error.names)}."
+        case UnreachableError() if error.bind:
+            return error.with_aside(f"with --bind {error.bind}")
         case _:
             return str(error)

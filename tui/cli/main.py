@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from net.errors import AnthillError
 from tui.cli import arguments, crash
-from tui.cli.advice import describe_with_advice
 from tui.console.output import print_error, silence
 
 
@@ -20,6 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         dispatch.run(args)
     except AnthillError as error:
+        from tui.cli.advice import describe_with_advice  # likewise
+
         with suppress(OSError):
             print_error(describe_with_advice(error))
         return error.exit_code

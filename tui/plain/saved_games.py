@@ -34,7 +34,7 @@ async def choose_saved_game(frontend: Frontend, games: GameList, say: Say) -> Ga
         other_choices = list(_OtherChoice)
         if len(games.rows) <= end:
             other_choices.remove(_OtherChoice.OLDER)
-        labels = [text.line(game) for game in page]
+        labels = [frontend.hide_paths(text.line(game)) for game in page]
         labels += [choice.value for choice in other_choices]
         question = "Which game?" if page else text.NO_GAMES
         picked = await frontend.choose(question, labels)

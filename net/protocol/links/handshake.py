@@ -17,7 +17,7 @@ import os
 from hashlib import sha256
 
 from net import limits
-from net.errors import NoPasswordError, PasswordError, ProtocolError
+from net.errors import NoPasswordError, PasswordNeededError, ProtocolError
 from net.protocol.links import password
 from net.protocol.links.link import Identity, Link
 from net.protocol.links.messages import (
@@ -91,7 +91,7 @@ class Handshake:
         link.trusted = True
         if welcome.salt:
             if not me.password:
-                raise PasswordError("This table has a password: add --password.")
+                raise PasswordNeededError
             link.challenger = password.PasswordChallenger(
                 me.password, welcome.salt, _transcript(link)
             )

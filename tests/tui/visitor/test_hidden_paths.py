@@ -63,22 +63,14 @@ async def test_a_damaged_game_is_described_with_no_path(frontend, launcher, tmp_
     table = await launcher.play(TableConfig(first="sam"))
     await table.close()
     table.status.record_path.write_bytes(b"not a record")
-    picks = []
-
-    async def pick_once(games):
-        if picks:
-            raise CancelledByPlayerError
-        picks.extend(games.saved_games.read_uncached())
-        return picks[0]
-
-    frontend.pick_game = pick_once
-    frontend.choose.side_effect = [1, 0]  # Delete, and then No
+    # Pick the game, then Delete, then No, and leave the list.
+    frontend.choose.side_effect = [0, 1, 0, CancelledByPlayerError]
     with pytest.raises(CancelledByPlayerError):
         await run_my_games(frontend, launcher)
-    row, confirmation = questions(frontend)
-    assert "your files" in row
-    assert "your files" in confirmation
-    assert str(tmp_path) not in row + confirmation
+    assert frontend.choose.call_count == 4
+    for call in frontend.choose.call_args_list:
+        assert "your files" in str(call)
+        assert str(tmp_path) not in str(call)
 
 
 async def test_a_club_game_that_cannot_be_opened_is_explained_with_no_path(frontend, disk_error):
