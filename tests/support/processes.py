@@ -1,22 +1,22 @@
-"""The processes below an SSH server that a test has started."""
+"""Finding the processes below an SSH server that a test has started."""
 
 import psutil
 
 
 def fork_server(server):
-    """The process that forks the visitors of this running command."""
+    """Return the process that forks the visitors of this running command."""
     children = psutil.Process(server.process.pid).children()
     (found,) = [child for child in children if "forkserver" in " ".join(child.cmdline())]
     return found
 
 
 def visitors(server):
-    """The process of each guest or member."""
+    """Return the process of each guest or member."""
     return fork_server(server).children()
 
 
 def has_ended(process):
-    """Whether it has exited, even if nothing has reaped it yet."""
+    """Return whether a process has exited, even if nothing has reaped it yet."""
     try:
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:

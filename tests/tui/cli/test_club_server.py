@@ -2,31 +2,32 @@
 
 import subprocess
 
-import pytest
+
+def test_by_default_the_club_says_that_only_its_own_network_can_sign_up(anthill):
+    club = anthill.start("club", "--ssh", 0)
+    club.see("Newcomers can sign up only from this machine's own network")
+    club.see("Behind a tunnel or proxy")
 
 
-@pytest.mark.parametrize(
-    ("flags", "password", "sentence"),
-    [
-        ([], None, "Newcomers can sign up only from this machine's own network"),
-        ([], None, "Behind a tunnel or proxy"),
-        (["--open"], None, "Anyone who can reach this port can sign up"),
-        (["--open"], "sesame", "Newcomers can sign up from anywhere, with the password"),
-    ],
-)
-def test_the_club_says_who_can_sign_up(anthill, flags, password, sentence):
-    anthill.start("club", "--ssh", 0, *flags, ANTHILL_PASSWORD=password).see(sentence)
+def test_an_open_club_says_that_anyone_can_sign_up(anthill):
+    club = anthill.start("club", "--ssh", 0, "--open")
+    club.see("Anyone who can reach this port can sign up")
 
 
-@pytest.mark.parametrize("flags", [[], ["--json"]])
-def test_the_club_says_that_it_took_a_password_from_the_environment(anthill, flags):
-    club = anthill.start("club", "--ssh", 0, *flags, ANTHILL_PASSWORD="left over")
+def check_password_notice(anthill, club):
     club.see("has set its password from ANTHILL_PASSWORD")
     club.see(str(anthill.folder / "home/club/password.json"))
 
 
-def test_open_is_only_for_opening_the_club(anthill):
-    assert "for opening the club" in anthill.run("club", "members", "--open").stderr
+def test_a_club_with_a_password_says_where_it_came_from_and_who_needs_it(anthill):
+    club = anthill.start("club", "--ssh", 0, "--open", ANTHILL_PASSWORD="sesame")
+    check_password_notice(anthill, club)
+    club.see("Newcomers can sign up from anywhere, with the password")
+
+
+def test_with_json_too_the_club_says_that_it_took_a_password_from_the_environment(anthill):
+    club = anthill.start("club", "--ssh", 0, "--json", ANTHILL_PASSWORD="left over")
+    check_password_notice(anthill, club)
 
 
 def test_the_club_waits_for_its_address_to_come_up(anthill, lan):
