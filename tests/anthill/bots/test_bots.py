@@ -12,7 +12,8 @@ from anthill.game import Game
 from anthill.match import GIVE_UP_AFTER
 from tests.support.positions import shuffle_hidden_cards
 from tests.tools import fit
-from tui.cli.simulate import Series, interval
+from tui.cli.series import Series
+from tui.cli.simulate import interval
 
 SKILLED = ["easy", "normal", "hard"]
 EVERYTHING = Options(rounds=18, march=True, long_fights=True, grace=True)
