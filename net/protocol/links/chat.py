@@ -1,4 +1,4 @@
-"""Table talk. Each line is signed and passed on to every link, and stays out of the record."""
+"""Chat. Each line is signed and passed on to every link, and is not saved in the record."""
 
 import os
 from collections import deque
@@ -14,74 +14,104 @@ from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
 from net.text import printable
 
-_COST = 20  # in messages, so that a flood of chat meets the rate limit early
-_LINES_IN_TWO_SECONDS = 6
+_MAX_LINES_KEPT = 500
+# Our own player may say this many lines in this many seconds.
+_MAX_BURST_LINES = 6
+_BURST_SECONDS = 2
+# A line counts as this many messages, so that a flood of chat meets a link's rate limit early.
+_CREDIT_PER_LINE = 20
 
 
 class ChatLine(NamedTuple):
-    """The name and the text are safe to show."""
+    """A line of chat, with its text and names made safe to show."""
 
-    number: int
-    seat: int | None
+    number: int  # counts from 1, in the order that this process received the lines
+    seat: int | None  # None for a watcher
     name: str
     text: str
     missed_by: tuple[str, ...]  # for a line of our own, the players who were away
 
 
-def _context(stage: Stage) -> bytes:
-    return b"chat" + stage.game.encode()
-
-
 class ChatLog:
+    """A node's recent chat. It sends our own lines, and checks and relays everyone else's."""
+
     def __init__(self, me: Identity, open_links: Callable[[], list[Link]]) -> None:
-        self._me, self._open_links = me, open_links
-        self.lines: deque[ChatLine] = deque(maxlen=500)
-        self._seen: deque[bytes] = deque(maxlen=500)  # signatures: a line may come by two routes
-        self._spoke_at: deque[float] = deque(maxlen=_LINES_IN_TWO_SECONDS)
+        self.lines: deque[ChatLine] = deque(maxlen=_MAX_LINES_KEPT)
+        self._me = me
+        self._open_links = open_links
+        # A line may arrive by two routes, and must be shown only once.
+        self._seen_signatures: deque[bytes] = deque(maxlen=_MAX_LINES_KEPT)
+        self._sent_at: deque[float] = deque(maxlen=_MAX_BURST_LINES)
 
     def since(self, number: int) -> list[ChatLine]:
-        if not self.lines or self.lines[-1].number <= number:
+        """Return the lines that came after the one with this number."""
+        if self._last_number() <= number:
             return []
         return [line for line in self.lines if line.number > number]
 
     def say(self, text: str, stage: Stage, now: float) -> None:
-        key, text = self._me.key, printable(text).strip()
+        """Send a line of our own. Raise RefusedError if it is too long, or comes too soon."""
+        text = printable(text).strip()
         if len(text) > limits.MAX_CHAT_LENGTH:
             raise RefusedError(f"A chat line has {limits.MAX_CHAT_LENGTH} characters at most.")
-        if len(self._spoke_at) == _LINES_IN_TWO_SECONDS and now - self._spoke_at[0] < 2:
+        if len(self._sent_at) == _MAX_BURST_LINES and now - self._sent_at[0] < _BURST_SECONDS:
             raise RefusedError("That is too many lines at once: wait a second.")
-        if text:
-            self._spoke_at.append(now)
-            remark = Remark(key.public, self._me.name, os.urandom(8), text)
-            self._spread(key.sign(codec.pack(remark), _context(stage)), remark, stage, None)
-
-    def hear(self, link: Link, chat: Chat, stage: Stage) -> None:
-        if chat.remark.signature in self._seen:
+        if not text:
             return
-        remark: Remark = codec.unpack(chat.remark.body, Remark)
-        # A host or a player passes on everyone's lines, and is charged only for its own.
-        relays = link.dialled or stage.has_seat(link.key)
-        if remark.key == link.key or not relays:
-            link.spend(_COST)
-        if not chat.remark.is_by(remark.key, _context(stage)):
-            raise ProtocolError("a chat line is forged")
-        self._spread(chat.remark, remark, stage, link)
+        self._sent_at.append(now)
+        key = self._me.key
+        remark = Remark(key=key.public, name=self._me.name, nonce=os.urandom(8), text=text)
+        signed = key.sign(codec.pack(remark), _signing_context(stage))
+        self._append(remark, stage, missed_by=stage.absent_names())
+        self._relay(signed, stage, source=None)
 
-    def _spread(self, signed: Signed, remark: Remark, stage: Stage, source: Link | None) -> None:
-        self._seen.append(signed.signature)
-        seats = stage.plan.seats if stage.plan else ()
-        seat = next((n for n, seat in enumerate(seats) if seat.key == remark.key), None)
-        name = f"{remark.name} (watching)" if seat is None else seats[seat].name
-        number = self.lines[-1].number + 1 if self.lines else 1
-        missed_by = stage.absentees() if source is None else ()
+    def receive(self, link: Link, chat: Chat, stage: Stage) -> None:
+        """Keep and relay a line from a link. Raise ProtocolError if it is forged, or a flood."""
+        signed = chat.remark
+        if signed.signature in self._seen_signatures:
+            return
+        remark: Remark = codec.unpack(signed.body, Remark)
+        # A host or a player passes on everyone's lines, and is charged only for its own.
+        is_relay = link.dialled or stage.has_seat(link.key)
+        if remark.key == link.key or not is_relay:
+            link.spend_credit(_CREDIT_PER_LINE)
+        if not signed.is_by(remark.key, _signing_context(stage)):
+            raise ProtocolError("a chat line is forged")
+        self._append(remark, stage, missed_by=())
+        self._relay(signed, stage, source=link)
+
+    def _last_number(self) -> int:
+        return self.lines[-1].number if self.lines else 0
+
+    def _append(self, remark: Remark, stage: Stage, missed_by: tuple[str, ...]) -> None:
+        seat, name = _identify_speaker(remark, stage)
         line = ChatLine(
-            number=number,
+            number=self._last_number() + 1,
             seat=seat,
             name=printable(name),
             text=printable(remark.text),
             missed_by=tuple(map(printable, missed_by)),
         )
         self.lines.append(line)
-        for link in self._open_links() if stage.plan else ():  # no plan: no table has taken us in
+
+    def _relay(self, signed: Signed, stage: Stage, source: Link | None) -> None:
+        """Send a line on every link but the one that it came by."""
+        self._seen_signatures.append(signed.signature)
+        if stage.plan is None:  # no table has taken us in yet
+            return
+        for link in self._open_links():
             if link is not source:
                 link.send(Chat(signed))
+
+
+def _signing_context(stage: Stage) -> bytes:
+    return b"chat" + stage.game.encode()
+
+
+def _identify_speaker(remark: Remark, stage: Stage) -> tuple[int | None, str]:
+    """Return the seat and name of a remark's author. A player is named by their seat."""
+    if stage.plan is not None:
+        for number, seat in enumerate(stage.plan.seats):
+            if seat.key == remark.key:
+                return number, seat.name
+    return None, f"{remark.name} (watching)"

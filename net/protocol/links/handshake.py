@@ -1,20 +1,19 @@
-"""Opening a link. `states.py` names each step.
+"""The handshake that opens a link, in which each end proves which key it holds.
 
-    caller                listener
-      | ---- Hello ---------> |    its key, a nonce, and the game that it wants
-      | <--- Welcome -------- |    its key, a nonce, and a salt if it wants the password
-      | <--- Proof ---------- |    first, so that a false table learns nothing more
-      | ---- Knock ---------> |    only for a password: see password.py
-      | <--- Knock ---------- |
-      | ---- Proof ---------> |    with the caller's name
-      | <--- Admitted ------- |
+    caller                       listener
+      | ---- Hello ---------------> |    its key, a nonce, and the game that it wants
+      | <--- Welcome -------------- |    its key, a nonce, and a salt if it wants the password
+      | <--- Proof ---------------- |    first, so that a false table learns nothing more
+      | ---- PasswordChallenge ---> |    only for a password: see password.py
+      | <--- PasswordChallenge ---- |
+      | ---- Proof ---------------> |    with the caller's name
+      | <--- Admitted ------------- |
 
-Each proof is a signature over the tunnel's binding, the Hello and the Welcome, so it is good for
-this link alone.
+Each proof is a signature over the *transcript*: the hash of the tunnel's binding, the Hello and the
+Welcome. So it is valid for this link alone. `LinkState` names each step.
 """
 
 import os
-from hashlib import sha256
 
 from net import limits
 from net.errors import NoPasswordError, PasswordNeededError, ProtocolError
@@ -34,130 +33,173 @@ from net.protocol.links.stage import Stage
 from net.protocol.links.states import LinkState
 from net.protocol.wire.keys import verify
 
-
-def _transcript(link: Link) -> bytes:
-    return sha256(link.binding + link.transcript).digest()
-
-
-def _check_proof(link: Link, public: bytes, proof: Proof, context: bytes) -> None:
-    if not verify(public, proof.signature, context + _transcript(link)):
-        raise ProtocolError("the proof of your key is wrong")
+_NONCE_BYTES = 16
+# Each signature has its own context, so that none can be passed off as another.
+_LISTENER_CONTEXT = b"answer"
+_CALLER_CONTEXT = b"call"
+_PASSWORD_CONTEXT = b"password"
+_NEVER = -1.0  # earlier than any time on the clock
 
 
 class Handshake:
-    """Takes all of a node's links through those steps."""
+    """Both sides of the handshake, for all of a node's links.
+
+    Each `Link` holds its own progress. This class holds only what the links share, which is the
+    limit on how fast passwords can be guessed.
+    """
 
     def __init__(self, me: Identity) -> None:
         self._me = me
-        self._next_guess = 0.0  # when the next password may be tried, on any link
-        self._guessed_at: dict[str, float] = {}  # by address, while it has a link to us
-
-    def say_hello(self, link: Link, stage: Stage) -> None:
-        me = self._me
-        link.hello = Hello(stage.game, me.key.public, os.urandom(16), me.purpose, stage.has_record)
-        link.send(link.hello)
+        self._next_guess_at = 0.0  # when the next password may be tried, on any link
+        self._last_guess_at: dict[str, float] = {}  # by host, while it has a link to us
 
     def handle(self, link: Link, message: Message, stage: Stage, now: float) -> None:
-        """The message is one that the link's step allows."""
+        """Take a link's handshake one step on. The node has checked that this message is due."""
         match message:
             case Hello():
                 self._welcome(link, message, stage)
             case Welcome():
-                link.welcome, link.step = message, LinkState.AWAITING_LISTENERS_PROOF
+                link.welcome = message
+                link.state = LinkState.AWAITING_LISTENERS_PROOF
             case Proof() if link.dialled and link.welcome:
-                _check_proof(link, link.welcome.key, message, b"answer")
-                self._judge_table(link, link.welcome, stage)
+                _check_proof(link, link.welcome.key, message, _LISTENER_CONTEXT)
+                self._continue_if_trusted(link, link.welcome, stage)
             case PasswordChallenge() if link.challenger:
                 link.challenger.check(message)
-                self._prove(link, stage)
+                self._send_callers_proof(link, stage)
             case PasswordChallenge():
-                link.knock, link.step = message, LinkState.KNOCK_QUEUED
+                link.queued_challenge = message
+                link.state = LinkState.CHALLENGE_QUEUED
             case Proof() if link.hello:
-                _check_proof(link, link.hello.key, message, b"call")
+                _check_proof(link, link.hello.key, message, _CALLER_CONTEXT)
                 self._admit(link, link.hello, message, stage, now)
             case Admitted() if link.welcome:
                 link.key = link.welcome.key
-                stage.linked(link)
+                stage.on_link_opened(link)
 
     # ---- The caller
 
-    def _judge_table(self, link: Link, welcome: Welcome, stage: Stage) -> None:
+    def say_hello(self, link: Link, stage: Stage) -> None:
+        """Begin the handshake on a link that we have dialled."""
+        link.hello = Hello(
+            game=stage.game,
+            key=self._me.key.public,
+            nonce=os.urandom(_NONCE_BYTES),
+            purpose=self._me.purpose,
+            has_record=stage.has_record,
+        )
+        link.send(link.hello)
+
+    def _continue_if_trusted(self, link: Link, welcome: Welcome, stage: Stage) -> None:
+        """Go on with a listener who has proved their key, or hang up if it is not one we want."""
         me = self._me
+        wants_password = bool(welcome.salt)
         # A real table never asks a seated player for the password.
-        impostor = bool(welcome.salt) and stage.has_seat(me.key.public)
-        if impostor or welcome.key == me.key.public or not stage.trusts(welcome):
+        is_impostor = wants_password and stage.has_seat(me.key.public)
+        is_ourselves = welcome.key == me.key.public
+        if is_impostor or is_ourselves or not stage.trusts(welcome):
             link.close("you are not who we were calling")
             return
         link.trusted = True
-        if welcome.salt:
-            if not me.password:
-                raise PasswordNeededError
-            link.challenger = password.PasswordChallenger(
-                me.password, welcome.salt, _transcript(link)
-            )
-            link.send(link.challenger.knock)
-            link.step = LinkState.AWAITING_KNOCKS_ANSWER
+        if wants_password:
+            self._send_password_challenge(link, welcome.salt)
         elif me.password and not stage.knows_its_table:
             raise NoPasswordError
         else:
-            self._prove(link, stage)
+            self._send_callers_proof(link, stage)
 
-    def _prove(self, link: Link, stage: Stage) -> None:
-        """A record holds enough to knock with, but only the password itself gives its key."""
-        transcript = _transcript(link)
-        by_password = (
-            link.challenger.key.sign(transcript, b"password").signature if link.challenger else b""
-        )
-        by_key = self._me.key.sign(transcript, b"call").signature
-        link.send(Proof(by_key, by_password, stage.introduce(link, self._me.name)))
-        link.step = LinkState.AWAITING_ADMISSION
+    def _send_password_challenge(self, link: Link, salt: bytes) -> None:
+        if not self._me.password:
+            raise PasswordNeededError
+        transcript = link.transcript_digest()
+        link.challenger = password.PasswordChallenger(self._me.password, salt, transcript)
+        link.send(link.challenger.challenge)
+        link.state = LinkState.AWAITING_CHALLENGE_ANSWER
+
+    def _send_callers_proof(self, link: Link, stage: Stage) -> None:
+        transcript = link.transcript_digest()
+        # Any record of the game holds enough to pass the challenge. This signature shows that we
+        # know the password itself.
+        password_signature = b""
+        if link.challenger:
+            password_signature = link.challenger.key.sign(transcript, _PASSWORD_CONTEXT).signature
+        signature = self._me.key.sign(transcript, _CALLER_CONTEXT).signature
+        name = stage.introduce(link, self._me.name)
+        link.send(Proof(signature, password_signature, name))
+        link.state = LinkState.AWAITING_ADMISSION
 
     # ---- The listener
 
     def _welcome(self, link: Link, hello: Hello, stage: Stage) -> None:
-        link.hello, info, key = hello, stage.table_info(), self._me.key
+        """Answer a caller's `Hello` with a `Welcome` and our `Proof`."""
+        link.hello = hello
+        info = stage.table_info()
         if info is None or stage.plan is None or hello.game not in ("", info.game):
             link.close("that table is not here")
             return
-        link.lock = lock = None if stage.has_seat(hello.key) else stage.plan.lock
-        link.welcome = Welcome(info, key.public, os.urandom(16), lock.salt if lock else b"")
+        if not stage.has_seat(hello.key):
+            link.lock = stage.plan.lock
+        key = self._me.key
+        salt = link.lock.salt if link.lock else b""
+        link.welcome = Welcome(info=info, key=key.public, nonce=os.urandom(_NONCE_BYTES), salt=salt)
         link.send(link.welcome)
         if hello.purpose is Purpose.ASK:
             link.close("you only asked about the table")
             return
-        link.send(Proof(key.sign(_transcript(link), b"answer").signature))
-        link.step = LinkState.AWAITING_KNOCK if lock else LinkState.AWAITING_CALLERS_PROOF
+        signed = key.sign(link.transcript_digest(), _LISTENER_CONTEXT)
+        link.send(Proof(signed.signature))
+        if link.lock:
+            link.state = LinkState.AWAITING_CHALLENGE
+        else:
+            link.state = LinkState.AWAITING_CALLERS_PROOF
 
     def next_password_challenge(self, links: list[Link], now: float) -> Link | None:
-        """Each answer lets a caller test a guess, so they are spaced out. Addresses take turns."""
-        queued = [link for link in links if link.knock and not link.ending]
-        if not queued or now < self._next_guess:
+        """Pick the link whose queued challenge is to be answered now, if any.
+
+        Each answer lets a caller test one guess, so answers are spaced out. The host that has gone
+        longest without one is next, so that a guesser cannot keep out a friend at another address.
+        """
+        queued = [link for link in links if link.queued_challenge and not link.ending]
+        if not queued or now < self._next_guess_at:
             return None
         hosts = {link.address.host for link in links}
-        self._guessed_at = {host: self._guessed_at.get(host, -1.0) for host in hosts}
-        first = min(queued, key=lambda link: self._guessed_at[link.address.host])
-        self._guessed_at[first.address.host], self._next_guess = now, now + limits.GUESS_SECONDS
-        return first
+        self._last_guess_at = {host: self._last_guess_at.get(host, _NEVER) for host in hosts}
+        chosen = min(queued, key=lambda link: self._last_guess_at[link.address.host])
+        self._last_guess_at[chosen.address.host] = now
+        self._next_guess_at = now + limits.GUESS_SECONDS
+        return chosen
 
     def answer_password_challenge(self, link: Link) -> None:
-        assert link.knock and link.lock
-        link.send(password.answer(link.knock, link.lock, _transcript(link)))
-        link.knock, link.step = None, LinkState.AWAITING_CALLERS_PROOF
+        """Answer a link's queued challenge. Raise ProtocolError if it is malformed."""
+        assert link.queued_challenge is not None
+        assert link.lock is not None
+        link.send(password.answer(link.queued_challenge, link.lock, link.transcript_digest()))
+        link.queued_challenge = None
+        link.state = LinkState.AWAITING_CALLERS_PROOF
 
     def _admit(self, link: Link, hello: Hello, proof: Proof, stage: Stage, now: float) -> None:
-        """Let in a caller who has proved their key, or say why not."""
-        transcript, lock = _transcript(link), stage.plan.lock if stage.plan else None
+        """Let in a caller who has proved their key, or close the link with the reason."""
+        lock = stage.plan.lock if stage.plan else None
         if lock and not stage.has_seat(hello.key):
             if lock != link.lock:
                 link.close("the password has just changed")
                 return
-            if not verify(lock.public, proof.password, b"password" + transcript):
+            message = _PASSWORD_CONTEXT + link.transcript_digest()
+            if not verify(lock.public, proof.password, message):
                 link.close(password.WRONG_PASSWORD, ByeKind.PASSWORD)
                 return
-            self._next_guess = now  # that was no guess, so the next friend need not wait
-        if refusal := stage.refusal(hello, proof.name):
+            self._next_guess_at = now  # that was no guess, so the next caller need not wait
+        refusal = stage.refusal_for(hello, proof.name)
+        if refusal:
             link.close(refusal.reason, refusal.kind)
             return
-        link.key, link.name, link.heard = hello.key, proof.name, now
+        link.key = hello.key
+        link.name = proof.name
+        link.last_received_at = now
         link.send(Admitted())
-        stage.linked(link)
+        stage.on_link_opened(link)
+
+
+def _check_proof(link: Link, public: bytes, proof: Proof, context: bytes) -> None:
+    if not verify(public, proof.signature, context + link.transcript_digest()):
+        raise ProtocolError("the proof of your key is wrong")

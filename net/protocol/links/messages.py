@@ -1,4 +1,8 @@
-"""What travels on a link. Plain dataclasses: frozen ones take twice as long to import."""
+"""The messages that travel on a link.
+
+They are not frozen dataclasses, because those take twice as long to import. The order of their
+fields is part of the protocol.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,16 +11,18 @@ from anthill import __version__
 from anthill.hashing import RULES_VERSION
 from net.limits import MAX_CHAT_LENGTH, MAX_NAME_LENGTH
 from net.protocol.record.dice import LINK_BYTES
-from net.protocol.record.header import GAME_ID, Header, Plan, Pledge
+from net.protocol.record.header import GAME_ID, MAX_SEATS, Header, Plan, Pledge
 from net.protocol.record.notes import check_watchers
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
-from net.protocol.wire.keys import Signed
+from net.protocol.wire.keys import KEY_BYTES, Signed
 from net.text import printable
 
 PROTOCOL_VERSION = 4
+_MAX_RELEASE_LENGTH = 20
+_MAX_NOTES = 32
 
-# ---- Opening a link
+# ---- Opening and closing a link. `handshake.py` shows the order.
 
 
 @dataclass
@@ -28,12 +34,13 @@ class Greeting:
     release: str = __version__
 
     def __str__(self) -> str:
-        return (
-            f"Anthill {printable(self.release[:20])} (protocol {self.protocol}, rules {self.rules})"
-        )
+        release = printable(self.release[:_MAX_RELEASE_LENGTH])
+        return f"Anthill {release} (protocol {self.protocol}, rules {self.rules})"
 
 
 class Purpose(StrEnum):
+    """What a caller wants from a table."""
+
     ASK = "ask"  # only wants the table's info, for a list
     PLAY = "play"
     WATCH = "watch"
@@ -41,25 +48,27 @@ class Purpose(StrEnum):
 
 @dataclass
 class Hello:
+    """The caller's first message: who they are, and what they want."""
+
     game: str  # or "" for whichever table is here
     key: bytes
     nonce: bytes
     purpose: Purpose
-    has_record: bool
+    has_record: bool  # if not, a table whose game has begun sends the header
 
     def __post_init__(self) -> None:
-        if len(self.key) != 32:
-            raise ValueError("a key has 32 bytes")
+        if len(self.key) != KEY_BYTES:
+            raise ValueError(f"a key has {KEY_BYTES} bytes")
 
 
 @dataclass
 class TableInfo:
-    """All that a stranger may know of a table."""
+    """The facts about a table that anyone may ask for, as a list of tables shows them."""
 
     game: str
-    host: str
+    host: str  # the host's name
     seats: int
-    taken: int
+    taken: int  # how many of the seats
     started: bool
     password: bool
 
@@ -70,6 +79,8 @@ class TableInfo:
 
 @dataclass
 class Welcome:
+    """The listener's answer to a `Hello`."""
+
     info: TableInfo
     key: bytes
     nonce: bytes
@@ -86,10 +97,10 @@ class PasswordChallenge:
 
 @dataclass
 class Proof:
-    """Signatures over the binding, the Hello and the Welcome: by our key, and the password's."""
+    """Proof that the sender holds the key that it named: a signature over the link's transcript."""
 
     signature: bytes
-    password: bytes = b""
+    password: bytes = b""  # a second signature, by the password's key, if the table asked for it
     name: str = ""  # the caller's, which waits until the table has proved itself
 
     def __post_init__(self) -> None:
@@ -99,24 +110,28 @@ class Proof:
 
 @dataclass
 class Admitted:
-    pass
+    """The listener's last message of the handshake, which opens the link."""
 
 
 class ByeKind(StrEnum):
+    """Whether a caller whose link was closed should try again."""
+
     TEMPORARY = "passing"  # worth dialling again
-    FINAL = "final"
-    PASSWORD = "password"
+    FINAL = "final"  # do not dial again
+    PASSWORD = "password"  # dial again only with another password
 
 
 @dataclass
 class Bye:
+    """The last message on a link, which says why it is being closed."""
+
     reason: str
     kind: ByeKind = ByeKind.TEMPORARY
 
 
 @dataclass
 class Ping:
-    pass
+    """A heartbeat, which shows that an idle link is still alive."""
 
 
 # ---- In the lobby: Seating, then AskCommit, Commit, Propose, Pledge and Header to start
@@ -124,7 +139,7 @@ class Ping:
 
 @dataclass(frozen=True)
 class GuestAccess:
-    """How guests reach the host's machine over SSH."""
+    """The port and host key of the SSH gateway on the host's machine."""
 
     port: int
     fingerprint: str
@@ -135,23 +150,27 @@ Wins = tuple[tuple[str, int], ...]  # each name's wins in the games that led to 
 
 @dataclass
 class Seating:
+    """The state of the lobby, which the host sends to everyone whenever it changes."""
+
     plan: Plan
-    size: int
+    size: int  # the number of seats, taken or free
     absent: tuple[int, ...] = ()  # seats that are kept for players of the last game
     wins: Wins = ()
     guests: GuestAccess | None = None
-    address: Address | None = None  # the host's likeliest
+    address: Address | None = None  # the one at which the host is most likely to be reached
     watchers: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if not len(self.plan.seats) <= self.size <= 4 or len(self.wins) > 4:
+        if not len(self.plan.seats) <= self.size <= MAX_SEATS or len(self.wins) > MAX_SEATS:
             raise ValueError("a table has four seats at most")
         check_watchers(self.watchers)
 
 
 @dataclass
 class AskCommit:
-    attempt: int
+    """The host's request for a `Commit`, with which it begins to start the game."""
+
+    attempt: int  # tells the answers to this start from those to one that was called off
 
 
 @dataclass
@@ -169,6 +188,8 @@ class Commit:
 
 @dataclass
 class Propose:
+    """The encoded `Terms`, which the host asks each player to sign with a `Pledge`."""
+
     terms: bytes
 
 
@@ -177,7 +198,10 @@ class Propose:
 
 @dataclass
 class Have:
-    """Send me what follows. The one way to catch up, for players and watchers alike."""
+    """A request for every entry that the sender lacks, given its record's length and epoch.
+
+    It is the one way to catch up, for players and watchers alike.
+    """
 
     length: int
     epoch: bytes
@@ -185,15 +209,19 @@ class Have:
 
 @dataclass
 class Entries:
+    """A run of consecutive entries of the record."""
+
     entries: tuple[Signed, ...]
 
 
 @dataclass
 class Notes:
+    """A batch of signed notes, from any of the players."""
+
     notes: tuple[Signed, ...]
 
     def __post_init__(self) -> None:
-        if len(self.notes) > 32:
+        if len(self.notes) > _MAX_NOTES:
             raise ValueError("too many notes")
 
 
@@ -202,9 +230,11 @@ class Notes:
 
 @dataclass
 class Remark:
+    """A line of chat and its author. It travels signed, in a `Chat`."""
+
     key: bytes
-    name: str
-    nonce: bytes
+    name: str  # shown only if the author has no seat
+    nonce: bytes  # so that saying the same thing again makes a new line
     text: str
 
     def __post_init__(self) -> None:
@@ -216,6 +246,8 @@ class Remark:
 
 @dataclass
 class Chat:
+    """A signed `Remark`, from its author or passed on by another node."""
+
     remark: Signed
 
 
@@ -248,7 +280,7 @@ codec.set_tags(
         Bye: "Bye",
         Ping: "Ping",
         Seating: "Seating",
-        AskCommit: "Draw",  # as it was released
+        AskCommit: "Draw",  # a released tag never changes
         Commit: "Commit",
         Propose: "Propose",
         Pledge: "Pledge",

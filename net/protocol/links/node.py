@@ -1,9 +1,4 @@
-"""One process at a table, with no I/O: its links, and the stage that they talk to.
-
-Whoever drives a node reports what happened and when (`connect`, `receive`, `disconnect`, `tick`,
-`input`), and asks what to do (`outgoing`, `stage.addresses_to_dial`). There are two drivers:
-`net.lan.tcp` with real sockets, and the fault simulation with pretend ones.
-"""
+"""The node, through which a driver runs the whole protocol."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -22,20 +17,55 @@ from net.text import printable
 
 log = logging.getLogger(__name__)
 
+_MAX_BYE_LENGTH = 300
+_OFFLINE_REASON = "this player is away"
+
 
 class Node:
+    """One process's end of the protocol: its links to other processes, and the stage that it is in.
+
+    A node has no sockets and no clock. Its *driver* reports what has happened and when, and asks
+    what to do next. `net.lan.tcp` is the real driver, and the fault simulation is another.
+
+        When                        the driver calls
+        a connection is made        `connect`, which returns its `Link`
+        bytes arrive                `receive`
+        a connection has closed     `disconnect`
+        time passes                 `tick`, several times a second
+        our own player acts         a method of the stage, inside `with node.input(now)`
+
+        To learn                    the driver reads
+        what to send                `outgoing`, for each link, after any of the above
+        when to hang up             `link.ending`, once there is nothing more to send
+        whom to connect to          `stage.addresses_to_dial`
+        whether to give up          `failure`
+
+    The node itself deals with handshakes, heartbeats and chat. Every other message goes to its
+    `stage`, which changes once, as the game begins:
+
+        HostLobby  --+
+                     +--> Peer        (a saved game starts here)
+        GuestLobby --+
+
+    There are two kinds of error. A ProtocolError means that the other end of one link broke the
+    rules: that link is closed, and the game goes on. A TableError means that this process cannot go
+    on, for example because its disk is full: it is kept in `failure`, and nothing more is sent.
+    """
+
     def __init__(
         self, me: Identity, seats: SeatStore, first_stage: Callable[["Node"], Stage], now: float
     ) -> None:
-        self.me, self.key, self.seats = me, me.key, seats
-        self.links: list[Link] = []
-        self.listening: tuple[Address, ...] = ()
-        self.candidate_addresses: list[
-            Address
-        ] = []  # where the table may be: typed, remembered or announced
-        self.failure: Exception | None = None  # once set, this process cannot go on
-        self.offline = False  # our player cannot be reached, so the others should see us as away
-        self.other_version = ""  # of the last caller or table that we could not talk to
+        """Make a node. `first_stage` is a factory, because a stage needs its node."""
+        self.me = me
+        self.key = me.key
+        self.seats = seats
+        self.links: list[Link] = []  # oldest first, whether open or not
+        self.listening: tuple[Address, ...] = ()  # our own addresses, which the driver sets
+        # Where the table may be: addresses that were typed, remembered or announced.
+        self.candidate_addresses: list[Address] = []
+        self.failure: Exception | None = None
+        self.offline = False  # see `set_offline`
+        self.other_version = ""  # a sentence about the last node whose version was not ours
         self.chat = ChatLog(me, self.open_links)
         self._handshake = Handshake(me)
         self._now = now
@@ -48,129 +78,50 @@ class Node:
 
     @property
     def stage(self) -> Stage:
+        """What the node is doing: hosting a lobby, sitting in one, or playing."""
         return self._stage
 
-    def enter(self, stage: Stage) -> None:
-        """A lobby calls this as the game begins. The links stay open."""
-        self._stage = stage
-
-    def open_links(self) -> list[Link]:
-        return [link for link in self.links if link.key and not link.ending]
-
-    def add_candidate_address(self, address: Address) -> None:
-        if address not in self.candidate_addresses:
-            self.candidate_addresses.append(address)
-            # The first was typed by the player, and may be the only way in.
-            del self.candidate_addresses[
-                1 : 1 + max(0, len(self.candidate_addresses) - limits.MAX_ADDRESSES)
-            ]
-
-    def watchers_links(self) -> list[Link]:
-        called = (link for link in self.open_links() if not link.dialled)
-        return [link for link in called if self.stage.role_of(link) is Role.WATCHER]
-
-    def watchers(self) -> tuple[str, ...]:
-        """The names of those who have called us, and have no seat."""
-        return tuple([link.name for link in self.watchers_links()])
-
-    def watcher_refusal(self, hello: Hello) -> Bye | None:
-        if hello.purpose is Purpose.WATCH and len(self.watchers()) >= limits.MAX_WATCHERS:
-            return Bye(f"This table has its {limits.MAX_WATCHERS} watchers already.", ByeKind.FINAL)
-        return None
+    # ---- What the driver calls
 
     def connect(self, address: Address, dialled: bool, now: float) -> Link:
+        """Make the link for a new connection. `dialled` is true if we are the caller."""
         self._now = now
         link = Link(address, dialled, now)
-        strangers = [other for other in self.links if not other.key and not other.dialled]
-        same_host = [other for other in strangers if other.address.host == address.host]
         self.links.append(link)
         if self.offline:
-            link.close("this player is away")
+            link.close(_OFFLINE_REASON)
         elif dialled:
             self._handshake.say_hello(link, self.stage)
-        # The oldest stranger makes room, so idle callers cannot lock a player out.
-        elif len(same_host) >= limits.MAX_STRANGERS_PER_ADDRESS:
-            self._evict(same_host[0])
-        elif len(self.links) > limits.MAX_CONNECTIONS:
-            self._evict(strangers[0] if strangers else link)
+        else:
+            self._make_room_for(link)
         return link
 
-    def _evict(self, link: Link) -> None:
-        link.close("too many connections")
-        self.links.remove(link)
-
     def receive(self, link: Link, data: bytes, now: float) -> None:
-        with self.input(now), self._refusing(link):
+        """Act on bytes that have arrived on a link. They need not be whole messages."""
+        with self.input(now), self._refuse_on_error(link):
             for message in link.receive(data, now):
                 self._handle(link, message)
 
-    @contextmanager
-    def _refusing(self, link: Link) -> Iterator[None]:
-        try:
-            yield
-        except ProtocolError as error:
-            self.refuse(link, error)
-
-    def refuse(self, link: Link, error: ProtocolError) -> None:
-        """One link has broken the rules. It is closed, and the game goes on."""
-        if isinstance(error, VersionError):
-            self.other_version = f"Someone at {link.address.host} runs {error.versions}"
-            link.close(str(error), ByeKind.FINAL)
-        else:
-            log.warning("Refused %s: %s", link.address, error)
-            link.close(f"refused: {error}")
-
-    def _handle(self, link: Link, message: Message) -> None:
-        if isinstance(message, Bye):
-            link.ending = Bye(printable(message.reason[:300]), message.kind)
-        elif not link.key:
-            if accepts(link.step, Role.STRANGER, message):
-                self._handshake.handle(link, message, self.stage, self.now)
-                self._answer_a_knock()
-        elif accepts(self.stage.step, self.stage.role_of(link), message):
-            if isinstance(message, Chat):
-                self.chat.hear(link, message, self.stage)
-            elif not isinstance(message, Ping):
-                self.stage.handle(link, message)
-
-    def _answer_a_knock(self) -> None:
-        if link := self._handshake.next_password_challenge(self.links, self.now):
-            with self._refusing(link):
-                self._handshake.answer_password_challenge(link)
-
     def disconnect(self, link: Link, now: float) -> None:
+        """Forget a link whose connection has closed."""
         if link in self.links:
             self.links.remove(link)
             with self.input(now):
-                self.stage.unlinked(link)
+                self.stage.on_link_closed(link)
 
     def tick(self, now: float) -> None:
+        """Do whatever is due by now: heartbeats, timeouts, and the next password challenge."""
         with self.input(now):
             for link in self.links:
                 link.tick(now)
-            self._answer_a_knock()
-
-    def set_offline(self, offline: bool) -> None:
-        self.offline = offline
-        for link in self.links if offline else ():
-            link.close("this player is away")
-
-    def say(self, text: str) -> None:
-        self.chat.say(text, self.stage, self.now)
-
-    def outgoing(self, link: Link) -> bytes:
-        """The next bytes for a link. Call it only when the socket has room."""
-        if self.failure:
-            return b""  # we may have failed to save something, so nothing more may be sent
-        if link.key and not link.ending:
-            self.stage.send_owed(link)
-        return link.drain(self.now)
+            self._answer_password_challenge()
 
     @contextmanager
     def input(self, now: float) -> Iterator[None]:
-        """Sets the clock first, and lets the stage react afterwards.
+        """Wrap anything that changes the node: set the clock first, and let the stage react after.
 
         Our own player and bots act inside one too: `with node.input(now): peer.play(action)`.
+        A TableError from inside is not raised, but kept in `failure`.
         """
         self._now = now
         try:
@@ -178,4 +129,121 @@ class Node:
             if not self.failure:
                 self.stage.after_input()
         except TableError as error:
-            self.failure = self.failure or error
+            if self.failure is None:
+                self.failure = error
+
+    def outgoing(self, link: Link) -> bytes:
+        """Return the next bytes to send on a link. Call it only when the socket has room."""
+        if self.failure:
+            return b""  # we may have failed to save something, so nothing more may be sent
+        if link.is_open:
+            self.stage.send_owed(link)
+        return link.drain(self.now)
+
+    def refuse(self, link: Link, error: ProtocolError) -> None:
+        """Close a link whose other end has broken the rules, and tell it why."""
+        if isinstance(error, VersionError):
+            self.other_version = f"Someone at {link.address.host} runs {error.versions}"
+            link.close(str(error), ByeKind.FINAL)
+        else:
+            log.warning("Refused %s: %s", link.address, error)
+            link.close(f"refused: {error}")
+
+    def add_candidate_address(self, address: Address) -> None:
+        """Remember an address at which the table may be."""
+        if address in self.candidate_addresses:
+            return
+        self.candidate_addresses.append(address)
+        while len(self.candidate_addresses) > limits.MAX_ADDRESSES:
+            # The first is kept: the player typed it, and it may be the only way in.
+            del self.candidate_addresses[1]
+
+    def set_offline(self, offline: bool) -> None:
+        """Close all links and refuse new ones, or stop doing so.
+
+        It makes the others see us as away when our player cannot be reached, as in an SSH outage.
+        """
+        self.offline = offline
+        if offline:
+            for link in self.links:
+                link.close(_OFFLINE_REASON)
+
+    def say(self, text: str) -> None:
+        """Send a line of chat. Raise RefusedError if it is too long, or comes too soon."""
+        self.chat.say(text, self.stage, self.now)
+
+    # ---- What the stage calls
+
+    def enter(self, stage: Stage) -> None:
+        """Move on to another stage. The links stay open."""
+        self._stage = stage
+
+    def open_links(self) -> list[Link]:
+        """Return the links that have finished their handshake, and are not closing."""
+        return [link for link in self.links if link.is_open]
+
+    def watcher_links(self) -> list[Link]:
+        """Return the open links of those who have called us, and have no seat."""
+        return [
+            link
+            for link in self.open_links()
+            if not link.dialled and self.stage.role_of(link) is Role.WATCHER
+        ]
+
+    def watchers(self) -> tuple[str, ...]:
+        """Return the names of those who watch through this node."""
+        return tuple(link.name for link in self.watcher_links())
+
+    def watcher_refusal(self, hello: Hello) -> Bye | None:
+        """Return the `Bye` for a caller who wants to watch when there is no room, or else None."""
+        if hello.purpose is Purpose.WATCH and len(self.watchers()) >= limits.MAX_WATCHERS:
+            return Bye(f"This table has its {limits.MAX_WATCHERS} watchers already.", ByeKind.FINAL)
+        return None
+
+    # ---- Internals
+
+    def _make_room_for(self, new_link: Link) -> None:
+        """Keep to the limits on connections, now that someone has called us.
+
+        The oldest caller who has not proved a key goes, so idle callers cannot lock a player out.
+        """
+        strangers = [
+            link for link in self.links if link is not new_link and not (link.key or link.dialled)
+        ]
+        same_host = [link for link in strangers if link.address.host == new_link.address.host]
+        if len(same_host) >= limits.MAX_STRANGERS_PER_ADDRESS:
+            self._evict(same_host[0])
+        elif len(self.links) > limits.MAX_CONNECTIONS:
+            self._evict(strangers[0] if strangers else new_link)
+
+    def _evict(self, link: Link) -> None:
+        link.close("too many connections")
+        self.links.remove(link)
+
+    @contextmanager
+    def _refuse_on_error(self, link: Link) -> Iterator[None]:
+        try:
+            yield
+        except ProtocolError as error:
+            self.refuse(link, error)
+
+    def _handle(self, link: Link, message: Message) -> None:
+        """Check that a message is allowed now, and pass it to whatever deals with it."""
+        if isinstance(message, Bye):
+            link.ending = Bye(printable(message.reason[:_MAX_BYE_LENGTH]), message.kind)
+        elif not link.key:
+            if accepts(link.state, Role.STRANGER, message):
+                self._handshake.handle(link, message, self.stage, self.now)
+                self._answer_password_challenge()
+        elif accepts(self.stage.link_state, self.stage.role_of(link), message):
+            if isinstance(message, Chat):
+                self.chat.receive(link, message, self.stage)
+            elif not isinstance(message, Ping):
+                self.stage.handle(link, message)
+
+    def _answer_password_challenge(self) -> None:
+        """Answer one queued challenge, if it is time for the next."""
+        link = self._handshake.next_password_challenge(self.links, self.now)
+        if link is not None:
+            with self._refuse_on_error(link):
+                self._handshake.answer_password_challenge(link)

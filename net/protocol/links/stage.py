@@ -1,4 +1,4 @@
-"""What a node is doing: hosting a lobby, sitting in one, or playing."""
+"""The interfaces that a node is given: its stage, and the storage for its seat."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from net.protocol.wire.keys import Key
 
 
 class SeatStorage(Protocol):
-    """Where one seat's record is saved: a folder, or in the simulation, memory.
+    """The place where one seat's record is saved: a folder, or in the simulation, memory.
 
     The real one is `net.storage.seat.SeatFolder`. It raises TableError when it cannot save.
     """
@@ -22,61 +22,52 @@ class SeatStorage(Protocol):
     incarnation: int  # grows each time that a process takes the seat
 
     def append(self, items: Sequence[Item]) -> None:
-        """Return only once they would survive a power cut."""
+        """Save items, and return only once they would survive a power cut."""
 
     def give_way(self, incarnation: int) -> NoReturn:
-        """Another process, of this later incarnation, has taken the seat. Raises SeatTakenError."""
+        """Raise SeatTakenError, because a process of this later incarnation has taken the seat."""
 
 
 class SeatStore(Protocol):
+    """A factory for the storage of new seats."""
+
     def new_seat(self, game: str, key: Key) -> SeatStorage:
-        """Save the key, and make room for a record."""
+        """Save the key, and return the storage for this game's record."""
 
 
 class Stage(ABC):
-    """The node calls these methods. `HostLobby`, `GuestLobby` and `Peer` are the three stages."""
+    """What a node is doing: `HostLobby`, `GuestLobby` or `Peer`.
 
-    plan: Plan | None = None
-    step: LinkState
-    has_record = False
-    knows_its_table = True  # by something better than a password, such as a key
+    The node asks its stage whom to let in and whom to trust, and then passes it their messages.
+    """
+
+    plan: Plan | None = None  # None until a table has shown us its plan
+    link_state: LinkState  # decides which messages the open links may send
+    has_record = False  # if not, a table that we call during its game sends us the header
+    # Whether we can recognise our table without a password, as by its key. If not, and we have a
+    # password, a table that asks for none may be false.
+    knows_its_table = True
 
     @property
     @abstractmethod
     def game(self) -> str:
         """The game's id."""
 
+    # ---- When someone calls us
+
     def table_info(self) -> TableInfo | None:
-        """What to tell a caller; None if we take no calls."""
+        """Return what to tell a caller about the table, or None if we take no calls."""
         return None
 
     def has_seat(self, key: bytes) -> bool:
-        """Whether this key is a seated player's. Those need no password."""
+        """Tell whether this key is a seated player's. Those need no password."""
         return False
 
-    def refusal(self, hello: Hello, name: str) -> Bye | None:
-        """Why this caller may not come in; None if they may."""
+    def refusal_for(self, hello: Hello, name: str) -> Bye | None:
+        """Return the `Bye` that turns this caller away, or None if they may come in."""
         return None
 
-    def trusts(self, welcome: Welcome) -> bool:
-        """Whether to go on with a table that we dialled, now that it has proved its key."""
-        return False
-
-    def introduce(self, link: Link, name: str) -> str:
-        """We are about to ask that table to let us in. Returns the name to give it."""
-        return name
-
-    @abstractmethod
-    def role_of(self, link: Link) -> Role:
-        """Who is at the other end of an open link."""
-
-    def watching(self) -> tuple[str, ...]:
-        """The names of all who watch this table."""
-        return ()
-
-    def absentees(self) -> tuple[str, ...]:
-        """The names of the players who are still in the game, and whom no link leads to."""
-        return ()
+    # ---- When we call someone
 
     @property
     def is_looking(self) -> bool:
@@ -84,21 +75,46 @@ class Stage(ABC):
         return False
 
     def addresses_to_dial(self) -> list[Address]:
+        """Return the addresses that the driver should try to connect to now."""
         return []
 
+    def trusts(self, welcome: Welcome) -> bool:
+        """Tell whether to go on with a table that we dialled, now that it has proved its key."""
+        return False
+
+    def introduce(self, link: Link, name: str) -> str:
+        """Note that we are about to ask a table to let us in, and return the name to give it."""
+        return name
+
+    # ---- Who is at the table
+
     @abstractmethod
-    def linked(self, link: Link) -> None:
-        """A link has finished its handshake."""
+    def role_of(self, link: Link) -> Role:
+        """Return the role of whoever is at the other end of an open link."""
+
+    def watching(self) -> tuple[str, ...]:
+        """Return the names of all who watch this table, through any node."""
+        return ()
+
+    def absent_names(self) -> tuple[str, ...]:
+        """Return the names of the players who are still in the game, and whom no link leads to."""
+        return ()
+
+    # ---- Events
+
+    @abstractmethod
+    def on_link_opened(self, link: Link) -> None:
+        """React to a link that has finished its handshake."""
+
+    def on_link_closed(self, link: Link) -> None:  # noqa: B027
+        """React to a link that has closed, whether or not it ever opened."""
 
     @abstractmethod
     def handle(self, link: Link, message: Message) -> None:
-        """A message that `states.py` allows. Raise ProtocolError to close its link."""
-
-    def unlinked(self, link: Link) -> None:  # noqa: B027
-        """A link has closed, whether or not it ever opened."""
+        """Act on a message that `states.py` allows. Raise ProtocolError to close its link."""
 
     def after_input(self) -> None:  # noqa: B027
         """Do whatever the last message, command or tick has made possible."""
 
     def send_owed(self, link: Link) -> None:  # noqa: B027
-        """The link's socket has room: send what the other end lacks."""
+        """Queue what the other end of a link lacks, now that its socket has room."""

@@ -1,6 +1,9 @@
-"""Who may send each message, and when. The node checks every message here before anyone acts on it.
+"""The table of who may send each message, and when. The node checks every message against it.
 
-Until a link is open, its own state counts. From then on, the state is that of the node's stage.
+Until a link is open, the state that counts is the link's own, which follows the handshake. From
+then on it is the `link_state` of the node's stage, which all open links share. `handshake.py`,
+`HostLobby` and `GuestLobby` show how their states follow each other.
+
 `Bye` is not listed: anyone may say it at any time.
 """
 
@@ -28,7 +31,7 @@ from net.protocol.record.header import Header, Pledge
 
 
 class Role(Flag):
-    """Who is at the other end of a link."""
+    """The part that the other end of a link plays at the table."""
 
     STRANGER = auto()  # until the link is open
     HOST = auto()  # of the lobby that we are in
@@ -37,17 +40,17 @@ class Role(Flag):
 
 
 class LinkState(Enum):
-    """What the receiver is waiting for."""
+    """A state of the receiving end, which decides what may be sent to it."""
 
     # A link that we answered
     AWAITING_HELLO = auto()
-    AWAITING_KNOCK = auto()
-    KNOCK_QUEUED = auto()  # one knock is answered each second
+    AWAITING_CHALLENGE = auto()
+    CHALLENGE_QUEUED = auto()  # one password challenge is answered each second
     AWAITING_CALLERS_PROOF = auto()
     # A link that we dialled
     AWAITING_WELCOME = auto()
     AWAITING_LISTENERS_PROOF = auto()
-    AWAITING_KNOCKS_ANSWER = auto()
+    AWAITING_CHALLENGE_ANSWER = auto()
     AWAITING_ADMISSION = auto()
     # The host's lobby
     GATHERING = auto()
@@ -64,46 +67,48 @@ class LinkState(Enum):
     PLAYING = auto()
 
 
-_STRANGER, _HOST, _PLAYER = Role.STRANGER, Role.HOST, Role.PLAYER
-_ANY_SEAT = Role.HOST | Role.PLAYER
-_INSIDE = _ANY_SEAT | Role.WATCHER
-_TALK: dict[type, Role] = {Ping: _INSIDE, Chat: _INSIDE}
+_SEATED = Role.HOST | Role.PLAYER
+_ADMITTED = _SEATED | Role.WATCHER
+_PING_AND_CHAT: dict[type, Role] = {Ping: _ADMITTED, Chat: _ADMITTED}
+_FROM_LOBBY = _PING_AND_CHAT | {Seating: Role.HOST}
 
+# For each state, the messages that are acted on, and who may send each.
 ACCEPTED: dict[LinkState, dict[type, Role]] = {
-    LinkState.AWAITING_HELLO: {Hello: _STRANGER},
-    LinkState.AWAITING_KNOCK: {PasswordChallenge: _STRANGER},
-    LinkState.KNOCK_QUEUED: {},
-    LinkState.AWAITING_CALLERS_PROOF: {Proof: _STRANGER},
-    LinkState.AWAITING_WELCOME: {Welcome: _STRANGER},
-    LinkState.AWAITING_LISTENERS_PROOF: {Proof: _STRANGER},
-    LinkState.AWAITING_KNOCKS_ANSWER: {PasswordChallenge: _STRANGER},
-    LinkState.AWAITING_ADMISSION: {Admitted: _STRANGER},
-    LinkState.GATHERING: _TALK,
-    LinkState.AWAITING_COMMITS: _TALK | {Commit: _PLAYER},
-    LinkState.AWAITING_PLEDGES: _TALK | {Pledge: _PLAYER},
-    LinkState.ARRIVING: {Seating: _HOST},
-    LinkState.SEATED: _TALK | {Seating: _HOST, AskCommit: _HOST},
-    LinkState.COMMITTED: _TALK | {Seating: _HOST, AskCommit: _HOST, Propose: _HOST},
-    LinkState.PLEDGED: _TALK | {Seating: _HOST, AskCommit: _HOST, Header: _ANY_SEAT},
-    LinkState.WATCHING: _TALK | {Seating: _HOST, Header: _ANY_SEAT},
-    LinkState.RECOVERING: {Header: _PLAYER},
-    LinkState.PLAYING: _TALK | {Have: _INSIDE, Entries: _PLAYER, Notes: _PLAYER},
+    LinkState.AWAITING_HELLO: {Hello: Role.STRANGER},
+    LinkState.AWAITING_CHALLENGE: {PasswordChallenge: Role.STRANGER},
+    LinkState.CHALLENGE_QUEUED: {},
+    LinkState.AWAITING_CALLERS_PROOF: {Proof: Role.STRANGER},
+    LinkState.AWAITING_WELCOME: {Welcome: Role.STRANGER},
+    LinkState.AWAITING_LISTENERS_PROOF: {Proof: Role.STRANGER},
+    LinkState.AWAITING_CHALLENGE_ANSWER: {PasswordChallenge: Role.STRANGER},
+    LinkState.AWAITING_ADMISSION: {Admitted: Role.STRANGER},
+    LinkState.GATHERING: _PING_AND_CHAT,
+    LinkState.AWAITING_COMMITS: _PING_AND_CHAT | {Commit: Role.PLAYER},
+    LinkState.AWAITING_PLEDGES: _PING_AND_CHAT | {Pledge: Role.PLAYER},
+    LinkState.ARRIVING: {Seating: Role.HOST},
+    LinkState.SEATED: _FROM_LOBBY | {AskCommit: Role.HOST},
+    LinkState.COMMITTED: _FROM_LOBBY | {AskCommit: Role.HOST, Propose: Role.HOST},
+    LinkState.PLEDGED: _FROM_LOBBY | {AskCommit: Role.HOST, Header: _SEATED},
+    LinkState.WATCHING: _FROM_LOBBY | {Header: _SEATED},
+    LinkState.RECOVERING: {Header: Role.PLAYER},
+    LinkState.PLAYING: _PING_AND_CHAT | {Have: _ADMITTED, Entries: Role.PLAYER, Notes: Role.PLAYER},
 }
 
-# These answer a start that the host has since called off. That is no offence.
-DROPPED: dict[LinkState, dict[type, Role]] = {
-    LinkState.GATHERING: {Commit: _PLAYER, Pledge: _PLAYER},
-    LinkState.AWAITING_COMMITS: {Pledge: _PLAYER},
-    LinkState.AWAITING_PLEDGES: {Commit: _PLAYER},
+# These are ignored, and are no error: they answer a start that the host has since called off.
+IGNORED: dict[LinkState, dict[type, Role]] = {
+    LinkState.GATHERING: {Commit: Role.PLAYER, Pledge: Role.PLAYER},
+    LinkState.AWAITING_COMMITS: {Pledge: Role.PLAYER},
+    LinkState.AWAITING_PLEDGES: {Commit: Role.PLAYER},
 }
 
 
-def accepts(step: LinkState, sender: Role, message: Message) -> bool:
-    """Whether to act on a message. Raises ProtocolError if it should never have been sent."""
+def accepts(state: LinkState, sender: Role, message: Message) -> bool:
+    """Tell whether to act on a message. Raise ProtocolError if it should never have been sent."""
     kind = type(message)
-    if sender in ACCEPTED[step].get(kind, ()):
+    if sender in ACCEPTED[state].get(kind, ()):
         return True
-    if sender in DROPPED.get(step, {}).get(kind, ()):
+    if sender in IGNORED.get(state, {}).get(kind, ()):
         return False
-    why = "came before the handshake" if sender is Role.STRANGER else "has no place here"
-    raise ProtocolError(f"{kind.__name__} {why}")
+    if sender is Role.STRANGER:
+        raise ProtocolError(f"{kind.__name__} came before the handshake")
+    raise ProtocolError(f"{kind.__name__} has no place here")

@@ -1,8 +1,11 @@
-"""Before the game: the one time that there is a host.
+"""The lobby, where players gather and agree on a game. Only here is there a host.
 
-The host asks every player to commit to a random share of the seed (`AskCommit`, `Commit`). It puts
-the commitments into the terms (`Propose`). Each player signs the terms, and only then reveals the
-share (`Pledge`). So nobody can pick the seed. The terms and the pledges are the `Header`.
+A game starts with a commit-and-reveal exchange, so that nobody can pick the seed:
 
-A `Commit` also holds the end of the player's first dice chain, which goes into the terms too.
+    host                  each player
+      | --- AskCommit ---> |
+      | <-- Commit ------- |    the hash of a random share of the seed, and a dice chain's end
+      | --- Propose -----> |    the terms, which hold everyone's commitments
+      | <-- Pledge ------- |    a signature on the terms, and only now the share itself
+      | --- Header ------> |    the terms and all the pledges, with which the record begins
 """

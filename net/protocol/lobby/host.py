@@ -27,6 +27,7 @@ from net.protocol.links.states import LinkState, Role
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.dice import SecretChains
 from net.protocol.record.header import (
+    SHARE_BYTES,
     Header,
     Plan,
     Pledge,
@@ -41,43 +42,70 @@ from net.protocol.wire.keys import Lock
 from net.text import same_name, unique_name
 
 BOT_NAMES = ("Formica", "Atta", "Lasius", "Myrmica")
+_MAX_COMMITMENT_BYTES = 32  # a longer one could make the terms too large to send
 _REMOVED = "The host removed you from the table."
 _LOCKED = "The host has locked the table. Join again with its password."
 
 
-def bot_name(plan: Plan) -> str:
-    free = (name for name in BOT_NAMES if not any(same_name(name, other) for other in plan.names))
-    return next(free, unique_name(BOT_NAMES[0], plan.names))
-
-
 def with_bot(plan: Plan, level: str) -> Plan:
-    return replace(plan, seats=(*plan.seats, Seat(bot_name(plan), bot=level)))
+    """Return the plan with one more seat, for a bot of this level."""
+    return _with_seat(plan, Seat(_free_bot_name(plan), bot=level))
+
+
+def _with_seat(plan: Plan, seat: Seat) -> Plan:
+    return replace(plan, seats=(*plan.seats, seat))
+
+
+def _free_bot_name(plan: Plan) -> str:
+    for name in BOT_NAMES:
+        if not any(same_name(name, taken) for taken in plan.names):
+            return name
+    return unique_name(BOT_NAMES[0], plan.names)
 
 
 class HostLobby(Stage):
-    """For a rematch, the plan comes with its seats filled, and each is kept for its player."""
+    """The stage of the node that hosts a table, until its game begins.
+
+    The host edits the plan, callers take the free seats, and each change is sent to everyone as a
+    `Seating`. `start` then takes `link_state` through the exchange that `__init__.py` shows:
+
+                  start                   all commit                   all pledge
+        GATHERING ----> AWAITING_COMMITS -----------> AWAITING_PLEDGES ----------> Peer
+            ^                  |                             |
+            +------------------+-----------------------------+  the plan changes
+
+    For a rematch, the plan comes with its seats filled, and each is *reserved* for its player.
+
+    The host's commands raise RefusedError if they are not possible now, and then change nothing.
+    """
 
     plan: Plan
 
     def __init__(self, node: Node, plan: Plan, size: int, wins: Wins = ()) -> None:
-        self.node, self.plan, self.size, self.wins = node, plan, size, wins
+        """Open a lobby with `size` seats, counting those that the plan has already."""
+        self.node = node
+        self.plan = plan
+        self.size = size
+        self.wins = wins
         self.guests: GuestAccess | None = None
         self.host_key = node.key.public
-        # What the last `Seating` said of these two: a change is sent to everyone.
+        self.link_state = LinkState.GATHERING
+
+        # These two are as the last `Seating` gave them. `after_input` sends any change.
         self._address: Address | None = None
         self._watchers: tuple[str, ...] = ()
-        self._kept_for = {seat.name: seat.key for seat in plan.seats if seat.key}
-        self._admitted = set(self._keys())  # they may drop and return with no password
-        self._removed: set[bytes] = set()
+
+        self._reserved = {seat.name: seat.key for seat in plan.seats if seat.key}
+        self._admitted_keys = set(self._player_keys())  # these may drop and return with no password
+        self._banned_keys: set[bytes] = set()
+
+        # The latest attempt to start the game. The dicts are by key.
         self._attempt = 0
-        self.step = LinkState.GATHERING
-        self._share = self._terms = b""
+        self._share = b""
+        self._packed_terms = b""
         self._commitments: dict[bytes, bytes] = {}
         self._chain_ends: dict[bytes, bytes] = {}
         self._pledges: dict[bytes, Pledge] = {}
-
-    def watching(self) -> tuple[str, ...]:
-        return self._watchers
 
     @property
     def game(self) -> str:
@@ -85,206 +113,267 @@ class HostLobby(Stage):
 
     @property
     def starting(self) -> bool:
-        return self.step is not LinkState.GATHERING
+        """Whether a start is under way."""
+        return self.link_state is not LinkState.GATHERING
 
     @property
     def full(self) -> bool:
+        """Whether every seat is taken."""
         return len(self.plan.seats) >= self.size
 
     @property
     def absent(self) -> tuple[int, ...]:
-        """The seats whose players have not arrived."""
-        here = {b"", self.host_key, *(link.key for link in self.node.open_links())}
-        return tuple(n for n, seat in enumerate(self.plan.seats) if seat.key not in here)
+        """The seats whose players have no link to us."""
+        present_keys = {link.key for link in self.node.open_links()}
+        present_keys.add(self.host_key)
+        return tuple(
+            number
+            for number, seat in enumerate(self.plan.seats)
+            if seat.key and seat.key not in present_keys
+        )
 
-    def table_info(self) -> TableInfo:
-        plan, taken = self.plan, len(self.plan.seats) - len(self.absent)
-        return TableInfo(plan.game, self.node.me.name, self.size, taken, False, bool(plan.lock))
+    def watching(self) -> tuple[str, ...]:
+        return self._watchers
 
-    def has_seat(self, key: bytes) -> bool:
-        return key in self._admitted
+    def _player_keys(self) -> list[bytes]:
+        """Return each player's key once, ours first."""
+        keys = [self.host_key]
+        for seat in self.plan.seats:
+            if seat.key and seat.key not in keys:
+                keys.append(seat.key)
+        return keys
 
-    def role_of(self, link: Link) -> Role:
-        return Role.PLAYER if link.key in self._keys() else Role.WATCHER
-
-    # ---- What the host does
+    # ---- The host's commands: the table
 
     def change(self, plan: Plan) -> None:
-        """Any change calls off a start that is under way: it was for other terms."""
-        newly_locked = plan.lock not in (None, self.plan.lock)
-        self.plan, self.step = plan, LinkState.GATHERING
-        if newly_locked:
+        """Replace the plan, and tell everyone. That calls off any start that is under way."""
+        has_new_lock = plan.lock is not None and plan.lock != self.plan.lock
+        self.plan = plan
+        self.link_state = LinkState.GATHERING
+        if has_new_lock:
             self._shut_out_the_unseated()
-        self._show_everyone()
+        self._broadcast_seating()
+
+    def invite_guests(self, guests: GuestAccess | None) -> None:
+        """Tell everyone how to reach the SSH gateway, or with None, that there is none."""
+        self.guests = guests
+        self._broadcast_seating()
+
+    def resize(self, size: int) -> None:
+        """Set the number of seats."""
+        if size < len(self.plan.seats):
+            raise RefusedError(f"{len(self.plan.seats)} seats are taken: remove someone first.")
+        self.size = size
+        self._broadcast_seating()
+
+    def set_first(self, name: str) -> None:
+        """Choose who goes first. An empty name leaves it to the die."""
+        self.change(replace(self.plan, first=name))
+
+    def set_rules(self, preset: str, extras: Options) -> None:
+        """Choose the preset, and the options on top of it."""
+        self.change(replace(self.plan, preset=preset, extras=extras))
+
+    def set_timer(self, seconds: float | None) -> None:
+        """Set the time allowed for a decision, or with None, turn the timer off."""
+        self.change(replace(self.plan, timer=seconds))
+
+    def set_password(self, password: str) -> None:
+        """Lock the table, or unlock it with "". Locking keeps the players and puts out watchers."""
+        lock = Lock.of(password) if password else None
+        self.change(replace(self.plan, lock=lock))
+
+    def close(self) -> None:
+        """Send everyone away."""
+        for link in self.node.open_links():
+            link.close("The host closed the table.", ByeKind.FINAL)
 
     def _shut_out_the_unseated(self) -> None:
-        self._admitted = {*self._keys(), *self._kept_for.values()}
-        for link in self.node.watchers_links():
+        self._admitted_keys = {*self._player_keys(), *self._reserved.values()}
+        for link in self.node.watcher_links():
             link.close(_LOCKED, ByeKind.FINAL)
 
-    def _show_everyone(self) -> None:
+    def _broadcast_seating(self) -> None:
         for link in self.node.open_links():
             link.send(self._seating())
 
     def _seating(self) -> Seating:
         return Seating(
-            self.plan, self.size, self.absent, self.wins, self.guests, self._address, self._watchers
+            plan=self.plan,
+            size=self.size,
+            absent=self.absent,
+            wins=self.wins,
+            guests=self.guests,
+            address=self._address,
+            watchers=self._watchers,
         )
 
-    def invite_guests(self, guests: GuestAccess | None) -> None:
-        self.guests = guests
-        self._show_everyone()
-
-    def resize(self, size: int) -> None:
-        if size < len(self.plan.seats):
-            raise RefusedError(f"{len(self.plan.seats)} seats are taken: remove someone first.")
-        self.size = size
-        self._show_everyone()
-
-    def set_first(self, name: str) -> None:
-        """An empty name leaves it to the die."""
-        self.change(replace(self.plan, first=name))
-
-    def set_rules(self, preset: str, extras: Options) -> None:
-        self.change(replace(self.plan, preset=preset, extras=extras))
-
-    def set_timer(self, seconds: float | None) -> None:
-        self.change(replace(self.plan, timer=seconds))
-
-    def set_password(self, password: str) -> None:
-        """An empty one opens the table. Those who are seated stay, and watchers are put out."""
-        self.change(replace(self.plan, lock=Lock.of(password) if password else None))
+    # ---- The host's commands: seats
 
     def add_bot(self, level: str) -> None:
+        """Give a free seat to a bot of this level."""
         self._check_room()
         self.change(with_bot(self.plan, level))
 
     def add_person(self) -> None:
-        """Someone who shares the host's keyboard."""
+        """Give a free seat to someone who shares the host's keyboard."""
         self._check_room()
-        seat = self._person(len(self.plan.seats))
-        self.change(replace(self.plan, seats=(*self.plan.seats, seat)))
+        seat = self._shared_keyboard_seat(len(self.plan.seats))
+        self.change(_with_seat(self.plan, seat))
+
+    def set_seat(self, number: int, level: str | None) -> None:
+        """Give a seat to a bot of this level, or with None, to someone at the host's keyboard."""
+        seat = self.plan.seats[number]
+        if not seat.bot and (seat.key != self.host_key or self._is_hosts_own(number)):
+            raise RefusedError("That seat is a person's, and only a bot has a level.")
+        if level is not None:
+            name = seat.name if seat.bot else _free_bot_name(self.plan)
+            seat = Seat(name, bot=level)
+        elif seat.bot:
+            seat = self._shared_keyboard_seat(number)
+        self._replace_seat(number, seat)
+
+    def rename(self, number: int, name: str) -> None:
+        """Rename a seat. A name that another seat has gets a number."""
+        other_names = self.plan.names
+        del other_names[number]
+        renamed = replace(self.plan.seats[number], name=unique_name(name, other_names))
+        self._replace_seat(number, renamed)
+
+    def remove(self, number: int) -> None:
+        """Free a seat, and keep its player from coming back."""
+        seat = self.plan.seats[number]
+        if self._is_hosts_own(number):
+            raise RefusedError("You are the host: quit to close the table.")
+        reserved_key = self._reserved.pop(seat.name, b"")
+        self._ban({seat.key, reserved_key} - {self.host_key})
+        self._vacate(seat)
+
+    def remove_watcher(self, name: str) -> None:
+        """Put out every watcher of this name, and keep them from coming back."""
+        keys = {link.key for link in self.node.watcher_links() if same_name(link.name, name)}
+        if not keys:
+            raise RefusedError("Nobody of that name is watching.")
+        self._ban(keys)
 
     def _check_room(self) -> None:
         if self.full:
             raise RefusedError("Every seat is taken.")
 
-    def _person(self, number: int) -> Seat:
+    def _shared_keyboard_seat(self, number: int) -> Seat:
         return Seat(unique_name(f"Player {number + 1}", self.plan.names), self.host_key)
 
-    def set_seat(self, number: int, level: str | None) -> None:
-        """To a bot of this level, or with None, to someone who shares the host's keyboard."""
-        seat = self.plan.seats[number]
-        if not seat.bot and (seat.key != self.host_key or self._is_hosts_own(number)):
-            raise RefusedError("That seat is a person's, and only a bot has a level.")
-        if level is None:
-            self._replace_seat(number, self._person(number) if seat.bot else seat)
-        else:
-            self._replace_seat(
-                number, Seat(seat.name if seat.bot else bot_name(self.plan), bot=level)
-            )
-
-    def rename(self, number: int, name: str) -> None:
-        others = [other for n, other in enumerate(self.plan.names) if n != number]
-        self._replace_seat(number, replace(self.plan.seats[number], name=unique_name(name, others)))
+    def _is_hosts_own(self, number: int) -> bool:
+        """Tell whether this is the first of the seats that have the host's key."""
+        keys = [seat.key for seat in self.plan.seats]
+        return number == keys.index(self.host_key)
 
     def _replace_seat(self, number: int, seat: Seat) -> None:
-        seats, first = list(self.plan.seats), self.plan.first
+        """Put another seat in this place. If the old one was to go first, so is the new one."""
+        seats = list(self.plan.seats)
+        first = self.plan.first
         if same_name(first, seats[number].name):
             first = seat.name
         seats[number] = seat
         self.change(replace(self.plan, seats=tuple(seats), first=first))
 
-    def _is_hosts_own(self, number: int) -> bool:
-        return number == [seat.key for seat in self.plan.seats].index(self.host_key)
-
-    def remove(self, number: int) -> None:
-        seat = self.plan.seats[number]
-        if self._is_hosts_own(number):
-            raise RefusedError("You are the host: quit to close the table.")
-        self._ban({seat.key, self._kept_for.pop(seat.name, b"")} - {self.host_key})
-        self._vacate(seat)
-
-    def remove_watcher(self, name: str) -> None:
-        keys = {link.key for link in self.node.watchers_links() if same_name(link.name, name)}
-        if not keys:
-            raise RefusedError("Nobody of that name is watching.")
-        self._ban(keys)
+    def _vacate(self, seat: Seat) -> None:
+        other_seats = tuple(other for other in self.plan.seats if other != seat)
+        self.change(replace(self.plan, seats=other_seats))
 
     def _ban(self, keys: set[bytes]) -> None:
-        self._removed |= keys
+        self._banned_keys |= keys
         for link in self.node.open_links():
             if link.key in keys:
                 link.close(_REMOVED, ByeKind.FINAL)
 
-    def close(self) -> None:
-        for link in self.node.open_links():
-            link.close("The host closed the table.", ByeKind.FINAL)
-
-    def _vacate(self, seat: Seat) -> None:
-        self.change(replace(self.plan, seats=tuple(s for s in self.plan.seats if s != seat)))
-
     # ---- Callers
 
-    def _keys(self) -> list[bytes]:
-        """The players' keys, ours first."""
-        seated = [seat.key for seat in self.plan.seats if seat.key]
-        return list(dict.fromkeys([self.node.key.public, *seated]))
+    def table_info(self) -> TableInfo:
+        return TableInfo(
+            game=self.game,
+            host=self.node.me.name,
+            seats=self.size,
+            taken=len(self.plan.seats) - len(self.absent),
+            started=False,
+            password=bool(self.plan.lock),
+        )
 
-    def _seat_kept_for(self, key: bytes, name: str) -> int | None:
-        """At a rematch. Someone who quit and joins again has a new key, and is known by name."""
-        seats = list(enumerate(self.plan.seats))
-        by_key = (n for n, seat in seats if self._kept_for.get(seat.name) == key)
-        by_name = (n for n in self.absent if same_name(self.plan.names[n], name))
-        kept = (n for n in (*by_key, *by_name) if self.plan.seats[n].name in self._kept_for)
-        return next(kept, None)
+    def has_seat(self, key: bytes) -> bool:
+        return key in self._admitted_keys
 
-    def refusal(self, hello: Hello, name: str) -> Bye | None:
-        if hello.key in self._removed:
+    def role_of(self, link: Link) -> Role:
+        return Role.PLAYER if link.key in self._player_keys() else Role.WATCHER
+
+    def refusal_for(self, hello: Hello, name: str) -> Bye | None:
+        if hello.key in self._banned_keys:
             return Bye(_REMOVED, ByeKind.FINAL)
-        expected = hello.key in self._keys() or self._seat_kept_for(hello.key, name) is not None
-        if hello.purpose is Purpose.PLAY and self.full and not expected:
+        is_seated = hello.key in self._player_keys()
+        has_reservation = self._find_reserved_seat(hello.key, name) is not None
+        if hello.purpose is Purpose.PLAY and self.full and not (is_seated or has_reservation):
             return Bye(TABLE_FULL, ByeKind.FINAL)
         return self.node.watcher_refusal(hello)
 
-    def linked(self, link: Link) -> None:
+    def on_link_opened(self, link: Link) -> None:
         assert link.hello is not None
         for other in self.node.open_links():
             if other.key == link.key and other is not link:
                 other.close("you called again")
-        plan = self.plan
-        if link.key in self._keys():
-            self.change(plan)
+        if link.key in self._player_keys():
+            self.change(self.plan)  # everyone is told that this seat is no longer absent
         elif link.hello.purpose is Purpose.WATCH:
             link.send(self._seating())
             return
-        elif (kept := self._seat_kept_for(link.key, link.name)) is not None:
-            self._give_kept_seat(kept, link.key)
         else:
-            seat = Seat(unique_name(link.name, plan.names), link.key)
-            self.change(replace(plan, seats=(*plan.seats, seat)))
-        self._admitted.add(link.key)
+            self._seat_newcomer(link)
+        self._admitted_keys.add(link.key)
 
-    def _give_kept_seat(self, number: int, key: bytes) -> None:
-        """A namesake who came first calls again, and gets another seat if there is one."""
+    def on_link_closed(self, link: Link) -> None:
+        """Free the seat of a player who has gone, unless it is reserved."""
+        absent_seats = [self.plan.seats[number] for number in self.absent]
+        for seat in absent_seats:
+            if seat.key != link.key:
+                continue
+            if seat.name in self._reserved:
+                self.change(self.plan)  # everyone is told that this seat is absent
+            else:
+                self._vacate(seat)
+
+    def _seat_newcomer(self, link: Link) -> None:
+        reserved_seat = self._find_reserved_seat(link.key, link.name)
+        if reserved_seat is None:
+            seat = Seat(unique_name(link.name, self.plan.names), link.key)
+            self.change(_with_seat(self.plan, seat))
+        else:
+            self._give_reserved_seat(reserved_seat, link.key)
+
+    def _find_reserved_seat(self, key: bytes, name: str) -> int | None:
+        """Return the seat that is reserved for a caller at a rematch, if there is one."""
+        for number, seat in enumerate(self.plan.seats):
+            if self._reserved.get(seat.name) == key:
+                return number
+        # Someone who quit and joins again has a new key, and can be known only by name.
+        for number in self.absent:
+            is_reserved = self.plan.seats[number].name in self._reserved
+            if is_reserved and same_name(self.plan.names[number], name):
+                return number
+        return None
+
+    def _give_reserved_seat(self, number: int, key: bytes) -> None:
+        """Give a seat to this key, and hang up on any namesake who took it first.
+
+        The namesake then calls again, and gets another seat if there is one.
+        """
         seat = self.plan.seats[number]
         for link in self.node.open_links():
             if link.key == seat.key:
                 link.close("the owner of that seat has come")
         self._replace_seat(number, replace(seat, key=key))
 
-    def unlinked(self, link: Link) -> None:
-        for seat in [self.plan.seats[number] for number in self.absent]:
-            if seat.key != link.key:
-                continue
-            if seat.name in self._kept_for:
-                self.change(self.plan)
-            else:
-                self._vacate(seat)
-
-    # ---- Starting: see `__init__.py`
+    # ---- Starting the game
 
     def start(self) -> None:
+        """Ask the players to commit. The game begins later, once they have all pledged."""
         if len(self.plan.seats) < 2:
             raise RefusedError("A game needs two colonies: wait for a friend, or add a bot.")
         if self.absent:
@@ -292,57 +381,79 @@ class HostLobby(Stage):
             raise RefusedError(f"{name} has not come yet: wait, or remove that seat.")
         if self.starting:
             return
-        public = self.node.key.public
         self._attempt += 1
-        self._share, self.step = os.urandom(32), LinkState.AWAITING_COMMITS
-        self._commitments = {public: commitment(public, self._share)}
-        self._chain_ends = {public: SecretChains(self.node.key, self._share).end()}
-        self._ask_players(AskCommit(self._attempt))
-
-    def _ask_players(self, message: Message) -> None:
-        for link in self.node.open_links():
-            if link.key in self._keys():
-                link.send(message)
+        self._share = os.urandom(SHARE_BYTES)
+        self._commitments = {self.host_key: commitment(self.host_key, self._share)}
+        self._chain_ends = {self.host_key: SecretChains(self.node.key, self._share).end()}
+        self.link_state = LinkState.AWAITING_COMMITS
+        self._send_to_players(AskCommit(self._attempt))
 
     def handle(self, link: Link, message: Message) -> None:
+        # An answer that does not fit is ignored: it may be to a start that was called off.
         match message:
-            # An answer that does not fit is no offence: it may be to a start that was called off.
             case Commit() if message.attempt == self._attempt:
-                self._commitments[link.key] = message.commitment[:32]
+                self._commitments[link.key] = message.commitment[:_MAX_COMMITMENT_BYTES]
                 self._chain_ends[link.key] = message.chain_end
-            case Pledge() if message.holds(link.key, self._commitments[link.key], self._terms):
-                self._pledges[link.key] = message
+            case Pledge():
+                if message.is_valid(link.key, self._commitments[link.key], self._packed_terms):
+                    self._pledges[link.key] = message
 
     def after_input(self) -> None:
-        now = next(iter(self.node.listening), None), self.node.watchers()
-        if now != (self._address, self._watchers):
-            self._address, self._watchers = now
-            self._show_everyone()
-        self._go_on_starting()
+        address = self.node.listening[0] if self.node.listening else None
+        watchers = self.node.watchers()
+        if address != self._address or watchers != self._watchers:
+            self._address = address
+            self._watchers = watchers
+            self._broadcast_seating()
+        self._continue_starting()
 
-    def _draw_up_terms(self, keys: list[bytes]) -> Terms:
-        first = next((n for n in self.plan.names if same_name(n, self.plan.first)), "")
-        plan = replace(self.plan, first=first)
-        commitments = tuple(self._commitments[key] for key in keys)
+    def _continue_starting(self) -> None:
+        """Take a start one step on, if every player has answered the last."""
+        keys = self._player_keys()
+        if not self.starting or any(key not in self._commitments for key in keys):
+            return
+        if self.link_state is LinkState.AWAITING_COMMITS:
+            self._propose_terms(keys)
+        if all(key in self._pledges for key in keys):
+            self._begin_game(keys)
+
+    def _propose_terms(self, keys: list[bytes]) -> None:
+        self._packed_terms = codec.pack(self._make_terms(keys))
+        self._pledges = {self.host_key: Pledge.make(self.node.key, self._share, self._packed_terms)}
+        self.link_state = LinkState.AWAITING_PLEDGES
+        self._send_to_players(Propose(self._packed_terms))
+
+    def _make_terms(self, keys: list[bytes]) -> Terms:
+        plan = replace(self.plan, first=self._exact_name_of_first())
         chain_ends: tuple[bytes, ...] = ()
         if needs_dice_chains(plan):
             chain_ends = tuple(self._chain_ends[key] for key in keys)
-        return Terms(RULES_VERSION, plan, tuple(keys), commitments, chain_ends=chain_ends)
+        return Terms(
+            rules=RULES_VERSION,
+            plan=plan,
+            keys=tuple(keys),
+            commitments=tuple(self._commitments[key] for key in keys),
+            chain_ends=chain_ends,
+        )
 
-    def _go_on_starting(self) -> None:
-        """Take a start one step on, once every player has answered the last."""
-        node, keys = self.node, self._keys()
-        if not self.starting or any(key not in self._commitments for key in keys):
-            return
-        if self.step is LinkState.AWAITING_COMMITS:
-            self._terms = codec.pack(self._draw_up_terms(keys))
-            self._pledges = {node.key.public: Pledge.make(node.key, self._share, self._terms)}
-            self.step = LinkState.AWAITING_PLEDGES
-            self._ask_players(Propose(self._terms))
-        if all(key in self._pledges for key in keys):
-            header = Header(self._terms, tuple(self._pledges[key] for key in keys))
-            peer = Peer.begin(node, header, node.seats.new_seat(self.game, node.key))
-            for link in node.open_links():
-                link.send(header)
-                peer.adopt(link)
-            peer.after_input()
+    def _exact_name_of_first(self) -> str:
+        """Return `plan.first` as its seat spells it, or "" if nobody of that name has come."""
+        for name in self.plan.names:
+            if same_name(name, self.plan.first):
+                return name
+        return ""
+
+    def _begin_game(self, keys: list[bytes]) -> None:
+        """Become a `Peer`, and send everyone the header."""
+        header = Header(self._packed_terms, tuple(self._pledges[key] for key in keys))
+        storage = self.node.seats.new_seat(self.game, self.node.key)
+        peer = Peer.begin(self.node, header, storage)
+        for link in self.node.open_links():
+            link.send(header)
+            peer.adopt(link)
+        peer.after_input()
+
+    def _send_to_players(self, message: Message) -> None:
+        for link in self.node.open_links():
+            if link.key in self._player_keys():
+                link.send(message)

@@ -1,4 +1,4 @@
-"""When a player is away: whom the game is really waiting for, and our vote for a stand-in.
+"""Waiting for a player who is away: whom the game really needs, and our vote for a stand-in.
 
 `takeover.py` says what a vote promises, and why.
 """
@@ -7,55 +7,78 @@ from net.protocol.lockstep.peer import Peer
 from net.protocol.record.notes import Check, Vote
 
 
-def bound_by_vote(peer: Peer) -> dict[int, int]:
-    """By voter: the player whom they voted absent, and who then came back and moved.
-
-    Such a voter must refuse that move until it hears what became of the other votes.
-    """
-    record, checks = peer.record, peer.gossip.claims(Check)
-    bound = {}
-    for player, vote in peer.gossip.claims(Vote).items():
-        if not (check := checks.get(player)) or check.head != vote.head:
-            continue
-        theirs = checks.get(vote.absent)
-        has_moved = theirs is not None and theirs.length > check.length
-        we_hold_it = record.has(check.length, check.head) and record.length > check.length
-        if player in peer.presence.here and (has_moved or we_hold_it):
-            bound[player] = vote.absent
-    return bound
-
-
 def missing_players(peer: Peer) -> set[int]:
-    """The players who are away, and without whom the game cannot go on as it stands."""
-    awaited, away = peer.awaited, peer.others & peer.presence.away.keys()
+    """Return the players who are away, and without whom the game cannot go on as it stands."""
     if peer.settled:
         return set()
+    others_away = peer.others & peer.presence.away.keys()
     if peer.record.state.winners or peer.catching_up:
-        return away  # any one of them would do
+        return others_away  # any one of them would do
+    awaited = peer.awaited
     if awaited is None or peer.may_write:
         return set()
-    if bound := bound_by_vote(peer):
-        needed = {voter for absent in bound.values() for voter in peer.keepers.voters(absent)}
-        held_up = bound.keys() & {peer.me, awaited} or awaited in peer.presence.away
-        if held_up and needed & away:
-            return needed & away
-    return {awaited} & peer.presence.away.keys()
+    is_awaited_away = awaited in peer.presence.away
+    stuck = stuck_voters(peer)
+    if peer.me in stuck or awaited in stuck or is_awaited_away:
+        # A stuck voter can go on only once it has heard from the other voters.
+        needed_voters = set()
+        for absent in stuck.values():
+            needed_voters |= peer.keepers.voters(absent)
+        missing_voters = needed_voters & others_away
+        if missing_voters:
+            return missing_voters
+    if is_awaited_away:
+        return {awaited}
+    return set()
+
+
+def stuck_voters(peer: Peer) -> dict[int, int]:
+    """Return the voters here who voted a player absent, only for that player to return and move.
+
+    Such a voter must refuse that move until it hears what became of the other votes. The result
+    maps each of them to the player whom they voted absent.
+    """
+    record = peer.record
+    checks = peer.gossip.claims(Check)
+    stuck = {}
+    for voter, vote in peer.gossip.claims(Vote).items():
+        check = checks.get(voter)
+        if check is None or check.head != vote.head:
+            continue  # this voter is not at the point where it voted
+        absent_check = checks.get(vote.absent)
+        absent_has_moved = absent_check is not None and absent_check.length > check.length
+        we_hold_the_move = record.has(check.length, check.head) and record.length > check.length
+        if voter in peer.presence.here and (absent_has_moved or we_hold_the_move):
+            stuck[voter] = vote.absent
+    return stuck
+
+
+def seconds_waited(peer: Peer) -> float:
+    """Return how long the awaited player has been away, or 0 if they are not."""
+    awaited = peer.awaited
+    if awaited is None or awaited not in peer.presence.away:
+        return 0
+    return peer.node.now - peer.presence.away[awaited]
 
 
 def voters(peer: Peer) -> set[int]:
-    """Who must agree to a stand-in for the awaited player; nobody, if there can be none."""
+    """Return who must agree to a stand-in for the awaited player: nobody, if there can be none."""
     return peer.keepers.voters(peer.awaited)
 
 
 def votes(peer: Peer) -> list[int]:
-    """Who has agreed so far."""
-    head, awaited = peer.record.heads[-1], peer.awaited
-    cast = peer.gossip.claims(Vote).items()
-    return [player for player, vote in cast if (vote.head, vote.absent) == (head, awaited)]
+    """Return the players who have agreed so far to a stand-in for the awaited player."""
+    head = peer.record.heads[-1]
+    awaited = peer.awaited
+    return [
+        player
+        for player, vote in peer.gossip.claims(Vote).items()
+        if vote.head == head and vote.absent == awaited
+    ]
 
 
 def lacks_our_vote(peer: Peer) -> bool:
-    """Whether the awaited player is away, and a stand-in lacks our vote."""
+    """Tell whether the awaited player is away, and a stand-in still needs our vote."""
     return (
         peer.seated
         and not peer.catching_up
@@ -66,23 +89,22 @@ def lacks_our_vote(peer: Peer) -> bool:
 
 
 def vote_can_carry(peer: Peer) -> bool:
+    """Tell whether a stand-in is possible now: every voter is here, and none is stuck."""
     needed = voters(peer)
-    able = peer.presence.here - bound_by_vote(peer).keys()
+    able = peer.presence.here - stuck_voters(peer).keys()
     return bool(needed) and needed <= able
 
 
 def may_vote(peer: Peer) -> bool:
-    """Only while every voter is here. A vote that cannot carry would still bind us to refuse
-    the absent player's move, and so stall the game when they return."""
+    """Tell whether we may vote now for a stand-in.
+
+    A vote that cannot carry would still bind us to refuse the absent player's move, and so stall
+    the game when they return.
+    """
     return lacks_our_vote(peer) and vote_can_carry(peer)
 
 
 def vote(peer: Peer) -> None:
+    """Vote for a stand-in for the awaited player, if we may. Call it inside `Node.input`."""
     if may_vote(peer) and peer.awaited is not None:
-        peer.gossip.post(Vote(peer.record.heads[-1], peer.awaited))
-
-
-def seconds_waited(peer: Peer) -> float:
-    """For how long the awaited player has been away."""
-    away, awaited = peer.presence.away, peer.awaited
-    return peer.node.now - away[awaited] if awaited is not None and awaited in away else 0
+        peer.gossip.post(Vote(peer.record.heads[-1], absent=peer.awaited))

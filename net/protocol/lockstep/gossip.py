@@ -1,7 +1,7 @@
-"""Each player's latest note of each kind, passed on until every peer has it."""
+"""Spreading notes, so that every peer has each player's latest note of each kind."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeVar, cast
 
 from net.protocol.links.link import Link
@@ -11,44 +11,63 @@ from net.protocol.links.stage import SeatStorage
 from net.protocol.record.chain import Record
 from net.protocol.record.file_format import Promised
 from net.protocol.record.keepers import Keepers
-from net.protocol.record.notes import Claim, Leave, Note, Vote, open_note
+from net.protocol.record.notes import Claim, Leave, Note, SignedNote, Vote, open_note, sign_note
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
 
-C = TypeVar("C", bound=Claim)
+ClaimT = TypeVar("ClaimT", bound=Claim)
+
+_MAX_NOTES_PER_MESSAGE = 8  # so many of the largest still fit in a frame
 
 
 class Gossip:
+    """The part of a peer that holds the players' latest notes, and passes new ones on.
+
+    A note that is newer than the one we hold replaces it, and is then owed to our other links. An
+    older one is dropped, so a note stops travelling once everyone has it.
+
+    Our own votes and everyone's `Leave` notes are *promises*. They are saved before they are sent,
+    so that they outlive a crash.
+    """
+
     def __init__(
-        self, node: Node, record: Record, storage: SeatStorage, promises: list[Signed]
+        self, node: Node, record: Record, storage: SeatStorage, promises: Sequence[Signed]
     ) -> None:
-        self._node, self._storage = node, storage
-        self._keys, self._header_digest = record.terms.keys, record.digest
-        self.me = self._keys.index(node.key.public) if node.key.public in self._keys else None
-        self._notes: dict[tuple[int, type], tuple[Note, Signed]] = {}
-        # An index of `_notes` by kind: it is read a dozen times for each move.
-        self._claims: dict[type, dict[int, Claim]] = defaultdict(dict)
-        self._posted = 0
+        self._node = node
+        self._storage = storage
+        self._keys = record.terms.keys
+        self._header_digest = record.digest
+        self.me: int | None = None  # our player number; None for a watcher
+        if node.key.public in self._keys:
+            self.me = self._keys.index(node.key.public)
         self.leave_saved_by: set[bytes] = set()  # the keys of those who have saved our `Leave`
         self.my_votes: set[Vote] = set()  # every one: a newer vote does not cancel a promise
+        self._notes: dict[tuple[int, type], SignedNote] = {}  # by player and kind of claim
+        # An index of `_notes` by kind and then player. It is read a dozen times for each move.
+        self._claims: dict[type, dict[int, Claim]] = defaultdict(dict)
+        self._signed_count = 0
         for signed in promises:
-            self._spread(open_note(signed, self._keys, self._header_digest), signed, None)
+            note = open_note(signed, self._keys, self._header_digest)
+            self._spread(SignedNote(note, signed), source=None)
 
-    def claims(self, kind: type[C]) -> Mapping[int, C]:
-        return cast("Mapping[int, C]", self._claims[kind])
+    def claims(self, kind: type[ClaimT]) -> Mapping[int, ClaimT]:
+        """Return the latest claim of this kind by each player who has made one."""
+        return cast("Mapping[int, ClaimT]", self._claims[kind])
 
-    def latest(self, player: int, kind: type) -> tuple[Note, Signed]:
+    def latest(self, player: int, kind: type) -> SignedNote:
+        """Return a player's latest note of this kind. Raise KeyError if there is none."""
         return self._notes[player, kind]
 
     # ---- Who is still in the game. The record says so up to its last entry, but a player may have
     # left since, so these also count the `Leave` notes that no entry holds yet.
 
-    def leavers(self, record: Record) -> list[tuple[Note, Signed]]:
-        """The `Leave` notes that the record does not hold yet, but could."""
+    def leavers(self, record: Record) -> list[SignedNote]:
+        """Return the `Leave` notes that the record does not hold yet, but its next entry could."""
         caretaker = self.caretaker(record)
-        return [self.latest(player, Leave) for player in self._left(record) if player != caretaker]
+        pending = self._pending_leaves(record)
+        return [self.latest(player, Leave) for player in pending if player != caretaker]
 
-    def _left(self, record: Record) -> dict[int, Leave]:
+    def _pending_leaves(self, record: Record) -> dict[int, Leave]:
         return {
             player: leave
             for player, leave in self.claims(Leave).items()
@@ -56,84 +75,98 @@ class Gossip:
         }
 
     def caretaker(self, record: Record) -> int | None:
-        """If every player has left, the last who conceded. They stay on to finish the record.
+        """Return the last player to concede, if every player has left. They finish the record.
 
         That breaks the promise in their note, but cannot fork the game: all who might have relied
         on it have promised to sign nothing more themselves.
         """
-        left = self._left(record)
-        if len(left) < len(record.keepers.succession):
+        leaves = self._pending_leaves(record)
+        if len(leaves) < len(record.keepers.succession):
             return None
-        conceders = [player for player, leave in left.items() if leave.concede]
-        return max(conceders, key=lambda player: (left[player].length, player), default=None)
+        conceders = [player for player, leave in leaves.items() if leave.concede]
+        return max(conceders, key=lambda player: (leaves[player].length, player), default=None)
 
     def keepers(self, record: Record) -> Keepers:
-        return record.keepers.without([note for note, _ in self.leavers(record)], record.length)
+        """Return the record's keepers, without the players who have left since its last entry."""
+        notes = [leaver.note for leaver in self.leavers(record)]
+        return record.keepers.without(notes, record.length)
 
     def awaited(self, record: Record) -> int | None:
-        """The player who must write the next entry; None if the game is over or all have left."""
-        return None if record.state.winners else self.keepers(record).keeper(record.state.asked)
+        """Return the player who must write next, or None if the game is over or all have left."""
+        if record.state.winners:
+            return None
+        return self.keepers(record).keeper(record.state.asked)
 
     def staying(self, record: Record) -> set[int]:
-        """The players who have not left."""
+        """Return the players who have not left, and the caretaker if there is one."""
         gone = self.claims(Leave).keys() - {self.caretaker(record)}
         return set(record.keepers.succession) - gone
 
-    # ---- Passing notes on
+    # ---- Our notes
 
     def post(self, claim: Claim) -> None:
         """Sign a note and tell everyone, unless it only repeats our last of that kind."""
         if self.me is None:
             return
-        last = self._notes.get((self.me, type(claim)))
-        if last and last[0].claim == claim:
-            return
-        self.publish(*self.sign(claim))
+        previous = self._notes.get((self.me, type(claim)))
+        if previous is None or previous.note.claim != claim:
+            self.publish(self.sign(claim))
 
-    def sign(self, claim: Claim) -> tuple[Note, Signed]:
+    def sign(self, claim: Claim) -> SignedNote:
         """Make a note of ours, which is neither saved nor sent until it is published."""
         assert self.me is not None
-        self._posted += 1
-        note = Note(self.me, (self._storage.incarnation, self._posted), claim)
-        return note, self._node.key.sign(codec.pack(note), b"note" + self._header_digest)
+        self._signed_count += 1
+        serial = (self._storage.incarnation, self._signed_count)
+        return sign_note(Note(self.me, serial, claim), self._node.key, self._header_digest)
 
-    def publish(self, note: Note, signed: Signed) -> None:
-        """Tell everyone a note that `sign` made."""
-        self._keep(note, signed, None)
+    def publish(self, signed_note: SignedNote) -> None:
+        """Tell everyone a note that `sign` made. A promise is saved first."""
+        if isinstance(signed_note.note.claim, Leave | Vote):
+            self._storage.append([Promised(signed_note.signed)])
+        self._spread(signed_note, source=None)
 
-    def hear(self, link: Link, signed: Signed) -> None:
+    # ---- Passing notes on
+
+    def receive(self, link: Link, signed: Signed) -> None:
+        """Keep and pass on a note from a link, if it is news. Raise ProtocolError if forged."""
         note: Note = codec.unpack(signed.body, Note)
-        last = self._notes.get((note.player, type(note.claim)))
-        if last and last[1] == signed and note.player == self.me and isinstance(note.claim, Leave):
-            self.leave_saved_by.add(link.key)  # they sent it back, as a receipt
-        if last and (last[0].serial >= note.serial or isinstance(note.claim, Leave)):
-            return  # old news; and a `Leave` can never be replaced
-        open_note(signed, self._keys, self._header_digest)
-        if note.player == self.me and note.serial[0] > self._storage.incarnation:
-            self._storage.give_way(note.serial[0])
-        self._keep(note, signed, link)
-
-    def _keep(self, note: Note, signed: Signed, source: Link | None) -> None:
-        if isinstance(note.claim, Leave) or (isinstance(note.claim, Vote) and not source):
+        is_leave = isinstance(note.claim, Leave)
+        previous = self._notes.get((note.player, type(note.claim)))
+        if previous is not None:
+            if is_leave and note.player == self.me and signed == previous.signed:
+                self.leave_saved_by.add(link.key)  # they sent it back, as a receipt
+            if is_leave or previous.note.serial >= note.serial:
+                return  # it is not newer, or it is a `Leave`, which can never be replaced
+        open_note(signed, self._keys, self._header_digest)  # checks its signature
+        incarnation, _ = note.serial
+        if note.player == self.me and incarnation > self._storage.incarnation:
+            self._storage.give_way(incarnation)  # a newer process has our seat
+        if is_leave:
             self._storage.append([Promised(signed)])
-        self._spread(note, signed, source)
+        self._spread(SignedNote(note, signed), source=link)
 
-    def _spread(self, note: Note, signed: Signed, source: Link | None) -> None:
-        self._notes[note.player, type(note.claim)] = (note, signed)
-        # A new dict, so that whoever is reading the old one may post.
-        self._claims[type(note.claim)] = self._claims[type(note.claim)] | {note.player: note.claim}
+    def _spread(self, signed_note: SignedNote, source: Link | None) -> None:
+        """Hold a note as its player's latest of that kind, and mark it as owed to our links."""
+        note = signed_note.note
+        kind = type(note.claim)
+        self._notes[note.player, kind] = signed_note
+        # A new dict, so that whoever is looping over the old one may post.
+        self._claims[kind] = self._claims[kind] | {note.player: note.claim}
         if isinstance(note.claim, Vote) and note.player == self.me:
             self.my_votes.add(note.claim)
         for link in self._node.open_links():
             # A `Leave` goes back to its sender too, who waits to hear that we have saved it.
-            if link is not source or isinstance(note.claim, Leave):
-                link.owed[note.player, type(note.claim)] = None
+            if link is not source or kind is Leave:
+                link.owed_notes[note.player, kind] = None
 
-    def owe_all(self, link: Link) -> None:
-        link.owed = dict.fromkeys(self._notes)
+    def owe_all_notes(self, link: Link) -> None:
+        """Mark every note that we hold as owed to a new link."""
+        link.owed_notes = dict.fromkeys(self._notes)
 
     def send_owed(self, link: Link) -> None:
-        owed = [self._notes[place][1] for place in link.owed]
-        link.owed.clear()
-        for start in range(0, len(owed), 8):  # eight of the largest still fit in a frame
-            link.send(Notes(tuple(owed[start : start + 8])))
+        """Queue the notes that a link is owed."""
+        owed = [self._notes[player, kind].signed for player, kind in link.owed_notes]
+        link.owed_notes.clear()
+        for start in range(0, len(owed), _MAX_NOTES_PER_MESSAGE):
+            batch = owed[start : start + _MAX_NOTES_PER_MESSAGE]
+            link.send(Notes(tuple(batch)))

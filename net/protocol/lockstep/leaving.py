@@ -1,13 +1,13 @@
-"""Going away: giving up a seat for good, and seeing that nothing is lost when we close."""
+"""Leaving a game: giving up a seat for good, and checking that nothing is lost when we close."""
 
 from net.errors import RefusedError
 from net.protocol.lockstep.peer import Peer
-from net.protocol.record.chain import Concession
+from net.protocol.record.entry import Concession
 from net.protocol.record.notes import Leave
 
 
 def can_hand_over(peer: Peer) -> bool:
-    """Whether another player is here to keep our seat if we leave it."""
+    """Tell whether another player is here to keep our seat if we leave it."""
     return bool(peer.others & peer.presence.here)
 
 
@@ -25,48 +25,65 @@ def leave(peer: Peer, concede: bool) -> None:
     record = peer.record
     peer.write_due_entries()
     if concede and peer.may_write and record.living_seats_of(peer.me):
-        note, signed = peer.gossip.sign(Leave(record.length + 1, record.epochs, concede))
+        signed_note = peer.gossip.sign(Leave(record.length + 1, record.epochs, concede))
         # The entry is saved first. After a crash, the note alone would leave it with no writer.
-        peer.write(Concession(signed))
-        peer.gossip.publish(note, signed)
+        peer.write(Concession(signed_note.signed))
+        peer.gossip.publish(signed_note)
     else:
         peer.gossip.post(Leave(record.length, record.epochs, concede))
 
 
 def is_no_longer_needed(peer: Peer) -> bool:
-    """Whether the game will never need this process again.
+    """Tell whether the game will never need this process again.
 
     That is so for a watcher. For a player who has left, it is so once someone who stays has saved
     the `Leave` note and all of our entries.
     """
-    record = peer.record
     if peer.me is None:
         return True
     if peer.seated:
         return False
-    if peer.me not in record.keepers.succession:
+    others = peer.others
+    if not others:
+        return True
+    if peer.me not in peer.record.keepers.succession:  # the record holds our note
         # If we wrote our own concession, we may hold the only copy of it.
-        wrote_last = record.authors[-1] == peer.me
-        return not (wrote_last and peer.others and players_lacking_last_entry(peer) == peer.others)
-    note = peer.gossip.claims(Leave)[peer.me]
-    keys, others = peer.record.terms.keys, peer.others
-    told = [player for player in others if keys[player] in peer.gossip.leave_saved_by]
-    return not others or any(peer.agreed.get(player, -1) >= note.length for player in told)
+        wrote_last_entry = peer.record.authors[-1] == peer.me
+        all_lack_it = players_lacking_last_entry(peer) == others
+        return not (wrote_last_entry and all_lack_it)
+    our_leave = peer.gossip.claims(Leave)[peer.me]
+    for player in others:
+        has_our_note = peer.record.terms.keys[player] in peer.gossip.leave_saved_by
+        if has_our_note and _is_known_to_hold(peer, player, our_leave.length):
+            return True
+    return False
 
 
 def players_lacking_last_entry(peer: Peer) -> set[int]:
-    """Who is not known to hold our last entry."""
-    return {player for player in peer.others if peer.agreed.get(player, -1) < peer.record.length}
+    """Return the other players who are not known to hold the last entry of our record."""
+    length = peer.record.length
+    return {player for player in peer.others if not _is_known_to_hold(peer, player, length)}
 
 
 def players_to_wait_for(peer: Peer) -> set[int]:
-    """Those of them who are worth waiting for: not a player who is away and has a stand-in."""
-    return players_lacking_last_entry(peer) - (
-        peer.record.keepers.absent.keys() - peer.presence.here
-    )
+    """Return the players who lack our last entry, except any who is away and has a stand-in."""
+    replaced = peer.record.keepers.absent.keys() - peer.presence.here
+    return players_lacking_last_entry(peer) - replaced
 
 
 def owes_a_watcher(peer: Peer) -> bool:
-    """Watchers send no `Check`, so all that we can know is what we have sent them."""
-    links = (link for link in peer.node.open_links() if not peer.has_seat(link.key))
-    return peer.me is not None and any((link.sent or 0) < peer.record.length for link in links)
+    """Tell whether we have entries that we have not yet sent to one of our watchers.
+
+    Watchers send no `Check`, so we cannot know what they have received.
+    """
+    if peer.me is None:
+        return False
+    for link in peer.node.open_links():
+        sent_count = link.next_entry or 0
+        if not peer.has_seat(link.key) and sent_count < peer.record.length:
+            return True
+    return False
+
+
+def _is_known_to_hold(peer: Peer, player: int, length: int) -> bool:
+    return player in peer.agreed and peer.agreed[player] >= length

@@ -1,13 +1,4 @@
-"""Lockstep. Only entries travel, never the state: every peer runs the same engine on them.
-
-    our move    `play`       signs it, adds it to the record, and saves it
-    their move  `_take`      checks it, adds it to the record, and saves it
-    either      `send_owed`  passes what is saved to any neighbour who lacks it
-
-`Record.add` is what checks an entry and plays it. After the lobby, no peer is special.
-
-`absence.py` and `leaving.py` build on a `Peer`: what to do when a player is away, and how to go.
-"""
+"""The peer, which keeps our record of a game the same as everyone else's."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -36,7 +27,8 @@ from net.protocol.lockstep.concessions import concession_due
 from net.protocol.lockstep.desync import DesyncDetector
 from net.protocol.lockstep.gossip import Gossip
 from net.protocol.lockstep.presence import Presence
-from net.protocol.record.chain import DivergedError, Payload, Record, SignedEntry
+from net.protocol.record.chain import DivergedError, Record
+from net.protocol.record.entry import Payload, SignedEntry
 from net.protocol.record.file_format import Opening, Rewound, Settled, Witnessed, Written
 from net.protocol.record.header import Header, Plan
 from net.protocol.record.keepers import Keepers
@@ -46,40 +38,99 @@ from net.protocol.record.witness import is_witnessed
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
 
-_BATCH_BYTES = limits.MAX_FRAME_BYTES // 4
+_BATCH_BYTES = limits.MAX_FRAME_BYTES // 4  # an `Entries` message stops growing at this size
+_ENTRY_OVERHEAD_BYTES = 80  # an entry's signature and framing
 # A fast game sends many notes. Each new entry raises every link's rate limit by this many messages.
-_CREDIT_AN_ENTRY = 20
+_CREDIT_PER_NEW_ENTRY = 20
+# A `Have` is charged for the entries that it asks for, so that asking for a long record again and
+# again meets the rate limit. The charge is capped, so that asking once never does.
+_REQUESTED_ENTRIES_PER_CREDIT = 20
+_MAX_CHARGED_ENTRIES = 5000
 
 
 class Peer(Stage):
+    """The stage of a node whose game has begun. It replicates the game's `Record`.
+
+    This is *lockstep*: only entries travel, never the state, and every peer plays the same entries
+    on the same deterministic engine. At any moment exactly one player is `awaited`, and only they
+    may write the next entry. So there is nothing to agree on, and no peer leads. The host is now a
+    peer like any other, and a local game is a peer with no links.
+
+        our move:    play ----> sign -----------------+
+                                                      +--> Record.add --> save --> send_owed
+        their move:  handle --> check the signature --+
+
+    An entry is always saved before it is sent. So a crash can never make us forget an entry that
+    someone else holds, and sign a different one in its place.
+
+    Nothing is queued for a neighbour. Each link starts with a `Have`, which says how much of the
+    record its sender holds, and from then on `send_owed` passes on whatever it lacks. Playing,
+    relaying for others, rejoining and watching are all that one mechanism.
+
+    Whatever is not an entry is a signed *note*, which `gossip` spreads. After each entry, every
+    player posts a `Check` note with their hashes. Nobody waits for one, but they show who holds
+    what (`agreed`), and whether any engine has diverged (`desync_detector`).
+
+    Over a game, a peer passes through these states:
+
+        catching_up   Only after a restart. We sign nothing until another player has told us what
+             |        we missed.
+        playing       We write whenever `may_write` is true. A desync stops this for good.
+             |
+        ended         The record has winners. A takeover could still replace its last entries, if
+             |        they have reached nobody.
+        settled       The end can no longer be undone, so it may be shown.
+             |
+        witnessed     The game has ended for another player too, so every hand may be shown.
+
+    A watcher is a peer whose `me` is None. It checks and plays every entry, but signs nothing and
+    passes on no entries or notes.
+    """
+
     plan: Plan
-    step = LinkState.PLAYING
+    link_state = LinkState.PLAYING
     has_record = True
 
     def __init__(
         self, node: Node, record: Record, storage: SeatStorage, promises: Sequence[Signed] = ()
     ) -> None:
-        self.node, self.record, self.storage, self.plan = node, record, storage, record.plan
-        self.gossip = Gossip(node, record, storage, list(promises))
+        """Carry on with a record that `storage` holds. `promises` are the notes saved with it."""
+        self.node = node
+        self.record = record  # replaced, and never shortened, if entries must be dropped
+        self.storage = storage
+        self.plan = record.plan
+        self.gossip = Gossip(node, record, storage, promises)
         self.presence = Presence(node, self.gossip, record.terms.keys)
         self.desync_detector = DesyncDetector(self.gossip, self.presence)
         self.me = self.gossip.me  # our player number; None for a watcher
-        self.agreed: dict[int, int] = {}  # by player: how many entries they hold, with our hashes
+        # For each other player, how many entries they are known to hold, with the same hashes.
+        self.agreed: dict[int, int] = {}
         self.rewinds = 0  # how often `record` has been replaced
-        self.settled = False  # the game has ended, in a way that no takeover can undo
-        self.witnessed = False  # it has ended for another player too, so every hand may be shown
         self.catching_up = False
+        self.settled = False
+        self.witnessed = False
         self.wants_seat_back = True  # from a stand-in, if it has one
-        self._saved = record.length
-        self._refused: SignedEntry | None = None  # an entry that our vote keeps us from taking
+        self._saved_length = record.length
+        self._refused_entry: SignedEntry | None = None  # one that our vote keeps us from taking
 
     @classmethod
     def begin(cls, node: Node, header: Header, storage: SeatStorage) -> Self:
-        """From a lobby: save the header, and carry the node's links into the game."""
+        """Start a game from a lobby: save the header, and make a new peer the node's stage."""
         record = Record(header)
         storage.append([Opening(header, node.key.public)])
-        node.enter(peer := cls(node, record, storage))
+        peer = cls(node, record, storage)
+        node.enter(peer)
         return peer
+
+    def catch_up_first(self) -> None:
+        """Sign nothing until we have heard from another player, or have no rival left.
+
+        A torn or restored file may lack an entry that we already sent. Signing another for the
+        same index would fork the game.
+        """
+        self.catching_up = True
+
+    # ---- Who is playing, and who is awaited
 
     @property
     def seated(self) -> bool:
@@ -98,53 +149,62 @@ class Peer(Stage):
 
     @property
     def keepers(self) -> Keepers:
+        """Who keeps each seat now, counting the `Leave` notes that the record does not hold yet."""
         return self.gossip.keepers(self.record)
 
     @property
     def awaited(self) -> int | None:
+        """The player who must write the next entry; None if the game is over or all have left."""
         return self.gossip.awaited(self.record)
 
     @property
     def may_write(self) -> bool:
-        stopped = self.catching_up or self.desync_detector.desync or self.node.failure
-        return self.seated and self.awaited == self.me and not stopped
+        """Whether the next entry is ours to write, and it is safe to write it now."""
+        if self._must_not_sign or self.node.failure:
+            return False
+        return self.seated and self.awaited == self.me
+
+    @property
+    def _must_not_sign(self) -> bool:
+        return self.catching_up or self.desync_detector.desync is not None
+
+    @property
+    def _is_takeover_possible(self) -> bool:
+        """Whether enough players remain for a takeover: one to be absent, and two to vote."""
+        return len(self.record.keepers.succession) >= 3
 
     @property
     def committed_length(self) -> int:
-        """How many entries no takeover can undo: those that two players hold."""
-        record = self.record
-        if self.settled or len(record.keepers.succession) < 3:  # too few for a takeover
-            return record.length
-        lengths = [*self.agreed.values(), record.length if self.seated else 0]
-        return sorted([0, *lengths])[-2]
-
-    def catch_up_first(self) -> None:
-        """Sign nothing until we have heard from another player, or have no rival left.
-
-        A torn or restored file may lack an entry that we already sent. Signing another for the
-        same index would fork the game.
-        """
-        self.catching_up = True
+        """The number of entries that no takeover can undo: those that two players hold."""
+        if self.settled or not self._is_takeover_possible:
+            return self.record.length
+        lengths = list(self.agreed.values())
+        if self.seated:
+            lengths.append(self.record.length)
+        if len(lengths) < 2:
+            return 0
+        return sorted(lengths)[-2]
 
     # ---- Our entries
 
     def play(self, action: Action) -> None:
+        """Make a move for the seat that is asked. Raise IllegalActionError if we may not."""
         if not self.may_write:
             raise IllegalActionError("It is not your decision.")
         try:
             self.write(action)
         except ProtocolError as error:
-            raise IllegalActionError(str(error.__cause__ or error)) from None
+            reason = error.__cause__ or error  # the engine's own words, if it was the engine
+            raise IllegalActionError(str(reason)) from None
 
     def take_back(self, kept: int) -> None:
+        """Undo every action after the first `kept`. Only a local game allows it."""
         self.write(TakeBack(kept))
 
     def write_due_entries(self) -> None:
         """Write each concession and handover that the notes call for, and that is ours to write."""
         record = self.record
-        while self.seated and not (
-            self.catching_up or self.desync_detector.desync or record.state.winners
-        ):
+        while self.seated and not self._must_not_sign and not record.state.winners:
             due = concession_due(record, self.gossip) or takeover.handover_due(record, self.gossip)
             if due is None:
                 return
@@ -155,25 +215,32 @@ class Peer(Stage):
         self.record.add(self.record.sign(self.node.key, payload))
         self._save()
 
+    # ---- Saving and sending
+
     def _save(self) -> None:
-        """Put new entries on disk. Only those are sent, so a crash never makes us sign twice."""
-        if fresh := self.record.entries[self._saved :]:
-            self.storage.append([Written(signed) for signed in fresh])
-            self._saved = self.record.length
-            for link in self.node.links:
-                link.earn(_CREDIT_AN_ENTRY * len(fresh))
+        """Put any new entries on disk. Only saved entries are ever sent."""
+        unsaved = self.record.entries[self._saved_length :]
+        if not unsaved:
+            return
+        self.storage.append([Written(signed) for signed in unsaved])
+        self._saved_length = self.record.length
+        for link in self.node.links:
+            link.earn_credit(_CREDIT_PER_NEW_ENTRY * len(unsaved))
 
     def send_owed(self, link: Link) -> None:
-        if link.sent is None or self.me is None:  # watchers pass nothing on
+        """Queue a batch of the entries that a link lacks, and once it has them all, the notes."""
+        if link.next_entry is None or self.me is None:  # watchers pass nothing on
             return
-        batch, size = [], 0
-        while link.sent < self._saved and size < _BATCH_BYTES:
-            batch.append(self.record.entries[link.sent])
-            size += len(batch[-1].body) + 80  # with its signature and framing
-            link.sent += 1
+        batch = []
+        batch_bytes = 0
+        while link.next_entry < self._saved_length and batch_bytes < _BATCH_BYTES:
+            signed = self.record.entries[link.next_entry]
+            batch.append(signed)
+            batch_bytes += len(signed.body) + _ENTRY_OVERHEAD_BYTES
+            link.next_entry += 1
         if batch:
             link.send(Entries(tuple(batch)))
-        if link.sent >= self._saved:  # notes refer to entries, so they go after them
+        if link.next_entry >= self._saved_length:  # notes refer to entries, so they go after them
             self.gossip.send_owed(link)
 
     # ---- Their entries
@@ -181,76 +248,89 @@ class Peer(Stage):
     def handle(self, link: Link, message: Message) -> None:
         match message:
             case Have():
-                link.sent = min(message.length, self.record.shared_with(message.epoch))
-                # Asking for a long record again and again must meet the rate limit.
-                link.spend(min(self.record.length - link.sent, 5000) / 20)
+                self._receive_have(link, message)
             case Entries():
                 try:
-                    self._take_all(link, [SignedEntry.open(signed) for signed in message.entries])
+                    self._receive_entries(link, message)
                 finally:
-                    self._save()
+                    self._save()  # even if one was bad, those before it are in the record
             case Notes():
                 for signed in message.notes:
-                    self.gossip.hear(link, signed)
+                    self.gossip.receive(link, signed)
 
-    def _take_all(self, link: Link, batch: list[SignedEntry]) -> None:
-        new = [e for e in batch if not self.record.has(e.entry.index + 1, e.signed.digest())]
-        if self.record.first_forged(new) is not None:
+    def _receive_have(self, link: Link, have: Have) -> None:
+        """Note where in our record to start sending from."""
+        link.next_entry = min(have.length, self.record.max_shared_length(have.epoch))
+        requested = self.record.length - link.next_entry
+        link.spend_credit(min(requested, _MAX_CHARGED_ENTRIES) / _REQUESTED_ENTRIES_PER_CREDIT)
+
+    def _receive_entries(self, link: Link, message: Entries) -> None:
+        """Check the signatures of the entries that are new to us, and add as many as we can."""
+        new_entries = []
+        for signed in message.entries:
+            signed_entry = SignedEntry.open(signed)
+            if not self.record.has(signed_entry.entry.index + 1, signed.digest()):
+                new_entries.append(signed_entry)
+        if self.record.first_forged(new_entries) is not None:
             raise ProtocolError("an entry is forged")
-        for signed_entry in new:
-            if self.desync_detector.desync or not self._take(signed_entry):
+        for signed_entry in new_entries:
+            if self.desync_detector.desync or not self._try_to_add(signed_entry):
                 break
-            if link.sent == signed_entry.entry.index:
-                link.sent += 1  # no need to send it back
+            if link.next_entry == signed_entry.entry.index:
+                link.next_entry += 1  # no need to send it back
 
-    def _take(self, signed_entry: SignedEntry) -> bool:
-        """Whether it went into the record."""
+    def _try_to_add(self, signed_entry: SignedEntry) -> bool:
+        """Add another player's entry to the record if it belongs there, and tell whether it did."""
         entry = signed_entry.entry
         if not self.record.has(entry.index, entry.previous):
             return False  # it follows one that we refused, or that was overruled
         if entry.index < self.record.length:  # we hold another entry at this index
-            earlier = takeover.overrules(self.record, signed_entry)
-            if earlier is None or self._end_is_shared():
+            earlier = takeover.record_before_overruled(self.record, signed_entry)
+            if earlier is None or self._is_end_shared():
                 return False
             self._rewind(earlier)
         if takeover.must_refuse(self.record, self.gossip, signed_entry):
-            self._refused = signed_entry
+            self._refused_entry = signed_entry
             return False
         try:
             self.record.add(signed_entry)
         except DivergedError:
-            self._dispute(entry.index, entry.previous)
+            self._investigate_mismatch(entry.index, entry.previous)
             return False
         self.note_agreement(entry.author, entry.index + 1)
         return True
 
-    def _end_is_shared(self) -> bool:
-        """Once two players hold the last move, votes to undo it can only be false."""
-        vouched = len(self.record.keepers.succession) >= 3  # or it would not have settled
-        return self.settled and (vouched or self.record.length in self.agreed.values())
+    def _is_end_shared(self) -> bool:
+        """Tell whether two players hold the last move, so that votes to undo it must be false."""
+        if not self.settled:
+            return False
+        # Where a takeover is possible, a game settles only once two players hold its end.
+        return self._is_takeover_possible or self.record.length in self.agreed.values()
 
     def note_agreement(self, player: int, length: int) -> None:
+        """Note that a player holds at least this many of our entries, with the same hashes."""
         if player != self.me:
             self.agreed[player] = max(self.agreed.get(player, 0), length)
 
     def _rewind(self, record: Record) -> None:
-        """Replace the record, after a takeover or to repair a damaged state.
+        """Replace the record with a replay of its start, after a takeover or to repair its state.
 
         Any entries that this drops never reached another player.
         """
-        if record.length < self._saved:
+        if record.length < self._saved_length:
             self.storage.append([Rewound(record.length)])
+        self.record = record
         self.rewinds += 1
         self.settled = False
         self.witnessed = False
-        self.record, self._saved = record, min(self._saved, record.length)
-        self.agreed = {player: min(n, record.length) for player, n in self.agreed.items()}
+        self._saved_length = min(self._saved_length, record.length)
+        self.agreed = {player: min(length, record.length) for player, length in self.agreed.items()}
         for link in self.node.open_links():
-            if link.sent is not None:
-                link.sent = min(link.sent, record.length)
-        self._ask_again()
+            if link.next_entry is not None:
+                link.next_entry = min(link.next_entry, record.length)
+        self._request_entries_again()
 
-    def _ask_again(self) -> None:
+    def _request_entries_again(self) -> None:
         for link in self.node.open_links():
             link.send(Have(self.record.length, self.record.epoch))
 
@@ -259,26 +339,74 @@ class Peer(Stage):
     def after_input(self) -> None:
         self.presence.update()
         self._compare_hashes()
-        self._reconsider_refused()
+        self._reconsider_refused_entry()
         self._settle_if_over()
         if self.catching_up:
-            self._check_caught_up()
+            self.catching_up = not self._has_caught_up()
         if not self.seated or self.desync_detector.desync:
             return
-        record = self.record
-        if self.me in record.keepers.absent and self.wants_seat_back:
-            self.gossip.post(Back(record.keepers.absent[self.me]))
+        absent = self.record.keepers.absent
+        if self.me in absent and self.wants_seat_back:
+            self.gossip.post(Back(takeover=absent[self.me]))
         self.write_due_entries()
         self._settle_if_over()  # a concession may have ended the game
-        self.gossip.post(
-            Check(record.length, record.epochs, record.heads[-1], record.state_digests[-1])
+        self._post_check()
+
+    def _post_check(self) -> None:
+        record = self.record
+        check = Check(
+            length=record.length,
+            epochs=record.epochs,
+            head=record.heads[-1],
+            state_digest=record.state_digests[-1],
         )
+        self.gossip.post(check)
+
+    def _compare_hashes(self) -> None:
+        """Note whose `Check` agrees with our hashes, and look into any that does not."""
+        record = self.record
+        for player, check in self.gossip.claims(Check).items():
+            has_same_entries = record.has(check.length, check.head)
+            if has_same_entries and check.state_digest == record.state_digests[check.length]:
+                self.note_agreement(player, check.length)
+        for length, head in self.desync_detector.find_mismatches(record, self.node.now):
+            self._investigate_mismatch(length, head)
+        self.desync_detector.compare_traces(self.record)
+
+    def _investigate_mismatch(self, length: int, head: bytes) -> None:
+        """Look into hashes that differ from ours after this many entries.
+
+        We suspect ourselves first, and repair our state if that helps. Then we post a trace.
+        """
+        if self.desync_detector.has_traced(head) or not self.record.has(length, head):
+            return
+        self._save()
+        replay = self.record.replayed(self.record.length)
+        # If a replay gives other hashes, our state was damaged in memory. Entries of ours that
+        # fail in the replay were chosen in that state, so nobody can have taken them.
+        is_damaged = replay.state_digests != self.record.state_digests
+        dropped_authors = set(self.record.authors[replay.length :])
+        if is_damaged and dropped_authors <= {self.me}:
+            self._rewind(replay)
+        self.desync_detector.post_trace(self.record, min(length, self.record.length))
+
+    def _reconsider_refused_entry(self) -> None:
+        """Ask again for an entry that we refused, if our vote no longer binds us."""
+        refused = self._refused_entry
+        if refused is None:
+            return
+        if refused.entry.previous != self.record.heads[-1]:
+            self._refused_entry = None  # the record has moved on without it
+        elif not takeover.must_refuse(self.record, self.gossip, refused):
+            self._refused_entry = None
+            self._request_entries_again()
 
     def _settle_if_over(self) -> None:
-        """Saved before it is shown: after a restart, the others may not be there to vouch."""
+        """Move a game that has ended on to `settled`, and then to `witnessed`, when it is due."""
         record = self.record
         if not self.settled and record.state.winners and self.committed_length == record.length:
-            if len(record.keepers.succession) >= 3:
+            # Saved before it is shown: after a restart, the others may not be there to confirm it.
+            if self._is_takeover_possible:
                 self.storage.append([Settled()])
             self.settled = True
         if self.settled and not self.witnessed:
@@ -289,53 +417,20 @@ class Peer(Stage):
                 self.open_hands()
 
     def open_hands(self) -> None:
-        """Note in the record that its end is witnessed, if it has a settled end."""
+        """Mark a settled game as witnessed, and save that, so that every hand may be shown."""
         if self.settled and not self.witnessed:
             if not self.record.is_local:
                 self.storage.append([Witnessed()])
             self.witnessed = True
 
-    def _compare_hashes(self) -> None:
-        record = self.record
-        for player, check in self.gossip.claims(Check).items():
-            same_entries = record.has(check.length, check.head)
-            if same_entries and check.state_digest == record.state_digests[check.length]:
-                self.note_agreement(player, check.length)
-        for length, head in self.desync_detector.disputed(record, self.node.now):
-            self._dispute(length, head)
-        self.desync_detector.compare_traces(self.record)
+    def _has_caught_up(self) -> bool:
+        present = self.others & self.presence.here
+        if not present:
+            return not self.rivals
+        # A peer sends its notes after its entries, so with its `Check` we have them all.
+        return present <= self.gossip.claims(Check).keys()
 
-    def _dispute(self, length: int, head: bytes) -> None:
-        """Someone's hashes differ from ours after this many entries. Suspect ourselves first."""
-        if self.desync_detector.has_traced(head) or not self.record.has(length, head):
-            return
-        self._save()
-        record, fresh = self.record, self.record.replayed(self.record.length)
-        # If a replay gives other hashes, our state was damaged in memory. Entries of ours that
-        # fail in the replay were chosen in that state, so nobody can have taken them.
-        dropped_authors = set(record.authors[fresh.length :])
-        if fresh.state_digests != record.state_digests and dropped_authors <= {self.me}:
-            self._rewind(fresh)
-        self.desync_detector.trace(self.record, min(length, self.record.length))
-
-    def _reconsider_refused(self) -> None:
-        if self._refused is None:
-            return
-        if self._refused.entry.previous != self.record.heads[-1]:
-            self._refused = None  # the record has moved on without it
-        elif not takeover.must_refuse(self.record, self.gossip, self._refused):
-            self._refused = None
-            self._ask_again()
-
-    def _check_caught_up(self) -> None:
-        here = self.others & self.presence.here
-        if here:
-            # A peer sends its notes after its entries, so with its `Check` we have them all.
-            self.catching_up = not here <= self.gossip.claims(Check).keys()
-        else:
-            self.catching_up = bool(self.rivals)
-
-    # ---- Links
+    # ---- Links. `Stage` says what each of these is for.
 
     @property
     def game(self) -> str:
@@ -344,8 +439,14 @@ class Peer(Stage):
     def table_info(self) -> TableInfo | None:
         if self.me is None:
             return None
-        seats, host = len(self.plan.seats), self.record.name_of(0)
-        return TableInfo(self.game, host, seats, seats, started=True, password=bool(self.plan.lock))
+        return TableInfo(
+            game=self.game,
+            host=self.record.name_of(0),
+            seats=len(self.plan.seats),
+            taken=len(self.plan.seats),
+            started=True,
+            password=bool(self.plan.lock),
+        )
 
     def has_seat(self, key: bytes) -> bool:
         return key in self.record.terms.keys
@@ -356,7 +457,7 @@ class Peer(Stage):
     def role_of(self, link: Link) -> Role:
         return Role.PLAYER if self.has_seat(link.key) else Role.WATCHER
 
-    def refusal(self, hello: Hello, name: str) -> Bye | None:
+    def refusal_for(self, hello: Hello, name: str) -> Bye | None:
         if hello.purpose is Purpose.PLAY and not self.has_seat(hello.key):
             return Bye(GAME_STARTED, ByeKind.FINAL)
         return self.node.watcher_refusal(hello)
@@ -364,7 +465,7 @@ class Peer(Stage):
     def watching(self) -> tuple[str, ...]:
         return self.presence.watchers
 
-    def absentees(self) -> tuple[str, ...]:
+    def absent_names(self) -> tuple[str, ...]:
         away = self.others - self.presence.here
         return tuple(self.record.name_of(player) for player in sorted(away))
 
@@ -377,13 +478,13 @@ class Peer(Stage):
             return []  # one link is enough to watch by
         return self.presence.addresses_to_dial(set(self.record.keepers.succession))
 
-    def linked(self, link: Link) -> None:
-        if link.hello and not link.hello.has_record and not link.dialled:
+    def on_link_opened(self, link: Link) -> None:
+        if not link.dialled and link.hello and not link.hello.has_record:
             link.send(self.record.header)
         self.adopt(link)
 
     def adopt(self, link: Link) -> None:
-        """Start replicating on a link, whether it is new or comes from the lobby."""
-        self.presence.linked(link)
-        link.send(Have(self._saved, self.record.epoch))
-        self.gossip.owe_all(link)
+        """Start replicating on an open link, whether it is new or comes from the lobby."""
+        self.presence.on_link_opened(link)
+        link.send(Have(self._saved_length, self.record.epoch))
+        self.gossip.owe_all_notes(link)

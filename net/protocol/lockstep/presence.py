@@ -1,4 +1,4 @@
-"""Who is here, and whom to dial. A player is here if any chain of links leads to them."""
+"""Tracking which players can be reached, and where to dial those who cannot."""
 
 from collections import Counter
 
@@ -9,77 +9,131 @@ from net.protocol.lockstep.gossip import Gossip
 from net.protocol.record.notes import Here
 from net.protocol.wire.address import Address
 
-MEETING_SECONDS = 2.0  # for links to form, and for fresh notes to cross them
+_GRACE_SECONDS = 2.0  # long enough for links to form, and for fresh notes to cross them
 
 
 class Presence:
+    """One peer's view of which players are here, and which are away.
+
+    A player is *here* if any chain of links leads to them. Each player lists their own links in a
+    `Here` note, so we can follow such a chain beyond our own neighbours.
+    """
+
     def __init__(self, node: Node, gossip: Gossip, keys: tuple[bytes, ...]) -> None:
-        self._node, self._gossip, self._keys = node, gossip, keys
         self.neighbours: set[int] = set()  # the players that we have a link to
-        self.here: set[int] = set()
-        self.away: dict[int, float] = {}  # since when
-        self._since = node.now
-        self.met: set[int] = set()  # who has been here at any time since we came
-        self._stale_until: dict[int, float] = {}
-        self._answered: dict[Address, bytes] = {}
+        self.here: set[int] = set()  # this includes us
+        self.away: dict[int, float] = {}  # by player, the time since which they have been away
+        self.met: set[int] = set()  # the players who have been here at any time since we started
+        self._node = node
+        self._gossip = gossip
+        self._keys = keys
+        self._started_at = node.now
+        self._stale_until: dict[int, float] = {}  # by player; see `_fresh_notes`
+        self._keys_by_address: dict[Address, bytes] = {}  # who answered when we last dialled there
 
     def update(self) -> None:
-        node, keys, me = self._node, self._keys, self._gossip.me
-        self.neighbours = {keys.index(link.key) for link in node.open_links() if link.key in keys}
-        neighbours = tuple(sorted(self.neighbours))
-        self._gossip.post(Here(node.listening[:MAX_ADDRESSES], neighbours, node.watchers()))
-        # The `Here` note of someone who is just back may date from before they dropped, and name
-        # neighbours who have gone since. Ignore it until a fresh one has had time to arrive.
-        self._stale_until |= dict.fromkeys(self.away, node.now + MEETING_SECONDS)
-        stale = {player for player, until in self._stale_until.items() if node.now < until}
-        notes = {p: note for p, note in self._gossip.claims(Here).items() if p not in stale}
-        here = self.neighbours | ({me} if me is not None else set())
-        for _ in keys:
-            here |= {
-                far for p in here if p in notes for far in notes[p].neighbours if far < len(keys)
-            }
-        self.here = here
-        self.met |= here
-        # Just after we start, nobody counts as away until we have had time to reach them.
-        starting = node.now - self._since < MEETING_SECONDS
-        self.away = {
-            player: self.away.get(player, node.now)
-            for player in range(len(keys))
-            if player not in here and (player in self.met or not starting)
+        """Post our own `Here` note if it has changed, and work out again who is here."""
+        node = self._node
+        self.neighbours = {
+            self._keys.index(link.key) for link in node.open_links() if link.key in self._keys
         }
+        our_note = Here(
+            addresses=node.listening[:MAX_ADDRESSES],
+            neighbours=tuple(sorted(self.neighbours)),
+            watchers=node.watchers(),
+        )
+        self._gossip.post(our_note)
+        for player in self.away:
+            self._stale_until[player] = node.now + _GRACE_SECONDS
+        self.here = self._find_reachable()
+        self.met |= self.here
+        self.away = self._find_away()
+
+    def _fresh_notes(self) -> dict[int, Here]:
+        """Return the `Here` notes of the players who have not been away just now.
+
+        The note of someone who is just back may date from before they dropped, and name neighbours
+        who have gone since. It is ignored until a fresh one has had time to arrive.
+        """
+        notes = dict(self._gossip.claims(Here))
+        for player, stale_until in self._stale_until.items():
+            if self._node.now < stale_until:
+                notes.pop(player, None)
+        return notes
+
+    def _find_reachable(self) -> set[int]:
+        """Search outwards from our own links, along those that the players' notes list."""
+        notes = self._fresh_notes()
+        reachable = set(self.neighbours)
+        if self._gossip.me is not None:
+            reachable.add(self._gossip.me)
+        to_visit = list(reachable)
+        while to_visit:
+            note = notes.get(to_visit.pop())
+            if note is None:
+                continue
+            for player in note.neighbours:
+                if player < len(self._keys) and player not in reachable:
+                    reachable.add(player)
+                    to_visit.append(player)
+        return reachable
+
+    def _find_away(self) -> dict[int, float]:
+        now = self._node.now
+        # Just after we start, nobody counts as away until we have had time to reach them.
+        is_starting = now - self._started_at < _GRACE_SECONDS
+        away = {}
+        for player in range(len(self._keys)):
+            if player not in self.here and (player in self.met or not is_starting):
+                away[player] = self.away.get(player, now)
+        return away
 
     @property
     def watchers(self) -> tuple[str, ...]:
-        """At the whole table. One who is changing links may be in two notes, and counts once."""
+        """The names of all who watch the table, through any player who is here."""
         names: Counter[str] = Counter()
         for player, note in self._gossip.claims(Here).items():
             if note.watchers and player in self.here:
+                # A union and not a sum, since a watcher who is changing links may be in two notes.
                 names |= Counter(note.watchers)
         return tuple(names.elements())
 
     def addresses(self, player: int) -> list[Address]:
-        """Where a player has answered, or says that they listen."""
+        """Return the addresses at which a player has answered, or says that they listen."""
+        addresses = [
+            address for address, key in self._keys_by_address.items() if key == self._keys[player]
+        ]
         note = self._gossip.claims(Here).get(player)
-        answered = [a for a, key in self._answered.items() if key == self._keys[player]]
-        return [*answered, *(note.addresses if note else ())]
+        if note is not None:
+            addresses.extend(note.addresses)
+        return addresses
 
     def addresses_to_dial(self, players: set[int]) -> list[Address]:
-        missing = players - self.neighbours - {self._gossip.me}
-        if not missing:
+        """Return the addresses that may lead to those of these players whom we have no link to."""
+        unlinked = players - self.neighbours - {self._gossip.me}
+        if not unlinked:
             return []
-        known = {self._node.key.public, *(self._keys[player] for player in self.neighbours)}
-        found = [a for player in sorted(missing) for a in self.addresses(player)]
+        candidates = []
+        for player in sorted(unlinked):
+            candidates.extend(self.addresses(player))
+        candidates.extend(self._node.candidate_addresses)
+        linked_keys = {self._keys[player] for player in self.neighbours}
+        linked_keys.add(self._node.key.public)
         return [
             address
-            for address in dict.fromkeys([*found, *self._node.candidate_addresses])
-            if self._answered.get(address) not in known and address not in self._node.listening
+            for address in dict.fromkeys(candidates)  # without repeats
+            if self._keys_by_address.get(address) not in linked_keys
+            and address not in self._node.listening
         ]
 
-    def linked(self, link: Link) -> None:
+    def on_link_opened(self, link: Link) -> None:
+        """Remember who answered at a link's address, and close any older link to the same key."""
         if link.dialled:
-            self._answered[link.address] = link.key
-        # Both ends may dial at once. One end, the same one on both sides, keeps the newest.
-        if self._node.key.public < link.key or link.key not in self._keys:
+            self._keys_by_address[link.address] = link.key
+        # Two players may dial each other at once. Only the one with the lower key closes a link,
+        # or each might close a different one.
+        is_watcher = link.key not in self._keys
+        if is_watcher or self._node.key.public < link.key:
             for other in self._node.open_links():
                 if other.key == link.key and other is not link:
                     other.close("one link is enough")

@@ -1,4 +1,4 @@
-"""A takeover: a bot stands in for a player who is away.
+"""The rules of a takeover, in which a bot stands in for a player who is away.
 
 The danger is a fork. The absent player may have made a move that nobody has received yet, at the
 very index where the others take over. So a vote is a promise, saved before it is sent, to refuse
@@ -10,80 +10,129 @@ is how every peer checks the entry that follows.
 """
 
 from net.protocol.lockstep.gossip import Gossip
-from net.protocol.record.chain import Handover, Record, SignedEntry
-from net.protocol.record.notes import Back, Check, Epochs, Leave, Vote
+from net.protocol.record.chain import Record
+from net.protocol.record.entry import Handover, SignedEntry
+from net.protocol.record.keepers import Keepers
+from net.protocol.record.notes import Back, Check, Epochs, Leave, SignedNote, Vote
 
 
 def handover_due(record: Record, gossip: Gossip) -> Handover | None:
-    """The `Handover` that we should write now, if there is one.
+    """Return the `Handover` that we should write now, if there is one.
 
     It holds any new `Leave` notes. If we keep the awaited seat, it also lets back in whoever has
     returned. If someone else keeps it, we may write only once every voter has voted them absent.
     """
-    keepers, seat, head = gossip.keepers(record), record.state.asked, record.heads[-1]
-    keeper, notes = keepers.keeper(seat), gossip.leavers(record)
+    seat = record.state.asked
+    head = record.heads[-1]
+    keepers = gossip.keepers(record)
+    keeper = keepers.keeper(seat)
     if keeper is None:
         return None
+    signed_notes = gossip.leavers(record)
     if keeper == gossip.me:
-        notes += [
-            gossip.latest(player, Back)
-            for player, back in gossip.claims(Back).items()
-            if keepers.absent.get(player) == back.takeover
-        ]
+        signed_notes += _back_notes(gossip, keepers)
     else:
-        voters, votes = keepers.voters(keeper), gossip.claims(Vote)
-        if not voters or any(votes.get(voter) != Vote(head, keeper) for voter in voters):
+        votes = _unanimous_votes(gossip, keepers, Vote(head, absent=keeper))
+        if not votes:
             return None
-        notes += [gossip.latest(voter, Vote) for voter in sorted(voters)]
-    if not notes:
+        signed_notes += votes
+    if not signed_notes:
         return None
-    writer, _, _ = record.keepers.hand_over([n for n, _ in notes], seat, record.length, head)
-    return Handover(tuple(signed for _, signed in notes)) if writer == gossip.me else None
+    notes = [signed_note.note for signed_note in signed_notes]
+    if record.keepers.hand_over(notes, seat, record.length, head).writer != gossip.me:
+        return None
+    return Handover(tuple(signed_note.signed for signed_note in signed_notes))
+
+
+def _back_notes(gossip: Gossip, keepers: Keepers) -> list[SignedNote]:
+    """Return the `Back` notes of the players who have returned, and still have a stand-in."""
+    return [
+        gossip.latest(player, Back)
+        for player, back in gossip.claims(Back).items()
+        if keepers.absent.get(player) == back.takeover
+    ]
+
+
+def _unanimous_votes(gossip: Gossip, keepers: Keepers, vote: Vote) -> list[SignedNote]:
+    """Return the voters' notes if every one of them has cast this vote, and otherwise none."""
+    voters = keepers.voters(vote.absent)
+    votes = gossip.claims(Vote)
+    if any(votes.get(voter) != vote for voter in voters):
+        return []
+    return [gossip.latest(voter, Vote) for voter in sorted(voters)]
 
 
 def must_refuse(record: Record, gossip: Gossip, signed_entry: SignedEntry) -> bool:
-    """Whether we voted to refuse this entry, the next one, and are still bound by that.
+    """Tell whether we voted to refuse this entry, the next one, and are still bound by that.
 
     A voter is released once it is certain that the takeover can never be written.
     """
-    author, index = signed_entry.entry.author, record.length
-    if Vote(record.heads[-1], author) not in gossip.my_votes or gossip.me in gossip.claims(Leave):
+    author = signed_entry.entry.author
+    if Vote(record.heads[-1], absent=author) not in gossip.my_votes:
         return False
-    others = set(gossip.keepers(record).succession) - {author, gossip.me}
-    if not others:
+    if gossip.me in gossip.claims(Leave):
+        return False
+    other_voters = set(gossip.keepers(record).succession) - {author, gossip.me}
+    if not other_voters:
         return False  # only we could write the takeover, and we have not
-    past = record.epoch_names[:-1]
-    for player, leave in gossip.claims(Leave).items():
-        if player in others and _epoch_at(leave.epochs, leave.length) in past:
-            return False  # their vote is needed, and they left before they could know this head
-    _, ousted, _ = record.writer_of(signed_entry.entry.payload)
-    epoch = record.epoch if ousted is None else signed_entry.signed.digest()
+    if _has_any_left_in_earlier_epoch(other_voters, record, gossip):
+        return False  # their vote is needed, and they left before they could know this head
+    return not _has_any_taken_entry(other_voters, record, gossip, signed_entry)
+
+
+def _has_any_left_in_earlier_epoch(voters: set[int], record: Record, gossip: Gossip) -> bool:
+    earlier_epochs = record.epoch_names[:-1]
+    return any(
+        player in voters and _epoch_at(leave.epochs, leave.length) in earlier_epochs
+        for player, leave in gossip.claims(Leave).items()
+    )
+
+
+def _has_any_taken_entry(
+    voters: set[int], record: Record, gossip: Gossip, signed_entry: SignedEntry
+) -> bool:
+    """Tell whether one of these voters has gone past our record's end by taking this very entry.
+
+    A voter who went past it by the takeover instead is in another epoch from there on.
+    """
+    length_after = record.length + 1
+    epoch_after = record.epoch
+    if record.authorise(signed_entry.entry.payload).ousted is not None:
+        epoch_after = signed_entry.signed.digest()  # the entry is itself a takeover
     progress: list[tuple[int, Check | Leave]] = [
         *gossip.claims(Check).items(),
         *gossip.claims(Leave).items(),
     ]
-    # We are released if another voter has gone past this index by taking this very entry.
-    return not any(
-        player in others and said.length > index and _epoch_at(said.epochs, index + 1) == epoch
-        for player, said in progress
-    )
+    for player, claim in progress:
+        is_past = player in voters and claim.length >= length_after
+        if is_past and _epoch_at(claim.epochs, length_after) == epoch_after:
+            return True
+    return False
 
 
 def _epoch_at(epochs: Epochs, length: int) -> bytes | None:
-    """The name of the epoch that a record was in at that length."""
-    return next((name for start, name in reversed(epochs) if start <= length), None)
+    """Return the name of the epoch that a record was in at that length, if these go back so far."""
+    for start, name in reversed(epochs):
+        if start <= length:
+            return name
+    return None
 
 
-def overrules(record: Record, signed_entry: SignedEntry) -> Record | None:
-    """We already hold an entry at this one's index. Does this one replace it?
+def record_before_overruled(record: Record, signed_entry: SignedEntry) -> Record | None:
+    """Decide between a new entry and the one that we already hold at its index.
 
-    Only a takeover from the author of ours does. Returns the record as it was before both.
+    The new one overrules ours only if it is a takeover from the author of ours. If so, return the
+    record as it was before both. Otherwise return None.
     """
     entry = signed_entry.entry
-    undone = set(record.authors[entry.index :])
-    # Only one player's entries can ever go, or an old vote could undo a whole evening.
-    if not isinstance(entry.payload, Handover) or len(undone) > 1 or entry.author in undone:
+    if not isinstance(entry.payload, Handover):
+        return None
+    # Only one player's entries can ever go, or an old vote could undo a whole game.
+    undone_authors = set(record.authors[entry.index :])
+    if len(undone_authors) > 1 or entry.author in undone_authors:
         return None
     earlier = record.replayed(entry.index)
-    writer, ousted, _ = earlier.writer_of(entry.payload)
-    return earlier if (writer, ousted) == (entry.author, record.authors[entry.index]) else None
+    authorisation = earlier.authorise(entry.payload)
+    if authorisation.writer == entry.author and authorisation.ousted == record.authors[entry.index]:
+        return earlier
+    return None

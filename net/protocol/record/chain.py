@@ -1,15 +1,11 @@
-"""A game is its record: a header, and a chain of signed entries.
-
-Saving, replaying, rejoining and watching are all `Record.add`, one entry after another.
-"""
+"""The record of a game: a header, and a chain of signed entries."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from hashlib import sha256
+from itertools import pairwise
 from typing import NamedTuple
 
-from anthill import actions
-from anthill.actions import IllegalActionError
+from anthill.actions import Action, Discard, IllegalActionError
 from anthill.events import Eliminated, Event
 from anthill.game import Game
 from anthill.hashing import RULES_VERSION, state_hash
@@ -18,268 +14,317 @@ from anthill.state import Phase, State
 from net.errors import ProtocolError
 from net.limits import MAX_RECORD_ENTRIES
 from net.protocol.record.dice import PublicChain, Reveal, SecretChains
+from net.protocol.record.entry import Concession, Entry, Handover, Payload, SignedEntry
 from net.protocol.record.header import Header
-from net.protocol.record.keepers import Keepers
-from net.protocol.record.notes import Epochs, Leave, Note, open_note
+from net.protocol.record.keepers import Authorisation, Keepers
+from net.protocol.record.notes import MAX_EPOCHS, Epochs, Leave, Note, SignedNote, open_note
 from net.protocol.record.undo import TakeBack, UndoHistory
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key, Signed
 
-
-@dataclass(frozen=True, slots=True)
-class Handover:
-    """Notes that change who keeps a seat."""
-
-    notes: tuple[Signed, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Concession:
-    """A player's signed `Leave` note, which puts their seats out at once."""
-
-    note: Signed
-
-
-Payload = Move | Handover | Concession | TakeBack
-
-codec.set_tags(
-    {
-        actions.Pass: "Pass",
-        actions.Accept: "Accept",
-        actions.Discard: "Discard",
-        actions.Offer: "Offer",
-        actions.Attack: "Attack",
-        actions.Defend: "Defend",
-        actions.March: "March",
-        actions.Meld: "Meld",
-        actions.Call: "Call",
-        actions.Concede: "Concede",
-        Forfeit: "Forfeit",
-        Handover: "Handover",
-        Concession: "Concession",
-        TakeBack: "TakeBack",
-    }
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    index: int
-    previous: bytes  # the digest of the entry before
-    state_digest: bytes  # of the state in which the author chose this
-    author: int
-    payload: Payload
-    reveal: Reveal | None = None  # with each `Discard`, in a game that has dice chains
-
-
-class SignedEntry(NamedTuple):
-    """An entry, with the bytes that it came in."""
-
-    signed: Signed
-    entry: Entry
-
-    @classmethod
-    def open(cls, signed: Signed) -> "SignedEntry":
-        return cls(signed, codec.unpack(signed.body, Entry))
+_STATE_DIGEST_BYTES = 16
 
 
 class PhaseEnd(NamedTuple):
+    """A phase that has ended, and the hash of the state that it left."""
+
     round: int
-    seat: int | None
+    seat: int | None  # whose turn it was; None during set-up
     phase: Phase
     hash: bytes
     length: int  # of the record, once this phase had ended
 
 
 class DivergedError(ProtocolError):
-    """An entry's author saw another state than ours."""
+    """An entry's author saw a different state of the game from ours."""
 
 
 class Record:
+    """A game's whole history, and the engine that has played it so far.
+
+    A record starts from a `Header`, which fixes the players, the rules and the seed. It then grows
+    by one signed entry at a time. The engine is deterministic, so two records with the same entries
+    hold the same game, and peers never need to send each other its state.
+
+        header <-- entry 0 <-- entry 1 <-- entry 2        length == 3
+        heads[0]   heads[1]    heads[2]    heads[3]
+
+    Each entry names the digest of the one before it. The last digest is the record's *head*, so
+    two records with the same head are the same all the way back. Each entry also holds a *state
+    digest*, the hash of the game as its author saw it, so an engine that has diverged is noticed
+    at the very next entry.
+
+    `add` is the only way in. Our own move, a peer's move, a saved file and a replay all pass the
+    same checks there. To make a move, sign it and add it:
+
+        record.add(record.sign(key, action))
+
+    History is only ever rewritten by a *takeover*: an entry in which the others vote to go on
+    without an absent player, and which displaces any moves of that player that reached nobody. So
+    takeovers divide a record into *epochs*, and within one epoch, one honest record is always a
+    prefix of another. A record never shrinks; a peer that must drop entries builds a new one with
+    `replayed`.
+
+    A record does no I/O. `file_format` turns it into bytes, and `Peer` shares it with others.
+    """
+
     def __init__(self, header: Header) -> None:
-        self.header, self.terms, self.digest = header, header.open(), header.digest()
+        """Start a record. Raise ProtocolError if the header is unsigned, or for other rules."""
+        self.header = header
+        self.terms = header.open()
+        self.digest = header.digest()
         if self.terms.rules != RULES_VERSION:
             raise ProtocolError(
                 f"it uses rules {self.terms.rules} and this release has rules {RULES_VERSION}"
             )
-        self.plan = plan = self.terms.plan
+        self.plan = self.terms.plan
+        self.seed = self.plan.seed or self.digest
         keys = self.terms.keys
-        owners = tuple(keys.index(seat.key) if seat.key else None for seat in plan.seats)
-        self.keepers = Keepers(owners, tuple(range(len(keys))))
-        self.seed = plan.seed or self.digest
-        self.links: dict[tuple[int, int], bytes] = {}  # by round and seat; see `Game.links`
-        ends = zip(keys, self.terms.chain_ends, strict=False)
-        self._dice_chains = [PublicChain(public, end) for public, end in ends]  # by player, if any
+        owners = tuple(keys.index(seat.key) if seat.key else None for seat in self.plan.seats)
+        self.keepers = Keepers(owners, succession=tuple(range(len(keys))))
+
+        # The links that dice chains have revealed, by round and seat. See `Game.links`.
+        self.links: dict[tuple[int, int], bytes] = {}
+        # Each player's dice chain. The list is empty in a game that has none.
+        self._dice_chains = [
+            PublicChain(keys[player], end) for player, end in enumerate(self.terms.chain_ends)
+        ]
 
         self.entries: list[Signed] = []
-        self.authors: list[int] = []
-        # These two and `events` hold the game as it stands, without what was taken back.
+        self.authors: list[int] = []  # of each entry
+        self.takeovers: list[int] = []  # the index of each entry that took over a seat
+        self.handed_over_leaves: list[SignedNote] = []  # the `Leave` notes in `Handover` entries
+        self.fallen_at: dict[int, int] = {}  # by seat: the index of the entry that put it out
+        self.stood_in: set[int] = set()  # indexes in `actions` of bots' moves for people's seats
+        self.take_backs = 0  # how many there have been
+        self.trail = UndoHistory()  # filled only in a local game
+
+        # These are indexed by the record's length, so each has one more item than `entries`.
+        self.heads = [self.digest]
+        self.state_digests: list[bytes] = []
+        self.event_counts: list[int] = []  # how long `events` was
+        self.action_counts: list[int] = []  # how long `actions` was
+
+        # The game as it stands, without anything that was taken back.
         self.actions: list[Move] = []
         self.phases: list[PhaseEnd] = []
-        self.take_backs = 0
-        self.fallen_at: dict[int, int] = {}  # by seat: the index of the entry that put it out
-        self.handed_over_leaves: list[tuple[Note, Signed]] = []  # the `Leave` notes in handovers
-        self.stood_in: set[int] = set()  # the actions that a bot made for a person's seat
-        self.trail = UndoHistory()  # marked only in a local game
-        self.takeovers: list[int] = []  # the index of each entry that took over a seat
-        # These are indexed by length, so each has one more item than there are entries.
-        self.heads = [self.digest]  # the digest of the last entry
-        self.state_digests: list[bytes] = []
-        self.event_counts: list[int] = []  # how much of `events` there was
-        self.action_counts: list[int] = []  # and of `actions`
-
-        self._phase_hashes = sha256()
-        self.game = self.new_game(self._phase_ended)
+        self._phase_hashes = sha256()  # of the phases that have ended since the last entry
+        self.game = self.new_game(self._on_phase_end)
         self.events: list[Event] = list(self.game.state.events)
-        self._close_state_digest()
+        self._append_state_digest()
 
     def new_game(self, on_phase: Callable[[State], None] | None = None) -> Game:
-        """This game, before its first action."""
+        """Return a new engine for this game, before its first action."""
         plan = self.plan
-        seats, forks = len(plan.seats), self.terms.forks
-        game = Game(seats, plan.options, self.seed, plan.first_seat, on_phase, forks)
+        game = Game(
+            players=len(plan.seats),
+            options=plan.options,
+            seed=self.seed,
+            first=plan.first_seat,
+            on_phase=on_phase,
+            forks=self.terms.forks,
+        )
         game.links = self.links  # shared, so that the game sees each link as it is added
         return game
 
+    def replayed(self, length: int) -> "Record":
+        """Return a new record of the first `length` entries, played on a fresh engine.
+
+        It is shorter than that if the fresh engine refuses one of them.
+        """
+        record = Record(self.header)
+        for signed in self.entries[:length]:
+            try:
+                record.add(SignedEntry.open(signed))
+            except ProtocolError:
+                break
+        return record
+
+    # ---- The game and its players
+
     @property
     def length(self) -> int:
+        """The number of entries."""
         return len(self.entries)
 
     @property
-    def inherited(self) -> int:
-        """How many actions were the original's, if this is a copy."""
-        return self.terms.forks[-1].after if self.terms.forks else 0
-
-    @property
-    def is_local(self) -> bool:
-        """All of its people play at one terminal."""
-        return len(self.terms.keys) == 1
-
-    @property
     def state(self) -> State:
+        """The state of the game after the last entry."""
         return self.game.state
 
     @property
-    def epoch(self) -> bytes:
-        """Names the last takeover. Within an epoch, one honest record is a prefix of another."""
-        return self.epochs[-1][1]
+    def inherited(self) -> int:
+        """The number of actions that a copy took from its original; 0 for any other game."""
+        if not self.terms.forks:
+            return 0
+        return self.terms.forks[-1].after
+
+    @property
+    def is_local(self) -> bool:
+        """Whether the game has only one key, so that all of its people share one terminal."""
+        return len(self.terms.keys) == 1
+
+    def seats_of(self, player: int | None) -> list[int]:
+        """Return the seats that a player owns. A watcher, who is None, owns none."""
+        if player is None:
+            return []
+        return [seat for seat, owner in enumerate(self.keepers.owners) if owner == player]
+
+    def living_seats_of(self, player: int | None) -> list[int]:
+        """Return those of a player's seats whose colonies are still in the game."""
+        return [seat for seat in self.seats_of(player) if self.state.colonies[seat].alive]
+
+    def name_of(self, player: int) -> str:
+        """Return the name of a player's first seat, safe to show."""
+        first_seat = self.seats_of(player)[0]
+        return self.plan.names[first_seat]
+
+    # ---- Comparing with another peer's record
+
+    def has(self, length: int, head: bytes) -> bool:
+        """Tell whether this record begins with the one that has that length and head."""
+        return length <= self.length and self.heads[length] == head
 
     @property
     def epoch_names(self) -> list[bytes]:
-        """Every epoch so far, oldest first."""
-        return [self.digest, *(self.heads[index + 1] for index in self.takeovers)]
+        """The name of every epoch so far, oldest first. That is the head at which it began."""
+        return [self.heads[start] for start in self._epoch_starts()]
+
+    @property
+    def epoch(self) -> bytes:
+        """The name of the current epoch."""
+        return self.epoch_names[-1]
 
     @property
     def epochs(self) -> Epochs:
-        """The last three, which is as far back as a voter ever has to look.
+        """The start and name of the last three epochs, which is as far back as a voter must look.
 
         A takeover needs every other player's vote. So while one voter is stuck, the rest can
         complete the takeover that it voted for, and then one against the voter, and no more.
         """
-        starts = [0, *(index + 1 for index in self.takeovers[-3:])][-3:]
-        return tuple([(start, self.heads[start]) for start in starts])
+        starts = self._epoch_starts()[-MAX_EPOCHS:]
+        return tuple((start, self.heads[start]) for start in starts)
 
-    def has(self, length: int, head: bytes) -> bool:
-        """Whether this record begins with the one that has that length and head."""
-        return length <= self.length and self.heads[length] == head
+    def _epoch_starts(self) -> list[int]:
+        """Return the length of the record as each epoch began."""
+        return [0] + [index + 1 for index in self.takeovers]
 
-    def shared_with(self, epoch: bytes) -> int:
-        """How many of our entries a record in that epoch can have in common with us, at most."""
-        names, ends = self.epoch_names, [*self.takeovers, self.length]
+    def max_shared_length(self, epoch: bytes) -> int:
+        """Return how many entries, at most, we have in common with a record in that epoch."""
+        names = self.epoch_names
         if epoch in names:
-            return ends[names.index(epoch)]
-        # They are ahead of us, or else we disagree about the last takeover.
-        return self.takeovers[-1] if self.takeovers else self.length
+            epoch_ends = [*self.takeovers, self.length]
+            return epoch_ends[names.index(epoch)]
+        # That record is ahead of ours, or else we disagree about the last takeover.
+        if self.takeovers:
+            return self.takeovers[-1]
+        return self.length
 
-    def seats_of(self, player: int | None) -> list[int]:
-        owners = self.keepers.owners
-        return [seat for seat, owner in enumerate(owners) if owner == player and owner is not None]
+    # ---- Signatures
 
-    def living_seats_of(self, player: int | None) -> list[int]:
-        return [seat for seat in self.seats_of(player) if self.state.colonies[seat].alive]
-
-    def name_of(self, player: int) -> str:
-        return self.plan.names[self.seats_of(player)[0]]
+    @property
+    def _entry_context(self) -> bytes:
+        return b"entry" + self.digest
 
     def sign(self, key: Key, payload: Payload, inherited_link: bytes | None = None) -> SignedEntry:
-        """Make the next entry, with its author's next link if one is due.
+        """Make the next entry, without adding it. It reveals a dice chain's link if one is due.
 
         A copy has no dice chains, and passes the link that this turn had in its original.
         """
         author = self.terms.keys.index(key.public)
         reveal = None
-        if inherited_link and isinstance(payload, actions.Discard):
+        if inherited_link and isinstance(payload, Discard):
             reveal = Reveal(inherited_link)
         elif self._is_link_due(payload):
             chains = SecretChains(key, self.header.pledges[author].share)
             reveal = chains.reveal(self._dice_chains[author].revealed)
-        entry = Entry(self.length, self.heads[-1], self.state_digests[-1], author, payload, reveal)
-        return SignedEntry(key.sign(codec.pack(entry), b"entry" + self.digest), entry)
+        entry = Entry(
+            index=self.length,
+            previous=self.heads[-1],
+            state_digest=self.state_digests[-1],
+            author=author,
+            payload=payload,
+            reveal=reveal,
+        )
+        return SignedEntry(key.sign(codec.pack(entry), self._entry_context), entry)
 
     def is_signed(self, signed_entry: SignedEntry) -> bool:
-        keys, author = self.terms.keys, signed_entry.entry.author
-        return author < len(keys) and signed_entry.signed.is_by(
-            keys[author], b"entry" + self.digest
-        )
+        """Tell whether an entry was signed for this game by the player whom it names as author."""
+        author = signed_entry.entry.author
+        if author >= len(self.terms.keys):
+            return False
+        return signed_entry.signed.is_by(self.terms.keys[author], self._entry_context)
 
     def first_forged(self, signed_entries: Sequence[SignedEntry]) -> int | None:
-        """The position in the list of the first entry with a bad signature, or None.
+        """Return the position in the list of the first entry with a bad signature, or None.
 
-        In an unbroken chain an author's last signature vouches for their earlier ones, so a
-        long catch-up needs one check for each author.
+        In an unbroken chain, an author's last signature vouches for their earlier ones. So a long
+        catch-up, or opening a file, usually needs only one check for each author.
         """
-        chained = all(
-            signed_entries[n].entry.previous == signed_entries[n - 1].signed.digest()
-            for n in range(1, len(signed_entries))
+        is_unbroken = all(
+            later.entry.previous == earlier.signed.digest()
+            for earlier, later in pairwise(signed_entries)
         )
-        latest = {signed_entry.entry.author: signed_entry for signed_entry in signed_entries}
-        if chained and all(self.is_signed(signed_entry) for signed_entry in latest.values()):
+        last_by_author = {
+            signed_entry.entry.author: signed_entry for signed_entry in signed_entries
+        }
+        if is_unbroken and all(map(self.is_signed, last_by_author.values())):
             return None
-        forged = (n for n, entry in enumerate(signed_entries) if not self.is_signed(entry))
-        return next(forged, None)
+        for position, signed_entry in enumerate(signed_entries):
+            if not self.is_signed(signed_entry):
+                return position
+        return None
+
+    # ---- Adding an entry
 
     def add(self, signed_entry: SignedEntry) -> None:
-        """Check an entry and play it, or raise and change nothing. Every move comes through here.
+        """Check an entry and play it, or raise ProtocolError and change nothing.
 
         The caller has checked the signature. The hashes are compared before the rules are applied,
         so that a peer whose engine has diverged is reported as a desync, and not as a cheat.
         """
-        entry, state = signed_entry.entry, self.state
-        if (entry.index, entry.previous) != (self.length, self.heads[-1]):
+        entry = signed_entry.entry
+        if entry.index != self.length or entry.previous != self.heads[-1]:
             raise ProtocolError("an entry does not follow the one before it")
         if entry.state_digest != self.state_digests[-1]:
             raise DivergedError("its author's game differs from ours")
-        if state.winners or self.length >= MAX_RECORD_ENTRIES:
-            raise ProtocolError("the game is over" if state.winners else "the record is too long")
-        writer, ousted, keepers = self.writer_of(entry.payload)
-        if entry.author != writer:
+        if self.state.winners:
+            raise ProtocolError("the game is over")
+        if self.length >= MAX_RECORD_ENTRIES:
+            raise ProtocolError("the record is too long")
+        authorisation = self.authorise(entry.payload)
+        if entry.author != authorisation.writer:
             raise ProtocolError("an entry is written out of turn")
         dice_chains = self._dice_chains_after(entry)
-        self._carry_out(entry)
+        self._apply(entry)
+
+        # Nothing can fail from here on.
         self._dice_chains = dice_chains
-        if ousted is not None:
+        if authorisation.ousted is not None:
             self.takeovers.append(entry.index)
-        self.keepers = keepers
+        self.keepers = authorisation.keepers_after
         self.entries.append(signed_entry.signed)
         self.authors.append(entry.author)
         self.heads.append(signed_entry.signed.digest())
-        self._close_state_digest()
+        self._append_state_digest()
 
-    def writer_of(self, payload: Payload) -> tuple[int | None, int | None, Keepers]:
-        """Who may write this next, whom it takes over from, and the keepers after it."""
+    def authorise(self, payload: Payload) -> Authorisation:
+        """Work out who may write this payload next. Raise ProtocolError if its notes are bad."""
         seat = self.state.asked
         if isinstance(payload, Handover):
             notes = [self._open_note(signed) for signed in payload.notes]
             return self.keepers.hand_over(notes, seat, self.length, self.heads[-1])
         if isinstance(payload, Concession):
-            writer, keepers = self.keepers.concede(self._open_note(payload.note), seat, self.length)
-            return writer, None, keepers
-        return self.keepers.keeper(seat), None, self.keepers
+            return self.keepers.concede(self._open_note(payload.note), seat, self.length)
+        return Authorisation(self.keepers.keeper(seat), self.keepers)
+
+    def _open_note(self, signed: Signed) -> Note:
+        return open_note(signed, self.terms.keys, self.digest)
 
     def _is_link_due(self, payload: Payload) -> bool:
         # Each Worker phase ends with one `Discard`, just before the roll. A link that came earlier
         # in the turn would show the roll to a rival who is answering an offer.
-        return bool(self._dice_chains) and isinstance(payload, actions.Discard)
+        return bool(self._dice_chains) and isinstance(payload, Discard)
 
     def _dice_chains_after(self, entry: Entry) -> list[PublicChain]:
         """Check what an entry reveals, and return the players' chains as it would leave them."""
@@ -291,24 +336,11 @@ class Record:
             return chains
         # A copy repeats its original's links unchecked: it has one player, and nobody to cheat.
         is_inherited = len(self.actions) < self.inherited
-        if entry.reveal and not (is_inherited and isinstance(entry.payload, actions.Discard)):
+        if entry.reveal and not (is_inherited and isinstance(entry.payload, Discard)):
             raise ProtocolError("an entry reveals a link of a dice chain where none is due")
         return self._dice_chains
 
-    def _open_note(self, signed: Signed) -> Note:
-        return open_note(signed, self.terms.keys, self.digest)
-
-    def replayed(self, length: int) -> "Record":
-        """The first entries again, on a fresh engine. It stops early at one that diverges."""
-        record = Record(self.header)
-        for signed in self.entries[:length]:
-            try:
-                record.add(SignedEntry.open(signed))
-            except ProtocolError:
-                break
-        return record
-
-    def _carry_out(self, entry: Entry) -> None:
+    def _apply(self, entry: Entry) -> None:
         """Do to the game what an entry says. Its writer has been checked."""
         match entry.payload:
             case TakeBack(kept):
@@ -318,23 +350,28 @@ class Record:
             case Concession(note):
                 self._concede(self._open_note(note).player)
             case Forfeit() as forfeit:
-                # A local game has nobody to cheat, and a copy repeats its original's forfeits.
-                if not (self.is_local or forfeit.seat in self.seats_of(entry.author)):
-                    raise ProtocolError("a seat is put out without its player's note")
-                self._play(forfeit)
+                self._forfeit(forfeit, entry.author)
             case action:
-                seat = self.state.asked
-                if self.keepers.forbids(seat, self.state.ask, action):
-                    raise ProtocolError("a stand-in may not make that move")
-                self._play(action, entry.reveal)
-                if self.keepers.owners[seat] not in (None, entry.author):
-                    self.stood_in.add(len(self.actions) - 1)
+                self._play_action(action, entry)
+
+    def _take_back(self, kept: int) -> None:
+        if not (self.is_local and self.inherited <= kept < len(self.actions)):
+            raise ProtocolError("that move cannot be taken back")
+        earlier = self.trail.back_to(kept, self.actions)
+        self.game = earlier.game.copy(self._on_phase_end)
+        # New lists, because a `History` that was handed out may still be reading the old ones.
+        self.actions = self.actions[:kept]
+        self.events = self.events[: earlier.event_count]
+        self.phases = self.phases[: earlier.phase_count]
+        self.take_backs += 1
+        for seat in self.state.living():
+            self.fallen_at.pop(seat, None)
 
     def _remember_leaves(self, notes: Sequence[Signed]) -> None:
         for signed in notes:
             note: Note = codec.unpack(signed.body, Note)
             if isinstance(note.claim, Leave):
-                self.handed_over_leaves.append((note, signed))
+                self.handed_over_leaves.append(SignedNote(note, signed))
 
     def _concede(self, player: int) -> None:
         seats = self.living_seats_of(player)
@@ -342,9 +379,25 @@ class Record:
             raise ProtocolError("a player concedes who is out already")
         for seat in seats:
             if not self.state.winners:
-                self._play(Forfeit(seat))
+                self._advance(Forfeit(seat))
 
-    def _play(self, move: Move, reveal: Reveal | None = None) -> None:
+    def _forfeit(self, forfeit: Forfeit, author: int) -> None:
+        # A local game has nobody to cheat, and a copy repeats its original's forfeits.
+        if not (self.is_local or forfeit.seat in self.seats_of(author)):
+            raise ProtocolError("a seat is put out without its player's note")
+        self._advance(forfeit)
+
+    def _play_action(self, action: Action, entry: Entry) -> None:
+        seat = self.state.asked
+        if self.keepers.forbids(seat, self.state.ask, action):
+            raise ProtocolError("a stand-in may not make that move")
+        self._advance(action, entry.reveal)
+        owner = self.keepers.owners[seat]
+        if owner is not None and owner != entry.author:
+            self.stood_in.add(len(self.actions) - 1)
+
+    def _advance(self, move: Move, reveal: Reveal | None = None) -> None:
+        """Give a move to the engine, with the turn's link if it has one, and keep its events."""
         if self.is_local:
             self.trail.mark(len(self.actions), self.game, len(self.events), len(self.phases))
         turn = (self.state.round, self.state.turn)
@@ -363,31 +416,25 @@ class Record:
             if isinstance(event, Eliminated):
                 self.fallen_at[event.seat] = self.length
 
-    def _take_back(self, kept: int) -> None:
-        if not (self.is_local and self.inherited <= kept < len(self.actions)):
-            raise ProtocolError("that move cannot be taken back")
-        game, events, phases = self.trail.back_to(kept, self.actions)
-        self.game = game.copy(self._phase_ended)
-        # New lists, because a `History` that was handed out may still be reading the old ones.
-        self.actions, self.events = self.actions[:kept], self.events[:events]
-        self.phases = self.phases[:phases]
-        self.take_backs += 1
-        for seat in self.state.living():
-            self.fallen_at.pop(seat, None)
+    # ---- State digests
 
-    def _phase_ended(self, state: State) -> None:
+    def _on_phase_end(self, state: State) -> None:
         digest = state_hash(state)
         self._phase_hashes.update(digest)
-        self.phases.append(PhaseEnd(*place_of(state), digest, len(self.state_digests)))
+        length = len(self.state_digests)  # this counts the entry that is being added
+        self.phases.append(PhaseEnd(state.round, seat_on_turn(state), state.phase, digest, length))
 
-    def _close_state_digest(self) -> None:
-        """One hash of every phase that the last entry ended, and of the state that it left."""
+    def _append_state_digest(self) -> None:
+        """Store one hash of every phase that the last entry ended, and of the state it left."""
         self._phase_hashes.update(state_hash(self.state))
-        self.state_digests.append(self._phase_hashes.digest()[:16])
+        self.state_digests.append(self._phase_hashes.digest()[:_STATE_DIGEST_BYTES])
         self._phase_hashes = sha256()
         self.event_counts.append(len(self.events))
         self.action_counts.append(len(self.actions))
 
 
-def place_of(state: State) -> tuple[int, int | None, Phase]:
-    return state.round, None if state.phase is Phase.SETUP else state.turn, state.phase
+def seat_on_turn(state: State) -> int | None:
+    """Return the seat whose turn it is, or None during set-up."""
+    if state.phase is Phase.SETUP:
+        return None
+    return state.turn

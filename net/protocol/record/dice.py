@@ -1,4 +1,4 @@
-"""Fresh chance for every turn, so that no record holds the dice to come.
+"""Dice chains, which give each turn fresh randomness, so that no record holds the dice to come.
 
 Each player has *dice chains*: a secret, hashed again and again. The terms hold the end of each
 player's first chain. The `Discard` that ends a Worker phase reveals its writer's next *link*, which
@@ -8,7 +8,7 @@ last. docs/protocol.md specifies the bytes.
 """
 
 import hmac
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Self
 
@@ -21,7 +21,7 @@ LINK_BYTES = 32
 
 @dataclass(frozen=True, slots=True)
 class Reveal:
-    """A link, as an entry carries it.
+    """A link of a dice chain, as an entry carries it.
 
     The first link of each chain brings the end of the next chain. That is a whole chain before the
     new one is used, so its owner cannot try out chains until one gives good dice.
@@ -59,10 +59,11 @@ class SecretChains:
         return Reveal(link)
 
     def _value(self, chain: int, steps: int) -> bytes:
+        """Return the secret start of a chain, hashed this many times."""
         label = b"dice chain" + self.share + chain.to_bytes(8)
         value = hmac.digest(self.key.secret, label, "sha256")
         for _ in range(steps):
-            value = _step(self.key.public, value)
+            value = _hash_once(self.key.public, value)
         return value
 
 
@@ -72,23 +73,24 @@ class PublicChain:
 
     public: bytes  # the player's key
     tip: bytes  # what the next link must hash to
-    next_end: bytes = b""
-    revealed: int = 0  # links, over all of the player's chains
+    next_end: bytes = b""  # the end of the chain that follows this one
+    revealed: int = 0  # how many links the player has revealed, over all of their chains
 
     def after(self, reveal: Reveal) -> Self:
-        """Return the chain once this is revealed, or raise ProtocolError if it is not next."""
-        if _step(self.public, reveal.link) != self.tip:
+        """Return the chain after this reveal, or raise ProtocolError if its link is not next."""
+        if _hash_once(self.public, reveal.link) != self.tip:
             raise ProtocolError("a move reveals the wrong link of its author's dice chain")
         place = self.revealed % CHAIN_LINKS
-        if bool(reveal.next_end) != (place == 0):
+        is_first_link = place == 0
+        if bool(reveal.next_end) != is_first_link:
             raise ProtocolError("a dice chain's first link, and no other, brings the next chain")
         next_end = reveal.next_end or self.next_end
         tip = reveal.link
         if place == CHAIN_LINKS - 1:
             tip = next_end
-        return type(self)(self.public, tip, next_end, self.revealed + 1)
+        return replace(self, tip=tip, next_end=next_end, revealed=self.revealed + 1)
 
 
-def _step(public: bytes, value: bytes) -> bytes:
+def _hash_once(public: bytes, value: bytes) -> bytes:
     # The key is hashed in, so that nobody can adopt a rival's chain as their own.
     return sha256(b"link" + public + value).digest()

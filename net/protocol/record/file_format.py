@@ -1,4 +1,9 @@
-"""A record as bytes on disk. The file only ever grows, so a crash can tear nothing but its tail."""
+"""The format of a record file: a preamble, and then a sequence of checksummed items.
+
+The file only ever grows, so a crash can damage nothing but its last item. Such a file is *torn*,
+and opens without that item. Damage anywhere else is refused. `old_formats.py` says how earlier
+formats differ.
+"""
 
 import struct
 import zlib
@@ -8,55 +13,59 @@ from typing import NamedTuple
 
 from net.errors import BadFileError, ProtocolError
 from net.limits import MAX_FRAME_BYTES
-from net.protocol.record.chain import Record, SignedEntry
+from net.protocol.record import old_formats
+from net.protocol.record.chain import Record
+from net.protocol.record.entry import SignedEntry
 from net.protocol.record.header import Header
 from net.protocol.record.notes import open_note
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
 
-# 2 added `TakeBack` and `Settled`. In 3, a copy names all its originals. 4 added `Concession` and
-# `Forfeit`.
 FORMAT_VERSION = 4
-_FIRST_WITNESSED_FORMAT = 4
 _MAGIC = b"ANTHILL\n"
 PREAMBLE = _MAGIC + FORMAT_VERSION.to_bytes(2)
-# The length has a checksum of its own, or a damaged length would pass for a torn tail.
-_FRAME = struct.Struct(">III")
+# Before each item come its size, the size's checksum, and the item's checksum. The size has a
+# checksum of its own, or a damaged size would pass for a torn tail.
+_ITEM_PREFIX = struct.Struct(">III")
 
 
 @dataclass(frozen=True, slots=True)
 class Opening:
+    """The first item of every file: the game's header, and whose file this is."""
+
     header: Header
-    owner: bytes  # the public key of whoever keeps this file
+    owner: bytes  # a public key
 
 
 @dataclass(frozen=True, slots=True)
 class Written:
+    """An item that holds the record's next entry."""
+
     entry: Signed
 
 
 @dataclass(frozen=True, slots=True)
 class Promised:
-    """A note that must outlive a crash: the owner's vote, or anyone's leaving."""
+    """An item that holds a note which must outlive a crash: the owner's `Vote`, or any `Leave`."""
 
     note: Signed
 
 
 @dataclass(frozen=True, slots=True)
 class Rewound:
-    """Forget the entries from this index on: they reached no other player."""
+    """An item that cancels the entries from index `length` on. They reached no other player."""
 
     length: int
 
 
 @dataclass(frozen=True, slots=True)
 class Settled:
-    """The game has ended, and two players hold its last entry, so no takeover can undo that."""
+    """An item that marks the game's end as final: two players hold it, so no takeover undoes it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Witnessed:
-    """The game has ended for the other players too, so every hand may be shown."""
+    """An item that marks the game as over for the other players too, so all hands may be shown."""
 
 
 Item = Opening | Written | Promised | Rewound | Settled | Witnessed
@@ -73,22 +82,25 @@ codec.set_tags(
 
 
 class SavedRecord(NamedTuple):
+    """The contents of a record file, checked and replayed."""
+
     record: Record
-    owner: bytes
-    promises: list[Signed]
-    whole: bytes  # the file in today's format, without its torn tail if it has one
-    torn: bool
+    owner: bytes  # the public key of whoever keeps the file
+    promises: list[Signed]  # the notes of its `Promised` items
+    whole: bytes  # the file in the current format, without its torn tail if it has one
+    torn: bool  # its last item was incomplete
     settled: bool
     witnessed: bool = False  # see `witness.py`
 
     @property
     def player(self) -> int | None:
+        """The owner's player number, or None if the file is a watcher's."""
         keys = self.record.terms.keys
         return keys.index(self.owner) if self.owner in keys else None
 
     @property
     def hands_open(self) -> bool:
-        """The game has ended, and nobody is playing on who might not know that."""
+        """Whether the game has ended, and nobody is playing on who might not know that."""
         return self.witnessed or (self.record.is_local and bool(self.record.state.winners))
 
     @property
@@ -100,72 +112,41 @@ class SavedRecord(NamedTuple):
 
 
 def frames(items: Sequence[Item]) -> bytes:
-    framed = [PREAMBLE] if isinstance(items[0], Opening) else []
+    """Return the bytes that add these items to a file, with the preamble if they begin it."""
+    parts = []
+    if isinstance(items[0], Opening):
+        parts.append(PREAMBLE)
     for item in items:
         body = codec.pack(item, Item)
-        size = len(body)
-        framed += [_FRAME.pack(size, zlib.crc32(size.to_bytes(4)), zlib.crc32(body)), body]
-    return b"".join(framed)
-
-
-def _version_of(data: bytes) -> int:
-    return int.from_bytes(data[len(_MAGIC) : len(PREAMBLE)])
-
-
-def _items(data: bytes) -> Iterator[tuple[Item, int]]:
-    """Each whole item, and the offset after it."""
-    if not data.startswith(_MAGIC) or len(data) < len(PREAMBLE):
-        raise BadFileError("it is not an Anthill record")
-    version = _version_of(data)
-    if not 1 <= version <= FORMAT_VERSION:
-        raise BadFileError(
-            f"it has format {version}, from a newer release; this one reads format {FORMAT_VERSION}"
-            if version
-            else "it is not an Anthill record"
-        )
-    start, entries = len(PREAMBLE), 0
-    written = len(data.rstrip(b"\0"))  # a power cut can leave zeros where data was promised
-    while start + _FRAME.size <= written:
-        size, size_sum, body_sum = _FRAME.unpack_from(data, start)
-        end = start + _FRAME.size + size
-        place = f"it is altered at byte {start}, after {entries} entries"
-        if zlib.crc32(size.to_bytes(4)) != size_sum or size > MAX_FRAME_BYTES:
-            raise BadFileError(place)
-        body = data[start + _FRAME.size : end]
-        if end > len(data) or zlib.crc32(body) != body_sum:
-            if end >= written:
-                return
-            raise BadFileError(place)
-        try:
-            item = codec.unpack(body, Item)
-        except ProtocolError as error:
-            raise BadFileError(f"{place}: {error}") from None
-        if isinstance(item, Written):
-            entries += 1
-        yield item, end
-        start = end
+        parts.append(_ITEM_PREFIX.pack(len(body), _checksum_of_size(len(body)), zlib.crc32(body)))
+        parts.append(body)
+    return b"".join(parts)
 
 
 def parse(data: bytes) -> SavedRecord:
-    """Check a whole file: checksums, signatures, hashes and rules."""
+    """Read a whole file. Raise BadFileError if a checksum, signature, hash or rule fails."""
     try:
         return _parse(data)
     except ProtocolError as error:  # what a peer may not send, a file may not hold
         raise BadFileError(str(error)) from None
 
 
+def opening_of(data: bytes) -> Opening:
+    """Read only a file's first item, so that games can be listed without being replayed."""
+    opening, _ = _take_opening(_read_items(data))
+    return opening
+
+
 def _parse(data: bytes) -> SavedRecord:
-    items = _items(data)
-    opening, whole = next(items, (None, 0))
-    if not isinstance(opening, Opening):
-        raise BadFileError("it has no header")
+    items = _read_items(data)
+    opening, intact_size = _take_opening(items)
     record = Record(opening.header)
     signed_entries: list[SignedEntry] = []
     promises = []
     settled = False
     witnessed = False
     for item, end in items:
-        whole = end
+        intact_size = end
         match item:
             case Written():
                 signed_entries.append(SignedEntry.open(item.entry))
@@ -173,7 +154,7 @@ def _parse(data: bytes) -> SavedRecord:
                 del signed_entries[item.length :]
                 witnessed = False
             case Promised():
-                open_note(item.note, record.terms.keys, record.digest)
+                open_note(item.note, record.terms.keys, record.digest)  # checks its signature
                 promises.append(item.note)
             case Settled():
                 settled = True
@@ -181,7 +162,26 @@ def _parse(data: bytes) -> SavedRecord:
                 witnessed = True
             case Opening():
                 raise BadFileError("it has two headers")
-    if (forged := record.first_forged(signed_entries)) is not None:
+    _add_entries(record, signed_entries)
+    upgraded = PREAMBLE + data[len(PREAMBLE) : intact_size]
+    if old_formats.is_witnessed_in_format_3(_read_version(data), record.state):
+        witnessed = True
+        upgraded += frames([Witnessed()])
+    return SavedRecord(
+        record=record,
+        owner=opening.owner,
+        promises=promises,
+        whole=upgraded,
+        torn=intact_size < len(data),
+        settled=settled,
+        witnessed=witnessed and bool(record.state.winners),
+    )
+
+
+def _add_entries(record: Record, signed_entries: Sequence[SignedEntry]) -> None:
+    """Check a file's entries and play them. The error for a bad one says which it is."""
+    forged = record.first_forged(signed_entries)
+    if forged is not None:
         raise BadFileError(f"it is altered at entry {forged + 1}: the signature is wrong")
     for signed_entry in signed_entries:
         try:
@@ -189,24 +189,57 @@ def _parse(data: bytes) -> SavedRecord:
         except ProtocolError as error:
             place = f"entry {record.length + 1}, in round {record.state.round}"
             raise BadFileError(f"it fails at {place}: {error}") from None
-    upgraded = PREAMBLE + data[len(PREAMBLE) : whole]
-    if _version_of(data) < _FIRST_WITNESSED_FORMAT and record.state.winners:
-        witnessed = True  # its hands have been open since it ended
-        upgraded += frames([Witnessed()])
-    return SavedRecord(
-        record=record,
-        owner=opening.owner,
-        promises=promises,
-        whole=upgraded,
-        torn=whole < len(data),
-        settled=settled,
-        witnessed=witnessed and bool(record.state.winners),
-    )
 
 
-def opening_of(data: bytes) -> Opening:
-    """The first item alone, for listing games without replaying them."""
-    opening, _ = next(_items(data), (None, 0))
-    if not isinstance(opening, Opening):
+def _take_opening(items: Iterator[tuple[Item, int]]) -> tuple[Opening, int]:
+    """Take the first of `_read_items`, which must be the `Opening`."""
+    item, end = next(items, (None, 0))
+    if not isinstance(item, Opening):
         raise BadFileError("it has no header")
-    return opening
+    return item, end
+
+
+def _read_items(data: bytes) -> Iterator[tuple[Item, int]]:
+    """Yield each item of a file with the offset at which it ends, and stop at a torn tail."""
+    _check_preamble(data)
+    start = len(PREAMBLE)
+    entry_count = 0
+    written_size = len(data.rstrip(b"\0"))  # a power cut can leave zeros in place of the last write
+    while start + _ITEM_PREFIX.size <= written_size:
+        size, size_checksum, body_checksum = _ITEM_PREFIX.unpack_from(data, start)
+        body_start = start + _ITEM_PREFIX.size
+        end = body_start + size
+        altered = f"it is altered at byte {start}, after {entry_count} entries"
+        if _checksum_of_size(size) != size_checksum or size > MAX_FRAME_BYTES:
+            raise BadFileError(altered)
+        body = data[body_start:end]
+        if end > len(data) or zlib.crc32(body) != body_checksum:
+            if end >= written_size:
+                return  # only the last item is bad, so the file is torn
+            raise BadFileError(altered)
+        try:
+            item = codec.unpack(body, Item)
+        except ProtocolError as error:
+            raise BadFileError(f"{altered}: {error}") from None
+        if isinstance(item, Written):
+            entry_count += 1
+        yield item, end
+        start = end
+
+
+def _check_preamble(data: bytes) -> None:
+    version = _read_version(data)
+    if not data.startswith(_MAGIC) or len(data) < len(PREAMBLE) or version == 0:
+        raise BadFileError("it is not an Anthill record")
+    if version > FORMAT_VERSION:
+        raise BadFileError(
+            f"it has format {version}, from a newer release; this one reads format {FORMAT_VERSION}"
+        )
+
+
+def _read_version(data: bytes) -> int:
+    return int.from_bytes(data[len(_MAGIC) : len(PREAMBLE)])
+
+
+def _checksum_of_size(size: int) -> int:
+    return zlib.crc32(size.to_bytes(4))

@@ -1,11 +1,12 @@
 """Notes: what a player tells the others when it is not their turn to write an entry.
 
-A note is signed, and every peer passes it on. A newer note replaces the same player's older note
-of the same kind. `Leave`, `Vote` and `Back` change nothing by themselves: they take effect when
-someone copies them into the record, in a `Handover` or a `Concession` entry.
+A note holds one *claim*, and is signed. Every peer passes it on, and a newer note replaces the same
+player's older note of the same kind. `Leave`, `Vote` and `Back` change nothing by themselves: they
+take effect when someone copies them into the record, in a `Handover` or a `Concession` entry.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from anthill.state import Phase
 from net.errors import ProtocolError
@@ -13,17 +14,25 @@ from net.limits import MAX_ADDRESSES, MAX_NAME_LENGTH, MAX_WATCHERS
 from net.protocol.record.header import GAME_ID
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
-from net.protocol.wire.keys import Signed
+from net.protocol.wire.keys import Key, Signed
+
+# An epoch is the stretch of a record between two takeovers. This type holds a record's latest ones,
+# oldest first: the length at which each began, and its name, which is the head at that length.
+Epochs = tuple[tuple[int, bytes], ...]
+MAX_EPOCHS = 3  # `Record.epochs` says why that is enough
+_EPOCH_NAME_BYTES = 32
+_NOTE_CONTEXT = b"note"
 
 
 def check_watchers(names: tuple[str, ...]) -> None:
+    """Raise ValueError if a list of watchers' names is over the limits."""
     if len(names) > MAX_WATCHERS or any(len(name) > MAX_NAME_LENGTH for name in names):
         raise ValueError("too many watchers, or too long a name")
 
 
 @dataclass(frozen=True, slots=True)
 class Here:
-    """Where I listen, which players I have links to, and who watches through me."""
+    """A claim of where a player listens, whom they have links to, and who watches through them."""
 
     addresses: tuple[Address, ...]
     neighbours: tuple[int, ...]
@@ -35,14 +44,9 @@ class Here:
             raise ValueError("too many addresses")
 
 
-# An epoch is the stretch of a record between two takeovers. These are a record's latest, oldest
-# first: the length at which each began, and the digest of the entry that began it.
-Epochs = tuple[tuple[int, bytes], ...]
-
-
 @dataclass(frozen=True, slots=True)
 class Check:
-    """I have saved this many entries, and these are my engine's hashes after the last."""
+    """An acknowledgement: how many entries a player has saved, and their hashes after the last."""
 
     length: int
     epochs: Epochs
@@ -52,9 +56,10 @@ class Check:
 
 @dataclass(frozen=True, slots=True)
 class Leave:
-    """I sign no entry from index `length` on. A bot plays my seats, or else I concede them.
+    """A player's promise to sign no entry from index `length` on.
 
-    The promise lapses for a conceder who turns out to be the last player: see `Gossip.caretaker`.
+    They concede their seats, or else a bot plays them. The promise lapses for a conceder who turns
+    out to be the last player: see `Gossip.caretaker`.
     """
 
     length: int
@@ -62,13 +67,18 @@ class Leave:
     concede: bool
 
     def __post_init__(self) -> None:
-        if len(self.epochs) > 3 or any(len(name) != 32 for _, name in self.epochs):
-            raise ValueError("bad epochs")  # or it might not fit in the handover
+        # A larger note might not fit in the entry that has to hold it.
+        has_bad_name = any(len(name) != _EPOCH_NAME_BYTES for _, name in self.epochs)
+        if has_bad_name or len(self.epochs) > MAX_EPOCHS:
+            raise ValueError("bad epochs")
 
 
 @dataclass(frozen=True, slots=True)
 class Vote:
-    """Let a bot stand in for `absent`. If their own entry after `head` turns up, I refuse it."""
+    """A vote to let a bot stand in for the player `absent`.
+
+    It is also a promise to refuse that player's own entry after `head`, should one turn up.
+    """
 
     head: bytes
     absent: int
@@ -76,14 +86,14 @@ class Vote:
 
 @dataclass(frozen=True, slots=True)
 class Back:
-    """I have returned: give me back the seat that was taken over at this index."""
+    """A returning player's request for the seats that the entry at index `takeover` took over."""
 
     takeover: int
 
 
 @dataclass(frozen=True, slots=True)
 class PhaseTrace:
-    """One phase as my engine saw it: a short hash of each field of the state."""
+    """The end of one phase as one engine saw it: a short hash of each field of the state."""
 
     round: int
     seat: int | None
@@ -93,7 +103,7 @@ class PhaseTrace:
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """Our hashes differ. I have replayed my record, and this is what its last entry did."""
+    """What the last of `length` entries did on a player's engine. It is sent when hashes differ."""
 
     length: int
     head: bytes
@@ -102,7 +112,7 @@ class Trace:
 
 @dataclass(frozen=True, slots=True)
 class Rematch:
-    """I am opening a new lobby where this table listened."""
+    """An announcement that a player is opening a new game's lobby at their present address."""
 
     game: str
 
@@ -119,7 +129,7 @@ codec.set_tags(
         Leave: "Leave",
         Vote: "Vote",
         Back: "Back",
-        Trace: "Account",  # as it was released
+        Trace: "Account",  # a released tag never changes
         Rematch: "Rematch",
     }
 )
@@ -127,13 +137,31 @@ codec.set_tags(
 
 @dataclass(frozen=True, slots=True)
 class Note:
+    """A claim, with the player who makes it."""
+
     player: int
-    serial: tuple[int, int]  # which is newer: by the author's incarnation, then by its count
+    # The higher serial is the newer note. It is the incarnation of the author's process, and then
+    # the number of notes that this process has made.
+    serial: tuple[int, int]
     claim: Claim
 
 
+class SignedNote(NamedTuple):
+    """A note in both of its forms: decoded, and as the bytes that its author signed."""
+
+    note: Note
+    signed: Signed
+
+
+def sign_note(note: Note, key: Key, header_digest: bytes) -> SignedNote:
+    """Sign a note for the game whose header has this digest."""
+    return SignedNote(note, key.sign(codec.pack(note), _NOTE_CONTEXT + header_digest))
+
+
 def open_note(signed: Signed, keys: tuple[bytes, ...], header_digest: bytes) -> Note:
+    """Decode a note. Raise ProtocolError unless its player signed it for this game."""
     note: Note = codec.unpack(signed.body, Note)
-    if note.player >= len(keys) or not signed.is_by(keys[note.player], b"note" + header_digest):
+    context = _NOTE_CONTEXT + header_digest
+    if note.player >= len(keys) or not signed.is_by(keys[note.player], context):
         raise ProtocolError("a note is forged")
     return note

@@ -1,4 +1,4 @@
-"""Keeping a record's file whole, whatever else is done to it while the game runs."""
+"""Writing a record's file, and repairing it if it is deleted or replaced while the game runs."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -7,50 +7,66 @@ from net.errors import TableError
 from net.protocol.record import file_format
 from net.protocol.record.file_format import Item, Opening
 
-Stamp = tuple[int, int]  # which file it is, and its size
+# A file's identity, such as its inode, and its size. It shows whether anyone else has touched it.
+Stamp = tuple[int, int]
 
 
 class RecordFile(ABC):
-    """Holds all of the file in memory too. A subclass supplies the disk."""
+    """A record file that is being added to, with a copy of all its bytes in memory.
+
+    Items are appended only if the file is as we last left it. Otherwise it is written afresh from
+    the copy. A subclass supplies the three operations on the disk.
+    """
 
     def __init__(self) -> None:
-        self.whole = bytearray()
-        self._stamp: Stamp | None = None  # of the file when we last wrote to it
+        self.whole = bytearray()  # what the file should hold
+        self._last_stamp: Stamp | None = None  # None until this process has written to the file
 
     @abstractmethod
     def stamp(self) -> Stamp:
-        """Zeros if there is no file."""
+        """Return the file's identity and size, or zeros if there is no file."""
 
     @abstractmethod
     def extend(self, data: bytes) -> None:
-        """Add to the end, and sync."""
+        """Add bytes to the end of the file, and sync it."""
 
     @abstractmethod
     def replace(self, data: bytes) -> None:
-        """All of it or none."""
+        """Replace the file's contents atomically."""
 
     def opened(self, whole: bytes) -> None:
-        self.whole, self._stamp = bytearray(whole), None
+        """Start from the contents of a file that has just been read: see `SavedRecord.whole`."""
+        self.whole = bytearray(whole)
+        self._last_stamp = None
 
     def append(self, items: Sequence[Item]) -> None:
-        """The first save of a process writes the whole file. That cuts off a torn tail, and
-        upgrades an older format before it gains anything new."""
+        """Save items at the end of the file. Raise TableError rather than overwrite another game.
+
+        A process's first save writes the whole file. That cuts off a torn tail, and upgrades an
+        older format before it gains anything new.
+        """
         data = file_format.frames(items)
         if isinstance(items[0], Opening):
-            if self.stamp()[1]:
+            _, existing_size = self.stamp()
+            if existing_size:
                 raise TableError("That game is saved already. No new game may replace it.")
             self.opened(b"")
-        if self._stamp and self._stamp == self.stamp():
+        if self._last_stamp is not None and self._last_stamp == self.stamp():
             self.extend(data)
-            self._stamp = self._stamp[0], self._stamp[1] + len(data)
+            identity, size = self._last_stamp
+            self._last_stamp = (identity, size + len(data))
         else:
-            self.replace(bytes(self.whole) + data)
-            self._stamp = self.stamp()
+            self._rewrite(bytes(self.whole) + data)
         self.whole += data
 
     def mend(self) -> None:
-        """Write it again if it was deleted, or an older copy was put in its place."""
-        found = self.stamp()
-        if self._stamp not in (None, found) or found[1] < len(self.whole):
-            self.replace(bytes(self.whole))
-            self._stamp = self.stamp()
+        """Write the file again if it was deleted, or if an older copy was put in its place."""
+        stamp = self.stamp()
+        _, size = stamp
+        has_changed = self._last_stamp is not None and stamp != self._last_stamp
+        if has_changed or size < len(self.whole):
+            self._rewrite(bytes(self.whole))
+
+    def _rewrite(self, data: bytes) -> None:
+        self.replace(data)
+        self._last_stamp = self.stamp()

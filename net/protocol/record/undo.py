@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from anthill.game import Game
 from anthill.interventions import Move
@@ -10,23 +11,37 @@ from anthill.timeline import Checkpoints
 
 @dataclass(frozen=True, slots=True)
 class TakeBack:
-    """Go back to when this many actions had been played."""
+    """A payload that undoes every action after the first `kept`."""
 
     kept: int
 
 
+class UndoPoint(NamedTuple):
+    """A game as it stood before an action, and how many events and phases there had been."""
+
+    game: Game
+    event_count: int
+    phase_count: int
+
+
 class UndoHistory:
-    """The way back to the moment before each action."""
+    """What a record needs in order to return to the moment before any of its actions.
+
+    A *position* is the number of actions that have been played.
+    """
 
     def __init__(self) -> None:
-        self._bookmarks = Checkpoints()
-        self._counts: list[tuple[int, int]] = []
+        self._checkpoints = Checkpoints()
+        self._counts: list[tuple[int, int]] = []  # of events and of phases, by position
 
-    def mark(self, position: int, game: Game, events: int, phases: int) -> None:
-        """Call it before each action."""
-        self._bookmarks.reach(position, game)
-        self._counts[position:] = [(events, phases)]
+    def mark(self, position: int, game: Game, event_count: int, phase_count: int) -> None:
+        """Remember a position, and forget any later ones. Call it before each action."""
+        self._checkpoints.reach(position, game)
+        del self._counts[position:]
+        self._counts.append((event_count, phase_count))
 
-    def back_to(self, position: int, actions: Sequence[Move]) -> tuple[Game, int, int]:
-        """The game as it stood, and how many events and phases there had been."""
-        return self._bookmarks.game_at(position, actions), *self._counts[position]
+    def back_to(self, position: int, actions: Sequence[Move]) -> UndoPoint:
+        """Rebuild the game at a position that was marked. The history is not changed."""
+        game = self._checkpoints.game_at(position, actions)
+        event_count, phase_count = self._counts[position]
+        return UndoPoint(game, event_count, phase_count)

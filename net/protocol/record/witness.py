@@ -1,4 +1,4 @@
-"""When a finished game's hands may be shown.
+"""The rule for when a finished game's hands may be shown.
 
 A player who is out of their rival's reach can end the game in their own record alone, by
 conceding. If that opened every hand, they could look, put a backup of their files in its place,
@@ -17,5 +17,7 @@ def is_witnessed(record: Record, holders: Set[int], staying: Set[int]) -> bool:
     """
     if not record.state.winners:
         return False
-    writer = {record.authors[-1]}
-    return bool(holders - writer) or not staying - writer
+    last_writer = record.authors[-1]
+    other_holders = holders - {last_writer}
+    others_staying = staying - {last_writer}
+    return bool(other_holders) or not others_staying

@@ -1,1 +1,1 @@
-"""Values as bytes, and who signed them."""
+"""The lowest layer of the protocol: encoding values as bytes, signing them, and addresses."""

@@ -1,4 +1,4 @@
-"""Who is speaking: Ed25519 keys, and the key that a password stands for."""
+"""Ed25519 keys and signatures, and the keys that are derived from passwords."""
 
 import hashlib
 import os
@@ -12,74 +12,98 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from net.limits import MAX_SIGNED_BYTES
 
+KEY_BYTES = 32
+_SIGNATURE_BYTES = 64
+_SALT_BYTES = 16
+
 
 @dataclass(frozen=True, slots=True)
 class Signed:
-    """The very bytes that were signed travel and are stored, so nobody encodes them twice."""
+    """An encoded value and its signature.
+
+    The very bytes that were signed are sent and stored, so nobody has to encode them again.
+    """
 
     body: bytes
     signature: bytes
 
     def __post_init__(self) -> None:
-        if len(self.body) > MAX_SIGNED_BYTES or len(self.signature) != 64:
+        if len(self.body) > MAX_SIGNED_BYTES or len(self.signature) != _SIGNATURE_BYTES:
             raise ValueError("a signed message has the wrong size")
 
     def is_by(self, public: bytes, context: bytes) -> bool:
+        """Tell whether the owner of this public key signed the body, in this context."""
         return verify(public, self.signature, context + self.body)
 
     def digest(self) -> bytes:
+        """Return the SHA-256 of the body and the signature."""
         return hashlib.sha256(self.body + self.signature).digest()
 
 
 class Key:
+    """An Ed25519 key pair, which identifies a player. Given no secret, it makes a random one."""
+
     def __init__(self, secret: bytes | None = None) -> None:
-        self.secret = secret or os.urandom(32)
+        self.secret = secret or os.urandom(KEY_BYTES)
         self._private = Ed25519PrivateKey.from_private_bytes(self.secret)
         self.public = self._private.public_key().public_bytes_raw()
 
     def sign(self, body: bytes, context: bytes) -> Signed:
-        """`context` names the purpose and the game, so a signature is good nowhere else."""
+        """Sign a body. `context` names the purpose and the game, so it is valid nowhere else."""
         return Signed(body, self._private.sign(context + body))
 
 
 @lru_cache(maxsize=64)
-def _loaded(public: bytes) -> Ed25519PublicKey:
+def _load_public_key(public: bytes) -> Ed25519PublicKey:
     return Ed25519PublicKey.from_public_bytes(public)
 
 
 def verify(public: bytes, signature: bytes, message: bytes) -> bool:
+    """Tell whether a signature is valid. A malformed key or signature is simply not."""
     try:
-        _loaded(public).verify(signature, message)
+        _load_public_key(public).verify(signature, message)
     except (InvalidSignature, ValueError):
         return False
     return True
 
 
-def _composed(password: str) -> str:
-    """NFC, so that `é` is one password however it was typed.
-
-    Pythons differ about recent characters, so only those of Unicode 3.2 are composed.
-    """
-    runs = groupby(password, lambda c: unicodedata.ucd_3_2_0.category(c) != "Cn")
-    return "".join(
-        unicodedata.normalize("NFC", "".join(run)) if old else "".join(run) for old, run in runs
-    )
-
-
 def password_key(password: str, salt: bytes) -> Key:
-    typed = _composed(password).encode(errors="replace")
-    return Key(hashlib.scrypt(typed, salt=salt, n=1 << 14, r=8, p=2, dklen=32))
+    """Derive a key from a password with scrypt, which is slow on purpose."""
+    encoded = _normalise(password).encode(errors="replace")
+    return Key(hashlib.scrypt(encoded, salt=salt, n=1 << 14, r=8, p=2, dklen=KEY_BYTES))
+
+
+def _normalise(password: str) -> str:
+    """Return a password in Unicode NFC, so that `é` is the same however it was typed.
+
+    Versions of Python differ about recent characters, so only those of Unicode 3.2 are normalised.
+    """
+    runs = []
+    for is_old, characters in groupby(password, _is_in_unicode_3_2):
+        run = "".join(characters)
+        if is_old:
+            run = unicodedata.normalize("NFC", run)
+        runs.append(run)
+    return "".join(runs)
+
+
+def _is_in_unicode_3_2(character: str) -> bool:
+    return unicodedata.ucd_3_2_0.category(character) != "Cn"  # Cn is "unassigned"
 
 
 @dataclass(frozen=True, slots=True)
 class Lock:
-    """Lets any peer check a newcomer's password without holding it. It is shown only to those
-    who are in, because it also lets its holder guess at the password offline."""
+    """A password verifier: a salt, and the public half of the key that the password gives.
+
+    With it, any peer can check a newcomer's password without knowing it. It is shown only to those
+    who have been let in, because its holder can also guess the password offline.
+    """
 
     salt: bytes
     public: bytes
 
     @classmethod
     def of(cls, password: str) -> "Lock":
-        salt = os.urandom(16)
+        """Make a lock for this password, with a new random salt."""
+        salt = os.urandom(_SALT_BYTES)
         return cls(salt, password_key(password, salt).public)
