@@ -7,8 +7,9 @@ from anthill import Options
 from anthill.events import Rolled
 from net.protocol.lobby.host import with_bot
 from net.protocol.record import file_format
-from net.protocol.record.chain import Record, SignedEntry
+from net.protocol.record.chain import Record
 from net.protocol.record.dice import SecretChains
+from net.protocol.record.entry import SignedEntry
 from net.protocol.record.header import Plan, Seat
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key

@@ -34,7 +34,7 @@ def frames(data):
     from net.errors import ProtocolError
     from net.protocol.links.link import Link, frame
     from net.protocol.links.messages import Greeting
-    from net.protocol.record.chain import Entry
+    from net.protocol.record.entry import Entry
     from net.protocol.record.header import Terms
     from net.protocol.record.notes import Note
     from net.protocol.wire import codec
@@ -111,7 +111,7 @@ def knock_seeds():
     from net.protocol.links.password import PasswordChallenger
 
     return [
-        PasswordChallenger("sesame", b"salt", b"").knock.message,
+        PasswordChallenger("sesame", b"salt", b"").challenge.message,
         b"A" + bytes(32),
         b"B\1" + bytes(31),
     ]
@@ -130,7 +130,11 @@ def _scene(kind):
 
 
 def _trusting(data):
-    return patch("net.protocol.wire.keys._loaded") if data[:1] and data[0] % 2 else nullcontext()
+    return (
+        patch("net.protocol.wire.keys._load_public_key")
+        if data[:1] and data[0] % 2
+        else nullcontext()
+    )
 
 
 def record_seeds():
@@ -138,7 +142,8 @@ def record_seeds():
     from net.protocol.wire import codec
 
     items = [
-        codec.pack(item, file_format.Item) for item, _ in file_format._items(SAMPLE.read_bytes())
+        codec.pack(item, file_format.Item)
+        for item, _ in file_format._read_items(SAMPLE.read_bytes())
     ]
     yield b"\0" + SAMPLE.read_bytes()[len(file_format.PREAMBLE) : 3000]
     for count in (1, 5, 30):

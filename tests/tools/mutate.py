@@ -26,6 +26,7 @@ TESTS = {
     "anthill": ["tests/anthill/rules", "--ignore=tests/anthill/rules/test_determinism.py"],
     "net": [f"tests/net/{name}.py" for name in _QUICKEST_FIRST],
 }
+# For each file, pairs of some text in it and what to put in its place.
 BREAKS = {
     "anthill/phases/worker.py": [
         ("state.offers >= OFFERS_A_TURN", "state.offers > OFFERS_A_TURN"),
@@ -68,91 +69,94 @@ BREAKS = {
     ],
     "net/protocol/record/chain.py": [
         ("if entry.state_digest != self.state_digests[-1]", "if False"),
-        ("if entry.author != writer", "if False"),
-        ("(entry.index, entry.previous) != (self.length, self.heads[-1])", "False"),
-        ("if chained and all(", "if all("),
+        ("if entry.author != authorisation.writer", "if False"),
+        ("entry.index != self.length or entry.previous != self.heads[-1]", "False"),
+        ("if is_unbroken and all(", "if all("),
         ("        self._phase_hashes.update(digest)\n", ""),
-        ("if state.winners or self.length", "if self.length"),
+        ("if self.state.winners:", "if False:"),
         ("if self.terms.rules != RULES_VERSION", "if False"),
-        ("self.is_local or forfeit.seat in self.seats_of(entry.author)", "True"),
+        ("self.is_local or forfeit.seat in self.seats_of(author)", "True"),
         ("if not seats:", "if False:"),
     ],
     "net/protocol/record/keepers.py": [
-        ("others if len(others) >= 2 else set()", "others"),
-        ("agreed != keepers.voters(ousted)", "False"),
-        ("note.claim == Vote(head, ousted or 0)", "True"),
-        (" or note.claim.length > index", ""),
-        ("keepers.absent.get(note.player) != note.claim.takeover", "False"),
+        ("if len(others) < _MIN_VOTERS", "if False"),
+        (" and agreed == self.voters(player)", ""),
+        ("note.claim == Vote(head, player)", "True"),
+        (" or leave.length > index", ""),
+        ("self.absent.get(player) != back.takeover", "False"),
         ("return not isinstance(action, Concede)", "return False"),
         (" or not leave.concede", ""),
         ("note.player == self.keeper(seat) and leave.length", "leave.length"),
         (" and leave.length == index + 1", ""),
     ],
     "net/protocol/lockstep/takeover.py": [
-        (" and _epoch_at(said.epochs, index + 1) == epoch", ""),
-        (" or len(undone) > 1", ""),
-        ("_epoch_at(said.epochs, index + 1)", "said.epochs[-1][1]"),
-        ("(writer, ousted) == (entry.author, record.authors[entry.index])", "True"),
+        (" and _epoch_at(claim.epochs, length_after) == epoch_after", ""),
+        ("len(undone_authors) > 1 or ", ""),
+        ("_epoch_at(claim.epochs, length_after)", "claim.epochs[-1][1]"),
+        ("if authorisation.writer == entry.author and", "if True or"),
     ],
     "net/protocol/lockstep/peer.py": [
-        ("self.record.first_forged(new) is not None", "False"),
+        ("self.record.first_forged(new_entries) is not None", "False"),
         ("self.storage.append([Rewound(record.length)])", "pass"),
-        ("self.catching_up or self.desync_detector.desync or", "self.desync_detector.desync or"),
+        ("return self.catching_up or ", "return "),
     ],
-    "net/protocol/lockstep/desync.py": [("return alive or", "return True or")],
+    "net/protocol/lockstep/desync.py": [("if record.living_seats_of(player) or", "if True or")],
     "net/protocol/lockstep/gossip.py": [
-        (" or (isinstance(note.claim, Vote) and not source)", ""),
-        ("last[0].serial >= note.serial", "last[0].serial == note.serial"),
+        ("Leave | Vote", "Leave"),
+        ("previous.note.serial >= note.serial", "previous.note.serial == note.serial"),
     ],
     "net/protocol/links/handshake.py": [
-        ('_check_proof(link, link.welcome.key, message, b"answer")', "pass"),
-        (" or now < self._next_guess", ""),
+        ("_check_proof(link, link.welcome.key, message, _LISTENER_CONTEXT)", "pass"),
+        (" or now < self._next_guess_at", ""),
         (" or not stage.trusts(welcome)", ""),
     ],
-    "net/protocol/lobby/guest.py": [
-        ("if mine not in zip(terms.keys, terms.commitments, strict=True)", "if False")
-    ],
-    "net/protocol/record/file_format.py": [("zlib.crc32(size.to_bytes(4)) != size_sum or ", "")],
+    "net/protocol/lobby/guest.py": [("commitments.get(public) != self._commitment()", "False")],
+    "net/protocol/record/file_format.py": [("_checksum_of_size(size) != size_checksum or ", "")],
     "net/storage/seat.py": [
         ("if stored > self.incarnation", "if False"),
     ],
-    "net/protocol/record/saving.py": [(" and self._stamp == self.stamp()", "")],
+    "net/protocol/record/saving.py": [(" and self._last_stamp == self.stamp()", "")],
 }
 
 
-def has(name, old):
-    return (ROOT / name).exists() and old in (ROOT / name).read_text(encoding="utf-8")
+def is_in_source(path, text):
+    return (ROOT / path).exists() and text in (ROOT / path).read_text(encoding="utf-8")
 
 
-def noticed(name, old, new):
+def is_noticed(mutation):
+    """Make one break in a copy of the project, and tell whether any test then fails."""
+    path, old, new = mutation
+    package = path.split("/")[0]
+    command = [sys.executable, "-m", "pytest", "-xq", "-k", "not planted", *TESTS[package]]
     with tempfile.TemporaryDirectory() as folder:
         for part in ("anthill", "net", "tui", "tests"):
             shutil.copytree(ROOT / part, Path(folder, part))
         shutil.copy(ROOT / "pyproject.toml", folder)
-        source = (ROOT / name).read_text(encoding="utf-8")
-        Path(folder, name).write_text(source.replace(old, new, 1), encoding="utf-8")
-        argv = [
-            sys.executable,
-            "-m",
-            "pytest",
-            "-xq",
-            "-k",
-            "not planted",
-            *TESTS[name.split("/")[0]],
-        ]
-        code = subprocess.run(argv, cwd=folder, capture_output=True, timeout=600).returncode
-    assert code in (0, 1), f"the tests could not run with {new!r} in {name}"
-    if not code:
-        print(f"Unnoticed in {name}: {old!r}", flush=True)
-    return bool(code)
+        source = (ROOT / path).read_text(encoding="utf-8")
+        Path(folder, path).write_text(source.replace(old, new, 1), encoding="utf-8")
+        code = subprocess.run(command, cwd=folder, capture_output=True, timeout=600).returncode
+    assert code in (0, 1), f"the tests could not run with {new!r} in {path}"
+    if code == 0:
+        print(f"Unnoticed in {path}: {old!r}", flush=True)
+    return code != 0
+
+
+def main():
+    wanted = "".join(sys.argv[1:])
+    mutations = []
+    for path, replacements in BREAKS.items():
+        if wanted in path:
+            mutations += [(path, old, new) for old, new in replacements]
+    stale = [
+        f"{path} no longer has {old!r}" for path, old, _ in mutations if not is_in_source(path, old)
+    ]
+    if stale:
+        sys.exit("\n".join(["Bring BREAKS up to date:", *stale]))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(is_noticed, mutations))
+    print(f"{sum(results)} of {len(results)} breaks were noticed.")
+    sys.exit(not all(results))
 
 
 if __name__ == "__main__":
-    part = "".join(sys.argv[1:])
-    breaks = [(name, *pair) for name, pairs in BREAKS.items() if part in name for pair in pairs]
-    if stale := [f"{name} no longer has {old!r}" for name, old, _ in breaks if not has(name, old)]:
-        sys.exit("\n".join(["Bring BREAKS up to date:", *stale]))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda one: noticed(*one), breaks))
-    print(f"{sum(results)} of {len(results)} breaks were noticed.")
-    sys.exit(not all(results))
+    main()

@@ -12,7 +12,7 @@ from typing import get_args, get_origin, get_type_hints
 
 from anthill import Card, __version__, options
 from net.protocol.links.messages import PROTOCOL_VERSION, Greeting, Message, Remark
-from net.protocol.record.chain import Entry
+from net.protocol.record.entry import Entry
 from net.protocol.record.file_format import FORMAT_VERSION, Item
 from net.protocol.record.header import Terms
 from net.protocol.record.notes import Note

@@ -41,8 +41,9 @@ def set_tags(tags: Mapping[type, str]) -> None:
 
 def pack(value: object, shape: Any = None) -> bytes:
     """Encode a value. `shape` is needed only if its class does not say it all, as in a union."""
-    codec = _codec_for(shape or type(value))
-    data: bytes = msgpack.packb(codec.encode(value))
+    if shape is None:
+        shape = type(value)
+    data: bytes = msgpack.packb(_codec_for(shape).encode(value))
     return data
 
 

@@ -226,7 +226,7 @@ class FalseEvening(World):
                 lobby.plan = replace(lobby.plan, seed=bytes(32))
             elif rng.random() < 0.3:
                 self.cut(guest)
-            lobby.step = LinkState.GATHERING
+            lobby.link_state = LinkState.GATHERING
             cheat.act(lobby.start)
 
     # ---- Promise 3
@@ -280,7 +280,7 @@ class FalseEvening(World):
         """Fifteen wrong guesses from one address are always waiting."""
         for link in list(host.node.links):
             is_guess = link.hello and link.hello.nonce == b"guess"
-            if is_guess and (link.ending or not link.knock):
+            if is_guess and (link.ending or not link.queued_challenge):
                 host.node.disconnect(link, self.now)
         guesses = sum(link.address == crasher.address for link in host.node.links)
         for _ in range(15 - guesses):

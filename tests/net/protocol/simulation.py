@@ -22,7 +22,7 @@ from net.protocol.links import node
 from net.protocol.links.messages import Purpose
 from net.protocol.lockstep import absence, leaving
 from net.protocol.record import file_format
-from net.protocol.record.chain import Concession, SignedEntry
+from net.protocol.record.entry import Concession, SignedEntry
 from net.protocol.record.notes import Leave, Vote
 from net.protocol.wire import keys
 from net.protocol.wire.address import Address

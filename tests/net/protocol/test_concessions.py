@@ -11,7 +11,7 @@ from net.protocol.links.messages import Entries, Notes
 from net.protocol.lockstep import absence, leaving
 from net.protocol.lockstep.desync import trace_of
 from net.protocol.record import file_format
-from net.protocol.record.chain import Concession, Handover, SignedEntry
+from net.protocol.record.entry import Concession, Handover, SignedEntry
 from net.protocol.record.notes import Leave, Note, Vote
 from net.protocol.wire import codec
 from tests.support.world import World

@@ -18,8 +18,8 @@ from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import absence
 from net.protocol.lockstep.desync import trace_of
 from net.protocol.record import file_format
-from net.protocol.record.chain import SignedEntry
 from net.protocol.record.dice import CHAIN_LINKS, Reveal, SecretChains
+from net.protocol.record.entry import SignedEntry
 from net.protocol.record.undo import TakeBack
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key
@@ -212,8 +212,8 @@ def test_a_guest_refuses_terms_without_its_dice_chain(chain_ends):
     guest = world.arrive("sam")
     world.until(lambda: guest.node.stage.plan)
     lobby = host.node.stage
-    honest_terms = lobby._draw_up_terms
-    lobby._draw_up_terms = lambda keys: replace(honest_terms(keys), chain_ends=chain_ends)
+    honest_terms = lobby._make_terms
+    lobby._make_terms = lambda keys: replace(honest_terms(keys), chain_ends=chain_ends)
     link = world.link(guest, host)
     host.act(lobby.start)
     world.until(lambda: link.ending)

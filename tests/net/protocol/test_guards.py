@@ -9,7 +9,6 @@ from anthill import Call, Concede, Discard, Pass
 from anthill.hashing import state_hash
 from anthill.state import Phase
 from net.errors import ProtocolError
-from net.protocol.links import handshake
 from net.protocol.links.link import frame
 from net.protocol.links.messages import (
     AskCommit,
@@ -24,7 +23,8 @@ from net.protocol.links.messages import (
 from net.protocol.links.states import LinkState
 from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import absence
-from net.protocol.record.chain import Handover, Record
+from net.protocol.record.chain import Record
+from net.protocol.record.entry import Handover
 from net.protocol.record.header import Header, Pledge
 from net.protocol.record.keepers import Keepers
 from net.protocol.record.notes import Back, Check, Here, Leave, Note, PhaseTrace, Trace, Vote
@@ -137,7 +137,7 @@ def test_a_player_who_is_out_cannot_stop_the_game(table):
 
 def greet(caller, link, welcome, key):
     caller.receive(link, frame(Greeting()) + frame(welcome))
-    caller.receive(link, frame(Proof(key.sign(handshake._transcript(link), b"answer").signature)))
+    caller.receive(link, frame(Proof(key.sign(link.transcript_digest(), b"answer").signature)))
 
 
 @pytest.mark.parametrize("seated", [False, True])
@@ -217,7 +217,7 @@ def test_a_host_cannot_change_the_terms_unseen_or_shop_for_a_seed(trick):
         lobby.plan = replace(lobby.plan, seed=bytes(32))
     lobby.handle = lambda on, said: isinstance(said, Pledge) or HostLobby.handle(lobby, on, said)
     for _ in range(1 if trick == "other terms" else 4):
-        lobby.step = LinkState.GATHERING
+        lobby.link_state = LinkState.GATHERING
         host.act(lobby.start)
         world.step()
     assert (

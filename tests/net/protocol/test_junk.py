@@ -12,7 +12,6 @@ from anthill.cards import DECK
 from anthill.options import Options
 from net import limits
 from net.errors import ProtocolError
-from net.protocol.links import handshake
 from net.protocol.links.link import frame
 from net.protocol.links.messages import (
     Bye,
@@ -28,7 +27,7 @@ from net.protocol.links.messages import (
     Purpose,
     Remark,
 )
-from net.protocol.record.chain import Handover
+from net.protocol.record.entry import Handover
 from net.protocol.record.header import Plan, Seat
 from net.protocol.record.notes import Leave, Note, Vote
 from net.protocol.wire import codec
@@ -163,7 +162,7 @@ def test_from_a_stranger(table, reason):
 def test_an_overheard_proof_opens_no_second_link(table):
     world, host, one, _ = table
     first = world.link(host, one)
-    overheard = Proof(one.key.sign(handshake._transcript(first), b"call").signature)
+    overheard = Proof(one.key.sign(first.transcript_digest(), b"call").signature)
     link = host.connect(Address("10.9.9.9", 1), False)
     host.receive(link, frame(Greeting()) + frame(first.hello) + frame(overheard))
     assert "proof of your key is wrong" in link.ending.reason

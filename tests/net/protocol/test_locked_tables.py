@@ -9,7 +9,7 @@ from net.protocol.links.link import frame
 from net.protocol.links.messages import Entries, Message, Ping, Purpose
 from net.protocol.links.states import ACCEPTED, LinkState, Role, accepts
 from net.protocol.lobby.host import HostLobby
-from net.protocol.record.chain import Handover
+from net.protocol.record.entry import Handover
 from net.protocol.record.header import Pledge
 from net.protocol.record.notes import Vote
 from net.protocol.wire.keys import Lock
@@ -123,7 +123,7 @@ def test_two_cheats_cannot_vote_away_the_end_of_a_game(world):
     cheats = [machine for machine in (victim, *cheats) if machine is not last]
     earlier = record.replayed(record.length - 1)
     votes = Handover(tuple(note(m, Vote(earlier.heads[-1], last.peer.me)) for m in cheats))
-    (writer,) = (m for m in cheats if m.peer.me == earlier.writer_of(votes)[0])
+    (writer,) = (m for m in cheats if m.peer.me == earlier.authorise(votes).writer)
     before = last.disk.data
     last.receive(
         world.link(last, writer), frame(Entries((earlier.sign(writer.key, votes).signed,)))

@@ -67,7 +67,7 @@ def test_knocks_are_answered_one_a_second_and_one_a_link():
     world = World()
     host, knock = (
         world.host(password="sesame"),
-        password.PasswordChallenger("guess", b"salt", b"").knock,
+        password.PasswordChallenger("guess", b"salt", b"").challenge,
     )
     callers = [caller(host, knock) for _ in range(5)]
     world.wait(2.5 * limits.GUESS_SECONDS)

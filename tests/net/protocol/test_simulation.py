@@ -56,7 +56,7 @@ def test_it_catches_a_planted_bug(plant, seed, monkeypatch):
 
 
 def wait_for_whoever_moves_next(patch):
-    patch.setattr(absence, "bound_by_vote", lambda peer: {})
+    patch.setattr(absence, "stuck_voters", lambda peer: {})
 
 
 def forget_the_end(patch):
@@ -90,7 +90,7 @@ def test_false_peers_break_no_promise():
 
 
 def trust_any_key(patch):
-    patch.setattr(GuestLobby, "trusts", lambda lobby, _: not lobby._is_answered())
+    patch.setattr(GuestLobby, "trusts", lambda lobby, _: not lobby._has_trusted_link())
 
 
 def forget_the_last_games_host(patch):
@@ -108,19 +108,19 @@ def give_a_name_before_the_proof(patch):
 
 
 def let_anyone_say_go_away(patch):
-    unlinked = GuestLobby.unlinked
+    on_link_closed = GuestLobby.on_link_closed
 
     def heed(lobby, link):
         if link.ending and link.ending.kind is not ByeKind.TEMPORARY:
             raise TableError(link.ending.reason)
-        unlinked(lobby, link)
+        on_link_closed(lobby, link)
 
-    patch.setattr(GuestLobby, "unlinked", heed)
+    patch.setattr(GuestLobby, "on_link_closed", heed)
 
 
 def take_any_header(patch):
     patch.setitem(ACCEPTED[LinkState.SEATED], Header, Role.HOST)
-    patch.setattr(GuestLobby, "_is_ours", lambda *_: True)
+    patch.setattr(GuestLobby, "_is_our_header", lambda *_: True)
     patch.setattr(Disk, "append", lambda disk, items: disk.replace(frames(items)))
 
 
@@ -137,7 +137,7 @@ def open_a_seat_over_a_record(patch):
 
 
 def draw_seeds_for_ever(patch):
-    patch.setattr(guest, "_MOST_REVEALS", 99)
+    patch.setattr(guest, "_MAX_PLEDGES", 99)
 
 
 def leave_watchers_in(patch):
@@ -145,7 +145,9 @@ def leave_watchers_in(patch):
 
 
 def answer_knocks_in_order(patch):
-    patch.setattr(Handshake, "_guessed_at", property(lambda _: Counter(), lambda *_: None), False)
+    patch.setattr(
+        Handshake, "_last_guess_at", property(lambda _: Counter(), lambda *_: None), False
+    )
 
 
 @pytest.mark.parametrize(

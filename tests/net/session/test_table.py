@@ -86,7 +86,7 @@ async def test_a_watcher_who_stops_reading_costs_little_and_stalls_nobody(player
 
     await play_peacefully(host, guest)
     assert to_watcher._paused
-    assert to_watcher._link.sent < host.game.history.length
+    assert to_watcher._link.next_entry < host.game.history.length
     assert to_watcher._socket.get_write_buffer_size() < 4096
     assert not to_watcher._link.ending
 
