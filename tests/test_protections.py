@@ -9,8 +9,8 @@ from net.protocol.links.messages import Purpose
 from net.protocol.record import file_format
 from net.protocol.record.notes import PhaseTrace, Trace
 from net.protocol.wire.keys import password_key
-from tests.net.protocol.false_peers import Eavesdropper, false_table
 from tests.support.commands import ROOT
+from tests.support.false_peers import Eavesdropper, false_table
 from tests.support.world import World
 
 # Each key is the start of a sentence, in the order of the manual.
@@ -34,7 +34,8 @@ SHOWN_BY = {
     "Whoever gives a password": """test_a_password_is_never_dropped_at_a_table_that_asks_for_none
         test_a_person_is_asked_and_may_join_anyway""",
     "Whoever knows a host's key": """test_after_a_drop_only_the_hosts_key_will_do
-        test_so_it_is_at_a_rematch test_a_returning_player_gives_a_stranger_no_name""",
+        test_at_a_rematch_only_the_hosts_key_will_do
+        test_a_returning_player_gives_a_stranger_no_name""",
     "A lobby shows a lock": """test_a_lock_that_was_not_opened_is_not_shown
         test_a_lock_that_our_host_sets_later_is_shown""",
     "Without the password": "test_a_stranger_without_the_password_gets_nothing",
@@ -42,7 +43,8 @@ SHOWN_BY = {
         test_changing_the_password_keeps_those_who_are_seated""",
     "The password cannot be guessed": """test_a_false_table_never_receives_a_proof
         test_the_password_is_neither_sent_nor_stored""",
-    "Each peer answers one guess": """test_knocks_are_answered_one_a_second_and_one_a_link
+    "Each peer answers one guess": """
+        test_password_challenges_are_answered_one_a_second_and_one_a_link
         test_guesses_from_one_address_keep_out_nobody_at_another""",
     "No member can get at": "test_hands_are_secret_and_tables_are_not_on_the_network",
     "Its tables are not": "test_hands_are_secret_and_tables_are_not_on_the_network",
@@ -62,7 +64,8 @@ SHOWN_BY = {
     "The `--ssh` gateway": "test_the_tables_password_applies",
     "Anyone can see": """test_a_stranger_is_told_what_a_list_of_tables_shows
         test_an_older_version_and_plain_text_get_only_our_greeting""",
-    "A modified host": "test_a_host_cannot_change_the_terms_unseen_or_shop_for_a_seed",
+    "A modified host": """test_a_host_cannot_change_the_terms_unseen
+        test_a_host_cannot_shop_for_a_seed""",
     "A seated cheat": """test_a_seated_cheat_can_stall_and_claim_a_desync
         test_playing_on_from_an_old_record_stops_the_table_and_the_remedy_works""",
     "One Unix account": "test_the_new_process_takes_the_seat_and_the_old_one_stops",

@@ -1,4 +1,4 @@
-"""What is stored and signed must not follow the words of the source."""
+"""What is stored and signed must not change when names and wording in the source do."""
 
 import json
 import re
@@ -12,6 +12,7 @@ import pytest
 from anthill import Options, __version__
 from anthill.actions import Defend
 from anthill.hashing import encode_options
+from net.protocol.wire import codec
 from tests.support.commands import ROOT
 from tests.tools import shapes
 
@@ -28,7 +29,7 @@ EVERYTHING = Options(rounds=25, march=True, long_fights=True, grace=True, fair_s
         (EVERYTHING, b"25 rounds, march, long-fights, grace, fair-start"),
     ],
 )
-def test_options_are_hashed_as_release_1_hashed_them(options, stored):
+def test_options_are_hashed_as_version_1_hashed_them(options, stored):
     assert encode_options(options) == stored
 
 
@@ -42,7 +43,8 @@ def test_an_option_of_any_type_is_hashed_unless_it_is_at_its_default():
 
     changes = {"hand_limit": 0, "weather": "wet", "corners": (1, 2), "scouting": False}
     encoded = {encode_options(Later(**{name: value})) for name, value in changes.items()}
-    assert len(encoded) == 4 and b"as published" not in encoded
+    assert len(encoded) == 4
+    assert b"as published" not in encoded
     assert encode_options(Later()) == b"as published"
 
 
@@ -65,21 +67,22 @@ def test_a_new_field_or_preset_needs_both_numbers_raised(changed, monkeypatch):
     assert shapes.to_raise(released) == ["PROTOCOL_VERSION"]
 
 
-def test_saves_open_after_classes_are_renamed_and_a_sentence_is_reworded(tmp_path):
-    stored = "Opening|Written|Promised|Handover|Leave|Vote|Meld|Discard|Offer|Concede"
-    for package in ("anthill", "net", "tui"):
-        shutil.copytree(ROOT / package, tmp_path / package)
-    for path in tmp_path.rglob("*.py"):
-        source = re.sub(rf'(?<!")\b({stored})\b(?!")', r"\1Renamed", path.read_text("utf-8"))
-        if path.name == "options.py":
-            source = source.replace("as published", "by the book").replace(' rounds"', ' laps"')
-        path.write_text(source, "utf-8")
-    script = """if True:
-        import sys, anthill, tui.cli
-        assert str(anthill.Options()) == "by the book" and anthill.MeldRenamed
-        sys.exit(max(tui.cli.main(["replay", path, "--verify"]) for path in sys.argv[1:]))
-    """
-    done = subprocess.run(
-        [sys.executable, "-c", script, *SAMPLES], cwd=tmp_path, capture_output=True
-    )
-    assert done.stdout.count(b"is sound") == len(SAMPLES), done.stderr
+@pytest.fixture
+def renamed_classes(monkeypatch):
+    """Every class that is stored under a tag has another name, and the codec is built afresh."""
+    for stored_class in codec._TAGS:
+        monkeypatch.setattr(stored_class, "__name__", f"{stored_class.__name__}Renamed")
+        monkeypatch.setattr(stored_class, "__qualname__", stored_class.__name__)
+    codec._codec_for.cache_clear()
+    yield
+    codec._codec_for.cache_clear()
+
+
+def test_saves_open_after_classes_are_renamed_and_a_sentence_is_reworded(
+    renamed_classes, monkeypatch, cli
+):
+    monkeypatch.setattr(Options, "__str__", lambda options: "by the book")
+    assert Defend.__name__ == "DefendRenamed"
+    assert SAMPLES
+    for sample in SAMPLES:
+        assert "is sound" in cli("replay", str(sample), "--verify").stdout

@@ -1,4 +1,12 @@
-"""Whole tables in one process: real nodes, on a pretend network, clock and disk."""
+"""Whole tables in one process: real nodes, on a simulated network, clock and disk.
+
+A `World` holds `Machine`s, and carries bytes between them each time that it steps. To cause a
+fault, a test sets an attribute of a machine:
+
+    machine.node = None     its process is killed; `machine.boot()` starts it again from its disk
+    machine.frozen = True   its process is paused
+    machine.side = 1        the network is split: only machines on the same side reach each other
+"""
 
 from collections import deque
 from random import Random
@@ -21,34 +29,38 @@ from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
 
 GAME = "k3x9pq"
-STEP = 0.25
-SHORT = Options(rounds=3, grace=True)
+STEPS_PER_SECOND = 4
+MAX_DELIVERIES_PER_STEP = 50
+SHORT_GAME = Options(rounds=3, grace=True)
 
 
 class Crash(BaseException):
-    pass
+    """The death of a process in the middle of a write."""
 
 
 class Disk(RecordFile):
-    """A record file's real bytes, in memory."""
+    """A seat's storage, with the record file's real bytes in memory."""
 
     def __init__(self):
         super().__init__()
-        self.data, self.incarnation = b"", 1
-        self.fail = None  # given the bytes of the next write, returns how many survive the crash
+        self.data = b""
+        self.incarnation = 1
+        # If set, the next write crashes. It is given the bytes, and returns how many survive.
+        self.crash_on_write = None
 
     def stamp(self):
         return 0, len(self.data)
 
     def extend(self, data):
-        if self.fail:
-            self.data += data[: self.fail(data)]
+        if self.crash_on_write:
+            self.data += data[: self.crash_on_write(data)]
             raise Crash
         self.data += data
 
     def replace(self, data):
-        if self.fail and self.data:
-            self.data = data if self.fail(data) > len(data) // 2 else self.data
+        if self.crash_on_write and self.data:
+            if self.crash_on_write(data) > len(data) // 2:  # a replacement is all or nothing
+                self.data = data
             raise Crash
         self.data = data
 
@@ -57,33 +69,46 @@ class Disk(RecordFile):
 
 
 class Machine:
+    """One player's or watcher's computer: a key, a disk, and a node while its process lives."""
+
     def __init__(self, world, number, name, purpose=Purpose.PLAY, password=""):
-        self.world, self.number, self.key = world, number, Key()
-        self.name, self.purpose, self.password = name, purpose, password
+        self.world = world
+        self.number = number
+        self.name = name
+        self.purpose = purpose
+        self.password = password
+        self.key = Key()
         self.address = Address(f"10.0.0.{number}", 7345)
-        self.disk = self.node = None
+        self.node = None
+        self.disk = None  # of the latest game
         self.disks = {}  # by game
-        self.torn = False
+        self.torn = False  # its record file was torn when it last booted
         self.side = 0
         self.frozen = False
         self.boot()
 
     def new_seat(self, game, key):
+        """Act as the node's `SeatStore`."""
         self.disk = self.disks.setdefault(game, Disk())
         return self.disk
 
     @property
     def peer(self):
-        return self.node.stage if self.node and isinstance(self.node.stage, Peer) else None
+        """The node's stage if its game has begun, and otherwise None."""
+        if self.node and isinstance(self.node.stage, Peer):
+            return self.node.stage
+        return None
 
     @property
     def running(self):
         return self.node is not None and not self.frozen
 
-    def boot(self, stage=None):
+    def boot(self, make_stage=None):
+        """Start a new process. By default it resumes its saved game, or else joins as a guest."""
         me = Identity(self.key, self.name, self.purpose, self.password)
-        self.node = Node(me, self, stage or self._stage_from_disk, self.world.now)
-        self.node.listening, self.frozen = (self.address,), False
+        self.node = Node(me, self, make_stage or self._stage_from_disk, self.world.now)
+        self.node.listening = (self.address,)
+        self.frozen = False
 
     def restore(self, backup):
         """Stop, and have the record's file replaced by bytes that it held earlier."""
@@ -91,13 +116,15 @@ class Machine:
         self.disk.data = backup
 
     def _stage_from_disk(self, node):
-        if not (self.disk and self.disk.data):
-            if self.disk:
-                self.disk.opened(b"")
+        if self.disk is None:
+            return GuestLobby(node, GAME)
+        if not self.disk.data:
+            self.disk.opened(b"")
             return GuestLobby(node, GAME, self.disk)
         saved = file_format.parse(self.disk.data)
+        self.torn = saved.torn
         self.disk.opened(saved.whole)
-        self.disk.fail, self.torn = None, saved.torn
+        self.disk.crash_on_write = None
         self.disk.incarnation += 1
         peer = Peer(node, saved.record, self.disk, saved.promises)
         peer.settled = saved.settled
@@ -105,7 +132,7 @@ class Machine:
         return peer
 
     def run(self, work):
-        """One input. The process may die inside it, at a write."""
+        """Call `work` in the process, if it is running. The process may die there, at a write."""
         if self.running:
             try:
                 work()
@@ -113,6 +140,8 @@ class Machine:
                 self.node = None
 
     def act(self, command):
+        """Call `command` as an input from the machine's own player."""
+
         def work():
             with self.node.input(self.world.now):
                 command()
@@ -134,142 +163,200 @@ class Machine:
     def leave(self, concede):
         self.act(lambda: leaving.leave(self.peer, concede))
 
+    def is_linked_to(self, other):
+        return any(link.key == other.key.public for link in self.node.open_links())
 
-class End:
-    """One end of a TCP connection, and what is on its way to it."""
+
+class Socket:
+    """One end of a TCP connection, and the bytes that are on their way to it."""
 
     def __init__(self, machine, link):
-        self.machine, self.node, self.link = machine, machine.node, link
-        self.coming = deque()
-        self.open, self.cut = True, False
+        self.machine = machine
+        self.node = machine.node
+        self.link = link
+        self.incoming = deque()  # of (arrival time, bytes); empty bytes end the stream
+        self.is_open = True
+        self.is_cut = False  # nothing reaches it any more
 
     @property
-    def alive(self):
-        return self.open and self.machine.node is self.node
+    def is_alive(self):
+        """Whether it is open, and the process that opened it has not died."""
+        return self.is_open and self.machine.node is self.node
+
+    def deliver(self, data):
+        if data:
+            self.machine.receive(self.link, data)
+        else:
+            self.close()
+
+    def close(self):
+        self.is_open = False
+        self.machine.run(lambda: self.node.disconnect(self.link, self.machine.world.now))
 
 
 class World:
+    """A network of machines and its clock. All of its own chance comes from the seed.
+
+    Wherever a method takes `play`, that is the probability that an awaited player moves in a step.
+    """
+
     def __init__(self, seed=0):
         self.rng = Random(seed)
-        self.now, self.lag = 0.0, 0.0
-        self.machines, self.wires = [], []
+        self.now = 0.0
+        self.lag = 0.0  # the longest that bytes take to arrive, in seconds
+        self.machines = []
+        self.connections = []  # pairs of sockets, the caller's first
         self.bot = RandomBot(self.rng)
-        self._steps = 0
+        self._step_count = 0
 
-    def host(self, size=4, bots=0, password="", options=SHORT, **plan):
+    # ---- Setting up a table
+
+    def host(self, size=4, bots=0, password="", options=SHORT_GAME, **plan_fields):
+        """Add a machine that hosts a lobby."""
         machine = self.arrive("host")
         lock = Lock.of(password) if password else None
         seats = (Seat("host", machine.key.public),)
-        plan = Plan(GAME, seats, extras=options, lock=lock, **plan)
+        plan = Plan(GAME, seats, extras=options, lock=lock, **plan_fields)
         for _ in range(bots):
             plan = with_bot(plan, "random")
         machine.boot(lambda node: HostLobby(node, plan, size))
         return machine
 
-    def arrive(self, name, kind=Machine, **how):
-        self.machines.append(kind(self, len(self.machines) + 1, name, **how))
-        return self.machines[-1]
+    def arrive(self, name, kind=Machine, **identity):
+        """Add a machine that is about to look for the table."""
+        machine = kind(self, len(self.machines) + 1, name, **identity)
+        self.machines.append(machine)
+        return machine
+
+    def join(self, name, **identity):
+        """Add a machine, and wait until the table has let it in or turned it away."""
+        machine = self.arrive(name, **identity)
+        self.until(lambda: machine.node.stage.plan or machine.node.failure)
+        return machine
 
     def seat(self, players, **table):
-        """A host and guests, in a game that has just begun."""
+        """Start a game of this many players, and return their machines, the host first."""
         host = self.host(**table)
         for number in range(1, players):
-            guest = self.arrive(f"guest{number}", password=table.get("password", ""))
-            self.until(lambda: guest.node.stage.plan)  # noqa: B023
+            self.join(f"guest{number}", password=table.get("password", ""))
         host.act(host.node.stage.start)
-        self.until(lambda: all(m.peer and len(m.peer.agreed) == players - 1 for m in self.machines))
+
+        def has_heard_from_all(machine):
+            return machine.peer and len(machine.peer.agreed) == players - 1
+
+        self.until(lambda: all(map(has_heard_from_all, self.machines)))
         return list(self.machines)
 
-    def until(self, ready, seconds=30, play=0.0):
-        end = self.now + seconds
-        while not ready():
-            assert self.now < end, "it never came"
+    # ---- Passing time
+
+    def until(self, is_ready, seconds=30, play=0.0):
+        """Step until a condition holds, and fail if it has not within so many seconds."""
+        deadline = self.now + seconds
+        while not is_ready():
+            assert self.now < deadline, "it never came"
             self.step(play)
 
     def wait(self, seconds, play=0.0):
-        for _ in range(round(seconds / STEP)):
+        for _ in range(round(seconds * STEPS_PER_SECOND)):
             self.step(play)
 
     def step(self, play=0.0):
-        """A quarter of a second. `play` is how likely an awaited player is to move in it."""
-        self.now += STEP
-        self._steps += 1
+        """Let a quarter of a second pass. Each machine dials once a second."""
+        self.now += 1 / STEPS_PER_SECOND
+        self._step_count += 1
         for machine in self.machines:
             machine.tick()
-            if machine.running and (self._steps + machine.number) % 4 == 0:
+            if machine.running and (self._step_count + machine.number) % STEPS_PER_SECOND == 0:
                 self._dial(machine)
             if play and self.rng.random() < play:
                 self.move(machine)
-        for _ in range(50):
-            if not self.carry():
+        for _ in range(MAX_DELIVERIES_PER_STEP):
+            if not self.deliver():
                 break
 
     def move(self, machine):
+        """Make one move for this machine, if it is awaited."""
         peer = machine.peer
-        if not (peer and peer.may_write):
+        if peer is None or not peer.may_write:
             return
-        seat, keepers = peer.record.state.asked, peer.keepers
+        seat = peer.record.state.asked
+        keepers = peer.keepers
         view = peer.record.game.view(seat)
-        standing_in = keepers.owners[seat] not in (None, peer.me)
-        action = advise(view) if standing_in else self.bot.choose(view)
+        is_standing_in = keepers.owners[seat] not in (None, peer.me)
+        action = advise(view) if is_standing_in else self.bot.choose(view)
         machine.act(lambda: peer.play(keepers.allowed(seat, view.ask, action)))
+
+    # ---- The network
+
+    def link(self, machine, to):
+        """Return the open link on which one machine talks to another."""
+        links = [link for link in machine.node.open_links() if link.key == to.key.public]
+        return links[0]
+
+    def cut(self, machine):
+        """Make a machine's connections lose everything from now on, without closing them."""
+        for connection in self.connections:
+            if any(socket.machine is machine for socket in connection):
+                for socket in connection:
+                    socket.is_cut = True
+
+    def deliver(self):
+        """Move bytes along every connection, in random order. Tell whether any arrived."""
+        self.connections = [
+            (caller, listener)
+            for caller, listener in self.connections
+            if caller.is_alive or listener.is_alive
+        ]
+        directions = []
+        for caller, listener in self.connections:
+            directions += [(caller, listener), (listener, caller)]
+        self.rng.shuffle(directions)
+        has_arrived = False
+        for source, destination in directions:
+            self._send(source, destination)
+            if destination.is_cut or source.machine.side != destination.machine.side:
+                continue
+            while destination.is_alive and destination.machine.running and destination.incoming:
+                arrival_time, data = destination.incoming[0]
+                if arrival_time > self.now:
+                    break
+                destination.incoming.popleft()
+                destination.deliver(data)
+                has_arrived = True
+        return has_arrived
+
+    def _send(self, source, destination):
+        if not source.is_open or source.machine.frozen:
+            return
+        arrival_time = self.now + self.lag * self.rng.random() ** 4
+        while source.is_alive:
+            data = source.node.outgoing(source.link)
+            if not data:
+                break
+            split = self.rng.randrange(len(data)) if self.lag else 0  # TCP may split it anywhere
+            for part in (data[:split], data[split:]):
+                if part:
+                    destination.incoming.append((arrival_time, part))
+        if source.is_alive and source.link.ending:
+            source.close()
+        if not source.is_alive:
+            source.is_open = False
+            destination.incoming.append((arrival_time, b""))
 
     def _dial(self, machine):
         node = machine.node
-        near = {m.address: m for m in self.machines if m.running and m.side == machine.side}
-        for address, other in near.items():  # mDNS
+        reachable = {
+            other.address: other
+            for other in self.machines
+            if other.running and other.side == machine.side
+        }
+        for address, other in reachable.items():  # as mDNS would
             if other is not machine and other.node.stage.table_info():
                 node.add_candidate_address(address)
-        busy = {link.address for link in node.links if link.dialled}
+        dialled = {link.address for link in node.links if link.dialled}
         for address in list(node.stage.addresses_to_dial()):
-            if address in near and address not in busy:
-                other = near[address]
-                ours = End(machine, machine.connect(address, True))
-                self.wires.append((ours, End(other, other.connect(machine.address, False))))
-
-    def carry(self):
-        """Move bytes along every wire, in an order of chance. Whether any arrived."""
-        self.wires = [wire for wire in self.wires if wire[0].alive or wire[1].alive]
-        ways = [way for wire in self.wires for way in (wire, wire[::-1])]
-        self.rng.shuffle(ways)
-        arrived = False
-        for source, sink in ways:
-            self._send(source, sink)
-            if sink.cut or source.machine.side != sink.machine.side:
-                continue
-            while sink.alive and sink.machine.running and sink.coming:
-                if sink.coming[0][0] > self.now:
-                    break
-                self._receive(sink, sink.coming.popleft()[1])
-                arrived = True
-        return arrived
-
-    def _send(self, source, sink):
-        if not source.open or source.machine.frozen:
-            return
-        due = self.now + self.lag * self.rng.random() ** 4
-        while source.alive and (data := source.node.outgoing(source.link)):
-            cut = self.rng.randrange(len(data)) if self.lag else 0
-            sink.coming += [(due, part) for part in (data[:cut], data[cut:]) if part]
-        if source.alive and source.link.ending:
-            self._receive(source, b"")
-        if not source.alive:
-            source.open = False
-            sink.coming.append((due, b""))
-
-    def _receive(self, end, data):
-        if data:
-            end.machine.receive(end.link, data)
-        else:
-            end.open = False
-            end.machine.run(lambda: end.node.disconnect(end.link, self.now))
-
-    def cut(self, machine):
-        """Its connections lose all that is in them, and say nothing of it."""
-        for wire in self.wires:
-            if any(end.machine is machine for end in wire):
-                wire[0].cut = wire[1].cut = True
-
-    def link(self, machine, to):
-        """The link on which one machine talks to another."""
-        return next(link for link in machine.node.open_links() if link.key == to.key.public)
+            if address in reachable and address not in dialled:
+                other = reachable[address]
+                caller = Socket(machine, machine.connect(address, dialled=True))
+                listener = Socket(other, other.connect(machine.address, dialled=False))
+                self.connections.append((caller, listener))

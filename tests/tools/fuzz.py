@@ -2,6 +2,8 @@
 
 Checksums, and signatures in half of the runs, are made to pass, so that the fuzzer reaches the code
 behind them as a seated player with a modified client could. Anything but a refusal is a finding.
+
+Most targets read their input's first byte as a *mode*, which chooses among their variations.
 """
 
 import logging
@@ -13,34 +15,74 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-SAMPLE = Path(__file__).parents[1] / "samples/1/quick-unfinished.anthill"
-BREAK = b"\xc1\xc1"  # between items; msgpack never uses this byte
+# Atheris measures coverage only in the modules that are imported under its hook.
+_instrumented = nullcontext()
+if __name__ == "__main__":
+    import atheris
 
+    _instrumented = atheris.instrument_imports(include=["net", "anthill"])
 
-def records(data):
-    from net.errors import BadFileError
-    from net.protocol.record import file_format
-
-    framed = file_format.PREAMBLE
-    for body in data[1:].split(BREAK):
-        size = len(body).to_bytes(4)
-        framed += size + zlib.crc32(size).to_bytes(4) + zlib.crc32(body).to_bytes(4) + body
-    with suppress(BadFileError), _trusting(data):
-        file_format.parse(framed if data[:1] != b"\0" else file_format.PREAMBLE + data[1:])
-
-
-def frames(data):
-    """The parser alone, down to the bodies of signed messages: far faster than a whole table."""
-    from net.errors import ProtocolError
+with _instrumented:
+    from net.errors import BadFileError, ProtocolError
+    from net.lan.tls import Tunnel
+    from net.protocol.links import password
     from net.protocol.links.link import Link, frame
-    from net.protocol.links.messages import Greeting
+    from net.protocol.links.messages import Greeting, PasswordChallenge
+    from net.protocol.record import file_format
     from net.protocol.record.entry import Entry
     from net.protocol.record.header import Terms
     from net.protocol.record.notes import Note
     from net.protocol.wire import codec
     from net.protocol.wire.address import Address
+    from net.protocol.wire.keys import Lock
+    from tests.support.forgery import raw_frame
+    from tests.support.world import World
 
-    link = Link(Address("x", 1), False, 0)
+SAMPLE = Path(__file__).parents[1] / "samples/1/quick-unfinished.anthill"
+SEPARATOR = b"\xc1\xc1"  # between the parts of an input; msgpack never uses this byte
+ANY_ADDRESS = Address("x", 1)
+
+# The scenes of the `tables` target: who sends the input, and to whom.
+STRANGER_TO_PLAYER, PLAYER_TO_PLAYER, GUEST_TO_HOST, HOST_TO_GUEST = range(4)
+
+
+def split_mode(data):
+    """Return an input's mode, and the rest of it."""
+    return int.from_bytes(data[:1]), data[1:]
+
+
+def signatures_pass_if_odd(mode):
+    if mode % 2:
+        return patch("net.protocol.wire.keys._load_public_key")
+    return nullcontext()
+
+
+def fuzz_record(data):
+    """Parse a record file. In mode 0 the input is raw; otherwise its parts are checksummed."""
+    mode, rest = split_mode(data)
+    contents = file_format.PREAMBLE
+    if mode == 0:
+        contents += rest
+    else:
+        for body in rest.split(SEPARATOR):
+            size = len(body).to_bytes(4)
+            contents += size + zlib.crc32(size).to_bytes(4) + zlib.crc32(body).to_bytes(4) + body
+    with suppress(BadFileError), signatures_pass_if_odd(mode):
+        file_format.parse(contents)
+
+
+def record_seeds():
+    sample = SAMPLE.read_bytes()
+    items = [codec.pack(item, file_format.Item) for item, _ in file_format._read_items(sample)]
+    yield b"\0" + sample[len(file_format.PREAMBLE) : 3000]
+    for count in (1, 5, 30):
+        yield b"\1" + SEPARATOR.join(items[:count])
+        yield b"\2" + SEPARATOR.join(items[:count])
+
+
+def fuzz_frames(data):
+    """Parse frames, down to the bodies of signed messages. It is far faster than a whole table."""
+    link = Link(ANY_ADDRESS, dialled=False, now=0)
     link.key = b"proved"
     with suppress(ProtocolError):
         for message in link.receive(frame(Greeting()) + data, 0):
@@ -52,152 +94,138 @@ def frames(data):
                 codec.unpack(message.terms, Terms)
 
 
-def tables(data):
-    """The first byte chooses who receives the rest, and when."""
-    from net.protocol.wire.address import Address
+def frame_seeds():
+    return [raw_frame(body) for body in honest_messages()]
 
-    kind = data[0] // 2 % 4 if data else 0
+
+def fuzz_table(data):
+    """Send messages to a node at a whole table. The mode chooses the scene."""
+    mode, rest = split_mode(data)
+    scene = mode // 2 % 4
     with patch("os.urandom", Random(1).randbytes):
-        world, sender, receiver = _scene(kind)
-    link = world.link(receiver, sender) if kind else receiver.connect(Address("x", 1), False)
-    with _trusting(data):
-        for body in data[1:].split(BREAK):
-            receiver.receive(link, len(body).to_bytes(4) + body)
+        world, sender, receiver = set_scene(scene)
+    if scene == STRANGER_TO_PLAYER:
+        link = receiver.connect(ANY_ADDRESS, dialled=False)
+    else:
+        link = world.link(receiver, sender)
+    with signatures_pass_if_odd(mode):
+        for body in rest.split(SEPARATOR):
+            receiver.receive(link, raw_frame(body))
         world.step(play=1)
-    assert kind == 3 or not receiver.node.failure
+    if scene != HOST_TO_GUEST:  # only a lobby's host may send anyone away
+        assert not receiver.node.failure
 
 
-def tunnels(data):
-    """The first byte chooses the end that receives the rest, and whether TLS is up by then."""
-    from net.errors import ProtocolError
+def table_seeds():
+    for body in honest_messages():
+        yield b"\0" + codec.pack(Greeting()) + SEPARATOR + body
+        for scene in (PLAYER_TO_PLAYER, GUEST_TO_HOST, HOST_TO_GUEST):
+            yield bytes([2 * scene + 1]) + body
 
-    caller, listener = _tunnel_pair(rounds=3 if data[:1] and data[0] & 2 else 0)
-    tunnel = caller if data[:1] and data[0] & 1 else listener
+
+def set_scene(scene):
+    """Return a world, the machine that sends, and the machine that receives."""
+    world = World()
+    if scene in (STRANGER_TO_PLAYER, PLAYER_TO_PLAYER):
+        host, guest, _ = world.seat(3, first="host")
+        return world, host, guest
+    host = world.host()
+    guest = world.join("guest")
+    if scene == GUEST_TO_HOST:
+        return world, guest, host
+    return world, host, guest
+
+
+def honest_messages():
+    """Return the body of each message in a short game with chat, a concession and a bad hash."""
+    frames = []
+
+    def recording_frame(message):
+        frames.append(frame(message))
+        return frames[-1]
+
+    with (
+        patch("os.urandom", Random(1).randbytes),
+        patch("net.protocol.links.link.frame", recording_frame),
+    ):
+        world, host, guest = set_scene(PLAYER_TO_PLAYER)
+        world.wait(1, play=1)
+        guest.node.say("hello")
+        guest.leave(concede=True)
+        host.peer.record.state.food[3] += 1
+        world.wait(2, play=1)
+    return [framed[4:] for framed in dict.fromkeys(frames)]
+
+
+def fuzz_tunnel(data):
+    """Send bytes to a TLS tunnel. The mode chooses which end, and whether TLS is up by then."""
+    mode, rest = split_mode(data)
+    caller, listener = new_tunnels()
+    if mode & 2:
+        run_tls_handshake(caller, listener)
+    tunnel = caller if mode & 1 else listener
     with suppress(ProtocolError):
-        for part in data[1:].split(BREAK):
+        for part in rest.split(SEPARATOR):
             assert not tunnel.open(part), "bytes that nobody sealed came out"
             tunnel.seal()
 
 
-def _tunnel_pair(rounds, said=None):
-    from net.lan.tls import Tunnel
-    from net.protocol.links.link import Link
-    from net.protocol.wire.address import Address
-
-    ends = [Tunnel(Link(Address("x", 1), dialled, 0)) for dialled in (True, False)]
-    for number, (source, sink) in enumerate([ends, ends[::-1]] * rounds):
-        sink.open(sent := source.seal())
-        if said:
-            said[number % 2] += sent
-    return ends
-
-
 def tunnel_seeds():
-    _tunnel_pair(3, said := [b"", b""])
-    return [bytes([kind]) + said[kind % 2] for kind in range(4)]
+    from_caller, from_listener = run_tls_handshake(*new_tunnels())
+    return [b"\0" + from_caller, b"\1" + from_listener, b"\2" + from_caller, b"\3" + from_listener]
 
 
-def knocks(data):
-    from net.errors import ProtocolError
-    from net.protocol.links import password
-    from net.protocol.links.messages import PasswordChallenge
-    from net.protocol.wire.keys import Lock
+def new_tunnels():
+    caller = Tunnel(Link(ANY_ADDRESS, dialled=True, now=0))
+    listener = Tunnel(Link(ANY_ADDRESS, dialled=False, now=0))
+    return caller, listener
 
+
+def run_tls_handshake(caller, listener):
+    """Bring two tunnels up, and return all that the caller sent, and all that the listener did."""
+    from_caller = b""
+    from_listener = b""
+    for _ in range(3):
+        data = caller.seal()
+        listener.open(data)
+        from_caller += data
+        data = listener.seal()
+        caller.open(data)
+        from_listener += data
+    return from_caller, from_listener
+
+
+def fuzz_challenge(data):
+    """Answer a password challenge."""
     with suppress(ProtocolError):
         password.answer(PasswordChallenge(data), Lock(b"salt", b"secret"), b"transcript")
 
 
-def knock_seeds():
-    from net.protocol.links.password import PasswordChallenger
-
-    return [
-        PasswordChallenger("sesame", b"salt", b"").challenge.message,
-        b"A" + bytes(32),
-        b"B\1" + bytes(31),
-    ]
+def challenge_seeds():
+    honest = password.PasswordChallenger("sesame", b"salt", b"").challenge
+    return [honest.message, b"A" + bytes(32), b"B\1" + bytes(31)]
 
 
-def _scene(kind):
-    from tests.support.world import World
-
-    world = World()
-    if kind < 2:
-        host, guest, _ = world.seat(3, first="host")
-        return world, host, guest
-    host, guest = world.host(), world.arrive("guest")
-    world.until(lambda: guest.node.stage.plan)
-    return (world, guest, host) if kind == 2 else (world, host, guest)
-
-
-def _trusting(data):
-    return (
-        patch("net.protocol.wire.keys._load_public_key")
-        if data[:1] and data[0] % 2
-        else nullcontext()
-    )
-
-
-def record_seeds():
-    from net.protocol.record import file_format
-    from net.protocol.wire import codec
-
-    items = [
-        codec.pack(item, file_format.Item)
-        for item, _ in file_format._read_items(SAMPLE.read_bytes())
-    ]
-    yield b"\0" + SAMPLE.read_bytes()[len(file_format.PREAMBLE) : 3000]
-    for count in (1, 5, 30):
-        yield b"\1" + BREAK.join(items[:count])
-        yield b"\2" + BREAK.join(items[:count])
-
-
-def table_seeds():
-    """Everything that honest peers say in a short game with a takeover."""
-    from net.protocol.links import link
-    from net.protocol.links.messages import Greeting
-    from net.protocol.wire import codec
-
-    said, frame = [], link.frame
-    with (
-        patch("os.urandom", Random(1).randbytes),
-        patch.object(link, "frame", lambda message: said.append(frame(message)) or said[-1]),
-    ):
-        world, host, guest = _scene(1)
-        world.wait(1, play=1)
-        guest.node.say("hello")
-        guest.leave(True)
-        host.peer.record.state.food[3] += 1
-        world.wait(2, play=1)
-    for message in dict.fromkeys(said):
-        yield b"\0" + codec.pack(Greeting()) + BREAK + message[4:]
-        yield from (bytes([kind]) + message[4:] for kind in (3, 5, 7))
-
-
-def frame_seeds():
-    for seed in table_seeds():
-        if seed[0] == 3:
-            yield (len(seed) - 1).to_bytes(4) + seed[1:]
-
-
+# By name, the function to fuzz and the function that gives its first inputs.
 TARGETS = {
-    "frames": (frames, frame_seeds),
-    "tunnels": (tunnels, tunnel_seeds),
-    "knocks": (knocks, knock_seeds),
-    "records": (records, record_seeds),
-    "tables": (tables, table_seeds),
+    "frames": (fuzz_frames, frame_seeds),
+    "tunnels": (fuzz_tunnel, tunnel_seeds),
+    "passwords": (fuzz_challenge, challenge_seeds),
+    "records": (fuzz_record, record_seeds),
+    "tables": (fuzz_table, table_seeds),
 }
 
-if __name__ == "__main__":
-    import atheris
 
-    with atheris.instrument_imports(include=["net", "anthill"]):
-        import tests.support.world  # noqa: F401
-
+def main():
     logging.disable()
-    target, seeds = TARGETS[sys.argv[1]]
+    target, make_seeds = TARGETS[sys.argv[1]]
     corpus = Path(tempfile.mkdtemp(prefix="anthill-fuzz-"))
-    for number, seed in enumerate(seeds()):
+    for number, seed in enumerate(make_seeds()):
         (corpus / str(number)).write_bytes(seed)
-    caps = [f"-max_total_time={int(sys.argv[2])}", "-rss_limit_mb=512", "-timeout=5"]
-    atheris.Setup([sys.argv[0], str(corpus), f"-artifact_prefix={corpus}/", *caps], target)
+    limits = [f"-max_total_time={int(sys.argv[2])}", "-rss_limit_mb=512", "-timeout=5"]
+    atheris.Setup([sys.argv[0], str(corpus), f"-artifact_prefix={corpus}/", *limits], target)
     atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

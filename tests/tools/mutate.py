@@ -15,9 +15,10 @@ from tests.support.commands import ROOT
 
 _QUICKEST_FIRST = (
     "protocol/test_guards",
-    "protocol/test_lockstep",
+    "protocol/lockstep/test_peer",
     "storage/test_seat",
-    "protocol/test_lobby",
+    "protocol/lobby/test_lobby",
+    "protocol/lockstep/test_concessions",
     "protocol/test_junk",
     "protocol/test_simulation",
 )

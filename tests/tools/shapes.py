@@ -22,7 +22,7 @@ RELEASED = Path(__file__).with_name("released-shapes.json")
 
 
 def shape(kind):
-    """What the codec makes of a type. Names are left out, since they are never stored."""
+    """Describe how the codec encodes a type. Names are left out, since they are never stored."""
     if kind in (int, float, bool, bytes, str, type(None), Card):
         return kind.__name__
     if kind is ...:
@@ -38,9 +38,11 @@ def shape(kind):
 
 
 def current():
+    """Return each version number, with the shapes that it covers."""
     # A preset is stored by name, and a release refuses one that it does not know.
-    stored = [" ".join(sorted(options.PRESETS)), *map(shape, (Item, Terms, Entry, Note))]
-    sent = [stored[0], *map(shape, (Terms, Entry, Note, Greeting, Message, Remark))]
+    presets = " ".join(sorted(options.PRESETS))
+    stored = [presets, *map(shape, (Item, Terms, Entry, Note))]
+    sent = [presets, *map(shape, (Terms, Entry, Note, Greeting, Message, Remark))]
     return {
         "FORMAT_VERSION": {"number": FORMAT_VERSION, "shapes": stored},
         "PROTOCOL_VERSION": {"number": PROTOCOL_VERSION, "shapes": sent},
@@ -48,7 +50,7 @@ def current():
 
 
 def to_raise(released):
-    """The numbers whose shapes have changed since a release, but which are no higher."""
+    """Name the version numbers whose shapes have changed since a release, but are no higher."""
     return [
         name
         for name, now in current().items()
@@ -56,7 +58,13 @@ def to_raise(released):
     ]
 
 
-if __name__ == "__main__":
-    if RELEASED.exists() and (numbers := to_raise(json.loads(RELEASED.read_bytes()))):
-        sys.exit(f"Raise {' and '.join(numbers)} first.")
+def main():
+    if RELEASED.exists():
+        numbers = to_raise(json.loads(RELEASED.read_bytes()))
+        if numbers:
+            sys.exit(f"Raise {' and '.join(numbers)} first.")
     RELEASED.write_text(json.dumps({"release": __version__, **current()}, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()

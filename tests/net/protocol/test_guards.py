@@ -21,7 +21,6 @@ from net.protocol.links.messages import (
     Welcome,
 )
 from net.protocol.links.states import LinkState
-from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import absence
 from net.protocol.record.chain import Record
 from net.protocol.record.entry import Handover
@@ -31,19 +30,12 @@ from net.protocol.record.notes import Back, Check, Here, Leave, Note, PhaseTrace
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
-from tests.net.protocol.test_junk import entry, note
+from tests.support.false_peers import withhold_the_game
+from tests.support.forgery import entry_frame, signed_note
 from tests.support.world import World
 
 HEAD = b"head"
-THREE = Keepers((0, 1, 2), (0, 1, 2))
-
-
-@pytest.fixture
-def table():
-    world = World()
-    machines = world.seat(3, first="host")
-    world.wait(2)
-    return world, *machines
+THREE_KEEPERS = Keepers((0, 1, 2), (0, 1, 2))
 
 
 @pytest.mark.parametrize(
@@ -59,30 +51,31 @@ def table():
 def test_a_handover_needs_the_right_notes(claims, reason):
     notes = [Note(player, (1, 1), claim) for player, claim in claims.items()]
     with pytest.raises(ProtocolError, match=reason):
-        THREE.hand_over(notes, 0, 5, HEAD)
+        THREE_KEEPERS.hand_over(notes, 0, 5, HEAD)
 
 
 def test_the_seat_of_one_who_conceded_can_only_concede():
-    keepers = THREE.without([Note(0, (1, 1), Leave(0, (), True))], 0)
-    assert keepers.forbids(0, None, Pass()) and not keepers.forbids(0, None, Concede())
+    keepers = THREE_KEEPERS.without([Note(0, (1, 1), Leave(0, (), True))], 0)
+    assert keepers.forbids(0, None, Pass())
+    assert not keepers.forbids(0, None, Concede())
 
 
 def test_a_saved_move_is_not_undone_by_just_any_handover(table):
     world, host, one, two = table
-    leaving = note(host, Leave(0, (), False))
-    heir = min((one, two), key=lambda machine: machine.peer.me)
-    late = entry(heir, Handover((leaving,)))
+    leaving = signed_note(host, Leave(0, (), False))
+    next_keeper = min((one, two), key=lambda machine: machine.peer.me)
+    late = entry_frame(next_keeper, Handover((leaving,)))
     host.act(lambda: host.peer.play(Discard()))
     world.step()
-    other = two if heir is one else one
+    other = two if next_keeper is one else one
     before = list(other.peer.record.heads)
-    other.receive(world.link(other, heir), late)
+    other.receive(world.link(other, next_keeper), late)
     assert other.peer.record.heads == before
 
 
 def test_an_old_note_does_not_replace_a_newer_one(table):
     world, host, one, _ = table
-    notes = [note(one, Here((), (n,)), serial=(9, n)) for n in (2, 1)]
+    notes = [signed_note(one, Here((), (n,)), serial=(9, n)) for n in (2, 1)]
     host.receive(world.link(host, one), frame(Notes(tuple(notes))))
     assert host.peer.gossip.claims(Here)[one.peer.me].neighbours == (2,)
 
@@ -92,14 +85,16 @@ def test_nothing_follows_the_end(table):
     world.until(lambda: host.peer.record.state.winners, play=1)
     record = host.peer.record
     with pytest.raises(ProtocolError, match="game is over"):
-        record.add(record.sign(host.key, Handover((note(one, Leave(0, (), False)),))))
+        record.add(record.sign(host.key, Handover((signed_note(one, Leave(0, (), False)),))))
 
 
-def test_the_tally_covers_phases_whose_difference_has_gone_by_the_next_decision(table, monkeypatch):
-    record = table[1].peer.record
-    monkeypatch.setattr(
-        "net.protocol.record.chain.state_hash", lambda s: state_hash(s) if s.ask else bytes(16)
-    )
+def test_the_state_digest_covers_the_phases_between_two_decisions(table, monkeypatch):
+    def hash_decisions_only(state):
+        return state_hash(state) if state.ask else bytes(16)
+
+    _, host, _, _ = table
+    record = host.peer.record
+    monkeypatch.setattr("net.protocol.record.chain.state_hash", hash_decisions_only)
     assert Record(record.header).state_digests[0] != record.state_digests[0]
 
 
@@ -130,30 +125,37 @@ def test_a_player_who_is_out_cannot_stop_the_game(table):
     odd = Trace(record.length, record.heads[-1], (PhaseTrace(1, 0, Phase.NEST, ()),))
     host.act(lambda: host.peer.gossip.post(odd))
     world.step()
-    assert one.peer.gossip.claims(Trace) and not (
-        one.peer.desync_detector.desync or two.peer.desync_detector.desync
-    )
+    assert one.peer.gossip.claims(Trace)
+    assert not one.peer.desync_detector.desync
+    assert not two.peer.desync_detector.desync
 
 
 def greet(caller, link, welcome, key):
+    """Answer a caller as a table would, with a proof that is signed by this key."""
     caller.receive(link, frame(Greeting()) + frame(welcome))
     caller.receive(link, frame(Proof(key.sign(link.transcript_digest(), b"answer").signature)))
 
 
-@pytest.mark.parametrize("seated", [False, True])
-def test_a_false_table_is_not_believed(table, seated):
+def test_a_table_with_an_unknown_key_is_not_believed(table):
     _, host, one, _ = table
     link = one.connect(Address("10.9.9.9", 1), True)
     liar = Key()
-    welcome = Welcome(host.peer.table_info(), (host.key if seated else liar).public, b"", b"")
-    greet(one, link, welcome, liar)
-    assert ("proof of your key" if seated else "not who we were calling") in link.ending.reason
+    greet(one, link, Welcome(host.peer.table_info(), liar.public, b"", b""), liar)
+    assert "not who we were calling" in link.ending.reason
+
+
+def test_a_table_that_claims_a_players_key_is_not_believed(table):
+    _, host, one, _ = table
+    link = one.connect(Address("10.9.9.9", 1), True)
+    greet(one, link, Welcome(host.peer.table_info(), host.key.public, b"", b""), Key())
+    assert "proof of your key" in link.ending.reason
 
 
 def test_a_share_is_revealed_only_to_terms_that_hold_its_commitment():
     others_terms = World().seat(2)[0].peer.record.header.terms
     world = World()
-    host, guest = world.host(), world.arrive("sam")
+    host = world.host()
+    guest = world.arrive("sam")
     world.until(lambda: guest.node.stage.plan)
     link = world.link(guest, host)
     guest.receive(link, frame(AskCommit(1)) + frame(Propose(others_terms)))
@@ -164,8 +166,10 @@ def test_an_old_vote_cannot_undo_what_was_played_since():
     world = World()
     cheat, first, second = world.seat(3, first="guest1", seed=bytes(32))
     record = second.peer.record
-    votes = tuple(note(m, Vote(record.heads[-1], first.peer.me)) for m in (cheat, second))
-    late = entry(cheat, Handover(votes))
+    votes = tuple(
+        signed_note(machine, Vote(record.heads[-1], first.peer.me)) for machine in (cheat, second)
+    )
+    late = entry_frame(cheat, Handover(votes))
     for _ in range(10):
         world.move(first)
         world.move(second)
@@ -185,7 +189,8 @@ def test_a_false_table_cannot_ask_a_seated_player_for_a_password(table):
     link = one.connect(Address("10.9.9.9", 1), True)
     welcome = Welcome(host.peer.table_info(), host.key.public, b"", b"salt")
     greet(one, link, welcome, host.key)
-    assert link.ending and not one.node.failure
+    assert link.ending
+    assert not one.node.failure
 
 
 def test_playing_on_from_an_old_record_stops_the_table_and_the_remedy_works():
@@ -207,22 +212,27 @@ def test_playing_on_from_an_old_record_stops_the_table_and_the_remedy_works():
     world.until(lambda: host.peer and host.peer.record.state.winners, play=1)
 
 
-@pytest.mark.parametrize("trick", ["other terms", "drawing again"])
-def test_a_host_cannot_change_the_terms_unseen_or_shop_for_a_seed(trick):
-    world = World()
-    host, guest = world.host(), world.arrive("sam")
-    world.until(lambda: guest.node.stage.plan)
-    lobby, link = host.node.stage, world.link(guest, host)
-    if trick == "other terms":
-        lobby.plan = replace(lobby.plan, seed=bytes(32))
-    lobby.handle = lambda on, said: isinstance(said, Pledge) or HostLobby.handle(lobby, on, said)
-    for _ in range(1 if trick == "other terms" else 4):
+def test_a_host_cannot_change_the_terms_unseen(world):
+    host = world.host()
+    guest = world.join("sam")
+    link = world.link(guest, host)
+    lobby = host.node.stage
+    lobby.plan = replace(lobby.plan, seed=bytes(32))
+    host.act(lobby.start)
+    world.step()
+    assert "lobby showed" in link.ending.reason
+
+
+def test_a_host_cannot_shop_for_a_seed(world):
+    host = world.host()
+    guest = world.join("sam")
+    lobby = host.node.stage
+    withhold_the_game(lobby)
+    for _ in range(4):
         lobby.link_state = LinkState.GATHERING
         host.act(lobby.start)
         world.step()
-    assert (
-        "lobby showed" in link.ending.reason if link.ending else "seeds" in str(guest.node.failure)
-    )
+    assert "seeds" in str(guest.node.failure)
 
 
 @pytest.mark.parametrize(
@@ -235,9 +245,9 @@ def test_a_host_cannot_change_the_terms_unseen_or_shop_for_a_seed(trick):
 def test_an_entry_is_checked_against_the_chain_and_the_state_before_the_rules(change, refusal):
     (host,) = World().seat(1, bots=1)
     record = host.peer.record
-    line = record.sign(host.key, Pass())
+    honest = record.sign(host.key, Pass())
     with pytest.raises(ProtocolError, match=refusal):
-        record.add(line._replace(entry=replace(line.entry, **change)))
+        record.add(honest._replace(entry=replace(honest.entry, **change)))
 
 
 def test_a_voter_who_lacks_the_takeover_still_refuses_the_late_move(table):
@@ -249,6 +259,8 @@ def test_a_voter_who_lacks_the_takeover_still_refuses_the_late_move(table):
     voter.vote()
     world.step()
     writer.vote()
-    link, (_, check) = world.link(voter, writer), writer.peer.gossip.latest(writer.peer.me, Check)
-    voter.receive(link, frame(Notes((check,))) + frame(Entries(tuple(host.peer.record.entries))))
-    assert writer.peer.record.takeovers and voter.peer.record.length == 0
+    check = writer.peer.gossip.latest(writer.peer.me, Check).signed
+    late_move = Entries(tuple(host.peer.record.entries))
+    voter.receive(world.link(voter, writer), frame(Notes((check,))) + frame(late_move))
+    assert writer.peer.record.takeovers
+    assert voter.peer.record.length == 0

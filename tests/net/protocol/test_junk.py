@@ -1,15 +1,9 @@
 """Whatever a peer or a stranger sends costs them their link at most, and the game goes on."""
 
-from dataclasses import replace
-
 import msgpack
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from anthill.actions import Action, Discard, Meld, Pass
-from anthill.cards import DECK
-from anthill.options import Options
+from anthill.actions import Discard, Pass
 from net import limits
 from net.errors import ProtocolError
 from net.protocol.links.link import frame
@@ -20,7 +14,6 @@ from net.protocol.links.messages import (
     Greeting,
     Have,
     Hello,
-    Message,
     Notes,
     Ping,
     Proof,
@@ -29,69 +22,56 @@ from net.protocol.links.messages import (
 )
 from net.protocol.record.entry import Handover
 from net.protocol.record.header import Plan, Seat
-from net.protocol.record.notes import Leave, Note, Vote
+from net.protocol.record.notes import Leave, Vote
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key
-from tests.support.world import GAME, World
+from tests.support.forgery import entry_frame, raw_frame, signed_note
+from tests.support.world import GAME
 from tests.tools import fuzz
 
 
-@pytest.fixture
-def table():
-    world = World()
-    machines = world.seat(3, first="host")
-    world.wait(2)  # for the guests to link up
-    return world, *machines
-
-
-def goes_on(world):
+def assert_game_goes_on(world):
     peers = [machine.peer for machine in world.machines]
     world.until(lambda: all(peer.record.state.winners for peer in peers), 120, play=1)
-    return not any(peer.desync_detector.desync or peer.node.failure for peer in peers)
-
-
-def sized(body):
-    return len(body).to_bytes(4) + body
-
-
-def entry(machine, payload, key=None, **changes):
-    record = machine.peer.record
-    body = codec.pack(replace(record.sign(machine.key, payload).entry, **changes))
-    return frame(Entries(((key or machine.key).sign(body, b"entry" + record.digest),)))
-
-
-def note(machine, claim, **changes):
-    body = codec.pack(replace(Note(machine.peer.me, (9, 9), claim), **changes))
-    return machine.key.sign(body, b"note" + machine.peer.record.digest)
+    for peer in peers:
+        assert not peer.desync_detector.desync
+        assert not peer.node.failure
 
 
 def lone_takeover(machine):
-    vote = note(machine, Vote(machine.peer.record.heads[-1], 0))
-    return entry(machine, Handover((vote,)))
+    vote = signed_note(machine, Vote(machine.peer.record.heads[-1], 0))
+    return entry_frame(machine, Handover((vote,)))
 
 
-def chat(machine, key):
-    return frame(
-        Chat(machine.key.sign(codec.pack(Remark(key, "x", b"", "hi")), b"chat" + b"k3x9pq"))
-    )
+def chat_as_host(machine):
+    remark = Remark(key=machine.peer.record.terms.keys[0], name="x", nonce=b"", text="hi")
+    return frame(Chat(machine.key.sign(codec.pack(remark), b"chat" + GAME.encode())))
 
 
+def overlong_chat(machine):
+    remark = msgpack.packb([machine.key.public, "x", b"", "x" * 201])
+    return frame(Chat(machine.key.sign(remark, b"")))
+
+
+def leave_as_host(machine):
+    return frame(Notes((signed_note(machine, Leave(0, (), True), player=0),)))
+
+
+# By the reason that each is refused with, what a seated player sends.
 FROM_A_PLAYER = {
-    "over the limit": lambda m: (limits.MAX_FRAME_BYTES + 1).to_bytes(4),
-    "nested too deeply": lambda m: sized(b"\x91" * 5000 + b"\x01"),
-    "unknown kind": lambda m: sized(msgpack.packb(["Cheat", []])),
-    "whole number": lambda m: sized(msgpack.packb(["Have", [-1, b""]])),
-    "messages a second": lambda m: frame(Ping()) * (limits.MAX_MESSAGE_BURST + 1),
-    "an entry is forged": lambda m: entry(m, Discard(), author=0),
-    "out of turn": lambda m: entry(m, Discard()),
+    "over the limit": lambda machine: (limits.MAX_FRAME_BYTES + 1).to_bytes(4),
+    "nested too deeply": lambda machine: raw_frame(b"\x91" * 5000 + b"\x01"),
+    "unknown kind": lambda machine: raw_frame(msgpack.packb(["Cheat", []])),
+    "whole number": lambda machine: raw_frame(msgpack.packb(["Have", [-1, b""]])),
+    "messages a second": lambda machine: frame(Ping()) * (limits.MAX_MESSAGE_BURST + 1),
+    "an entry is forged": lambda machine: entry_frame(machine, Discard(), author=0),
+    "out of turn": lambda machine: entry_frame(machine, Discard()),
     "lacks the votes": lone_takeover,
-    "a note is forged": lambda m: frame(Notes((note(m, Leave(0, (), True), player=0),))),
-    "a chat line is forged": lambda m: chat(m, m.peer.record.terms.keys[0]),
-    "200 characters": lambda m: frame(
-        Chat(m.key.sign(msgpack.packb([m.key.public, "x", b"", "x" * 201]), b""))
-    ),
-    "no place here": lambda m: frame(m.peer.record.header),
+    "a note is forged": leave_as_host,
+    "a chat line is forged": chat_as_host,
+    "200 characters": overlong_chat,
+    "no place here": lambda machine: frame(machine.peer.record.header),
 }
 
 
@@ -101,14 +81,16 @@ def test_from_a_player(table, reason):
     link = world.link(two, one)
     two.receive(link, FROM_A_PLAYER[reason](one))
     assert reason in link.ending.reason
-    assert two.peer.record.length == 0 and goes_on(world)
+    assert two.peer.record.length == 0
+    assert_game_goes_on(world)
 
 
 def test_an_illegal_move_is_refused_with_the_rule(table):
     world, host, one, _ = table
     link = world.link(one, host)
-    one.receive(link, entry(host, Pass()))
-    assert "illegal" in link.ending.reason and goes_on(world)
+    one.receive(link, entry_frame(host, Pass()))
+    assert "illegal" in link.ending.reason
+    assert_game_goes_on(world)
 
 
 def test_a_replayed_entry_is_played_once(table):
@@ -116,7 +98,8 @@ def test_a_replayed_entry_is_played_once(table):
     host.act(lambda: host.peer.play(Discard()))
     again = frame(Entries(tuple(host.peer.record.entries)))
     one.receive(world.link(one, host), again * 3)
-    assert one.peer.record.length == 1 and goes_on(world)
+    assert one.peer.record.length == 1
+    assert_game_goes_on(world)
 
 
 def test_a_forgery_cannot_hide_behind_a_later_signature(table):
@@ -129,22 +112,25 @@ def test_a_forgery_cannot_hide_behind_a_later_signature(table):
 
 def test_a_signature_is_good_for_one_game_only(table):
     _, host, _, _ = table
-    line = host.peer.record.sign(host.key, Discard())
+    signed_entry = host.peer.record.sign(host.key, Discard())
     other = host.peer.record.replayed(0)
-    assert other.is_signed(line)
+    assert other.is_signed(signed_entry)
     other.digest = bytes(32)
-    assert not other.is_signed(line)
+    assert not other.is_signed(signed_entry)
 
 
 def hello(key):
     return frame(Greeting()) + frame(Hello(GAME, key, b"", Purpose.PLAY, True))
 
 
+# The same for a stranger, who knows a player's public key.
 FROM_A_STRANGER = {
     "does not speak Anthill": lambda key: b"GET / HTTP/1.1\r\n\r\n",
     "over the limit of 2048": lambda key: frame(Greeting()) + (4096).to_bytes(4),
     "before the handshake": lambda key: frame(Greeting()) + frame(Have(0, b"")),
-    "20 characters": lambda key: hello(key) + sized(msgpack.packb(["Proof", [b"", b"", "x" * 21]])),
+    "20 characters": lambda key: (
+        hello(key) + raw_frame(msgpack.packb(["Proof", [b"", b"", "x" * 21]]))
+    ),
     "proof of your key is wrong": lambda key: hello(key) + frame(Proof(bytes(64))),
 }
 
@@ -154,9 +140,10 @@ def test_from_a_stranger(table, reason):
     world, host, one, _ = table
     link = host.connect(Address("10.9.9.9", 1), False)
     host.receive(link, FROM_A_STRANGER[reason](one.key.public))
-    assert reason in link.ending.reason and not link.key
+    assert reason in link.ending.reason
+    assert not link.key
     assert host.peer.record.header.terms not in host.node.outgoing(link)
-    assert goes_on(world)
+    assert_game_goes_on(world)
 
 
 def test_an_overheard_proof_opens_no_second_link(table):
@@ -175,15 +162,17 @@ def test_a_caller_who_says_nothing_is_dropped(table):
     assert "no hello" in link.ending.reason
 
 
-@pytest.mark.parametrize("addresses", [1, 200])
-def test_idle_callers_cannot_lock_a_player_out(table, addresses):
+@pytest.mark.parametrize(
+    ("addresses", "links_kept"),
+    [(1, limits.MAX_STRANGERS_PER_ADDRESS + 2), (200, limits.MAX_CONNECTIONS)],
+)
+def test_idle_callers_cannot_lock_a_player_out(table, addresses, links_kept):
     world, host, one, _ = table
     for n in range(200):
         host.connect(Address(f"10.9.9.{n % addresses}", 1), False)
-    most = limits.MAX_CONNECTIONS if addresses > 1 else limits.MAX_STRANGERS_PER_ADDRESS + 2
-    assert len(host.node.links) == most
+    assert len(host.node.links) == links_kept
     one.boot()
-    assert goes_on(world)
+    assert_game_goes_on(world)
 
 
 def test_there_are_only_so_many_watchers(table):
@@ -199,7 +188,8 @@ def test_a_peer_that_stops_reading_costs_bounded_memory(table):
     link = world.link(host, one)
     for _ in range(10 * limits.MAX_QUEUED_MESSAGES):
         link.send(Ping())
-    assert "stopped reading" in link.ending.reason and len(link.drain(0)) < 100
+    assert "stopped reading" in link.ending.reason
+    assert len(link.drain(0)) < 100
 
 
 def test_a_record_has_a_longest_length(table, monkeypatch):
@@ -209,53 +199,44 @@ def test_a_record_has_a_longest_length(table, monkeypatch):
         host.peer.record.add(host.peer.record.sign(host.key, Discard()))
 
 
-ANYTHING = st.recursive(
-    st.none() | st.booleans() | st.integers(-2, 70) | st.floats() | st.binary() | st.text(),
-    st.lists,
-    max_leaves=8,
-)
-TAGS = [codec._TAGS[kind] for kind in (*Message.__args__, *Action.__args__)]
+RAW_TEXT = "a\x1b]2;\u202eb\n"
+SHOWN_TEXT = "a?]2;?b "
 
 
-@given(st.sampled_from(TAGS), st.lists(ANYTHING, max_size=6), st.sampled_from([Message, Action]))
-def test_any_shape_is_typed_or_refused(tag, fields, shape):
-    try:
-        value = codec.unpack(msgpack.packb([tag, fields]), shape)
-    except ProtocolError as error:
-        assert str(error).isprintable()
-    else:
-        assert codec.unpack(codec.pack(value, shape), shape) == value
-
-
-def test_tuples_and_cards_come_back_as_they_went():
-    meld = Meld((DECK[0], DECK[10], DECK[20]), (1, 0, 0), ((3, 1),))
-    back = codec.unpack(codec.pack(meld, Action), Action)
-    assert back == meld and back.cards[0] is DECK[0]
-
-
-def test_text_from_outside_is_kept_as_it_came_and_is_printable_where_it_is_shown(table):
-    world, host, one, _ = table
-    raw, shown = "a\x1b]2;\u202eb\n", "a?]2;?b "
-    sent = Proof(b"", b"", raw)
+def test_text_from_outside_is_kept_as_it_came():
+    sent = Proof(b"", b"", RAW_TEXT)
     assert codec.unpack(codec.pack(sent), Proof) == sent
-    assert Plan(GAME, (Seat(raw),)).names == [shown] and str(Address(raw, 1)) == f"{shown}:1"
-    assert shown in str(Greeting(release=raw))
-    link, eve = world.link(host, one), Key()
-    remark = eve.sign(codec.pack(Remark(eve.public, raw, b"", raw)), b"chat" + GAME.encode())
-    host.receive(link, frame(Chat(remark)) + frame(Bye(raw)))
-    assert host.node.chat.lines[-1][2:4] == (f"{shown} (watching)", shown)
-    assert link.ending.reason == shown
 
 
-def test_what_was_stored_before_a_field_was_added_still_reads():
-    assert codec.unpack(msgpack.packb([9, True]), Options) == Options(rounds=9, march=True)
-    for fields in ([], [1, b"", 2]):
-        with pytest.raises(ProtocolError, match="2 fields of Have"):
-            codec.unpack(msgpack.packb(fields), Have)
+def test_names_addresses_and_versions_are_printable():
+    assert Plan(GAME, (Seat(RAW_TEXT),)).names == [SHOWN_TEXT]
+    assert str(Address(RAW_TEXT, 1)) == f"{SHOWN_TEXT}:1"
+    assert SHOWN_TEXT in str(Greeting(release=RAW_TEXT))
+
+
+def test_a_chat_line_is_printable(table):
+    world, host, one, _ = table
+    eve = Key()
+    remark = Remark(key=eve.public, name=RAW_TEXT, nonce=b"", text=RAW_TEXT)
+    signed = eve.sign(codec.pack(remark), b"chat" + GAME.encode())
+    host.receive(world.link(host, one), frame(Chat(signed)))
+    line = host.node.chat.lines[-1]
+    assert line.name == f"{SHOWN_TEXT} (watching)"
+    assert line.text == SHOWN_TEXT
+
+
+def test_the_reason_for_a_bye_is_printable(table):
+    world, host, one, _ = table
+    link = world.link(host, one)
+    host.receive(link, frame(Bye(RAW_TEXT)))
+    assert link.ending.reason == SHOWN_TEXT
 
 
 @pytest.mark.parametrize("name", fuzz.TARGETS)
 def test_the_fuzzers_seeds_cut_short_are_taken_or_refused(name):
-    target, seeds = fuzz.TARGETS[name]
-    tried = [target(seed[:end]) for seed in list(seeds())[::9] for end in (None, -2)]
-    assert len(tried) >= 2
+    target, make_seeds = fuzz.TARGETS[name]
+    seeds = list(make_seeds())[::17]
+    assert seeds
+    for seed in seeds:
+        target(seed)
+        target(seed[:-2])

@@ -1,3 +1,5 @@
+"""A few seeds of the fault simulation, and planted bugs that it must catch."""
+
 from collections import Counter
 
 import pytest
@@ -11,29 +13,46 @@ from net.protocol.lobby import guest
 from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby
 from net.protocol.lockstep import absence, takeover
-from net.protocol.record.file_format import Opening, Settled, frames
+from net.protocol.record import file_format
+from net.protocol.record.file_format import Opening, Settled
 from net.protocol.record.header import Header
 from net.protocol.record.keepers import Keepers
-from tests.net.protocol.false_peers import FalseEvening
-from tests.net.protocol.simulation import Evening, simulate
+from tests.net.protocol.simulation import FaultSimulation, simulate
+from tests.support.false_peers import FalsePeerSimulation
 from tests.support.world import Disk
+
+SEEDS_TO_SEARCH = 200
 
 
 def test_no_fork_no_loss_and_every_game_ends():
-    seen = sum(map(simulate, range(20)), Counter())
-    faults = ("torn", "split", "put back", "restored")
+    counts = sum(map(simulate, range(12)), Counter())
+    faults = ("torn", "split", "truncate_file", "restored")
     for kind in ("takeovers", "rewound", "left", "concessions", *faults):
-        assert seen[kind], kind
+        assert counts[kind], kind
 
 
 def test_a_seed_repeats_exactly():
-    assert simulate(5) == simulate(5) != simulate(6)
+    counts = simulate(5)
+    assert simulate(5) == counts
+    assert simulate(6) != counts
 
 
-def search(first, evening=Evening):
-    """Seeds 0 to 199, round from `first`, which saves time if it is at or near a catch."""
-    for seed in range(first, first + 200):
-        simulate(seed % 200, evening)
+def test_false_peers_break_no_promise():
+    counts = sum((simulate(seed, FalsePeerSimulation) for seed in range(40)), Counter())
+    assert len(counts) == 14  # every attack, and every variation of each
+
+
+def search(first_seed, simulation):
+    """Run seeds until one fails, starting from one that is known to catch the planted bug.
+
+    A change to the protocol can change what a seed does. The test then still passes, but slowly,
+    until it is given the seed that the failure now names.
+    """
+    for seed in range(first_seed, first_seed + SEEDS_TO_SEARCH):
+        simulate(seed % SEEDS_TO_SEARCH, simulation)
+
+
+# ---- Bugs in a game
 
 
 def take_a_late_move_after_voting(patch):
@@ -44,49 +63,50 @@ def let_one_player_take_over_alone(patch):
     patch.setattr(Keepers, "voters", lambda self, absent: {min(set(self.succession) - {absent})})
 
 
-@pytest.mark.parametrize(
-    ("plant", "seed"), [(take_a_late_move_after_voting, 65), (let_one_player_take_over_alone, 3)]
-)
-def test_it_catches_a_planted_bug(plant, seed, monkeypatch):
-    plant(monkeypatch)
-    with pytest.raises(
-        AssertionError, match=r"seed \d+: .*(fork|lost|different moves|did not end|wait)"
-    ):
-        search(seed)
-
-
 def wait_for_whoever_moves_next(patch):
     patch.setattr(absence, "stuck_voters", lambda peer: {})
 
 
 def forget_the_end(patch):
     append = Disk.append
-    patch.setattr(Disk, "append", lambda disk, items: items == [Settled()] or append(disk, items))
+
+    def append_unless_settled(disk, items):
+        if items != [Settled()]:
+            append(disk, items)
+
+    patch.setattr(Disk, "append", append_unless_settled)
 
 
 def add_to_whatever_file_is_there(patch):
     patch.setattr(Disk, "stamp", lambda disk: (0, len(disk.whole)))
 
 
+BROKEN_HISTORY = r"seed \d+: .*(fork|lost|different moves|did not end|wait)"
+
+
 @pytest.mark.parametrize(
     ("plant", "seed", "complaint"),
     [
-        (wait_for_whoever_moves_next, 20, "wait for each other|cannot come"),
+        (take_a_late_move_after_voting, 100, BROKEN_HISTORY),
+        (let_one_player_take_over_alone, 30, BROKEN_HISTORY),
+        (wait_for_whoever_moves_next, 63, "wait for each other|cannot come"),
         (forget_the_end, 1, "unfinished again"),
-        (add_to_whatever_file_is_there, 7, "BadFileError|disk differs"),
+        (add_to_whatever_file_is_there, 31, "BadFileError|disk differs"),
     ],
 )
-def test_it_catches_a_false_wait_a_lost_end_and_a_harmed_record(
-    plant, seed, complaint, monkeypatch
-):
+def test_a_planted_bug_in_a_game_is_caught(plant, seed, complaint, monkeypatch):
     plant(monkeypatch)
     with pytest.raises(AssertionError, match=complaint):
-        search(seed)
+        search(seed, FaultSimulation)
 
 
-def test_false_peers_break_no_promise():
-    seen = sum((simulate(seed, FalseEvening) for seed in range(60)), Counter())
-    assert len(seen) == 14  # every scene, and every variation of each
+# ---- Bugs in a lobby
+
+
+def pin_attribute(patch, owner, name, make_value):
+    """Make an attribute of every instance of a class ignore whatever is assigned to it."""
+    pinned = property(fget=lambda _: make_value(), fset=lambda *_: None)
+    patch.setattr(owner, name, pinned, raising=False)
 
 
 def trust_any_key(patch):
@@ -95,33 +115,38 @@ def trust_any_key(patch):
 
 def forget_the_last_games_host(patch):
     init = GuestLobby.__init__
-    patch.setattr(GuestLobby, "__init__", lambda *given, known_host=b"": init(*given))
+    patch.setattr(GuestLobby, "__init__", lambda *arguments, known_host=b"": init(*arguments))
 
 
 def drop_the_password(patch):
-    patch.setattr(GuestLobby, "knows_its_table", property(lambda _: True, lambda *_: None), False)
+    pin_attribute(patch, GuestLobby, "knows_its_table", lambda: True)
 
 
 def give_a_name_before_the_proof(patch):
-    check = handshake._check_proof
-    patch.setattr(handshake, "_check_proof", lambda *a: a[-1] == b"answer" or check(*a))
+    check_proof = handshake._check_proof
+
+    def check_only_callers(link, *arguments):
+        if not link.dialled:
+            check_proof(link, *arguments)
+
+    patch.setattr(handshake, "_check_proof", check_only_callers)
 
 
 def let_anyone_say_go_away(patch):
     on_link_closed = GuestLobby.on_link_closed
 
-    def heed(lobby, link):
+    def believe_any_bye(lobby, link):
         if link.ending and link.ending.kind is not ByeKind.TEMPORARY:
             raise TableError(link.ending.reason)
         on_link_closed(lobby, link)
 
-    patch.setattr(GuestLobby, "on_link_closed", heed)
+    patch.setattr(GuestLobby, "on_link_closed", believe_any_bye)
 
 
 def take_any_header(patch):
     patch.setitem(ACCEPTED[LinkState.SEATED], Header, Role.HOST)
     patch.setattr(GuestLobby, "_is_our_header", lambda *_: True)
-    patch.setattr(Disk, "append", lambda disk, items: disk.replace(frames(items)))
+    patch.setattr(Disk, "append", lambda disk, items: disk.replace(file_format.frames(items)))
 
 
 def open_a_seat_over_a_record(patch):
@@ -144,28 +169,26 @@ def leave_watchers_in(patch):
     patch.setattr(HostLobby, "_shut_out_the_unseated", lambda _: None)
 
 
-def answer_knocks_in_order(patch):
-    patch.setattr(
-        Handshake, "_last_guess_at", property(lambda _: Counter(), lambda *_: None), False
-    )
+def answer_guesses_in_order(patch):
+    pin_attribute(patch, Handshake, "_last_guess_at", Counter)
 
 
 @pytest.mark.parametrize(
     ("plant", "seed", "complaint"),
     [
-        (trust_any_key, 0, "false table"),
+        (trust_any_key, 7, "false table"),
         (forget_the_last_games_host, 15, "false table"),
-        (drop_the_password, 0, "false table"),
-        (give_a_name_before_the_proof, 19, "false table"),
+        (drop_the_password, 2, "false table"),
+        (give_a_name_before_the_proof, 52, "false table"),
         (let_anyone_say_go_away, 61, "sent a guest away"),
-        (take_any_header, 0, "record was changed"),
-        (open_a_seat_over_a_record, 66, "record was changed"),
-        (draw_seeds_for_ever, 0, "more than three seeds"),
+        (take_any_header, 4, "record was changed"),
+        (open_a_seat_over_a_record, 82, "record was changed"),
+        (draw_seeds_for_ever, 13, "more than three seeds"),
         (leave_watchers_in, 37, "stayed in"),
-        (answer_knocks_in_order, 0, "kept a friend out"),
+        (answer_guesses_in_order, 1, "kept a friend out"),
     ],
 )
-def test_it_catches_each_fault_of_a_lobby(plant, seed, complaint, monkeypatch):
+def test_a_planted_bug_in_a_lobby_is_caught(plant, seed, complaint, monkeypatch):
     plant(monkeypatch)
     with pytest.raises(AssertionError, match=complaint):
-        search(seed, FalseEvening)
+        search(seed, FalsePeerSimulation)

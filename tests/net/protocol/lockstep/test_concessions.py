@@ -14,12 +14,6 @@ from net.protocol.record import file_format
 from net.protocol.record.entry import Concession, Handover, SignedEntry
 from net.protocol.record.notes import Leave, Note, Vote
 from net.protocol.wire import codec
-from tests.support.world import World
-
-
-@pytest.fixture
-def world():
-    return World()
 
 
 def entries(machine):
@@ -270,7 +264,7 @@ def test_nobody_forfeits_a_seat_that_is_not_theirs(players, seat):
 # ---- Before format 4, a handover held the note, and the seat conceded when it was next asked.
 
 
-def test_a_concession_that_an_older_release_left_waiting_is_entered(players):
+def test_a_concession_that_record_format_3_left_waiting_is_entered(players):
     host, one, _ = players
     write(host, Handover((note_of(one),)))
     write(host, Discard())

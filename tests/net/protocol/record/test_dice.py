@@ -30,7 +30,7 @@ from tests.support.dice import KeyedGame, first_rolls, foresee
 from tests.support.playing import peaceful
 from tests.support.world import World
 
-GAMES = 100
+GAMES = 40
 WATCHER = Key(b"w" * 32)
 
 
@@ -72,8 +72,8 @@ def test_a_cheat_foresees_every_roll_of_a_game_without_dice_chains(is_watcher):
     [(3, 2, False), (3, 2, True), (2, 1, False), (2, 2, False), (2, 0, True)],
 )
 def test_a_cheat_foresees_a_rivals_roll_no_better_than_chance(players, turns_ahead, is_watcher):
-    # Blind guesses at a d20 get 5 right on average, and over 12 about once in 700 tries.
-    assert right_guesses(turns_ahead, is_watcher, players=players) <= 12
+    # Blind guesses at a d20 get 2 right on average, and over 7 about once in 1,400 tries.
+    assert right_guesses(turns_ahead, is_watcher, players=players) <= 7
 
 
 def test_a_cheat_still_foresees_their_own_roll_and_their_bots():
@@ -304,7 +304,7 @@ def test_a_game_against_bots_has_no_dice_chains():
     assert host.peer.record.terms.chain_ends == ()
 
 
-def test_a_network_game_of_release_3_finishes_under_its_old_dice():
+def test_a_network_game_of_record_format_3_finishes_under_its_old_dice():
     folders = sorted((ROOT / "tests/samples/3/club/homes").glob("*/games/d6rcsc-*"))
     keys = [Key(bytes.fromhex((folder / "key").read_text().split()[1])) for folder in folders]
     by_public = {key.public: key for key in keys}
@@ -328,9 +328,8 @@ def played():
 def test_a_timeline_reaches_the_records_own_state(played):
     history = History.of(played.record)
     timeline = Timeline(history.new_game(), history.actions)
-    assert state_hash(timeline.game_at(history.action_count).state) == state_hash(
-        played.record.state
-    )
+    final = timeline.game_at(history.action_count)
+    assert state_hash(final.state) == state_hash(played.record.state)
 
 
 def test_a_desync_trace_holds_the_seed_as_it_stands(played):

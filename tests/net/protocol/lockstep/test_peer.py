@@ -1,5 +1,10 @@
+"""Whole games between peers, through absences, takeovers, crashes and desyncs."""
+
+from functools import partial
+
 import pytest
 
+from anthill import game
 from anthill.actions import Accept, Ask, Call, Concede, Discard, IllegalActionError, Offer, Pass
 from anthill.bots.normal import advise
 from anthill.cards import DECK
@@ -14,19 +19,14 @@ from net.protocol.lockstep import absence, leaving
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record import file_format
 from net.session import DesyncReport
-from tests.support.world import World
+from tests.support.world import Machine
 from tui.text.status import explain_desync
 
 
-@pytest.fixture
-def world():
-    return World()
-
-
 def finish(world, *machines):
-    world.until(lambda: all(m.peer.record.state.winners for m in machines), 120, play=1)
+    world.until(lambda: all(machine.peer.record.state.winners for machine in machines), 120, play=1)
     world.step()
-    assert len({tuple(m.peer.record.phases) for m in machines}) == 1
+    assert len({tuple(machine.peer.record.phases) for machine in machines}) == 1
 
 
 def vanish(world, machine):
@@ -35,10 +35,10 @@ def vanish(world, machine):
 
 
 def stand_in(world, *voters):
-    world.until(lambda: all(absence.may_vote(m.peer) for m in voters), play=1)
+    world.until(lambda: all(absence.may_vote(machine.peer) for machine in voters), play=1)
     for machine in voters:
         machine.vote()
-    world.until(lambda: all(m.peer.record.takeovers for m in voters))
+    world.until(lambda: all(machine.peer.record.takeovers for machine in voters))
 
 
 def test_all_agree_on_every_phase(world):
@@ -60,18 +60,24 @@ def test_only_the_awaited_player_may_move(world):
 @pytest.mark.parametrize("frozen", [False, True])
 def test_silence_is_noticed_within_six_seconds_and_heals(world, frozen):
     host, guest = world.seat(2)
-    guest.frozen, guest.side = frozen, int(not frozen)
+    if frozen:
+        guest.frozen = True
+    else:
+        guest.side = 1
     world.until(lambda: 1 in host.peer.presence.away, 5.75)
-    guest.frozen, guest.side = False, 0
+    guest.frozen = False
+    guest.side = 0
     finish(world, host, guest)
     assert not host.peer.presence.away
 
 
 def test_one_players_return_does_not_bring_back_another(world):
     host, one, two = world.seat(3)
-    host.side, two.side = 1, 2
-    world.until(lambda: all(len(m.peer.presence.away) == 2 for m in (one, two)))
-    presence, since = one.peer.presence, one.peer.presence.away[0]
+    host.side = 1
+    two.side = 2
+    world.until(lambda: all(len(machine.peer.presence.away) == 2 for machine in (one, two)))
+    presence = one.peer.presence
+    since = one.peer.presence.away[0]
     two.side = 0
     world.wait(10)
     assert presence.away == {0: since}
@@ -95,16 +101,19 @@ def test_play_goes_on_until_the_absent_seat_must_decide(world):
     absent = third.peer.me
     vanish(world, third)
     world.wait(20, play=1)
-    assert host.peer.record.length and host.peer.awaited == guest.peer.awaited == absent
+    assert host.peer.record.length
+    assert host.peer.awaited == guest.peer.awaited == absent
 
 
 def test_entries_are_relayed_when_only_the_host_can_be_reached(world, monkeypatch):
     monkeypatch.setattr(Peer, "addresses_to_dial", lambda _: [])
     host, one, two = world.seat(3)
-    assert one.peer.presence.neighbours == {0} and one.peer.presence.here == {0, 1, 2}
+    assert one.peer.presence.neighbours == {0}
+    assert one.peer.presence.here == {0, 1, 2}
     one.node.say("hello [b]two[/b]\x1b[2J")
     finish(world, host, one, two)
-    assert [(s.name, s.text) for s in two.node.chat.lines] == [("guest1", "hello [b]two[/b]?[2J")]
+    (line,) = two.node.chat.lines
+    assert (line.name, line.text) == ("guest1", "hello [b]two[/b]?[2J")
 
 
 def test_a_stand_in_needs_everyone_else_and_gives_the_seat_back(world):
@@ -113,7 +122,8 @@ def test_a_stand_in_needs_everyone_else_and_gives_the_seat_back(world):
     world.until(lambda: absence.may_vote(one.peer))
     one.vote()
     world.wait(3, play=1)
-    assert one.peer.record.length == 0 and absence.votes(two.peer) == [one.peer.me]
+    assert one.peer.record.length == 0
+    assert absence.votes(two.peer) == [one.peer.me]
     stand_in(world, two)
     assert one.peer.keepers.keeper(0) != 0
     world.wait(1, play=1)
@@ -129,14 +139,16 @@ def test_a_stand_in_gives_nothing_away(world):
     host, one, two = world.seat(3, first="host")
     vanish(world, host)
     stand_in(world, one, two)
-    keeper = next(m.peer for m in (one, two) if m.peer.may_write)
+    keeper = next(machine.peer for machine in (one, two) if machine.peer.may_write)
     card = keeper.record.state.colonies[0].hand[0]
     for action in (Concede(), Call(), Offer(1, (card,))):
         with pytest.raises(IllegalActionError, match="stand-in"):
             keeper.play(action)
     forbids = keeper.keepers.forbids
-    assert forbids(0, Ask.CALL, Accept()) and forbids(0, Ask.TRADE, Accept(card))
-    assert not forbids(0, Ask.TRADE, Accept()) and not forbids(0, Ask.CALL, Pass())
+    assert forbids(0, Ask.CALL, Accept())
+    assert forbids(0, Ask.TRADE, Accept(card))
+    assert not forbids(0, Ask.TRADE, Accept())
+    assert not forbids(0, Ask.CALL, Pass())
 
 
 def test_a_vote_that_cannot_carry_is_not_cast_and_so_stalls_nothing(world):
@@ -211,7 +223,8 @@ def test_after_a_torn_tail_nothing_is_signed_before_catching_up(world):
     host.disk.data = host.disk.data[:-5]
     host.boot()
     host.act(lambda: None)
-    assert host.peer.record.length == 0 and not host.peer.may_write
+    assert host.peer.record.length == 0
+    assert not host.peer.may_write
     world.until(lambda: not host.peer.catching_up)
     assert host.peer.record.heads == guest.peer.record.heads
 
@@ -225,7 +238,8 @@ def test_a_move_that_cannot_be_saved_is_never_sent(world):
     host.disk.append = full
     host.act(lambda: host.peer.play(Discard()))
     world.wait(2)
-    assert "No space" in str(host.node.failure) and guest.peer.record.length == 0
+    assert "No space" in str(host.node.failure)
+    assert guest.peer.record.length == 0
 
 
 def test_a_watcher_catches_up_and_cannot_stop_the_game(world):
@@ -243,15 +257,14 @@ def test_a_peer_whose_memory_was_damaged_replays_and_plays_on(world):
     world.wait(2, play=1)
     machines[1].peer.record.state.food[9] += 1
     finish(world, *machines)
-    assert not any(m.peer.desync_detector.desync for m in machines)
+    assert not any(machine.peer.desync_detector.desync for machine in machines)
 
 
 def test_another_engine_stops_everyone_at_the_first_differing_phase(world, monkeypatch, tmp_path):
-    from anthill import game
-    from tests.support.world import Machine
-
     machines = world.seat(3, first="host")
-    odd, running, run = machines[2], [], Machine.run
+    odd = machines[2]
+    running = []
+    run = Machine.run
 
     def tracked(machine, work):
         running[:] = [machine]
@@ -263,34 +276,47 @@ def test_another_engine_stops_everyone_at_the_first_differing_phase(world, monke
             state.food[20] += 1
 
     monkeypatch.setattr(Machine, "run", tracked)
-    monkeypatch.setitem(game._AFTER, Phase.NEST, (Phase.SCOUT, greedy_scout))
+    monkeypatch.setitem(game._NEXT_PHASE, Phase.NEST, (Phase.SCOUT, greedy_scout))
     world.wait(30, play=1)
     for machine in machines:
         desync = machine.peer.desync_detector.desync
-        assert desync[:5] == (2, 1, Phase.SCOUT, ["food"], [odd.peer.me])
+        assert (desync.round, desync.seat, desync.phase) == (2, 1, Phase.SCOUT)
+        assert desync.fields == ["food"]
+        assert desync.odd == [odd.peer.me]
         assert not machine.peer.may_write
-        report = DesyncReport(*desync[:4], desync.report(machine.peer.record)["differs"], tmp_path)
+        names = desync.report(machine.peer.record)["differs"]
+        report = DesyncReport(
+            desync.round, desync.seat, desync.phase, desync.fields, names, tmp_path
+        )
         assert "guest2 differs from the rest" in explain_desync(report, machine.peer.plan.names)
 
 
-def test_chat_has_a_length_and_a_pace(world):
-    host, guest = world.seat(2)
+def test_a_chat_line_has_a_longest_length(world):
+    host, _ = world.seat(2)
     with pytest.raises(RefusedError, match="200 characters"):
         host.node.say("x" * (limits.MAX_CHAT_LENGTH + 1))
+
+
+def test_chat_that_is_too_fast_is_refused_before_it_costs_the_link(world):
+    host, guest = world.seat(2)
     with pytest.raises(RefusedError, match="too many lines"):
         for n in range(20):
             host.node.say(str(n))
     world.step()
-    assert len(guest.node.chat.lines) == 6 and world.link(guest, host)
+    assert len(guest.node.chat.lines) == 6
+    assert world.link(guest, host)
 
 
-def test_a_long_game_at_full_speed_is_no_flood(world):
-    host, guest = world.seat(2, options=Options(rounds=150, grace=True))
+def test_a_long_game_at_full_speed_is_no_flood(world, monkeypatch):
+    # The clock stands still, and the game takes several times as many messages as a burst allows.
+    monkeypatch.setattr(limits, "MAX_MESSAGE_BURST", 100)
+    host, guest = world.seat(2, options=Options(rounds=30, grace=True))
     link = world.link(host, guest)
     while not host.peer.record.state.winners:
         machine = host if host.peer.may_write else guest
         record = machine.peer.record
-        machine.act(lambda: machine.peer.play(advise(record.game.view(record.state.asked))))  # noqa: B023
-        while world.carry():
+        action = advise(record.game.view(record.state.asked))
+        machine.act(partial(machine.peer.play, action))
+        while world.deliver():
             pass
     assert not link.ending

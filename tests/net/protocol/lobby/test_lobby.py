@@ -1,3 +1,5 @@
+"""Taking seats, starting a game, and getting past a password."""
+
 from dataclasses import replace
 
 import pytest
@@ -8,23 +10,14 @@ from net.protocol.links import link
 from net.protocol.links.messages import Greeting, Hello, Purpose
 from net.protocol.record.header import Header, Pledge
 from net.protocol.wire import codec
-from net.protocol.wire.keys import Lock, password_key
-from tests.support.world import World
+from net.protocol.wire.keys import Lock
 
-
-@pytest.fixture
-def world():
-    return World()
-
-
-def seated(world, name, **how):
-    guest = world.arrive(name, **how)
-    world.until(lambda: guest.node.stage.plan or guest.node.failure)
-    return guest
+pytestmark = pytest.mark.usefixtures("fake_password_hashing")
 
 
 def test_everyone_sees_the_seats_and_the_rules(world):
-    host, guest = world.host(), seated(world, "sam")
+    host = world.host()
+    guest = world.join("sam")
     lobby = host.node.stage
     lobby.add_bot("hard")
     lobby.change(replace(lobby.plan, preset="quick", first="sam"))
@@ -39,13 +32,14 @@ def test_everyone_sees_the_seats_and_the_rules(world):
 def test_a_name_in_use_gets_a_number(world):
     host = world.host()
     for name in ("sam", "SAM", "sam"):
-        seated(world, name)
+        world.join(name)
     assert host.node.stage.plan.names == ["host", "sam", "SAM 2", "sam 3"]
 
 
 @pytest.mark.parametrize("silently", [False, True])
 def test_leaving_frees_the_seat(world, silently):
-    host, guest = world.host(), seated(world, "sam")
+    host = world.host()
+    guest = world.join("sam")
     guest.node = None
     if silently:
         world.cut(guest)
@@ -53,33 +47,50 @@ def test_leaving_frees_the_seat(world, silently):
 
 
 def test_a_removed_player_is_told_and_stays_out(world):
-    host, guest = world.host(), seated(world, "sam")
+    host = world.host()
+    guest = world.join("sam")
     host.node.stage.remove(1)
     world.step()
     assert "removed you" in str(guest.node.failure)
     guest.boot()
     world.until(lambda: guest.node.failure)
     assert host.node.stage.plan.names == ["host"]
+
+
+def test_the_host_cannot_remove_their_own_seat(world):
+    host = world.host()
     with pytest.raises(RefusedError, match="You are the host"):
         host.node.stage.remove(0)
 
 
-def test_a_full_table_and_a_started_game_each_say_so(world):
+def test_a_full_table_turns_a_caller_away(world):
+    world.host(size=2, bots=1)
+    assert "table is full" in str(world.join("late").node.failure)
+
+
+def test_a_full_table_has_no_room_for_a_bot(world):
     host = world.host(size=2, bots=1)
-    assert "table is full" in str(seated(world, "late").node.failure)
     with pytest.raises(RefusedError, match="Every seat"):
         host.node.stage.add_bot("easy")
-    host.act(host.node.stage.start)
-    assert "has started" in str(seated(world, "later").node.failure)
-    assert seated(world, "eve", purpose=Purpose.WATCH).peer.me is None
+
+
+def test_a_started_game_turns_a_new_player_away(world):
+    world.seat(1, bots=1)
+    assert "has started" in str(world.join("late").node.failure)
+
+
+def test_a_started_game_lets_a_watcher_in(world):
+    world.seat(1, bots=1)
+    assert world.join("eve", purpose=Purpose.WATCH).peer.me is None
 
 
 @pytest.mark.parametrize("theirs", [Greeting(protocol=99, release="9.0"), Greeting(rules=99)])
 def test_another_version_is_named_beside_ours(world, theirs):
     host = world.host()
-    line = host.connect(host.address, False)
-    host.receive(line, link.frame(theirs))
-    assert str(theirs) in line.ending.reason and str(Greeting()) in line.ending.reason
+    caller = host.connect(host.address, False)
+    host.receive(caller, link.frame(theirs))
+    assert str(theirs) in caller.ending.reason
+    assert str(Greeting()) in caller.ending.reason
 
 
 def test_one_colony_cannot_start(world):
@@ -112,20 +123,14 @@ def test_terms_cannot_be_altered_or_left_unsigned(world):
 def test_a_stranger_without_the_password_gets_nothing(world, purpose, guess):
     host, guest = world.seat(2, password="sesame")
     host.node = None  # any peer can check it
-    stranger = seated(world, "eve", purpose=purpose, password=guess)
+    stranger = world.join("eve", purpose=purpose, password=guess)
     guest.node.say("psst")
     world.wait(2)
     assert isinstance(stranger.node.failure, PasswordError)
-    assert not (stranger.node.stage.plan or stranger.disk or stranger.node.chat.lines)
-    assert seated(world, "pal", purpose=Purpose.WATCH, password="sesame").peer
-
-
-def test_the_password_is_neither_sent_nor_stored(world, monkeypatch):
-    sent, drain = [], link.Link.drain
-    monkeypatch.setattr(link.Link, "drain", lambda *a: sent.append(drain(*a)) or sent[-1])
-    host, guest = world.seat(2, password="sesame")
-    everything = b"".join(sent) + host.disk.data + guest.disk.data
-    assert b"guest1" in everything and b"sesame" not in everything
+    assert not stranger.node.stage.plan
+    assert not stranger.disk
+    assert not stranger.node.chat.lines
+    assert world.join("pal", purpose=Purpose.WATCH, password="sesame").peer
 
 
 def test_guesses_take_turns(world):
@@ -148,10 +153,12 @@ NEWER_THAN_ANY_PYTHON = "\U0001faff"
 
 @pytest.mark.parametrize("name", ["bob🩷", f"bob{NEWER_THAN_ANY_PYTHON}"])
 def test_a_name_that_this_python_does_not_know_takes_a_seat_and_goes_first(world, name):
-    host, guest = world.host(first=name), seated(world, name)
+    host = world.host(first=name)
+    guest = world.join(name)
     host.act(host.node.stage.start)
     world.until(lambda: guest.peer)
-    assert guest.peer.plan.names == ["host", name] and guest.peer.record.state.first == 1
+    assert guest.peer.plan.names == ["host", name]
+    assert guest.peer.record.state.first == 1
 
 
 def test_the_handshake_signs_the_bytes_that_travelled(world, monkeypatch):
@@ -165,52 +172,52 @@ def test_the_handshake_signs_the_bytes_that_travelled(world, monkeypatch):
         return len(body).to_bytes(4) + body
 
     monkeypatch.setattr(link, "frame", long_winded)
-    host, guest = world.host(), seated(world, "sam")
+    host = world.host()
+    guest = world.join("sam")
     assert b"\xdc\x00\x02" in world.link(host, guest).transcript
     assert guest.node.stage.plan.names == ["host", "sam"]
 
 
-def test_a_password_means_the_same_to_every_python():
-    def key(password):
-        return password_key(password, b"salt").public
-
-    assert key("e\u0301🩷") == key("é🩷")
-    # Python 3.11 leaves these two marks in this order, and 3.12, which knows U+10EFD, swaps them.
-    assert key("a\u0305\U00010efd") != key("a\U00010efd\u0305")
-    # Every Python since 3.0 would compose these; they too are newer than Unicode 3.2.
-    assert key("\u1b05\u1b35") != key("\u1b06")
-
-
 def test_changing_the_password_keeps_those_who_are_seated(world):
-    host, guest = world.host(password="old"), seated(world, "sam", password="old")
+    host = world.host(password="old")
+    guest = world.join("sam", password="old")
     lobby = host.node.stage
     lobby.change(replace(lobby.plan, lock=Lock.of("new")))
     world.cut(guest)
     world.until(lambda: lobby.plan.names == ["host"])
     world.until(lambda: lobby.plan.names == ["host", "sam"])
-    assert isinstance(seated(world, "eve", password="old").node.failure, PasswordError)
-    assert seated(world, "pal", password="new").node.stage.plan
+    assert isinstance(world.join("eve", password="old").node.failure, PasswordError)
+    assert world.join("pal", password="new").node.stage.plan
 
 
 def test_a_table_that_never_answers_is_given_up(world):
-    host, guest = world.host(), world.arrive("sam")
+    host = world.host()
+    guest = world.arrive("sam")
     host.frozen = True
     world.until(lambda: guest.node.failure)
     assert "stopped answering" in str(guest.node.failure)
 
 
 def test_a_table_that_answers_at_the_last_moment_is_not_given_up(world):
-    host, guest = world.host(), world.arrive("sam")
+    host = world.host()
+    guest = world.arrive("sam")
     host.frozen = True
     world.wait(12)
     host.frozen = False
     # Only the guest's proof is held back, until after the time for a first answer.
-    receive, held = host.receive, []
-    host.receive = lambda link, data: (
-        held.append((link, data)) if link.welcome else receive(link, data)
-    )
+    receive = host.receive
+    held = []
+
+    def hold_proofs(link, data):
+        if link.welcome:
+            held.append((link, data))
+        else:
+            receive(link, data)
+
+    host.receive = hold_proofs
     world.wait(6)
-    assert held and not guest.node.failure
+    assert held
+    assert not guest.node.failure
     del host.receive
     for link_and_data in held:
         host.receive(*link_and_data)

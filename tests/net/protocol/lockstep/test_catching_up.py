@@ -1,15 +1,7 @@
 """A resumed seat may hold an old backup, so it signs nothing until it has heard from a player."""
 
-import pytest
-
 from anthill.actions import Concede, Discard
 from net.protocol.lockstep import absence
-from tests.support.world import World
-
-
-@pytest.fixture
-def world():
-    return World()
 
 
 def test_a_restored_seat_waits_for_as_long_as_its_rival_is_away(world):
