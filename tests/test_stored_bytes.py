@@ -1,10 +1,6 @@
 """What is stored and signed must not change when names and wording in the source do."""
 
 import json
-import re
-import shutil
-import subprocess
-import sys
 from dataclasses import dataclass
 
 import pytest
@@ -68,20 +64,22 @@ def test_a_new_field_or_preset_needs_both_numbers_raised(changed, monkeypatch):
 
 
 @pytest.fixture
-def renamed_classes(monkeypatch):
+def renamed_classes():
     """Every class that is stored under a tag has another name, and the codec is built afresh."""
-    for stored_class in codec._TAGS:
-        monkeypatch.setattr(stored_class, "__name__", f"{stored_class.__name__}Renamed")
-        monkeypatch.setattr(stored_class, "__qualname__", stored_class.__name__)
+    names = {stored_class: stored_class.__name__ for stored_class in codec._TAGS}
+    for stored_class, name in names.items():
+        stored_class.__name__ = f"{name}Renamed"
     codec._codec_for.cache_clear()
     yield
-    codec._codec_for.cache_clear()
+    for stored_class, name in names.items():
+        stored_class.__name__ = name
 
 
 def test_saves_open_after_classes_are_renamed_and_a_sentence_is_reworded(
     renamed_classes, monkeypatch, cli
 ):
     monkeypatch.setattr(Options, "__str__", lambda options: "by the book")
+    encode_options.cache_clear()
     assert Defend.__name__ == "DefendRenamed"
     assert SAMPLES
     for sample in SAMPLES:
