@@ -155,14 +155,15 @@ class Browser(Observable):
         return set(self._awaiting_first_poll.values()) <= self._live_games
 
     @property
-    def troubles(self) -> list[str]:
-        """Sentences that say why a table that a player expects may be missing."""
+    def errors(self) -> list[TableError]:
+        """The reasons why a table that a player expects may be missing, one for each game."""
+        errors = []
+        if self._discovery.failure:
+            errors.append(TableError(self._discovery.failure))
         live_games = self._live_games
         by_game = {game: error for game, error in self._failures.values() if game not in live_games}
-        reasons = [str(error) for error in by_game.values()]
-        if self._discovery.failure:
-            return [self._discovery.failure, *reasons]
-        return reasons
+        errors.extend(by_game.values())
+        return errors
 
     @property
     def other_version(self) -> TableError | None:
@@ -171,6 +172,10 @@ class Browser(Observable):
             if isinstance(failure.error, OtherVersionError):
                 return failure.error
         return None
+
+    def _visible_state(self) -> tuple[list[Listing], list[str]]:
+        """Return what a front end shows, so that listeners are called only when that changes."""
+        return self.tables, [str(error) for error in self.errors]
 
     def _start_polling(self, game: str, addresses: list[Address]) -> None:
         for address in addresses:
@@ -183,7 +188,7 @@ class Browser(Observable):
         failures_in_a_row = 0
         has_answered = False
         while failures_in_a_row < _MAX_FAILED_POLLS:
-            shown_before = (self.tables, self.troubles)
+            shown_before = self._visible_state()
             try:
                 self._live[address] = await ask_table(address, self._bind, _POLL_TIMEOUT_SECONDS)
             except TableError as error:
@@ -197,7 +202,7 @@ class Browser(Observable):
                 has_answered = True
                 self._failures.pop(address, None)
             was_first_poll = self._awaiting_first_poll.pop(address, None) is not None
-            if was_first_poll or (self.tables, self.troubles) != shown_before:
+            if was_first_poll or self._visible_state() != shown_before:
                 self.notify()
             await asyncio.sleep(_POLL_INTERVAL_SECONDS)
         del self._polling[address]

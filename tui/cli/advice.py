@@ -2,6 +2,7 @@
 
 from net.errors import AnthillError, NoPasswordError, PasswordNeededError
 from net.session import UnknownFirstPlayerError, UnreachableError
+from tui.text.network import describe_call_error
 
 
 def describe_with_advice(error: AnthillError) -> str:
@@ -13,7 +14,7 @@ def describe_with_advice(error: AnthillError) -> str:
             return f"{error} Add --password, or set ANTHILL_PASSWORD."
         case UnknownFirstPlayerError():
             return f"--first names nobody here: choose among {', '.join(error.names)}."
-        case UnreachableError() if error.bind:
-            return error.with_aside(f"with --bind {error.bind}")
+        case UnreachableError():
+            return describe_call_error(error)
         case _:
             return str(error)

@@ -7,6 +7,7 @@ from tui.cli.arguments import Arguments
 from tui.console.output import emit, print_error, say
 from tui.text import rulebook
 from tui.text.lobby import NO_TABLES, describe_table
+from tui.text.network import describe_search_errors
 
 
 async def list_tables(args: Arguments) -> None:
@@ -22,7 +23,7 @@ async def list_tables(args: Arguments) -> None:
     async with Browser(args.bind) as browser:
         # `until` calls this at each change. It returns None, so the wait runs its whole time.
         await browser.until(print_new_tables, args.wait)
-        for problem in browser.troubles:
+        for problem in describe_search_errors(browser):
             print_error(problem)
     if not printed_games and not args.json:
         say(rulebook.wrapped(NO_TABLES))

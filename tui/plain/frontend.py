@@ -39,6 +39,7 @@ from tui.plain.replay import run_replay
 from tui.plain.saved_games import choose_saved_game
 from tui.settings import Settings
 from tui.text.lobby import NO_TABLES, describe_table
+from tui.text.network import describe_call_error, describe_search_errors
 
 if TYPE_CHECKING:
     from tui.flows.review.session import ReviewSession
@@ -130,7 +131,7 @@ class PlainFrontend(Frontend):
                 await browser.until(lambda: False, _SEARCH_SECONDS)  # it raises if the search fails
                 tables = browser.tables
                 heading = "Which table?" if tables else NO_TABLES
-                question = "\n".join([*browser.troubles, heading])
+                question = "\n".join([*describe_search_errors(browser), heading])
                 labels = [describe_table(table) for table in tables]
                 picked = await self.choose(question, [*labels, "Look again", "Type an address"])
                 look_again = len(tables)
@@ -142,7 +143,7 @@ class PlainFrontend(Frontend):
                     address = parse_address(await self.text("The address:"))
                     return await ask_table(address, bind)
                 except (ValueError, TableError) as error:
-                    self._say(str(error))
+                    self._say(describe_call_error(error))
 
     async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
         console = Console(

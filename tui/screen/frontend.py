@@ -40,6 +40,7 @@ from tui.screen.screens.tables import TablesAction, TablesScreen
 from tui.screen.screens.title import TitleScreen
 from tui.settings import Settings
 from tui.text.narration import BriefNarrator
+from tui.text.network import describe_call_error
 
 if TYPE_CHECKING:
     from tui.flows.review.session import ReviewSession
@@ -98,7 +99,7 @@ class ScreenFrontend(Frontend):
             try:
                 return await ask_table(parse_address(typed), bind)
             except (ValueError, TableError) as error:
-                last_error = f"{error}\n\n"
+                last_error = f"{describe_call_error(error)}\n\n"
 
     async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
         after = None

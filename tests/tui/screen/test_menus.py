@@ -110,7 +110,7 @@ async def test_a_local_rematch_shows_the_evenings_score():
 async def test_the_table_browser(monkeypatch):
     tables = []  # other tests' tables are on this machine too
     monkeypatch.setattr(Browser, "tables", tables)
-    monkeypatch.setattr(Browser, "troubles", [])
+    monkeypatch.setattr(Browser, "errors", [])
     async with screen("join") as seen:
         await seen.see("No table is announced")
         ann = Listing(TableInfo("k3x9pq", "[b]ann", 4, 2, False, True), Address("10.0.0.1", 7345))

@@ -14,6 +14,7 @@ from tui.screen.screens.page import BACK, Page
 from tui.screen.widgets.form import Menu
 from tui.screen.widgets.text import Text
 from tui.text.lobby import NO_TABLES, describe_table
+from tui.text.network import describe_search_errors
 
 _SEARCH_SECONDS = 1.5  # after this, an empty list needs explaining
 
@@ -67,7 +68,7 @@ class TablesScreen(Page[Listing | TablesAction]):
         advice = []
         if not tables:
             advice.append(NO_TABLES if self._searched else "Looking for tables...")
-        advice += self._browser.troubles[:2]
+        advice += describe_search_errors(self._browser)[:2]
         self._advice.show("\n\n".join(advice))
 
     def _replace_list(self, tables: list[Listing]) -> None:
