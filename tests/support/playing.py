@@ -11,22 +11,26 @@ ENTER = "\x1b[24~\r"  # after F12, so that two in a row are not taken for a held
 
 
 def peaceful(view):
-    """Everything but attacks, so that the game lasts."""
+    """Return the advised move, unless it is an attack, so that the game lasts."""
     action = advise(view)
     return Pass() if isinstance(action, Attack) else action
 
 
 def play(terminals, stop, seconds=60):
     """Press Enter once at each prompt, until `stop(terminal, text)` gives something."""
-    deadline, shown, due = time.monotonic() + seconds, {}, {}
+    deadline = time.monotonic() + seconds
+    shown = {}  # each terminal's last text
+    due = {}  # when its prompt will take a key
     while time.monotonic() < deadline:
         for terminal in terminals:
             terminal.settle(0.02)
             text = terminal.text()
-            if found := stop(terminal, text):
+            found = stop(terminal, text)
+            if found:
                 return found
             if text != shown.get(terminal):
-                shown[terminal], due[terminal] = text, time.monotonic() + terminal.glance
+                shown[terminal] = text
+                due[terminal] = time.monotonic() + terminal.glance
             if ASKING.search(text) and time.monotonic() >= due[terminal]:
                 due[terminal] = math.inf
                 terminal.type(ENTER)
@@ -34,7 +38,7 @@ def play(terminals, stop, seconds=60):
 
 
 def play_until(terminals, pattern):
-    """Returns the terminal on which the pattern showed."""
+    """Play until a pattern shows, and return the terminal on which it did."""
     return play(terminals, lambda terminal, text: re.search(pattern, text) and terminal)
 
 
@@ -47,7 +51,7 @@ def finish(*terminals):
 
 
 def skip_to_round(table, round_):
-    """In a local game, with `normal` playing every seat."""
+    """Have `normal` play every seat of a local game, until a round begins."""
     game = table.runtime.peer.record.game
     while game.state.round < round_:
         table.play(advise(game.view(game.state.asked)))

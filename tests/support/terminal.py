@@ -15,7 +15,12 @@ from pathlib import Path
 
 import pyte
 
-UP, DOWN, RIGHT, LEFT, ESC, ENTER = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b", "\r"
+UP = "\x1b[A"
+DOWN = "\x1b[B"
+RIGHT = "\x1b[C"
+LEFT = "\x1b[D"
+ESC = "\x1b"
+ENTER = "\r"
 _UNKNOWN_TO_PYTE = re.compile(r"\x1b\[[<>=]\d*u|\x1b\[\?\d+\$p")
 _STYLES = re.compile(r"\x1b\[[\d;]*m")  # most of pyte's work; tests look for colours in `raw`
 # A killed program may stop inside a sequence. A terminal shrugs that off, but pyte raises.
@@ -27,6 +32,8 @@ _OPEN = {}  # every terminal, by its descriptor
 
 
 class Terminal:
+    """A process in a pseudo-terminal. `raw` is all that it wrote, and `text()` what shows now."""
+
     glance = GLANCE_SECONDS
 
     def __init__(self, argv, env, size=(80, 24)):
@@ -34,12 +41,16 @@ class Terminal:
         self.screen = pyte.Screen(*size)
         self._stream = pyte.Stream(self.screen)
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        self._fed, self._tail, self._text, self._open = 0, "", "", True
+        self._fed = 0  # how many bytes of `raw` have been decoded
+        self._tail = ""  # the start of an escape sequence whose end has not come
+        self._text = ""
+        self._open = True
         self.master, self._slave = os.openpty()
         _OPEN[self.master] = self
         self.resize(*size)
         self._usual = termios.tcgetattr(self._slave)
-        self.started = self.last_read = time.perf_counter()
+        self.started = time.perf_counter()
+        self.last_read = self.started
         self.process = subprocess.Popen(argv, env=env, preexec_fn=self._log_in)
 
     def _log_in(self):
@@ -52,7 +63,7 @@ class Terminal:
         self.process.wait(10)
 
     def stop_reading(self):
-        """As Ctrl+S does."""
+        """Stop the output, as Ctrl+S does."""
         termios.tcflow(self._slave, termios.TCOOFF)
 
     def hang_up(self):
@@ -63,7 +74,10 @@ class Terminal:
             os.close(self.master)
 
     def read(self, seconds):
-        """The others are read meanwhile, or their programs would block on a full terminal."""
+        """Wait for output, and return whether any came.
+
+        The other terminals are read meanwhile, or their programs would block once they filled up.
+        """
         deadline = time.monotonic() + seconds
         while True:
             ready, _, _ = select.select(list(_OPEN), [], [], max(0, deadline - time.monotonic()))
@@ -80,9 +94,14 @@ class Terminal:
         if self._fed == len(self.raw) and self._text:
             return self._text
         data = self._tail + self._decoder.decode(bytes(self.raw[self._fed :]))
-        cut = match.start() if (match := _UNFINISHED.search(data)) else len(data)
-        self._fed, self._tail = len(self.raw), data[cut:]
-        self._stream.feed(_CUT_SHORT.sub("", _STYLES.sub("", _UNKNOWN_TO_PYTE.sub("", data[:cut]))))
+        unfinished = _UNFINISHED.search(data)
+        cut = unfinished.start() if unfinished else len(data)
+        self._fed = len(self.raw)
+        self._tail = data[cut:]
+        complete = data[:cut]
+        for unwanted in (_UNKNOWN_TO_PYTE, _STYLES, _CUT_SHORT):
+            complete = unwanted.sub("", complete)
+        self._stream.feed(complete)
         screen = self.screen
         rows = (screen.buffer[y] for y in range(screen.lines))
         self._text = "\n".join(
@@ -93,10 +112,12 @@ class Terminal:
     def until(self, ready, seconds=30):
         """Wait for `ready(text)`, and return what it gave."""
         deadline = time.monotonic() + seconds
-        while not (found := ready(self.text())):
+        while True:
+            found = ready(self.text())
+            if found:
+                return found
             assert time.monotonic() < deadline, f"it never came:\n{self.text()}"
             self.read(0.05)
-        return found
 
     def see(self, pattern, seconds=30):
         return self.until(re.compile(pattern).search, seconds)
@@ -117,13 +138,15 @@ class Terminal:
             return text.count("\n", 0, text.index("▸ ")) if "▸ " in text else None
 
         for _ in range(20):
-            if label in (here := self.see("▸ .*"))[0]:
+            here = self.see("▸ .*")
+            if label in here[0]:
                 return self.type(ENTER)
             self.type("j")
-            self.until(lambda text: row(text) not in (None, row(here.string)))
+            self.until(lambda text, here=here: row(text) not in (None, row(here.string)))
         raise AssertionError(f"no {label!r} in:\n{self.text()}")
 
     def settle(self, quiet=0.15):
+        """Read until nothing has been written for `quiet` seconds."""
         for _ in range(1000):
             if not self.read(quiet):
                 return
@@ -141,7 +164,7 @@ class Terminal:
         return self.process.returncode
 
     def unrestored(self):
-        """What the command has left changed."""
+        """Return the terminal's settings that the command has left changed."""
         modes = {
             int(number): flag == b"h"
             for numbers, flag in re.findall(rb"\x1b\[\?([\d;]+)([hl])", self.raw)

@@ -6,7 +6,7 @@ from tui.screen.screens import animation, game
 
 @pytest.fixture
 def no_clocks(monkeypatch):
-    """Keys count at once, and a moment stays."""
+    """Make keys count at once, and keep a move's animation on its first frame."""
     monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.setattr(game, "GLANCE_SECONDS", 0)
     monkeypatch.setattr(game, "CURTAIN_SECONDS", 0)

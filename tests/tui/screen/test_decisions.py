@@ -33,8 +33,9 @@ async def test_what_is_needed_to_choose_well_is_on_the_screen():
         await seen.see("Your turn")
         skip_to_round(seen.table, 7)
         await seen.play_until(r"\d+% that they can answer. At worst, Fight \d+ kills")
-        assert re.search(r"R \d+!", seen.text) and re.search(r"a turn: \d cards", seen.text)
-        await seen.pilot.resize_terminal(200, 55)
+        assert re.search(r"R \d+!", seen.text)
+        assert re.search(r"a turn: \d cards", seen.text)
+        await seen.resize(200, 55)
         await seen.see(r" \d+\+[3-9] ")
         await seen.press("v")
         await seen.see(

@@ -1,5 +1,8 @@
 """One tour of every screen: with hostile names, and in a window that changes."""
 
+import importlib
+import inspect
+import pkgutil
 import re
 import shutil
 
@@ -7,16 +10,28 @@ from anthill import Concede
 from net.club import ClubLauncher, ClubTable, RefereeClient, RefereeServer, running_club
 from net.session import AutoplayConfig, Home, Launcher, TableConfig
 from net.session.runtime import LanConfig
-from tests.support.commands import ROOT
 from tests.support.saved_games import played
 from tests.support.screen import screen
 from tui.flows.club import hall
+from tui.screen import screens
+from tui.screen.screens.page import Page
 
-SMALL, LARGE = (80, 24), (130, 42)
+SMALL = (80, 24)
+LARGE = (130, 42)
+
+
+def screen_class_names():
+    """Return the name of every kind of screen and dialog that a player can meet."""
+    names = set()
+    for found in pkgutil.iter_modules(screens.__path__, f"{screens.__name__}."):
+        for name, value in inspect.getmembers(importlib.import_module(found.name), inspect.isclass):
+            if issubclass(value, Page) and name.endswith(("Screen", "Dialog")):
+                names.add(name)
+    return names - {"Dialog"}
 
 
 async def tour(name, rival, look, size):
-    """Calls `look` at each screen."""
+    """Visit the screens of saved games, a live game and a club, and call `look` at each."""
 
     async def visit(seen, *steps):
         for *keys, pattern in steps:
@@ -42,7 +57,8 @@ async def tour(name, rival, look, size):
     shutil.rmtree(seen.table.status.record_path.parent)  # so that the next tour finds the same
 
     with running_club(Home().data / "club") as club:
-        me, other = (club.named(each) or club.sign_up(each, "") for each in (name, rival))
+        me = club.named(name) or club.sign_up(name, "")
+        other = club.named(rival) or club.sign_up(rival, "")
         launcher = ClubLauncher.for_member(club, me, AutoplayConfig())
         in_the_hall = screen(flow=lambda frontend: hall.run_hall(frontend, launcher), size=size)
         async with RefereeServer(club), RefereeClient(club, other) as host, in_the_hall as seen:
@@ -53,10 +69,12 @@ async def tour(name, rival, look, size):
 
 
 async def test_no_name_crashes_any_screen():
-    name, rival, visited = "[/][@x=']$蟻\\", "# [/b]é[b]{0}%s\\", set()
+    name = "[/][@x=']$蟻\\"
+    rival = "# [/b]é[b]{0}%s\\"
+    visited = set()
 
     async def look(seen):
-        await seen.pilot.pause()
+        await seen.settle()
         visited.add(type(seen.app.screen).__name__)
         if "Review for" in seen.text:
             assert f"Review for {name}" in seen.text
@@ -85,8 +103,7 @@ async def test_no_name_crashes_any_screen():
             await look(seen)
     finally:
         await table.close()
-    sources = "".join(path.read_text("utf-8") for path in (ROOT / "tui/screen").rglob("*.py"))
-    assert visited == set(re.findall(r"^class (\w+(?:Screen|Dialog))\(", sources, re.MULTILINE))
+    assert visited == screen_class_names()
 
 
 async def test_every_screen_follows_the_window():
@@ -94,21 +111,21 @@ async def test_every_screen_follows_the_window():
     small = []
 
     async def shown(seen):
-        await seen.pilot.pause()
+        await seen.settle()
         await seen.pilot.pause()
         return text(seen)
 
     def text(seen):
         return re.sub(r"\b[Gg]ame \w{6}\b", "", seen.text)
 
-    async def note(seen):
+    async def remember_small(seen):
         small.append(await shown(seen))
 
     async def shrink_and_grow(seen):
         for size, wanted in ((SMALL, small.pop(0)), (LARGE, await shown(seen))):
-            await seen.pilot.resize_terminal(*size)
+            await seen.resize(*size)
             await seen.until(lambda wanted=wanted: text(seen) == wanted)
 
     await played()
-    await tour("sam", "kim", note, SMALL)
+    await tour("sam", "kim", remember_small, SMALL)
     await tour("sam", "kim", shrink_and_grow, LARGE)

@@ -15,7 +15,7 @@ from tests.support.screen import screen
 pytestmark = pytest.mark.usefixtures("no_clocks")
 
 
-async def test_the_title_and_the_settings():
+async def test_settings_are_checked_applied_and_saved():
     async with screen() as seen:
         await seen.see("Tutorial")
         await seen.matches("title-80x24-dark")
@@ -41,22 +41,23 @@ async def test_play_is_a_form_that_starts_short_and_is_remembered():
         await seen.press("enter")
         await seen.see("Round 1 of 7")
         played = seen.game
-    assert played.names == ("sam", "[i]kim", "Formica") and played.my_seats == (0, 1)
-    assert played.bot_levels[2] == "hard" and played.views[0].first == 2
+    assert played.names == ("sam", "[i]kim", "Formica")
+    assert played.my_seats == (0, 1)
+    assert played.bot_levels[2] == "hard"
+    assert played.views[0].first == 2
     assert played.rules.options == Options(rounds=7, march=True).with_preset("fair", 3)
     async with screen() as seen:
         await seen.pick("Play")
         await seen.see("Start with 3")
         await seen.press("enter")
         await seen.see("Round 1 of 7")
-        assert (seen.game.names, seen.game.rules, seen.game.views[0].first) == (
-            played.names,
-            played.rules,
-            2,
-        )
+        assert seen.game.names == played.names
+        assert seen.game.rules == played.rules
+        assert seen.game.views[0].first == 2
     async with screen("play") as seen:
         await seen.see("Round 1 ")
-        assert seen.game.rules.options == Options() and len(seen.game.names) == 2
+        assert seen.game.rules.options == Options()
+        assert len(seen.game.names) == 2
 
 
 async def test_the_lobby_keeps_its_keys_and_warns_of_a_long_game():
@@ -90,11 +91,11 @@ async def test_every_change_is_seen_by_all_and_the_password_by_nobody():
             await host.press(*"30", "up")
             await friend.see(r"(?s)classic.*Round limit +25.*Timer +30.*Grace +on.*Fair start +off")
             await friend.press("down", "right", "b", "enter")
-            assert (
-                "sesame" not in host.text + friend.text and len(host.table.status.lobby.seats) == 2
-            )
+            assert "sesame" not in host.text + friend.text
+            assert len(host.table.status.lobby.seats) == 2
     stored = (Home().data / "last-table.json").read_text()
-    assert "sesame" not in stored and json.loads(stored)["host"]["timer"] == "30"
+    assert "sesame" not in stored
+    assert json.loads(stored)["host"]["timer"] == "30"
 
 
 async def test_a_local_rematch_shows_the_evenings_score():
@@ -103,14 +104,16 @@ async def test_a_local_rematch_shows_the_evenings_score():
             await seen.until(lambda: seen.table and seen.game.deciding is not None)
             seen.table.play(Concede())
             await seen.see("Final score")
-            assert ("Formica" in seen.text) and (f"{wins} wins" in seen.text) == (wins == 2)
+            assert "Formica" in seen.text
+            assert (f"{wins} wins" in seen.text) == (wins == 2)
             await seen.press("r")
 
 
-async def test_the_table_browser(monkeypatch):
+async def test_the_browser_keeps_its_pointer_on_a_table_and_takes_an_address(monkeypatch):
     tables = []  # other tests' tables are on this machine too
     monkeypatch.setattr(Browser, "tables", tables)
     monkeypatch.setattr(Browser, "errors", [])
+    monkeypatch.setattr("tui.screen.screens.tables._SEARCH_SECONDS", 0.01)
     async with screen("join") as seen:
         await seen.see("No table is announced")
         ann = Listing(TableInfo("k3x9pq", "[b]ann", 4, 2, False, True), Address("10.0.0.1", 7345))

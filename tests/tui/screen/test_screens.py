@@ -67,12 +67,11 @@ async def test_a_roomy_window_has_cards_and_the_layout_grows_with_it():
         await seen.matches("attack-120x40-light")
         panes = [seen.app.screen.query_one(name) for name in ("Board", "Hand", "LogPane")]
         before = [pane.size for pane in panes]
-        await seen.pilot.resize_terminal(200, 55)
+        await seen.resize(200, 55)
         await seen.see("is unseen")
-        assert all(
-            p.size.width > b.width and p.size.height > b.height
-            for p, b in zip(panes, before, strict=True)
-        )
+        for pane, old_size in zip(panes, before, strict=True):
+            assert pane.size.width > old_size.width
+            assert pane.size.height > old_size.height
 
 
 @pytest.mark.parametrize("height", [23, 24])
@@ -91,10 +90,11 @@ async def test_nothing_covers_the_board(height):
         ):
             await seen.press(*keys)
             await seen.see(shown)
-            assert board() == before and re.search("a.*b.*c.*h", before[-1])
+            assert board() == before
+            assert re.search("a.*b.*c.*h", before[-1])
 
 
-async def test_a_fight_is_a_moment_on_the_board_and_in_words():
+async def test_a_fight_is_shown_on_the_board_and_in_words():
     async with screen(*FOUR) as seen:
         await seen.see("Your turn")
         skip_to_round(seen.table, 7)
@@ -103,7 +103,7 @@ async def test_a_fight_is_a_moment_on_the_board_and_in_words():
         await seen.see(r"(?s)!R1.*\+1 .*Formica loses 3 ants\n[^\n]*you take a5")
 
 
-async def test_watching_and_a_rival_who_is_away():
+async def test_the_screen_says_who_is_watching_and_who_is_away():
     ann = Launcher("ann", Home(), AutoplayConfig(), LanConfig("127.0.0.1", 0))
     host = await ann.host(TableConfig(first="ann", seed=bytes(32)))
     address = host.status.network.listening[0]
@@ -135,7 +135,8 @@ async def test_a_shared_keyboard_has_names_and_a_curtain_between_hands():
         await seen.press("enter")
         await seen.see("Soldiers")
         await seen.play_until(r"Pass the keyboard to \[b\]kim")
-        assert "Soldiers" not in seen.text and "Hands are hidden" in seen.text
+        assert "Soldiers" not in seen.text
+        assert "Hands are hidden" in seen.text
         await seen.press("L")
         await seen.see("Esc close")
         assert "draws 3 cards" in seen.text
@@ -149,7 +150,8 @@ async def test_the_replay_steps_both_ways_and_opens_hands_only_when_over():
         here = seen.text
         await seen.press("G", "g", *"nnnn", "p", "down", "down", "up", "right", "right", "left")
         await seen.until(lambda: seen.text == here)
-        assert "hidden" not in here and "Round 4 of" in here
+        assert "hidden" not in here
+        assert "Round 4 of" in here
     async with screen("replay", SAMPLES / "quick-unfinished.anthill") as seen:
         await seen.see("Move 0")
         await seen.press("G")

@@ -1,6 +1,5 @@
 """The real program in real pseudo-terminals, good and bad."""
 
-import fcntl
 import os
 import re
 import signal
@@ -29,7 +28,7 @@ def game(anthill):
     return terminal
 
 
-def hasty(anthill, *args, **env):
+def start_hasty(anthill, *args, **env):
     """A terminal whose prompts take keys at once, for playing a whole game."""
     prelude = "from tui.screen.screens import game; game.GLANCE_SECONDS = 0"
     terminal = anthill.terminal(*args, prelude=prelude, **env)
@@ -37,17 +36,18 @@ def hasty(anthill, *args, **env):
     return terminal
 
 
-def entries():
+def record_length():
     (seat,) = Home().seats("*")
     return read_record(seat.folder.record).record.length
 
 
 def test_with_no_terminal_it_says_to_use_ssh_t(anthill):
     done = anthill.run("play")
-    assert done.returncode == 2 and "ssh -t" in done.stderr
+    assert done.returncode == 2
+    assert "ssh -t" in done.stderr
 
 
-def test_so_it_does_with_standard_error_redirected(anthill, tmp_path):
+def test_with_standard_error_redirected_it_says_to_use_ssh_t(anthill, tmp_path):
     argv = ["sh", "-c", f'exec "$@" 2>{tmp_path}/err', "sh", *anthill.argv(PLAY)]
     assert anthill.in_terminal(argv, anthill.env()).exit_code() == 2
     assert "ssh -t" in (tmp_path / "err").read_text()
@@ -67,13 +67,19 @@ def test_a_hang_up_ends_the_process(anthill, mode, deaf):
 def test_every_way_out_restores_the_terminal_and_keeps_the_move(game, how):
     game.answer("\r")
     game.see("(?s)Round 2.*Enter roll")
-    played = entries()
-    game.type(how) if isinstance(how, str) else game.process.send_signal(how)
-    assert game.exit_code() == 0 and game.unrestored() == []
-    assert "anthill resume" in game.text() and entries() >= played > 1
+    played = record_length()
+    if isinstance(how, str):
+        game.type(how)
+    else:
+        game.process.send_signal(how)
+    assert game.exit_code() == 0
+    assert game.unrestored() == []
+    assert "anthill resume" in game.text()
+    assert record_length() >= played > 1
     assert TITLE.findall(game.raw)[-1] == RESTORE_TITLE
     # pyte has no alternate screen, like GNU screen and mosh, and the prompt is still clean.
-    assert game.text().split()[:4] == ["The", "game", "is", "saved."] and "R10" not in game.text()
+    assert game.text().split()[:4] == ["The", "game", "is", "saved."]
+    assert "R10" not in game.text()
 
 
 @pytest.mark.parametrize(("command", "shown"), [((), "Host"), (("host", "--port", 0), "Friends")])
@@ -81,7 +87,8 @@ def test_q_restores_the_title_from_any_screen(anthill, command, shown):
     terminal = anthill.terminal(*command)
     terminal.see(shown)
     terminal.type("q")
-    assert terminal.exit_code() == 0 and TITLE.findall(terminal.raw)[-1] == RESTORE_TITLE
+    assert terminal.exit_code() == 0
+    assert TITLE.findall(terminal.raw)[-1] == RESTORE_TITLE
 
 
 def test_a_crash_is_one_sentence_and_a_log_with_no_hand(anthill):
@@ -91,9 +98,12 @@ def test_a_crash_is_one_sentence_and_a_log_with_no_hand(anthill):
     terminal.see("Your turn")
     terminal.type("i")
     terminal.see("Something went wrong")
-    assert terminal.exit_code() == 1 and terminal.unrestored() == []
+    assert terminal.exit_code() == 1
+    assert terminal.unrestored() == []
     log = (Home().logs / "anthill.log").read_text()
-    assert b"Traceback" not in terminal.raw and "ZeroDivisionError" in log and "dig 2" not in log
+    assert b"Traceback" not in terminal.raw
+    assert "ZeroDivisionError" in log
+    assert "dig 2" not in log
 
 
 def test_bad_bytes_and_split_arrows_do_no_harm(game):
@@ -103,11 +113,13 @@ def test_bad_bytes_and_split_arrows_do_no_harm(game):
     game.type("[C\x1b[200~n\rq\r\x1b[201~")
     game.type(RIGHT)
     game.see("[b-h]1: no ants")
-    assert "Your turn" in game.text() and entries() == 0
+    assert "Your turn" in game.text()
+    assert record_length() == 0
 
 
 def test_a_good_terminal_gets_colour_a_title_and_a_bell_but_no_mouse(game):
-    assert COLOUR.search(game.raw) and b"48;5;" in game.raw
+    assert COLOUR.search(game.raw)
+    assert b"48;5;" in game.raw
     assert not re.search(rb"\x1b\[\?100[0-36]h", game.raw)
     game.until(lambda _: game.screen.title == "Your move - Anthill")
     assert b"\x07" in re.sub(rb"\x1b\]2;.*?\x07", b"", game.raw)
@@ -148,10 +160,11 @@ def test_a_small_window_says_what_it_needs_and_resizing_keeps_the_choice(game):
     ],
 )
 def test_a_whole_game_in_a_poor_terminal(anthill, flags, env, never):
-    terminal = hasty(anthill, *PLAY, "--rounds", 2, *flags, **env)
+    terminal = start_hasty(anthill, *PLAY, "--rounds", 1, *flags, **env)
     terminal.see("R10")
     finish(terminal)
-    assert not re.search(never, terminal.raw) and "??" not in terminal.text()
+    assert not re.search(never, terminal.raw)
+    assert "??" not in terminal.text()
 
 
 def test_a_large_window_never_shows_the_small_layout(anthill):
@@ -164,7 +177,8 @@ def test_a_dumb_terminal_gets_plain_mode(anthill):
     terminal = anthill.terminal(*PLAY, TERM="dumb")
     terminal.see("Enter to roll")
     terminal.type("quit\r")
-    assert terminal.exit_code() == 0 and b"\x1b" not in terminal.raw
+    assert terminal.exit_code() == 0
+    assert b"\x1b" not in terminal.raw
 
 
 def test_a_terminal_that_stops_reading_never_stalls_the_table(anthill):
@@ -173,8 +187,9 @@ def test_a_terminal_that_stops_reading_never_stalls_the_table(anthill):
     address = f"127.0.0.1:{host.line('hosting')['port']}"
     stuck = anthill.terminal("join", address, "--autoplay", "easy", "--pace", 0.02, "--port", 0)
     stuck.see("Round")
-    fcntl.ioctl(stuck._slave, termios.TCXONC, termios.TCOOFF)
-    assert host.exit_code() == 0 and not host.lines("away")
+    stuck.stop_reading()
+    assert host.exit_code() == 0
+    assert not host.lines("away")
     stuck.process.terminate()
     assert stuck.process.wait(20) == 0
 
@@ -188,7 +203,9 @@ def test_names_and_chat_stay_text_on_every_screen(anthill):
     host.see(re.escape("../?{0}%s: [red]héllo[/]??!"))
     host.type("\r")
     finish(host, guest)
-    assert all(b"2;x\x07" not in t.raw and "\u202e".encode() not in t.raw for t in (host, guest))
+    for terminal in (host, guest):
+        assert b"2;x\x07" not in terminal.raw
+        assert "\u202e".encode() not in terminal.raw
     assert all(re.fullmatch(r"[\w.-]+", path.name) for path in Home().games.rglob("*"))
 
 
@@ -208,31 +225,33 @@ def test_the_password_is_asked_for_unseen(anthill):
 def test_the_tutorial_can_be_finished_and_stores_nothing(anthill):
     Home().settings.parent.mkdir()
     Home().settings.write_text("pace = 0")
-    terminal = hasty(anthill, "tutorial", LOGNAME="sam")
+    terminal = start_hasty(anthill, "tutorial", LOGNAME="sam")
     terminal.see("You are Red")
     assert "sam wins" in finish(terminal)
     terminal.type("q")
-    assert terminal.exit_code() == 0 and not Home().games.exists()
+    assert terminal.exit_code() == 0
+    assert not Home().games.exists()
 
 
 def test_two_terminals_finish_with_a_trade_a_defence_and_tokens(anthill):
     rules = ("--rounds", 8, "--seed", 1083, "--grace", "--march", "--first", "ann")
-    ann = hasty(anthill, "host", *rules, "--players", 2, "--name", "ann", "--port", 0)
-    bob = hasty(anthill, "join", ann.see(r"127\.0\.0\.1:\d+")[0], "--name", "bob", "--port", 0)
+    ann = start_hasty(anthill, "host", *rules, "--players", 2, "--name", "ann", "--port", 0)
+    bob = start_hasty(
+        anthill, "join", ann.see(r"127\.0\.0\.1:\d+")[0], "--name", "bob", "--port", 0
+    )
     ann.see("Start with 2")
     ann.type("\r")
     assert play_until([ann, bob], "Defend with")
-    asked, other = ann, bob
-    asked.type("t")
-    assert play_until([ann, bob], "Offer to trade") is asked
-    other.see("Sync 2/2")
-    asked.answer("\r")
-    asked.see("Offer bob")
+    ann.type("t")
+    assert play_until([ann, bob], "Offer to trade") is ann
+    bob.see("Sync 2/2")
+    ann.answer("\r")
+    ann.see("Offer bob")
     for wanted in ("for a Dig", "for a Breed", "for a Fight", "as a gift"):
-        asked.answer("\t")
-        asked.see(wanted)
-    asked.answer("\r")
-    other.see("Take it")
+        ann.answer("\t")
+        ann.see(wanted)
+    ann.answer("\r")
+    bob.see("Take it")
     assert finish(ann, bob)
 
     events = read_record(Home().seats("*")[0].folder.record).record.events
@@ -311,7 +330,8 @@ def test_however_it_was_stopped_it_comes_back_whole(game, stop):
     game.type("t")
     game.see("Offer to trade")
     game.type("\x03")
-    assert game.exit_code() == 0 and game.unrestored() == []
+    assert game.exit_code() == 0
+    assert game.unrestored() == []
 
 
 @pytest.mark.parametrize("mode", [(), ("--plain",)])

@@ -1,3 +1,5 @@
+"""The palette can be read, in every theme."""
+
 import pytest
 from rich.color import Color, ColorSystem
 
@@ -25,7 +27,7 @@ def as_shown(colour, colours):
 
 
 def luminance(rgb):
-    """As WCAG 2 defines it."""
+    """Return a colour's relative luminance, as WCAG 2 defines it."""
     red, green, blue = (
         c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in rgb.normalized
     )

@@ -18,22 +18,25 @@ from tui.text.narration import BriefNarrator, narrate
 
 @pytest.mark.parametrize("names", [("sam",), ("sam", "kim")])
 async def test_every_square_that_changed_hands_since_a_seats_last_turn_is_marked(names):
-    last_seen, checked = {}, set()
+    last_seen = {}
+    checked = set()
     async with game(names=names, players=3, extras=Options(rounds=14)) as player:
         while await player.next_prompt():
-            picture, view = player.picture, player.picture.view
-            if picture.at_work and (before := last_seen.get(view.seat)):
-                fates = dict(picture.log.recap.fates)
+            view_model = player.picture
+            view = view_model.view
+            before = last_seen.get(view.seat)
+            if view_model.at_work and before:
+                fates = dict(view_model.log.recap.fates)
                 for square in SQUARES:
                     if view.owner(square) not in (before.owner(square), view.seat):
                         assert square in fates, square_name(square)
                         assert (fates[square] is Fate.LOST) == (view.owner(square) is None)
                         checked.add(fates[square])
                     if before.owner(square) == view.seat and fates.get(square) is Fate.TAKEN:
-                        assert square_name(square) in picture.log.recap.sentence
-                        assert square in picture.log.recap.hurt
+                        assert square_name(square) in view_model.log.recap.sentence
+                        assert square in view_model.log.recap.hurt
             player.press("enter")
-            if picture.question and view.turn == view.seat:
+            if view_model.question and view.turn == view.seat:
                 last_seen[view.seat] = player.table.game.views[view.seat]
     assert checked >= {Fate.WON, Fate.TAKEN}
 
@@ -45,7 +48,8 @@ def test_an_attacker_is_struck_only_if_it_lost_ants_and_only_the_victim_is_hurt(
     steps = [RecapStep(1, Phase.FIGHT, changes, (fight,))]
     victim, third = (recap(steps, ["sam", "kim", "lee"], me, me) for me in (0, 2))
     assert dict(victim.fates) == {1: Fate.TAKEN} | ({0: Fate.STRUCK} if lost else {})
-    assert victim.hurt == {1} and not third.hurt
+    assert victim.hurt == {1}
+    assert not third.hurt
 
 
 async def test_a_whole_round_of_three_rivals_fits_the_smallest_log():
@@ -60,9 +64,11 @@ async def test_a_whole_round_of_three_rivals_fits_the_smallest_log():
                 rounds += 1
             player.press("enter")
         lines = player.picture.log.lines
-    assert rounds > 8 and all(line.grave for line in lines if isinstance(line.event, ev.MovedIn))
+    assert rounds > 8
+    assert all(line.grave for line in lines if isinstance(line.event, ev.MovedIn))
     attacks = [line.text for line in lines if isinstance(line.event, ev.Attacked)]
-    assert attacks and all(re.search(r"with Fight \d+$", text) for text in attacks)
+    assert attacks
+    assert all(re.search(r"with Fight \d+$", text) for text in attacks)
 
 
 def test_every_line_of_a_spring_has_a_subject():
@@ -83,7 +89,8 @@ async def test_chat_stays_while_the_game_goes_on_and_its_key_is_always_shown():
             await seen.see("Round 1 ")
             host.say("mind the slab")
             await seen.play_until("Round 5")
-            assert "ann: mind the slab" in seen.text and "c chat" in seen.text
+            assert "ann: mind the slab" in seen.text
+            assert "c chat" in seen.text
     finally:
         await host.close()
 

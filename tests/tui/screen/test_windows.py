@@ -27,11 +27,6 @@ SQUARES = {
 }
 
 
-async def resize(seen, window):
-    await seen.pilot.resize_terminal(*window)
-    await seen.pilot.pause()
-
-
 async def test_the_board_and_the_hand_grow_and_the_log_keeps_its_rows():
     async with screen(*FOUR) as seen:
         await seen.see("Your turn")
@@ -39,7 +34,7 @@ async def test_the_board_and_the_hand_grow_and_the_log_keeps_its_rows():
         await seen.see("Keep 7")
         board, hand, log = map(seen.app.screen.query_one, ("Board", "Hand", "LogPane"))
         for window, square in SQUARES.items():
-            await resize(seen, window)
+            await seen.resize(*window)
             assert square_size(Size(*window)) == square
             await seen.see((" " * (square[0] - 1)).join("abcdefgh"))
             assert board.size.height == 1 + 8 * square[1]
@@ -91,7 +86,7 @@ async def test_the_lobby_explains_its_rules_where_there_is_room():
     async with screen("host", "--bind", "127.0.0.1") as seen:
         await seen.see("Wait for friends")
         for window in ((100, 30), (132, 24), (80, 40)):
-            await resize(seen, window)
+            await seen.resize(*window)
             await seen.see("(?s)then most squares wins.*for friends who have only ssh")
 
 
@@ -99,8 +94,10 @@ async def test_the_reviews_chart_or_log_takes_the_spare_rows():
     async with screen("review", FINISHED) as seen:
         await seen.see("Chance of winning")
         side = seen.app.screen.query_one("#side")
+
+        def is_filled():
+            return sum(pane.region.height for pane in side.children) == side.size.height
+
         for window in ((100, 30), (110, 38), (80, 40), (80, 50)):
-            await resize(seen, window)
-            await seen.until(
-                lambda: sum(p.region.height for p in side.children) == side.size.height
-            )
+            await seen.resize(*window)
+            await seen.until(is_filled)
