@@ -8,7 +8,7 @@ from anthill.actions import Attack, SeatNumber
 from anthill.board import NEIGHBOURS, Square, beside
 from anthill.cards import DECK, Card, Kind
 from anthill.ending import MERCY_LEAD, MERCY_ROUND
-from anthill.phases.fight import casualties, entered, overrun_squares
+from anthill.phases.fight import casualties, overrun_squares, squares_entered
 from anthill.phases.worker import CARDS_DRAWN
 from anthill.state import Phase
 from anthill.view import View
@@ -60,7 +60,7 @@ def rains_at_next_meld(view: View, seat: SeatNumber, nest_is_over: bool) -> bool
     return turns_until_meld < turns_until_dry
 
 
-def at_next_hatching(view: View) -> View:
+def view_at_next_meld(view: View) -> View:
     """Return the view with the tokens and the Rain that its seat can expect at its next meld."""
     seat = view.seat
     nest_is_over = view.phase in (Phase.NEST, Phase.SCOUT)
@@ -75,7 +75,7 @@ def at_next_hatching(view: View) -> View:
     return view._replace(colonies=tuple(colonies))
 
 
-def unseen(view: View) -> list[Card]:
+def unseen_cards(view: View) -> list[Card]:
     """Return the cards that are in the deck or in rivals' hands, lowest first."""
     return [card for card in DECK if card not in view.hand and card not in view.discard]
 
@@ -114,7 +114,7 @@ def may_attack_again(view: View, seat: SeatNumber) -> bool:
     return plays_later_this_round(view, seat)
 
 
-def line_of(view: View, attack: Attack) -> tuple[Square, ...]:
+def squares_cleared_by(view: View, attack: Attack) -> tuple[Square, ...]:
     """Return the squares that an attack would clear, nearest first. No defence changes them."""
     defender = view.owner(attack.target)
     if defender is None or attack.card.level < view.ants[attack.target]:
@@ -124,14 +124,14 @@ def line_of(view: View, attack: Attack) -> tuple[Square, ...]:
     return (attack.target, *overrun_squares(attack, view.ants, view.colonies[defender].held))
 
 
-def entering(view: View) -> Sequence[Square]:
+def move_in_squares(view: View) -> Sequence[Square]:
     """Return the squares that the attacker would take by accepting `Ask.MOVE_IN`."""
     assert view.attack is not None
     cleared = (view.attack.target, *view.overrun)
-    return entered(cleared, view.ants[view.attack.source])
+    return squares_entered(cleared, view.ants[view.attack.source])
 
 
-def at_risk(view: View) -> list[Square]:
+def squares_at_risk(view: View) -> list[Square]:
     """Return this seat's squares that one attack could clear before its next turn."""
     squares: set[Square] = set()
     for cleared in threats(view).values():
@@ -156,7 +156,7 @@ def threats(view: View) -> dict[tuple[Square, Square], tuple[Square, ...]]:
 
 def _fight_cards_rivals_could_get(view: View) -> list[Card]:
     """Return the unseen Fight cards, and the discarded ones too if the deck may run out."""
-    cards = unseen(view)
+    cards = unseen_cards(view)
     # Each rival may draw one card beyond their income, by rolling Good Luck.
     possible_draws = sum(income(view, rival).cards + 1 for rival in view.rivals())
     if view.deck < possible_draws:
@@ -174,7 +174,7 @@ def _worst_case(
         ants = list(view.ants)
         ants[target] = max(1, ants[target] - damage)
         view = view._replace(ants=tuple(ants))
-    return line_of(view, Attack(source, target, best_card))
+    return squares_cleared_by(view, Attack(source, target, best_card))
 
 
 def risk_of(view: View, attack: Attack) -> Risk:
@@ -184,11 +184,13 @@ def risk_of(view: View, attack: Attack) -> Risk:
     hand_size = view.colonies[defender].hand_size
     attackers = view.ants[attack.source]
     defenders = view.ants[attack.target]
-    cleared = line_of(view, attack)
-    hidden = unseen(view)
+    cleared = squares_cleared_by(view, attack)
+    hidden = unseen_cards(view)
     answers = [card for card in hidden if card.kind is Kind.FIGHT and card.level <= defenders]
     if not hand_size or not answers:
-        return Risk(worst=None, ants_lost=0, chance=0.0, entered=len(entered(cleared, attackers)))
+        return Risk(
+            worst=None, ants_lost=0, chance=0.0, entered=len(squares_entered(cleared, attackers))
+        )
 
     hands_with_no_answer = comb(len(hidden) - len(answers), hand_size)
     all_hands = comb(len(hidden), hand_size)
@@ -198,7 +200,7 @@ def risk_of(view: View, attack: Attack) -> Risk:
         worst=best_answer,
         ants_lost=ants_lost,
         chance=1 - hands_with_no_answer / all_hands,
-        entered=len(entered(cleared, attackers - ants_lost)),
+        entered=len(squares_entered(cleared, attackers - ants_lost)),
     )
 
 

@@ -10,7 +10,7 @@ from anthill.game import Game
 from anthill.options import Options
 from anthill.view import View, view_of
 
-GIVE_UP_AFTER = 1000  # a game that lasts more rounds than this is abandoned
+MAX_BOT_GAME_ROUNDS = 1000  # a game that lasts more rounds than this is abandoned
 
 
 class Result(NamedTuple):
@@ -42,7 +42,7 @@ def play(
     state.quiet = True
     turns = 0
     current_turn = None
-    while state.ask is not None and state.round <= GIVE_UP_AFTER:
+    while state.ask is not None and state.round <= MAX_BOT_GAME_ROUNDS:
         # Every turn opens with a decision, and no seat has two turns in a row.
         if state.turn != current_turn:
             current_turn = state.turn
@@ -56,7 +56,7 @@ def play(
             game.apply(action)
         except IllegalActionError as error:
             raise IllegalActionError(f"{type(bot).__name__} chose {action}: {error}") from None
-    return Result(winners=game.winners, rounds=min(state.round, GIVE_UP_AFTER), turns=turns)
+    return Result(winners=game.winners, rounds=min(state.round, MAX_BOT_GAME_ROUNDS), turns=turns)
 
 
 def _bot_class(bot: str | type[Bot]) -> type[Bot]:

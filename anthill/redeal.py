@@ -76,7 +76,7 @@ def sample_state(view: View, seed: bytes) -> State:
         phase=view.phase,
         ask=view.ask,
         asked=view.asked,
-        offers=worker.OFFERS_A_TURN - view.offers_left,
+        offers=worker.MAX_OFFERS_PER_TURN - view.offers_left,
         called=view.called,
         offer=view.offer,
         attack=view.attack,

@@ -18,7 +18,7 @@ class Checkpoints:
     def __init__(self) -> None:
         self._games: list[Game] = []
 
-    def reach(self, position: int, game: Game) -> None:
+    def save_if_due(self, position: int, game: Game) -> None:
         """Take a copy of the game if one is due. Call this at every position, in order.
 
         Taking a copy again, after a rewind, drops the copies that came after it.
@@ -56,7 +56,7 @@ class Timeline:
         for position in range(len(actions) + 1):
             if position > 0:
                 game.advance(actions[position - 1])
-            self._checkpoints.reach(position, game)
+            self._checkpoints.save_if_due(position, game)
             self.events.append(game.state.events)
             self.turns.append((game.state.round, game.state.turn))
             self.asked.append(game.asked)

@@ -117,7 +117,7 @@ class View(NamedTuple):
 
     def brood(self, cards: Sequence[Card], tokens: Sequence[int] = (0, 0, 0)) -> int:
         """Return how many ants a Forage, a Dig and a Breed card would hatch now."""
-        return min(nest.totals(cards, tokens, self.rain))
+        return min(nest.meld_totals(cards, tokens, self.rain))
 
     def fighters(self, square: Square) -> list[Card]:
         """Return the hand's Fight cards that the stack on a square may play, lowest first."""
@@ -190,7 +190,7 @@ def view_of(state: State, seat: SeatNumber) -> View:
         state.phase,
         state.ask,
         state.asked,
-        worker.OFFERS_A_TURN - state.offers,  # offers_left
+        worker.MAX_OFFERS_PER_TURN - state.offers,  # offers_left
         state.called,
         state.offer if may_see_offer else None,
         state.attack,

@@ -11,7 +11,7 @@ _JOINERS = "\u200c\u200d"  # invisible, but Persian, Indic scripts and emoji nee
 _UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp", "Zs"}
 
 
-def printable(text: str) -> str:
+def make_printable(text: str) -> str:
     """Replace each character that could control a terminal or reverse a line's direction."""
     if text.isprintable():
         return text
@@ -27,7 +27,7 @@ def _replace_if_unsafe(character: str) -> str:
 def _normalize(name: str) -> str:
     """Compose accents, replace unsafe characters, and collapse runs of spaces."""
     composed = unicodedata.normalize("NFC", name)
-    return " ".join(printable(composed).split())
+    return " ".join(make_printable(composed).split())
 
 
 def clean_name(name: str) -> str:
@@ -35,12 +35,12 @@ def clean_name(name: str) -> str:
     return _normalize(name)[:MAX_NAME_LENGTH].strip()
 
 
-def too_long(name: str) -> bool:
+def is_name_too_long(name: str) -> bool:
     """Return whether `clean_name` would cut this name short."""
     return len(_normalize(name)) > MAX_NAME_LENGTH
 
 
-def same_name(one: str, other: str) -> bool:
+def is_same_name(one: str, other: str) -> bool:
     """Return whether two names are equal once they are cleaned, ignoring case."""
     return clean_name(one).casefold() == clean_name(other).casefold()
 
@@ -50,7 +50,7 @@ def unique_name(name: str, taken: Collection[str]) -> str:
     candidate = clean_name(name) or "ant"
     stem = candidate[: MAX_NAME_LENGTH - 3]  # leaves room for a space and two digits
     number = 1
-    while any(same_name(candidate, other) for other in taken):
+    while any(is_same_name(candidate, other) for other in taken):
         number += 1
         candidate = f"{stem} {number}"
     return candidate

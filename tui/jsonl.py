@@ -9,7 +9,7 @@ from tui.flows.audience import PROGRAM
 from tui.flows.frontend import Coach, TableFrontend
 from tui.flows.game.view_model import AfterTable
 from tui.text import status
-from tui.text.lobby import FIXED_SEED, lost_gateway
+from tui.text.lobby import FIXED_SEED, lost_gateway_warning
 
 _LINGER_SECONDS = 10  # a player who has just dropped may be back for the last move
 _ANNOUNCE_SECONDS = 10  # for our own table to be announced on the LAN
@@ -74,7 +74,7 @@ class JsonFrontend(TableFrontend):
         await table.until(lambda: self._follow_lobby(table))
         self._emit_started(table, is_joining)
         await table.until(lambda: self._follow_game(table))
-        await table.delivered(_LINGER_SECONDS)
+        await table.wait_until_delivered(_LINGER_SECONDS)
         if not table.game.desynced:
             emit_over(table.game.history)
         return AfterTable.QUIT
@@ -118,7 +118,7 @@ class JsonFrontend(TableFrontend):
             print_error(status.first_not_found(table.status.first_not_found))
         if has_joined and table.game.rules.seed_is_fixed:
             print_error(FIXED_SEED)
-        gateway_warning = lost_gateway(table.status)
+        gateway_warning = lost_gateway_warning(table.status)
         if gateway_warning:
             print_error(gateway_warning)
         emit(
@@ -142,7 +142,7 @@ class JsonFrontend(TableFrontend):
         needs_explaining = game.wait in (Wait.CATCHING_UP, Wait.LAST_MOVE_TO_ARRIVE)
         if game.stuck and needs_explaining and game.wait not in self._explained_waits:
             self._explained_waits.add(game.wait)
-            print_error(status.waiting(game))
+            print_error(status.describe_wait(game))
         return game.over or game.desynced
 
     def _report_absences(self, away_seats: frozenset[int]) -> None:

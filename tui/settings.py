@@ -17,7 +17,7 @@ from typing import Any
 from net.errors import BadFileError
 from net.limits import MAX_NAME_LENGTH
 from net.storage.files import wrap_os_errors, write_private
-from net.text import clean_name, printable, too_long
+from net.text import clean_name, is_name_too_long, make_printable
 from tui.errors import CommandError
 
 THEMES = ("terminal", "dark", "light")
@@ -66,7 +66,7 @@ def load(path: Path) -> Settings:
         try:
             _parse_line(line, values)
         except ValueError as error:
-            raise CommandError(f"{path}, line {number}: {printable(str(error))}.") from None
+            raise CommandError(f"{path}, line {number}: {make_printable(str(error))}.") from None
     return Settings(**values)
 
 
@@ -169,7 +169,7 @@ def _validate(key: str, value: Any) -> Any:
     word = unicodedata.normalize("NFKC", str(value)).strip().lower()
     match key:
         case "name":
-            if not isinstance(value, str) or too_long(value):
+            if not isinstance(value, str) or is_name_too_long(value):
                 raise ValueError(f"name is text in quotes, of {MAX_NAME_LENGTH} characters at most")
             return clean_name(value)
         case "theme":

@@ -19,14 +19,14 @@ from anthill.bots.evaluation import (
     fight_levels,
     rounds_left,
 )
-from anthill.bots.judgement import best_meld, swapped, weakest_cards
+from anthill.bots.judgement import best_meld, swap_cards, weakest_cards
 from anthill.bots.lookahead import Stacks, after_fight, loss_chances, melds_for
 from anthill.bots.normal import advise, plan_march, ranked_attacks
 from anthill.bots.weights import WEIGHTS
 from anthill.cards import Card, Kind
-from anthill.insight import entering
+from anthill.insight import move_in_squares
 from anthill.phases.nest import MELD_KINDS, hatching_sites, tokens_left
-from anthill.phases.worker import OFFERS_A_TURN
+from anthill.phases.worker import MAX_OFFERS_PER_TURN
 from anthill.view import View
 
 _MAX_ATTACKS_TRIED = 8
@@ -62,7 +62,7 @@ class HardBot(Bot):
 def _choose_offer(view: View) -> Offer | None:
     """Offer up to two spare cards for the kind that the hand needs most, at most once a turn."""
     rival = max(view.rivals(), key=lambda seat: view.colonies[seat].hand_size)
-    if view.offers_left < OFFERS_A_TURN or view.colonies[rival].hand_size < 2:
+    if view.offers_left < MAX_OFFERS_PER_TURN or view.colonies[rival].hand_size < 2:
         return None
     missing_kinds = [kind for kind in MELD_KINDS if not view.cards(kind)]
     spare = []
@@ -94,7 +94,7 @@ def _choose_discard(view: View) -> Action:
     if not view.excess or three_steps_away & enemies:
         return advise(view)
     fighters = tuple(view.cards(Kind.FIGHT)[: view.excess])
-    others = weakest_cards(swapped(view.hand, given=fighters), view.excess - len(fighters))
+    others = weakest_cards(swap_cards(view.hand, given=fighters), view.excess - len(fighters))
     return Discard(tuple(sorted(fighters + others)))
 
 
@@ -145,7 +145,7 @@ class _TurnSearch:
         best = None
         best_value = self._end_of_turn_value(self._stacks, view.hand)
         for attack in attacks:
-            hand = swapped(view.hand, given=[attack.card])
+            hand = swap_cards(view.hand, given=[attack.card])
             value = 0.0
             for lost, chance in loss_chances(view, attack).items():
                 value += chance * self._end_of_turn_value(after_fight(view, attack, lost), hand)
@@ -157,7 +157,7 @@ class _TurnSearch:
     def choose_move_in(self, attack: Attack) -> Action:
         """Move in, unless staying leads to a better end of the turn."""
         hand = self._view.hand
-        moved = self._stacks.move_in(attack.source, entering(self._view))
+        moved = self._stacks.move_in(attack.source, move_in_squares(self._view))
         if self._end_of_turn_value(moved, hand) >= self._end_of_turn_value(self._stacks, hand):
             return Accept()
         return Pass()
@@ -168,7 +168,7 @@ class _TurnSearch:
         best: Action = Pass()
         best_value = self._position_value(after_fight(view, attack, answer=0), view.hand)
         for card in view.fighters(attack.target):
-            hand = swapped(view.hand, given=[card])
+            hand = swap_cards(view.hand, given=[card])
             value = self._position_value(after_fight(view, attack, card.level), hand)
             if value > best_value:
                 best = Defend(card)
@@ -181,7 +181,7 @@ class _TurnSearch:
 
     def _hand_value_after(self, hand: Sequence[Card], meld: Meld) -> float:
         tokens = tokens_left(self._view.tokens, meld)
-        return self._evaluator.hand_value(swapped(hand, given=meld.cards), tokens)
+        return self._evaluator.hand_value(swap_cards(hand, given=meld.cards), tokens)
 
     def _end_of_turn_value(self, stacks: Stacks, hand: Sequence[Card]) -> float:
         """Return the value of a position after a fight, once a rough Nest phase has followed."""

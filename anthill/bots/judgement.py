@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from anthill.actions import Attack, Meld, Offer
 from anthill.board import NEIGHBOURS, Mask, Square, beside, squares_in
 from anthill.cards import Card, Kind
-from anthill.insight import line_of
+from anthill.insight import squares_cleared_by
 from anthill.phases.nest import MELD_KINDS, card_strength
 from anthill.view import View
 
@@ -39,7 +39,7 @@ def hand_worth(hand: Iterable[Card]) -> float:
     return add_up(_card_worths(hand).values())
 
 
-def swapped(
+def swap_cards(
     hand: Iterable[Card], given: Container[Card], received: Iterable[Card] = ()
 ) -> list[Card]:
     """Return a sorted hand without the `given` cards, and with the `received` ones."""
@@ -49,11 +49,11 @@ def swapped(
 
 def trade_gain(view: View, offer: Offer, payment: Card) -> float:
     """Return how much the seat's hand would improve if it paid for an offer with this card."""
-    hand_after = swapped(view.hand, given=[payment], received=offer.cards)
+    hand_after = swap_cards(view.hand, given=[payment], received=offer.cards)
     return hand_worth(hand_after) - hand_worth(view.hand)
 
 
-def by_worth(hand: Sequence[Card]) -> list[Card]:
+def sorted_by_worth(hand: Sequence[Card]) -> list[Card]:
     """Return a hand's cards in order of their value to it, the weakest first."""
     worths = _card_worths(hand)
     return sorted(hand, key=lambda card: worths[card])
@@ -63,7 +63,7 @@ def weakest_cards(hand: Sequence[Card], count: int) -> tuple[Card, ...]:
     """Return the `count` cards that a hand would miss least, sorted."""
     if count == 0:
         return ()
-    return tuple(sorted(by_worth(hand)[:count]))
+    return tuple(sorted(sorted_by_worth(hand)[:count]))
 
 
 def fill_tokens(view: View, cards: tuple[Card, Card, Card]) -> Meld:
@@ -132,7 +132,7 @@ class SquareRater:
         card = Card.of(Kind.FIGHT, level)
         longest = 0
         for target in self._enemies_beside(square):
-            cleared = line_of(self.view, Attack(square, target, card))
+            cleared = squares_cleared_by(self.view, Attack(square, target, card))
             longest = max(longest, len(cleared) - 1)
         return longest
 
@@ -153,7 +153,7 @@ def _walking_distances(origins: Mask, slabs: Mask) -> list[int]:
     return distances
 
 
-def spread(view: View, brood: int, avoid: Container[int] = ()) -> tuple[tuple[int, int], ...]:
+def place_brood(view: View, brood: int, avoid: Container[int] = ()) -> tuple[tuple[int, int], ...]:
     """Place a brood: one ant on each of the best empty sites, and the rest at the front."""
     sites = [site for site in view.sites() if site not in avoid]
     if not sites:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from anthill.actions import Attack, Meld
 from anthill.board import NEIGHBOURS, Mask, Square, beside, squares_beyond, squares_in
 from anthill.cards import Card, Kind
-from anthill.insight import line_of, unseen
-from anthill.phases.fight import casualties, entered
+from anthill.insight import squares_cleared_by, unseen_cards
+from anthill.phases.fight import casualties, squares_entered
 from anthill.phases.nest import card_strength
 from anthill.view import View
 
@@ -64,7 +64,7 @@ def after_fight(view: View, attack: Attack, answer: int) -> Stacks:
     The attacker is assumed to move in, unless that would leave its own square empty.
     """
     we_attack = view.turn == view.seat
-    cleared = line_of(view, attack)
+    cleared = squares_cleared_by(view, attack)
     losses = casualties(attack, answer, view.ants)
     stacks = Stacks.from_view(view)
     stacks = stacks.add(attack.target, -losses.defenders, ours=not we_attack)
@@ -73,7 +73,7 @@ def after_fight(view: View, attack: Attack, answer: int) -> Stacks:
         stacks = stacks.add(square, -view.ants[square], ours=not we_attack)
     survivors = stacks.ants[attack.source]
     if survivors > 1:
-        stacks = stacks.move_in(attack.source, entered(cleared, survivors), ours=we_attack)
+        stacks = stacks.move_in(attack.source, squares_entered(cleared, survivors), ours=we_attack)
     return stacks
 
 
@@ -130,7 +130,7 @@ def loss_chances(view: View, attack: Attack) -> dict[int, float]:
     hand_size = view.colonies[rival].hand_size
     attackers = view.ants[attack.source]
     defenders = view.ants[attack.target]
-    hidden = unseen(view)
+    hidden = unseen_cards(view)
     answers = [card for card in hidden if card.kind is Kind.FIGHT and card.level <= defenders]
     all_hands = comb(len(hidden), hand_size)
 

@@ -5,9 +5,9 @@ from collections import Counter
 from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Offer, Pass
 from anthill.board import NEIGHBOURS
 from anthill.bots.base import Bot
-from anthill.bots.judgement import SquareRater, best_meld, spread, trade_gain, weakest_cards
+from anthill.bots.judgement import SquareRater, best_meld, place_brood, trade_gain, weakest_cards
 from anthill.cards import Kind
-from anthill.insight import line_of
+from anthill.insight import squares_cleared_by
 from anthill.view import View
 
 _MIN_BROOD_WITH_REGROUP = 2  # a smaller one is worth less than the cards that passing would draw
@@ -28,8 +28,8 @@ class EasyBot(Bot):
         attacks = view.attacks()
         if not attacks:
             return plan_march(view) or Pass()
-        clearing = [attack for attack in attacks if line_of(view, attack)]
-        overrunning = [attack for attack in clearing if len(line_of(view, attack)) > 1]
+        clearing = [attack for attack in attacks if squares_cleared_by(view, attack)]
+        overrunning = [attack for attack in clearing if len(squares_cleared_by(view, attack)) > 1]
         return self.rng.choice(overrunning or clearing or attacks)
 
     def _hatch(self, view: View) -> Action:
@@ -89,7 +89,7 @@ def ranked_attacks(view: View) -> list[Attack]:
         value = min(level, defenders) - 0.3 * level
         if level >= defenders:
             value += 3 + rater.worth(attack.target)
-            for square in line_of(view, attack)[1:]:
+            for square in squares_cleared_by(view, attack)[1:]:
                 value += view.ants[square] + 3 + rater.worth(square)
         return value + 0.02 * min(view.ants[attack.source], 12)
 
@@ -123,7 +123,7 @@ def _hatch(view: View) -> Action:
     may_regroup = view.options.regroup and view.round != view.options.rounds
     if brood == 0 or (may_regroup and brood < _MIN_BROOD_WITH_REGROUP):
         return Pass()
-    return Meld(meld.cards, meld.tokens, spread(view, brood))
+    return Meld(meld.cards, meld.tokens, place_brood(view, brood))
 
 
 def _defend(view: View, attack: Attack) -> Action:

@@ -5,7 +5,7 @@ The proposals are deliberately modest, so that thinking pays. The blunders canno
 """
 
 from anthill.actions import Action, Ask, Attack, Discard, Pass, SeatNumber
-from anthill.bots.judgement import by_worth
+from anthill.bots.judgement import sorted_by_worth
 from anthill.bots.normal import advise
 from anthill.cards import Card, Kind
 from anthill.insight import enemy_is_near, playable_at_front
@@ -16,7 +16,7 @@ from anthill.view import View
 def propose(view: View) -> Action:
     """Return the move to propose for the decision in `view.ask`."""
     if view.ask is Ask.WORK:
-        discards = spare_first(view)[: view.excess]
+        discards = discard_order(view)[: view.excess]
         return Discard(tuple(sorted(discards)))
     if view.ask is Ask.TRADE and view.offer and view.offer.kind is not None:
         return Pass()  # no card is given away unless its owner says so
@@ -27,19 +27,19 @@ def propose(view: View) -> Action:
     return advise(view)
 
 
-def needed(view: View) -> list[Card]:
+def cards_to_keep(view: View) -> list[Card]:
     """Return the cards to keep: the best of each meld kind, and the best playable Fight card."""
     groups = [view.cards(kind) for kind in MELD_KINDS]
     groups.append(playable_at_front(view))
     return [cards[-1] for cards in groups if cards]
 
 
-def spare_first(view: View) -> list[Card]:
+def discard_order(view: View) -> list[Card]:
     """Return the hand in the order in which to give it up, the most dispensable card first."""
-    cards = by_worth(view.hand)
+    cards = sorted_by_worth(view.hand)
     if not enemy_is_near(view) and not view.options.march:
         cards.sort(key=lambda card: card.kind is not Kind.FIGHT)  # they are no use yet
-    to_keep = needed(view)
+    to_keep = cards_to_keep(view)
     cards.sort(key=lambda card: card in to_keep)
     return cards
 
@@ -52,12 +52,12 @@ def _gives_up_a_spot(view: View, attack: Attack) -> bool:
     return is_last_ant and leaves_a_spot and not enters_a_spot
 
 
-def lacking(view: View) -> list[Kind]:
+def missing_meld_kinds(view: View) -> list[Kind]:
     """Return the kinds of card that the hand is missing for a meld."""
     return [kind for kind in MELD_KINDS if not view.cards(kind)]
 
 
-def could_pay(view: View) -> list[SeatNumber]:
+def rivals_with_cards(view: View) -> list[SeatNumber]:
     """Return the rivals who hold any card, the largest hand first."""
     holding = [rival for rival in view.rivals() if view.colonies[rival].hand_size]
     return sorted(holding, key=lambda rival: -view.colonies[rival].hand_size)

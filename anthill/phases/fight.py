@@ -52,7 +52,7 @@ def overrun_squares(attack: Attack, ants: Sequence[int], defenders: Mask) -> tup
     return tuple(cleared)
 
 
-def entered(line: Sequence[Square], survivors: int) -> Sequence[Square]:
+def squares_entered(line: Sequence[Square], survivors: int) -> Sequence[Square]:
     """Return the squares of a cleared `line` that the surviving attackers take by moving in.
 
     Each square takes one ant. One ant stays behind, unless it is the only survivor.
@@ -154,7 +154,7 @@ def move_in(state: State, action: Accept) -> None:
         raise IllegalActionError("Moving in takes no card.")
     source = state.attack.source
     cleared = (state.attack.target, *state.overrun)
-    squares = tuple(entered(cleared, state.ants[source]))
+    squares = tuple(squares_entered(cleared, state.ants[source]))
     for square in squares:
         state.remove_ants(state.turn, source, 1)
         state.add_ants(state.turn, square, 1)

@@ -24,7 +24,7 @@ def card_strength(card: Card, rain: bool) -> int:
     return card.level
 
 
-def totals(cards: Sequence[Card], tokens: Sequence[int], rain: bool) -> tuple[int, int, int]:
+def meld_totals(cards: Sequence[Card], tokens: Sequence[int], rain: bool) -> tuple[int, int, int]:
     """Return a meld's Forage, Dig and Breed totals: each card's strength, plus its tokens."""
     forage, dig, breed = cards
     return forage.level + tokens[0], card_strength(dig, rain) + tokens[1], breed.level + tokens[2]
@@ -61,7 +61,7 @@ def meld(state: State, action: Meld) -> None:
     if kinds != MELD_KINDS or len(action.tokens) != 3:
         raise IllegalActionError("A meld is one Forage, one Dig and one Breed card.")
     _check_tokens(action.tokens, colony.tokens)
-    brood = min(totals(action.cards, action.tokens, rain=state.rain is not None))
+    brood = min(meld_totals(action.cards, action.tokens, rain=state.rain is not None))
     _check_places(state, action.places, brood)
 
     state.move_cards(seat, action.cards, state.discard)
@@ -87,7 +87,9 @@ def _check_places(state: State, places: Sequence[tuple[int, int]], brood: int) -
     for square, ants in places:
         check_square(square)
         if not allowed >> square & 1:
-            raise IllegalActionError(why_meld_is_illegal(square, state.yard.slab, state.occupied()))
+            raise IllegalActionError(
+                explain_illegal_site(square, state.yard.slab, state.occupied())
+            )
         if not isinstance(ants, int) or ants < 1:
             raise IllegalActionError("Each square that you name takes at least one ant.")
         placed += ants
@@ -95,7 +97,7 @@ def _check_places(state: State, places: Sequence[tuple[int, int]], brood: int) -
         raise IllegalActionError(f"This meld hatches {brood}, and you placed {placed}.")
 
 
-def why_meld_is_illegal(square: Square, slabs: Mask, occupied: Mask) -> str:
+def explain_illegal_site(square: Square, slabs: Mask, occupied: Mask) -> str:
     """Explain why ants cannot hatch on a square that is not among the `hatching_sites`."""
     name = square_name(square)
     if slabs >> square & 1:

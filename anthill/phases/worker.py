@@ -11,7 +11,7 @@ from anthill.events import Called, Declined, Discarded, Ending, Offered, Traded
 from anthill.state import Refusal, State
 
 CARDS_DRAWN = 3
-OFFERS_A_TURN = 3
+MAX_OFFERS_PER_TURN = 3
 NO_MORE_OFFERS = "Three offers a turn is the limit."
 
 
@@ -40,7 +40,7 @@ def discard(state: State, action: Discard) -> None:
 
 def offer(state: State, action: Offer) -> None:
     """Put an offer to a rival."""
-    if state.offers >= OFFERS_A_TURN:
+    if state.offers >= MAX_OFFERS_PER_TURN:
         raise IllegalActionError(NO_MORE_OFFERS)
     rivals = set(state.living()) - {state.turn}
     if type(action.rival) is not int or action.rival not in rivals:

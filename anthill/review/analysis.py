@@ -61,7 +61,7 @@ class GameAnalysis:
         states: list[State] = []
         self._played.new_game(on_phase=lambda state: states.append(state.copy()))
         self.yard_chances = course.yard_chances(states[0])
-        for turn in course.turns(self._played.new_game, self.timeline.actions, self.start):
+        for turn in course.review_turns(self._played.new_game, self.timeline.actions, self.start):
             turns.append(turn)
             yield
         self.points = turning_points(turns, self.timeline, self._verdict)

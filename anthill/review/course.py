@@ -139,8 +139,8 @@ def chances_after(game: Game, *moves: Action, whole_turn: bool = False) -> Chanc
         if trial.state.ask is Ask.CALL:
             trial.apply(Pass())
         else:
-            scorer = search.Judge(trial.view(trial.asked), network.default_network())
-            trial.apply(search.best(scorer))
+            scorer = search.MoveScorer(trial.view(trial.asked), network.default_network())
+            trial.apply(search.best_move(scorer))
     if results:
         return results[0]
     return chances(trial.state)
@@ -159,7 +159,7 @@ def yard_chances(setup: State) -> Chances:
     return [fmean(seat_chances) for seat_chances in zip(*by_first_seat, strict=True)]
 
 
-def turns(
+def review_turns(
     new_game: Callable[[Callable[[State], None]], Game], actions: Sequence[Move], start: int = 0
 ) -> Iterator[ReviewedTurn]:
     """Replay a game, and yield each turn as it ends, from the position `start` on.
@@ -226,7 +226,7 @@ def _add_phase(
     turn.add(cause, position, events, chances(end), end.phase)
 
 
-def luck(all_turns: Sequence[ReviewedTurn], seat: int) -> float:
+def total_luck(all_turns: Sequence[ReviewedTurn], seat: int) -> float:
     """Return roughly how much all the draws and dice of a game raised a seat's chance."""
     swings = []
     for turn in all_turns:

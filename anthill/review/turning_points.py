@@ -13,7 +13,7 @@ from anthill.events import Event, Fought
 from anthill.game import Game
 from anthill.interventions import Forfeit, Intervention
 from anthill.review.course import Cause, ReviewedTurn, chances_after
-from anthill.review.verdicts import NOISE, Verdict, advantage
+from anthill.review.verdicts import NOISE_POINTS, Verdict, advantage
 from anthill.timeline import Timeline
 
 MAX_TURNING_POINTS = 5
@@ -127,7 +127,7 @@ def _explain_by_move(
             yield _Explanation(cost / -swing, point)
     else:
         verdict = _compare_with_proposal(game, action)
-        if verdict is not None and verdict.points > NOISE:
+        if verdict is not None and verdict.points > NOISE_POINTS:
             gain = min(verdict.points / 100, step.swing(seat))
             point = TurningPoint(turn, Cause.GOOD_MOVE, position, choice=verdict)
             yield _Explanation(gain / swing, point)

@@ -21,7 +21,7 @@ from anthill.interventions import Intervention, Move
 from anthill.review.course import chances, chances_after
 from anthill.view import View
 
-NOISE = 4  # a difference of this many points, or fewer, is too close to call
+NOISE_POINTS = 4  # a difference of this many points, or fewer, is too close to call
 _SQUARES_PER_SCORE = 12  # the network's score is the final lead in squares, divided by this
 
 # An apparent mistake is checked by playing on. In the last rounds, games are played to the end.
@@ -45,7 +45,7 @@ class Verdict(NamedTuple):
     @property
     def is_mistake(self) -> bool:
         """Whether the move clearly lowered the chance of winning."""
-        return self.points > NOISE
+        return self.points > NOISE_POINTS
 
     @property
     def is_slip(self) -> bool:
@@ -62,17 +62,17 @@ def verdict(game: Game, played: Move, reply: Move | None = None) -> Verdict | No
     view = game.view(game.state.asked)
     if isinstance(played, Concede | Call | Intervention) or view.ask is Ask.CALL:
         return None
-    scorer = search.Judge(view, network.default_network())
+    scorer = search.MoveScorer(view, network.default_network())
     if isinstance(played, Offer):
         if not isinstance(reply, Accept):
             return None
-        return _judge_trade(game, [played, reply], alternative=search.best(scorer))
+        return _judge_trade(game, [played, reply], alternative=search.best_move(scorer))
     if view.ask is Ask.TRADE:
         if not isinstance(played, Accept):
             return None
         return _judge_trade(game, [played], alternative=Pass())
 
-    moves = search.candidates(scorer)
+    moves = search.candidate_moves(scorer)
     if moves == [played]:
         return None
     *scores, played_score = scorer.score_moves([*moves, played])
@@ -86,12 +86,12 @@ def verdict(game: Game, played: Move, reply: Move | None = None) -> Verdict | No
 
 def advantage(game: Game, move: Action, other: Action) -> int:
     """Return how many points better `move` is than `other`, or 0 if it is no better."""
-    scorer = search.Judge(game.view(game.state.asked), network.default_network())
+    scorer = search.MoveScorer(game.view(game.state.asked), network.default_network())
     estimate = _win_chance(scorer, move) - _win_chance(scorer, other)
     return _confirmed_points(game, estimate, better=[move], worse=[other])
 
 
-def _win_chance(scorer: search.Judge, move: Action) -> float:
+def _win_chance(scorer: search.MoveScorer, move: Action) -> float:
     """Return the network's chance of winning after a move, averaged over the move's outcomes."""
     outcomes = scorer.outcomes_of(move)
     all_log_odds = scorer.network.win_log_odds(scorer.rows(outcomes)).tolist()
@@ -136,10 +136,10 @@ def _confirmed_points(
     except in the endgame, where a move is worth no more than playing out the real game shows.
     """
     cost = estimate
-    if 100 * estimate > NOISE:
+    if 100 * estimate > NOISE_POINTS:
         view = game.view(game.state.asked)
         if _is_endgame(view):
-            cost = min(estimate, played_out(game, better) - played_out(game, worse))
+            cost = min(estimate, playout_win_rate(game, better) - playout_win_rate(game, worse))
         else:
             if hindsight:
                 deals = [game] * _LOOKAHEAD_PLAYOUTS
@@ -164,7 +164,7 @@ def _chance_later(deals: list[Game], moves: list[Action]) -> float:
     return fmean(results)
 
 
-def played_out(
+def playout_win_rate(
     game: Game, moves: list[Action], dice: Sequence[int] = range(_ENDGAME_PLAYOUTS)
 ) -> float:
     """Return the asked seat's share of wins after `moves`, in one game for each seed in `dice`."""

@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from net.club.copies import furthest, read_copies
-from net.club.games import ClubGame, ClubSeat, Games, Result
+from net.club.games import ClubGame, ClubSeat, GameResult, Games
 from net.club.ladder import Ladder
 from net.club.members import Club, name_key, normalise_code
 from net.club.rating_rules import places
@@ -116,7 +116,7 @@ def _import_results(club: Club) -> None:
         games.add(game)
         with wrap_os_errors("read", old.path):
             ended_at = old.path.stat().st_mtime
-        ladder.enter_result(game, Result(places(record), old.path.name, "", ended_at))
+        ladder.enter_result(game, GameResult(places(record), old.path.name, "", ended_at))
 
 
 def _read_results(club: Club) -> list[_OldResult]:

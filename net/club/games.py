@@ -26,7 +26,7 @@ class ClubSeat:
 
 
 @dataclass(frozen=True)
-class Result:
+class GameResult:
     """How a game ended."""
 
     places: tuple[int, ...]  # for each seat, how many did better; empty if the game is void
@@ -47,7 +47,7 @@ class ClubGame:
     awaited_seat: int | None = None  # of the member who must write the next entry
     wait_id: str = ""  # see `Position.wait_id`
     waiting_since: float = 0
-    result: Result | None = None
+    result: GameResult | None = None
 
     @property
     def players(self) -> list[ClubSeat]:
@@ -127,7 +127,7 @@ class Games:
         result = None
         if row["places"] is not None:
             places = tuple(json.loads(row["places"]))
-            result = Result(places, row["file"], row["note"], row["ended_at"])
+            result = GameResult(places, row["file"], row["note"], row["ended_at"])
         return ClubGame(
             id=row["id"],
             digest=row["digest"],
@@ -190,7 +190,7 @@ class Games:
         statement = "UPDATE seats SET seen_end = 1 WHERE game = ? AND member = ?"
         self._database.execute(statement, game_id, member)
 
-    def add_result(self, game_id: str, result: Result) -> None:
+    def add_result(self, game_id: str, result: GameResult) -> None:
         """Enter a result. The database refuses a second one for the same game."""
         self._database.execute(
             "INSERT INTO results (game, places, file, note, ended_at) VALUES (?, ?, ?, ?, ?)",

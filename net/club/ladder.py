@@ -2,7 +2,7 @@
 
 from dataclasses import astuple, dataclass, replace
 
-from net.club.games import ClubGame, Games, Result
+from net.club.games import ClubGame, GameResult, Games
 from net.club.members import Club
 
 PROVISIONAL_GAMES = 5  # a rating is provisional until a member has played this many
@@ -41,7 +41,7 @@ class Ladder:
         self._database = club.database
         self._games = Games(club)
 
-    def enter_result(self, game: ClubGame, result: Result) -> None:
+    def enter_result(self, game: ClubGame, result: GameResult) -> None:
         """Store a game's result, and the ratings that follow from it, in one transaction."""
         with self._database.transaction(snapshot=True):
             self._games.add_result(game.id, result)

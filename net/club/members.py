@@ -20,7 +20,7 @@ from net.protocol.record.header import ID_LETTERS
 from net.protocol.wire.keys import Lock, password_key
 from net.storage.files import make_private_folder, wrap_os_errors, write_private
 from net.storage.home import Home
-from net.text import clean_name, too_long
+from net.text import clean_name, is_name_too_long
 
 PASSWORD_FORMAT = 1
 
@@ -132,7 +132,7 @@ class Club:
 
     def check_free(self, name: str) -> None:
         """Raise RefusedError, with the reason, if nobody may sign up under this name."""
-        if not clean_name(name) or too_long(name):
+        if not clean_name(name) or is_name_too_long(name):
             raise RefusedError(f"A name has 1 to {limits.MAX_NAME_LENGTH} characters.")
         if name_key(name) in map(name_key, BOT_NAMES):
             raise RefusedError(f"{clean_name(name)} is a bot's name. Connect again with another.")

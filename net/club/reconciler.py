@@ -18,7 +18,7 @@ from net.club import messages
 from net.club.attendance import Attendance
 from net.club.clock import ClubClock
 from net.club.copies import Copies, furthest, furthest_path, observer, progress_of, read_copies
-from net.club.games import ClubGame, ClubSeat, Games, Result
+from net.club.games import ClubGame, ClubSeat, GameResult, Games
 from net.club.ladder import Ladder
 from net.club.members import Club
 from net.club.position import Position, position_of
@@ -151,7 +151,7 @@ class Reconciler:
         if not copies:
             if not is_attended:  # or that member's process writes its record again, from memory
                 note = "Every copy of this game's record is lost, so it does not count."
-                self._end_by_club(game, Result((), file="", note=note, ended_at=time.time()))
+                self._end_by_club(game, GameResult((), file="", note=note, ended_at=time.time()))
             return
         peer = observer(copies)
         position = position_of(peer)
@@ -174,7 +174,7 @@ class Reconciler:
         source = furthest_path(copies)
         path = self._games.result_path(game)
         _copy_record(source, path)
-        result = Result(places(copies[source].record), path.name, note="", ended_at=time.time())
+        result = GameResult(places(copies[source].record), path.name, note="", ended_at=time.time())
         self._ladder.enter_result(game, result)
 
     def _end_as_it_stands(
@@ -187,9 +187,9 @@ class Reconciler:
             left_at[record.terms.keys.index(loser.public_key)] = record.length + 1
         final_places = places(record, left_at)
         note = f"{cause}, so the club has ended it. {describe_winners(game, final_places)}"
-        self._end_by_club(game, Result(final_places, file="", note=note, ended_at=time.time()))
+        self._end_by_club(game, GameResult(final_places, file="", note=note, ended_at=time.time()))
 
-    def _end_by_club(self, game: ClubGame, result: Result) -> None:
+    def _end_by_club(self, game: ClubGame, result: GameResult) -> None:
         self._ladder.enter_result(game, result)
         for member in self._attendance.members_at_table(game):
             self._attendance.stop_table(member, game.id, result.note)

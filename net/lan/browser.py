@@ -17,7 +17,7 @@ from net.observable import Observable
 from net.protocol.links.link import Link, VersionError
 from net.protocol.links.messages import Bye, Hello, Purpose, TableInfo, Welcome
 from net.protocol.wire.address import Address
-from net.text import printable
+from net.text import make_printable
 
 _MAX_POLLED_ADDRESSES = 256
 _MAX_FAILED_POLLS = 20  # in a row; then an address is forgotten, until it is announced again
@@ -59,7 +59,7 @@ async def ask_table(address: Address, bind: str | None, seconds: float = 4) -> L
     try:
         async with asyncio.timeout(seconds):
             info = await _request_table_info(address, bind)
-        return Listing(replace(info, host=printable(info.host)), address)
+        return Listing(replace(info, host=make_printable(info.host)), address)
     except VersionError as error:
         raise OtherVersionError(str(error)) from None
     except EOFError:

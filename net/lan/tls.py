@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from net import limits
 from net.errors import ProtocolError, TableError
-from net.protocol.links.link import NOT_ANTHILL, Link, compare_versions, frame
+from net.protocol.links.link import NOT_ANTHILL, Link, check_versions, frame
 from net.protocol.links.messages import Greeting
 from net.protocol.wire import codec
 
@@ -148,7 +148,7 @@ class Tunnel:
         if len(received) < end:
             self._partial_greeting = received
             return b""
-        compare_versions(codec.unpack(received[_LENGTH_PREFIX_BYTES:end], Greeting))
+        check_versions(codec.unpack(received[_LENGTH_PREFIX_BYTES:end], Greeting))
         self._has_their_greeting = True
         self._partial_greeting = b""
         return received[end:]

@@ -10,7 +10,7 @@ from net.lan.browser import Browser, Listing, UnreachableError, ask_table
 from net.protocol.links.chat import ChatLine
 from net.protocol.links.messages import GuestAccess, Wins
 from net.protocol.record.chain import PhaseEnd
-from net.protocol.record.header import ID_LETTERS, typed_game_id
+from net.protocol.record.header import ID_LETTERS, parse_game_id
 from net.protocol.wire.address import Address
 from net.session.autoplay import AutoplayConfig
 from net.session.history import History, Replay, open_replay

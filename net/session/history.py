@@ -139,7 +139,7 @@ class History:
         """Return whether no move has been undone since `earlier`, by a takeover or a take-back."""
         return self._events is earlier._events  # undoing a move gives the record new lists
 
-    def forked(self, after: int, seats: Sequence[int], key: Key) -> Record:
+    def fork_record(self, after: int, seats: Sequence[int], key: Key) -> Record:
         """Return the record of a new game that begins with the first `after` actions of this one.
 
         The holder of `key` has `seats`, and bots have the rest.
@@ -192,7 +192,7 @@ class Replay(NamedTuple):
         """Whether the game has ended, and every hand may be shown."""
         return self.history.ending is not None and len(self.open_seats) == len(self.history.names)
 
-    def open_during(self, action: int) -> Sequence[int]:
+    def seats_shown_during(self, action: int) -> Sequence[int]:
         """Return the seats whose hands may be shown as this action is played. -1 is the set-up."""
         return self.history.seats_kept_after(self.open_seats, action)
 

@@ -29,7 +29,7 @@ from net.session.table import Table
 from net.storage import older_formats
 from net.storage.home import Home
 from net.storage.seat import ListenSettings, SeatFolder
-from net.text import same_name, unique_name
+from net.text import is_same_name, unique_name
 
 _DEFAULT_LOCAL_PLAYERS = 2
 _MAX_SEATS = 4
@@ -92,7 +92,7 @@ class Launcher:
         plan = self._local_plan(config, key, names or [self.name])
         while len(plan.seats) < (config.players or _DEFAULT_LOCAL_PLAYERS):
             plan = with_bot(plan, "normal")
-        if plan.first and not any(same_name(plan.first, name) for name in plan.names):
+        if plan.first and not any(is_same_name(plan.first, name) for name in plan.names):
             raise UnknownFirstPlayerError(plan.names)
         return await self._start_local_game(key, plan)
 
@@ -214,7 +214,7 @@ class Launcher:
         """
         self.home.check_writable()
         key = Key()
-        record = history.forked(after, seats, key)
+        record = history.fork_record(after, seats, key)
         folder = self.home.new_seat(record.plan.game, key)
         folder.append([Opening(record.header, key.public), *map(Written, record.entries)])
         node = self._new_node(key, lambda node: Peer(node, record, folder))

@@ -263,7 +263,7 @@ class Runtime(Observable):
         addresses = list(dict.fromkeys([*self.node.candidate_addresses[:1], *given]))
         if given and addresses != self._saved_addresses:
             self._saved_addresses = addresses
-            folder.remember(addresses)
+            folder.save_candidate_addresses(addresses)
 
     async def _poll_rematch_offers(self) -> None:
         await self.until(lambda: self.peer and self.peer.gossip.claims(Rematch))

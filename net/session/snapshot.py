@@ -26,7 +26,7 @@ from net.session.status import (
     TableStatus,
     Wait,
 )
-from net.text import printable, same_name
+from net.text import is_same_name, make_printable
 
 
 def take_snapshot(runtime: Runtime) -> TableStatus:
@@ -42,7 +42,7 @@ def take_snapshot(runtime: Runtime) -> TableStatus:
         if runtime.bots:
             game = _game_status(runtime, stage, runtime.bots)
         if not stage.plan.first:
-            first_not_found = printable(runtime.requested_first_player)
+            first_not_found = make_printable(runtime.requested_first_player)
     return TableStatus(
         game_id=stage.game,
         lobby=lobby,
@@ -51,9 +51,9 @@ def take_snapshot(runtime: Runtime) -> TableStatus:
         record_path=runtime.folder.record if runtime.folder else None,
         resumed=runtime.resumed is not None,
         torn_at=runtime.resumed.torn_at if runtime.resumed else None,
-        wins=tuple((printable(name), wins) for name, wins in runtime.wins),
+        wins=tuple((make_printable(name), wins) for name, wins in runtime.wins),
         first_not_found=first_not_found,
-        watchers=tuple(printable(name) for name in stage.watching()),
+        watchers=tuple(make_printable(name) for name in stage.watching()),
         chat_lines=node.chat.lines[-1].number if node.chat.lines else 0,
         failed=node.failure is not None,
     )
@@ -70,7 +70,7 @@ def _network_status(runtime: Runtime) -> NetworkStatus | None:
         address = node.listening[0]
         guests = runtime.guests
     if guests:
-        guests = replace(guests, fingerprint=printable(guests.fingerprint))
+        guests = replace(guests, fingerprint=make_printable(guests.fingerprint))
     return NetworkStatus(
         bind=runtime.transport.bind,
         port=runtime.transport.port,
@@ -78,8 +78,8 @@ def _network_status(runtime: Runtime) -> NetworkStatus | None:
         address=address,
         earlier_ssh_port=runtime.listen_settings.ssh_port if runtime.resumed else None,
         announced=runtime.announced,
-        other_version=printable(node.other_version),
-        mdns_trouble=runtime.discovery.failure if runtime.discovery else "",
+        other_version=make_printable(node.other_version),
+        mdns_failure=runtime.discovery.failure if runtime.discovery else "",
         guests=guests,
         runs_gateway=runtime.guests is not None,
         open_to_all=runtime.open_to_all,
@@ -123,12 +123,12 @@ def _lobby_seat(lobby: HostLobby | GuestLobby, plan: Plan, number: int) -> Lobby
     # At a shared keyboard several seats have the host's key, and only the first is the host.
     earlier_keys = [earlier.key for earlier in plan.seats[:number]]
     return LobbySeat(
-        name=printable(seat.name),
-        bot=printable(seat.bot),
+        name=make_printable(seat.name),
+        bot=make_printable(seat.bot),
         mine=seat.key == lobby.node.key.public,
         is_host=seat.key == lobby.host_key and seat.key not in earlier_keys,
         absent=number in lobby.absent,
-        goes_first=same_name(seat.name, plan.first),
+        goes_first=is_same_name(seat.name, plan.first),
     )
 
 
@@ -144,8 +144,8 @@ def _game_status(runtime: Runtime, peer: Peer, bots: Autoplay) -> GameStatus:
         id=peer.game,
         rules=_rules(peer.plan, runtime.policy, is_copy=bool(record.terms.forks)),
         names=tuple(peer.plan.names),
-        bot_levels=tuple(printable(seat.bot) for seat in peer.plan.seats),
-        standings=_seat_controls(peer),
+        bot_levels=tuple(make_printable(seat.bot) for seat in peer.plan.seats),
+        seat_controls=_seat_controls(peer),
         history=History.of(record),
         committed_length=peer.committed_length,
         views={seat: record.game.view(seat) for seat in (NOBODY, *my_seats)},
@@ -154,7 +154,7 @@ def _game_status(runtime: Runtime, peer: Peer, bots: Autoplay) -> GameStatus:
         deciding=bots.seat_awaiting_player,
         decision_id=current_decision(peer),
         seconds_left=_seconds_left(bots.deadline, peer.node.now),
-        bot_trouble=bots.expert_failure,
+        expert_failure=bots.expert_failure,
         timeouts=bots.timeouts,
         wait=wait,
         missing=_names(peer, missing),

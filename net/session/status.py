@@ -84,7 +84,7 @@ class GameStatus(NamedTuple):
     rules: Rules
     names: tuple[str, ...]
     bot_levels: tuple[str, ...]  # for each seat; empty for a person
-    standings: tuple[SeatControl, ...]  # who is playing each seat
+    seat_controls: tuple[SeatControl, ...]  # who is playing each seat
     history: History  # it holds every seat's cards
     committed_length: int  # how many entries of `history` can no longer be undone
     views: Mapping[int, View]  # for each of our own seats, and for NOBODY
@@ -94,7 +94,7 @@ class GameStatus(NamedTuple):
     deciding: int | None  # the seat for which our player must decide now
     decision_id: tuple[int, int]  # changes whenever another decision is awaited
     seconds_left: int | None  # on the timer
-    bot_trouble: str  # why `hard` plays for an `expert` that we keep
+    expert_failure: str  # why `hard` plays for an `expert` that we keep
     timeouts: int  # how often the timer has moved for our player
 
     wait: Wait
@@ -143,7 +143,7 @@ class NetworkStatus(NamedTuple):
     address: Address | None  # to give to friends: ours, or in someone else's lobby the host's
     earlier_ssh_port: int | None  # the port that guests used before this game was resumed
     announced: bool  # the mDNS announcement has been made, or has failed
-    mdns_trouble: str  # why mDNS does not work
+    mdns_failure: str  # why mDNS does not work
     other_version: str  # says who must update, once another version has been met
     guests: GuestAccess | None  # set while guests may come by SSH
     runs_gateway: bool  # it is this process that lets them in

@@ -76,8 +76,8 @@ class Table(Observable):
     # ---- The host's commands, in the lobby
 
     @contextmanager
-    def arrange(self) -> Iterator[HostLobby]:
-        """Change the seats or the rules: `with table.arrange() as lobby: lobby.add_bot("easy")`."""
+    def edit_lobby(self) -> Iterator[HostLobby]:
+        """Yield the host's lobby, so that the seats or the rules can be changed."""
         lobby = self.runtime.node.stage
         if not isinstance(lobby, HostLobby):
             raise RefusedError("Only the host can do that, and only before the game.")
@@ -86,7 +86,7 @@ class Table(Observable):
 
     def start(self) -> None:
         """Start the game with those who are seated."""
-        with self.arrange() as lobby:
+        with self.edit_lobby() as lobby:
             lobby.start()
 
     def invite_guests(self, access: GuestAccess | None, open_to_all: bool = False) -> None:
@@ -142,7 +142,7 @@ class Table(Observable):
             move = record.actions[number]
             if isinstance(move, Intervention):
                 continue
-            game, _, _ = record.trail.back_to(number, record.actions)
+            game, _, _ = record.undo_history.back_to(number, record.actions)
             view = game.view(seats[0])
             if view.asked == view.seat and was_a_choice(view, move):
                 with self.runtime.command():
@@ -185,7 +185,7 @@ class Table(Observable):
 
     # ---- Before closing
 
-    async def delivered(self, seconds: float = _MAX_GOODBYE_SECONDS) -> bool:
+    async def wait_until_delivered(self, seconds: float = _MAX_GOODBYE_SECONDS) -> bool:
         """Wait until the others have all of our entries, and return False if time runs out.
 
         If we closed any sooner, the last move would leave with us.
@@ -209,7 +209,7 @@ class Table(Observable):
         if peer is None:
             return
         if peer.record.state.winners:
-            await self.delivered()
+            await self.wait_until_delivered()
         elif not peer.seated:
             await self.until(lambda: leaving.is_no_longer_needed(peer), _MAX_GOODBYE_SECONDS)
 

@@ -39,7 +39,7 @@ class Withdrawal:
         return [peer.record.name_of(player) for player in sorted(waiting)]
 
     @property
-    def can_tell(self) -> bool:
+    def can_tell_a_rival(self) -> bool:
         """Whether another player is here to take the concession."""
         peer = self._peer
         if peer is None or peer.node.failure:
@@ -48,12 +48,12 @@ class Withdrawal:
 
     async def look_for_players(self) -> None:
         """Wait a few seconds at most for another player to connect."""
-        await self._until(lambda: self.can_tell or not self.rivals, _MAX_SEARCH_SECONDS)
+        await self._until(lambda: self.can_tell_a_rival or not self.rivals, _MAX_SEARCH_SECONDS)
 
     async def concede(self) -> bool:
         """Concede if anyone is here. Return whether another player has saved the concession."""
         peer = self._peer
-        if self._table is None or peer is None or not self.can_tell:
+        if self._table is None or peer is None or not self.can_tell_a_rival:
             return False
         if not peer.record.state.winners:
             with self._table.runtime.command():
@@ -86,7 +86,7 @@ def _can_vanish(peer: Peer) -> bool:
 def _remote_player_names(game: GameSummary) -> list[str]:
     """Return the names at other terminals, if the game may still need this seat."""
     has_left = game.winners is None and game.folder.done
-    if game.trouble or game.hands_open or has_left:
+    if game.read_error or game.hands_open or has_left:
         return []
     others = (seat for seat in range(len(game.names)) if seat not in game.seats)
     return [game.names[seat] for seat in others if not game.bots[seat]]

@@ -12,7 +12,7 @@ from net.errors import TableError
 from net.protocol.wire.keys import Key
 from net.storage import older_formats
 from net.storage.files import expand_user_path, make_private_folder, read_small, wrap_os_errors
-from net.storage.seat import SUFFIX, SeatFolder, read_record
+from net.storage.seat import RECORD_SUFFIX, SeatFolder, read_record
 from net.storage.summary import GameSummary, summarize_header
 
 # A seat's folder is named after its game's id, then a hyphen, then the start of its public key.
@@ -172,5 +172,5 @@ def _rank_copy(game: str, folder: str) -> tuple[int, bool, int, str]:
     """
     size = 0
     with suppress(OSError):
-        size = Path(folder, f"{game}{SUFFIX}").stat().st_size
+        size = Path(folder, f"{game}{RECORD_SUFFIX}").stat().st_size
     return -size, not _is_done(folder), len(folder), folder

@@ -13,7 +13,7 @@ from net.errors import BadFileError
 from net.storage import older_formats
 from net.storage.files import wrap_os_errors, write_private, write_public
 from net.storage.home import Home
-from net.storage.seat import SUFFIX, SeatFolder, read_played_time, write_played_time
+from net.storage.seat import RECORD_SUFFIX, SeatFolder, read_played_time, write_played_time
 from net.storage.summary import GameSummary, summarize_record
 
 _CACHE_FORMAT = 3  # a cache in any other format is ignored, and rebuilt from the records
@@ -44,7 +44,9 @@ class SavedGames:
         return {}
 
     def _write_cache(self) -> None:
-        readable = [summary for summary in self._summaries if summary.known and not summary.trouble]
+        readable = [
+            summary for summary in self._summaries if summary.is_read and not summary.read_error
+        ]
         text = json.dumps(readable).encode()
         with suppress(OSError):
             write_private(self._cache_file, b"%d %d %b" % (_CACHE_FORMAT, zlib.crc32(text), text))
@@ -52,7 +54,9 @@ class SavedGames:
     @property
     def games(self) -> list[GameSummary]:
         """The summaries, newest first, without the games that we are known to have only watched."""
-        return [game for game in self._summaries if game.seats or game.trouble or not game.known]
+        return [
+            game for game in self._summaries if game.seats or game.read_error or not game.is_read
+        ]
 
     def read_uncached(self, game: str = "") -> Iterator[GameSummary]:
         """Read the records that the cache lacks, and yield each summary as it is ready.
@@ -62,7 +66,7 @@ class SavedGames:
         unread = [
             index
             for index, summary in enumerate(self._summaries)
-            if not summary.known and (not game or summary.game == game)
+            if not summary.is_read and (not game or summary.game == game)
         ]
         for count, index in enumerate(unread, 1):
             summary = summarize_record(self._summaries[index])
@@ -117,7 +121,7 @@ def _look_up_summary(folder: str, cache: dict[str, GameSummary]) -> GameSummary:
     summary = GameSummary(folder)
     with suppress(OSError):
         # A `Path` for each of thousands of games would be slow.
-        record_stat = os.stat(f"{folder}/{summary.game}{SUFFIX}")  # noqa: PTH116
+        record_stat = os.stat(f"{folder}/{summary.game}{RECORD_SUFFIX}")  # noqa: PTH116
         summary = GameSummary(folder, mtime_ns=record_stat.st_mtime_ns, size=record_stat.st_size)
     cached = cache.get(folder)
     if cached and cached.mtime_ns == summary.mtime_ns and cached.size == summary.size:

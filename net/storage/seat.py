@@ -43,7 +43,7 @@ from net.storage.files import (
     write_private,
 )
 
-SUFFIX = ".anthill"
+RECORD_SUFFIX = ".anthill"
 _KEY_LABEL = "anthill-key-1"
 _KEY_BYTES = 32
 _TAKEN_FROM_OTHER_TERMINAL = "You have taken this seat from another terminal."
@@ -132,7 +132,7 @@ class SeatFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.game = path.name.partition("-")[0]
-        self.record = path / f"{self.game}{SUFFIX}"
+        self.record = path / f"{self.game}{RECORD_SUFFIX}"
         self.incarnation = 0
         self._lock_file = path / "lock"
         self._key_file = path / "key"
@@ -177,7 +177,7 @@ class SeatFolder:
     def opening(self) -> Opening | None:
         """Read only the record's first item. Return None if it is missing or damaged."""
         with suppress(OSError, BadFileError, ProtocolError), self.record.open("rb") as file:
-            return file_format.opening_of(file.read(_MAX_OPENING_BYTES))
+            return file_format.read_opening(file.read(_MAX_OPENING_BYTES))
         return None
 
     def take(self) -> SavedRecord | None:
@@ -239,7 +239,7 @@ class SeatFolder:
             self._confirm_ownership()
             self._save_key_if_gone()
             retry_if_locked(self._incarnation_file.touch)
-            self._record_file.mend()
+            self._record_file.rewrite_if_changed()
 
     def give_way(self, incarnation: int) -> NoReturn:
         """Raise SeatTakenError, because a process with this newer incarnation has the seat."""
@@ -297,7 +297,7 @@ class SeatFolder:
             write_private(path, text.encode())
         return path
 
-    def remember(self, addresses: Sequence[Address]) -> None:
+    def save_candidate_addresses(self, addresses: Sequence[Address]) -> None:
         """Save the other players' addresses, for resuming where multicast is blocked.
 
         A failure is ignored, since losing them loses no game.

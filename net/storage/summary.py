@@ -12,7 +12,7 @@ from net.errors import ProtocolError, StorageError
 from net.protocol.record.file_format import SavedRecord
 from net.protocol.record.notes import Leave, open_note
 from net.storage.seat import SeatFolder, read_played_time, read_record
-from net.text import printable
+from net.text import make_printable
 
 
 class Outcome(StrEnum):
@@ -40,8 +40,8 @@ class GameSummary(NamedTuple):
     mtime_ns: int = 0  # of the record's file; with `size`, it shows when the cache is out of date
     size: int = 0
     played: int = 0  # when the last move was saved, in nanoseconds since 1970
-    known: bool = False  # the whole record has been read
-    trouble: str = ""  # why the record cannot be read
+    is_read: bool = False  # the whole record has been read
+    read_error: str = ""  # why the record cannot be read
     names: Sequence[str] = ()  # for each seat; empty if the record is missing or damaged
     bots: Sequence[str] = ()  # each seat's bot level, or "" for a person
     seats: Sequence[int] = ()  # our seats; none if we only watched
@@ -90,7 +90,7 @@ class GameSummary(NamedTuple):
         """Whether we conceded or left a game that went on, and needs nothing more from us."""
         if not self.folder.done:
             return False
-        full = self if self.known else summarize_record(self)
+        full = self if self.is_read else summarize_record(self)
         return full.winners is None and any(outcome in GIVEN_UP for outcome in full.outcomes)
 
     @property
@@ -133,12 +133,12 @@ def summarize_record(partial: GameSummary) -> GameSummary:
     try:
         saved = read_record(partial.folder.record)
     except StorageError as error:
-        return partial._replace(known=True, trouble=str(error))
+        return partial._replace(is_read=True, read_error=str(error))
     record = saved.record
     summary = partial._replace(
-        known=True,
+        is_read=True,
         names=record.plan.names,
-        bots=[printable(seat.bot) for seat in record.plan.seats],
+        bots=[make_printable(seat.bot) for seat in record.plan.seats],
         seats=record.seats_of(saved.player),
         outcomes=_owner_outcomes(saved),
         preset=record.plan.preset,

@@ -6,7 +6,7 @@ from anthill.bots.normal import advise
 from anthill.bots.proposals import propose
 from anthill.events import Fought
 from anthill.game import Game
-from anthill.insight import at_risk
+from anthill.insight import squares_at_risk
 from anthill.phases import event as event_phase
 from anthill.state import Phase
 from anthill.view import view_of
@@ -26,7 +26,7 @@ def test_no_square_falls_to_an_attack_that_was_not_marked():
                     assert event.attack.target in marked[event.rival]
             if view.ask is Ask.WORK:  # the rival's last look was just before this draw
                 rival = 1 - view.seat
-                marked[rival] = insight.at_risk(game.view(rival))
+                marked[rival] = insight.squares_at_risk(game.view(rival))
     assert falls > 50
 
 
@@ -36,11 +36,11 @@ def test_the_odds_of_an_answer_count_every_hand_that_the_defender_could_hold():
         for _, view in decisions(1, QUICK, "normal", players=2)
         if view.ask is Ask.FIGHT
         and view.attacks()
-        and len(insight.unseen(view)) < 18
+        and len(insight.unseen_cards(view)) < 18
         and 0 < insight.risk_of(view, view.attacks()[0]).chance < 1
     )
     attack = view.attacks()[0]
-    hands = combinations(insight.unseen(view), view.colonies[1 - view.seat].hand_size)
+    hands = combinations(insight.unseen_cards(view), view.colonies[1 - view.seat].hand_size)
     answers = [view._replace(hand=hand).fighters(attack.target) for hand in hands]
     risk = insight.risk_of(view, attack)
     assert abs(risk.chance - sum(map(bool, answers)) / len(answers)) < 1e-9
@@ -73,9 +73,11 @@ def test_only_a_gift_is_proposed_for_accepting():
 
 
 def test_nothing_is_at_risk_at_the_games_last_move():
-    view = next(v for _, v in decisions(3, QUICK, "normal", 2) if v.ask is Ask.NEST and at_risk(v))
-    assert not at_risk(view._replace(round=25, first=1 - view.seat))
-    assert at_risk(view._replace(round=25, first=view.seat))
+    view = next(
+        v for _, v in decisions(3, QUICK, "normal", 2) if v.ask is Ask.NEST and squares_at_risk(v)
+    )
+    assert not squares_at_risk(view._replace(round=25, first=1 - view.seat))
+    assert squares_at_risk(view._replace(round=25, first=view.seat))
 
 
 def test_a_kept_meld_is_counted_with_the_tokens_and_rain_that_it_will_meet(monkeypatch):
@@ -103,7 +105,7 @@ def test_a_kept_meld_is_counted_with_the_tokens_and_rain_that_it_will_meet(monke
             now = view_of(end, seat)
             then = view_of(then, seat)
             if now.colonies[seat].held == then.colonies[seat].held:
-                foreseen = insight.at_next_hatching(now)
+                foreseen = insight.view_at_next_meld(now)
                 assert (foreseen.tokens, foreseen.rain) == (then.tokens, then.rain)
                 seen.add((now.rain, then.rain, now.tokens == then.tokens))
     assert {(True, True, False), (True, False, False), (False, False, True)} <= seen

@@ -2,7 +2,7 @@
 
 import pytest
 
-from net.text import clean_name, printable, unique_name
+from net.text import clean_name, make_printable, unique_name
 
 
 @pytest.mark.parametrize("name", ["蟻の女王", "نملة", "Zoë", "[/bold]", "../..", "👩‍🌾"])
@@ -11,7 +11,7 @@ def test_names_in_any_script_are_kept(name):
 
 
 def test_nothing_that_steers_a_terminal_is_kept():
-    assert printable("a\x1b[2J\x07\x9b\u202e\u2028\udcffb") == "a?[2J??? ?b"
+    assert make_printable("a\x1b[2J\x07\x9b\u202e\u2028\udcffb") == "a?[2J??? ?b"
 
 
 def test_a_numbered_name_still_fits():

@@ -27,12 +27,12 @@ class Player(GameController):
     @property
     def asked(self):
         """All the words of the open prompt, or "" if there is none."""
-        question = self.picture.question
+        question = self.view_model.question
         return f"{question.text} {question.detail} {question.keys}" if question else ""
 
     @property
     def log(self):
-        return "\n".join(line.text for line in self.picture.log.lines)
+        return "\n".join(line.text for line in self.view_model.log.lines)
 
     def keys(self, *keys):
         for key in keys:
@@ -40,8 +40,8 @@ class Player(GameController):
 
     async def next_prompt(self):
         """Wait for the next decision. Return False if the game ends first."""
-        assert await self.until(lambda: self.picture.decision or self.picture.ending, 30)
-        return not self.picture.ending
+        assert await self.until(lambda: self.view_model.decision or self.view_model.ending, 30)
+        return not self.view_model.ending
 
     async def enter_until(self, text):
         """Take what is proposed, until a prompt has these words."""

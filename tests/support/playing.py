@@ -7,6 +7,8 @@ import time
 from anthill import Attack, Pass, advise
 
 ASKING = re.compile(r"^ Enter (?!choose(?!  Tab)|back|done|start|join)\w+", re.MULTILINE)
+# It matches no further than the sentence, since a row of the screen may cross several panes.
+VERDICT = r"(\S+ wins|A draw between [^:\n]*): [^.\n]*\."
 ENTER = "\x1b[24~\r"  # after F12, so that two in a row are not taken for a held key
 
 
@@ -45,8 +47,8 @@ def play_until(terminals, pattern):
 def finish(*terminals):
     """Play to the end, and return the verdict that all of them show."""
     play(terminals, lambda *_: all("Final score" in terminal.text() for terminal in terminals))
-    verdicts = {t.see(r"([^│\s].* wins|A draw between .*): .*\.")[0] for t in terminals}
-    assert len(verdicts) == 1
+    verdicts = {terminal.see(VERDICT)[0] for terminal in terminals}
+    assert len(verdicts) == 1, verdicts
     return verdicts.pop()
 
 

@@ -24,7 +24,7 @@ class ReviewedGame:
 
     @cached_property
     def turns(self):
-        return list(course.turns(self.new_game, self.actions))
+        return list(course.review_turns(self.new_game, self.actions))
 
     @cached_property
     def points(self):

@@ -13,7 +13,7 @@ from tests.tools.games import add_up, map_seeds, number_argument, print_row, rec
 def tally(level, players, preset, seed):
     """For each tenth, count one game's positions, the chances given to them, and their wins."""
     new_game, actions = recorded([level] * players, seed, preset)
-    *turns, last_turn = course.turns(new_game, actions)
+    *turns, last_turn = course.review_turns(new_game, actions)
     counts = Counter()
     for turn in turns:
         for chance, won in zip(turn.after, last_turn.after, strict=True):

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from anthill import Attack, Game, Offer
 from anthill.bots.proposals import propose
-from anthill.review.course import Cause, turns
+from anthill.review.course import Cause, review_turns
 from anthill.review.turning_points import turning_points
-from anthill.review.verdicts import Verdict, played_out, verdict
+from anthill.review.verdicts import Verdict, playout_win_rate, verdict
 from anthill.timeline import Timeline
 from tests.tools.games import add_up, map_seeds, print_row, recorded
 from tui.text import reasons
@@ -68,7 +68,7 @@ def review_game(preset, seed):
     timeline = Timeline(new_game(), actions)
     verdicts = judge_decisions(timeline, seats=(0, 1))
     counts = Counter()
-    for point in turning_points(list(turns(new_game, actions)), timeline, verdicts.get):
+    for point in turning_points(list(review_turns(new_game, actions)), timeline, verdicts.get):
         game = timeline.game_at(point.position)
         is_good = point.cause is Cause.GOOD_MOVE
         was_proposed = is_good and actions[point.position] == propose(game.view(game.asked))
@@ -94,7 +94,9 @@ def measure_cost(mistakes, play_outs, seed):
         # Only a trade is judged on the real hands.
         deal = game if judged.trade else Game.from_view(judged.view, rng)
         dice = [rng.getrandbits(64)]
-        gains.append(played_out(deal, [judged.better], dice) - played_out(deal, moves, dice))
+        gains.append(
+            playout_win_rate(deal, [judged.better], dice) - playout_win_rate(deal, moves, dice)
+        )
     return judged.points, 100 * fmean(gains)
 
 

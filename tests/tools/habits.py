@@ -6,8 +6,8 @@ Two bots make the proposed moves, but one of them lacks a habit. It takes each s
 from dataclasses import replace
 
 from anthill import Accept, Ask, Bot, Discard, Kind, Meld, Offer, Pass, advise
-from anthill.bots.judgement import spread
-from anthill.bots.proposals import lacking, propose, spare_first
+from anthill.bots.judgement import place_brood
+from anthill.bots.proposals import discard_order, missing_meld_kinds, propose
 from tests.tools.games import map_seeds, number_argument, print_row, recorded
 from tui.text.habits import Habit
 
@@ -23,7 +23,7 @@ def stacking_half(view):
     if not isinstance(meld, Meld):
         return meld
     brood = view.brood(meld.cards, meld.tokens)
-    (first, ants), *rest = spread(view, brood - brood // 2)
+    (first, ants), *rest = place_brood(view, brood - brood // 2)
     return replace(meld, places=((first, ants + brood // 2), *rest))
 
 
@@ -62,8 +62,13 @@ def stacking_at_home(view):
 
 def asking(view):
     """Once a turn, offer the worst card for the one kind that a meld lacks."""
-    if view.ask is Ask.WORK and view.offers_left == 3 and view.hand and len(lacking(view)) == 1:
-        return Offer(view.rivals()[0], tuple(spare_first(view)[:1]), lacking(view)[0])
+    if (
+        view.ask is Ask.WORK
+        and view.offers_left == 3
+        and view.hand
+        and len(missing_meld_kinds(view)) == 1
+    ):
+        return Offer(view.rivals()[0], tuple(discard_order(view)[:1]), missing_meld_kinds(view)[0])
     return propose(view)
 
 

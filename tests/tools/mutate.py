@@ -30,7 +30,7 @@ TESTS = {
 # For each file, pairs of some text in it and what to put in its place.
 BREAKS = {
     "anthill/phases/worker.py": [
-        ("state.offers >= OFFERS_A_TURN", "state.offers > OFFERS_A_TURN"),
+        ("state.offers >= MAX_OFFERS_PER_TURN", "state.offers > MAX_OFFERS_PER_TURN"),
         ("len(action.cards) != excess", "len(action.cards) < excess"),
         ("payment is None or not deal.paid_by(payment)", "payment is None"),
         ("    state.check_holds(state.turn, action.cards)\n", ""),

@@ -12,7 +12,7 @@ from tui.text import habits, rulebook
 
 def rules():
     """Return the rulebook as Markdown: with headings, fenced tables and spaced paragraphs."""
-    text = re.sub(r"(?m)^# (.*)", r"## \1\n", rulebook.whole())
+    text = re.sub(r"(?m)^# (.*)", r"## \1\n", rulebook.full_text())
     text = re.sub(r"(?m)(^  .*\n)+", lambda table: f"```text\n{table[0]}```\n", text)
     text = re.sub(r"(?m)(?<=[.`†])\n(?=[A-Z]|```text)", "\n\n", text)
     return f"# The rules\n\n`anthill rules` prints this page.\n\n{text}"
@@ -21,7 +21,7 @@ def rules():
 def winning():
     """Return the "How to win" page as Markdown."""
     method = "`python -m tests.tools.habits` plays 1,000 games a figure: each is good to 3 points."
-    return re.sub(r"\n(?=1\.|[A-Z])", "\n\n", f"{habits.page()}\n{method}") + "\n"
+    return re.sub(r"\n(?=1\.|[A-Z])", "\n\n", f"{habits.how_to_win_page()}\n{method}") + "\n"
 
 
 async def screenshot():

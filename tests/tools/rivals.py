@@ -5,7 +5,7 @@ from dataclasses import replace
 from anthill import Ask, Discard, Kind, Meld, Offer, Pass
 from anthill.board import beside, squares_in
 from anthill.bots import LEVELS
-from anthill.bots.judgement import by_worth
+from anthill.bots.judgement import sorted_by_worth
 
 Hard = LEVELS["hard"]
 
@@ -29,7 +29,7 @@ class JunkSeller(NoTrades):
         weakest_first = sorted(Kind, key=lambda kind: best_level.get(kind, 0))
         kind = weakest_first[3 - view.offers_left]
         level = min(10, max(4, best_level.get(kind, 0)))
-        junk = by_worth(view.hand)[: 2 if view.excess > 0 else 1]
+        junk = sorted_by_worth(view.hand)[: 2 if view.excess > 0 else 1]
         return Offer(view.rivals()[0], tuple(sorted(junk)), kind, level)
 
 
@@ -40,7 +40,7 @@ class Hoarder(NoTrades):
         if view.ask is Ask.WORK:
             needed = [view.cards(kind)[-1] for kind in Kind if view.cards(kind)]
             spare = sorted(
-                by_worth(view.hand), key=lambda card: (card in needed, card.kind is Kind.DIG)
+                sorted_by_worth(view.hand), key=lambda card: (card in needed, card.kind is Kind.DIG)
             )
             return Discard(tuple(spare[: view.excess]))
         action = super().choose(view)

@@ -29,7 +29,7 @@ import numpy as np
 from anthill import Ask, Game, Options
 from anthill.bots import LEVELS
 from anthill.bots.expert import search
-from anthill.bots.expert.features import describe
+from anthill.bots.expert.features import encode_position
 from anthill.bots.expert.network import ONE, WEIGHTS, Network, default_network
 from anthill.state import Phase
 from anthill.view import view_of
@@ -87,7 +87,7 @@ def random_rules(rng):
     return players, options.with_preset(preset, players)
 
 
-class QuickJudge(search.Judge):
+class QuickJudge(search.MoveScorer):
     """A faster judge, which does without `hard`'s opinion: that is better, but takes too long."""
 
     breadth = BREADTH
@@ -107,8 +107,8 @@ def learner(network, rng, exploring):
             return LEVELS["normal"](rng).choose(view)
         judge = QuickJudge(view, network)
         if rng.random() < exploring:
-            return rng.choice(search.candidates(judge))
-        return search.best(judge)
+            return rng.choice(search.candidate_moves(judge))
+        return search.best_move(judge)
 
     return choose
 
@@ -141,7 +141,7 @@ def play_one(network, seed):
     players, options = random_rules(rng)
     bots = [learner(network, rng, EXPLORING) if network else beginner(rng) for _ in range(players)]
     rows = [[] for _ in bots]
-    standings = [[] for _ in bots]
+    seat_controls = [[] for _ in bots]
 
     def note(state):
         if state.phase not in PHASES or state.winners:
@@ -150,9 +150,9 @@ def play_one(network, seed):
         weight = 2 if state.phase is Phase.NEST else 1
         for seat in state.living():
             if seat == state.turn or rng.random() < weight / players / 1.2:
-                rows[seat].append(describe(view_of(state, seat), state.phase))
+                rows[seat].append(encode_position(view_of(state, seat), state.phase))
                 if options.rounds is None:
-                    standings[seat].append(squashed(lead_of(state, seat, 0.2) / 1.5))
+                    seat_controls[seat].append(squashed(lead_of(state, seat, 0.2) / 1.5))
 
     game = Game(players, options, seed, on_phase=note)
     while game.asked is not None and game.state.round <= LONG_WAR_ROUNDS:
@@ -161,7 +161,9 @@ def play_one(network, seed):
     for seat, seen in enumerate(rows):
         if seen:
             array = np.frombuffer(b"".join(seen), np.uint8).reshape(len(seen), -1)
-            episodes.append(Episode(array, np.array(standings[seat]), final_targets(game, seat)))
+            episodes.append(
+                Episode(array, np.array(seat_controls[seat]), final_targets(game, seat))
+            )
     return episodes
 
 
@@ -264,7 +266,7 @@ class Model:
 def widened(network):
     """Give a network zero weights for the inputs that were added since it was trained."""
     (first, biases), *rest = network.layers
-    missing = len(describe(Game(2).view(0), Phase.WORKER)) - len(first)
+    missing = len(encode_position(Game(2).view(0), Phase.WORKER)) - len(first)
     return replace(network, layers=[(np.pad(first, ((0, missing), (0, 0))), biases), *rest])
 
 

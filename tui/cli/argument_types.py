@@ -9,7 +9,7 @@ from argparse import ArgumentTypeError
 from collections.abc import Callable
 
 from net.limits import MAX_NAME_LENGTH
-from net.text import clean_name, too_long
+from net.text import clean_name, is_name_too_long
 
 MAX_SECONDS = 86_400
 
@@ -53,7 +53,7 @@ def port(text: str) -> int:
 def player_name(text: str) -> str:
     """Clean a player's name, and check its length."""
     name = clean_name(text)
-    if not name or too_long(text):
+    if not name or is_name_too_long(text):
         raise ArgumentTypeError(f"a name has 1 to {MAX_NAME_LENGTH} characters")
     return name
 

@@ -68,7 +68,7 @@ def _list_members(club: Club, as_json: bool) -> None:
                 provisional=row.provisional,
             )
         else:
-            say(text.standing(row))
+            say(text.describe_standing(row))
     if not rows and not as_json:
         say("The club has no members yet.")
 

@@ -22,7 +22,7 @@ def run(args: Arguments) -> None:
 
     match args.command:
         case "rules":
-            say(rulebook.wrapped(rulebook.whole()))
+            say(rulebook.wrap_for_terminal(rulebook.full_text()))
         case "list":
             asyncio.run(tables.list_tables(args))
         case "simulate":

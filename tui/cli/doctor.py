@@ -90,7 +90,7 @@ def _check_terminal() -> Finding:
     kind = os.environ.get("TERM")
     if not kind:
         kind = "A Windows console" if sys.platform == "win32" else "TERM is not set"
-    summary = f"{kind}, {size}, {capabilities.colours():,} colours"
+    summary = f"{kind}, {size}, {capabilities.colour_count():,} colours"
     if not capabilities.supports_utf8():
         return Finding(
             Grade.NOTE, f"{summary}, ASCII only. If it can show UTF-8, set LANG=C.UTF-8."
@@ -170,9 +170,9 @@ async def _search_for_table(table: Table, address: str) -> Finding:
     async with Browser(address) as browser:
         was_found = await browser.until(is_listed, _SEARCH_SECONDS)
     network = table.status.network
-    if network and network.mdns_trouble:
+    if network and network.mdns_failure:
         remedy = "Stop whatever holds UDP 5353."
-        return Finding(Grade.FAIL, f"{network.mdns_trouble}. {remedy} {_JOIN_BY_ADDRESS}")
+        return Finding(Grade.FAIL, f"{network.mdns_failure}. {remedy} {_JOIN_BY_ADDRESS}")
     if not was_found:
         remedy = "Let UDP 5353 through the firewall, and leave any VPN."
         if sys.platform == "darwin":

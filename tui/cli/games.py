@@ -10,9 +10,9 @@ from net.session import (
     LanConfig,
     Launcher,
     SavedGames,
-    typed_game_id,
+    parse_game_id,
 )
-from net.text import same_name
+from net.text import is_same_name
 from tui.cli.arguments import Arguments
 from tui.console.output import emit, print_error, say, say_verbatim
 from tui.errors import CancelledByPlayerError, CommandError
@@ -37,7 +37,7 @@ def read_summaries(saved_games: SavedGames, game_id: str = "") -> Iterator[GameS
     for game in saved_games.games:
         if game_id and game.game != game_id:
             continue
-        if game.known:
+        if game.is_read:
             yield game
         else:
             yield next(newly_read)
@@ -47,20 +47,20 @@ def print_list(args: Arguments) -> None:
     """Print a line for each saved game, and then each player's wins and losses."""
     games = GameList(Home(), args.name)
     for game in read_summaries(games.saved_games):
-        was_only_watched = not game.seats and not game.trouble
+        was_only_watched = not game.seats and not game.read_error
         if was_only_watched or not games.is_listed(game):
             continue
         if args.json:
             _emit_game(game, args.name)
         else:
-            say(text.line(game), args.ascii)
+            say(text.describe_in_one_line(game), args.ascii)
     if not args.json:
         say("\n".join(games.records()) or text.NO_GAMES, args.ascii)
 
 
 def _emit_game(game: GameSummary, name: str | None) -> None:
     """Print a JSON line for each of our seats in a game, or one with no seat if it is damaged."""
-    seats = [seat for seat in game.seats if name is None or same_name(game.names[seat], name)]
+    seats = [seat for seat in game.seats if name is None or is_same_name(game.names[seat], name)]
     for seat in seats:
         outcome = game.outcomes[game.seats.index(seat)]
         _emit_seat(game, seat, outcome)
@@ -84,7 +84,7 @@ def _emit_seat(game: GameSummary, seat: int | None, outcome: str | None) -> None
         copy_of=game.copy_of or None,
         take_backs=game.take_backs,
         desync=game.desynced,
-        damaged=game.trouble or None,
+        damaged=game.read_error or None,
     )
 
 
@@ -130,7 +130,7 @@ async def _delete(frontend: Frontend, games: GameList, game: GameSummary, args: 
 
 async def _find_named_game(frontend: Frontend, games: GameList, args: Arguments) -> GameSummary:
     """Return our seat in the game that the command names, asking which if there are several."""
-    game_id = typed_game_id(args.game)
+    game_id = parse_game_id(args.game)
     may_ask = frontend.audience.confirms
     if game_id:
         # Checking whose game it is takes the names in every game, so then all are read.

@@ -32,7 +32,7 @@ from tui.flows.game.table_loop import run_table
 from tui.flows.lobby import joining
 from tui.flows.lobby.gateway_control import GatewayControl
 from tui.flows.menu import run_menu
-from tui.flows.saved_games.my_games import review, run_my_games
+from tui.flows.saved_games.my_games import run_my_games, run_review
 from tui.flows.signals import run_and_serve_guests
 from tui.flows.tutorial.teacher import run_tutorial
 from tui.jsonl import JsonFrontend
@@ -140,7 +140,7 @@ async def run_command(frontend: TableFrontend, launcher: Launcher, args: Argumen
             await run_my_games(frontend, launcher, args.name)
         case "review":
             replay = open_replay(find_record_to_review(args.file, args.name))
-            await review(frontend, launcher, replay, args.name)
+            await run_review(frontend, launcher, replay, args.name)
 
 
 async def _play_at_table(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> None:

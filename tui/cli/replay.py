@@ -5,7 +5,7 @@ from pathlib import Path
 from anthill.board import SQUARES, square_name
 from anthill.events import Rolled
 from anthill.state import Colony, Phase, State
-from net.session import History, Home, open_replay, typed_game_id
+from net.session import History, Home, open_replay, parse_game_id
 from net.storage.files import expand_user_path, is_file
 from tui.console.output import emit, print_error, say
 from tui.errors import CommandError
@@ -15,7 +15,7 @@ from tui.text import words
 
 def find_record(target: str | None) -> Path:
     """Return the record that a file name or a game id stands for. None means the last game."""
-    game_id = typed_game_id(target)
+    game_id = parse_game_id(target)
     if target is not None and is_file(target):
         return Path(target)
     if target is not None and not game_id:
@@ -73,7 +73,9 @@ def print_json(path: Path) -> None:
     replay = open_replay(path)
     history = replay.history
     phase_ends = iter(history.phases())
-    open_seats = replay.open_during(-1)  # whose hands may be shown; it changes as play goes on
+    open_seats = replay.seats_shown_during(
+        -1
+    )  # whose hands may be shown; it changes as play goes on
 
     def emit_phase(state: State) -> None:
         seats = [
@@ -93,7 +95,7 @@ def print_json(path: Path) -> None:
 
     game = history.new_game(emit_phase)
     for number, action in enumerate(history.actions):
-        open_seats = replay.open_during(number)
+        open_seats = replay.seats_shown_during(number)
         game.advance(action)
     if history.ending:
         emit_over(history)

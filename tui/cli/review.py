@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from net.session import Home, SavedGames, open_replay, typed_game_id
+from net.session import Home, SavedGames, open_replay, parse_game_id
 from net.storage.files import is_file
-from net.text import same_name
+from net.text import is_same_name
 from tui.cli.arguments import Arguments
 from tui.cli.games import read_summaries
 from tui.cli.replay import find_record
@@ -19,7 +19,7 @@ def find_record_to_review(target: str | None, name: str | None) -> Path:
     """Return the record that a file name or game id stands for, or else the last finished game."""
     if target is None:
         return _find_last_finished(name)
-    game_id = typed_game_id(target)
+    game_id = parse_game_id(target)
     if game_id and not is_file(target):
         for game in read_summaries(SavedGames(Home()), game_id):
             if game.winners is not None and game.seats:
@@ -44,7 +44,7 @@ def _find_last_finished(name: str | None) -> Path:
 
 
 def _is_among(name: str, names: Iterable[str]) -> bool:
-    return any(same_name(name, other) for other in names)
+    return any(is_same_name(name, other) for other in names)
 
 
 def print_json(args: Arguments) -> None:
@@ -52,10 +52,10 @@ def print_json(args: Arguments) -> None:
     check_expert()
     # These two load numpy, so they are imported only once it is known to work.
     from tui.flows.review.session import ReviewSession
-    from tui.text.review import what_happened
+    from tui.text.review import describe_cause
 
     replay = open_replay(find_record_to_review(args.file, args.name))
-    session = ReviewSession(my_games.reviewable(replay, args.name))
+    session = ReviewSession(my_games.prepare_for_review(replay, args.name))
     list(session.chart())  # a generator, which does its work in steps
     for turn in session.turns:
         chances = [round(chance, 4) for chance in turn.after]
@@ -68,7 +68,7 @@ def print_json(args: Arguments) -> None:
             seat=turn.seat,
             cause="choice" if point.cause.is_choice else "luck",
             swing=round(turn.swings[turn.seat], 4),
-            text=f"{what_happened(point, session.names_at(point))}.",
+            text=f"{describe_cause(point, session.names_for_point(point))}.",
         )
     for seat in range(len(session.names)):
         session.seat = seat

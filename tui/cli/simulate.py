@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from statistics import median
 
-from anthill.match import GIVE_UP_AFTER, Result
+from anthill.match import MAX_BOT_GAME_ROUNDS, Result
 from tui.cli.arguments import Arguments
 from tui.cli.levels import load_levels
 from tui.cli.series import Series, play_in_batches
@@ -67,7 +67,7 @@ def _show_progress(line: str) -> None:
         print(f"\r{line.ljust(_PROGRESS_LINE_WIDTH)}\r", end="", file=sys.stderr, flush=True)
 
 
-def interval(wins: int, games: int) -> tuple[float, float]:
+def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     """Return Wilson's 95% confidence interval for the share of games won."""
     z = 1.96
     middle = (wins + z * z / 2) / (games + z * z)
@@ -123,12 +123,12 @@ def _print_wins(series: Series, results: Sequence[Result]) -> None:
     width = max(len(label) for label in ["unfinished", *series.levels])
     say(f"\n{'':<{width}}    wins   share  95% interval")
     for level, wins in zip(series.levels, _count_wins(series, results), strict=True):
-        low, high = interval(wins, games)
+        low, high = wilson_interval(wins, games)
         say(f"{level:<{width}} {wins:>7} {wins / games:>7.1%}  {low:.1%} to {high:.1%}")
     say(f"{'draws':<{width}} {_count_draws(results):>7}")
     unfinished = _count_unfinished(results)
     if unfinished:
-        say(f"{'unfinished':<{width}} {unfinished:>7}  after {GIVE_UP_AFTER} rounds")
+        say(f"{'unfinished':<{width}} {unfinished:>7}  after {MAX_BOT_GAME_ROUNDS} rounds")
 
 
 def _print_histogram(lengths: Sequence[int]) -> None:

@@ -26,7 +26,7 @@ async def list_tables(args: Arguments) -> None:
         for problem in describe_search_errors(browser):
             print_error(problem)
     if not printed_games and not args.json:
-        say(rulebook.wrapped(NO_TABLES))
+        say(rulebook.wrap_for_terminal(NO_TABLES))
 
 
 def _print_table(listing: Listing, as_json: bool) -> None:

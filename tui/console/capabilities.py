@@ -59,7 +59,7 @@ def _user_locale() -> str:
     return os.environ.get("LC_ALL") or character_type or os.environ.get("LANG", "")
 
 
-def colours() -> int:
+def colour_count() -> int:
     """Return how many colours to use: 0, 16, 256 or TRUE_COLOUR."""
     term = os.environ.get("TERM", "")
     if os.environ.get("NO_COLOR") or term.startswith("vt"):
@@ -73,7 +73,7 @@ def colours() -> int:
     return 16
 
 
-def is_light() -> bool:
+def has_light_background() -> bool:
     """Return whether the terminal says that its background is light. Most say nothing."""
     background = os.environ.get("COLORFGBG", "").split(";")[-1]  # it is `foreground;background`
     return background in ("7", "15")

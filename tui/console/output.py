@@ -11,12 +11,12 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from net.text import printable
+from net.text import make_printable
 from tui.console import capabilities
 from tui.text.words import to_ascii
 
 
-def fit(text: str, ascii_only: bool = False) -> str:
+def fit_to_terminal(text: str, ascii_only: bool = False) -> str:
     """Make any text safe to print: no control codes, and only ASCII if the terminal needs that."""
     text = _printable_lines(text)
     if ascii_only or not capabilities.supports_utf8():
@@ -25,12 +25,12 @@ def fit(text: str, ascii_only: bool = False) -> str:
 
 
 def _printable_lines(text: str) -> str:
-    return "\n".join(printable(line) for line in text.split("\n"))
+    return "\n".join(make_printable(line) for line in text.split("\n"))
 
 
 def say(text: str, ascii_only: bool = False) -> None:
     """Print a line on standard output, made safe for this terminal."""
-    write(fit(text, ascii_only) + "\n")
+    write(fit_to_terminal(text, ascii_only) + "\n")
 
 
 def say_verbatim(text: str) -> None:
@@ -71,7 +71,7 @@ def silence(descriptor: int) -> None:
 
 def print_error(text: str) -> None:
     """Print a message on standard error, after the program's name."""
-    lines = fit(f"anthill: {text}").split("\n")
+    lines = fit_to_terminal(f"anthill: {text}").split("\n")
     # A terminal would cut words in two. A pipe has no size, and a script wants whole lines.
     with suppress(OSError):
         width = os.get_terminal_size(sys.stderr.fileno()).columns or 80

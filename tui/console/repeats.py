@@ -39,7 +39,7 @@ class RepeatGuard:
         """Whether the last key came too soon after the same key to be deliberate."""
         return self._gap < TOO_SOON
 
-    def saw(self, key: str, time: float) -> None:
+    def note_key(self, key: str, time: float) -> None:
         """Note a key press. This must be called for every key, whatever it is for."""
         if key == self._last_key:
             self._gap = time - self._last_time
@@ -49,7 +49,7 @@ class RepeatGuard:
         self._last_time = time
         self._settle_delayed_press(was_deliberate=not self.too_soon)
 
-    def if_meant(self, action: Callable[[], None]) -> None:
+    def call_unless_repeat(self, action: Callable[[], None]) -> None:
         """Call `action` for the last key, now or after a moment, unless that key is a repeat."""
         if self._gap >= FIRST_REPEAT:
             action()

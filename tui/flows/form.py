@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from net.errors import RefusedError
-from tui.prompts.base import cycled
+from tui.prompts.base import next_in_cycle
 
 _ON_WORDS = ("on", "yes", "true")
 _OFF_WORDS = ("off", "no", "false")
@@ -25,7 +25,7 @@ class Field:
 
     def stepped(self, step: int) -> str:
         """Return the choice that is `step` places after the current one, wrapping round."""
-        return cycled(self.choices, self.value, step)
+        return next_in_cycle(self.choices, self.value, step)
 
 
 class Form(Protocol):

@@ -63,7 +63,7 @@ class TableFrontend(ABC):
     suggestion = ""  # a tip for the next lobby to show
     audience = PERSON
     by_keys = True  # moves are made with single keys, not typed as words
-    rights = OWNER
+    permissions = OWNER
     guests: GatewayControl | None = None  # None where this process may let nobody in
     settings = Settings()
     on_seated: Callable[[bool], None] | None = None  # told of sitting at a table, and of leaving

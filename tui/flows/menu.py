@@ -12,7 +12,7 @@ from tui.flows.menu_choice import MenuChoice
 from tui.flows.saved_games import my_games
 from tui.flows.settings_form import SettingsForm
 from tui.flows.tutorial.teacher import run_tutorial
-from tui.text.club import your_code
+from tui.text.club import describe_code
 
 
 async def run_menu(frontend: Frontend, launcher: Launcher) -> None:
@@ -61,8 +61,8 @@ async def run_choice(frontend: Frontend, launcher: Launcher, choice: MenuChoice)
     """Do what the player picked, and return when they are done with it."""
     match choice:
         case MenuChoice.SETTINGS:
-            club = frontend.rights.club
-            note = your_code(club.member) if club else f"Kept in {launcher.home.settings}"
+            club = frontend.permissions.club
+            note = describe_code(club.member) if club else f"Kept in {launcher.home.settings}"
             await frontend.edit(note, SettingsForm(frontend, launcher))
         case MenuChoice.MY_GAMES:
             await my_games.run_my_games(frontend, launcher)

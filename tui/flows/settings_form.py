@@ -16,7 +16,7 @@ class SettingsForm:
     def __init__(self, frontend: Frontend, launcher: Launcher) -> None:
         self._frontend = frontend
         self._launcher = launcher
-        self._club = frontend.rights.club
+        self._club = frontend.permissions.club
         # A removed key keeps its row while the page is open, so that a slip can be undone.
         fingerprints = self._club.ssh_keys() if self._club else ()
         self._ssh_keys = {f"key{n}": fingerprint for n, fingerprint in enumerate(fingerprints, 1)}

@@ -17,7 +17,7 @@ def describe_wait(view_model: GameViewModel) -> str:
     text = view_model.waiting
     if view_model.may_vote:
         text += " Type standin to let a bot stand in."
-    if AfterTable.COPY in view_model.may_go_on_to:
+    if AfterTable.COPY in view_model.next_options:
         text += " Type copy to go on against bots."
     if view_model.may_claim:
         text += " Type claim to have the club concede for them."
@@ -33,14 +33,14 @@ class Announcer:
         self._ring = console.ring
         # A learner and a script both leave as soon as the game is over.
         self.leaves_at_end = controller.coached or console.audience.types_ahead
-        self.announced = controller.picture.blank()  # the last view model that was printed
+        self.announced = controller.view_model.blank()  # the last view model that was printed
         self._last_turn_summed_up = (0, 0)  # a round and a seat
         # The decisions that have had their examples: what was asked, and whether cards had to go.
         self._examples_given: set[tuple[Ask | None, bool]] = set()
 
     def introduce(self, with_recap: bool) -> None:
         """Name the game and the player, and describe the board."""
-        view_model = self._controller.picture
+        view_model = self._controller.view_model
         view = view_model.view
         if view.seat == NOBODY:
             identity = "Hands are hidden"
@@ -58,7 +58,7 @@ class Announcer:
     def announce_changes(self) -> None:
         """Print whatever has happened since the last call."""
         before = self.announced
-        now = self._controller.picture
+        now = self._controller.view_model
         self.announced = now
         for notice in now.notices[len(before.notices) :]:
             self._say(notice)
@@ -66,7 +66,7 @@ class Announcer:
             self._say(line.text)
         if now.stuck and (not before.stuck or describe_wait(before) != describe_wait(now)):
             self._say(describe_wait(now))
-        if now.rings > before.rings:
+        if now.bell_count > before.bell_count:
             self._ring()
         if now.decision and now.is_new_decision(before):
             self.ask(now.decision)
@@ -90,7 +90,7 @@ class Announcer:
             self._say(f"{host_before}'s offer is withdrawn.")
 
     def _announce_result(self, ending: GameOver) -> None:
-        view_model = self._controller.picture
+        view_model = self._controller.view_model
         self._say(describe_board(view_model.view, view_model.names))
         if self.leaves_at_end:
             return
@@ -100,7 +100,7 @@ class Announcer:
 
     def ask(self, decision: Decision) -> None:
         """Print a decision's question, with what the player needs in order to answer it."""
-        view_model = self._controller.picture
+        view_model = self._controller.view_model
         view = view_model.view
         if view_model.behind_curtain:
             player = view_model.names[decision.seat]

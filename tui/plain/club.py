@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from net.club import Ladder, LadderRow, Member
-from net.text import same_name
+from net.text import is_same_name
 from tui.errors import CancelledByPlayerError
 from tui.flows.club.hall_model import HallChoice, HallEntry, HallModel
 from tui.flows.frontend import Frontend
@@ -79,14 +79,14 @@ async def show_ladder(frontend: Frontend, ladder: Ladder, me: Member, say: Say) 
     rows = ladder.standings()
     own_rows = [row for row in rows if row.number == me.number]
     leaders = [row for row in rows[:_MAX_LEADERS_SHOWN] if row.games]
-    lines = [text.standing(row) for row in rows if row in leaders or row in own_rows]
+    lines = [text.describe_standing(row) for row in rows if row in leaders or row in own_rows]
     say("\n".join([f"The ladder. {text.WHAT_IS_RATED}", *lines]))
     while True:
         typed = await frontend.text("Type a name, two with a comma, or all. Enter goes back.")
         names = typed.split(",")
         found: list[LadderRow] = []
         for name in names:
-            found += [row for row in rows if same_name(row.name, name)]
+            found += [row for row in rows if is_same_name(row.name, name)]
         all_found = len(found) == len(names)
         if all_found and len(names) == 2:
             say(_compare(ladder, found[0], found[1]))
@@ -94,7 +94,7 @@ async def show_ladder(frontend: Frontend, ladder: Ladder, me: Member, say: Say) 
             asker = own_rows[0] if own_rows else found[0]
             say(_compare(ladder, asker, found[0]))
         elif typed.strip() == "all":
-            say("\n".join(text.standing(row) for row in rows))
+            say("\n".join(text.describe_standing(row) for row in rows))
         else:
             say("No member has that name.")
 
@@ -102,5 +102,5 @@ async def show_ladder(frontend: Frontend, ladder: Ladder, me: Member, say: Say) 
 def _compare(ladder: Ladder, member: LadderRow, rival: LadderRow) -> str:
     """Describe the rival's standing, and how the member has fared against them."""
     if member == rival:
-        return text.standing(rival)
-    return f"{text.standing(rival)}. {text.rivalry(ladder, member, rival)}"
+        return text.describe_standing(rival)
+    return f"{text.describe_standing(rival)}. {text.describe_rivalry(ladder, member, rival)}"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from anthill.actions import Ask, Discard, Meld
 from anthill.board import square_name
 from anthill.bots.normal import ranked_attacks
-from anthill.bots.proposals import lacking, propose, spare_first
+from anthill.bots.proposals import discard_order, missing_meld_kinds, propose
 from anthill.cards import Card, Kind
 from anthill.view import View
 from tui.prompts.worker import likeliest_trading_partner
@@ -43,8 +43,8 @@ def _worker_examples(view: View, names: Sequence[str]) -> list[str]:
         examples.append(f"discard {_as_typed(proposal.cards)}")
     if view.hand and view.offers_left:
         rival = names[likeliest_trading_partner(view)]
-        spare_card = _as_typed(spare_first(view)[:1])
-        missing_kinds = lacking(view)
+        spare_card = _as_typed(discard_order(view)[:1])
+        missing_kinds = missing_meld_kinds(view)
         wanted = str(missing_kinds[0]).lower() if missing_kinds else "fight 5"
         examples.append(f"trade {rival} {spare_card} for {wanted}")
     return examples

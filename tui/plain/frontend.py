@@ -95,7 +95,7 @@ class PlainFrontend(Frontend):
             output.write(text)
 
     def _say(self, text: str) -> None:
-        self._write(output.fit(text, self._ascii_only) + "\n")
+        self._write(output.fit_to_terminal(text, self._ascii_only) + "\n")
 
     def _ring(self) -> None:
         if self.settings.bell and not self.audience.types_ahead:
@@ -163,7 +163,9 @@ class PlainFrontend(Frontend):
     async def review(self, reviewing: "ReviewSession") -> bool:
         from tui.plain.review import PlainReview  # it loads numpy, which most games never need
 
-        review = PlainReview(reviewing, self._keyboard, self._say, may_play=self.rights.opens_games)
+        review = PlainReview(
+            reviewing, self._keyboard, self._say, may_play=self.permissions.opens_games
+        )
         return await review.run()
 
     async def hall(self, board: HallModel) -> HallChoice:

@@ -50,7 +50,7 @@ class PlainGame(PlainTable):
 
     @property
     def _view_model(self) -> GameViewModel:
-        return self._controller.picture
+        return self._controller.view_model
 
     async def run(self) -> AfterTable | None:
         # A learner did not play the earlier rounds, and whoever is returning has heard them.
@@ -117,13 +117,13 @@ class PlainGame(PlainTable):
             controller.take_back()
         elif verb in ("mute", "unmute"):
             self._set_muted(rest, muted=verb == "mute")
-        elif verb == "trade" and self._audience.skips_steps and not view_model.at_work:
+        elif verb == "trade" and self._audience.skips_steps and not view_model.in_worker_phase:
             controller.trade()
         elif verb == "standin" and view_model.may_vote:
             controller.vote_for_stand_in()
         elif verb == "claim":
             await controller.claim()
-        elif _NEXT_STEP_VERBS.get(verb) in view_model.may_go_on_to:
+        elif _NEXT_STEP_VERBS.get(verb) in view_model.next_options:
             self._next_step = _NEXT_STEP_VERBS[verb]
         elif view_model.decision and view_model.behind_curtain:
             self._lift_curtain(view_model.decision, typed_text=bool(verb or rest))
@@ -166,7 +166,7 @@ class PlainGame(PlainTable):
         assert isinstance(attack, Attack)
         if attack not in view.attacks():
             raise RefusedError("You cannot make that attack.")
-        self._say(overview.odds(view, attack))
+        self._say(overview.describe_odds(view, attack))
 
     def _play_typed_move(self, verb: str, rest: str) -> None:
         view_model = self._view_model
@@ -184,7 +184,7 @@ class PlainGame(PlainTable):
     # ---- At any time
 
     def _leave(self, option: LeaveOption) -> None:
-        if self._audience.confirms and option in self._view_model.ways_out:
+        if self._audience.confirms and option in self._view_model.leave_options:
             self._awaiting_confirmation = option
             self._say(f"{option.value}? Type yes, or anything else to keep playing.")
         else:

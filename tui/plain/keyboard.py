@@ -143,9 +143,9 @@ class Keyboard(Observable):
         for line in lines:
             text = line.decode(errors="replace").rstrip("\r")
             if self._is_terminal:
-                self._repeats.saw("enter", time.monotonic())
+                self._repeats.note_key("enter", time.monotonic())
             if self._is_terminal and not text.strip():
-                self._repeats.if_meant(partial(self._enqueue, text))
+                self._repeats.call_unless_repeat(partial(self._enqueue, text))
             else:
                 self._enqueue(text)
         self.ended = ended

@@ -141,7 +141,7 @@ class PlainLobby(PlainTable):
     def _add_bot(self, level: str) -> None:
         if level not in LEVELS:
             raise RefusedError(f"A bot is {words.listed(LEVELS, 'or')}.")
-        with self._table.arrange() as lobby:
+        with self._table.edit_lobby() as lobby:
             lobby.add_bot(level)
 
     async def _set(self, key_and_value: str) -> None:

@@ -22,7 +22,7 @@ def look_up(verb: str, rest: str, view_model: GameViewModel) -> str:
     """Return what a command prints, or an empty string if it is not one of these commands."""
     view = view_model.view
     if verb in overview.SECTIONS:
-        return rulebook.wrapped(overview.section(verb, view_model.about, view))
+        return rulebook.wrap_for_terminal(overview.section_text(verb, view_model.about, view))
     match verb:
         case "help" | "?":
             return _help(view_model)
@@ -35,13 +35,13 @@ def look_up(verb: str, rest: str, view_model: GameViewModel) -> str:
         case "hand":
             return describe_hand(view)
         case "overview":
-            return rulebook.wrapped(overview.whole(view_model.about, view))
+            return rulebook.wrap_for_terminal(overview.full_text(view_model.about, view))
         case "discards":
-            return rulebook.wrapped(words.discards(view))
+            return rulebook.wrap_for_terminal(words.discards(view))
         case "events":
-            return rulebook.wrapped(rulebook.event_table())
+            return rulebook.wrap_for_terminal(rulebook.event_table())
         case "habits":
-            return rulebook.wrapped(habits.page())
+            return rulebook.wrap_for_terminal(habits.how_to_win_page())
     return ""
 
 

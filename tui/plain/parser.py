@@ -24,7 +24,7 @@ from anthill.actions import (
     Pass,
 )
 from anthill.board import parse_square, square_name
-from anthill.bots.judgement import best_meld, fill_tokens, spread
+from anthill.bots.judgement import best_meld, fill_tokens, place_brood
 from anthill.bots.normal import ranked_attacks
 from anthill.bots.proposals import propose
 from anthill.cards import Kind
@@ -63,7 +63,7 @@ class _Context(NamedTuple):
     def proposed_move(self) -> Action:
         """Return the move that Enter alone would make."""
         prompt = prompt_for(self.view, self.names, self.adviser)
-        _, action = prompt.to_the_end()
+        _, action = prompt.confirm_all_steps()
         return action
 
 
@@ -220,7 +220,7 @@ def _parse_meld(phrase: Phrase, context: _Context) -> Action:
     brood = min(view.brood(meld.cards, meld.tokens), _MAX_BROOD)
     if places_phrase:
         return replace(meld, places=_parse_places(places_phrase, view, brood))
-    return replace(meld, places=spread(view, brood))
+    return replace(meld, places=place_brood(view, brood))
 
 
 def _parse_meld_cards(phrase: Phrase, view: View) -> Meld:

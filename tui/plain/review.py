@@ -57,12 +57,14 @@ class PlainReview:
         await run_in_background(review.chart())
         await run_in_background(islice(review.judge(), _MAX_DECISIONS_JUDGED_AT_FIRST))
         summary = "\n".join([*review.summary(), "# The chances of winning"])
-        self._say(rulebook.wrapped(summary))
+        self._say(rulebook.wrap_for_terminal(summary))
         last_turn_by_round = {turn.round: turn for turn in review.turns}
         last_turns = list(last_turn_by_round.values())
         stride = max(1, len(last_turns) // _ROUNDS_IN_SUMMARY)
         for turn in last_turns[::stride]:
-            self._say(f"After round {turn.round}: {text.chances(turn.after, review.names)}.")
+            self._say(
+                f"After round {turn.round}: {text.describe_chances(turn.after, review.names)}."
+            )
 
     async def _handle_command(self, verb: str, rest: str) -> None:
         if verb == "round":
@@ -83,7 +85,7 @@ class PlainReview:
             case "board":
                 self._print_position()
             case "habits":
-                self._say(rulebook.wrapped(habits.page()))
+                self._say(rulebook.wrap_for_terminal(habits.how_to_win_page()))
             case "try":
                 await self._try_again()
             case _:
@@ -116,12 +118,12 @@ class PlainReview:
         """Print the chances at this position, and any turning point or verdict that it has."""
         review = self._review
         self._say(f"{review.place()}.")
-        point = review.point_here()
+        point = review.turning_point_here()
         if point:
             self._say(review.tell(point))
         verdict = review.verdict_at(review.playback.position)
         if verdict:
-            self._say(text.verdict(verdict, review.names))
+            self._say(text.describe_verdict(verdict, review.names))
 
     def _print_position(self) -> None:
         review = self._review
@@ -133,7 +135,7 @@ class PlainReview:
         """Ask for another move in place of a mistake, and compare the two."""
         review = self._review
         prompt = review.try_again()
-        steps, proposed_move = prompt.to_the_end()
+        steps, proposed_move = prompt.confirm_all_steps()
         self._print_position()
         self._say(" ".join(step.question() for step in steps))
         examples = example_commands(prompt.view, review.names)

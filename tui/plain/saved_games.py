@@ -28,13 +28,13 @@ async def choose_saved_game(frontend: Frontend, games: GameList, say: Say) -> Ga
     start = 0
     while True:
         end = start + _GAMES_PER_PAGE
-        while not all(game.known for game in games.rows[start:end]):
+        while not all(game.is_read for game in games.rows[start:end]):
             next(reading)
         page = games.rows[start:end]
         other_choices = list(_OtherChoice)
         if len(games.rows) <= end:
             other_choices.remove(_OtherChoice.OLDER)
-        labels = [frontend.hide_paths(text.line(game)) for game in page]
+        labels = [frontend.hide_paths(text.describe_in_one_line(game)) for game in page]
         labels += [choice.value for choice in other_choices]
         question = "Which game?" if page else text.NO_GAMES
         picked = await frontend.choose(question, labels)

@@ -98,7 +98,7 @@ class PlainTable(ABC):
             elif verb in QUIT_VERBS:
                 self._next_step = AfterTable.QUIT
             elif verb == "rules" and not rest:
-                self._say(rulebook.wrapped(rulebook.whole()))
+                self._say(rulebook.wrap_for_terminal(rulebook.full_text()))
             else:
                 await self.handle_command(verb, rest)
         except (IllegalActionError, RefusedError) as refusal:

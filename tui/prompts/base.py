@@ -20,7 +20,7 @@ from tui.text import hints
 T = TypeVar("T")
 Keys = list[tuple[str, str]]  # each key that applies, and what it does
 Adviser = Callable[[View], Action]  # chooses the move that a prompt proposes
-LETTERS = "afmwxy"  # the letter keys, besides n, that the screen passes on to a prompt
+PROMPT_LETTERS = "afmwxy"  # the letter keys, besides n, that the screen passes on to a prompt
 
 _BOARD_SIZE = 8
 _NO_CARD_TO_CHOOSE = "There is no card to choose just now."
@@ -34,7 +34,7 @@ class Mark(Enum):
     TARGET = "target"
 
 
-def cycled(items: Sequence[T], current: T | None, step: int) -> T:
+def next_in_cycle(items: Sequence[T], current: T | None, step: int) -> T:
     """Return the item `step` places after `current`, wrapping around.
 
     If `current` is not among the items, return the first.
@@ -45,7 +45,7 @@ def cycled(items: Sequence[T], current: T | None, step: int) -> T:
     return items[index % len(items)]
 
 
-def stepped(square: int, across: int, up: int) -> int:
+def square_after_arrow(square: int, across: int, up: int) -> int:
     """Return the square to which an arrow key moves the cursor, stopping at the board's edge."""
     rank, file = divmod(square, _BOARD_SIZE)
     return _clamp_to_board(rank + up) * _BOARD_SIZE + _clamp_to_board(file + across)
@@ -116,7 +116,7 @@ class Prompt(ABC):
             return self
         return self.earlier.first_step()
 
-    def to_the_end(self) -> tuple[list["Prompt"], Action]:
+    def confirm_all_steps(self) -> tuple[list["Prompt"], Action]:
         """Return the steps that repeated Enters would go through, and the resulting action."""
         steps = [self]
         answer = self.confirm()
@@ -161,7 +161,7 @@ class Prompt(ABC):
         """Select the next option, or the previous one if `step` is -1."""
         if self.row is not None:
             kinds_held = [kind for kind in Kind if self.view.cards(kind)]
-            self.row = cycled(kinds_held, self.row, step)
+            self.row = next_in_cycle(kinds_held, self.row, step)
 
     def on_digit(self, digit: int) -> None:
         """Handle a key from 0 to 9."""
@@ -207,11 +207,11 @@ class PassPrompt(Prompt):
         self.earlier = earlier
 
     def question(self) -> str:
-        passing = hints.to_do(self.view, Pass())
+        passing = hints.describe_move(self.view, Pass())
         return f"{passing.capitalize()}, and keep your cards?"
 
     def keys(self) -> Keys:
-        passing = hints.to_do(self.view, Pass())
+        passing = hints.describe_move(self.view, Pass())
         return [("Enter", passing), ("Backspace", "other choices")]
 
     def confirm(self) -> Action:

@@ -7,10 +7,10 @@ from anthill.actions import Accept, Action, Ask, Attack, Defend, IllegalActionEr
 from anthill.board import square_name
 from anthill.bots.normal import advise, plan_march, ranked_attacks
 from anthill.cards import Kind
-from anthill.insight import entering, line_of
-from anthill.phases.fight import Casualties, casualties, check_strength, entered
+from anthill.insight import move_in_squares, squares_cleared_by
+from anthill.phases.fight import Casualties, casualties, check_strength, squares_entered
 from anthill.view import View
-from tui.prompts.base import Keys, Mark, Prompt, cycled
+from tui.prompts.base import Keys, Mark, Prompt, next_in_cycle
 from tui.text import overview, words
 
 _MAX_CARD_LEVEL = 10
@@ -23,7 +23,7 @@ _OVERRUN_HELP = (
 def _defender_losses(view: View, attack: Attack) -> dict[int, int]:
     """Return the ants that the defender would lose on each square, as negative numbers."""
     losses = {attack.target: -casualties(attack, 0, view.ants).defenders}
-    for square in line_of(view, attack):
+    for square in squares_cleared_by(view, attack):
         losses[square] = -view.ants[square]
     return losses
 
@@ -92,7 +92,7 @@ class AttackPrompt(Prompt):
         source = square_name(attack.source)
         card = words.card(attack.card)
         afterwards = self._describe_moving_in()
-        line = line_of(self.view, attack)
+        line = squares_cleared_by(self.view, attack)
         if len(line) > 1:
             return f"Overrun {words.line(line)} from {source} with {card}{afterwards}?"
         target = square_name(attack.target)
@@ -124,7 +124,7 @@ class AttackPrompt(Prompt):
     def detail(self) -> str:
         if self.attack is None:
             return ""
-        return overview.odds(self.view, self.attack)
+        return overview.describe_odds(self.view, self.attack)
 
     def keys(self) -> Keys:
         if self.attack is None:
@@ -164,7 +164,7 @@ class AttackPrompt(Prompt):
         # The player may have changed the card, so look the attack up by its squares.
         by_squares = {(attack.source, attack.target): attack for attack in self.attacks}
         current = (self.attack.source, self.attack.target)
-        following = cycled(list(by_squares), current, step)
+        following = next_in_cycle(list(by_squares), current, step)
         self._select(by_squares[following])
 
     def on_digit(self, digit: int) -> None:
@@ -257,7 +257,7 @@ class MarchPrompt(Prompt):
     def on_tab(self, step: int) -> None:
         sources = self._possible_sources()
         if sources:
-            self.source = cycled(sources, self.source, step)
+            self.source = next_in_cycle(sources, self.source, step)
 
     def on_digit(self, digit: int) -> None:
         card = self._card_for_digit(digit)
@@ -341,18 +341,18 @@ class DefendPrompt(Prompt):
         return f"{losses} You have no Fight card of {highest_playable} or less."
 
     def _describe_losses(self) -> str:
-        line = line_of(self.view, self.attack)
+        line = squares_cleared_by(self.view, self.attack)
         if len(line) > 1:
             return f"Overrun: you lose {words.line(line)}."
         lost = self._casualties().defenders
         return f"Under attack: you lose {lost} on {square_name(self.attack.target)}."
 
     def detail(self) -> str:
-        line = line_of(self.view, self.attack)
+        line = squares_cleared_by(self.view, self.attack)
         if len(line) < 2:
             return ""
         survivors = self.view.ants[self.attack.source] - self._casualties().attackers
-        squares_taken = len(entered(line, survivors))
+        squares_taken = len(squares_entered(line, survivors))
         return f"They could then move into {squares_taken or 'none'} of the {len(line)} squares."
 
     def keys(self) -> Keys:
@@ -375,7 +375,7 @@ class DefendPrompt(Prompt):
         playable = self.view.fighters(self.attack.target)
         if playable:
             current = self.chosen[0] if self.chosen else None
-            self.chosen = [cycled(playable, current, step)]
+            self.chosen = [next_in_cycle(playable, current, step)]
 
     def on_digit(self, digit: int) -> None:
         card = self._card_for_digit(digit)
@@ -402,7 +402,7 @@ class MoveInPrompt(Prompt):
         self.source = view.attack.source
         self.target = view.attack.target
         self.cursor = self.target
-        self.squares = entering(view)  # each would get one ant
+        self.squares = move_in_squares(view)  # each would get one ant
         self.enter_accepts = True
 
     def preselect(self, proposal: Action) -> None:

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from anthill.actions import Action, IllegalActionError, Meld, Pass
 from anthill.board import square_name
-from anthill.bots.judgement import best_meld, fill_tokens, spread
+from anthill.bots.judgement import best_meld, fill_tokens, place_brood
 from anthill.cards import Card, Kind
 from anthill.phases.event import RAIN_PENALTY
-from anthill.phases.nest import MELD_KINDS, TOKEN_NAMES, totals, why_meld_is_illegal
+from anthill.phases.nest import MELD_KINDS, TOKEN_NAMES, explain_illegal_site, meld_totals
 from anthill.phases.scout import REGROUP_CARDS
 from anthill.view import View
-from tui.prompts.base import Keys, Mark, Prompt, cycled, number_for_digit
+from tui.prompts.base import Keys, Mark, Prompt, next_in_cycle, number_for_digit
 from tui.text import overview, words
 
 _MAX_NUMBERED_SQUARES = 10  # one for each digit key
@@ -21,9 +21,9 @@ _MAX_NUMBERED_SQUARES = 10  # one for each digit key
 def fill_shares(view: View, shares: Counter[int], brood: int) -> None:
     """Add the rest of a brood to the ants placed so far, on other squares if there are any."""
     unplaced = max(0, brood - shares.total())
-    places = spread(view, unplaced, avoid=shares)
+    places = place_brood(view, unplaced, avoid=shares)
     if not places:
-        places = spread(view, unplaced)
+        places = place_brood(view, unplaced)
     shares.update(dict(places))
 
 
@@ -82,7 +82,7 @@ class MeldPrompt(Prompt):
         brood = words.count(self.brood, "ant")
         if self.regrouping:
             return f"Regroup, and draw {REGROUP_CARDS} cards? A meld would hatch only {brood}."
-        card_totals = totals(self.chosen, self.tokens, self.view.rain)
+        card_totals = meld_totals(self.chosen, self.tokens, self.view.rain)
         sums = [
             self._describe_sum(card, tokens, total)
             for card, tokens, total in zip(self.chosen, self.tokens, card_totals, strict=True)
@@ -105,7 +105,7 @@ class MeldPrompt(Prompt):
         """Count the tokens that lift a card above the lowest one, and so hatch nothing."""
         if not self.brood:
             return 0
-        card_totals = totals(self.chosen, self.tokens, self.view.rain)
+        card_totals = meld_totals(self.chosen, self.tokens, self.view.rain)
         wasted = 0
         for tokens, total in zip(self.tokens, card_totals, strict=True):
             wasted += min(tokens, total - self.brood)
@@ -141,7 +141,7 @@ class MeldPrompt(Prompt):
 
     def on_tab(self, step: int) -> None:
         if self.chosen:
-            self.row = cycled(MELD_KINDS, self.row, step)
+            self.row = next_in_cycle(MELD_KINDS, self.row, step)
 
     def on_digit(self, digit: int) -> None:
         card = self._card_for_digit(digit)
@@ -199,7 +199,7 @@ class PlacePrompt(Prompt):
         self.tokens = earlier.tokens
         self.sites = self.view.sites()  # the squares on which ants may hatch
         if not places:
-            places = spread(self.view, self.brood)
+            places = place_brood(self.view, self.brood)
         self.shares = Counter(dict(places))  # new ants, by square
         first_square, _ = places[0]
         self.cursor = first_square
@@ -238,7 +238,7 @@ class PlacePrompt(Prompt):
         after = self._view_after_hatching()
         if not after.front():
             return ""
-        return overview.in_danger(after)
+        return overview.describe_danger(after)
 
     def _view_after_hatching(self) -> View:
         """Return the view as it would be with the ants placed so far."""
@@ -307,7 +307,7 @@ class PlacePrompt(Prompt):
 
     def on_tab(self, step: int) -> None:
         squares = sorted(self.shares) if self.carrying else self.sites
-        self.cursor = cycled(squares, self.cursor, step)
+        self.cursor = next_in_cycle(squares, self.cursor, step)
 
     def on_digit(self, digit: int) -> None:
         self._set_share(self._site_at_cursor(), digit)
@@ -345,7 +345,7 @@ class PlacePrompt(Prompt):
 
     def _check_site(self, square: int) -> None:
         if square not in self.sites:
-            reason = why_meld_is_illegal(square, self.view.yard.slab, self.view.occupied())
+            reason = explain_illegal_site(square, self.view.yard.slab, self.view.occupied())
             raise IllegalActionError(reason)
 
     def confirm(self) -> Meld:

@@ -7,25 +7,25 @@ there is only one rival), `GivePrompt` and `AskPrompt`. The rival answers at a `
 from collections.abc import Sequence
 
 from anthill.actions import Accept, Action, Discard, IllegalActionError, Offer, Pass
-from anthill.bots.proposals import could_pay, lacking, spare_first
+from anthill.bots.proposals import discard_order, missing_meld_kinds, rivals_with_cards
 from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.phases.worker import NO_MORE_OFFERS
 from anthill.view import View
-from tui.prompts.base import Keys, Prompt, cycled, number_for_digit
+from tui.prompts.base import Keys, Prompt, next_in_cycle, number_for_digit
 from tui.text import overview, words
-from tui.text.narration import terms_of
+from tui.text.narration import describe_offer
 
 
 def likeliest_trading_partner(view: View) -> int:
     """Return the rival with the most cards, or the first rival if none holds any."""
-    candidates = could_pay(view) or view.rivals()
+    candidates = rivals_with_cards(view) or view.rivals()
     return candidates[0]
 
 
 def _weakest_kind(view: View) -> Kind:
     """Return a kind that a meld lacks, or else the kind whose best card is the lowest."""
     best_levels = {card.kind: card.level for card in view.hand}  # a hand is sorted
-    candidates = lacking(view) or list(Kind)
+    candidates = missing_meld_kinds(view) or list(Kind)
     return min(candidates, key=lambda kind: best_levels.get(kind, 0))
 
 
@@ -71,11 +71,11 @@ class WorkPrompt(Prompt):
         if self._just_unmarked:
             excess = words.count(view.excess, "card")
             return f"You discard only {excess}, so {words.cards(self._just_unmarked)} is unmarked."
-        missing_kinds = lacking(view)
-        if missing_kinds and view.offers_left and could_pay(view):
-            return f"{overview.lacks(missing_kinds)} You could trade for one."
+        missing_kinds = missing_meld_kinds(view)
+        if missing_kinds and view.offers_left and rivals_with_cards(view):
+            return f"{overview.describe_missing_kinds(missing_kinds)} You could trade for one."
         if view.excess and view.front():
-            return overview.playable(view)
+            return overview.describe_playable_cards(view)
         return ""
 
     def keys(self) -> Keys:
@@ -152,7 +152,7 @@ class RivalPrompt(_TradeStep):
         return [("Enter", "choose"), ("Tab", "another rival"), ("n", "no trade")]
 
     def on_tab(self, step: int) -> None:
-        self.rival = cycled(self.view.rivals(), self.rival, step)
+        self.rival = next_in_cycle(self.view.rivals(), self.rival, step)
 
     def confirm(self) -> Prompt:
         return GivePrompt(self, self.wanted_kind, self.rival)
@@ -163,7 +163,7 @@ class GivePrompt(_TradeStep):
 
     def __init__(self, earlier: Prompt, wanted_kind: Kind, rival: int) -> None:
         super().__init__(earlier, wanted_kind)
-        spare_card = spare_first(self.view)[0]
+        spare_card = discard_order(self.view)[0]
         self.rival = rival
         self.chosen = [spare_card]
         self.row = spare_card.kind
@@ -196,13 +196,13 @@ class AskPrompt(_TradeStep):
 
     def question(self) -> str:
         offer = self.confirm()
-        return f"Offer {self.names[self.rival]} {terms_of(offer)}?"
+        return f"Offer {self.names[self.rival]} {describe_offer(offer)}?"
 
     def keys(self) -> Keys:
         return [("Enter", "offer"), ("Tab", "kind or gift"), ("1-0", "level"), ("n", "no trade")]
 
     def on_tab(self, step: int) -> None:
-        self.kind = cycled([*Kind, None], self.kind, step)
+        self.kind = next_in_cycle([*Kind, None], self.kind, step)
 
     def on_digit(self, digit: int) -> None:
         self.level = number_for_digit(digit)
@@ -240,7 +240,7 @@ class ReplyPrompt(Prompt):
         return self
 
     def question(self) -> str:
-        offer = f"{self.names[self.view.turn]} offers {terms_of(self.offer)}."
+        offer = f"{self.names[self.view.turn]} offers {describe_offer(self.offer)}."
         if not self.can_accept:
             return f"{offer} You have none."
         if not self.enter_accepts:

@@ -64,7 +64,9 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         settings: Callable[[], Settings],
         ascii_only: bool,
     ) -> None:
-        colours = capabilities.colours()  # before Textual takes NO_COLOR out of the environment
+        colours = (
+            capabilities.colour_count()
+        )  # before Textual takes NO_COLOR out of the environment
         self._extra_filters: list[LineFilter] = [AsciiFilter()] if ascii_only else []
         if not colours:
             self._extra_filters.append(NoColor())
@@ -88,7 +90,7 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
 
     def _theme_name(self) -> str:
         name = self._get_settings().theme
-        light = name == "light" or (name == "terminal" and capabilities.is_light())
+        light = name == "light" or (name == "terminal" and capabilities.has_light_background())
         return "anthill-light" if light else "anthill-dark"
 
     def get_default_screen(self) -> Screen[None]:
@@ -149,7 +151,7 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         await super().on_event(event)
 
     def _record_key(self, event: events.Key) -> None:
-        self._repeats.saw(event.key, event.time)
+        self._repeats.note_key(event.key, event.time)
         page = self.screen
         if isinstance(page, Page):
             page.key_time = event.time

@@ -2,7 +2,7 @@
 
 from textual.binding import Binding
 
-from tui.prompts.base import LETTERS
+from tui.prompts.base import PROMPT_LETTERS
 
 
 def bind(
@@ -31,7 +31,7 @@ PROMPT_KEYS = [
     _bind_answer("tab", "tab", "the next choice", "Tab"),
     _bind_answer("shift+tab", "shift+tab"),
     _bind_answer("1", "1", "the card of that level; 0 is 10", "1 to 9, 0"),
-    *(_bind_answer(name, name) for name in "234567890" + LETTERS),
+    *(_bind_answer(name, name) for name in "234567890" + PROMPT_LETTERS),
     _bind_answer("plus,equals_sign", "+", "more or fewer", "+ and -"),
     _bind_answer("minus", "-"),
     bind("left,h", "look(-1, 0)", help="look at a square", shown="arrows, hjkl"),

@@ -119,7 +119,7 @@ class ScreenFrontend(Frontend):
     async def review(self, reviewing: "ReviewSession") -> bool:
         from tui.screen.screens.review import ReviewScreen  # it loads numpy
 
-        return bool(await self.app.show(ReviewScreen(reviewing, self.rights.opens_games)))
+        return bool(await self.app.show(ReviewScreen(reviewing, self.permissions.opens_games)))
 
     async def hall(self, board: HallModel) -> HallChoice:
         return await self.app.show(HallScreen(board)) or MenuChoice.QUIT

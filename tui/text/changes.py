@@ -49,7 +49,7 @@ class Recap(NamedTuple):
     hurt: frozenset[int] = frozenset()  # the marked squares on which the reader lost ants
 
 
-def recap(steps: Sequence[RecapStep], names: Sequence[str], reader: int, me: int) -> Recap:
+def build_recap(steps: Sequence[RecapStep], names: Sequence[str], reader: int, me: int) -> Recap:
     """Build the recap of `steps` for the seat `reader`.
 
     The seat `me` is called "you". On a shared keyboard it is `NOBODY`, whoever the reader is.

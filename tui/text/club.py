@@ -9,7 +9,7 @@ WHAT_IS_RATED = "Games between members count, under a preset's own rules."
 PROVISIONAL = "provisional"
 
 
-def your_code(member: Member) -> str:
+def describe_code(member: Member) -> str:
     """Tell a member the code with which they can sign in from another machine."""
     return f"Your code is {member.code}. It lets {member.name} in from another machine."
 
@@ -37,7 +37,7 @@ def describe_game(game: MyGame) -> tuple[str, str, str]:
             return "Resume", f"with {rivals}", ""
 
 
-def waiting_at_club(game: GameStatus, my_game: MyGame | None) -> str:
+def describe_club_wait(game: GameStatus, my_game: MyGame | None) -> str:
     """Say what a table is waiting for. A member has no command line, and no address to dial."""
     if my_game and my_game.state is GameState.CLAIMABLE:
         return f"{my_game.awaited}'s time is up, so you can claim."
@@ -46,7 +46,7 @@ def waiting_at_club(game: GameStatus, my_game: MyGame | None) -> str:
     if game.wait is Wait.CATCHING_UP:
         return "Catching up with the others."
     if not game.missing or (game.votes and game.wait is Wait.ABSENT_PLAYER):
-        return status.waiting(game)
+        return status.describe_wait(game)
     waiting = f"Waiting for {words.listed(game.missing)} to come back"
     if my_game is None:
         return f"{waiting}."
@@ -65,7 +65,7 @@ def describe_table(table: ClubTable) -> str:
     return f"{', '.join(table.names)}: {', '.join(details)}"
 
 
-def standing(row: LadderRow) -> str:
+def describe_standing(row: LadderRow) -> str:
     """Put one member's line of the ladder in a sentence."""
     if row.rating is None:
         return f"{row.name}: no rated game yet"
@@ -76,7 +76,7 @@ def standing(row: LadderRow) -> str:
     return line
 
 
-def rivalry(ladder: Ladder, one: LadderRow, other: LadderRow) -> str:
+def describe_rivalry(ladder: Ladder, one: LadderRow, other: LadderRow) -> str:
     """Say how often each of two members has finished ahead of the other."""
     ahead, behind = ladder.head_to_head(one.number, other.number)
     if not (ahead or behind):

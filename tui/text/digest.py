@@ -17,7 +17,7 @@ class Digest(NamedTuple):
     lines: list[LogLine]  # captures, deaths, votes and the end of the game
 
 
-def digest(lines: Sequence[LogLine], narrator: Narrator) -> Digest:
+def digest_turn(lines: Sequence[LogLine], narrator: Narrator) -> Digest:
     """Shorten the lines under one turn's heading.
 
     All of the turn's fighting becomes one line, and so do all the deaths from its event rolls.

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from anthill.events import Ending
-from net.session import GIVEN_UP, GameSummary, Outcome, typed_game_id
-from net.text import same_name
+from net.session import GIVEN_UP, GameSummary, Outcome, parse_game_id
+from net.text import is_same_name
 from tui.text import words
 
 NO_GAMES = "There is no saved game yet."
@@ -14,13 +14,13 @@ HEADINGS = ("When", "Player", "Against", "Rules", "Result")
 _NO_EXTRA_OPTIONS = "as published"  # `GameSummary.options`, if nothing was added to the preset
 
 
-def columns(game: GameSummary) -> tuple[str, str, str, str, str]:
+def table_cells(game: GameSummary) -> tuple[str, str, str, str, str]:
     """Return a game's cells in the list of games, one for each of `HEADINGS`."""
     when = ""
     if game.played:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.played / 1e9))
     if not game.seats:  # its record cannot be read, or has not been read yet
-        state = "damaged" if game.trouble else "..."
+        state = "damaged" if game.read_error else "..."
         return when, "", f"game {game.game}", "", state
 
     rival_seats = [seat for seat in range(len(game.names)) if seat not in game.seats]
@@ -28,14 +28,14 @@ def columns(game: GameSummary) -> tuple[str, str, str, str, str]:
     rules = game.preset
     if game.options != _NO_EXTRA_OPTIONS:
         rules += "+"
-    return when, ", ".join(game.players), rivals, rules, result(game)
+    return when, ", ".join(game.players), rivals, rules, describe_result(game)
 
 
-def line(game: GameSummary) -> str:
+def describe_in_one_line(game: GameSummary) -> str:
     """Describe a game in one line of plain text, which starts with its id."""
-    when, players, rivals, _, outcome = columns(game)
+    when, players, rivals, _, outcome = table_cells(game)
     if not game.seats:
-        return f"{game.game}  {when}  {outcome}. {game.trouble}".strip()
+        return f"{game.game}  {when}  {outcome}. {game.read_error}".strip()
     if rivals:
         players += f" against {rivals}"
     rules = game.preset
@@ -44,7 +44,7 @@ def line(game: GameSummary) -> str:
     return f"{game.game}  {when}  {players}; {rules}: {outcome}"
 
 
-def result(game: GameSummary) -> str:
+def describe_result(game: GameSummary) -> str:
     """Say how a game ended or stands, and mark anything unusual: "won 30-21 (undo)"."""
     text = _describe_outcome(game)
     if game.desynced:
@@ -89,13 +89,13 @@ def counted_as(game: GameSummary, outcome: str) -> str | None:
     return outcome
 
 
-def record(games: Iterable[GameSummary], player: str) -> str:
+def describe_record(games: Iterable[GameSummary], player: str) -> str:
     """Sum up a player's wins and losses. A game counts once against each kind of rival in it."""
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for game in games:
         for seat, outcome in zip(game.seats, game.outcomes, strict=True):
             counted = counted_as(game, outcome)
-            if counted and same_name(game.names[seat], player):
+            if counted and is_same_name(game.names[seat], player):
                 for rival in _rivals_of(game, seat):
                     tallies[rival][counted] += 1
     if not tallies:
@@ -136,7 +136,7 @@ def export_warnings(game: GameSummary) -> list[str]:
 
 def _warn_of_seeds(originals: Sequence[str]) -> str:
     """Warn that a copy holds the seeds of the games that it came from, whose ids may be unknown."""
-    games = [f"game {game_id}" for game_id in originals if typed_game_id(game_id)]
+    games = [f"game {game_id}" for game_id in originals if parse_game_id(game_id)]
     unnamed = len(originals) - len(games)
     if unnamed:
         games.append(words.count(unnamed, "earlier game"))

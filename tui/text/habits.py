@@ -66,7 +66,7 @@ class Habit(Enum):
         self.win_rates = win_rates
 
 
-def page() -> str:
+def how_to_win_page() -> str:
     """Return the "How to win" page."""
     lines = [
         "# How to win",

@@ -9,7 +9,7 @@ from anthill.bots.expert import ExpertBot
 from anthill.bots.proposals import propose
 from anthill.view import View
 from tui.text import reasons, words
-from tui.text.narration import terms_of
+from tui.text.narration import describe_offer
 
 # What `Pass` means in answer to each question.
 _PASS_PHRASES: dict[Ask | None, str] = {
@@ -31,7 +31,7 @@ def best_move(view: View) -> Action:
     return ExpertBot(Random(0)).choose(view)
 
 
-def advice(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
+def recommend_move(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
     """Recommend `action`, and say why.
 
     It is compared with the move that the prompt proposes or, if it is that move, with passing.
@@ -41,7 +41,7 @@ def advice(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> 
     if action == Discard():
         return "Go on: your hand is within the limit, so you keep every card."
 
-    move = to_do(view, action, names)
+    move = describe_move(view, action, names)
     if isinstance(action, Offer) and action.kind is not None:
         held = view.cards(action.kind)
         if held:
@@ -58,13 +58,13 @@ def advice(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> 
     return words.sentence(f"{move}, as proposed. Beside passing, {reason}")
 
 
-def to_do(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
+def describe_move(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
     """Describe a move as a phrase that can follow "to": "attack c4 from c3 with Fight 5"."""
     match action:
         case Discard(cards):
             return f"discard {words.cards(cards)}"
         case Offer(rival):
-            return f"offer {names[rival]} {terms_of(action)}"
+            return f"offer {names[rival]} {describe_offer(action)}"
         case Attack(source, target, card):
             route = f"{square_name(target)} from {square_name(source)}"
             return f"attack {route} with {words.card(card)}"

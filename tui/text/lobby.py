@@ -5,7 +5,7 @@ from operator import itemgetter
 
 from anthill.options import HOUSE_RULES, Options
 from net.session import Address, Listing, LobbyStatus, Rules, TableStatus, Wins
-from net.text import printable
+from net.text import make_printable
 from tui.text import words
 
 NO_GATEWAY = "Guests over SSH need pseudo-terminals, which Windows lacks."
@@ -17,7 +17,7 @@ NO_TABLES = (
 FIXED_SEED = "The host fixed the seed, and so may know the dice."
 
 # A few words on each preset.
-WHAT_IT_IS_LIKE = {
+PRESET_SUMMARIES = {
     "classic": "as published: last alive wins",
     "quick": "a race for ground, on any yard",
     "fair": "an even yard; best to learn on",
@@ -27,7 +27,7 @@ TRY_BLITZ = "Next, try the blitz preset: it is shorter, and big attacks sweep do
 
 # Median rounds and turns of a classic game, by players; docs/bots.md has the runs.
 CLASSIC_LENGTH = {2: (70, 140), 3: (258, 736), 4: (422, 1386)}
-SECONDS_A_TURN = 15  # a guess
+SECONDS_PER_TURN = 15  # a guess
 
 
 def describe_table(listing: Listing) -> str:
@@ -48,7 +48,7 @@ def _estimate_length(options: Options, seats: int) -> tuple[int, float]:
     if options.rounds and options.rounds < rounds:
         rounds = options.rounds
         turns = min(turns, rounds * players)
-    return rounds, turns * SECONDS_A_TURN / 60
+    return rounds, turns * SECONDS_PER_TURN / 60
 
 
 def likely_minutes(options: Options, seats: int) -> float:
@@ -122,13 +122,13 @@ def invitations(status: TableStatus) -> list[tuple[str, str]]:
 
     lines = []
     if lobby:
-        if network.mdns_trouble:
-            lines.append(("", f"{network.mdns_trouble}, so this table is not listed."))
+        if network.mdns_failure:
+            lines.append(("", f"{network.mdns_failure}, so this table is not listed."))
         else:
             lines.append(("Friends type:   ", "anthill join"))
         lines.append(("or, by address: ", join_command(lobby, network.address)))
     if network.guests:
-        ssh_command = f"ssh -p {network.guests.port} NAME@{printable(network.address.host)}"
+        ssh_command = f"ssh -p {network.guests.port} NAME@{make_printable(network.address.host)}"
         lines.append(("Guests type:    ", ssh_command))
         lines.append(("and should see: ", network.guests.fingerprint))
         if network.runs_gateway:
@@ -146,7 +146,7 @@ def _who_can_be_a_guest(has_password: bool, open_to_all: bool) -> str:
     return "New guests: this network only. Behind a tunnel or proxy, set a password."
 
 
-def lost_gateway(status: TableStatus) -> str:
+def lost_gateway_warning(status: TableStatus) -> str:
     """Return a warning if a game that had an SSH gateway is resumed on Windows, or else ""."""
     had_gateway = status.network and status.network.earlier_ssh_port
     on_windows = sys.platform == "win32"

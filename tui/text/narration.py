@@ -29,7 +29,7 @@ class Tone(Enum):
     CHAT = auto()  # typed by a player
 
 
-class Touch(NamedTuple):
+class SquareEffect(NamedTuple):
     """What an event did to one square."""
 
     square: int
@@ -43,7 +43,7 @@ class LogLine(NamedTuple):
     seat: int | None  # whom it is about
     text: str
     tone: Tone = Tone.QUIET
-    touches: tuple[Touch, ...] = ()
+    touches: tuple[SquareEffect, ...] = ()
     grave: bool = False  # whether it reports a capture or a death
     event: ev.Event | None = None  # without what the reader may not see
 
@@ -115,7 +115,7 @@ class Log(NamedTuple):
     first_news: int = 0  # the index of the first line that was added after the last rebuild
     chat: tuple[LogLine, ...] = ()  # every chat line, from all editions
     recap: Recap = Recap()  # since the last move of the seat at the keyboard
-    voice: Narrator = Narrator(())  # the narrator that wrote the lines
+    narrator: Narrator = Narrator(())  # the narrator that wrote the lines
 
     def since(self, earlier: "Log") -> tuple[LogLine, ...]:
         """Return the lines that are new to someone who has read `earlier`."""
@@ -124,7 +124,7 @@ class Log(NamedTuple):
         return self.lines[self.first_news :]
 
 
-def terms_of(offer: Offer) -> str:
+def describe_offer(offer: Offer) -> str:
     """Say what an offer gives and asks for: "Dig 2 for a Breed 5 or better"."""
     cards = words.cards(offer.cards)
     if offer.kind is None:
@@ -155,7 +155,7 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
         case ev.Discarded(seat, cards):
             return LogLine(seat, f"{clause(seat, 'discard')} {words.cards(cards)}")
         case ev.Offered(seat, rival, offer):
-            terms = terms_of(offer) if offer else "a trade"
+            terms = describe_offer(offer) if offer else "a trade"
             return LogLine(seat, f"{clause(seat, 'offer')} {narrator.name(rival)} {terms}")
         case ev.Traded():
             return _narrate_trade(event, narrator)
@@ -177,14 +177,14 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
             return LogLine(seat, text, Tone.NEWS)
         case ev.FoodFell(squares, amount):
             text = f"{amount} Food on {' '.join(map(square_name, squares))}"
-            touches = tuple(Touch(square) for square in squares)
+            touches = tuple(SquareEffect(square) for square in squares)
             return LogLine(None, text, Tone.DETAIL, touches)
         case ev.Struck(squares):
-            touches = tuple(Touch(square, harmful=True) for square in squares)
+            touches = tuple(SquareEffect(square, harmful=True) for square in squares)
             return LogLine(None, f"It strikes {words.squares(squares)}", Tone.DETAIL, touches)
         case ev.Killed(seat, square, ants):
             text = f"{clause(seat, 'lose')} {words.count(ants, 'ant')} on {square_name(square)}"
-            return LogLine(seat, text, Tone.DETAIL, (Touch(square, -ants, harmful=True),))
+            return LogLine(seat, text, Tone.DETAIL, (SquareEffect(square, -ants, harmful=True),))
         case ev.Spared(seat):
             return LogLine(seat, f"{narrator.possessive(seat)} last stack is spared", Tone.DETAIL)
         case ev.RainStopped():
@@ -194,7 +194,7 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
         case ev.Attacked(seat, _, attack):
             target = square_name(attack.target)
             text = f"{clause(seat, 'attack')} {target} with {words.card(attack.card)}"
-            touches = (Touch(attack.source), Touch(attack.target, harmful=True))
+            touches = (SquareEffect(attack.source), SquareEffect(attack.target, harmful=True))
             return LogLine(seat, text, Tone.NEWS, touches)
         case ev.Fought():
             return _narrate_fight(event, narrator)
@@ -202,7 +202,7 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
             return _narrate_overrun(event, narrator)
         case ev.MovedIn(seat, squares):
             text = f"{clause(seat, 'take')} {words.line(squares)}"
-            touches = tuple(Touch(square, ants=1) for square in squares)
+            touches = tuple(SquareEffect(square, ants=1) for square in squares)
             return LogLine(seat, text, Tone.NEWS, touches)
         case ev.Marched():
             return _narrate_march(event, narrator)
@@ -245,8 +245,8 @@ def _narrate_fight(fight: ev.Fought, narrator: Narrator) -> LogLine:
         text += f" and {narrator.verb(defender, 'defend')} with {words.card(fight.answer)}: "
         text += f"{narrator.clause(fight.seat, 'lose')} {fight.lost}"
     touches = (
-        Touch(fight.attack.source, -fight.lost, harmful=fight.lost > 0),
-        Touch(fight.attack.target, -fight.killed, harmful=True),
+        SquareEffect(fight.attack.source, -fight.lost, harmful=fight.lost > 0),
+        SquareEffect(fight.attack.target, -fight.killed, harmful=True),
     )
     return LogLine(defender, text, Tone.NEWS, touches)
 
@@ -258,7 +258,7 @@ def _narrate_overrun(overrun: ev.Overran, narrator: Narrator) -> LogLine:
         f"{narrator.clause(overrun.seat, 'overrun')} {squares}! "
         f"{narrator.subject(overrun.rival)} {narrator.verb(overrun.rival, 'lose')} {killed} more"
     )
-    touches = tuple(Touch(square, -ants, harmful=True) for square, ants in overrun.stacks)
+    touches = tuple(SquareEffect(square, -ants, harmful=True) for square, ants in overrun.stacks)
     return LogLine(overrun.seat, text, Tone.NEWS, touches)
 
 
@@ -266,7 +266,7 @@ def _narrate_march(marched: ev.Marched, narrator: Narrator) -> LogLine:
     arrivals = Counter(target for _, target in marched.march.steps)
     moved = words.count(arrivals.total(), "ant")
     text = f"{narrator.clause(marched.seat, 'march')} {moved} to {words.squares(arrivals)}"
-    touches = tuple(Touch(square, ants) for square, ants in arrivals.items())
+    touches = tuple(SquareEffect(square, ants) for square, ants in arrivals.items())
     return LogLine(marched.seat, text, Tone.NEWS, touches)
 
 
@@ -277,5 +277,5 @@ def _narrate_hatching(hatched: ev.Hatched, narrator: Narrator) -> LogLine:
         text += f" with {words.count(sum(meld.tokens), 'token')}"
     if meld.places:
         text += f": {words.places(meld.places)}"
-    touches = tuple(Touch(square, ants) for square, ants in meld.places)
+    touches = tuple(SquareEffect(square, ants) for square, ants in meld.places)
     return LogLine(hatched.seat, text, Tone.NEWS, touches)

@@ -7,7 +7,7 @@ from anthill import insight
 from anthill.actions import Attack
 from anthill.bots.judgement import best_meld
 from anthill.bots.normal import ranked_attacks
-from anthill.bots.proposals import could_pay, lacking
+from anthill.bots.proposals import missing_meld_kinds, rivals_with_cards
 from anthill.cards import Kind
 from anthill.view import NOBODY, View
 from net.session import Rules
@@ -26,7 +26,7 @@ class GameInfo(NamedTuple):
     shared_keyboard: bool
 
 
-def playable(view: View) -> str:
+def describe_playable_cards(view: View) -> str:
     """Say which Fight cards the stacks next to an enemy are large enough to play."""
     if not view.front():
         return "You touch no enemy yet."
@@ -38,9 +38,9 @@ def playable(view: View) -> str:
     return "You hold no Fight card for your front."
 
 
-def in_danger(view: View) -> str:
+def describe_danger(view: View) -> str:
     """Say which of the player's squares a rival could capture next turn."""
-    squares = insight.at_risk(view)
+    squares = insight.squares_at_risk(view)
     if squares:
         return f"Could fall next turn: {words.squares(squares)}."
     if not any(insight.may_attack_again(view, rival) for rival in view.rivals()):
@@ -48,10 +48,10 @@ def in_danger(view: View) -> str:
     return "No square of yours can fall to an attack next turn."
 
 
-def odds(view: View, attack: Attack) -> str:
+def describe_odds(view: View, attack: Attack) -> str:
     """Say how likely the defender is to answer an attack, and what the worst answer would cost."""
     risk = insight.risk_of(view, attack)
-    cleared = len(insight.line_of(view, attack))
+    cleared = len(insight.squares_cleared_by(view, attack))
     is_overrun = cleared > 1
     if risk.worst is None:
         text = "They can have no answer."
@@ -83,7 +83,7 @@ def _to_percent(chance: float) -> int:
     return min(99, max(1, round(100 * chance)))
 
 
-def lacks(kinds: Sequence[Kind]) -> str:
+def describe_missing_kinds(kinds: Sequence[Kind]) -> str:
     """Say which kinds of card the player still needs for a meld."""
     return f"You have no {words.listed(map(str, kinds), 'or')} card for a meld."
 
@@ -92,7 +92,7 @@ def _is_playing(view: View) -> bool:
     return view.seat != NOBODY and view.colonies[view.seat].alive
 
 
-def outlook(view: View) -> str:
+def describe_outlook(view: View) -> str:
     """Say what the player could do next turn with this hand. It is shown while others play."""
     if not _is_playing(view):
         return ""
@@ -104,7 +104,7 @@ def outlook(view: View) -> str:
     if meld:
         hatching = f"You could hatch {view.brood(meld.cards, meld.tokens)}."
     else:
-        hatching = lacks(lacking(view))
+        hatching = describe_missing_kinds(missing_meld_kinds(view))
     if not view.front():
         return hatching
     targets = list(dict.fromkeys(attack.target for attack in ranked_attacks(view)))
@@ -113,7 +113,7 @@ def outlook(view: View) -> str:
     return f"{hatching} You could attack {words.squares(targets[:MAX_NAMED_TARGETS])}."
 
 
-def while_waiting(game: GameInfo, view: View) -> str:
+def hint_while_waiting(game: GameInfo, view: View) -> str:
     """Answer a request for a hint from someone who has no decision to make."""
     if not _is_playing(view):
         return " ".join(_income_lines(game, view))
@@ -122,9 +122,9 @@ def while_waiting(game: GameInfo, view: View) -> str:
     if meld:
         sentences.append(f"Your best meld so far is {words.cards(meld.cards)}.")
     else:
-        partners = could_pay(view)
+        partners = rivals_with_cards(view)
         if partners:
-            sentences.append(lacks(lacking(view)))
+            sentences.append(describe_missing_kinds(missing_meld_kinds(view)))
             sentences.append(f"{game.names[partners[0]]} has most to trade.")
     sentences.extend(_front_lines(game, view))
     return " ".join(sentences)
@@ -136,9 +136,9 @@ def while_waiting(game: GameInfo, view: View) -> str:
 def _front_lines(game: GameInfo, view: View) -> list[str]:
     if view.seat == NOBODY:
         return ["Hands are hidden."]
-    lines = [playable(view)]
+    lines = [describe_playable_cards(view)]
     if view.front():
-        lines.append(in_danger(view))
+        lines.append(describe_danger(view))
     return lines
 
 
@@ -152,7 +152,7 @@ def _income_lines(game: GameInfo, view: View) -> list[str]:
 
 
 def _unseen_lines(game: GameInfo, view: View) -> list[str]:
-    cards = insight.unseen(view)
+    cards = insight.unseen_cards(view)
     whereabouts = f"{view.deck} are in the deck, and {len(cards) - view.deck} in hands."
     return [*words.by_kind(cards), whereabouts]
 
@@ -183,12 +183,12 @@ SECTIONS = {
 }
 
 
-def section(name: str, game: GameInfo, view: View) -> str:
+def section_text(name: str, game: GameInfo, view: View) -> str:
     """Return one of `SECTIONS`, under its heading."""
     title, write_lines = SECTIONS[name]
     return "\n".join([f"# {title}", *write_lines(game, view)])
 
 
-def whole(game: GameInfo, view: View) -> str:
+def full_text(game: GameInfo, view: View) -> str:
     """Return the overview page, with all of its sections."""
-    return "\n\n".join(section(name, game, view) for name in SECTIONS)
+    return "\n\n".join(section_text(name, game, view) for name in SECTIONS)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from anthill import insight
 from anthill.actions import Accept, Action, Ask, Attack, Meld, Pass
 from anthill.board import Mask, Terrain, beside, square_name, squares_in
-from anthill.bots.judgement import best_meld, swapped
+from anthill.bots.judgement import best_meld, swap_cards
 from anthill.cards import Kind
 from anthill.game import Game
 from anthill.phases.nest import MELD_KINDS
@@ -22,6 +22,8 @@ _WORTH_A_SECOND_MENTION = 0.8
 
 
 class Difference(NamedTuple):
+    """One way in which the position after a better move differs from that after a worse."""
+
     worth: float  # roughly, in squares. It only decides which to name
     text: str
     habit: Habit | None = None
@@ -63,7 +65,7 @@ def against_a_trade(
                     f"{gave} a meld that could hatch {brood}, where that hand had {less or 'none'}"
                 )
                 found.append(Difference(brood - less, text))
-            if attack := _best_attack(now._replace(hand=tuple(swapped(now.hand, was.hand)))):
+            if attack := _best_attack(now._replace(hand=tuple(swap_cards(now.hand, was.hand)))):
                 text = f"{gave} {words.card(attack.card)}, a threat to {square_name(attack.target)}"
                 found.append(Difference(1.5, text))
     habit = None if before[seat].turn == seat else Habit.TRADES  # it is about a rival's offers
@@ -143,8 +145,12 @@ def _in_reach(view: View, good: View, poor: View) -> Iterator[Difference]:
 
 
 def _best_attack(view: View) -> Attack | None:
-    clearing = [a for a in view._replace(attack=None).attacks() if insight.line_of(view, a)]
-    return max(clearing, key=lambda attack: len(insight.line_of(view, attack)), default=None)
+    clearing = [
+        a for a in view._replace(attack=None).attacks() if insight.squares_cleared_by(view, a)
+    ]
+    return max(
+        clearing, key=lambda attack: len(insight.squares_cleared_by(view, attack)), default=None
+    )
 
 
 def _stakes_all(view: View, move: Action) -> bool:
@@ -155,7 +161,7 @@ def _stakes_all(view: View, move: Action) -> bool:
 
 def _at_the_front(view: View, good: View, poor: View) -> Iterator[Difference]:
     habit = Habit.FRONT if view.ask is Ask.NEST else None
-    safer, risky = insight.at_risk(good), insight.at_risk(poor)
+    safer, risky = insight.squares_at_risk(good), insight.squares_at_risk(poor)
     if len(safer) < len(risky) and view.ask is not Ask.WORK:
         lines = insight.threats(poor)
         way = max((w for w in lines if set(lines[w]) - set(safer)), key=lambda w: len(lines[w]))
@@ -173,18 +179,18 @@ def _at_the_front(view: View, good: View, poor: View) -> Iterator[Difference]:
 
 def _brood(view: View, second: bool = False) -> int:
     """What the hand will hatch at its next chance, if the dice change nothing."""
-    later = insight.at_next_hatching(view)
+    later = insight.view_at_next_meld(view)
     meld = best_meld(later)
     if meld and second:
-        return _brood(view._replace(hand=tuple(swapped(view.hand, meld.cards))))
+        return _brood(view._replace(hand=tuple(swap_cards(view.hand, meld.cards))))
     return later.brood(meld.cards, later.tokens) if meld else 0
 
 
 def _in_hand(view: View, good: View, poor: View) -> Iterator[Difference]:
-    instead = swapped(poor.hand, good.hand)
+    instead = swap_cards(poor.hand, good.hand)
     attack, other = _best_attack(good), _best_attack(poor)
-    if attack and (line := insight.line_of(good, attack)):
-        more = len(line) - (len(insight.line_of(poor, other)) if other else 0)
+    if attack and (line := insight.squares_cleared_by(good, attack)):
+        more = len(line) - (len(insight.squares_cleared_by(poor, other)) if other else 0)
         if more > 0:
             text = f"it has {words.card(attack.card)} ready to clear {words.line(line)}"
             habits = {Ask.NEST: Habit.FRONT, Ask.WORK: Habit.ATTACK}

@@ -14,12 +14,12 @@ from anthill.board import square_name
 from anthill.bots.proposals import propose
 from anthill.review.course import Cause, ChanceChange, Chances, ReviewedTurn
 from anthill.review.turning_points import TurningPoint
-from anthill.review.verdicts import NOISE, Verdict
+from anthill.review.verdicts import NOISE_POINTS, Verdict
 from anthill.state import Phase
 from anthill.view import View
 from tui.text import reasons, words
 from tui.text.habits import Habit
-from tui.text.hints import to_do
+from tui.text.hints import describe_move
 
 
 class _Thresholds(NamedTuple):
@@ -42,33 +42,33 @@ _DECISION_NAMES = {
 }
 
 
-def chances(by_seat: Chances, names: Sequence[str]) -> str:
+def describe_chances(by_seat: Chances, names: Sequence[str]) -> str:
     """Give each player's chance of winning: "ann 60%, bob 40%"."""
     return ", ".join(f"{name} {chance:.0%}" for name, chance in zip(names, by_seat, strict=True))
 
 
-def start(yard: Chances, first_draw: Chances, names: Sequence[str]) -> str:
+def describe_start(yard: Chances, first_draw: Chances, names: Sequence[str]) -> str:
     """Give the chances at the start: from the board alone, and then after the first draw."""
     return (
-        f"On this yard, equal players would have {chances(yard, names)}. "
-        f"With the order of play, and after the first draw: {chances(first_draw, names)}."
+        f"On this yard, equal players would have {describe_chances(yard, names)}. "
+        f"With the order of play, and after the first draw: {describe_chances(first_draw, names)}."
     )
 
 
 # ---- One decision
 
 
-def chose(judged: Verdict, names: Sequence[str]) -> str:
+def describe_played_move(judged: Verdict, names: Sequence[str]) -> str:
     """Say which move was played: "ann chose to hold". A mistake that was proposed says so."""
-    text = f"{names[judged.view.seat]} chose to {to_do(judged.view, judged.played, names)}"
+    text = f"{names[judged.view.seat]} chose to {describe_move(judged.view, judged.played, names)}"
     if judged.is_mistake and judged.played == propose(judged.view):
         text += ", as proposed"
     return text
 
 
-def verdict(judged: Verdict, names: Sequence[str]) -> str:
+def describe_verdict(judged: Verdict, names: Sequence[str]) -> str:
     """Say how a decision compares with `expert`'s, and what it cost."""
-    choice = chose(judged, names)
+    choice = describe_played_move(judged, names)
     points = words.count(judged.points, "point")
     if judged.trade and judged.is_mistake:
         return (
@@ -80,7 +80,7 @@ def verdict(judged: Verdict, names: Sequence[str]) -> str:
     if judged.played == judged.better:
         return f"{choice}, as expert would."
 
-    better = to_do(judged.view, judged.better, names)
+    better = describe_move(judged.view, judged.better, names)
     if judged.is_mistake:
         grade = f"A mistake of about {points}"
     elif judged.is_slip:
@@ -90,11 +90,11 @@ def verdict(judged: Verdict, names: Sequence[str]) -> str:
     return f"{grade}: {choice}. Expert would {better}: {_explain(judged, names)}."
 
 
-def second_try(first: Verdict, second: Verdict | None, names: Sequence[str]) -> str:
+def describe_second_try(first: Verdict, second: Verdict | None, names: Sequence[str]) -> str:
     """Judge the move that a player tries in the review, in place of the one that was played."""
     if second is None:
         return "That move cannot be weighed: it depends on a rival's answer."
-    move = words.sentence(f"you would {to_do(second.view, second.played, names)}")
+    move = words.sentence(f"you would {describe_move(second.view, second.played, names)}")
     if second.played == first.played:
         return f"{move} That is the move that was played."
     if second.played == first.better:
@@ -142,19 +142,19 @@ def _describe_cost(judged: Verdict) -> str:
 # ---- One turn
 
 
-def turning_point(point: TurningPoint, names: Sequence[str]) -> str:
+def describe_turning_point(point: TurningPoint, names: Sequence[str]) -> str:
     """Say what happened at a turning point, and how far it moved the chances."""
     turn = point.turn
     kind = "a choice" if point.cause.is_choice else "luck"
     swing = _describe_swing(turn, turn.most_affected, names)
-    return f"Round {turn.round}, {kind}: {what_happened(point, names)}. That turn, {swing}."
+    return f"Round {turn.round}, {kind}: {describe_cause(point, names)}. That turn, {swing}."
 
 
 def _describe_swing(turn: ReviewedTurn, seat: int, names: Sequence[str]) -> str:
     return f"{names[seat]} went from {turn.before[seat]:.0%} to {turn.after[seat]:.0%}"
 
 
-def what_happened(point: TurningPoint, names: Sequence[str], briefly: bool = False) -> str:
+def describe_cause(point: TurningPoint, names: Sequence[str], briefly: bool = False) -> str:
     """Describe the cause of a turning point, as a clause.
 
     The clause has no possessive in it, so one of the names may be "you".
@@ -182,8 +182,8 @@ def _describe_choice(judged: Verdict, names: Sequence[str], is_mistake: bool, br
         decision = "trade" if judged.trade else _DECISION_NAMES[view.phase]
         return f"{name} made a {quality} {decision}"
 
-    played = to_do(view, judged.played, names)
-    better = to_do(view, judged.better, names)
+    played = describe_move(view, judged.played, names)
+    better = describe_move(view, judged.better, names)
     if judged.trade:
         return f"{name} chose to {played}, which in hindsight was a bad trade"
     if is_mistake:
@@ -244,7 +244,7 @@ def _describe_draw(point: TurningPoint, names: Sequence[str], briefly: bool) -> 
 # ---- The whole game: a colony's totals, and its luck
 
 
-def fortunes(seat: int, events: Sequence[ev.Event], end: View, names: Sequence[str]) -> str:
+def describe_totals(seat: int, events: Sequence[ev.Event], end: View, names: Sequence[str]) -> str:
     """Give a colony's totals for the game. They build up slowly, so no single turn shows them."""
     drawn = 0
     collected = [0, 0, 0]  # Food, Dig and Breed
@@ -280,7 +280,7 @@ def fortunes(seat: int, events: Sequence[ev.Event], end: View, names: Sequence[s
     return text
 
 
-def fortune(yard: float | None, luck: float, name: str, players: int) -> str:
+def describe_luck(yard: float | None, luck: float, name: str, players: int) -> str:
     """Say whether the board, and the draws and dice, favoured a player.
 
     `yard` and `luck` are what each added to the chance of winning. `yard` is None for a game that
@@ -309,7 +309,7 @@ def _describe_bias(gain: float, thresholds: _Thresholds, name: str) -> str | Non
 # ---- The whole game: the turn that decided it
 
 
-def what_decided(
+def describe_deciding_turn(
     turns: Sequence[ReviewedTurn], points: Sequence[TurningPoint], seat: int, names: Sequence[str]
 ) -> str:
     """Say which turn decided the game for a seat, or that no single turn did.
@@ -341,7 +341,7 @@ def what_decided(
     if swing_towards_result(decisive) >= MIN_DECISIVE_SWING and is_worth_naming:
         opening = "It turned" if decisive is crossing else "The largest step came"
         if point:
-            cause = f"when {what_happened(point, names, briefly=True)}"
+            cause = f"when {describe_cause(point, names, briefly=True)}"
         else:
             cause = _describe_mixed_causes(decisive, seat, names)
         swing = _describe_swing(decisive, seat, names)
@@ -414,7 +414,7 @@ def habit_to_change(verdicts: Sequence[Verdict], name: str, names: Sequence[str]
         points_lost[habit] = sum(judged.points for judged in decisions)
         squares_lost[habit] = sum(judged.loss for judged in decisions if judged.is_slip)
 
-    if max(points_lost.values(), default=0) > NOISE:
+    if max(points_lost.values(), default=0) > NOISE_POINTS:
         habit = max(lapses, key=lambda habit: points_lost[habit])
         costly = [judged for judged in lapses[habit] if judged.points]
         worst_points = max(judged.points for judged in costly)

@@ -123,18 +123,18 @@ def _card_table() -> str:
     return "\n".join(row.rstrip() for row in rows)
 
 
-def whole() -> str:
+def full_text() -> str:
     """Return the rulebook, with its tables of events and cards."""
     rules, credit = RULES.split("# Credit")
     return f"{rules}{event_table()}\n\n{_card_table()}\n\n# Credit{credit}"
 
 
-def with_advice() -> str:
+def full_text_with_advice() -> str:
     """Return the "How to win" page, followed by the rulebook."""
-    return f"{habits.page()}\n\n{whole()}"
+    return f"{habits.how_to_win_page()}\n\n{full_text()}"
 
 
-def wrapped(text: str) -> str:
+def wrap_for_terminal(text: str) -> str:
     """Lay out a page of help for a terminal of 80 columns, with its headings in capitals."""
     lines = []
     for line in text.splitlines():

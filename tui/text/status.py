@@ -28,14 +28,14 @@ _AWAITED_ACTIONS = {
 }
 
 # The note beside a colony whose player is not at the table.
-STANDING_LABELS = {
+SEAT_CONTROL_LABELS = {
     SeatControl.AWAY: "away",
     SeatControl.STAND_IN: "stand-in",
     SeatControl.LEFT_CONCEDING: "left",
     SeatControl.LEFT_TO_BOT: "bot plays",
 }
 # The log line for a change in who plays a seat. Format it with the player's name.
-STANDING_NEWS = {
+SEAT_CONTROL_NEWS = {
     SeatControl.AWAY: "{} is away",
     SeatControl.STAND_IN: "A bot stands in for {}",
     SeatControl.LEFT_CONCEDING: "{} has left, and concedes",
@@ -66,7 +66,7 @@ def missed_chat(names: Sequence[str]) -> str:
     return f"{words.listed(names)} {verb} away, and missed that."
 
 
-def verdict(history: History) -> str:
+def describe_ending(history: History) -> str:
     """Say who won a finished game, and how."""
     assert history.ending is not None
     return words.result(history.ending, history.names)
@@ -90,7 +90,7 @@ def review_is_closed(game_id: str) -> str:
     )
 
 
-def waiting(game: GameStatus) -> str:
+def describe_wait(game: GameStatus) -> str:
     """Say what a game is waiting for, and what the player can do about it."""
     view = game.views[NOBODY]
     missing = words.listed(game.missing)
@@ -118,7 +118,7 @@ def waiting(game: GameStatus) -> str:
     return f"{missing} is away; redialling. Waiting for {decision}."
 
 
-def farewell(status: TableStatus) -> str:
+def farewell_message(status: TableStatus) -> str:
     """Return what to print as the player leaves a table, which may be nothing."""
     game = status.game
     resume = f"anthill resume {status.game_id}"

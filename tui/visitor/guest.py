@@ -35,7 +35,7 @@ def main(ticket: GuestTicket, wants_plain: bool) -> int:
 
 async def _visit(frontend: Frontend, ticket: GuestTicket, tables: list[Table]) -> None:
     """Seat the guest, and run their table. Each table that is opened is added to `tables`."""
-    frontend.rights = GUEST
+    frontend.permissions = GUEST
     home = None
     try:
         async with asyncio.timeout(limits.SSH_ANSWER_SECONDS):
@@ -111,7 +111,7 @@ def _farewell(ticket: GuestTicket, tables: list[Table]) -> str:
     if game is None:
         return ""
     if game.last_move_played:
-        return status.verdict(game.history)
+        return status.describe_ending(game.history)
     if not game.seated:
         return ""
     farewell = "Your seat is kept. The same ssh command brings you back to it."

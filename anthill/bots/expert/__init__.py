@@ -36,5 +36,5 @@ class ExpertBot(Bot):
             raise ImportError(unavailable_reason())
         from anthill.bots.expert import network, search, trading
 
-        scorer = search.Judge(view, network.default_network())
-        return trading.choose_trade(scorer, self.rng) or search.best(scorer)
+        scorer = search.MoveScorer(view, network.default_network())
+        return trading.choose_trade(scorer, self.rng) or search.best_move(scorer)

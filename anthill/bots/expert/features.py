@@ -538,7 +538,7 @@ def _encode_overruns(overruns: tuple[Levels, ...], unseen: Levels, discarded: Le
     return bytes(numbers)
 
 
-def describe(view: View, phase: Phase) -> bytes:
+def encode_position(view: View, phase: Phase) -> bytes:
     """Return the row for a view's own position, at the end of `phase`."""
     encoder = PositionEncoder(view, phase)
     board = encoder.encode_board(encoder.stacks)

@@ -16,13 +16,13 @@ from anthill.board import NEIGHBOURS, Mask, Square, beside, squares_in
 from anthill.bots.evaluation import Evaluator, fight_levels
 from anthill.bots.expert.features import CardMask, EncodedBoard, PositionEncoder, card_mask
 from anthill.bots.expert.network import Network
-from anthill.bots.judgement import best_meld, spread
+from anthill.bots.judgement import best_meld, place_brood
 from anthill.bots.lookahead import MAX_USEFUL_STACK, Stacks, after_fight, loss_chances, melds_for
 from anthill.bots.normal import plan_march, ranked_attacks
 from anthill.bots.weights import WEIGHTS
 from anthill.cards import DECK, Card, Kind
 from anthill.events import Tokens
-from anthill.insight import entering, line_of, may_attack_again
+from anthill.insight import may_attack_again, move_in_squares, squares_cleared_by
 from anthill.phases.fight import casualties
 from anthill.phases.nest import tokens_left
 from anthill.view import View
@@ -41,7 +41,7 @@ _ROUNDS_PER_EAGERNESS = 10
 _MAX_EAGERNESS = 20
 
 
-class Outcome(NamedTuple):
+class MoveOutcome(NamedTuple):
     """One position that a move may lead to."""
 
     board: EncodedBoard
@@ -52,7 +52,7 @@ class Outcome(NamedTuple):
     melded: bool = False
 
 
-class Judge:
+class MoveScorer:
     """Scores the possible moves of one decision.
 
     A move's score is the average over its outcomes of the network's score, plus a hand-written
@@ -92,7 +92,7 @@ class Judge:
             expected.append(fsum(weighted))  # `sum` rounds differently from one Python to the next
         return expected
 
-    def score_outcomes(self, outcomes: Sequence[Outcome]) -> list[float]:
+    def score_outcomes(self, outcomes: Sequence[MoveOutcome]) -> list[float]:
         """Return each outcome's score, bonus included."""
         scores = self.network.scores(self.rows(outcomes))
         return [score + outcome.bonus for score, outcome in zip(scores, outcomes, strict=True)]
@@ -101,7 +101,7 @@ class Judge:
         """Return the score of holding each of these hands, on the board as it stands."""
         return self.score_outcomes([self._outcome_with_hand(hand) for hand in hands])
 
-    def rows(self, outcomes: Sequence[Outcome]) -> list[bytes]:
+    def rows(self, outcomes: Sequence[MoveOutcome]) -> list[bytes]:
         """Return the network's input for each outcome."""
         return [
             self._encoder.row(outcome.board, outcome.hand, outcome.tokens, outcome.melded)
@@ -110,7 +110,7 @@ class Judge:
 
     # ---- Outcomes
 
-    def outcomes_of(self, move: Action) -> list[Outcome]:
+    def outcomes_of(self, move: Action) -> list[MoveOutcome]:
         """Return the positions that a move may lead to. Only an attack has more than one."""
         view = self.view
         stacks = self.stacks
@@ -128,7 +128,7 @@ class Judge:
                 hand = self.hand_without(paid) | card_mask(view.offer.cards)
                 return [self._outcome_with_hand(hand)]
             case Accept() if view.attack:
-                stacks = stacks.move_in(view.attack.source, entering(view))
+                stacks = stacks.move_in(view.attack.source, move_in_squares(view))
                 return [self.make_outcome(stacks, self.hand, view.tokens)]
             case March(card, steps):
                 for source, target in steps:
@@ -148,19 +148,19 @@ class Judge:
 
     def make_outcome(
         self, stacks: Stacks, hand: CardMask, tokens: Tokens, gained: int = 0, killed: int = 0
-    ) -> Outcome:
+    ) -> MoveOutcome:
         """Return the outcome with this board, on which we `gained` ants and `killed` enemies."""
         board = self._encoder.encode_board(stacks, gained, killed)
         bonus = self._board_bonus(stacks, board) + self._hand_bonus(hand, tokens)
-        return Outcome(board, hand, tokens, bonus, melded=self.view.ask is Ask.NEST)
+        return MoveOutcome(board, hand, tokens, bonus, melded=self.view.ask is Ask.NEST)
 
-    def _outcome_with_hand(self, hand: CardMask) -> Outcome:
+    def _outcome_with_hand(self, hand: CardMask) -> MoveOutcome:
         """Return the outcome in which only the hand has changed."""
         tokens = self.view.tokens
         bonus = self._present_board_bonus + self._hand_bonus(hand, tokens)
-        return Outcome(self._board, hand, tokens, bonus)
+        return MoveOutcome(self._board, hand, tokens, bonus)
 
-    def _attack_outcomes(self, attack: Attack) -> list[Outcome]:
+    def _attack_outcomes(self, attack: Attack) -> list[MoveOutcome]:
         hand = self.hand_without([attack.card])
         outcomes = []
         for answer, chance in loss_chances(self.view, attack).items():
@@ -168,11 +168,11 @@ class Judge:
             outcomes.append(outcome._replace(chance=chance))
         return outcomes
 
-    def _fight_outcome(self, attack: Attack, answer: int, hand: CardMask) -> Outcome:
+    def _fight_outcome(self, attack: Attack, answer: int, hand: CardMask) -> MoveOutcome:
         """Return the outcome of an attack, ours or theirs, that a card of level `answer` meets."""
         view = self.view
         dead_defenders, dead_attackers = casualties(attack, answer, view.ants)
-        for square in line_of(view, attack)[1:]:
+        for square in squares_cleared_by(view, attack)[1:]:
             dead_defenders += view.ants[square]
         if view.ask is Ask.DEFEND:
             lost = dead_defenders
@@ -243,16 +243,16 @@ def _highest_playable_level(stacks: Stacks, area: Mask) -> int:
     return min(10, max(sizes, default=0))
 
 
-def best(scorer: Judge) -> Action:
+def best_move(scorer: MoveScorer) -> Action:
     """Return the candidate move with the highest score."""
-    moves = candidates(scorer)
+    moves = candidate_moves(scorer)
     if len(moves) == 1:
         return moves[0]
     scores = scorer.score_moves(moves)
     return moves[scores.index(max(scores))]
 
 
-def candidates(scorer: Judge) -> list[Action]:
+def candidate_moves(scorer: MoveScorer) -> list[Action]:
     """Return the moves that are worth scoring. Trades are left to `trading.py`."""
     view = scorer.view
     match view.ask:
@@ -294,7 +294,7 @@ def _is_wasteful(view: View, attack: Attack, all_attacks: Sequence[Attack]) -> b
     If no other target needs it, the network chooses: a low card is often the better one to keep,
     since any small stack can play it.
     """
-    cleared = line_of(view, attack)
+    cleared = squares_cleared_by(view, attack)
     if not cleared:
         return False
     for lower_card in view.cards(Kind.FIGHT):
@@ -308,10 +308,12 @@ def _is_wasteful(view: View, attack: Attack, all_attacks: Sequence[Attack]) -> b
 
 
 def _clears_the_same(view: View, attack: Attack, other_card: Card) -> bool:
-    return line_of(view, attack) == line_of(view, replace(attack, card=other_card))
+    return squares_cleared_by(view, attack) == squares_cleared_by(
+        view, replace(attack, card=other_card)
+    )
 
 
-def _candidate_discards(scorer: Judge) -> Iterator[Discard]:
+def _candidate_discards(scorer: MoveScorer) -> Iterator[Discard]:
     """Yield every way to discard from among the few cards that would each be missed least."""
     hand = scorer.view.hand
     excess = scorer.view.excess
@@ -334,7 +336,7 @@ class _Placement(NamedTuple):
     ants: int
 
 
-def _candidate_melds(scorer: Judge) -> Iterator[Meld]:
+def _candidate_melds(scorer: MoveScorer) -> Iterator[Meld]:
     """Yield melds for the largest brood, for slightly smaller ones, and for `normal`'s places."""
     view = scorer.view
     largest = best_meld(view)
@@ -349,10 +351,10 @@ def _candidate_melds(scorer: Judge) -> Iterator[Meld]:
         unplaced = brood - places.total()
         if unplaced <= scorer.breadth // 3:
             yield from melds_for(view, tuple(sorted(places.items())))
-    yield from melds_for(view, spread(view, brood))
+    yield from melds_for(view, place_brood(view, brood))
 
 
-def _place_greedily(scorer: Judge, meld: Meld, brood: int) -> Iterator[_Placement]:
+def _place_greedily(scorer: MoveScorer, meld: Meld, brood: int) -> Iterator[_Placement]:
     """Place a brood in steps, each time choosing the placement that gains the most for each ant."""
     stacks = scorer.stacks
     hand = scorer.hand_without(meld.cards)

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from anthill.actions import Accept, Action, Ask, Offer, Pass, SeatNumber
 from anthill.bots.expert.features import card_mask
-from anthill.bots.expert.search import Judge, rank_by_spareness
-from anthill.bots.judgement import by_worth, hand_worth, swapped
+from anthill.bots.expert.search import MoveScorer, rank_by_spareness
+from anthill.bots.judgement import hand_worth, sorted_by_worth, swap_cards
 from anthill.cards import HAND_LIMIT, Card, Kind
-from anthill.insight import unseen
+from anthill.insight import unseen_cards
 from anthill.view import View
 
 _SAMPLED_HANDS = 10
@@ -44,7 +44,7 @@ class _Acceptance(NamedTuple):
     payment: Card
 
 
-def choose_trade(scorer: Judge, rng: Random) -> Action | None:
+def choose_trade(scorer: MoveScorer, rng: Random) -> Action | None:
     """Return an offer or the answer to one, or None if there is no trading to do."""
     view = scorer.view
     if view.ask is Ask.TRADE and view.offer:
@@ -74,36 +74,36 @@ def _may_ask(view: View, rival: SeatNumber) -> bool:
 
 def _sample_hands(view: View, rival: SeatNumber, rng: Random, known: Hand = ()) -> list[Hand]:
     """Return random hands that a rival may hold, each including the `known` cards."""
-    hidden = [card for card in unseen(view) if card not in known]
+    hidden = [card for card in unseen_cards(view) if card not in known]
     count = view.colonies[rival].hand_size - len(known)
     return [sorted([*known, *rng.sample(hidden, count)]) for _ in range(_SAMPLED_HANDS)]
 
 
-def _rival_scorer(scorer: Judge, rival: SeatNumber, hand: Hand) -> Judge:
+def _rival_scorer(scorer: MoveScorer, rival: SeatNumber, hand: Hand) -> MoveScorer:
     """Return a scorer for the same position, from the seat of a rival who holds `hand`."""
     view = scorer.view._replace(seat=rival, hand=tuple(hand))
-    return Judge(view, scorer.network)
+    return MoveScorer(view, scorer.network)
 
 
-def _score_hands(scorer: Judge, hands: Sequence[Hand]) -> list[float]:
+def _score_hands(scorer: MoveScorer, hands: Sequence[Hand]) -> list[float]:
     """Score each hand, after the discard that the seat must still make if it is its turn."""
     must_discard = scorer.view.turn == scorer.view.seat
     masks = []
     for hand in hands:
         if must_discard and len(hand) > HAND_LIMIT:
-            hand = by_worth(hand)[-HAND_LIMIT:]
+            hand = sorted_by_worth(hand)[-HAND_LIMIT:]
         masks.append(card_mask(hand))
     return scorer.score_hands(masks)
 
 
-def _total_gain(scorer: Judge, before: Sequence[Hand], after: Sequence[Hand]) -> float:
+def _total_gain(scorer: MoveScorer, before: Sequence[Hand], after: Sequence[Hand]) -> float:
     """Return the sum of the gains in score from each hand `before` to its hand `after`."""
     scores = _score_hands(scorer, [*before, *after])
     pairs = zip(scores[: len(before)], scores[len(before) :], strict=True)
     return fsum([new - old for old, new in pairs])
 
 
-def _answer_offer(scorer: Judge, offer: Offer, rng: Random) -> Action:
+def _answer_offer(scorer: MoveScorer, offer: Offer, rng: Random) -> Action:
     view = scorer.view
     if offer.kind is None:
         return Accept()
@@ -119,9 +119,9 @@ def _answer_offer(scorer: Judge, offer: Offer, rng: Random) -> Action:
     best: Action = Pass()
     best_value = _MIN_VALUE_TO_ACCEPT
     for payment in view.payments():
-        theirs_after = [swapped(hand, offer.cards, [payment]) for hand in likely_hands]
+        theirs_after = [swap_cards(hand, offer.cards, [payment]) for hand in likely_hands]
         their_gain = _total_gain(their_scorer, likely_hands, theirs_after) / len(likely_hands)
-        ours_after = swapped(view.hand, [payment], offer.cards)
+        ours_after = swap_cards(view.hand, [payment], offer.cards)
         our_gain = _total_gain(scorer, [view.hand], [ours_after])
         value = our_gain - max(0, their_gain) / len(view.rivals())
         if value > best_value:
@@ -130,11 +130,11 @@ def _answer_offer(scorer: Judge, offer: Offer, rng: Random) -> Action:
     return best
 
 
-def _best_offer(scorer: Judge, rival: SeatNumber, rng: Random) -> Offer | None:
+def _best_offer(scorer: MoveScorer, rival: SeatNumber, rng: Random) -> Offer | None:
     """Return the best offer of one or two spare cards, or None if none is worth making."""
     view = scorer.view
     hands = _sample_hands(view, rival, rng)
-    scores_without = _score_hands(scorer, [swapped(view.hand, [card]) for card in view.hand])
+    scores_without = _score_hands(scorer, [swap_cards(view.hand, [card]) for card in view.hand])
     spare = rank_by_spareness(view.hand, scores_without)[:3]
     bundles = [*combinations(spare, 1), *combinations(spare, 2)]
     acceptances = _predict_acceptances(bundles, hands)
@@ -148,7 +148,7 @@ def _best_offer(scorer: Judge, rival: SeatNumber, rng: Random) -> Offer | None:
     best_value = _MIN_VALUE_TO_OFFER * len(hands)  # the gains are sums over the sampled hands
     for terms in ranked[:_MAX_OFFERS_WEIGHED]:
         before = [hand for hand, _ in acceptances[terms]]
-        after = [swapped(hand, [payment], terms.cards) for hand, payment in acceptances[terms]]
+        after = [swap_cards(hand, [payment], terms.cards) for hand, payment in acceptances[terms]]
         their_gain = _total_gain(their_scorer, before, after)
         value = our_gains[terms] - their_gain / len(view.rivals())
         if value > best_value:
@@ -157,7 +157,9 @@ def _best_offer(scorer: Judge, rival: SeatNumber, rng: Random) -> Offer | None:
     return best
 
 
-def _our_gains(scorer: Judge, acceptances: dict[_Terms, list[_Acceptance]]) -> dict[_Terms, float]:
+def _our_gains(
+    scorer: MoveScorer, acceptances: dict[_Terms, list[_Acceptance]]
+) -> dict[_Terms, float]:
     """Return our gain from each offer, summed over the sampled hands that would accept it."""
     hand = scorer.view.hand
     # Many acceptances make the same swap, so each different swap is scored only once.
@@ -165,7 +167,7 @@ def _our_gains(scorer: Judge, acceptances: dict[_Terms, list[_Acceptance]]) -> d
     for terms, accepted in acceptances.items():
         for _, payment in accepted:
             if (terms.cards, payment) not in hands_by_swap:
-                hands_by_swap[terms.cards, payment] = swapped(hand, terms.cards, [payment])
+                hands_by_swap[terms.cards, payment] = swap_cards(hand, terms.cards, [payment])
     score_now, *scores_after = _score_hands(scorer, [hand, *hands_by_swap.values()])
     scores = dict(zip(hands_by_swap, scores_after, strict=True))
 
@@ -190,7 +192,7 @@ def _predict_acceptances(
             levels = _levels_paid_with(payment, hand)
             if not levels:
                 continue
-            kept = swapped(hand, [payment])
+            kept = swap_cards(hand, [payment])
             for cards in bundles:
                 if hand_worth([*kept, *cards]) <= worth:
                     continue

@@ -12,7 +12,7 @@ from net.protocol.links.messages import Chat, Remark
 from net.protocol.links.stage import Stage
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Signed
-from net.text import printable
+from net.text import make_printable
 
 _MAX_LINES_KEPT = 500
 # Our own player may say this many lines in this many seconds.
@@ -51,7 +51,7 @@ class ChatLog:
 
     def say(self, text: str, stage: Stage, now: float) -> None:
         """Send a line of our own. Raise RefusedError if it is too long, or comes too soon."""
-        text = printable(text).strip()
+        text = make_printable(text).strip()
         if len(text) > limits.MAX_CHAT_LENGTH:
             raise RefusedError(f"A chat line has {limits.MAX_CHAT_LENGTH} characters at most.")
         if len(self._sent_at) == _MAX_BURST_LINES and now - self._sent_at[0] < _BURST_SECONDS:
@@ -88,9 +88,9 @@ class ChatLog:
         line = ChatLine(
             number=self._last_number() + 1,
             seat=seat,
-            name=printable(name),
-            text=printable(remark.text),
-            missed_by=tuple(map(printable, missed_by)),
+            name=make_printable(name),
+            text=make_printable(remark.text),
+            missed_by=tuple(map(make_printable, missed_by)),
         )
         self.lines.append(line)
 

@@ -36,7 +36,7 @@ class VersionError(ProtocolError):
         super().__init__(f"That table runs {self.versions}")
 
 
-def compare_versions(theirs: Greeting) -> None:
+def check_versions(theirs: Greeting) -> None:
     """Raise VersionError unless this greeting has our versions of the protocol and the rules."""
     if theirs.protocol != Greeting.protocol or theirs.rules != Greeting.rules:
         raise VersionError(theirs)
@@ -140,7 +140,7 @@ class Link:
                 self._add_to_transcript(message, body)
                 yield message
             else:
-                compare_versions(codec.unpack(body, Greeting))
+                check_versions(codec.unpack(body, Greeting))
                 self._has_greeted = True
 
     def _take_frame(self) -> bytes | None:

@@ -16,7 +16,7 @@ from net.protocol.record.notes import check_watchers
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import KEY_BYTES, Signed
-from net.text import printable
+from net.text import make_printable
 
 PROTOCOL_VERSION = 4
 _MAX_RELEASE_LENGTH = 20
@@ -34,7 +34,7 @@ class Greeting:
     release: str = __version__
 
     def __str__(self) -> str:
-        release = printable(self.release[:_MAX_RELEASE_LENGTH])
+        release = make_printable(self.release[:_MAX_RELEASE_LENGTH])
         return f"Anthill {release} (protocol {self.protocol}, rules {self.rules})"
 
 

@@ -13,7 +13,7 @@ from net.protocol.links.messages import Bye, ByeKind, Chat, Hello, Message, Ping
 from net.protocol.links.stage import SeatStore, Stage
 from net.protocol.links.states import Role, accepts
 from net.protocol.wire.address import Address
-from net.text import printable
+from net.text import make_printable
 
 log = logging.getLogger(__name__)
 
@@ -230,7 +230,7 @@ class Node:
     def _handle(self, link: Link, message: Message) -> None:
         """Check that a message is allowed now, and pass it to whatever deals with it."""
         if isinstance(message, Bye):
-            link.ending = Bye(printable(message.reason[:_MAX_BYE_LENGTH]), message.kind)
+            link.ending = Bye(make_printable(message.reason[:_MAX_BYE_LENGTH]), message.kind)
         elif not link.key:
             if accepts(link.state, Role.STRANGER, message):
                 self._handshake.handle(link, message, self.stage, self.now)

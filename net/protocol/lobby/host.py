@@ -39,7 +39,7 @@ from net.protocol.record.header import (
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Lock
-from net.text import same_name, unique_name
+from net.text import is_same_name, unique_name
 
 BOT_NAMES = ("Formica", "Atta", "Lasius", "Myrmica")
 _MAX_COMMITMENT_BYTES = 32  # a longer one could make the terms too large to send
@@ -58,7 +58,7 @@ def _with_seat(plan: Plan, seat: Seat) -> Plan:
 
 def _free_bot_name(plan: Plan) -> str:
     for name in BOT_NAMES:
-        if not any(same_name(name, taken) for taken in plan.names):
+        if not any(is_same_name(name, taken) for taken in plan.names):
             return name
     return unique_name(BOT_NAMES[0], plan.names)
 
@@ -251,7 +251,7 @@ class HostLobby(Stage):
 
     def remove_watcher(self, name: str) -> None:
         """Put out every watcher of this name, and keep them from coming back."""
-        keys = {link.key for link in self.node.watcher_links() if same_name(link.name, name)}
+        keys = {link.key for link in self.node.watcher_links() if is_same_name(link.name, name)}
         if not keys:
             raise RefusedError("Nobody of that name is watching.")
         self._ban(keys)
@@ -272,7 +272,7 @@ class HostLobby(Stage):
         """Put another seat in this place. If the old one was to go first, so is the new one."""
         seats = list(self.plan.seats)
         first = self.plan.first
-        if same_name(first, seats[number].name):
+        if is_same_name(first, seats[number].name):
             first = seat.name
         seats[number] = seat
         self.change(replace(self.plan, seats=tuple(seats), first=first))
@@ -355,7 +355,7 @@ class HostLobby(Stage):
         # Someone who quit and joins again has a new key, and can be known only by name.
         for number in self.absent:
             is_reserved = self.plan.seats[number].name in self._reserved
-            if is_reserved and same_name(self.plan.names[number], name):
+            if is_reserved and is_same_name(self.plan.names[number], name):
                 return number
         return None
 
@@ -439,7 +439,7 @@ class HostLobby(Stage):
     def _exact_name_of_first(self) -> str:
         """Return `plan.first` as its seat spells it, or "" if nobody of that name has come."""
         for name in self.plan.names:
-            if same_name(name, self.plan.first):
+            if is_same_name(name, self.plan.first):
                 return name
         return ""
 

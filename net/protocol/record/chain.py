@@ -97,7 +97,7 @@ class Record:
         self.fallen_at: dict[int, int] = {}  # by seat: the index of the entry that put it out
         self.stood_in: set[int] = set()  # indexes in `actions` of bots' moves for people's seats
         self.take_backs = 0  # how many there have been
-        self.trail = UndoHistory()  # filled only in a local game
+        self.undo_history = UndoHistory()  # filled only in a local game
 
         # These are indexed by the record's length, so each has one more item than `entries`.
         self.heads = [self.digest]
@@ -357,7 +357,7 @@ class Record:
     def _take_back(self, kept: int) -> None:
         if not (self.is_local and self.inherited <= kept < len(self.actions)):
             raise ProtocolError("that move cannot be taken back")
-        earlier = self.trail.back_to(kept, self.actions)
+        earlier = self.undo_history.back_to(kept, self.actions)
         self.game = earlier.game.copy(self._on_phase_end)
         # New lists, because a `History` that was handed out may still be reading the old ones.
         self.actions = self.actions[:kept]
@@ -399,7 +399,7 @@ class Record:
     def _advance(self, move: Move, reveal: Reveal | None = None) -> None:
         """Give a move to the engine, with the turn's link if it has one, and keep its events."""
         if self.is_local:
-            self.trail.mark(len(self.actions), self.game, len(self.events), len(self.phases))
+            self.undo_history.mark(len(self.actions), self.game, len(self.events), len(self.phases))
         turn = (self.state.round, self.state.turn)
         had_link = turn in self.links  # if so, another `Discard` is about to be refused
         if reveal and not had_link:

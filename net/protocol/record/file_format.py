@@ -131,7 +131,7 @@ def parse(data: bytes) -> SavedRecord:
         raise BadFileError(str(error)) from None
 
 
-def opening_of(data: bytes) -> Opening:
+def read_opening(data: bytes) -> Opening:
     """Read only a file's first item, so that games can be listed without being replayed."""
     opening, _ = _take_opening(_read_items(data))
     return opening

@@ -17,7 +17,7 @@ from net.protocol.record import old_formats
 from net.protocol.record.dice import LINK_BYTES
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key, Lock, verify
-from net.text import printable
+from net.text import make_printable
 
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # without look-alikes, such as l and 1
 GAME_ID = re.compile(r"[a-z0-9]{6}")
@@ -33,7 +33,7 @@ def new_game_id() -> str:
     return "".join(ID_LETTERS[byte % len(ID_LETTERS)] for byte in os.urandom(6))
 
 
-def typed_game_id(text: str | None) -> str:
+def parse_game_id(text: str | None) -> str:
     """Return the game id that a player typed, in lower case, or "" if the text is not an id."""
     game = (text or "").strip().lower()
     if GAME_ID.fullmatch(game):
@@ -87,7 +87,7 @@ class Plan:
     @property
     def names(self) -> list[str]:
         """The seats' names, safe to show."""
-        return [printable(seat.name) for seat in self.seats]
+        return [make_printable(seat.name) for seat in self.seats]
 
     @property
     def first_seat(self) -> int | None:
@@ -145,7 +145,7 @@ class Terms:
 
         An id that an old record does not hold is `?`.
         """
-        named = printable(self.copy_of).split()
+        named = make_printable(self.copy_of).split()
         return old_formats.pad_format_2_originals(named, len(self.forks))
 
 

@@ -59,7 +59,7 @@ class RecordFile(ABC):
             self._rewrite(bytes(self.whole) + data)
         self.whole += data
 
-    def mend(self) -> None:
+    def rewrite_if_changed(self) -> None:
         """Write the file again if it was deleted, or if an older copy was put in its place."""
         stamp = self.stamp()
         _, size = stamp

@@ -36,7 +36,7 @@ class UndoHistory:
 
     def mark(self, position: int, game: Game, event_count: int, phase_count: int) -> None:
         """Remember a position, and forget any later ones. Call it before each action."""
-        self._checkpoints.reach(position, game)
+        self._checkpoints.save_if_due(position, game)
         del self._counts[position:]
         self._counts.append((event_count, phase_count))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from net.text import printable
+from net.text import make_printable
 
 _MAX_PORT = 65535
 _MAX_HOST_LENGTH = 255
@@ -20,7 +20,7 @@ class Address:
             raise ValueError("bad address")
 
     def __str__(self) -> str:
-        host = printable(self.host)
+        host = make_printable(self.host)
         if ":" in host:  # IPv6
             return f"[{host}]:{self.port}"
         return f"{host}:{self.port}"

@@ -23,7 +23,7 @@ import msgpack
 from anthill.cards import DECK, Card
 from net.errors import ProtocolError
 from net.limits import MAX_LIST_ITEMS
-from net.text import printable
+from net.text import make_printable
 
 _MAX_INTEGER = (1 << 62) - 1
 _MAX_REASON_LENGTH = 120
@@ -53,7 +53,7 @@ def unpack(data: bytes, shape: Any) -> Any:
         raw = msgpack.unpackb(data, max_array_len=MAX_LIST_ITEMS, max_map_len=0, max_ext_len=0)
         return _codec_for(shape).decode(raw)
     except (ValueError, msgpack.UnpackException) as error:
-        reason = printable(str(error))[:_MAX_REASON_LENGTH]
+        reason = make_printable(str(error))[:_MAX_REASON_LENGTH]
         if not reason:  # some of msgpack's errors have no message
             reason = "it is nested too deeply or is not msgpack"
         raise ProtocolError(f"malformed data: {reason}") from None

@@ -9,11 +9,11 @@ from anthill.bots import LEVELS, evaluation
 from anthill.bots.weights import WEIGHTS
 from anthill.chance import Chance, seed_from
 from anthill.game import Game
-from anthill.match import GIVE_UP_AFTER
+from anthill.match import MAX_BOT_GAME_ROUNDS
 from tests.support.positions import shuffle_hidden_cards
 from tests.tools import fit
 from tui.cli.series import Series
-from tui.cli.simulate import interval
+from tui.cli.simulate import wilson_interval
 
 SKILLED = ["easy", "normal", "hard"]
 EVERYTHING = Options(rounds=18, march=True, long_fights=True, grace=True)
@@ -80,7 +80,7 @@ def test_they_finish_a_classic_game(level):
     for seed in range(3):
         result = play([level, "easy"], seed=seed)
         assert result.winners
-        assert result.rounds < GIVE_UP_AFTER
+        assert result.rounds < MAX_BOT_GAME_ROUNDS
 
 
 @pytest.mark.parametrize(
@@ -99,12 +99,12 @@ def test_each_level_beats_the_one_below(levels, games):
 
 
 def test_an_endless_game_is_given_up(monkeypatch):
-    monkeypatch.setattr("anthill.match.GIVE_UP_AFTER", 3)
+    monkeypatch.setattr("anthill.match.MAX_BOT_GAME_ROUNDS", 3)
     assert play(["easy", "easy"], Options(grace=True)) == ((), 3, 6)
 
 
 def test_wilsons_interval():
-    assert interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
 
 
 def test_hard_has_a_weight_for_every_feature():

@@ -11,7 +11,7 @@ import pytest
 from anthill import Ask, Game, Options, Pass, play
 from anthill.bots import LEVELS
 from anthill.bots.expert import network
-from anthill.bots.expert.features import describe
+from anthill.bots.expert.features import encode_position
 from anthill.state import Phase
 from tests.support.positions import decisions
 from tests.tools import rivals, train
@@ -62,7 +62,7 @@ def test_it_keeps_back_the_card_that_a_rival_needs_most():
 
 
 def test_its_sums_are_exact_and_so_the_same_on_any_machine():
-    rows = [describe(view, Phase.NEST) for _, view in decisions(1)]
+    rows = [encode_position(view, Phase.NEST) for _, view in decisions(1)]
     layers = [(w.astype(np.int64), b.astype(np.int64)) for w, b in network.default_network().layers]
     values = np.array([list(row) for row in rows]) @ layers[0][0] + layers[0][1]
     for weights, biases in layers[1:]:

@@ -9,7 +9,7 @@ from anthill.events import Hatched, Killed, Traded
 from anthill.review import course, verdicts
 from anthill.review.course import Cause
 from anthill.review.turning_points import TurningPoint
-from anthill.review.verdicts import NOISE
+from anthill.review.verdicts import NOISE_POINTS
 from anthill.state import Phase
 from tests.support.reviewed_games import (
     NAMES,
@@ -28,7 +28,7 @@ def test_the_summary_accounts_for_every_ant():
     start, end = (timeline.game_at(n).view(0) for n in (0, len(timeline.actions)))
     events = [event for each in timeline.events for event in each]
     for seat in (0, 1):
-        sentence = text.fortunes(seat, events, end, NAMES)
+        sentence = text.describe_totals(seat, events, end, NAMES)
         counts = re.search(r"hatched (\d+).*lost: (\d+) to events and (\d+) in", sentence).groups()
         hatched, struck, fallen = map(int, counts)
         assert start.population(seat) + hatched - struck - fallen == end.population(seat)
@@ -68,10 +68,12 @@ def test_a_reason_is_true_of_the_better_move_and_not_of_the_one_played(monkeypat
 
 def test_what_is_called_a_mistake_is_worth_more_than_the_noise_as_printed():
     found = first_mistake()
-    assert f"about {found.points} points" in text.verdict(found, NAMES)
-    assert found.points > NOISE
+    assert f"about {found.points} points" in text.describe_verdict(found, NAMES)
+    assert found.points > NOISE_POINTS
     for loss, phrase in ((0.9, "too close to call"), (1, "too small to be a mistake")):
-        assert phrase in text.verdict(found._replace(points=NOISE, loss=loss), NAMES)
+        assert phrase in text.describe_verdict(
+            found._replace(points=NOISE_POINTS, loss=loss), NAMES
+        )
 
 
 def test_only_accepting_a_rivals_offer_is_a_lapse_of_the_habit_about_offers():
@@ -94,7 +96,7 @@ def test_a_turn_with_no_one_cause_is_told_by_the_parts_that_moved_the_chances():
     turn.add(Cause.PLAY, 2, [], [0.45, 0.55])
     turn.add(Cause.ROLL, 2, [Killed(0, 4, 3), Killed(1, 9, 12)], [0.4, 0.6], Phase.EVENT)
     turn.add(Cause.PLAY, 4, [Hatched(1, None, 5)], [0.1, 0.9], Phase.NEST)
-    assert text.what_decided([turn, last], [], 0, NAMES[:2]) == (
+    assert text.describe_deciding_turn([turn, last], [], 0, NAMES[:2]) == (
         "It turned in round 7, from the cards kept and the hatching in bob's turn, in which the "
         "roll cost ann 3 ants: ann went from 70% to 10%."
     )
@@ -107,7 +109,7 @@ def test_the_answer_names_what_moved_this_seats_chance_and_no_fight_that_never_w
     turn.add(Cause.PLAY, 2, [], [0.1, 0.1, 0.8], Phase.NEST)
     turn.add(Cause.RESUPPLY, 2, [], [0.1, 0.6, 0.3], Phase.SCOUT)
     points = [TurningPoint(turn, Cause.RESUPPLY, 2)]
-    ann, bob = (text.what_decided([turn, last], points, seat, NAMES) for seat in range(2))
+    ann, bob = (text.describe_deciding_turn([turn, last], points, seat, NAMES) for seat in range(2))
     assert "from the lack of an attack and the lack of a brood in bob's turn: ann went" in ann
     assert "when bob drew well as the turn ended: bob went from 10% to 60%" in bob
 
@@ -120,10 +122,14 @@ def test_a_slight_difference_is_not_given_as_the_cause_or_made_a_habit(
     stack = reasons.Difference(worth, "its stack is larger", Habit.FRONT)
     monkeypatch.setattr(reasons, "differences", lambda *_: [stack])
     hedge = "" if is_a_cause else "it is not clear why, though "
-    assert text.verdict(found, NAMES).endswith(f": {hedge}its stack is larger.")
+    assert text.describe_verdict(found, NAMES).endswith(f": {hedge}its stack is larger.")
     assert text.habit_to_change([found], "ann", NAMES).startswith("Next time") == is_a_cause
 
 
 def test_luck_that_is_a_little_between_two_is_a_lot_among_four():
-    assert text.fortune(None, -0.22, "ann", 2) == "The draws and dice went a little against ann."
-    assert text.fortune(None, -0.22, "ann", 4) == "The draws and dice went clearly against ann."
+    assert (
+        text.describe_luck(None, -0.22, "ann", 2) == "The draws and dice went a little against ann."
+    )
+    assert (
+        text.describe_luck(None, -0.22, "ann", 4) == "The draws and dice went clearly against ann."
+    )

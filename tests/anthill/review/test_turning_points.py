@@ -54,11 +54,11 @@ def test_a_planted_blunder_is_found_and_called_a_choice_with_its_reason(seed):
     game, planted_at = game_with_planted_move(seed, waste_a_brood)
     turn = next(turn for turn in game.turns if turn.stop > planted_at)
     assert 0.4 < turn.before[turn.seat] < 0.7, "choose a seed whose game is still open here"
-    sentence = text.verdict(game.verdict_at(planted_at), NAMES)
+    sentence = text.describe_verdict(game.verdict_at(planted_at), NAMES)
     assert re.search(r"A mistake.*it takes \d squares, not none", sentence)
     (point,) = [point for point in game.points if point.position == planted_at]
     assert point.cause is Cause.MISTAKE
-    assert "a choice" in text.turning_point(point, NAMES)
+    assert "a choice" in text.describe_turning_point(point, NAMES)
 
 
 @pytest.mark.parametrize("seed", [3, 13])
@@ -78,7 +78,7 @@ def test_a_planted_pesticides_is_called_luck(seed, monkeypatch):
     turn = next(turn for turn in game.turns if (turn.round, turn.seat) == (9, 1))
     assert 0.35 < turn.before[1] < 0.8, "choose a seed whose game is still open here"
     (point,) = [point for point in game.points if point.turn is turn]
-    sentence = text.turning_point(point, NAMES)
+    sentence = text.describe_turning_point(point, NAMES)
     assert sentence.startswith("Round 9, luck: bob rolled Pesticides, and that cost bob")
 
 

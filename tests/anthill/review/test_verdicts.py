@@ -3,7 +3,7 @@
 from random import Random
 
 from anthill import Accept, Game, Offer, Options, Pass
-from anthill.review.verdicts import played_out, verdict
+from anthill.review.verdicts import playout_win_rate, verdict
 from tests.support.reviewed_games import (
     NAMES,
     ReviewedGame,
@@ -34,7 +34,7 @@ def test_near_the_end_no_mistake_is_named_that_could_not_change_the_result():
     assert len(late) > 10
     for game, found in late:
         if found.is_mistake:
-            assert played_out(game, [found.better]) > played_out(game, [found.played])
+            assert playout_win_rate(game, [found.better]) > playout_win_rate(game, [found.played])
 
 
 def test_a_bad_trade_is_a_mistake_from_either_seat_and_is_marked_as_hindsight():
@@ -50,7 +50,7 @@ def test_a_bad_trade_is_a_mistake_from_either_seat_and_is_marked_as_hindsight():
         game.apply(offer)
         for found in (offering, verdict(game, Accept(wanted))):
             if found.is_mistake:
-                assert text.verdict(found, NAMES).startswith("In hindsight, a mistake")
+                assert text.describe_verdict(found, NAMES).startswith("In hindsight, a mistake")
                 flagged.add(type(found.played))
         if flagged == {Offer, Accept}:
             break

@@ -80,8 +80,8 @@ def test_a_cleared_line_is_hashed():
 
 def test_the_squares_that_could_fall_count_a_rivals_overrun():
     stacks = {"b1": 1, "c1": 1, "d1": 4, "e1": 1}, {"a1": 5}
-    assert insight.at_risk(Table(*stacks).game.view(0)) == [1]
-    assert insight.at_risk(Table(*stacks, overrun=True).game.view(0)) == [1, 2]
+    assert insight.squares_at_risk(Table(*stacks).game.view(0)) == [1]
+    assert insight.squares_at_risk(Table(*stacks, overrun=True).game.view(0)) == [1, 2]
 
 
 def test_a_meld_of_nothing_is_a_meld():

@@ -4,7 +4,7 @@ import pytest
 
 from anthill.options import Options
 from net.club import Ladder
-from net.club.games import ClubGame, ClubSeat, Result
+from net.club.games import ClubGame, ClubSeat, GameResult
 from net.club.policy import ClubPolicy
 from net.protocol.record.header import Plan, Seat
 
@@ -17,7 +17,7 @@ def enter(club, **places):
     seats = [ClubSeat(n, name, club.numbers[name], b"k", b"") for n, name in enumerate(places)]
     game = ClubGame(str(len(club.games.finished())), b"", rated=True, seats=tuple(seats))
     club.games.add(game)
-    Ladder(club.club).enter_result(game, Result(tuple(places.values()), "", "", 0))
+    Ladder(club.club).enter_result(game, GameResult(tuple(places.values()), "", "", 0))
 
 
 # ---- Ratings

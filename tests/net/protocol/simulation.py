@@ -187,7 +187,7 @@ class FaultSimulation(World):
         size = self.rng.choice((0, self.rng.randrange(len(disk.data))))
         disk.data = disk.data[:size]
         self.move(machine)  # either a move notices, or the check of each second
-        disk.mend()
+        disk.rewrite_if_changed()
 
     def restore_backup(self, machine):
         """Stop a player in a game of two, and replace their file with an older copy."""

@@ -106,7 +106,7 @@ async def test_a_copy_goes_on_against_bots_and_the_original_still_resumes(player
     bob = player("bob")
     host, guest = await start_game(ann, bob)
     host.play(Discard())
-    await host.delivered()
+    await host.wait_until_delivered()
     await asyncio.gather(host.close(), guest.close())
 
     ann.autoplay.level = "normal"

@@ -54,7 +54,9 @@ async def test_a_vote_that_was_cut_short_names_the_voter_who_is_missing(player):
             break
         cy.play(advise(cy.game.views[2]))
     for table in (ann, cy):
-        await until_game(table, lambda game: "Waiting for bob, who dropped" in status.waiting(game))
+        await until_game(
+            table, lambda game: "Waiting for bob, who dropped" in status.describe_wait(game)
+        )
 
     await resume(player("bob"), near=ann)
     await until_game(ann, lambda game: game.history.length and not game.stuck)
@@ -67,7 +69,7 @@ async def test_a_game_that_has_ended_stays_ended_and_reaches_whoever_missed_it(p
     await bob.close()
     await until_over(ann, cy)
     assert "bob missed the end" in status.missed_the_end(ann.game)
-    assert "bob may not have seen the end" in status.farewell(ann.status)
+    assert "bob may not have seen the end" in status.farewell_message(ann.status)
     await asyncio.gather(ann.close(), cy.close())
 
     ann = await resume(ann_launcher)
@@ -76,7 +78,7 @@ async def test_a_game_that_has_ended_stays_ended_and_reaches_whoever_missed_it(p
     await ann.close()
 
     bob = await resume(player("bob", level="normal"))
-    await until_game(bob, lambda game: "Waiting for ann or cy" in status.waiting(game))
+    await until_game(bob, lambda game: "Waiting for ann or cy" in status.describe_wait(game))
     assert bob.game.stuck
     await resume(ann_launcher, near=bob)
     await until_over(bob)

@@ -33,7 +33,7 @@ async def test_conceding_out_of_turn_ends_a_game_of_two_at_once(player):
 
 async def test_one_of_two_at_a_keyboard_cannot_concede_for_both(player):
     host = await player("ann").host(TableConfig(first="bob"))
-    with host.arrange() as lobby:
+    with host.edit_lobby() as lobby:
         lobby.add_person()
     await until_admitted(await join(player("bob"), host))
     host.start()
@@ -100,9 +100,9 @@ async def test_the_end_is_not_delivered_until_a_slow_watcher_is_sent_it(player):
     host.start()
     host.play(Concede())
     assert host.game.over
-    assert not await host.delivered(0)
+    assert not await host.wait_until_delivered(0)
 
     connection._socket.resume_reading()
-    assert await host.delivered(MAX_WAIT_SECONDS)
+    assert await host.wait_until_delivered(MAX_WAIT_SECONDS)
     await host.close()
     await until_over(watcher)

@@ -69,7 +69,7 @@ async def test_a_duplicated_folder_is_one_game_and_the_furthest_on(cli, copy_nam
     await table.close()
     folder.with_name(f"{folder.name}.zip").touch()
     (game,) = listed_games()
-    assert "won 0, lost 1." in text.record([game], "sam")
+    assert "won 0, lost 1." in text.describe_record([game], "sam")
     assert not Home().seats()
 
     assert cli("games", "delete", game.game, "--yes").returncode == 0

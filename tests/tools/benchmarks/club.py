@@ -9,7 +9,7 @@ from statistics import median, quantiles
 import psutil
 
 from net.club import running_club
-from net.club.games import ClubGame, ClubSeat, Games, Result
+from net.club.games import ClubGame, ClubSeat, GameResult, Games
 from net.session import Home
 from tests.support.club import OpenClub
 from tests.support.commands import same_game
@@ -184,7 +184,7 @@ def _add_finished_game(files, game_id, members, sample):
     seats = [ClubSeat(n, "", member, b"key", b"", False, True) for n, member in enumerate(members)]
     games = Games(files)
     games.add(ClubGame(game_id, b"", rated=True, seats=tuple(seats)))
-    games.add_result(game_id, Result((0, 1), "", "", 0))
+    games.add_result(game_id, GameResult((0, 1), "", "", 0))
     for member in members:
         seat = files.home_of(member).games / f"{game_id}-00000000"
         seat.mkdir(parents=True)

@@ -61,7 +61,7 @@ async def _peer(folder, homes, side, address, results):
         await asyncio.sleep(PAUSE)
         began[peer.record.length + 1] = time.perf_counter()
         table.play(action)
-    await table.delivered()
+    await table.wait_until_delivered()
     await table.close()
     results.put((began, saved))
 

@@ -108,4 +108,4 @@ def test_a_pipe_on_windows_is_utf_8_whatever_the_code_page(monkeypatch):
         with pytest.raises(SystemExit):
             main(["--version"])
         assert pipe.encoding == "utf-8"
-        assert output.fit("█") == "█"
+        assert output.fit_to_terminal("█") == "█"

@@ -29,14 +29,14 @@ def quick_game_views():
 
 def test_enter_alone_takes_the_advice(quick_game_views):
     for view in quick_game_views:
-        _, action = prompt_for(view, NAMES, advise).to_the_end()
+        _, action = prompt_for(view, NAMES, advise).confirm_all_steps()
         assert action == advise(view)
 
 
 def test_a_median_turn_takes_under_ten_keys(quick_game_views):
     keys_by_turn = Counter()
     for view in quick_game_views:
-        steps, _ = prompt_for(view, NAMES, advise).to_the_end()
+        steps, _ = prompt_for(view, NAMES, advise).confirm_all_steps()
         keys_by_turn[view.round, view.seat] += len(steps)
     assert median(keys_by_turn.values()) < 10
 
@@ -89,7 +89,7 @@ def test_a_hint_says_how_it_differs_from_the_proposed_move_or_that_it_does_not()
     forms = set()
     for _, view in islice(decisions(0), 80):
         action = hints.best_move(view)
-        advice = hints.advice(view, action, NAMES)
+        advice = hints.recommend_move(view, action, NAMES)
         if not isinstance(action, Offer) and action != Discard():
             is_proposed = action == propose(view)
             assert ("as proposed" in advice) == is_proposed

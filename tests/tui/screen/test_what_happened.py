@@ -12,7 +12,7 @@ from net.session import AutoplayConfig, Home, LanConfig, Launcher, TableConfig
 from tests.support.controller import game
 from tests.support.screen import screen
 from tui.screen.widgets.game_log import game_rows
-from tui.text.changes import Change, Fate, RecapStep, recap
+from tui.text.changes import Change, Fate, RecapStep, build_recap
 from tui.text.narration import BriefNarrator, narrate
 
 
@@ -22,10 +22,10 @@ async def test_every_square_that_changed_hands_since_a_seats_last_turn_is_marked
     checked = set()
     async with game(names=names, players=3, extras=Options(rounds=14)) as player:
         while await player.next_prompt():
-            view_model = player.picture
+            view_model = player.view_model
             view = view_model.view
             before = last_seen.get(view.seat)
-            if view_model.at_work and before:
+            if view_model.in_worker_phase and before:
                 fates = dict(view_model.log.recap.fates)
                 for square in SQUARES:
                     if view.owner(square) not in (before.owner(square), view.seat):
@@ -46,7 +46,7 @@ def test_an_attacker_is_struck_only_if_it_lost_ants_and_only_the_victim_is_hurt(
     fight = ev.Fought(1, 0, Attack(0, 1, Card.of(Kind.FIGHT, 3)), None, 1, lost)
     changes = Change(0, 1, 1, -1 - lost), Change(1, 0, None, -1), Change(1, None, 1, 1)
     steps = [RecapStep(1, Phase.FIGHT, changes, (fight,))]
-    victim, third = (recap(steps, ["sam", "kim", "lee"], me, me) for me in (0, 2))
+    victim, third = (build_recap(steps, ["sam", "kim", "lee"], me, me) for me in (0, 2))
     assert dict(victim.fates) == {1: Fate.TAKEN} | ({0: Fate.STRUCK} if lost else {})
     assert victim.hurt == {1}
     assert not third.hurt
@@ -56,14 +56,14 @@ async def test_a_whole_round_of_three_rivals_fits_the_smallest_log():
     rounds = 0
     async with game(players=4) as player:
         while await player.next_prompt():
-            if player.picture.at_work and player.picture.view.round > 1:
-                rows = game_rows(player.picture.log, (), 0, 36, 12)
+            if player.view_model.in_worker_phase and player.view_model.view.round > 1:
+                rows = game_rows(player.view_model.log, (), 0, 36, 12)
                 assert len(rows) <= 12
                 text = "\n".join(row.plain for row in rows)
-                assert all(name in text for name in player.picture.names[1:]), text
+                assert all(name in text for name in player.view_model.names[1:]), text
                 rounds += 1
             player.press("enter")
-        lines = player.picture.log.lines
+        lines = player.view_model.log.lines
     assert rounds > 8
     assert all(line.grave for line in lines if isinstance(line.event, ev.MovedIn))
     attacks = [line.text for line in lines if isinstance(line.event, ev.Attacked)]
@@ -72,9 +72,9 @@ async def test_a_whole_round_of_three_rivals_fits_the_smallest_log():
 
 
 def test_every_line_of_a_spring_has_a_subject():
-    voice = BriefNarrator(["sam", "kim"], me=0)
-    narrate(ev.TurnBegan(1, 3), voice)
-    told = [narrate(ev.Gained(seat, (0, 0, 4)), voice).text for seat in (0, 1)]
+    narrator = BriefNarrator(["sam", "kim"], me=0)
+    narrate(ev.TurnBegan(1, 3), narrator)
+    told = [narrate(ev.Gained(seat, (0, 0, 4)), narrator).text for seat in (0, 1)]
     assert told == ["you gain 4 Breed", "kim gains 4 Breed"]
 
 

@@ -37,8 +37,8 @@ async def save_a_tie_between_the_last_two_seats(names):
 async def test_a_loss_while_two_rivals_tie_is_no_draw(names, result):
     await save_a_tie_between_the_last_two_seats(names)
     (game,) = listed_games()
-    assert text.result(game).startswith(result)
-    assert "won 0, lost 1" in text.record([game], "sam")
+    assert text.describe_result(game).startswith(result)
+    assert "won 0, lost 1" in text.describe_record([game], "sam")
 
 
 @pytest.mark.parametrize(
@@ -65,13 +65,13 @@ async def test_a_seat_that_was_given_up_says_so_and_is_not_resumed(
 
     home = friends.launcher(names[seat]).home
     (game,) = listed_games(home)
-    assert text.result(game) == result
-    assert record in text.record([game], names[seat])
+    assert text.describe_result(game) == result
+    assert record in text.describe_record([game], names[seat])
     assert not home.seats(table.status.game_id)
     with pytest.raises(TableError, match="gave up your seat"):
         home.seats_for_record(table.status.record_path)
     (rivals_game,) = listed_games(friends.launcher("cy").home)
-    assert text.result(rivals_game).startswith("round 1")
+    assert text.describe_result(rivals_game).startswith("round 1")
 
 
 async def test_a_bots_result_is_not_that_of_the_player_who_left(friends):
@@ -83,8 +83,8 @@ async def test_a_bots_result_is_not_that_of_the_player_who_left(friends):
     await wait_until(guest, lambda: guest.status.game.over)
     (game,) = listed_games(friends.launcher("bob").home)
     assert game.winners == (1,)
-    assert text.result(game) == "left"
-    assert "no finished game" in text.record([game], "bob")
+    assert text.describe_result(game) == "left"
+    assert "no finished game" in text.describe_record([game], "bob")
 
 
 async def test_conceding_among_bots_is_a_loss_before_they_finish(cli):
@@ -92,7 +92,7 @@ async def test_conceding_among_bots_is_a_loss_before_they_finish(cli):
     (game,) = lines(cli("games", "--json"))
     assert game["winners"] is None
     assert game["result"] == "conceded"
-    assert "won 0, lost 1" in text.record(listed_games(), "sam")
+    assert "won 0, lost 1" in text.describe_record(listed_games(), "sam")
 
 
 @pytest.fixture
@@ -115,7 +115,7 @@ async def copy_of_a_copy():
 async def test_a_copy_of_a_copy_opens_no_hand_that_its_parent_hid(copy_of_a_copy):
     original, parent, path = copy_of_a_copy
     replay = open_replay(path)
-    open_hands = [list(replay.open_during(n)) for n in range(-1, parent.action_count + 1)]
+    open_hands = [list(replay.seats_shown_during(n)) for n in range(-1, parent.action_count + 1)]
     in_original = original.action_count + 1
     in_parent = parent.action_count - original.action_count
     assert open_hands == [[]] * in_original + [[1]] * in_parent + [[0, 1]]

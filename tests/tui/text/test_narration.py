@@ -1,7 +1,7 @@
 """The sentences of the game's log."""
 
 from tests.support.overrun import overrun_events
-from tui.text.digest import digest
+from tui.text.digest import digest_turn
 from tui.text.narration import BriefNarrator, Narrator, narrate
 
 NAMES = ("ann", "bob")
@@ -20,4 +20,6 @@ def test_an_overrun_names_the_squares_beyond_the_target():
 def test_the_digest_of_an_overrun_is_one_line():
     narrator = BriefNarrator(NAMES, me=1)
     lines = [narrate(event, narrator) for event in overrun_events()]
-    assert [line.text for line in digest(lines, narrator).lines] == ["ann overruns your b1 c1 d1"]
+    assert [line.text for line in digest_turn(lines, narrator).lines] == [
+        "ann overruns your b1 c1 d1"
+    ]

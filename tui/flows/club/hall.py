@@ -15,7 +15,7 @@ from tui.flows.permissions import Permissions
 
 async def run_hall(frontend: Frontend, launcher: ClubLauncher) -> None:
     """Show the hall, and whatever the member picks there, until they quit."""
-    frontend.rights = Permissions(club=launcher)
+    frontend.permissions = Permissions(club=launcher)
     launcher.autoplay.on_timeout = frontend.audience.adviser
     hall = HallModel(launcher)
     async with launcher.referee:

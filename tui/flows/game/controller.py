@@ -25,9 +25,9 @@ from tui.flows.game.view_model import AfterTable, GameOver, GameViewModel, Leave
 from tui.prompts.base import Prompt
 from tui.prompts.fight import AttackPrompt
 from tui.text import hints
-from tui.text.club import waiting_at_club
-from tui.text.overview import GameInfo, outlook, while_waiting
-from tui.text.status import missed_the_end, verdict, waiting
+from tui.text.club import describe_club_wait
+from tui.text.overview import GameInfo, describe_outlook, hint_while_waiting
+from tui.text.status import describe_ending, describe_wait, missed_the_end
 
 if TYPE_CHECKING:
     from tui.flows.review.session import ReviewSession
@@ -39,7 +39,7 @@ class GameController(Observable):
     Use it with `async with`. Listeners are called whenever there is a new view model.
     """
 
-    picture: GameViewModel
+    view_model: GameViewModel
 
     def __init__(self, table: Table, frontend: TableFrontend, coach: Coach | None = None) -> None:
         super().__init__()
@@ -47,8 +47,8 @@ class GameController(Observable):
         self._coach = coach
         self._by_keys = frontend.by_keys
         self._hide_paths = frontend.hide_paths
-        self._permissions = frontend.rights
-        self._club = frontend.rights.club
+        self._permissions = frontend.permissions
+        self._club = frontend.permissions.club
         self.audience = frontend.audience
         self.coached = coach is not None
 
@@ -114,7 +114,7 @@ class GameController(Observable):
                 self._decisions.lift_curtain()
         elif key == "m" and self._view.ask is Ask.TRADE:
             rival = self._view.turn
-            self._log.notice(f"{self.picture.names[rival]}'s offers are muted. M unmutes.")
+            self._log.notice(f"{self.view_model.names[rival]}'s offers are muted. M unmutes.")
             self.mute(rival)
         else:
             self._answer(prompt, key)
@@ -150,20 +150,20 @@ class GameController(Observable):
 
     def _is_still_asking(self) -> bool:
         """Whether the question that the player saw is still open. The timer may have moved on."""
-        seen = self.picture
+        seen = self.view_model
         self._update_if_stale()
-        return self.picture.decision is not None and not self.picture.is_new_decision(seen)
+        return self.view_model.decision is not None and not self.view_model.is_new_decision(seen)
 
     # ---- Commands: hints
 
     async def hint(self) -> str:
         """Return a hint in words, or "" if the question has changed by the time it is ready."""
         if self._decisions.prompt is None:
-            return while_waiting(self.picture.about, self._view)
+            return hint_while_waiting(self.view_model.about, self._view)
         move = await self._best_move()
         if move is None:
             return ""
-        return hints.advice(self._view, move, self.picture.names)
+        return hints.recommend_move(self._view, move, self.view_model.names)
 
     async def take_hint(self) -> None:
         """Put the hint's move in the prompt, to be changed or confirmed."""
@@ -194,7 +194,7 @@ class GameController(Observable):
     def trade(self) -> None:
         """Start a trade, or have the next Worker phase stop for one. Asking again cancels that."""
         self._update_if_stale()
-        if self.picture.at_work:
+        if self.view_model.in_worker_phase:
             self.press("t")
             return
         seat = self._trading_seat()
@@ -209,7 +209,7 @@ class GameController(Observable):
             is_worker_phase = self._view.ask is Ask.WORK
             if is_worker_phase and self._decisions.skip:
                 self._table.restart_decision()  # so that it is met again, and not skipped
-            elif not (is_worker_phase and self.picture.behind_curtain):
+            elif not (is_worker_phase and self.view_model.behind_curtain):
                 self._log.notice("You can trade as your next turn starts.")
         self._update()
 
@@ -255,7 +255,9 @@ class GameController(Observable):
     def leave(self, way: LeaveOption) -> AfterTable | None:
         """Leave the game in this way. Return None if the player stays at the table all the same."""
         self._update_if_stale()
-        leaving.check_may_leave(self._table, self.audience, way, offered=self.picture.ways_out)
+        leaving.check_may_leave(
+            self._table, self.audience, way, offered=self.view_model.leave_options
+        )
         match way:
             case LeaveOption.HAND_TO_BOT:
                 self._table.hand_to_bot()
@@ -316,7 +318,7 @@ class GameController(Observable):
         self._decisions.follow_game()
         self._log.read_table(self._view)
         self._shown_status = self._table.status
-        self.picture = self._make_view_model()
+        self.view_model = self._make_view_model()
         self.notify()
 
     # ---- The view model
@@ -339,18 +341,18 @@ class GameController(Observable):
         return GameViewModel(
             about=about,
             view=self._view,
-            standings=game.standings,
+            seat_controls=game.seat_controls,
             watchers=status.watchers,
             sync=(game.in_sync, game.players) if status.network else None,
             cursor=decisions.cursor,
             log=self._log.log,
             notices=self._log.notices,
             lessons=self._lessons(),
-            rings=decisions.bell_count,
+            bell_count=decisions.bell_count,
             decision=decision,
             skipping=decisions.skip_reason if decisions.skip else None,
-            waiting=waiting_at_club(game, club_game) if self._club else waiting(game),
-            outlook="" if decision or game.last_move_played else outlook(self._view),
+            waiting=describe_club_wait(game, club_game) if self._club else describe_wait(game),
+            outlook="" if decision or game.last_move_played else describe_outlook(self._view),
             stuck=game.stuck or may_claim,
             ending=self._ending(),
             will_trade=None if trading_seat is None else trading_seat in self._skipper.trading,
@@ -359,8 +361,8 @@ class GameController(Observable):
             may_claim=may_claim,
             has_hints=self._has_hints,
             may_take_back=status.network is None and len(game.my_seats) == 1 and not game.over,
-            ways_out=self._leave_options(),
-            may_go_on_to=leaving.what_may_follow(self._table, self._permissions, self.coached),
+            leave_options=self._leave_options(),
+            next_options=leaving.what_may_follow(self._table, self._permissions, self.coached),
         )
 
     def _lessons(self) -> tuple[str, ...]:
@@ -399,7 +401,7 @@ class GameController(Observable):
         if not game.over:
             return None
         return GameOver(
-            verdict=verdict(game.history),
+            verdict=describe_ending(game.history),
             missed_by="" if self._club else missed_the_end(game),  # a club tells them itself
             rematch_host=game.rematch_host,
             wins=status.wins_with_this_game() if status.wins else (),

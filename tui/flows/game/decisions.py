@@ -19,7 +19,7 @@ from tui.flows.game.log_builder import LogBuilder
 from tui.flows.game.skipping import Skip, Skipper
 from tui.flows.game.view_model import Decision, Question
 from tui.prompts import prompt_for
-from tui.prompts.base import Prompt, stepped
+from tui.prompts.base import Prompt, square_after_arrow
 from tui.prompts.fight import AttackPrompt
 from tui.prompts.worker import WorkPrompt
 
@@ -123,7 +123,7 @@ class DecisionTracker:
         if self._by_keys:
             self.steps = [prompt]
         else:
-            self.steps, self._proposal = prompt.to_the_end()
+            self.steps, self._proposal = prompt.confirm_all_steps()
 
     def move_cursor(self, across: int, up: int) -> None:
         """Move the cursor. It starts on the largest stack, and the prompt may refuse a square."""
@@ -131,7 +131,7 @@ class DecisionTracker:
             view = self.view
             owner = view.turn if view.seat == NOBODY else view.seat
             self.cursor = max(view.squares(owner), key=lambda held: view.ants[held], default=0)
-        square = stepped(self.cursor, across, up)
+        square = square_after_arrow(self.cursor, across, up)
         if self.prompt:
             self.prompt.point(square)
         self.cursor = square

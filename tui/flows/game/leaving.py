@@ -61,7 +61,7 @@ def why_call_is_refused(table: Table, audience: Audience) -> str:
     game = table.game
     absent = [
         name
-        for name, control in zip(game.names, game.standings, strict=True)
+        for name, control in zip(game.names, game.seat_controls, strict=True)
         if control is SeatControl.STAND_IN
     ]
     if not absent or not audience.confirms:

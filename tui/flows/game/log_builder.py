@@ -9,7 +9,7 @@ from anthill.view import NOBODY, View
 from net.session import SeatControl, Table
 from tui.flows.game.turn_history import TurnHistory, TurnId
 from tui.text import lobby, status
-from tui.text.changes import recap
+from tui.text.changes import build_recap
 from tui.text.narration import BriefNarrator, Log, LogLine, Narrator, Tone, narrate
 
 _MAX_MISSED_LINES = 60
@@ -81,10 +81,10 @@ class LogBuilder:
 
         self.notices: tuple[str, ...] = ()
         if on_screen:
-            self.log = Log(voice=BriefNarrator(game.names, me=seat))
+            self.log = Log(narrator=BriefNarrator(game.names, me=seat))
             self._chat = ChatReader(table)
         else:
-            self.log = Log(voice=Narrator(game.names))
+            self.log = Log(narrator=Narrator(game.names))
             # A screen starts afresh, but printed lines still show the lobby's chat.
             self._chat = ChatReader(table, lines_read=table.status.chat_lines)
         self.introduction = self._start_log(coached)
@@ -150,7 +150,7 @@ class LogBuilder:
 
     def _read_events(self, stop: int) -> None:
         events = self._history.events_seen_by([self._seat], self._events_read, stop)
-        self._add(narrate(event, self.log.voice) for event in events)
+        self._add(narrate(event, self.log.narrator) for event in events)
         self._events_read = stop
 
     # ---- The table
@@ -174,14 +174,14 @@ class LogBuilder:
             steps = self._turn_history.since_move_of(seat, self._prompted_turns)
         else:
             steps = self._turn_history.last_round()
-        self.log = self.log._replace(recap=recap(steps, game.names, seat, self._seat))
+        self.log = self.log._replace(recap=build_recap(steps, game.names, seat, self._seat))
 
     def _report_comings_and_goings(self) -> None:
         game = self._table.game
-        for seat, control in enumerate(game.standings):
+        for seat, control in enumerate(game.seat_controls):
             has_changed = control is not self._seat_controls.get(seat, SeatControl.PRESENT)
-            if has_changed and control in status.STANDING_NEWS and not game.last_move_played:
-                text = status.STANDING_NEWS[control].format(game.names[seat])
+            if has_changed and control in status.SEAT_CONTROL_NEWS and not game.last_move_played:
+                text = status.SEAT_CONTROL_NEWS[control].format(game.names[seat])
                 self._add([LogLine(seat, text, Tone.TALK)])
             self._seat_controls[seat] = control
 
@@ -191,11 +191,11 @@ class LogBuilder:
         game = self._table.game
         if table_status.torn_at is not None:
             yield status.torn_record(table_status.torn_at)
-        lost_gateway = lobby.lost_gateway(table_status)
+        lost_gateway = lobby.lost_gateway_warning(table_status)
         if lost_gateway:
             yield lost_gateway
-        if game.bot_trouble:
-            yield f"Hard plays in place of expert. {game.bot_trouble}"
+        if game.expert_failure:
+            yield f"Hard plays in place of expert. {game.expert_failure}"
         if table_status.first_not_found:
             yield status.first_not_found(table_status.first_not_found)
         mercy = near_mercy(view)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from anthill.actions import Accept, Action, Ask, Call, Discard, Pass
 from anthill.board import square_name
-from anthill.bots.proposals import could_pay, lacking
+from anthill.bots.proposals import missing_meld_kinds, rivals_with_cards
 from anthill.cards import DECK, Kind
-from anthill.phases.worker import OFFERS_A_TURN
+from anthill.phases.worker import MAX_OFFERS_PER_TURN
 from anthill.view import View
 from tui.text import words
 
@@ -39,8 +39,8 @@ def forced_answer(view: View) -> Skip | None:
         case Ask.DEFEND if view.attack and not view.fighters(view.attack.target):
             square = square_name(view.attack.target)
             return Skip(Pass(), f"No defence: you have no Fight card that {square} can play")
-        case Ask.NEST if lacking(view):
-            kinds = words.listed(map(str, lacking(view)), "or")
+        case Ask.NEST if missing_meld_kinds(view):
+            kinds = words.listed(map(str, missing_meld_kinds(view)), "or")
             return Skip(Pass(), f"No meld: you have no {kinds} card")
     return None
 
@@ -109,7 +109,7 @@ class Skipper:
         return skip is None or skip.action != action
 
     def _should_stop_for_trade(self, view: View) -> bool:
-        is_in_mid_trade = 0 < view.offers_left < OFFERS_A_TURN
+        is_in_mid_trade = 0 < view.offers_left < MAX_OFFERS_PER_TURN
         if is_in_mid_trade or view.seat in self.trading:
             return True
         if self._quick_pass or not view.offers_left:
@@ -117,7 +117,7 @@ class Skipper:
         # Among people it must not depend on the hand, which a stop would give away.
         if any(rival in self._people for rival in view.rivals()):
             return True
-        return bool(lacking(view) and could_pay(view))
+        return bool(missing_meld_kinds(view) and rivals_with_cards(view))
 
     def _is_muted(self, view: View) -> bool:
         return view.ask is Ask.TRADE and (view.seat, view.turn) in self.muted

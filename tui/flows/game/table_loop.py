@@ -42,14 +42,14 @@ async def run_table(frontend: TableFrontend, launcher: Launcher, table: Table) -
             if choice is AfterTable.COPY:
                 table = await launcher.copy(table)
             else:
-                table = await launcher.rematch(table, may_host=frontend.rights.opens_games)
+                table = await launcher.rematch(table, may_host=frontend.permissions.opens_games)
                 table = await joining.enter(frontend, launcher, table)
             if frontend.guests and had_guests:
                 frontend.guests.send_guests_to(table)
     except SeatTakenError as error:
         frontend.farewell = str(error)
     except asyncio.CancelledError:
-        frontend.farewell = status.farewell(table.status)
+        frontend.farewell = status.farewell_message(table.status)
         raise
     finally:
         if frontend.on_seated:
@@ -89,7 +89,7 @@ async def _sit(frontend: TableFrontend, launcher: Launcher, table: Table) -> Aft
 
 async def _say_goodbye(frontend: TableFrontend, table: Table) -> None:
     await table.say_goodbye()
-    frontend.farewell = status.farewell(table.status)
+    frontend.farewell = status.farewell_message(table.status)
 
 
 async def _review_at_table(frontend: Frontend, launcher: Launcher, table: Table) -> bool:

@@ -93,14 +93,14 @@ class GameViewModel(NamedTuple):
 
     about: GameInfo
     view: View
-    standings: tuple[SeatControl, ...]  # who is playing each seat just now
+    seat_controls: tuple[SeatControl, ...]  # who is playing each seat just now
     watchers: tuple[str, ...]
     sync: tuple[int, int] | None  # how many players agree with us, of how many; None if local
     cursor: int | None  # the square that the player is looking at
     log: Log
     notices: tuple[str, ...]  # all so far; they are for this player alone
     lessons: tuple[str, ...]  # what the tutorial has to say
-    rings: int  # how often it has become our move after a wait; the bell rings when it grows
+    bell_count: int  # how often it has become our move after a wait; the bell rings when it grows
 
     decision: Decision | None
     skipping: str | None  # why a step is running by itself; empty if that is a secret
@@ -115,8 +115,10 @@ class GameViewModel(NamedTuple):
     may_claim: bool  # the awaited member has missed their deadline
     has_hints: bool
     may_take_back: bool
-    ways_out: tuple[LeaveOption, ...]  # empty if the player has nothing at stake, and may simply go
-    may_go_on_to: frozenset[AfterTable]
+    leave_options: tuple[
+        LeaveOption, ...
+    ]  # empty if the player has nothing at stake, and may simply go
+    next_options: frozenset[AfterTable]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -135,14 +137,14 @@ class GameViewModel(NamedTuple):
         return self.decision is not None and not self.decision.steps
 
     @property
-    def at_work(self) -> bool:
+    def in_worker_phase(self) -> bool:
         """Whether a prompt is open in the player's Worker phase, where trades are offered."""
         return self.question is not None and self.view.ask is Ask.WORK
 
     def blank(self) -> "GameViewModel":
         """Return a copy with no news in it, for a front end to compare its first model with."""
         return self._replace(
-            log=Log(), notices=(), rings=0, decision=None, stuck=False, ending=None
+            log=Log(), notices=(), bell_count=0, decision=None, stuck=False, ending=None
         )
 
     def is_new_decision(self, earlier: "GameViewModel") -> bool:

@@ -8,7 +8,7 @@ from net.errors import RefusedError, TableError
 from net.session import Home, Table
 from tui.errors import CommandError
 from tui.text import words
-from tui.text.lobby import NO_GATEWAY, lost_gateway
+from tui.text.lobby import NO_GATEWAY, lost_gateway_warning
 from tui.visitor_program import VISITOR_PROGRAM
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class GatewayControl:
     async def reopen(self, table: Table) -> None:
         """Let a resumed game's guests back in, by the same command if that port is free."""
         network = table.status.network
-        if lost_gateway(table.status):
+        if lost_gateway_warning(table.status):
             return
         if network and network.earlier_ssh_port and self.table is not table:
             try:

@@ -14,10 +14,10 @@ from net.session import (
     Table,
     ask_table,
     parse_address,
-    typed_game_id,
+    parse_game_id,
 )
 from net.storage.files import expand_user_path, is_file
-from net.text import same_name
+from net.text import is_same_name
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows.frontend import TableFrontend, choose_value
 from tui.text import words
@@ -42,7 +42,7 @@ async def join(
     try:
         listing = await _find_listing(frontend, target, launcher.lan.bind)
     except TableError:
-        game_id = typed_game_id(target)
+        game_id = parse_game_id(target)
         if watch or not game_id or not launcher.home.seats(game_id):
             raise
         # Nobody else is back yet, but the game is ours to reopen.
@@ -94,7 +94,7 @@ async def enter(frontend: TableFrontend, launcher: Launcher, table: Table) -> Ta
 async def _find_listing(frontend: TableFrontend, target: str | None, bind: str | None) -> Listing:
     if target is None:
         return await frontend.browse(bind)
-    game_id = typed_game_id(target)
+    game_id = parse_game_id(target)
     if not game_id:
         return await ask_table(parse_address(target), bind)
 
@@ -140,7 +140,7 @@ async def _offer_to_watch(frontend: TableFrontend, refusal: str) -> None:
 
 def _no_seat_error(frontend: TableFrontend, refusal: str) -> TableError:
     """Add to a table's refusal the way to watch it that this player has."""
-    if frontend.rights.club:
+    if frontend.permissions.club:
         return TableError(f"{refusal} You can watch it from the hall.")
     return TableError(f"{refusal} Add --watch to watch.")
 
@@ -167,7 +167,7 @@ async def resume(
     frontend: TableFrontend, launcher: Launcher, target: str | None, name: str | None
 ) -> Table:
     """Resume a saved seat. `target` is a game id, a record's path, or None for any game."""
-    game_id = typed_game_id(target)
+    game_id = parse_game_id(target)
     if target is None or (game_id and not is_file(target)):
         seats = _seats_in_game(launcher.home, game_id)
     else:
@@ -212,7 +212,7 @@ async def _pick_seat(
     frontend: TableFrontend, seats: list[GameSummary], name: str | None
 ) -> GameSummary:
     """Narrow the seats down to one: by whether they are still playing, by name, then by asking."""
-    wanted = [seat for seat in seats if not seat.folder.done or same_name(seat.name, name or "")]
+    wanted = [seat for seat in seats if not seat.folder.done or is_same_name(seat.name, name or "")]
     if wanted:
         seats = wanted
     if name is not None:
@@ -226,7 +226,7 @@ async def _pick_seat(
 
 def _seats_called(name: str, seats: list[GameSummary]) -> list[GameSummary]:
     """Return the seats with this name, or else the damaged ones, whose names are not known."""
-    named = [seat for seat in seats if same_name(seat.name, name)]
+    named = [seat for seat in seats if is_same_name(seat.name, name)]
     damaged = [seat for seat in seats if not seat.names]
     if not named and not damaged:
         names = words.listed(dict.fromkeys(seat.name for seat in seats))

@@ -10,11 +10,11 @@ from anthill.options import HOUSE_RULES, MAX_ROUNDS, PRESETS, Options
 from net.errors import AnthillError, RefusedError
 from net.limits import MAX_NAME_LENGTH
 from net.session import LobbyStatus, Rules, Table
-from net.text import clean_name, same_name, too_long
+from net.text import clean_name, is_name_too_long, is_same_name
 from tui.flows.form import Field, parse_switch, switch_field
 from tui.flows.lobby.gateway_control import GatewayControl
 from tui.text import words
-from tui.text.lobby import WHAT_IT_IS_LIKE, likely_length, likely_minutes
+from tui.text.lobby import PRESET_SUMMARIES, likely_length, likely_minutes
 
 SHORT_PRESET = "fair"
 
@@ -77,7 +77,7 @@ class LobbyForm:
         """Return each preset's likely length at this table, and what it is like."""
         seat_count = len(self.lobby.seats)
         return {
-            preset: (likely_length(self.rules.extras, preset, seat_count), WHAT_IT_IS_LIKE[preset])
+            preset: (likely_length(self.rules.extras, preset, seat_count), PRESET_SUMMARIES[preset])
             for preset in PRESETS
         }
 
@@ -183,7 +183,7 @@ class LobbyForm:
         """Return the number of the seat with this name. Raise RefusedError if there is none."""
         names = [seat.name for seat in self.lobby.seats]
         for number, seat_name in enumerate(names):
-            if same_name(name, seat_name):
+            if is_same_name(name, seat_name):
                 return number
         raise RefusedError(f"Name a seat: {words.listed(names, 'or')}.")
 
@@ -213,10 +213,10 @@ class LobbyForm:
             self._set_first(text)
         elif key == "seats" and not self.local:
             size = int(_parse_number("The number of seats", word, 2, 4))
-            with self.table.arrange() as lobby:
+            with self.table.edit_lobby() as lobby:
                 lobby.resize(size)
         elif key == "password" and not self.local:
-            with self.table.arrange() as lobby:
+            with self.table.edit_lobby() as lobby:
                 lobby.set_password(text)
         elif key == "ssh" and self._guests and not self.local:
             await self._set_ssh(self._guests, word)
@@ -225,31 +225,31 @@ class LobbyForm:
 
     def remove(self, name: str) -> None:
         """Remove whoever has that name: from a seat, or else from the watchers."""
-        is_seated = any(same_name(name, seat.name) for seat in self.lobby.seats)
-        is_watching = any(same_name(name, watcher) for watcher in self.table.status.watchers)
+        is_seated = any(is_same_name(name, seat.name) for seat in self.lobby.seats)
+        is_watching = any(is_same_name(name, watcher) for watcher in self.table.status.watchers)
         if is_watching and not is_seated:
-            with self.table.arrange() as lobby:
+            with self.table.edit_lobby() as lobby:
                 lobby.remove_watcher(name)
         else:
             number = self.seat_named(name)
-            with self.table.arrange() as lobby:
+            with self.table.edit_lobby() as lobby:
                 lobby.remove(number)
 
     def toggle_first(self, number: int) -> None:
         """Have this seat go first. If it already does, leave that to the die again."""
         seat = self.lobby.seats[number]
-        with self.table.arrange() as lobby:
+        with self.table.edit_lobby() as lobby:
             lobby.set_first("" if seat.goes_first else seat.name)
 
     def _set_rules(self, preset: str, extras: Options) -> None:
-        with self.table.arrange() as lobby:
+        with self.table.edit_lobby() as lobby:
             lobby.set_rules(preset, extras)
 
     def _set_timer(self, word: str) -> None:
         seconds = None
         if word not in _WORDS_FOR_NONE:
             seconds = _parse_number("A timer", word, 1, _MAX_TIMER_SECONDS)
-        with self.table.arrange() as lobby:
+        with self.table.edit_lobby() as lobby:
             lobby.set_timer(seconds)
 
     def _set_house_rule(self, name: str, on: bool) -> None:
@@ -269,7 +269,7 @@ class LobbyForm:
             noun = "seat" if self.local else "bot"
             raise RefusedError(f"A {noun} is {words.listed(self._seat_kinds, 'or')}.")
         is_taken = number < len(self.lobby.seats)
-        with self.table.arrange() as lobby:
+        with self.table.edit_lobby() as lobby:
             if is_taken:
                 lobby.set_seat(number, None if kind == _PERSON else kind)
             elif kind == _PERSON:
@@ -281,16 +281,16 @@ class LobbyForm:
         seats = self.lobby.seats
         if not (self.local and number < len(seats) and seats[number].mine):
             raise RefusedError("Only a person at this keyboard can be given a name.")
-        if not clean_name(name) or too_long(name):
+        if not clean_name(name) or is_name_too_long(name):
             raise RefusedError(f"A name has 1 to {MAX_NAME_LENGTH} characters.")
-        with self.table.arrange() as lobby:
+        with self.table.edit_lobby() as lobby:
             lobby.rename(number, name)
 
     def _set_first(self, text: str) -> None:
         name = ""
         if text.strip().lower() not in (_BY_THE_DIE, "die", ""):
             name = self.lobby.seats[self.seat_named(text)].name
-        with self.table.arrange() as lobby:
+        with self.table.edit_lobby() as lobby:
             lobby.set_first(name)
 
     async def _set_ssh(self, guests: GatewayControl, word: str) -> None:

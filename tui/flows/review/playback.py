@@ -12,11 +12,14 @@ from tui.text.narration import LogLine, Narrator, narrate
 class Playback:
     """A record's whole log, and a `position` in it, which is how many actions have been played.
 
-    It cannot be wound back past `start`. `voice` makes a narrator from the players' names.
+    It cannot be wound back past `start`. `narrator` makes a narrator from the players' names.
     """
 
     def __init__(
-        self, replay: Replay, voice: Callable[[Sequence[str]], Narrator] = Narrator, start: int = 0
+        self,
+        replay: Replay,
+        narrator: Callable[[Sequence[str]], Narrator] = Narrator,
+        start: int = 0,
     ) -> None:
         history = replay.history
         self.names = history.names
@@ -27,7 +30,7 @@ class Playback:
         self._stops = self._find_stops()
         self.lines: list[LogLine] = []
         self._first_lines = [0]  # where each position's lines start, and then where the last end
-        self._narrate(voice(self.names))
+        self._narrate(narrator(self.names))
         self.go_to(start)
 
     def _find_stops(self) -> dict[str, list[int]]:
@@ -45,14 +48,14 @@ class Playback:
 
     def _narrate(self, narrator: Narrator) -> None:
         for position, events in enumerate(self.timeline.events):
-            open_seats = self._replay.open_during(position - 1)
+            open_seats = self._replay.seats_shown_during(position - 1)
             self.lines += [narrate(as_seen_by(event, open_seats), narrator) for event in events]
             self._first_lines.append(len(self.lines))
 
     @property
     def open_seats(self) -> Sequence[int]:
         """The seats whose hands may be shown at this position."""
-        return self._replay.open_during(self.position)
+        return self._replay.seats_shown_during(self.position)
 
     @property
     def last_lines(self) -> slice:

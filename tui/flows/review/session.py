@@ -28,13 +28,13 @@ class ReviewSession(GameAnalysis):
     """A game's analysis as a player reads it: in words, and from the position of a playback."""
 
     def __init__(
-        self, replay: Replay, voice: Callable[[Sequence[str]], Narrator] = Narrator
+        self, replay: Replay, narrator: Callable[[Sequence[str]], Narrator] = Narrator
     ) -> None:
         self.history = replay.history
         self.names = replay.history.names
         fork = replay.history.fork
         start = fork.after if fork else 0  # a copy is reviewed from where it left its original
-        self.playback = Playback(replay, voice, start)
+        self.playback = Playback(replay, narrator, start)
         self._retried: set[int] = set()  # the positions of mistakes that have had a second try
         super().__init__(replay.history, self.playback.timeline, start, _seat_to_judge(replay))
 
@@ -63,12 +63,12 @@ class ReviewSession(GameAnalysis):
     @property
     def turns_played(self) -> int:
         """How many turns have ended by this position. A turning point's own turn counts."""
-        point = self.point_here()
+        point = self.turning_point_here()
         if point:
             return self.turns.index(point.turn) + 1
         return bisect_right(self.turns, self.playback.position, key=lambda turn: turn.stop)
 
-    def point_here(self) -> TurningPoint | None:
+    def turning_point_here(self) -> TurningPoint | None:
         """Return the turning point at this position, if there is one."""
         for point in self.points:
             if point.position == self.playback.position:
@@ -77,7 +77,7 @@ class ReviewSession(GameAnalysis):
 
     def place(self) -> str:
         """Say which round this position is in, and what the chances are."""
-        point = self.point_here()
+        point = self.turning_point_here()
         if point:
             return f"Round {point.turn.round}. After this turn: {self._chances_here()}"
         return f"Round {self.playback.view().round}. {self._chances_here()}"
@@ -97,11 +97,11 @@ class ReviewSession(GameAnalysis):
         if not turns or (played == len(turns) and self.playback.position > turns[-1].stop):
             return ""
         chances = turns[played - 1].after if played else turns[0].before
-        return text.chances(chances, self.names)
+        return text.describe_chances(chances, self.names)
 
     # ---- The findings, in words
 
-    def names_at(self, point: TurningPoint) -> list[str]:
+    def names_for_point(self, point: TurningPoint) -> list[str]:
         """Return the names for telling a turning point, so that a stand-in's move is its own."""
         names = list(self.names)
         if point.choice and self.history.stood_in(point.position):
@@ -111,7 +111,7 @@ class ReviewSession(GameAnalysis):
 
     def tell(self, point: TurningPoint) -> str:
         """Describe a turning point."""
-        return text.turning_point(point, self.names_at(point))
+        return text.describe_turning_point(point, self.names_for_point(point))
 
     @property
     def kind_of_mistake(self) -> str:
@@ -136,7 +136,7 @@ class ReviewSession(GameAnalysis):
         if to_its_player:
             names[seat] = "you"
 
-        luck = course.luck(self.turns, seat)
+        luck = course.total_luck(self.turns, seat)
         yard_advantage = None  # a copy has no yard of its own
         if self.start == 0:
             yard_advantage = self.yard_chances[seat] - 1 / len(names)
@@ -147,8 +147,8 @@ class ReviewSession(GameAnalysis):
             if not (point.choice and self.history.stood_in(point.position))
         ]
         sentences = (
-            text.fortune(yard_advantage, luck, names[seat], len(names)),
-            text.what_decided(self.turns, points, seat, names),
+            text.describe_luck(yard_advantage, luck, names[seat], len(names)),
+            text.describe_deciding_turn(self.turns, points, seat, names),
             text.habit_to_change(list(self.verdicts.values()), names[seat], self.names),
         )
         return " ".join(sentences)
@@ -159,7 +159,9 @@ class ReviewSession(GameAnalysis):
         mistakes = list(self.mistakes.values())
         clear_count = sum(found.is_mistake for found in mistakes)
         counted = words.count(clear_count, "clear mistake") if clear_count else "no clear mistake"
-        paragraphs = [f"{status.verdict(self.history)} {name} made {counted}{self._so_far()}."]
+        paragraphs = [
+            f"{status.describe_ending(self.history)} {name} made {counted}{self._so_far()}."
+        ]
 
         answer = self.answer()
         if answer:
@@ -172,7 +174,9 @@ class ReviewSession(GameAnalysis):
             paragraphs.append(f"# {name}'s costliest choices")
             mistakes.sort(key=lambda found: found.points, reverse=True)
             for found in mistakes[:_MAX_MISTAKES_IN_SUMMARY]:
-                paragraphs.append(f"Round {found.view.round}. {text.verdict(found, self.names)}")
+                paragraphs.append(
+                    f"Round {found.view.round}. {text.describe_verdict(found, self.names)}"
+                )
         return paragraphs
 
     def no_mistakes(self) -> str:
@@ -187,13 +191,13 @@ class ReviewSession(GameAnalysis):
         paragraphs = []
         if self.start == 0 and self.turns:
             after_first_draw = self.turns[0].steps[0].after
-            paragraphs.append(text.start(self.yard_chances, after_first_draw, self.names))
+            paragraphs.append(text.describe_start(self.yard_chances, after_first_draw, self.names))
         # The events at a position are those that led to it, so a copy's own begin one later.
         first_position = self.start + 1 if self.start else 0
         events = list(chain.from_iterable(self.timeline.events[first_position:]))
         end = self.timeline.game_at(len(self.timeline.actions)).view(NOBODY)
         for seat in range(len(self.names)):
-            paragraphs.append(text.fortunes(seat, events, end, self.names))
+            paragraphs.append(text.describe_totals(seat, events, end, self.names))
         return paragraphs
 
     # ---- Playing it differently
@@ -220,7 +224,7 @@ class ReviewSession(GameAnalysis):
             second_try = first_try._replace(played=move)
         else:
             second_try = verdict(game, move)
-        return text.second_try(first_try, second_try, self.names)
+        return text.describe_second_try(first_try, second_try, self.names)
 
     def check_may_play_on(self) -> None:
         """Raise RefusedError if the seat could not play on from this position."""

@@ -18,12 +18,12 @@ async def delete_game(
         report.append("So is your seat in it.")
 
     async with open_withdrawal(launcher, game) as withdrawal:
-        expected_to_tell = withdrawal.can_tell
+        expected_to_tell = withdrawal.can_tell_a_rival
         if ask and not await _confirm(frontend, game, _consequence(game, withdrawal)):
             return None
         rivals = words.listed(withdrawal.rivals)
         if not rivals:
-            if game.trouble:
+            if game.read_error:
                 report.append("It was damaged, so any other players could not be told.")
         elif await withdrawal.concede():
             if game.winners is None:
@@ -71,12 +71,12 @@ def _gives_up_a_seat(game: GameSummary) -> bool:
 
 def _consequence(game: GameSummary, withdrawal: Withdrawal) -> str:
     """Say what deleting would mean for the other players, if there are any."""
-    if game.trouble:
+    if game.read_error:
         return "It is damaged, so any other players cannot be told."
     if not withdrawal.rivals:
         return ""
     rivals = words.listed(withdrawal.rivals)
-    if not withdrawal.can_tell:
+    if not withdrawal.can_tell_a_rival:
         return _cannot_tell(rivals)
     if game.winners is None:
         return f"You concede, and {rivals} will be told."
@@ -88,7 +88,9 @@ def _cannot_tell(rivals: str) -> str:
 
 
 async def _confirm(frontend: Frontend, game: GameSummary, consequence: str = "") -> bool:
-    summary = frontend.hide_paths(text.line(game))  # a damaged game's line has its error
+    summary = frontend.hide_paths(
+        text.describe_in_one_line(game)
+    )  # a damaged game's line has its error
     question = f"{summary}\nDelete it?"
     if _gives_up_a_seat(game):
         question += " That gives up your seat: you can never resume it."

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from net.session import GameSummary, Home, SavedGames
-from net.text import same_name
+from net.text import is_same_name
 from tui.flows.saved_games.improvement import ImprovementReport
 from tui.text import games as text
 
@@ -37,7 +37,7 @@ class GameList:
         """Whether a game is the chosen player's. One that is unread or damaged may be anyone's."""
         if not self.player or not game.seats:
             return True
-        return any(same_name(name, self.player) for name in game.players)
+        return any(is_same_name(name, self.player) for name in game.players)
 
     def neighbour_of(self, game: GameSummary) -> Path | None:
         """Return where the cursor rests once a game is deleted: the next, or else the previous."""
@@ -50,7 +50,9 @@ class GameList:
 
     def records(self) -> list[str]:
         """Return a line of wins and losses for each player in view."""
-        return [text.record(self.saved_games.games, name) for name in self._players_in_view()]
+        return [
+            text.describe_record(self.saved_games.games, name) for name in self._players_in_view()
+        ]
 
     def progress(self) -> ImprovementReport | None:
         """Return a report on the player in view, if there is just one. Read the games first."""

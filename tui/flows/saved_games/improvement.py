@@ -15,7 +15,7 @@ from anthill.bots import expert
 from net.errors import AnthillError
 from net.session import GameSummary, Home, open_replay
 from net.storage.files import write_private
-from net.text import same_name
+from net.text import is_same_name
 from tui.text.games import counted_as
 
 _BATCH_SIZE = 10  # this many of the latest games are compared with as many before them
@@ -123,7 +123,7 @@ def _seats_that_count(games: Sequence[GameSummary], player: str) -> list[_Played
     seats = []
     for game in games:
         for seat, outcome in zip(game.seats, game.outcomes, strict=True):
-            is_theirs = same_name(game.names[seat], player)
+            is_theirs = is_same_name(game.names[seat], player)
             if is_theirs and game.hands_open and counted_as(game, outcome):
                 seats.append(_PlayedSeat(game, seat))
     return seats

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from net.session import GameSummary, Launcher, Replay, open_replay
 from net.storage.files import expand_user_path, wrap_os_errors
-from net.text import same_name
+from net.text import is_same_name
 from tui.errors import CancelledByPlayerError, CommandError
 from tui.flows.background import open_review
 from tui.flows.frontend import Frontend, choose_value
@@ -46,7 +46,7 @@ async def run_my_games(frontend: Frontend, launcher: Launcher, player: str | Non
 
 
 def _actions_for(game: GameSummary, may_export: bool) -> list[GameAction]:
-    if game.trouble:
+    if game.read_error:
         return [GameAction.RESUME, GameAction.DELETE]
     actions = []
     # A finished game opens for review once a rival has its end, and resuming passes that on.
@@ -65,8 +65,10 @@ def _actions_for(game: GameSummary, may_export: bool) -> list[GameAction]:
 async def _act_on(
     frontend: Frontend, launcher: Launcher, games: GameList, game: GameSummary
 ) -> None:
-    actions = _actions_for(game, may_export=frontend.rights.has_files)
-    summary = frontend.hide_paths(text.line(game))  # a damaged game's line has its error
+    actions = _actions_for(game, may_export=frontend.permissions.has_files)
+    summary = frontend.hide_paths(
+        text.describe_in_one_line(game)
+    )  # a damaged game's line has its error
     action = await choose_value(frontend, summary, {action: action.value for action in actions})
     if not game.hands_open or action in (GameAction.EXPORT, GameAction.DELETE):
         await check_owner(frontend, games, game)
@@ -75,13 +77,13 @@ async def _act_on(
             table = await joining.take_seat(frontend, launcher, game)
             await run_table(frontend, launcher, table)
         case GameAction.REVIEW:
-            await review(frontend, launcher, open_replay(game.folder.record), games.player)
+            await run_review(frontend, launcher, open_replay(game.folder.record), games.player)
         case GameAction.REPLAY:
             await frontend.replay(game.folder.record)
         case GameAction.EXPORT:
             await _ask_and_export(frontend, games, game)
-        case GameAction.DELETE if frontend.rights.club:
-            await delete_at_club(frontend, frontend.rights.club, games.saved_games, game)
+        case GameAction.DELETE if frontend.permissions.club:
+            await delete_at_club(frontend, frontend.permissions.club, games.saved_games, game)
         case GameAction.DELETE:
             await delete_game(frontend, launcher, games.saved_games, game, ask=True)
 
@@ -98,7 +100,7 @@ async def check_owner(frontend: Frontend, games: GameList, game: GameSummary) ->
     if not name:
         picked = await frontend.choose("Who are you?", players)
         name = players[picked]
-    if not any(same_name(name, owner) for owner in game.players):
+    if not any(is_same_name(name, owner) for owner in game.players):
         raise CommandError(f"That seat is {game.players[0]}'s.")
 
 
@@ -107,8 +109,8 @@ async def check_owner(frontend: Frontend, games: GameList, game: GameSummary) ->
 
 async def export(frontend: Frontend, games: GameList, game: GameSummary, typed: str | None) -> Path:
     """Copy a game's record to the typed file or folder, or else the default, and return where."""
-    if game.trouble:
-        raise CommandError(game.trouble)
+    if game.read_error:
+        raise CommandError(game.read_error)
     target = _export_target(game, typed)
     is_taken = os.access(target, os.F_OK)
     if is_taken:
@@ -154,15 +156,17 @@ def _export_target(game: GameSummary, typed: str | None) -> Path:
 # ---- Reviewing
 
 
-async def review(frontend: Frontend, launcher: Launcher, replay: Replay, name: str | None) -> None:
+async def run_review(
+    frontend: Frontend, launcher: Launcher, replay: Replay, name: str | None
+) -> None:
     """Show a game's review, and any games that are played on from it."""
-    session = await open_review(reviewable(replay, name), frontend.by_keys)
+    session = await open_review(prepare_for_review(replay, name), frontend.by_keys)
     plays_on = await frontend.review(session)
     if plays_on:
         await play_on_from_review(frontend, launcher, session)
 
 
-def reviewable(replay: Replay, name: str | None) -> Replay:
+def prepare_for_review(replay: Replay, name: str | None) -> Replay:
     """Return the replay, set to judge the named seat. Raise CommandError if it has no review."""
     history = replay.history
     if history.ending is None:
@@ -171,7 +175,7 @@ def reviewable(replay: Replay, name: str | None) -> Replay:
         raise CommandError(status.review_is_closed(history.game))
     if name is None:
         return replay
-    seats = [seat for seat, seat_name in enumerate(history.names) if same_name(seat_name, name)]
+    seats = [seat for seat, seat_name in enumerate(history.names) if is_same_name(seat_name, name)]
     if not seats:
         raise CommandError(f"Game {history.game} has {', '.join(history.names)}, and no {name}.")
     return replay._replace(own_seats=seats)

@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from anthill.actions import Action, Ask, Attack, Discard, Meld
-from anthill.bots.judgement import spread
-from anthill.bots.proposals import needed, propose
+from anthill.bots.judgement import place_brood
+from anthill.bots.proposals import cards_to_keep, propose
 from anthill.cards import Kind
-from anthill.insight import line_of
+from anthill.insight import squares_cleared_by
 from anthill.phases.nest import MELD_KINDS
 from anthill.view import View
 from tui.text import reasons
 from tui.text.habits import Habit
-from tui.text.hints import to_do
+from tui.text.hints import describe_move
 
 
 class MovePair(NamedTuple):
@@ -28,7 +28,7 @@ def _spreading_moves(view: View) -> MovePair | None:
     good = propose(view)
     if not isinstance(good, Meld) or len(good.places) < 2:
         return None
-    best_square, _ = spread(view, 1)[0]
+    best_square, _ = place_brood(view, 1)[0]
     brood = view.brood(good.cards, good.tokens)
     return MovePair(good, poor=replace(good, places=((best_square, brood),)))
 
@@ -37,7 +37,7 @@ def _discarding_moves(view: View) -> MovePair | None:
     """Find a sensible discard, and one that breaks up the hand's best meld."""
     if view.ask is not Ask.WORK or view.excess not in (1, 2):
         return None
-    meld_cards = [card for card in needed(view) if card.kind is not Kind.FIGHT]
+    meld_cards = [card for card in cards_to_keep(view) if card.kind is not Kind.FIGHT]
     if len(meld_cards) != len(MELD_KINDS):
         return None
     scarcest_first = sorted(meld_cards, key=lambda card: (len(view.cards(card.kind)), card.level))
@@ -48,10 +48,10 @@ def _discarding_moves(view: View) -> MovePair | None:
 def _attacking_moves(view: View) -> MovePair | None:
     """Find an attack that takes a square, and one that does not."""
     good = propose(view)
-    if not (isinstance(good, Attack) and line_of(view, good)):
+    if not (isinstance(good, Attack) and squares_cleared_by(view, good)):
         return None
     for attack in view.attacks():
-        if not line_of(view, attack):
+        if not squares_cleared_by(view, attack):
             return MovePair(good, poor=attack)
     return None
 
@@ -124,6 +124,6 @@ class PosedPuzzle(NamedTuple):
         """Tell the learner whether their move solved it, and why."""
         if self.puzzle.misses_habit(self.view, self.good, move):
             why = reasons.differences(self.view, self.good, move)[0].text
-            return f"Better was to {to_do(self.view, self.good)}: {why}."
+            return f"Better was to {describe_move(self.view, self.good)}: {why}."
         why = reasons.reason(reasons.differences(self.view, move, self.poor)[:1])
         return f"GOOD. Beside the move that was offered, {why}. Always {self.puzzle.habit.advice}."

@@ -6,7 +6,7 @@ from textual.message_pump import MessagePump
 from textual.timer import Timer
 
 from anthill.events import Overran
-from tui.text.narration import LogLine, Tone, Touch
+from tui.text.narration import LogLine, SquareEffect, Tone
 
 FLASH_SECONDS = 0.3
 SWEEP_SECONDS = 0.15  # for each square of an overrun
@@ -82,7 +82,7 @@ def news_in(lines: Sequence[LogLine]) -> list[LogLine]:
     return [line for line in lines if line.tone in (Tone.NEWS, Tone.DETAIL)]
 
 
-def touches_in(news: Sequence[LogLine]) -> dict[int, Touch]:
+def touches_in(news: Sequence[LogLine]) -> dict[int, SquareEffect]:
     """Return the last thing that happened to each square in these lines."""
     return {touch.square: touch for line in news for touch in line.touches}
 

@@ -66,13 +66,13 @@ class GameScreen(GamePage[AfterTable]):
         yield from self.compose_foot()
 
     def window_title(self) -> str:
-        if self.picture.ending:
+        if self.view_model.ending:
             return "Game over"
-        return "Your move" if self.picture.decision else "Waiting"
+        return "Your move" if self.view_model.decision else "Waiting"
 
     # ---- Drawing
 
-    def watch_picture(self, before: GameViewModel, now: GameViewModel) -> None:
+    def watch_view_model(self, before: GameViewModel, now: GameViewModel) -> None:
         self._animation.start(now.log.since(before.log))
         new_notices = now.notices[len(before.notices) :]
         if new_notices:
@@ -83,7 +83,7 @@ class GameScreen(GamePage[AfterTable]):
         has_ended = now.ending and not before.ending
         new_chat = now.log.chat[len(before.log.chat) :]
         someone_spoke = any(line.seat != now.view.seat for line in new_chat)
-        if has_ended or now.rings > before.rings or someone_spoke:
+        if has_ended or now.bell_count > before.bell_count or someone_spoke:
             self.post_message(RingBell())
         if has_ended:
             self.call_next(self.action_results)
@@ -97,12 +97,12 @@ class GameScreen(GamePage[AfterTable]):
         self._draw()
 
     def _draw(self) -> None:
-        view_model = self.picture
+        view_model = self.view_model
         news = self._animation.news
         score = Score(
             view=view_model.view,
             names=view_model.names,
-            standings=view_model.standings,
+            seat_controls=view_model.seat_controls,
             watchers=view_model.watchers,
         )
         self._panes.show(score, self._highlights(), view_model.sync)
@@ -117,13 +117,13 @@ class GameScreen(GamePage[AfterTable]):
         self.show_keys(_prompt_keys(view_model))
 
     def _highlights(self) -> Highlights:
-        question = self.picture.question
-        recap = self.picture.log.recap
+        question = self.view_model.question
+        recap = self.view_model.log.recap
         changes = question.changes if question else {}
         # The numbers of the last move, beside those of the proposed one, would only confuse.
         touches = {} if changes else touches_in(self._animation.news)
         return Highlights(
-            cursor=self.picture.cursor,
+            cursor=self.view_model.cursor,
             marks=question.marks if question else {},
             changes=changes,
             touches=touches,
@@ -135,7 +135,7 @@ class GameScreen(GamePage[AfterTable]):
     # ---- Keys
 
     def applies(self, action: str) -> bool:
-        view_model = self.picture
+        view_model = self.view_model
         match action:
             case "stand_in":
                 return view_model.may_vote
@@ -153,7 +153,7 @@ class GameScreen(GamePage[AfterTable]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Keep undo and hint bound where they are not offered, so that they can say why not."""
-        if action == "take_back" or (action == "hint" and not self.picture.has_hints):
+        if action == "take_back" or (action == "hint" and not self.view_model.has_hints):
             return not self._is_chatting
         return super().check_action(action, parameters)
 
@@ -165,7 +165,7 @@ class GameScreen(GamePage[AfterTable]):
     def action_answer(self, name: str) -> None:
         """Pass a key to the prompt. One that commits to a move is dropped if it is being held."""
         if name in _COMMITTING_KEYS:
-            self.repeats.if_meant(partial(self._answer, name, self.key_time))
+            self.repeats.call_unless_repeat(partial(self._answer, name, self.key_time))
         else:
             self._answer(name, self.key_time)
 
@@ -173,11 +173,11 @@ class GameScreen(GamePage[AfterTable]):
         self.read_source()
         if typed_at < self._ignore_keys_until:
             return
-        self._chat_lines_read = len(self.picture.log.chat)
+        self._chat_lines_read = len(self.view_model.log.chat)
         self._animation.skip()
         with self.showing_refusals():
             has_moved = self.controller.press(name)
-            if has_moved and not self.controller.picture.behind_curtain:
+            if has_moved and not self.controller.view_model.behind_curtain:
                 self.read_source()
                 self._ignore_keys_until = 0.0  # the player expects this prompt, and needs no glance
 
@@ -187,11 +187,11 @@ class GameScreen(GamePage[AfterTable]):
             self.controller.trade()
 
     def action_unmute(self) -> None:
-        if self.picture.question and not self.picture.has_muted:
+        if self.view_model.question and not self.view_model.has_muted:
             self.action_answer("m")  # with Caps Lock on
             return
         with self.showing_refusals():
-            self.controller.unmute(range(len(self.picture.names)))
+            self.controller.unmute(range(len(self.view_model.names)))
             self.notice = Notice("Note", "You hear every offer.")
 
     def action_take_back(self) -> None:
@@ -200,7 +200,7 @@ class GameScreen(GamePage[AfterTable]):
             with self.showing_refusals():
                 self.controller.take_back()
 
-        self.repeats.if_meant(take_back)
+        self.repeats.call_unless_repeat(take_back)
 
     def action_look(self, across: int, up: int) -> None:
         with self.showing_refusals():
@@ -211,7 +211,7 @@ class GameScreen(GamePage[AfterTable]):
             hint = await self.controller.hint()
             if hint:
                 self.notice = Notice(
-                    "Hint", f"{hint} p takes it." if self.picture.question else hint
+                    "Hint", f"{hint} p takes it." if self.view_model.question else hint
                 )
 
     async def action_take_hint(self) -> None:
@@ -239,7 +239,7 @@ class GameScreen(GamePage[AfterTable]):
         await self.app.push_screen(ResultsScreen(self.controller), finish_if_leaving)
 
     async def action_leave(self) -> None:
-        options = self.picture.ways_out
+        options = self.view_model.leave_options
         if not options:
             self.finish(AfterTable.QUIT)
             return

@@ -37,31 +37,31 @@ Result = TypeVar("Result", AfterTable, AfterTable | None)
 
 
 class GamePage(SeatedPage[Result]):
-    """A page that follows a `GameController`. A subclass draws in `watch_picture`."""
+    """A page that follows a `GameController`. A subclass draws in `watch_view_model`."""
 
-    picture: var[GameViewModel] = var(None, init=False)  # type: ignore[arg-type]
+    view_model: var[GameViewModel] = var(None, init=False)  # type: ignore[arg-type]
 
     def __init__(self, controller: GameController) -> None:
-        super().__init__(controller, has_chat=controller.picture.sync is not None)
+        super().__init__(controller, has_chat=controller.view_model.sync is not None)
         self.controller = controller
-        self.set_reactive(GamePage.picture, controller.picture.blank())
+        self.set_reactive(GamePage.view_model, controller.view_model.blank())
 
     def read_source(self) -> None:
         if self.controller.stopped:
             self.finish(AfterTable.QUIT)
         else:
-            self.picture = self.controller.picture
+            self.view_model = self.controller.view_model
 
     def applies(self, action: str) -> bool:
         if action in _DESTINATIONS:
-            return _DESTINATIONS[action] in self.picture.may_go_on_to
+            return _DESTINATIONS[action] in self.view_model.next_options
         return super().applies(action)
 
     def action_rematch(self) -> None:
         self.finish(AfterTable.REMATCH)
 
     async def action_read(self, topic: str) -> None:
-        await self.app.push_screen(_reference_dialog(topic, self.picture, self.BINDINGS))
+        await self.app.push_screen(_reference_dialog(topic, self.view_model, self.BINDINGS))
 
 
 def _reference_dialog(
@@ -74,7 +74,7 @@ def _reference_dialog(
             _heading, _, table = rulebook.event_table().partition("\n")
             return ReadingDialog.of_text("Events", table)
         case "overview":
-            return ReadingDialog.of_text("Overview", overview.whole(view_model.about, view))
+            return ReadingDialog.of_text("Overview", overview.full_text(view_model.about, view))
         case "log":
             return ReadingDialog("Log", WholeLog(view_model.log.lines))
         case "deck":
@@ -82,7 +82,7 @@ def _reference_dialog(
             discards = styled_rules(words.discards(view))
             return ReadingDialog.of_text("The deck", grid + Content("\n\n") + discards)
         case "help":
-            sections = [keys_help(bindings), _SCREEN_HELP, rulebook.with_advice()]
+            sections = [keys_help(bindings), _SCREEN_HELP, rulebook.full_text_with_advice()]
             if view_model.question:
                 sections.insert(0, f"# This decision\n{view_model.question.help}")
             return ReadingDialog.of_text("Help", "\n\n".join(sections))

@@ -13,7 +13,7 @@ from textual.widgets import DataTable, Footer
 from net.session import GameSummary
 from tui.flows.background import run_in_slices
 from tui.flows.saved_games.game_list import GameList
-from tui.prompts.base import cycled
+from tui.prompts.base import next_in_cycle
 from tui.screen.screens.page import BACK, Page, heading
 from tui.screen.widgets.text import Text
 from tui.text import games as text
@@ -111,7 +111,7 @@ class GamesScreen(Page[GameSummary | None]):
         rows = games.rows
         title = f"{games.player}'s games" if games.player else "My games"
         count = str(len(rows))
-        unread = sum(not game.known for game in rows)
+        unread = sum(not game.is_read for game in rows)
         if unread:
             count += f", {unread} still being read"
         self._heading.show(heading(title, count))
@@ -125,14 +125,14 @@ class GamesScreen(Page[GameSummary | None]):
         cursor_row = self._table.cursor_row
         self._table.clear()
         for row, game in enumerate(self._shown):
-            other_cells = [_cell(column) for column in text.columns(game)[1:]]
+            other_cells = [_cell(column) for column in text.table_cells(game)[1:]]
             self._table.add_row(self._date_cell(row), *other_cells)
         self._table.move_cursor(row=cursor_row)
 
     def _date_cell(self, row: int) -> Cell:
         """Return a row's first cell. It has a pointer, so that the choice shows without colour."""
         pointer = "▸" if row == self._pointer_row else " "
-        date = text.columns(self._shown[row])[0]
+        date = text.table_cells(self._shown[row])[0]
         return Cell(f"{pointer} {date}")
 
     @on(DataTable.RowHighlighted)
@@ -151,7 +151,7 @@ class GamesScreen(Page[GameSummary | None]):
 
     def action_player(self) -> None:
         games = self._games
-        games.player = cycled([None, *games.players], games.player, 1)
+        games.player = next_in_cycle([None, *games.players], games.player, 1)
         self._show_games()
         self._show_progress()
 
@@ -159,7 +159,7 @@ class GamesScreen(Page[GameSummary | None]):
         if not self._shown:
             return
         game = self._shown[self._table.cursor_row]
-        if game.known:
+        if game.is_read:
             self.finish(game)
 
 

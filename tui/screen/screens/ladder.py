@@ -89,7 +89,7 @@ class LadderScreen(Page[None]):
         if rival == self._compared:
             summary = f"Move to another member, to see how {rival.name} stands against them."
         else:
-            summary = text.rivalry(self._ladder, self._compared, rival)
+            summary = text.describe_rivalry(self._ladder, self._compared, rival)
         self._rivalry.show(summary)
 
     def action_move(self, rows: int) -> None:

@@ -228,7 +228,7 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
 
     def action_add_bot(self) -> None:
         with self.showing_refusals():
-            with self.table.arrange() as lobby:
+            with self.table.edit_lobby() as lobby:
                 lobby.add_bot("normal")
             last_seat = len(self._form.lobby.seats) - 1
             self.set_focus(self._seats[last_seat].kind)
@@ -237,7 +237,7 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
         with self.showing_refusals():
             seat = self._picked_seat()
             if seat is not None:
-                with self.table.arrange() as lobby:
+                with self.table.edit_lobby() as lobby:
                     lobby.remove(seat)
                 last_seat = len(self._form.lobby.seats) - 1
                 self.set_focus(self._seats[min(seat, last_seat)].kind)
@@ -248,7 +248,7 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
         def put_out(picked: int | None) -> None:
             with self.showing_refusals():
                 if picked is not None:
-                    with self.table.arrange() as lobby:
+                    with self.table.edit_lobby() as lobby:
                         lobby.remove_watcher(names[picked])
 
         await self.app.push_screen(ChoiceDialog("Put out which watcher?", names), put_out)
@@ -281,7 +281,8 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
                 self.table.start()
 
     async def action_help(self) -> None:
-        text = f"{keys_help([*self.BINDINGS, *Stepper.BINDINGS])}\n\n{rulebook.with_advice()}"
+        keys = keys_help([*self.BINDINGS, *Stepper.BINDINGS])
+        text = f"{keys}\n\n{rulebook.full_text_with_advice()}"
         await self.app.push_screen(ReadingDialog.of_text("Help", text))
 
     def action_quit(self) -> None:

@@ -111,5 +111,5 @@ class ReplayScreen(Page[Result | None]):
             for binding in self.BINDINGS
             if isinstance(binding, Binding) and self.check_action(binding.action, ())
         )
-        text = f"{keys_help(bindings)}\n\n{rulebook.with_advice()}"
+        text = f"{keys_help(bindings)}\n\n{rulebook.full_text_with_advice()}"
         await self.app.push_screen(ReadingDialog.of_text("Help", text))

@@ -36,7 +36,7 @@ class ResultsScreen(GamePage[AfterTable | None]):
 
     def __init__(self, controller: GameController) -> None:
         super().__init__(controller)
-        self._at_end = controller.picture  # as it was when this screen opened
+        self._at_end = controller.view_model  # as it was when this screen opened
         self._panes = GamePanes()
         self._chart = Chart()
 
@@ -76,7 +76,7 @@ class ResultsScreen(GamePage[AfterTable | None]):
         self._panes.note.say(review.question, review.answer(is_ours))
 
     def _hands_are_open(self) -> bool:
-        ending = self.controller.picture.ending
+        ending = self.controller.view_model.ending
         return ending is not None and ending.hands_open
 
     def _final_scores(self) -> Content:
@@ -107,16 +107,16 @@ class ResultsScreen(GamePage[AfterTable | None]):
             (badge, "bold $on-accent on $accent"),
         )
 
-    def watch_picture(self, view_model: GameViewModel) -> None:
+    def watch_view_model(self, view_model: GameViewModel) -> None:
         new_lines = view_model.log.since(self._at_end.log)
         self._panes.log_pane.show(new_lines, len(new_lines))
         self.watch_notice()
         self.show_keys()
 
     def watch_notice(self) -> None:
-        ending = self.picture.ending
+        ending = self.view_model.ending
         if ending:
-            detail = self.notice.text or " ".join(self.picture.lessons)
+            detail = self.notice.text or " ".join(self.view_model.lessons)
             self.prompt_bar.ask(Mood.ASKING, "Game over", ending.in_full(), detail)
 
     def action_review(self) -> None:

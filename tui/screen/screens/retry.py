@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 
 from anthill.actions import Action, IllegalActionError
-from tui.prompts.base import Prompt, stepped
+from tui.prompts.base import Prompt, square_after_arrow
 from tui.screen.bindings import PROMPT_KEYS, bind
 from tui.screen.screens.page import Page
 from tui.screen.widgets.board import Highlights
@@ -67,7 +67,7 @@ class RetryScreen(Page[str | None]):
 
     def action_look(self, across: int, up: int) -> None:
         try:
-            self._prompt.point(stepped(self._prompt.cursor or 0, across, up))
+            self._prompt.point(square_after_arrow(self._prompt.cursor or 0, across, up))
             self._draw()
         except IllegalActionError as refusal:
             self._draw(str(refusal))

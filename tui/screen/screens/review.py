@@ -23,7 +23,7 @@ from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.chart import Chart
 from tui.text import review as text
 from tui.text import words
-from tui.text.narration import LogLine, Touch
+from tui.text.narration import LogLine, SquareEffect
 
 
 class _SecondTry(NamedTuple):
@@ -99,7 +99,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         return self._review.place()
 
     def news(self) -> list[LogLine]:
-        point = self._review.point_here()
+        point = self._review.turning_point_here()
         if point and point.position == point.turn.start:
             return []  # the last action belongs to the turn before this turning point
         return super().news()
@@ -125,9 +125,9 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
             title = f"{kind} {mistakes.index(position) + 1} of {len(mistakes)}"
             if _two_moves(verdict).touches:
                 title += ": ! is the move played"
-            return title, text.verdict(verdict, review.names)
+            return title, text.describe_verdict(verdict, review.names)
 
-        point = review.point_here()
+        point = review.turning_point_here()
         if point:
             title = f"Turning point {review.points.index(point) + 1} of {len(review.points)}"
             return title, review.tell(point)
@@ -138,12 +138,12 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
                 answer += f" Press t to retry {words.count(len(mistakes), review.kind_of_mistake)}."
             return review.question, answer
 
-        return "Choice", text.verdict(verdict, review.names) if verdict else ""
+        return "Choice", text.describe_verdict(verdict, review.names) if verdict else ""
 
     def highlights(self, news: Sequence[LogLine]) -> Highlights:
         if self._second_try_here():
             return Highlights()
-        point = self._review.point_here()
+        point = self._review.turning_point_here()
         verdict = point.choice if point else self._review.verdict_at(self.playback.position)
         return _two_moves(verdict) if verdict else super().highlights(news)
 
@@ -174,7 +174,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         except RefusedError as refusal:
             self.panes.note.say("Mistakes", str(refusal))
             return
-        played = text.chose(review.mistakes[self.playback.position], review.names)
+        played = text.describe_played_move(review.mistakes[self.playback.position], review.names)
         await self.app.push_screen(RetryScreen(prompt, played, review.compare), show_comparison)
 
     def action_expert(self) -> None:
@@ -226,7 +226,7 @@ def _two_moves(verdict: Verdict) -> Highlights:
     if verdict.played == verdict.better:
         return better
     played = _highlight_move(verdict.view, verdict.played)
-    touches = {square: Touch(square) for square in [*played.marks, *played.changes]}
+    touches = {square: SquareEffect(square) for square in [*played.marks, *played.changes]}
     return replace(better, touches=touches)
 
 

@@ -9,13 +9,13 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from anthill.board import SQUARES
-from anthill.insight import at_risk
+from anthill.insight import squares_at_risk
 from anthill.view import NOBODY, View
 from tui.prompts.base import Mark
 from tui.screen.sizes import RANK_MARGIN
 from tui.screen.widgets.squares import SquareLook, SquarePainter
 from tui.text.changes import Fate
-from tui.text.narration import Touch
+from tui.text.narration import SquareEffect
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,9 @@ class Highlights:
     cursor: int | None = None
     marks: Mapping[int, Mark] = field(default_factory=dict)  # its part in the prompt's move
     changes: Mapping[int, int] = field(default_factory=dict)  # the ants that move would add
-    touches: Mapping[int, Touch] = field(default_factory=dict)  # what has just happened there
+    touches: Mapping[int, SquareEffect] = field(
+        default_factory=dict
+    )  # what has just happened there
     flash: frozenset[int] = frozenset()  # the touched squares that are flashing now
     fates: Mapping[int, Fate] = field(default_factory=dict)  # since the player's last move
     hurt: frozenset[int] = frozenset()  # the squares whose fate was the player's loss
@@ -66,7 +68,7 @@ class Board(Widget):
         squares = self._squares_to_check(view, highlights)
         self._shown = (view, highlights)
         is_playing = view.seat != NOBODY and view.ask is not None
-        risky = at_risk(view) if is_playing else []
+        risky = squares_at_risk(view) if is_playing else []
         if not self._looks:
             self._looks = [_look_of(square, view, highlights, risky) for square in SQUARES]
             self.refresh()

@@ -12,7 +12,7 @@ from anthill.view import View
 from net.session import SeatControl
 from tui.screen.sizes import Arrangement, arrangement
 from tui.screen.widgets.squares import abbreviate
-from tui.text.status import STANDING_LABELS
+from tui.text.status import SEAT_CONTROL_LABELS
 from tui.text.words import COLOURS
 
 _WIDE = 58  # from this width on, each kind of token has its own column, with its income
@@ -26,7 +26,7 @@ class Score(NamedTuple):
 
     view: View
     names: Sequence[str]
-    standings: Sequence[SeatControl] = ()
+    seat_controls: Sequence[SeatControl] = ()
     watchers: Sequence[str] = ()
 
 
@@ -122,8 +122,8 @@ def _footnotes(score: Score) -> list[Content]:
     notes = []
     if score.watchers:
         notes.append(Content.styled(f" Watching: {', '.join(score.watchers)}", "$talk"))
-    for name, control in zip(score.names, score.standings, strict=False):
-        if control in STANDING_LABELS:
+    for name, control in zip(score.names, score.seat_controls, strict=False):
+        if control in SEAT_CONTROL_LABELS:
             style = "$error" if control is SeatControl.AWAY else "$muted"
-            notes.append(Content.styled(f" {name}: {STANDING_LABELS[control]}", style))
+            notes.append(Content.styled(f" {name}: {SEAT_CONTROL_LABELS[control]}", style))
     return notes

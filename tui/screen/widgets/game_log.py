@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from anthill.events import TurnBegan
-from tui.text.digest import digest, last_turns
+from tui.text.digest import digest_turn, last_turns
 from tui.text.narration import Log, LogLine, Narrator, Tone
 
 
@@ -50,15 +50,15 @@ def _chat_rows(chat: Sequence[LogLine], unread: int, width: int, height: int) ->
 def _turn_rows(log: Log, fresh: Sequence[LogLine], width: int, room: int) -> list[Content]:
     """Return the turn in play, after summaries of as many earlier turns as fit in `room` rows."""
     *earlier_turns, current_turn = last_turns(log.lines, room) or [[]]
-    rivals = len(log.voice.names) - 1
+    rivals = len(log.narrator.names) - 1
     details = [rows_of(line, width, is_among(line, fresh)) for line in current_turn]
     # If a whole round does not fit with the usual summaries, try again with tighter ones.
     for tight in (False, True):
-        summaries = [_summarise(turn, log.voice, width, tight) for turn in earlier_turns]
+        summaries = [_summarise(turn, log.narrator, width, tight) for turn in earlier_turns]
         max_rows = room - sum(len(summary) for summary in summaries[-rivals:])
         # The turn in play keeps as many of its last lines whole as there is room for.
         for summarised in range(len(current_turn) + 1):
-            rows = _summarise(current_turn[:summarised], log.voice, width, tight)
+            rows = _summarise(current_turn[:summarised], log.narrator, width, tight)
             for line_rows in details[summarised:]:
                 rows += line_rows
             if len(rows) <= max_rows:
@@ -72,17 +72,19 @@ def _turn_rows(log: Log, fresh: Sequence[LogLine], width: int, room: int) -> lis
     return rows[-room:]
 
 
-def _summarise(turn: Sequence[LogLine], voice: Narrator, width: int, tight: bool) -> list[Content]:
+def _summarise(
+    turn: Sequence[LogLine], narrator: Narrator, width: int, tight: bool
+) -> list[Content]:
     """Return a turn in a few rows. If `tight`, a turn with captures or deaths shows only those."""
     began = turn[0].event if turn else None
     if not isinstance(began, TurnBegan):
         return _rows_of_all(turn, width)
-    routine, lines = digest(turn[1:], voice)
+    routine, lines = digest_turn(turn[1:], narrator)
     grave = [line.text for line in lines if line.grave]
     if tight and grave:
         return rows_of(LogLine(began.seat, "; ".join(grave), grave=True), width)
     heading = Content.assemble(
-        (voice.subject(began.seat), f"bold $colony{began.seat}"),
+        (narrator.subject(began.seat), f"bold $colony{began.seat}"),
         (f": {', '.join(routine)}" if routine else "", "$muted"),
     )
     rows = [heading.truncate(width, ellipsis=True)]

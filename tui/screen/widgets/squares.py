@@ -12,7 +12,7 @@ from textual.theme import Theme
 from anthill.board import Terrain
 from tui.prompts.base import Mark
 from tui.text.changes import Fate
-from tui.text.narration import Touch
+from tui.text.narration import SquareEffect
 from tui.text.words import COLOURS, SIGNS
 
 _BIG_STACK = 3
@@ -32,7 +32,7 @@ class SquareLook(NamedTuple):
     cursor: bool
     mark: Mark | None
     change: int  # the ants that the prompt's move would bring or cost
-    touch: Touch | None  # what has just happened here
+    touch: SquareEffect | None  # what has just happened here
     flash: bool  # the touch happened this instant
     fate: Fate | None  # what has become of it since the player's last move
     hurt: bool  # that fate was the player's loss

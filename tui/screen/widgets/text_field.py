@@ -4,7 +4,7 @@ from textual import events
 from textual.binding import Binding
 from textual.widgets import Input
 
-from net.text import printable
+from net.text import make_printable
 
 _EDITING_ACTIONS = {
     binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)
@@ -16,7 +16,9 @@ def _is_text(character: str) -> bool:
 
     `Input` would drop a joiner, a wide or no-break space, and what is newer than this Python.
     """
-    return printable(character) == character or (character.isspace() and not character.isascii())
+    return make_printable(character) == character or (
+        character.isspace() and not character.isascii()
+    )
 
 
 class TextField(Input):
@@ -28,7 +30,7 @@ class TextField(Input):
         self.cursor_blink = False  # blinking sends a kilobyte a second
 
     def validate_value(self, value: str) -> str:
-        return printable(value)[: self._max_length]
+        return make_printable(value)[: self._max_length]
 
     async def on_key(self, event: events.Key) -> None:
         """Handle editing keys at once, and insert the characters that `Input` would drop.

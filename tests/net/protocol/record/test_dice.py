@@ -349,25 +349,25 @@ def test_a_what_if_with_more_moves_gets_the_turns_real_dice(played):
 
 
 def test_a_copy_repeats_its_original_up_to_the_fork(played):
-    copy = History.of(played.record).forked(20, [0], played.keys[0])
+    copy = History.of(played.record).fork_record(20, [0], played.keys[0])
     assert copy.state_digests[:20] == played.record.state_digests[:20]
 
 
 def test_a_copy_holds_no_link_from_after_its_fork(played):
-    copy = History.of(played.record).forked(20, [0], played.keys[0])
+    copy = History.of(played.record).fork_record(20, [0], played.keys[0])
     play_alone(copy, played.keys[0], 10)
     assert copy.links == played.record.replayed(20).links
 
 
 def test_a_copy_refuses_a_link_after_its_fork(played):
-    copy = History.of(played.record).forked(0, [0], played.keys[0])
+    copy = History.of(played.record).fork_record(0, [0], played.keys[0])
     with pytest.raises(ProtocolError, match="none is due"):
         copy.add(copy.sign(played.keys[0], Discard(), inherited_link=bytes(32)))
 
 
 def test_a_take_back_in_a_copy_returns_to_the_fork(played):
     key = played.keys[0]
-    copy = History.of(played.record).forked(20, [0], key)
+    copy = History.of(played.record).fork_record(20, [0], key)
     at_fork = state_hash(copy.state)
     play_alone(copy, key, 5)
     copy.add(copy.sign(key, TakeBack(20)))
@@ -376,7 +376,7 @@ def test_a_take_back_in_a_copy_returns_to_the_fork(played):
 
 def test_a_copy_of_a_copy_repeats_its_parent_when_it_is_reopened(played):
     key = played.keys[0]
-    parent = History.of(played.record).forked(20, [0], key)
+    parent = History.of(played.record).fork_record(20, [0], key)
     play_alone(parent, key, 10)
-    copy = History.of(parent).forked(28, [0], key)
+    copy = History.of(parent).fork_record(28, [0], key)
     assert copy.replayed(28).state_digests[:28] == parent.state_digests[:28]

@@ -81,7 +81,7 @@ async def test_the_log_and_the_recap_tell_the_player_who_was_deciding():
         player.table.concede(BOB)
         await player.until(lambda: "bob concedes" in player.log, 30)
         assert "bob concedes" in player.log
-        assert "bob conceded." in str(player.picture.log.recap)
+        assert "bob conceded." in str(player.view_model.log.recap)
 
 
 async def test_a_colony_concedes_only_once():

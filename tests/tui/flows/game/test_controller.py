@@ -25,7 +25,7 @@ async def test_a_view_model_holds_one_seats_view_and_no_history():
     async with game(names=("sam", "kim")) as player:
         for _ in range(30):
             await player.next_prompt()
-            model = player.picture
+            model = player.view_model
             seat = model.decision.seat
             views = [part.seat for part in parts(model) if isinstance(part, View)]
             assert views == [NOBODY if model.behind_curtain else seat]
@@ -38,11 +38,11 @@ async def test_a_view_model_holds_one_seats_view_and_no_history():
 async def test_a_view_model_never_changes():
     async with game() as player:
         await player.enter_until("Place")
-        model = player.picture
+        model = player.view_model
         as_it_was = repr(model)
         player.keys("x", "+", "f", "enter")
         assert repr(model) == as_it_was
-        assert repr(player.picture) != as_it_was
+        assert repr(player.view_model) != as_it_was
 
 
 async def test_a_key_does_not_answer_a_question_that_was_never_shown():
@@ -60,14 +60,14 @@ async def test_a_step_with_no_choice_runs_on_and_the_log_says_why():
         player.press("enter")
         await player.next_prompt()
         assert "No meld: you have no" in player.log
-        assert player.picture.view.round > 1
+        assert player.view_model.view.round > 1
 
 
 async def test_a_trade_can_be_asked_for_beforehand():
     async with game() as player:
         await player.enter_until("Place")
         player.trade()
-        assert "You can trade as your" in player.picture.notices[-1]
+        assert "You can trade as your" in player.view_model.notices[-1]
         player.press("enter")
         await player.next_prompt()
         assert "Offer to trade your" in player.asked
@@ -77,7 +77,7 @@ async def test_a_call_can_be_asked_for_beforehand():
     async with game(extras=Options(rounds=12)) as player:
         await player.enter_until("Place")
         assert player.leave(LeaveOption.CALL) is None
-        assert "You will propose" in player.picture.notices[-1]
+        assert "You will propose" in player.view_model.notices[-1]
         await player.enter_to_the_end()
         assert Call() in player.history.actions
 
@@ -86,7 +86,7 @@ async def test_asking_to_trade_stops_a_worker_step_that_is_running_on():
     async with game(settings={"quick_pass": True}) as player:
         player.table.runtime.autoplay.pace = 1e9
         skip_to_round(player.table, 2)
-        assert await player.until(lambda: player.picture.skipping == "Nothing to discard", 30)
+        assert await player.until(lambda: player.view_model.skipping == "Nothing to discard", 30)
         player.trade()
         assert "Offer to trade your" in player.asked
 
@@ -95,7 +95,7 @@ async def test_a_rivals_offers_can_be_muted_and_heard_again():
     async with game(bots=("hard",)) as player:
         await player.enter_until("mute")
         player.press("m")
-        assert "offers are muted" in player.picture.notices[-1]
+        assert "offers are muted" in player.view_model.notices[-1]
         while await player.next_prompt() and "you have muted" not in player.log:
             assert "mute" not in player.asked
             player.press("enter")
@@ -119,11 +119,11 @@ async def test_placing_by_hand_does_what_was_typed():
         with pytest.raises(IllegalActionError, match=f"hatches only {brood}"):
             player.keys("tab", "1", "9")
         assert f"{brood - 2} of {brood} ants left" in player.asked
-        by_hand = set(player.picture.question.changes)
+        by_hand = set(player.view_model.question.changes)
         player.press("f")
         assert f"Place {brood} ants" in player.asked
         assert len(by_hand) == 2
-        assert by_hand < set(player.picture.question.changes)
+        assert by_hand < set(player.view_model.question.changes)
 
 
 async def test_at_the_start_there_is_nothing_to_take_back():
@@ -135,17 +135,17 @@ async def test_at_the_start_there_is_nothing_to_take_back():
 async def test_a_take_back_goes_to_the_last_real_choice_with_the_same_dice():
     async with game() as player:
         await player.enter_until("Place")
-        before = player.picture.view
+        before = player.view_model.view
         player.press("enter")
         await player.next_prompt()
-        after = player.picture.view
+        after = player.view_model.view
         player.take_back()
         assert "You take back" in player.log
         assert "Hatch" in player.asked
-        assert player.picture.view == before != after
+        assert player.view_model.view == before != after
         player.keys("enter", "enter")
         await player.next_prompt()
-        assert player.picture.view == after
+        assert player.view_model.view == after
 
 
 async def test_a_game_with_a_take_back_resumes_and_its_record_says_so(cli):

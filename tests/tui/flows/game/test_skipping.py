@@ -7,7 +7,7 @@ import pytest
 
 from anthill import Ask, Options
 from anthill.bots import LEVELS
-from anthill.bots.proposals import lacking
+from anthill.bots.proposals import missing_meld_kinds
 from anthill.view import View
 from tests.support.controller import game
 from tests.support.positions import decisions
@@ -26,10 +26,10 @@ async def play_by_enter(seed, names=("sam",), bots=(), **settings):
     table = game(seed, names, extras=Options(rounds=12), bots=bots, first="", settings=settings)
     async with table as player:
         while await player.next_prompt():
-            if player.picture.behind_curtain:
+            if player.view_model.behind_curtain:
                 curtains += 1
-            elif player.picture.view not in views[-1:]:
-                views.append(player.picture.view)
+            elif player.view_model.view not in views[-1:]:
+                views.append(player.view_model.view)
             player.press("enter")
     return PlayedGame(views, curtains, player.log)
 
@@ -42,7 +42,7 @@ async def test_against_bots_a_step_with_no_choice_stops_only_for_a_trade(seed, b
     assert len(played.views) > 10
     forced = [view for view in played.views if forced_answer(view) and view.round > 1]
     assert all(view.ask is Ask.WORK for view in forced)
-    assert all(lacking(view) for view in forced)
+    assert all(missing_meld_kinds(view) for view in forced)
     assert "No meld: you have no " in played.log
 
 

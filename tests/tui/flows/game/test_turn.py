@@ -6,7 +6,7 @@ import pytest
 
 from anthill import Accept, Ask, Attack, Discard, IllegalActionError, Meld, Options, Pass
 from anthill.board import NEIGHBOURS
-from anthill.bots.proposals import lacking, propose
+from anthill.bots.proposals import missing_meld_kinds, propose
 from anthill.cards import Kind
 from anthill.chance import seed_from
 from net.errors import RefusedError
@@ -34,8 +34,8 @@ async def worker_stops(**table):
     stops = []
     async with game(extras=Options(rounds=12), **table) as player:
         while await player.next_prompt():
-            if player.picture.at_work:
-                stops.append((player.picture.view, player.asked))
+            if player.view_model.in_worker_phase:
+                stops.append((player.view_model.view, player.asked))
             player.press("enter")
     return stops
 
@@ -53,13 +53,13 @@ async def test_against_bots_it_stops_for_a_kind_that_is_lacking_and_says_which()
     stops = await worker_stops()
     stops = [(view, asked) for view, asked in stops if view.round > 1 and not view.excess]
     assert stops
-    assert all(f"no {lacking(view)[0]}" in asked for view, asked in stops)
+    assert all(f"no {missing_meld_kinds(view)[0]}" in asked for view, asked in stops)
 
 
 async def test_a_trade_then_starts_with_the_kind_that_is_lacking():
     async with game() as player:
         await player.enter_until("You could trade for one")
-        kind = lacking(player.picture.view)[0]
+        kind = missing_meld_kinds(player.view_model.view)[0]
         player.trade()
         player.press("enter")
         assert f"for a {kind} 1 or better" in player.asked
@@ -100,8 +100,8 @@ async def test_moving_in_is_part_of_the_attack(stay):
     asked_after = []
     async with game(players=4, extras=Options(rounds=14)) as player:
         while await player.next_prompt():
-            if player.picture.view.ask is Ask.MOVE_IN:
-                asked_after.append(player.picture.view)
+            if player.view_model.view.ask is Ask.MOVE_IN:
+                asked_after.append(player.view_model.view)
             if stay and "and you move in" in player.asked:
                 player.press("w")
                 assert "and you stay put" in player.asked
@@ -124,7 +124,7 @@ def test_any_hint_can_be_taken_into_the_prompt():
     for _, view in decisions(1, replace(EVERYTHING, rounds=12), "normal"):
         move = hints.best_move(view)
         if view.ask is not Ask.TRADE:
-            assert prompt_for(view, NAMES).take(move).to_the_end()[1] == move
+            assert prompt_for(view, NAMES).take(move).confirm_all_steps()[1] == move
             taken.add(type(move))
     assert taken >= {Discard, Attack, Meld, Pass}
 
@@ -132,7 +132,7 @@ def test_any_hint_can_be_taken_into_the_prompt():
 async def test_one_command_takes_the_hint():
     async with game() as player:
         await player.enter_until("Hatch")
-        move = hints.best_move(player.picture.view)
+        move = hints.best_move(player.view_model.view)
         made = player.history.action_count
         await player.take_hint()
         assert player.history.action_count == made
@@ -160,11 +160,11 @@ def test_any_proposed_ant_moves_next_door_in_three_keys():
 async def test_an_ant_cannot_be_moved_out_of_reach():
     async with game() as player:
         await player.enter_until("Place")
-        before = player.picture.question.changes
+        before = player.view_model.question.changes
         player.press("m")
         with pytest.raises(IllegalActionError):
             player.look(7, 7)
-        assert player.picture.question.changes == before
+        assert player.view_model.question.changes == before
 
 
 async def test_while_others_play_the_hand_has_an_outlook_and_a_hint():
@@ -173,8 +173,8 @@ async def test_while_others_play_the_hand_has_an_outlook_and_a_hint():
         skip_to_round(player.table, 2)
         while player.table.game.views[0].turn == 0:
             player.table.play(propose(player.table.game.views[0]))
-        assert await player.until(lambda: player.picture.view.turn == 1, 30)
-        assert "hatch" in player.picture.outlook or "for a meld" in player.picture.outlook
+        assert await player.until(lambda: player.view_model.view.turn == 1, 30)
+        assert "hatch" in player.view_model.outlook or "for a meld" in player.view_model.outlook
         assert "You will draw 3 cards" in await player.hint()
 
 
@@ -182,10 +182,12 @@ def test_an_outlook_is_true_of_the_hand():
     told = set()
     for position, view in decisions(1, bot="normal"):
         waiting = position.view((view.turn + 1) % 3)._replace(attack=None)
-        text = overview.outlook(waiting)
+        text = overview.describe_outlook(waiting)
         assert ("could attack" in text) == bool(waiting.attacks())
-        assert ("could hatch" in text) == (not lacking(waiting))
-        assert all(str(kind) in text for kind in lacking(waiting) if kind is not Kind.FIGHT)
+        assert ("could hatch" in text) == (not missing_meld_kinds(waiting))
+        assert all(
+            str(kind) in text for kind in missing_meld_kinds(waiting) if kind is not Kind.FIGHT
+        )
         told.add(("could attack" in text, "could hatch" in text))
     assert len(told) == 4
 
@@ -193,8 +195,8 @@ def test_an_outlook_is_true_of_the_hand():
 async def test_the_clock_starts_when_the_hand_shows_and_the_log_says_when_it_moved():
     async with game(names=("sam", "kim"), timer=0.01) as player:
         assert not await player.until(lambda: player.history.length, 0.1)
-        assert player.picture.behind_curtain
-        assert not player.picture.outlook
+        assert player.view_model.behind_curtain
+        assert not player.view_model.outlook
         player.press("enter")
         assert await player.until(lambda: "Time ran out" in player.log, 30)
 
@@ -215,7 +217,7 @@ async def test_a_proposal_to_stop_is_not_put_to_a_stand_in(tmp_path):
     await away.close()
     async with at(host) as player:
         assert await player.next_prompt()
-        assert SeatControl.STAND_IN in player.picture.standings
+        assert SeatControl.STAND_IN in player.view_model.seat_controls
         with pytest.raises(RefusedError, match=r"stand-in cannot agree.*Wait for bob"):
             player.leave(LeaveOption.CALL)
     await other.close()

@@ -10,7 +10,7 @@ from anthill.bots.proposals import propose
 from net.session import History, Home, open_replay
 from tests.support.saved_games import played
 from tui.flows.review.session import ReviewSession
-from tui.flows.saved_games.my_games import reviewable
+from tui.flows.saved_games.my_games import prepare_for_review
 from tui.prompts.base import Mark
 from tui.screen.screens.review import _two_moves
 
@@ -67,7 +67,7 @@ def test_moves_after_a_handover_are_not_the_players(lost_game, monkeypatch):
 
 
 def test_a_bots_seat_is_judged_by_its_name(lost_game):
-    review = ReviewSession(reviewable(open_replay(lost_game), "Formica"))
+    review = ReviewSession(prepare_for_review(open_replay(lost_game), "Formica"))
     assert "Formica made" in review.summary()[0]
 
 

@@ -39,7 +39,7 @@ async def delete_answering(friends, choose):
 @pytest.fixture
 async def alone(friends, monkeypatch):
     """ann's closed table, in a game from which bob has gone too, so that no search can find him."""
-    monkeypatch.setattr("net.session.withdrawal._SEARCH_SECONDS", 0)
+    monkeypatch.setattr("net.session.withdrawal._MAX_SEARCH_SECONDS", 0)
     ann, bob = await friends.seat("ann", "bob")
     await bob.close()
     await ann.close()
@@ -129,7 +129,7 @@ async def test_keeping_the_game_leaves_a_stand_in_playing(friends):
     await until_game(bob, lambda game: game.deciding is not None)
     await delete_answering(friends, AsyncMock(return_value=KEEP))
     await until_game(bob, lambda game: 0 in game.away_seats)
-    assert bob.game.standings[0] is SeatControl.STAND_IN
+    assert bob.game.seat_controls[0] is SeatControl.STAND_IN
 
 
 async def test_the_player_is_asked_again_if_the_rival_goes_meanwhile(friends):

@@ -62,13 +62,13 @@ async def test_the_review_says_when_it_will_open(unseen_end, cli):
 
 async def test_the_end_screen_says_when_the_review_will_open(unseen_end):
     async with at(unseen_end) as player:
-        ending = player.picture.ending
+        ending = player.view_model.ending
     assert not ending.hands_open
     assert "bob missed the end. The review opens when you have both resumed" in ending.in_full()
 
 
 async def test_the_farewell_says_how_to_open_the_review(unseen_end):
-    assert "The review opens" in status.farewell(unseen_end.status)
+    assert "The review opens" in status.farewell_message(unseen_end.status)
 
 
 async def test_resuming_alone_opens_nothing(unseen_end, friends):
@@ -105,7 +105,7 @@ async def test_deleting_the_game_first_passes_its_end_on(unseen_end, friends):
     launcher = friends.launcher("ann")
     saved_games = SavedGames(launcher.home)
     (game,) = saved_games.read_uncached()
-    game.folder.remember(bob.status.network.listening)
+    game.folder.save_candidate_addresses(bob.status.network.listening)
     await delete_game(None, launcher, saved_games, game, ask=False)
     assert bob.game.over
 

@@ -18,11 +18,11 @@ async def taught(folder, typed, solving=False):
     lessons = []
     async with at(table, teacher, by_keys=not typed) as learner:
         while await learner.next_prompt():
-            lessons += learner.picture.lessons
+            lessons += learner.view_model.lessons
             if solving and teacher.open_puzzle:
                 learner.play(teacher.open_puzzle.good)
             elif typed:
-                learner.play(learner.picture.decision.proposal)
+                learner.play(learner.view_model.decision.proposal)
             else:
                 learner.press("enter")
     return teacher, lessons, learner.history
