@@ -19,6 +19,8 @@ from tui.text import hints
 
 T = TypeVar("T")
 Keys = list[tuple[str, str]]  # each key that applies, and what it does
+TRADE_KEY = ("t", "trade")
+MUTE_KEY = ("m", "mute")
 Adviser = Callable[[View], Action]  # chooses the move that a prompt proposes
 PROMPT_LETTERS = "afmwxy"  # the letter keys, besides n, that the screen passes on to a prompt
 

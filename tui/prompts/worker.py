@@ -11,7 +11,7 @@ from anthill.bots.proposals import discard_order, missing_meld_kinds, rivals_wit
 from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.phases.worker import NO_MORE_OFFERS
 from anthill.view import View
-from tui.prompts.base import Keys, Prompt, next_in_cycle, number_for_digit
+from tui.prompts.base import MUTE_KEY, TRADE_KEY, Keys, Prompt, next_in_cycle, number_for_digit
 from tui.text import overview, words
 from tui.text.narration import describe_offer
 
@@ -84,7 +84,7 @@ class WorkPrompt(Prompt):
         else:
             keys = [("Enter", "roll")]
         if self.view.offers_left and self.view.hand:
-            keys.append(("t", "trade"))
+            keys.append(TRADE_KEY)
         return keys
 
     def on_digit(self, digit: int) -> None:
@@ -257,7 +257,7 @@ class ReplyPrompt(Prompt):
             keys.append(("1-0", "card"))
         if self.enter_accepts:
             keys.append(("n", "decline"))
-        keys.append(("m", "mute"))
+        keys.append(MUTE_KEY)
         return keys
 
     def on_tab(self, step: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 
 from anthill.actions import Action, IllegalActionError
-from tui.prompts.base import Prompt, square_after_arrow
+from tui.prompts.base import MUTE_KEY, TRADE_KEY, Prompt, square_after_arrow
 from tui.screen.bindings import PROMPT_KEYS, bind
 from tui.screen.screens.page import Page
 from tui.screen.widgets.board import Highlights
@@ -14,7 +14,7 @@ from tui.screen.widgets.hand import Holding
 from tui.screen.widgets.prompt import KeyBar, Mood, PromptBar
 from tui.screen.widgets.scene import GamePanes
 
-_NOT_OFFERED = ("trade", "mute")  # there are no rivals in a second try
+_NOT_OFFERED = (TRADE_KEY, MUTE_KEY)  # there are no rivals in a second try
 
 
 class RetryScreen(Page[str | None]):
@@ -52,7 +52,7 @@ class RetryScreen(Page[str | None]):
         panes.note.say("Not possible", refusal)
         self._prompt_bar.ask(Mood.ASKING, "Try again", prompt.question(), prompt.detail())
         keys = [*prompt.keys(), ("q", "back")]
-        self._key_bar.keys = tuple((key, label) for key, label in keys if label not in _NOT_OFFERED)
+        self._key_bar.keys = tuple(key for key in keys if key not in _NOT_OFFERED)
 
     def action_answer(self, name: str) -> None:
         try:

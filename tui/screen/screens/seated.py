@@ -22,7 +22,7 @@ from net.session import Table
 from tui.flows.game.controller import GameController
 from tui.screen.bindings import bind
 from tui.screen.screens.page import Page
-from tui.screen.widgets.prompt import KeyBar, PromptBar
+from tui.screen.widgets.prompt import CHAT_KEY, KeyBar, PromptBar
 from tui.screen.widgets.text import Text
 from tui.screen.widgets.text_field import ChatField
 
@@ -40,7 +40,7 @@ class Notice(NamedTuple):
 NO_NOTICE = Notice("", "")
 
 
-CHAT = bind("c", "chat", "chat", "say something to the table")
+CHAT = bind(CHAT_KEY, "chat", "chat", "say something to the table")
 
 
 class SourceChanged(Message, bubble=False):

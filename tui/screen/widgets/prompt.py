@@ -8,6 +8,8 @@ from textual.widget import Widget
 
 from tui.screen.widgets.text import Text
 
+CHAT_KEY = "c"
+
 
 class Mood(StrEnum):
     """Whether the prompt asks, waits, or reports a problem. Each value is a CSS class."""
@@ -42,7 +44,7 @@ class KeyBar(Widget):
     def render(self) -> Content:
         keys = list(self.keys)
         # Chat and the last two, which are quit and help, are never dropped.
-        droppable = [(key, label) for key, label in keys[:-2] if label != "chat"]
+        droppable = [(key, label) for key, label in keys[:-2] if key != CHAT_KEY]
         while droppable and _width_of(keys) > self.size.width:
             keys.remove(droppable.pop())
         parts = [
