@@ -12,11 +12,11 @@ STATE_FIELDS = {"rolls", "rain", "deck", "discard", "squares", "seats"}
 # A prelude for an engine that goes wrong in the Event phase of round 3.
 ODD_ENGINE = """
 from anthill import game, state
-after, begin = game._AFTER[state.Phase.WORKER]
+after, begin = game._NEXT_PHASE[state.Phase.WORKER]
 def generous(state):
     begin(state)
     state.food[9] += (state.round, state.turn) == (3, 0)
-game._AFTER[state.Phase.WORKER] = (after, generous)
+game._NEXT_PHASE[state.Phase.WORKER] = (after, generous)
 """
 
 
