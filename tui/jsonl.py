@@ -11,9 +11,12 @@ from tui.flows.game.view_model import AfterTable
 from tui.text import status
 from tui.text.lobby import FIXED_SEED, lost_gateway_warning
 
-_LINGER_SECONDS = 10  # a player who has just dropped may be back for the last move
-_ANNOUNCE_SECONDS = 10  # for our own table to be announced on the LAN
-_SECOND_TABLE_SECONDS = 0.6  # for another table to show itself, once one is found
+# How long to stay after the game, so that a player who has just dropped can get the last move.
+_LINGER_SECONDS = 10
+# How long to wait for the table that this process hosts to be announced on the LAN.
+_ANNOUNCE_SECONDS = 10
+# How long to keep looking for a second table, once one has been found.
+_SECOND_TABLE_SECONDS = 0.6
 
 
 def phase_fields(end: PhaseEnd) -> dict[str, object]:
@@ -132,7 +135,8 @@ class JsonFrontend(TableFrontend):
         """Print what is new in the game, and return whether play has stopped."""
         game = table.game
         for end in game.history.phases(self._phases_printed):
-            # A line cannot be taken back, so it waits until no takeover can undo its entry.
+            # The newest moves can still be undone if a bot takes over an absent player's seat. A
+            # printed line cannot, so a phase is printed only once all its moves are final.
             if end.length <= game.committed_length:
                 emit("phase", **phase_fields(end))
                 self._phases_printed += 1
@@ -152,7 +156,7 @@ class JsonFrontend(TableFrontend):
         self._away_seats = away_seats
 
     def _report_visitors(self, table: Table) -> None:
-        """Report a change in who is watching, and a caller who has another version of Anthill."""
+        """Report a change in who is watching, and any attempt to join from another version."""
         if table.status.watchers != self._watchers:
             self._watchers = table.status.watchers
             emit("watchers", names=self._watchers)

@@ -44,9 +44,10 @@ class Settings:
 
     name: str = ""  # empty for the login name
     theme: str = "terminal"
-    bell: bool = True  # ring when a decision is theirs
+    bell: bool = True  # ring the terminal's bell when the player has a decision to make
     pace: float = 0.6  # seconds before each step of a bot
-    quick_pass: bool = False  # skip a decision even when that shows what their hand lacks
+    # Pass automatically when the player has no card to play, though rivals can infer that from it.
+    quick_pass: bool = False
 
 
 def login_name() -> str:
@@ -146,7 +147,7 @@ def _parse_loose_value(text: str) -> str:
 
 
 def _trailing_comment(text: str) -> str:
-    """Return the comment after a value, with the space before it. A quoted `#` starts none."""
+    """Return the comment after a value, with the space before it. A quoted `#` is just text."""
     value = _VALUE.match(text)
     if not value:
         return ""

@@ -1,10 +1,13 @@
 """One SSH connection: which key it has proved, and whether it must make room for another.
 
-Logging in refuses nobody. It only finds out which key, if any, the caller holds; the club or the
-gateway decides the rest once a session is open, where it can ask questions and give reasons.
+A *caller* is an SSH client that has connected. It *proves* a key by signing with it.
+
+SSH authentication refuses nobody. It only finds out which key, if any, the caller holds. The server
+(club.py or gateway.py) admits or refuses the caller later, once a session is open, because only
+then can it ask questions and give reasons.
 
 A client offers its keys one at a time and stops at the first that succeeds, which may not be the
-one that its name is known by. So, for a name that has keys:
+one that the server has stored for the user name. So, for a name that has stored ("known") keys:
 
 1. A known key succeeds as soon as its signature is checked.
 2. The first other key to sign is noted, and answered with "partial success", so that the client
@@ -54,19 +57,20 @@ class Caller(asyncssh.SSHServer):
     """The server's side of one connection. No forwarding is allowed, so asyncssh refuses it all."""
 
     def __init__(self, server: CallerOwner) -> None:
-        self.address_group = ""
+        self.address_group = ""  # what per-address limits count this caller under
         self.known_key = ""  # the proved key's fingerprint, if it is a member's or a known guest's
         self.session: Session | None = None
         self._server = server
         self._address = ""
-        self._proved_key = ""
-        self._offered_key = ""  # of the request in progress, whose signature is not yet checked
+        self._proved_key = ""  # the fingerprint of the last key that signed correctly
+        # The fingerprint of the key in the current request. Its signature is not yet checked.
+        self._offered_key = ""
         self._offered_match = KeyMatch.NAME_HAS_NO_KEYS
         self._silence_timer: asyncio.TimerHandle | None = None
 
     @property
     def is_waiting(self) -> bool:
-        """Whether this caller has no process: not yet, or not any more."""
+        """Whether this caller has no admitted session: either not yet, or not any more."""
         return self.session not in self._server.sessions
 
     # ---- The connection
@@ -76,7 +80,7 @@ class Caller(asyncssh.SSHServer):
         loop = asyncio.get_running_loop()
         self._login_timer = loop.call_later(limits.SSH_LOGIN_SECONDS, self._login_timed_out)
         peer = conn.get_extra_info("peername")
-        if peer is None:  # it was reset before it was accepted
+        if peer is None:  # the client reset the connection before it was accepted
             conn.abort()
             return
         self._address = peer[0].removeprefix("::ffff:")
@@ -93,7 +97,7 @@ class Caller(asyncssh.SSHServer):
         conn._send_disconnect = self._on_disconnecting  # type: ignore[method-assign]
 
     def _on_data(self, data: bytes, datatype: asyncssh.DataType = None) -> None:
-        """Mark the session as away whenever its connection goes quiet."""
+        """Pass data on to asyncssh, and restart the timer that marks a silent session as away."""
         if self._silence_timer:
             self._silence_timer.cancel()
         if self.session:
@@ -110,7 +114,8 @@ class Caller(asyncssh.SSHServer):
         self._send_disconnect(code, reason, lang)
 
     def _login_timed_out(self) -> None:
-        if not (self.session and self.session.has_started):  # its questions have their own limit
+        # Once a session has started, the questions that it asks have their own time limit.
+        if not (self.session and self.session.has_started):
             self.cut_off("Logging in took too long. Connect again.")
 
     def cut_off(self, reason: str) -> None:
@@ -135,7 +140,8 @@ class Caller(asyncssh.SSHServer):
         """Say whether a key may sign. Anyone can offer any public key, so this proves nothing."""
         fingerprint = key.get_fingerprint()
         match = await self._server.match_key(username, fingerprint)
-        # No await may follow: `_on_request_verified` relies on these being this request's.
+        # No await may follow, or a later request could overwrite these two fields before
+        # `_on_request_verified` reads them.
         self._offered_key = fingerprint
         self._offered_match = match
         return match is KeyMatch.KNOWN or self._proved_key in ("", fingerprint)
@@ -144,7 +150,7 @@ class Caller(asyncssh.SSHServer):
         return True
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
-        """Succeed with no prompt, and with no key but one that has signed already."""
+        """Succeed with no prompt. A key that was offered but has not signed is forgotten."""
         self._offered_key = ""
         return True
 
@@ -171,9 +177,10 @@ class Caller(asyncssh.SSHServer):
 def _make_room(callers: Sequence[Caller], arriving_group: str) -> None:
     """Cut off one waiting caller, if a new one from `arriving_group` would exceed a limit.
 
-    A new caller is never refused, since it may be a member. The oldest of the largest crowd goes
-    instead. Callers who have proved a known key are counted by that key and not by their address,
-    so a member is not part of any crowd but one of their own making.
+    A new caller is never refused, since it may be a member. Instead, waiting callers are grouped
+    into *crowds* by address. The oldest caller is cut off from the new caller's crowd if that is
+    full, or from the largest crowd if the server is full. Callers who have proved a known key are
+    grouped by that key, so strangers at a member's address cannot get the member cut off.
     """
     waiting = [caller for caller in callers if caller.is_waiting]
     crowds: defaultdict[str, list[Caller]] = defaultdict(list)

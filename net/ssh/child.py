@@ -1,4 +1,8 @@
-"""The first thing that a visitor's process runs: it turns a copy of the fork server into theirs."""
+"""Start-up code for the process that serves one SSH visitor.
+
+The process begins as a copy of the fork server (fork_server.py). `run` gives it the visitor's
+environment and terminal, sends its log to the SSH server, and then starts the game.
+"""
 
 import importlib
 import json
@@ -49,13 +53,13 @@ class _Lifeline(logging.Handler):
             self._socket.sendall(json.dumps(fields).encode() + b"\n")
 
     def hang_up_when_closed(self) -> None:
-        """Wait for the server to die, and then end this process as a lost terminal would."""
+        """Wait for the server to die, and then send this process SIGHUP, as a hang-up would."""
         with suppress(OSError):
             self._socket.recv(1)
         os.kill(os.getpid(), signal.SIGHUP)
 
 
-_lifeline: _Lifeline | None = None  # this process's, once `run` has begun
+_lifeline: _Lifeline | None = None  # the socket to the SSH server; `run` sets it
 
 
 def report_seated(seated: bool) -> None:
@@ -87,7 +91,7 @@ def run(visit: Visit, keyboard: Connection, screen: Connection, server: Connecti
 
 
 def _reset_signals() -> None:
-    """Undo what was inherited from a server that runs under nohup, or in the background."""
+    """Restore SIGHUP and SIGINT, which a server under nohup or in the background ignores."""
     signal.signal(signal.SIGHUP, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGQUIT, signal.SIG_IGN)  # Ctrl+\ would dump core on the host's disk
@@ -103,8 +107,8 @@ def _take_terminal(keyboard: Connection, screen: Connection) -> None:
             os.dup2(keyboard.fileno(), 0)
             os.dup2(screen.fileno(), 1)
             os.dup2(screen.fileno(), 2)
-    # The fork server's streams have its encoding, and its `stdin` is closed. Textual uses the
-    # originals, such as `sys.__stdin__`.
+    # The inherited stream objects have the fork server's encoding, and its `stdin` is closed, so
+    # new ones are made. `sys.__stdin__` and the like are replaced too, because Textual uses them.
     for descriptor, name, mode in ((0, "stdin", "r"), (1, "stdout", "w"), (2, "stderr", "w")):
         stream = os.fdopen(descriptor, mode, 1, encoding="utf-8", errors="replace", closefd=False)
         setattr(sys, name, stream)

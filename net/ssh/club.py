@@ -1,4 +1,7 @@
-"""A club's server. A caller gets no process until they have shown which member they are."""
+"""A club's SSH server. A client gets no process until it has shown which member it is.
+
+A member is identified by an SSH key, or by their *code*, a secret that the club issues to them.
+"""
 
 import asyncio
 import logging
@@ -57,7 +60,7 @@ class ClubServer(Server):
         return MemberTicket(member.name, member.number, member.code, str(self._club.folder))
 
     async def _end_earlier_sessions(self, member_number: int) -> None:
-        # Look again after each wait, during which the same member may have come in once more.
+        # Search again after each await, during which the same member may have connected again.
         while True:
             session = self._find_session(member_number)
             if session is None:

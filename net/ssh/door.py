@@ -1,4 +1,8 @@
-"""The club's door: the questions that find out which member a caller is, or sign them up."""
+"""The questions with which a club identifies an SSH client (a *caller*), or signs them up.
+
+A member gets in with an SSH key that they have *enrolled*, which means stored with the club, or by
+typing their *code*, a secret that the club issued to them.
+"""
 
 import asyncio
 import logging
@@ -68,7 +72,8 @@ class Door:
         self._open_to_all = open_to_all
         self._sign_ups = _HourlyAllowance(limits.MAX_CLUB_SIGN_UPS_PER_HOUR, "sign-ups")
         self._guesses = _HourlyAllowance(limits.MAX_CLUB_GUESSES_PER_HOUR, "wrong guesses")
-        # Hashing a password is slow. A crowd of guesses must not take the threads from members.
+        # Hashing a password is slow. Guesses are checked one at a time, so that a flood of them
+        # cannot occupy the worker threads that members need in order to log in.
         self._checking_a_guess = asyncio.Lock()
 
     async def match_key(self, name: str, fingerprint: str) -> KeyMatch:
@@ -97,7 +102,10 @@ class Door:
         return member
 
     async def _offer_owners_of_key(self, session: Session) -> Member | None:
-        """Offer a member's own name to a caller who has that member's key, and an unknown name."""
+        """Handle an unknown name whose key belongs to a member, by offering to log in as them.
+
+        Return the member that the caller accepts, or None.
+        """
         if not session.fingerprint:
             return None
         name = clean_name(session.name)
@@ -157,6 +165,7 @@ class Door:
         """Return once the caller has typed the right answer, or raise RefusedError."""
         for _ in range(limits.MAX_SSH_GUESSES):
             typed = await session.ask(f"The {what}:", secret=True)
+            # Count the guess before checking it, so that parallel guesses cannot exceed the limit.
             guess = self._guesses.spend(session.address)
             async with self._checking_a_guess:
                 was_right = await asyncio.to_thread(is_right, typed)

@@ -4,9 +4,9 @@ The fork server is a child of the SSH server. It loads the whole game once (prel
 forks a process for each visitor (child.py). It never holds a connection or a host key, so no
 visitor can inherit one. It exits once the SSH server and every visitor have.
 
-A socket pair, the *lifeline*, joins each visitor's process to the SSH server. The visitor sends
-lines of JSON along it: log messages, whether they are at a table, and the exit code. Each side
-learns from its closing that the other has ended.
+A socket pair, the *lifeline*, joins each visitor's process to the SSH server. The process sends
+lines of JSON along it: log messages, whether the visitor is at a table, and the exit code. When the
+lifeline closes, each side knows that the other has ended.
 `multiprocessing`'s own sentinel would not do: it also closes when the fork server is killed.
 """
 
@@ -30,7 +30,7 @@ from net.ssh.program import VisitorProgram
 
 log = logging.getLogger(__name__)
 
-# A visitor takes six of the server's files, and macOS allows a process only 256 at first.
+# Each visitor uses six of the server's file descriptors, and macOS's default limit is only 256.
 _OPEN_FILES_WANTED = 4096
 # Starting a process blocks while the fork server is loading, so it is done off the event loop.
 _starter = ThreadPoolExecutor(max_workers=1, thread_name_prefix="fork")
@@ -133,9 +133,10 @@ class VisitorProcess(asyncio.Protocol):
 async def start_visitor(
     visit: child.Visit, keyboard: int, screen: int, on_seated: Callable[[bool], None]
 ) -> VisitorProcess:
-    """Start a process that reads `keyboard` and writes `screen`. Both are closed in this one.
+    """Start a process that reads `keyboard` and writes `screen`.
 
-    `on_seated` is told when the visitor sits down at a table, and when they leave it.
+    Both descriptors are closed in the calling process. `on_seated` is called with True when the
+    visitor sits down at a table, and with False when they leave it.
     """
     loop = asyncio.get_running_loop()
     try:

@@ -1,4 +1,8 @@
-"""The gateway: a host's SSH server, which sends every guest to the host's table."""
+"""The gateway: a host's SSH server, which sends every guest to the host's table.
+
+Each guest has a *home*, a folder on the host's disk that holds their saved seats. It is found by
+the guest's name and SSH key. A guest with no key is given a secret *code* to use instead.
+"""
 
 import time
 from dataclasses import replace
@@ -25,8 +29,10 @@ class Gateway(Server):
         super().__init__(home, bind, program)
         self.table: Table | None = None
         self.open_to_all = False
-        self._drop_times: dict[str, float] = {}  # by name, for guests with a seat whose link fell
-        self._games: set[str] = set()  # this table's, and those that it is a rematch of
+        # Maps the name of each guest who has a seat, and lost their connection, to when they did.
+        self._drop_times: dict[str, float] = {}
+        # The ids of the games that guests were admitted to. Each rematch adds a new one.
+        self._games: set[str] = set()
 
     async def match_key(self, name: str, fingerprint: str) -> KeyMatch:
         if self.table is None:
@@ -52,7 +58,11 @@ class Gateway(Server):
         )
 
     def _known_homes(self, ticket: GuestTicket) -> set[Path]:
-        """Return the homes of the guests of this name who have a key, and a seat or a session."""
+        """Return the homes of the known guests who have the ticket's name.
+
+        A guest is known if they have an SSH key, and either have a saved seat in one of this
+        gateway's games or are connected.
+        """
         games = self._games | {ticket.game}
         homes = set()
         for home in ticket.name_folder.glob("key-*"):
@@ -68,7 +78,10 @@ class Gateway(Server):
         return self.open_to_all or table.status.has_password or is_nearby(address, own_subnets())
 
     def _may_be_known(self, ticket: GuestTicket) -> bool:
-        """Return whether this is a known guest. With no key, only their code can settle that."""
+        """Return whether the ticket may belong to a guest who has been admitted before.
+
+        For a guest with no key, True is provisional: their process still asks for their code.
+        """
         if ticket.fingerprint:
             return ticket.home() in self._known_homes(ticket)
         return ticket.may_have_seat()
@@ -105,7 +118,7 @@ class Gateway(Server):
 
     @property
     def guests(self) -> list[str]:
-        """The names of the guests who are here, and of those who dropped and may yet return."""
+        """The names of the guests who are connected, or recently lost their connection."""
         here = [session.ticket.name for session in self.sessions if session.ticket]
         cutoff = time.monotonic() - limits.SSH_RETURN_SECONDS
         may_return = [name for name, drop_time in self._drop_times.items() if drop_time > cutoff]

@@ -1,8 +1,8 @@
-"""Editing the answer to a question at the door, with asyncssh's line editor.
+"""Line editing for the questions that an SSH visitor answers before they are admitted.
 
 asyncssh puts its editor only on a channel that carries text, and ours must carry bytes once the
-visitor has a process. So `LineEditor` stands in for both the channel and the session that the
-editor expects.
+visitor has a process. So `LineEditor` creates the editor itself, and acts as both the channel and
+the session that the editor expects.
 """
 
 import codecs
@@ -37,8 +37,8 @@ class _KeyByKeyEditor(SSHLineEditor):
     """asyncssh's editor, for input that comes one key at a time."""
 
     def _build_printable(self) -> None:
-        # The original tests 65,536 characters, which would stall every session for each caller.
-        # Its pattern only speeds up runs of text.
+        # asyncssh's version tests 65,536 characters, which would block the event loop for each new
+        # editor. The pattern that it builds only speeds up input of several characters at once.
         self._printable = re.compile(".")
 
 

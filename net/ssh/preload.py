@@ -1,6 +1,7 @@
 """Preparing the fork server, before it forks any visitor.
 
-This module imports no library, since none may load until the operator's environment is dropped.
+The *operator* is whoever started the SSH server. This module imports no third-party library, since
+none may load until the operator's environment variables have been cleared.
 """
 
 import gc
@@ -12,10 +13,12 @@ from net.ssh.signals import BACK
 
 
 def prepare_fork_server(load_modules: Callable[[], None]) -> None:
-    """Separate this process from the operator, and load what all its visitors will share."""
+    """Drop the operator's terminal and environment, and load the modules that visitors share."""
     _detach_from_terminal()
     _clear_environment()
-    gc.disable()  # a collection would leave holes, and each visitor would copy pages to fill them
+    # A forked process shares each memory page until it writes to it. A collection would leave free
+    # gaps in the pages, and each visitor's process would copy those pages by allocating there.
+    gc.disable()
     load_modules()
     signal.signal(BACK, signal.SIG_IGN)  # by default it would kill a visitor who is still starting
     gc.freeze()  # or each visitor's collector would write to every page, and so copy it

@@ -7,5 +7,7 @@ from dataclasses import dataclass
 class VisitorProgram:
     """The names of the two modules that a visitor's process needs. The server imports neither."""
 
-    preload_module: str  # the fork server imports it once, and it calls `prepare_fork_server`
-    main_module: str  # its `main(ticket, wants_plain)` serves a visitor and returns the exit code
+    # The module that the fork server imports once. It must call `prepare_fork_server`.
+    preload_module: str
+    # The module whose `main(ticket, wants_plain)` serves a visitor and returns the exit code.
+    main_module: str

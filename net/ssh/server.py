@@ -21,10 +21,10 @@ from net.ssh.ticket import Ticket
 from net.storage.files import wrap_os_errors, write_private
 
 USUAL_PORT = 2222
-_TCP_RTO_MAX_MS = 44  # `socket` has no name for it yet
+_TCP_RTO_MAX_MS = 44  # Linux's socket option, which the `socket` module does not define
 _MAX_RESEND_WAIT_MS = 2000
 _KEEPALIVE_SECONDS = limits.SSH_SILENCE_SECONDS / 3
-_CLOSING_SECONDS = 0.3  # for the closing message to reach the clients
+_CLOSING_SECONDS = 0.3  # the time allowed for the closing message to reach the clients
 # Clients prefer the first, whose fingerprint the lobby shows. The others are for old clients.
 _KEY_FILES = {
     "ssh-ed25519": "ssh_host_key",
@@ -48,8 +48,8 @@ def host_key(home: Home, algorithm: str = "ssh-ed25519") -> asyncssh.SSHKey:
 def _resend_promptly(listener: socket.socket) -> None:
     """Make TCP recover soon after an outage, where the system allows it.
 
-    TCP doubles its wait at each try, so after a minute's outage a screen could stay frozen for
-    another. Linux can cap that wait since 6.15.
+    TCP doubles its wait after each retransmission, so after a minute's outage a screen could stay
+    frozen for another minute. Linux can cap that wait since 6.15.
     """
     if sys.platform == "linux":
         with suppress(OSError):
@@ -68,7 +68,7 @@ class Server(Observable, ABC):
         self.program = program
         self.port = 0
         self.callers: list[Caller] = []  # every connection
-        self.sessions: list[Session] = []  # those that have been admitted
+        self.sessions: list[Session] = []  # the sessions that have been admitted
         self._home = home
         self._bind = bind
         self._keys = [host_key(home, algorithm) for algorithm in _KEY_FILES]
@@ -97,7 +97,8 @@ class Server(Observable, ABC):
             window=1 << 16,
             backlog=limits.MAX_SSH_CALLERS,
             max_auth_tries=limits.MAX_SSH_KEY_OFFERS,
-            # `Caller` keeps these two limits. asyncssh would drop members at random, and silently.
+            # These two limits are off because `Caller` enforces its own. asyncssh would drop
+            # connections at random, members' included, and give no reason.
             max_startups=None,
             login_timeout=0,
             keepalive_interval=_KEEPALIVE_SECONDS,

@@ -43,19 +43,20 @@ _EDITING_KEYS = {
     asyncssh.PTY_VEOF: termios.VEOF,
 }
 _IUTF8 = 0x4000  # on Linux and macOS alike; `termios` names it only from Python 3.13
-_INPUT_FLAGS = 0  # an index into what `termios.tcgetattr` returns
-_CONTROL_CHARACTERS = 6  # another
+# Two indexes into the list that `termios.tcgetattr` returns.
+_INPUT_FLAGS = 0
+_CONTROL_CHARACTERS = 6
 _MAX_COLUMNS = 500
 _MAX_ROWS = 200
 _ONLY_THE_GAME = (
     "This is a game of Anthill, and runs no commands. Connect without one.\r\n"
     "For plain mode, use `ssh -t` and end the line with `plain`."
 )
-_MAX_ANSWER_BYTES = 4096  # in all of one visitor's answers
-_HANG_UP_SECONDS = 1.2  # for a process to save and exit, before it is killed
-_LAST_OUTPUT_SECONDS = 0.2  # for what it wrote last to be relayed
-# How often a quiet client is asked whether it is there. Only at a table does anyone need to know
-# soon, and probing is all that an idle visitor costs.
+_MAX_ANSWER_BYTES = 4096  # the limit on all of one visitor's answers together
+_HANG_UP_SECONDS = 1.2  # the time that a process has to save and exit, before it is killed
+_LAST_OUTPUT_SECONDS = 0.2  # the time allowed for relaying an ended process's last output
+# The intervals between probes, which are SSH keepalive requests to a quiet client. Only players at
+# a table need to learn of an outage quickly. Other visitors are probed seldom, to save CPU time.
 _SEATED_PROBE_SECONDS = limits.SSH_SILENCE_SECONDS / 3
 _IDLE_PROBE_SECONDS = 30.0
 
@@ -101,27 +102,28 @@ class Session(asyncssh.SSHServerSession[bytes]):
     _channel: asyncssh.SSHServerChannel[bytes]
 
     def __init__(self, server: SessionOwner, name: str, fingerprint: str, address: str) -> None:
-        self.name = name  # as the client gave it
-        self.fingerprint = fingerprint  # of the key that they proved; empty with no key
+        self.name = name  # the SSH user name, not yet cleaned
+        # The fingerprint of the key that the client signed with, or "" if it has no key.
+        self.fingerprint = fingerprint
         self.address = address
-        self.ticket: Ticket | None = None  # set once they are admitted
+        self.ticket: Ticket | None = None  # None until the visitor is admitted
         self._server = server
         self._task: asyncio.Task[None] | None = None
 
-        # What they type
-        self._typed = b""  # not yet taken by a question or by their process
+        # The visitor's input
+        self._typed = b""  # input not yet consumed by a question or by the visitor's process
         self._input_arrived = asyncio.Event()
         self._input_has_ended = False
-        self._answer_bytes = 0  # in all their answers so far
+        self._answer_bytes = 0  # the total size of the visitor's answers so far
 
-        # Their process
+        # The visitor's process
         self._process: VisitorProcess | None = None
         self._to_process: asyncio.WriteTransport | None = None
         self._from_process: asyncio.ReadTransport | None = None
 
-        # Whether they are away
+        # The visitor counts as away when the connection is both quiet and watched.
         self._is_quiet = False
-        self._is_watched = False  # they are probed so often that silence means an outage
+        self._is_watched = False  # True while probes are so frequent that silence means an outage
         self._watch_timer: asyncio.TimerHandle | None = None
         self._reported_away = False
 
@@ -139,7 +141,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return True
 
     def exec_requested(self, command: str) -> bool:
-        return True  # `_serve` refuses all but `plain`, and can then say why
+        return True  # `_serve` refuses every command but `plain`, because it can give a reason
 
     def session_started(self) -> None:
         self._set_seated(False)
@@ -202,7 +204,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self._process.send_signal(AWAY if away else BACK)
 
     def _set_seated(self, seated: bool) -> None:
-        """Probe their link often while they are at a table, and seldom while they are not."""
+        """Probe the connection often while the visitor is at a table, and seldom otherwise."""
         if self._ending.is_set():
             return
         interval = _SEATED_PROBE_SECONDS if seated else _IDLE_PROBE_SECONDS
@@ -226,7 +228,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         if self._task:
             await asyncio.wait([self._task])
 
-    # ---- Questions, before they have a process
+    # ---- Questions, before the visitor has a process
 
     def tell(self, text: str) -> None:
         """Show the visitor some text."""
@@ -279,7 +281,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._typed = self._typed[1:]
         return byte
 
-    # ---- Their process
+    # ---- The visitor's process
 
     @property
     def _has_terminal(self) -> bool:
@@ -315,7 +317,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     async def _serve(self) -> None:
         """Admit the visitor, run their process, and close the channel."""
-        await asyncio.sleep(0)  # an eager task must not close a channel that is still opening
+        # If tasks start eagerly, the channel is still opening and must not be closed yet.
+        await asyncio.sleep(0)
         exit_code = 1
         try:
             if self._channel.get_command() is not None and not self._wants_plain:

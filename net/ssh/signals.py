@@ -2,5 +2,8 @@
 
 import signal
 
-AWAY = signal.SIGURG  # the connection has gone quiet; a process that is starting ignores this
-BACK = signal.SIGUSR1  # the connection is answering again
+# The connection has gone quiet. SIGURG is ignored by default, so it cannot kill a process that has
+# not yet installed its handler.
+AWAY = signal.SIGURG
+# The connection is answering again. preload.py has this signal ignored, for the same reason.
+BACK = signal.SIGUSR1

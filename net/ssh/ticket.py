@@ -14,20 +14,24 @@ class MemberTicket:
     """What a club passes to a member's process."""
 
     name: str
-    number: int
-    code: str
-    folder: str  # the club's
+    number: int  # the member's id in the club
+    code: str  # the secret with which the member logs in when they have no enrolled key
+    folder: str  # the club's data folder
 
 
 @dataclass(frozen=True)
 class GuestTicket:
-    """What the gateway passes to a guest's process."""
+    """What the gateway, a host's SSH server, passes to a guest's process.
+
+    Each guest has a *home*, a folder that holds their saved seats. It is found by the guest's name
+    and SSH key. A guest with no key is given a secret *code* to use instead.
+    """
 
     name: str
-    fingerprint: str  # of the SSH key that the guest proved; empty if they have none
-    game: str
-    table: Address
-    bind: str | None
+    fingerprint: str  # identifies the SSH key that the guest signed with; empty if they have none
+    game: str  # the game's id
+    table: Address  # where the host's table listens
+    bind: str | None  # the local address to use, or None for every address
     folder: str  # the folder that holds every guest's seats
     may_be_new: bool = True  # False where only a known guest may come from this address
 

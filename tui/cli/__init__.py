@@ -4,7 +4,8 @@ import gc
 
 from tui.cli.main import main
 
-# Collect garbage less often, or every launch would be slowed by searching libraries as they load.
+# Collect garbage less often. Importing libraries creates many objects, and scanning them repeatedly
+# would slow every launch.
 gc.set_threshold(20_000)
 
 __all__ = ["main"]

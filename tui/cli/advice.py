@@ -1,4 +1,4 @@
-"""Wording an error in terms of the flags that bear on it, which `net` knows nothing of."""
+"""Adds advice about command-line flags to errors from `net`, which does not know the flags."""
 
 from net.errors import AnthillError, NoPasswordError, PasswordNeededError
 from net.session import UnknownFirstPlayerError, UnreachableError

@@ -31,8 +31,8 @@ class Arguments:
     usage_error: Callable[[str], NoReturn]  # prints this command's usage, and exits with 2
     # The command, and its positional arguments
     command: str | None = None
-    target: str | None = None
-    action: str | None = None
+    target: str | None = None  # the game id, address or file given to `join` or `resume`
+    action: str | None = None  # the subcommand of `games` or `club`, such as "export"
     game: str | None = None
     file: str | None = None
     member: str = ""
@@ -47,7 +47,7 @@ class Arguments:
     timer: float | None = None
     humans: int | None = None
     names: list[str] = field(default_factory=list)
-    # The seat
+    # The player at this terminal, and the display
     name: str | None = None
     autoplay: str | None = None
     pace: float | None = None
@@ -59,8 +59,8 @@ class Arguments:
     bind: str | None = None
     port: int | None = None
     password: bool = False
-    patience: float | None = None
-    ssh: int | None = None
+    patience: float | None = None  # seconds before agreeing that a bot plays for an absent player
+    ssh: int | None = None  # the port on which to serve SSH
     open_to_all: bool = False
     # Flags that only one or two commands have
     wait: float = 1.0

@@ -38,7 +38,7 @@ def open_club(args: Arguments, folder: Path) -> None:
 
 
 def _report_new_password(club: Club) -> None:
-    """Say that a password was set, since ANTHILL_PASSWORD may be left over from a table."""
+    """Say that a password was set, since ANTHILL_PASSWORD may have been meant for a table."""
     path = club.password_file
     if os.environ.get("ANTHILL_PASSWORD"):
         notice = (
@@ -59,12 +59,14 @@ def _wait_for_address(address: str) -> None:
 
 
 async def _serve(args: Arguments, club: Club) -> None:
+    """Run the SSH server alongside the referee, which keeps track of the club's games."""
     async with RefereeServer(club) as referee:
         await _serve_ssh(args, club, referee)
 
 
 async def _serve_ssh(args: Arguments, club: Club, referee: RefereeServer) -> None:
-    with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
+    # Importing asyncssh gives warnings about old ciphers, even though they are not used.
+    with warnings.catch_warnings(action="ignore"):
         from net.ssh.club import ClubServer
         from net.ssh.server import USUAL_PORT
 

@@ -16,7 +16,8 @@ from tui.text import rulebook
 def run(args: Arguments) -> None:
     """Carry out the command. Those that need a front end go to `play.run`."""
     crash.start_logging()
-    # `expert`'s sums are small. numpy's threads would only spin, and slow the other cores' games.
+    # The expert bot's matrices are too small to gain from threads. numpy's extra threads would only
+    # busy-wait, and slow down games that are running on the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     args.bind = _choose_bind_address(args)
 

@@ -23,6 +23,10 @@ from tui.console.output import say_verbatim
 from tui.errors import CommandError
 
 _SEARCH_SECONDS = 3
+# The smallest window that the screen fits. This is `MIN_WINDOW` of tui/screen/sizes.py, which is
+# not imported because it would load Textual.
+_MIN_COLUMNS = 80
+_MIN_ROWS = 23
 _JOIN_BY_ADDRESS = "Friends can still use the `anthill join ADDRESS` that the lobby shows."
 
 
@@ -85,7 +89,7 @@ def _check_terminal() -> Finding:
         return Finding(Grade.NOTE, "It cannot move its cursor, so games will be line by line.")
     width, height = os.get_terminal_size()
     size = f"{width}x{height}"
-    if width < 80 or height < 23:
+    if width < _MIN_COLUMNS or height < _MIN_ROWS:
         return Finding(Grade.FAIL, f"It is {size}. Enlarge it to 80x24, or play with --plain.")
     kind = os.environ.get("TERM")
     if not kind:

@@ -31,7 +31,8 @@ _NANOSECONDS_PER_SECOND = 10**9
 def read_summaries(saved_games: SavedGames, game_id: str = "") -> Iterator[GameSummary]:
     """Yield the summary of each saved seat, or of one game's seats, the newest first.
 
-    A record whose summary is not cached is read only when its turn comes.
+    A saved seat is one player's folder for one game. If its summary is not cached, its record (the
+    move log) is read only when the iteration reaches it.
     """
     newly_read = saved_games.read_uncached(game_id)
     for game in saved_games.games:
@@ -133,7 +134,8 @@ async def _find_named_game(frontend: Frontend, games: GameList, args: Arguments)
     game_id = parse_game_id(args.game)
     may_ask = frontend.audience.confirms
     if game_id:
-        # Checking whose game it is takes the names in every game, so then all are read.
+        # `check_owner` needs the players' names from every saved game, so if it may be called, all
+        # the games are read. An empty id means all of them.
         list(games.saved_games.read_uncached("" if may_ask else game_id))
     seats = [game for game in games.rows if game.game == game_id]
     if not seats:

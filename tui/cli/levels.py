@@ -1,8 +1,11 @@
-"""Loading the bots that our own command line names. Nowhere else does a name become an import.
+"""Loading the bots that the command line names.
 
-A user's own bot is given as `module:Class`. A module in the current folder comes before any other
-of its name. But it must not take that other's place in `sys.modules`, or a bot in `net.py` or
-`random.py` would break Anthill. So such a module is imported as part of a private package.
+This is the only code that imports a module by a bot's name. It must never be given a name from the
+network or from a saved game.
+
+A user's own bot is given as `module:Class`. A module in the current folder is preferred to an
+installed module of the same name. But it must not replace the installed one in `sys.modules`, or a
+bot in `net.py` or `random.py` would break Anthill. So it is imported as part of a private package.
 """
 
 import importlib

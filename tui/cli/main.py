@@ -1,4 +1,4 @@
-"""The entry point of the `anthill` command, which turns any failure into a message and a code."""
+"""The entry point of the `anthill` command, which turns failures into messages and exit codes."""
 
 import io
 import sys
@@ -15,18 +15,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     _configure_output_streams()
     args = arguments.parse(argv)
     try:
-        from tui.cli import dispatch  # here, so that a library that cannot be loaded is reported
+        # Imported inside the `try`, so that a library that fails to load gets a clear message.
+        from tui.cli import dispatch
 
         dispatch.run(args)
     except AnthillError as error:
-        from tui.cli.advice import describe_with_advice  # likewise
+        from tui.cli.advice import describe_with_advice  # imported late for the same reason
 
         with suppress(OSError):
             print_error(describe_with_advice(error))
         return error.exit_code
     except KeyboardInterrupt:
         pass
-    except BrokenPipeError:  # `anthill rules | head`
+    except BrokenPipeError:  # the reader has gone, as in `anthill rules | head`
         silence(1)
     except Exception as error:
         with suppress(OSError):

@@ -144,7 +144,8 @@ async def run_command(frontend: TableFrontend, launcher: Launcher, args: Argumen
 
 
 async def _play_at_table(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> None:
-    # The table comes first. Taking the seat ends any earlier process, which frees its SSH port.
+    # Open the table before the SSH server. Resuming a seat ends any earlier process that is playing
+    # it, and that process may be holding the SSH port.
     table = await _open_table(frontend, launcher, args)
     try:
         if frontend.guests and args.ssh is not None:
@@ -190,7 +191,7 @@ def _name_people(args: Arguments, own_name: str) -> list[str]:
 
 
 async def _join(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> Table:
-    """Join a table. If that fails, explain `--port` to someone who may have mistaken it."""
+    """Join a table. On failure, explain `--port` if it may have been meant as the host's port."""
     try:
         return await joining.join(frontend, launcher, args.target, args.watch, args.name)
     except TableError as error:

@@ -1,4 +1,8 @@
-"""`anthill replay`: finding a record, and the flags `--verify` and `--json`."""
+"""`anthill replay`: finding a record, and the flags `--verify` and `--json`.
+
+A *record* is the file that holds a game's signed move log. It has a *torn tail* if its last entry
+is incomplete, as after a crash during a write.
+"""
 
 from pathlib import Path
 
@@ -24,7 +28,10 @@ def find_record(target: str | None) -> Path:
 
 
 def _find_saved_record(game_id: str) -> Path:
-    """Return the record of this saved game, or with no id, of the last. Players' come first."""
+    """Return the record of this saved game, or with no id, of the most recently played one.
+
+    A record saved by a player is preferred to one saved by a watcher.
+    """
     home = Home()
     saved = home.saved(game_id or "*")
     if not saved:
@@ -73,9 +80,8 @@ def print_json(path: Path) -> None:
     replay = open_replay(path)
     history = replay.history
     phase_ends = iter(history.phases())
-    open_seats = replay.seats_shown_during(
-        -1
-    )  # whose hands may be shown; it changes as play goes on
+    # The seats whose hands may be shown. The loop below updates this, and -1 means the set-up.
+    open_seats = replay.seats_shown_during(-1)
 
     def emit_phase(state: State) -> None:
         seats = [
@@ -107,7 +113,8 @@ def _event_rolls(state: State) -> list[int]:
     """Return the rolls of the Event phase that has just ended, or none after any other phase."""
     if state.phase is not Phase.EVENT:
         return []
-    # One action never ends two Event phases: a Worker phase lies between, and always asks.
+    # `state.events` covers the current action, so it cannot hold the rolls of two Event phases: a
+    # Worker phase lies between them, and always needs an action of its own.
     return [event.roll for event in state.events if isinstance(event, Rolled)]
 
 

@@ -16,7 +16,7 @@ from tui.flows.saved_games import my_games
 
 
 def find_record_to_review(target: str | None, name: str | None) -> Path:
-    """Return the record that a file name or game id stands for, or else the last finished game."""
+    """Return the move log that a file name or game id stands for, or the last finished game's."""
     if target is None:
         return _find_last_finished(name)
     game_id = parse_game_id(target)
@@ -48,7 +48,7 @@ def _is_among(name: str, names: Iterable[str]) -> bool:
 
 
 def print_json(args: Arguments) -> None:
-    """Print the chances after each turn, then the turning points, then each seat's accuracy."""
+    """Print each turn's chances of winning, then the turning points, then each seat's accuracy."""
     check_expert()
     # These two load numpy, so they are imported only once it is known to work.
     from tui.flows.review.session import ReviewSession

@@ -16,7 +16,9 @@ from tui.cli.levels import load_levels
 from tui.errors import CommandError
 
 MAX_WINDOWS_JOBS = 61  # Windows cannot wait for more processes at once
-_BATCH_SECONDS = 0.1  # long enough to hide the hand-over, short enough for Ctrl+C and the bar
+# A batch is long enough that sending it to a worker costs little in comparison, and short enough
+# that Ctrl+C and the progress bar respond promptly.
+_BATCH_SECONDS = 0.1
 _BATCHES_PER_JOB = 2  # one being played and one queued, so that no worker waits
 
 
@@ -54,7 +56,7 @@ class _Schedule:
     """Hands out the numbers of the games, in batches that each take about `_BATCH_SECONDS`."""
 
     def __init__(self, games: int, jobs: int) -> None:
-        self.finished = 0  # the caller counts these, and they tell how fast games go
+        self.finished = 0  # games finished; the caller updates it, and batch sizes depend on it
         self._games = games
         self._jobs = jobs
         self._handed_out = 0

@@ -21,7 +21,7 @@ from tui.text import words
 _PROGRESS_BAR_WIDTH = 30
 _PROGRESS_LINE_WIDTH = _PROGRESS_BAR_WIDTH + 24
 _HISTOGRAM_WIDTH = 50
-_HISTOGRAM_ROWS = 13  # roughly; it decides how many rounds a row covers
+_HISTOGRAM_ROWS = 13  # the approximate number of rows, which decides how many rounds each covers
 _ROUNDS_PER_ROW = (1, 2, 5, 10, 20, 50, 100)
 
 
@@ -69,7 +69,7 @@ def _show_progress(line: str) -> None:
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     """Return Wilson's 95% confidence interval for the share of games won."""
-    z = 1.96
+    z = 1.96  # 95% of a normal distribution lies within this many standard deviations
     middle = (wins + z * z / 2) / (games + z * z)
     half_width = z / (games + z * z) * math.sqrt(wins * (games - wins) / games + z * z / 4)
     return max(0, middle - half_width), min(1, middle + half_width)

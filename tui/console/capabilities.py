@@ -32,7 +32,7 @@ def is_dumb_terminal() -> bool:
 
 
 def _is_text_console() -> bool:
-    """Return whether this is Linux's text console or a VT, and not a terminal in a window."""
+    """Return whether this is Linux's text console or a DEC VT, not a terminal in a window."""
     term = os.environ.get("TERM", "")
     return term == "linux" or term.startswith("vt")
 
@@ -76,4 +76,4 @@ def colour_count() -> int:
 def has_light_background() -> bool:
     """Return whether the terminal says that its background is light. Most say nothing."""
     background = os.environ.get("COLORFGBG", "").split(";")[-1]  # it is `foreground;background`
-    return background in ("7", "15")
+    return background in ("7", "15")  # the ANSI colours white and bright white

@@ -42,7 +42,7 @@ def make_blocking(descriptor: int) -> None:
     """Put a file descriptor in blocking mode.
 
     Any program that shares our terminal can leave it non-blocking, at any time. Then a read with
-    nothing typed, or a write to a slow link, would fail where it should wait.
+    nothing typed, or a write to a slow connection, would fail where it should wait.
     """
     if sys.platform != "win32":
         with suppress(OSError):
@@ -88,9 +88,9 @@ def emit(kind: str, **fields: object) -> None:
 class BackgroundWriter:
     """A writer that never blocks, because a thread of its own does the writing.
 
-    A terminal stops reading after Ctrl+S, over a dead SSH link, or on Windows while text is
-    selected. This peer must go on serving the others meanwhile. `caught_up` is called, in that
-    thread, whenever everything has been written.
+    A terminal stops reading after Ctrl+S, over a dead SSH connection, or on Windows while text is
+    selected. Meanwhile this process must go on exchanging moves with the other players.
+    `caught_up` is called, in the writing thread, whenever everything has been written.
     """
 
     def __init__(

@@ -1,7 +1,7 @@
 """Telling a deliberate key press from a repeat, so that a doubled or held key answers one prompt.
 
-A terminal does not say when a key is let go, so only timing tells. A held key pauses once, and
-then repeats fast. So the time since the same key was last pressed decides:
+A terminal does not say when a key is let go, so timing is the only evidence. A held key pauses
+once, and then repeats fast. A press is judged by the time since the same key was last pressed:
 
 - Under TOO_SOON, it is a repeat, and is dropped.
 - From FIRST_REPEAT up, it is deliberate, and acts at once.
@@ -13,7 +13,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-TOO_SOON = 0.15  # seconds; nobody means two presses this close
+TOO_SOON = 0.15  # seconds; two presses closer than this are never both deliberate
 FIRST_REPEAT = 0.7  # seconds within which a keyboard starts to repeat
 _NEXT_REPEAT = 0.12  # seconds within which it repeats again
 
@@ -31,7 +31,8 @@ class RepeatGuard:
     def __init__(self) -> None:
         self._last_key = ""
         self._last_time = -math.inf
-        self._gap = math.inf  # between the last two presses, if they were of the same key
+        # The seconds between the last two presses, or infinity if they were of different keys.
+        self._gap = math.inf
         self._delayed: _DelayedPress | None = None
 
     @property

@@ -1,4 +1,7 @@
-"""Prints a game as it goes on: its log, its questions and its end."""
+"""Prints a game as it goes on: its log, its questions and its end.
+
+When several people share a keyboard, the *curtain* hides each hand until its owner presses Enter.
+"""
 
 from anthill.actions import Ask, Offer
 from anthill.view import NOBODY
@@ -31,11 +34,12 @@ class Announcer:
         self._controller = controller
         self._say = console.say
         self._ring = console.ring
-        # A learner and a script both leave as soon as the game is over.
+        # A player in the tutorial, and a script on a pipe, both leave as soon as the game is over.
         self.leaves_at_end = controller.coached or console.audience.types_ahead
         self.announced = controller.view_model.blank()  # the last view model that was printed
         self._last_turn_summed_up = (0, 0)  # a round and a seat
-        # The decisions that have had their examples: what was asked, and whether cards had to go.
+        # The kinds of decision for which example commands have been printed. Each is what was
+        # asked, and whether the player had to discard.
         self._examples_given: set[tuple[Ask | None, bool]] = set()
 
     def introduce(self, with_recap: bool) -> None:
@@ -117,7 +121,7 @@ class Announcer:
             steps = steps[-1:]  # an offer's last step states all of it
             enter_does = "offer it"
         else:
-            _, enter_does = steps[0].keys[0]
+            _, enter_does = steps[0].keys[0]  # a step lists Enter first, as (key, description)
         question = " ".join(step.text for step in steps)
         timer = view_model.about.rules.timer
         if timer:
@@ -130,7 +134,7 @@ class Announcer:
         instructions = f"Enter to {enter_does}."
         keys = [key for key, _ in steps[0].keys]
         if view.ask is Ask.TRADE:
-            keys.remove("m")  # muting is no choice of move
+            keys.remove("m")  # the key that mutes a rival does not count as a choice of move
         # A screen reader would read the examples at every turn, so they are given once.
         kind_of_decision = (view.ask, bool(view.excess))
         is_first_choice = len(keys) > 1 and kind_of_decision not in self._examples_given

@@ -1,4 +1,4 @@
-"""A club's hall and ladder in plain mode."""
+"""A club's hall (its main menu) and ladder (its ranking of members) in plain mode."""
 
 import asyncio
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from tui.plain.console import Say
 from tui.text import club as text
 from tui.text import words
 
-_MAX_LEADERS_SHOWN = 10  # as the ladder opens
+_MAX_LEADERS_SHOWN = 10  # how many of the top members are listed when the ladder opens
 
 
 def _entries(hall: HallModel) -> list[HallEntry]:

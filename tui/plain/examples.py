@@ -1,4 +1,4 @@
-"""Example commands, made from the player's own position so that each one works as typed."""
+"""Example commands, made from the player's hand and the board so that each one works as typed."""
 
 from collections.abc import Iterable, Sequence
 

@@ -46,8 +46,8 @@ if TYPE_CHECKING:
 
 _STDIN = 0
 _STDOUT = 1
-_MAX_DRAIN_SECONDS = 2  # on leaving, for a paused terminal to take the last lines
-_SEARCH_SECONDS = 1  # for tables to announce themselves
+_MAX_DRAIN_SECONDS = 2  # the longest wait, on exit, for a paused terminal to take the last lines
+_SEARCH_SECONDS = 1  # the time allowed for tables on the LAN to be found
 
 
 def _matching_options(typed: str, options: Sequence[str]) -> list[int]:
@@ -78,7 +78,8 @@ class PlainFrontend(Frontend):
         return Keyboard()
 
     async def run(self, task: Callable[[], Awaitable[None]]) -> None:
-        # A terminal paused with Ctrl+S blocks whoever writes to it, which must not be the table.
+        # Writing to a terminal that is paused with Ctrl+S blocks. A thread does the writing, so
+        # that the event loop can go on serving the other players.
         if is_terminal(_STDOUT):
             self._writer = BackgroundWriter(_STDOUT, encoding=sys.stdout.encoding)
         try:

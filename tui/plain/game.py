@@ -29,7 +29,8 @@ _NEXT_STEP_VERBS = {
 }
 _HINT_VERBS = ("hint", "i")
 _UNDO_VERBS = ("undo", "u")
-# A script's line with one of these waits for the script's next decision.
+# When input is piped from a script, a line that starts with one of these verbs is held back until
+# the player has a decision to make.
 _DECISION_VERBS = ("", "ok", "call", "odds", "use", *_HINT_VERBS, *_UNDO_VERBS, *MOVE_VERBS)
 _STAY_PUT = re.compile(r"(?i)(\band )?\bstay( put)?\b")
 
@@ -53,7 +54,8 @@ class PlainGame(PlainTable):
         return self._controller.view_model
 
     async def run(self) -> AfterTable | None:
-        # A learner did not play the earlier rounds, and whoever is returning has heard them.
+        # Skip the recap of earlier rounds in the tutorial, where the player did not play them, and
+        # on return from the review, when the player has already seen them.
         self._announcer.introduce(with_recap=not (self._controller.coached or self._is_returning))
         try:
             return await super().run()
@@ -73,7 +75,10 @@ class PlainGame(PlainTable):
             self._next_step = AfterTable.QUIT
 
     def _stay_put_if_told(self) -> None:
-        """Answer for a script that typed "attack c4 stay". A person is not even asked."""
+        """Answer "no" to moving in to the captured square, if a script typed "attack c4 stay".
+
+        A person who typed that is not asked the question at all.
+        """
         view_model = self._view_model
         is_asked = view_model.question is not None and view_model.view.ask is Ask.MOVE_IN
         if is_asked and self._will_stay_put and not self._audience.skips_steps:
@@ -191,7 +196,7 @@ class PlainGame(PlainTable):
             self._next_step = self._controller.leave(option)
 
     def _confirm_leaving(self, option: LeaveOption, answer: str) -> None:
-        if self._keyboard.last_was_pasted:  # it was written before the question could be read
+        if self._keyboard.last_was_pasted:  # a pasted line cannot be an answer to the question
             return
         self._awaiting_confirmation = None
         if answer in ("yes", "y"):

@@ -56,7 +56,7 @@ class Keyboard(Observable):
         self._lines: deque[_Line] = deque()
         self._is_terminal = is_terminal(_STDIN)
         self._is_windows_console = self._is_terminal and sys.platform == "win32"
-        self._hide_next_line = False  # on a Windows console
+        self._hide_next_line = False  # turns off echo; only a Windows console uses it
         self._repeats = RepeatGuard()
         self._may_read = threading.Event()
         self._may_read.set()

@@ -38,7 +38,8 @@ class PlainLobby(PlainTable):
         self._table = form.table
         self._chat = ChatReader(self._table, self._table.status.chat_lines)
         self._last_description: list[str] = []
-        self._rules_warned_about: Rules | None = None  # as making for a long game
+        # The rules for which the host has already been warned that the game will be long.
+        self._rules_warned_about: Rules | None = None
 
     @property
     def _lobby(self) -> LobbyStatus:
@@ -55,7 +56,7 @@ class PlainLobby(PlainTable):
         if self.is_stage_over():
             return
         description = []
-        if self._lobby.rules:  # a guest has none until the host's first message
+        if self._lobby.rules:  # a joining player has no rules until the host's first message
             description = self._describe_table(self._lobby.rules)
         description.append(lobby_prompt(self._lobby, self._form.local))
         for line in description:
@@ -105,7 +106,7 @@ class PlainLobby(PlainTable):
             return verb in ("", "ok", *MOVE_VERBS)
         if self._lobby.starting:
             return True
-        # An empty line starts the game, once those who may still come have filled the seats.
+        # An empty line starts the game, so on a network it is held back until the table is full.
         others_may_come = not self._form.local and not self._lobby.full
         return not verb and others_may_come
 

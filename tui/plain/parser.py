@@ -50,7 +50,9 @@ USAGE = {
 _MARCH_USAGE = "march with 3 a1 a2 a1 b1"
 # A square, and perhaps how many ants go on it: "a2", "a2 3" or "a2 x3".
 _SQUARE_AND_COUNT = rf"({SQUARE_PATTERN})[ x×*:=]*([0-9]{{0,9}})"
-_MAX_BROOD = 9999  # typed tokens can claim any brood, and placing a huge one would take too long
+# A cap on the number of ants to place. The typed token counts have not been checked yet, so they
+# can imply a huge brood, which would take too long to place.
+_MAX_BROOD = 9999
 
 
 class _Context(NamedTuple):
@@ -87,7 +89,7 @@ def parse_move(line: str, view: View, names: Sequence[str], adviser: Adviser = p
 def take_rival(phrase: Phrase, view: View, names: Sequence[str]) -> int:
     """Take a rival's name or colour from the start of a phrase, and return their seat.
 
-    An only rival need not be named.
+    If there is only one rival, the name may be left out.
     """
     rivals = view.rivals()
     labels = []
@@ -140,7 +142,7 @@ def _parse_discard(phrase: Phrase, context: _Context) -> Action:
 def _parse_trade(phrase: Phrase, context: _Context) -> Action:
     """Parse "sam dig 2 for fight 5". With no "for", the cards are a gift."""
     rival = take_rival(phrase, context.view, context.names)
-    # An only rival may also be named later, as in "give dig 2 to sam".
+    # If there is only one rival, the name may come later, as in "give dig 2 to sam".
     rival_name = re.escape(context.names[rival].casefold())
     phrase.take(rf"\bto {rival_name}(?!\w)")
     wanted = phrase.take_tail(r"\bfor\b")
@@ -171,6 +173,7 @@ def _parse_attack(phrase: Phrase, context: _Context) -> Action:
             return attack
     if len(squares) == 2 and card:
         # The attack is illegal but complete, so the game can say exactly what is wrong with it.
+        # False sorts first, so the player's own square becomes the source.
         source, target = sorted(squares, key=lambda square: view.owner(square) != view.seat)
         return Attack(source, target, card)
     raise IllegalActionError(

@@ -33,7 +33,7 @@ async def run_replay(playback: Playback, keyboard: Keyboard, say: Say) -> None:
 
 
 def _print_log(playback: Playback, lines_printed: int, say: Say) -> None:
-    """Print the log up to the playback's position. After going back, that is one action's lines."""
+    """Print the new log lines up to the current action, or after going back, that action's."""
     last_action = playback.last_lines
     start = min(lines_printed, last_action.start)
     for line in playback.lines[start : last_action.stop]:

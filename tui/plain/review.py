@@ -1,4 +1,8 @@
-"""The review of a finished game in plain mode."""
+"""The review of a finished game in plain mode.
+
+A *position* is a point in the game, given as the number of actions played so far. A *verdict* is
+the expert bot's judgement of one of the reader's decisions.
+"""
 
 from itertools import islice
 
@@ -34,7 +38,7 @@ class PlainReview:
         self._help = _HELP + _PLAY_HELP if may_play else _HELP
 
     async def run(self) -> bool:
-        """Take commands until the reader leaves. Return whether they want to play on from there."""
+        """Take commands until the reader leaves. Return whether to play on from this position."""
         if self._review.turns:  # it has been analysed, so the reader has been here before
             self._say(f"Back in the review. {self._review.place()}.")
         else:

@@ -23,7 +23,8 @@ class _OtherChoice(Enum):
 
 async def choose_saved_game(frontend: Frontend, games: GameList, say: Say) -> GameSummary:
     """Return the game that the player picks, or raise CancelledByPlayerError if they go back."""
-    # Reading a record is slow, so only those on the page are read. Each step of this reads one.
+    # Reading a game's move log is slow, so games are read only as their page is shown. Each
+    # `next(reading)` reads one more game.
     reading = games.saved_games.read_uncached()
     start = 0
     while True:
@@ -44,14 +45,15 @@ async def choose_saved_game(frontend: Frontend, games: GameList, say: Say) -> Ga
             case _OtherChoice.OLDER:
                 start = end
             case _OtherChoice.RECORD:
-                for _ in reading:  # the record counts every game
+                for _ in reading:  # the player's totals of wins and losses need every game
                     pass
-                await _show_record(games, say)
+                await _show_wins_and_losses(games, say)
             case _OtherChoice.BACK:
                 raise CancelledByPlayerError
 
 
-async def _show_record(games: GameList, say: Say) -> None:
+async def _show_wins_and_losses(games: GameList, say: Say) -> None:
+    """Print each player's totals, and if there is only one player, how their play has improved."""
     say("\n".join(games.records()))
     progress = games.progress()
     if progress:

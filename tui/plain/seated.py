@@ -17,15 +17,15 @@ _CHAT_VERBS = ("say", "chat")
 class PlainTable(ABC):
     """One stage of a table in plain mode: the lobby, or the game.
 
-    A person's line is handled at once. A script has typed its lines ahead, so a line that answers
-    a question is held back until there is a question to answer. This class handles chat, `rules`
-    and `quit`, and subclasses handle the other commands.
+    A person's line is handled at once. A script, meaning input from a pipe or a file, supplies its
+    lines in advance, so a line that answers a question is held back until that question is asked.
+    This class handles chat, `rules` and `quit`, and subclasses handle the other commands.
     """
 
     verbs_without_arguments: tuple[str, ...] = ()
 
     def __init__(self, source: Table | GameController, console: Console) -> None:
-        self._source = source  # it signals changes, and sends chat
+        self._source = source  # notifies of changes to the lobby or game, and sends chat
         self._keyboard = console.keyboard
         self._say = console.say
         self._audience = console.audience
@@ -54,7 +54,8 @@ class PlainTable(ABC):
 
     async def run(self) -> AfterTable | None:
         """Return what the player wants next when they leave, or None when the stage is over."""
-        self._keyboard.listeners.append(self._source.notify)  # so that one wait covers both
+        # Typed lines also wake `_source.until`, so one wait covers both input and table changes.
+        self._keyboard.listeners.append(self._source.notify)
         try:
             while True:
                 await self._source.until(self._announce_and_check_ready)

@@ -1,4 +1,8 @@
-"""A guest's process. It joins the host's table, with no menu, and a home folder of its own."""
+"""The process that serves a host's SSH guest. It shows no menu, and joins the host's table.
+
+Each guest has a *home*, a folder on the host's disk that holds their saved seats. It is found by
+the guest's name and SSH key. A guest with no key is given a secret *code* to use instead.
+"""
 
 import asyncio
 import secrets
@@ -58,7 +62,7 @@ async def _find_home(frontend: Frontend, ticket: GuestTicket) -> Home:
     if ticket.fingerprint:
         return Home(ticket.home())
     if ticket.may_have_seat():
-        with suppress(CancelledByPlayerError):  # they are someone else of the same name
+        with suppress(CancelledByPlayerError):  # an empty answer: a new guest with the same name
             return await _ask_for_code(frontend, ticket)
     if not ticket.may_be_new:
         raise CommandError(GUEST_NOT_NEARBY)
@@ -125,5 +129,5 @@ def _remove_home_if_unused(ticket: GuestTicket, home: Home) -> None:
     if home.seats("*"):
         return
     shutil.rmtree(home.data, ignore_errors=True)
-    with suppress(OSError):  # it is not empty, if another guest has this name
+    with suppress(OSError):  # the folder is not empty if another guest has this name
         ticket.name_folder.rmdir()

@@ -1,4 +1,4 @@
-"""A club member's process. It shows the hall, and has a home folder of its own."""
+"""The process that serves a club member. It shows the hall, which is the club's main menu."""
 
 import asyncio
 import os
@@ -27,13 +27,15 @@ def main(ticket: MemberTicket, wants_plain: bool) -> int:
     launcher.autoplay.pace = saved_settings.pace
 
     async def visit(frontend: Frontend) -> None:
-        # The lock waits for their last process, which may still be ending after a restart.
+        # The lock waits for the member's previous process, which may still be exiting if the club
+        # has just restarted.
         with wrap_os_errors("open", launcher.home.data), file_lock(launcher.home.data / "visit"):
-            os.chdir(club.sockets)  # a socket's path must be short, so they go by relative names
+            # A Unix socket's path must be short, so the club's sockets are opened by relative name.
+            os.chdir(club.sockets)
             farewell = "Your games are saved. The same ssh command brings you back."
             try:
                 await run_hall(frontend, launcher)
-            except asyncio.CancelledError:  # the club may have ended it, and then it says why
+            except asyncio.CancelledError:  # if the server ended the visit, it prints why
                 farewell = ""
                 raise
             finally:

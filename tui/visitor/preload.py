@@ -1,4 +1,6 @@
-"""What the fork server loads before it forks any visitor. Importing this module does the work.
+"""Loads the game into the fork server, the process from which each SSH visitor's is forked.
+
+Importing this module does the work.
 
 Everything is loaded here, even what most visits never use. Visitors then share that memory, and
 an upgrade on disk cannot give one of them parts of two versions.
@@ -50,7 +52,8 @@ def _load_everything() -> None:
 
 
 def _import_if_possible(name: str) -> None:
-    # numpy refuses an old processor. The rest of the game works, and a hint says why it cannot.
+    # numpy fails to import on an old processor. The game still works, except for the features that
+    # need numpy, such as hints, and those report the cause when they are used.
     with suppress(ImportError, RuntimeError):
         importlib.import_module(name)
 

@@ -27,7 +27,7 @@ def serve(
     """Run `visit` on a front end, print its parting message, and return the exit code.
 
     `tables` is the list to which the visit adds each table that it opens. The last one goes
-    offline while the visitor's connection is quiet, so that rivals see that they are away.
+    offline while the visitor's connection is quiet, so other players see the visitor as away.
     No error that the visitor is shown names a path in `hidden_folder`.
     """
 
