@@ -2,9 +2,9 @@
 
 import os
 
-# Textual reads these once, as it is imported.
-# The Kitty keyboard protocol would outlive a killed process, and garble the shell.
+# Textual reads these environment variables once, as it is imported.
+# The Kitty keyboard protocol would stay on after this process was killed, and garble the shell.
 os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"
-# Textual would believe these over the terminal, and never follow a resize.
+# Textual would prefer COLUMNS and LINES to the terminal's real size, and never follow a resize.
 os.environ.pop("COLUMNS", None)
 os.environ.pop("LINES", None)

@@ -1,4 +1,7 @@
-"""The Textual app. It runs one flow, such as the menu, which shows screens and awaits them."""
+"""The Textual app, which runs one flow.
+
+A flow is a coroutine, such as the main menu, that shows screens and awaits the result of each.
+"""
 
 import asyncio
 import sys
@@ -43,8 +46,8 @@ def _driver_class() -> type[Driver]:
 class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
     """The app that runs one flow, and ends when the flow does.
 
-    It also owns what belongs to the terminal rather than to a screen: the theme, the bell, the
-    window's title, and the first look at each key.
+    It also handles what belongs to the terminal rather than to a screen: the theme, the bell, the
+    window's title, and the filtering of keys before any screen receives them.
     """
 
     # Read on import, so that a club's members get the stylesheet that matches the loaded code.
@@ -64,18 +67,17 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         settings: Callable[[], Settings],
         ascii_only: bool,
     ) -> None:
-        colours = (
-            capabilities.colour_count()
-        )  # before Textual takes NO_COLOR out of the environment
+        # Count the colours first, because `App.__init__` removes NO_COLOR from the environment.
+        colours = capabilities.colour_count()
         self._extra_filters: list[LineFilter] = [AsciiFilter()] if ascii_only else []
         if not colours:
             self._extra_filters.append(NoColor())
         # Textual set this on import, which for an SSH visitor was before their terminal was known.
         constants.COLOR_SYSTEM = _COLOUR_SYSTEMS.get(colours, "standard")  # type: ignore[misc]
         super().__init__(ansi_color=colours <= 16)
-        self.animation_level = "none"  # over SSH, each frame is bytes
+        self.animation_level = "none"  # every frame would cost bandwidth over SSH
         self.driver_class = _driver_class()
-        self.failure: BaseException | None = None  # what ended the flow, if it did not return
+        self.failure: BaseException | None = None  # the exception that ended the flow, if any
         self._flow = flow
         self._get_settings = settings
         self._flow_worker: Worker[None] | None = None
@@ -112,6 +114,7 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         except (Exception, asyncio.CancelledError) as error:
             self.failure = self.failure or error
         self._leaving = True
+        # Blank the title first, for terminals that cannot restore a saved one.
         self._send_title_codes(f"\x1b]2;\x07{_RESTORE_TITLE}")
         self.exit()
 
@@ -120,8 +123,8 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         return await self.push_screen_wait(screen)
 
     def action_leave(self) -> None:
-        """Cancel the flow, which says its goodbyes to the table and then ends the app."""
-        if self._leaving:  # twice would cut those goodbyes short
+        """Cancel the flow, which leaves any table cleanly and then exits the app."""
+        if self._leaving:  # a second cancellation would interrupt the flow's clean-up
             return
         self._leaving = True
         if self._flow_worker and self._flow_worker.is_running:
@@ -151,6 +154,7 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         await super().on_event(event)
 
     def _record_key(self, event: events.Key) -> None:
+        """Note when a key was pressed, to detect held keys, and clear the page's last remark."""
         self._repeats.note_key(event.key, event.time)
         page = self.screen
         if isinstance(page, Page):
@@ -169,6 +173,7 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         return event
 
     def _is_typing(self) -> bool:
+        """Return whether a text field has the focus, by asking if it would take a letter."""
         return self.focused is not None and self.focused.check_consume_key("a", "a")
 
     def on_key(self, event: events.Key) -> None:

@@ -8,10 +8,13 @@ from tui.prompts.base import PROMPT_LETTERS
 def bind(
     keys: str, action: str, label: str = "", help: str = "", shown: str | None = None
 ) -> Binding:
-    """Return a binding. `label` goes in the bar of keys, `help` in the help, and `shown` names it.
+    """Return a binding of `keys` to `action`.
 
-    It is a priority binding, which Textual runs before it reads the next key. So `c` has moved
-    the focus to the chat line by the time that the first letter of the message is looked at.
+    `label` is its text in the bar of keys, and `help` its text on the help page. If either is
+    empty, the key is not listed there. `shown` is how the key itself is written, such as "Enter".
+
+    It is a priority binding, which Textual runs before it reads the next key. So `c` has moved the
+    focus to the chat line before the first letter of the message is handled.
     """
     return Binding(
         keys, action, label, show=bool(label), key_display=shown, priority=True, tooltip=help
@@ -23,7 +26,8 @@ def _bind_answer(keys: str, name: str, help: str = "", shown: str | None = None)
     return bind(keys, f"answer({name!r})", help=help, shown=shown)
 
 
-# A screen that has these defines `action_answer` and `action_look`.
+# The keys that answer a prompt or move the board's cursor. A screen that uses these bindings must
+# define `action_answer` and `action_look`.
 PROMPT_KEYS = [
     _bind_answer("enter", "enter", "do what the prompt says", "Enter"),
     _bind_answer("n", "n", "decline"),

@@ -19,9 +19,9 @@ class TerminalGone(Message):
 
 
 def _reopen_by_name(keyboard: int) -> None:
-    """Replace `/dev/tty` with the real device, as after `anthill </dev/tty`.
+    """If the descriptor `keyboard` is open on `/dev/tty`, reopen it on the real terminal device.
 
-    On macOS, the event loop cannot watch that alias.
+    That is the case after `anthill </dev/tty`. On macOS, the event loop cannot watch that alias.
     """
     with suppress(OSError):
         if os.ttyname(keyboard) == "/dev/tty":
@@ -33,7 +33,7 @@ def _reopen_by_name(keyboard: int) -> None:
 class UnixDriver(UnblockedDriver, LinuxDriver):
     """A driver that reads keys on the event loop, and reports a hang-up as `TerminalGone`."""
 
-    _parser: XTermParser | None = None  # set while the terminal is ours
+    _parser: XTermParser | None = None  # None unless the terminal is in application mode
 
     def start_application_mode(self) -> None:
         _reopen_by_name(self.fileno)
@@ -58,7 +58,7 @@ class UnixDriver(UnblockedDriver, LinuxDriver):
         self._loop.call_soon_threadsafe(self._take_terminal_back)
 
     def _take_terminal_back(self) -> None:
-        """Set the terminal up again. After any stop, even a SIGSTOP, the shell has had it."""
+        """Set the terminal up again after a suspend or SIGSTOP, during which the shell used it."""
         if self._app.is_running and not self._app._exit:
             self.stop_application_mode()
             self.start_application_mode()

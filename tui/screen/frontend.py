@@ -1,4 +1,8 @@
-"""The full-screen front end, which answers each request of a flow by showing a screen."""
+"""The full-screen front end.
+
+The code in `tui.flows` calls it to ask the player something. It shows a Textual screen, and returns
+the answer.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -117,7 +121,7 @@ class ScreenFrontend(Frontend):
         await self.app.show(ReplayScreen[None](playback))
 
     async def review(self, reviewing: "ReviewSession") -> bool:
-        from tui.screen.screens.review import ReviewScreen  # it loads numpy
+        from tui.screen.screens.review import ReviewScreen  # late, because it loads numpy
 
         return bool(await self.app.show(ReviewScreen(reviewing, self.permissions.opens_games)))
 

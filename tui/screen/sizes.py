@@ -1,4 +1,7 @@
-"""How large the board's squares are in a window, and where the other panes go."""
+"""How large the board's squares are in a window, and where the other panes go.
+
+Widths are in terminal columns, and heights in terminal rows.
+"""
 
 from enum import StrEnum
 
@@ -19,8 +22,25 @@ HEIGHT_BREAKPOINTS = [
     (MIDDLING_HEIGHT, "-middling"),
     (ROOMY_WINDOW.height, "-tall"),
 ]
-RANK_MARGIN = 2  # for the rows' numbers
-GRID_WIDTH = 42  # of the hand, shown as a grid of the deck
+RANK_LABEL_WIDTH = 2  # the columns left of the board that hold the numbers 1 to 8
+DECK_GRID_WIDTH = 42  # the width of the hand when it is drawn as a grid of all 40 cards
+
+# The window sizes at which the arrangement changes.
+_ALL_BESIDE_MIN_WIDTH = 100
+_ALL_BESIDE_MAX_HEIGHT = 31
+_ALL_BELOW_MAX_WIDTH = 95
+_ALL_BELOW_MIN_HEIGHT = 49
+
+# The rows that each layout keeps for everything above and below the board's squares.
+_ROOMY_RESERVED_ROWS = 19
+_ALL_BELOW_RESERVED_ROWS = 25
+_HAND_BELOW_RESERVED_ROWS = 8
+# The columns that each layout keeps, at least, for everything beside the board's squares.
+_ROOMY_RESERVED_COLUMNS = 48
+_ALL_BESIDE_RESERVED_COLUMNS = 44
+_HAND_BELOW_RESERVED_COLUMNS = 40
+
+_MIN_SQUARE_WIDTH = 5  # a label such as R12, between two brackets
 
 
 def is_large_enough(window: Size) -> bool:
@@ -35,16 +55,19 @@ def is_roomy(window: Size) -> bool:
 class Arrangement(StrEnum):
     """Where the hand and the log are, relative to the board. Each value is a CSS class."""
 
-    HAND_BELOW = "-hand-below"  # and the log beside
+    HAND_BELOW = "-hand-below"  # the hand is below the board, and the log beside it
     ALL_BESIDE = "-all-beside"
     ALL_BELOW = "-all-below"
 
 
 def arrangement(window: Size) -> Arrangement:
     """Return the arrangement of panes that suits a window."""
-    if window.width >= 100 and MIDDLING_HEIGHT <= window.height < 32:
+    if (
+        window.width >= _ALL_BESIDE_MIN_WIDTH
+        and MIDDLING_HEIGHT <= window.height <= _ALL_BESIDE_MAX_HEIGHT
+    ):
         return Arrangement.ALL_BESIDE  # squares of three rows fit, but no hand under them
-    if window.width < 96 and window.height >= 49:
+    if window.width <= _ALL_BELOW_MAX_WIDTH and window.height >= _ALL_BELOW_MIN_HEIGHT:
         return Arrangement.ALL_BELOW  # beside the log, squares would be too narrow for words
     return Arrangement.HAND_BELOW
 
@@ -52,30 +75,32 @@ def arrangement(window: Size) -> Arrangement:
 def square_size(window: Size) -> Size:
     """Return the largest size of square that leaves room for the other panes and the prompt."""
     width, height = window
+    side_share = width * 2 // 5  # the part of the width that goes to the panes beside the board
     if is_roomy(window):
-        rows = max(3, (height - 19) // 8)
-        board_width = width - 48
+        rows = max(3, (height - _ROOMY_RESERVED_ROWS) // 8)
+        board_width = width - _ROOMY_RESERVED_COLUMNS
     elif arrangement(window) is Arrangement.ALL_BESIDE:
         rows = 3
-        board_width = width - max(44, width * 2 // 5)
+        board_width = width - max(_ALL_BESIDE_RESERVED_COLUMNS, side_share)
     elif arrangement(window) is Arrangement.ALL_BELOW:
-        rows = (height - 25) // 8
-        board_width = width - RANK_MARGIN
+        rows = (height - _ALL_BELOW_RESERVED_ROWS) // 8
+        board_width = width - RANK_LABEL_WIDTH
     else:
-        rows = max(2, (height - 8) // 8)
-        board_width = width - max(40, width * 2 // 5)
-    # Each side is limited by the other, so that a square stays roughly square.
-    columns = max(5, min(3 * rows + 2, board_width // 8))
+        rows = max(2, (height - _HAND_BELOW_RESERVED_ROWS) // 8)
+        board_width = width - max(_HAND_BELOW_RESERVED_COLUMNS, side_share)
+    # A terminal cell is about twice as tall as it is wide. So that a square looks roughly square,
+    # its width is kept to about two or three times its height.
+    columns = max(_MIN_SQUARE_WIDTH, min(3 * rows + 2, board_width // 8))
     return Size(columns, min(rows, (columns + 1) // 2))
 
 
 def hand_width(window: Size) -> int:
     """Return the width of the hand's pane, inside any border."""
-    board_width = RANK_MARGIN + 8 * square_size(window).width
+    board_width = RANK_LABEL_WIDTH + 8 * square_size(window).width
     match arrangement(window):
         case Arrangement.HAND_BELOW:
             return board_width - 2 if is_roomy(window) else board_width
         case Arrangement.ALL_BESIDE:
             return window.width - board_width - 1
         case Arrangement.ALL_BELOW:
-            return GRID_WIDTH
+            return DECK_GRID_WIDTH

@@ -1,7 +1,7 @@
-"""The palette, as Textual themes. The stylesheet and the widgets know these colours by name.
+"""The palette, as Textual themes. The stylesheet and the widgets refer to these colours by name.
 
-A terminal with 256 colours has no dark tints, so rounding would turn every territory grey. It gets
-colours picked from its own set.
+A 256-colour terminal has no dark tints, so rounding the true colours would turn every colony's
+squares grey. The palette therefore has separate columns, chosen from those 256 colours.
 """
 
 from rich.segment import Segment
@@ -25,7 +25,7 @@ PALETTE = {
     "error":      ("#ff8f7d", "#ff8787", "#a82315", "#af0000", "bright_red"),
     "success":    ("#94d17c", "#87d787", "#27661c", "#005f00", "green"),
     "talk":       ("#8fcfd6", "#87d7d7", "#0f5f6b", "#005f5f", "cyan"),
-    # The backyard. Squares alternate between a ground and its shade.
+    # The board. As on a chessboard, squares alternate between a colour and its "-shade".
     "grass":       ("#1a2616", "#121212", "#e6efd2", "#d7ffd7", "default"),
     "grass-shade": ("#1e2c19", "#1c1c1c", "#dde9c5", "#d7ffaf", "default"),
     "tuft":        ("#456b35", "#5f875f", "#8fb36b", "#87af5f", "green"),
@@ -37,7 +37,8 @@ PALETTE = {
     "food":        ("#fff6d6", "#ffffd7", "#2b2a22", "#000000", "default"),
     "cursor":      ("#f4efdc", "#eeeeee", "#38362c", "#303030", "bright_white"),
     "on-cursor":   ("#15150f", "#000000", "#ffffff", "#ffffff", "black"),
-    # Red, Black, Gold and Sky: their ground, their ants on it, and their name on the page.
+    # The colonies, by seat: Red, Black, Gold and Sky. "ground" is the background of a colony's
+    # squares, "ant" is the text on those squares, and "colony" is its name anywhere else.
     "ground0":       ("#5e211c", "#5f0000", "#f7c0b4", "#ffafaf", "red"),
     "ground0-shade": ("#541d19", "#5f0000", "#f3b6a9", "#ffafaf", "red"),
     "ground1":       ("#3d3a4b", "#444444", "#cdc9d8", "#d0d0d0", "bright_black"),
@@ -54,7 +55,7 @@ PALETTE = {
     "colony1": ("#cbc6e0", "#d0d0d0", "#37334a", "#262626", "default"),
     "colony2": ("#f3cb5a", "#ffd75f", "#765600", "#875f00", "yellow"),
     "colony3": ("#86c8ff", "#87d7ff", "#0c5890", "#005faf", "bright_blue"),
-    # Forage, Dig, Breed and Fight
+    # The four kinds of card: Forage, Dig, Breed and Fight.
     "kind0": ("#9cc56f", "#87d75f", "#38661a", "#005f00", "green"),
     "kind1": ("#d6a66c", "#d7af87", "#80500f", "#875f00", "yellow"),
     "kind2": ("#c1a0ea", "#d7afff", "#6a3fa8", "#5f00af", "magenta"),

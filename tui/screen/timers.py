@@ -7,10 +7,10 @@ from textual.timer import Timer, TimerCallback
 class ReliableTimers(MessagePump):
     """A mixin whose `set_timer` always fires, however late.
 
-    A Textual timer skips a tick that is already overdue, and a one-shot timer has no other tick.
-    So it never fires if the process loses the CPU for longer than the delay just as the timer
-    starts. The app passes on a resize from such a timer, of 8 ms, and while that one is
-    outstanding it passes on no later resize either.
+    A Textual timer skips a tick that is already overdue, and a one-shot timer has no other tick. So
+    it never fires if the process loses the CPU for longer than the delay just as the timer starts.
+    Textual's `App` uses such a timer, of 8 ms, to forward a resize to its screens, and forwards no
+    later resize until that timer has fired.
     """
 
     def set_timer(

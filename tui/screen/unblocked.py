@@ -19,7 +19,8 @@ class RepaintNeeded(Message):
 class UnblockedDriver(Driver):
     """A driver that drops frames while the terminal is not reading, and repaints afterwards.
 
-    Textual's own writer blocks once its queue is full, and the table would stall with it.
+    Textual's own writer blocks once its queue is full. That would stop the event loop, which also
+    runs the game and its network connections.
     """
 
     # False while the terminal is being set up or restored. Those writes are never dropped.
@@ -32,7 +33,7 @@ class UnblockedDriver(Driver):
 
     def write(self, data: str) -> None:
         if self._is_drawing and self._writer.backlog > _MAX_BACKLOG:
-            self._dropping = True  # all of it is painted again once the terminal reads
+            self._dropping = True  # the whole screen is repainted once the terminal reads again
         else:
             self._writer.write(data)
 

@@ -17,10 +17,10 @@ MAX_SUMMARY_LENGTH = 100  # three rows beside the smallest board
 class Fate(StrEnum):
     """What happened to a square. Each value is the sign that marks it on the board."""
 
-    WON = "*"  # it was empty
-    TAKEN = "@"  # it was another colony's, until a fight or an event emptied it
-    LOST = "×"  # it is empty now
-    STRUCK = "~"  # ants died, but their colony still has it
+    WON = "*"  # a colony occupied an empty square
+    TAKEN = "@"  # a colony occupied a square that another colony had held
+    LOST = "×"  # a colony held the square, and it is now empty
+    STRUCK = "~"  # ants died there, but their colony still holds the square
 
 
 class Change(NamedTuple):
@@ -107,7 +107,10 @@ def _squares_with_deaths(event: ev.Event) -> list[int]:
 
 
 def _summarise(steps: Sequence[RecapStep], names: Sequence[str], me: int, with_broods: bool) -> str:
-    """Say what each colony did, then what the event rolls cost, and then who is out."""
+    """Say what each colony did, then what the event rolls cost, and then who is out.
+
+    `with_broods` also says how many ants each colony hatched.
+    """
     subjects = ["You" if seat == me else name for seat, name in enumerate(names)]
     events = [event for step in steps for event in step.events]
     eliminations = [event for event in events if isinstance(event, ev.Eliminated)]

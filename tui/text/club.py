@@ -1,4 +1,4 @@
-"""Text for a club's hall, its tables and its ladder."""
+"""Text for a club: its hall (the members' first screen), its tables and its ladder of ratings."""
 
 from net.club import ClubTable, GameState, Ladder, LadderRow, Member, MyGame, describe_duration
 from net.session import GameStatus, Wait
@@ -15,7 +15,7 @@ def describe_code(member: Member) -> str:
 
 
 def time_left(game: MyGame) -> str:
-    """Say how long the awaited member has: "3 days left"."""
+    """Say how long the member whose move it is has until their deadline: "3 days left"."""
     if not game.minutes_left:
         return "time is up"
     return f"{describe_duration(game.minutes_left * 60)} left"
@@ -38,7 +38,12 @@ def describe_game(game: MyGame) -> tuple[str, str, str]:
 
 
 def describe_club_wait(game: GameStatus, my_game: MyGame | None) -> str:
-    """Say what a table is waiting for. A member has no command line, and no address to dial."""
+    """Say what a club's game is waiting for.
+
+    This replaces the texts of `status.describe_wait` that suggest a command, because a member has
+    no command line. To *claim* is to have the club concede for a rival who has missed their
+    deadline.
+    """
     if my_game and my_game.state is GameState.CLAIMABLE:
         return f"{my_game.awaited}'s time is up, so you can claim."
     if game.last_move_played:

@@ -13,7 +13,7 @@ from tui.text.narration import LogLine, Narrator, Tone
 class Digest(NamedTuple):
     """A turn in short: its routine moves as phrases, and a line for each thing that matters."""
 
-    routine: list[str]  # about the player whose turn it is: "hatches 5"
+    routine: list[str]  # phrases about the player whose turn it is, such as "hatches 5"
     lines: list[LogLine]  # captures, deaths, votes and the end of the game
 
 
@@ -51,7 +51,7 @@ def digest_turn(lines: Sequence[LogLine], narrator: Narrator) -> Digest:
                 pass  # the fight's line covers these
             case None | ev.Called() | ev.Declined(_, Ask.CALL) | ev.Ended():
                 kept.append(line)
-            case _ if line.grave:
+            case _ if line.is_capture_or_death:
                 kept.append(line)
     return Digest(routine, kept)
 

@@ -1,4 +1,4 @@
-"""Text about saved games: their rows in a list, a player's record, and warnings for an export."""
+"""Text about saved games: their rows in a list, a player's wins and losses, and export warnings."""
 
 import time
 from collections import Counter, defaultdict
@@ -11,7 +11,7 @@ from tui.text import words
 
 NO_GAMES = "There is no saved game yet."
 HEADINGS = ("When", "Player", "Against", "Rules", "Result")
-_NO_EXTRA_OPTIONS = "as published"  # `GameSummary.options`, if nothing was added to the preset
+_NO_EXTRA_OPTIONS = "as published"  # the value of `GameSummary.options` for a plain preset
 
 
 def table_cells(game: GameSummary) -> tuple[str, str, str, str, str]:
@@ -19,7 +19,7 @@ def table_cells(game: GameSummary) -> tuple[str, str, str, str, str]:
     when = ""
     if game.played:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.played / 1e9))
-    if not game.seats:  # its record cannot be read, or has not been read yet
+    if not game.seats:  # the game's file cannot be read, or has not been read yet
         state = "damaged" if game.read_error else "..."
         return when, "", f"game {game.game}", "", state
 
@@ -71,7 +71,7 @@ def _describe_outcome(game: GameSummary) -> str:
         return f"{winners} {verb}"
 
     outcome = game.outcomes[0]
-    if len(outcomes) > 1:  # all at this keyboard are out, and not all conceded
+    if len(outcomes) > 1:  # every player at this keyboard is out, and only some conceded
         outcome = Outcome.LOST
     if outcome in GIVEN_UP:
         return str(outcome)
@@ -79,7 +79,7 @@ def _describe_outcome(game: GameSummary) -> str:
 
 
 def counted_as(game: GameSummary, outcome: str) -> str | None:
-    """Return what a seat's outcome counts as in a player's record, or None if it does not count."""
+    """Return how an outcome counts in a player's wins and losses, or None if it does not count."""
     if game.take_backs or game.originals or outcome in (Outcome.PLAYING, Outcome.LEFT):
         return None
     if outcome == Outcome.CONCEDED:
@@ -123,7 +123,7 @@ def _rivals_of(game: GameSummary, own_seat: int) -> set[str]:
 
 
 def export_warnings(game: GameSummary) -> list[str]:
-    """List what an exported record of this game would give away."""
+    """List the secrets that an exported file of this game would give away."""
     warnings = []
     if not game.hands_open:
         warnings.append("It may still be going on, and a program could read every hand from it.")

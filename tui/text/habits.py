@@ -11,7 +11,7 @@ class Habit(Enum):
     Attributes:
         advice: The habit itself, as an instruction.
         why: Why it pays.
-        lapse: What a player did who forgot it, to follow their name in the review.
+        lapse: What a player who forgot the habit did. The review prints it after their name.
         win_rates: The percentage of games that a bot wins without it, under `fair` and `blitz`.
     """
 

@@ -44,7 +44,7 @@ def recommend_move(view: View, action: Action, names: Sequence[str] = words.COLO
     move = describe_move(view, action, names)
     if isinstance(action, Offer) and action.kind is not None:
         held = view.cards(action.kind)
-        if held:
+        if held:  # sorted by level, so the last is the best
             return words.sentence(f"{move}: your best is {words.card(held[-1])}")
         return words.sentence(f"{move}: you have no {action.kind} card")
 

@@ -25,7 +25,8 @@ PRESET_SUMMARIES = {
 }
 TRY_BLITZ = "Next, try the blitz preset: it is shorter, and big attacks sweep down a line."
 
-# Median rounds and turns of a classic game, by players; docs/bots.md has the runs.
+# Maps the number of players to the median rounds and turns of a classic game. The measurements
+# are in docs/bots.md.
 CLASSIC_LENGTH = {2: (70, 140), 3: (258, 736), 4: (422, 1386)}
 SECONDS_PER_TURN = 15  # a guess
 
@@ -117,7 +118,7 @@ def invitations(status: TableStatus) -> list[tuple[str, str]]:
     network = status.network
     if network is None or network.address is None:
         return []
-    if not network.on_lan:  # it is a club's table
+    if not network.on_lan:  # only a club's tables are not on the LAN
         return [("", "Other members see this table in the hall.")] if lobby else []
 
     lines = []

@@ -23,9 +23,9 @@ class Tone(Enum):
 
     TURN = auto()  # a turn's heading
     QUIET = auto()  # routine, such as a draw
-    NEWS = auto()  # worth a moment on the board
-    DETAIL = auto()  # belongs to the news before it
-    TALK = auto()  # about the table, and not the game
+    NEWS = auto()  # a notable game event, which is highlighted briefly
+    DETAIL = auto()  # a consequence of the NEWS line before it
+    TALK = auto()  # the program's own message about the table, such as that a player is away
     CHAT = auto()  # typed by a player
 
 
@@ -40,12 +40,12 @@ class SquareEffect(NamedTuple):
 class LogLine(NamedTuple):
     """One line of the game's log, with what a screen needs to colour and animate it."""
 
-    seat: int | None  # whom it is about
+    seat: int | None  # the seat that the line is about, if any
     text: str
     tone: Tone = Tone.QUIET
-    touches: tuple[SquareEffect, ...] = ()
-    grave: bool = False  # whether it reports a capture or a death
-    event: ev.Event | None = None  # without what the reader may not see
+    effects: tuple[SquareEffect, ...] = ()  # what the event did to each square that it affected
+    is_capture_or_death: bool = False
+    event: ev.Event | None = None  # the event reported, less anything hidden from the reader
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Narrator:
 
 @dataclass(frozen=True)
 class BriefNarrator(Narrator):
-    """The narrator of the screen's log, which calls the seat `me` "you"."""
+    """The narrator of the screen's log, which addresses the player in the seat `me` as "you"."""
 
     me: int = NOBODY
 
@@ -114,7 +114,7 @@ class Log(NamedTuple):
     edition: int = 0
     first_news: int = 0  # the index of the first line that was added after the last rebuild
     chat: tuple[LogLine, ...] = ()  # every chat line, from all editions
-    recap: Recap = Recap()  # since the last move of the seat at the keyboard
+    recap: Recap = Recap()  # how the board has changed since the player's last move
     narrator: Narrator = Narrator(())  # the narrator that wrote the lines
 
     def since(self, earlier: "Log") -> tuple[LogLine, ...]:
@@ -135,9 +135,9 @@ def describe_offer(offer: Offer) -> str:
 def narrate(event: ev.Event, narrator: Narrator) -> LogLine:
     """Return the log line that reports an event."""
     line = _narrate_event(event, narrator)
-    ants_died = any(touch.harmful and touch.ants for touch in line.touches)
-    is_grave = ants_died or isinstance(event, ev.MovedIn | ev.Eliminated)
-    return line._replace(grave=is_grave, event=event)
+    ants_died = any(effect.harmful and effect.ants for effect in line.effects)
+    is_capture_or_death = ants_died or isinstance(event, ev.MovedIn | ev.Eliminated)
+    return line._replace(is_capture_or_death=is_capture_or_death, event=event)
 
 
 def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
@@ -177,11 +177,11 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
             return LogLine(seat, text, Tone.NEWS)
         case ev.FoodFell(squares, amount):
             text = f"{amount} Food on {' '.join(map(square_name, squares))}"
-            touches = tuple(SquareEffect(square) for square in squares)
-            return LogLine(None, text, Tone.DETAIL, touches)
+            effects = tuple(SquareEffect(square) for square in squares)
+            return LogLine(None, text, Tone.DETAIL, effects)
         case ev.Struck(squares):
-            touches = tuple(SquareEffect(square, harmful=True) for square in squares)
-            return LogLine(None, f"It strikes {words.squares(squares)}", Tone.DETAIL, touches)
+            effects = tuple(SquareEffect(square, harmful=True) for square in squares)
+            return LogLine(None, f"It strikes {words.squares(squares)}", Tone.DETAIL, effects)
         case ev.Killed(seat, square, ants):
             text = f"{clause(seat, 'lose')} {words.count(ants, 'ant')} on {square_name(square)}"
             return LogLine(seat, text, Tone.DETAIL, (SquareEffect(square, -ants, harmful=True),))
@@ -194,16 +194,16 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
         case ev.Attacked(seat, _, attack):
             target = square_name(attack.target)
             text = f"{clause(seat, 'attack')} {target} with {words.card(attack.card)}"
-            touches = (SquareEffect(attack.source), SquareEffect(attack.target, harmful=True))
-            return LogLine(seat, text, Tone.NEWS, touches)
+            effects = (SquareEffect(attack.source), SquareEffect(attack.target, harmful=True))
+            return LogLine(seat, text, Tone.NEWS, effects)
         case ev.Fought():
             return _narrate_fight(event, narrator)
         case ev.Overran():
             return _narrate_overrun(event, narrator)
         case ev.MovedIn(seat, squares):
             text = f"{clause(seat, 'take')} {words.line(squares)}"
-            touches = tuple(SquareEffect(square, ants=1) for square in squares)
-            return LogLine(seat, text, Tone.NEWS, touches)
+            effects = tuple(SquareEffect(square, ants=1) for square in squares)
+            return LogLine(seat, text, Tone.NEWS, effects)
         case ev.Marched():
             return _narrate_march(event, narrator)
 
@@ -244,11 +244,11 @@ def _narrate_fight(fight: ev.Fought, narrator: Narrator) -> LogLine:
     if fight.answer:
         text += f" and {narrator.verb(defender, 'defend')} with {words.card(fight.answer)}: "
         text += f"{narrator.clause(fight.seat, 'lose')} {fight.lost}"
-    touches = (
+    effects = (
         SquareEffect(fight.attack.source, -fight.lost, harmful=fight.lost > 0),
         SquareEffect(fight.attack.target, -fight.killed, harmful=True),
     )
-    return LogLine(defender, text, Tone.NEWS, touches)
+    return LogLine(defender, text, Tone.NEWS, effects)
 
 
 def _narrate_overrun(overrun: ev.Overran, narrator: Narrator) -> LogLine:
@@ -258,16 +258,16 @@ def _narrate_overrun(overrun: ev.Overran, narrator: Narrator) -> LogLine:
         f"{narrator.clause(overrun.seat, 'overrun')} {squares}! "
         f"{narrator.subject(overrun.rival)} {narrator.verb(overrun.rival, 'lose')} {killed} more"
     )
-    touches = tuple(SquareEffect(square, -ants, harmful=True) for square, ants in overrun.stacks)
-    return LogLine(overrun.seat, text, Tone.NEWS, touches)
+    effects = tuple(SquareEffect(square, -ants, harmful=True) for square, ants in overrun.stacks)
+    return LogLine(overrun.seat, text, Tone.NEWS, effects)
 
 
 def _narrate_march(marched: ev.Marched, narrator: Narrator) -> LogLine:
     arrivals = Counter(target for _, target in marched.march.steps)
     moved = words.count(arrivals.total(), "ant")
     text = f"{narrator.clause(marched.seat, 'march')} {moved} to {words.squares(arrivals)}"
-    touches = tuple(SquareEffect(square, ants) for square, ants in arrivals.items())
-    return LogLine(marched.seat, text, Tone.NEWS, touches)
+    effects = tuple(SquareEffect(square, ants) for square, ants in arrivals.items())
+    return LogLine(marched.seat, text, Tone.NEWS, effects)
 
 
 def _narrate_hatching(hatched: ev.Hatched, narrator: Narrator) -> LogLine:
@@ -277,5 +277,5 @@ def _narrate_hatching(hatched: ev.Hatched, narrator: Narrator) -> LogLine:
         text += f" with {words.count(sum(meld.tokens), 'token')}"
     if meld.places:
         text += f": {words.places(meld.places)}"
-    touches = tuple(SquareEffect(square, ants) for square, ants in meld.places)
-    return LogLine(hatched.seat, text, Tone.NEWS, touches)
+    effects = tuple(SquareEffect(square, ants) for square, ants in meld.places)
+    return LogLine(hatched.seat, text, Tone.NEWS, effects)

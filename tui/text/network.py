@@ -4,7 +4,7 @@ from net.session import Browser, UnreachableError
 
 
 def describe_call_error(error: Exception) -> str:
-    """Return why a call to a table failed, naming --bind if that may be the cause."""
+    """Return why connecting to a table failed, naming --bind if that may be the cause."""
     if isinstance(error, UnreachableError) and error.bind:
         return error.with_aside(f"with --bind {error.bind}")
     return str(error)

@@ -1,4 +1,8 @@
-"""Describes a position for its player: the odds, the dangers, and the overview page."""
+"""Describes a position for its player: the odds, the dangers, and the overview page.
+
+A player's *front* is those of their stacks that are next to an enemy. To *answer* an attack is to
+defend with a Fight card.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -21,7 +25,7 @@ class GameInfo(NamedTuple):
 
     id: str
     names: tuple[str, ...]
-    bot_levels: tuple[str, ...]  # for each seat; empty for a person
+    bot_levels: tuple[str, ...]  # each seat's bot level, or "" for a person
     rules: Rules
     shared_keyboard: bool
 
@@ -96,7 +100,7 @@ def describe_outlook(view: View) -> str:
     """Say what the player could do next turn with this hand. It is shown while others play."""
     if not _is_playing(view):
         return ""
-    # By then any attack is over, and so is a rain that this player rolled.
+    # By the player's next turn, any attack is over, and so is a rain that they rolled.
     will_rain = view.rain and view.rain_seat != view.seat
     view = view._replace(attack=None, rain=will_rain)
 

@@ -1,5 +1,9 @@
 """The sentences of a game's review: about one decision, one turn, or the whole game.
 
+Moves are compared with those of the `expert` bot. The *proposed* move is the one that the game's
+prompt offers by default. A turn's *swing* is the change that it made in a chance of winning, and a
+*turning point* is a turn with a large swing that had one main cause. The *yard* is the board.
+
 The cost of a move is given in one of two units. A *mistake* costs points, which are percentage
 points of the chance of winning. A *slip* costs few points, but at least a square of the final lead.
 """
@@ -31,8 +35,11 @@ class _Thresholds(NamedTuple):
 
 _YARD_THRESHOLDS = _Thresholds(slight=0.06, clear=0.15)
 _LUCK_THRESHOLDS = _Thresholds(slight=0.15, clear=0.4)
-MIN_DECISIVE_SWING = 0.12  # in the chance of winning, for one turn to have decided a game
-MIN_NAMED_SHARE = 20  # the percentage of a turn's swing for which a cause is named
+MIN_DECISIVE_SWING = 0.12  # the smallest swing for which one turn is said to have decided a game
+MIN_NAMED_SHARE = 20  # a cause is named if it accounts for this percentage of a turn's swing
+_FAR_LARGER = (
+    1.5  # a later swing must exceed the crossing turn's by this factor to be named instead
+)
 MAX_NAMED_ROUNDS = 3  # a longer list is given as a count
 
 _DECISION_NAMES = {
@@ -59,7 +66,7 @@ def describe_start(yard: Chances, first_draw: Chances, names: Sequence[str]) -> 
 
 
 def describe_played_move(judged: Verdict, names: Sequence[str]) -> str:
-    """Say which move was played: "ann chose to hold". A mistake that was proposed says so."""
+    """Say which move was played: "ann chose to hold". Add "as proposed" to a proposed mistake."""
     text = f"{names[judged.view.seat]} chose to {describe_move(judged.view, judged.played, names)}"
     if judged.is_mistake and judged.played == propose(judged.view):
         text += ", as proposed"
@@ -332,11 +339,11 @@ def describe_deciding_turn(
     crossing_index = max(begun_on_other_side, default=0)
     crossing = turns[crossing_index]
     decisive = max(turns[crossing_index:], key=swing_towards_result)
-    if swing_towards_result(decisive) <= 1.5 * swing_towards_result(crossing):
+    if swing_towards_result(decisive) <= _FAR_LARGER * swing_towards_result(crossing):
         decisive = crossing
 
     point = _find_turning_point(decisive, points, seat, players=len(names))
-    # The last turn always ends at all or nothing, and so needs a cause to be worth naming.
+    # The last turn always swings to the final result, so it is named only if it has a clear cause.
     is_worth_naming = point is not None or decisive is not turns[-1]
     if swing_towards_result(decisive) >= MIN_DECISIVE_SWING and is_worth_naming:
         opening = "It turned" if decisive is crossing else "The largest step came"
@@ -358,7 +365,8 @@ def _find_turning_point(
     turn: ReviewedTurn, points: Sequence[TurningPoint], seat: int, players: int
 ) -> TurningPoint | None:
     """Return the turning point that explains this seat's swing in a turn, if there is one."""
-    # Between two, one's gain is the other's loss. Among more, a point may explain only a rival's.
+    # With two players, one's gain is the other's loss. With more, a turning point may explain only
+    # a rival's swing.
     is_about_seat = players == 2 or turn.most_affected == seat
     for point in points:
         if point.turn is turn and (is_about_seat or point.cause is Cause.CONCESSION):
@@ -402,10 +410,10 @@ def _name_cause(step: ChanceChange) -> str:
 
 
 def habit_to_change(verdicts: Sequence[Verdict], name: str, names: Sequence[str]) -> str:
-    """Recommend the habit whose lapses cost the player most.
+    """Recommend the habit of good play whose lapses cost the player most.
 
-    Lapses are weighed in points. In a game that was never close they cost few points, and then
-    they are weighed in squares.
+    A lapse is a decision that went against the habit. Lapses are weighed in points. In a game that
+    was never close they cost few points, and then they are weighed in squares.
     """
     lapses = _group_by_habit(verdicts, names)
     points_lost = {}

@@ -1,4 +1,7 @@
-"""Text about a running table: whom it waits for, who is away, and how to come back to it."""
+"""Text about a running game: whom it waits for, who is away, and how to come back to it.
+
+A *stand-in* is a bot that plays for an absent player, once the others have voted for that.
+"""
 
 from collections.abc import Sequence
 
@@ -46,7 +49,7 @@ NEW_DEAL = "This copy has new dice, and the other hands are dealt again."
 
 
 def torn_record(entry: int) -> str:
-    """Say that a record's last entry was cut short, and where the game opens instead."""
+    """Say that the last entry in a game's file was cut short, and where the game opens instead."""
     return f"The record's end was torn; it opens at entry {entry}, its last whole one."
 
 
@@ -73,7 +76,10 @@ def describe_ending(history: History) -> str:
 
 
 def missed_the_end(game: GameStatus) -> str:
-    """Return a sentence, with a space before it, if someone who is away lacks the game's end."""
+    """Return a sentence that names the absent players who lack the game's last move, or else "".
+
+    The sentence starts with a space, so that it can be appended to the result.
+    """
     if not (game.missed_the_end and game.my_seats):
         return ""
     who = words.listed(game.missed_the_end)
@@ -139,7 +145,7 @@ def farewell_message(status: TableStatus) -> str:
 
 
 def explain_desync(report: DesyncReport, names: Sequence[str]) -> str:
-    """Say where the players' copies of a game first differ, and whose copy is the odd one."""
+    """Say where the players' copies of a game first differ, and whose copy differs from most."""
     phase = f"the {report.phase} phase"
     if report.seat is not None:
         phase += f" of {names[report.seat]}'s turn"

@@ -13,7 +13,7 @@ from anthill.phases.event import EVENTS
 from anthill.phases.nest import TOKEN_NAMES
 from anthill.view import View
 
-COLOURS = ("Red", "Black", "Gold", "Sky")  # by seat
+COLOURS = ("Red", "Black", "Gold", "Sky")  # each seat's colour
 SIGNS = {Terrain.SWEET: "◆", Terrain.SLAB: "╱", Terrain.DRY: "▲", Terrain.COVERED: "♣"}
 # Each terrain's name and effect.
 TERRAIN = {
@@ -37,7 +37,7 @@ def to_ascii(text: str) -> str:
 
 
 def _character_to_ascii(character: str) -> str:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):  # marks that take no cell
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):  # combining and format characters
         return ""
     if unicodedata.east_asian_width(character) in ("W", "F"):  # two cells wide
         return "??"

@@ -65,7 +65,7 @@ async def test_a_whole_round_of_three_rivals_fits_the_smallest_log():
             player.press("enter")
         lines = player.view_model.log.lines
     assert rounds > 8
-    assert all(line.grave for line in lines if isinstance(line.event, ev.MovedIn))
+    assert all(line.is_capture_or_death for line in lines if isinstance(line.event, ev.MovedIn))
     attacks = [line.text for line in lines if isinstance(line.event, ev.Attacked)]
     assert attacks
     assert all(re.search(r"with Fight \d+$", text) for text in attacks)

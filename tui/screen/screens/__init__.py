@@ -1,1 +1,1 @@
-"""A `Page` for each place that a player can be, and a `Dialog` for each question."""
+"""The screens: a `Page` fills the window, and a `Dialog` opens over a page."""

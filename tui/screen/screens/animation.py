@@ -1,4 +1,8 @@
-"""The marking of what has just happened, on the board and in the log. It never delays a key."""
+"""Highlights the latest move on the board and in the log. Input never waits for the animation.
+
+In this module, *news* means the log lines that report a notable game event, such as a roll, a fight
+or a hatching. An *overrun* is an attack that carries on through a line of enemy stacks.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -9,9 +13,9 @@ from anthill.events import Overran
 from tui.text.narration import LogLine, SquareEffect, Tone
 
 FLASH_SECONDS = 0.3
-SWEEP_SECONDS = 0.15  # for each square of an overrun
-MARK_SECONDS = 3.0
-_MAX_LINES = 40  # more than this at once is a catch-up, which is not animated
+SWEEP_SECONDS = 0.15  # the delay before an overrun's flash reaches its next square
+MARK_SECONDS = 3.0  # how long the move stays highlighted in all
+_MAX_LINES = 40  # more new lines than this are a backlog of moves, which is not animated
 
 
 class MoveAnimation:
@@ -25,7 +29,8 @@ class MoveAnimation:
         self._owner = owner
         self._redraw = redraw
         self.news: list[LogLine] = []
-        self._flashes: list[frozenset[int]] = []  # the one that shows, and those to come
+        # The squares that flash in each remaining frame. The first frame is on the screen.
+        self._flashes: list[frozenset[int]] = []
         self._timers: list[Timer] = []
 
     @property
@@ -45,7 +50,7 @@ class MoveAnimation:
         if not news:
             return
         if self._is_sweeping:
-            # Moving in follows an overrun at once, and must not cut it short.
+            # The attacker moves in straight after an overrun, which must not cut the sweep short.
             news = [*self.news, *news]
         self._stop()
         self.news = news
@@ -82,25 +87,28 @@ def news_in(lines: Sequence[LogLine]) -> list[LogLine]:
     return [line for line in lines if line.tone in (Tone.NEWS, Tone.DETAIL)]
 
 
-def touches_in(news: Sequence[LogLine]) -> dict[int, SquareEffect]:
+def effects_in(news: Sequence[LogLine]) -> dict[int, SquareEffect]:
     """Return the last thing that happened to each square in these lines."""
-    return {touch.square: touch for line in news for touch in line.touches}
+    return {effect.square: effect for line in news for effect in line.effects}
 
 
 def flashes_in(news: Sequence[LogLine]) -> list[frozenset[int]]:
     """Return the squares that flash in each frame. An overrun adds one square a frame."""
-    touched = frozenset(touches_in(news))
-    if not touched:
+    affected = frozenset(effects_in(news))
+    if not affected:
         return []
     overruns = [line.event for line in news if isinstance(line.event, Overran)]
     if not overruns:
-        return [touched]
+        return [affected]
     overrun = [square for square, _ in overruns[-1].stacks]
-    return [touched.difference(overrun[reached:]) for reached in range(len(overrun) + 1)]
+    return [affected.difference(overrun[reached:]) for reached in range(len(overrun) + 1)]
 
 
 def headline(news: Sequence[LogLine], width: int) -> str:
-    """Return as many of the last sentences as fit. A roll's outcome matters more than the roll."""
+    """Join the news into one line, dropping the earliest sentences until it fits in `width`.
+
+    The end is kept because a roll's outcome matters more than the roll.
+    """
     sentences = []
     for line in news:
         text = line.text

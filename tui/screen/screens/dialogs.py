@@ -1,4 +1,4 @@
-"""Dialogs: a question, whose result is None if the player backs out, or a text to read."""
+"""Dialogs that ask a question or show a text. A question's result is None if it is cancelled."""
 
 from collections.abc import Iterable, Sequence
 from typing import Self
@@ -34,7 +34,8 @@ class ChoiceDialog(Dialog[int | None]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        self.set_focus(self._menu)  # now, for a key that was typed straight after the last
+        # Take the focus at once, so that a key typed just as the dialog opens reaches the menu.
+        self.set_focus(self._menu)
 
     @on(OptionList.OptionSelected)
     def _finish_with_option(self, event: OptionList.OptionSelected) -> None:

@@ -12,7 +12,7 @@ from tui.flows.game.controller import GameController
 from tui.flows.game.view_model import AfterTable, GameViewModel
 from tui.prompts.base import Keys
 from tui.screen.bindings import PROMPT_KEYS, bind
-from tui.screen.screens.animation import MoveAnimation, headline, touches_in
+from tui.screen.screens.animation import MoveAnimation, effects_in, headline
 from tui.screen.screens.dialogs import ChoiceDialog
 from tui.screen.screens.game_page import GamePage
 from tui.screen.screens.page import RingBell, SetWindowTitle, explain_unbound_key
@@ -24,8 +24,11 @@ from tui.screen.widgets.hand import Holding
 from tui.screen.widgets.prompt import Mood
 from tui.screen.widgets.scene import GamePanes
 
-GLANCE_SECONDS = 0.2  # nobody has read a prompt that appeared by itself this recently
-CURTAIN_SECONDS = 0.5  # long enough that a doubled Enter does not show the next player's hand
+# How long keys are ignored after a prompt appears unexpectedly. Nobody reads a prompt faster.
+GLANCE_SECONDS = 0.2
+# The same delay for the *curtain*, which hides all hands while a shared keyboard changes players.
+# It is long enough that a doubled Enter does not show the next player's hand.
+CURTAIN_SECONDS = 0.5
 _WATCHING = "You are watching: hands are hidden."
 _COMMITTING_KEYS = ("enter", "n", "y")
 
@@ -58,7 +61,8 @@ class GameScreen(GamePage[AfterTable]):
         super().__init__(controller)
         self._panes = GamePanes()
         self._animation = MoveAnimation(self, self._draw)
-        self._chat_lines_read = 0  # chat stands out until the player has answered a prompt after it
+        # A chat line counts as unread, and is highlighted, until the player next answers a prompt.
+        self._chat_lines_read = 0
         self._ignore_keys_until = 0.0  # a key typed before this time answers no prompt
 
     def compose(self) -> ComposeResult:
@@ -120,13 +124,13 @@ class GameScreen(GamePage[AfterTable]):
         question = self.view_model.question
         recap = self.view_model.log.recap
         changes = question.changes if question else {}
-        # The numbers of the last move, beside those of the proposed one, would only confuse.
-        touches = {} if changes else touches_in(self._animation.news)
+        # Hide the last move's gains and losses while the prompt previews those of another move.
+        effects = {} if changes else effects_in(self._animation.news)
         return Highlights(
             cursor=self.view_model.cursor,
             marks=question.marks if question else {},
             changes=changes,
-            touches=touches,
+            effects=effects,
             flash=self._animation.flashing,
             fates=dict(recap.fates),
             hurt=recap.hurt,
@@ -158,7 +162,8 @@ class GameScreen(GamePage[AfterTable]):
         return super().check_action(action, parameters)
 
     def handle_unbound_key(self, event: events.Key) -> None:
-        if event.is_printable:  # it may be text that was meant for another window, Enter and all
+        if event.is_printable:
+            # This may be text meant for another window, so an Enter after it must not make a move.
             self._ignore_keys_until = time.monotonic() + GLANCE_SECONDS
         self.notice = Notice("Not possible", explain_unbound_key(event))
 
@@ -179,7 +184,7 @@ class GameScreen(GamePage[AfterTable]):
             has_moved = self.controller.press(name)
             if has_moved and not self.controller.view_model.behind_curtain:
                 self.read_source()
-                self._ignore_keys_until = 0.0  # the player expects this prompt, and needs no glance
+                self._ignore_keys_until = 0.0  # the player expects the next prompt, so do not delay
 
     def action_trade(self) -> None:
         self._animation.skip()
@@ -187,8 +192,9 @@ class GameScreen(GamePage[AfterTable]):
             self.controller.trade()
 
     def action_unmute(self) -> None:
+        """Hear trade offers again from every rival whom the player has muted."""
         if self.view_model.question and not self.view_model.has_muted:
-            self.action_answer("m")  # with Caps Lock on
+            self.action_answer("m")  # nobody is muted, so this M is an m typed with Caps Lock on
             return
         with self.showing_refusals():
             self.controller.unmute(range(len(self.view_model.names)))
@@ -203,6 +209,7 @@ class GameScreen(GamePage[AfterTable]):
         self.repeats.call_unless_repeat(take_back)
 
     def action_look(self, across: int, up: int) -> None:
+        """Move the board's cursor by this many squares."""
         with self.showing_refusals():
             self.controller.look(across, up)
 
@@ -219,14 +226,17 @@ class GameScreen(GamePage[AfterTable]):
             await self.controller.take_hint()
 
     def action_stand_in(self) -> None:
+        """Vote for a bot to play in place of an absent player."""
         with self.showing_refusals():
             self.controller.vote_for_stand_in()
 
     async def action_claim(self) -> None:
+        """Ask the club to concede the game for a rival who has missed their deadline."""
         with self.showing_refusals():
             await self.controller.claim()
 
     def action_copy(self) -> None:
+        """Leave this game, and continue from its position in a copy against bots."""
         self.finish(AfterTable.COPY)
 
     async def action_results(self) -> None:

@@ -26,7 +26,8 @@ the small hand, a number is a card of yours, × a discard and · a card that you
 +5 is five tokens. Sync counts the players whose hashes match yours."""
 
 
-# These actions leave the table, and apply only while the controller offers their destination.
+# Maps each action that closes the game's screen to what the player does next. Such an action is
+# available only while the view model lists that choice in `next_options`.
 _DESTINATIONS = {
     "copy": AfterTable.COPY,
     "rematch": AfterTable.REMATCH,
@@ -37,11 +38,12 @@ Result = TypeVar("Result", AfterTable, AfterTable | None)
 
 
 class GamePage(SeatedPage[Result]):
-    """A page that follows a `GameController`. A subclass draws in `watch_view_model`."""
+    """A page that shows a `GameController`'s view model. Subclasses draw in `watch_view_model`."""
 
     view_model: var[GameViewModel] = var(None, init=False)  # type: ignore[arg-type]
 
     def __init__(self, controller: GameController) -> None:
+        # `sync` is None only in a local game, which has nobody to chat with.
         super().__init__(controller, has_chat=controller.view_model.sync is not None)
         self.controller = controller
         self.set_reactive(GamePage.view_model, controller.view_model.blank())

@@ -1,4 +1,4 @@
-"""The saved games, to pick one from. Those that are not cached yet fill in as they are read."""
+"""The list of saved games. A game with no cached summary is filled in once its file is read."""
 
 import asyncio
 from itertools import islice
@@ -20,7 +20,7 @@ from tui.text import games as text
 
 # Rows are added as the cursor nears the last, so that thousands of games cost nothing.
 _ROWS_PER_BATCH = 100
-_READ_AT_ONCE = 20
+_GAMES_READ_PER_REDRAW = 20
 
 
 class GamesScreen(Page[GameSummary | None]):
@@ -29,7 +29,7 @@ class GamesScreen(Page[GameSummary | None]):
     AUTO_FOCUS = "DataTable"
     BINDINGS = [
         Binding("enter", "open", "open", key_display="Enter", priority=True),
-        Binding("tab", "player", "player", key_display="Tab", priority=True),
+        Binding("tab", "next_player", "player", key_display="Tab", priority=True),
         Binding("j", "move(1)", show=False),
         Binding("k", "move(-1)", show=False),
         BACK,
@@ -45,18 +45,18 @@ class GamesScreen(Page[GameSummary | None]):
         self._spare_width: int | None = None  # a quarter of the window's width beyond 80
         self._heading = Text(id="heading")
         self._table: DataTable[Cell] = DataTable(cursor_type="row")
-        self._record = Text(id="record", classes="pane")
-        self._progress = Text(id="progress")
+        self._wins_and_losses = Text(id="record", classes="pane")
+        self._improvement = Text(id="progress")
 
     def window_title(self) -> str:
         return "My games"
 
     def compose(self) -> ComposeResult:
-        self._record.border_title = "Your record"
+        self._wins_and_losses.border_title = "Your record"
         yield self._heading
         yield self._table
-        yield self._record
-        yield self._progress
+        yield self._wins_and_losses
+        yield self._improvement
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
@@ -88,20 +88,20 @@ class GamesScreen(Page[GameSummary | None]):
     async def _fill_in(self) -> None:
         """Read the uncached games in a thread, and show each batch as it arrives."""
         unread = self._games.saved_games.read_uncached()
-        while await asyncio.to_thread(list, islice(unread, _READ_AT_ONCE)):
+        while await asyncio.to_thread(list, islice(unread, _GAMES_READ_PER_REDRAW)):
             self._show_games()
         self._all_read = True
-        self._show_progress()
+        self._show_improvement()
 
-    def _show_progress(self) -> None:
+    def _show_improvement(self) -> None:
         """Work out, in the background, how the chosen player's play has changed."""
 
         async def show_as_it_goes() -> None:
-            self._progress.show("")
+            self._improvement.show("")
             progress = self._games.progress()
             if progress:
                 async for _ in run_in_slices(progress.work()):
-                    self._progress.show(progress.line())
+                    self._improvement.show(progress.line())
 
         if self._all_read:
             self.run_worker(show_as_it_goes(), group="progress", exclusive=True)
@@ -115,7 +115,7 @@ class GamesScreen(Page[GameSummary | None]):
         if unread:
             count += f", {unread} still being read"
         self._heading.show(heading(title, count))
-        self._record.show("\n".join(games.records()) if rows else text.NO_GAMES)
+        self._wins_and_losses.show("\n".join(games.records()) if rows else text.NO_GAMES)
         wanted = rows[: self._max_rows]
         if wanted != self._shown:
             self._shown = wanted
@@ -130,7 +130,7 @@ class GamesScreen(Page[GameSummary | None]):
         self._table.move_cursor(row=cursor_row)
 
     def _date_cell(self, row: int) -> Cell:
-        """Return a row's first cell. It has a pointer, so that the choice shows without colour."""
+        """Return a row's first cell, whose pointer shows the selection even without colour."""
         pointer = "▸" if row == self._pointer_row else " "
         date = text.table_cells(self._shown[row])[0]
         return Cell(f"{pointer} {date}")
@@ -149,11 +149,12 @@ class GamesScreen(Page[GameSummary | None]):
     def action_move(self, rows: int) -> None:
         self._table.move_cursor(row=max(0, self._table.cursor_row + rows))
 
-    def action_player(self) -> None:
+    def action_next_player(self) -> None:
+        """Narrow the list to the next player's games. After the last player, show everyone's."""
         games = self._games
         games.player = next_in_cycle([None, *games.players], games.player, 1)
         self._show_games()
-        self._show_progress()
+        self._show_improvement()
 
     def action_open(self) -> None:
         if not self._shown:

@@ -1,4 +1,4 @@
-"""A club's first screen: the menu, the tables, and who is here."""
+"""The hall, which is a club's first screen: the menu, the tables, and the members online."""
 
 from collections.abc import Sequence
 
@@ -17,11 +17,11 @@ from tui.screen.widgets.form import Menu
 from tui.screen.widgets.text import Text
 from tui.text import club as text
 
-_MAX_DETAIL_WIDTH = 30  # what the menu has room for, after an entry's word
+_MAX_DETAIL_WIDTH = 30  # the columns left in a menu row after its label, such as "Resume"
 
 
 class _EntryList(Menu):
-    """A menu that shifts as games come and go. The pointer stays with its entry, not its row."""
+    """A menu whose rows change as games come and go. The pointer stays on the same entry."""
 
     entries: Sequence[HallEntry] = ()
 
@@ -40,7 +40,7 @@ class _EntryList(Menu):
             self.highlighted = 0 if self.entries else None
 
     def on_blur(self) -> None:
-        """Hide the pointer, or without colour nothing would show which list has the keys."""
+        """Hide the pointer, so that even without colour it is clear which list has the focus."""
         if isinstance(self.screen.focused, _EntryList) and self.screen.focused is not self:
             self.highlighted = None
 
@@ -49,7 +49,7 @@ def _label(entry: HallEntry, width: int) -> Content:
     word_style = "bold $accent" if entry.is_news else "bold"
     detail_style = "$muted" if isinstance(entry.pick, MenuChoice) else ""
     detail = Content.styled(entry.detail, detail_style)
-    if entry.time_left:  # long names give way to it
+    if entry.time_left:  # shorten the names if need be, so that the time left always shows
         ending = f", {entry.time_left}"
         detail = detail.truncate(_MAX_DETAIL_WIDTH - len(ending), ellipsis=True) + ending
     return Content.assemble((f"{entry.word:<{width}}", word_style), detail)
@@ -108,7 +108,7 @@ class HallScreen(Page[HallChoice | None]):
         self._show_visitors()
 
     def _has_new_open_table(self) -> bool:
-        if not self._menu.entries:  # nothing is new when the hall is first shown
+        if not self._menu.entries:  # no table counts as new when the hall is first shown
             return False
         shown = {entry.subject for entry in self._tables.entries}
         tables = self._model.tables.values()

@@ -1,4 +1,4 @@
-"""A club's ladder, and how any two members stand against each other."""
+"""A club's ladder, which ranks its members by rating, and any two members' head-to-head score."""
 
 from rich.text import Text as Cell
 from textual import on
@@ -16,7 +16,7 @@ _COLUMN_WIDTHS = {"  Place": 7, "Member": 22, "Rating": 6, "Games": 6, "Wins": 6
 
 
 class LadderScreen(Page[None]):
-    """The members by rating, above the head-to-head record of two of them."""
+    """The members by rating, above the head-to-head score of two of them."""
 
     AUTO_FOCUS = "DataTable"
     BINDINGS = [
@@ -64,7 +64,7 @@ class LadderScreen(Page[None]):
             self._table.move_cursor(row=self._rows.index(self._own_row))
 
     def _cells(self, number: int, row: LadderRow) -> list[Cell]:
-        """Return a row's cells. The first has a pointer, so the choice shows without colour."""
+        """Return a row's cells. A pointer in the first shows the selection without colour."""
         pointer = "▸" if number == self._pointer_row else " "
         name_style = "bold" if row == self._own_row else ""
         rating = "" if row.rating is None else f"{row.rating:.1f}"
@@ -96,6 +96,7 @@ class LadderScreen(Page[None]):
         self._table.move_cursor(row=max(0, self._table.cursor_row + rows))
 
     def action_compare(self) -> None:
+        """Make the selected member the one with whom the others are compared."""
         if self._rows:
             self._compared = self._rows[self._pointer_row]
             self._follow_the_cursor()

@@ -39,7 +39,7 @@ def _list_presets(presets: Mapping[str, tuple[str, str]], chosen: str) -> Conten
 
 
 _MAX_CHAT_LINES = 100
-_FOLD_KEY = "house-rules"  # of the row that folds and unfolds the house rules
+_FOLD_KEY = "house-rules"  # the field key of the row that shows or hides the house rules
 _HOST_ONLY_ACTIONS = ("start", "add_bot", "next_preset", "remove", "put_out", "first")
 
 
@@ -68,8 +68,8 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
         self._form = form
         self._chat = ChatReader(form.table)
         self._chat_lines: list[LogLine] = []
-        self._other_people: int | None = None  # how many were seated when last shown
-        self._unfolded = False  # the house rules have rows, in place of the presets' lines
+        self._other_people: int | None = None  # other people seated at the last redraw
+        self._unfolded = False  # whether the house rules are shown in place of the list of presets
         self._seats = [SeatRow(number) for number in range(4)]
         self._rows: dict[str, FormRow] = {}
         self._heading = Text(id="heading")
@@ -97,7 +97,9 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
     def read_source(self) -> None:
         self.status = self.table.status
         if self.status.lobby:
-            self._show_prompt(self.status.lobby)  # it depends on the focus and the note too
+            # The prompt also depends on the focus and the notice, so update it even if the status
+            # has not changed.
+            self._show_prompt(self.status.lobby)
 
     def watch_status(self, status: TableStatus) -> None:
         if status.lobby is None or status.failed:
@@ -109,7 +111,7 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
         self._chat_lines = [*self._chat_lines, *self._chat.new_lines()][-_MAX_CHAT_LINES:]
         if lobby.rules:
             self._show_form(lobby)
-            self._show_news(status, lobby, lobby.rules)
+            self._show_messages(status, lobby, lobby.rules)
 
     def _show_form(self, lobby: LobbyStatus) -> None:
         form = self._form
@@ -135,6 +137,7 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
         self._mount_rows(self._rule_pane, [*rules, *form.house_rule_fields()])
         self._rule_pane.mount(self._presets, after=self._rows["preset"])
         if lobby.hosting:
+            # In a local game, start on the first rival's seat.
             self.set_focus(self._seats[1 if form.local else 0].kind)
 
     def _mount_rows(self, pane: Vertical, fields: list[Field]) -> None:
@@ -149,8 +152,8 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
         value = "shown" if self._unfolded else closed
         return Field(_FOLD_KEY, "House rules", value, (closed, "shown"), "left or right shows them")
 
-    def _show_news(self, status: TableStatus, lobby: LobbyStatus, rules: Rules) -> None:
-        """Show how to get in, the table's notices and the chat. Ring if somebody has sat down."""
+    def _show_messages(self, status: TableStatus, lobby: LobbyStatus, rules: Rules) -> None:
+        """Show how to join, the table's notices and the chat. Ring if somebody has joined."""
         ways_in = [f"{label}{text}" for label, text in lobby_text.invitations(status)]
         self._invitations.say("How to get in", "\n".join(ways_in))
         notes = lobby_text.table_notices(rules)
@@ -193,7 +196,7 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
         lobby = self.table.status.lobby
         if action in _HOST_ONLY_ACTIONS and not (lobby and lobby.hosting):
             return False
-        if action == "start":  # in a typed row, Enter takes the text instead
+        if action == "start":  # in a text field, Enter commits the text instead
             return not isinstance(self.focused, TypedValue)
         if action == "put_out" and not self.table.status.watchers:
             return False
@@ -243,6 +246,7 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
                 self.set_focus(self._seats[min(seat, last_seat)].kind)
 
     async def action_put_out(self) -> None:
+        """Ask which watcher to remove from the table, and remove them."""
         names = self.table.status.watchers
 
         def put_out(picked: int | None) -> None:
@@ -254,6 +258,7 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
         await self.app.push_screen(ChoiceDialog("Put out which watcher?", names), put_out)
 
     def action_first(self) -> None:
+        """Choose the focused seat to go first, or undo that choice."""
         with self.showing_refusals():
             seat = self._picked_seat()
             if seat is not None:

@@ -53,6 +53,7 @@ def explain_unbound_key(event: events.Key) -> str:
 
 
 def _breakpoint_class(length: int, breakpoints: list[tuple[int, str]]) -> str:
+    """Return the CSS class of the largest breakpoint reached. `breakpoints` must be ascending."""
     reached = [name for minimum, name in breakpoints if length >= minimum]
     return reached[-1]
 
@@ -70,8 +71,8 @@ class TooSmall(Widget):
 class Page(ReliableTimers, Screen[Result], inherit_bindings=False):
     """The base of every screen. A subclass ends by calling `finish` with its result."""
 
-    # The app sets these two at each key.
-    key_time = 0.0  # when it was typed
+    # The app sets `key_time` and `repeats` at each key press.
+    key_time = 0.0  # when the latest key was pressed
     repeats: RepeatGuard
     _finished = False
 
@@ -102,7 +103,7 @@ class Page(ReliableTimers, Screen[Result], inherit_bindings=False):
         return ""
 
     def handle_unbound_key(self, event: events.Key) -> None:
-        """Point out a keyboard that is set to another alphabet. The footer explains other keys."""
+        """Handle a key with no binding: warn if the keyboard is set to a non-Latin alphabet."""
         if event.is_printable and not (event.character or "").isascii():
             self.show_remark(explain_unbound_key(event))
 
@@ -123,4 +124,4 @@ class Page(ReliableTimers, Screen[Result], inherit_bindings=False):
 
 
 class Dialog(Page[Result], ModalScreen[Result], inherit_bindings=False):
-    """A page that opens over another, which keeps updating and keeps its prompt in sight."""
+    """A page that opens over another, which keeps updating and whose prompt stays visible."""

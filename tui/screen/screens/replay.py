@@ -11,7 +11,7 @@ from textual.widgets import Footer
 
 from tui.flows.review.playback import Playback
 from tui.screen.bindings import bind
-from tui.screen.screens.animation import headline, news_in, touches_in
+from tui.screen.screens.animation import effects_in, headline, news_in
 from tui.screen.screens.dialogs import ReadingDialog, keys_help
 from tui.screen.screens.page import Page
 from tui.screen.sizes import hand_width
@@ -85,8 +85,8 @@ class ReplayScreen(Page[Result | None]):
         return news_in(self.playback.lines[self.playback.last_lines])
 
     def highlights(self, news: Sequence[LogLine]) -> Highlights:
-        """Return what is marked on the board."""
-        return Highlights(touches=touches_in(news))
+        """Return the board's highlights: the squares affected by the log lines `news`."""
+        return Highlights(effects=effects_in(news))
 
     def _hand(self, seat: int) -> Content:
         view = self.playback.view(seat)

@@ -1,4 +1,4 @@
-"""The end of a game: the final board, the chart, and why it went that way."""
+"""The results screen: the final board, a chart of the chances, and an explanation of the result."""
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -18,6 +18,8 @@ from tui.screen.widgets.scene import GamePanes
 from tui.screen.widgets.status_bar import StatusBar
 from tui.text import words
 
+_CHART_READY = 0.4  # the fraction of the analysis after which every turn's chances are known
+
 
 class ResultsScreen(GamePage[AfterTable | None]):
     """The results of a game. It is dismissed with None to go back to the game's own screen."""
@@ -36,7 +38,7 @@ class ResultsScreen(GamePage[AfterTable | None]):
 
     def __init__(self, controller: GameController) -> None:
         super().__init__(controller)
-        self._at_end = controller.view_model  # as it was when this screen opened
+        self._at_end = controller.view_model  # the view model when this screen opened
         self._panes = GamePanes()
         self._chart = Chart()
 
@@ -70,12 +72,13 @@ class ResultsScreen(GamePage[AfterTable | None]):
             self._panes.note.say("Looking back", str(error))
             return
         async for _ in run_in_slices(review.analyse()):
-            if review.progress >= 0.4:  # from here on the chart is whole
+            if review.progress >= _CHART_READY:
                 self._chart.show(review)
         is_ours = review.seat == self._at_end.view.seat and not self._at_end.about.shared_keyboard
         self._panes.note.say(review.question, review.answer(is_ours))
 
     def _hands_are_open(self) -> bool:
+        """Return whether the hands may be shown, as another player also has the last move."""
         ending = self.controller.view_model.ending
         return ending is not None and ending.hands_open
 
@@ -90,10 +93,10 @@ class ResultsScreen(GamePage[AfterTable | None]):
         squares = words.count(len(view.squares(seat)), "square")
 
         ending = self._at_end.ending
-        evenings_wins = " "
+        series_wins = " "
         if ending and ending.wins:
             wins = dict(ending.wins)[name]
-            evenings_wins = f"{words.count(wins, 'win'):>7} "
+            series_wins = f"{words.count(wins, 'win'):>7} "
 
         badge = ""
         if view.winners and seat in view.winners:
@@ -103,7 +106,7 @@ class ResultsScreen(GamePage[AfterTable | None]):
             chip(seat),
             styled_name.truncate(12, ellipsis=True, pad=True),
             f"{squares:>11}",
-            (evenings_wins, "$muted"),
+            (series_wins, "$muted"),
             (badge, "bold $on-accent on $accent"),
         )
 

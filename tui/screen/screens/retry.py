@@ -1,4 +1,4 @@
-"""One decision of a reviewed game, taken afresh at the game's own prompt."""
+"""The screen on which a player retries one decision of a reviewed game, at the usual prompt."""
 
 from collections.abc import Callable
 
@@ -14,11 +14,14 @@ from tui.screen.widgets.hand import Holding
 from tui.screen.widgets.prompt import KeyBar, Mood, PromptBar
 from tui.screen.widgets.scene import GamePanes
 
-_NOT_OFFERED = (TRADE_KEY, MUTE_KEY)  # there are no rivals in a second try
+_NOT_OFFERED = (TRADE_KEY, MUTE_KEY)  # a retry has no rivals to trade with or to mute
 
 
 class RetryScreen(Page[str | None]):
-    """The prompt for a second try. Its result is what `compare` says of the new move."""
+    """The prompt for a second try at a decision. `played` describes the original move.
+
+    The result is the text that `compare` returns for the new move, or None if the player backs out.
+    """
 
     BINDINGS = [*PROMPT_KEYS, bind("q", "back")]
 

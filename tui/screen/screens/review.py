@@ -1,4 +1,8 @@
-"""A replay with a chart of the chances, the turning points, and what `expert` would have done."""
+"""The review screen: a replay with a chart of each colony's chance of winning.
+
+It also shows the turning points, which are the turns that changed those chances most, and what the
+`expert` bot would have played. A *position* is a point in the replay, between two actions.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,7 +31,7 @@ from tui.text.narration import LogLine, SquareEffect
 
 
 class _SecondTry(NamedTuple):
-    """A mistake that the player has just show_comparison again."""
+    """The outcome of retrying a mistake."""
 
     position: int
     comparison: str  # how the new move compares with the one played
@@ -39,12 +43,12 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
     BINDINGS = [
         bind(
             "tab",
-            "point(1)",
+            "turning_point(1)",
             "point",
             "the next turning point, or with Shift the last",
             "Tab",
         ),
-        bind("shift+tab", "point(-1)"),
+        bind("shift+tab", "turning_point(-1)"),
         bind("o", "summary", "summary", "the turning points and the costliest choices"),
         bind("m", "mistake", "mistake", "your next mistake: expert's move, and yours between !!"),
         bind("t", "try", "try again", "take this mistake afresh, or else the next untried one"),
@@ -52,7 +56,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         bind("f", "play", "play", "a new game against bots, from this position"),
         bind("r", "round", help="jump to a round"),
         bind("s", "seat", help="judge another seat's choices"),
-        *(  # 80 columns of footer have room for only two of these
+        *(  # the replay's keys, of which an 80-column footer has room to list only two
             replace(binding, show=binding.description in ("quit", "help"))
             for binding in ReplayScreen.BINDINGS
             if isinstance(binding, Binding)
@@ -65,7 +69,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         self._may_play = may_play
         self._chart = Chart()
         self._second_try: _SecondTry | None = None
-        self._progress = ProgressBar(1, show_eta=False)
+        self._progress_bar = ProgressBar(1, show_eta=False)
 
     def window_title(self) -> str:
         return f"Review for {self._review.names[self._review.seat]}"
@@ -74,7 +78,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         return action != "play" or self._may_play
 
     def on_mount(self) -> None:
-        self.query_one("#side").mount(self._chart, self._progress, before=self.panes.log_pane)
+        self.query_one("#side").mount(self._chart, self._progress_bar, before=self.panes.log_pane)
         self._analyse()
 
     def _analyse(self) -> None:
@@ -90,8 +94,8 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         review = self._review
         super().draw()
         self._chart.show(review, review.turns_played)
-        self._progress.display = review.progress < 1
-        self._progress.progress = review.progress
+        self._progress_bar.display = review.progress < 1
+        self._progress_bar.progress = review.progress
         title, note = self._note()
         self.panes.note.say(title, note)
 
@@ -123,7 +127,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         if verdict and position in mistakes:
             kind = review.kind_of_mistake.capitalize()
             title = f"{kind} {mistakes.index(position) + 1} of {len(mistakes)}"
-            if _two_moves(verdict).touches:
+            if _two_moves(verdict).effects:
                 title += ": ! is the move played"
             return title, text.describe_verdict(verdict, review.names)
 
@@ -149,7 +153,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
 
     # ---- Keys
 
-    def action_point(self, direction: int) -> None:
+    def action_turning_point(self, direction: int) -> None:
         self._cycle_through([point.position for point in self._review.points], direction)
         if self._review.progress == 1 and not self._review.points:
             self.panes.note.say("Turning points", "No large swing had a single cause.")
@@ -178,6 +182,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         await self.app.push_screen(RetryScreen(prompt, played, review.compare), show_comparison)
 
     def action_expert(self) -> None:
+        """Dismiss the outcome of a retry, so that `expert`'s move is shown again."""
         self._second_try = None
         self.draw()
 
@@ -207,12 +212,14 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         await self.app.push_screen(TextDialog(f"Which round, up to {last_round}?"), go_to_round)
 
     def action_seat(self) -> None:
+        """Review the next seat's decisions."""
         review = self._review
         review.seat = (review.seat + 1) % len(review.names)
         self.show_remark(f"Judging {review.names[review.seat]}'s choices.")
         self._analyse()
 
     def action_play(self) -> None:
+        """End the review, to play a new game against bots from the position shown."""
         try:
             self._review.check_may_play_on()
             self.finish(True)
@@ -226,8 +233,8 @@ def _two_moves(verdict: Verdict) -> Highlights:
     if verdict.played == verdict.better:
         return better
     played = _highlight_move(verdict.view, verdict.played)
-    touches = {square: SquareEffect(square) for square in [*played.marks, *played.changes]}
-    return replace(better, touches=touches)
+    effects = {square: SquareEffect(square) for square in [*played.marks, *played.changes]}
+    return replace(better, effects=effects)
 
 
 def _highlight_move(view: View, move: Action) -> Highlights:

@@ -1,4 +1,4 @@
-"""The base of the screens at a table: the lobby, the game and its results."""
+"""The base class of the screens shown while at a table: the lobby, the game and its results."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -95,7 +95,7 @@ class SeatedPage(Page[Result], inherit_bindings=False):
 
     @contextmanager
     def showing_refusals(self) -> Iterator[None]:
-        """Run what a key does, show any refusal as a notice, and then read the source again."""
+        """Wrap a player's command: show any refusal as a notice, then call `read_source`."""
         self.notice = NO_NOTICE
         try:
             yield
@@ -114,7 +114,7 @@ class SeatedPage(Page[Result], inherit_bindings=False):
         self._key_bar.keys = tuple(keys)
 
     def applies(self, action: str) -> bool:
-        """Return whether a binding's action is open to the player now."""
+        """Return whether a binding's action is available to the player at present."""
         return action != "chat" or self._has_chat
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -149,6 +149,7 @@ class SeatedPage(Page[Result], inherit_bindings=False):
             try:
                 self._source.say(event.value)
             except RefusedError:
+                # Put the refused line back in the field, so that the player does not lose it.
                 field.value = f"{event.value} {field.value}".strip()
                 raise
         self.set_timer(PASTE_SECONDS, partial(self._close_if_quiet, field))
@@ -162,4 +163,5 @@ class SeatedPage(Page[Result], inherit_bindings=False):
     def on_key(self, event: events.Key) -> None:
         if self._is_chatting and event.key == "escape":
             event.stop()
-            self._close_chat()  # the draft stays: that may have been the start of an arrow key
+            # The draft is kept, because the Esc may have been the first byte of an arrow key.
+            self._close_chat()

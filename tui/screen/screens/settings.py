@@ -14,7 +14,7 @@ from tui.screen.widgets.text import Text
 
 
 class SettingsScreen(Page[None]):
-    """A form on a page of its own. The note under it gives way to the reason for a refusal."""
+    """The settings form, above a note. If a change is refused, the reason replaces the note."""
 
     AUTO_FOCUS = "Stepper"
     BINDINGS = [

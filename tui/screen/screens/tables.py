@@ -16,7 +16,7 @@ from tui.screen.widgets.text import Text
 from tui.text.lobby import NO_TABLES, describe_table
 from tui.text.network import describe_search_errors
 
-_SEARCH_SECONDS = 1.5  # after this, an empty list needs explaining
+_SEARCH_SECONDS = 1.5  # how long to search before explaining why no table is listed
 
 
 class TablesAction(Enum):

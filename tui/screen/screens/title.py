@@ -45,7 +45,7 @@ def _name_in_blocks() -> Content:
 
 
 class Backdrop(Page[None]):
-    """The bottom screen, which shows between the others, as while a table is being reached."""
+    """The screen beneath all others. It is visible between them, such as while joining a table."""
 
     def compose(self) -> ComposeResult:
         yield Text(Content.assemble(hill_art(), ("\n\nAnthill", "bold $accent")), id="hill")

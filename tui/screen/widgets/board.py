@@ -12,7 +12,7 @@ from anthill.board import SQUARES
 from anthill.insight import squares_at_risk
 from anthill.view import NOBODY, View
 from tui.prompts.base import Mark
-from tui.screen.sizes import RANK_MARGIN
+from tui.screen.sizes import RANK_LABEL_WIDTH
 from tui.screen.widgets.squares import SquareLook, SquarePainter
 from tui.text.changes import Fate
 from tui.text.narration import SquareEffect
@@ -20,21 +20,23 @@ from tui.text.narration import SquareEffect
 
 @dataclass(frozen=True)
 class Highlights:
-    """What is marked on the board, on top of the position. Every key is a square."""
+    """What is marked on the board, on top of the position. Each key or member is a square."""
 
     cursor: int | None = None
-    marks: Mapping[int, Mark] = field(default_factory=dict)  # its part in the prompt's move
-    changes: Mapping[int, int] = field(default_factory=dict)  # the ants that move would add
-    touches: Mapping[int, SquareEffect] = field(
-        default_factory=dict
-    )  # what has just happened there
-    flash: frozenset[int] = frozenset()  # the touched squares that are flashing now
-    fates: Mapping[int, Fate] = field(default_factory=dict)  # since the player's last move
-    hurt: frozenset[int] = frozenset()  # the squares whose fate was the player's loss
+    # Each square's role in the move that is being chosen at the prompt.
+    marks: Mapping[int, Mark] = field(default_factory=dict)
+    # The ants that each square would gain or lose by that move.
+    changes: Mapping[int, int] = field(default_factory=dict)
+    # What the latest move or event did to each square.
+    effects: Mapping[int, SquareEffect] = field(default_factory=dict)
+    flash: frozenset[int] = frozenset()  # the squares in `effects` that are flashing
+    # Whether each square was won, taken, lost or struck since the player's last move.
+    fates: Mapping[int, Fate] = field(default_factory=dict)
+    hurt: frozenset[int] = frozenset()  # the squares in `fates` on which the player lost ants
 
 
 class Board(Widget):
-    """The backyard's 64 squares, with the ranks' numbers and the files' letters."""
+    """The 64 squares, labelled as in chess: ranks 1 to 8 upwards, and files a to h across."""
 
     BORDER_TITLE = "Backyard"
 
@@ -49,7 +51,7 @@ class Board(Widget):
         self.app.theme_changed_signal.subscribe(self, lambda _: self._repaint())
 
     def set_squares(self, size: Size, letters_inside: bool) -> None:
-        """Resize the squares. `letters_inside` saves a row, by lettering the bottom squares."""
+        """Resize the squares. `letters_inside` saves a row: a to h go in the bottom squares."""
         self._square_size = size
         self._letters_inside = letters_inside
         self.styles.height = 8 * size.height + (0 if letters_inside else 1)
@@ -79,7 +81,11 @@ class Board(Widget):
                 self.refresh(self._region_of(square))
 
     def _squares_to_check(self, view: View, highlights: Highlights) -> list[int]:
-        """Return the squares that may have changed. A cursor key, which must be quick, has two."""
+        """Return the squares whose look may have changed.
+
+        Moving the cursor must be quick, so if nothing else changed, only its two squares are
+        checked.
+        """
         if self._shown:
             old_cursor = self._shown[1].cursor
             if (view, replace(highlights, cursor=old_cursor)) == self._shown:
@@ -89,7 +95,7 @@ class Board(Widget):
     def _region_of(self, square: int) -> Region:
         width, height = self._square_size
         rank, file = divmod(square, 8)
-        return Region(RANK_MARGIN + file * width, (7 - rank) * height, width, height)
+        return Region(RANK_LABEL_WIDTH + file * width, (7 - rank) * height, width, height)
 
     def render_line(self, y: int) -> Strip:
         width, height = self._square_size
@@ -97,13 +103,13 @@ class Board(Widget):
         from_top, row = divmod(y, height)
         if from_top > 7 or not self._looks:
             letters = "".join(letter.center(width) for letter in "abcdefgh")
-            return Strip([Segment(" " * RANK_MARGIN + letters, margin_style)])
+            return Strip([Segment(" " * RANK_LABEL_WIDTH + letters, margin_style)])
         rank = 7 - from_top
         number = str(rank + 1) if row == (height - 1) // 2 else ""
-        segments = [Segment(number.ljust(RANK_MARGIN), margin_style)]
+        segments = [Segment(number.ljust(RANK_LABEL_WIDTH), margin_style)]
         for look in self._looks[rank * 8 : rank * 8 + 8]:
             segments += self._painter.draw(look)[row]
-        return Strip(segments, RANK_MARGIN + 8 * width).simplify()
+        return Strip(segments, RANK_LABEL_WIDTH + 8 * width).simplify()
 
 
 def _look_of(square: int, view: View, highlights: Highlights, risky: list[int]) -> SquareLook:
@@ -117,7 +123,7 @@ def _look_of(square: int, view: View, highlights: Highlights, risky: list[int]) 
         cursor=square == highlights.cursor,
         mark=highlights.marks.get(square),
         change=highlights.changes.get(square, 0),
-        touch=highlights.touches.get(square),
+        effect=highlights.effects.get(square),
         flash=square in highlights.flash,
         fate=highlights.fates.get(square),
         hurt=square in highlights.hurt,

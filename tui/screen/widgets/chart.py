@@ -1,4 +1,4 @@
-"""The chances through a game. Each colony is a band, stacked, so that none hides another."""
+"""A chart of each colony's chance of winning through a game, drawn as stacked bands."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,7 +12,7 @@ from tui.text.words import COLOURS
 if TYPE_CHECKING:
     from tui.flows.review.session import ReviewSession
 
-_SCALE_WIDTH = 4  # columns for the scale
+_SCALE_WIDTH = 4  # the width of the vertical axis's labels
 _LETTER_EVERY = 9  # columns between the letters that say whose a band is
 _CURSOR = "│"
 
@@ -21,14 +21,14 @@ class _Plot(NamedTuple):
     """The data that a chart draws."""
 
     points: Sequence[Sequence[float]]  # for each point in time, a chance for each seat
-    seat: int  # whose band is the lowest, so that the line at an even chance is theirs
-    marks: Sequence[int]  # the turning points
-    cursor: int | None
-    rounds: tuple[int, int]
+    seat: int  # the seat with the lowest band, which can be read against the "even" line
+    marks: Sequence[int]  # the turning points, as indexes into `points`
+    cursor: int | None  # the index into `points` at which a vertical line is drawn
+    rounds: tuple[int, int]  # the first and the last round
 
 
 class Chart(Widget):
-    """A stacked chart of each colony's chance of winning, at two steps to a row of text."""
+    """A stacked chart of each colony's chance of winning, drawn in half-row steps."""
 
     BORDER_TITLE = "Chance of winning"
     plot: reactive[_Plot | None] = reactive(None)
@@ -91,7 +91,7 @@ class Chart(Widget):
         upper_seat = band[2 * y + 1]
         letter = COLOURS[lower_seat][0]
         style = f"bold $ant{lower_seat} on $ground{lower_seat}"
-        if self.app.current_theme.ansi:  # there may be no colour at all, so cells say whose
+        if self.app.current_theme.ansi:  # there may be no colour, so fill bands with letters
             shows_line = line == _CURSOR or (line and x % 2)
             return line if shows_line else letter, style
         if line:

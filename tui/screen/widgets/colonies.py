@@ -16,7 +16,7 @@ from tui.text.status import SEAT_CONTROL_LABELS
 from tui.text.words import COLOURS
 
 _WIDE = 58  # from this width on, each kind of token has its own column, with its income
-_TALL = 34  # a window this high has rows to spare for the incomes
+_TALL = 34  # from this window height on, each colony's income can have a row of its own
 _WIDE_HEADING = "squares ants  cards   Food    Dig Breed"
 _NARROW_HEADING = "squares ants cards tokens"
 
@@ -85,7 +85,10 @@ class Colonies(Widget):
 
 
 def _figures(view: View, seat: int, is_wide: bool) -> str:
-    """Return a colony's numbers, aligned under the heading. The first three columns are squares."""
+    """Return a colony's numbers, aligned under the heading.
+
+    The first three characters are its number of squares, which `_colony_row` makes bold.
+    """
     colony = view.colonies[seat]
     food, dig, breed = (abbreviate(count) for count in colony.tokens)
     figures = f"{len(view.squares(seat)):>3}{abbreviate(view.population(seat)):>5}"

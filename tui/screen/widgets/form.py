@@ -21,7 +21,7 @@ from tui.screen.widgets.text_field import TextField
 
 
 class Menu(OptionList):
-    """Textual's `OptionList` with a pointer, so that the choice shows without colour."""
+    """Textual's `OptionList` with a pointer, so that the selection is visible without colour."""
 
     BINDINGS = [
         Binding("enter", "select", "choose", key_display="Enter"),
@@ -50,13 +50,13 @@ class Menu(OptionList):
 
 
 def _menu_row(label: Content, picked: bool) -> Content:
-    # The picked row loses its own colours, which might not read on the highlight.
+    # The picked row loses its own colours, which might be illegible on the highlight.
     return Content(f"▸ {label.plain}") if picked else Content("  ") + label
 
 
 @dataclass
 class FieldChanged(Message):
-    """Asks for a new value in a field. The screen tries it on its form, and updates the rows."""
+    """Asks the screen to set the field `key` to `text`, and then to update the form's rows."""
 
     key: str
     text: str
@@ -65,7 +65,8 @@ class FieldChanged(Message):
 async def _post_and_wait(control: Widget, changed: FieldChanged) -> None:
     """Post a change to the screen, and wait until it is handled.
 
-    The next key of a burst, as over SSH, must find the new value.
+    Several keys can arrive at once, as over SSH, and each must act on the value that the last one
+    set.
     """
     handled = asyncio.Event()
     if control.screen.post_message(changed) and control.screen.call_later(handled.set):
@@ -76,8 +77,8 @@ async def _post_and_wait(control: Widget, changed: FieldChanged) -> None:
 class Stepper(Widget, can_focus=True):
     """A form's control whose value is stepped through with Left and Right.
 
-    Textual's `Select` opens on Enter, which starts the game, and a `Checkbox` shows its state by
-    colour alone. This does the work of both, in place.
+    It replaces two of Textual's widgets. `Select` opens on Enter, which the lobby needs for
+    starting the game, and `Checkbox` shows its state by colour alone.
     """
 
     BINDINGS = [

@@ -1,7 +1,8 @@
-"""The rows of the log beside a live game: what has changed, the last turns in short, and chat.
+"""Lays out the log pane of a live game: a recap, summaries of the last turns, and the chat.
 
-When rows are short they go first to the chat, then to the recap, then to a summary of the whole
-round, and last to the detail of the turn in play.
+The recap is a sentence or two on how the board has changed since the player's last move. If the
+pane is too small for everything, its rows go first to the chat, then to the recap, then to a
+summary of the whole round, and last to the detail of the current turn.
 """
 
 from collections.abc import Sequence
@@ -56,7 +57,7 @@ def _turn_rows(log: Log, fresh: Sequence[LogLine], width: int, room: int) -> lis
     for tight in (False, True):
         summaries = [_summarise(turn, log.narrator, width, tight) for turn in earlier_turns]
         max_rows = room - sum(len(summary) for summary in summaries[-rivals:])
-        # The turn in play keeps as many of its last lines whole as there is room for.
+        # Summarise as few of the current turn's first lines as possible, and show the rest in full.
         for summarised in range(len(current_turn) + 1):
             rows = _summarise(current_turn[:summarised], log.narrator, width, tight)
             for line_rows in details[summarised:]:
@@ -80,9 +81,9 @@ def _summarise(
     if not isinstance(began, TurnBegan):
         return _rows_of_all(turn, width)
     routine, lines = digest_turn(turn[1:], narrator)
-    grave = [line.text for line in lines if line.grave]
-    if tight and grave:
-        return rows_of(LogLine(began.seat, "; ".join(grave), grave=True), width)
+    losses = [line.text for line in lines if line.is_capture_or_death]
+    if tight and losses:
+        return rows_of(LogLine(began.seat, "; ".join(losses), is_capture_or_death=True), width)
     heading = Content.assemble(
         (narrator.subject(began.seat), f"bold $colony{began.seat}"),
         (f": {', '.join(routine)}" if routine else "", "$muted"),
@@ -98,7 +99,7 @@ def _rows_of_all(lines: Sequence[LogLine], width: int) -> list[Content]:
 
 
 def is_among(line: LogLine, lines: Sequence[LogLine]) -> bool:
-    """Return whether this very line is one of `lines`. An earlier line may be equal to it."""
+    """Return whether `line` is in `lines`, by identity: two different lines can be equal."""
     return any(line is other for other in lines)
 
 
@@ -109,7 +110,7 @@ def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:
     """Style and wrap one line. A `fresh` line has just happened, and has a bar beside it."""
     if line.tone is Tone.TURN:
         return [_turn_heading(line).truncate(width, ellipsis=True)]
-    if line.grave:
+    if line.is_capture_or_death:
         style = "bold $error"
     elif fresh:
         style = "bold"
@@ -118,7 +119,7 @@ def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:
     text = Content.styled(line.text, style)
     bar = Content.styled("▌", "$accent") if fresh else Content(" ")
     sign = bar
-    if line.grave:
+    if line.is_capture_or_death:
         sign = Content.styled("! ", "bold $error")
     elif line.tone is Tone.CHAT:
         sign = Content.styled("› ", "$talk")

@@ -1,4 +1,4 @@
-"""The hand: the whole deck at a glance where room is abbreviate, and real cards where it is not."""
+"""The player's hand, drawn as cards if there is room, and otherwise as a grid of the whole deck."""
 
 import textwrap
 from math import ceil
@@ -13,10 +13,10 @@ from anthill.events import Tokens
 from anthill.insight import playable_at_front
 from anthill.phases.nest import TOKEN_NAMES
 from anthill.view import View
-from tui.screen.sizes import GRID_WIDTH
+from tui.screen.sizes import DECK_GRID_WIDTH
 from tui.screen.widgets.squares import abbreviate
 
-GRID_HEIGHT = 4
+DECK_GRID_HEIGHT = 4
 _GRID_WIDTH_WITH_LEGEND = 66
 _LEGEND_COLUMN = 45
 _LEGEND = ("a number is yours", "× is discarded", "· is unseen", "* plays at your front")
@@ -35,12 +35,12 @@ _PICKED_STYLE = "bold $on-accent on $accent"
 
 
 class Holding(NamedTuple):
-    """A seat's cards, and what the prompt has picked of them."""
+    """A seat's hand, with the cards and tokens that are selected at the prompt."""
 
     view: View
     chosen: tuple[Card, ...] = ()
-    row: Kind | None = None  # the kind that digits choose from
-    spent: Tokens = (0, 0, 0)
+    row: Kind | None = None  # the kind of card that the digit keys select from
+    spent: Tokens = (0, 0, 0)  # the Food, Dig and Breed tokens that the move would spend
 
 
 class Hand(Widget):
@@ -58,13 +58,13 @@ class Hand(Widget):
             return holding
         width, height = self.size
         with_legend = width >= _GRID_WIDTH_WITH_LEGEND
-        grid = deck_grid(holding, with_legend, tight=width < GRID_WIDTH)
+        grid = deck_grid(holding, with_legend, tight=width < DECK_GRID_WIDTH)
         border_type, _ = self.styles.border_bottom
-        is_boxed = bool(border_type)  # then the tokens are in the border
-        if not is_boxed and height <= GRID_HEIGHT + 1:
+        is_boxed = bool(border_type)  # a boxed pane shows the tokens in its bottom border
+        if not is_boxed and height <= DECK_GRID_HEIGHT + 1:
             return grid
-        if height > _MAX_CARD_HEIGHT + GRID_HEIGHT:  # there may be room for both
-            cards = _draw_cards(holding, width, height - GRID_HEIGHT - 1)
+        if height > _MAX_CARD_HEIGHT + DECK_GRID_HEIGHT:  # there may be room for both
+            cards = _draw_cards(holding, width, height - DECK_GRID_HEIGHT - 1)
             if cards:
                 return Content("\n\n").join([cards, grid])
         cards = _draw_cards(holding, width, height if is_boxed else height - 1)
@@ -84,7 +84,11 @@ def _token_line(holding: Holding) -> Content:
 
 
 def deck_grid(holding: Holding, with_legend: bool = False, tight: bool = False) -> Content:
-    """Return the whole deck as four rows of ten, which mark the hand and the discards."""
+    """Return the whole deck as four rows of ten, which mark the hand and the discards.
+
+    A * marks a Fight card that the player's front (their stacks next to an enemy) is large enough
+    to play. `tight` makes the grid one column narrower.
+    """
     view = holding.view
     playable = playable_at_front(view)
     rows = []
@@ -97,7 +101,7 @@ def deck_grid(holding: Holding, with_legend: bool = False, tight: bool = False) 
             (f"{kind!s:<6}", f"$kind{kind:d}"),
             (tokens.ljust(3 if tight else 4), "$foreground"),
         ]
-        for card in DECK[kind * 10 : kind * 10 + 10]:
+        for card in DECK[kind * 10 : kind * 10 + 10]:  # `DECK` is sorted by kind, then by level
             cells.append(_grid_cell(card, holding, is_playable=card in playable))
         if with_legend:
             padding = " " * (_LEGEND_COLUMN - sum(len(text) for text, _ in cells))
@@ -125,7 +129,7 @@ def _draw_cards(holding: Holding, width: int, height: int) -> Content | None:
         return None
     row_count = ceil(len(hand) / max(1, (width + 1) // _MIN_CARD_WIDTH))
     if height >= 2 * _MAX_CARD_HEIGHT + 1 and len(hand) * _MAX_CARD_WIDTH > 2 * width:
-        row_count = max(2, row_count)  # wider cards, whose titles are whole
+        row_count = max(2, row_count)  # two rows allow wider cards, with uncut titles
     per_row = ceil(len(hand) / row_count)
     card_width = min(_MAX_CARD_WIDTH, (width + 1) // per_row) - 1
     card_height = min(_MAX_CARD_HEIGHT, (height + 1) // row_count - 1)
@@ -153,7 +157,7 @@ def _face(card: Card, holding: Holding, width: int, height: int) -> list[Content
         art_style = f"$kind{card.kind:d} {style}"
         level = f"{card.level}*" if card in playable_at_front(holding.view) else str(card.level)
     if height == _MIN_CARD_HEIGHT:
-        title = [card.title]  # cut short, it says more than its first word
+        title = [card.title]  # only one line fits, so truncate the title instead of wrapping it
     else:
         title = textwrap.wrap(card.title, width, break_long_words=False)[:2]
     kind = f"▸{card.kind}" if holding.row is card.kind else str(card.kind)

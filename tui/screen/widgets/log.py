@@ -1,4 +1,4 @@
-"""The log's widgets. Each styles only the rows in sight, so a long game costs no more."""
+"""The log's widgets. They style only the visible rows, so a long game does not slow them down."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from tui.text.narration import Log, LogLine
 
 
 class _Lines(NamedTuple):
-    """A log up to the index `end`, in which the `fresh` lines have just happened."""
+    """A log up to the index `end`. The `fresh` lines are highlighted as the latest move."""
 
     lines: Sequence[LogLine]
     end: int
@@ -66,7 +66,7 @@ class LogPane(Widget):
             line = self._shown.lines[index]
             line_rows = rows_of(line, width, is_among(line, self._shown.fresh))
             if rows and len(rows) + len(line_rows) > height:
-                break  # the tail of a sentence would only puzzle
+                break  # leave out a wrapped line that does not fit whole
             rows = line_rows + rows
         return Content("\n").join(rows)
 
@@ -78,7 +78,8 @@ class WholeLog(ScrollView, can_focus=True):
         super().__init__()
         self._lines = list(lines)
         self._start = start
-        self._rows: list[tuple[int, int]] = []  # a line's number, and which of its rows
+        # For each row on the screen: the index of its log line, and its index within that line.
+        self._rows: list[tuple[int, int]] = []
         self._width = 0
 
     def on_resize(self) -> None:

@@ -1,4 +1,4 @@
-"""What the player is asked, and the keys that answer."""
+"""The two bars at the bottom of a game: the prompt, and the keys that answer it."""
 
 from enum import StrEnum
 

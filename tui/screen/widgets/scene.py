@@ -1,4 +1,4 @@
-"""A game laid out in its panes, live or replayed."""
+"""The widget that lays out the panes of a game, whether it is live or replayed."""
 
 from textual.app import ComposeResult
 from textual.containers import Grid, Vertical
@@ -6,7 +6,7 @@ from textual.content import Content
 
 from anthill.board import Terrain
 from tui.screen.sizes import (
-    RANK_MARGIN,
+    RANK_LABEL_WIDTH,
     Arrangement,
     arrangement,
     hand_width,
@@ -15,7 +15,7 @@ from tui.screen.sizes import (
 )
 from tui.screen.widgets.board import Board, Highlights
 from tui.screen.widgets.colonies import Colonies, Score
-from tui.screen.widgets.hand import GRID_HEIGHT, Hand
+from tui.screen.widgets.hand import DECK_GRID_HEIGHT, Hand
 from tui.screen.widgets.log import LogPane
 from tui.screen.widgets.status_bar import RoundProgress, StatusBar
 from tui.screen.widgets.text import Aside, Text
@@ -77,7 +77,7 @@ class GamePanes(Vertical):
         self.colonies.fit()
 
         borders = 2 if is_roomy(window) else 0
-        board_width = RANK_MARGIN + 8 * square.width + borders
+        board_width = RANK_LABEL_WIDTH + 8 * square.width + borders
         board_height = 8 * square.height + (0 if letters_inside else 1) + borders
         self.set_classes(arrangement(window))
         styles = self._grid.styles
@@ -87,7 +87,7 @@ class GamePanes(Vertical):
                 styles.grid_rows = f"{board_height} 1fr"
             case Arrangement.ALL_BESIDE:
                 styles.grid_columns = f"{board_width} 1fr"
-                styles.grid_rows = f"1fr {GRID_HEIGHT + 1}"
+                styles.grid_rows = f"1fr {DECK_GRID_HEIGHT + 1}"
             case Arrangement.ALL_BELOW:
                 styles.grid_columns = f"1fr {hand_width(window)}"
                 styles.grid_rows = f"{board_height} 1fr"
@@ -95,7 +95,10 @@ class GamePanes(Vertical):
     def show(
         self, score: Score, highlights: Highlights, sync: tuple[int, int] | None = None
     ) -> None:
-        """Show a position on the board, the scoreboard and the status bar."""
+        """Show a position on the board, the scoreboard and the status bar.
+
+        In a network game, `sync` is how many players' game states match this one, and of how many.
+        """
         view = score.view
         self.board.show(view, highlights)
         self.colonies.score = score

@@ -1,4 +1,8 @@
-"""The drawing of one square. Whatever a colour says, a letter or a sign says too."""
+"""Draws one square of the board. Whatever is shown by colour is also shown by a letter or sign.
+
+*Ink* is a foreground colour, and *ground* a background colour. Both are names from the theme's
+palette. A *slab* is the concrete terrain on which no ant can stand.
+"""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -15,7 +19,7 @@ from tui.text.changes import Fate
 from tui.text.narration import SquareEffect
 from tui.text.words import COLOURS, SIGNS
 
-_BIG_STACK = 3
+_BIG_STACK = 3  # a stack of at least this many ants has a bold label
 _BRACKETS = {Mark.SOURCE: "()", Mark.TARGET: "><", Mark.OPEN: "··"}
 _TUFTS = (",", "", '"', "", "'", "", ",,")
 
@@ -28,14 +32,14 @@ class SquareLook(NamedTuple):
     owner: int | None
     ants: int
     food: int
-    at_risk: bool  # it is the player's, and could fall next turn
+    at_risk: bool  # the player holds this square, and could lose it to an attack next turn
     cursor: bool
-    mark: Mark | None
-    change: int  # the ants that the prompt's move would bring or cost
-    touch: SquareEffect | None  # what has just happened here
-    flash: bool  # the touch happened this instant
-    fate: Fate | None  # what has become of it since the player's last move
-    hurt: bool  # that fate was the player's loss
+    mark: Mark | None  # the square's role in the move that is being chosen at the prompt
+    change: int  # the ants that the square would gain or lose by that move
+    effect: SquareEffect | None  # what the latest move or event did to the square
+    flash: bool  # the square is flashing, because `effect` has only just happened
+    fate: Fate | None  # whether it was won, taken, lost or struck since the player's last move
+    hurt: bool  # the player lost ants here since their last move
 
 
 class _Piece(NamedTuple):
@@ -118,9 +122,9 @@ class SquarePainter:
         """Return the ants gained or lost, by the prompt's move or else by the last one."""
         if look.change:
             return _Piece(f"{look.change:+}", self.style("on-accent", "accent", True))
-        if look.touch and look.touch.ants:
-            ground = "error" if look.touch.harmful else "success"
-            return _Piece(f"{look.touch.ants:+}", self.style("on-accent", ground, True))
+        if look.effect and look.effect.ants:
+            ground = "error" if look.effect.harmful else "success"
+            return _Piece(f"{look.effect.ants:+}", self.style("on-accent", ground, True))
         return None
 
     def _bottom_row(self, look: SquareLook, badge: _Piece | None) -> list[_Piece]:
@@ -158,7 +162,7 @@ class SquarePainter:
             left = self._piece(look, edge, "slab-line")
             right = left
         else:
-            was_struck = look.touch and look.touch.harmful and not look.mark
+            was_struck = look.effect and look.effect.harmful and not look.mark
             ink = "error" if was_struck else "food"
             left = self._piece(look, brackets[0], ink, bold=True)
             right = self._piece(look, brackets[1], ink, bold=True)
@@ -195,10 +199,14 @@ class SquarePainter:
         return Segment.adjust_line_length(list(Segment.simplify(segments)), self._size.width)
 
     def _piece(self, look: SquareLook, text: str, ink: str, bold: bool = False) -> _Piece:
-        """Return text on the square's ground. On a strong ground, only one ink can be read."""
+        """Return text on the square's background.
+
+        `ink` is overridden where it might be illegible: under the cursor, in a flash, and on a
+        colony's square in a 16-colour theme.
+        """
         if look.cursor:
             ink = "on-cursor"
-        elif look.touch and look.flash:
+        elif look.effect and look.flash:
             ink = "on-accent"
         elif self._theme.ansi and look.owner is not None:
             ink = f"ant{look.owner}"
@@ -209,8 +217,8 @@ def _ground(look: SquareLook) -> str:
     """Return the name of a square's background colour."""
     if look.cursor:
         return "cursor"
-    if look.touch and look.flash:
-        return "error" if look.touch.harmful else "accent"
+    if look.effect and look.flash:
+        return "error" if look.effect.harmful else "accent"
     if look.terrain is Terrain.SLAB:
         return "slab"
     ground = "grass" if look.owner is None else f"ground{look.owner}"
@@ -222,6 +230,6 @@ def _brackets(look: SquareLook) -> str | None:
     """Return the two characters that enclose a square, if it is singled out."""
     if look.cursor:
         return "><" if look.mark is Mark.TARGET else "[]"
-    if look.touch and look.mark in (None, Mark.OPEN):
-        return "××" if look.touch.harmful else "!!"
+    if look.effect and look.mark in (None, Mark.OPEN):
+        return "××" if look.effect.harmful else "!!"
     return _BRACKETS[look.mark] if look.mark else None

@@ -18,7 +18,8 @@ class RoundProgress(NamedTuple):
     """What the status bar shows."""
 
     view: View
-    sync: tuple[int, int] | None = None  # how many players agree with us, of how many
+    # How many players' game states match this process's, and how many players there are.
+    sync: tuple[int, int] | None = None
 
 
 class StatusBar(Widget):
@@ -55,7 +56,7 @@ def _round(view: View) -> Content:
 def _phases(view: View) -> Content:
     """Return the phases of a turn, with the current one in brackets."""
     names = []
-    for phase in list(Phase)[1:]:
+    for phase in list(Phase)[1:]:  # the first is SETUP, which is not part of a turn
         if phase is view.phase and view.ask:
             names.append(Content.styled(f"[{phase.title()}]", "bold $foreground"))
         else:
@@ -64,6 +65,7 @@ def _phases(view: View) -> Content:
 
 
 def _warnings(view: View) -> list[Content]:
+    """Return labels for rain, and for a lead that is close to ending the game by the mercy rule."""
     warnings = []
     mercy = near_mercy(view)
     if mercy:

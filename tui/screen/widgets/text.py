@@ -29,7 +29,7 @@ class Text(Static):
 
 
 class Aside(Text):
-    """A titled pane that is there only while it has something to say."""
+    """A titled pane that is hidden while its text is empty."""
 
     def say(self, title: str, text: str) -> None:
         """Show a titled text, or hide the pane if the text is empty."""

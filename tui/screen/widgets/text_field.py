@@ -14,7 +14,8 @@ _EDITING_ACTIONS = {
 def _is_text(character: str) -> bool:
     """Return whether a character may be typed.
 
-    `Input` would drop a joiner, a wide or no-break space, and what is newer than this Python.
+    This allows some that `Input` would drop: joiners, wide and no-break spaces, and characters that
+    are newer than this Python's Unicode tables.
     """
     return make_printable(character) == character or (
         character.isspace() and not character.isascii()
@@ -22,7 +23,7 @@ def _is_text(character: str) -> bool:
 
 
 class TextField(Input):
-    """Textual's `Input`, made safe for what players type and paste, and for a slow link."""
+    """Textual's `Input`, adapted to whatever players type or paste, and to slow connections."""
 
     def __init__(self, value: str = "", *, secret: bool = False, max_length: int = 1000) -> None:
         self._max_length = max_length
@@ -35,8 +36,9 @@ class TextField(Input):
     async def on_key(self, event: events.Key) -> None:
         """Handle editing keys at once, and insert the characters that `Input` would drop.
 
-        `Input` inserts a letter at once, but handles Left or Enter only after the key has been
-        round the app. Keys that arrive together, as over SSH, would then be out of order.
+        `Input` inserts a letter at once, but handles Left or Enter only after the key has bubbled
+        up to the app's bindings. Keys that arrive together, as over SSH, would then be out of
+        order.
         """
         if event.key in _EDITING_ACTIONS:
             await self.run_action(_EDITING_ACTIONS[event.key])
@@ -59,7 +61,7 @@ class ChatField(TextField):
     """The field in which a line of chat is typed."""
 
     async def action_submit(self) -> None:
-        """Submit the line and clear it at once. The next line of a paste may be a key behind."""
+        """Submit the line and clear it at once, before the next line of a paste arrives."""
         line = self.value
         self.value = ""
         self.post_message(self.Submitted(self, line))

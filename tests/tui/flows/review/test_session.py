@@ -78,7 +78,7 @@ def test_the_board_marks_the_two_moves_and_nothing_else(review):
         if isinstance(found.played, Meld) and isinstance(found.better, Meld)
     )
     highlights = _two_moves(mistake)
-    assert set(highlights.touches) == {square for square, _ in mistake.played.places}
+    assert set(highlights.effects) == {square for square, _ in mistake.played.places}
     assert dict(highlights.changes) == dict(mistake.better.places)
     assert Mark.OPEN not in highlights.marks.values()
 
