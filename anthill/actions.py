@@ -6,7 +6,7 @@ from enum import StrEnum
 from anthill.board import Square
 from anthill.cards import Card, Kind
 
-SeatNumber = int  # from 0, in the order of play
+SeatNumber = int  # a player's index, counted from 0 in the order of play
 
 
 class IllegalActionError(ValueError):
@@ -36,7 +36,10 @@ class Pass:
 
 @dataclass(frozen=True, slots=True)
 class Accept:
-    """Say yes. `card` pays for a trade that asks for one."""
+    """Accept a trade, agree to end the game, or move into a cleared square.
+
+    `card` is the payment, for a trade that asks for one.
+    """
 
     card: Card | None = None
 
@@ -93,7 +96,8 @@ class March:
 class Meld:
     """Play a Forage, a Dig and a Breed card to hatch a brood of ants.
 
-    `cards` and `tokens` are in that order. Each of `places` is a square and the ants put on it.
+    `cards` is (Forage, Dig, Breed), and `tokens` counts the (Food, Dig, Breed) tokens added to
+    them. Each of `places` is a square and the number of new ants put on it.
     """
 
     cards: tuple[Card, Card, Card]
@@ -108,7 +112,7 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Concede:
-    """Give up, and take one's ants off the board."""
+    """Give up the game. The conceding seat's ants are taken off the board."""
 
 
 Action = Pass | Accept | Discard | Offer | Attack | Defend | March | Meld | Call | Concede

@@ -9,10 +9,11 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 Square = int
-Mask = int  # a set of squares
+Mask = int  # a set of squares, as a bitmask in which bit n is square n
 
 SQUARES = range(64)
 EVERYWHERE = (1 << 64) - 1
+# These masks keep a sideways shift from wrapping around the edge of the board.
 _COLUMN_A = 0x0101010101010101
 _NOT_A = EVERYWHERE ^ _COLUMN_A
 _NOT_H = EVERYWHERE ^ (_COLUMN_A << 7)
@@ -20,7 +21,11 @@ _NAMES = [column + row for row in "12345678" for column in "abcdefgh"]
 
 
 class Terrain(StrEnum):
-    """A kind of special square. Slabs are impassable, and the others pay their holder."""
+    """A kind of special square.
+
+    A slab is concrete, on which no ant can stand. The other three are called *spots*, and pay
+    their holder each turn: a Food token (Sweet), a Dig token (Dry) or a card (Covered).
+    """
 
     SWEET = "sweet"
     SLAB = "slab"
@@ -94,7 +99,7 @@ NEIGHBOURS = tuple(squares_in(beside(1 << square)) for square in SQUARES)
 @cache
 def squares_beyond(source: Square, target: Square) -> tuple[Square, ...]:
     """Return the squares behind `target`, seen from its neighbour `source`, out to the edge."""
-    following = 2 * target - source
+    following = 2 * target - source  # one more step in the same direction
     if following not in NEIGHBOURS[target]:
         return ()
     return (following, *squares_beyond(target, following))

@@ -3,8 +3,9 @@
 from hashlib import sha256
 
 _BLOCK_BYTES = 32
-# For each bound, the bytes from here up are skipped: they would favour low numbers.
-_FAIR_BYTES = [0, *(256 - 256 % bound for bound in range(1, 257))]
+# Indexed by bound: the largest multiple of the bound that is at most 256. `below` skips any byte
+# of that value or more, because taking its remainder would favour low numbers.
+_REJECTION_THRESHOLDS = [0, *(256 - 256 % bound for bound in range(1, 257))]
 
 
 def seed_from(number: int) -> bytes:
@@ -16,6 +17,7 @@ class Chance:
     """A seeded random number generator that gives the same dice on every machine.
 
     It reads a stream of bytes, in which each block is SHA-256 of the seed and the block's number.
+    `position` is how many bytes of the stream have been used.
     """
 
     __slots__ = ("_block", "position", "seed")
@@ -28,7 +30,12 @@ class Chance:
     def mixed_with(self, link: bytes) -> "Chance":
         """Return a new stream, which cannot be predicted without both this seed and `link`.
 
-        The position is left out, so that no move can shift the dice of a later turn.
+        In a network game every player knows the seed, and could work out the dice to come. So each
+        turn a player reveals a *link*, the next value of a hash chain that they committed to
+        earlier, and it is mixed in here.
+
+        The new stream does not depend on `position`, so that a player cannot change a later turn's
+        dice by choosing a move that uses more or fewer random bytes.
         """
         return Chance(sha256(b"turn" + self.seed + link).digest())
 
@@ -41,7 +48,7 @@ class Chance:
                 self._block = sha256(self.seed + block_number.to_bytes(8)).digest()
             self.position += 1
             byte = self._block[offset]
-            if byte < _FAIR_BYTES[bound]:
+            if byte < _REJECTION_THRESHOLDS[bound]:
                 return byte % bound
 
     def roll(self, sides: int) -> int:

@@ -1,4 +1,4 @@
-"""How a colony goes out, and how the game ends."""
+"""The rules for eliminating a colony, and for ending and scoring the game."""
 
 from anthill.actions import SeatNumber
 from anthill.board import squares_in
@@ -11,7 +11,7 @@ MERCY_ROUND = 8
 
 
 def eliminate_empty_colonies(state: State, conceded: int | None = None) -> None:
-    """Put out every colony that has no ants, and end the game if at most one is left.
+    """Eliminate every colony that has no ants, and end the game if at most one is left.
 
     `conceded` is the seat that has just conceded, if any.
     """
@@ -41,7 +41,7 @@ def concede(state: State, seat: SeatNumber) -> None:
 
 
 def end_game_if_due(state: State) -> None:
-    """End the game if the round that has just finished was the last, or if mercy applies."""
+    """End the game after a round, if that was the last round or the `mercy` lead is reached."""
     if state.round == state.options.rounds:
         score_game(state, Ending.ROUNDS)
     elif state.options.mercy and state.round >= MERCY_ROUND:

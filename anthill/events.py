@@ -31,7 +31,7 @@ class Drew(NamedTuple):
 
     seat: SeatNumber
     number: int
-    cards: tuple[Card, ...]  # empty for other seats
+    cards: tuple[Card, ...]  # the cards drawn; empty when shown to another seat
 
 
 class Shuffled(NamedTuple):
@@ -83,7 +83,7 @@ class Gained(NamedTuple):
 
     seat: SeatNumber
     tokens: Tokens
-    squares: tuple[int, ...] = ()  # where they came from, if from the board
+    squares: tuple[int, ...] = ()  # the squares that yielded the tokens, if any did
 
 
 class Rolled(NamedTuple):
@@ -128,7 +128,7 @@ class RainStopped(NamedTuple):
 
 
 class Attacked(NamedTuple):
-    """A seat attacked a rival, who has not yet answered."""
+    """A seat attacked a rival, who has not yet chosen whether to defend."""
 
     seat: SeatNumber
     rival: SeatNumber
@@ -141,7 +141,7 @@ class Fought(NamedTuple):
     seat: SeatNumber
     rival: SeatNumber
     attack: Attack
-    answer: Card | None
+    answer: Card | None  # the defender's card, if they played one
     killed: int
     lost: int
 
@@ -162,7 +162,7 @@ class MovedIn(NamedTuple):
 
 
 class Marched(NamedTuple):
-    """A seat marched."""
+    """A seat spent a Fight card to move ants, under the `march` house rule."""
 
     seat: SeatNumber
     march: March
@@ -186,7 +186,7 @@ class OpenedLarder(NamedTuple):
     """A seat spent spare Food on cards, under the `larder` house rule."""
 
     seat: SeatNumber
-    food: int  # paid for the cards that it draws next
+    food: int  # the Food tokens paid; a `Drew` event follows with the cards
 
 
 class Eliminated(NamedTuple):
@@ -201,7 +201,7 @@ class Ended(NamedTuple):
 
     winners: tuple[int, ...]
     ending: Ending
-    squares: tuple[int, ...]  # how many each seat holds
+    squares: tuple[int, ...]  # the number of squares that each seat holds
 
 
 Event = (

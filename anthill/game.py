@@ -43,7 +43,8 @@ _ANSWERS: dict[Ask, dict[type, Callable[[State, Any], None]]] = {
     Ask.NEST: {do.Meld: nest.meld, do.Pass: nest.decline_meld},
 }
 
-# How a rival's turn goes on when the seat that it was waiting for concedes.
+# Maps each decision that is put to a seat outside its own turn to the function that resumes the
+# turn if that seat concedes instead of answering.
 _WITHOUT_ANSWER = {
     Ask.TRADE: worker.resume_work,
     Ask.CALL: worker.ask_next_about_call,
@@ -58,12 +59,13 @@ class Game:
     what is public; `advance`, `forks`, `links` and `on_phase` are internal.
 
     `first` is the seat that begins, or None to draw lots. `on_phase` is called with the state at
-    the end of every phase, set-up included. `forks` are the points at which a copied game has its
-    hidden cards and dice dealt again.
+    the end of every phase, set-up included. `forks` is for a game that was branched off a saved
+    one: it lists the moves after which the hidden cards and the dice are dealt again.
 
-    `links` holds the randomness that a network game's players have added to the seed, by round
-    and seat. A turn's link is mixed in as its Worker phase ends. Links are keyed by turn, and not
-    by the action's number, so that a review can try another move and still get that turn's dice.
+    `links` is set only in a network game. It maps (round, seat) to that turn's *link*: a value
+    from a player's hash chain, which is mixed into the seed as the Worker phase ends, so that
+    nobody can foresee the dice. Links are keyed by turn, and not by the action's number, so that
+    a review can try another move and still get that turn's dice.
     """
 
     links: Mapping[tuple[int, int], bytes] | None = None
@@ -140,14 +142,18 @@ class Game:
         handler = _find_handler(state.ask, action)
         state.events = []
         handler(state, action)
-        if self.links and isinstance(action, do.Discard):
+        if self.links and isinstance(action, do.Discard):  # a Discard ends the Worker phase
             link = self.links.get((state.round, state.turn))
             if link:
                 state.chance = state.chance.mixed_with(link)
         return self._finish_move()
 
     def advance(self, move: Move) -> list[Event]:
-        """Play a move from a record. This is like `apply`, but also accepts an intervention."""
+        """Play a move from a game's move log, and return the events that follow from it.
+
+        This is like `apply`, but also accepts an intervention, such as a `Forfeit`, which is not
+        the asked seat's decision.
+        """
         if not isinstance(move, Intervention):
             return self.apply(move)
         state = self.state
@@ -239,7 +245,7 @@ def _is_last_turn_of_round(state: State) -> bool:
 def _begin_next_turn(state: State) -> None:
     seat = state.turn
     if state.round == 0:
-        seat = state.first - 1
+        seat = state.first - 1  # set-up has just ended, so the loop's first step reaches `first`
     # Visit dead seats too: a round may begin at one, and a dead colony's Rain stops at its seat.
     while True:
         seat = (seat + 1) % len(state.colonies)

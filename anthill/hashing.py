@@ -15,7 +15,7 @@ RULES_VERSION = 1
 
 _SQUARES = Struct(">64I")
 _MASKS = Struct(">4Q")
-_COLONY = Struct(">Q3I?")
+_COLONY = Struct(">Q3I?")  # the mask of its squares, its three token counts, and `alive`
 
 
 def _encode_numbers(*numbers: int | None) -> bytes:
@@ -45,7 +45,10 @@ def encode_options(options: Options) -> bytes:
 
 
 def encode(state: State) -> dict[str, bytes]:
-    """Encode the whole state, field by field, so that a desync report can name what differs."""
+    """Encode the whole state, as a mapping from each field's name to its bytes.
+
+    The fields are kept apart so that, if two players' states differ, the report can name the field.
+    """
     options = state.options
     encoded = {
         "options": encode_options(options),
@@ -61,6 +64,7 @@ def encode(state: State) -> dict[str, bytes]:
         "attack": _encode_attack(state.attack),
         "winners": bytes(state.winners or ()),
     }
+    # These two fields are encoded only under their house rules, and so change no other game's hash.
     if options.overrun:
         encoded["overrun"] = bytes(state.overrun)
     if options.regroup:

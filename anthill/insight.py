@@ -13,7 +13,8 @@ from anthill.phases.worker import CARDS_DRAWN
 from anthill.state import Phase
 from anthill.view import View
 
-_MERCY_WARNING_MARGIN = 6  # squares short of the lead that ends a game
+# `near_mercy` reports a lead that is within this many squares of `MERCY_LEAD`.
+_MERCY_WARNING_MARGIN = 6
 
 
 class Income(NamedTuple):
@@ -27,10 +28,12 @@ class Income(NamedTuple):
 class Risk(NamedTuple):
     """What an attack may cost the attacker."""
 
-    worst: Card | None  # the best answer that the defender could hold
-    ants_lost: int  # attackers that it would kill
-    chance: float  # that the defender can answer, if their hand is a random set of unseen cards
-    entered: int  # how many of the cleared squares could still be taken, after that card
+    worst: Card | None  # the highest Fight card that the defender might hold and could play
+    ants_lost: int  # how many attackers `worst` would kill
+    # The probability that the defender can play any Fight card, if their hand is a random set of
+    # the unseen cards.
+    chance: float
+    entered: int  # how many cleared squares the attacker could still move into after `worst`
 
 
 def income(view: View, seat: SeatNumber) -> Income:
@@ -140,7 +143,7 @@ def squares_at_risk(view: View) -> list[Square]:
 
 
 def threats(view: View) -> dict[tuple[Square, Square], tuple[Square, ...]]:
-    """Return the most squares that each possible enemy attack could clear, by (source, target)."""
+    """Map the (source, target) of each possible enemy attack to the squares it clears at worst."""
     fight_cards = _fight_cards_rivals_could_get(view)
     attackers = [rival for rival in view.rivals() if may_attack_again(view, rival)]
     cleared = {}
@@ -205,7 +208,10 @@ def risk_of(view: View, attack: Attack) -> Risk:
 
 
 def near_mercy(view: View) -> tuple[SeatNumber, int] | None:
-    """Return the leader and their lead, if a good turn or two could end the game by mercy."""
+    """Return the leader and their lead in squares, if the `mercy` rule may soon end the game.
+
+    That house rule awards the game to a seat that leads by `MERCY_LEAD` squares.
+    """
     if not view.options.mercy or view.ask is None or view.round < MERCY_ROUND - 1:
         return None
     sizes = [colony.held.bit_count() for colony in view.colonies]

@@ -16,7 +16,7 @@ MAX_BOT_GAME_ROUNDS = 1000  # a game that lasts more rounds than this is abandon
 class Result(NamedTuple):
     """The outcome and length of a game among bots."""
 
-    winners: tuple[int, ...]  # several in a draw, and none if the game was given up
+    winners: tuple[int, ...]  # several in a draw, and none if the game was abandoned
     rounds: int
     turns: int
 

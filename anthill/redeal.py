@@ -13,9 +13,10 @@ from anthill.view import View
 
 @dataclass(frozen=True, slots=True)
 class Fork:
-    """The point at which a copied game gets new dice and hands, and so leaves its original.
+    """The point at which a game that was copied from a saved one gets new dice and hidden cards.
 
-    It is stored in the copy's record.
+    The two games are the same up to this point. The fork is saved with the copy, so that the copy
+    can be replayed.
     """
 
     after: int  # how many moves are played first
@@ -50,7 +51,7 @@ def _deal_hand(state: State, size: int, known: Sequence[Card] = ()) -> list[Card
 
 def sample_state(view: View, seed: bytes) -> State:
     """Return a random one of the states that are consistent with a view."""
-    known_cards = {}
+    known_cards = {}  # maps a seat to the cards that the view shows it to hold
     if view.offer:
         known_cards[view.turn] = view.offer.cards
     known_cards[view.seat] = view.hand

@@ -29,7 +29,7 @@ class Phase(StrEnum):
 
 
 class Refusal(NamedTuple):
-    """A run of offers from `seat` that `rival` has declined, the latest in `round`."""
+    """A note that `rival` has declined `times` offers in a row from `seat`, the last in `round`."""
 
     seat: SeatNumber
     rival: SeatNumber
@@ -41,7 +41,7 @@ class Refusal(NamedTuple):
 class Colony:
     """One seat's pieces: its squares, its cards and its tokens."""
 
-    held: Mask = 0  # the squares that it has ants on
+    held: Mask = 0  # a bitmask of the squares that it has ants on
     hand: list[Card] = field(default_factory=list)  # kept sorted
     tokens: Tokens = (0, 0, 0)
     alive: bool = True
@@ -58,30 +58,30 @@ class State:
     chance: Chance
     colonies: list[Colony]
     yard: Yard = field(default_factory=Yard)
-    ants: list[int] = field(default_factory=lambda: [0] * 64)  # by square
-    food: list[int] = field(default_factory=lambda: [0] * 64)  # by square
-    fed: Mask = 0  # the squares that have food; derived from `food`, so not hashed
+    ants: list[int] = field(default_factory=lambda: [0] * 64)  # the ants on each square
+    food: list[int] = field(default_factory=lambda: [0] * 64)  # the Food lying on each square
+    fed: Mask = 0  # a bitmask of the squares that have food; derived from `food`, so not hashed
     # Both piles stay sorted and a draw picks at random, so there is no order to leak.
     deck: list[Card] = field(default_factory=lambda: list(DECK))
     discard: list[Card] = field(default_factory=list)
-    rain: int | None = None  # the seat whose next turn stops it
+    rain: int | None = None  # the seat whose next turn stops the Rain; None if it is not raining
     first: int = 0  # the seat that begins each round
     round: int = 0
     turn: SeatNumber = 0  # whose turn it is
     phase: Phase = Phase.SETUP
     ask: Ask | None = None  # the decision that the game is waiting for
     asked: SeatNumber = 0  # the seat that must make it
-    offers: int = 0  # how many have been made this turn
+    offers: int = 0  # how many trade offers have been made this turn
     called: bool = False  # whether ending the game has been proposed this turn
     offer: Offer | None = None  # the offer that awaits an answer
     attack: Attack | None = None  # the attack in progress
-    overrun: tuple[Square, ...] = ()  # what that attack has cleared beyond its target
+    overrun: tuple[Square, ...] = ()  # the squares that the attack has cleared beyond its target
     melded: bool = False  # whether this turn had a meld; its Scout phase resets this
     winners: tuple[int, ...] | None = None
     # No rule reads these three, and they are not hashed.
     quiet: bool = False  # if set, no events are made, which speeds up simulations
-    events: list[Event] = field(default_factory=list)  # since the last action
-    refusals: tuple[Refusal, ...] = ()
+    events: list[Event] = field(default_factory=list)  # what the latest move has led to
+    refusals: tuple[Refusal, ...] = ()  # declined offers, which the `expert` bot remembers
 
     def copy(self) -> "State":
         """Return a copy that shares nothing mutable with this state."""
@@ -131,6 +131,7 @@ class State:
         return mask
 
     def add_ants(self, seat: SeatNumber, square: Square, ants: int) -> None:
+        """Put ants on a square, which must be empty or already the seat's."""
         self.ants[square] += ants
         self.colonies[seat].held |= 1 << square
 

@@ -21,7 +21,8 @@ class Checkpoints:
     def save_if_due(self, position: int, game: Game) -> None:
         """Take a copy of the game if one is due. Call this at every position, in order.
 
-        Taking a copy again, after a rewind, drops the copies that came after it.
+        If the caller has gone back to an earlier position, the new copy replaces the old one for
+        that position, and all later copies are dropped.
         """
         index, moves_since = divmod(position, _MOVES_PER_CHECKPOINT)
         if moves_since == 0:

@@ -17,7 +17,7 @@ NOBODY = -1  # the seat number in a spectator's view
 class ColonyView(NamedTuple):
     """What everyone can see of one colony."""
 
-    held: Mask  # the squares that it has ants on
+    held: Mask  # a bitmask of the squares that it has ants on
     hand_size: int
     tokens: Tokens
     alive: bool
@@ -35,7 +35,7 @@ class View(NamedTuple):
     ants: tuple[int, ...]
     food: tuple[int, ...]
     yard: Yard
-    deck: int  # how many cards it has
+    deck: int  # the number of cards in the deck
     discard: tuple[Card, ...]
     rain: bool  # whether it is raining
     options: Options
@@ -45,12 +45,12 @@ class View(NamedTuple):
     phase: Phase
     ask: Ask | None
     asked: SeatNumber
-    offers_left: int  # in this turn
+    offers_left: int  # how many more trade offers may be made this turn
     called: bool
-    offer: Offer | None  # only for the two seats in the trade
+    offer: Offer | None  # the pending offer; None for the seats outside the trade
     attack: Attack | None
     winners: tuple[int, ...] | None
-    rain_seat: SeatNumber | None = None  # whose next turn stops the rain
+    rain_seat: SeatNumber | None = None  # the seat whose next turn stops the Rain
     refusals: tuple[Refusal, ...] = ()
     overrun: tuple[Square, ...] = ()
     melded: bool = False
@@ -64,7 +64,7 @@ class View(NamedTuple):
 
     @property
     def excess(self) -> int:
-        """How many cards must go at the end of the Worker phase."""
+        """How many cards this seat must discard at the end of the Worker phase."""
         return max(0, len(self.hand) - HAND_LIMIT)
 
     def cards(self, kind: Kind) -> list[Card]:

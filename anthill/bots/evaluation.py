@@ -9,6 +9,10 @@ recompute the group that its move changes:
 
 Each feature has two weights, one for the start of a game and one for its end, which are blended by
 the rounds left. `python -m tests.tools.fit` fits them by self-play.
+
+"We", "our" and "mine" refer to the seat being evaluated, and "they" to all its rivals together.
+A `Mask` is a bitmask of squares. A *site* is an empty square on which a side could hatch ants, and
+a *contact* is one of our stacks paired with an enemy stack next to it.
 """
 
 from collections.abc import Sequence
@@ -28,7 +32,8 @@ from anthill.bots.lookahead import (
 from anthill.cards import Card, Kind
 from anthill.view import View
 
-# The features' names, in the order in which the `_..._features` functions return them.
+# The features' names, in the order in which the `_..._features` functions return them. Comments
+# in those functions explain the less obvious ones.
 GROUND = (
     "squares", "their squares", "nearer", "theirs nearer", "sites", "their sites",
     "covered", "their covered", "spots", "their spots", "covered near", "spots near",
@@ -42,13 +47,14 @@ HAND = (
     "brood", "forage", "dig", "breed", "kinds", "spares", "food tokens", "dig tokens",
     "breed tokens", "fighter", "fighters", "best fighter",
 )  # fmt: skip
-Weights = dict[str, tuple[float, float]]  # by feature: its weight at the start, and at the end
+# Maps each feature's name to its weight at the start of a game, and its weight at the end.
+Weights = dict[str, tuple[float, float]]
 
 HORIZON = 25  # the length, in rounds, of the games that the weights were fitted on
-_CARD_LEVELS = 0b11111111110  # bits 1 to 10
-_WIPE_OUT_VALUE = 100
+_CARD_LEVELS = 0b11111111110  # a bitmask with bit n set for each card level n, from 1 to 10
+_WIPE_OUT_VALUE = 100  # the value of leaving the other side with no ants
 
-# The house rules of `blitz` have hand-picked weights, in squares.
+# The weights for the `regroup` and `overrun` house rules are set, not fitted. They are in squares.
 REGROUP_VALUE = 1.0
 _OUR_OVERRUN_VALUE = 0.6
 _THEIR_OVERRUN_VALUE = 1.0
@@ -87,6 +93,7 @@ class Evaluator:
         self._hand_weights = _blend_weights(weights, HAND, earliness)
         if rounds_left(view) == 0:
             # In the last round, all that counts is each side's squares, and keeping them.
+            # `_weighted_sum` ignores the features that these shortened lists give no weight.
             self._ground_weights = [1, -1]
             self._hand_weights = []
 
@@ -124,7 +131,7 @@ class Evaluator:
     ) -> float:
         """Value each square that could be overrun by the chance that its attacker has a card."""
         value = 0.0
-        held = sum([1 << (level - 1) for level in fighters])
+        held = sum([1 << (level - 1) for level in fighters])  # a bitmask of our Fight levels
         if rounds_left(self.view):
             ours = overrun_levels(contacts, stacks.ants, stacks.theirs)
             for levels in ours[:MAX_OVERRUN_DEPTH]:
@@ -163,7 +170,7 @@ class Evaluator:
         return (
             mine.bit_count(),
             theirs.bit_count() * self._per_rival,
-            nearer.bit_count(),
+            nearer.bit_count(),  # "nearer": the empty squares that we would reach first
             (empty ^ nearer).bit_count() * self._per_rival,
             sqrt(sites.bit_count()),
             sqrt(their_sites.bit_count() * self._per_rival),
@@ -174,9 +181,9 @@ class Evaluator:
             covered_near,
             spots_near,
             (nearer & covered).bit_count(),
-            (beside(mine) & theirs & covered).bit_count(),
+            (beside(mine) & theirs & covered).bit_count(),  # "covered in reach" of an attack
             sum([food for square, food in self._food if square & mine]) / 3,
-            (sites & their_sites).bit_count(),
+            (sites & their_sites).bit_count(),  # "contested": sites open to both sides
             total_distance / 10,
             reach / 3,
         )
@@ -244,21 +251,21 @@ def _front_features(
             our_levels |= (2 << ours) - (1 << theirs)
             our_ways += ours - theirs + 1
     return (
-        (their_levels & _CARD_LEVELS).bit_count() / 3,
-        sqrt(their_ways),
-        (our_levels & _CARD_LEVELS).bit_count() / 3,
-        sqrt(our_ways),
-        add_up([1 / stack for stack in our_stacks.values()]),
+        (their_levels & _CARD_LEVELS).bit_count() / 3,  # "danger"
+        sqrt(their_ways),  # "dangers"
+        (our_levels & _CARD_LEVELS).bit_count() / 3,  # "chance"
+        sqrt(our_ways),  # "chances"
+        add_up([1 / stack for stack in our_stacks.values()]),  # "thin": high for small stacks
         add_up([1 / stack for stack in their_stacks.values()]),
         sum(our_stacks.values()) / 5,
         sum(their_stacks.values()) / 5,
-        max(our_stacks.values()) / 3,
-        any(our_levels >> level & 1 for level in fighters),
+        max(our_stacks.values()) / 3,  # "spearhead": our largest stack at the front
+        any(our_levels >> level & 1 for level in fighters),  # "can clear" with a card in hand
     )
 
 
 def _hand_features(hand: Sequence[Card], tokens: Sequence[int]) -> tuple[float, ...]:
-    best_levels = [0, 0, 0, 0]  # by kind
+    best_levels = [0, 0, 0, 0]  # the highest level held of each kind, or 0
     spare_levels = 0  # the sum over the meld cards that are not the best of their kind
     for card in hand:  # it is sorted, so the last card of each kind is its best
         if card.kind is not Kind.FIGHT:

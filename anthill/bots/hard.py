@@ -43,7 +43,8 @@ class HardBot(Bot):
     def choose(self, view: View) -> Action:
         if view.ask is Ask.WORK:
             return _choose_offer(view) or _choose_discard(view)
-        # The weights were fitted on short games, so in a long war it plays as `normal` does.
+        # The weights were fitted on short games, so play as `normal` does while this colony
+        # touches an enemy and the game has longer to run than those had.
         if view.ask is not Ask.DEFEND and rounds_left(view) > HORIZON and view.front():
             return advise(view)
         search = _TurnSearch(view, self.weights)
@@ -67,14 +68,14 @@ def _choose_offer(view: View) -> Offer | None:
     missing_kinds = [kind for kind in MELD_KINDS if not view.cards(kind)]
     spare = []
     for kind in MELD_KINDS:
-        spare += view.cards(kind)[:-1]
+        spare += view.cards(kind)[:-1]  # cards come lowest first, so this keeps back the best
 
     if len(missing_kinds) == 1:
         wanted = missing_kinds[0]
         # Until the colonies meet, a Fight card is worth far less than a turn's growth.
         fighters = view.cards(Kind.FIGHT)
         if view.front():
-            fighters = fighters[:-1]
+            fighters = fighters[:-1]  # keep back the highest
         spare = [*reversed(fighters), *spare]
     elif view.front():
         wanted = Kind.FIGHT  # a Fight card that we buy cannot be played against us
@@ -114,12 +115,17 @@ class _TurnSearch:
         self._evaluator = Evaluator(view, weights)
         self._stacks = Stacks.from_view(view)
         self._largest_meld = best_meld(view)
+        # The value of the cards that the `regroup` house rule gives for a turn with no meld.
         self._regroup_bonus = 0.0
         if view.options.regroup and rounds_left(view):
             self._regroup_bonus = REGROUP_VALUE
 
     def choose_meld(self) -> Action:
-        """Place the largest brood step by step, and try each step as a smaller brood too."""
+        """Return the best meld, or Pass.
+
+        The largest possible brood is placed step by step. After each step, the melds that hatch
+        just the ants placed so far are tried, since a smaller brood may save cards or tokens.
+        """
         view = self._view
         best: Action = Pass()
         if self._largest_meld is None:
@@ -180,6 +186,7 @@ class _TurnSearch:
         return board_value + self._evaluator.hand_value(hand, self._view.tokens)
 
     def _hand_value_after(self, hand: Sequence[Card], meld: Meld) -> float:
+        """Return the value of the cards and tokens that are left after paying for a meld."""
         tokens = tokens_left(self._view.tokens, meld)
         return self._evaluator.hand_value(swap_cards(hand, given=meld.cards), tokens)
 

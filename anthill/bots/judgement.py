@@ -1,4 +1,8 @@
-"""Rules of thumb that the bots share: what cards and squares are worth, and how to meld."""
+"""Rules of thumb that the bots share: what cards and squares are worth, and how to meld.
+
+A *brood* is the ants that a meld hatches, and a *site* is a square on which they may be put. The
+*front* is the squares next to an enemy stack. A `Mask` is a bitmask of squares.
+"""
 
 from collections.abc import Container, Iterable, Sequence
 
@@ -10,6 +14,7 @@ from anthill.phases.nest import MELD_KINDS, card_strength
 from anthill.view import View
 
 _MAX_DISTANCE = 16  # a square that is further from the enemy, or cut off, counts as this far
+_TYPICAL_FIGHT_LEVEL = 5  # the card to build a stack for, when the hand has no Fight card
 
 
 def add_up(numbers: Iterable[float]) -> float:
@@ -26,7 +31,7 @@ def add_up(numbers: Iterable[float]) -> float:
 def _card_worths(hand: Iterable[Card]) -> dict[Card, float]:
     """Value each card. The best of a kind counts in full, and each further one for less."""
     worths: dict[Card, float] = {}
-    better_cards = dict.fromkeys(Kind, 0)
+    better_cards = dict.fromkeys(Kind, 0)  # how many higher cards of each kind have been valued
     for card in sorted(hand, reverse=True):
         worth = 3 + 0.4 * card.level if card.kind is Kind.FIGHT else 4 + card.level
         worths[card] = worth * 0.55 ** better_cards[card.kind]
@@ -81,6 +86,7 @@ def best_meld(view: View) -> Meld | None:
     cards_by_kind = [view.cards(kind) for kind in MELD_KINDS]
     if not all(cards_by_kind):
         return None
+    # Each list is lowest first, so the last cards make the largest brood.
     brood = view.brood([cards[-1] for cards in cards_by_kind], view.tokens)
     forage, dig, breed = [_lowest_sufficient(cards, brood, view.rain) for cards in cards_by_kind]
     return fill_tokens(view, (forage, dig, breed))
@@ -166,14 +172,14 @@ def place_brood(view: View, brood: int, avoid: Container[int] = ()) -> tuple[tup
 
     front = [site for site in sites if rater.beside_enemies >> site & 1]
     fighters = view.cards(Kind.FIGHT)
-    best_level = fighters[-1].level if fighters else 5
+    best_level = fighters[-1].level if fighters else _TYPICAL_FIGHT_LEVEL
     overrun_lengths = {site: rater.overrun_length(site, best_level) for site in front}
 
     def priority(square: Square) -> float:
         ants = view.ants[square] + placed.get(square, 0)
         if not front:
             return worths[square] - 0.1 * ants
-        if ants < best_level:  # first finish one stack that can play our best card
+        if ants < best_level:  # first build one stack up until it can play the best Fight card
             return 10 + ants + 0.2 * worths[square] + 2 * overrun_lengths[square]
         return worths[square] + 0.3 * min(rater.threat(square), 10) - 0.6 * ants
 

@@ -1,4 +1,9 @@
-"""Predictions of what a move would lead to, shared by the searches of `hard` and `expert`."""
+"""Predictions of what a move would lead to, shared by the `hard` and `expert` bots.
+
+"We", "our" and "mine" refer to the seat that is deciding, and "they" to all its rivals together.
+A `Mask` is a bitmask of squares. To *overrun* is to clear further stacks in a line behind an
+attack's target, under the house rule of that name.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
@@ -17,15 +22,16 @@ Levels = int  # a set of card levels, as a bit mask in which bit 0 is level 1
 Contact = tuple[Square, Square]  # a stack, and an enemy stack next to it
 
 MAX_OVERRUN_DEPTH = 5  # how many squares behind a target are considered
-MAX_USEFUL_STACK = 11  # it can play any card and survive any card, so more ants add little
+# A stack of this many ants can play any card and survive any card, so more ants add little.
+MAX_USEFUL_STACK = 11
 
 
 class Stacks(NamedTuple):
     """All the ants on the board, divided into one seat's and its rivals'."""
 
     mine: Mask
-    theirs: Mask  # all rivals together
-    ants: Sequence[int]  # by square
+    theirs: Mask  # the squares of all the rivals together
+    ants: Sequence[int]  # the number of ants on each square
 
     @classmethod
     def from_view(cls, view: View) -> "Stacks":
@@ -59,7 +65,9 @@ class Stacks(NamedTuple):
 
 
 def after_fight(view: View, attack: Attack, answer: int) -> Stacks:
-    """Return the board after an attack, ours or theirs, that a card of level `answer` meets.
+    """Return the board after an attack, whether we make it or suffer it.
+
+    `answer` is the level of the defender's card, or 0 for none.
 
     The attacker is assumed to move in, unless that would leave its own square empty.
     """
@@ -103,7 +111,8 @@ def overrun_levels(
     """Return the Fight levels with which the first stack of some contact could overrun the second.
 
     Item n of the list holds the levels that would clear n + 1 squares behind the target, up to
-    `MAX_OVERRUN_DEPTH`. A last item holds those that would clear one of the `prizes` there.
+    `MAX_OVERRUN_DEPTH`. One extra item at the end holds the levels that would clear a square of
+    `prizes` behind the target. `defenders` is the squares of the side under attack.
     """
     by_depth = [0] * MAX_OVERRUN_DEPTH
     reaching_a_prize = 0
@@ -165,7 +174,7 @@ class _MeldPart(NamedTuple):
 
 
 def melds_for(view: View, places: tuple[tuple[Square, int], ...]) -> Iterator[Meld]:
-    """Yield the thrifty melds that hatch exactly the ants in `places`."""
+    """Yield melds that hatch exactly the ants in `places`, using low cards or few tokens."""
     brood = sum(ants for _, ants in places)
     combinations = product(
         _thrifty_parts(view, Kind.FORAGE, brood),

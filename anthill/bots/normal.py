@@ -10,7 +10,9 @@ from anthill.cards import Kind
 from anthill.insight import squares_cleared_by
 from anthill.view import View
 
-_MIN_BROOD_WITH_REGROUP = 2  # a smaller one is worth less than the cards that passing would draw
+# Under the `regroup` house rule, a turn with no meld draws cards. They are worth more than a meld
+# that hatches fewer ants than this.
+_MIN_BROOD_WITH_REGROUP = 2
 
 
 class EasyBot(Bot):
@@ -24,7 +26,7 @@ class EasyBot(Bot):
         return advise(view)
 
     def _fight(self, view: View) -> Action:
-        """Pick a random attack, preferring one that overruns, and then one that clears a square."""
+        """Pick a random attack, preferring one that clears several squares, or else one square."""
         attacks = view.attacks()
         if not attacks:
             return plan_march(view) or Pass()
@@ -116,6 +118,7 @@ def plan_march(view: View) -> March | None:
 
 
 def _hatch(view: View) -> Action:
+    """Play the meld that hatches the most ants, or pass if there is none worth playing."""
     meld = best_meld(view)
     if meld is None:
         return Pass()

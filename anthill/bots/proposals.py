@@ -1,4 +1,6 @@
-"""The default move that a prompt proposes to a person: `normal`'s, without its worst blunders.
+"""The default move that the game proposes to a human player at each decision.
+
+It is the `normal` bot's move, which `advise` returns, with that bot's worst blunders removed.
 
 The proposals are deliberately modest, so that thinking pays. The blunders cannot be fixed in
 `advise` itself, because `normal`'s seeded games must never change.
@@ -38,8 +40,9 @@ def discard_order(view: View) -> list[Card]:
     """Return the hand in the order in which to give it up, the most dispensable card first."""
     cards = sorted_by_worth(view.hand)
     if not enemy_is_near(view) and not view.options.march:
-        cards.sort(key=lambda card: card.kind is not Kind.FIGHT)  # they are no use yet
+        cards.sort(key=lambda card: card.kind is not Kind.FIGHT)  # Fight cards first: no use yet
     to_keep = cards_to_keep(view)
+    # This moves the cards to keep to the end. The sort is stable, so the rest stay in order.
     cards.sort(key=lambda card: card in to_keep)
     return cards
 

@@ -1,4 +1,4 @@
-"""The `random` bot."""
+"""The `random` bot, the weakest level, which picks among legal moves with no strategy."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -58,6 +58,7 @@ class RandomBot(Bot):
         return self._pick(actions or [Pass()])
 
     def _work(self, view: View) -> Action:
+        """Play the Worker phase: sometimes offer a trade, and otherwise discard at random."""
         if view.hand and view.offers_left and self.rng.random() < _OFFER_CHANCE:
             return self._offer(view)
         if not view.excess:

@@ -40,6 +40,7 @@ def collect_income(state: State) -> None:
 
 
 def _roll(state: State) -> None:
+    """Roll the d20, and apply that entry of `EVENTS`."""
     roll = state.chance.roll(20)
     state.emit(Rolled, state.turn, roll)
     _name, effect = EVENTS[roll]

@@ -1,9 +1,9 @@
-"""The Fight phase: one attack and its answer, or a march.
+"""The Fight phase: one attack and the defender's answering card, or a march.
 
 The seat whose turn it is gets `Ask.FIGHT`. After an attack, a defender who holds any card gets
 `Ask.DEFEND`, and then both cards take effect at once, in an *exchange*. If the target is cleared,
-the attacker gets `Ask.MOVE_IN`. If both stacks survive a long fight, the attacker gets `Ask.PRESS`,
-and may attack again.
+the attacker gets `Ask.MOVE_IN`. Under the `long_fights` house rule, if both stacks survive, the
+attacker gets `Ask.PRESS`, and may attack again.
 
 Whether a seat is asked depends only on what is public. Skipping a defender who holds no Fight
 card would tell everyone so.
@@ -41,7 +41,11 @@ def casualties(attack: Attack, answer: int, ants: Sequence[int]) -> Casualties:
 
 
 def overrun_squares(attack: Attack, ants: Sequence[int], defenders: Mask) -> tuple[Square, ...]:
-    """Return the squares behind its target that an attack clears under `overrun`, nearest first."""
+    """Return the squares behind its target that an attack clears, nearest first.
+
+    Under the `overrun` house rule, what is left of the card's level carries on in a straight line,
+    and kills whole stacks only. `defenders` is the bitmask of the defending colony's squares.
+    """
     cleared = []
     strength_left = attack.card.level - ants[attack.target]
     for square in squares_beyond(attack.source, attack.target):
@@ -199,7 +203,10 @@ def _check_step(state: State, source: Square, target: Square) -> None:
 
 
 def _check_card(state: State, seat: SeatNumber, card: Card, stack: Square | None) -> None:
-    """Raise unless this is a Fight card that the seat holds, and that `stack` may play."""
+    """Raise unless this is a Fight card that the seat holds, and that `stack` may play.
+
+    `stack` is the square of the stack that fights, or None for a march, which any card allows.
+    """
     state.check_holds(seat, (card,))
     if card.kind is not Kind.FIGHT:
         raise IllegalActionError(f"{card.title} is not a Fight card.")

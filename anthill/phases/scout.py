@@ -4,8 +4,9 @@ from anthill.board import squares_in
 from anthill.events import OpenedLarder, Regrouped
 from anthill.state import State
 
-REGROUP_CARDS = 2  # drawn after a turn with no meld, under `regroup`
-# Under `larder`, a colony with this many Food tokens must buy cards, at this price each.
+REGROUP_CARDS = 2  # the cards drawn after a turn with no meld, under the `regroup` house rule
+# Under the `larder` house rule, a colony with `FULL_LARDER` Food tokens or more must buy cards,
+# at `CARD_PRICE` tokens each.
 FULL_LARDER = 8
 CARD_PRICE = 4
 
@@ -35,7 +36,7 @@ def _take_food(state: State) -> None:
 
 
 def larder_cards(food: int) -> int:
-    """Return how many cards a colony must buy before its larder is no longer full."""
+    """Return how many cards a colony must buy to bring its Food below `FULL_LARDER`."""
     return max(0, (food - FULL_LARDER) // CARD_PRICE + 1)
 
 

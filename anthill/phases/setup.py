@@ -6,12 +6,12 @@ from anthill.board import EVERYWHERE, Mask, Terrain, Yard, beside, is_connected,
 from anthill.state import State
 
 STARTING_ANTS = 10
-OPENING_HAND = 7  # cards, under `opening_hand`
+OPENING_HAND = 7  # the cards dealt to each seat under the `opening_hand` house rule
 EVEN_YARD_CANDIDATES = 40  # `even_yard` rolls this many yards, and keeps the most even
 
 # Each seat's starting square, by the number of players.
 _STARTS = {2: "a1 h8", 3: "a1 a8 h8", 4: "a1 a8 h8 h1"}
-_FAIR_STARTS = _STARTS | {3: "a1 d8 h4"}
+_FAIR_STARTS = _STARTS | {3: "a1 d8 h4"}  # the same, under the `fair_start` house rule
 # How many d6 are rolled for the number of squares of each terrain, in the order of rolling.
 _TERRAIN_DICE = {Terrain.SWEET: 1, Terrain.SLAB: 2, Terrain.DRY: 1, Terrain.COVERED: 1}
 
@@ -36,7 +36,7 @@ def begin(state: State, first: int | None) -> None:
 
 
 def _roll_yard(state: State) -> Yard:
-    """Roll for terrain on free squares. Slabs never cut the yard in two."""
+    """Roll for terrain on free squares. Slabs, which are impassable, never split the board."""
     masks = dict.fromkeys(Terrain, 0)
     taken = state.occupied()
     for terrain, dice in _TERRAIN_DICE.items():
@@ -70,7 +70,10 @@ def _roll_even_yard(state: State) -> Yard:
 
 
 def start_values(starts: Sequence[Mask], yard: Yard) -> list[int]:
-    """Return what each start is worth: the squares nearest to it, with extra for spots."""
+    """Return what each start is worth: the squares nearest to it, with extra for income squares.
+
+    Each of `starts` is a bitmask that holds one seat's starting square.
+    """
     values = []
     for territory in _territories(starts, yard):
         value = territory.bit_count()

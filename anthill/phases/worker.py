@@ -88,7 +88,7 @@ def decline(state: State, _: Pass) -> None:
 def _count_refusals(state: State, refused: bool) -> None:
     """Extend or reset the run of offers that the asked rival has refused from this seat.
 
-    `expert` reads the count, so as not to pester a rival who keeps refusing.
+    The `expert` bot reads the count, so as not to pester a rival who keeps refusing.
     """
     earlier_times = 0
     refusals = []

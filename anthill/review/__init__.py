@@ -1,4 +1,6 @@
-"""Analysis of a finished game, with `expert`'s network. It loads numpy, so import it late.
+"""Analysis of a finished game, using the `expert` bot's neural network.
+
+These modules load numpy, so import them only when a review is wanted.
 
 analysis.py         the review of a whole game, built from the three modules below
 course.py           each seat's chance of winning, after every draw, trade, roll and move

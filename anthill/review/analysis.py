@@ -1,4 +1,9 @@
-"""The analysis of a whole game: its chances turn by turn, and a verdict on one seat's choices."""
+"""The analysis of a whole game: the chances of winning, and verdicts on one seat's choices.
+
+A *position* is a number: how many moves have been played. A *verdict* compares a move with the one
+that the `expert` bot would have made. A *mistake* is a move that clearly lowered the chance of
+winning, and a *slip* is one that cost squares but hardly changed that chance.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import Protocol
@@ -12,12 +17,12 @@ from anthill.review.verdicts import Verdict, verdict
 from anthill.state import State
 from anthill.timeline import Timeline
 
-_CHART_SHARE = 0.4  # of `progress`; judging is the rest
-_MAX_SLIPS = 3
+_CHART_SHARE = 0.4  # the fraction of `progress` that `chart` accounts for; `judge` is the rest
+_MAX_SLIPS = 3  # how many slips are listed for a game with no mistakes
 
 
 class PlayedGame(Protocol):
-    """What an analysis needs from a game's record, beyond its timeline."""
+    """What an analysis needs from a game's move log, beyond its timeline."""
 
     def new_game(self, on_phase: Callable[[State], None] | None = None) -> Game:
         """Return the game at its start."""
@@ -39,10 +44,11 @@ class GameAnalysis:
         self.seat = seat  # whose decisions are judged; change it, and run `judge` again
         self.turns: list[ReviewedTurn] = []
         self.points: list[TurningPoint] = []
-        self.yard_chances: list[float] = []  # each seat's, from the board alone
+        self.yard_chances: list[float] = []  # each seat's chance from the starting board alone
         self._played = played
         self._is_charted = False
-        self._verdicts: dict[int, Verdict | None] = {}  # by position, for every seat
+        # Maps each position judged so far, whichever seat moved there, to its verdict.
+        self._verdicts: dict[int, Verdict | None] = {}
 
     # ---- Running it
 
@@ -55,9 +61,11 @@ class GameAnalysis:
         """Work out the chances after each turn, and then the turning points."""
         if self._is_charted:
             return
-        # A run that was abandoned may still be finishing a piece, so each fills a list of its own.
+        # An abandoned run of this generator may still be working on a turn in another thread, so
+        # each run appends to a list of its own.
         turns: list[ReviewedTurn] = []
         self.turns = turns
+        # Creating a game runs its set-up, so `states[0]` is the state at the end of set-up.
         states: list[State] = []
         self._played.new_game(on_phase=lambda state: states.append(state.copy()))
         self.yard_chances = course.yard_chances(states[0])
@@ -122,7 +130,10 @@ class GameAnalysis:
 
     @property
     def loss(self) -> float | None:
-        """The squares of the final lead that the seat's choices gave up in a round, on average."""
+        """The average cost per round of the seat's choices, in squares of its final lead.
+
+        It is None until there is a verdict.
+        """
         losses = [found.loss for found in self.verdicts.values()]
         if not losses:
             return None
@@ -135,6 +146,7 @@ class GameAnalysis:
         return round_
 
     def _is_own_decision(self, position: int) -> bool:
+        """Return whether the seat's player chose this move, and not a bot playing for them."""
         if self.timeline.asked[position] != self.seat or self._played.stood_in(position):
             return False
         return not isinstance(self.timeline.actions[position], Intervention)

@@ -19,7 +19,10 @@ from anthill.phases.event import collect_income
 from anthill.state import Phase, State
 from anthill.view import view_of
 
-Chances = list[float]  # of winning, by seat
+Chances = list[float]  # each seat's chance of winning, from 0 to 1
+
+
+_NEAR_TIE_RATIO = 0.9  # a swing above this fraction of the largest counts as tied with it
 
 
 class Cause(Enum):
@@ -27,13 +30,13 @@ class Cause(Enum):
 
     DRAW = auto()  # the draw as a turn begins
     COVERED = auto()  # the draw from Covered spots
-    ROLL = auto()  # on the event table
-    RESUPPLY = auto()  # the draw from regrouping, or from a full larder
+    ROLL = auto()  # the roll on the event table
+    RESUPPLY = auto()  # the draw that the `regroup` or `larder` house rule gives
     ANSWER = auto()  # the defender had a card to answer an attack with
     PLAY = auto()  # a trade, or the moves of a phase
-    MISTAKE = auto()
-    GOOD_MOVE = auto()
-    CONCESSION = auto()
+    MISTAKE = auto()  # a move that was clearly worse than the `expert` bot's
+    GOOD_MOVE = auto()  # a move that was clearly better than the default proposed to the player
+    CONCESSION = auto()  # a seat conceded, or the players agreed to end the game
 
     @property
     def is_choice(self) -> bool:
@@ -82,7 +85,7 @@ class ReviewedTurn:
         """The seat whose chance moved most. The turn's own seat wins a near tie."""
         sizes = [abs(swing) for swing in self.swings]
         largest = max(sizes)
-        if sizes[self.seat] > 0.9 * largest:
+        if sizes[self.seat] > _NEAR_TIE_RATIO * largest:
             return self.seat
         return sizes.index(largest)
 
@@ -112,8 +115,9 @@ def chances(state: State) -> Chances:
     views = [view_of(state, seat) for seat in range(players)]
     if state.phase not in (Phase.SETUP, Phase.SCOUT):
         return network.default_network().chances(views, state.phase)
-    # The network was not trained on these two phases. But each ends with a turn about to begin,
-    # like the previous seat's Nest phase when it has melded, and so has no regrouping to come.
+    # The network was not trained on the ends of set-up and of the Scout phase. In both, a turn is
+    # about to begin, so they are presented as the end of the previous seat's Nest phase. `melded`
+    # is set so that the network expects no further cards from the `regroup` house rule.
     previous_seat = state.turn
     if state.phase is Phase.SETUP:
         previous_seat = (state.first - 1) % players
@@ -181,7 +185,7 @@ def review_turns(
             game.advance(action)
         turn = ReviewedTurn(state.round, state.turn, start, before=chances_after(game))
 
-    carried_events: list[Event] = []  # from the earlier actions of the phase in progress
+    carried_events: list[Event] = []  # the events from earlier actions of the phase in progress
     for position, action in enumerate(actions[start:], start + 1):
         phase_ends.clear()
         events = game.advance(action)

@@ -2,6 +2,9 @@
 
 Every draw, roll and move in such a turn is a possible cause, which accounts for some share of the
 turn's swing. The turn is a turning point only if one cause accounts for most of it.
+
+A *swing* is the change in a seat's chance of winning. A *position* is a number: how many moves
+have been played. The *proposed* move is the default that the game offers to a human player.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -18,10 +21,10 @@ from anthill.timeline import Timeline
 
 MAX_TURNING_POINTS = 5
 _MAX_TURNS_EXAMINED = 15
-_MIN_SWING = 0.05  # in the chance of winning
-_MIN_SHARE = 0.6  # of a turn's swing, that its cause must account for
+_MIN_SWING = 0.05  # a turn that changes the chance of winning by less than this is ignored
+_MIN_SHARE = 0.6  # the fraction of a turn's swing that its cause must account for
 
-# It gives the verdict on the move that was played at a position.
+# A function that returns the verdict on the move that was played at a position.
 VerdictLookup = Callable[[int], Verdict | None]
 
 
@@ -30,7 +33,7 @@ class TurningPoint(NamedTuple):
 
     turn: ReviewedTurn
     cause: Cause
-    position: int  # the best one to show
+    position: int  # the position that shows the cause best
     events: Sequence[Event] = ()  # what happened, if the cause is luck or a concession
     # Set if the cause is a move. For a good move, `better` is that move, and `played` is the
     # proposed move that it beat.

@@ -27,7 +27,7 @@ _SQUARES_PER_SCORE = 12  # the network's score is the final lead in squares, div
 # An apparent mistake is checked by playing on. In the last rounds, games are played to the end.
 _ENDGAME_ROUNDS = 2
 _ENDGAME_PLAYOUTS = 60
-# Before that, they are played for a few rounds, and then the network judges them.
+# Earlier in a game, each playout lasts a few rounds, and then the network judges the result.
 _LOOKAHEAD_ROUNDS = 2
 _LOOKAHEAD_PLAYOUTS = 16
 
@@ -40,7 +40,8 @@ class Verdict(NamedTuple):
     better: Action  # `expert`'s choice, which may be the same
     points: int  # what the played move cost; never below 0
     loss: float = 0.0  # the same cost, in squares of the final lead
-    trade: tuple[list[View], list[View]] | None = None  # every seat's view, before and after it
+    # If the move was a trade: every seat's view before the trade, and every seat's view after it.
+    trade: tuple[list[View], list[View]] | None = None
 
     @property
     def is_mistake(self) -> bool:
@@ -49,7 +50,7 @@ class Verdict(NamedTuple):
 
     @property
     def is_slip(self) -> bool:
-        """Whether the move cost squares but few points, as happens in a game that is decided."""
+        """Whether the move cost squares but few points, as happens once the result is clear."""
         return self.loss >= 1 and not self.is_mistake and not _is_endgame(self.view)
 
 
@@ -129,11 +130,14 @@ def _is_endgame(view: View) -> bool:
 def _confirmed_points(
     game: Game, estimate: float, better: list[Action], worse: list[Action], hindsight: bool = False
 ) -> int:
-    """Turn the network's `estimate` of the chance that `worse` loses against `better` into points.
+    """Return how many points the moves in `worse` cost, compared with those in `better`.
 
-    The network often misjudges two close moves, so what looks like a mistake is checked by playing
-    on. With `hindsight`, that uses the real hands. Otherwise the hidden cards are dealt afresh,
-    except in the endgame, where a move is worth no more than playing out the real game shows.
+    `estimate` is the network's figure for that cost, as a probability. The network often misjudges
+    two close moves, so an estimate that suggests a mistake is checked by playing on from both.
+
+    In the endgame, the real game is played to its end, and the lower of the two figures is taken.
+    Earlier, a few rounds are played and the two figures are averaged. Those rounds use the real
+    hands if `hindsight` is set, and otherwise the hidden cards are dealt afresh.
     """
     cost = estimate
     if 100 * estimate > NOISE_POINTS:
@@ -180,7 +184,10 @@ def _share_of_win(finished: Game, seat: int) -> float:
 
 
 def _play_on(game: Game, moves: list[Action], seed: int, last_round: float = math.inf) -> Game:
-    """Return a copy of a game with new dice, after `moves` and then only proposed moves."""
+    """Return a copy of a game, played on with new dice to its end or through `last_round`.
+
+    `moves` are played first. After them, every seat makes the default move from `propose`.
+    """
     trial = game.copy()
     trial.state.chance = Chance(seed_from(seed))
     trial.state.quiet = True

@@ -5,7 +5,7 @@
     search.py     chooses which moves to try, and scores them
     trading.py    makes offers, and answers them
 
-The rest of this folder, and numpy, are loaded only when an expert first thinks.
+The rest of this folder, and numpy, are loaded only when they are first needed.
 """
 
 from functools import cache

@@ -7,6 +7,10 @@ The row is built in parts, so that a search recomputes only what its move change
     the front    the sizes of the stacks that touch an enemy
     the hand     the seat's cards and tokens
 
+"We", "our" and "mine" refer to the view's seat, and "they" to its rivals. A *site* is an empty
+square on which a side could hatch ants. A *contact* is a stack paired with an enemy stack next to
+it. `Mask`, `Levels` and `CardMask` are bitmasks of squares, card levels and cards.
+
 Each number is one byte, and most are capped where a larger value would mean no more. Changing any
 of them, or their order, means training the network again. New numbers go at the end of the row, so
 that training can continue from the last network.
@@ -44,7 +48,7 @@ _PHASES = (Phase.WORKER, Phase.EVENT, Phase.FIGHT, Phase.NEST)
 _ALL_CARDS = (1 << 40) - 1
 _ALL_LEVELS = (1 << 10) - 1
 _NO_OVERRUNS = [0] * (MAX_OVERRUN_DEPTH + 1)
-_MAX_BROOD = 14
+_MAX_BROOD = 14  # a meld that would hatch more ants is encoded as hatching this many
 
 
 def card_mask(cards: Iterable[Card]) -> CardMask:
@@ -53,6 +57,7 @@ def card_mask(cards: Iterable[Card]) -> CardMask:
 
 
 def _levels_of(cards: CardMask, kind: Kind) -> Levels:
+    """Return the levels of the cards of one kind. Each kind has ten consecutive bits of `cards`."""
     return (cards >> (10 * kind)) & _ALL_LEVELS
 
 
@@ -92,12 +97,12 @@ class _AttackOptions(NamedTuple):
 class EncodedBoard(NamedTuple):
     """A board's numbers for a row, and the facts about it that the hand's numbers depend on."""
 
-    main_part: bytes  # it goes before the hand's numbers
-    late_part: bytes  # and this goes after them: the match-ups and the overruns
+    main_part: bytes  # the numbers that go before the hand's in the row
+    late_part: bytes  # the numbers that go after the hand's: opposing stacks' sizes, and overruns
     empty_sites: int  # how many empty squares we could hatch on
     playable: Levels  # the Fight levels that our largest stack at the front may play
-    attacks: _AttackOptions  # ours
-    overruns: list[Levels]  # ours, as `overrun_levels` lists them
+    attacks: _AttackOptions  # the attacks open to our stacks
+    overruns: list[Levels]  # the levels with which we could overrun, as `overrun_levels` lists them
     promise: float  # a quick guess at the board's value in squares, which only training uses
 
 
@@ -108,7 +113,7 @@ class _Ground(NamedTuple):
     empty_sites: int
     exposed: Mask  # our squares beside which a rival could hatch
     contacts: list[Contact]
-    promise: float
+    promise: float  # the ground's share of `EncodedBoard.promise`
 
 
 class PositionEncoder:
@@ -123,6 +128,7 @@ class PositionEncoder:
         self._phase = phase
         self._rivals = view.rivals()
         self._chief = max(self._rivals, key=lambda seat: view.colonies[seat].held.bit_count())
+        # The squares of every rival but the chief.
         self._lesser_rivals = self.stacks.theirs & ~view.colonies[self._chief].held
         self._our_population = view.population(view.seat)
         self._chief_population = view.population(self._chief)
@@ -134,6 +140,7 @@ class PositionEncoder:
         self._discarded_fighters = _levels_of(discarded, Kind.FIGHT)
 
         self._rain_penalty = RAIN_PENALTY if self._rains_on(view.seat) else 0
+        # This falls from 1 early in a game to 0 after our last meld.
         self._earliness = self._melds_left(view.seat) / HORIZON
         self._table = self._encode_table()
         self._ground_cache: dict[tuple[Mask, Mask], _Ground] = {}
@@ -152,6 +159,7 @@ class PositionEncoder:
     # ---- The table
 
     def _rains_on(self, seat: SeatNumber) -> bool:
+        """Return whether the current Rain will still be falling at a seat's next meld."""
         return rains_at_next_meld(self._view, seat, nest_is_over=self._phase is Phase.NEST)
 
     def _melds_left(self, seat: SeatNumber) -> int:
@@ -201,7 +209,11 @@ class PositionEncoder:
     # ---- The front
 
     def encode_board(self, stacks: Stacks, gained: int = 0, killed: int = 0) -> EncodedBoard:
-        """Encode a board, on which we have `gained` ants and `killed` enemies since the view."""
+        """Encode a board that may follow from the view.
+
+        `gained` is the change in our number of ants since the view, which is negative for a loss.
+        `killed` is how many enemy ants have died since the view.
+        """
         key = (stacks.mine, stacks.theirs)
         if key not in self._ground_cache:
             self._ground_cache[key] = self._encode_ground(stacks.mine, stacks.theirs)
@@ -293,7 +305,7 @@ class PositionEncoder:
         chief_numbers, chief_promise = self._encode_territory(chief, empty, race.theirs, our_sites)
         numbers += chief_numbers
 
-        # Our lead in squares, on three scales.
+        # Our lead in squares, on three scales. The offsets keep each number from being negative.
         margin = mine.bit_count() - chief.bit_count()
         numbers.append(max(0, min(16, margin + 8)))
         numbers.append(max(0, min(6, margin + 3)))
@@ -412,7 +424,7 @@ class PositionEncoder:
     def _encode_house_rules(
         self, board: EncodedBoard, hand: CardMask, tokens: Tokens, melded: bool
     ) -> bytes:
-        """Encode `overrun`, `regroup` and `larder`: whether each is on, and what it is to give."""
+        """Encode whether `overrun`, `regroup` and `larder` are on, and what each would yield."""
         options = self._view.options
         is_our_turn = self._view.turn == self._view.seat
         will_regroup = options.regroup and self._phase is Phase.NEST and not melded
@@ -430,7 +442,7 @@ class _Race(NamedTuple):
 
     ours: Mask  # the squares that we reach first; a tie goes to neither side
     theirs: Mask
-    steps_to_meet: int  # 0 if the two sides never meet
+    steps_to_meet: int  # the step at which the two sides first touch, or 0 if they never do
 
 
 def _race_for_squares(our_sites: Mask, their_sites: Mask, empty: Mask) -> _Race:

@@ -24,15 +24,15 @@ from anthill.view import View
 ONE = 1 << 12  # weights and activations are fixed-point numbers, in which this stands for 1
 WEIGHTS = files(__package__) / "weights.json"
 Array = NDArray[np.float64]
-# Typical hands are dealt from these. The shuffles are fixed, so that the chances do not jitter.
+# `_typical_hands` deals from these. The seeds are fixed, so the chances are repeatable.
 _SHUFFLED_DECKS = [Random(number).sample(DECK, len(DECK)) for number in range(12)]
 
 
 class Opinion(NamedTuple):
-    """A seat's log-odds of winning, in two parts."""
+    """The network's log-odds that a seat wins, judged from that seat's view, in two parts."""
 
-    board: float  # with a typical hand of the same size
-    hand: float  # what its actual hand adds to that
+    board: float  # the log-odds if the seat held a typical hand of the same size
+    hand: float  # what the seat's actual hand adds to `board`
 
 
 @dataclass
@@ -44,7 +44,8 @@ class Network:
     """
 
     layers: list[tuple[Array, Array]]  # each layer's weights and biases
-    # By the number of living colonies: how far to trust an opinion's `board`, and its `hand`.
+    # Maps the number of living colonies to the two factors by which `Opinion.board` and
+    # `Opinion.hand` are multiplied, when the seats' opinions are combined into chances.
     trust: dict[int, list[float]]
 
     @classmethod
@@ -116,8 +117,8 @@ def _combine_opinions(
 ) -> list[float]:
     """Turn the seats' opinions into chances that add up to one, by a softmax.
 
-    Every seat sees the board, so it would count several times over if it were trusted as much as
-    a hand, which only one seat sees.
+    The two parts of an opinion have separate factors. Every seat's opinion reflects the same
+    board, but only its own hand, so with equal factors the board would count several times over.
     """
     log_odds = [board_trust * opinion.board + hand_trust * opinion.hand for opinion in opinions]
     highest = max(log_odds)

@@ -1,4 +1,7 @@
-"""The search of `expert`: which moves it tries, and how it scores them.
+"""The search of the `expert` bot: which moves it tries, and how it scores them.
+
+A *score* is the network's prediction of the deciding seat's final lead in squares, scaled down.
+"We" and "our" refer to that seat. A `Mask` is a bitmask of squares, and a `CardMask` one of cards.
 
 The amount of work depends on the position and never on a clock, so seeded games repeat.
 """
@@ -30,12 +33,13 @@ from anthill.view import View
 # Boards that differ by an ant or two are close, and the best of many noisy scores is mostly noise.
 # So `hard`'s smoother evaluation is added to the network's score, at this much for each square.
 _HEURISTIC_WEIGHT = 0.045
-_WIPE_OUT_SCORE = 100
+_WIPE_OUT_SCORE = 100  # the bonus for leaving the other side with no ants
 
 # With no round limit, evenly matched colonies could fight for ever. So after this round `expert`
-# hunts the weakest rival, and its eagerness to do so grows as the rounds pass.
+# hunts the rival with the fewest ants, its *prey*. The bonus for hunting is multiplied by an
+# *eagerness* that grows as the rounds pass.
 _LONG_WAR_ROUND = 20
-_HUNT_WEIGHT = 0.012  # in score, for each of our ants beside the prey
+_HUNT_WEIGHT = 0.012  # the score for each unit of pressure that `_hunting_bonus` counts
 _PREY_DESTROYED_SCORE = 3
 _ROUNDS_PER_EAGERNESS = 10
 _MAX_EAGERNESS = 20
@@ -47,8 +51,8 @@ class MoveOutcome(NamedTuple):
     board: EncodedBoard
     hand: CardMask
     tokens: Tokens
-    bonus: float  # added to the network's score
-    chance: float = 1.0  # that the move leads here
+    bonus: float  # the amount to add to the network's score
+    chance: float = 1.0  # the probability that the move leads to this position
     melded: bool = False
 
 
@@ -59,7 +63,9 @@ class MoveScorer:
     bonus for what the network judges poorly.
     """
 
-    breadth = 24  # how many moves of a kind are scored
+    # The width of the search. It caps the attacks that are tried, and the placements at each step
+    # of a brood after the first. The numbers of discards and of brood sizes also grow with it.
+    breadth = 24
 
     def __init__(self, view: View, network: Network) -> None:
         self.view = view
@@ -149,7 +155,10 @@ class MoveScorer:
     def make_outcome(
         self, stacks: Stacks, hand: CardMask, tokens: Tokens, gained: int = 0, killed: int = 0
     ) -> MoveOutcome:
-        """Return the outcome with this board, on which we `gained` ants and `killed` enemies."""
+        """Return the outcome with this board, hand and tokens.
+
+        `gained` is the change in our number of ants, and `killed` is how many enemy ants died.
+        """
         board = self._encoder.encode_board(stacks, gained, killed)
         bonus = self._board_bonus(stacks, board) + self._hand_bonus(hand, tokens)
         return MoveOutcome(board, hand, tokens, bonus, melded=self.view.ask is Ask.NEST)
@@ -169,7 +178,7 @@ class MoveScorer:
         return outcomes
 
     def _fight_outcome(self, attack: Attack, answer: int, hand: CardMask) -> MoveOutcome:
-        """Return the outcome of an attack, ours or theirs, that a card of level `answer` meets."""
+        """Return an attack's outcome if the defender plays a card of level `answer` (0: none)."""
         view = self.view
         dead_defenders, dead_attackers = casualties(attack, answer, view.ants)
         for square in squares_cleared_by(view, attack)[1:]:
@@ -198,6 +207,7 @@ class MoveScorer:
         return not any(may_attack_again(view, rival) for rival in view.rivals())
 
     def _board_bonus(self, stacks: Stacks, board: EncodedBoard) -> float:
+        """Return the amount to add to the network's score for a board."""
         if not stacks.mine:
             return self._eagerness * -_WIPE_OUT_SCORE
         if not stacks.theirs:
@@ -322,7 +332,8 @@ def _candidate_discards(scorer: MoveScorer) -> Iterator[Discard]:
         return
     scores = scorer.score_hands([scorer.hand_without([card]) for card in hand])
     spare = rank_by_spareness(hand, scores)
-    # To limit the combinations, only the last three discards are open to choice.
+    # To limit the combinations, only the last three discards are open to choice. Any others are
+    # simply the least missed cards, which come first in `spare`.
     certain = spare[: max(0, excess - 3)]
     doubtful = spare[len(certain) : excess + 2 + scorer.breadth // 12]
     for chosen in combinations(doubtful, excess - len(certain)):
@@ -375,7 +386,8 @@ def _place_greedily(scorer: MoveScorer, meld: Meld, brood: int) -> Iterator[_Pla
         score = scores[chosen]
         stacks = stacks.add(chosen.square, chosen.ants)
         placed += chosen.ants
-        # The next step tries only the squares that did best in this one.
+        # The next step tries only the squares that did best in this one: `best_sites` is in order
+        # of gain, so the slice drops the worst.
         best_sites = list(dict.fromkeys(option.square for option in ranked))
         options = _placements_on(scorer.view, stacks, best_sites, brood - placed)[: scorer.breadth]
 

@@ -1,4 +1,6 @@
-"""How `expert` makes and answers offers.
+"""How the `expert` bot makes and answers trade offers.
+
+"We" and "our" refer to the bot's seat, and a *score* is `MoveScorer`'s rating of a position.
 
 A trade's value is our gain in score, less the rival's gain divided by the number of rivals. The
 rival's hand is hidden, so their gain is averaged over a sample of the hands that they may hold.
@@ -21,7 +23,9 @@ from anthill.view import View
 
 _SAMPLED_HANDS = 10
 _LEVELS_TO_ASK_FOR = (1, 5)
-_MAX_OFFERS_WEIGHED = 5
+_MAX_OFFERS_WEIGHED = 5  # the rival's gain is estimated only for this many of our best offers
+_LIKELY_HANDS = 4  # how many of the sampled hands are used in answering an offer
+_MAX_SPARE_CARDS = 3  # offers are made up from this many of our least missed cards
 # The value, in score, that a trade must exceed.
 _MIN_VALUE_TO_OFFER = 0.015
 _MIN_VALUE_TO_ACCEPT = 0.01
@@ -104,6 +108,7 @@ def _total_gain(scorer: MoveScorer, before: Sequence[Hand], after: Sequence[Hand
 
 
 def _answer_offer(scorer: MoveScorer, offer: Offer, rng: Random) -> Action:
+    """Accept a gift, or a trade with the payment of the best value, or else pass."""
     view = scorer.view
     if offer.kind is None:
         return Accept()
@@ -113,8 +118,8 @@ def _answer_offer(scorer: MoveScorer, offer: Offer, rng: Random) -> Action:
 
     hands = _sample_hands(view, view.turn, rng, known=offer.cards)
     their_scorer = _rival_scorer(scorer, view.turn, hands[0])
-    # Whoever asks for a kind is likely to be short of it.
-    likely_hands = sorted(hands, key=strength_in_wanted_kind)[:4]
+    # Whoever asks for a kind is likely to be short of it, so keep the hands weakest in that kind.
+    likely_hands = sorted(hands, key=strength_in_wanted_kind)[:_LIKELY_HANDS]
 
     best: Action = Pass()
     best_value = _MIN_VALUE_TO_ACCEPT
@@ -135,7 +140,7 @@ def _best_offer(scorer: MoveScorer, rival: SeatNumber, rng: Random) -> Offer | N
     view = scorer.view
     hands = _sample_hands(view, rival, rng)
     scores_without = _score_hands(scorer, [swap_cards(view.hand, [card]) for card in view.hand])
-    spare = rank_by_spareness(view.hand, scores_without)[:3]
+    spare = rank_by_spareness(view.hand, scores_without)[:_MAX_SPARE_CARDS]
     bundles = [*combinations(spare, 1), *combinations(spare, 2)]
     acceptances = _predict_acceptances(bundles, hands)
     if not acceptances:
@@ -203,7 +208,10 @@ def _predict_acceptances(
 
 
 def _levels_paid_with(payment: Card, hand: Hand) -> list[int]:
-    """Return the levels that we could ask for, of which `payment` is the hand's lowest match."""
+    """Return those of `_LEVELS_TO_ASK_FOR` at which a rival with `hand` would pay with `payment`.
+
+    The rival is assumed to pay with their lowest card of that kind that reaches the level.
+    """
     lower_levels = [card.level for card in hand if card.kind is payment.kind and card < payment]
     next_lower = max(lower_levels, default=0)
     return [level for level in _LEVELS_TO_ASK_FOR if next_lower < level <= payment.level]
