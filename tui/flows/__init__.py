@@ -1,4 +1,4 @@
-"""The flows: what happens between a command and a table, whichever front end shows it.
+"""The flows: the sequences of menus, questions and games that every front end shares.
 
 A flow is a coroutine, such as `run_menu`, that asks the player through a `Frontend`.
 """

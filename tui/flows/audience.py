@@ -1,7 +1,8 @@
-"""Who is at the other end: a person, a script on a pipe, or a program that reads `--json`.
+"""Who is using Anthill: a person, a script on a pipe, or a program that reads `--json`.
 
-A script gets the same menus and words as a person. But it has typed its answers ahead, so nothing
-is skipped or confirmed, and an empty line plays what `advise` gives.
+A script gets the same menus and words as a person. But its answers were written in advance, so the
+questions must be predictable: no step is skipped, nothing asks for confirmation, and an empty line
+plays the move that the `normal` bot's `advise` chooses.
 """
 
 from typing import NamedTuple
@@ -15,7 +16,8 @@ class Audience(NamedTuple):
     """The ways in which the flows treat a person, a script and a program differently."""
 
     can_answer: bool = True  # can be asked for something that is missing, such as a password
-    types_ahead: bool = False  # each typed line waits for its moment, and nobody lingers at the end
+    # Input lines are queued until a question needs them, and a finished game is left at once.
+    types_ahead: bool = False
     confirms: bool = True  # is asked "are you sure?"
     skips_steps: bool = True  # steps with no choice in them run by themselves
     adviser: Adviser = propose  # chooses the move that Enter and the timer play

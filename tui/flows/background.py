@@ -1,4 +1,7 @@
-"""Running long work in a thread, so that it holds up neither keys nor heartbeats."""
+"""Running long work in a thread, so that key presses and network traffic are still handled.
+
+The work is a generator that yields often. It runs in slices of about `_SLICE_SECONDS` each.
+"""
 
 import asyncio
 import time

@@ -14,10 +14,12 @@ _OFF_WORDS = ("off", "no", "false")
 class Field:
     """One row of a form, with its current value."""
 
-    key: str  # also the word that sets it in plain mode
+    # Identifies the field, and is the word that sets it in plain mode.
+    key: str
     label: str
     value: str
-    choices: tuple[str, ...] = ()  # with none, the value is typed
+    # The values to choose from. If there are none, the player types the value.
+    choices: tuple[str, ...] = ()
     help: str = ""
     placeholder: str = ""  # what an empty value means
     secret: bool = False

@@ -1,7 +1,8 @@
-"""The interfaces between the flows and the ways of playing.
+"""The interfaces through which the flows ask the player questions and show them pages.
 
 `TableFrontend` is enough to find a table and play at it, and is all that `--json` implements.
-`Frontend` adds the menus and the pages that a player browses. The screen and plain mode are those.
+`Frontend` adds the menus and the pages that a player browses. The full-screen interface and the
+line-by-line plain mode both implement `Frontend`.
 """
 
 import asyncio
@@ -59,15 +60,19 @@ class TableFrontend(ABC):
     A method that asks a question raises CancelledByPlayerError if the player backs out.
     """
 
-    farewell = ""  # printed once the terminal is the shell's again
+    # The message to print on exit, after the terminal has been restored.
+    farewell = ""
     suggestion = ""  # a tip for the next lobby to show
     audience = PERSON
     by_keys = True  # moves are made with single keys, not typed as words
     permissions = OWNER
-    guests: GatewayControl | None = None  # None where this process may let nobody in
+    # Controls the SSH gateway for guests. It is None if this process may not run one.
+    guests: GatewayControl | None = None
     settings = Settings()
-    on_seated: Callable[[bool], None] | None = None  # told of sitting at a table, and of leaving
-    hidden_folder = ""  # for a visitor over SSH, the folder whose paths they must not be shown
+    # Called with True when the player sits down at a table, and with False when they leave.
+    on_seated: Callable[[bool], None] | None = None
+    # The server's folder whose paths an SSH visitor must not see. It is empty for a local player.
+    hidden_folder = ""
 
     def hide_paths(self, message: str) -> str:
         """Return an error's message as this player may see it: for a visitor, with no paths."""
@@ -81,12 +86,12 @@ class TableFrontend(ABC):
         await task()
 
     def interrupt(self, running: asyncio.Future[None]) -> None:
-        """End the task early, as on a signal."""
+        """Stop the task that `run` is running, as when a termination signal arrives."""
         running.cancel()
 
     @abstractmethod
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
-        """Ask for one of the options, proposing number `start`, and return its index."""
+        """Ask for one of the options, and return its index. `start` is the default's index."""
 
     @abstractmethod
     async def text(self, question: str, secret: bool = False) -> str:
@@ -104,7 +109,7 @@ class TableFrontend(ABC):
         """
 
     def desynced(self, report: DesyncReport) -> None:  # noqa: B027
-        """Report a desync, just before the command ends with the report's message."""
+        """Report a desync (the players' games differ), just before the command ends."""
 
 
 async def choose_value(
@@ -120,7 +125,7 @@ class Frontend(TableFrontend):
 
     @abstractmethod
     async def replay(self, path: Path) -> None:
-        """Let the player step through the record in this file."""
+        """Let the player step through the saved game in this file."""
 
     @abstractmethod
     async def review(self, reviewing: "ReviewSession") -> bool:
@@ -132,7 +137,7 @@ class Frontend(TableFrontend):
 
     @abstractmethod
     async def hall(self, board: HallModel) -> HallChoice:
-        """Show a club's hall, and return what the member picks."""
+        """Show a club's hall (its main menu and open tables), and return what the member picks."""
 
     @abstractmethod
     async def ladder(self, ladder: Ladder, me: Member) -> None:

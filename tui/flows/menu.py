@@ -75,7 +75,9 @@ async def run_choice(frontend: Frontend, launcher: Launcher, choice: MenuChoice)
             table = await launcher.host(TableConfig(SHORT_PRESET))
             await _run_remembering_choices(frontend, launcher, table, LobbyKind.HOST)
         case MenuChoice.JOIN:
-            joiner = replace(launcher)  # a copy: a password typed here must not lock the next table
+            # Join with a copy of the launcher, so that a password typed for this table is not also
+            # put on the next table that the player hosts.
+            joiner = replace(launcher)
             table = await joining.join(frontend, joiner, target=None, watch=False, name=None)
             await run_table(frontend, joiner, table)
         case MenuChoice.RESUME:

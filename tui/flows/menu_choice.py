@@ -1,4 +1,4 @@
-"""The entries of the main menu and of a club's hall."""
+"""The entries of the main menu, and of the hall, which is a club's version of that menu."""
 
 from enum import Enum
 

@@ -8,9 +8,11 @@ from net.club import ClubLauncher
 class Permissions(NamedTuple):
     """What the machine's owner, an SSH guest or a club's member is allowed."""
 
-    opens_games: bool = True  # may start a game, a rematch or a copy
-    # Set for a club's member, who has no files and no other name, and in a game with other members
-    # no hint, copy or deleting. The club may also concede for whoever holds that game up.
+    # Whether the player may start a new game, a rematch, or a copy of a game.
+    opens_games: bool = True
+    # The club's launcher if the player is a club member, or else None. A member cannot write files
+    # or change their name. In a game with other members they cannot get hints, or copy or delete
+    # the game, but they can have the club concede for a member who has missed their deadline.
     club: ClubLauncher | None = None
 
     @property
@@ -20,7 +22,7 @@ class Permissions(NamedTuple):
 
     @property
     def copies_unfinished_games(self) -> bool:
-        """Whether a game that is stuck may go on in a copy."""
+        """Whether the player may continue in a copy of a game that an absent player holds up."""
         return self.opens_games and self.club is None
 
     def has_hints(self, people: int) -> bool:

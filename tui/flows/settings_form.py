@@ -7,7 +7,8 @@ from tui.flows.form import Field, parse_switch, switch_field
 from tui.flows.frontend import Frontend
 
 _QUICK_PASS_RISK = "rivals may guess what you lack"
-_FINGERPRINT_CHARACTERS = 27  # enough to tell keys apart, in the room that a row has
+# How much of an SSH key's fingerprint is shown: enough to tell keys apart, and still fit a row.
+_FINGERPRINT_CHARACTERS = 27
 
 
 class SettingsForm:

@@ -1,4 +1,4 @@
-"""Ending a command in good order: on a signal, or when its host leaves before the guests do."""
+"""Shutting a command down cleanly, on a signal or when the host leaves before the SSH guests."""
 
 import asyncio
 import signal
@@ -27,7 +27,9 @@ async def run_until_signal(
 
     def stop(number: int) -> None:
         nonlocal received
-        if received is None:  # a second interruption would cut the goodbyes short
+        # Interrupt only once: a second time would cut short the clean-up and the goodbyes to other
+        # players.
+        if received is None:
             frontend.interrupt(running)
         received = number
 

@@ -104,7 +104,10 @@ class Prompt(ABC):
     # ---- Setting the selection, and moving between steps
 
     def preselect(self, proposal: Action) -> None:  # noqa: B027
-        """Select the adviser's move. Only prompts on which advisers differ need to."""
+        """Select the move that the `Adviser` proposes.
+
+        This does nothing by default. Override it if advisers can differ on the prompt's answer.
+        """
 
     def take(self, move: Action) -> "Prompt":
         """Return a prompt with this move selected. Call it on a decision's first step."""

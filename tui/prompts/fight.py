@@ -208,7 +208,8 @@ class MarchPrompt(Prompt):
         self.earlier = earlier
         self.row = Kind.FIGHT
         self.chosen = [march.card]
-        self.steps = list(march.steps)  # a source and a target for each ant
+        # A (source, target) pair of squares for each marching ant.
+        self.steps = list(march.steps)
         self.source: int | None = None  # where the next ant will come from
         if self.steps:
             _, first_target = self.steps[0]
@@ -262,6 +263,7 @@ class MarchPrompt(Prompt):
     def on_digit(self, digit: int) -> None:
         card = self._card_for_digit(digit)
         self.chosen = [card]
+        # A card marches at most its level in ants, so drop the steps that were added last.
         self.steps = self.steps[: card.level]
 
     def on_other_key(self, key: str) -> Action | Prompt:
@@ -402,7 +404,8 @@ class MoveInPrompt(Prompt):
         self.source = view.attack.source
         self.target = view.attack.target
         self.cursor = self.target
-        self.squares = move_in_squares(view)  # each would get one ant
+        # The cleared squares, each of which gets one ant if the player moves in.
+        self.squares = move_in_squares(view)
         self.enter_accepts = True
 
     def preselect(self, proposal: Action) -> None:

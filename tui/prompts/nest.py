@@ -1,4 +1,8 @@
-"""The prompts of the Nest phase: choosing a meld, and placing its brood."""
+"""The prompts of the Nest phase: choosing a meld, and placing its brood.
+
+A *meld* is a Forage, a Dig and a Breed card played together, and its *brood* is the ants that it
+hatches. A *site* is a square on which they may hatch, and a square's *share* is how many go there.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,7 +23,7 @@ _MAX_NUMBERED_SQUARES = 10  # one for each digit key
 
 
 def fill_shares(view: View, shares: Counter[int], brood: int) -> None:
-    """Add the rest of a brood to the ants placed so far, on other squares if there are any."""
+    """Add a brood's unplaced ants to `shares`, preferring squares that have no share yet."""
     unplaced = max(0, brood - shares.total())
     places = place_brood(view, unplaced, avoid=shares)
     if not places:
@@ -41,7 +45,8 @@ class MeldPrompt(Prompt):
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
         super().__init__(view, names)
-        self.regrouping = False  # Enter passes up a small meld, to draw cards instead
+        # Whether Enter passes up a small meld to draw cards instead, under the `regroup` rule.
+        self.regrouping = False
         meld = best_meld(view)
         if meld:
             self.chosen = list(meld.cards)
@@ -145,6 +150,7 @@ class MeldPrompt(Prompt):
 
     def on_digit(self, digit: int) -> None:
         card = self._card_for_digit(digit)
+        # A kind's value is also its index in `chosen` and in `tokens`.
         self.chosen[card.kind] = card
         self.tokens = fill_tokens(self.view, self.meld.cards).tokens
 
@@ -200,7 +206,8 @@ class PlacePrompt(Prompt):
         self.sites = self.view.sites()  # the squares on which ants may hatch
         if not places:
             places = place_brood(self.view, self.brood)
-        self.shares = Counter(dict(places))  # new ants, by square
+        # Maps each square to the number of new ants placed on it.
+        self.shares = Counter(dict(places))
         first_square, _ = places[0]
         self.cursor = first_square
         self.carrying = False
@@ -245,7 +252,8 @@ class PlacePrompt(Prompt):
         view = self.view
         colonies = list(view.colonies)
         ants = list(view.ants)
-        held = colonies[view.seat].held  # one bit for each square
+        # A bitmask of the colony's squares, in which bit n stands for square n.
+        held = colonies[view.seat].held
         for square, share in self.shares.items():
             ants[square] += share
             held |= 1 << square

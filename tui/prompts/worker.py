@@ -1,4 +1,4 @@
-"""The prompts of the Worker phase: discarding, trading, and answering a call to stop.
+"""The prompts of the Worker phase: discarding, trading, and answering a proposal to end the game.
 
 An offer is built in up to three steps, starting from `WorkPrompt`: `RivalPrompt` (left out if
 there is only one rival), `GivePrompt` and `AskPrompt`. The rival answers at a `ReplyPrompt`.
@@ -24,7 +24,8 @@ def likeliest_trading_partner(view: View) -> int:
 
 def _weakest_kind(view: View) -> Kind:
     """Return a kind that a meld lacks, or else the kind whose best card is the lowest."""
-    best_levels = {card.kind: card.level for card in view.hand}  # a hand is sorted
+    # A hand is sorted by rising level within each kind, so the last card of a kind is its best.
+    best_levels = {card.kind: card.level for card in view.hand}
     candidates = missing_meld_kinds(view) or list(Kind)
     return min(candidates, key=lambda kind: best_levels.get(kind, 0))
 
@@ -39,7 +40,8 @@ class WorkPrompt(Prompt):
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
         super().__init__(view, names)
-        self._just_unmarked: list[Card] = []  # by the last digit, to make room for its card
+        # The cards that the last digit key unmarked, to make room for the card that it marked.
+        self._just_unmarked: list[Card] = []
 
     def preselect(self, proposal: Action) -> None:
         assert isinstance(proposal, Discard)
@@ -234,7 +236,7 @@ class ReplyPrompt(Prompt):
         self.enter_accepts = isinstance(proposal, Accept)
 
     def take(self, move: Action) -> Prompt:
-        """Select the move's card, but leave Enter as it is, so that it gives no card away."""
+        """Select the move's card, but do not make Enter accept: only y may give a card away."""
         if isinstance(move, Accept) and move.card:
             self.chosen = [move.card]
         return self

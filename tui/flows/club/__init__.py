@@ -1,1 +1,1 @@
-"""A member's visit to a club: the hall."""
+"""The hall: a club's main menu, which also lists games, tables and who is online."""

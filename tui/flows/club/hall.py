@@ -1,4 +1,8 @@
-"""A member's visit to a club: the menu, with the other members beside it."""
+"""Runs the hall: a club's main menu, which also lists the open tables and who is online.
+
+The *referee* is the club's server. `referee.show` tells it what this member is doing, for the other
+members' halls to display.
+"""
 
 from dataclasses import replace
 
@@ -42,7 +46,9 @@ async def _run_choice(frontend: Frontend, launcher: ClubLauncher, pick: HallChoi
         case MyGame():
             await _open_game(frontend, launcher, pick)
         case ClubTable():
-            joiner = replace(launcher)  # a copy: a password typed here must not lock the next table
+            # Join with a copy of the launcher, so that a password typed for this table is not also
+            # put on the next table that the member hosts.
+            joiner = replace(launcher)
             watch = not pick.has_seat_for(launcher.member.name)
             table = await joining.join_listing(frontend, joiner, pick.listing, watch, name=None)
             await run_table(frontend, joiner, table)

@@ -1,4 +1,7 @@
-"""What a club's hall shows one member, kept up to date."""
+"""The contents of the hall, a club's main menu: a member's games, the tables and who is online.
+
+The *referee* is the club's server, which sends an update whenever any of those change.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,13 +25,16 @@ class HallEntry:
     word: str
     detail: str
     pick: HallChoice
-    time_left: str = ""  # until the awaited member's deadline
-    is_news: bool = False  # it asks for the member's attention
-    can_sit: bool = False  # it is a table at which the member can play
+    # The time left until the deadline of the member whom the game waits for.
+    time_left: str = ""
+    # Whether the entry needs the member's attention.
+    is_news: bool = False
+    # Whether the entry is a table at which the member can play.
+    can_sit: bool = False
 
     @property
     def subject(self) -> MenuChoice | str:
-        """The menu choice, or the game's id. It stays the same while the words change."""
+        """The menu choice or game id, which identifies the entry even as its text changes."""
         if isinstance(self.pick, MenuChoice):
             return self.pick
         return self.pick.game
@@ -44,13 +50,15 @@ class HallModel(Observable):
         self._has_played = False
         self.member = launcher.member
         self.entries: list[HallEntry] = []
-        self.tables: dict[int, HallEntry] = {}  # each keeps its number for as long as it is there
+        # Maps the number shown beside each table to its entry. A table keeps its number while
+        # listed.
+        self.tables: dict[int, HallEntry] = {}
         self.visitors: tuple[Visitor, ...] = ()
         self.last_pick: HallChoice | None = None
 
     @property
     def start(self) -> int:
-        """The index of the entry to point at: a game that waits, or else the page just left."""
+        """The index of the entry to select: the first game, else the page just left, else 0."""
         picks = [entry.pick for entry in self.entries]
         has_games = isinstance(picks[0], MyGame)
         if self.last_pick in _PAGES and not has_games:
@@ -100,11 +108,12 @@ class HallModel(Observable):
             del details[MenuChoice.RESUME]
         choices = list(details)
         if self._has_played:
+            # The sort is stable, so this only moves the seldom needed entries to the end.
             choices.sort(key=lambda choice: choice in _SELDOM_NEEDED)
         return [HallEntry(choice.value, details[choice], choice) for choice in choices]
 
     def _numbered_tables(self, tables: dict[str, ClubTable]) -> dict[int, HallEntry]:
-        """Number the tables, which come by game id. A new one takes the lowest free number."""
+        """Number the tables, given by game id. A new table takes the lowest free number."""
         old_numbers = {entry.subject: number for number, entry in self.tables.items()}
         numbered = {
             old_numbers[game]: table for game, table in tables.items() if game in old_numbers

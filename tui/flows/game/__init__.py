@@ -1,1 +1,1 @@
-"""Playing a game: its controller, what a front end draws, and the loop that stays at a table."""
+"""Playing a game: the controller, the view model that front ends draw, and the table's loop."""

@@ -1,7 +1,11 @@
 """The controller of a game, which the screen and plain mode share.
 
-Commands go in, and a frozen `GameViewModel` comes out. A command that is not possible raises
-RefusedError or IllegalActionError, with the reason.
+A front end calls a method for each of the player's commands, and draws the resulting frozen
+`GameViewModel`. A command that is not possible raises RefusedError or IllegalActionError, with the
+reason.
+
+On a shared keyboard, the *curtain* hides every hand until the next player presses Enter. At a club,
+the *referee* is the club's server, which keeps each game's deadline.
 """
 
 import asyncio
@@ -53,6 +57,7 @@ class GameController(Observable):
         self.coached = coach is not None
 
         game = table.game
+        # The seat whose hand shows at first. A watcher has none, nor has a shared keyboard.
         seat = game.my_seats[0] if len(game.my_seats) == 1 else NOBODY
         people = [number for number, level in enumerate(game.bot_levels) if not level]
         self._has_hints = self._permissions.has_hints(len(people) if table.status.network else 1)
@@ -105,7 +110,10 @@ class GameController(Observable):
     # ---- Commands: answering
 
     def press(self, key: str) -> bool:
-        """Give a key to the prompt, or Enter to the curtain. Return whether it was in time."""
+        """Pass a key to the open prompt. If the curtain is down, Enter lifts it.
+
+        Return False, and ignore the key, if the question that the player saw is no longer open.
+        """
         if not self._is_still_asking():
             return False
         prompt = self._decisions.prompt
@@ -122,7 +130,10 @@ class GameController(Observable):
         return True
 
     def play(self, action: Action, moves_in: bool = True) -> None:
-        """Play a whole move, as it was typed. `moves_in` applies only to an attack."""
+        """Play a whole move, as it was typed in plain mode.
+
+        For an attack, `moves_in` says whether to move into the square if the attack clears it.
+        """
         if self._is_still_asking():
             self._send(action, moves_in)
             self._update()
@@ -149,7 +160,7 @@ class GameController(Observable):
             self._skipper.moving_in = moves_in
 
     def _is_still_asking(self) -> bool:
-        """Whether the question that the player saw is still open. The timer may have moved on."""
+        """Whether the question last shown is still open. A timeout may have answered it."""
         seen = self.view_model
         self._update_if_stale()
         return self.view_model.decision is not None and not self.view_model.is_new_decision(seen)
@@ -208,13 +219,14 @@ class GameController(Observable):
             self._skipper.trading.add(seat)
             is_worker_phase = self._view.ask is Ask.WORK
             if is_worker_phase and self._decisions.skip:
-                self._table.restart_decision()  # so that it is met again, and not skipped
+                # Cancel the pending skip, so that the player is asked after all.
+                self._table.restart_decision()
             elif not (is_worker_phase and self.view_model.behind_curtain):
                 self._log.notice("You can trade as your next turn starts.")
         self._update()
 
     def mute(self, rival: int) -> None:
-        """Decline this rival's offers unseen, starting with any that is open."""
+        """Decline this rival's trade offers automatically, starting with any that is open."""
         self._skipper.muted.add((self._decisions.seat, rival))
         is_their_offer = self._view.ask is Ask.TRADE and self._view.turn == rival
         if self._decisions.prompt and is_their_offer:
@@ -222,7 +234,7 @@ class GameController(Observable):
         self._update()
 
     def unmute(self, rivals: Iterable[int]) -> None:
-        """Hear these rivals' offers again."""
+        """Show these rivals' trade offers again."""
         for rival in rivals:
             self._skipper.muted.discard((self._decisions.seat, rival))
         self._update()
@@ -253,7 +265,11 @@ class GameController(Observable):
         self._update()
 
     def leave(self, way: LeaveOption) -> AfterTable | None:
-        """Leave the game in this way. Return None if the player stays at the table all the same."""
+        """Carry out a choice from the Leave menu.
+
+        Return `AfterTable.QUIT` if the player leaves the table, or None if they stay at it, as they
+        do after conceding or proposing to stop.
+        """
         self._update_if_stale()
         leaving.check_may_leave(
             self._table, self.audience, way, offered=self.view_model.leave_options
@@ -274,7 +290,10 @@ class GameController(Observable):
         return None
 
     async def open_review(self) -> "ReviewSession":
-        """Open the review of this finished game, waiting until its hands may be shown."""
+        """Open the review of this finished game.
+
+        A review shows every hand, so this waits until the game has ended for another player too.
+        """
         try:
             await self._table.until(lambda: self._table.game.hands_open)
         except StorageError as error:  # the caller shows this in place of the review
@@ -402,7 +421,8 @@ class GameController(Observable):
             return None
         return GameOver(
             verdict=describe_ending(game.history),
-            missed_by="" if self._club else missed_the_end(game),  # a club tells them itself
+            # A club tells absent members the result itself.
+            missed_by="" if self._club else missed_the_end(game),
             rematch_host=game.rematch_host,
             wins=status.wins_with_this_game() if status.wins else (),
             hands_open=game.hands_open,

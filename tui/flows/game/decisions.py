@@ -3,7 +3,7 @@
 Whenever the game moves on, `DecisionTracker.follow_game` enters one of four states:
 
 waiting    The decision is somebody else's.
-skipping   It is ours, but has no choice in it. The table plays `skip` after a pause.
+skipping   It is taken at this terminal, but has one answer. The table plays `skip` after a pause.
 curtain    It belongs to a seat at this keyboard whose hand is not showing. So no hand shows, and
            the timer is paused, until `lift_curtain` leads to the next state.
 asking     `prompt` is open. Keys lead from one prompt to the next, and at last to an action.
@@ -25,7 +25,7 @@ from tui.prompts.worker import WorkPrompt
 
 
 class DecisionTracker:
-    """Meets each decision once: skips it, draws the curtain, or opens its prompt."""
+    """Handles each new decision once: skips it, hides the hands, or opens its prompt."""
 
     def __init__(
         self,
@@ -44,15 +44,18 @@ class DecisionTracker:
         self._skipper = skipper
         self._log = log
 
-        self.seat = seat  # whose hand shows, or NOBODY
+        # The seat whose hand is showing, or NOBODY.
+        self.seat = seat
         self.prompt: Prompt | None = None
         self.skip: Skip | None = None
         self.cursor: int | None = None  # the square that the player is looking at
-        self.bell_count = 0  # how often it has become our move after a wait
+        # How many times this terminal has had to decide after waiting for someone else.
+        self.bell_count = 0
         self.must_ask_next = False  # the next decision gets a prompt, even with no choice in it
 
-        # The prompts that Enter answers. With keys that is just `prompt`. With words it is every
-        # step that is left of the move, and `_proposal` is the move that they lead to.
+        # The prompts that one Enter answers. On the screen that is just `prompt`. In plain mode,
+        # where moves are typed, it is every remaining step of the move, and `_proposal` is the
+        # action that those steps lead to.
         self.steps: list[Prompt] = []
         self._proposal: Action | None = None
         self._decision_id: tuple[int, int] | None = None
@@ -66,13 +69,13 @@ class DecisionTracker:
 
     @property
     def skip_reason(self) -> str:
-        """Why a step is running by itself. It is empty on a shared keyboard, where all can read."""
+        """Why a step is being skipped. It is empty on a shared keyboard, to hide the hand."""
         if self.skip is None or len(self._table.game.my_seats) != 1:
             return ""
         return self.skip.why
 
     def describe(self) -> Decision | None:
-        """Return a frozen description of our decision, or None if we have none to take."""
+        """Return a frozen description of this terminal's decision, or None if it has none."""
         game = self._table.game
         if game.deciding is None:
             return None
@@ -86,11 +89,11 @@ class DecisionTracker:
         )
 
     def follow_game(self) -> None:
-        """Meet the game's current decision, unless it has been met already."""
+        """Skip or ask the game's current decision, unless it has been handled already."""
         game = self._table.game
         decision_id = None if game.deciding is None else game.decision_id
         if self.skip:
-            # While the table holds a move to play soon, it says that nobody here is deciding.
+            # While a skipped step waits to be played, the table reports `deciding` as None.
             is_unchanged = game.deciding is None and game.decision_id == self._decision_id
         else:
             is_unchanged = decision_id == self._decision_id
@@ -106,7 +109,7 @@ class DecisionTracker:
         if game.deciding is None:
             self._has_waited = True
         else:
-            self._meet(game.views[game.deciding])
+            self._handle_new_decision(game.views[game.deciding])
 
     def lift_curtain(self) -> None:
         """Show the hand of the seat that must decide, and restart its timer."""
@@ -136,7 +139,8 @@ class DecisionTracker:
             self.prompt.point(square)
         self.cursor = square
 
-    def _meet(self, view: View) -> None:
+    def _handle_new_decision(self, view: View) -> None:
+        """Skip a new decision, open its prompt, or draw the curtain if its seat is not showing."""
         self._withdraw_hopeless_call(view.seat)
         if self._kind_to_trade_for(view) is not None:
             self._skipper.trading.add(view.seat)
@@ -158,7 +162,7 @@ class DecisionTracker:
             self._table.pause_timer()
 
     def _withdraw_hopeless_call(self, seat: int) -> None:
-        """Drop a planned proposal to stop the game, if a stand-in has since taken a seat."""
+        """Drop a planned proposal to stop the game, if a bot now plays for an absent player."""
         if seat not in self._skipper.calling:
             return
         refusal = why_call_is_refused(self._table, self._audience)
@@ -176,7 +180,8 @@ class DecisionTracker:
         self._asked_to_trade = can_trade and view.seat in self._skipper.trading
         if self._asked_to_trade:
             self._skipper.trading.remove(view.seat)
-            # In words, a whole offer is one line, so only a learner is led through its steps.
+            # In plain mode an offer is typed as one line, so only a learner is led through its
+            # steps.
             goes_step_by_step = self._by_keys or self._coach is not None
             if isinstance(prompt, WorkPrompt) and view.hand and goes_step_by_step:
                 prompt = prompt.start_trade(self._kind_to_trade_for(view))

@@ -1,4 +1,8 @@
-"""The ways in which a player may leave a game, and what they may go on to."""
+"""The ways in which a player may leave a game, and what they may do next.
+
+To *call* is to propose that everyone stops now and scores the game. A *stand-in* is a bot that
+plays for an absent player until they return.
+"""
 
 from collections.abc import Container
 
@@ -22,7 +26,8 @@ def leave_options(
 ) -> tuple[LeaveOption, ...]:
     """Return the ways of leaving that are open, or none if the player has nothing at stake.
 
-    `seat` is the one whose hand shows. To *call* is to propose that everyone stops now.
+    `seat` is the seat whose hand is showing, or NOBODY. `may_call_later` says whether a call can be
+    queued for the player's next turn.
     """
     game = table.game
     has_colony = seat != NOBODY
@@ -71,7 +76,7 @@ def why_call_is_refused(table: Table, audience: Audience) -> str:
 
 
 def what_may_follow(table: Table, permissions: Permissions, coached: bool) -> frozenset[AfterTable]:
-    """Return what the player may go on to from this table, apart from quitting."""
+    """Return what the player may do next, apart from quitting. `coached` means the tutorial."""
     game = table.game
     has_seat = bool(game.my_seats)
     possible = set()

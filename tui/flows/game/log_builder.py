@@ -16,7 +16,7 @@ _MAX_MISSED_LINES = 60
 
 
 class ChatReader:
-    """Hands out a table's chat, and its news of watchers and other versions, each line once."""
+    """Returns each line of a table's chat once, with reports of watchers and version mismatches."""
 
     def __init__(self, table: Table, lines_read: int = 0) -> None:
         self._table = table
@@ -43,7 +43,9 @@ class ChatReader:
 
         game = self._table.status.game
         if game and game.last_move_played and not game.my_seats:
-            return []  # or a watcher would hear each player who leaves lose sight of them
+            # A watcher learns who is watching through the players. As the players leave a
+            # finished game, the watchers would wrongly seem to have stopped watching.
+            return []
         news = [f"{name} is watching" for name in arrived.elements()]
         news += [f"{name} stopped watching" for name in left.elements()]
         return news
@@ -58,14 +60,14 @@ class ChatReader:
 
 
 class Introduction(NamedTuple):
-    """What a front end with no log to look back through says as a game opens."""
+    """The lines to print as a game opens, for a front end that has no log to scroll through."""
 
     opening: list[str]  # what is special about the table, and how others can join it
     missed: list[str]  # in a resumed game, what happened since the player's last move
 
 
 class LogBuilder:
-    """Keeps one seat's `log` and `notices`. No event gets in that the seat may not see."""
+    """Builds one seat's `log` and `notices`, leaving out whatever that seat may not see."""
 
     def __init__(self, table: Table, seat: int, *, on_screen: bool, coached: bool) -> None:
         game = table.game
@@ -75,7 +77,9 @@ class LogBuilder:
         self._history = game.history
         self._events_read = 0
         self._turn_history = TurnHistory(game.history)
-        self._prompted_turns = set(self._turn_history.turns)  # their player had a prompt in them
+        # The turns in which the turn's player was asked something. Turns played before this object
+        # was made are all assumed to count.
+        self._prompted_turns = set(self._turn_history.turns)
         self._seat_controls: dict[int, SeatControl] = {}
         self._address = network.address if network else None
 
@@ -136,7 +140,7 @@ class LogBuilder:
         self._read_events(history.event_count)
 
     def _restart_log(self, taken_back: bool) -> None:
-        """Begin a new edition of the log: the chat, the events already known, and a heading."""
+        """Rebuild the log from the chat and the events the player has seen, then add a heading."""
         self.log = self.log._replace(lines=self.log.chat)
         self._events_read = 0
         if taken_back:
@@ -156,7 +160,7 @@ class LogBuilder:
     # ---- The table
 
     def read_table(self, view: View) -> None:
-        """Bring the recap up to date, and add the table's chat, news and notices."""
+        """Update the recap of recent board changes, and add new chat, arrivals and notices."""
         self._update_recap(view)
         self._report_comings_and_goings()
         self._add(self._chat.new_lines())
@@ -186,7 +190,7 @@ class LogBuilder:
             self._seat_controls[seat] = control
 
     def _lasting_notices(self, view: View) -> Iterator[str]:
-        """Yield the notices that hold now. Each is told once, however long it goes on holding."""
+        """Yield every notice that applies now. The caller shows each of them only once."""
         table_status = self._table.status
         game = self._table.game
         if table_status.torn_at is not None:

@@ -1,7 +1,10 @@
-"""Skipping the steps that have only one possible answer. The engine still asks, and this answers.
+"""Skipping the steps that have only one possible answer.
 
-Among people, a quick pass would tell the others what a hand lacks. So there, only what they could
-all work out for themselves is skipped, unless the player turns on the Quick pass setting.
+The engine still asks for these decisions, and `Skipper` supplies the answer for the player.
+
+In a game with several people, an instant pass would tell the others what a hand lacks. So a step is
+then skipped only if everyone can tell that it is forced, unless the player turns on the Quick pass
+setting.
 """
 
 from collections.abc import Collection
@@ -20,7 +23,8 @@ class Skip(NamedTuple):
     """An answer that is played without asking the player."""
 
     action: Action
-    why: str  # for the log; empty if the player chose this answer earlier
+    # The reason to show in the log. It is empty if the player chose this answer in advance.
+    why: str
 
 
 def forced_answer(view: View) -> Skip | None:
@@ -63,7 +67,7 @@ def _would_empty_a_square(view: View) -> bool:
 class Skipper:
     """Decides which steps a player is spared, and remembers what they have asked for in advance.
 
-    `people` holds the seats that are not bots'.
+    `people` holds the seats that are played by people rather than bots.
     """
 
     def __init__(self, people: Collection[int], quick_pass: bool) -> None:
@@ -71,10 +75,14 @@ class Skipper:
         self._quick_pass = quick_pass
         self._hands_are_secret = len(people) > 1 and not quick_pass
         self._has_had_a_turn: set[int] = set()
-        self.moving_in: bool | None = None  # as the player said with the attack that is under way
-        self.muted: set[tuple[int, int]] = set()  # a seat of ours, and the rival that it has muted
+        # Whether the player chose to move in after the current attack. None means they must be
+        # asked.
+        self.moving_in: bool | None = None
+        # Pairs of a seat at this keyboard and a rival whose trade offers that seat has muted.
+        self.muted: set[tuple[int, int]] = set()
         self.trading: set[int] = set()  # seats that want to trade at their next Worker phase
-        self.calling: set[int] = set()  # seats that will then propose to stop the game
+        # The seats that will propose to stop the game at their next Worker phase.
+        self.calling: set[int] = set()
 
     def skip(self, view: View) -> Skip | None:
         """Return the answer to play unasked, or None to ask. Call it once for each decision."""
@@ -109,12 +117,13 @@ class Skipper:
         return skip is None or skip.action != action
 
     def _should_stop_for_trade(self, view: View) -> bool:
+        """Whether to prompt in the Worker phase, even with nothing to discard, to allow a trade."""
         is_in_mid_trade = 0 < view.offers_left < MAX_OFFERS_PER_TURN
         if is_in_mid_trade or view.seat in self.trading:
             return True
         if self._quick_pass or not view.offers_left:
             return False
-        # Among people it must not depend on the hand, which a stop would give away.
+        # Against people, always stop. Stopping only when a card is missing would reveal the hand.
         if any(rival in self._people for rival in view.rivals()):
             return True
         return bool(missing_meld_kinds(view) and rivals_with_cards(view))

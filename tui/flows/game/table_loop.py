@@ -1,4 +1,4 @@
-"""Staying at a table, and at whatever follows its game, until the player leaves."""
+"""Showing a table, and any review, rematch or copy of its game, until the player quits."""
 
 import asyncio
 from typing import TYPE_CHECKING
@@ -16,11 +16,12 @@ from tui.text import status
 if TYPE_CHECKING:
     from tui.flows.review.session import ReviewSession
 
-_ANSWER_SECONDS = 3  # for a rival who is here to say that they have the last move
+# How long to wait, before a review, for a connected rival to confirm that they have the last move.
+_LAST_MOVE_WAIT_SECONDS = 3
 
 
 async def run_table(frontend: TableFrontend, launcher: Launcher, table: Table) -> None:
-    """Sit at a table, and at any copy or rematch that follows it. The table is closed after."""
+    """Show a table, and any copy or rematch that follows it. Close the last table on return."""
     if frontend.on_seated:
         frontend.on_seated(True)
     try:
@@ -109,7 +110,9 @@ async def _review_at_table(frontend: Frontend, launcher: Launcher, table: Table)
 
 async def _why_no_review(table: Table) -> str:
     """Say why a finished game cannot be reviewed now. Return "" if it can."""
-    await table.until(lambda: table.game.hands_open or table.game.missed_the_end, _ANSWER_SECONDS)
+    await table.until(
+        lambda: table.game.hands_open or table.game.missed_the_end, _LAST_MOVE_WAIT_SECONDS
+    )
     if not table.game.hands_open:
         return status.review_is_closed(table.game.id)
     return await asyncio.to_thread(expert.unavailable_reason)

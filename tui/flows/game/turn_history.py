@@ -27,7 +27,8 @@ class TurnHistory:
         self.turns: dict[TurnId, list[RecapStep]] = {}
         self._board: list[tuple[int | None, int]] = []  # each square's owner and ants, as last seen
         self._actions_read = 0
-        self._events_read = 0  # of those that the current action has caused
+        # How many of the current action's events have been read.
+        self._events_read = 0
         self._game = history.new_game(on_phase=self._note_step)
         self._note_step(self._game.state)
         self.read(history)
@@ -58,7 +59,7 @@ class TurnHistory:
         return newest_first[::-1]
 
     def last_round(self) -> list[RecapStep]:
-        """Return the steps of every colony's latest turn, for someone who has no turn."""
+        """Return the steps of every colony's latest turn, for a watcher or an eliminated player."""
         turn_count = max(2, len(self._game.state.living()))
         latest_turns = list(self.turns.values())[-turn_count:]
         return [step for steps in latest_turns for step in steps]
@@ -79,7 +80,8 @@ class TurnHistory:
         """Bring our copy of the board up to date, and return how it changed."""
         changes = []
         for square, (old_owner, old_ants) in enumerate(self._board):
-            # A square is emptied, and then entered, in two steps. So its count always changes.
+            # Comparing counts is enough. A captured square is emptied in one step and entered in
+            # another, so its owner never changes without its count changing too.
             ants = state.ants[square]
             if ants != old_ants:
                 owner = state.owner(square)

@@ -43,7 +43,8 @@ class Question(NamedTuple):
     changes: Mapping[int, int]  # the ants that each square would gain or lose
     chosen: tuple[Card, ...]  # the cards that are marked in the hand
     row: Kind | None  # the row of the hand that a digit picks from
-    tokens: tuple[int, int, int]  # how many of each kind the move would spend
+    # The Food, Dig and Breed tokens that the move would spend.
+    tokens: tuple[int, int, int]
 
     @classmethod
     def from_prompt(cls, prompt: Prompt) -> Self:
@@ -65,9 +66,11 @@ class Decision(NamedTuple):
 
     id: tuple[int, int]
     seat: int
-    # Empty behind the curtain. With keys, the prompt at hand; with words, all that Enter answers.
+    # The prompts that one Enter answers: the open one on the screen, or all of the move's remaining
+    # steps in plain mode. It is empty while hands are hidden (see `GameViewModel.behind_curtain`).
     steps: tuple[Question, ...]
-    proposal: Action | None  # with words: what Enter does
+    # In plain mode, the action that Enter plays. It is None on the screen.
+    proposal: Action | None
     asked_to_trade: bool  # the player asked for this step to stop, so that they could trade
     seconds_left: int | None
 
@@ -76,10 +79,14 @@ class GameOver(NamedTuple):
     """How a game ended, and what can come next."""
 
     verdict: str  # a sentence that says who won
-    missed_by: str  # a sentence, if someone was away
+    # A sentence that names the players who were away when the game ended, or "".
+    missed_by: str
     rematch_host: str  # who has opened a rematch, if anyone has
-    wins: Wins  # over this run of rematches; empty unless this game was a rematch
-    hands_open: bool  # another player has the end too, so the game can be reviewed
+    # Each player's wins in this series of games. It is empty unless this game was a rematch.
+    wins: Wins
+    # Whether every hand may be shown, as in a review. That is safe once the game has ended for
+    # another player too.
+    hands_open: bool
 
     def in_full(self) -> str:
         """Return the verdict, followed by any offer of a rematch, or else by who missed the end."""
@@ -95,29 +102,39 @@ class GameViewModel(NamedTuple):
     view: View
     seat_controls: tuple[SeatControl, ...]  # who is playing each seat just now
     watchers: tuple[str, ...]
-    sync: tuple[int, int] | None  # how many players agree with us, of how many; None if local
+    # How many players' game hashes match this process's, and how many players there are. It is None
+    # in a local game.
+    sync: tuple[int, int] | None
     cursor: int | None  # the square that the player is looking at
     log: Log
-    notices: tuple[str, ...]  # all so far; they are for this player alone
+    # Every message so far that is for this player alone, and so is not in the log.
+    notices: tuple[str, ...]
     lessons: tuple[str, ...]  # what the tutorial has to say
-    bell_count: int  # how often it has become our move after a wait; the bell rings when it grows
+    # How many times this player has had to decide after a wait. The bell rings when it grows.
+    bell_count: int
 
     decision: Decision | None
-    skipping: str | None  # why a step is running by itself; empty if that is a secret
-    waiting: str  # what the game waits for, when the decision is not ours
-    outlook: str  # meanwhile, what the hand could do
+    # Why a step is being skipped: "" if the reason is secret, and None if no step is being skipped.
+    skipping: str | None
+    # What the game is waiting for, when this player has nothing to decide.
+    waiting: str
+    # What the player's hand could do, shown while they wait.
+    outlook: str
     stuck: bool  # the game is held up by someone who is away
     ending: GameOver | None
 
-    will_trade: bool | None  # at the next Worker phase; None with no colony to trade for
+    # Whether the player has asked to trade at their next Worker phase. It is None if they have no
+    # colony to trade for.
+    will_trade: bool | None
     has_muted: bool
-    may_vote: bool  # for a bot to stand in for an absent player
-    may_claim: bool  # the awaited member has missed their deadline
+    # Whether the player may vote for a bot to play for an absent player.
+    may_vote: bool
+    # Whether the player may have the club concede for a member who has missed their deadline.
+    may_claim: bool
     has_hints: bool
     may_take_back: bool
-    leave_options: tuple[
-        LeaveOption, ...
-    ]  # empty if the player has nothing at stake, and may simply go
+    # The ways to leave. It is empty if the player has nothing at stake, and may simply go.
+    leave_options: tuple[LeaveOption, ...]
     next_options: frozenset[AfterTable]
 
     @property
@@ -142,7 +159,10 @@ class GameViewModel(NamedTuple):
         return self.question is not None and self.view.ask is Ask.WORK
 
     def blank(self) -> "GameViewModel":
-        """Return a copy with no news in it, for a front end to compare its first model with."""
+        """Return a copy with no log, notices, decision or ending.
+
+        A front end that shows what changed between view models compares its first one with this.
+        """
         return self._replace(
             log=Log(), notices=(), bell_count=0, decision=None, stuck=False, ending=None
         )

@@ -1,4 +1,7 @@
-"""The SSH gateway for guests, as the host controls it. It can outlast the host's stay."""
+"""The host's control of the gateway, the SSH server through which guests join a table.
+
+The gateway can stay open after the host has left the table, so that the guests can play on.
+"""
 
 import sys
 import warnings
@@ -37,7 +40,8 @@ class GatewayControl:
         """Let guests in to this table. With no port, use the usual one, or else any free one."""
         if sys.platform == "win32":
             raise CommandError(NO_GATEWAY)
-        with warnings.catch_warnings(action="ignore"):  # about ciphers that asyncssh merely imports
+        # Importing asyncssh raises warnings about old ciphers, which it merely imports.
+        with warnings.catch_warnings(action="ignore"):
             from net.ssh.gateway import Gateway  # slow to import, so only when it is wanted
 
         if self._gateway and port not in (None, self._gateway.port):
@@ -53,7 +57,7 @@ class GatewayControl:
         self.send_guests_to(table)
 
     async def reopen(self, table: Table) -> None:
-        """Let a resumed game's guests back in, by the same command if that port is free."""
+        """Reopen a resumed game's gateway, on the port that its guests know if that is free."""
         network = table.status.network
         if lost_gateway_warning(table.status):
             return
@@ -78,7 +82,7 @@ class GatewayControl:
         await self.close()
 
     async def close_if_idle(self) -> None:
-        """Close, once the host has left the table, unless guests' game goes on without the host."""
+        """Close the gateway unless guests are in a game. Call it once the host has left."""
         guests_are_playing = self.names and self.table and self.table.status.game
         if not guests_are_playing:
             await self.close()

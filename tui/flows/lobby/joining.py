@@ -1,4 +1,8 @@
-"""Finding a table to join, or a saved seat to resume, asking the player where it is unclear."""
+"""Finding a table to join, or a saved seat to resume, asking the player where it is unclear.
+
+A *saved seat* is one player's folder for one game, which holds their key and the game's moves. It
+is described by a `GameSummary`. Friends who share an account can have several in one game.
+"""
 
 import time
 from functools import partial
@@ -25,8 +29,11 @@ from tui.text.lobby import NO_TABLES, describe_table
 
 _LOCKED = "This table has a password."
 _MAX_PASSWORD_TRIES = 3
-_BROWSE_SECONDS = 3  # for a game id to be announced on the network
-_HOST_NAME_SECONDS = 2  # for an answer, when that id is then tried as a host's name
+_NANOSECONDS_PER_SECOND = 1e9
+# How long to wait for a game id to be announced on the network.
+_BROWSE_SECONDS = 3
+# How long to wait for an answer when an id that was not announced is tried as a host name.
+_HOST_NAME_SECONDS = 2
 
 
 # ---- Joining
@@ -45,7 +52,7 @@ async def join(
         game_id = parse_game_id(target)
         if watch or not game_id or not launcher.home.seats(game_id):
             raise
-        # Nobody else is back yet, but the game is ours to reopen.
+        # No table was found, but this account has a seat in the game, so it can reopen the game.
         return await resume(frontend, launcher, game_id, name)
     return await join_listing(frontend, launcher, listing, watch, name)
 
@@ -53,7 +60,7 @@ async def join(
 async def join_listing(
     frontend: TableFrontend, launcher: Launcher, listing: Listing, watch: bool, name: str | None
 ) -> Table:
-    """Join a table that has been found: in our saved seat, in a new one, or else to watch."""
+    """Join a table that has been found: in a saved seat, in a new seat, or else as a watcher."""
     info = listing.info
     if info.started and not watch:
         saved_seats = launcher.home.seats(info.game)
@@ -70,7 +77,7 @@ async def join_listing(
 
 
 async def enter(frontend: TableFrontend, launcher: Launcher, table: Table) -> Table:
-    """Wait to be let in at a table that was dialled, and dial again if the password was wrong."""
+    """Wait for the host to admit the player. After a password error, ask and connect again."""
     tries_left = _MAX_PASSWORD_TRIES
     while True:
         tries_left -= 1
@@ -125,7 +132,7 @@ def _listing_of(game_id: str, browser: Browser) -> Listing | None:
 
 
 def _is_admitted(table: Table) -> bool:
-    """Whether the host has let us in, which is when it sends the rules."""
+    """Whether the host has admitted the player. It sends the rules only once it has."""
     lobby = table.status.lobby
     return lobby is None or lobby.rules is not None
 
@@ -139,7 +146,7 @@ async def _offer_to_watch(frontend: TableFrontend, refusal: str) -> None:
 
 
 def _no_seat_error(frontend: TableFrontend, refusal: str) -> TableError:
-    """Add to a table's refusal the way to watch it that this player has."""
+    """Return an error that gives the table's refusal, and tells the player how to watch instead."""
     if frontend.permissions.club:
         return TableError(f"{refusal} You can watch it from the hall.")
     return TableError(f"{refusal} Add --watch to watch.")
@@ -212,6 +219,7 @@ async def _pick_seat(
     frontend: TableFrontend, seats: list[GameSummary], name: str | None
 ) -> GameSummary:
     """Narrow the seats down to one: by whether they are still playing, by name, then by asking."""
+    # A folder is `done` if its game was finished, left or only watched.
     wanted = [seat for seat in seats if not seat.folder.done or is_same_name(seat.name, name or "")]
     if wanted:
         seats = wanted
@@ -219,6 +227,7 @@ async def _pick_seat(
         seats = _seats_called(name, seats)
     if len(seats) == 1:
         return seats[0]
+    # List the seats that another process has open last.
     seats = sorted(seats, key=lambda seat: seat.folder.in_use)
     picked = await frontend.choose("Which seat is yours?", [_seat_label(seat) for seat in seats])
     return seats[picked]
@@ -238,7 +247,9 @@ def _seat_label(seat: GameSummary) -> str:
     if not seat.names:
         return f"{seat.game}  (its record is missing or damaged)"
     rivals = words.listed(name for name in seat.names if name != seat.name)
-    last_played = time.strftime("%d %b %H:%M", time.localtime(seat.played / 1e9))
+    last_played = time.strftime(
+        "%d %b %H:%M", time.localtime(seat.played / _NANOSECONDS_PER_SECOND)
+    )
     notes = "in use now" if seat.folder.in_use else last_played
     if seat.copy_of:
         notes = f"copy of {seat.copy_of}, {notes}"

@@ -1,4 +1,6 @@
-"""What a lobby knows of earlier ones. The menu's Play and Host start from the last choices made.
+"""Saves a lobby's settings, so that the menu's Play and Host start from the last ones used.
+
+This module also remembers whether the tip to try the `blitz` preset has been shown.
 
 The file is JSON: `{"format": 1, "play": {...}, "host": {...}}`, each with a form's keys and values.
 It is only a convenience, so whatever in it cannot be used is ignored.
@@ -27,7 +29,11 @@ class LobbyKind(Enum):
 
 
 def choices_to_save(form: LobbyForm, own_name: str) -> dict[str, str]:
-    """Return a form's values, less the password, other people's seats and our name in Settings."""
+    """Return the form's values that are worth saving.
+
+    That leaves out the password, the fields that cannot be changed, and the first seat's name if it
+    is just `own_name`, the name from Settings.
+    """
     choices = {}
     for field in form.fields():
         is_own_name = field.key == "name1" and field.value == own_name

@@ -1,4 +1,4 @@
-"""A table before its game, as a form: the seats, the rules, and who may come in."""
+"""The lobby's form, which sets up a game: the seats, the rules, and who may join."""
 
 import re
 from contextlib import suppress
@@ -16,6 +16,7 @@ from tui.flows.lobby.gateway_control import GatewayControl
 from tui.text import words
 from tui.text.lobby import PRESET_SUMMARIES, likely_length, likely_minutes
 
+# The preset that the menu's lobbies start with, and that is offered in place of a long game.
 SHORT_PRESET = "fair"
 
 # Values of the fields for a seat, and for who goes first.

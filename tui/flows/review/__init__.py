@@ -1,1 +1,1 @@
-"""Looking back at a game: stepping through its record, and its review."""
+"""Looking back at a game: stepping through its moves, and reviewing how it was played."""

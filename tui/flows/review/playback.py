@@ -10,7 +10,7 @@ from tui.text.narration import LogLine, Narrator, narrate
 
 
 class Playback:
-    """A record's whole log, and a `position` in it, which is how many actions have been played.
+    """A saved game's whole log, and a `position`, which is the number of actions played so far.
 
     It cannot be wound back past `start`. `narrator` makes a narrator from the players' names.
     """
@@ -29,12 +29,13 @@ class Playback:
         self._end = len(self.timeline.actions)
         self._stops = self._find_stops()
         self.lines: list[LogLine] = []
-        self._first_lines = [0]  # where each position's lines start, and then where the last end
+        # For each position, the index in `lines` of its first line. A last item marks the end.
+        self._first_lines = [0]
         self._narrate(narrator(self.names))
         self.go_to(start)
 
     def _find_stops(self) -> dict[str, list[int]]:
-        """Return where each action, turn and round begins, between the start and the end."""
+        """Map each unit of `step` to the positions at which one begins, excluding start and end."""
         stops: dict[str, list[int]] = {"action": [], "turn": [], "round": [], "game": []}
         for position in range(self._start + 1, self._end):
             round_before, seat_before = self.timeline.turns[position - 1]
@@ -67,7 +68,7 @@ class Playback:
         return self._game.view(seat)
 
     def place(self) -> str:
-        """Say how far into the record this position is."""
+        """Say how far into the game this position is, and whether the file's end was cut off."""
         torn = " (its tail is torn)" if self._replay.torn else ""
         return f"Move {self.position} of {self._end}{torn}."
 

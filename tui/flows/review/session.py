@@ -1,4 +1,8 @@
-"""The review of a finished game, which the screen and plain mode share."""
+"""The review of a finished game, which the screen and plain mode share.
+
+A review judges the choices of one seat, `seat`. A *position* is a number of actions played. A
+*turning point* is a turn that greatly changed the chances of winning.
+"""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -25,7 +29,7 @@ _MAX_ROUND_DIGITS = 8  # `int` raises at a number with thousands of digits
 
 
 class ReviewSession(GameAnalysis):
-    """A game's analysis as a player reads it: in words, and from the position of a playback."""
+    """Puts a game's analysis into words, and tracks the position that the player is looking at."""
 
     def __init__(
         self, replay: Replay, narrator: Callable[[Sequence[str]], Narrator] = Narrator
@@ -33,7 +37,9 @@ class ReviewSession(GameAnalysis):
         self.history = replay.history
         self.names = replay.history.names
         fork = replay.history.fork
-        start = fork.after if fork else 0  # a copy is reviewed from where it left its original
+        # A game that was copied from another is reviewed only from the point at which it was
+        # copied.
+        start = fork.after if fork else 0
         self.playback = Playback(replay, narrator, start)
         self._retried: set[int] = set()  # the positions of mistakes that have had a second try
         super().__init__(replay.history, self.playback.timeline, start, _seat_to_judge(replay))
@@ -102,7 +108,7 @@ class ReviewSession(GameAnalysis):
     # ---- The findings, in words
 
     def names_for_point(self, point: TurningPoint) -> list[str]:
-        """Return the names for telling a turning point, so that a stand-in's move is its own."""
+        """Return the seats' names for a turning point, crediting a bot that played for a person."""
         names = list(self.names)
         if point.choice and self.history.stood_in(point.position):
             seat = point.choice.view.seat
@@ -115,7 +121,7 @@ class ReviewSession(GameAnalysis):
 
     @property
     def kind_of_mistake(self) -> str:
-        """The word for what `mistakes` holds."""
+        """The word for the items of `mistakes`: "slip" if any is only a slip, or else "mistake"."""
         has_slips = any(found.is_slip for found in self.mistakes.values())
         return "slip" if has_slips else "mistake"
 
@@ -137,7 +143,9 @@ class ReviewSession(GameAnalysis):
             names[seat] = "you"
 
         luck = course.total_luck(self.turns, seat)
-        yard_advantage = None  # a copy has no yard of its own
+        # How much the starting board (the yard) favoured the seat. It stays None for a copied game,
+        # whose review does not begin at the starting board.
+        yard_advantage = None
         if self.start == 0:
             yard_advantage = self.yard_chances[seat] - 1 / len(names)
             luck += self.turns[0].before[seat] - self.yard_chances[seat]
@@ -192,7 +200,8 @@ class ReviewSession(GameAnalysis):
         if self.start == 0 and self.turns:
             after_first_draw = self.turns[0].steps[0].after
             paragraphs.append(text.describe_start(self.yard_chances, after_first_draw, self.names))
-        # The events at a position are those that led to it, so a copy's own begin one later.
+        # The events at a position are those that led to it, so a copied game's own events begin one
+        # position after `start`.
         first_position = self.start + 1 if self.start else 0
         events = list(chain.from_iterable(self.timeline.events[first_position:]))
         end = self.timeline.game_at(len(self.timeline.actions)).view(NOBODY)
@@ -203,7 +212,11 @@ class ReviewSession(GameAnalysis):
     # ---- Playing it differently
 
     def try_again(self) -> Prompt:
-        """Return the prompt for the mistake in view, or else go to the first one not yet tried."""
+        """Return a prompt for retrying the mistake at this position.
+
+        If there is none here, first go to the first mistake not yet retried, or else the very
+        first.
+        """
         mistakes = list(self.mistakes)
         if not mistakes:
             raise RefusedError(self.no_mistakes())
@@ -234,7 +247,7 @@ class ReviewSession(GameAnalysis):
 
 
 def _seat_to_judge(replay: Replay) -> int:
-    """Pick one of the reader's seats, or else any seat. A loser has the most to learn."""
+    """Pick the seat to review: one of the player's own if any, and a loser rather than a winner."""
     history = replay.history
     seats = replay.own_seats or range(len(history.names))
     winners = history.ending.winners if history.ending else ()

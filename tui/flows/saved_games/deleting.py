@@ -1,4 +1,7 @@
-"""Deleting a saved game. An unfinished network game is conceded first, so that nobody waits."""
+"""Deleting a saved game. An unfinished network game is conceded first, so that nobody waits.
+
+A `Withdrawal` reconnects to the game's other players, to send them the concession or the ending.
+"""
 
 from net.club import ClubLauncher
 from net.session import GameSummary, Launcher, SavedGames, Withdrawal, open_withdrawal
@@ -29,7 +32,8 @@ async def delete_game(
             if game.winners is None:
                 report.append(f"You conceded to {rivals}.")
         else:
-            # The player may have agreed while the rivals could still be told.
+            # The concession did not get through. If the player agreed to delete the game expecting
+            # that it would, ask again.
             must_ask_again = ask and expected_to_tell
             if must_ask_again and not await _confirm(frontend, game, _cannot_tell(rivals)):
                 return None
@@ -66,6 +70,7 @@ def _check_not_in_use(game: GameSummary) -> None:
 
 
 def _gives_up_a_seat(game: GameSummary) -> bool:
+    """Whether deleting the game loses a seat that the player could still resume."""
     return game.resumable and not game.folder.done
 
 
@@ -88,9 +93,8 @@ def _cannot_tell(rivals: str) -> str:
 
 
 async def _confirm(frontend: Frontend, game: GameSummary, consequence: str = "") -> bool:
-    summary = frontend.hide_paths(
-        text.describe_in_one_line(game)
-    )  # a damaged game's line has its error
+    # A damaged game's description includes its error, which may name a path.
+    summary = frontend.hide_paths(text.describe_in_one_line(game))
     question = f"{summary}\nDelete it?"
     if _gives_up_a_seat(game):
         question += " That gives up your seat: you can never resume it."

@@ -34,13 +34,13 @@ class GameList:
         return [game for game in games if self.is_listed(game)]
 
     def is_listed(self, game: GameSummary) -> bool:
-        """Whether a game is the chosen player's. One that is unread or damaged may be anyone's."""
+        """Whether to list a game: it is `player`'s, or it is unread or damaged and so may be."""
         if not self.player or not game.seats:
             return True
         return any(is_same_name(name, self.player) for name in game.players)
 
     def neighbour_of(self, game: GameSummary) -> Path | None:
-        """Return where the cursor rests once a game is deleted: the next, or else the previous."""
+        """Return the folder to select after deleting this game: the next game's, or the last."""
         paths = [row.path for row in self.rows]
         index = paths.index(game.path) if game.path in paths else 0
         remaining = paths[:index] + paths[index + 1 :]
@@ -49,13 +49,16 @@ class GameList:
         return Path(remaining[min(index, len(remaining) - 1)])
 
     def records(self) -> list[str]:
-        """Return a line of wins and losses for each player in view."""
+        """Return a line of wins and losses for `player`, or for every player if none is chosen."""
         return [
             text.describe_record(self.saved_games.games, name) for name in self._players_in_view()
         ]
 
     def progress(self) -> ImprovementReport | None:
-        """Return a report on the player in view, if there is just one. Read the games first."""
+        """Return a report on whether the listed player is improving, or None unless there is one.
+
+        Call it only after `saved_games` has read the games.
+        """
         players = self._players_in_view()
         if len(players) != 1:
             return None

@@ -1,7 +1,8 @@
-"""Whether a player is getting better: what their choices cost a round, over many games.
+"""Reports whether a player is improving, from the average cost of their choices in many games.
 
-That cost is a game's *loss*, in squares. Judging a game takes a second or two, so the losses are
-cached. Another version may judge differently, and starts the cache afresh.
+A game's *loss* is what the player's choices cost them, in squares per round, as judged by the
+`expert` bot. Judging a game takes a second or two, so the losses are cached. The cache is discarded
+when Anthill's version changes, because another version may judge differently.
 """
 
 import json
@@ -18,8 +19,9 @@ from net.storage.files import write_private
 from net.text import is_same_name
 from tui.text.games import counted_as
 
-_BATCH_SIZE = 10  # this many of the latest games are compared with as many before them
-_MIN_GAMES = 5  # an average of fewer is not shown
+_GAMES_PER_AVERAGE = 10  # this many of the latest games are compared with as many before them
+# The fewest games for which an average is shown.
+_MIN_GAMES = 5
 
 
 class _BotLoss(NamedTuple):
@@ -56,9 +58,10 @@ class ImprovementReport:
 
     def __init__(self, home: Home, games: Sequence[GameSummary], player: str) -> None:
         self._player = player
-        self._seats = _seats_that_count(games, player)[: 2 * _BATCH_SIZE]
+        self._seats = _seats_that_count(games, player)[: 2 * _GAMES_PER_AVERAGE]
         self._cache_path = home.data / "losses-cache.json"
-        self._losses = self._read_cache()  # None for a game that has nothing to judge
+        # Maps each seat's `cache_key` to its loss, or to None if the game could not be judged.
+        self._losses = self._read_cache()
         self._obstacle = ""  # why no game can be judged on this machine
 
     def work(self) -> Iterator[None]:
@@ -92,14 +95,14 @@ class ImprovementReport:
                 losses.append(loss)
                 presets.append(played.game.preset)
 
-        latest = losses[:_BATCH_SIZE]
-        earlier = losses[_BATCH_SIZE:]
+        latest = losses[:_GAMES_PER_AVERAGE]
+        earlier = losses[_GAMES_PER_AVERAGE:]
         if len(latest) < _MIN_GAMES:
             return f"After {_MIN_GAMES} finished games, this shows what your choices cost a round."
         before = ""
         if len(earlier) >= _MIN_GAMES:
             before = f", and {fmean(earlier):.2f} in the {len(earlier)} before"
-        scale = _describe_bots(presets[:_BATCH_SIZE])
+        scale = _describe_bots(presets[:_GAMES_PER_AVERAGE])
         return (
             f"{self._player}'s choices cost {fmean(latest):.2f} squares a round "
             f"in the last {len(latest)} games{before}. For scale: {scale}."
@@ -119,7 +122,7 @@ class ImprovementReport:
 
 
 def _seats_that_count(games: Sequence[GameSummary], player: str) -> list[_PlayedSeat]:
-    """Return the player's seats in the games that can be reviewed and are in their record."""
+    """Return the player's seats in the reviewable games that count in their wins and losses."""
     seats = []
     for game in games:
         for seat, outcome in zip(game.seats, game.outcomes, strict=True):

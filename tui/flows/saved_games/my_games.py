@@ -19,6 +19,7 @@ from tui.text import games as text
 from tui.text import status
 
 _BACK = "Back to the list"
+_NANOSECONDS_PER_SECOND = 1e9
 
 
 class GameAction(Enum):
@@ -49,7 +50,8 @@ def _actions_for(game: GameSummary, may_export: bool) -> list[GameAction]:
     if game.read_error:
         return [GameAction.RESUME, GameAction.DELETE]
     actions = []
-    # A finished game opens for review once a rival has its end, and resuming passes that on.
+    # A finished game cannot be reviewed until another player has received its last move. Resuming
+    # the game sends them that move.
     has_unseen_end = game.winners is not None and not game.hands_open
     if game.resumable or has_unseen_end:
         actions.append(GameAction.RESUME)
@@ -66,10 +68,10 @@ async def _act_on(
     frontend: Frontend, launcher: Launcher, games: GameList, game: GameSummary
 ) -> None:
     actions = _actions_for(game, may_export=frontend.permissions.has_files)
-    summary = frontend.hide_paths(
-        text.describe_in_one_line(game)
-    )  # a damaged game's line has its error
+    # A damaged game's description includes its error, which may name a path.
+    summary = frontend.hide_paths(text.describe_in_one_line(game))
     action = await choose_value(frontend, summary, {action: action.value for action in actions})
+    # On a shared account, do not reveal a friend's secret hand, or export or delete their game.
     if not game.hands_open or action in (GameAction.EXPORT, GameAction.DELETE):
         await check_owner(frontend, games, game)
     match action:
@@ -108,7 +110,7 @@ async def check_owner(frontend: Frontend, games: GameList, game: GameSummary) ->
 
 
 async def export(frontend: Frontend, games: GameList, game: GameSummary, typed: str | None) -> Path:
-    """Copy a game's record to the typed file or folder, or else the default, and return where."""
+    """Copy a game's file to the `typed` file or folder, or to a default, and return the path."""
     if game.read_error:
         raise CommandError(game.read_error)
     target = _export_target(game, typed)
@@ -133,7 +135,7 @@ async def _ask_and_export(frontend: Frontend, games: GameList, game: GameSummary
 
 
 def _default_file(game: GameSummary) -> Path:
-    day = time.strftime("%Y-%m-%d", time.localtime(game.played / 1e9))
+    day = time.strftime("%Y-%m-%d", time.localtime(game.played / _NANOSECONDS_PER_SECOND))
     file = Path(f"anthill-{day}-{game.game}.anthill")
     with wrap_os_errors("write", file):  # the current folder may have been deleted
         return file.absolute()

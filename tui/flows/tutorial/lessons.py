@@ -8,11 +8,12 @@ from tui.prompts.fight import AttackPrompt, DefendPrompt
 from tui.prompts.nest import MeldPrompt, PlacePrompt
 from tui.prompts.worker import AskPrompt, GivePrompt, WorkPrompt
 
-LAST_ROUND = 9  # of the tutorial's game
+# The round after which the tutorial's game ends.
+LAST_ROUND = 9
 
 
 class Lesson(NamedTuple):
-    """A few sentences, shown once, at the first free prompt for which `is_due` is true."""
+    """A few sentences, shown at the first prompt that passes `is_due` and has no other text."""
 
     is_due: Callable[[Prompt], object]
     text: str

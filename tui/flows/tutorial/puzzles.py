@@ -59,7 +59,8 @@ def _attacking_moves(view: View) -> MovePair | None:
 class Puzzle(NamedTuple):
     """An exercise in one good habit, which is set in the first position that suits it."""
 
-    after_lesson: str  # the lesson that it builds on
+    # The key in `LESSONS` of the lesson that must be shown first.
+    after_lesson: str
     habit: Habit
     find_candidates: Callable[[View], MovePair | None]
     aim: str
@@ -67,7 +68,7 @@ class Puzzle(NamedTuple):
     commands: str  # how it is done in plain mode
 
     def find_moves(self, view: View) -> MovePair | None:
-        """Return a pair of moves, if here the poor one is poor for want of this habit."""
+        """Return a good and a poor move, or None unless the poor one goes against this habit."""
         moves = self.find_candidates(view)
         if moves and self.misses_habit(view, moves.good, moves.poor):
             return moves

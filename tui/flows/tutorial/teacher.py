@@ -1,7 +1,8 @@
 """The tutorial: a short guided game, on the real engine and the real screen.
 
-Its seed brings the surprises soon. Each lesson and puzzle comes the first time that its situation
-does, so a learner who goes their own way is still taught.
+The game has a fixed random seed, chosen so that the events that the lessons explain happen early.
+Each lesson and puzzle appears the first time that its situation arises, so a learner who ignores
+the proposed moves is still taught.
 """
 
 import tempfile
@@ -21,7 +22,8 @@ from tui.flows.tutorial.puzzles import PUZZLES, PosedPuzzle
 from tui.prompts.base import Prompt
 
 _SEED = 26
-_TRADING_ROUND = 6  # with that seed, a rival says yes then
+# The round in which trading is taught. With `_SEED`, a rival accepts the offer in this round.
+_TRADING_ROUND = 6
 _THE_END = "That is the whole game! Press q, and then take on a bot or host a table for friends."
 
 
@@ -33,17 +35,22 @@ class Teacher:
         self.lessons_left = dict(LESSONS)
         self.open_puzzle: PosedPuzzle | None = None
         self._puzzles_left = list(PUZZLES)
-        self._feedback = ""  # on the last puzzle, until a prompt has shown it
-        self._text_by_prompt: dict[Prompt, str] = {}  # so that a redraw uses up no new lesson
+        # The feedback on the last puzzle, kept until a prompt has shown it.
+        self._feedback = ""
+        # Maps each prompt to the text shown with it, so that a redraw does not use up another
+        # lesson.
+        self._text_by_prompt: dict[Prompt, str] = {}
         self._last_shown: tuple[str, ...] = ()
 
     def kind_to_trade_for(self, view: View) -> Kind | None:
+        """Return the kind of card to ask for if the trading lesson is due now, or else None."""
         is_time = view.ask is Ask.WORK and view.round == _TRADING_ROUND
         if is_time and "trade" in self.lessons_left:
             return Kind.FIGHT
         return None
 
     def pose_puzzle(self, prompt: Prompt) -> Prompt:
+        """Return the prompt to show, with a poor move selected if a puzzle suits this position."""
         self.open_puzzle = None
         # A puzzle needs the first step of a move, and waits until the last one's feedback is read.
         if prompt.earlier or self._feedback:
@@ -55,15 +62,18 @@ class Teacher:
             if moves:
                 self._puzzles_left.remove(puzzle)
                 self.open_puzzle = PosedPuzzle(puzzle, prompt.view, moves.good, moves.poor)
+                # Select the poor move on purpose: the learner's task is to improve on it.
                 return prompt.take(moves.poor)
         return prompt
 
     def note_move(self, action: Action) -> None:
+        """Prepare the feedback on the learner's move, if it answers a puzzle."""
         if self.open_puzzle:
             self._feedback = self.open_puzzle.feedback(action)
             self.open_puzzle = None
 
     def lessons_for(self, steps: Sequence[Prompt], by_keys: bool) -> tuple[str, ...]:
+        """Return the puzzle, feedback or lessons to show at these prompts, or while waiting."""
         if not steps:
             return self._while_waiting()
         if self.open_puzzle:
@@ -82,7 +92,8 @@ class Teacher:
             return (_THE_END,)
         if self._feedback:
             return (self._feedback,)
-        return self._last_shown  # it stays, to be read while the others play
+        # Keep the last lesson showing, to be read while the others play.
+        return self._last_shown
 
     def _next_lesson(self, prompt: Prompt, by_keys: bool) -> str:
         """Use up the first lesson that is due, and return its text. Return "" if none is."""
@@ -100,7 +111,8 @@ async def open_tutorial_table(launcher: Launcher, folder: Path) -> Table:
     config = TableConfig(
         preset="classic",
         extras=Options(rounds=LAST_ROUND, grace=True, fair_start=True),
-        players=3,  # three start nearer to one another than two, and so meet in time for a fight
+        # Three colonies start closer together than two, so they meet in time for a fight.
+        players=3,
         first=launcher.name,
         seed=seed_from(_SEED),
     )
