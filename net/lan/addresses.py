@@ -18,6 +18,8 @@ _VIRTUAL_INTERFACE_PREFIXES = (
     *("vethernet", "virtualbox", "vmware"),  # Windows
 )
 _MAX_OWN_ADDRESSES = 8  # Linux lets a socket join a multicast group on 20 interfaces at most
+# An address that is reserved for documentation (RFC 5737), so only the default route leads to it.
+_OFF_NETWORK_ADDRESS = ("192.0.2.1", 9)
 
 # What comes along when the lobby's whole command, or a URL, is pasted as an address.
 _PASTED_COMMAND_PATTERN = re.compile(r"""anthill\s+join\s|\s--password|['"`]""")
@@ -28,20 +30,24 @@ _HOST_AND_PORT_PATTERN = re.compile(
 
 
 def own_addresses(bind: str | None) -> list[str]:
-    """Return the addresses at which others might reach us now, the likeliest first."""
+    """Return the addresses at which others might reach this machine, the likeliest first.
+
+    If `bind`, the address that the player chose to use, is given, it is the only one.
+    """
     if bind:
         return [bind]
     routed = _routed_address()
     interfaces = live_addresses()
 
     def rank(host: str) -> tuple[bool, ...]:
-        """Return the address's drawbacks, the worst first."""
+        """Return a sort key: the address's drawbacks, the worst first. False sorts first."""
         address = ipaddress.ip_address(host)
         is_virtual = interfaces[host].lower().startswith(_VIRTUAL_INTERFACE_PREFIXES)
         return address.is_link_local, is_virtual, address.version == 6, host != routed
 
     hosts = sorted(_without_loopback(interfaces), key=rank)
-    # A link-local address is a last resort: a friend must add the name of their own interface.
+    # A link-local IPv6 address, which has a `%interface` suffix, is a last resort: a friend must
+    # add the name of their own interface to it.
     unscoped = [host for host in hosts if "%" not in host]
     if unscoped:
         hosts = unscoped
@@ -92,7 +98,7 @@ def is_unavailable(host: str) -> bool:
 def _routed_address() -> str:
     """Return our address on the default route, or "". Connecting a UDP socket sends nothing."""
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.connect(("192.0.2.1", 9))
+        probe.connect(_OFF_NETWORK_ADDRESS)
         return str(probe.getsockname()[0])
     return ""
 

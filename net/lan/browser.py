@@ -17,12 +17,15 @@ from net.observable import Observable
 from net.protocol.links.link import Link, VersionError
 from net.protocol.links.messages import Bye, Hello, Purpose, TableInfo, Welcome
 from net.protocol.wire.address import Address
+from net.protocol.wire.keys import KEY_BYTES
 from net.text import make_printable
 
 _MAX_POLLED_ADDRESSES = 256
-_MAX_FAILED_POLLS = 20  # in a row; then an address is forgotten, until it is announced again
+# After this many failures in a row, an address is forgotten until it is announced again.
+_MAX_FAILED_POLLS = 20
 _POLL_INTERVAL_SECONDS = 1
 _POLL_TIMEOUT_SECONDS = 2
+_READ_BYTES = 4096
 LOCAL_NETWORK_PERMISSION = (
     "Is this terminal allowed under System Settings, Privacy & Security, Local Network?"
 )
@@ -40,7 +43,7 @@ class OtherVersionError(TableError):
 
 
 class UnreachableError(TableError):
-    """The system has no way to an address. `bind` is the address of ours that we called from."""
+    """The system cannot reach an address. `bind` is the local address that was called from."""
 
     def __init__(self, address: Address, reason: str, bind: str | None) -> None:
         self.bind = bind
@@ -87,13 +90,16 @@ async def _request_table_info(address: Address, bind: str | None) -> TableInfo:
     now = 0  # this link is too short-lived to need a clock
     link = Link(address, dialled=True, now=now)
     tunnel = Tunnel(link)
-    link.send(Hello(game="", key=bytes(32), nonce=b"", purpose=Purpose.ASK, has_record=False))
+    # A caller who only asks never proves a key, so a key of zeros will do.
+    link.send(
+        Hello(game="", key=bytes(KEY_BYTES), nonce=b"", purpose=Purpose.ASK, has_record=False)
+    )
     reader = asyncio.StreamReader()
     writer = await connect(lambda: asyncio.StreamReaderProtocol(reader), address, bind)
     try:
         writer.write(tunnel.seal())
         while True:
-            data = await reader.read(4096)
+            data = await reader.read(_READ_BYTES)
             if not data:
                 raise EOFError
             received = tunnel.open(data)
@@ -122,7 +128,8 @@ class Browser(Observable):
         super().__init__()
         self._bind = bind
         self._polling: dict[Address, asyncio.Task[None]] = {}
-        self._awaiting_first_poll: dict[Address, str] = {}  # the game announced at each address
+        # Maps each address whose first poll has not finished to the game announced there.
+        self._awaiting_first_poll: dict[Address, str] = {}
         self._live: dict[Address, Listing] = {}
         self._failures: dict[Address, _FailedPoll] = {}
 

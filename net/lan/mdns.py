@@ -23,8 +23,8 @@ from net.limits import MAX_ADDRESSES
 from net.protocol.wire.address import Address
 
 SERVICE = "_anthill._tcp.local."
-# The time between our own questions. RFC 6762 keeps doubling it, and so would find nothing for
-# minutes after a link comes up.
+# The time between our own mDNS queries. The schedule of RFC 6762 keeps doubling it, and so could
+# find nothing for minutes after the network comes up.
 ASK_SECONDS = 5
 _TYPE_PTR = 12  # DNS's number for a pointer record
 _CLASS_IN = 1  # DNS's number for the internet class
@@ -37,7 +37,7 @@ FoundCallback = Callable[[str, list[Address]], None]
 
 
 class Announcement(NamedTuple):
-    """What is announced of a table: its game's id, its host's name, and our port."""
+    """What is announced of a table: the game's id, the host's name, and this process's port."""
 
     game: str
     host: str
@@ -63,10 +63,11 @@ class Discovery:
         self._refresh_task = asyncio.create_task(self._refresh_forever())
 
     def _open_endpoints(self, addresses: list[str]) -> None:
-        """Open two endpoints for each address family: one on the shared port, and a private one.
+        """Open two endpoints for each address family: on the shared port, and on a private one.
 
-        Answers to a private port come at once, and to this process alone. The shared port hears
-        tables that open later, and gets through firewalls that allow mDNS.
+        The shared port is 5353, which every mDNS program uses. It hears tables that open later, and
+        gets through firewalls that allow mDNS. Answers to a private port come at once, and to this
+        process alone.
         """
         self.failure = ""
         self._addresses = addresses
@@ -137,7 +138,8 @@ class _Endpoint:
         self._private = private
         self._on_found = on_found
         self._question_type = DNSQuestionType.QU if private else DNSQuestionType.QM
-        self._resolving: dict[str, asyncio.Task[None]] = {}  # by service name, the oldest first
+        # Maps each service's name to the task that looks up its addresses, the oldest first.
+        self._resolving: dict[str, asyncio.Task[None]] = {}
         self._browser = AsyncServiceBrowser(
             self._zeroconf,
             SERVICE,

@@ -39,13 +39,13 @@ def own_subnets() -> list[Subnet]:
 
 
 def is_nearby(address: str, subnets: Sequence[Subnet]) -> bool:
-    """Return whether `address` is in one of `subnets`, or in a range that the internet lacks."""
+    """Return whether `address` is in `subnets`, or in a range that the internet never routes."""
     parsed = _parse(address)
     return any(parsed in subnet for subnet in (*_NEVER_ROUTED, *subnets))
 
 
 def address_group(address: str, subnets: Sequence[Subnet]) -> str:
-    """Return what a per-address limit counts `address` under.
+    """Return the key under which a per-address limit counts `address`: itself, or its /64.
 
     One IPv6 customer has a whole /64 to choose addresses from, so a /64 counts as one address.
     The exception is a /64 among `subnets`, where each address is a different neighbour.

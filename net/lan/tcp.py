@@ -1,4 +1,9 @@
-"""Connecting a `Node`, which does no I/O, to real sockets by way of asyncio."""
+"""Connecting a `Node`, which does no I/O, to real sockets by way of asyncio.
+
+The `Node` is this process's end of the protocol, and it has one `Link` for each connection.
+Throughout, `bind` is the local address to use: None for any, or `unix_sockets.CLUB` for Unix
+sockets.
+"""
 
 import asyncio
 import errno
@@ -16,10 +21,12 @@ from net.protocol.links.link import Link
 from net.protocol.links.node import Node
 from net.protocol.wire.address import Address
 
-PORT_RELEASE_SECONDS = 5.0  # for a lingering process to let go of its port
+# How long to wait for an earlier process of the same game to release its port.
+PORT_RELEASE_SECONDS = 5.0
 _REDIAL_SECONDS = 1.0
 _CONNECT_SECONDS = 3.0
-_GOODBYE_SECONDS = 0.5  # for our last bytes to arrive, before a connection is reset
+# How long our last bytes are given to arrive, before the connection is reset.
+_GOODBYE_SECONDS = 0.5
 _PORT_RETRY_SECONDS = 0.1
 
 
@@ -29,7 +36,7 @@ def listening_socket(bind: str | None, port: int) -> socket.socket:
         return unix_sockets.listening_socket(port)
     if bind is None and socket.has_dualstack_ipv6():
         return socket.create_server(("::", port), family=socket.AF_INET6, dualstack_ipv6=True)
-    # This turns the `%eth0` of a link-local address into the number that `bind` wants.
+    # This turns the `%eth0` of a link-local address into the number that `socket.bind` wants.
     family, _, _, _, address = socket.getaddrinfo(bind or "0.0.0.0", port)[0]
     return socket.create_server(address, family=family)
 
@@ -94,8 +101,8 @@ async def claim_port(
 ) -> socket.socket:
     """Open a listening socket on `port`. If that is None, try the `usual` one, and then any.
 
-    If `port` is in use, keep trying for `wait` seconds. That gives a lingering process, whose seat
-    we have just taken, time to let go of it.
+    If `port` is in use, keep trying for `wait` seconds. When this process resumes a game that an
+    earlier one still has open, that gives the earlier one time to exit and release the port.
     """
     while True:
         try:
@@ -125,7 +132,8 @@ class Transport:
         self.connections: set[_Connection] = set()
         self._server: asyncio.Server | None = None
         self._dialling: dict[Address, asyncio.Task[None]] = {}
-        self._recently_dialled: dict[Address, float] = {}  # and when
+        # Maps each address that was dialled within `_REDIAL_SECONDS` to the time of that call.
+        self._recently_dialled: dict[Address, float] = {}
 
     async def listen(self, port: int | None, wait: float, usual: int) -> None:
         """Start accepting connections. The arguments are those of `claim_port`."""
@@ -275,5 +283,5 @@ def _remote_address(transport: asyncio.BaseTransport) -> Address:
     """Return a caller's address. A Unix socket, or one that has been reset, has none."""
     peer_name = transport.get_extra_info("peername")
     if not peer_name:
-        return Address("unknown", 1)
+        return Address("unknown", 1)  # a placeholder; `Address` refuses port 0
     return Address(host=peer_name[0], port=peer_name[1])

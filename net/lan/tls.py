@@ -1,9 +1,12 @@
-"""TLS 1.3 for every link. A `Tunnel` sits between the socket and the `Link`, and does no I/O.
+"""TLS 1.3 for every connection.
 
-The certificate is a throwaway that vouches for nobody. What proves who is there is Anthill's own
-handshake, inside the tunnel: both ends sign the certificate's hash, the *binding*, with their
-seats' keys. A relay would have to show a certificate of its own, and then the two ends would sign
-different things.
+A `Tunnel` sits between the socket and the `Link`, the protocol's end of the connection. It does no
+I/O.
+
+The certificate is a throwaway that vouches for nobody. Anthill's own handshake, inside the tunnel,
+proves who is at each end: both ends sign the certificate's hash, the *binding*, with their players'
+keys. A man in the middle would have to show a certificate of its own, and then the two ends would
+sign different things.
 """
 
 import os
@@ -97,7 +100,7 @@ class Tunnel:
 
     It goes through three stages:
 
-    1. Each end sends a `Greeting` in the clear, so that another version can be told to update. A
+    1. Each end sends a `Greeting` in the clear, so that any version can be told to update. A
        forged one can cause nothing but a refusal, since the link sends its own again inside.
     2. The TLS handshake runs, and gives the link its binding.
     3. The tunnel is `ready`, and carries the link's bytes.
@@ -134,7 +137,8 @@ class Tunnel:
                     chunks.append(chunk)
         except ssl.SSLError:
             self.ready = False
-            self._outgoing.read()  # discard the TLS alert: they get our greeting and nothing else
+            # Discard the TLS alert, so that the other end gets our greeting and nothing else.
+            self._outgoing.read()
             raise ProtocolError("the encrypted link failed") from None
         return b"".join(chunks)
 

@@ -1,8 +1,11 @@
 """The Unix sockets that a club's tables use in place of TCP, so that they are off the network.
 
-A member's process has `CLUB` for its `bind`, and so can listen and dial nowhere else. The member's
-number serves as their port. The process runs in the folder that holds the sockets, because a
-socket's whole path must fit in about 100 bytes.
+A club is an SSH server on which each member plays in a process of their own. That process is given
+`CLUB` in place of an IP address to bind to, and so can listen and dial nowhere else.
+
+The protocol addresses a peer by host and port, so each member's number is used as a port, and names
+their socket file. The process runs in the folder that holds the sockets, because a socket's whole
+path must fit in about 100 bytes.
 """
 
 import socket

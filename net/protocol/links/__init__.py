@@ -1,1 +1,1 @@
-"""Connections between processes: frames, the handshake, and the node that owns them."""
+"""Links, which are connections between processes: frames, the handshake, and the owning node."""

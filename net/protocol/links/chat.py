@@ -1,4 +1,8 @@
-"""Chat. Each line is signed and passed on to every link, and is not saved in the record."""
+"""Chat. Each line is signed and relayed to everyone, and is not saved with the game.
+
+A *link* is a connection to another process. The *stage* is the lobby or game that this process is
+in, which knows who has a seat.
+"""
 
 import os
 from collections import deque
@@ -20,6 +24,7 @@ _MAX_BURST_LINES = 6
 _BURST_SECONDS = 2
 # A line counts as this many messages, so that a flood of chat meets a link's rate limit early.
 _CREDIT_PER_LINE = 20
+_NONCE_BYTES = 8
 
 
 class ChatLine(NamedTuple):
@@ -29,7 +34,8 @@ class ChatLine(NamedTuple):
     seat: int | None  # None for a watcher
     name: str
     text: str
-    missed_by: tuple[str, ...]  # for a line of our own, the players who were away
+    # The names of the players who were away when we sent this line. Empty for others' lines.
+    missed_by: tuple[str, ...]
 
 
 class ChatLog:
@@ -60,7 +66,9 @@ class ChatLog:
             return
         self._sent_at.append(now)
         key = self._me.key
-        remark = Remark(key=key.public, name=self._me.name, nonce=os.urandom(8), text=text)
+        remark = Remark(
+            key=key.public, name=self._me.name, nonce=os.urandom(_NONCE_BYTES), text=text
+        )
         signed = key.sign(codec.pack(remark), _signing_context(stage))
         self._append(remark, stage, missed_by=stage.absent_names())
         self._relay(signed, stage, source=None)
@@ -97,7 +105,7 @@ class ChatLog:
     def _relay(self, signed: Signed, stage: Stage, source: Link | None) -> None:
         """Send a line on every link but the one that it came by."""
         self._seen_signatures.append(signed.signature)
-        if stage.plan is None:  # no table has taken us in yet
+        if stage.plan is None:  # we have not been admitted to a table yet
             return
         for link in self._open_links():
             if link is not source:

@@ -1,4 +1,4 @@
-"""The handshake that opens a link, in which each end proves which key it holds.
+"""The handshake that opens a link (a connection), in which each end proves which key it holds.
 
     caller                       listener
       | ---- Hello ---------------> |    its key, a nonce, and the game that it wants
@@ -9,8 +9,11 @@
       | ---- Proof ---------------> |    with the caller's name
       | <--- Admitted ------------- |
 
-Each proof is a signature over the *transcript*: the hash of the tunnel's binding, the Hello and the
-Welcome. So it is valid for this link alone. `LinkState` names each step.
+Each proof is a signature over the *transcript*: the hash of the Hello, the Welcome, and the digest
+of the listener's TLS certificate. So it is valid for this link alone. `LinkState` names each step.
+
+The *stage* is the lobby or game that this process is in, and it decides whom to trust and admit. A
+*lock* is the verifier of a table's password.
 """
 
 import os
@@ -44,14 +47,15 @@ _NEVER = -1.0  # earlier than any time on the clock
 class Handshake:
     """Both sides of the handshake, for all of a node's links.
 
-    Each `Link` holds its own progress. This class holds only what the links share, which is the
-    limit on how fast passwords can be guessed.
+    Each `Link` holds the state of its own handshake. This class holds only what the links share:
+    the limit on how fast passwords can be guessed.
     """
 
     def __init__(self, me: Identity) -> None:
         self._me = me
         self._next_guess_at = 0.0  # when the next password may be tried, on any link
-        self._last_guess_at: dict[str, float] = {}  # by host, while it has a link to us
+        # Maps each connected IP address to the time at which it last tried a password.
+        self._last_guess_at: dict[str, float] = {}
 
     def handle(self, link: Link, message: Message, stage: Stage, now: float) -> None:
         """Take a link's handshake one step on. The node has checked that this message is due."""
@@ -118,8 +122,8 @@ class Handshake:
 
     def _send_callers_proof(self, link: Link, stage: Stage) -> None:
         transcript = link.transcript_digest()
-        # Any record of the game holds enough to pass the challenge. This signature shows that we
-        # know the password itself.
+        # The challenge needs only the lock, which every saved copy of the game holds. This
+        # signature shows that we know the password itself.
         password_signature = b""
         if link.challenger:
             password_signature = link.challenger.key.sign(transcript, _PASSWORD_CONTEXT).signature
@@ -156,8 +160,8 @@ class Handshake:
     def next_password_challenge(self, links: list[Link], now: float) -> Link | None:
         """Pick the link whose queued challenge is to be answered now, if any.
 
-        Each answer lets a caller test one guess, so answers are spaced out. The host that has gone
-        longest without one is next, so that a guesser cannot keep out a friend at another address.
+        Each answer lets a caller test one guess, so answers are spaced out. The IP address that has
+        gone longest without one is next, so that a guesser cannot keep out a friend at another.
         """
         queued = [link for link in links if link.queued_challenge and not link.ending]
         if not queued or now < self._next_guess_at:
@@ -188,7 +192,8 @@ class Handshake:
             if not verify(lock.public, proof.password, message):
                 link.close(password.WRONG_PASSWORD, ByeKind.PASSWORD)
                 return
-            self._next_guess_at = now  # that was no guess, so the next caller need not wait
+            # The password was right, so the next caller need not wait.
+            self._next_guess_at = now
         refusal = stage.refusal_for(hello, proof.name)
         if refusal:
             link.close(refusal.reason, refusal.kind)

@@ -67,7 +67,7 @@ class Link:
     1. During the handshake, `key` is empty, and `state` says which message is due.
     2. Once the other end has proved its `key`, the link is *open*.
     3. Once either end has said `Bye`, `ending` holds it. Nothing more is read or queued, and the
-       driver closes the socket.
+       code that owns the socket closes it.
 
     The *caller* is the end that `dialled`, and the other is the *listener*. Every buffer is capped,
     so the other end can never cost us more than a fixed amount of memory.
@@ -86,24 +86,28 @@ class Link:
         self.state = LinkState.AWAITING_WELCOME if dialled else LinkState.AWAITING_HELLO
         self.hello: Hello | None = None
         self.welcome: Welcome | None = None
-        self.binding = b""  # identifies the encrypted tunnel that this link runs in
+        self.binding = b""  # the hash of the listener's TLS certificate, set by `Tunnel`
         self.transcript = b""  # the Hello and the Welcome, byte for byte as they travelled
         # The handshake, at the caller's end
         self.trusted = False  # the listener has proved a key that we accept
         self.challenger: PasswordChallenger | None = None
         # The handshake, at the listener's end
-        self.lock: Lock | None = None  # the one that this caller must open
-        self.queued_challenge: PasswordChallenge | None = None  # until it is answered
-        self.name = ""  # the caller's
+        self.lock: Lock | None = None  # the verifier of the password that this caller must know
+        self.queued_challenge: PasswordChallenge | None = None  # waiting for our answer
+        self.name = ""  # the caller's name
 
-        # Entries and notes are not queued for a link. We only mark what it still lacks, so a peer
-        # that stops reading costs no memory, and gets just the latest notes when it reads again.
-        self.next_entry: int | None = None  # the index of the first it lacks; None until it says
-        self.owed_notes: dict[tuple[int, type], None] = {}  # an ordered set of (player, kind)
+        # Entries (of the game's move log) and notes (players' signed statements) are not queued for
+        # a link. We only mark what the other end still lacks, so a peer that stops reading costs no
+        # memory, and gets just the latest notes when it reads again.
+        #
+        # The index of the first entry that the other end lacks; None until it has sent a `Have`.
+        self.next_entry: int | None = None
+        # The notes still to be sent, as an ordered set of (player, kind of note).
+        self.owed_notes: dict[tuple[int, type], None] = {}
 
         self._inbox = bytearray()
         self._outbox = deque([frame(Greeting())])
-        self._has_greeted = False  # the other end has
+        self._has_greeted = False  # whether the other end's `Greeting` has arrived
         self._credit = float(limits.MAX_MESSAGE_BURST)  # the rate limit's token bucket
 
     @property

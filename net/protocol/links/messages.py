@@ -1,7 +1,11 @@
-"""The messages that travel on a link.
+"""The messages that travel on a link, which is a connection between two processes.
 
 They are not frozen dataclasses, because those take twice as long to import. The order of their
 fields is part of the protocol.
+
+The *caller* is the end that dialled, and the *listener* is the end that answered. A game's *record*
+is its move log, made of a header and entries. A *note* is a statement that a player signs outside
+the record.
 """
 
 from dataclasses import dataclass
@@ -50,11 +54,12 @@ class Purpose(StrEnum):
 class Hello:
     """The caller's first message: who they are, and what they want."""
 
-    game: str  # or "" for whichever table is here
+    game: str  # the game's id, or "" for whichever table is at this address
     key: bytes
     nonce: bytes
     purpose: Purpose
-    has_record: bool  # if not, a table whose game has begun sends the header
+    # Whether the caller has the game's record. If not, a table in play sends it the header.
+    has_record: bool
 
     def __post_init__(self) -> None:
         if len(self.key) != KEY_BYTES:
@@ -67,10 +72,10 @@ class TableInfo:
 
     game: str
     host: str  # the host's name
-    seats: int
-    taken: int  # how many of the seats
+    seats: int  # the number of seats, taken or free
+    taken: int  # the number of seats that are taken
     started: bool
-    password: bool
+    password: bool  # whether the table has a password
 
     def __post_init__(self) -> None:
         if not GAME_ID.fullmatch(self.game) or len(self.host) > MAX_NAME_LENGTH:
@@ -101,7 +106,8 @@ class Proof:
 
     signature: bytes
     password: bytes = b""  # a second signature, by the password's key, if the table asked for it
-    name: str = ""  # the caller's, which waits until the table has proved itself
+    # The caller's name. It is not in the `Hello`, so that only a proven table learns it.
+    name: str = ""
 
     def __post_init__(self) -> None:
         if len(self.name) > MAX_NAME_LENGTH:
@@ -157,7 +163,8 @@ class Seating:
     absent: tuple[int, ...] = ()  # seats that are kept for players of the last game
     wins: Wins = ()
     guests: GuestAccess | None = None
-    address: Address | None = None  # the one at which the host is most likely to be reached
+    # The address at which the host is most likely to be reached.
+    address: Address | None = None
     watchers: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -170,12 +177,17 @@ class Seating:
 class AskCommit:
     """The host's request for a `Commit`, with which it begins to start the game."""
 
-    attempt: int  # tells the answers to this start from those to one that was called off
+    # Numbers this attempt to start, so that late answers to a cancelled one can be ignored.
+    attempt: int
 
 
 @dataclass
 class Commit:
-    """A player's commitments: to a share of the seed, and to their first dice chain."""
+    """A player's commitments to their randomness, which bind them without revealing it.
+
+    `commitment` is the hash of their share of the seed. `chain_end` is the last hash of their first
+    dice chain: see `record/dice.py`.
+    """
 
     attempt: int
     commitment: bytes
@@ -200,7 +212,8 @@ class Propose:
 class Have:
     """A request for every entry that the sender lacks, given its record's length and epoch.
 
-    It is the one way to catch up, for players and watchers alike.
+    The epoch identifies the record's latest takeover, which may have replaced some entries. This
+    message is the one way to catch up, for players and watchers alike.
     """
 
     length: int
@@ -234,7 +247,8 @@ class Remark:
 
     key: bytes
     name: str  # shown only if the author has no seat
-    nonce: bytes  # so that saying the same thing again makes a new line
+    # Random bytes, so that the same text said twice is not dropped as a duplicate.
+    nonce: bytes
     text: str
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-"""The node, through which a driver runs the whole protocol."""
+"""The node: one process's connections (its *links*), and the entry point of the protocol."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -41,7 +41,7 @@ class Node:
         whether to give up          `failure`
 
     The node itself deals with handshakes, heartbeats and chat. Every other message goes to its
-    `stage`, which changes once, as the game begins:
+    `stage`, the object that runs the lobby or the game. The stage changes once, as the game begins:
 
         HostLobby  --+
                      +--> Peer        (a saved game starts here)
@@ -58,7 +58,7 @@ class Node:
         """Make a node. `first_stage` is a factory, because a stage needs its node."""
         self.me = me
         self.key = me.key
-        self.seats = seats
+        self.seats = seats  # makes the storage, such as a folder, for a new game
         self.links: list[Link] = []  # oldest first, whether open or not
         self.listening: tuple[Address, ...] = ()  # our own addresses, which the driver sets
         # Where the table may be: addresses that were typed, remembered or announced.
@@ -110,7 +110,7 @@ class Node:
                 self.stage.on_link_closed(link)
 
     def tick(self, now: float) -> None:
-        """Do whatever is due by now: heartbeats, timeouts, and the next password challenge."""
+        """Do whatever is due at `now`: heartbeats, timeouts, and the next password challenge."""
         with self.input(now):
             for link in self.links:
                 link.tick(now)
@@ -205,7 +205,8 @@ class Node:
     def _make_room_for(self, new_link: Link) -> None:
         """Keep to the limits on connections, now that someone has called us.
 
-        The oldest caller who has not proved a key goes, so idle callers cannot lock a player out.
+        The oldest caller who has not proved a key is dropped, so that idle callers cannot lock a
+        player out.
         """
         strangers = [
             link for link in self.links if link is not new_link and not (link.key or link.dialled)

@@ -1,10 +1,10 @@
-"""The SPAKE2 exchange, which shows that both ends of a link know a table's password.
+"""The SPAKE2 exchange, which shows that both ends of a connection know a table's password.
 
 Each exchange tests one guess. Neither an eavesdropper nor a false table learns anything to try
-further guesses against. The shared secret is `Lock.public`, which every player's header holds, so
-any peer can answer a challenge.
+further guesses against. The shared secret is `Lock.public`, a public key derived from the password.
+The game's header holds it, so any player can answer a challenge, and not only the host.
 
-`spake2` is imported late, because only a locked table needs it.
+`spake2` is imported late, because only a table with a password needs it.
 """
 
 import hmac

@@ -1,4 +1,8 @@
-"""The interfaces that a node is given: its stage, and the storage for its seat."""
+"""The interfaces that a `Node` is given: its stage, and the storage for its player's game.
+
+A *node* owns one process's *links*, which are its connections to other processes. Its *stage* is
+the object that runs the lobby or the game. A *record* is a game's move log. "We" are this process.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -43,7 +47,8 @@ class Stage(ABC):
 
     plan: Plan | None = None  # None until a table has shown us its plan
     link_state: LinkState  # decides which messages the open links may send
-    has_record = False  # if not, a table that we call during its game sends us the header
+    # Whether we have the game's record. If not, a table in play sends us its header when we call.
+    has_record = False
     # Whether we can recognise our table without a password, as by its key. If not, and we have a
     # password, a table that asks for none may be false.
     knows_its_table = True
@@ -71,7 +76,7 @@ class Stage(ABC):
 
     @property
     def is_looking(self) -> bool:
-        """Whether someone is missing, whom mDNS might find."""
+        """Whether to keep searching by mDNS, because the table or a player cannot be reached."""
         return False
 
     def addresses_to_dial(self) -> list[Address]:
@@ -83,7 +88,7 @@ class Stage(ABC):
         return False
 
     def introduce(self, link: Link, name: str) -> str:
-        """Note that we are about to ask a table to let us in, and return the name to give it."""
+        """Return the name to give a table. It is called just before we ask to be admitted."""
         return name
 
     # ---- Who is at the table

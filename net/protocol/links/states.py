@@ -1,5 +1,8 @@
 """The table of who may send each message, and when. The node checks every message against it.
 
+A *link* is a connection to another process, and it is *open* once its handshake is done. The node's
+*stage* is the object that runs the lobby or the game.
+
 Until a link is open, the state that counts is the link's own, which follows the handshake. From
 then on it is the `link_state` of the node's stage, which all open links share. `handshake.py`,
 `HostLobby` and `GuestLobby` show how their states follow each other.
@@ -31,10 +34,10 @@ from net.protocol.record.header import Header, Pledge
 
 
 class Role(Flag):
-    """The part that the other end of a link plays at the table."""
+    """The part that the other end of a link plays at the table. Roles combine with `|`."""
 
-    STRANGER = auto()  # until the link is open
-    HOST = auto()  # of the lobby that we are in
+    STRANGER = auto()  # anyone whose handshake is not done
+    HOST = auto()  # the host of the lobby that this process has joined
     PLAYER = auto()
     WATCHER = auto()
 
@@ -62,7 +65,7 @@ class LinkState(Enum):
     COMMITTED = auto()
     PLEDGED = auto()
     WATCHING = auto()
-    RECOVERING = auto()  # we have a seat's key, and have lost its record
+    RECOVERING = auto()  # we have a seat's key, but have lost the saved game
     # The game
     PLAYING = auto()
 

@@ -1,4 +1,4 @@
-"""The lobby, where players gather and agree on a game. Only here is there a host.
+"""The lobby, where players gather and agree on a game. A table has a host only in its lobby.
 
 A game starts with a commit-and-reveal exchange, so that nobody can pick the seed:
 
@@ -8,4 +8,7 @@ A game starts with a commit-and-reveal exchange, so that nobody can pick the see
       | --- Propose -----> |    the terms, which hold everyone's commitments
       | <-- Pledge ------- |    a signature on the terms, and only now the share itself
       | --- Header ------> |    the terms and all the pledges, with which the record begins
+
+A *share* is a player's random contribution to the seed. A *dice chain* is a hash chain that adds
+randomness to each turn: see `record/dice.py`. The *record* is the game's move log.
 """

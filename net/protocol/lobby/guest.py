@@ -1,4 +1,9 @@
-"""The lobby as it is seen by anyone but the host."""
+"""The lobby as it is seen by anyone but the host.
+
+A *link* is a connection to another process. The *node* owns the links, and passes their messages to
+its *stage*, which is this lobby until the game begins. The *plan* is the host's choices, and its
+*lock* is the password's verifier. A *record* is a game's move log. "We" are this process.
+"""
 
 import os
 from dataclasses import replace
@@ -35,11 +40,11 @@ from net.protocol.record.header import (
 from net.protocol.wire import codec
 from net.protocol.wire.address import Address
 
-# Each pledge shows the host a seed, which a cheat could reject. An honest host calls off a start
-# only if the seats change in that instant.
+# A pledge reveals our share of the seed, so a cheating host could restart until it liked the seed.
+# An honest host calls off a start only if the plan changes in that instant.
 _MAX_PLEDGES = 3
 _FIRST_ANSWER_SECONDS = 15  # how long we wait for a table that has never let us in
-_REDIAL_SECONDS = 60  # how long we wait for one that we have lost
+_REDIAL_SECONDS = 60  # how long we wait for a table whose link we have lost
 
 
 class GuestLobby(Stage):
@@ -160,7 +165,7 @@ class GuestLobby(Stage):
             self._waiting_since = self.node.now
 
     def _may_send_us_away(self, link: Link) -> bool:
-        """Tell whether to believe a link's `Bye`. Once we know the host, we believe only theirs."""
+        """Tell whether to believe a link's `Bye`. Once we know the host, no other's counts."""
         if not link.dialled:
             return False
         if not self.host_key:
@@ -172,14 +177,14 @@ class GuestLobby(Stage):
         self._give_up_if_unanswered()
 
     def _close_idle_player_links(self) -> None:
-        """Hang up on a player who has sent no header, which is all that a player has for us."""
+        """Hang up on a non-host who is slow to send the header, which is all we want from them."""
         for link in self.node.open_links():
             is_overdue = self.node.now - link.created_at > limits.HELLO_SECONDS
             if is_overdue and self.role_of(link) is Role.PLAYER:
                 link.close("you sent no header")
 
     def _give_up_if_unanswered(self) -> None:
-        """Raise TableError after too long with no link. With a seat to lose, we never give up."""
+        """Raise TableError after too long with no link, unless we already have a saved seat."""
         node = self.node
         if self._storage or node.offline or node.open_links():
             self._waiting_since = node.now
@@ -218,9 +223,10 @@ class GuestLobby(Stage):
             self.link_state = LinkState.SEATED
 
     def _check_plan(self, plan: Plan) -> None:
-        """Refuse a plan for another game, or one whose lock we have no reason to believe.
+        """Refuse a plan for another game, or one whose password the table may only pretend to have.
 
-        A lock is believed if we opened it, or if this host let us in before it was set.
+        A lock is believed if the table proved that it knows our password, if this host let us in
+        before the lock was set, or if we knew the table beforehand (a rematch, or a lost record).
         """
         if plan.game != self.game:
             raise ProtocolError("that is another game")
@@ -258,7 +264,7 @@ class GuestLobby(Stage):
         commitments = dict(zip(terms.keys, terms.commitments, strict=True))
         if commitments.get(public) != self._commitment():
             raise ProtocolError("the terms leave out our share of the seed")
-        # The host settles who goes first as it writes the terms, so that alone may differ.
+        # The host corrects the name in `first` as it writes the terms, so only that may differ.
         is_plan_shown = self.plan and terms.plan == replace(self.plan, first=terms.plan.first)
         if not is_plan_shown or terms.keys[0] != self.host_key or terms.copy_of:
             raise ProtocolError("the terms are not those that the lobby showed")

@@ -1,4 +1,9 @@
-"""The host's lobby: it seats the callers, holds the plan, and starts the game."""
+"""The host's lobby: it seats the callers, holds the plan, and starts the game.
+
+The *plan* is the host's choices: seats, rules, timer and *lock* (the password's verifier). A *link*
+is a connection to another process. The *node* owns the links, and passes their messages to its
+*stage*, which is this lobby until the game begins. "We" are the host.
+"""
 
 import os
 from dataclasses import replace
@@ -95,11 +100,14 @@ class HostLobby(Stage):
         self._address: Address | None = None
         self._watchers: tuple[str, ...] = ()
 
+        # Maps the name of each seat that came with the plan to the key that it is reserved for.
         self._reserved = {seat.name: seat.key for seat in plan.seats if seat.key}
-        self._admitted_keys = set(self._player_keys())  # these may drop and return with no password
+        # The keys that may disconnect and return without giving the password.
+        self._admitted_keys = set(self._player_keys())
         self._banned_keys: set[bytes] = set()
 
-        # The latest attempt to start the game. The dicts are by key.
+        # The latest attempt to start the game. `_share` is our random contribution to the seed.
+        # Each dict maps a player's public key to what that player has sent.
         self._attempt = 0
         self._share = b""
         self._packed_terms = b""
@@ -189,6 +197,7 @@ class HostLobby(Stage):
             link.close("The host closed the table.", ByeKind.FINAL)
 
     def _shut_out_the_unseated(self) -> None:
+        """After a new password is set, close watchers' links and forget unseated players' keys."""
         self._admitted_keys = {*self._player_keys(), *self._reserved.values()}
         for link in self.node.watcher_links():
             link.close(_LOCKED, ByeKind.FINAL)
@@ -264,7 +273,7 @@ class HostLobby(Stage):
         return Seat(unique_name(f"Player {number + 1}", self.plan.names), self.host_key)
 
     def _is_hosts_own(self, number: int) -> bool:
-        """Tell whether this is the first of the seats that have the host's key."""
+        """Tell whether this is the host's own seat, and not another at the host's keyboard."""
         keys = [seat.key for seat in self.plan.seats]
         return number == keys.index(self.host_key)
 
@@ -408,7 +417,7 @@ class HostLobby(Stage):
         self._continue_starting()
 
     def _continue_starting(self) -> None:
-        """Take a start one step on, if every player has answered the last."""
+        """Propose the terms once all have committed, and begin the game once all have pledged."""
         keys = self._player_keys()
         if not self.starting or any(key not in self._commitments for key in keys):
             return

@@ -1,4 +1,9 @@
-"""Waiting for a player who is away: whom the game really needs, and our vote for a stand-in.
+"""Waiting for a player who is away: whom the game needs, and voting for a bot to replace them.
+
+A player is *away* if no chain of connections reaches them. The *awaited* player is the one who must
+write the next entry of the record (the game's move log). If they are away, all of the others may
+vote for a *stand-in*, a bot that plays their seats until they return. "We" are this process's
+player.
 
 `takeover.py` says what a vote promises, and why.
 """
@@ -13,7 +18,9 @@ def missing_players(peer: Peer) -> set[int]:
         return set()
     others_away = peer.others & peer.presence.away.keys()
     if peer.record.state.winners or peer.catching_up:
-        return others_away  # any one of them would do
+        # We need another player to confirm the game's end, or to send what we missed. Any one of
+        # them could do that, so all who are away are listed.
+        return others_away
     awaited = peer.awaited
     if awaited is None or peer.may_write:
         return set()
@@ -33,10 +40,10 @@ def missing_players(peer: Peer) -> set[int]:
 
 
 def stuck_voters(peer: Peer) -> dict[int, int]:
-    """Return the voters here who voted a player absent, only for that player to return and move.
+    """Map each stuck voter who is connected to the player whom they voted absent.
 
-    Such a voter must refuse that move until it hears what became of the other votes. The result
-    maps each of them to the player whom they voted absent.
+    A voter is *stuck* if the player whom they voted absent has since returned and moved. The vote
+    obliges them to refuse that move until they learn what became of the other votes.
     """
     record = peer.record
     checks = peer.gossip.claims(Check)
@@ -44,7 +51,9 @@ def stuck_voters(peer: Peer) -> dict[int, int]:
     for voter, vote in peer.gossip.claims(Vote).items():
         check = checks.get(voter)
         if check is None or check.head != vote.head:
-            continue  # this voter is not at the point where it voted
+            # The voter's latest `Check` note does not show their record at the entry where they
+            # voted.
+            continue
         absent_check = checks.get(vote.absent)
         absent_has_moved = absent_check is not None and absent_check.length > check.length
         we_hold_the_move = record.has(check.length, check.head) and record.length > check.length
@@ -62,12 +71,12 @@ def seconds_waited(peer: Peer) -> float:
 
 
 def voters(peer: Peer) -> set[int]:
-    """Return who must agree to a stand-in for the awaited player: nobody, if there can be none."""
+    """Return the players whose votes a stand-in needs; empty if they are too few to vote."""
     return peer.keepers.voters(peer.awaited)
 
 
 def votes(peer: Peer) -> list[int]:
-    """Return the players who have agreed so far to a stand-in for the awaited player."""
+    """Return the players who have voted so far for a stand-in for the awaited player."""
     head = peer.record.heads[-1]
     awaited = peer.awaited
     return [
@@ -89,7 +98,7 @@ def lacks_our_vote(peer: Peer) -> bool:
 
 
 def vote_can_carry(peer: Peer) -> bool:
-    """Tell whether a stand-in is possible now: every voter is here, and none is stuck."""
+    """Tell whether a vote could succeed now: every voter is connected, and none is stuck."""
     needed = voters(peer)
     able = peer.presence.here - stuck_voters(peer).keys()
     return bool(needed) and needed <= able
@@ -98,7 +107,7 @@ def vote_can_carry(peer: Peer) -> bool:
 def may_vote(peer: Peer) -> bool:
     """Tell whether we may vote now for a stand-in.
 
-    A vote that cannot carry would still bind us to refuse the absent player's move, and so stall
+    A vote that cannot pass would still bind us to refuse the absent player's move, and so stall
     the game when they return.
     """
     return lacks_our_vote(peer) and vote_can_carry(peer)

@@ -1,11 +1,12 @@
-"""The rules of a concession, which puts a player's seats out at once, whoever's turn it is.
+"""The rules of a concession, which eliminates a player's seats at once, whoever's turn it is.
 
-Only the awaited player may write the next entry, so a conceder who is not awaited posts a `Leave`
-note, and the awaited player copies it into a `Concession` entry as soon as it arrives. A conceder
-who is awaited writes that entry themselves: see `leaving.leave`.
+Only one player, the *awaited* one, may write the next entry of the record (the game's move log). So
+a conceder who is not awaited sends a `Leave` note, a signed statement outside the record, and the
+awaited player copies it into a `Concession` entry as soon as it arrives. A conceder who is awaited
+writes that entry themselves: see `leaving.leave`.
 
 When several players have left at once, it takes all of their notes to show who is awaited. A
-`Handover` of those notes then comes first, and the concessions follow it.
+`Handover` entry that quotes those notes then comes first, and the concessions follow it.
 """
 
 from net.protocol.lockstep.gossip import Gossip
@@ -16,10 +17,11 @@ from net.protocol.wire.keys import Signed
 
 
 def concession_due(record: Record, gossip: Gossip) -> Concession | None:
-    """Return the `Concession` that we should write now, if there is one. The oldest goes first."""
+    """Return the oldest `Concession` that this process's player should write now, or None."""
     if gossip.awaited(record) != gossip.me:
         return None
-    # By the length of the record when the player conceded, and then by player.
+    # Maps (the record's length at the concession, the conceder) to the signed `Leave` note. The
+    # smallest key is therefore the oldest concession.
     waiting: dict[tuple[int, int], Signed] = {}
     for note, signed in _known_leaves(record, gossip):
         leave = note.claim
@@ -35,8 +37,10 @@ def concession_due(record: Record, gossip: Gossip) -> Concession | None:
 
 
 def _known_leaves(record: Record, gossip: Gossip) -> list[SignedNote]:
-    """Return the `Leave` notes that a `Handover` holds, and those that the next entry could."""
+    """Return the `Leave` notes that a `Handover` has quoted, and those not yet in the record."""
     notes = [*record.handed_over_leaves, *gossip.leavers(record)]
+    # If everyone has left, the last conceder (the caretaker) finishes the record. Their own note
+    # comes last, once the record has removed every other player.
     caretaker = gossip.caretaker(record)
     if caretaker is not None and record.keepers.succession == (caretaker,):
         notes.append(gossip.latest(caretaker, Leave))

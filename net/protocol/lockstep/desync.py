@@ -1,5 +1,10 @@
 """Diagnosing a desync: the first phase whose hashes differ, the fields, and whose engine it is.
 
+A *desync* is two engines reaching different states from the same record (the game's move log).
+Players report their hashes in *notes*, which are signed statements outside the record: a `Check`
+after every entry, and a `Trace` after a mismatch. A record's *head* is the digest of its last
+entry. "We" are this process.
+
 Every entry carries its author's state digest. So two peers who both hold N entries agreed until
 the last of them, and the difference lies in what that one entry did. Each peer replays the entry
 and posts a `Trace` of it: a hash of every field, after every phase. Then they compare the traces.
@@ -35,7 +40,7 @@ class Desync(NamedTuple):
     phase: Phase
     fields: list[str]  # the names of the fields of the state that differ
     odd: list[int | None]  # the players who differ from the majority, or all if there is none
-    steps: _PhaseByPlayer
+    steps: _PhaseByPlayer  # each player's hashes of this phase
 
     def report(self, record: Record) -> dict[str, Any]:
         """Return a report to save as JSON. It holds no hand and no key, so it is safe to send."""
@@ -79,8 +84,10 @@ class DesyncDetector:
         self.desync: Desync | None = None
         self._gossip = gossip
         self._presence = presence
-        self._our_traces: dict[bytes, Trace] = {}  # by the head that each is about
-        self._fork_suspicions: dict[int, _ForkSuspicion] = {}  # by player
+        # Maps the digest of each entry that we have traced to our trace of it.
+        self._our_traces: dict[bytes, Trace] = {}
+        # Maps each player whose record seems to hold other entries than ours to the evidence.
+        self._fork_suspicions: dict[int, _ForkSuspicion] = {}
 
     def find_mismatches(self, record: Record, now: float) -> list[tuple[int, bytes]]:
         """Return the length and head of each point at which a player's hashes are in dispute.
@@ -127,10 +134,10 @@ class DesyncDetector:
         return {player: trace for player, trace in traces if self._may_stop_game(record, player)}
 
     def _may_stop_game(self, record: Record, player: int) -> bool:
-        """Tell whether another player's hashes count.
+        """Tell whether a mismatch with this player's hashes should stop the game.
 
-        Those of a player who has left do not. Nor do those of one who is out, while the game goes
-        on without waiting for them.
+        It should not if the player has left. Nor should it if they are eliminated, and the game is
+        going on without needing an entry from them.
         """
         if player == self._gossip.me or player not in record.keepers.succession:
             return False
@@ -141,7 +148,8 @@ class DesyncDetector:
     def _check_for_fork(self, record: Record, player: int, check: Check, now: float) -> None:
         """Raise TableError if a player's `Check` has gone on naming a head that we do not hold.
 
-        Within one epoch, records differ only if someone signed twice for one index.
+        Two records with the same `epochs` have had the same takeovers (votes to replace an absent
+        player). Such records conflict only if someone signed two entries for one index.
         """
         if check.length > record.length or check.epochs != record.epochs:
             return

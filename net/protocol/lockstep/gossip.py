@@ -1,4 +1,9 @@
-"""Spreading notes, so that every peer has each player's latest note of each kind."""
+"""Spreading notes, so that every peer has each player's latest note of each kind.
+
+A *note* is a statement that a player signs outside the record (the game's move log), and its
+*claim* is its content, such as a `Vote` or a `Leave`. A *link* is a connection to another process,
+and a note is *owed* to a link until it has been sent there. "We" are this process and its player.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -17,7 +22,7 @@ from net.protocol.wire.keys import Signed
 
 ClaimT = TypeVar("ClaimT", bound=Claim)
 
-_MAX_NOTES_PER_MESSAGE = 8  # so many of the largest still fit in a frame
+_MAX_NOTES_PER_MESSAGE = 8  # this many notes of the largest size still fit in one frame
 
 
 class Gossip:
@@ -41,8 +46,10 @@ class Gossip:
         if node.key.public in self._keys:
             self.me = self._keys.index(node.key.public)
         self.leave_saved_by: set[bytes] = set()  # the keys of those who have saved our `Leave`
-        self.my_votes: set[Vote] = set()  # every one: a newer vote does not cancel a promise
-        self._notes: dict[tuple[int, type], SignedNote] = {}  # by player and kind of claim
+        # Every vote that we have cast. A newer vote does not release us from an older one.
+        self.my_votes: set[Vote] = set()
+        # Maps (player, class of claim) to that player's latest note of that kind.
+        self._notes: dict[tuple[int, type], SignedNote] = {}
         # An index of `_notes` by kind and then player. It is read a dozen times for each move.
         self._claims: dict[type, dict[int, Claim]] = defaultdict(dict)
         self._signed_count = 0
@@ -68,6 +75,7 @@ class Gossip:
         return [self.latest(player, Leave) for player in pending if player != caretaker]
 
     def _pending_leaves(self, record: Record) -> dict[int, Leave]:
+        """Map players to their `Leave` claims that the record has reached but does not hold."""
         return {
             player: leave
             for player, leave in self.claims(Leave).items()
@@ -75,10 +83,11 @@ class Gossip:
         }
 
     def caretaker(self, record: Record) -> int | None:
-        """Return the last player to concede, if every player has left. They finish the record.
+        """Return the last player to concede if every player has left, and otherwise None.
 
-        That breaks the promise in their note, but cannot fork the game: all who might have relied
-        on it have promised to sign nothing more themselves.
+        This *caretaker* writes the record's closing entries. That breaks the promise in their
+        `Leave` note to sign nothing more, but cannot fork the game: all who might have relied on it
+        have promised to sign nothing more themselves.
         """
         leaves = self._pending_leaves(record)
         if len(leaves) < len(record.keepers.succession):
@@ -87,7 +96,7 @@ class Gossip:
         return max(conceders, key=lambda player: (leaves[player].length, player), default=None)
 
     def keepers(self, record: Record) -> Keepers:
-        """Return the record's keepers, without the players who have left since its last entry."""
+        """Return who writes for each seat, counting `Leave` notes that are not in the record."""
         notes = [leaver.note for leaver in self.leavers(record)]
         return record.keepers.without(notes, record.length)
 
@@ -128,7 +137,7 @@ class Gossip:
     # ---- Passing notes on
 
     def receive(self, link: Link, signed: Signed) -> None:
-        """Keep and pass on a note from a link, if it is news. Raise ProtocolError if forged."""
+        """Keep and pass on a note, if it is newer than ours. Raise ProtocolError if forged."""
         note: Note = codec.unpack(signed.body, Note)
         is_leave = isinstance(note.claim, Leave)
         previous = self._notes.get((note.player, type(note.claim)))

@@ -1,4 +1,8 @@
-"""Leaving a game: giving up a seat for good, and checking that nothing is lost when we close."""
+"""Leaving a game: giving up a seat for good, and checking that nothing is lost when we close.
+
+"We" are this process and its player. A player leaves by signing a `Leave` note, a statement outside
+the record (the game's move log) in which they promise to write no more entries.
+"""
 
 from net.errors import RefusedError
 from net.protocol.lockstep.peer import Peer
@@ -7,16 +11,16 @@ from net.protocol.record.notes import Leave
 
 
 def can_hand_over(peer: Peer) -> bool:
-    """Tell whether another player is here to keep our seat if we leave it."""
+    """Tell whether another player is connected, who could run a bot for our seats if we leave."""
     return bool(peer.others & peer.presence.here)
 
 
 def leave(peer: Peer, concede: bool) -> None:
     """Give up our seats for good: to a bot, or by conceding. Call it inside `Node.input`.
 
-    Our note is saved whether or not anyone is here to be told. If we concede while we are awaited,
-    the `Concession` is written too. Raises RefusedError while we are catching up, when we cannot
-    know which entry was our last.
+    Our note is saved whether or not anyone is connected. If we concede when the next entry is ours
+    to write, the `Concession` entry is written too. Raises RefusedError while we are catching up
+    after a restart, because we cannot yet know which entry was our last.
     """
     if not peer.seated or peer.me in peer.gossip.claims(Leave):
         return
@@ -26,7 +30,8 @@ def leave(peer: Peer, concede: bool) -> None:
     peer.write_due_entries()
     if concede and peer.may_write and record.living_seats_of(peer.me):
         signed_note = peer.gossip.sign(Leave(record.length + 1, record.epochs, concede))
-        # The entry is saved first. After a crash, the note alone would leave it with no writer.
+        # Save the entry before the note. If a crash left only the note, the others would wait for
+        # an entry that we, having left, would never write.
         peer.write(Concession(signed_note.signed))
         peer.gossip.publish(signed_note)
     else:
@@ -66,7 +71,7 @@ def players_lacking_last_entry(peer: Peer) -> set[int]:
 
 
 def players_to_wait_for(peer: Peer) -> set[int]:
-    """Return the players who lack our last entry, except any who is away and has a stand-in."""
+    """Return the players who lack our last entry, except any who is away and played by a bot."""
     replaced = peer.record.keepers.absent.keys() - peer.presence.here
     return players_lacking_last_entry(peer) - replaced
 
@@ -74,7 +79,7 @@ def players_to_wait_for(peer: Peer) -> set[int]:
 def owes_a_watcher(peer: Peer) -> bool:
     """Tell whether we have entries that we have not yet sent to one of our watchers.
 
-    Watchers send no `Check`, so we cannot know what they have received.
+    Watchers acknowledge nothing, so we cannot know what they have received.
     """
     if peer.me is None:
         return False

@@ -1,4 +1,12 @@
-"""The peer, which keeps our record of a game the same as everyone else's."""
+"""The peer, which keeps this process's record of a game (its move log) the same as everyone's.
+
+"We" are this process and its player. A *link* is a connection to another process. The *node* owns
+the links, and passes their messages to its *stage*, which is first a lobby and then a `Peer`.
+
+A seat's *keeper* is the player who writes its moves. A *takeover* is an entry in which the other
+players vote to let a bot, the *stand-in*, play for an absent player. A record's *head* is the
+digest of its last entry, and an *epoch* is the stretch of a record between two takeovers.
+"""
 
 from collections.abc import Sequence
 from typing import Self
@@ -94,7 +102,10 @@ class Peer(Stage):
     def __init__(
         self, node: Node, record: Record, storage: SeatStorage, promises: Sequence[Signed] = ()
     ) -> None:
-        """Carry on with a record that `storage` holds. `promises` are the notes saved with it."""
+        """Carry on with a record that `storage` holds.
+
+        `promises` are the `Vote` and `Leave` notes that were saved with the record.
+        """
         self.node = node
         self.record = record  # replaced, and never shortened, if entries must be dropped
         self.storage = storage
@@ -106,12 +117,15 @@ class Peer(Stage):
         # For each other player, how many entries they are known to hold, with the same hashes.
         self.agreed: dict[int, int] = {}
         self.rewinds = 0  # how often `record` has been replaced
+        # The class docstring describes these three states.
         self.catching_up = False
         self.settled = False
         self.witnessed = False
-        self.wants_seat_back = True  # from a stand-in, if it has one
+        # Whether to ask for our seats back when a stand-in is playing them.
+        self.wants_seat_back = True
         self._saved_length = record.length
-        self._refused_entry: SignedEntry | None = None  # one that our vote keeps us from taking
+        # An absent player's late entry, which we refused because we had voted for a takeover.
+        self._refused_entry: SignedEntry | None = None
 
     @classmethod
     def begin(cls, node: Node, header: Header, storage: SeatStorage) -> Self:
@@ -183,7 +197,7 @@ class Peer(Stage):
             lengths.append(self.record.length)
         if len(lengths) < 2:
             return 0
-        return sorted(lengths)[-2]
+        return sorted(lengths)[-2]  # the second longest, which two players have reached
 
     # ---- Our entries
 
@@ -243,7 +257,7 @@ class Peer(Stage):
         if link.next_entry >= self._saved_length:  # notes refer to entries, so they go after them
             self.gossip.send_owed(link)
 
-    # ---- Their entries
+    # ---- Other players' entries
 
     def handle(self, link: Link, message: Message) -> None:
         match message:
@@ -259,7 +273,7 @@ class Peer(Stage):
                     self.gossip.receive(link, signed)
 
     def _receive_have(self, link: Link, have: Have) -> None:
-        """Note where in our record to start sending from."""
+        """Set the entry from which to send to a link, given how much its other end holds."""
         link.next_entry = min(have.length, self.record.max_shared_length(have.epoch))
         requested = self.record.length - link.next_entry
         link.spend_credit(min(requested, _MAX_CHARGED_ENTRIES) / _REQUESTED_ENTRIES_PER_CREDIT)
@@ -301,14 +315,14 @@ class Peer(Stage):
         return True
 
     def _is_end_shared(self) -> bool:
-        """Tell whether two players hold the last move, so that votes to undo it must be false."""
+        """Tell whether two players hold the game's final entry. If so, no takeover is honest."""
         if not self.settled:
             return False
         # Where a takeover is possible, a game settles only once two players hold its end.
         return self._is_takeover_possible or self.record.length in self.agreed.values()
 
     def note_agreement(self, player: int, length: int) -> None:
-        """Note that a player holds at least this many of our entries, with the same hashes."""
+        """Remember that a player holds at least `length` of our entries, with the same hashes."""
         if player != self.me:
             self.agreed[player] = max(self.agreed.get(player, 0), length)
 
@@ -363,7 +377,7 @@ class Peer(Stage):
         self.gossip.post(check)
 
     def _compare_hashes(self) -> None:
-        """Note whose `Check` agrees with our hashes, and look into any that does not."""
+        """Update `agreed` from the players' `Check` notes, and investigate any that differ."""
         record = self.record
         for player, check in self.gossip.claims(Check).items():
             has_same_entries = record.has(check.length, check.head)
@@ -374,9 +388,10 @@ class Peer(Stage):
         self.desync_detector.compare_traces(self.record)
 
     def _investigate_mismatch(self, length: int, head: bytes) -> None:
-        """Look into hashes that differ from ours after this many entries.
+        """Look into another player's hashes that differ from ours after `length` entries.
 
-        We suspect ourselves first, and repair our state if that helps. Then we post a trace.
+        First replay our own record, and adopt the replay if it shows that our state was damaged.
+        Then post a `Trace` note, which hashes each field of the state, for the others to compare.
         """
         if self.desync_detector.has_traced(head) or not self.record.has(length, head):
             return
@@ -391,7 +406,7 @@ class Peer(Stage):
         self.desync_detector.post_trace(self.record, min(length, self.record.length))
 
     def _reconsider_refused_entry(self) -> None:
-        """Ask again for an entry that we refused, if our vote no longer binds us."""
+        """Ask again for an entry that we refused, if the takeover we voted for cannot happen."""
         refused = self._refused_entry
         if refused is None:
             return
@@ -424,6 +439,7 @@ class Peer(Stage):
             self.witnessed = True
 
     def _has_caught_up(self) -> bool:
+        """Tell whether every reachable player has sent us their entries, or no rival is left."""
         present = self.others & self.presence.here
         if not present:
             return not self.rivals
@@ -484,7 +500,7 @@ class Peer(Stage):
         self.adopt(link)
 
     def adopt(self, link: Link) -> None:
-        """Start replicating on an open link, whether it is new or comes from the lobby."""
+        """Start replicating on an open link, whether it is new or was opened in the lobby."""
         self.presence.on_link_opened(link)
         link.send(Have(self._saved_length, self.record.epoch))
         self.gossip.owe_all_notes(link)

@@ -1,4 +1,8 @@
-"""Tracking which players can be reached, and where to dial those who cannot."""
+"""Tracking which players can be reached, and where to dial those who cannot.
+
+A *link* is a connection to another process, and a *note* is a signed statement that every peer
+passes on. "We" are this process and its player.
+"""
 
 from collections import Counter
 
@@ -21,15 +25,19 @@ class Presence:
 
     def __init__(self, node: Node, gossip: Gossip, keys: tuple[bytes, ...]) -> None:
         self.neighbours: set[int] = set()  # the players that we have a link to
-        self.here: set[int] = set()  # this includes us
-        self.away: dict[int, float] = {}  # by player, the time since which they have been away
+        # The players whom a chain of links reaches, including our own.
+        self.here: set[int] = set()
+        # Maps each player who cannot be reached to the time at which they went away.
+        self.away: dict[int, float] = {}
         self.met: set[int] = set()  # the players who have been here at any time since we started
         self._node = node
         self._gossip = gossip
         self._keys = keys
         self._started_at = node.now
-        self._stale_until: dict[int, float] = {}  # by player; see `_fresh_notes`
-        self._keys_by_address: dict[Address, bytes] = {}  # who answered when we last dialled there
+        # Maps a player who was away to the time until which their `Here` note is ignored.
+        self._stale_until: dict[int, float] = {}
+        # Maps each address that we have dialled to the key that last answered there.
+        self._keys_by_address: dict[Address, bytes] = {}
 
     def update(self) -> None:
         """Post our own `Here` note if it has changed, and work out again who is here."""
@@ -50,10 +58,10 @@ class Presence:
         self.away = self._find_away()
 
     def _fresh_notes(self) -> dict[int, Here]:
-        """Return the `Here` notes of the players who have not been away just now.
+        """Return the `Here` notes of the players who were not away within the grace period.
 
-        The note of someone who is just back may date from before they dropped, and name neighbours
-        who have gone since. It is ignored until a fresh one has had time to arrive.
+        The note of a player who has just returned may date from before they dropped, and name
+        neighbours who have gone since. It is ignored until a fresh one has had time to arrive.
         """
         notes = dict(self._gossip.claims(Here))
         for player, stale_until in self._stale_until.items():

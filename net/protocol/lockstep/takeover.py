@@ -3,10 +3,15 @@
 The danger is a fork. The absent player may have made a move that nobody has received yet, at the
 very index where the others take over. So a vote is a promise, saved before it is sent, to refuse
 that move. If all the others have promised, the move reached nobody and can be dropped. If anyone
-took it first, they never vote, and there is no takeover.
+accepted it first, they never vote, and there is no takeover.
 
 `absence.py` casts our vote. `handover_due` decides that the votes are in, and `Keepers.hand_over`
 is how every peer checks the entry that follows.
+
+The *record* is the game's move log, and its *head* is the digest of its last entry. *Notes*, such
+as votes, are signed statements outside it. A seat's *keeper* is the player who writes its moves. An
+*epoch* is the stretch of a record between two takeovers, and is named by the head at its start.
+"We" are this process's player.
 """
 
 from net.protocol.lockstep.gossip import Gossip
@@ -17,10 +22,11 @@ from net.protocol.record.notes import Back, Check, Epochs, Leave, SignedNote, Vo
 
 
 def handover_due(record: Record, gossip: Gossip) -> Handover | None:
-    """Return the `Handover` that we should write now, if there is one.
+    """Return the `Handover` entry that we should write now, if there is one.
 
-    It holds any new `Leave` notes. If we keep the awaited seat, it also lets back in whoever has
-    returned. If someone else keeps it, we may write only once every voter has voted them absent.
+    It quotes any new `Leave` notes. If we keep the seat that is being asked, it also gives
+    returning players their seats back. If another player keeps that seat, we may write only once
+    every voter has voted that player absent.
     """
     seat = record.state.asked
     head = record.heads[-1]
@@ -45,7 +51,7 @@ def handover_due(record: Record, gossip: Gossip) -> Handover | None:
 
 
 def _back_notes(gossip: Gossip, keepers: Keepers) -> list[SignedNote]:
-    """Return the `Back` notes of the players who have returned, and still have a stand-in."""
+    """Return the `Back` notes of the players who have returned, and whom a bot still plays."""
     return [
         gossip.latest(player, Back)
         for player, back in gossip.claims(Back).items()
@@ -63,7 +69,7 @@ def _unanimous_votes(gossip: Gossip, keepers: Keepers, vote: Vote) -> list[Signe
 
 
 def must_refuse(record: Record, gossip: Gossip, signed_entry: SignedEntry) -> bool:
-    """Tell whether we voted to refuse this entry, the next one, and are still bound by that.
+    """Tell whether a vote of ours obliges us to refuse this entry, which would be the next.
 
     A voter is released once it is certain that the takeover can never be written.
     """
@@ -81,6 +87,7 @@ def must_refuse(record: Record, gossip: Gossip, signed_entry: SignedEntry) -> bo
 
 
 def _has_any_left_in_earlier_epoch(voters: set[int], record: Record, gossip: Gossip) -> bool:
+    """Tell whether one of these voters left the game before the record's latest takeover."""
     earlier_epochs = record.epoch_names[:-1]
     return any(
         player in voters and _epoch_at(leave.epochs, leave.length) in earlier_epochs
@@ -99,11 +106,11 @@ def _has_any_taken_entry(
     epoch_after = record.epoch
     if record.authorise(signed_entry.entry.payload).ousted is not None:
         epoch_after = signed_entry.signed.digest()  # the entry is itself a takeover
-    progress: list[tuple[int, Check | Leave]] = [
+    reported_lengths: list[tuple[int, Check | Leave]] = [
         *gossip.claims(Check).items(),
         *gossip.claims(Leave).items(),
     ]
-    for player, claim in progress:
+    for player, claim in reported_lengths:
         is_past = player in voters and claim.length >= length_after
         if is_past and _epoch_at(claim.epochs, length_after) == epoch_after:
             return True
@@ -111,7 +118,7 @@ def _has_any_taken_entry(
 
 
 def _epoch_at(epochs: Epochs, length: int) -> bytes | None:
-    """Return the name of the epoch that a record was in at that length, if these go back so far."""
+    """Return the name of a record's epoch at `length`, or None if `epochs` starts later."""
     for start, name in reversed(epochs):
         if start <= length:
             return name
@@ -127,7 +134,7 @@ def record_before_overruled(record: Record, signed_entry: SignedEntry) -> Record
     entry = signed_entry.entry
     if not isinstance(entry.payload, Handover):
         return None
-    # Only one player's entries can ever go, or an old vote could undo a whole game.
+    # Only one player's entries may be dropped, or an old vote could undo a whole game.
     undone_authors = set(record.authors[entry.index :])
     if len(undone_authors) > 1 or entry.author in undone_authors:
         return None

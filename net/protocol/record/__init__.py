@@ -1,1 +1,1 @@
-"""A game's record: its header, its chain of entries, and who may write the next one."""
+"""A game's record, which is its signed move log: the header, the entries, and who writes each."""

@@ -1,4 +1,12 @@
-"""The record of a game: a header, and a chain of signed entries."""
+"""The record of a game, which is its move log: a header, and a chain of signed entries.
+
+A *seat* is a colony's index in the order of play. A *player* is an index into `terms.keys`, and may
+own several seats. A *note* is a statement that a player signs outside the record, such as a vote. A
+*copy* is a local game that replays the start of another game, its *original*, and then diverges.
+
+In this module a *link* is never a connection. It is one value of a player's dice chain, the hash
+chain that adds fresh randomness to each turn: see `dice.py`.
+"""
 
 from collections.abc import Callable, Sequence
 from hashlib import sha256
@@ -32,7 +40,8 @@ class PhaseEnd(NamedTuple):
     seat: int | None  # whose turn it was; None during set-up
     phase: Phase
     hash: bytes
-    length: int  # of the record, once this phase had ended
+    # The number of entries in the record, counting the one that ended this phase.
+    length: int
 
 
 class DivergedError(ProtocolError):
@@ -91,12 +100,15 @@ class Record:
         ]
 
         self.entries: list[Signed] = []
-        self.authors: list[int] = []  # of each entry
+        # The player who wrote each entry.
+        self.authors: list[int] = []
         self.takeovers: list[int] = []  # the index of each entry that took over a seat
         self.handed_over_leaves: list[SignedNote] = []  # the `Leave` notes in `Handover` entries
-        self.fallen_at: dict[int, int] = {}  # by seat: the index of the entry that put it out
-        self.stood_in: set[int] = set()  # indexes in `actions` of bots' moves for people's seats
-        self.take_backs = 0  # how many there have been
+        # Maps each eliminated seat to the index of the entry that eliminated it.
+        self.fallen_at: dict[int, int] = {}
+        # The indexes in `actions` of the moves that a bot made for an absent or departed player.
+        self.stood_in: set[int] = set()
+        self.take_backs = 0  # the number of `TakeBack` entries
         self.undo_history = UndoHistory()  # filled only in a local game
 
         # These are indexed by the record's length, so each has one more item than `entries`.
@@ -108,7 +120,8 @@ class Record:
         # The game as it stands, without anything that was taken back.
         self.actions: list[Move] = []
         self.phases: list[PhaseEnd] = []
-        self._phase_hashes = sha256()  # of the phases that have ended since the last entry
+        # A running hash of the phases that have ended since the last entry.
+        self._phase_hashes = sha256()
         self.game = self.new_game(self._on_phase_end)
         self.events: list[Event] = list(self.game.state.events)
         self._append_state_digest()
@@ -182,12 +195,12 @@ class Record:
     # ---- Comparing with another peer's record
 
     def has(self, length: int, head: bytes) -> bool:
-        """Tell whether this record begins with the one that has that length and head."""
+        """Tell whether this record's first `length` entries end in the digest `head`."""
         return length <= self.length and self.heads[length] == head
 
     @property
     def epoch_names(self) -> list[bytes]:
-        """The name of every epoch so far, oldest first. That is the head at which it began."""
+        """The name of every epoch so far, oldest first. A name is the head as its epoch began."""
         return [self.heads[start] for start in self._epoch_starts()]
 
     @property
@@ -210,12 +223,13 @@ class Record:
         return [0] + [index + 1 for index in self.takeovers]
 
     def max_shared_length(self, epoch: bytes) -> int:
-        """Return how many entries, at most, we have in common with a record in that epoch."""
+        """Return the most entries that this record can share with a peer's that is in `epoch`."""
         names = self.epoch_names
         if epoch in names:
             epoch_ends = [*self.takeovers, self.length]
             return epoch_ends[names.index(epoch)]
-        # That record is ahead of ours, or else we disagree about the last takeover.
+        # The epoch is unknown: the peer's record is ahead of this one, or the two disagree about
+        # the last takeover.
         if self.takeovers:
             return self.takeovers[-1]
         return self.length
@@ -229,7 +243,8 @@ class Record:
     def sign(self, key: Key, payload: Payload, inherited_link: bytes | None = None) -> SignedEntry:
         """Make the next entry, without adding it. It reveals a dice chain's link if one is due.
 
-        A copy has no dice chains, and passes the link that this turn had in its original.
+        A copy has no dice chains. To repeat its original's dice, pass as `inherited_link` the link
+        that this turn had in the original.
         """
         author = self.terms.keys.index(key.public)
         reveal = None
@@ -341,7 +356,7 @@ class Record:
         return self._dice_chains
 
     def _apply(self, entry: Entry) -> None:
-        """Do to the game what an entry says. Its writer has been checked."""
+        """Apply an entry's payload to the game. The caller has checked who wrote it."""
         match entry.payload:
             case TakeBack(kept):
                 self._take_back(kept)
@@ -368,6 +383,7 @@ class Record:
             self.fallen_at.pop(seat, None)
 
     def _remember_leaves(self, notes: Sequence[Signed]) -> None:
+        """Keep a handover's `Leave` notes, since a later `Concession` entry may need one."""
         for signed in notes:
             note: Note = codec.unpack(signed.body, Note)
             if isinstance(note.claim, Leave):
@@ -401,7 +417,9 @@ class Record:
         if self.is_local:
             self.undo_history.mark(len(self.actions), self.game, len(self.events), len(self.phases))
         turn = (self.state.round, self.state.turn)
-        had_link = turn in self.links  # if so, another `Discard` is about to be refused
+        # If the turn has a link already, this is a second `Discard`, which the engine will refuse.
+        # The first link must survive that.
+        had_link = turn in self.links
         if reveal and not had_link:
             self.links[turn] = reveal.link
         try:

@@ -1,10 +1,10 @@
-"""Dice chains, which give each turn fresh randomness, so that no record holds the dice to come.
+"""Dice chains, which give each turn fresh randomness, so that no saved game reveals future dice.
 
 Each player has *dice chains*: a secret, hashed again and again. The terms hold the end of each
 player's first chain. The `Discard` that ends a Worker phase reveals its writer's next *link*, which
-is the value before the last one shown, and the engine mixes that link into the seed. Nobody else
-can work a link out beforehand, and its owner cannot choose it, since only one value hashes to the
-last. docs/protocol.md specifies the bytes.
+is the value whose hash is the last value that they showed. The engine mixes that link into the
+seed. Nobody else can work a link out beforehand, and its owner cannot choose it, since only one
+value has the right hash. docs/protocol.md specifies the bytes.
 """
 
 import hmac
@@ -15,13 +15,13 @@ from typing import Self
 from net.errors import ProtocolError
 from net.protocol.wire.keys import Key
 
-CHAIN_LINKS = 128  # records depend on this number
+CHAIN_LINKS = 128  # the links in one chain; changing it would invalidate saved games
 LINK_BYTES = 32
 
 
 @dataclass(frozen=True, slots=True)
 class Reveal:
-    """A link of a dice chain, as an entry carries it.
+    """One link (hash value) of a dice chain, as an entry of the game's move log carries it.
 
     The first link of each chain brings the end of the next chain. That is a whole chain before the
     new one is used, so its owner cannot try out chains until one gives good dice.
@@ -39,15 +39,16 @@ class Reveal:
 class SecretChains:
     """One player's dice chains for one game, which only the holder of the key can work out.
 
-    They depend on the player's share of the seed because a rematch keeps the keys, and the game's
-    id is the host's to choose.
+    The chains are derived from the key and from `share`, the player's random contribution to the
+    game's seed. The key alone would give the same chains again in a rematch, which keeps the keys.
+    The game's id cannot replace the share, because the host chooses the id and could reuse one.
     """
 
     key: Key
     share: bytes
 
     def end(self, chain: int = 0) -> bytes:
-        """Return the value that commits the player to the chain of this number."""
+        """Return the last hash of chain number `chain`. Publishing it commits the player."""
         return self._value(chain, CHAIN_LINKS)
 
     def reveal(self, revealed: int) -> Reveal:

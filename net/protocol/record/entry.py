@@ -1,4 +1,14 @@
-"""The entries of a record, and what they can hold."""
+"""The entries of a game's record, and the payloads that they can hold.
+
+A *record* is a game's move log: a signed header, and then a chain of signed entries. Only one
+player may write each entry. The others speak through *notes*, which are signed statements outside
+the record that an entry can quote.
+
+Four similar names concern giving up. `Concede` is an ordinary action, by which the seat that is
+being asked gives up. `Forfeit` is an engine move that eliminates a seat whoever is being asked.
+`Leave` is the note in which a player quits, and either concedes or passes their seats to a bot.
+`Concession` is the payload that quotes a conceding `Leave`, and so forfeits that player's seats.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,14 +23,18 @@ from net.protocol.wire.keys import Signed
 
 @dataclass(frozen=True, slots=True)
 class Handover:
-    """A payload that changes who keeps a seat. It holds `Leave`, `Vote` or `Back` notes."""
+    """A payload that changes which player writes a seat's moves.
+
+    It quotes the notes that justify the change: `Leave` (a player has quit), `Vote` (a bot should
+    play for an absent player) or `Back` (an absent player has returned).
+    """
 
     notes: tuple[Signed, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Concession:
-    """A payload that puts a player's seats out at once. It holds their `Leave` note."""
+    """A payload that eliminates all of a player's seats at once. It quotes their `Leave` note."""
 
     note: Signed
 
@@ -53,10 +67,13 @@ class Entry:
 
     index: int
     previous: bytes  # the digest of the entry before, or of the header
-    state_digest: bytes  # of the state in which the author chose the payload
-    author: int
+    # A hash of the game's state before this entry, as the author's engine computed it.
+    state_digest: bytes
+    author: int  # the writer's index in `Terms.keys`
     payload: Payload
-    reveal: Reveal | None = None  # with each `Discard`, in a game that has dice chains
+    # The author's randomness for this turn's dice. It comes with each `Discard`, in a game that has
+    # dice chains: see `dice.py`.
+    reveal: Reveal | None = None
 
 
 class SignedEntry(NamedTuple):

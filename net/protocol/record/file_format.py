@@ -1,5 +1,8 @@
 """The format of a record file: a preamble, and then a sequence of checksummed items.
 
+A *record* is a game's move log. Its file holds the header and the entries, and also a few facts
+that must survive a restart, such as the owner's votes.
+
 The file only ever grows, so a crash can damage nothing but its last item. Such a file is *torn*,
 and opens without that item. Damage anywhere else is refused. `old_formats.py` says how earlier
 formats differ.
@@ -46,7 +49,11 @@ class Written:
 
 @dataclass(frozen=True, slots=True)
 class Promised:
-    """An item that holds a note which must outlive a crash: the owner's `Vote`, or any `Leave`."""
+    """An item that holds a note which must outlive a crash: the owner's `Vote`, or any `Leave`.
+
+    A note is a statement that a player signs outside the record. These two kinds restrict which
+    entries their author may later accept or sign.
+    """
 
     note: Signed
 
@@ -60,12 +67,18 @@ class Rewound:
 
 @dataclass(frozen=True, slots=True)
 class Settled:
-    """An item that marks the game's end as final: two players hold it, so no takeover undoes it."""
+    """An item that marks the game's result as final, because two players hold the last entry.
+
+    Until then, a takeover (a vote to go on without an absent player) could replace that entry.
+    """
 
 
 @dataclass(frozen=True, slots=True)
 class Witnessed:
-    """An item that marks the game as over for the other players too, so all hands may be shown."""
+    """An item that says that every hand may be shown, since nobody can still be playing.
+
+    `witness.py` has the rule.
+    """
 
 
 Item = Opening | Written | Promised | Rewound | Settled | Witnessed
@@ -85,12 +98,12 @@ class SavedRecord(NamedTuple):
     """The contents of a record file, checked and replayed."""
 
     record: Record
-    owner: bytes  # the public key of whoever keeps the file
+    owner: bytes  # the public key of the player or watcher who saved the file
     promises: list[Signed]  # the notes of its `Promised` items
     whole: bytes  # the file in the current format, without its torn tail if it has one
-    torn: bool  # its last item was incomplete
-    settled: bool
-    witnessed: bool = False  # see `witness.py`
+    torn: bool  # the file's last item was incomplete
+    settled: bool  # the result is final: see `Settled`
+    witnessed: bool = False  # every hand may be shown: see `Witnessed`
 
     @property
     def player(self) -> int | None:
@@ -100,7 +113,7 @@ class SavedRecord(NamedTuple):
 
     @property
     def hands_open(self) -> bool:
-        """Whether the game has ended, and nobody is playing on who might not know that."""
+        """Whether every hand may be shown: the game is over, and nobody can still be playing it."""
         return self.witnessed or (self.record.is_local and bool(self.record.state.winners))
 
     @property
@@ -192,7 +205,7 @@ def _add_entries(record: Record, signed_entries: Sequence[SignedEntry]) -> None:
 
 
 def _take_opening(items: Iterator[tuple[Item, int]]) -> tuple[Opening, int]:
-    """Take the first of `_read_items`, which must be the `Opening`."""
+    """Return the `Opening` that `items` must start with, and the offset at which it ends."""
     item, end = next(items, (None, 0))
     if not isinstance(item, Opening):
         raise BadFileError("it has no header")

@@ -1,7 +1,9 @@
-"""The start of a record: the terms of the game, signed by every player, and the seed.
+"""The header of a game's record (its move log): the terms, signed by every player, and the seed.
 
-The host chooses a `Plan`. The `Terms` add each player's key, and their commitment to a share of the
-seed. Each player answers with a `Pledge`, and the terms and the pledges make the `Header`.
+The host chooses a `Plan`. Each player picks a *share*, a random contribution to the seed, and at
+first shows only its hash, the *commitment*. The `Terms` are the plan with each player's key and
+commitment. Each player answers with a `Pledge`, which signs the terms and reveals the share. The
+terms and the pledges make the `Header`.
 """
 
 import os
@@ -22,15 +24,16 @@ from net.text import make_printable
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # without look-alikes, such as l and 1
 GAME_ID = re.compile(r"[a-z0-9]{6}")
 MAX_SEATS = 4
-SHARE_BYTES = 32  # of a player's share of the seed
+SHARE_BYTES = 32  # the size of a player's share of the seed
 _SEED_BYTES = 32
+_GAME_ID_LENGTH = 6
 _MAX_BOT_LEVEL_LENGTH = 200
 _TERMS_CONTEXT = b"terms"
 
 
 def new_game_id() -> str:
     """Make a random game id."""
-    return "".join(ID_LETTERS[byte % len(ID_LETTERS)] for byte in os.urandom(6))
+    return "".join(ID_LETTERS[byte % len(ID_LETTERS)] for byte in os.urandom(_GAME_ID_LENGTH))
 
 
 def parse_game_id(text: str | None) -> str:
@@ -46,8 +49,8 @@ class Seat:
     """A place at the table, and who has it: either a player's key or a bot's level."""
 
     name: str
-    key: bytes = b""  # one key has several seats on a shared keyboard
-    bot: str = ""
+    key: bytes = b""  # the player's public key; people who share a keyboard share one
+    bot: str = ""  # the bot's level; empty for a person
 
     def __post_init__(self) -> None:
         if not 0 < len(self.name) <= MAX_NAME_LENGTH:
@@ -66,8 +69,8 @@ class Plan:
     extras: Options = Options()  # noqa: RUF009  # frozen; applied on top of the preset
     first: str = ""  # the name of whoever goes first; empty leaves it to the die
     seed: bytes = b""  # empty unless the host has fixed the seed
-    timer: float | None = None  # in seconds
-    lock: Lock | None = None  # set if the table has a password
+    timer: float | None = None  # the seconds allowed for a decision; None for no limit
+    lock: Lock | None = None  # the password's verifier, if the table has a password
 
     def __post_init__(self) -> None:
         if not GAME_ID.fullmatch(self.game):
@@ -99,7 +102,10 @@ class Plan:
 
 
 def needs_dice_chains(plan: Plan) -> bool:
-    """Tell whether a new game must hide its dice: it has several players, and no fixed seed."""
+    """Tell whether a new game must hide its dice: it has several players, and no fixed seed.
+
+    Dice chains are the hash chains that keep future rolls secret: see `dice.py`.
+    """
     keys = {seat.key for seat in plan.seats if seat.key}
     return len(keys) > 1 and not plan.seed
 
@@ -109,14 +115,20 @@ class Terms:
     """The agreement that every player signs before a game starts.
 
     Throughout the protocol, a *player* is an index into `keys`. Player 0 is the host.
+
+    A *copy* is a local game that replays the start of another game, its *original*, and then
+    *forks*: it goes on with new dice and hands.
     """
 
     rules: int  # the version of the rules
     plan: Plan
     keys: tuple[bytes, ...]
-    commitments: tuple[bytes, ...]  # each player's, to their share of the seed
-    copy_of: str = ""  # for a copy: the originals' ids, the parent first, with spaces between
-    forks: tuple[Fork, ...] = ()  # of a copy, and of the copies that it was made from
+    # The hash of each player's share of the seed.
+    commitments: tuple[bytes, ...]
+    # The ids of a copy's originals, separated by spaces, with its direct parent first.
+    copy_of: str = ""
+    # The points at which a copy, and each copy that it descends from, forked. Its own is last.
+    forks: tuple[Fork, ...] = ()
     # The end of each player's first dice chain. With none, the seed alone gives all the dice.
     chain_ends: tuple[bytes, ...] = ()
 

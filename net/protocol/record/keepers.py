@@ -1,9 +1,12 @@
-"""The rules for who may write the next entry.
+"""The rules for which player may write the next entry of a game's record (its move log).
 
 The engine asks one seat at a time, and each seat has one *keeper*, the player who writes for it.
-That is its owner, unless they have left or were voted absent. Such a seat, like a bot's, is kept by
-the first player in the *succession* who is not absent. So only one player may write each entry, and
-no peer has to lead.
+That is its owner, unless the owner has left or was voted absent. Such a seat, like a bot's, is kept
+by the first player who is not absent in the *succession*, an ordered list of the remaining players.
+So only one player may write each entry, and no peer has to lead.
+
+Keepers change when an entry quotes *notes*, which are statements that players sign outside the
+record. A *takeover* is an entry that quotes the votes to treat a player as absent.
 """
 
 from collections.abc import Sequence
@@ -14,7 +17,7 @@ from anthill.actions import Accept, Action, Ask, Call, Concede, Offer, Pass
 from net.errors import ProtocolError
 from net.protocol.record.notes import Back, Leave, Note, Vote
 
-# With only one voter, both ends of a cut link could each take over from the other.
+# With only one voter, two players who lost their connection could each take over from the other.
 _MIN_VOTERS = 2
 
 
@@ -28,7 +31,7 @@ class Authorisation(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Keepers:
-    """Who keeps each seat at one point in a record. Its methods return a new one."""
+    """Who keeps each seat at one point in a record. It is immutable: a change makes a new one."""
 
     owners: tuple[int | None, ...]  # each seat's player; None for a bot
     succession: tuple[int, ...]  # the players who have not left, in the order that they keep bots
@@ -49,7 +52,7 @@ class Keepers:
         return None
 
     def voters(self, absent: int | None) -> set[int]:
-        """Return the players whose votes a takeover needs, or none if it would be unsafe.
+        """Return the players who must vote to take over from `absent`; empty if they are too few.
 
         Everyone else must vote, so that a move which anyone has seen is never undone.
         """
@@ -59,7 +62,10 @@ class Keepers:
         return others
 
     def without(self, notes: Sequence[Note], index: int) -> "Keepers":
-        """Return the keepers once an entry at this index holds the `Leave` notes among these."""
+        """Return the keepers without the players whose `Leave` notes are among `notes`.
+
+        `index` is that of the entry which would quote the notes.
+        """
         keepers = self
         for note in notes:
             if isinstance(note.claim, Leave):
@@ -69,8 +75,8 @@ class Keepers:
     def hand_over(self, notes: Sequence[Note], seat: int, index: int, head: bytes) -> Authorisation:
         """Check a `Handover` of these notes. This is the rule that makes a takeover valid.
 
-        `seat` is being asked, `index` is the entry's, and `head` is the digest of the one before.
-        Raises ProtocolError if nobody may write it.
+        `seat` is the seat that the engine is asking. `index` is the new entry's index, and `head`
+        is the digest of the entry before it. Raises ProtocolError if the notes are not valid.
         """
         if not notes or not all(isinstance(note.claim, Leave | Vote | Back) for note in notes):
             raise ProtocolError("a handover holds the wrong notes")
@@ -97,7 +103,7 @@ class Keepers:
             raise ProtocolError("a concession holds the wrong note")
         if note.player in self.conceding:  # a `Handover` has brought the note in already
             return Authorisation(self.keeper(seat), self)
-        # An awaited player writes their own concession, as the last entry that they sign.
+        # A conceder who keeps the asked seat writes their own concession, as their last entry.
         is_own = note.player == self.keeper(seat) and leave.length == index + 1
         keepers = self.without([note], index + 1 if is_own else index)
         if not keepers.succession:  # the last player stays, to keep the bots
@@ -115,8 +121,8 @@ class Keepers:
     def forbids(self, seat: int, ask: Ask | None, action: Action) -> bool:
         """Tell whether the seat's keeper is barred from this action because the seat is not theirs.
 
-        A bot that stands in for an absent player never concedes, calls the game or gives cards
-        away. One that has a seat for good only may not concede it.
+        A bot that plays for an absent player never concedes, calls the game or gives cards away. A
+        bot whose seat's owner has left for good may do anything but concede.
         """
         owner = self.owners[seat]
         if owner in self.conceding:  # up to record format 3, such a seat conceded when next asked

@@ -1,8 +1,12 @@
-"""Notes: what a player tells the others when it is not their turn to write an entry.
+"""Notes: the signed statements that players make outside a game's record (its move log).
 
-A note holds one *claim*, and is signed. Every peer passes it on, and a newer note replaces the same
-player's older note of the same kind. `Leave`, `Vote` and `Back` change nothing by themselves: they
-take effect when someone copies them into the record, in a `Handover` or a `Concession` entry.
+Only one player may write the record's next entry, but any player may sign a note at any time. A
+note holds one *claim*, which is its content: `Here`, `Check`, `Leave` and so on. Every peer passes
+notes on, and a newer note replaces the same player's older note of the same kind.
+
+`Leave`, `Vote` and `Back` change nothing by themselves: they take effect when someone copies them
+into the record, in a `Handover` or a `Concession` entry. A *takeover* is a `Handover` of votes,
+after which a bot plays for an absent player. A record's *head* is the digest of its last entry.
 """
 
 from dataclasses import dataclass
@@ -32,7 +36,7 @@ def check_watchers(names: tuple[str, ...]) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Here:
-    """A claim of where a player listens, whom they have links to, and who watches through them."""
+    """A claim that gives a player's addresses, and the players and watchers connected to them."""
 
     addresses: tuple[Address, ...]
     neighbours: tuple[int, ...]
@@ -56,10 +60,10 @@ class Check:
 
 @dataclass(frozen=True, slots=True)
 class Leave:
-    """A player's promise to sign no entry from index `length` on.
+    """A claim that a player is quitting, and a promise to sign no entry from index `length` on.
 
-    They concede their seats, or else a bot plays them. The promise lapses for a conceder who turns
-    out to be the last player: see `Gossip.caretaker`.
+    If `concede` is true their seats are eliminated, and otherwise a bot plays them. If every player
+    leaves, the last to concede still writes the closing entries: see `Gossip.caretaker`.
     """
 
     length: int
@@ -75,7 +79,7 @@ class Leave:
 
 @dataclass(frozen=True, slots=True)
 class Vote:
-    """A vote to let a bot stand in for the player `absent`.
+    """A vote to let a bot play for the player `absent`.
 
     It is also a promise to refuse that player's own entry after `head`, should one turn up.
     """
@@ -112,7 +116,7 @@ class Trace:
 
 @dataclass(frozen=True, slots=True)
 class Rematch:
-    """An announcement that a player is opening a new game's lobby at their present address."""
+    """An announcement that a player is opening the lobby of `game`, at their current address."""
 
     game: str
 
@@ -140,8 +144,8 @@ class Note:
     """A claim, with the player who makes it."""
 
     player: int
-    # The higher serial is the newer note. It is the incarnation of the author's process, and then
-    # the number of notes that this process has made.
+    # The higher serial is the newer note. Its first number is the author's incarnation, which grows
+    # each time that a process takes their seat. The second counts the notes of that process.
     serial: tuple[int, int]
     claim: Claim
 

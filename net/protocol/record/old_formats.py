@@ -1,4 +1,4 @@
-"""Support for records that were saved in formats 1 to 3.
+"""Support for game records (move logs) that were saved in file formats 1 to 3.
 
     format 2  added `TakeBack`, forks and `Settled`
     format 3  made a copy name all of its originals
@@ -23,8 +23,9 @@ def pad_format_2_originals(named: list[str], fork_count: int) -> list[str]:
 
 
 def is_witnessed_in_format_3(format_version: int, state: State) -> bool:
-    """Tell whether a record counts as witnessed only because it ended in format 3 or earlier.
+    """Tell whether a game ended in format 3 or earlier, so that every hand may be shown.
 
-    Those formats have no `Witnessed` item, and showed every hand as soon as the game had ended.
+    Later formats mark that with a `Witnessed` item. These have none, and showed every hand as soon
+    as the game had ended.
     """
     return format_version <= 3 and bool(state.winners)

@@ -1,4 +1,4 @@
-"""Writing a record's file, and repairing it if it is deleted or replaced while the game runs."""
+"""Writing a game's record (its move log) to a file, and repairing the file while the game runs."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -7,7 +7,8 @@ from net.errors import TableError
 from net.protocol.record import file_format
 from net.protocol.record.file_format import Item, Opening
 
-# A file's identity, such as its inode, and its size. It shows whether anyone else has touched it.
+# A file's identity, such as its inode, and its size. A stamp that differs from the one after our
+# last write shows that something else has deleted, replaced or changed the file.
 Stamp = tuple[int, int]
 
 
@@ -42,8 +43,8 @@ class RecordFile(ABC):
     def append(self, items: Sequence[Item]) -> None:
         """Save items at the end of the file. Raise TableError rather than overwrite another game.
 
-        A process's first save writes the whole file. That cuts off a torn tail, and upgrades an
-        older format before it gains anything new.
+        A process's first save writes the whole file. That drops any item that a crash left
+        half-written, and upgrades an older format before the file gains anything new.
         """
         data = file_format.frames(items)
         if isinstance(items[0], Opening):

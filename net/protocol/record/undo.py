@@ -1,4 +1,4 @@
-"""Taking moves back, in a game with one player. The entries that are undone stay in the chain."""
+"""Taking moves back in a local game. Undone entries stay in the record (the game's move log)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +32,8 @@ class UndoHistory:
 
     def __init__(self) -> None:
         self._checkpoints = Checkpoints()
-        self._counts: list[tuple[int, int]] = []  # of events and of phases, by position
+        # For each position, the number of events and the number of ended phases before it.
+        self._counts: list[tuple[int, int]] = []
 
     def mark(self, position: int, game: Game, event_count: int, phase_count: int) -> None:
         """Remember a position, and forget any later ones. Call it before each action."""

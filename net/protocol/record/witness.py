@@ -1,8 +1,9 @@
 """The rule for when a finished game's hands may be shown.
 
-A player who is out of their rival's reach can end the game in their own record alone, by
-conceding. If that opened every hand, they could look, put a backup of their files in its place,
-and play on. So an end must be *witnessed*: a second player holds it, or no other is still playing.
+A player who is disconnected can concede, which ends the game in their own record (move log) only.
+If that showed every hand, they could look, restore a backup of their files, and play on. So hands
+are shown only once the end is *witnessed*: a second player holds the last entry, or every other
+player has left.
 """
 
 from collections.abc import Set

@@ -1,7 +1,7 @@
 """Conversion of dataclasses to msgpack and back, checked against their type annotations.
 
 A dataclass is encoded as a list of its fields in order, and a member of a union as `[tag, value]`.
-Trailing fields that have defaults may be missing, so old records still read when a field is added.
+Trailing fields that have defaults may be missing, so old files still read when a field is added.
 There are no maps, so nothing depends on the order of keys.
 
 Whatever `unpack` returns has the declared types all the way down, so its callers need to check
@@ -40,7 +40,7 @@ def set_tags(tags: Mapping[type, str]) -> None:
 
 
 def pack(value: object, shape: Any = None) -> bytes:
-    """Encode a value. `shape` is needed only if its class does not say it all, as in a union."""
+    """Encode a value. Pass `shape` if it is not simply the value's class, as for a union."""
     if shape is None:
         shape = type(value)
     data: bytes = msgpack.packb(_codec_for(shape).encode(value))

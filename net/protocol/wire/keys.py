@@ -15,6 +15,10 @@ from net.limits import MAX_SIGNED_BYTES
 KEY_BYTES = 32
 _SIGNATURE_BYTES = 64
 _SALT_BYTES = 16
+# scrypt's cost parameters. Every peer must use the same ones, or a right password would fail.
+_SCRYPT_COST = 1 << 14
+_SCRYPT_BLOCK_SIZE = 8
+_SCRYPT_PARALLELISM = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +53,11 @@ class Key:
         self.public = self._private.public_key().public_bytes_raw()
 
     def sign(self, body: bytes, context: bytes) -> Signed:
-        """Sign a body. `context` names the purpose and the game, so it is valid nowhere else."""
+        """Sign `body`, prefixed with `context`.
+
+        The context names the purpose and the game, so that the signature cannot be reused
+        elsewhere.
+        """
         return Signed(body, self._private.sign(context + body))
 
 
@@ -70,7 +78,15 @@ def verify(public: bytes, signature: bytes, message: bytes) -> bool:
 def password_key(password: str, salt: bytes) -> Key:
     """Derive a key from a password with scrypt, which is slow on purpose."""
     encoded = _normalise(password).encode(errors="replace")
-    return Key(hashlib.scrypt(encoded, salt=salt, n=1 << 14, r=8, p=2, dklen=KEY_BYTES))
+    secret = hashlib.scrypt(
+        encoded,
+        salt=salt,
+        n=_SCRYPT_COST,
+        r=_SCRYPT_BLOCK_SIZE,
+        p=_SCRYPT_PARALLELISM,
+        dklen=KEY_BYTES,
+    )
+    return Key(secret)
 
 
 def _normalise(password: str) -> str:
