@@ -25,18 +25,18 @@ class StorageError(TableError):
 
 
 class PasswordError(TableError):
-    """The table wants a password, or another one."""
+    """The table requires a password, and the player gave none or a wrong one."""
 
 
 class PasswordNeededError(PasswordError):
-    """The table wants a password, and we have none."""
+    """The table requires a password, and the player gave none."""
 
     def __init__(self) -> None:
         super().__init__("This table has a password.")
 
 
 class NoPasswordError(TableError):
-    """We have a password, and the table cannot show that it knows it."""
+    """The player gave a password, but the table has none, so it may be an impostor."""
 
     def __init__(self) -> None:
         super().__init__(
@@ -45,15 +45,15 @@ class NoPasswordError(TableError):
 
 
 class SeatTakenError(TableError):
-    """The owner has taken this seat from another terminal."""
+    """The same player has resumed this game in another process, so this one must stop."""
 
 
 class RefusedError(Exception):
-    """Our own player asked for what is not possible now, such as a fifth seat. Nothing changed."""
+    """The player asked for something impossible, such as a fifth seat. Nothing has changed."""
 
 
 class ProtocolError(Exception):
-    """A peer sent something that is not allowed. That link is closed, and the game goes on."""
+    """A peer sent something that is not allowed. Its connection is closed, and the game goes on."""
 
 
 class BadFileError(Exception):

@@ -1,6 +1,10 @@
 """The limits and timeouts that peers, SSH visitors and club members can run into.
 
 docs/protocol.md lists them all, and a test checks that the two agree.
+
+A *link* is a connection between two peers, and a *frame* is one message on it. A *record* is a
+game's log of signed *entries*, most of which are moves. A *note* is a signed statement outside the
+record, such as a vote.
 """
 
 # ---- Sizes
@@ -54,4 +58,5 @@ MAX_CLUB_SIGN_UPS_PER_HOUR = 100  # new members from one address
 MAX_CLUB_GUESSES_PER_HOUR = 60  # wrong codes and passwords from one address
 MIN_CLUB_FREE_BYTES = 50 * 1024 * 1024  # the free disk space needed to start a game
 CLUB_DEADLINE_DAYS = 7  # a member's time for each move, after which a rival may claim the game
-CLUB_STAND_IN_SECONDS = 120  # how long a member must be away before a vote for a stand-in
+# How long a member must be away before the others may vote for a bot to play in their place.
+CLUB_STAND_IN_SECONDS = 120

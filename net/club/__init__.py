@@ -1,8 +1,11 @@
-"""A club: one machine's members, their games, and its ladder.
+"""A club: an SSH server at which members play each other and are ranked on a ladder.
 
-The club's own process is the referee. Each member has a process too, which is an ordinary player.
+The club's own process runs the *referee*, which tracks each game's players, deadline and result.
+Each connected member has a process too. It is an ordinary player, and saves its own copy of each
+game's *record*, the log of moves. The *hall* is the screen that lists a member's games and who is
+connected.
 
-The facts
+What the club stores
     database.py       the SQLite file, and its snapshot
     members.py        who belongs, and how they prove it
     games.py          seats, whom each game waits for, and results
@@ -12,15 +15,15 @@ The facts
 
 The club's process
     referee.py        decides and writes down what happens to each game; start here
-    registration.py   enters a game that has begun
+    registration.py   describes a newly begun game for the database
     reconciler.py     makes a game's records, the database and its open tables agree
     attendance.py     who is connected, and at which tables; game_lists.py fills their halls
-    copies.py         reads the seats' records
+    copies.py         reads and compares the players' copies of a record
     proxy.py          acts for an absent member
     server.py         the referee's socket; messages.py and position.py are what crosses it
 
 A member's process
-    client.py         its link to the referee
+    client.py         its connection to the referee
     launcher.py       opens its tables, under policy.py; reporter.py reports on each
 """
 

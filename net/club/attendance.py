@@ -9,14 +9,20 @@ Tell = Callable[[int, messages.Update], None]  # sends a message to the member w
 
 
 class Attendance:
-    """The connected members. The club acts for a member only where they are not at the table."""
+    """Tracks the connected members, and the games that each has open.
+
+    A member who has a game open is *at its table*. The club writes to a member's copy of a game
+    only while they are not.
+    """
 
     def __init__(self, tell: Tell) -> None:
         self.tell = tell
-        self._open_games: dict[int, set[str]] = {}  # by member
+        # Maps each connected member's number to the ids of the games that they have open.
+        self._open_games: dict[int, set[str]] = {}
 
     @property
     def members(self) -> list[int]:
+        """The numbers of the connected members."""
         return list(self._open_games)
 
     def connect(self, member: int) -> None:
@@ -27,9 +33,11 @@ class Attendance:
         return self._open_games.pop(member, set())
 
     def sit_down(self, member: int, game_id: str) -> None:
+        """Note that a member has opened a game."""
         self._open_games[member].add(game_id)
 
     def stand_up(self, member: int, game_id: str) -> None:
+        """Note that a member has closed a game."""
         self._open_games[member].discard(game_id)
 
     def is_attended(self, game_id: str) -> bool:

@@ -1,4 +1,7 @@
-"""The other end of the referee's socket: a member's process, or an operator's command."""
+"""The client of the referee's socket, for a member's process or an operator's command.
+
+The referee runs in the club's own process, and tracks every game and connected member.
+"""
 
 import asyncio
 import logging
@@ -14,13 +17,13 @@ from net.errors import RefusedError, TableError
 from net.observable import Observable
 
 _CLOSED = "The club has closed for now. Your games are saved."
-_OPERATOR_SECONDS = 5
+_OPERATOR_SECONDS = 5  # how long an operator's command waits for the referee
 
 log = logging.getLogger(__name__)
 
 
 class RefereeClient(Observable):
-    """A member's link to the referee. Use it with `async with`.
+    """A member's connection to the referee. Use it with `async with`.
 
     It holds what the referee last said, and calls its listeners whenever that changes.
     """
@@ -30,7 +33,7 @@ class RefereeClient(Observable):
         self._club = club
         self._member = member
         self._shown = Visitor(member.number, member.name, "in the hall")
-        # One for each request that is still unanswered; None where nobody waits for the answer.
+        # A future for each unanswered request, oldest first; None if nobody awaits the reply.
         self._replies: deque[asyncio.Future[Reply] | None] = deque()
         self.visitors: tuple[Visitor, ...] = ()
         self.games: tuple[MyGame, ...] = ()
@@ -56,10 +59,11 @@ class RefereeClient(Observable):
             raise TableError(_CLOSED)
 
     def my_game(self, game_id: str) -> MyGame | None:
+        """Return the entry of `games` that has this id, or None."""
         return next((game for game in self.games if game.game == game_id), None)
 
     def show(self, doing: str, table: ClubTable | None = None) -> None:
-        """Tell the hall what this member is doing, if that has changed."""
+        """Tell the other members what this member is doing, if that has changed."""
         visitor = Visitor(self._member.number, self._member.name, doing, table)
         if visitor != self._shown:
             self._shown = visitor
@@ -102,6 +106,7 @@ class RefereeClient(Observable):
         self.notify()
 
     def _take(self, update: Update) -> None:
+        """Handle one message from the referee."""
         match update:
             case Reply():
                 answer = self._replies.popleft()
@@ -123,4 +128,4 @@ def announce_members_changed(club: Club) -> None:
     with suppress(OSError), messages.referee_socket(club.sockets, listen=False) as connection:
         connection.settimeout(_OPERATOR_SECONDS)
         connection.sendall(messages.frame(messages.MembersChanged(), Request))
-        connection.recv(1)
+        connection.recv(1)  # wait until the referee replies

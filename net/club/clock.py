@@ -17,10 +17,11 @@ class ClubClock:
         self._offset = float(saved) - monotonic()
 
     def now(self) -> float:
+        """Return the total number of seconds for which the club has ever been open."""
         return self._offset + self._monotonic()
 
     def save(self) -> None:
-        """Store the time. Whatever a kill loses since the last save only puts deadlines off."""
+        """Store the time. If the club is killed, the unsaved time only extends the deadlines."""
         self._database.execute("UPDATE clock SET seconds_open = ?", self.now())
 
 

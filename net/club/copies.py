@@ -1,7 +1,12 @@
-"""The copies of one game's record: one for each seat, and the club's own once it has ended.
+"""Reads and compares the copies of one game's record, which is its log of signed entries.
 
-A player saves an entry before sending it. So reading it from their file is as safe as a message
-that was slow to come, and lets members play without being at the club together.
+Each player saves a copy, and the club keeps one too once the game has ended. A player saves an
+entry before sending it, so reading it from their file is as safe as receiving a delayed message.
+That lets members play each other without being connected at the same time.
+
+A *note* is a signed statement outside the record, such as a vote, and a copy's `promises` are the
+notes saved with it. A *takeover* gives an absent player's seat to a bot by vote, and can undo that
+player's last moves. A game is *settled* once no takeover can undo its end.
 """
 
 from collections.abc import Iterable, Sequence
@@ -26,10 +31,11 @@ Copies = dict[Path, SavedRecord]
 
 
 def read_copies(paths: Iterable[Path], digest: bytes | None = None) -> Copies:
-    """Read records, and return them with the furthest on first.
+    """Read records, and return them by path, with the most advanced first.
 
     A file is left out if it is missing, damaged, or not of the game that has this `digest`. Any
-    other failure raises StorageError, since it may pass, and that file may hold the latest moves.
+    other failure raises StorageError, since it may be temporary and the file may hold the
+    latest moves.
     """
     copies = {}
     for path in paths:
@@ -44,34 +50,40 @@ def read_copies(paths: Iterable[Path], digest: bytes | None = None) -> Copies:
 
 
 def progress_of(saved: SavedRecord) -> tuple[int, int, bool]:
-    """Return a value that is greater for a copy that is further on."""
+    """Return a sort key that is greater for a more advanced copy.
+
+    Takeovers count before length, because a takeover can replace entries of a longer copy.
+    """
     return (len(saved.record.takeovers), saved.record.length, saved.settled)
 
 
 def furthest_path(copies: Copies) -> Path:
+    """Return the path of the most advanced copy."""
     return max(copies, key=lambda path: progress_of(copies[path]))
 
 
 def furthest(copies: Copies) -> SavedRecord:
+    """Return the most advanced copy."""
     return copies[furthest_path(copies)]
 
 
 def is_final(saved: SavedRecord) -> bool:
     """Tell whether a game has ended in a way that no takeover can undo."""
     record = saved.record
+    # `succession` lists the players who have not left.
     too_few_for_a_takeover = len(record.keepers.succession) < 3
     return bool(record.state.winners) and (saved.settled or too_few_for_a_takeover)
 
 
 def observer(copies: Copies) -> Peer:
-    """Return a peer with no seat that knows all that the copies hold. It is only to be read."""
+    """Return a watcher's peer with the most advanced record and every note. Do not modify it."""
     path = furthest_path(copies)
     promises = [note for saved in copies.values() for note in saved.promises]
     return offline_peer(SeatFolder(path.parent), Key(), copies[path]._replace(promises=promises))
 
 
 def offline_peer(folder: SeatFolder, key: Key, saved: SavedRecord) -> Peer:
-    """Make a peer from a saved record, on a node that has no links."""
+    """Make a peer from a saved record, on a node that has no connections."""
 
     def make_peer(node: Node) -> Peer:
         return Peer(node, saved.record, folder, saved.promises)
@@ -89,8 +101,10 @@ def catch_up(peer: Peer, copies: Iterable[SavedRecord], notes: Sequence[Signed] 
     Call it inside `node.input`. `notes` are further ones, which no file holds.
     """
     copies = [saved for saved in copies if saved.record.digest == peer.record.digest]
+    # `Peer.handle` needs a connection for messages to come from. This one is a dummy.
     link = Link(Address(CLUB, 1), False, peer.node.now)
-    # Notes go first, since they can release a voter from a promise to refuse an entry.
+    # Notes go first. A player who voted for a takeover refuses the absent player's entries, and a
+    # note can show that the vote no longer binds them.
     peer.handle(link, Notes(tuple(notes)))
     for saved in copies:
         link.key = saved.owner

@@ -1,8 +1,9 @@
-"""The SQLite file that holds a club's facts, and the snapshot that stands behind it.
+"""The SQLite file that holds a club's members, games and ratings, and its backup snapshot.
 
 Operators back a club up by copying its folder while it runs, and a copy of a live SQLite file can
-be torn. So every change that the game records could not give back also renames a fresh snapshot
-into place. `Database.recover` falls back on that.
+be corrupt. So every change that could not be rebuilt from the saved games also writes a snapshot: a
+complete copy of the database, renamed into place atomically. `Database.recover` falls back on the
+snapshot.
 """
 
 import logging
@@ -32,12 +33,12 @@ CREATE TABLE ssh_keys (
 );
 CREATE TABLE games (
     id TEXT PRIMARY KEY,
-    digest BLOB NOT NULL,  -- of the record's header
+    digest BLOB NOT NULL,  -- the hash of the header of the game's record
     rated INTEGER NOT NULL,
     seconds_per_move REAL NOT NULL,
     awaited_seat INTEGER,
     wait_id TEXT NOT NULL DEFAULT '',
-    waiting_since REAL NOT NULL DEFAULT 0  -- by the club's clock
+    waiting_since REAL NOT NULL DEFAULT 0  -- a time by the club's clock
 );
 CREATE TABLE seats (
     game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
@@ -55,7 +56,7 @@ CREATE TABLE results (
     number INTEGER PRIMARY KEY,  -- games are rated in this order
     game TEXT NOT NULL UNIQUE REFERENCES games,
     places TEXT NOT NULL,  -- a JSON list: for each seat, how many did better
-    file TEXT NOT NULL,  -- in results/
+    file TEXT NOT NULL,  -- the name of the record's copy in results/
     note TEXT NOT NULL,  -- why the club ended the game, if its record has no end
     ended_at REAL NOT NULL  -- in seconds since 1970
 );
@@ -69,7 +70,7 @@ CREATE TABLE ratings (
 CREATE TABLE clock (seconds_open REAL NOT NULL);
 INSERT INTO clock VALUES (0);
 """
-_BUSY_SECONDS = 10
+_BUSY_SECONDS = 10  # how long to wait for another process to unlock the database
 
 log = logging.getLogger(__name__)
 
@@ -148,6 +149,7 @@ class Database:
 
     @property
     def exists(self) -> bool:
+        """Whether the database file or its snapshot exists."""
         return self.path.exists() or self.snapshot_path.exists()
 
     def recover(self) -> None:
@@ -157,7 +159,7 @@ class Database:
         """
         self.close()
         with wrap_os_errors("tidy", self.path.parent):
-            for draft in self.path.parent.glob("snapshot-*.new"):  # left by a kill
+            for draft in self.path.parent.glob("snapshot-*.new"):  # left behind by a killed process
                 draft.unlink()
         with self._wrap_errors():
             if _is_sound(self.path):
@@ -210,7 +212,7 @@ def _connect_to_existing(path: Path) -> sqlite3.Connection:
 
 
 def _is_sound(path: Path) -> bool:
-    """Check a file's contents. Trouble that may pass, such as a lock, is raised instead."""
+    """Return whether a database file is intact. Raise temporary errors, such as a lock."""
     if not path.exists():
         return False
     try:
@@ -228,6 +230,6 @@ def _is_sound(path: Path) -> bool:
 
 
 def _delete_with_journal(path: Path) -> None:
-    """SQLite would play a leftover journal into the next file of that name."""
+    """Delete a database and its journal, which SQLite would apply to a new file of that name."""
     path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
     path.unlink(missing_ok=True)

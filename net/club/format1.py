@@ -43,6 +43,7 @@ class _OldResult:
 
 
 def has_old_files(club: Club) -> bool:
+    """Return whether the club has files from before the database."""
     return (club.folder / "members").is_dir()
 
 
@@ -64,11 +65,12 @@ def delete_old_files(club: Club) -> None:
         for seen in club.homes.glob("*/seen"):
             seen.unlink()
         shutil.rmtree(club.folder / "here", ignore_errors=True)
-        shutil.rmtree(club.folder / "members")  # last, since it shows that there is work to do
+        # This goes last, so that `has_old_files` stays true if the deletion is interrupted.
+        shutil.rmtree(club.folder / "members")
 
 
 def _matching(folder: Path, pattern: re.Pattern[str]) -> list[re.Match[str]]:
-    """Match the names in a folder, and sort them by the number that each begins with."""
+    """Match the file names in a folder, and sort the matches by their leading numbers."""
     with wrap_os_errors("read", folder):
         names = [path.name for path in folder.iterdir()] if folder.exists() else []
     matches = filter(None, map(pattern.fullmatch, sorted(names)))
@@ -90,7 +92,10 @@ def _import_members(club: Club) -> None:
 
 
 def _read_member(path: Path, key: str) -> tuple[str, str, list[str]]:
-    """Return a name, a code and fingerprints. All are empty if the file is damaged."""
+    """Return a member's name, code and SSH key fingerprints; all empty if the file is damaged.
+
+    `key` is the hash of the name, taken from the file's name.
+    """
     with wrap_os_errors("read", path):
         data = path.read_bytes()
     try:
@@ -120,7 +125,10 @@ def _import_results(club: Club) -> None:
 
 
 def _read_results(club: Club) -> list[_OldResult]:
-    """Read each finished game once. Deleting a seat's folder could enter a game a second time."""
+    """Read each finished game once.
+
+    The old format could store a game's result twice, if a member deleted their seat's folder.
+    """
     by_digest: dict[bytes, _OldResult] = {}
     for match in _matching(club.results, _RESULT_FILE):
         path = club.results / match[0]
@@ -166,12 +174,13 @@ def _has_seen_end(folder: SeatFolder, record: Record, seat: int) -> bool:
         return False
     if record.keepers.owners[seat] in record.keepers.succession:
         return True
-    own_copy = read_copies([folder.record]).get(folder.record)  # of one who left before the end
+    # The member left before the end, so they saw it only if their own copy has it.
+    own_copy = read_copies([folder.record]).get(folder.record)
     return own_copy is not None and bool(own_copy.record.state.winners)
 
 
 def _import_unfinished_games(club: Club) -> None:
-    """Enter them as rated, whatever their rules, since they began on that understanding."""
+    """Add the unfinished games, all as rated, since every game was rated when they began."""
     games = Games(club)
     for member in club.home_numbers():
         for path in club.home_of(member).folders():

@@ -1,4 +1,4 @@
-"""The list of games that each connected member's hall shows, with the time left in each."""
+"""Builds the list of games, with the time left in each, for a member's hall (main screen)."""
 
 import math
 
@@ -26,7 +26,7 @@ class GameLists:
         self._clock = clock
         self._attendance = attendance
         self._games = Games(club)
-        self._last_sent: dict[int, MyGames] = {}  # by member
+        self._last_sent: dict[int, MyGames] = {}  # the list last sent to each member
 
     def forget(self, member: int) -> None:
         """Drop what was sent to a member who has disconnected."""
@@ -44,6 +44,7 @@ class GameLists:
     def send_to(self, member: int) -> None:
         described = [self._describe(game, member) for game in self._games.open_for(member)]
         listed = [game for game in described if game is not None]
+        # `GameState` is declared with the most urgent state first.
         listed.sort(key=lambda game: game.state.value)
         message = MyGames(tuple(listed[: limits.MAX_LIST_ITEMS]))
         if message != self._last_sent.get(member):
@@ -51,7 +52,7 @@ class GameLists:
             self._attendance.tell(member, message)
 
     def _describe(self, game: ClubGame, member: int) -> MyGame | None:
-        """Return a game's row in a member's hall; None while it goes on without them."""
+        """Return a game's row in a member's list; None if they are out and have nothing to do."""
         seat = game.seat_of(member)
         assert seat is not None
         awaited = game.awaited

@@ -1,4 +1,7 @@
-"""The games between members, as the database holds them: seats, waits and results."""
+"""The games between members, as the database holds them: seats, deadlines and results.
+
+The moves are not in the database. They are in the game's *record*, a file that each player saves.
+"""
 
 import json
 import sqlite3
@@ -20,9 +23,9 @@ class ClubSeat:
     name: str
     member: int | None  # None for a bot
     public_key: bytes
-    secret_key: bytes  # the club's copy, with which it acts for an absent member
+    secret_key: bytes  # the club's copy of the key, with which it signs for an absent member
     playing: bool = True  # its colony is alive, and its member has not left
-    seen_end: bool = False
+    seen_end: bool = False  # its member has seen how the game ended
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class GameResult:
     places: tuple[int, ...]  # for each seat, how many did better; empty if the game is void
     file: str  # the name of the club's copy of the record, if there is one
     note: str  # why the club ended the game, if its record has no end
-    ended_at: float
+    ended_at: float  # the time in seconds since 1970
 
 
 @dataclass(frozen=True)
@@ -40,22 +43,23 @@ class ClubGame:
     """A game between two members or more."""
 
     id: str
-    digest: bytes
+    digest: bytes  # the hash of the record's header, which identifies the game's files
     rated: bool
     seats: tuple[ClubSeat, ...]
     seconds_per_move: float = SECONDS_PER_MOVE
-    awaited_seat: int | None = None  # of the member who must write the next entry
-    wait_id: str = ""  # see `Position.wait_id`
-    waiting_since: float = 0
+    awaited_seat: int | None = None  # the seat of the member who must move next
+    wait_id: str = ""  # changes whenever a new deadline starts; see `Position.wait_id`
+    waiting_since: float = 0  # when the present wait began, by the club's clock
     result: GameResult | None = None
 
     @property
     def players(self) -> list[ClubSeat]:
-        """The seats that are members'."""
+        """The seats that belong to members, and not to bots."""
         return [seat for seat in self.seats if seat.member is not None]
 
     @property
     def awaited(self) -> ClubSeat | None:
+        """The seat that the game is waiting for, or None if there is none or it has ended."""
         if self.awaited_seat is None or self.result:
             return None
         return self.seats[self.awaited_seat]
@@ -72,7 +76,7 @@ class Games:
         self._database = club.database
 
     def folder_of(self, game: ClubGame, seat: ClubSeat) -> SeatFolder:
-        """Return the folder in which a member keeps their seat."""
+        """Return the folder that holds a member's key and record for a game."""
         assert seat.member is not None
         return self._club.home_of(seat.member).seat_folder(game.id, seat.public_key)
 
@@ -174,6 +178,7 @@ class Games:
         self._database.execute("DELETE FROM games WHERE id = ?", game_id)
 
     def start_waiting(self, game_id: str, seat: int | None, wait_id: str, now: float) -> None:
+        """Store that a game has been waiting for `seat` since `now`, by the club's clock."""
         self._database.execute(
             "UPDATE games SET awaited_seat = ?, wait_id = ?, waiting_since = ? WHERE id = ?",
             seat,

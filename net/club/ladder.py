@@ -12,8 +12,8 @@ PROVISIONAL_GAMES = 5  # a rating is provisional until a member has played this 
 class _Rating:
     """An estimate of one member's skill, with their totals. The defaults are a newcomer's."""
 
-    mu: float = 25.0
-    sigma: float = 25 / 3
+    mu: float = 25.0  # the estimated skill
+    sigma: float = 25 / 3  # the uncertainty of `mu`, as a standard deviation
     games: int = 0
     wins: int = 0
 
@@ -31,6 +31,7 @@ class LadderRow:
 
     @property
     def provisional(self) -> bool:
+        """Whether the member has played too few games for their rating to be reliable."""
         return self.games < PROVISIONAL_GAMES
 
 
@@ -55,10 +56,12 @@ class Ladder:
                 self._rate(game)
 
     def _rate(self, game: ClubGame) -> None:
+        """Update the ratings of a finished game's members, if it counts for the ladder."""
         places = _members_places(game)
         if len(places) < 2:
             return
-        # openskill's Plackett-Luce model can give a shared first place no more than third.
+        # Bradley-Terry is used because openskill's Plackett-Luce model can reward a shared first
+        # place no more than a third place.
         from openskill.models import BradleyTerryFull  # slow to load, and seldom needed
 
         model = BradleyTerryFull()
@@ -115,7 +118,7 @@ def _rank(row: LadderRow) -> tuple[bool, bool, float]:
 
 
 def _members_places(game: ClubGame) -> dict[int, int]:
-    """Map each member to their place. It is empty unless the game counts for the ladder."""
+    """Map each member to their place, where 0 is first. Return {} if the game is not rated."""
     if not (game.rated and game.result and game.result.places):
         return {}
     places = game.result.places

@@ -1,4 +1,9 @@
-"""A member's way to a table. They are an ordinary player, whose tables the referee follows."""
+"""Opens tables for a club member, and reports each game to the club's referee.
+
+The referee runs in the club's own process, and tracks deadlines and results. While a member does
+not have a game open, the referee may write to their copy of it. So the launcher sends `SitDown`
+before it opens a game, and `StandUp` is sent when the game is closed.
+"""
 
 import shutil
 from dataclasses import dataclass, field
@@ -45,15 +50,18 @@ class ClubLauncher(Launcher):
     club: Club
     member: Member
     referee: RefereeClient
-    tables: list[Table] = field(default_factory=list)  # since the member was last in the hall
+    # The tables opened since the member was last in the hall, the club's main screen.
+    tables: list[Table] = field(default_factory=list)
     _reporters: dict[Table, TableReporter] = field(default_factory=dict)
 
     @classmethod
     def for_member(cls, club: Club, member: Member, autoplay: AutoplayConfig) -> Self:
+        """Return a launcher that uses this member's name, home folder and socket."""
         return cls(
             name=member.name,
             home=_MembersHome(club.home_of(member.number).data),
             autoplay=autoplay,
+            # A club's tables use Unix sockets, named after a "port" that is the member's number.
             lan=LanConfig(bind=CLUB, port=member.number, policy=ClubPolicy(club)),
             club=club,
             member=member,
@@ -64,7 +72,7 @@ class ClubLauncher(Launcher):
 
     async def _open(self, runtime: Runtime) -> Table:
         game_id = runtime.node.stage.game
-        self.put_away()  # at a rematch, they have seen how the last game ended
+        self.put_away()  # at a rematch, the member has seen how the last game ended
         is_player = runtime.node.me.purpose is Purpose.PLAY
         if runtime.transport and is_player and not runtime.resumed:
             await self.referee.ask(messages.SitDown(game_id))
@@ -74,7 +82,8 @@ class ClubLauncher(Launcher):
         return table
 
     async def resume(self, folder: SeatFolder, address: Address | None = None) -> Table:
-        """Take a seat back from the referee, with whatever has happened in the meantime."""
+        """Resume a game, after the referee has brought the member's copy of it up to date."""
+        # The referee's updates arrive before the table exists, so collect them to apply later.
         updates: list[messages.CatchUp | messages.Stopped] = []
         self.referee.table_listeners.append(updates.append)
         try:
@@ -85,17 +94,22 @@ class ClubLauncher(Launcher):
             raise
         finally:
             self.referee.table_listeners.remove(updates.append)
-        if not table.status.network:
+        if not table.status.network:  # a local game, whose reporter will send no `StandUp`
             self.referee.send(messages.StandUp(folder.game))
         for update in updates:
             await self._reporters[table].apply(update)
         return table
 
     async def open_game(self, game: MyGame) -> Table:
+        """Resume a game from the member's list of games."""
         return await self.resume(SeatFolder(Path(game.folder)))
 
     def put_away(self) -> None:
-        """Forget the closed tables. Only now is it certain that the member saw how they ended."""
+        """Forget the closed tables, and tell the referee which games' ends the member has seen.
+
+        Call it once the member has moved on from those tables. Until then, their connection could
+        drop before the result is shown.
+        """
         while self.tables:
             table = self.tables.pop()
             del self._reporters[table]
@@ -106,7 +120,7 @@ class ClubLauncher(Launcher):
     # ---- Asking the referee. Each raises RefusedError, with the reason, if it is not possible.
 
     async def claim(self, game_id: str) -> None:
-        """Have the club concede for the member whom a game waits for."""
+        """Have the club concede for the member whom a game waits for, if their time is up."""
         await self.referee.ask(messages.Claim(game_id))
 
     async def resign(self, game_id: str) -> None:
@@ -114,14 +128,14 @@ class ClubLauncher(Launcher):
         await self.referee.ask(messages.Resign(game_id))
 
     async def set_key(self, fingerprint: str, enrolled: bool) -> None:
-        """Remove one of the member's SSH keys, or put it back."""
+        """Allow an SSH key to log in as this member, or stop allowing it."""
         await self.referee.ask(messages.SetKey(fingerprint, enrolled))
 
     async def dismiss(self, game_id: str) -> None:
-        """Take a finished game out of the hall, and stop the club from restoring its files."""
+        """Take a finished game off the member's list, and stop the club restoring its files."""
         await self.referee.ask(messages.SawEnd(game_id))
 
-    # ---- Reading the club's facts
+    # ---- Reading the club's database
 
     def ssh_keys(self) -> tuple[str, ...]:
         """List the fingerprints of the keys that let this member in."""

@@ -31,10 +31,11 @@ class Member:
 
     number: int
     name: str
-    code: str  # lets them in from a machine whose key is not enrolled
+    code: str  # a secret that lets them log in without an enrolled SSH key
     keys: tuple[str, ...] = ()  # the fingerprints of their SSH keys, the oldest first
 
     def has_code(self, typed: str) -> bool:
+        """Return whether `typed` is this member's code, comparing in constant time."""
         return secrets.compare_digest(normalise_code(typed), normalise_code(self.code))
 
 
@@ -80,6 +81,7 @@ class Club:
     # ---- Finding members
 
     def named(self, name: str) -> Member | None:
+        """Return the member with this name, or None if there is none."""
         return self._find("name_key = ?", name_key(name))
 
     def numbered(self, number: int) -> Member | None:
@@ -96,11 +98,12 @@ class Club:
         return [self._member_from(row) for row in rows]
 
     def is_member(self, number: int) -> bool:
+        """Return whether this number belongs to a member who has not been removed."""
         query = "SELECT 1 FROM members WHERE number = ? AND name_key IS NOT NULL"
         return bool(self.database.execute(query, number))
 
     def damaged_members(self) -> list[int]:
-        """List those whose name and code were unreadable when the club was upgraded."""
+        """Return the numbers of the members whose files were unreadable at the club's upgrade."""
         query = "SELECT number FROM members WHERE code = '' AND name_key IS NOT NULL"
         return [row["number"] for row in self.database.execute(query)]
 
@@ -168,7 +171,7 @@ class Club:
         return 1 + max([int(highest), *self.home_numbers()])
 
     def enrol(self, member: Member, fingerprint: str) -> Member:
-        """Let an SSH key in as this member. One key too many replaces the oldest."""
+        """Allow an SSH key to log in as this member. At the limit, drop their oldest key."""
         with self.database.transaction(snapshot=True):
             current = self.numbered(member.number)
             if current is None or current.code != member.code:
@@ -209,7 +212,7 @@ class Club:
             self.database.execute(statement, number)
 
     def reserve_number(self, number: int) -> None:
-        """Enter a number as a removed member's, unless it is known, so that seats can name it."""
+        """Add this number as a removed member if it is unknown, so that seats can refer to it."""
         self.database.execute("INSERT OR IGNORE INTO members VALUES (?, '', NULL, '')", number)
 
     # ---- The password for signing up. It has its own file, which the operator deletes to lift it.
@@ -225,6 +228,7 @@ class Club:
         return os.path.lexists(self.password_file)
 
     def is_password(self, typed: str) -> bool:
+        """Return whether `typed` is the club's password for signing up."""
         lock = self._read_password()
         return secrets.compare_digest(password_key(typed, lock.salt).public, lock.public)
 

@@ -1,6 +1,7 @@
-"""What the referee and the club's other processes say to each other, over a Unix socket.
+"""The messages between the referee and the club's other processes, sent over a Unix socket.
 
-Both ends always run the same code, so these shapes are not a stored or released format.
+The referee runs in the club's own process, and tracks every game and connected member. Both ends
+always run the same code, so these classes are not a stored or released format.
 """
 
 import asyncio
@@ -21,6 +22,7 @@ from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Signed
 
 _SOCKET_NAME = "referee.socket"
+_LENGTH_PREFIX_BYTES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,19 +30,21 @@ class ClubTable:
     """A table that other members can join or watch."""
 
     game: str
-    names: tuple[str, ...]  # of its seats, the host's first
-    size: int
+    names: tuple[str, ...]  # the name in each seat, the host's first
+    size: int  # how many seats the table has room for
     preset: str
     round: int  # 0 in the lobby
-    locked: bool
-    port: int  # of a player who is there
+    locked: bool  # the table has a password
+    port: int  # the number of a member at the table, which also names their Unix socket
     kept_for: tuple[str, ...] = ()  # at a rematch, the players who have not come yet
 
     def has_seat_for(self, name: str) -> bool:
+        """Return whether this is a lobby with a free seat, or with one reserved for `name`."""
         return not self.round and (len(self.names) < self.size or name in self.kept_for)
 
     @property
     def listing(self) -> Listing:
+        """This table in the form that `Launcher.join` takes."""
         info = TableInfo(
             game=self.game,
             host=self.names[0],
@@ -58,8 +62,8 @@ class Visitor:
 
     number: int
     name: str
-    doing: str
-    table: ClubTable | None = None  # if others can reach it through them
+    doing: str  # a phrase to show, such as "playing" or "watching"
+    table: ClubTable | None = None  # their table, if other members can join or watch it
 
 
 class GameState(Enum):
@@ -67,7 +71,7 @@ class GameState(Enum):
 
     YOUR_MOVE = auto()
     ENDED = auto()
-    CLAIMABLE = auto()
+    CLAIMABLE = auto()  # the awaited rival's time is up, so the member may have them conceded
     WAITING = auto()
 
 
@@ -80,7 +84,7 @@ class MyGame:
     rivals: tuple[str, ...]
     state: GameState
     awaited: str  # the name of the member whom it waits for
-    minutes_left: int  # until that member's deadline
+    minutes_left: int  # the time until the awaited member's deadline
 
 
 # ---- To the referee. Each is answered with a `Reply`, in order.
@@ -88,7 +92,7 @@ class MyGame:
 
 @dataclass(frozen=True, slots=True)
 class Show:
-    """Tell the hall what this member is doing. It is a member's first message."""
+    """Tell the other members what this member is doing. It is a member's first message."""
 
     visitor: Visitor
 
@@ -109,7 +113,7 @@ class StandUp:
 
 @dataclass(frozen=True, slots=True)
 class Moved:
-    """This position is saved in the member's record."""
+    """The member has saved a change to this game, which now stands at `position`."""
 
     game: str
     position: Position
@@ -178,12 +182,12 @@ class MyGames:
 
 @dataclass(frozen=True, slots=True)
 class CatchUp:
-    """What the absent players of a game would send, if they were here."""
+    """Tells a member's table where to find the moves and votes of the game's absent players."""
 
     game: str
-    records: tuple[str, ...]  # the paths of the copies to read
-    notes: tuple[Signed, ...]
-    members: tuple[int, ...]  # who have seats, and so may be dialled
+    records: tuple[str, ...]  # the paths of the players' copies of the game's record
+    notes: tuple[Signed, ...]  # statements, such as votes, that the club signed for absent players
+    members: tuple[int, ...]  # the members who have seats, to whom the table may connect
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,13 +204,14 @@ codec.set_tags({kind: kind.__name__ for kind in get_args(Request) + get_args(Upd
 
 
 def frame(message: Request | Update, shape: Any) -> bytes:
+    """Encode a message, prefixed by its length. `shape` is `Request` or `Update`."""
     body = codec.pack(message, shape)
-    return len(body).to_bytes(4) + body
+    return len(body).to_bytes(_LENGTH_PREFIX_BYTES) + body
 
 
 async def receive(reader: asyncio.StreamReader, shape: Any) -> Any:
     """Read one message. Raises EOFError or OSError once the other end has gone."""
-    size = int.from_bytes(await reader.readexactly(4))
+    size = int.from_bytes(await reader.readexactly(_LENGTH_PREFIX_BYTES))
     return codec.unpack(await reader.readexactly(size), shape)
 
 

@@ -40,7 +40,7 @@ def existing_club(folder: Path) -> Iterator[Club]:
         with wrap_os_errors("open", folder), ExitStack() as stack:
             try:
                 stack.enter_context(file_lock(folder / _LOCK_FILE, wait=False))
-            except BadFileError:  # the running club has prepared it
+            except BadFileError:  # the club is running, so it has already prepared the database
                 if not club.database.path.exists():
                     raise StorageError(
                         "The club that is running has not upgraded its files. Restart it first."
@@ -51,7 +51,7 @@ def existing_club(folder: Path) -> Iterator[Club]:
 
 
 def _prepare(club: Club) -> None:
-    """Leave the club with a sound database. The caller holds the lock."""
+    """Recover, upgrade or create the club's database. The caller must hold the lock."""
     if club.database.exists:
         club.database.recover()
     elif format1.has_old_files(club):

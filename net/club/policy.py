@@ -14,7 +14,9 @@ class ClubPolicy(TablePolicy):
     """The policy of a table at a club."""
 
     on_lan = False
-    needs_witness = False  # no member can put a backup back
+    # Cards are revealed as soon as a game ends. On a LAN they stay hidden until another player has
+    # the end, in case a player restores a backup and plays on. Members cannot restore backups.
+    needs_witness = False
 
     def __init__(self, club: Club) -> None:
         self._club = club
@@ -29,10 +31,11 @@ class ClubPolicy(TablePolicy):
                 return game_id
 
     def may_vote(self, peer: Peer) -> bool:
-        """Allow a stand-in only for someone who has left this sitting, and stayed away a while.
+        """Return whether our player may vote for a bot to replace the absent, awaited member.
 
-        A member who has not been at the table with us is playing at their own pace, and has until
-        their deadline.
+        That member must have been connected since this table was opened, and then away for a while.
+        A member who has not been connected is playing at their own pace, and has until their
+        deadline.
         """
         return (
             super().may_vote(peer)
@@ -41,6 +44,7 @@ class ClubPolicy(TablePolicy):
         )
 
     def rating_note(self, plan: Plan) -> str:
+        """Return a sentence that says whether this game is rated. The last one is cached."""
         if self._last_note is None or self._last_note[0] != plan:
             self._last_note = (plan, self._write_rating_note(plan))
         return self._last_note[1]

@@ -1,4 +1,7 @@
-"""Where a game stands, as far as the referee needs to know."""
+"""The summary of a game that a member's process reports to the club's referee.
+
+It is made from the game's *record*, the log of signed *entries*, most of which are moves.
+"""
 
 from dataclasses import dataclass
 
@@ -10,15 +13,15 @@ from net.protocol.record.chain import Record
 class Position:
     """Whom a game waits for, and who is still in it."""
 
-    progress: tuple[int, ...]  # greater for a later position of the same game
-    awaited_seat: int | None  # of the player who must write the next entry
-    # The same for as long as one wait lasts. A turn has several decisions, and making one of them
-    # does not start the deadline afresh. A new turn does, as does anyone else's entry.
+    progress: tuple[int, ...]  # a sort key, greater for a later position of the same game
+    awaited_seat: int | None  # the seat of the player who must write the next entry
+    # Identifies one wait; the deadline restarts whenever this changes. A turn has several
+    # decisions, and making one does not change it. A new turn does, as does anyone else's entry.
     wait_id: str
     playing: tuple[bool, ...]  # for each seat: its colony is alive, and its player has not left
     has_unentered_leave: bool  # somebody has left, and the record does not say so yet
     ended: bool
-    settled: bool  # no takeover can undo the end
+    settled: bool  # the game has ended, and no vote to replace an absent player can undo that
 
 
 def position_of(peer: Peer) -> Position:

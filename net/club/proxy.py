@@ -1,8 +1,12 @@
-"""Acting for absent members.
+"""Updates the saved games of absent members, and signs for them.
 
-The club holds every seat's key, so it can take an absent member's seat for a moment. A `Proxy` is
-an ordinary `Peer` with no links. It learns the others' moves from their files, and then writes
-what the member's own process would: a rival's concession, a handover, or that the end is settled.
+The club holds every player's secret key, so it can briefly open a game as an absent member. A
+`Proxy` is an ordinary `Peer` with no connections. It reads the other players' moves from their
+copies of the game's *record*, the log of signed entries. It then writes whatever the member's own
+process would: a rival's concession, the handover of a seat to a bot, or that the result is final.
+
+A *note* is a signed statement outside the record: a `Check` says how much of the record a player
+holds, a `Vote` agrees that a bot should replace an absent player, and a `Leave` gives up a seat.
 """
 
 from collections.abc import Sequence
@@ -21,8 +25,10 @@ from net.protocol.wire.keys import Key, Signed
 from net.storage.files import wrap_os_errors
 from net.storage.seat import SeatFolder
 
-_MAX_EXCHANGES = 12  # each passes on one step of a chain, such as a vote, a takeover, a concession
-_MAX_CLOSING_MOVES = 200
+# The most rounds that `exchange` runs. One step can lead to another, as a vote leads to a bot
+# taking over a seat and then to a concession, and each may need a round of its own.
+_MAX_EXCHANGES = 12
+_MAX_CLOSING_MOVES = 200  # the most moves to play in ending a game that has only bots left
 
 
 def key_for(seat: ClubSeat, folder: SeatFolder) -> Key | None:
@@ -37,7 +43,7 @@ def key_for(seat: ClubSeat, folder: SeatFolder) -> Key | None:
 
 
 def repair(folder: SeatFolder, key: Key, header: Header, copies: Copies) -> None:
-    """Write a seat's key again if it is lost, and start its record afresh if that is."""
+    """Restore a seat's key if it is lost, and replace an unusable record with an empty one."""
     try:
         key_is_sound = folder.key().public == key.public
     except StorageError:
@@ -53,7 +59,10 @@ def repair(folder: SeatFolder, key: Key, header: Header, copies: Copies) -> None
 
 
 class Proxy:
-    """The club, in a member's seat. Any process that held the seat loses it. Close it after use."""
+    """Plays as one absent member in one game. Close it after use.
+
+    Creating it takes over the seat's folder, so any other process that was writing there must stop.
+    """
 
     def __init__(self, folder: SeatFolder, key: Key) -> None:
         saved = folder.take()
@@ -75,9 +84,9 @@ class Proxy:
         return self._saved._replace(record=peer.record, promises=promises, settled=peer.settled)
 
     def notes(self) -> list[Signed]:
-        """List what this seat would tell the others of its progress and its vote.
+        """Return the member's latest `Check` and `Vote` notes, for the other players.
 
-        It leaves out the notes that would claim that the member is here.
+        Other kinds of note are left out, since they would suggest that the member is connected.
         """
         gossip = self._peer.gossip
         player = self._peer.me
@@ -86,19 +95,23 @@ class Proxy:
         return [gossip.latest(player, kind)[1] for kind in kinds]
 
     def catch_up(self, copies: Copies, notes: Sequence[Signed]) -> None:
+        """Take in the other copies' entries and these notes, and write any entries now due."""
         with self._node.input(0):
             catch_up(self._peer, copies.values(), notes)
         self._check()
-        self._peer.open_hands()  # no member can put a backup back
+        # If the result is final, allow every hand to be shown. There is no need to wait for another
+        # player to have it too, since a member cannot restore a backup and play on.
+        self._peer.open_hands()
 
     def concede(self) -> None:
+        """Concede for the member, unless the game has ended."""
         if not self._peer.record.state.winners:
             with self._node.input(0):
                 leaving.leave(self._peer, concede=True)
             self._check()
 
     def retire_if_out(self) -> None:
-        """Once the member's colony has fallen, see that the game no longer needs them."""
+        """If the member is eliminated, leave the game, or end it if only bots remain."""
         peer = self._peer
         record = peer.record
         owners_alive = {record.keepers.owners[seat] for seat in record.state.living()}

@@ -33,10 +33,11 @@ def why_unrated(plan: Plan, members: Sequence[Member]) -> str:
 def places(record: Record, pending: Mapping[int, int] | None = None) -> tuple[int, ...]:
     """For each seat, count the seats that did better.
 
-    Survivors are placed by score. Below them come the others, the last to fall first. A player
-    who leaves their seat to a bot falls at that moment, whatever the bot then does.
+    Survivors are placed by score. Below them come the others, the last to be eliminated first. A
+    player who leaves their seat to a bot counts as eliminated then, whatever the bot does later.
 
-    `pending` adds players whose leaving the record lacks, with its length when each left.
+    `pending` is for players who have left without an entry in the record that says so. It maps
+    each of them to the record's length when they left.
     """
     left_at = dict(pending or {})
     for note, _ in record.handed_over_leaves:
@@ -47,13 +48,17 @@ def places(record: Record, pending: Mapping[int, int] | None = None) -> tuple[in
 
 
 def _score(record: Record, seat: int, left_at: Mapping[int, int]) -> tuple[float, ...]:
-    """Return a value that is greater for a seat that did better."""
+    """Return a sort key that is greater for a seat that did better.
+
+    It is (1, squares, ants) for a survivor, and otherwise (0, the point in the record at which the
+    seat was eliminated or its player left).
+    """
     falls: list[float] = []
     if seat in record.fallen_at:
         falls.append(record.fallen_at[seat])
     owner = record.keepers.owners[seat]
     if owner is not None and owner in left_at:
-        falls.append(left_at[owner] - 0.5)  # between two entries
+        falls.append(left_at[owner] - 0.5)  # a player leaves between two entries, so cannot tie
     if falls:
         return (0, min(falls))
     squares = squares_in(record.state.colonies[seat].held)

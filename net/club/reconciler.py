@@ -1,9 +1,12 @@
 """Reconciling a game: making its records, the database and its open tables agree.
 
-1. Read every seat's copy of the record.
-2. Act for the absent members, to bring their copies up to date and write what is due.
+Each player saves their own copy of the game's *record*, its log of moves. The steps are:
+
+1. Read every player's copy of the record.
+2. Open the game as each absent member, to update their copy and add any entry that they owe,
+   such as a rival's concession.
 3. Store how the game now stands, and enter its result if it has ended.
-4. Have the members who are at the table catch up.
+4. Tell the members who have the game open to read the other copies.
 
 This can safely be repeated. So an attempt that fails is tried again, and a club that was killed
 recovers by reconciling each unfinished game as it opens.
@@ -31,7 +34,7 @@ from net.storage.files import wrap_os_errors, write_private
 
 
 class Reconciler:
-    """Takes the four steps above. A file that cannot be used just now raises TableError."""
+    """Reconciles games, by the module's four steps. An unusable file raises TableError."""
 
     def __init__(self, club: Club, clock: ClubClock, attendance: Attendance) -> None:
         self._club = club
@@ -39,12 +42,13 @@ class Reconciler:
         self._attendance = attendance
         self._games = Games(club)
         self._ladder = Ladder(club)
-        self._stored_progress: dict[str, tuple[int, ...]] = {}  # by game
+        # Maps each game's id to the `Position.progress` of the last position stored for it.
+        self._stored_progress: dict[str, tuple[int, ...]] = {}
 
     def reconcile(
         self, game: ClubGame, returning: ClubSeat | None = None, conceding: ClubSeat | None = None
     ) -> messages.CatchUp:
-        """Reconcile a game, and return what those at its table were told.
+        """Reconcile a game, and return the message sent to the members who have it open.
 
         `returning` is a seat whose member is about to open it, and `conceding` one to concede for.
         """
@@ -69,13 +73,15 @@ class Reconciler:
         return catch_up
 
     def has_key(self, game: ClubGame, seat: ClubSeat) -> bool:
-        """Tell whether anyone can still sign for a seat."""
-        if seat.member is None:  # its folder was lost, and its member removed, before we knew of it
+        """Return whether the seat's secret key survives, in the database or in its folder."""
+        # A person's seat has no member if its folder was lost, and the member was removed, before
+        # the club registered the game.
+        if seat.member is None:
             return False
         return key_for(seat, self._games.folder_of(game, seat)) is not None
 
     def has_recorded_end(self, game: ClubGame) -> bool:
-        """Tell whether any copy has the game's end. In a backup, all may be older than that."""
+        """Return whether any copy has the game's end. After a backup is restored, none may."""
         return any(saved.record.state.winners for saved in self._read_copies(game).values())
 
     def _read_copies(self, game: ClubGame) -> Copies:
@@ -88,7 +94,10 @@ class Reconciler:
     def _act_for_absent(
         self, game: ClubGame, copies: Copies, returning: ClubSeat | None, conceding: ClubSeat | None
     ) -> list[Signed]:
-        """Take each absent member's seat, and update `copies`. Return the notes that they post."""
+        """Update each absent member's record, and `copies` to match.
+
+        Return the notes (signed statements, such as votes) that those members would have sent.
+        """
         absent = [seat for seat in game.players if not self._attendance.is_at_table(game, seat)]
         # Someone who has seen the end may have deleted the game, and it must not come back.
         absent = [seat for seat in absent if not seat.seen_end or seat == returning]
@@ -113,6 +122,7 @@ class Reconciler:
     def _is_up_to_date(self, game: ClubGame, seats: Sequence[ClubSeat], copies: Copies) -> bool:
         """Tell whether acting for these seats would plainly change nothing."""
         best = furthest(copies)
+        # An eliminated member may have to leave, and a saved note (`promises`) may need acting on.
         someone_is_out = bool(best.record.fallen_at)
         if someone_is_out or any(saved.promises for saved in copies.values()):
             return False
@@ -127,7 +137,7 @@ class Reconciler:
     # ---- Storing how a game stands
 
     def store_if_newer(self, game: ClubGame, position: Position) -> None:
-        """Store a position that a member reports, unless a later one has overtaken it."""
+        """Store a position that a member reports, unless a later one is already stored."""
         if position.progress >= self._stored_progress.get(game.id, ()):
             self._store_position(game, position)
 
@@ -149,7 +159,8 @@ class Reconciler:
         """Store the position of a game that had no result, and its result if it has one now."""
         is_attended = bool(self._attendance.members_at_table(game))
         if not copies:
-            if not is_attended:  # or that member's process writes its record again, from memory
+            # A member who has the game open will write their record again from memory.
+            if not is_attended:
                 note = "Every copy of this game's record is lost, so it does not count."
                 self._end_by_club(game, GameResult((), file="", note=note, ended_at=time.time()))
             return
@@ -158,7 +169,8 @@ class Reconciler:
         self._store_position(game, position)
         awaited = self._games.reload(game).awaited
         if position.ended:
-            # Of three players or more, one who is here may still be about to undo the last move.
+            # With three players or more, a connected player may yet undo the last move, by
+            # completing a vote to replace its author with a bot. "Settled" rules that out.
             if position.settled or not is_attended:
                 self._enter_result(game, copies)
         elif conceding and not self.has_key(game, conceding):
@@ -171,6 +183,7 @@ class Reconciler:
     # ---- Ending a game
 
     def _enter_result(self, game: ClubGame, copies: Copies) -> None:
+        """Keep the most advanced copy in the club's results, and store the result and ratings."""
         source = furthest_path(copies)
         path = self._games.result_path(game)
         _copy_record(source, path)
@@ -180,7 +193,10 @@ class Reconciler:
     def _end_as_it_stands(
         self, game: ClubGame, peer: Peer, cause: str, loser: ClubSeat | None = None
     ) -> None:
-        """End a game whose record can go no further. `loser` falls now."""
+        """End a game that cannot continue, ranking the seats as they stand.
+
+        `loser`, if given, counts as eliminated after the last entry.
+        """
         record = peer.record
         left_at = {player: leave.length for player, leave in peer.gossip.claims(Leave).items()}
         if loser:
@@ -190,12 +206,13 @@ class Reconciler:
         self._end_by_club(game, GameResult(final_places, file="", note=note, ended_at=time.time()))
 
     def _end_by_club(self, game: ClubGame, result: GameResult) -> None:
+        """Store a result that the record does not have, and close the game's open tables."""
         self._ladder.enter_result(game, result)
         for member in self._attendance.members_at_table(game):
             self._attendance.stop_table(member, game.id, result.note)
 
     def _tidy_finished_game(self, game: ClubGame, copies: Copies) -> None:
-        """See that nobody is offered the game to resume, and that the club's own copy is whole."""
+        """Mark the game as not resumable, and repair the club's own copy if it lacks the end."""
         assert game.result is not None
         self._stored_progress.pop(game.id, None)
         for seat in game.players:
@@ -212,6 +229,7 @@ def _copy_record(source: Path, target: Path) -> None:
 
 
 def describe_lost_key(seat: ClubSeat) -> str:
+    """Return the clause that tells members that a seat's key is lost."""
     return f"{seat.name}'s files for this game are damaged"
 
 

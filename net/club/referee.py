@@ -1,12 +1,13 @@
-"""The referee: the one owner of the facts about a club's games.
+"""The referee, which tracks the players, deadline and result of every game at a club.
 
-Members' processes report what happens at their tables. The referee writes down who sits where,
-whom each game waits for and since when, and each result. It tells the members what has changed.
+Members' processes report what happens at their tables. The referee stores who has each seat, whom
+each game waits for and since when, and each result. It tells the members what has changed.
 
-Most reports only move the wait on. For anything else the referee goes back to the game's records:
-see `reconciler.py`.
+Most reports only change whom a game is waiting for. For anything else the referee *reconciles* the
+game: it reads each player's saved *record* (log of moves), and brings the records and the database
+up to date. See `reconciler.py`.
 
-Nothing here is asynchronous or waits. `server.py` calls it from a single thread.
+This module is synchronous. `server.py` calls it from a single thread.
 """
 
 import logging
@@ -82,13 +83,17 @@ class Referee:
             self._try_to_reconcile(game_id)
 
     def sit_down(self, member: int, game_id: str) -> None:
-        """Get a member's seat ready, and stop acting for them in that game."""
+        """Update a member's copy of a game that they are about to open, and stop acting for them.
+
+        Raises RefusedError if the game cannot be opened.
+        """
         game = self._games.get(game_id)
         seat = game.seat_of(member) if game else None
         if game is None or seat is None:  # a lobby, or a game that they play alone
             self._attendance.sit_down(member, game_id)
             return
         self._attendance.stand_up(member, game_id)
+        # The member now counts as absent, so reconciling updates their copy too.
         catch_up = self._reconcile(game, returning=seat)
         game = self._games.reload(game)
         refusal = self._why_seat_cannot_open(game, seat)
@@ -100,6 +105,7 @@ class Referee:
         self._attendance.tell(member, catch_up)
 
     def _why_seat_cannot_open(self, game: ClubGame, seat: ClubSeat) -> str:
+        """Return the reason to show a member who cannot open this game, or "" if they can."""
         has_key = self._reconciler.has_key(game, seat)
         if game.result is None:
             return "" if has_key else "Your key for this game is lost, so you cannot move in it."
@@ -118,7 +124,7 @@ class Referee:
         self._try_to_reconcile(game_id)
 
     def saw_end(self, member: int, game_id: str) -> None:
-        """Take a finished game out of a member's hall."""
+        """Take a finished game off a member's list of games."""
         self._games.mark_end_seen(game_id, member)
         self._lists.send_to(member)
 
@@ -137,7 +143,9 @@ class Referee:
             raise
         awaited = self._games.reload(game).awaited
         if awaited and not awaited.playing and not self._attendance.is_at_table(game, awaited):
-            self._try_to_reconcile(game_id)  # they only run bots now, and can hand those on
+            # The awaited member is out of the game and absent, and is needed only to run bots.
+            # Reconciling passes those bots to another player.
+            self._try_to_reconcile(game_id)
         self._lists.send_to_players(game)
 
     # ---- Conceding for someone
@@ -151,7 +159,8 @@ class Referee:
     def claim(self, member: int, game_id: str) -> None:
         """Concede for the member whom the game waits for, if their time is up.
 
-        A member who is out of the game may claim too, or a last player could avoid the result.
+        A member who has been eliminated may claim too. Otherwise the last member left in a game
+        could put off its result for ever by not moving.
         """
         game, seat = self._game_in_progress(member, game_id)
         loser = game.awaited
@@ -186,7 +195,7 @@ class Referee:
             self._attendance.stop_table(seat.member, game.id, explanation)
         self._reconcile(game, conceding=seat)
 
-    # ---- Going back to the records
+    # ---- Reconciling
 
     def _reconcile(
         self, game: ClubGame, returning: ClubSeat | None = None, conceding: ClubSeat | None = None
@@ -208,13 +217,14 @@ class Referee:
             self._to_retry.add(game_id)
 
     def _find_unknown_games(self, member: int) -> None:
-        """Look in a member's home for a game whose start a kill kept us from hearing of."""
+        """Register any of a member's games that began unreported, because a process was killed."""
         for path in self._club.home_of(member).folders():
             folder = SeatFolder(Path(path))
             if not folder.done and not self._games.get(folder.game) and not is_local(folder):
                 self._try_to_reconcile(folder.game)
 
     def _register(self, game_id: str) -> ClubGame | None:
+        """Add a newly begun game to the database. Return None if it is not between members."""
         game = read_new_game(self._club, game_id)
         if game is None:
             self._delete_if_never_begun(game_id)

@@ -1,4 +1,8 @@
-"""Entering a game in the database when it begins: who sits where, and whether it is rated."""
+"""Works out from the members' saved files who plays in a new game, and whether it is rated.
+
+Each player has a folder for the game, which holds their secret key and their copy of its *record*,
+the log of moves.
+"""
 
 from collections.abc import Set
 from contextlib import suppress
@@ -14,7 +18,7 @@ from net.protocol.record.chain import Record
 from net.protocol.record.header import Seat
 from net.storage.seat import SeatFolder
 
-_FIRST_REFEREED_FORMAT = 4  # of records
+_FIRST_REFEREED_FORMAT = 4  # the first record format written by clubs that have a database
 
 
 def seat_folders(club: Club, game_id: str) -> dict[Path, int]:
@@ -50,11 +54,12 @@ def read_new_game(club: Club, game_id: str) -> ClubGame | None:
 
 
 def unknown_finished_games(club: Club, known: Set[str]) -> list[str]:
-    """List the unknown games that the files show to have been finished or left, under a referee.
+    """Return the ids of the finished or abandoned games that have files but are not `known`.
 
-    A backup's database may be older than its other files, and so may never have heard of them.
+    In a restored backup, the database may be older than the other files, and so lack these games.
+    Games from before the club had a database are left out.
     """
-    # The results that version 3 entered have longer names.
+    # Match only a six-character game id. Version 3 gave its results longer names.
     games = [path.stem for path in club.results.glob("??????.anthill")]
     for marker in club.homes.glob("*/games/*/done"):
         folder = SeatFolder(marker.parent)
@@ -68,11 +73,13 @@ def unknown_finished_games(club: Club, known: Set[str]) -> list[str]:
 def _record_format(folder: SeatFolder) -> int:
     """Return the format number of a seat's record; 0 if it cannot be read."""
     with suppress(OSError), folder.record.open("rb") as file:
+        # The file's preamble ends with the format number, in two bytes.
         return int.from_bytes(file.read(len(file_format.PREAMBLE))[-2:])
     return 0
 
 
 def _read_seat(club: Club, record: Record, number: int, folders: dict[Path, int]) -> ClubSeat:
+    """Describe a seat. Its member is the one whose home has the folder for the seat's key."""
     seat = record.plan.seats[number]
     name = record.plan.names[number]
     if not seat.key:

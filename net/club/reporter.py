@@ -1,4 +1,7 @@
-"""Keeps one of a member's tables and the referee informed of each other."""
+"""Reports one of a member's tables to the club's referee, and applies the referee's updates.
+
+The referee runs in the club's own process, and tracks every game's deadline and result.
+"""
 
 import asyncio
 import shutil
@@ -34,6 +37,7 @@ class TableReporter:
         self._report()
 
     def _report(self) -> None:
+        """Tell the referee what has changed. The table calls this after every change."""
         if self._is_closed:
             return
         self._show_in_hall()
@@ -41,13 +45,15 @@ class TableReporter:
         if peer is None or peer.me is None or peer.record.is_local or peer.node.failure:
             return
         position = position_of(peer)
-        # An entry that leaves the same member awaited is of no interest to the referee.
+        # `progress` changes with every move, so leave it out of the comparison. The referee needs a
+        # report only when something else changes, such as whom the game waits for.
         summary = replace(position, progress=())
         if summary != self._reported:
             self._reported = summary
             self._referee.send(messages.Moved(self._game_id, position))
 
     def _show_in_hall(self) -> None:
+        """Tell the other members what this member is doing, and how to reach their table."""
         status = self._table.status
         lobby = status.lobby
         game = status.game
@@ -84,6 +90,7 @@ class TableReporter:
             self._referee.show("at a table")
 
     def _hear(self, update: messages.CatchUp | messages.Stopped) -> None:
+        """Start a task that applies an update from the referee."""
         task = asyncio.create_task(self.apply(update))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -100,9 +107,11 @@ class TableReporter:
             await self._catch_up(update)
 
     async def _catch_up(self, update: messages.CatchUp) -> None:
-        """Take in the moves and notes that absent players have saved."""
+        """Read the moves and votes that absent players have saved, and add them to our game."""
         runtime = self._table.runtime
-        with suppress(StorageError):  # the referee has just read them, and its next word will do
+        # The referee has just read these files, so a failure is rare, and its next `CatchUp`
+        # message makes up for one.
+        with suppress(StorageError):
             copies = await asyncio.to_thread(read_copies, map(Path, update.records))
             peer = runtime.peer
             if peer is None or self._is_closed or peer.node.failure:
@@ -111,6 +120,7 @@ class TableReporter:
                 catch_up(peer, copies.values(), update.notes)
                 for member in update.members:
                     if member != self._member:
+                        # A member's number is the "port" that names their Unix socket.
                         peer.node.add_candidate_address(Address(CLUB, member))
 
     def _close(self) -> None:

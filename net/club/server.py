@@ -16,13 +16,13 @@ from net.errors import ProtocolError, RefusedError, StorageError, TableError
 from net.storage.files import wrap_os_errors
 
 _TICK_SECONDS = 60
-_MAX_UNSENT_BYTES = 1024 * 1024  # to a process that has stopped reading
+_MAX_UNSENT_BYTES = 1024 * 1024  # a process with more than this unread is disconnected
 
 log = logging.getLogger(__name__)
 
 
 class RefereeServer:
-    """Runs a `Referee`, and keeps the list of who is here. Use it with `async with`.
+    """Runs a `Referee`, and lists the connected members. Use it with `async with`.
 
     The referee reads and replays files, so it has a thread of its own. This process also carries
     every member's key presses, and they must not wait for it.
@@ -33,8 +33,9 @@ class RefereeServer:
         self._clock = clock or ClubClock(club.database)
         self._referee = Referee(club, self._clock, self._tell_from_thread)
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="referee")
-        self._writers: dict[int, asyncio.StreamWriter] = {}  # by member
-        self._visitors: dict[int, Visitor] = {}
+        self._writers: dict[int, asyncio.StreamWriter] = {}  # each connected member's stream
+        self._visitors: dict[int, Visitor] = {}  # what each connected member is doing
+        # Maps every open connection to the task that serves it.
         self._connections: dict[asyncio.StreamWriter, asyncio.Task[None] | None] = {}
         self.members_changed = asyncio.Event()  # set when members may have been removed or renewed
 
@@ -87,7 +88,7 @@ class RefereeServer:
                 first = await messages.receive(reader, Request)
                 if isinstance(first, messages.Show):
                     await self._serve_member(first.visitor, reader, writer)
-                else:
+                else:  # an operator's command, whose only message is `MembersChanged`
                     self.members_changed.set()
                     await self._run_logged(self._referee.update_lists)
                     self._send(writer, Reply())
@@ -99,7 +100,9 @@ class RefereeServer:
         self, visitor: Visitor, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
         member = visitor.number
-        while member in self._writers:  # their last process has ended, and we have yet to notice
+        # A member has one process at a time, so an existing connection is from one that has ended.
+        # Close it, and wait until it has been cleaned up.
+        while member in self._writers:
             earlier = self._writers[member]
             earlier.transport.abort()
             await asyncio.wait(list(filter(None, [self._connections[earlier]])))

@@ -1,7 +1,9 @@
 """The interface of `net`. Front ends reach tables and saved games only through these names.
 
-A `Launcher` opens a `Table`. A table takes commands, and shows itself as a frozen `TableStatus`.
-A `Browser` lists the tables on the LAN, a `Home` the saved seats, and `open_replay` reads a record.
+A `Launcher` opens a `Table`, which is a lobby and then the game that starts from it. A table takes
+commands, and reports its state as a frozen `TableStatus`.
+A `Browser` lists the tables on the LAN, a `Home` lists the saved games, and `open_replay` reads a
+game's record (its log of moves) from a file.
 `tests/test_layout.py` lists the few file and socket helpers that `tui` may import as well.
 """
 

@@ -1,4 +1,9 @@
-"""The decisions that this process takes without its player: bots, stand-ins and the timer."""
+"""Makes the decisions that this process takes without asking its player.
+
+It plays for bots, moves for the player when the move timer runs out, and votes for a *stand-in*: a
+bot that plays for an absent player until they return. Every bot is run by exactly one of the
+players' processes. "Our player" is the person who uses this process.
+"""
 
 import asyncio
 import threading
@@ -23,15 +28,18 @@ T = TypeVar("T")
 
 @dataclass
 class AutoplayConfig:
-    """What this process does without asking its player. It comes from its own command line."""
+    """What this process does without asking its player, as set by its command line."""
 
-    level: str | None = None  # the bot that takes our player's decisions
+    level: str | None = None  # the level of a bot that plays for our player, if any
     pace: float = 0.0  # seconds before each decision of a bot
-    patience: float | None = None  # seconds before agreeing to a stand-in
+    # Seconds to wait for an absent player before voting for a stand-in. None never votes.
+    patience: float | None = None
     on_timeout: Callable[[View], Action] = propose  # chooses the move when the timer runs out
-    # A level named by a record or a peer is only looked up here, so it cannot import any code.
+    # Maps each level to its bot. A level named by a saved game or a peer is only looked up in this
+    # mapping, so it cannot cause any code to be imported.
     bots: dict[str, type[Bot]] = field(default_factory=lambda: dict(LEVELS))
-    paused: bool = False  # nobody is playing: no bot or timer runs, and a stand-in keeps our seat
+    # If true, no bot or timer runs, and our player's seat is not taken back from a stand-in.
+    paused: bool = False
 
 
 class DecisionId(NamedTuple):
@@ -47,7 +55,7 @@ def current_decision(peer: Peer) -> DecisionId:
 
 
 class Autoplay:
-    """Plays the bots that this process keeps, runs the move timer, and votes for stand-ins.
+    """Plays the bots assigned to this process, runs the move timer, and votes for stand-ins.
 
     At most one move is pending at a time, as a task. It is a bot's move, the move to play if the
     timer runs out, or a move that a front end has passed to `play_soon`. `update` cancels it as
@@ -60,9 +68,10 @@ class Autoplay:
         self._on_change = on_change
         self.deadline: float | None = None  # when the timer runs out
         self.timeouts = 0  # how often the timer has moved for our player
-        self.expert_failure = ""  # why `hard` plays for an `expert` that we keep
-        self._idle_bots: dict[tuple[int, str], Bot] = {}  # by seat and level
-        self._decision: DecisionId | None = None  # the one that `update` has already dealt with
+        self.expert_failure = ""  # why `expert` cannot run, if `hard` is playing in its place
+        # Maps a seat and a level to its bot, except while that bot is thinking.
+        self._idle_bots: dict[tuple[int, str], Bot] = {}
+        self._decision: DecisionId | None = None  # the last decision that `update` started on
         self._pending_move: asyncio.Task[None] | None = None
         self._playing_for_player = False  # the pending move came from `play_soon`
 
@@ -75,7 +84,7 @@ class Autoplay:
         return None
 
     def _bot_level(self, seat: int) -> str | None:
-        """Return the level of the bot that plays a seat that we keep; None for our player."""
+        """Return the level of the bot for a seat that this process plays; None for our player."""
         if seat in self._peer.record.seats_of(self._peer.me):
             return self._config.level
         level = self._peer.plan.seats[seat].bot
@@ -106,7 +115,7 @@ class Autoplay:
             self._cancel_pending_move()
 
     def play_soon(self, action: Action) -> None:
-        """Take our player's decision for them, at a bot's pace. `stop` hands it back."""
+        """Play `action` for our player after a bot's usual delay. `stop` cancels it."""
         self._cancel_pending_move()
         self._playing_for_player = True
         self._schedule_move(self._peer.record.state.asked, self._config.pace, action=action)
@@ -119,6 +128,7 @@ class Autoplay:
         self.deadline = None
 
     def _node_input(self) -> AbstractContextManager[None]:
+        """Return the context manager inside which every change to the peer must be made."""
         return self._peer.node.input(asyncio.get_running_loop().time())
 
     def _vote_if_out_of_patience(self) -> None:
@@ -130,7 +140,7 @@ class Autoplay:
                 absence.vote(self._peer)
 
     def _leave_if_out(self) -> None:
-        """Leave the game once our colonies are out, so that it does not need our bots or votes."""
+        """Leave once our player is eliminated, so that the game no longer needs this process."""
         peer = self._peer
         record = peer.record
         living = record.state.living()
@@ -191,7 +201,7 @@ class Autoplay:
     async def _ask_bot(self, seat: int, level: str) -> Action:
         record = self._peer.record
         view = record.game.view(seat)
-        # Each decision has its own seed, so that a game repeats whoever keeps the bot.
+        # Each decision has its own seed, so a bot chooses the same whichever process runs it.
         seed = record.seed + b"bot %d" % len(record.actions)
         if level == "expert":
             reason = await asyncio.to_thread(expert.unavailable_reason)
@@ -221,7 +231,9 @@ class Autoplay:
 async def _run_in_daemon_thread(function: Callable[[], T]) -> T:
     """Call a function in a thread. Unlike `asyncio.to_thread`, it never delays our exit."""
     future: Future[T] = Future()
-    future.set_running_or_notify_cancel()  # so that cancelling the wait leaves it settable
+    # A running future cannot be cancelled, so the thread can still set its result after the waiting
+    # task has been cancelled.
+    future.set_running_or_notify_cancel()
 
     def run() -> None:
         try:

@@ -1,4 +1,9 @@
-"""A read-only view of a record, from which front ends draw logs, replays and reviews."""
+"""A read-only view of a record, from which front ends draw logs, replays and reviews.
+
+A *record* is a game's log of signed entries, most of which are moves. A *copy* is a new game that
+begins with the moves of an earlier one. Its *fork* is the point at which the two part, and lists
+the *kept* seats: those that the player took, whose hands were not dealt again.
+"""
 
 import os
 from collections.abc import Callable, Container, Sequence
@@ -31,7 +36,7 @@ class History:
     _actions: list[Move] = field(repr=False, compare=False)
     _events: list[Event] = field(repr=False, compare=False)
     _phases: list[PhaseEnd] = field(repr=False, compare=False)
-    length: int  # in entries
+    length: int  # the number of entries
     action_count: int
     round: int
     take_backs: int
@@ -75,7 +80,7 @@ class History:
         return self._actions[: self.action_count]
 
     def stood_in(self, action: int) -> bool:
-        """Return whether a bot made the action of this number for a person who was away or left."""
+        """Return whether a bot made the action at this index for a person who was away or left."""
         return action in self._record.stood_in
 
     @property
@@ -115,7 +120,7 @@ class History:
         return seen
 
     def seats_kept_after(self, seats: Container[int], action: int) -> list[int]:
-        """Return those of `seats` whose hands every fork after this action has kept."""
+        """Return those of `seats` that were kept by every fork after the action at this index."""
         kept = [seat for seat in range(len(self._record.plan.seats)) if seat in seats]
         for fork in self._record.terms.forks:
             if action < fork.after:
@@ -136,7 +141,7 @@ class History:
         return 0
 
     def continues(self, earlier: "History") -> bool:
-        """Return whether no move has been undone since `earlier`, by a takeover or a take-back."""
+        """Return whether this history only adds to `earlier`, with no move undone since."""
         return self._events is earlier._events  # undoing a move gives the record new lists
 
     def fork_record(self, after: int, seats: Sequence[int], key: Key) -> Record:
@@ -149,12 +154,14 @@ class History:
         terms = codec.pack(self._terms_of_copy(fork, key))
         record = Record(Header(terms, (Pledge.make(key, b"", terms),)))
         for action in actions:
-            # With the original's dice links, the dice up to the fork fall as they did.
+            # A link is a value that a player reveals each turn, and that is mixed into the dice's
+            # seed. Reusing the original's links makes the dice before the fork fall as they did.
             link = self._record.links.get((record.state.round, record.state.turn))
             record.add(record.sign(key, action, inherited_link=link))
         return record
 
     def _terms_of_copy(self, fork: Fork, key: Key) -> Terms:
+        """Return the terms of a one-player copy, in which `key` has the fork's kept seats."""
         original = self._record
         seats = []
         for number, seat in enumerate(original.plan.seats):

@@ -1,4 +1,11 @@
-"""Opening a table: for a local game, or to host, join, resume, copy or offer a rematch."""
+"""Opens tables: to play locally, or to host, join, resume, copy or rematch a game.
+
+An open table is four objects, each of which holds the next. The `Table` is what a front end uses.
+Its `Runtime` supplies the clock, the sockets and the bots. The runtime's `Node` manages the
+connections to other players. The node's `Stage` is what it is doing at present: a `HostLobby` or a
+`GuestLobby` before the game, and then a `Peer`, which keeps the game's record (its log of signed
+moves) the same as the other players'.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -34,7 +41,8 @@ from net.text import is_same_name, unique_name
 _DEFAULT_LOCAL_PLAYERS = 2
 _MAX_SEATS = 4
 _MAX_ANNOUNCE_WAIT_SECONDS = 1
-_SIMULTANEOUS_OFFER_SECONDS = 0.4  # for another's offer of a rematch, made just now, to arrive
+# How long to wait after offering a rematch, in case another player offered one at the same time.
+_SIMULTANEOUS_OFFER_SECONDS = 0.4
 
 
 class UnknownFirstPlayerError(TableError):
@@ -47,12 +55,12 @@ class UnknownFirstPlayerError(TableError):
 
 @dataclass(frozen=True)
 class TableConfig:
-    """The table that a player asks for."""
+    """The rules and seats that a player asks for when opening a table."""
 
     preset: str = "classic"
     extras: Options = Options()  # noqa: RUF009  # it is frozen; the rules added to the preset
     players: int | None = None  # the number of seats
-    bots: tuple[str, ...] = ()  # their levels
+    bots: tuple[str, ...] = ()  # the level of each bot
     first: str = ""  # the name of the player who goes first; empty leaves it to the die
     seed: bytes = b""  # set only to fix the dice and the cards
     timer: float | None = None  # seconds for each decision
@@ -87,7 +95,7 @@ class Launcher:
     # ---- New games
 
     async def play(self, config: TableConfig, names: Sequence[str] = ()) -> Table:
-        """Start a game at this terminal, for the people named or else for us, with no socket."""
+        """Start a local game for the people in `names`, or else for `self.name`, with no socket."""
         key = Key()
         plan = self._local_plan(config, key, names or [self.name])
         while len(plan.seats) < (config.players or _DEFAULT_LOCAL_PLAYERS):
@@ -123,7 +131,8 @@ class Launcher:
         if self.password:
             plan = replace(plan, lock=Lock.of(self.password))
         table = await self._open_lobby(key, plan, size=config.players or _MAX_SEATS, lan=self.lan)
-        # Announcing takes a moment now, and much longer once it shares the loop with a screen.
+        # Wait for the mDNS announcement before returning. It is quick while the event loop is idle,
+        # and much slower once a screen is being drawn on the same loop.
         runtime = table.runtime
         async with _close_on_error(table):
             await runtime.until(lambda: runtime.announced, _MAX_ANNOUNCE_WAIT_SECONDS)
@@ -151,7 +160,7 @@ class Launcher:
     # ---- Saved games
 
     async def resume(self, folder: SeatFolder, address: Address | None = None) -> Table:
-        """Take a saved seat, and look for the other players, first at `address` if one is given."""
+        """Resume the game in a seat's folder, and look for its players, at `address` if given."""
         key = folder.key()
         saved = folder.take()
         listen_settings = folder.read_listen_settings()
@@ -177,21 +186,29 @@ class Launcher:
         return await self._open(Runtime(node, self.autoplay, lan, resumed))
 
     def _lan_for_resuming(self, saved: ListenSettings) -> LanConfig:
-        """Listen as before, unless told otherwise or this machine no longer has that address."""
+        """Return the settings with which a resumed table listens.
+
+        It prefers the saved address and port, unless the player has chosen others or this machine
+        no longer has that address.
+        """
         bind = self.lan.bind
         if not bind and saved.bind in live_addresses():
             bind = saved.bind
         return replace(self.lan, bind=bind, usual_port=saved.port or self.lan.usual_port)
 
     def _restore_node(self, key: Key, folder: SeatFolder, saved: SavedRecord) -> Node:
+        """Return a node whose `Peer` carries on from a saved record."""
         record = saved.record
 
         def restore_peer(node: Node) -> Peer:
             peer = Peer(node, record, folder, saved.promises)
+            # A finished game is "settled" once its end cannot be undone, and "witnessed" once
+            # another player is known to have that end too.
             settled = saved.settled or older_formats.is_settled_in_version_1(folder.path)
             peer.settled = settled and bool(record.state.winners)
             peer.witnessed = saved.witnessed
-            # Even a whole record may be an old backup, so always listen before signing.
+            # Even an undamaged record may be an old backup that lacks a move we already sent.
+            # Signing a different move would split the game, so hear from another player first.
             peer.catch_up_first()
             peer.wants_seat_back = not self.autoplay.paused
             return peer
@@ -208,7 +225,7 @@ class Launcher:
         return await self.fork(game.history, game.history.action_count, game.my_seats)
 
     async def fork(self, history: History, after: int, seats: Sequence[int]) -> Table:
-        """Play `seats` against bots, from the position `after` so many actions of a game.
+        """Play `seats` against bots, from the position after a game's first `after` actions.
 
         The dice are new, and the cards that those seats had not seen are dealt again.
         """
@@ -223,7 +240,7 @@ class Launcher:
     # ---- Rematches
 
     async def rematch(self, table: Table, may_host: bool = True) -> Table:
-        """Close a finished table and sit down at the next. Whoever asks first hosts it.
+        """Close a finished table and open its rematch. The first player to ask hosts it.
 
         Everyone keeps their key, and so the new lobby knows whose seat is whose.
         """
@@ -241,7 +258,7 @@ class Launcher:
         lan = replace(self.lan, bind=runtime.transport.bind)
         launcher = replace(self, name=name, lan=lan)
         offers = await _find_or_make_offers(runtime, peer, plan.game, may_host)
-        host = min(offers)  # of several who asked at once, all pick the same one
+        host = min(offers)  # if several players offered at once, everyone picks the same one
         if host != peer.me:
             return await launcher._join_rematch(table, peer, host, offers[host])
 

@@ -8,17 +8,19 @@ from net.protocol.record.header import Plan, new_game_id
 class TablePolicy:
     """The policy of a table on a LAN. A club has a subclass."""
 
-    on_lan = True  # it is announced by mDNS, and friends may be told its address
-    needs_witness = True  # hands open only once another player has the end; see `witness.py`
+    on_lan = True  # whether the table is announced by mDNS, and its address is shown
+    # Whether the players' cards stay hidden after the game until another player is known to have
+    # the final move. `net/protocol/record/witness.py` says why.
+    needs_witness = True
 
     def new_game_id(self) -> str:
         """Return an id for a new game."""
         return new_game_id()
 
     def may_vote(self, peer: Peer) -> bool:
-        """Tell whether our player may now agree to a stand-in for the awaited player."""
+        """Return whether our player may vote for a bot to replace the absent, awaited player."""
         return absence.may_vote(peer)
 
     def rating_note(self, plan: Plan) -> str:
-        """Say whether a game on these terms is rated. Return "" where there is no ladder."""
+        """Return a sentence that says whether this game is rated, or "" outside a club."""
         return ""

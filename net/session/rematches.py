@@ -8,7 +8,7 @@ from net.protocol.lockstep.peer import Peer
 from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
 
-_MAX_OPENING_SECONDS = 5  # that a rematch's lobby may take to open, on a busy machine
+_MAX_OPENING_SECONDS = 5  # how long a rematch's lobby may take to open on a busy machine
 _POLL_TIMEOUT_SECONDS = 1.5
 POLL_INTERVAL_SECONDS = 1.0
 
@@ -22,14 +22,16 @@ def candidate_addresses_of(peer: Peer, player: int) -> list[Address]:
 class RematchOffers:
     """The offers of a rematch at one table.
 
-    An offer is a note, which outlives the lobby that its maker opened. So each lobby is polled, and
-    an offer counts as withdrawn once its lobby has been silent for a while.
+    A player offers a rematch by sending a signed `Rematch` message and opening a new lobby. The
+    other players still hold the message after that lobby has closed. So each lobby is polled, and
+    an offer counts as withdrawn once its lobby has not answered for a few seconds.
     """
 
     def __init__(self, bind: str | None) -> None:
         self._bind = bind
-        self._silent_since: dict[int, float] = {}  # by player, while their lobby does not answer
-        self._withdrawn: set[int] = set()
+        # Maps each player whose lobby is not answering to the time when it first failed to.
+        self._silent_since: dict[int, float] = {}
+        self._withdrawn: set[int] = set()  # the players whose offers count as withdrawn
 
     def current(self, peer: Peer) -> dict[int, Rematch]:
         """Return the offers that have not been withdrawn, by the players who made them."""
@@ -37,7 +39,7 @@ class RematchOffers:
         return {player: offers[player] for player in offers if player not in self._withdrawn}
 
     async def poll(self, peer: Peer) -> None:
-        """Call the lobby of each of the other players' offers once."""
+        """Check once whether the lobby of each other player's offer answers."""
         for player, offer in peer.gossip.claims(Rematch).items():
             if player == peer.me:
                 continue

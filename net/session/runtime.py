@@ -1,4 +1,9 @@
-"""Running a `Node` on the event loop, with a clock, sockets, an mDNS announcement and bots."""
+"""Running a `Node` on the event loop, with a clock, sockets, an mDNS announcement and bots.
+
+A `Node` is one player's side of the protocol, and does no I/O of its own. Its *stage* is a lobby,
+and then a `Peer` once the game has begun. The peer saves the game's *record*, its log of moves, in
+a folder that one process at a time may hold.
+"""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterator
@@ -35,9 +40,9 @@ _HOUSEKEEPING_SECONDS = 1.0
 class LanConfig:
     """Where a table listens for other players."""
 
-    bind: str | None = None  # the one address of ours to use; None uses them all
+    bind: str | None = None  # the only local address to use; None uses them all
     port: int | None = None  # the only port to use
-    usual_port: int = DEFAULT_PORT  # tried first, if no port is fixed
+    usual_port: int = DEFAULT_PORT  # the port to try first, if `port` is None
     policy: TablePolicy = field(default_factory=TablePolicy, compare=False)
 
 
@@ -47,7 +52,7 @@ class Resumed:
 
     listen_settings: ListenSettings
     torn_at: int | None = None  # how many entries could be read, if the file's end was cut off
-    ended: bool = False  # so it is resumed only to send the last moves to whoever lacks them
+    ended: bool = False  # the game had ended, so it is resumed only to pass on the last moves
 
 
 def now() -> float:
@@ -56,11 +61,11 @@ def now() -> float:
 
 
 class Runtime(Observable):
-    """Supplies a `Node` with all that it cannot do for itself, from `open` until `close`.
+    """Drives a `Node` with a clock, sockets and bots, from `open` until `close`.
 
     A tick, bytes from a socket, a bot's move and a player's command all end in `changed`, which
-    sends what is due and tells the listeners. With no `lan`, it runs a local game: the same node,
-    with no links.
+    sends pending messages and calls the listeners. If `lan` is None, the game is local: the node is
+    the same, but has no connections.
     """
 
     def __init__(
@@ -76,7 +81,8 @@ class Runtime(Observable):
         self.resumed = resumed
         self._lan = lan
         self.policy = lan.policy if lan else TablePolicy()
-        self.close_listeners: list[Callable[[], None]] = []  # called once the seat is released
+        # Functions that `close` calls after it has released the seat's folder.
+        self.close_listeners: list[Callable[[], None]] = []
         self.bots: Autoplay | None = None  # set once the game has begun
         self.rematches = rematches.RematchOffers(lan.bind if lan else None)
 
@@ -98,7 +104,7 @@ class Runtime(Observable):
 
     @property
     def peer(self) -> Peer | None:
-        """The node's part in the game, or None while it is in a lobby."""
+        """The node's `Peer`, or None while the node is in a lobby."""
         stage = self.node.stage
         return stage if isinstance(stage, Peer) else None
 
@@ -143,7 +149,7 @@ class Runtime(Observable):
             self.notify()
 
     async def close(self) -> None:
-        """Stop the tasks, release the seat and close the sockets. A second call does nothing."""
+        """Stop the tasks, release the seat's folder and close the sockets, if still open."""
         if self._closed:
             return
         self._closed = True
@@ -168,7 +174,7 @@ class Runtime(Observable):
 
     @contextmanager
     def command(self) -> Iterator[None]:
-        """Wrap whatever our player does to the node, so that it is then sent and shown."""
+        """Wrap a change that the player makes to the node, and call `changed` afterwards."""
         try:
             with self.node.input(now()):
                 yield
@@ -176,7 +182,7 @@ class Runtime(Observable):
             self.changed()
 
     def invite_guests(self, access: GuestAccess | None, open_to_all: bool) -> None:
-        """Note how guests get in by SSH, and tell the others in our lobby."""
+        """Store how guests can connect by SSH, and tell the lobby's players if we host it."""
         self.guests = access
         self.open_to_all = open_to_all
         if isinstance(self.node.stage, HostLobby):
@@ -203,6 +209,8 @@ class Runtime(Observable):
         if self.bots is None:
             self.bots = Autoplay(peer, self.autoplay, self.changed)
         self.bots.update()
+        # Once the result is final ("settled"), the cards normally stay hidden until another player
+        # is known to have it too ("witnessed"). A club reveals them at once.
         if not self.policy.needs_witness and peer.settled and not peer.witnessed:
             with self.node.input(now()):
                 peer.open_hands()
@@ -216,7 +224,7 @@ class Runtime(Observable):
             return True
         if not peer.settled:
             return False
-        # While someone lacks the end, `resume` offers the game once more, to pass it on.
+        # If another player lacks the final move, the game may be resumed once more to send it.
         return self.resumed_after_the_end or not leaving.players_lacking_last_entry(peer)
 
     async def _tick_forever(self) -> None:
@@ -233,7 +241,7 @@ class Runtime(Observable):
             await asyncio.sleep(_TICK_SECONDS)
 
     def _do_housekeeping(self) -> None:
-        """Refresh our addresses, show that the seat is in use, and save what resuming needs."""
+        """Refresh our addresses, mark the seat's folder as in use, and save what resuming needs."""
         if self.transport:
             self.transport.refresh_addresses()
         if self.peer is None or self.folder is None:
@@ -276,7 +284,8 @@ class Runtime(Observable):
 
         Every player announces it, so that it can still be found when its host has gone.
         """
-        from net.lan.mdns import Announcement, Discovery  # slow, and a local game does without
+        # This import is slow, and a local game does not need it.
+        from net.lan.mdns import Announcement, Discovery
 
         node = self.node
 

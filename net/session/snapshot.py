@@ -1,4 +1,7 @@
-"""Building a `TableStatus` from a running table."""
+"""Building a `TableStatus` from a running table.
+
+`status.py` says what each field means.
+"""
 
 import math
 from collections.abc import Iterable
@@ -195,18 +198,20 @@ def _seconds_left(deadline: float | None, now: float) -> int | None:
 
 
 def _count_in_sync(peer: Peer) -> int:
-    """Count the players who are here, and whose games are known to match ours. We are one."""
+    """Count the connected players whose games are known to match ours, including our own."""
     count = 0
     if peer.me in peer.keepers.succession:
         count += 1
     for player in peer.others & peer.presence.here:
-        # Someone who is one move behind still counts: their `Check` is on its way.
+        # A player who is one entry behind still counts, since their `Check` message, which confirms
+        # the latest entry, is probably on its way.
         if player in peer.agreed and peer.agreed[player] >= peer.record.length - 1:
             count += 1
     return count
 
 
 def _what_is_awaited(peer: Peer, missing: set[int]) -> Wait:
+    """Return what the game is waiting for. `missing` are the absent players that it needs."""
     if peer.record.state.winners:
         return Wait.NOTHING if peer.settled else Wait.LAST_MOVE_TO_ARRIVE
     if peer.catching_up:

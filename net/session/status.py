@@ -1,4 +1,12 @@
-"""`TableStatus` and its parts: what a front end may know of a table. All names are safe to show."""
+"""`TableStatus` and its parts: everything that a front end may know about a table.
+
+"We" and "our" mean this process and its player. The *record* is the game's log of signed *entries*,
+most of which are moves. A *stand-in* is a bot that plays for an absent player once the others have
+voted for it. That change is a *takeover*, and it undoes any move of the absent player's that had
+reached nobody.
+
+Every player's name in these classes is safe to print on a terminal.
+"""
 
 from collections.abc import Mapping
 from enum import Enum, auto
@@ -32,7 +40,7 @@ class LobbySeat(NamedTuple):
     bot: str  # the bot's level; empty for a person
     mine: bool
     is_host: bool
-    absent: bool  # kept for a player of the last game, who has not come yet
+    absent: bool  # at a rematch, the seat is reserved for a player who has not joined yet
     goes_first: bool
 
 
@@ -45,7 +53,7 @@ class LobbyStatus(NamedTuple):
     size: int  # how many seats the table has room for
     starting: bool  # the host has pressed Start, and the players are agreeing on the terms
     link_lost: bool  # our connection to the host has dropped
-    record_lost: bool  # we have a seat's key, and need another player to send its record
+    record_lost: bool  # our saved record is gone, and another player must send it again
 
     @property
     def full(self) -> bool:
@@ -68,52 +76,52 @@ class SeatControl(Enum):
 class Wait(Enum):
     """What the game is waiting for."""
 
-    DECISION = auto()  # a decision by someone who is here
-    ABSENT_PLAYER = auto()
-    ABSENT_VOTER = auto()  # a vote for a stand-in was begun, and only they know how it ended
-    CATCHING_UP = auto()  # we must hear from the others before we sign anything
+    DECISION = auto()  # a decision by a player who is connected
+    ABSENT_PLAYER = auto()  # a decision by a player who is disconnected
+    ABSENT_VOTER = auto()  # a disconnected player, needed to resolve a vote for a stand-in
+    CATCHING_UP = auto()  # after resuming, another player must tell us what we missed
     LAST_MOVE_TO_ARRIVE = auto()  # the game has ended, but a takeover could still undo that
-    EVERYONE_LEFT = auto()
+    EVERYONE_LEFT = auto()  # no player remains to make the next move
     NOTHING = auto()  # the game is over
 
 
 class GameStatus(NamedTuple):
-    """A game that has started, and who is there to play it."""
+    """The state of a game that has started, and of its players' connections."""
 
     id: str
     rules: Rules
     names: tuple[str, ...]
-    bot_levels: tuple[str, ...]  # for each seat; empty for a person
+    bot_levels: tuple[str, ...]  # each seat's bot level; empty for a person
     seat_controls: tuple[SeatControl, ...]  # who is playing each seat
-    history: History  # it holds every seat's cards
+    history: History  # the game so far, including cards that must not be shown
     committed_length: int  # how many entries of `history` can no longer be undone
-    views: Mapping[int, View]  # for each of our own seats, and for NOBODY
+    views: Mapping[int, View]  # the view of each of our seats, and the public one under NOBODY
 
     my_seats: tuple[int, ...]  # none for a watcher, and several on a shared keyboard
     seated: bool  # we are a player, and have not left
     deciding: int | None  # the seat for which our player must decide now
     decision_id: tuple[int, int]  # changes whenever another decision is awaited
-    seconds_left: int | None  # on the timer
-    expert_failure: str  # why `hard` plays for an `expert` that we keep
+    seconds_left: int | None  # the time left on the move timer, if it is running
+    expert_failure: str  # why `expert` cannot run in this process, if `hard` plays in its place
     timeouts: int  # how often the timer has moved for our player
 
     wait: Wait
     missing: tuple[str, ...]  # the players whose absence holds up the game
     alone: bool  # all of the other players are away
-    stuck: bool  # the game cannot go on without someone who is not here
+    stuck: bool  # the game cannot go on without a player who is away or has left
     away_seats: frozenset[int]  # the seats of the players who are away
     votes: int  # how many votes have been cast for a stand-in
     voters: int  # how many votes are needed
     may_vote: bool  # our player may vote for a stand-in now
-    vote_can_carry: bool  # every voter is here
-    can_hand_over: bool  # another player is here, to keep our seat if we leave
+    vote_can_carry: bool  # every player who must vote is connected and able to
+    can_hand_over: bool  # another player is connected, who could run a bot in our seat
     is_no_longer_needed: bool  # the game will never need this process again
 
     players: int  # how many players have not left
     in_sync: int  # how many of them have hashes that match ours
     behind: tuple[str, ...]  # the players who may lack the last entry
-    missed_the_end: tuple[str, ...]  # those of them who are away
-    hands_open: bool  # the game has ended for another player too, so it can be reviewed
+    missed_the_end: tuple[str, ...]  # the players in `behind` who are away
+    hands_open: bool  # another player has the end too, so all cards may be shown for review
     desynced: bool  # the players' games have come to differ
     rematch_host: str  # who offers a rematch; empty until someone does
 
@@ -124,7 +132,7 @@ class GameStatus(NamedTuple):
 
     @property
     def last_move_played(self) -> bool:
-        """Whether the game has ended here. Until it is `over`, a takeover could undo that."""
+        """Whether our record has the final move. Until `over`, a takeover could undo it."""
         return self.views[NOBODY].ask is None
 
     def replay(self) -> Replay:
@@ -137,16 +145,16 @@ class GameStatus(NamedTuple):
 class NetworkStatus(NamedTuple):
     """How other players can reach a table."""
 
-    bind: str | None  # the one address of ours that is used; None if they all are
+    bind: str | None  # the only local address that is used; None if they all are
     port: int
     listening: tuple[Address, ...]  # our addresses, the likeliest first
-    address: Address | None  # to give to friends: ours, or in someone else's lobby the host's
+    address: Address | None  # the address for friends: ours, or the host's in their lobby
     earlier_ssh_port: int | None  # the port that guests used before this game was resumed
     announced: bool  # the mDNS announcement has been made, or has failed
     mdns_failure: str  # why mDNS does not work
-    other_version: str  # says who must update, once another version has been met
+    other_version: str  # a sentence on who must update, once a peer has another version
     guests: GuestAccess | None  # set while guests may come by SSH
-    runs_gateway: bool  # it is this process that lets them in
+    runs_gateway: bool  # this process runs the SSH server for those guests
     open_to_all: bool  # new guests may come from any address, or could before this was resumed
     on_lan: bool  # False at a club, whose tables only its members can reach
 
@@ -158,8 +166,8 @@ class DesyncReport(NamedTuple):
     seat: int | None
     phase: Phase
     fields: list[str]  # the parts of the state that differ
-    odd: list[str]  # the names of those whose game differs from most
-    path: Path  # of the full report
+    odd: list[str]  # the names of the players whose game differs from the majority's
+    path: Path  # the file that holds the full report
 
 
 class TableStatus(NamedTuple):
@@ -173,7 +181,7 @@ class TableStatus(NamedTuple):
     resumed: bool
     torn_at: int | None  # how many entries could be read, if the record's end was cut off
     wins: Wins  # the score of the table's earlier games; empty unless this is a rematch
-    first_not_found: str  # the host wanted this player first, and the game began without them
+    first_not_found: str  # the name that the host chose to go first, if no player had it
     watchers: tuple[str, ...]
     chat_lines: int  # how many lines of chat there have been
     failed: bool  # an error has stopped the table, and `Table.check` raises it

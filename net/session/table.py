@@ -17,8 +17,10 @@ from net.session.runtime import Runtime
 from net.session.snapshot import take_snapshot
 from net.session.status import DesyncReport, GameStatus, TableStatus
 
-_MAX_GOODBYE_SECONDS = 3  # to wait for our last move, or our leaving, to reach the others
-_MAX_TRACE_WAIT_SECONDS = 2  # to wait for the others' accounts of a desync
+# How long to wait for our last move, or the news that we have left, to reach the other players.
+_MAX_GOODBYE_SECONDS = 3
+# How long to wait for the other players' hashes after a desync, when the games have diverged.
+_MAX_TRACE_WAIT_SECONDS = 2
 
 
 class Table(Observable):
@@ -30,7 +32,7 @@ class Table(Observable):
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__()
-        self.runtime = runtime  # for `net` and its tests: front ends keep to the methods below
+        self.runtime = runtime  # only `net` and its tests use this; front ends use the methods
         self._status: TableStatus | None = None
         runtime.listeners.append(self._on_runtime_change)
 
@@ -90,9 +92,9 @@ class Table(Observable):
             lobby.start()
 
     def invite_guests(self, access: GuestAccess | None, open_to_all: bool = False) -> None:
-        """Show how guests get in by SSH, and note for `resume` whether anyone may be one.
+        """Publish how guests can connect by SSH. This also works once the game has started.
 
-        This also works once the game has started.
+        `open_to_all` says whether new guests may come from any address, and is saved for resuming.
         """
         self.runtime.invite_guests(access, open_to_all)
 
@@ -112,7 +114,7 @@ class Table(Observable):
                 self.runtime.transport.flush()  # the move need not wait for our own bookkeeping
 
     def play_soon(self, action: Action) -> None:
-        """Play a step that has no choice in it for the player, at a bot's pace."""
+        """Play a forced action for the player, after a bot's usual delay."""
         assert self.runtime.bots is not None
         self.runtime.bots.play_soon(action)
         self.runtime.changed()
@@ -130,7 +132,10 @@ class Table(Observable):
             self.runtime.bots.stop()
 
     def take_back(self, was_a_choice: Callable[[View, Action], bool]) -> None:
-        """Go back to the player's last real choice. The dice to come stay the same."""
+        """Undo the moves back to the player's last real choice. The dice stay the same.
+
+        `was_a_choice` says whether the player chose an action, as opposed to being forced into it.
+        """
         peer = self._peer
         record = peer.record
         seats = record.seats_of(peer.me)
@@ -158,20 +163,24 @@ class Table(Observable):
             absence.vote(self._peer)
 
     def hand_to_bot(self) -> None:
-        """Leave the game for good, and let a bot play on in our seat."""
+        """Leave the game for good, and have another player's process run a bot in our seat."""
         if self._peer.catching_up or not leaving.can_hand_over(self._peer):
             raise RefusedError("That needs another player here, to run the bot.")
         with self.runtime.command():
             leaving.leave(self._peer, concede=False)
 
     def concede(self, seat: int) -> None:
-        """Concede, in or out of turn. If the awaited player is away, it counts once they hear."""
+        """Concede a seat, in or out of turn.
+
+        Only the player whom the game is waiting for can add a concession to the record. If that
+        player is away, it takes effect when they return.
+        """
         peer = self._peer
         record = peer.record
         living = record.living_seats_of(peer.me)
         if seat not in living or record.state.winners:
             raise RefusedError("You have no colony to concede.")
-        # A `Leave` note would concede every seat at this keyboard.
+        # `leaving.leave` would concede every seat at this keyboard, and not just this one.
         shares_keyboard = len(living) > 1
         with self.runtime.command():
             if peer.may_write and record.state.asked == seat:
@@ -186,9 +195,9 @@ class Table(Observable):
     # ---- Before closing
 
     async def wait_until_delivered(self, seconds: float = _MAX_GOODBYE_SECONDS) -> bool:
-        """Wait until the others have all of our entries, and return False if time runs out.
+        """Wait until the other players have all of our moves. Return False if time runs out.
 
-        If we closed any sooner, the last move would leave with us.
+        Closing any sooner could leave this process with the only copy of the last move.
         """
         peer = self._peer
         return await self.until(lambda: self._is_delivered(peer), seconds)
@@ -204,7 +213,7 @@ class Table(Observable):
         return not waiting_for and not leaving.owes_a_watcher(peer)
 
     async def say_goodbye(self) -> None:
-        """Wait briefly for our last move, or our leaving, to arrive. Call it before `close`."""
+        """Wait briefly for the others to learn of our last move or departure, before `close`."""
         peer = self.runtime.peer
         if peer is None:
             return
@@ -222,7 +231,8 @@ class Table(Observable):
         def have_all_traces() -> bool:
             return detector.desync is not None and others <= detector.desync.steps.keys()
 
-        # The others' traces are on their way, and tell whose game differs from the rest.
+        # Wait for the other players' traces, which are hashes of their game's state. Comparing them
+        # shows whose game differs from the rest.
         await self.until(have_all_traces, _MAX_TRACE_WAIT_SECONDS)
         desync = detector.desync
         folder = self.runtime.folder

@@ -1,4 +1,9 @@
-"""Conceding a saved network game without sitting down to it, so that its seat can be deleted."""
+"""Concedes a saved network game without showing it, so that its folder can be deleted.
+
+If a player simply deleted an unfinished game, the others would wait for them for ever. So the game
+is first resumed in the background, to send them a `Leave` note: a signed statement that the player
+has given up their seat.
+"""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -12,16 +17,16 @@ from net.session.launcher import Launcher
 from net.session.table import Table
 from net.storage.summary import GameSummary
 
-_MAX_SEARCH_SECONDS = 4
-_MAX_DELIVERY_SECONDS = 5
+_MAX_SEARCH_SECONDS = 4  # how long to wait for another player to connect
+_MAX_DELIVERY_SECONDS = 5  # how long to wait for another player to save the concession
 
 
 class Withdrawal:
-    """A seat that is open only so that its player can give it up. `open_withdrawal` makes one."""
+    """A game that is resumed only so that its player can concede. `open_withdrawal` makes one."""
 
     def __init__(self, game: GameSummary, table: Table | None) -> None:
         self._game = game
-        self._table = table  # None if the seat has no table to tell, or cannot be opened
+        self._table = table  # None if no other player needs to be told, or resuming failed
 
     @property
     def _peer(self) -> Peer | None:
@@ -29,7 +34,7 @@ class Withdrawal:
 
     @property
     def rivals(self) -> list[str]:
-        """The players who would be left waiting if the seat vanished now."""
+        """The names of the players who would be left waiting if the game were deleted now."""
         peer = self._peer
         if peer is None:
             return _remote_player_names(self._game)
@@ -40,7 +45,7 @@ class Withdrawal:
 
     @property
     def can_tell_a_rival(self) -> bool:
-        """Whether another player is here to take the concession."""
+        """Whether another player is connected, and the concession can be sent to them now."""
         peer = self._peer
         if peer is None or peer.node.failure:
             return False
@@ -51,7 +56,7 @@ class Withdrawal:
         await self._until(lambda: self.can_tell_a_rival or not self.rivals, _MAX_SEARCH_SECONDS)
 
     async def concede(self) -> bool:
-        """Concede if anyone is here. Return whether another player has saved the concession."""
+        """Concede if another player is connected. Return whether one has saved the concession."""
         peer = self._peer
         if self._table is None or peer is None or not self.can_tell_a_rival:
             return False
@@ -77,14 +82,18 @@ class Withdrawal:
 
 
 def _can_vanish(peer: Peer) -> bool:
-    """Return whether the others can do without this seat: they have the end, or our leaving."""
+    """Return whether the game can be deleted without leaving anyone waiting.
+
+    It can once another player has saved the final entry or our `Leave` note, or no other player
+    remains.
+    """
     if not peer.record.state.winners:
         return leaving.is_no_longer_needed(peer)
     return not peer.others or leaving.players_lacking_last_entry(peer) != peer.others
 
 
 def _remote_player_names(game: GameSummary) -> list[str]:
-    """Return the names at other terminals, if the game may still need this seat."""
+    """Return the names of the people at other terminals, or [] if none can be waiting for us."""
     has_left = game.winners is None and game.folder.done
     if game.read_error or game.hands_open or has_left:
         return []
@@ -94,10 +103,11 @@ def _remote_player_names(game: GameSummary) -> list[str]:
 
 @asynccontextmanager
 async def open_withdrawal(launcher: Launcher, game: GameSummary) -> AsyncIterator[Withdrawal]:
-    """Resume a seat with no bots or timer, and look for its rivals. Close it again afterwards.
+    """Resume a game with no bots or timer, look for its other players, and close it on exit.
 
-    A game is not opened if it is local, or a rival has its end.
-    Raises SeatTakenError if the seat is in use elsewhere.
+    The game is not resumed if it is local or unreadable, if our player has already left it, or if
+    another player is known to have its final move. Raises SeatTakenError if another process has the
+    seat.
     """
     table = None
     if _remote_player_names(game):

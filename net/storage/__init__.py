@@ -1,5 +1,6 @@
 """Saved games on disk.
 
-`home.py` finds the data folder, which holds one folder for each seat (`seat.py`). `summary.py` and
-`saved_games.py` list them. `older_formats.py` has all that is needed only for older saves.
+`home.py` finds the data folder. It holds a *seat folder* for each player of each game, with that
+player's key and copy of the moves (`seat.py`). `summary.py` and `saved_games.py` list those
+folders. `older_formats.py` has the code that only saves from earlier releases need.
 """

@@ -13,7 +13,7 @@ from net.errors import BadFileError, StorageError
 
 MAX_LOCK_WAIT_SECONDS = 5.0
 _MAX_SMALL_FILE_BYTES = 128
-# Two seconds in all, which is too short for the other players to think that we have gone.
+# The retries take two seconds in all, too short for the other players to think that we have gone.
 _MAX_RETRIES = 40
 _RETRY_SECONDS = 0.05
 _BINARY = getattr(os, "O_BINARY", 0)  # only Windows has it
@@ -132,13 +132,13 @@ def sync(file: BinaryIO) -> None:
     """Flush an open file all the way to the disk."""
     file.flush()
     os.fsync(file.fileno())
-    if sys.platform == "darwin":  # where fsync stops at the drive's own cache
+    if sys.platform == "darwin":  # on macOS, fsync does not flush the drive's own cache
         with suppress(OSError):
             fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
 def _sync_folder(path: Path) -> None:
-    with suppress(OSError):  # Windows cannot, and need not
+    with suppress(OSError):  # Windows cannot sync a folder, and does not need to
         descriptor = os.open(path, os.O_RDONLY)
         try:
             os.fsync(descriptor)
@@ -151,7 +151,9 @@ def file_lock(path: Path, *, wait: bool = True) -> Iterator[None]:
     """Hold a lock between processes. The system releases it if its holder dies.
 
     Raises BadFileError if another process holds it, after a few seconds if `wait` is set.
-    It is taken for every move, and the `filelock` package costs more than the write and the sync.
+
+    The `filelock` package is not used because this lock is taken for every move, and that package
+    takes longer than writing and syncing the move does.
     """
     flags = os.O_RDWR | os.O_CREAT
     try:

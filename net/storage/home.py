@@ -1,4 +1,9 @@
-"""The data folder: where games, settings and logs are kept, and which seats are saved there."""
+"""Finds the data folder, where games, settings and logs are kept, and lists its games.
+
+In this module a *seat* is one player's saved place in one game: a folder that holds their secret
+key and the game's *record*, which is its log of moves. A seat is marked as *done* once there is no
+reason to resume it.
+"""
 
 import os
 import re
@@ -59,7 +64,7 @@ class Home:
         return SeatFolder(self.games / f"{game}-{public_key[:4].hex()}")
 
     def new_seat(self, game: str, key: Key) -> SeatFolder:
-        """Create a seat's folder, save its key, and take the seat."""
+        """Create a seat's folder, save its key, and make this process the folder's only writer."""
         folder = self.seat_folder(game, key.public)
         folder.create(key)
         return folder
@@ -72,7 +77,7 @@ class Home:
         return [paths[0] for paths in self.folders_by_seat()]
 
     def folders_by_seat(self) -> list[list[str]]:
-        """Return each seat's folder with its copies and links, the most complete first."""
+        """Return each seat's folder with its copies and symlinks, the most complete first."""
         groups = []
         for game, paths in self._folders_by_game().items():
             groups.extend(_group_by_seat(game, paths))

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from net.storage.files import read_small
 
-# Format 1 of a seat's `served` file lacks only the last field of format 2, which has a default.
+# The `served` file holds a seat's `ListenSettings`. Its format 1 lacks only the last field of
+# format 2, which has a default.
 SERVED_FORMAT_1 = 1
 
 _FILE_TIME_TOLERANCE_NS = 2 * 10**9  # FAT rounds a file's time to two seconds
@@ -25,7 +26,7 @@ def is_settled_in_version_1(folder: Path) -> bool:
 
 
 def is_undated_as_in_versions_1_and_2(folder: str) -> bool:
-    """Return whether a seat lacks the `played` file, which version 3 introduced."""
+    """Return whether a seat's folder lacks `played`, the date file that version 3 introduced."""
     return not os.access(f"{folder}/played", os.F_OK)
 
 

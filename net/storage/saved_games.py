@@ -1,4 +1,8 @@
-"""Listing, exporting and deleting saved games."""
+"""Listing, exporting and deleting saved games.
+
+Each is a *seat's folder*, which holds one player's secret key and the game's *record*, its log of
+moves.
+"""
 
 import json
 import os
@@ -73,7 +77,7 @@ class SavedGames:
             self._summaries[index] = summary
             is_finished = summary.winners is not None
             if is_finished and older_formats.is_undated_as_in_versions_1_and_2(summary.path):
-                # Note the date now, before copying the folder can lose it.
+                # Store the date in a file, since copying the folder would change its mtimes.
                 write_played_time(summary.path, summary.played)
             if count % _GAMES_BETWEEN_CACHE_WRITES == 0 or count == len(unread):
                 self._write_cache()
@@ -88,7 +92,7 @@ class SavedGames:
                 if not stat.S_ISREG(target.stat().st_mode):
                     raise BadFileError("it is not a file")
             real_target = Path(os.path.realpath(target))
-            # The seat's folder may be a link that leads out of the games folder, so check both.
+            # The seat's folder may be a symlink to outside the games folder, so check both.
             for folder in (self._home.games, summary.path):
                 if real_target.is_relative_to(os.path.realpath(folder)):
                     raise BadFileError("that is among the saved games themselves")
@@ -97,7 +101,7 @@ class SavedGames:
     def delete(self, summary: GameSummary) -> None:
         """Delete a seat's folder, and any copies of it, which would otherwise still be listed.
 
-        If a folder is a link, only the link is deleted.
+        If a folder is a symlink, only the symlink is deleted.
         """
         folders = self._folder_and_copies(summary)
         with wrap_os_errors("delete", summary.folder.path):

@@ -1,6 +1,6 @@
-"""One seat's folder on disk, and the files in it.
+"""A seat's folder: the files that one player saves for one game.
 
-GAME.anthill   the game's record
+GAME.anthill   the game's record, which is its log of signed moves
 key            the player's secret key
 life           the incarnation number of the process that may write; its mtime is a heartbeat
 lock           locked during every write
@@ -49,7 +49,7 @@ _KEY_BYTES = 32
 _TAKEN_FROM_OTHER_TERMINAL = "You have taken this seat from another terminal."
 _PLAYED_PATTERN = re.compile(rb"anthill-played-1 ([0-3]\d{18})\n")
 _SERVED_FORMAT = 2
-_MAX_OPENING_BYTES = limits.MAX_FRAME_BYTES // 8
+_MAX_OPENING_BYTES = limits.MAX_FRAME_BYTES // 8  # how much of a record to read for its header
 _MAX_HEARTBEAT_AGE_SECONDS = 3
 
 
@@ -114,19 +114,20 @@ class ListenSettings:
     bind: str | None = None
     port: int | None = None
     ssh_port: int | None = None
-    open_to_all: bool = False  # new guests could come from any address; since format 2
+    open_to_all: bool = False  # whether SSH guests could come from any address; new in format 2
 
 
 class SeatFolder:
     """The folder that holds one player's key and record for one game.
 
-    Friends may share a Unix account, so the folder belongs to a seat and not to a game.
+    Friends may share a Unix account, so each player of a game has a separate folder.
 
-    Only one process may write to it. Taking the seat stores a new, larger *incarnation* number,
-    and every write first checks that nobody has stored a larger one.
+    Only one process may write to it. A process *takes the seat*, and so becomes that writer, by
+    storing a new and larger *incarnation* number. Every write first checks that no other process
+    has stored a larger one.
 
-    That process also holds the key and the record in memory. If the files are deleted, or a sync
-    tool puts older ones in their place, it writes them again.
+    The writer also holds the key and the record in memory. If the files are deleted, or a sync tool
+    puts older ones in their place, it writes them again.
     """
 
     def __init__(self, path: Path) -> None:
@@ -159,6 +160,7 @@ class SeatFolder:
             raise
 
     def _remove_if_unused(self) -> None:
+        """Delete the folder if this process created it and no record has been saved in it."""
         if self._created_here and not os.path.lexists(self.record):
             shutil.rmtree(self.path, ignore_errors=True)
 
@@ -218,7 +220,7 @@ class SeatFolder:
             self.save_key(self._key)
 
     def append(self, items: Sequence[Item]) -> None:
-        """Save items, and return once they are synced. Every move is saved here."""
+        """Append items to the record file, and sync it. Every move is saved by this method."""
         try:
             with wrap_os_errors("save the game to", self.record), file_lock(self._lock_file):
                 self._confirm_ownership()
@@ -245,7 +247,8 @@ class SeatFolder:
         """Raise SeatTakenError, because a process with this newer incarnation has the seat."""
         if self._read_incarnation() >= incarnation:
             raise SeatTakenError(_TAKEN_FROM_OTHER_TERMINAL)
-        # Store its number, so that resuming here gets a larger one whatever the clocks say.
+        # The other process is on another machine. Store its number, so that resuming on this
+        # machine gets a larger one even if the two clocks disagree.
         with suppress(OSError):
             self._write_incarnation(incarnation)
         raise SeatTakenError(
@@ -341,6 +344,6 @@ def _parse_key(text: str) -> Key:
 
 
 def _is_key_worth_keeping(opening: Opening) -> bool:
-    """Return whether the key has a seat, in a game whose other players can resend the record."""
+    """Return whether the key is a player's in a network game, whose record others can resend."""
     keys = opening.header.open().keys
     return len(keys) > 1 and opening.owner in keys

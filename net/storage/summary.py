@@ -1,4 +1,8 @@
-"""The summary of a saved seat: who played, and how the game stands for the seat's owner."""
+"""Summarizes a saved game: who played, and how it stands for the player who saved it.
+
+That player is the *owner*, and "we" below. Their *seat's folder* holds their key and the game's
+*record*, which is its log of moves. Elsewhere, a seat is an index into the order of play.
+"""
 
 import os
 from collections.abc import Sequence
@@ -36,27 +40,28 @@ class GameSummary(NamedTuple):
     fields in this order.
     """
 
-    path: str  # of the seat's folder
-    mtime_ns: int = 0  # of the record's file; with `size`, it shows when the cache is out of date
+    path: str  # the path of the seat's folder
+    # The record file's modification time and size, which show when a cached summary is stale.
+    mtime_ns: int = 0
     size: int = 0
     played: int = 0  # when the last move was saved, in nanoseconds since 1970
     is_read: bool = False  # the whole record has been read
     read_error: str = ""  # why the record cannot be read
-    names: Sequence[str] = ()  # for each seat; empty if the record is missing or damaged
+    names: Sequence[str] = ()  # the name in each seat; empty if the record is missing or damaged
     bots: Sequence[str] = ()  # each seat's bot level, or "" for a person
     seats: Sequence[int] = ()  # our seats; none if we only watched
     outcomes: Sequence[str] = ()  # an `Outcome` for each of our seats
     preset: str = ""
     options: str = ""  # the rules that were added to the preset
     round: int = 0
-    squares: Sequence[int] = ()  # how many each seat holds
+    squares: Sequence[int] = ()  # how many squares each seat holds
     winners: Sequence[int] | None = None  # None until the game has ended
     ending: str = ""  # how it ended
     originals: Sequence[str] = ()  # the ids of the games that this is a copy of, its parent first
     take_backs: int = 0
     locked: bool = False  # the table has a password
     desynced: bool = False
-    hands_open: bool = False  # it is finished, and can be reviewed
+    hands_open: bool = False  # the game is finished, and all cards may be shown for review
 
     @property
     def folder(self) -> SeatFolder:
