@@ -72,7 +72,7 @@ class ClubLauncher(Launcher):
 
     async def _open(self, runtime: Runtime) -> Table:
         game_id = runtime.node.stage.game
-        self.put_away()  # at a rematch, the member has seen how the last game ended
+        self.forget_closed_tables()  # at a rematch, the member has seen how the last game ended
         is_player = runtime.node.me.purpose is Purpose.PLAY
         if runtime.transport and is_player and not runtime.resumed:
             await self.referee.ask(messages.SitDown(game_id))
@@ -104,7 +104,7 @@ class ClubLauncher(Launcher):
         """Resume a game from the member's list of games."""
         return await self.resume(SeatFolder(Path(game.folder)))
 
-    def put_away(self) -> None:
+    def forget_closed_tables(self) -> None:
         """Forget the closed tables, and tell the referee which games' ends the member has seen.
 
         Call it once the member has moved on from those tables. Until then, their connection could
@@ -127,7 +127,7 @@ class ClubLauncher(Launcher):
         """Concede a game without opening it."""
         await self.referee.ask(messages.Resign(game_id))
 
-    async def set_key(self, fingerprint: str, enrolled: bool) -> None:
+    async def set_ssh_key_enrolled(self, fingerprint: str, enrolled: bool) -> None:
         """Allow an SSH key to log in as this member, or stop allowing it."""
         await self.referee.ask(messages.SetKey(fingerprint, enrolled))
 

@@ -101,7 +101,7 @@ class Proxy:
         self._check()
         # If the result is final, allow every hand to be shown. There is no need to wait for another
         # player to have it too, since a member cannot restore a backup and play on.
-        self._peer.open_hands()
+        self._peer.mark_witnessed()
 
     def concede(self) -> None:
         """Concede for the member, unless the game has ended."""

@@ -137,7 +137,7 @@ class Autoplay:
             return
         if absence.seconds_waited(self._peer) >= patience:
             with self._node_input():
-                absence.vote(self._peer)
+                absence.cast_vote(self._peer)
 
     def _leave_if_out(self) -> None:
         """Leave once our player is eliminated, so that the game no longer needs this process."""

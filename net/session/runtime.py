@@ -213,7 +213,7 @@ class Runtime(Observable):
         # is known to have it too ("witnessed"). A club reveals them at once.
         if not self.policy.needs_witness and peer.settled and not peer.witnessed:
             with self.node.input(now()):
-                peer.open_hands()
+                peer.mark_witnessed()
         if not self._marked_done and self.folder and self._is_seat_done(peer):
             self._marked_done = True
             self.folder.mark_done()

@@ -160,7 +160,7 @@ class Table(Observable):
         if not self.runtime.policy.may_vote(self._peer):
             raise RefusedError("There is no stand-in to agree to just now.")
         with self.runtime.command():
-            absence.vote(self._peer)
+            absence.cast_vote(self._peer)
 
     def hand_to_bot(self) -> None:
         """Leave the game for good, and have another player's process run a bot in our seat."""

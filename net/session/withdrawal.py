@@ -33,7 +33,7 @@ class Withdrawal:
         return self._table.runtime.peer if self._table else None
 
     @property
-    def rivals(self) -> list[str]:
+    def waiting_player_names(self) -> list[str]:
         """The names of the players who would be left waiting if the game were deleted now."""
         peer = self._peer
         if peer is None:
@@ -53,7 +53,9 @@ class Withdrawal:
 
     async def look_for_players(self) -> None:
         """Wait a few seconds at most for another player to connect."""
-        await self._until(lambda: self.can_tell_a_rival or not self.rivals, _MAX_SEARCH_SECONDS)
+        await self._until(
+            lambda: self.can_tell_a_rival or not self.waiting_player_names, _MAX_SEARCH_SECONDS
+        )
 
     async def concede(self) -> bool:
         """Concede if another player is connected. Return whether one has saved the concession."""

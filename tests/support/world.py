@@ -158,7 +158,7 @@ class Machine:
         self.run(lambda: self.node.receive(link, data, self.world.now))
 
     def vote(self):
-        self.act(lambda: absence.vote(self.peer))
+        self.act(lambda: absence.cast_vote(self.peer))
 
     def leave(self, concede):
         self.act(lambda: leaving.leave(self.peer, concede))

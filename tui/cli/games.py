@@ -56,7 +56,7 @@ def print_list(args: Arguments) -> None:
         else:
             say(text.describe_in_one_line(game), args.ascii)
     if not args.json:
-        say("\n".join(games.records()) or text.NO_GAMES, args.ascii)
+        say("\n".join(games.win_loss_lines()) or text.NO_GAMES, args.ascii)
 
 
 def _emit_game(game: GameSummary, name: str | None) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from anthill.bots import expert
 from net.session import Replay
 from tui.errors import CommandError
-from tui.text.narration import BriefNarrator, Narrator
+from tui.text.narration import Narrator, SecondPersonNarrator
 
 if TYPE_CHECKING:
     from tui.flows.review.session import ReviewSession
@@ -59,4 +59,4 @@ def _load_review(replay: Replay, on_screen: bool) -> "ReviewSession":
     # This loads numpy, which most games never need.
     from tui.flows.review.session import ReviewSession
 
-    return ReviewSession(replay, BriefNarrator if on_screen else Narrator)
+    return ReviewSession(replay, SecondPersonNarrator if on_screen else Narrator)

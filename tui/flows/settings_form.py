@@ -40,7 +40,9 @@ class SettingsForm:
 
     async def set(self, key: str, text: str) -> None:
         if self._club and key in self._ssh_keys:
-            await self._club.set_key(self._ssh_keys[key], enrolled=parse_switch(key, text))
+            await self._club.set_ssh_key_enrolled(
+                self._ssh_keys[key], enrolled=parse_switch(key, text)
+            )
             return
         try:
             changed = settings.change(

@@ -54,8 +54,8 @@ async def choose_saved_game(frontend: Frontend, games: GameList, say: Say) -> Ga
 
 async def _show_wins_and_losses(games: GameList, say: Say) -> None:
     """Print each player's totals, and if there is only one player, how their play has improved."""
-    say("\n".join(games.records()))
-    progress = games.progress()
+    say("\n".join(games.win_loss_lines()))
+    progress = games.improvement_report()
     if progress:
         await run_in_background(progress.work())
         say(progress.line())

@@ -43,7 +43,7 @@ from tui.screen.screens.settings import SettingsScreen
 from tui.screen.screens.tables import TablesAction, TablesScreen
 from tui.screen.screens.title import TitleScreen
 from tui.settings import Settings
-from tui.text.narration import BriefNarrator
+from tui.text.narration import SecondPersonNarrator
 from tui.text.network import describe_call_error
 
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ class ScreenFrontend(Frontend):
         return after or AfterTable.QUIT
 
     async def replay(self, path: Path) -> None:
-        playback = Playback(open_replay(path), BriefNarrator)
+        playback = Playback(open_replay(path), SecondPersonNarrator)
         await self.app.show(ReplayScreen[None](playback))
 
     async def review(self, reviewing: "ReviewSession") -> bool:

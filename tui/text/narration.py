@@ -25,7 +25,9 @@ class Tone(Enum):
     QUIET = auto()  # routine, such as a draw
     NEWS = auto()  # a notable game event, which is highlighted briefly
     DETAIL = auto()  # a consequence of the NEWS line before it
-    TALK = auto()  # the program's own message about the table, such as that a player is away
+    TABLE_NOTICE = (
+        auto()
+    )  # the program's own message about the table, such as that a player is away
     CHAT = auto()  # typed by a player
 
 
@@ -80,7 +82,7 @@ class Narrator:
 
 
 @dataclass(frozen=True)
-class BriefNarrator(Narrator):
+class SecondPersonNarrator(Narrator):
     """The narrator of the screen's log, which addresses the player in the seat `me` as "you"."""
 
     me: int = NOBODY

@@ -70,12 +70,12 @@ def seconds_waited(peer: Peer) -> float:
     return peer.node.now - peer.presence.away[awaited]
 
 
-def voters(peer: Peer) -> set[int]:
+def required_voters(peer: Peer) -> set[int]:
     """Return the players whose votes a stand-in needs; empty if they are too few to vote."""
     return peer.keepers.voters(peer.awaited)
 
 
-def votes(peer: Peer) -> list[int]:
+def players_who_voted(peer: Peer) -> list[int]:
     """Return the players who have voted so far for a stand-in for the awaited player."""
     head = peer.record.heads[-1]
     awaited = peer.awaited
@@ -92,14 +92,14 @@ def lacks_our_vote(peer: Peer) -> bool:
         peer.seated
         and not peer.catching_up
         and peer.awaited in peer.presence.away
-        and peer.me in voters(peer)
-        and peer.me not in votes(peer)
+        and peer.me in required_voters(peer)
+        and peer.me not in players_who_voted(peer)
     )
 
 
 def vote_can_carry(peer: Peer) -> bool:
     """Tell whether a vote could succeed now: every voter is connected, and none is stuck."""
-    needed = voters(peer)
+    needed = required_voters(peer)
     able = peer.presence.here - stuck_voters(peer).keys()
     return bool(needed) and needed <= able
 
@@ -113,7 +113,7 @@ def may_vote(peer: Peer) -> bool:
     return lacks_our_vote(peer) and vote_can_carry(peer)
 
 
-def vote(peer: Peer) -> None:
+def cast_vote(peer: Peer) -> None:
     """Vote for a stand-in for the awaited player, if we may. Call it inside `Node.input`."""
     if may_vote(peer) and peer.awaited is not None:
         peer.gossip.post(Vote(peer.record.heads[-1], absent=peer.awaited))

@@ -429,9 +429,9 @@ class Peer(Stage):
             if self.me is not None:
                 holders.add(self.me)
             if is_witnessed(record, holders, self.gossip.staying(record)):
-                self.open_hands()
+                self.mark_witnessed()
 
-    def open_hands(self) -> None:
+    def mark_witnessed(self) -> None:
         """Mark a settled game as witnessed, and save that, so that every hand may be shown."""
         if self.settled and not self.witnessed:
             if not self.record.is_local:

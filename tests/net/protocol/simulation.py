@@ -99,7 +99,7 @@ class FaultSimulation(World):
             self.backups[machine].append(machine.disk.data)
             if machine is self.restored and not peer.catching_up:
                 self.restored = None
-            # More rashly than `absence.vote` would: safety must not rest on who seems to be here.
+            # More rashly than `absence.cast_vote` would: safety must not rest on who seems to be here.
             if absence.lacks_our_vote(peer) and self.rng.random() < vote_rate:
                 machine.act(partial(peer.gossip.post, Vote(peer.record.heads[-1], peer.awaited)))
             if leaving.is_no_longer_needed(peer) and self.rng.random() < 0.3:
@@ -327,7 +327,7 @@ class FaultSimulation(World):
         if peer.awaited in reachable and not peer.catching_up:
             self.counts["waits for a voter"] += 1
         if absence.vote_can_carry(peer) and missing == {peer.awaited}:  # shown as "1 of 2 agree"
-            yet_to_vote = absence.voters(peer) - set(absence.votes(peer))
+            yet_to_vote = absence.required_voters(peer) - set(absence.players_who_voted(peer))
             assert yet_to_vote, "a vote is awaited that cannot come"
             for player in yet_to_vote:
                 assert absence.may_vote(machines[player].peer), "a vote is awaited that cannot come"

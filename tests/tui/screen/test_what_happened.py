@@ -13,7 +13,7 @@ from tests.support.controller import game
 from tests.support.screen import screen
 from tui.screen.widgets.game_log import game_rows
 from tui.text.changes import Change, Fate, RecapStep, build_recap
-from tui.text.narration import BriefNarrator, narrate
+from tui.text.narration import SecondPersonNarrator, narrate
 
 
 @pytest.mark.parametrize("names", [("sam",), ("sam", "kim")])
@@ -72,7 +72,7 @@ async def test_a_whole_round_of_three_rivals_fits_the_smallest_log():
 
 
 def test_every_line_of_a_spring_has_a_subject():
-    narrator = BriefNarrator(["sam", "kim"], me=0)
+    narrator = SecondPersonNarrator(["sam", "kim"], me=0)
     narrate(ev.TurnBegan(1, 3), narrator)
     told = [narrate(ev.Gained(seat, (0, 0, 4)), narrator).text for seat in (0, 1)]
     assert told == ["you gain 4 Breed", "kim gains 4 Breed"]

@@ -2,7 +2,7 @@
 
 from tests.support.overrun import overrun_events
 from tui.text.digest import digest_turn
-from tui.text.narration import BriefNarrator, Narrator, narrate
+from tui.text.narration import Narrator, SecondPersonNarrator, narrate
 
 NAMES = ("ann", "bob")
 
@@ -18,7 +18,7 @@ def test_an_overrun_names_the_squares_beyond_the_target():
 
 
 def test_the_digest_of_an_overrun_is_one_line():
-    narrator = BriefNarrator(NAMES, me=1)
+    narrator = SecondPersonNarrator(NAMES, me=1)
     lines = [narrate(event, narrator) for event in overrun_events()]
     assert [line.text for line in digest_turn(lines, narrator).lines] == [
         "ann overruns your b1 c1 d1"

@@ -31,7 +31,7 @@ async def run_hall(frontend: Frontend, launcher: ClubLauncher) -> None:
             hall.last_pick = pick
             async with frontend.return_on_error("Back to the hall"):
                 await _run_choice(frontend, launcher, pick)
-            launcher.put_away()
+            launcher.forget_closed_tables()
 
 
 async def _pick_in_hall(frontend: Frontend, launcher: ClubLauncher, hall: HallModel) -> HallChoice:

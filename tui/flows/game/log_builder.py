@@ -10,7 +10,7 @@ from net.session import SeatControl, Table
 from tui.flows.game.turn_history import TurnHistory, TurnId
 from tui.text import lobby, status
 from tui.text.changes import build_recap
-from tui.text.narration import BriefNarrator, Log, LogLine, Narrator, Tone, narrate
+from tui.text.narration import Log, LogLine, Narrator, SecondPersonNarrator, Tone, narrate
 
 _MAX_MISSED_LINES = 60
 
@@ -27,7 +27,7 @@ class ChatReader:
     def new_lines(self) -> list[LogLine]:
         """Return the lines that have come since the last call."""
         news = [*self._watcher_news(), *self._version_news()]
-        lines = [LogLine(None, text, Tone.TALK) for text in news]
+        lines = [LogLine(None, text, Tone.TABLE_NOTICE) for text in news]
         for chat in self._table.chat_since(self._lines_read):
             self._lines_read = chat.number
             lines.append(LogLine(chat.seat, f"{chat.name}: {chat.text}", Tone.CHAT))
@@ -85,7 +85,7 @@ class LogBuilder:
 
         self.notices: tuple[str, ...] = ()
         if on_screen:
-            self.log = Log(narrator=BriefNarrator(game.names, me=seat))
+            self.log = Log(narrator=SecondPersonNarrator(game.names, me=seat))
             self._chat = ChatReader(table)
         else:
             self.log = Log(narrator=Narrator(game.names))
@@ -121,7 +121,7 @@ class LogBuilder:
             self._restart_log(taken_back=False)
         self._read_events(self._history.event_count)
         missed = self.log.lines[self.log.first_news :][-_MAX_MISSED_LINES:]
-        self._add(LogLine(None, text, Tone.TALK) for text in opening)
+        self._add(LogLine(None, text, Tone.TABLE_NOTICE) for text in opening)
         self.log = self.log._replace(edition=1, first_news=len(self.log.lines))
         return Introduction(opening, [line.text for line in missed])
 
@@ -145,7 +145,7 @@ class LogBuilder:
         self._events_read = 0
         if taken_back:
             self._read_events(self._history.event_count)
-            heading = LogLine(None, "You take back your move", Tone.TALK)
+            heading = LogLine(None, "You take back your move", Tone.TABLE_NOTICE)
         else:
             self._read_events(self._history.events_until_last_move_of(self._table.game.my_seats))
             heading = LogLine(None, "Since your last move", Tone.TURN)
@@ -186,7 +186,7 @@ class LogBuilder:
             has_changed = control is not self._seat_controls.get(seat, SeatControl.PRESENT)
             if has_changed and control in status.SEAT_CONTROL_NEWS and not game.last_move_played:
                 text = status.SEAT_CONTROL_NEWS[control].format(game.names[seat])
-                self._add([LogLine(seat, text, Tone.TALK)])
+                self._add([LogLine(seat, text, Tone.TABLE_NOTICE)])
             self._seat_controls[seat] = control
 
     def _lasting_notices(self, view: View) -> Iterator[str]:

@@ -24,7 +24,7 @@ async def delete_game(
         expected_to_tell = withdrawal.can_tell_a_rival
         if ask and not await _confirm(frontend, game, _consequence(game, withdrawal)):
             return None
-        rivals = words.listed(withdrawal.rivals)
+        rivals = words.listed(withdrawal.waiting_player_names)
         if not rivals:
             if game.read_error:
                 report.append("It was damaged, so any other players could not be told.")
@@ -78,9 +78,9 @@ def _consequence(game: GameSummary, withdrawal: Withdrawal) -> str:
     """Say what deleting would mean for the other players, if there are any."""
     if game.read_error:
         return "It is damaged, so any other players cannot be told."
-    if not withdrawal.rivals:
+    if not withdrawal.waiting_player_names:
         return ""
-    rivals = words.listed(withdrawal.rivals)
+    rivals = words.listed(withdrawal.waiting_player_names)
     if not withdrawal.can_tell_a_rival:
         return _cannot_tell(rivals)
     if game.winners is None:

@@ -48,13 +48,13 @@ class GameList:
             return None
         return Path(remaining[min(index, len(remaining) - 1)])
 
-    def records(self) -> list[str]:
+    def win_loss_lines(self) -> list[str]:
         """Return a line of wins and losses for `player`, or for every player if none is chosen."""
         return [
             text.describe_record(self.saved_games.games, name) for name in self._players_in_view()
         ]
 
-    def progress(self) -> ImprovementReport | None:
+    def improvement_report(self) -> ImprovementReport | None:
         """Return a report on whether the listed player is improving, or None unless there is one.
 
         Call it only after `saved_games` has read the games.

@@ -98,13 +98,13 @@ class GamesScreen(Page[GameSummary | None]):
 
         async def show_as_it_goes() -> None:
             self._improvement.show("")
-            progress = self._games.progress()
+            progress = self._games.improvement_report()
             if progress:
                 async for _ in run_in_slices(progress.work()):
                     self._improvement.show(progress.line())
 
         if self._all_read:
-            self.run_worker(show_as_it_goes(), group="progress", exclusive=True)
+            self.run_worker(show_as_it_goes, group="progress", exclusive=True)
 
     def _show_games(self) -> None:
         games = self._games
@@ -115,7 +115,7 @@ class GamesScreen(Page[GameSummary | None]):
         if unread:
             count += f", {unread} still being read"
         self._heading.show(heading(title, count))
-        self._wins_and_losses.show("\n".join(games.records()) if rows else text.NO_GAMES)
+        self._wins_and_losses.show("\n".join(games.win_loss_lines()) if rows else text.NO_GAMES)
         wanted = rows[: self._max_rows]
         if wanted != self._shown:
             self._shown = wanted

@@ -103,7 +103,7 @@ def is_among(line: LogLine, lines: Sequence[LogLine]) -> bool:
     return any(line is other for other in lines)
 
 
-_STYLES = {Tone.QUIET: "$muted", Tone.TALK: "$talk", Tone.CHAT: "$talk"}
+_STYLES = {Tone.QUIET: "$muted", Tone.TABLE_NOTICE: "$talk", Tone.CHAT: "$talk"}
 
 
 def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:

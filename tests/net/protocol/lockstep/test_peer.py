@@ -123,7 +123,7 @@ def test_a_stand_in_needs_everyone_else_and_gives_the_seat_back(world):
     one.vote()
     world.wait(3, play=1)
     assert one.peer.record.length == 0
-    assert absence.votes(two.peer) == [one.peer.me]
+    assert absence.players_who_voted(two.peer) == [one.peer.me]
     stand_in(world, two)
     assert one.peer.keepers.keeper(0) != 0
     world.wait(1, play=1)
