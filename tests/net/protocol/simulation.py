@@ -99,7 +99,7 @@ class FaultSimulation(World):
             self.backups[machine].append(machine.disk.data)
             if machine is self.restored and not peer.catching_up:
                 self.restored = None
-            # More rashly than `absence.cast_vote` would: safety must not rest on who seems to be here.
+            # More rashly than `absence.cast_vote`: safety must not rest on who seems to be here.
             if absence.lacks_our_vote(peer) and self.rng.random() < vote_rate:
                 machine.act(partial(peer.gossip.post, Vote(peer.record.heads[-1], peer.awaited)))
             if leaving.is_no_longer_needed(peer) and self.rng.random() < 0.3:

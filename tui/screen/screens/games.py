@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.coordinate import Coordinate
 from textual.widgets import DataTable, Footer
+from textual.worker import WorkType
 
 from net.session import GameSummary
 from tui.flows.background import run_in_slices
@@ -94,17 +95,18 @@ class GamesScreen(Page[GameSummary | None]):
         self._show_improvement()
 
     def _show_improvement(self) -> None:
-        """Work out, in the background, how the chosen player's play has changed."""
-
-        async def show_as_it_goes() -> None:
-            self._improvement.show("")
-            progress = self._games.improvement_report()
-            if progress:
-                async for _ in run_in_slices(progress.work()):
-                    self._improvement.show(progress.line())
-
         if self._all_read:
-            self.run_worker(show_as_it_goes, group="progress", exclusive=True)
+            # Given a function and not a coroutine, a worker that never starts leaves no warning.
+            work: WorkType[None] = self._work_out_improvement
+            self.run_worker(work, group="progress", exclusive=True)
+
+    async def _work_out_improvement(self) -> None:
+        """Work out how the chosen player's play has changed, and show the figure as it comes."""
+        self._improvement.show("")
+        report = self._games.improvement_report()
+        if report:
+            async for _ in run_in_slices(report.work()):
+                self._improvement.show(report.line())
 
     def _show_games(self) -> None:
         games = self._games
