@@ -79,7 +79,9 @@ class Proxy:
     def copy(self) -> SavedRecord:
         """Return the seat's record as it now stands."""
         peer = self._peer
-        leaves = [peer.gossip.latest(player, Leave)[1] for player in peer.gossip.claims(Leave)]
+        leaves = [
+            peer.gossip.latest(player, Leave)[1] for player in peer.gossip.claims_by_player(Leave)
+        ]
         promises = list(dict.fromkeys([*self._saved.promises, *leaves]))
         return self._saved._replace(record=peer.record, promises=promises, settled=peer.settled)
 
@@ -91,7 +93,7 @@ class Proxy:
         gossip = self._peer.gossip
         player = self._peer.me
         assert player is not None
-        kinds = [kind for kind in (Check, Vote) if player in gossip.claims(kind)]
+        kinds = [kind for kind in (Check, Vote) if player in gossip.claims_by_player(kind)]
         return [gossip.latest(player, kind)[1] for kind in kinds]
 
     def catch_up(self, copies: Copies, notes: Sequence[Signed]) -> None:

@@ -198,7 +198,9 @@ class Reconciler:
         `loser`, if given, counts as eliminated after the last entry.
         """
         record = peer.record
-        left_at = {player: leave.length for player, leave in peer.gossip.claims(Leave).items()}
+        left_at = {
+            player: leave.length for player, leave in peer.gossip.claims_by_player(Leave).items()
+        }
         if loser:
             left_at[record.terms.keys.index(loser.public_key)] = record.length + 1
         final_places = places(record, left_at)

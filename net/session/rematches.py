@@ -35,12 +35,12 @@ class RematchOffers:
 
     def current(self, peer: Peer) -> dict[int, Rematch]:
         """Return the offers that have not been withdrawn, by the players who made them."""
-        offers = peer.gossip.claims(Rematch)
+        offers = peer.gossip.claims_by_player(Rematch)
         return {player: offers[player] for player in offers if player not in self._withdrawn}
 
     async def poll(self, peer: Peer) -> None:
         """Check once whether the lobby of each other player's offer answers."""
-        for player, offer in peer.gossip.claims(Rematch).items():
+        for player, offer in peer.gossip.claims_by_player(Rematch).items():
             if player == peer.me:
                 continue
             addresses = candidate_addresses_of(peer, player)

@@ -274,7 +274,7 @@ class Runtime(Observable):
             folder.save_candidate_addresses(addresses)
 
     async def _poll_rematch_offers(self) -> None:
-        await self.until(lambda: self.peer and self.peer.gossip.claims(Rematch))
+        await self.until(lambda: self.peer and self.peer.gossip.claims_by_player(Rematch))
         while self.peer:
             await self.rematches.poll(self.peer)
             await asyncio.sleep(rematches.POLL_INTERVAL_SECONDS)

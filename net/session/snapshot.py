@@ -205,7 +205,7 @@ def _count_in_sync(peer: Peer) -> int:
     for player in peer.others & peer.presence.here:
         # A player who is one entry behind still counts, since their `Check` message, which confirms
         # the latest entry, is probably on its way.
-        if player in peer.agreed and peer.agreed[player] >= peer.record.length - 1:
+        if player in peer.agreed_lengths and peer.agreed_lengths[player] >= peer.record.length - 1:
             count += 1
     return count
 
@@ -234,7 +234,7 @@ def _seat_control(peer: Peer, keepers: Keepers, seat: int) -> SeatControl:
         return SeatControl.OUT
     if owner is None:
         return SeatControl.BOT
-    if owner not in keepers.succession or owner in peer.gossip.claims(Leave):
+    if owner not in keepers.succession or owner in peer.gossip.claims_by_player(Leave):
         return SeatControl.LEFT_CONCEDING if owner in keepers.conceding else SeatControl.LEFT_TO_BOT
     if owner in keepers.absent:
         return SeatControl.STAND_IN

@@ -318,7 +318,9 @@ class SimulatedClub:
 def _notes_of(peer):
     gossip = peer.gossip
     kinds = (Leave, Vote, Back, Check)
-    return [gossip.latest(player, kind)[1] for kind in kinds for player in gossip.claims(kind)]
+    return [
+        gossip.latest(player, kind)[1] for kind in kinds for player in gossip.claims_by_player(kind)
+    ]
 
 
 def _as_saved(peer):

@@ -242,7 +242,7 @@ class World:
         host.act(host.node.stage.start)
 
         def has_heard_from_all(machine):
-            return machine.peer and len(machine.peer.agreed) == players - 1
+            return machine.peer and len(machine.peer.agreed_lengths) == players - 1
 
         self.until(lambda: all(map(has_heard_from_all, self.machines)))
         return list(self.machines)

@@ -26,12 +26,12 @@ def _visitor_names(hall: HallModel) -> set[str]:
 
 def _label(entry: HallEntry) -> str:
     details = [detail for detail in (entry.detail, entry.time_left) if detail]
-    return f"{entry.word:<9} {', '.join(details)}".strip()
+    return f"{entry.label:<9} {', '.join(details)}".strip()
 
 
 def _without_details(entries: Sequence[HallEntry]) -> list[object]:
     """Reduce entries to the choices that they offer, without details such as a game's round."""
-    return [(entry.word, entry.subject) for entry in entries]
+    return [(entry.label, entry.identity) for entry in entries]
 
 
 async def choose_in_hall(frontend: Frontend, hall: HallModel, say: Say) -> HallChoice:
@@ -63,7 +63,7 @@ async def choose_in_hall(frontend: Frontend, hall: HallModel, say: Say) -> HallC
             choosing = asyncio.create_task(frontend.choose(question, labels))
             await asyncio.wait([choosing])
             if not choosing.cancelled():
-                return entries[choosing.result()].pick
+                return entries[choosing.result()].choice
     except CancelledByPlayerError:
         return MenuChoice.QUIT
     finally:

@@ -50,7 +50,8 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
     window's title, and the filtering of keys before any screen receives them.
     """
 
-    # Read on import, so that a club's members get the stylesheet that matches the loaded code.
+    # Read on import: a club forks its members' processes from one that loaded the code long ago,
+    # and an upgrade may have replaced the file since.
     CSS = files("tui.screen").joinpath("app.tcss").read_text(encoding="utf-8")
     HORIZONTAL_BREAKPOINTS = WIDTH_BREAKPOINTS
     VERTICAL_BREAKPOINTS = HEIGHT_BREAKPOINTS
@@ -123,7 +124,7 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         return await self.push_screen_wait(screen)
 
     def action_leave(self) -> None:
-        """Cancel the flow, which leaves any table cleanly and then exits the app."""
+        """Quit: cancel the flow, which closes any table and exits. The seat is kept for later."""
         if self._leaving:  # a second cancellation would interrupt the flow's clean-up
             return
         self._leaving = True
@@ -134,7 +135,7 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         self.screen.refresh()
 
     def _handle_exception(self, error: Exception) -> None:
-        """Leave quietly. Textual's crash report prints local variables, which reveal the hands."""
+        """Exit quietly. Textual's crash report prints local variables, such as hidden cards."""
         self.failure = self.failure or error
         self.action_leave()
 

@@ -13,8 +13,8 @@ def bind(
     `label` is its text in the bar of keys, and `help` its text on the help page. If either is
     empty, the key is not listed there. `shown` is how the key itself is written, such as "Enter".
 
-    It is a priority binding, which Textual runs before it reads the next key. So `c` has moved the
-    focus to the chat line before the first letter of the message is handled.
+    It is a priority binding, which Textual runs before it reads the next key. For example, the chat
+    key has moved the focus to the chat line before the first letter of the message is handled.
     """
     return Binding(
         keys, action, label, show=bool(label), key_display=shown, priority=True, tooltip=help
@@ -22,7 +22,7 @@ def bind(
 
 
 def _bind_answer(keys: str, name: str, help: str = "", shown: str | None = None) -> Binding:
-    """Return a binding that passes `name` to the prompt, which has its own labels for keys."""
+    """Return a binding that passes `name` to the prompt. The prompt supplies the key's label."""
     return bind(keys, f"answer({name!r})", help=help, shown=shown)
 
 

@@ -1,4 +1,4 @@
-"""Loads the game into the fork server, the process from which each SSH visitor's is forked.
+"""Loads the game into the fork server, which forks a process for each SSH visitor.
 
 Importing this module does the work.
 
@@ -16,7 +16,7 @@ from contextlib import suppress
 from net.ssh.preload import prepare_fork_server
 
 _PACKAGES = ("anthill", "net", "tui")
-_NOT_FOR_VISITORS = ("tui.__main__", "tui.screen.windows_driver", "net.ssh.", __name__)
+_SKIPPED_PREFIXES = ("tui.__main__", "tui.screen.windows_driver", "net.ssh.", __name__)
 # These are imported only on first use, by us or by another library.
 _LATE_IMPORTS = (
     "concurrent.futures.thread",
@@ -37,7 +37,7 @@ def _load_everything() -> None:
     for package in _PACKAGES:
         folders = importlib.import_module(package).__path__
         for module in pkgutil.walk_packages(folders, f"{package}."):
-            if not module.name.startswith(_NOT_FOR_VISITORS):
+            if not module.name.startswith(_SKIPPED_PREFIXES):
                 _import_if_possible(module.name)
     for name in _LATE_IMPORTS:
         _import_if_possible(name)

@@ -23,7 +23,7 @@ _MAX_LINES_KEPT = 500
 _MAX_BURST_LINES = 6
 _BURST_SECONDS = 2
 # A line counts as this many messages, so that a flood of chat meets a link's rate limit early.
-_CREDIT_PER_LINE = 20
+_MESSAGES_PER_LINE = 20
 _NONCE_BYTES = 8
 
 
@@ -79,10 +79,12 @@ class ChatLog:
         if signed.signature in self._seen_signatures:
             return
         remark: Remark = codec.unpack(signed.body, Remark)
-        # A host or a player passes on everyone's lines, and is charged only for its own.
-        is_relay = link.dialled or stage.has_seat(link.key)
-        if remark.key == link.key or not is_relay:
-            link.spend_credit(_CREDIT_PER_LINE)
+        # A table that we dialled, or a player, passes on everyone's lines. Only the lines that
+        # such a sender wrote itself count against its link's rate limit.
+        passes_lines_on = link.dialled or stage.has_seat(link.key)
+        counts_against_rate_limit = remark.key == link.key or not passes_lines_on
+        if counts_against_rate_limit:
+            link.spend_credit(_MESSAGES_PER_LINE)
         if not signed.is_by(remark.key, _signing_context(stage)):
             raise ProtocolError("a chat line is forged")
         self._append(remark, stage, missed_by=())

@@ -46,9 +46,9 @@ def stuck_voters(peer: Peer) -> dict[int, int]:
     obliges them to refuse that move until they learn what became of the other votes.
     """
     record = peer.record
-    checks = peer.gossip.claims(Check)
+    checks = peer.gossip.claims_by_player(Check)
     stuck = {}
-    for voter, vote in peer.gossip.claims(Vote).items():
+    for voter, vote in peer.gossip.claims_by_player(Vote).items():
         check = checks.get(voter)
         if check is None or check.head != vote.head:
             # The voter's latest `Check` note does not show their record at the entry where they
@@ -81,7 +81,7 @@ def players_who_voted(peer: Peer) -> list[int]:
     awaited = peer.awaited
     return [
         player
-        for player, vote in peer.gossip.claims(Vote).items()
+        for player, vote in peer.gossip.claims_by_player(Vote).items()
         if vote.head == head and vote.absent == awaited
     ]
 

@@ -95,7 +95,7 @@ class DesyncDetector:
         Raises TableError if a player's record turns out to hold other entries than ours.
         """
         points = []
-        for player, check in self._gossip.claims(Check).items():
+        for player, check in self._gossip.claims_by_player(Check).items():
             if not record.has(check.length, check.head):
                 self._check_for_fork(record, player, check, now)
                 continue
@@ -130,7 +130,7 @@ class DesyncDetector:
                 return
 
     def _their_traces(self, record: Record) -> dict[int, Trace]:
-        traces = self._gossip.claims(Trace).items()
+        traces = self._gossip.claims_by_player(Trace).items()
         return {player: trace for player, trace in traces if self._may_stop_game(record, player)}
 
     def _may_stop_game(self, record: Record, player: int) -> bool:

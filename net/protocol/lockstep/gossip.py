@@ -57,7 +57,7 @@ class Gossip:
             note = open_note(signed, self._keys, self._header_digest)
             self._spread(SignedNote(note, signed), source=None)
 
-    def claims(self, kind: type[ClaimT]) -> Mapping[int, ClaimT]:
+    def claims_by_player(self, kind: type[ClaimT]) -> Mapping[int, ClaimT]:
         """Return the latest claim of this kind by each player who has made one."""
         return cast("Mapping[int, ClaimT]", self._claims[kind])
 
@@ -78,7 +78,7 @@ class Gossip:
         """Map players to their `Leave` claims that the record has reached but does not hold."""
         return {
             player: leave
-            for player, leave in self.claims(Leave).items()
+            for player, leave in self.claims_by_player(Leave).items()
             if player in record.keepers.succession and leave.length <= record.length
         }
 
@@ -108,7 +108,7 @@ class Gossip:
 
     def staying(self, record: Record) -> set[int]:
         """Return the players who have not left, and the caretaker if there is one."""
-        gone = self.claims(Leave).keys() - {self.caretaker(record)}
+        gone = self.claims_by_player(Leave).keys() - {self.caretaker(record)}
         return set(record.keepers.succession) - gone
 
     # ---- Our notes

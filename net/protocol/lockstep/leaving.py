@@ -16,26 +16,30 @@ def can_hand_over(peer: Peer) -> bool:
 
 
 def leave(peer: Peer, concede: bool) -> None:
-    """Give up our seats for good: to a bot, or by conceding. Call it inside `Node.input`.
+    """Give up our seats for good: to a bot, or by conceding.
+
+    Call it inside `with node.input(now):`, which lets the peer react to the change afterwards.
 
     Our note is saved whether or not anyone is connected. If we concede when the next entry is ours
     to write, the `Concession` entry is written too. Raises RefusedError while we are catching up
     after a restart, because we cannot yet know which entry was our last.
     """
-    if not peer.seated or peer.me in peer.gossip.claims(Leave):
+    if not peer.seated or peer.me in peer.gossip.claims_by_player(Leave):
         return
     if peer.catching_up:
         raise RefusedError("Wait until you have caught up with the others.")
     record = peer.record
     peer.write_due_entries()
     if concede and peer.may_write and record.living_seats_of(peer.me):
-        signed_note = peer.gossip.sign(Leave(record.length + 1, record.epochs, concede))
+        # The note promises that we write nothing after the `Concession` entry that will hold it.
+        note = Leave(length=record.length + 1, epochs=record.epochs, concede=concede)
+        signed_note = peer.gossip.sign(note)
         # Save the entry before the note. If a crash left only the note, the others would wait for
         # an entry that we, having left, would never write.
         peer.write(Concession(signed_note.signed))
         peer.gossip.publish(signed_note)
     else:
-        peer.gossip.post(Leave(record.length, record.epochs, concede))
+        peer.gossip.post(Leave(length=record.length, epochs=record.epochs, concede=concede))
 
 
 def is_no_longer_needed(peer: Peer) -> bool:
@@ -44,20 +48,27 @@ def is_no_longer_needed(peer: Peer) -> bool:
     That is so for a watcher. For a player who has left, it is so once someone who stays has saved
     the `Leave` note and all of our entries.
     """
-    if peer.me is None:
+    if peer.me is None:  # a watcher
         return True
     if peer.seated:
         return False
-    others = peer.others
-    if not others:
+    if not peer.others:
         return True
-    if peer.me not in peer.record.keepers.succession:  # the record holds our note
-        # If we wrote our own concession, we may hold the only copy of it.
-        wrote_last_entry = peer.record.authors[-1] == peer.me
-        all_lack_it = players_lacking_last_entry(peer) == others
-        return not (wrote_last_entry and all_lack_it)
-    our_leave = peer.gossip.claims(Leave)[peer.me]
-    for player in others:
+    if peer.record.keepers.has_left(peer.me):
+        return not _holds_only_copy_of_last_entry(peer)
+    return _someone_has_saved_our_leave(peer, peer.me)
+
+
+def _holds_only_copy_of_last_entry(peer: Peer) -> bool:
+    """Tell whether we wrote the last entry, such as our concession, and nobody else has it yet."""
+    wrote_last_entry = peer.record.authors[-1] == peer.me
+    return wrote_last_entry and players_lacking_last_entry(peer) == peer.others
+
+
+def _someone_has_saved_our_leave(peer: Peer, me: int) -> bool:
+    """Tell whether a player who stays has saved our `Leave` note, and the entries before it."""
+    our_leave = peer.gossip.claims_by_player(Leave)[me]
+    for player in peer.others:
         has_our_note = peer.record.terms.keys[player] in peer.gossip.leave_saved_by
         if has_our_note and _is_known_to_hold(peer, player, our_leave.length):
             return True
@@ -91,4 +102,4 @@ def owes_a_watcher(peer: Peer) -> bool:
 
 
 def _is_known_to_hold(peer: Peer, player: int, length: int) -> bool:
-    return player in peer.agreed and peer.agreed[player] >= length
+    return player in peer.agreed_lengths and peer.agreed_lengths[player] >= length

@@ -77,7 +77,7 @@ class Peer(Stage):
 
     Whatever is not an entry is a signed *note*, which `gossip` spreads. After each entry, every
     player posts a `Check` note with their hashes. Nobody waits for one, but they show who holds
-    what (`agreed`), and whether any engine has diverged (`desync_detector`).
+    what (`agreed_lengths`), and whether any engine has diverged (`desync_detector`).
 
     Over a game, a peer passes through these states:
 
@@ -115,7 +115,7 @@ class Peer(Stage):
         self.desync_detector = DesyncDetector(self.gossip, self.presence)
         self.me = self.gossip.me  # our player number; None for a watcher
         # For each other player, how many entries they are known to hold, with the same hashes.
-        self.agreed: dict[int, int] = {}
+        self.agreed_lengths: dict[int, int] = {}
         self.rewinds = 0  # how often `record` has been replaced
         # The class docstring describes these three states.
         self.catching_up = False
@@ -192,7 +192,7 @@ class Peer(Stage):
         """The number of entries that no takeover can undo: those that two players hold."""
         if self.settled or not self._is_takeover_possible:
             return self.record.length
-        lengths = list(self.agreed.values())
+        lengths = list(self.agreed_lengths.values())
         if self.seated:
             lengths.append(self.record.length)
         if len(lengths) < 2:
@@ -319,12 +319,12 @@ class Peer(Stage):
         if not self.settled:
             return False
         # Where a takeover is possible, a game settles only once two players hold its end.
-        return self._is_takeover_possible or self.record.length in self.agreed.values()
+        return self._is_takeover_possible or self.record.length in self.agreed_lengths.values()
 
     def note_agreement(self, player: int, length: int) -> None:
         """Remember that a player holds at least `length` of our entries, with the same hashes."""
         if player != self.me:
-            self.agreed[player] = max(self.agreed.get(player, 0), length)
+            self.agreed_lengths[player] = max(self.agreed_lengths.get(player, 0), length)
 
     def _rewind(self, record: Record) -> None:
         """Replace the record with a replay of its start, after a takeover or to repair its state.
@@ -338,7 +338,9 @@ class Peer(Stage):
         self.settled = False
         self.witnessed = False
         self._saved_length = min(self._saved_length, record.length)
-        self.agreed = {player: min(length, record.length) for player, length in self.agreed.items()}
+        self.agreed_lengths = {
+            player: min(length, record.length) for player, length in self.agreed_lengths.items()
+        }
         for link in self.node.open_links():
             if link.next_entry is not None:
                 link.next_entry = min(link.next_entry, record.length)
@@ -377,9 +379,9 @@ class Peer(Stage):
         self.gossip.post(check)
 
     def _compare_hashes(self) -> None:
-        """Update `agreed` from the players' `Check` notes, and investigate any that differ."""
+        """Update `agreed_lengths` from the `Check` notes, and investigate any that differ."""
         record = self.record
-        for player, check in self.gossip.claims(Check).items():
+        for player, check in self.gossip.claims_by_player(Check).items():
             has_same_entries = record.has(check.length, check.head)
             if has_same_entries and check.state_digest == record.state_digests[check.length]:
                 self.note_agreement(player, check.length)
@@ -425,7 +427,9 @@ class Peer(Stage):
                 self.storage.append([Settled()])
             self.settled = True
         if self.settled and not self.witnessed:
-            holders = {player for player, length in self.agreed.items() if length == record.length}
+            holders = {
+                player for player, length in self.agreed_lengths.items() if length == record.length
+            }
             if self.me is not None:
                 holders.add(self.me)
             if is_witnessed(record, holders, self.gossip.staying(record)):
@@ -444,7 +448,7 @@ class Peer(Stage):
         if not present:
             return not self.rivals
         # A peer sends its notes after its entries, so with its `Check` we have them all.
-        return present <= self.gossip.claims(Check).keys()
+        return present <= self.gossip.claims_by_player(Check).keys()
 
     # ---- Links. `Stage` says what each of these is for.
 

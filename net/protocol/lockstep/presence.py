@@ -25,7 +25,7 @@ class Presence:
 
     def __init__(self, node: Node, gossip: Gossip, keys: tuple[bytes, ...]) -> None:
         self.neighbours: set[int] = set()  # the players that we have a link to
-        # The players whom a chain of links reaches, including our own.
+        # The players whom a chain of links reaches, including this process's own player.
         self.here: set[int] = set()
         # Maps each player who cannot be reached to the time at which they went away.
         self.away: dict[int, float] = {}
@@ -51,6 +51,7 @@ class Presence:
             watchers=node.watchers(),
         )
         self._gossip.post(our_note)
+        # This time moves on for as long as a player is away, so it passes soon after they return.
         for player in self.away:
             self._stale_until[player] = node.now + _GRACE_SECONDS
         self.here = self._find_reachable()
@@ -63,7 +64,7 @@ class Presence:
         The note of a player who has just returned may date from before they dropped, and name
         neighbours who have gone since. It is ignored until a fresh one has had time to arrive.
         """
-        notes = dict(self._gossip.claims(Here))
+        notes = dict(self._gossip.claims_by_player(Here))
         for player, stale_until in self._stale_until.items():
             if self._node.now < stale_until:
                 notes.pop(player, None)
@@ -100,7 +101,7 @@ class Presence:
     def watchers(self) -> tuple[str, ...]:
         """The names of all who watch the table, through any player who is here."""
         names: Counter[str] = Counter()
-        for player, note in self._gossip.claims(Here).items():
+        for player, note in self._gossip.claims_by_player(Here).items():
             if note.watchers and player in self.here:
                 # A union and not a sum, since a watcher who is changing links may be in two notes.
                 names |= Counter(note.watchers)
@@ -111,13 +112,13 @@ class Presence:
         addresses = [
             address for address, key in self._keys_by_address.items() if key == self._keys[player]
         ]
-        note = self._gossip.claims(Here).get(player)
+        note = self._gossip.claims_by_player(Here).get(player)
         if note is not None:
             addresses.extend(note.addresses)
         return addresses
 
     def addresses_to_dial(self, players: set[int]) -> list[Address]:
-        """Return the addresses that may lead to those of these players whom we have no link to."""
+        """Return addresses to try, for each of `players` that we have no link to."""
         unlinked = players - self.neighbours - {self._gossip.me}
         if not unlinked:
             return []

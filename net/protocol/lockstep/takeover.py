@@ -54,7 +54,7 @@ def _back_notes(gossip: Gossip, keepers: Keepers) -> list[SignedNote]:
     """Return the `Back` notes of the players who have returned, and whom a bot still plays."""
     return [
         gossip.latest(player, Back)
-        for player, back in gossip.claims(Back).items()
+        for player, back in gossip.claims_by_player(Back).items()
         if keepers.absent.get(player) == back.takeover
     ]
 
@@ -62,7 +62,7 @@ def _back_notes(gossip: Gossip, keepers: Keepers) -> list[SignedNote]:
 def _unanimous_votes(gossip: Gossip, keepers: Keepers, vote: Vote) -> list[SignedNote]:
     """Return the voters' notes if every one of them has cast this vote, and otherwise none."""
     voters = keepers.voters(vote.absent)
-    votes = gossip.claims(Vote)
+    votes = gossip.claims_by_player(Vote)
     if any(votes.get(voter) != vote for voter in voters):
         return []
     return [gossip.latest(voter, Vote) for voter in sorted(voters)]
@@ -76,7 +76,7 @@ def must_refuse(record: Record, gossip: Gossip, signed_entry: SignedEntry) -> bo
     author = signed_entry.entry.author
     if Vote(record.heads[-1], absent=author) not in gossip.my_votes:
         return False
-    if gossip.me in gossip.claims(Leave):
+    if gossip.me in gossip.claims_by_player(Leave):
         return False
     other_voters = set(gossip.keepers(record).succession) - {author, gossip.me}
     if not other_voters:
@@ -91,7 +91,7 @@ def _has_any_left_in_earlier_epoch(voters: set[int], record: Record, gossip: Gos
     earlier_epochs = record.epoch_names[:-1]
     return any(
         player in voters and _epoch_at(leave.epochs, leave.length) in earlier_epochs
-        for player, leave in gossip.claims(Leave).items()
+        for player, leave in gossip.claims_by_player(Leave).items()
     )
 
 
@@ -107,8 +107,8 @@ def _has_any_taken_entry(
     if record.authorise(signed_entry.entry.payload).ousted is not None:
         epoch_after = signed_entry.signed.digest()  # the entry is itself a takeover
     reported_lengths: list[tuple[int, Check | Leave]] = [
-        *gossip.claims(Check).items(),
-        *gossip.claims(Leave).items(),
+        *gossip.claims_by_player(Check).items(),
+        *gossip.claims_by_player(Leave).items(),
     ]
     for player, claim in reported_lengths:
         is_past = player in voters and claim.length >= length_after

@@ -1,10 +1,15 @@
 """Dice chains, which give each turn fresh randomness, so that no saved game reveals future dice.
 
-Each player has *dice chains*: a secret, hashed again and again. The terms hold the end of each
-player's first chain. The `Discard` that ends a Worker phase reveals its writer's next *link*, which
-is the value whose hash is the last value that they showed. The engine mixes that link into the
-seed. Nobody else can work a link out beforehand, and its owner cannot choose it, since only one
-value has the right hash. docs/protocol.md specifies the bytes.
+Each player has *dice chains*. A chain is a secret, hashed again and again. Each value is a *link*,
+and the links are revealed backwards:
+
+    secret -> hash -> ... -> revealed second -> revealed first -> the chain's *end*
+
+The end of each player's first chain is published in the game's agreed settings (`Terms`). Once a
+turn, just before its dice are rolled, the player who moves reveals their next link, in the entry
+for their `Discard` action. Everyone checks that it hashes to the value before, and the engine mixes
+it into the seed. Nobody else can work a link out beforehand, and its owner cannot choose it, since
+only one value has the right hash. docs/protocol.md specifies the bytes.
 """
 
 import hmac
@@ -23,8 +28,8 @@ LINK_BYTES = 32
 class Reveal:
     """One link (hash value) of a dice chain, as an entry of the game's move log carries it.
 
-    The first link of each chain brings the end of the next chain. That is a whole chain before the
-    new one is used, so its owner cannot try out chains until one gives good dice.
+    A chain's first reveal also publishes the end of the next chain, 128 reveals before that chain
+    is used. So its owner cannot try out new chains until one gives good dice.
     """
 
     link: bytes
@@ -51,9 +56,9 @@ class SecretChains:
         """Return the last hash of chain number `chain`. Publishing it commits the player."""
         return self._value(chain, CHAIN_LINKS)
 
-    def reveal(self, revealed: int) -> Reveal:
+    def reveal(self, revealed_count: int) -> Reveal:
         """Return what the player reveals next, having revealed this many links."""
-        chain, place = divmod(revealed, CHAIN_LINKS)
+        chain, place = divmod(revealed_count, CHAIN_LINKS)
         link = self._value(chain, CHAIN_LINKS - 1 - place)
         if place == 0:
             return Reveal(link, self.end(chain + 1))

@@ -39,6 +39,10 @@ class Keepers:
     absent: dict[int, int] = field(default_factory=dict)
     conceding: frozenset[int] = frozenset()  # players whose `Leave` note concedes
 
+    def has_left(self, player: int) -> bool:
+        """Tell whether the record holds this player's `Leave` note."""
+        return player not in self.succession
+
     def keeper(self, seat: int) -> int | None:
         """Return the player who writes for this seat, or None if every player has left."""
         owner = self.owners[seat]

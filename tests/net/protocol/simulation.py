@@ -265,7 +265,7 @@ class FaultSimulation(World):
             self.check_no_fork(machine, peer)
 
     def check_no_concession_waits(self, peer):
-        for player, leave in peer.gossip.claims(Leave).items():
+        for player, leave in peer.gossip.claims_by_player(Leave).items():
             if leave.concede and leave.length <= peer.record.length:
                 assert not peer.record.living_seats_of(player), "a known concession is not entered"
 
@@ -341,7 +341,7 @@ class FaultSimulation(World):
                 assert record.has(index + 1, head), f"entry {index} was lost"
             self.counts["concessions"] = count_concessions(record)
             self.counts["takeovers"] = len(record.takeovers)
-            self.counts["left"] = len(machine.peer.gossip.claims(Leave))
+            self.counts["left"] = len(machine.peer.gossip.claims_by_player(Leave))
         for machine in self.shown_the_end - self.gone:
             machine.boot()
             self.check_end_is_shown_again(machine)

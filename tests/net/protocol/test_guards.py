@@ -77,7 +77,7 @@ def test_an_old_note_does_not_replace_a_newer_one(table):
     world, host, one, _ = table
     notes = [signed_note(one, Here((), (n,)), serial=(9, n)) for n in (2, 1)]
     host.receive(world.link(host, one), frame(Notes(tuple(notes))))
-    assert host.peer.gossip.claims(Here)[one.peer.me].neighbours == (2,)
+    assert host.peer.gossip.claims_by_player(Here)[one.peer.me].neighbours == (2,)
 
 
 def test_nothing_follows_the_end(table):
@@ -125,7 +125,7 @@ def test_a_player_who_is_out_cannot_stop_the_game(table):
     odd = Trace(record.length, record.heads[-1], (PhaseTrace(1, 0, Phase.NEST, ()),))
     host.act(lambda: host.peer.gossip.post(odd))
     world.step()
-    assert one.peer.gossip.claims(Trace)
+    assert one.peer.gossip.claims_by_player(Trace)
     assert not one.peer.desync_detector.desync
     assert not two.peer.desync_detector.desync
 

@@ -51,7 +51,7 @@ async def _peer(folder, homes, side, address, results):
 
     table.runtime.folder.append = timed
     end = peer.record.length + MOVES
-    await table.until(lambda: peer.agreed)
+    await table.until(lambda: peer.agreed_lengths)
     while await table.until(
         lambda: table.status.game.deciding is not None or peer.record.length >= end
     ):

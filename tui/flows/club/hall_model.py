@@ -22,22 +22,22 @@ _SELDOM_NEEDED = (MenuChoice.TUTORIAL, MenuChoice.SETTINGS, MenuChoice.QUIT)
 class HallEntry:
     """One line of the hall that the member can pick."""
 
-    word: str
+    label: str
     detail: str
-    pick: HallChoice
+    choice: HallChoice
     # The time left until the deadline of the member whom the game waits for.
     time_left: str = ""
     # Whether the entry needs the member's attention.
-    is_news: bool = False
+    needs_attention: bool = False
     # Whether the entry is a table at which the member can play.
     can_sit: bool = False
 
     @property
-    def subject(self) -> MenuChoice | str:
+    def identity(self) -> MenuChoice | str:
         """The menu choice or game id, which identifies the entry even as its text changes."""
-        if isinstance(self.pick, MenuChoice):
-            return self.pick
-        return self.pick.game
+        if isinstance(self.choice, MenuChoice):
+            return self.choice
+        return self.choice.game
 
 
 class HallModel(Observable):
@@ -57,9 +57,9 @@ class HallModel(Observable):
         self.last_pick: HallChoice | None = None
 
     @property
-    def start(self) -> int:
+    def initial_row(self) -> int:
         """The index of the entry to select: the first game, else the page just left, else 0."""
-        picks = [entry.pick for entry in self.entries]
+        picks = [entry.choice for entry in self.entries]
         has_games = isinstance(picks[0], MyGame)
         if self.last_pick in _PAGES and not has_games:
             return picks.index(self.last_pick)
@@ -114,7 +114,7 @@ class HallModel(Observable):
 
     def _numbered_tables(self, tables: dict[str, ClubTable]) -> dict[int, HallEntry]:
         """Number the tables, given by game id. A new table takes the lowest free number."""
-        old_numbers = {entry.subject: number for number, entry in self.tables.items()}
+        old_numbers = {entry.identity: number for number, entry in self.tables.items()}
         numbered = {
             old_numbers[game]: table for game, table in tables.items() if game in old_numbers
         }
@@ -132,10 +132,12 @@ class HallModel(Observable):
         if game:
             return HallEntry("Resume", detail, game, can_sit=True)
         if table.has_seat_for(self.member.name):
-            return HallEntry("Join", detail, table, is_news=True, can_sit=True)
+            return HallEntry("Join", detail, table, needs_attention=True, can_sit=True)
         return HallEntry("Watch", detail, table)
 
 
 def _game_entry(game: MyGame) -> HallEntry:
     word, detail, time_left = text.describe_game(game)
-    return HallEntry(word, detail, game, time_left, is_news=game.state is not GameState.WAITING)
+    return HallEntry(
+        word, detail, game, time_left, needs_attention=game.state is not GameState.WAITING
+    )

@@ -18,6 +18,9 @@ from tui.screen.widgets.text import Text
 from tui.text import club as text
 
 _MAX_DETAIL_WIDTH = 30  # the columns left in a menu row after its label, such as "Resume"
+# The columns given to each entry's first word, such as "Your move" or "Resume".
+_MENU_WORD_WIDTH = 10
+_TABLE_WORD_WIDTH = 7
 
 
 class _EntryList(Menu):
@@ -28,16 +31,16 @@ class _EntryList(Menu):
     def show(self, entries: Sequence[HallEntry], labels: Sequence[Content]) -> None:
         if entries == self.entries:
             return
-        picked = None if self.highlighted is None else self.entries[self.highlighted].subject
-        subjects = [entry.subject for entry in entries]
+        picked = None if self.highlighted is None else self.entries[self.highlighted].identity
+        subjects = [entry.identity for entry in entries]
         self.entries = entries
         self.replace_labels(labels, subjects.index(picked) if picked in subjects else 0)
         if not self.has_focus:
             self.highlighted = None
 
     def on_focus(self) -> None:
-        if not self.highlighted:
-            self.highlighted = 0 if self.entries else None
+        if self.highlighted is None and self.entries:
+            self.highlighted = 0
 
     def on_blur(self) -> None:
         """Hide the pointer, so that even without colour it is clear which list has the focus."""
@@ -46,13 +49,13 @@ class _EntryList(Menu):
 
 
 def _label(entry: HallEntry, width: int) -> Content:
-    word_style = "bold $accent" if entry.is_news else "bold"
-    detail_style = "$muted" if isinstance(entry.pick, MenuChoice) else ""
+    word_style = "bold $accent" if entry.needs_attention else "bold"
+    detail_style = "$muted" if isinstance(entry.choice, MenuChoice) else ""
     detail = Content.styled(entry.detail, detail_style)
     if entry.time_left:  # shorten the names if need be, so that the time left always shows
         ending = f", {entry.time_left}"
         detail = detail.truncate(_MAX_DETAIL_WIDTH - len(ending), ellipsis=True) + ending
-    return Content.assemble((f"{entry.word:<{width}}", word_style), detail)
+    return Content.assemble((f"{entry.label:<{width}}", word_style), detail)
 
 
 class HallScreen(Page[HallChoice | None]):
@@ -94,7 +97,7 @@ class HallScreen(Page[HallChoice | None]):
     def on_mount(self) -> None:
         self._model.listeners.append(self._show)
         self._show()
-        self._menu.highlighted = self._model.start
+        self._menu.highlighted = self._model.initial_row
 
     def on_unmount(self) -> None:
         self._model.listeners.remove(self._show)
@@ -103,21 +106,21 @@ class HallScreen(Page[HallChoice | None]):
         if self._has_new_open_table():
             self.post_message(RingBell())
         entries = self._model.entries
-        self._menu.show(entries, [_label(entry, 10) for entry in entries])
+        self._menu.show(entries, [_label(entry, _MENU_WORD_WIDTH) for entry in entries])
         self._show_tables()
         self._show_visitors()
 
     def _has_new_open_table(self) -> bool:
         if not self._menu.entries:  # no table counts as new when the hall is first shown
             return False
-        shown = {entry.subject for entry in self._tables.entries}
+        shown = {entry.identity for entry in self._tables.entries}
         tables = self._model.tables.values()
-        return any(entry.can_sit and entry.subject not in shown for entry in tables)
+        return any(entry.can_sit and entry.identity not in shown for entry in tables)
 
     def _show_tables(self) -> None:
         tables = self._model.tables
         labels = [
-            Content.assemble((f"{number} ", "bold $accent"), _label(entry, 7))
+            Content.assemble((f"{number} ", "bold $accent"), _label(entry, _TABLE_WORD_WIDTH))
             for number, entry in tables.items()
         ]
         self._tables.show(list(tables.values()), labels)
@@ -141,11 +144,11 @@ class HallScreen(Page[HallChoice | None]):
         source = self._menu if event.option_list is self._menu else self._tables
         entries = source.entries
         if event.option_index < len(entries):
-            self.finish(entries[event.option_index].pick)
+            self.finish(entries[event.option_index].choice)
 
     def action_table(self, number: int) -> None:
         entry = self._model.tables.get(number)
         if entry:
-            self.finish(entry.pick)
+            self.finish(entry.choice)
         else:
             self.show_remark(f"There is no table {number}.")

@@ -12,7 +12,15 @@ from tui.screen.screens.page import BACK, Page, heading
 from tui.screen.widgets.text import Text
 from tui.text import club as text
 
-_COLUMN_WIDTHS = {"  Place": 7, "Member": 22, "Rating": 6, "Games": 6, "Wins": 6, "": 11}
+# Each column's heading and width. The first has room for the pointer, and the last for a remark.
+_COLUMNS = [
+    (Cell("  Place"), 7),
+    (Cell("Member"), 22),
+    (Cell("Rating", justify="right"), 6),
+    (Cell("Games", justify="right"), 6),
+    (Cell("Wins", justify="right"), 6),
+    (Cell(""), 11),
+]
 
 
 class LadderScreen(Page[None]):
@@ -54,18 +62,16 @@ class LadderScreen(Page[None]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        for title, width in _COLUMN_WIDTHS.items():
-            holds_numbers = width <= 6
-            label = Cell(title, justify="right" if holds_numbers else "left")
+        for label, width in _COLUMNS:
             self._table.add_column(label, width=width)
-        for number, row in enumerate(self._rows):
-            self._table.add_row(*self._cells(number, row))
+        for index, row in enumerate(self._rows):
+            self._table.add_row(*self._cells(index, row))
         if self._own_row in self._rows:
             self._table.move_cursor(row=self._rows.index(self._own_row))
 
-    def _cells(self, number: int, row: LadderRow) -> list[Cell]:
-        """Return a row's cells. A pointer in the first shows the selection without colour."""
-        pointer = "▸" if number == self._pointer_row else " "
+    def _cells(self, index: int, row: LadderRow) -> list[Cell]:
+        """Return a row's cells. A pointer in the first cell shows the selection without colour."""
+        pointer = "▸" if index == self._pointer_row else " "
         name_style = "bold" if row == self._own_row else ""
         rating = "" if row.rating is None else f"{row.rating:.1f}"
         remark = text.PROVISIONAL if row.games and row.provisional else ""
@@ -79,12 +85,12 @@ class LadderScreen(Page[None]):
         ]
 
     @on(DataTable.RowHighlighted)
-    def _follow_the_cursor(self) -> None:
+    def _move_pointer_and_compare(self) -> None:
         previous_row = self._pointer_row
         self._pointer_row = self._table.cursor_row
-        for number in (previous_row, self._pointer_row):
-            place = self._cells(number, self._rows[number])[0]
-            self._table.update_cell_at(Coordinate(number, 0), place)
+        for index in (previous_row, self._pointer_row):
+            place = self._cells(index, self._rows[index])[0]
+            self._table.update_cell_at(Coordinate(index, 0), place)
         rival = self._rows[self._pointer_row]
         if rival == self._compared:
             summary = f"Move to another member, to see how {rival.name} stands against them."
@@ -99,4 +105,4 @@ class LadderScreen(Page[None]):
         """Make the selected member the one with whom the others are compared."""
         if self._rows:
             self._compared = self._rows[self._pointer_row]
-            self._follow_the_cursor()
+            self._move_pointer_and_compare()

@@ -20,7 +20,7 @@ from tui.text.narration import SquareEffect
 
 @dataclass(frozen=True)
 class Highlights:
-    """What is marked on the board, on top of the position. Each key or member is a square."""
+    """What is marked on the board, on top of the position. Squares are numbered 0 to 63."""
 
     cursor: int | None = None
     # Each square's role in the move that is being chosen at the prompt.

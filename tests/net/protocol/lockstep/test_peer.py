@@ -45,7 +45,7 @@ def test_all_agree_on_every_phase(world):
     machines = world.seat(3, bots=1)
     finish(world, *machines)
     peer = machines[0].peer
-    assert peer.agreed == {1: peer.record.length, 2: peer.record.length}
+    assert peer.agreed_lengths == {1: peer.record.length, 2: peer.record.length}
 
 
 def test_only_the_awaited_player_may_move(world):
