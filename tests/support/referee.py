@@ -38,7 +38,7 @@ DAY = 24 * 3600
 
 
 def signed_header(plan, keys, rng, dice_chains=True):
-    """Make a header as a lobby would. Without `dice_chains`, it is as release 3 made them."""
+    """Make a header as a lobby would. Without `dice_chains`, it is as version 3 made them."""
     shares = [rng.randbytes(32) for _ in keys]
     pairs = list(zip(keys, shares, strict=True))
     commitments = tuple(commitment(key.public, share) for key, share in pairs)
