@@ -37,7 +37,9 @@ class Friends:
         """Start a game of five rounds, and return a table for each name once all are in sync."""
         launchers = [self.launcher(name) for name in names]
         first = first or names[0]
-        return await start_game(*launchers, extras=Options(rounds=5), first=first, **config)
+        # Without grace, an early event may wipe out a colony that the test needs.
+        extras = Options(rounds=5, grace=True)
+        return await start_game(*launchers, extras=extras, first=first, **config)
 
     async def step_out(self, table):
         """Close a table, once its folder has the others' addresses."""

@@ -117,7 +117,7 @@ def test_entries_are_relayed_when_only_the_host_can_be_reached(world, monkeypatc
 
 
 def test_a_stand_in_needs_everyone_else_and_gives_the_seat_back(world):
-    host, one, two = world.seat(3, first="host", options=Options(rounds=8))
+    host, one, two = world.seat(3, first="host", options=Options(rounds=8, grace=True))
     vanish(world, host)
     world.until(lambda: absence.may_vote(one.peer))
     one.vote()

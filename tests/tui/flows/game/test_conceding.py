@@ -92,7 +92,7 @@ async def test_a_colony_concedes_only_once():
 
 
 async def test_a_game_against_bots_that_was_conceded_on_their_turn_is_not_offered_again():
-    table = await launcher().play(TableConfig(first="sam", bots=("easy", "easy")))
+    table = await launcher().play(TableConfig("quick", first="sam", bots=("easy", "easy")))
     play_until(table, lambda state: state.asked != SAM)
     table.concede(SAM)
     await table.close()
@@ -101,7 +101,7 @@ async def test_a_game_against_bots_that_was_conceded_on_their_turn_is_not_offere
 
 
 async def test_taking_back_a_concession_brings_the_colony_back():
-    table = await launcher().play(TableConfig(first="sam", bots=("easy", "easy")))
+    table = await launcher().play(TableConfig("quick", first="sam", bots=("easy", "easy")))
     play_until(table, lambda state: state.asked != SAM)
     table.concede(SAM)
     table.take_back(lambda view, action: True)
