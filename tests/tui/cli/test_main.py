@@ -31,7 +31,8 @@ def test_a_failure_to_replay_exits_1_and_names_the_cause(cli, line, cause):
 
 
 @pytest.mark.parametrize(
-    ("line", "cause"), [("resume", "no unfinished game"), ("play --first nobody", "names nobody")]
+    ("line", "cause"),
+    [("resume", "no unfinished game"), ("play --first no-such-player", "names nobody")],
 )
 def test_a_failure_to_play_exits_1_and_names_the_cause(anthill, line, cause):
     assert_failed(anthill.run(*line.split(), *AUTOPLAY), cause)

@@ -14,10 +14,21 @@ def test_join_explains_that_port_is_not_the_hosts(anthill):
 
 
 def test_a_host_is_told_that_first_names_nobody(anthill):
-    table = ("--first", "nobody", "--players", 2, "--bots", "easy", "--rounds", 1, "--port", 0)
+    table = (
+        "--first",
+        "no-such-player",
+        "--players",
+        2,
+        "--bots",
+        "easy",
+        "--rounds",
+        1,
+        "--port",
+        0,
+    )
     host = anthill.robot("host", *table)
     assert host.exit_code() == 0
-    assert "Nobody here is called nobody" in host.text
+    assert "Nobody here is called no-such-player" in host.text
 
 
 def test_an_unknown_users_home_in_the_environment_is_explained(anthill):
