@@ -99,7 +99,7 @@ async def test_every_change_is_seen_by_all_and_the_password_by_nobody():
 
 
 async def test_a_local_rematch_shows_the_evenings_score():
-    async with screen("play", "--first", "sam") as seen:
+    async with screen("play", "--first", "sam", "--grace") as seen:
         for wins in (1, 2):
             await seen.until(lambda: seen.table and seen.game.deciding is not None)
             seen.table.play(Concede())
