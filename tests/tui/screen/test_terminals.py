@@ -326,6 +326,9 @@ def test_however_it_was_stopped_it_comes_back_whole(game, stop):
     os.write(game._slave, b"\x18\x1b[2J\x1b[HStopped")
     assert "R10" not in game.see("Stopped").string
     game.process.send_signal(signal.SIGCONT)
+    # A frame that was waiting to be written may show first. Keys are dropped until the game has
+    # taken the terminal back, since they were meant for the shell.
+    game.until(lambda _: termios.tcgetattr(game._slave) != game._usual)
     game.see("(?s)R10.*Your turn")
     game.type("t")
     game.see("Offer to trade")
