@@ -78,6 +78,11 @@ HOUSE_RULES: dict[str, str] = {
 }
 
 
+def presets_for(players: int) -> list[str]:
+    """Return the presets that this many players can use."""
+    return list(PRESETS)
+
+
 def check_players(players: int) -> None:
     """Raise ValueError unless a game can have this many players."""
     if not 2 <= players <= 4:

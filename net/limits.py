@@ -57,6 +57,18 @@ MAX_CLUB_UNFINISHED = 50  # one member's unfinished games
 MAX_CLUB_SIGN_UPS_PER_HOUR = 100  # new members from one address
 MAX_CLUB_GUESSES_PER_HOUR = 60  # wrong codes and passwords from one address
 MIN_CLUB_FREE_BYTES = 50 * 1024 * 1024  # the free disk space needed to start a game
-CLUB_DEADLINE_DAYS = 7  # a member's time for each move, after which a rival may claim the game
-# How long a member must be away before the others may vote for a bot to play in their place.
+MAX_CLUB_CHALLENGES = 50  # the open challenges that one member has sent or received
+MAX_CLUB_CHALLENGES_PER_HOUR = 60  # the challenges that one member sends
+MAX_CLUB_CHAT_LINES = 50  # the lines kept in the hall, and those kept for one absent member's game
+MAX_CLUB_CHAT_LINES_PER_MINUTE = 20  # the lines that one member says in the hall
+MAX_CLUB_LISTED_GAMES = 30  # the games in progress that the hall lists
+MAX_CLUB_LISTED_RESULTS = 10  # the results that the hall lists
+MAX_CLUB_HOOKS_RUNNING = 8  # the copies of the `--notify` command that run at once
+MAX_CLUB_HOOKS_WAITING = 1000  # the notifications that are queued; any more are dropped
+CLUB_HOOK_SECONDS = 30  # how long the `--notify` command may run
+CLUB_CHALLENGE_DAYS = 7  # how long a challenge waits for its answers
+# A member's time for each move in a game that began at a table. Then a rival may claim the game.
+CLUB_DEADLINE_DAYS = 7
+# How long a member must be away from such a game before the club answers attacks and offers for
+# them, and the others may vote for a bot to play in their place.
 CLUB_STAND_IN_SECONDS = 120

@@ -1,7 +1,7 @@
-"""Cleaning up players' names and other text, so that it is safe to print on a terminal."""
+"""Cleans up players' names and other text so that it is safe to print, and joins lists of them."""
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from net.limits import MAX_NAME_LENGTH
 
@@ -54,3 +54,13 @@ def unique_name(name: str, taken: Collection[str]) -> str:
         number += 1
         candidate = f"{stem} {number}"
     return candidate
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    """Join items as in a sentence: "a, b and c". With no items, return "nothing"."""
+    phrases = list(items)
+    if not phrases:
+        return "nothing"
+    if len(phrases) == 1:
+        return phrases[0]
+    return f"{', '.join(phrases[:-1])} {conjunction} {phrases[-1]}"

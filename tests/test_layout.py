@@ -117,9 +117,9 @@ def test_nothing_imports_in_a_circle():
 
 def test_front_ends_keep_to_the_door():
     for module in inside("tui"):
-        assert not {
-            name for name in OURS[module] if name.startswith(("net.session.", "net.club."))
-        }, module
+        imported = OURS[module] - {"net.club.service"}
+        inner = {name for name in imported if name.startswith(("net.session.", "net.club."))}
+        assert not inner, module
 
 
 def test_the_game_imports_only_the_standard_library_without_io():

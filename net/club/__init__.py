@@ -9,7 +9,8 @@ What the club stores
     database.py       the SQLite file, and its snapshot
     members.py        who belongs, and how they prove it
     games.py          seats, whom each game waits for, and results
-    ladder.py         ratings; rating_rules.py says which games count, and for how much
+    challenges.py     invitations to slow games, whose players need never be connected together
+    ladder.py         ratings, and each month's table; rating_rules.py says which games count
     clock.py          the time by which deadlines run
     opening.py        creates or recovers the database; format1.py upgrades an older club
 
@@ -18,6 +19,9 @@ The club's process
     registration.py   describes a newly begun game for the database
     reconciler.py     makes a game's records, the database and its open tables agree
     attendance.py     who is connected, and at which tables; game_lists.py fills their halls
+    matchmaker.py     the rules for challenges; first_records.py begins an accepted one's game
+    chat.py           the hall's chat, and the lines that wait for an absent player
+    waiting.py        what waits for a member; announcer.py tells them, or runs notify_hook.py
     copies.py         reads and compares the players' copies of a record
     proxy.py          acts for an absent member
     server.py         the referee's socket; messages.py and position.py are what crosses it
@@ -25,31 +29,49 @@ The club's process
 A member's process
     client.py         its connection to the referee
     launcher.py       opens its tables, under policy.py; reporter.py reports on each
+
+Every launch of the game imports this package, so it exports only what a member's process needs.
+`service.py` exports the rest.
 """
 
-from net.club.client import RefereeClient, announce_members_changed
+from net.club.challenges import DAYS_PER_MOVE, MAX_RIVALS, USUAL_DAYS_PER_MOVE, usual_preset
+from net.club.client import RefereeClient
 from net.club.clock import describe_duration
-from net.club.ladder import Ladder, LadderRow
+from net.club.ladder import Ladder, LadderRow, MonthRow
 from net.club.launcher import ClubLauncher
 from net.club.members import Club, Member
-from net.club.messages import ClubTable, GameState, MyGame, Visitor
-from net.club.opening import existing_club, running_club
-from net.club.server import RefereeServer
+from net.club.messages import (
+    ClubTable,
+    GameState,
+    HallLine,
+    ListedGame,
+    MyChallenge,
+    MyGame,
+    News,
+    Visitor,
+)
+from net.club.month import Month
 
 __all__ = [
+    "DAYS_PER_MOVE",
+    "MAX_RIVALS",
+    "USUAL_DAYS_PER_MOVE",
     "Club",
     "ClubLauncher",
     "ClubTable",
     "GameState",
+    "HallLine",
     "Ladder",
     "LadderRow",
+    "ListedGame",
     "Member",
+    "Month",
+    "MonthRow",
+    "MyChallenge",
     "MyGame",
+    "News",
     "RefereeClient",
-    "RefereeServer",
     "Visitor",
-    "announce_members_changed",
     "describe_duration",
-    "existing_club",
-    "running_club",
+    "usual_preset",
 ]

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
+from net import limits
 from net.club import messages
+from net.club.clock import ClubClock
 from net.club.games import ClubGame, ClubSeat
 
 Tell = Callable[[int, messages.Update], None]  # sends a message to the member with that number
@@ -15,8 +17,12 @@ class Attendance:
     only while they are not.
     """
 
-    def __init__(self, tell: Tell) -> None:
+    def __init__(self, clock: ClubClock, tell: Tell) -> None:
         self.tell = tell
+        self._clock = clock
+        self._opened_at = clock.now()
+        # Maps a member and a game's id to when they closed that table, if that was a moment ago.
+        self._left_at: dict[tuple[int, str], float] = {}
         # Maps each connected member's number to the ids of the games that they have open.
         self._open_games: dict[int, set[str]] = {}
 
@@ -30,7 +36,13 @@ class Attendance:
 
     def disconnect(self, member: int) -> set[str]:
         """Forget a member, and return the ids of the games that they had open."""
-        return self._open_games.pop(member, set())
+        game_ids = self._open_games.pop(member, set())
+        for game_id in game_ids:
+            self._note_leaving(member, game_id)
+        return game_ids
+
+    def is_connected(self, member: int) -> bool:
+        return member in self._open_games
 
     def sit_down(self, member: int, game_id: str) -> None:
         """Note that a member has opened a game."""
@@ -39,6 +51,25 @@ class Attendance:
     def stand_up(self, member: int, game_id: str) -> None:
         """Note that a member has closed a game."""
         self._open_games[member].discard(game_id)
+        self._note_leaving(member, game_id)
+
+    def _note_leaving(self, member: int, game_id: str) -> None:
+        self._left_at = {key: time for key, time in self._left_at.items() if self._is_recent(time)}
+        self._left_at[member, game_id] = self._clock.now()
+
+    def _is_recent(self, time: float) -> bool:
+        return self._clock.now() - time < limits.CLUB_STAND_IN_SECONDS
+
+    def has_gone(self, game: ClubGame, seat: ClubSeat) -> bool:
+        """Tell whether a member is away from a game, and is not expected back at any moment.
+
+        In a game that began at a table, someone who has just left may only have lost their
+        connection. So may everyone, just after the club has opened.
+        """
+        if seat.member is None or self.is_at_table(game, seat):
+            return False
+        left_at = self._left_at.get((seat.member, game.id), self._opened_at)
+        return game.slow or not self._is_recent(left_at)
 
     def is_attended(self, game_id: str) -> bool:
         """Tell whether anyone has this game, or its lobby, open."""

@@ -12,7 +12,18 @@ from typing import Self
 
 from net.club import messages
 from net.club.members import Club, Member
-from net.club.messages import ClubTable, MyGame, Reply, Request, Update, Visitor
+from net.club.messages import (
+    ClubTable,
+    HallLine,
+    ListedGame,
+    MyChallenge,
+    MyGame,
+    Reply,
+    Request,
+    TableUpdate,
+    Update,
+    Visitor,
+)
 from net.errors import RefusedError, TableError
 from net.observable import Observable
 
@@ -37,7 +48,11 @@ class RefereeClient(Observable):
         self._replies: deque[asyncio.Future[Reply] | None] = deque()
         self.visitors: tuple[Visitor, ...] = ()
         self.games: tuple[MyGame, ...] = ()
-        self.table_listeners: list[Callable[[messages.CatchUp | messages.Stopped], None]] = []
+        self.challenges: tuple[MyChallenge, ...] = ()
+        self.club_games: tuple[ListedGame, ...] = ()
+        self.chat: tuple[HallLine, ...] = ()
+        self.table_listeners: list[Callable[[TableUpdate], None]] = []
+        self.news_listeners: list[Callable[[messages.News], None]] = []
 
     async def __aenter__(self) -> Self:
         try:
@@ -62,9 +77,9 @@ class RefereeClient(Observable):
         """Return the entry of `games` that has this id, or None."""
         return next((game for game in self.games if game.game == game_id), None)
 
-    def show(self, doing: str, table: ClubTable | None = None) -> None:
+    def show(self, doing: str, table: ClubTable | None = None, game: str = "") -> None:
         """Tell the other members what this member is doing, if that has changed."""
-        visitor = Visitor(self._member.number, self._member.name, doing, table)
+        visitor = Visitor(self._member.number, self._member.name, doing, table, game)
         if visitor != self._shown:
             self._shown = visitor
             self.send(messages.Show(visitor))
@@ -115,10 +130,20 @@ class RefereeClient(Observable):
             case messages.Visitors(visitors):
                 self.visitors = visitors
                 self.notify()
-            case messages.MyGames(games):
+            case messages.MyGames(games, challenges):
                 self.games = games
+                self.challenges = challenges
                 self.notify()
-            case messages.CatchUp() | messages.Stopped():
+            case messages.ClubGames(club_games):
+                self.club_games = club_games
+                self.notify()
+            case messages.HallChat(lines):
+                self.chat = lines
+                self.notify()
+            case messages.News():
+                for news_listener in list(self.news_listeners):
+                    news_listener(update)
+            case messages.CatchUp() | messages.KeptChat() | messages.Stopped():
                 for listener in list(self.table_listeners):
                     listener(update)
 

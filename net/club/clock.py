@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 from net.club.database import Database
 
+SECONDS_PER_DAY = 24 * 3600
+
 
 class ClubClock:
     """Counts seconds on from where the last run stopped. The machine's date plays no part."""
@@ -27,8 +29,8 @@ class ClubClock:
 
 def describe_duration(seconds: float) -> str:
     """Round a time up to whole days, or to hours or minutes when it is short: "7 days"."""
-    if seconds > 24 * 3600:
-        return f"{math.ceil(seconds / (24 * 3600))} days"
+    if seconds > SECONDS_PER_DAY:
+        return f"{math.ceil(seconds / SECONDS_PER_DAY)} days"
     if seconds > 3600:
         return f"{math.ceil(seconds / 3600)} hours"
     if seconds > 60:

@@ -24,7 +24,9 @@ CREATE TABLE members (
     number INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
     name_key TEXT UNIQUE,  -- NULL once the member is removed, which frees the name
-    code TEXT NOT NULL
+    code TEXT NOT NULL,
+    standing_orders INTEGER NOT NULL DEFAULT 1,  -- the club answers attacks and offers for them
+    last_seen REAL  -- in seconds since 1970
 );
 CREATE TABLE ssh_keys (
     member INTEGER NOT NULL REFERENCES members,
@@ -35,8 +37,13 @@ CREATE TABLE games (
     id TEXT PRIMARY KEY,
     digest BLOB NOT NULL,  -- the hash of the header of the game's record
     rated INTEGER NOT NULL,
+    preset TEXT NOT NULL,
+    locked INTEGER NOT NULL,  -- its table has a password
+    slow INTEGER NOT NULL,  -- it began from a challenge
     seconds_per_move REAL NOT NULL,
+    round INTEGER NOT NULL DEFAULT 1,
     awaited_seat INTEGER,
+    awaits_answer INTEGER NOT NULL DEFAULT 0,  -- that seat has to answer an attack or an offer
     wait_id TEXT NOT NULL DEFAULT '',
     waiting_since REAL NOT NULL DEFAULT 0  -- a time by the club's clock
 );
@@ -66,6 +73,36 @@ CREATE TABLE ratings (
     sigma REAL NOT NULL,
     games INTEGER NOT NULL,
     wins INTEGER NOT NULL
+);
+CREATE TABLE challenges (
+    game TEXT PRIMARY KEY,  -- the id that its game will have
+    preset TEXT NOT NULL,
+    extras TEXT NOT NULL,  -- a JSON object: the rules that a rematch adds to the preset
+    bots TEXT NOT NULL,  -- a JSON list: the levels of a rematch's bots
+    days_per_move INTEGER NOT NULL,
+    rematch_of TEXT NOT NULL,  -- a game's id, or empty
+    expires_at REAL NOT NULL  -- a time by the club's clock
+);
+CREATE TABLE challenge_seats (
+    game TEXT NOT NULL REFERENCES challenges ON DELETE CASCADE,
+    number INTEGER NOT NULL,  -- 0 is the challenger
+    member INTEGER NOT NULL REFERENCES members,
+    accepted INTEGER NOT NULL,
+    PRIMARY KEY (game, number)
+);
+CREATE TABLE chat (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    game TEXT NOT NULL,  -- empty for the hall
+    speaker INTEGER REFERENCES members,  -- NULL for the club itself
+    reader INTEGER REFERENCES members,  -- NULL if it is for everyone
+    text TEXT NOT NULL,
+    said_at REAL NOT NULL  -- in seconds since 1970
+);
+CREATE INDEX chat_by_reader ON chat (reader, game);
+CREATE TABLE announced (  -- what each member has been told is waiting for them
+    member INTEGER NOT NULL REFERENCES members,
+    subject TEXT NOT NULL,
+    PRIMARY KEY (member, subject)
 );
 CREATE TABLE clock (seconds_open REAL NOT NULL);
 INSERT INTO clock VALUES (0);

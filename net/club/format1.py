@@ -82,9 +82,8 @@ def _import_members(club: Club) -> None:
     for match in _matching(folder, _MEMBER_FILE):
         number = int(match[1])
         name, code, keys = _read_member(folder / match[0], key=match[2])
-        club.database.execute(
-            "INSERT OR IGNORE INTO members VALUES (?, ?, ?, ?)", number, name, match[2], code
-        )
+        insert = "INSERT OR IGNORE INTO members (number, name, name_key, code) VALUES (?, ?, ?, ?)"
+        club.database.execute(insert, number, name, match[2], code)
         club.reserve_number(number)
         for fingerprint in keys:
             statement = "INSERT OR IGNORE INTO ssh_keys VALUES (?, ?)"
@@ -117,7 +116,14 @@ def _import_results(club: Club) -> None:
         if games.get(game_id):  # two games drew the same id
             game_id = f"{game_id}-{number}"
         seats = tuple(_old_seat(club, record, seat, old.owners) for seat in range(len(old.owners)))
-        game = ClubGame(id=game_id, digest=record.digest, rated=True, seats=seats)
+        game = ClubGame(
+            id=game_id,
+            digest=record.digest,
+            rated=True,
+            preset=record.plan.preset,
+            locked=bool(record.plan.lock),
+            seats=seats,
+        )
         games.add(game)
         with wrap_os_errors("read", old.path):
             ended_at = old.path.stat().st_mtime

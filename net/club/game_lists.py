@@ -1,54 +1,52 @@
-"""Builds the list of games, with the time left in each, for a member's hall (main screen)."""
+"""Builds the lists that fill the members' halls: their games and challenges, and the club's."""
 
 import math
 
 from net import limits
+from net.club import messages
 from net.club.attendance import Attendance
+from net.club.challenges import Challenge, Challenges
+from net.club.chat import Chat
 from net.club.clock import ClubClock
 from net.club.games import ClubGame, Games
 from net.club.members import Club
-from net.club.messages import GameState, MyGame, MyGames
-
-
-def seconds_left(club: Club, clock: ClubClock, game: ClubGame) -> float:
-    """Return the time until the awaited member's deadline. A removed member has none left."""
-    awaited = game.awaited
-    if awaited is None or awaited.member is None or not club.is_member(awaited.member):
-        return 0
-    return max(0, game.waiting_since + game.seconds_per_move - clock.now())
+from net.club.messages import GameState, ListedGame, MyChallenge, MyGame
+from net.club.waiting import seconds_left, seconds_to_answer
 
 
 class GameLists:
-    """Sends each connected member their list of games, whenever it has changed."""
+    """Sends each connected member their lists, whenever they have changed."""
 
-    def __init__(self, club: Club, clock: ClubClock, attendance: Attendance) -> None:
+    def __init__(self, club: Club, clock: ClubClock, attendance: Attendance, chat: Chat) -> None:
         self._club = club
         self._clock = clock
         self._attendance = attendance
+        self._chat = chat
         self._games = Games(club)
-        self._last_sent: dict[int, MyGames] = {}  # the list last sent to each member
+        self._challenges = Challenges(club.database)
+        # What was last sent to each member.
+        self._own_lists: dict[int, messages.MyGames] = {}
+        self._club_lists: dict[int, messages.ClubGames] = {}
 
     def forget(self, member: int) -> None:
         """Drop what was sent to a member who has disconnected."""
-        self._last_sent.pop(member, None)
+        self._own_lists.pop(member, None)
+        self._club_lists.pop(member, None)
 
-    def send_to_everyone(self) -> None:
-        for member in self._attendance.members:
-            self.send_to(member)
+    # ---- A member's own games and challenges
 
-    def send_to_players(self, game: ClubGame) -> None:
-        for member in self._attendance.members:
-            if game.seat_of(member):
-                self.send_to(member)
-
-    def send_to(self, member: int) -> None:
+    def send_own_lists(self, member: int) -> None:
         described = [self._describe(game, member) for game in self._games.open_for(member)]
-        listed = [game for game in described if game is not None]
+        games = [game for game in described if game is not None]
         # `GameState` is declared with the most urgent state first.
-        listed.sort(key=lambda game: game.state.value)
-        message = MyGames(tuple(listed[: limits.MAX_LIST_ITEMS]))
-        if message != self._last_sent.get(member):
-            self._last_sent[member] = message
+        games.sort(key=lambda game: (game.state.value, game.minutes_left))
+        challenges = [
+            self._describe_challenge(challenge, member)
+            for challenge in self._challenges.involving(member)
+        ]
+        message = messages.MyGames(tuple(games[: limits.MAX_LIST_ITEMS]), tuple(challenges))
+        if message != self._own_lists.get(member):
+            self._own_lists[member] = message
             self._attendance.tell(member, message)
 
     def _describe(self, game: ClubGame, member: int) -> MyGame | None:
@@ -67,12 +65,51 @@ class GameLists:
             state = GameState.WAITING
         else:
             return None
-        rivals = [other.name for other in game.seats if other.public_key and other != seat]
         return MyGame(
             game=game.id,
             folder=str(self._games.folder_of(game, seat).path),
-            rivals=tuple(rivals),
+            rivals=game.rivals_of(member),
             state=state,
             awaited=awaited.name if awaited else "",
             minutes_left=math.ceil(seconds / 60),
+            unread_lines=self._chat.count_kept(game.id, member),
         )
+
+    def _describe_challenge(self, challenge: Challenge, member: int) -> MyChallenge:
+        terms = challenge.terms
+        return MyChallenge(
+            game=challenge.game,
+            challenger=challenge.challenger.name,
+            rivals=challenge.rivals_of(member),
+            unanswered=tuple(party.name for party in challenge.unanswered),
+            needs_my_answer=challenge.waits_for(member),
+            preset=terms.preset,
+            days_per_move=terms.days_per_move,
+            rematch_of=terms.rematch_of,
+            minutes_left=math.ceil(seconds_to_answer(self._clock, challenge) / 60),
+        )
+
+    # ---- Everyone's games
+
+    def send_club_list(self) -> None:
+        """Send the club's games in progress, and its latest results, to everyone who lacks them."""
+        if not self._attendance.members:
+            return
+        games = self._games.newest_unfinished(limits.MAX_CLUB_LISTED_GAMES)
+        games += self._games.newest_finished(limits.MAX_CLUB_LISTED_RESULTS)
+        message = messages.ClubGames(tuple(_listed(game) for game in games))
+        for member in self._attendance.members:
+            if message != self._club_lists.get(member):
+                self._club_lists[member] = message
+                self._attendance.tell(member, message)
+
+
+def _listed(game: ClubGame) -> ListedGame:
+    return ListedGame(
+        game=game.id,
+        names=tuple(seat.name for seat in game.seats),
+        preset=game.preset,
+        round=game.round,
+        locked=game.locked,
+        places=game.result.places if game.result else None,
+    )

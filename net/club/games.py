@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from net import limits
+from net.club.clock import SECONDS_PER_DAY
 from net.club.members import Club
 from net.storage.seat import SeatFolder
 
-SECONDS_PER_MOVE = limits.CLUB_DEADLINE_DAYS * 24 * 3600
+SECONDS_PER_MOVE = limits.CLUB_DEADLINE_DAYS * SECONDS_PER_DAY
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,14 @@ class ClubGame:
     id: str
     digest: bytes  # the hash of the record's header, which identifies the game's files
     rated: bool
+    preset: str
+    locked: bool  # its table has a password
     seats: tuple[ClubSeat, ...]
+    slow: bool = False  # it began from a challenge, so its members need never meet
     seconds_per_move: float = SECONDS_PER_MOVE
+    round: int = 1
     awaited_seat: int | None = None  # the seat of the member who must move next
+    awaits_answer: bool = False  # that member has only to answer an attack or a trade offer
     wait_id: str = ""  # changes whenever a new deadline starts; see `Position.wait_id`
     waiting_since: float = 0  # when the present wait began, by the club's clock
     result: GameResult | None = None
@@ -66,6 +72,10 @@ class ClubGame:
 
     def seat_of(self, member: int) -> ClubSeat | None:
         return next((seat for seat in self.seats if seat.member == member), None)
+
+    def rivals_of(self, member: int) -> tuple[str, ...]:
+        """Return the names of the other people in the game."""
+        return tuple(seat.name for seat in self.seats if seat.public_key and seat.member != member)
 
 
 class Games:
@@ -105,6 +115,23 @@ class Games:
         """List the finished games, in the order in which they ended."""
         return self._select("results.number IS NOT NULL")
 
+    def newest_unfinished(self, count: int) -> list[ClubGame]:
+        """List the games in progress that began last, the newest first."""
+        newest = (
+            "SELECT id FROM games WHERE id NOT IN (SELECT game FROM results)"
+            " ORDER BY rowid DESC LIMIT ?"
+        )
+        return self._select(f"id IN ({newest})", count)[::-1]
+
+    def newest_finished(self, count: int) -> list[ClubGame]:
+        """List the games that ended last, the latest first."""
+        newest = "SELECT game FROM results ORDER BY number DESC LIMIT ?"
+        return self._select(f"id IN ({newest})", count)[::-1]
+
+    def ended_between(self, start: float, stop: float) -> list[ClubGame]:
+        """List the games that ended from `start` until `stop`, in seconds since 1970."""
+        return self._select("ended_at >= ? AND ended_at < ?", start, stop)
+
     def open_for(self, member: int) -> list[ClubGame]:
         """List a member's games whose end they have not seen."""
         return self._select(
@@ -136,9 +163,14 @@ class Games:
             id=row["id"],
             digest=row["digest"],
             rated=bool(row["rated"]),
+            preset=row["preset"],
+            locked=bool(row["locked"]),
             seats=tuple(_seat_from(seat) for seat in seats),
+            slow=bool(row["slow"]),
             seconds_per_move=row["seconds_per_move"],
+            round=row["round"],
             awaited_seat=row["awaited_seat"],
+            awaits_answer=bool(row["awaits_answer"]),
             wait_id=row["wait_id"],
             waiting_since=row["waiting_since"],
             result=result,
@@ -149,10 +181,14 @@ class Games:
     def add(self, game: ClubGame) -> None:
         with self._database.transaction(snapshot=True):
             self._database.execute(
-                "INSERT INTO games (id, digest, rated, seconds_per_move) VALUES (?, ?, ?, ?)",
+                "INSERT INTO games (id, digest, rated, preset, locked, slow, seconds_per_move)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?)",
                 game.id,
                 game.digest,
                 game.rated,
+                game.preset,
+                game.locked,
+                game.slow,
                 game.seconds_per_move,
             )
             for seat in game.seats:
@@ -186,6 +222,11 @@ class Games:
             now,
             game_id,
         )
+
+    def set_stage(self, game_id: str, round_: int, awaits_answer: bool) -> None:
+        """Store a game's round, and whether it waits for the answer to an attack or an offer."""
+        statement = "UPDATE games SET round = ?, awaits_answer = ? WHERE id = ?"
+        self._database.execute(statement, round_, awaits_answer, game_id)
 
     def set_playing(self, game_id: str, seat: int, playing: bool) -> None:
         statement = "UPDATE seats SET playing = ? WHERE game = ? AND number = ?"

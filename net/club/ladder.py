@@ -1,9 +1,11 @@
 """The ladder: members' ratings, which follow from the results in the order that they came."""
 
+from collections import Counter
 from dataclasses import astuple, dataclass, replace
 
 from net.club.games import ClubGame, GameResult, Games
 from net.club.members import Club
+from net.club.month import Month
 
 PROVISIONAL_GAMES = 5  # a rating is provisional until a member has played this many
 
@@ -33,6 +35,16 @@ class LadderRow:
     def provisional(self) -> bool:
         """Whether the member has played too few games for their rating to be reliable."""
         return self.games < PROVISIONAL_GAMES
+
+
+@dataclass(frozen=True)
+class MonthRow:
+    """One member's rated games in one month. `place` is None if they have had none."""
+
+    member: LadderRow
+    games: int
+    wins: int
+    place: int | None
 
 
 class Ladder:
@@ -68,10 +80,8 @@ class Ladder:
         before = [self._rating_of(member) for member in places]
         teams = [[model.rating(rating.mu, rating.sigma)] for rating in before]
         after = model.rate(teams, ranks=[float(place) for place in places.values()])
-        assert game.result is not None
-        is_draw = game.result.places.count(0) > 1
         for member, old, (new,) in zip(places, before, after, strict=True):
-            won = places[member] == 0 and not is_draw
+            won = member == _winner(game)
             rating = _Rating(new.mu, new.sigma, old.games + 1, old.wins + won)
             self._database.execute(
                 "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?)", member, *astuple(rating)
@@ -100,6 +110,27 @@ class Ladder:
             standings.append(replace(row, place=place) if row.games else row)
         return standings
 
+    def month_table(self, month: Month) -> list[MonthRow]:
+        """List the members by their wins in a month. Equal wins in fewer games rank higher."""
+        games: Counter[int] = Counter()
+        wins: Counter[int | None] = Counter()
+        for game in self._games.ended_between(month.start, month.plus(1).start):
+            places = _members_places(game)
+            if len(places) >= 2:
+                games.update(places.keys())
+                wins[_winner(game)] += 1
+
+        def rank(row: LadderRow) -> tuple[bool, int, int]:
+            return (games[row.number] == 0, -wins[row.number], games[row.number])
+
+        rows = sorted(self.standings(), key=lambda row: (rank(row), row.name.casefold()))
+        first_with_rank: dict[tuple[bool, int, int], int] = {}
+        table = []
+        for position, row in enumerate(rows, 1):
+            place = first_with_rank.setdefault(rank(row), position) if games[row.number] else None
+            table.append(MonthRow(row, games[row.number], wins[row.number], place))
+        return table
+
     def head_to_head(self, member: int, rival: int) -> tuple[int, int]:
         """Count the rated games in which a member finished ahead of a rival, and behind."""
         ahead = 0
@@ -115,6 +146,15 @@ class Ladder:
 def _rank(row: LadderRow) -> tuple[bool, bool, float]:
     """Return a sort key that is equal for members who share a place."""
     return (row.rating is None, row.provisional, -(row.rating or 0))
+
+
+def _winner(game: ClubGame) -> int | None:
+    """Return the member who has won a finished game; None if it was drawn, or a bot won."""
+    assert game.result is not None
+    places = game.result.places
+    if places.count(0) != 1:
+        return None
+    return game.seats[places.index(0)].member
 
 
 def _members_places(game: ClubGame) -> dict[int, int]:

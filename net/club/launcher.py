@@ -6,6 +6,7 @@ before it opens a game, and `StandUp` is sent when the game is closed.
 """
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -13,16 +14,17 @@ from typing import Self
 from net import limits
 from net.club import messages
 from net.club.client import RefereeClient
+from net.club.copies import furthest, read_copies
 from net.club.games import Games
 from net.club.members import Club, Member
-from net.club.messages import MyGame
+from net.club.messages import GameState, MyGame
 from net.club.policy import ClubPolicy
 from net.club.reporter import TableReporter
-from net.errors import StorageError, TableError
+from net.errors import RefusedError, StorageError, TableError
 from net.lan.unix_sockets import CLUB
 from net.protocol.links.messages import Purpose
 from net.protocol.wire.address import Address
-from net.session import AutoplayConfig, Home, LanConfig, Launcher, Table
+from net.session import AutoplayConfig, History, Home, LanConfig, Launcher, Replay, Table
 from net.session.runtime import Runtime
 from net.storage.seat import SeatFolder
 
@@ -84,7 +86,7 @@ class ClubLauncher(Launcher):
     async def resume(self, folder: SeatFolder, address: Address | None = None) -> Table:
         """Resume a game, after the referee has brought the member's copy of it up to date."""
         # The referee's updates arrive before the table exists, so collect them to apply later.
-        updates: list[messages.CatchUp | messages.Stopped] = []
+        updates: list[messages.TableUpdate] = []
         self.referee.table_listeners.append(updates.append)
         try:
             await self.referee.ask(messages.SitDown(folder.game))
@@ -131,11 +133,80 @@ class ClubLauncher(Launcher):
         """Allow an SSH key to log in as this member, or stop allowing it."""
         await self.referee.ask(messages.SetKey(fingerprint, enrolled))
 
+    async def set_standing_orders(self, enabled: bool) -> None:
+        """Have the club answer attacks and offers while the member is away, or have them wait."""
+        await self.referee.ask(messages.SetStandingOrders(enabled))
+
+    async def challenge(self, names: Sequence[str], preset: str, days_per_move: int) -> None:
+        """Invite the members who have these names to a slow game."""
+        self.home.check_writable()
+        await self.referee.ask(messages.SendChallenge(tuple(names), preset, days_per_move))
+
+    async def offer_rematch(self, game_id: str) -> None:
+        """Challenge a finished game's members to another, or accept if one of them has done so."""
+        self.home.check_writable()
+        await self.referee.ask(messages.OfferRematch(game_id))
+
+    async def accept_challenge(self, game_id: str) -> None:
+        """Accept a challenge. If nobody else has to, its game has begun when this returns."""
+        self.home.check_writable()
+        await self.referee.ask(messages.AcceptChallenge(game_id))
+
+    async def call_off_challenge(self, game_id: str) -> None:
+        """Decline a challenge, or withdraw from it."""
+        await self.referee.ask(messages.CallOffChallenge(game_id))
+
+    async def say(self, text: str) -> None:
+        """Add a line to the hall's chat."""
+        await self.referee.ask(messages.Say(text))
+
     async def dismiss(self, game_id: str) -> None:
         """Take a finished game off the member's list, and stop the club restoring its files."""
         await self.referee.ask(messages.SawEnd(game_id))
 
     # ---- Reading the club's database
+
+    def next_move(self, other_than: str) -> MyGame | None:
+        """Return the most urgent game that waits for the member's move, apart from this one."""
+        for game in self.referee.games:
+            if game.state is GameState.YOUR_MOVE and game.game != other_than:
+                return game
+        return None
+
+    def replay_of(self, game_id: str) -> Replay:
+        """Return any game between members, with its hands hidden until it has ended."""
+        games = Games(self.club)
+        game = games.get(game_id)
+        if game is None:
+            raise RefusedError("That game is no longer here.")
+        if game.locked and game.seat_of(self.member.number) is None:
+            raise RefusedError("That game has a password, so only its players can replay it.")
+        if game.result and game.result.note:
+            raise RefusedError(game.result.note)
+        paths = [games.result_path(game)]
+        if game.result is None:
+            paths = [games.folder_of(game, seat).record for seat in game.players]
+        copies = read_copies(paths, game.digest)
+        if not copies:
+            raise RefusedError("That game's record is lost.")
+        open_seats = [seat.number for seat in game.seats] if game.result else []
+        return Replay(History.of(furthest(copies).record), open_seats, torn=False)
+
+    def needs_challenge_for_rematch(self, table: Table) -> bool:
+        """Tell whether a finished game's rematch must be a challenge, and cannot be a lobby.
+
+        It must if the game was a slow one, or if one of its members has left or been renamed.
+        """
+        status = table.game
+        game = Games(self.club).get(status.id)
+        if game is None or not status.my_seats:
+            return False
+        if game.slow or tuple(seat.name for seat in game.seats) != status.names:
+            return True
+        if status.rematch_host:
+            return False
+        present = {visitor.name for visitor in self.referee.visitors if visitor.game == game.id}
+        return any(seat.name not in present for seat in game.players)
 
     def ssh_keys(self) -> tuple[str, ...]:
         """List the fingerprints of the keys that let this member in."""

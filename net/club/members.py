@@ -7,7 +7,9 @@ import json
 import os
 import secrets
 import sqlite3
+import time
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -55,6 +57,14 @@ def name_key(name: str) -> str:
     folded = unicodedata.normalize("NFKC", clean_name(name)).casefold()
     visible = "".join(filter(str.isprintable, folded))
     return sha256(visible.encode()).hexdigest()[:32]
+
+
+def _check_name(name: str) -> None:
+    """Raise RefusedError, with the reason, if no member may have this name."""
+    if not clean_name(name) or is_name_too_long(name):
+        raise RefusedError(f"A name has 1 to {limits.MAX_NAME_LENGTH} characters.")
+    if name_key(name) in map(name_key, BOT_NAMES):
+        raise RefusedError(f"{clean_name(name)} is a bot's name. Choose another.")
 
 
 class Club:
@@ -135,10 +145,7 @@ class Club:
 
     def check_free(self, name: str) -> None:
         """Raise RefusedError, with the reason, if nobody may sign up under this name."""
-        if not clean_name(name) or is_name_too_long(name):
-            raise RefusedError(f"A name has 1 to {limits.MAX_NAME_LENGTH} characters.")
-        if name_key(name) in map(name_key, BOT_NAMES):
-            raise RefusedError(f"{clean_name(name)} is a bot's name. Connect again with another.")
+        _check_name(name)
         if self.database.execute("SELECT 1 FROM members WHERE name_key = ?", name_key(name)):
             raise RefusedError(f"{clean_name(name)} has just been taken.")
         (count,) = self.database.execute("SELECT count(name_key) FROM members")[0]
@@ -155,7 +162,7 @@ class Club:
                 make_private_folder(home)
             member = Member(number, clean_name(name), _new_code())
             self.database.execute(
-                "INSERT INTO members VALUES (?, ?, ?, ?)",
+                "INSERT INTO members (number, name, name_key, code) VALUES (?, ?, ?, ?)",
                 number,
                 member.name,
                 name_key(name),
@@ -203,6 +210,20 @@ class Club:
             )
         return member
 
+    def rename(self, old_name: str, new_name: str) -> str:
+        """Change a member's name, and return it as stored. Saved records keep the old one."""
+        _check_name(new_name)
+        name = clean_name(new_name)
+        with self.database.transaction(snapshot=True):
+            number = self._row_named(old_name)["number"]
+            query = "SELECT name FROM members WHERE name_key = ? AND number != ?"
+            if self.database.execute(query, name_key(name), number):
+                raise RefusedError(f"Another member is called {name}.")
+            statement = "UPDATE members SET name = ?, name_key = ? WHERE number = ?"
+            self.database.execute(statement, name, name_key(name), number)
+            self.database.execute("UPDATE seats SET name = ? WHERE member = ?", name, number)
+        return name
+
     def remove(self, name: str) -> None:
         """Free a member's name. Their seats and results stay, since they concern other members."""
         with self.database.transaction(snapshot=True):
@@ -213,7 +234,33 @@ class Club:
 
     def reserve_number(self, number: int) -> None:
         """Add this number as a removed member if it is unknown, so that seats can refer to it."""
-        self.database.execute("INSERT OR IGNORE INTO members VALUES (?, '', NULL, '')", number)
+        statement = "INSERT OR IGNORE INTO members (number, name, code) VALUES (?, '', '')"
+        self.database.execute(statement, number)
+
+    # ---- A member's habits
+
+    def has_standing_orders(self, number: int) -> bool:
+        """Tell whether the club answers attacks and offers for this member while they are away."""
+        query = "SELECT 1 FROM members WHERE number = ? AND standing_orders"
+        return bool(self.database.execute(query, number))
+
+    def set_standing_orders(self, number: int, enabled: bool) -> None:
+        with self.database.transaction(snapshot=True):
+            statement = "UPDATE members SET standing_orders = ? WHERE number = ?"
+            self.database.execute(statement, enabled, number)
+
+    def last_seen(self, number: int) -> float | None:
+        """Return when a member was last connected, in seconds since 1970, if that is known."""
+        query = "SELECT last_seen FROM members WHERE number = ?"
+        moment: float | None = self.database.execute(query, number)[0]["last_seen"]
+        return moment
+
+    def mark_seen(self, numbers: Iterable[int]) -> None:
+        """Store that these members are connected now."""
+        with self.database.transaction():
+            for number in numbers:
+                statement = "UPDATE members SET last_seen = ? WHERE number = ?"
+                self.database.execute(statement, time.time(), number)
 
     # ---- The password for signing up. It has its own file, which the operator deletes to lift it.
 

@@ -64,6 +64,7 @@ class Visitor:
     name: str
     doing: str  # a phrase to show, such as "playing" or "watching"
     table: ClubTable | None = None  # their table, if other members can join or watch it
+    game: str = ""  # the id of the game or the lobby that they have open, if any
 
 
 class GameState(Enum):
@@ -85,6 +86,53 @@ class MyGame:
     state: GameState
     awaited: str  # the name of the member whom it waits for
     minutes_left: int  # the time until the awaited member's deadline
+    unread_lines: int = 0  # the lines of chat that wait for the member at its table
+
+
+@dataclass(frozen=True, slots=True)
+class MyChallenge:
+    """A challenge that a member has sent or received."""
+
+    game: str  # the id that its game will have
+    challenger: str
+    rivals: tuple[str, ...]  # the names of the others, the challenger's first
+    unanswered: tuple[str, ...]  # the names of those who have yet to accept
+    needs_my_answer: bool
+    preset: str
+    days_per_move: int
+    rematch_of: str  # the id of the game that it would repeat, or empty
+    minutes_left: int  # the time until it expires
+
+
+@dataclass(frozen=True, slots=True)
+class ListedGame:
+    """A game between members, as every member's hall lists it."""
+
+    game: str
+    names: tuple[str, ...]
+    preset: str
+    round: int
+    locked: bool  # its table has a password
+    # For each seat, how many did better. It is None until the end, and empty if the game is void.
+    places: tuple[int, ...] | None
+
+
+@dataclass(frozen=True, slots=True)
+class HallLine:
+    """A line of the hall's chat."""
+
+    number: int  # greater for a later line
+    name: str  # the speaker's; empty for a line from the club to this member
+    text: str
+    said_at: float  # in seconds since 1970
+
+
+@dataclass(frozen=True, slots=True)
+class KeptLine:
+    """A line of chat that was said at a table while the member was away."""
+
+    seat: int  # the speaker's
+    text: str
 
 
 # ---- To the referee. Each is answered with a `Reply`, in order.
@@ -149,11 +197,81 @@ class SetKey:
 
 
 @dataclass(frozen=True, slots=True)
+class SetStandingOrders:
+    """Have the club answer attacks and offers while the member is away, or have them wait."""
+
+    enabled: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SendChallenge:
+    """Invite the members who have these names to a slow game."""
+
+    names: tuple[str, ...]
+    preset: str
+    days_per_move: int
+
+
+@dataclass(frozen=True, slots=True)
+class OfferRematch:
+    """Challenge a finished game's members to another, or accept if one of them has done so."""
+
+    game: str
+
+
+@dataclass(frozen=True, slots=True)
+class AcceptChallenge:
+    """Accept the challenge whose game would have this id."""
+
+    game: str
+
+
+@dataclass(frozen=True, slots=True)
+class CallOffChallenge:
+    """Decline the challenge whose game would have this id, or withdraw from it."""
+
+    game: str
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    """Add a line to the hall's chat."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class KeepLine:
+    """Keep a line that the member said at a table for the players who missed it."""
+
+    game: str
+    text: str
+    seats: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class MembersChanged:
-    """From an operator's command: a member was removed, or has a new code."""
+    """From an operator's command: a member was removed or renamed, or has a new code."""
 
 
-Request = Show | SitDown | StandUp | Moved | Claim | Resign | SawEnd | SetKey | MembersChanged
+Request = (
+    Show
+    | SitDown
+    | StandUp
+    | Moved
+    | Claim
+    | Resign
+    | SawEnd
+    | SetKey
+    | SetStandingOrders
+    | SendChallenge
+    | OfferRematch
+    | AcceptChallenge
+    | CallOffChallenge
+    | Say
+    | KeepLine
+    | MembersChanged
+)
 
 
 # ---- From the referee
@@ -175,9 +293,41 @@ class Visitors:
 
 @dataclass(frozen=True, slots=True)
 class MyGames:
-    """The member's games, the most urgent first."""
+    """The member's games, the most urgent first, and their challenges."""
 
     games: tuple[MyGame, ...]
+    challenges: tuple[MyChallenge, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ClubGames:
+    """The club's newest games in progress, and then its latest results."""
+
+    games: tuple[ListedGame, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class HallChat:
+    """The recent lines of the hall's chat, the oldest first."""
+
+    lines: tuple[HallLine, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    """A sentence to bring to the member's notice, wherever in the club they are."""
+
+    text: str
+    is_listed: bool = False  # the hall shows it too, as an entry or as a line of chat
+    rings: bool = False  # it deserves the bell
+
+
+@dataclass(frozen=True, slots=True)
+class KeptChat:
+    """The lines that the member missed at a table which they now have open."""
+
+    game: str
+    lines: tuple[KeptLine, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,7 +348,8 @@ class Stopped:
     reason: str
 
 
-Update = Reply | Visitors | MyGames | CatchUp | Stopped
+TableUpdate = CatchUp | KeptChat | Stopped
+Update = Reply | Visitors | MyGames | ClubGames | HallChat | News | TableUpdate
 
 codec.set_tags({kind: kind.__name__ for kind in get_args(Request) + get_args(Update)})
 

@@ -1,6 +1,7 @@
 """How a club's tables differ from a LAN's."""
 
 from net import limits
+from net.club.challenges import Challenges
 from net.club.games import Games
 from net.club.members import Club
 from net.club.rating_rules import why_unrated
@@ -21,13 +22,14 @@ class ClubPolicy(TablePolicy):
     def __init__(self, club: Club) -> None:
         self._club = club
         self._games = Games(club)
+        self._challenges = Challenges(club.database)
         self._last_note: tuple[Plan, str] | None = None
 
     def new_game_id(self) -> str:
-        """Return an id that no game of this club has had."""
+        """Return an id that no game or challenge of this club has."""
         while True:
             game_id = super().new_game_id()
-            if self._games.get(game_id) is None:
+            if not (self._games.get(game_id) or self._challenges.get(game_id)):
                 return game_id
 
     def may_vote(self, peer: Peer) -> bool:
@@ -35,13 +37,18 @@ class ClubPolicy(TablePolicy):
 
         That member must have been connected since this table was opened, and then away for a while.
         A member who has not been connected is playing at their own pace, and has until their
-        deadline.
+        deadline. So has everyone in a slow game, which is one that began from a challenge.
         """
         return (
             super().may_vote(peer)
             and peer.awaited in peer.presence.met
             and absence.seconds_waited(peer) >= limits.CLUB_STAND_IN_SECONDS
+            and not self._is_slow(peer.game)
         )
+
+    def _is_slow(self, game_id: str) -> bool:
+        game = self._games.get(game_id)
+        return game is not None and game.slow
 
     def rating_note(self, plan: Plan) -> str:
         """Return a sentence that says whether this game is rated. The last one is cached."""

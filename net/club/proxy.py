@@ -21,6 +21,7 @@ from net.protocol.lockstep import leaving
 from net.protocol.record.file_format import Opening, SavedRecord
 from net.protocol.record.header import Header
 from net.protocol.record.notes import Check, Leave, Vote
+from net.protocol.record.standing_orders import standing_answer
 from net.protocol.wire.keys import Key, Signed
 from net.storage.files import wrap_os_errors
 from net.storage.seat import SeatFolder
@@ -110,6 +111,16 @@ class Proxy:
         if not self._peer.record.state.winners:
             with self._node.input(0):
                 leaving.leave(self._peer, concede=True)
+            self._check()
+
+    def follow_standing_orders(self) -> None:
+        """Answer the attack or the trade offer that awaits the member, if one does."""
+        peer = self._peer
+        record = peer.record
+        if peer.may_write and record.is_asked_to_answer(peer.me):
+            answer = standing_answer(record.game.view(record.state.asked))
+            with self._node.input(0):
+                peer.write(answer, is_standing_order=True)
             self._check()
 
     def retire_if_out(self) -> None:

@@ -4,7 +4,7 @@ Each player saves their own copy of the game's *record*, its log of moves. The s
 
 1. Read every player's copy of the record.
 2. Open the game as each absent member, to update their copy and add any entry that they owe,
-   such as a rival's concession.
+   such as a rival's concession, or their defence against an attack.
 3. Store how the game now stands, and enter its result if it has ended.
 4. Tell the members who have the game open to read the other copies.
 
@@ -72,6 +72,12 @@ class Reconciler:
             self._attendance.tell(member, catch_up)
         return catch_up
 
+    def answers_for(self, game: ClubGame, seat: ClubSeat) -> bool:
+        """Tell whether the club would now answer an attack or a trade offer for this seat."""
+        if seat.member is None or not self._attendance.has_gone(game, seat):
+            return False
+        return self._club.has_standing_orders(seat.member)
+
     def has_key(self, game: ClubGame, seat: ClubSeat) -> bool:
         """Return whether the seat's secret key survives, in the database or in its folder."""
         # A person's seat has no member if its folder was lost, and the member was removed, before
@@ -117,6 +123,11 @@ class Reconciler:
             if conceding and conceding.number in by_seat:
                 by_seat[conceding.number].concede()
                 exchange(proxies, copies)
+            for number, proxy in by_seat.items():
+                seat = game.seats[number]
+                if seat != returning and self.answers_for(game, seat):
+                    proxy.follow_standing_orders()
+            exchange(proxies, copies)
             return [note for proxy in proxies for note in proxy.notes()]
 
     def _is_up_to_date(self, game: ClubGame, seats: Sequence[ClubSeat], copies: Copies) -> bool:
@@ -129,6 +140,9 @@ class Reconciler:
         if best.record.state.winners and not game.result:
             return False
         for seat in seats:
+            player = best.record.keepers.owners[seat.number]
+            if best.record.is_asked_to_answer(player) and self.answers_for(game, seat):
+                return False
             own_copy = copies.get(self._games.folder_of(game, seat).record)
             if own_copy is None or progress_of(own_copy) != progress_of(best):
                 return False
@@ -145,9 +159,11 @@ class Reconciler:
         self._stored_progress[game.id] = position.progress
         changed = [seat for seat in game.seats if seat.playing != position.playing[seat.number]]
         is_new_wait = position.wait_id != game.wait_id
-        if not (changed or is_new_wait):
+        is_new_stage = (position.round, position.awaits_answer) != (game.round, game.awaits_answer)
+        if not (changed or is_new_wait or is_new_stage):
             return
         with self._club.database.transaction():
+            self._games.set_stage(game.id, position.round, position.awaits_answer)
             for seat in changed:
                 self._games.set_playing(game.id, seat.number, position.playing[seat.number])
             if is_new_wait:

@@ -12,18 +12,26 @@ This module is synchronous. `server.py` calls it from a single thread.
 
 import logging
 import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from net.club.announcer import Announcer, Notify
 from net.club.attendance import Attendance, Tell
-from net.club.clock import ClubClock, describe_duration
-from net.club.game_lists import GameLists, seconds_left
+from net.club.challenges import Challenge, Challenges, ChallengeTerms
+from net.club.chat import Chat
+from net.club.clock import SECONDS_PER_DAY, ClubClock, describe_duration
+from net.club.first_records import write_first_records
+from net.club.game_lists import GameLists
 from net.club.games import ClubGame, ClubSeat, Games
 from net.club.ladder import Ladder
+from net.club.matchmaker import Matchmaker
 from net.club.members import Club
 from net.club.messages import CatchUp
 from net.club.position import Position
 from net.club.reconciler import Reconciler, describe_lost_key, describe_winners
 from net.club.registration import is_local, read_new_game, seat_folders, unknown_finished_games
+from net.club.waiting import seconds_left
 from net.errors import RefusedError, TableError
 from net.storage.seat import SeatFolder
 
@@ -33,12 +41,19 @@ log = logging.getLogger(__name__)
 class Referee:
     """Answers members' requests about games. A refusal is raised as RefusedError."""
 
-    def __init__(self, club: Club, clock: ClubClock, tell: Tell) -> None:
+    def __init__(
+        self, club: Club, clock: ClubClock, tell: Tell, notify: Notify | None = None
+    ) -> None:
+        """`tell` reaches a connected member, and `notify` one who is not connected."""
         self._club = club
         self._clock = clock
         self._games = Games(club)
-        self._attendance = Attendance(tell)
-        self._lists = GameLists(club, clock, self._attendance)
+        self._challenges = Challenges(club.database)
+        self._attendance = Attendance(clock, tell)
+        self.chat = Chat(club, clock, self._attendance)
+        self._matchmaker = Matchmaker(club, clock, self.chat)
+        self._lists = GameLists(club, clock, self._attendance, self.chat)
+        self._announcer = Announcer(club, clock, self._attendance, notify)
         self._reconciler = Reconciler(club, clock, self._attendance)
         self._to_retry: set[str] = set()  # the ids of games that could not be reconciled
 
@@ -56,17 +71,43 @@ class Referee:
             self._find_unknown_games(member)
         for game_id in unknown_finished_games(self._club, known=self._games.ids()):
             self._try_to_reconcile(game_id)
+        for challenge in self._challenges.all():
+            self._follow_up(challenge)
 
     def tick(self) -> None:
-        """Save the clock, retry what failed, and update the times left. Call it every minute."""
+        """Do whatever the passing of time calls for, and retry what failed. Call it each minute."""
         self._clock.save()
+        self._club.mark_seen(self._attendance.members)
         for game_id in sorted(self._to_retry):
             self._try_to_reconcile(game_id)
+        awaited_members = set()
+        for game in self._games.unfinished():
+            awaited = game.awaited
+            if awaited and game.awaits_answer and self._reconciler.answers_for(game, awaited):
+                self._try_to_reconcile(game.id)
+            elif awaited:
+                awaited_members.add(awaited.member)
+        self._publish(awaited_members)  # their deadlines may have come near
         self.update_lists()
 
     def update_lists(self) -> None:
-        """Send each connected member their list of games, if it has changed."""
-        self._lists.send_to_everyone()
+        """End the challenges that have lapsed, and update every connected member's hall."""
+        for challenge in self._matchmaker.end_lapsed():
+            self._publish(challenge.members)
+        self._publish(self._attendance.members)
+
+    def _publish(self, members: Iterable[int | None]) -> None:
+        """Tell these members what has changed for them, and everyone what has in the club."""
+        for member in members:
+            if member is None:  # a bot's seat
+                continue
+            if self._attendance.is_connected(member):
+                self._lists.send_own_lists(member)
+            self._announcer.announce_to(member)
+        self._lists.send_club_list()
+
+    def _publish_to_players(self, game: ClubGame) -> None:
+        self._publish(seat.member for seat in game.seats)
 
     # ---- Members' comings and goings
 
@@ -74,13 +115,16 @@ class Referee:
         """Take note that a member has connected."""
         self._attendance.connect(member)
         self._find_unknown_games(member)
-        self._lists.send_to(member)
+        self._publish([member])
+        self.chat.send_hall_chat(member)
+        self._club.mark_seen([member])
 
     def depart(self, member: int) -> None:
         """Take note that a member has disconnected, perhaps in the middle of a game."""
         self._lists.forget(member)
         for game_id in self._attendance.disconnect(member):
             self._try_to_reconcile(game_id)
+        self._club.mark_seen([member])
 
     def sit_down(self, member: int, game_id: str) -> None:
         """Update a member's copy of a game that they are about to open, and stop acting for them.
@@ -103,6 +147,7 @@ class Referee:
             raise RefusedError(refusal)
         self._attendance.sit_down(member, game_id)
         self._attendance.tell(member, catch_up)
+        self.chat.send_kept(game, member)
 
     def _why_seat_cannot_open(self, game: ClubGame, seat: ClubSeat) -> str:
         """Return the reason to show a member who cannot open this game, or "" if they can."""
@@ -121,19 +166,35 @@ class Referee:
     def stand_up(self, member: int, game_id: str) -> None:
         """Take note that a member has closed a game's table."""
         self._attendance.stand_up(member, game_id)
+        self.chat.forget_kept(game_id, member)
         self._try_to_reconcile(game_id)
 
     def saw_end(self, member: int, game_id: str) -> None:
         """Take a finished game off a member's list of games."""
         self._games.mark_end_seen(game_id, member)
-        self._lists.send_to(member)
+        self._publish([member])
+
+    def keep_line(self, member: int, game_id: str, text: str, seats: Sequence[int]) -> None:
+        """Keep a member's line of chat for the players in these seats, who missed it."""
+        game = self._games.get(game_id)
+        speaker = game.seat_of(member) if game else None
+        if game and speaker:
+            self.chat.keep_for(game, speaker, text, seats)
+            self._publish_to_players(game)
+
+    def set_standing_orders(self, member: int, enabled: bool) -> None:
+        """Store whether the club answers for an absent member, and give any answer now due."""
+        self._club.set_standing_orders(member, enabled)
+        for game in self._games.open_for(member):
+            if game.awaited and game.awaits_answer:
+                self._try_to_reconcile(game.id)
 
     def moved(self, game_id: str, position: Position) -> None:
         """Take note of a position that a member at the table has saved."""
         game = self._games.get(game_id)
         if game and game.result:
             return
-        if game is None or position.ended or position.has_unentered_leave:
+        if game is None or self._needs_the_club(game, position):
             self._try_to_reconcile(game_id)
             return
         try:
@@ -146,7 +207,35 @@ class Referee:
             # The awaited member is out of the game and absent, and is needed only to run bots.
             # Reconciling passes those bots to another player.
             self._try_to_reconcile(game_id)
-        self._lists.send_to_players(game)
+        self._publish_to_players(game)
+
+    def _needs_the_club(self, game: ClubGame, position: Position) -> bool:
+        """Tell whether the club has a result to enter, or an entry to write for someone absent."""
+        if position.ended or position.has_unentered_leave:
+            return True
+        if position.awaited_seat is None or not position.awaits_answer:
+            return False
+        return self._reconciler.answers_for(game, game.seats[position.awaited_seat])
+
+    # ---- Challenges. `Matchmaker` has the rules.
+
+    def challenge(self, member: int, names: Sequence[str], terms: ChallengeTerms) -> None:
+        self._follow_up(self._matchmaker.challenge(member, names, terms))
+
+    def offer_rematch(self, member: int, game_id: str) -> None:
+        self._follow_up(self._matchmaker.rematch(member, game_id))
+
+    def accept_challenge(self, member: int, game_id: str) -> None:
+        self._follow_up(self._matchmaker.accept(member, game_id))
+
+    def call_off_challenge(self, member: int, game_id: str) -> None:
+        self._publish(self._matchmaker.call_off(member, game_id).members)
+
+    def _follow_up(self, challenge: Challenge) -> None:
+        """Begin a challenge's game if everyone has accepted, and tell its members how it stands."""
+        if not challenge.unanswered:
+            self._try_to_reconcile(challenge.game)
+        self._publish(challenge.members)
 
     # ---- Conceding for someone
 
@@ -201,7 +290,7 @@ class Referee:
         self, game: ClubGame, returning: ClubSeat | None = None, conceding: ClubSeat | None = None
     ) -> CatchUp:
         catch_up = self._reconciler.reconcile(game, returning, conceding)
-        self._lists.send_to_players(game)
+        self._publish_to_players(game)
         return catch_up
 
     def _try_to_reconcile(self, game_id: str) -> None:
@@ -228,8 +317,25 @@ class Referee:
         game = read_new_game(self._club, game_id)
         if game is None:
             self._delete_if_never_begun(game_id)
-            return None
-        self._games.add(game)
+        challenge = self._challenges.get(game_id)
+        # In a restored backup, the records may be newer than the last acceptance in the database.
+        if challenge and (game or not challenge.unanswered):
+            return self._begin(challenge, has_records=game is not None)
+        if game:
+            self._games.add(game)
+        return game
+
+    def _begin(self, challenge: Challenge, has_records: bool) -> ClubGame:
+        """Turn an accepted challenge into a game. An earlier attempt may have left its records."""
+        if not has_records:
+            write_first_records(self._club, challenge)
+        game = read_new_game(self._club, challenge.game)
+        assert game is not None
+        seconds_per_move = challenge.terms.days_per_move * SECONDS_PER_DAY
+        game = replace(game, slow=True, seconds_per_move=seconds_per_move)
+        with self._club.database.transaction():
+            self._games.add(game)
+            self._challenges.delete(challenge.game)
         return game
 
     def _delete_if_never_begun(self, game_id: str) -> None:

@@ -50,7 +50,14 @@ def read_new_game(club: Club, game_id: str) -> ClubGame | None:
         with suppress(StorageError):  # a damaged member, who has no keys to share
             members.append(club.numbered(number))
     reason = why_unrated(record.plan, [member for member in members if member])
-    return ClubGame(id=game_id, digest=record.digest, rated=not reason, seats=seats)
+    return ClubGame(
+        id=game_id,
+        digest=record.digest,
+        rated=not reason,
+        preset=record.plan.preset,
+        locked=bool(record.plan.lock),
+        seats=seats,
+    )
 
 
 def unknown_finished_games(club: Club, known: Set[str]) -> list[str]:

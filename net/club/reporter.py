@@ -29,6 +29,7 @@ class TableReporter:
         self._member = member
         self._game_id = table.status.game_id
         self._reported: Position | None = None
+        self._chat_lines_read = 0
         self._tasks: set[asyncio.Task[None]] = set()
         self._is_closed = False
         table.listeners.append(self._report)
@@ -51,6 +52,15 @@ class TableReporter:
         if summary != self._reported:
             self._reported = summary
             self._referee.send(messages.Moved(self._game_id, position))
+        self._pass_on_missed_chat(peer.plan.names)
+
+    def _pass_on_missed_chat(self, names: list[str]) -> None:
+        """Have the club keep this member's new lines of chat for the players who are away."""
+        for line in self._table.chat_since(self._chat_lines_read):
+            self._chat_lines_read = line.number
+            seats = tuple(seat for seat, name in enumerate(names) if name in line.missed_by)
+            if seats:
+                self._referee.send(messages.KeepLine(self._game_id, line.text, seats))
 
     def _show_in_hall(self) -> None:
         """Tell the other members what this member is doing, and how to reach their table."""
@@ -72,7 +82,7 @@ class TableReporter:
                 port=self._member,
                 kept_for=tuple(seat.name for seat in lobby.seats if seat.absent),
             )
-            self._referee.show("hosting", table)
+            self._referee.show("hosting", table, self._game_id)
         elif game and game.my_seats and not game.over:
             table = ClubTable(
                 game=game.id,
@@ -83,28 +93,34 @@ class TableReporter:
                 locked=game.rules.has_password,
                 port=self._member,
             )
-            self._referee.show("playing", table)
+            self._referee.show("playing", table, self._game_id)
         elif game and not game.my_seats:
             self._referee.show("watching")
         else:
-            self._referee.show("at a table")
+            self._referee.show("at a table", game=self._game_id)
 
-    def _hear(self, update: messages.CatchUp | messages.Stopped) -> None:
+    def _hear(self, update: messages.TableUpdate) -> None:
         """Start a task that applies an update from the referee."""
         task = asyncio.create_task(self.apply(update))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    async def apply(self, update: messages.CatchUp | messages.Stopped) -> None:
+    async def apply(self, update: messages.TableUpdate) -> None:
         """Act on what the referee has said, if it concerns this table."""
         if update.game != self._game_id:
             return
-        if isinstance(update, messages.Stopped):
-            runtime = self._table.runtime
-            runtime.node.failure = TableError(update.reason)
-            runtime.changed()
-        else:
-            await self._catch_up(update)
+        runtime = self._table.runtime
+        match update:
+            case messages.CatchUp():
+                await self._catch_up(update)
+            case messages.KeptChat() if runtime.peer:
+                names = runtime.peer.plan.names
+                for line in update.lines:
+                    runtime.node.chat.add_kept_line(line.seat, names[line.seat], line.text)
+                runtime.changed()
+            case messages.Stopped():
+                runtime.node.failure = TableError(update.reason)
+                runtime.changed()
 
     async def _catch_up(self, update: messages.CatchUp) -> None:
         """Read the moves and votes that absent players have saved, and add them to our game."""

@@ -8,10 +8,14 @@ from contextlib import suppress
 from typing import Self
 
 from net.club import messages
+from net.club.announcer import Notify
+from net.club.challenges import ChallengeTerms
 from net.club.clock import ClubClock
 from net.club.members import Club
 from net.club.messages import Reply, Request, Update, Visitor
+from net.club.notify_hook import Notification
 from net.club.referee import Referee
+from net.club.waiting import Waiting, waiting_for
 from net.errors import ProtocolError, RefusedError, StorageError, TableError
 from net.storage.files import wrap_os_errors
 
@@ -28,16 +32,20 @@ class RefereeServer:
     every member's key presses, and they must not wait for it.
     """
 
-    def __init__(self, club: Club, clock: ClubClock | None = None) -> None:
+    def __init__(
+        self, club: Club, clock: ClubClock | None = None, notify: Notify | None = None
+    ) -> None:
+        """`notify` is called, on the event loop, with each notification for an absent member."""
+        self._notify = notify
         self._club = club
         self._clock = clock or ClubClock(club.database)
-        self._referee = Referee(club, self._clock, self._tell_from_thread)
+        self._referee = Referee(club, self._clock, self._tell_from_thread, self._notify_from_thread)
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="referee")
         self._writers: dict[int, asyncio.StreamWriter] = {}  # each connected member's stream
         self._visitors: dict[int, Visitor] = {}  # what each connected member is doing
         # Maps every open connection to the task that serves it.
         self._connections: dict[asyncio.StreamWriter, asyncio.Task[None] | None] = {}
-        self.members_changed = asyncio.Event()  # set when members may have been removed or renewed
+        self.members_changed = asyncio.Event()  # set when members may have been removed or changed
 
     async def __aenter__(self) -> Self:
         self._loop = asyncio.get_running_loop()
@@ -61,6 +69,10 @@ class RefereeServer:
         """Do the referee's regular work, as happens by itself once a minute."""
         await self._run_logged(self._referee.tick)
         self.members_changed.set()  # in case an operator's command died before it could say so
+
+    async def waiting_for(self, member: int) -> list[Waiting]:
+        """List what waits for a member. It does not queue behind the referee's other work."""
+        return await asyncio.to_thread(waiting_for, self._club, self._clock, member)
 
     async def _tick_every_minute(self) -> None:
         while True:
@@ -151,6 +163,20 @@ class RefereeServer:
                 referee.resign(member, game)
             case messages.SawEnd(game):
                 referee.saw_end(member, game)
+            case messages.SendChallenge(names, preset, days_per_move):
+                referee.challenge(member, names, ChallengeTerms(preset, days_per_move))
+            case messages.OfferRematch(game):
+                referee.offer_rematch(member, game)
+            case messages.AcceptChallenge(game):
+                referee.accept_challenge(member, game)
+            case messages.CallOffChallenge(game):
+                referee.call_off_challenge(member, game)
+            case messages.Say(text):
+                referee.chat.say(member, text)
+            case messages.KeepLine(game, text, seats):
+                referee.keep_line(member, game, text, seats)
+            case messages.SetStandingOrders(enabled):
+                referee.set_standing_orders(member, enabled)
             case messages.SetKey(fingerprint, enrolled=False):
                 self._club.remove_key(member, fingerprint)
             case messages.SetKey(fingerprint, enrolled=True):
@@ -168,6 +194,10 @@ class RefereeServer:
 
     def _tell_from_thread(self, member: int, update: Update) -> None:
         self._loop.call_soon_threadsafe(self._tell, member, update)
+
+    def _notify_from_thread(self, notification: Notification) -> None:
+        if self._notify:
+            self._loop.call_soon_threadsafe(self._notify, notification)
 
     def _tell(self, member: int, update: Update) -> None:
         if member in self._writers:

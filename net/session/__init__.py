@@ -13,6 +13,7 @@ from net.protocol.links.chat import ChatLine
 from net.protocol.links.messages import GuestAccess, Wins
 from net.protocol.record.chain import PhaseEnd
 from net.protocol.record.header import ID_LETTERS, parse_game_id
+from net.protocol.record.standing_orders import StandingOrder
 from net.protocol.wire.address import Address
 from net.session.autoplay import AutoplayConfig
 from net.session.history import History, Replay, open_replay

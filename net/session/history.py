@@ -20,6 +20,7 @@ from anthill.state import State
 from anthill.view import as_seen_by
 from net.protocol.record.chain import PhaseEnd, Record
 from net.protocol.record.header import Header, Pledge, Seat, Terms, commitment, new_game_id
+from net.protocol.record.standing_orders import StandingOrder
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key
 from net.storage.seat import read_record
@@ -80,8 +81,15 @@ class History:
         return self._actions[: self.action_count]
 
     def stood_in(self, action: int) -> bool:
-        """Return whether a bot made the action at this index for a person who was away or left."""
-        return action in self._record.stood_in
+        """Return whether a bot or a club made the action at this index for an absent person."""
+        if action in self._record.stood_in:
+            return True
+        return any(order.action_index == action for order in self.standing_orders())
+
+    def standing_orders(self) -> list[StandingOrder]:
+        """Return the answers that a club has given for absent members, in order."""
+        orders = self._record.standing_orders
+        return [order for index, order in orders.items() if index < self.length]
 
     @property
     def event_count(self) -> int:
@@ -135,9 +143,9 @@ class History:
         """Return how many events there had been when the player of these seats last moved."""
         record = self._record
         players = {record.keepers.owners[seat] for seat in seats}
-        for length in range(self.length, 0, -1):
-            if record.authors[length - 1] in players:
-                return record.event_counts[length]
+        for index in reversed(range(self.length)):
+            if record.authors[index] in players and index not in record.standing_orders:
+                return record.event_counts[index + 1]
         return 0
 
     def continues(self, earlier: "History") -> bool:

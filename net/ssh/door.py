@@ -6,13 +6,11 @@ typing their *code*, a secret that the club issued to them.
 
 import asyncio
 import logging
-import time
-from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple
 
 from net import limits
 from net.club import Club, Member
+from net.club.allowance import Allowance
 from net.errors import RefusedError, StorageError
 from net.lan.nearby import address_group, is_nearby, own_subnets
 from net.ssh.caller import KeyMatch
@@ -29,36 +27,13 @@ _NOT_NEARBY = (
 )
 
 
-class _Use(NamedTuple):
-    """One use of an hourly allowance."""
-
-    time: float
-    address_group: str
+def _hourly_allowance(limit: int, what: str) -> Allowance:
+    return Allowance(limit, _HOUR, f"Too many {what} from your address. Try again in an hour.")
 
 
-class _HourlyAllowance:
-    """Limits how often each address may do something in an hour."""
-
-    def __init__(self, limit: int, what: str) -> None:
-        self._limit = limit
-        self._what = what
-        self._uses: deque[_Use] = deque()
-
-    def spend(self, address: str) -> _Use:
-        """Count one use, or raise RefusedError if this address has none left."""
-        now = time.monotonic()
-        while self._uses and self._uses[0].time < now - _HOUR:
-            self._uses.popleft()
-        group = address_group(address, own_subnets())
-        if sum(use.address_group == group for use in self._uses) >= self._limit:
-            raise RefusedError(f"Too many {self._what} from your address. Try again in an hour.")
-        use = _Use(now, group)
-        self._uses.append(use)
-        return use
-
-    def refund(self, use: _Use) -> None:
-        """Stop counting a use."""
-        self._uses.remove(use)
+def _address_group_of(session: Session) -> str:
+    """Return what the limits for each address count this caller under."""
+    return address_group(session.address, own_subnets())
 
 
 class Door:
@@ -70,8 +45,8 @@ class Door:
     def __init__(self, club: Club, open_to_all: bool) -> None:
         self._club = club
         self._open_to_all = open_to_all
-        self._sign_ups = _HourlyAllowance(limits.MAX_CLUB_SIGN_UPS_PER_HOUR, "sign-ups")
-        self._guesses = _HourlyAllowance(limits.MAX_CLUB_GUESSES_PER_HOUR, "wrong guesses")
+        self._sign_ups = _hourly_allowance(limits.MAX_CLUB_SIGN_UPS_PER_HOUR, "sign-ups")
+        self._guesses = _hourly_allowance(limits.MAX_CLUB_GUESSES_PER_HOUR, "wrong guesses")
         # Hashing a password is slow. Guesses are checked one at a time, so that a flood of them
         # cannot occupy the worker threads that members need in order to log in.
         self._checking_a_guess = asyncio.Lock()
@@ -147,7 +122,7 @@ class Door:
             raise RefusedError("Then connect again, with the name that you want before the @.")
         if needs_password:
             await self._ask_for_secret(session, "club's password", self._club.is_password)
-        self._sign_ups.spend(session.address)
+        self._sign_ups.spend(_address_group_of(session))
         member = await asyncio.to_thread(self._club.sign_up, name, session.fingerprint)
         log.info("%s joined the club", name)
 
@@ -166,7 +141,7 @@ class Door:
         for _ in range(limits.MAX_SSH_GUESSES):
             typed = await session.ask(f"The {what}:", secret=True)
             # Count the guess before checking it, so that parallel guesses cannot exceed the limit.
-            guess = self._guesses.spend(session.address)
+            guess = self._guesses.spend(_address_group_of(session))
             async with self._checking_a_guess:
                 was_right = await asyncio.to_thread(is_right, typed)
             if was_right:

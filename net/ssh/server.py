@@ -9,7 +9,7 @@ from contextlib import suppress
 import asyncssh
 
 from net import limits
-from net.errors import BadFileError
+from net.errors import BadFileError, RefusedError
 from net.lan.tcp import PORT_RELEASE_SECONDS, claim_port
 from net.observable import Observable
 from net.session import GuestAccess, Home
@@ -126,6 +126,13 @@ class Server(Observable, ABC):
     @abstractmethod
     async def admit(self, session: Session) -> Ticket:
         """Return what the caller's process needs to know, or raise RefusedError."""
+
+    async def run_command(self, session: Session, command: str) -> None:
+        """Answer a command that was given to `ssh`, or raise RefusedError."""
+        raise RefusedError(
+            "This is a game of Anthill, and runs no commands. Connect without one.\r\n"
+            "For plain mode, use `ssh -t` and end the line with `plain`."
+        )
 
     def session_ended(self, session: Session, dropped: bool) -> None:
         """Forget a session. `dropped` means that its connection was lost."""

@@ -48,10 +48,6 @@ _INPUT_FLAGS = 0
 _CONTROL_CHARACTERS = 6
 _MAX_COLUMNS = 500
 _MAX_ROWS = 200
-_ONLY_THE_GAME = (
-    "This is a game of Anthill, and runs no commands. Connect without one.\r\n"
-    "For plain mode, use `ssh -t` and end the line with `plain`."
-)
 _MAX_ANSWER_BYTES = 4096  # the limit on all of one visitor's answers together
 _HANG_UP_SECONDS = 1.2  # the time that a process has to save and exit, before it is killed
 _LAST_OUTPUT_SECONDS = 0.2  # the time allowed for relaying an ended process's last output
@@ -92,6 +88,8 @@ class SessionOwner(Protocol):
     program: VisitorProgram
 
     async def admit(self, session: "Session") -> Ticket: ...
+
+    async def run_command(self, session: "Session", command: str) -> None: ...
 
     def session_ended(self, session: "Session", dropped: bool) -> None: ...
 
@@ -141,7 +139,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return True
 
     def exec_requested(self, command: str) -> bool:
-        return True  # `_serve` refuses every command but `plain`, because it can give a reason
+        return True  # an unknown command is refused later, when a reason can be given
 
     def session_started(self) -> None:
         self._set_seated(False)
@@ -321,10 +319,13 @@ class Session(asyncssh.SSHServerSession[bytes]):
         await asyncio.sleep(0)
         exit_code = 1
         try:
-            if self._channel.get_command() is not None and not self._wants_plain:
-                raise RefusedError(_ONLY_THE_GAME)
-            self.ticket = await self._server.admit(self)
-            exit_code = await self._run_process(self.ticket)
+            command = self._channel.get_command()
+            if command is None or self._wants_plain:
+                self.ticket = await self._server.admit(self)
+                exit_code = await self._run_process(self.ticket)
+            else:
+                await self._server.run_command(self, command)
+                exit_code = 0
         except EOFError:
             self.tell("\n")
         except (RefusedError, AnthillError) as error:

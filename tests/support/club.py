@@ -10,6 +10,11 @@ from tests.support import ssh
 from tests.support.commands import Process
 
 
+def key_file(name):
+    """Name a member's key. `ssh` cannot take a path with spaces in an option."""
+    return f"{name.replace(' ', '-')}.key"
+
+
 class Member(Process):
     """In plain mode, through a pipe."""
 
@@ -76,14 +81,14 @@ class OpenClub:
 
     def knock(self, name, typed="", key=""):
         """`key` is the name of one, or None for a client that has none. By default, their own."""
-        argv = self.call(name, f"{name}.key" if key == "" else key, flags=["-T"])
+        argv = self.call(name, key_file(name) if key == "" else key, flags=["-T"])
         member = self.anthill.keep(Member(argv, None, subprocess.PIPE))
         member.type(typed)
         return member
 
     def enrol(self, name):
         """As if they had signed up on an earlier day, and had bots play at once."""
-        key = ssh.new_key(self.anthill.folder / f"{name}.key")
+        key = ssh.new_key(self.anthill.folder / key_file(name))
         fingerprint = subprocess.check_output(["ssh-keygen", "-lf", key], text=True).split()[1]
         member = self.files.sign_up(name, fingerprint)
         self.files.home_of(member.number).settings.write_text("pace = 0")
@@ -97,7 +102,7 @@ class OpenClub:
         return member
 
     def terminal(self, name, size=(80, 24)):
-        return self.anthill.in_terminal(self.call(name, f"{name}.key"), self.anthill.env(), size)
+        return self.anthill.in_terminal(self.call(name, key_file(name)), self.anthill.env(), size)
 
     def table(self, *names, rounds=None, bots=0):
         """They sit down to a game, in which the first hosts and moves first.

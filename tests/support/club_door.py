@@ -4,7 +4,8 @@ import asyncio
 import threading
 from contextlib import contextmanager
 
-from net.club import running_club
+from net.club.opening import running_club
+from net.club.server import RefereeServer
 from net.session import Home
 from net.ssh.club import ClubServer
 from net.ssh.program import VisitorProgram
@@ -40,7 +41,8 @@ def event_loop_in_a_thread():
 def club_door(anthill, host_keys, open_to_all=False):
     """Open a club's door. `host_keys` is a folder that tests share, since RSA keys are slow."""
     with running_club(anthill.folder / "home/club") as files, event_loop_in_a_thread() as run:
-        server = ClubServer(Home(host_keys), "127.0.0.1", EMPTY_HALL, files, open_to_all)
+        referee = RefereeServer(files)  # never started, so it only reads the database
+        server = ClubServer(Home(host_keys), "127.0.0.1", EMPTY_HALL, files, referee, open_to_all)
         run(server.open(0, False))
         try:
             yield ClubDoor(anthill, files, server.port)

@@ -1,5 +1,6 @@
 """A club in one thread: the real referee, files and peers, with no sockets and a pretend clock."""
 
+from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -9,10 +10,12 @@ from anthill.actions import Concede
 from anthill.bots.normal import advise
 from anthill.hashing import RULES_VERSION
 from anthill.options import Options
-from net.club import Ladder, messages, running_club
+from net.club import Ladder, messages
+from net.club.challenges import Challenges, ChallengeTerms
 from net.club.clock import ClubClock
 from net.club.copies import catch_up, offline_peer, read_copies
 from net.club.games import Games
+from net.club.opening import running_club
 from net.club.position import position_of
 from net.club.referee import Referee
 from net.protocol.lobby.host import with_bot
@@ -58,6 +61,8 @@ class SimulatedClub:
         self.rng = Random(seed)
         self.seconds = 0.0  # what the machine's monotonic clock says
         self.numbers = {}  # by name, removed members too
+        self.notifications = []  # what the operator's command would have been given
+        self.news = defaultdict(list)  # by name: the notices that they were shown
         self.is_open = False
         self.open(reconcile)
 
@@ -68,10 +73,15 @@ class SimulatedClub:
         self.club = self._stack.enter_context(running_club(self.folder))
         self.games = Games(self.club)
         self.clock = ClubClock(self.club.database, lambda: self.seconds)
-        self.referee = Referee(self.club, self.clock, self._tell)
+        self.referee = Referee(self.club, self.clock, self._tell, self.notifications.append)
+        self.challenges = Challenges(self.club.database)
         self.here = set()
         self.peers = {}  # by (name, game)
         self.halls = {}  # by member's number: their games, as they were last told
+        self.hall_challenges = {}  # likewise, their challenges
+        self.hall_chat = {}  # likewise, the hall's chat
+        self.club_games = {}  # likewise, the club's games and results
+        self.kept_chat = defaultdict(list)  # by name: the lines that they were given at a table
         self.stopped = {}  # by name: why the club last stopped their table
         self._reported = {}
         self._inbox = []
@@ -149,6 +159,35 @@ class SimulatedClub:
             self.settle()
         return game
 
+    def request(self, name, method, *arguments):
+        """Call one of the referee's methods for a member, who connects if need be."""
+        self.connect(name)
+        try:
+            method(self.numbers[name], *arguments)
+        finally:
+            self.settle()
+
+    def challenge(self, name, *rivals, preset="blitz", days=3):
+        """Send a challenge, and return the id that its game will have."""
+        self.request(name, self.referee.challenge, rivals, ChallengeTerms(preset, days))
+        return self.challenges.all()[-1].game
+
+    def accept(self, name, game):
+        self.request(name, self.referee.accept_challenge, game)
+
+    def call_off(self, name, game):
+        self.request(name, self.referee.call_off_challenge, game)
+
+    def start_slow(self, *names, **terms):
+        """Begin a game from a challenge, and leave nobody connected. Return its id."""
+        self.sign_up(*(name for name in names if name not in self.numbers))
+        game = self.challenge(*names, **terms)
+        self.disconnect(names[0])
+        for name in names[1:]:
+            self.accept(name, game)
+            self.disconnect(name)
+        return game
+
     def sit(self, name, game):
         self.connect(name)
         self.peers.pop((name, game), None)
@@ -211,18 +250,17 @@ class SimulatedClub:
         self.act(name, game, lambda peer: leaving.leave(peer, concede=False))
 
     def claim(self, name, game):
-        self.connect(name)
-        try:
-            self.referee.claim(self.numbers[name], game)
-        finally:
-            self.settle()
+        self.request(name, self.referee.claim, game)
 
     def resign(self, name, game):
-        self.connect(name)
-        try:
-            self.referee.resign(self.numbers[name], game)
-        finally:
-            self.settle()
+        self.request(name, self.referee.resign, game)
+
+    def visit(self, name, game):
+        """Connect, move for as long as the game waits for this member, and disconnect."""
+        self.sit(name, game)
+        self.play_turn(name, game)
+        self.stand(name, game)
+        self.disconnect(name)
 
     def finish(self, winner, *losers, **terms):
         """Play a whole game, in which the losers concede from the last to the first."""
@@ -249,6 +287,16 @@ class SimulatedClub:
     def states(self, name):
         return [game.state for game in self.hall(name)]
 
+    def awaited(self, game):
+        """Name the member whom a game waits for, if there is one."""
+        seat = self.games.get(game).awaited
+        return seat and seat.name
+
+    def chat(self, name):
+        """Return the speaker and the text of each line in a member's hall."""
+        self.connect(name)
+        return [(line.name, line.text) for line in self.hall_chat[self.numbers[name]]]
+
     def places(self, game):
         result = self.games.get(game).result
         return result and result.places
@@ -274,11 +322,21 @@ class SimulatedClub:
         updates = [(member, names.get(member), update) for member, update in self._inbox]
         self._inbox.clear()
         for member, name, update in updates:
-            if isinstance(update, messages.MyGames):
-                self.halls[member] = update.games
-            elif isinstance(update, messages.Stopped):
-                self.peers.pop((name, update.game), None)
-                self.stopped[name] = update.reason
+            match update:
+                case messages.MyGames(games, challenges):
+                    self.halls[member] = games
+                    self.hall_challenges[member] = challenges
+                case messages.HallChat(lines):
+                    self.hall_chat[member] = lines
+                case messages.ClubGames(games):
+                    self.club_games[member] = games
+                case messages.KeptChat(_, lines):
+                    self.kept_chat[name] += lines
+                case messages.News(text):
+                    self.news[name].append(text)
+                case messages.Stopped(game, reason):
+                    self.peers.pop((name, game), None)
+                    self.stopped[name] = reason
         for _, name, update in updates:
             if isinstance(update, messages.CatchUp) and (name, update.game) in self.peers:
                 copies = read_copies(map(Path, update.records))

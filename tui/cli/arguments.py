@@ -36,6 +36,7 @@ class Arguments:
     game: str | None = None
     file: str | None = None
     member: str = ""
+    new_name: str = ""
     # The rules and the table
     rules: str = "classic"
     rounds: int | None = None
@@ -66,6 +67,8 @@ class Arguments:
     wait: float = 1.0
     verify: bool = False
     yes: bool = False
+    notify: str | None = None
+    month: str | None = None
     games: int = 1000
     jobs: int | None = None
 
@@ -198,15 +201,22 @@ def _define_club(parser: ArgumentParser) -> None:
     add(
         "action",
         nargs="?",
-        choices=("members", "code", "remove"),
+        choices=("members", "code", "rename", "remove"),
         default=None,
-        help="list the members, give one a new code, or remove one; by default, open the club",
+        help="what to do with the members (default: open the club)",
     )
-    add("member", nargs="?", metavar="NAME", default="", help="to give a new code to, or to remove")
+    add("member", nargs="?", metavar="NAME", default="", help="the member")
+    add("new_name", nargs="?", metavar="NEW", default="", help="their new name, for rename")
     add("--ssh", type=port, metavar="PORT", help="default: 2222")
     _add_bind_flag(add)
     add("--password", action="store_true", help="set the password that signing up takes")
     _add_open_flag(add, "take sign-ups from any address, even with no password")
+    add(
+        "--notify",
+        metavar="COMMAND",
+        help="run this when something waits for an absent member",
+    )
+    add("--month", metavar="YYYY-MM", help="list the members by their wins in that month")
     add("--yes", action="store_true", help="remove without asking")
     add("--json", action="store_true", help="one JSON object once it listens, or for each member")
 

@@ -1,8 +1,10 @@
 """`anthill club`, and the commands with which its operator manages the members."""
 
 import sys
+from datetime import UTC, datetime
 
-from net.club import Club, Ladder, announce_members_changed, existing_club
+from net.club import Club, Ladder, LadderRow, Month
+from net.club.service import announce_members_changed, existing_club
 from net.errors import RefusedError
 from net.session import Home
 from net.text import clean_name
@@ -16,6 +18,7 @@ from tui.text import club as text
 def run(args: Arguments) -> None:
     """Open the club, or carry out one of its operator's actions."""
     _check_usage(args)
+    month = _chosen_month(args)
     folder = Home().data / "club"
     if args.action is None:
         open_club(args, folder)
@@ -26,51 +29,101 @@ def run(args: Arguments) -> None:
         with existing_club(folder) as club:
             match args.action:
                 case "members":
-                    _list_members(club, args.json)
+                    _list_members(club, month, args.json)
                 case "code":
                     _renew_code(club, args.member)
+                case "rename":
+                    _rename_member(club, args.member, args.new_name)
                 case "remove":
                     _remove_member(club, args.member, ask=not args.yes)
     except RefusedError as refusal:
-        raise CommandError(f"{refusal} `anthill club members` lists them.") from None
+        raise CommandError(f"{refusal} `anthill club members` lists the members.") from None
 
 
 def _check_usage(args: Arguments) -> None:
-    takes_name = args.action in ("code", "remove")
+    takes_name = args.action in ("code", "rename", "remove")
+    if args.action == "rename" and not args.new_name:
+        args.usage_error("rename takes the old name and the new one")
     if takes_name and not args.member:
         args.usage_error(f"{args.action} takes a name")
     if args.member and not takes_name:
         args.usage_error(f"{args.action} takes no name")
-    if args.action and (args.password or args.open_to_all or args.ssh is not None):
+    if args.new_name and args.action != "rename":
+        args.usage_error(f"{args.action} takes one name; put a name with spaces in quotes")
+    has_opening_flag = args.password or args.open_to_all or args.notify or args.ssh is not None
+    if args.action and has_opening_flag:
         args.usage_error(
-            f"--ssh, --open and --password are for opening the club, and not for {args.action}"
+            "--ssh, --open, --password and --notify are for opening the club, "
+            f"and not for {args.action}"
         )
     if args.json and args.member:
         args.usage_error(f"--json is not for {args.action}")
+    if args.month is not None and args.action != "members":
+        args.usage_error("--month is for `anthill club members`")
 
 
-def _list_members(club: Club, as_json: bool) -> None:
+def _chosen_month(args: Arguments) -> Month | None:
+    if args.month is None:
+        return None
+    try:
+        return Month.parse(args.month)
+    except ValueError as error:
+        args.usage_error(f"argument --month: {error}")
+
+
+def _list_members(club: Club, month: Month | None, as_json: bool) -> None:
     for number in club.damaged_members():
         print_error(
             f"Member {number} is not listed, because their entry is damaged. "
             "`anthill club code NAME` mends it."
         )
-    rows = Ladder(club).standings()
-    for row in rows:
-        if as_json:
-            emit(
-                "member",
-                name=row.name,
-                games=row.games,
-                wins=row.wins,
-                rating=row.rating,
-                place=row.place,
-                provisional=row.provisional,
-            )
-        else:
-            say(text.describe_standing(row))
-    if not rows and not as_json:
+    ladder = Ladder(club)
+    standings = ladder.standings()
+    if not standings and not as_json:
         say("The club has no members yet.")
+    elif month:
+        for row in ladder.month_table(month):
+            if as_json:
+                _emit_member(club, row.member, row.games, row.wins)
+            else:
+                say(text.describe_month(row))
+    else:
+        for member in standings:
+            if as_json:
+                _emit_member(club, member, member.games, member.wins)
+            else:
+                say(f"{text.describe_standing(member)}; {_describe_last_seen(club, member)}")
+
+
+def _emit_member(club: Club, member: LadderRow, games: int, wins: int) -> None:
+    seen_at = club.last_seen(member.number)
+    last_seen = None
+    if seen_at is not None:
+        last_seen = datetime.fromtimestamp(seen_at, UTC).isoformat(timespec="seconds")
+    emit(
+        "member",
+        name=member.name,
+        games=games,
+        wins=wins,
+        rating=member.rating,
+        place=member.place,
+        provisional=member.provisional,
+        last_seen=last_seen,
+    )
+
+
+def _describe_last_seen(club: Club, member: LadderRow) -> str:
+    seen_at = club.last_seen(member.number)
+    if seen_at is None:
+        return "no visit on record"
+    moment = datetime.fromtimestamp(seen_at).astimezone()
+    return f"last seen {moment:%Y-%m-%d %H:%M}"
+
+
+def _rename_member(club: Club, old_name: str, new_name: str) -> None:
+    name = club.rename(old_name, new_name)
+    announce_members_changed(club)
+    say(f"{clean_name(old_name)} is now {name}, with the same keys, code, games and rating.")
 
 
 def _renew_code(club: Club, name: str) -> None:

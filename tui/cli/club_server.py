@@ -2,14 +2,17 @@
 
 import asyncio
 import os
+import shlex
+import shutil
 import signal
 import sys
 import time
 import warnings
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
-from net.club import Club, RefereeServer, running_club
+from net.club import Club
+from net.club.service import NotifyHook, RefereeServer, running_club
 from net.lan.addresses import is_unavailable, own_addresses
 from net.session import GuestAccess, Home
 from tui.cli import crash
@@ -26,6 +29,7 @@ def open_club(args: Arguments, folder: Path) -> None:
     """Run the club until a signal closes it."""
     if sys.platform == "win32":
         raise CommandError("A club needs pseudo-terminals, which Windows lacks.")
+    notify_command = _notify_command(args)
     password = read_password(args, "The password for signing up: ")
     with running_club(folder) as club:
         if password:
@@ -34,7 +38,25 @@ def open_club(args: Arguments, folder: Path) -> None:
         if args.bind:
             _wait_for_address(args.bind)
         with suppress(asyncio.CancelledError):
-            asyncio.run(_serve(args, club))
+            asyncio.run(_serve(args, club, notify_command))
+
+
+def _notify_command(args: Arguments) -> list[str]:
+    """Return the words of `--notify` or else of ANTHILL_NOTIFY. There are none if it is not set."""
+    source = "--notify"
+    command = args.notify
+    if command is None:
+        source = "ANTHILL_NOTIFY"
+        command = os.environ.get(source, "")
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        args.usage_error(f"{source} cannot be split into words: {str(error).lower()}")
+    if words:
+        words[0] = os.path.expanduser(words[0])  # noqa: PTH111  # `Path` would drop a leading ./
+        if not shutil.which(words[0]):
+            print_error(f"{source} names {words[0]}, which cannot be run. The club opens anyway.")
+    return words
 
 
 def _report_new_password(club: Club) -> None:
@@ -58,9 +80,14 @@ def _wait_for_address(address: str) -> None:
         time.sleep(_ADDRESS_POLL_SECONDS)
 
 
-async def _serve(args: Arguments, club: Club) -> None:
+async def _serve(args: Arguments, club: Club, notify_command: list[str]) -> None:
     """Run the SSH server alongside the referee, which keeps track of the club's games."""
-    async with RefereeServer(club) as referee:
+    async with AsyncExitStack() as stack:
+        notify = None
+        if notify_command:
+            hook = await stack.enter_async_context(NotifyHook(notify_command))
+            notify = hook.post
+        referee = await stack.enter_async_context(RefereeServer(club, notify=notify))
         await _serve_ssh(args, club, referee)
 
 
@@ -70,10 +97,10 @@ async def _serve_ssh(args: Arguments, club: Club, referee: RefereeServer) -> Non
         from net.ssh.club import ClubServer
         from net.ssh.server import USUAL_PORT
 
-    server = ClubServer(Home(), args.bind, VISITOR_PROGRAM, club, args.open_to_all)
+    server = ClubServer(Home(), args.bind, VISITOR_PROGRAM, club, referee, args.open_to_all)
     port = USUAL_PORT if args.ssh is None else args.ssh
     await server.open(port, wait_for_port=True)
-    serving = asyncio.create_task(server.end_revoked_sessions(referee.members_changed))
+    serving = asyncio.create_task(server.end_revoked_sessions())
     _cancel_on_signals(serving)
     try:
         if args.json:

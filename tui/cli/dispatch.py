@@ -5,7 +5,7 @@ import asyncio
 import os
 
 from net.lan import tcp
-from tui.cli import club, crash, doctor, games, play, replay, review, simulate, tables
+from tui.cli import crash, doctor, games, play, replay, review, simulate, tables
 from tui.cli.argument_types import bind_address
 from tui.cli.arguments import Arguments
 from tui.console import capabilities
@@ -29,6 +29,8 @@ def run(args: Arguments) -> None:
         case "simulate":
             simulate.run(args)
         case "club":
+            from tui.cli import club  # late, since it loads the whole of the club's server
+
             club.run(args)
         case "doctor":
             asyncio.run(doctor.run(args.bind))

@@ -135,7 +135,7 @@ async def run_command(frontend: TableFrontend, launcher: Launcher, args: Argumen
         case "tutorial":
             await run_tutorial(frontend, launcher)
         case "replay":
-            await frontend.replay(find_record(args.file))
+            await frontend.replay(open_replay(find_record(args.file)))
         case "games":
             await run_my_games(frontend, launcher, args.name)
         case "review":

@@ -15,6 +15,8 @@ from net.text import make_printable
 from tui.console import capabilities
 from tui.text.words import to_ascii
 
+_STDERR = 2
+
 
 def fit_to_terminal(text: str, ascii_only: bool = False) -> str:
     """Make any text safe to print: no control codes, and only ASCII if the terminal needs that."""
@@ -71,13 +73,21 @@ def silence(descriptor: int) -> None:
 
 def print_error(text: str) -> None:
     """Print a message on standard error, after the program's name."""
-    lines = fit_to_terminal(f"anthill: {text}").split("\n")
-    # A terminal would cut words in two. A pipe has no size, and a script wants whole lines.
-    with suppress(OSError):
-        width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-        wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
-        lines = [wrapper.fill(line) for line in lines]
-    print("\n".join(lines), file=sys.stderr, flush=True)
+    message = fit_to_terminal(f"anthill: {text}")
+    print(wrap_at_words(message, _STDERR), file=sys.stderr, flush=True)
+
+
+def wrap_at_words(text: str, descriptor: int) -> str:
+    """Wrap text to the terminal on this descriptor, which would otherwise cut words in two.
+
+    Text for a pipe is left alone, since a script wants whole lines.
+    """
+    try:
+        width = os.get_terminal_size(descriptor).columns or 80
+    except OSError:
+        return text
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(wrapper.fill(line) for line in text.split("\n"))
 
 
 def emit(kind: str, **fields: object) -> None:

@@ -10,18 +10,17 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from anthill.actions import Action
 from anthill.cards import Kind
 from anthill.view import View
-from net.club import Ladder, Member
+from net.club import Ladder, Member, News
 from net.errors import AnthillError, RefusedError
-from net.session import DesyncReport, GameSummary, Listing, Table
+from net.session import DesyncReport, GameSummary, Listing, Replay, Table
 from tui.errors import CancelledByPlayerError, DesyncError
 from tui.flows.audience import PERSON
-from tui.flows.club.hall_model import HallChoice, HallModel
+from tui.flows.club.hall_model import Candidate, HallChoice, HallModel
 from tui.flows.form import Field, Form
 from tui.flows.game.view_model import AfterTable
 from tui.flows.lobby.gateway_control import GatewayControl
@@ -123,9 +122,13 @@ async def choose_value(
 class Frontend(TableFrontend):
     """A front end that also has the menus, the saved games, replays, reviews and a club's hall."""
 
+    # Whether a window that is too small offers to go on in plain mode, and whether that was taken.
+    offers_plain_mode = False
+    wants_plain_mode = False
+
     @abstractmethod
-    async def replay(self, path: Path) -> None:
-        """Let the player step through the saved game in this file."""
+    async def replay(self, replay: Replay) -> None:
+        """Let the player step through a saved game."""
 
     @abstractmethod
     async def review(self, reviewing: "ReviewSession") -> bool:
@@ -140,8 +143,16 @@ class Frontend(TableFrontend):
         """Show a club's hall (its main menu and open tables), and return what the member picks."""
 
     @abstractmethod
-    async def ladder(self, ladder: Ladder, me: Member) -> None:
-        """Show a club's ratings to one of its members."""
+    async def ladder(self, ladder: Ladder, me: Member) -> str | None:
+        """Show a club's ratings to a member, and return the name of anyone that they challenge."""
+
+    @abstractmethod
+    async def pick_rivals(self, candidates: Sequence[Candidate]) -> list[str]:
+        """Ask whom to challenge, and return their names."""
+
+    @abstractmethod
+    def announce(self, news: News) -> None:
+        """Bring a club's news to the member's notice, whatever page they are on."""
 
     async def main_menu(self, entries: Sequence[tuple[str, str]], start: int = 0) -> int:
         """Show the main menu, and return the index picked. An entry is a word and what it does."""

@@ -6,6 +6,7 @@ from enum import Enum
 class MenuChoice(Enum):
     """An entry of a menu. Its value is the word that the player sees."""
 
+    CHALLENGE = "Challenge"
     PLAY = "Play"
     HOST = "Host"
     JOIN = "Join"

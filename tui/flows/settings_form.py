@@ -7,12 +7,17 @@ from tui.flows.form import Field, parse_switch, switch_field
 from tui.flows.frontend import Frontend
 
 _QUICK_PASS_RISK = "rivals may guess what you lack"
+_AUTO_ANSWER = "auto_answer"
+_AUTO_ANSWER_HELP = "attacks and offers, when away"
 # How much of an SSH key's fingerprint is shown: enough to tell keys apart, and still fit a row.
 _FINGERPRINT_CHARACTERS = 27
 
 
 class SettingsForm:
-    """The player's settings, and at a club, their SSH keys. Each change is saved at once."""
+    """The player's settings, and at a club their standing orders and SSH keys.
+
+    Each change is saved at once.
+    """
 
     def __init__(self, frontend: Frontend, launcher: Launcher) -> None:
         self._frontend = frontend
@@ -32,6 +37,8 @@ class SettingsForm:
         ]
         if self._club is None:
             return [Field("name", "Name", current.name or settings.login_name()), *fields]
+        is_on = self._club.club.has_standing_orders(self._club.member.number)
+        fields.append(switch_field(_AUTO_ANSWER, "Auto-answer", is_on, _AUTO_ANSWER_HELP))
         enrolled = self._club.ssh_keys()
         for number, (key, fingerprint) in enumerate(self._ssh_keys.items(), 1):
             shown = fingerprint[:_FINGERPRINT_CHARACTERS]
@@ -39,6 +46,9 @@ class SettingsForm:
         return fields
 
     async def set(self, key: str, text: str) -> None:
+        if self._club and key == _AUTO_ANSWER:
+            await self._club.set_standing_orders(parse_switch(key, text))
+            return
         if self._club and key in self._ssh_keys:
             await self._club.set_ssh_key_enrolled(
                 self._ssh_keys[key], enrolled=parse_switch(key, text)

@@ -79,6 +79,8 @@ class Announcer:
             self._say(now.outlook)
         if now.ending:
             self._announce_ending(now.ending, before.ending)
+        if AfterTable.NEXT_GAME in now.next_options - before.next_options:
+            self._say("Another game waits for your move. Type next to go to it.")
 
     def _announce_ending(self, ending: GameOver, before: GameOver | None) -> None:
         if before is None:

@@ -4,18 +4,17 @@ import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from net.club import Ladder, Member
+from net.club import Ladder, Member, News
 from net.errors import TableError
 from net.session import (
     Browser,
     GameSummary,
     Listing,
+    Replay,
     Table,
     ask_table,
-    open_replay,
     parse_address,
 )
 from tui.console import output
@@ -23,21 +22,23 @@ from tui.console.capabilities import is_terminal
 from tui.console.output import BackgroundWriter
 from tui.errors import CancelledByPlayerError
 from tui.flows.audience import PERSON, SCRIPT
-from tui.flows.club.hall_model import HallChoice, HallModel
+from tui.flows.club.hall_model import Candidate, HallChoice, HallModel
 from tui.flows.frontend import Coach, Frontend
 from tui.flows.game.controller import GameController
 from tui.flows.game.view_model import AfterTable
 from tui.flows.lobby.lobby_form import LobbyForm
 from tui.flows.review.playback import Playback
 from tui.flows.saved_games.game_list import GameList
-from tui.plain.club import choose_in_hall, show_ladder
 from tui.plain.console import QUIT_VERBS, Console
 from tui.plain.game import PlainGame
+from tui.plain.hall import PlainHall
 from tui.plain.keyboard import Keyboard
+from tui.plain.ladder import show_ladder
 from tui.plain.lobby import PlainLobby
 from tui.plain.replay import run_replay
 from tui.plain.saved_games import choose_saved_game
 from tui.settings import Settings
+from tui.text import words
 from tui.text.lobby import NO_TABLES, describe_table
 from tui.text.network import describe_call_error, describe_search_errors
 
@@ -71,6 +72,7 @@ class PlainFrontend(Frontend):
         self._ascii_only = ascii_only
         self._writer: BackgroundWriter | None = None
         self._last_table: Table | None = None
+        self._hall: PlainHall | None = None
 
     @cached_property
     def _keyboard(self) -> Keyboard:
@@ -96,11 +98,17 @@ class PlainFrontend(Frontend):
             output.write(text)
 
     def _say(self, text: str) -> None:
-        self._write(output.fit_to_terminal(text, self._ascii_only) + "\n")
+        text = output.fit_to_terminal(text, self._ascii_only)
+        self._write(output.wrap_at_words(text, _STDOUT) + "\n")
 
     def _ring(self) -> None:
         if self.settings.bell and not self.audience.types_ahead:
             self._write("\a")
+
+    def _console(self) -> Console:
+        return Console(
+            keyboard=self._keyboard, say=self._say, ring=self._ring, audience=self.audience
+        )
 
     async def choose(self, question: str, options: Sequence[str], start: int = 0) -> int:
         numbered = [f"{number}. {option}" for number, option in enumerate(options, start=1)]
@@ -147,9 +155,7 @@ class PlainFrontend(Frontend):
                     self._say(describe_call_error(error))
 
     async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
-        console = Console(
-            keyboard=self._keyboard, say=self._say, ring=self._ring, audience=self.audience
-        )
+        console = self._console()
         next_step = None
         if table.status.lobby:
             form = LobbyForm(table, self.guests, self.suggestion)
@@ -170,7 +176,22 @@ class PlainFrontend(Frontend):
         return await review.run()
 
     async def hall(self, board: HallModel) -> HallChoice:
-        return await choose_in_hall(self, board, self._say)
+        if self._hall is None:
+            self._hall = PlainHall(board, self, self._console())
+        return await self._hall.choose()
+
+    async def pick_rivals(self, candidates: Sequence[Candidate]) -> list[str]:
+        names = [f"{each.name} (here)" if each.is_here else each.name for each in candidates]
+        self._say(f"You can challenge {words.listed(names, 'or')}.")
+        typed = await self.text("Type one to three names, with commas. Enter goes back.")
+        return [name.strip() for name in typed.split(",") if name.strip()]
+
+    def announce(self, news: News) -> None:
+        is_in_hall = self._hall is not None and self._hall.is_open
+        if not (is_in_hall and news.is_listed):  # the hall prints each of its own changes
+            self._say(news.text)
+        if news.rings:
+            self._ring()
 
     async def ladder(self, ladder: Ladder, me: Member) -> None:
         await show_ladder(self, ladder, me, self._say)
@@ -178,6 +199,6 @@ class PlainFrontend(Frontend):
     async def pick_game(self, games: GameList) -> GameSummary:
         return await choose_saved_game(self, games, self._say)
 
-    async def replay(self, path: Path) -> None:
-        playback = Playback(open_replay(path))
+    async def replay(self, replay: Replay) -> None:
+        playback = Playback(replay)
         await run_replay(playback, self._keyboard, self._say)

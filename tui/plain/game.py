@@ -26,6 +26,7 @@ _NEXT_STEP_VERBS = {
     "copy": AfterTable.COPY,
     "review": AfterTable.REVIEW,
     "rematch": AfterTable.REMATCH,
+    "next": AfterTable.NEXT_GAME,
 }
 _HINT_VERBS = ("hint", "i")
 _UNDO_VERBS = ("undo", "u")
@@ -130,6 +131,8 @@ class PlainGame(PlainTable):
             await controller.claim()
         elif _NEXT_STEP_VERBS.get(verb) in view_model.next_options:
             self._next_step = _NEXT_STEP_VERBS[verb]
+        elif verb == "next" and not view_model.decision:
+            self._say("No other game is waiting for your move.")
         elif view_model.decision and view_model.behind_curtain:
             self._lift_curtain(view_model.decision, typed_text=bool(verb or rest))
         elif view_model.decision:

@@ -79,6 +79,9 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
         self.animation_level = "none"  # every frame would cost bandwidth over SSH
         self.driver_class = _driver_class()
         self.failure: BaseException | None = None  # the exception that ended the flow, if any
+        # Whether a window that is too small offers plain mode on a key, and whether it was taken.
+        self.offers_plain_mode = False
+        self.wants_plain_mode = False
         self._flow = flow
         self._get_settings = settings
         self._flow_worker: Worker[None] | None = None
@@ -147,6 +150,9 @@ class AnthillApp(ReliableTimers, App[None], inherit_bindings=False):
             return  # looking at another window changes nothing here
         if isinstance(event, events.Key) and not event.is_forwarded:
             if not is_large_enough(self.size) and event.key not in ("ctrl+c", "ctrl+q"):
+                if self.offers_plain_mode and event.key.lower() == "p":
+                    self.wants_plain_mode = True
+                    self.action_leave()
                 return
             if event.key == "ctrl+j":  # Enter, as some terminals and pasted text send it
                 event = events.Key("enter", "\r")

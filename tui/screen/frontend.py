@@ -7,22 +7,21 @@ the answer.
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from net.club import Ladder, Member
+from net.club import Ladder, Member, News
 from net.errors import TableError
 from net.session import (
     Browser,
     GameSummary,
     Listing,
+    Replay,
     Table,
     ask_table,
-    open_replay,
     parse_address,
 )
 from tui.errors import CancelledByPlayerError
-from tui.flows.club.hall_model import HallChoice, HallModel
+from tui.flows.club.hall_model import Candidate, HallChoice, HallModel
 from tui.flows.form import Form
 from tui.flows.frontend import Coach, Frontend
 from tui.flows.game.controller import GameController
@@ -35,9 +34,8 @@ from tui.screen.app import AnthillApp
 from tui.screen.screens.dialogs import ChoiceDialog, TextDialog
 from tui.screen.screens.game import GameScreen
 from tui.screen.screens.games import GamesScreen
-from tui.screen.screens.hall import HallScreen
-from tui.screen.screens.ladder import LadderScreen
 from tui.screen.screens.lobby import LobbyScreen
+from tui.screen.screens.page import RingBell
 from tui.screen.screens.replay import ReplayScreen
 from tui.screen.screens.settings import SettingsScreen
 from tui.screen.screens.tables import TablesAction, TablesScreen
@@ -48,6 +46,8 @@ from tui.text.network import describe_call_error
 
 if TYPE_CHECKING:
     from tui.flows.review.session import ReviewSession
+
+_NEWS_SECONDS = 8  # how long a club's notice stays on the screen
 
 
 class ScreenFrontend(Frontend):
@@ -66,7 +66,9 @@ class ScreenFrontend(Frontend):
 
     async def run(self, task: Callable[[], Awaitable[None]]) -> None:
         app = self.make_app(task)
+        app.offers_plain_mode = self.offers_plain_mode
         await app.run_async(mouse=False)
+        self.wants_plain_mode = app.wants_plain_mode
         if app.failure:
             raise app.failure
 
@@ -116,8 +118,8 @@ class ScreenFrontend(Frontend):
         table.check()
         return after or AfterTable.QUIT
 
-    async def replay(self, path: Path) -> None:
-        playback = Playback(open_replay(path), SecondPersonNarrator)
+    async def replay(self, replay: Replay) -> None:
+        playback = Playback(replay, SecondPersonNarrator)
         await self.app.show(ReplayScreen[None](playback))
 
     async def review(self, reviewing: "ReviewSession") -> bool:
@@ -125,11 +127,27 @@ class ScreenFrontend(Frontend):
 
         return bool(await self.app.show(ReviewScreen(reviewing, self.permissions.opens_games)))
 
+    # A club's screens are imported late, since most launches never show them.
+
     async def hall(self, board: HallModel) -> HallChoice:
+        from tui.screen.screens.hall import HallScreen
+
         return await self.app.show(HallScreen(board)) or MenuChoice.QUIT
 
-    async def ladder(self, ladder: Ladder, me: Member) -> None:
-        await self.app.show(LadderScreen(ladder, me))
+    async def ladder(self, ladder: Ladder, me: Member) -> str | None:
+        from tui.screen.screens.ladder import LadderScreen
+
+        return await self.app.show(LadderScreen(ladder, me))
+
+    async def pick_rivals(self, candidates: Sequence[Candidate]) -> list[str]:
+        from tui.screen.screens.rivals import RivalsDialog
+
+        return _answer_or_cancel(await self.app.show(RivalsDialog(candidates)))
+
+    def announce(self, news: News) -> None:
+        self.app.notify(news.text, timeout=_NEWS_SECONDS, markup=False)
+        if news.rings:
+            self.app.post_message(RingBell())
 
     async def pick_game(self, games: GameList) -> GameSummary:
         return _answer_or_cancel(await self.app.show(GamesScreen(games)))

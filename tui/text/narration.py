@@ -7,10 +7,11 @@ from enum import Enum, auto
 from typing import NamedTuple, assert_never
 
 from anthill import events as ev
-from anthill.actions import Ask, Offer
+from anthill.actions import Accept, Ask, Defend, Offer
 from anthill.board import square_name
 from anthill.phases.event import RAIN_PENALTY
 from anthill.view import NOBODY
+from net.session import StandingOrder
 from tui.text import words
 from tui.text.changes import Recap
 
@@ -140,6 +141,21 @@ def narrate(event: ev.Event, narrator: Narrator) -> LogLine:
     ants_died = any(effect.harmful and effect.ants for effect in line.effects)
     is_capture_or_death = ants_died or isinstance(event, ev.MovedIn | ev.Eliminated)
     return line._replace(is_capture_or_death=is_capture_or_death, event=event)
+
+
+def narrate_standing_order(order: StandingOrder, narrator: Narrator) -> LogLine:
+    """Return the log line that says what a club did for an absent member."""
+    match order.action:
+        case Defend(card):
+            deed = f"defends with {words.card(card)}"
+        case Accept():
+            deed = "accepts the gift"
+        case _ if order.ask is Ask.DEFEND:
+            deed = "plays no defence"
+        case _:
+            deed = "declines the trade"
+    text = f"The club {deed} for {narrator.name(order.seat)}"
+    return LogLine(order.seat, text, Tone.TABLE_NOTICE)
 
 
 def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:

@@ -63,10 +63,11 @@ def mercy_is_near(name: str) -> str:
     return f"Mercy is near: {name} wins by ending a round {MERCY_LEAD} squares ahead."
 
 
-def missed_chat(names: Sequence[str]) -> str:
-    """Tell the sender of a chat line who did not get it."""
+def missed_chat(names: Sequence[str], is_kept: bool) -> str:
+    """Tell the sender of a chat line who did not get it. A club keeps a player's line for them."""
     verb = "is" if len(names) == 1 else "are"
-    return f"{words.listed(names)} {verb} away, and missed that."
+    outcome = "will read that later" if is_kept else "missed that"
+    return f"{words.listed(names)} {verb} away, and {outcome}."
 
 
 def describe_ending(history: History) -> str:

@@ -12,6 +12,7 @@ from anthill.events import Ended, Ending
 from anthill.phases.event import EVENTS
 from anthill.phases.nest import TOKEN_NAMES
 from anthill.view import View
+from net.text import listed as listed
 
 COLOURS = ("Red", "Black", "Gold", "Sky")  # each seat's colour
 SIGNS = {Terrain.SWEET: "◆", Terrain.SLAB: "╱", Terrain.DRY: "▲", Terrain.COVERED: "♣"}
@@ -50,16 +51,6 @@ def count(number: int, noun: str) -> str:
     if number == 1:
         return f"{number} {noun}"
     return f"{number} {noun}s"
-
-
-def listed(items: Iterable[str], conjunction: str = "and") -> str:
-    """Join items as in a sentence: "a, b and c". With no items, return "nothing"."""
-    phrases = list(items)
-    if not phrases:
-        return "nothing"
-    if len(phrases) == 1:
-        return phrases[0]
-    return f"{', '.join(phrases[:-1])} {conjunction} {phrases[-1]}"
 
 
 def capitalised(text: str) -> str:

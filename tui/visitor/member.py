@@ -47,4 +47,5 @@ def main(ticket: MemberTicket, wants_plain: bool) -> int:
         settings=saved_settings,
         wants_plain=wants_plain,
         hidden_folder=ticket.folder,
+        in_plain_mode=lambda: main(ticket, wants_plain=True),
     )

@@ -23,12 +23,14 @@ def serve(
     settings: Settings,
     wants_plain: bool,
     hidden_folder: str,
+    in_plain_mode: Callable[[], int] | None = None,
 ) -> int:
     """Run `visit` on a front end, print its parting message, and return the exit code.
 
     `tables` is the list to which the visit adds each table that it opens. The last one goes
     offline while the visitor's connection is quiet, so other players see the visitor as away.
-    No error that the visitor is shown names a path in `hidden_folder`.
+    No error that the visitor is shown names a path in `hidden_folder`. A window that is too small
+    offers to end the visit and call `in_plain_mode`, whose result is then the exit code.
     """
 
     def set_offline(offline: bool) -> None:
@@ -48,8 +50,11 @@ def serve(
     frontend = play.make_frontend(settings, plain, ascii_only)
     frontend.on_seated = report_seated
     frontend.hidden_folder = hidden_folder
+    frontend.offers_plain_mode = in_plain_mode is not None
     try:
         asyncio.run(run_visit(frontend))
+        if in_plain_mode and frontend.wants_plain_mode:
+            return in_plain_mode()
         message = frontend.farewell
         exit_code = 0
     except AnthillError as error:

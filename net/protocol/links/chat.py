@@ -35,7 +35,9 @@ class ChatLine(NamedTuple):
     name: str
     text: str
     # The names of the players who were away when we sent this line. Empty for others' lines.
-    missed_by: tuple[str, ...]
+    missed_by: tuple[str, ...] = ()
+    # Whether it was said while our player was away, and a club kept it for them.
+    was_kept: bool = False
 
 
 class ChatLog:
@@ -89,6 +91,11 @@ class ChatLog:
             raise ProtocolError("a chat line is forged")
         self._append(remark, stage, missed_by=())
         self._relay(signed, stage, source=link)
+
+    def add_kept_line(self, seat: int, name: str, text: str) -> None:
+        """Add a line that a club kept for our player. It is not passed on."""
+        number = self._last_number() + 1
+        self.lines.append(ChatLine(number, seat, name, text, was_kept=True))
 
     def _last_number(self) -> int:
         return self.lines[-1].number if self.lines else 0

@@ -224,9 +224,10 @@ class Peer(Stage):
                 return
             self.write(due)
 
-    def write(self, payload: Payload) -> None:
+    def write(self, payload: Payload, is_standing_order: bool = False) -> None:
         """Sign an entry, add it to the record, and save it."""
-        self.record.add(self.record.sign(self.node.key, payload))
+        entry = self.record.sign(self.node.key, payload, is_standing_order=is_standing_order)
+        self.record.add(entry)
         self._save()
 
     # ---- Saving and sending

@@ -26,6 +26,7 @@ from net.protocol.record.entry import Concession, Entry, Handover, Payload, Sign
 from net.protocol.record.header import Header
 from net.protocol.record.keepers import Authorisation, Keepers
 from net.protocol.record.notes import MAX_EPOCHS, Epochs, Leave, Note, SignedNote, open_note
+from net.protocol.record.standing_orders import COVERED_ASKS, StandingOrder
 from net.protocol.record.undo import TakeBack, UndoHistory
 from net.protocol.wire import codec
 from net.protocol.wire.keys import Key, Signed
@@ -108,6 +109,8 @@ class Record:
         self.fallen_at: dict[int, int] = {}
         # The indexes in `actions` of the moves that a bot made for an absent or departed player.
         self.stood_in: set[int] = set()
+        # The answers that a club gave for absent members, by the index of their entry.
+        self.standing_orders: dict[int, StandingOrder] = {}
         self.take_backs = 0  # the number of `TakeBack` entries
         self.undo_history = UndoHistory()  # filled only in a local game
 
@@ -187,6 +190,10 @@ class Record:
         """Return those of a player's seats whose colonies are still in the game."""
         return [seat for seat in self.seats_of(player) if self.state.colonies[seat].alive]
 
+    def is_asked_to_answer(self, player: int | None) -> bool:
+        """Tell whether the game is asking a player's own seat to answer an attack or an offer."""
+        return self.state.ask in COVERED_ASKS and self.state.asked in self.seats_of(player)
+
     def name_of(self, player: int) -> str:
         """Return the name of a player's first seat, safe to show."""
         first_seat = self.seats_of(player)[0]
@@ -240,7 +247,13 @@ class Record:
     def _entry_context(self) -> bytes:
         return b"entry" + self.digest
 
-    def sign(self, key: Key, payload: Payload, inherited_link: bytes | None = None) -> SignedEntry:
+    def sign(
+        self,
+        key: Key,
+        payload: Payload,
+        inherited_link: bytes | None = None,
+        is_standing_order: bool = False,
+    ) -> SignedEntry:
         """Make the next entry, without adding it. It reveals a dice chain's link if one is due.
 
         A copy has no dice chains. To repeat its original's dice, pass as `inherited_link` the link
@@ -260,6 +273,7 @@ class Record:
             author=author,
             payload=payload,
             reveal=reveal,
+            is_standing_order=is_standing_order,
         )
         return SignedEntry(key.sign(codec.pack(entry), self._entry_context), entry)
 
@@ -310,6 +324,8 @@ class Record:
         authorisation = self.authorise(entry.payload)
         if entry.author != authorisation.writer:
             raise ProtocolError("an entry is written out of turn")
+        if entry.is_standing_order and not self.is_asked_to_answer(entry.author):
+            raise ProtocolError("a standing order answers no attack or offer")
         dice_chains = self._dice_chains_after(entry)
         self._apply(entry)
 
@@ -405,9 +421,19 @@ class Record:
 
     def _play_action(self, action: Action, entry: Entry) -> None:
         seat = self.state.asked
-        if self.keepers.forbids(seat, self.state.ask, action):
+        ask = self.state.ask
+        assert ask is not None
+        if self.keepers.forbids(seat, ask, action):
             raise ProtocolError("a stand-in may not make that move")
         self._advance(action, entry.reveal)
+        if entry.is_standing_order:
+            self.standing_orders[entry.index] = StandingOrder(
+                seat=seat,
+                ask=ask,
+                action=action,
+                action_index=self.action_counts[entry.index],
+                event_index=self.event_counts[entry.index],
+            )
         owner = self.keepers.owners[seat]
         if owner is not None and owner != entry.author:
             self.stood_in.add(len(self.actions) - 1)

@@ -74,6 +74,8 @@ class Entry:
     # The author's randomness for this turn's dice. It comes with each `Discard`, in a game that has
     # dice chains: see `dice.py`.
     reveal: Reveal | None = None
+    # Whether a club made this move for its absent author: see `standing_orders.py`.
+    is_standing_order: bool = False
 
 
 class SignedEntry(NamedTuple):

@@ -1,10 +1,14 @@
 """A model test of the club: `python -m tests.net.club.model FIRST STOP` runs those seeds.
 
-Each seed is a random history of sign-ups, games, moves, concessions, claims, deletions, removals,
-lost files, kills and jumps of the clock. After every step:
+Each seed is a random history of sign-ups, challenges, games, moves, concessions, claims, deletions,
+removals, lost files, kills and jumps of the clock. After every step:
 
 - each finished game counts once on the ladder, and no other does;
 - no claim has succeeded before its deadline;
+- the open challenges are those that were sent, and not yet answered, withdrawn or outlived;
+- no slow game waits for an answer that the club should have given, and the club has given none
+  for a member who was at the table or had asked to be waited for;
+- no challenge or result has been posted twice;
 - each unfinished game can still be ended. That is tried for real, in a copy of the club.
 """
 
@@ -16,15 +20,25 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
+from unittest.mock import patch
 
+from anthill.actions import Ask, Offer
 from anthill.options import Options
 from net.club.copies import furthest, is_final, observer, read_copies
 from net.errors import RefusedError
 from net.protocol.record.notes import Vote
 from tests.support.referee import DAY, SimulatedClub
 
-STEPS = 30
+STEPS = 40
 WEEK = 7 * DAY
+
+
+class SentChallenge(NamedTuple):
+    names: list
+    unanswered: set
+    days: int
+    sent_at: float
 
 
 class Model:
@@ -36,6 +50,12 @@ class Model:
         self.scratch = folder / "copy"
         self.members = []
         self.players = {}  # by game
+        self.challenges = {}  # by game
+        self.days = {}  # by slow game: the days for each move
+        self.waited_for = set()  # the members who have switched their standing orders off
+        self.orders_seen = {}  # by game: the entries that are standing orders
+        self.challenges_received = Counter()
+        self.has_used_snapshot = False
         self.rated = set()
         self.finished = set()
         self.seconds_open = 0.0
@@ -49,9 +69,13 @@ class Model:
         weights = {
             self.sign_up: 1,
             self.start: 3 if self.rng.random() < 0.5 else 2,
+            self.challenge: 3,
+            self.answer: 6,
+            self.switch_orders: 1,
             self.sit: 5,
             self.leave_table: 3,
             self.move: 6,
+            self.visit: 4,
             self.give_up: 2,
             self.vote: 2,
             self.claim: 4,
@@ -96,6 +120,69 @@ class Model:
             if is_rated:
                 self.rated.add(game)
             self.note_wait(game)
+
+    def challenge(self):
+        names = self.rng.sample(self.members, self.rng.randint(2, min(3, len(self.members))))
+        days = self.rng.choice([1, 3, 7])
+        is_repeated = any(
+            sent.names[0] == names[0] and sent.unanswered & set(names)
+            for sent in self.challenges.values()
+        )
+        try:
+            game = self.club.challenge(*names, days=days)
+        except RefusedError:
+            assert is_repeated
+            return
+        self.challenges[game] = SentChallenge(names, set(names[1:]), days, self.seconds_open)
+        self.challenges_received.update(names[1:])
+        self.counts["challenges"] += 1
+
+    def answer(self):
+        if not self.challenges:
+            return
+        game = self.rng.choice(list(self.challenges))
+        sent = self.challenges[game]
+        if self.rng.random() < 0.15:
+            self.club.call_off(self.rng.choice(sent.names), game)
+            del self.challenges[game]
+            return
+        name = self.rng.choice(sorted(sent.unanswered))
+        self.club.accept(name, game)
+        sent.unanswered.remove(name)
+        if not sent.unanswered:
+            del self.challenges[game]
+            self.players[game] = sent.names
+            self.days[game] = sent.days
+            self.rated.add(game)
+            self.note_wait(game)
+            self.counts["slow games"] += 1
+
+    def switch_orders(self):
+        name = self.rng.choice(self.members)
+        enabled = name in self.waited_for
+        self.waited_for ^= {name}
+        self.club.request(name, self.club.referee.set_standing_orders, enabled)
+
+    def visit(self):
+        """The member whom a slow game waits for comes, makes an offer if they can, and moves."""
+        games = [game for game in self.days if self.club.awaited(game) in self.members]
+        if not games:
+            return
+        game = self.rng.choice(games)
+        name = self.club.awaited(game)
+        record = self.club.sit(name, game).record
+        if self.club.writer(game) == name and record.state.asked in record.seats_of(
+            self.club.peers[name, game].me
+        ):
+            view = record.game.view(record.state.asked)
+            if view.ask is Ask.WORK and view.offers_left and view.hand:
+                self.club.move(game, Offer(self.rng.choice(view.rivals()), view.hand[:1]))
+                self.note_wait(game)
+        while self.club.writer(game) == name:
+            self.club.move(game)
+            self.note_wait(game)
+        self.check_standing_orders(game)
+        self.club.disconnect(name)
 
     def sit(self):
         seats = [(name, game) for name, game in self.seats() if self.has_open(name, game)]
@@ -156,7 +243,7 @@ class Model:
         """Some or all of those at a table vote for a stand-in, if the awaited member is away."""
         for (name, game), peer in list(self.club.peers.items()):
             awaited = peer.awaited
-            if awaited is None or not peer.seated or self.rng.random() < 0.2:
+            if game in self.days or awaited is None or not peer.seated or self.rng.random() < 0.2:
                 continue
             voters = peer.keepers.voters(awaited)
             seated = {other.me for at, other in self.club.peers.items() if at[1] == game}
@@ -177,7 +264,8 @@ class Model:
             self.counts["claims refused"] += 1
             return
         assert name != awaited
-        assert awaited not in self.members or self.seconds_open - since >= WEEK - 1e-3
+        allowed = self.days.get(game, 7) * DAY
+        assert awaited not in self.members or self.seconds_open - since >= allowed - 1e-3
         self.counts["claims"] += 1
 
     def delete(self):
@@ -226,6 +314,7 @@ class Model:
         if self.rng.random() < 0.2:
             self.club.club.database.path.write_text("torn")
             self.counts["snapshots used"] += 1
+            self.has_used_snapshot = True
         self.club.open()
         ended = [game for game in self.club.games.finished() if game.id not in self.finished]
         # The club finishes a game whose last member was only watching the bots play on.
@@ -240,8 +329,11 @@ class Model:
     # ---- Checks
 
     def check(self):
+        self.check_challenges()
+        self.check_notifications()
         for game in self.players.keys() - self.finished:
             self.note_wait(game)
+            self.check_standing_orders(game)
             result = self.club.games.get(game).result
             saved = furthest(self.copies(game))
             if result:
@@ -257,6 +349,40 @@ class Model:
         )
         counted = {name: row.games for name, row in self.club.ladder().items()}
         assert counted == {name: expected[name] for name in self.members}
+
+    def check_challenges(self):
+        for game, sent in list(self.challenges.items()):
+            has_expired = self.seconds_open - sent.sent_at >= WEEK - 1e-3
+            if has_expired or not set(sent.names) <= set(self.members):
+                del self.challenges[game]
+                self.counts["challenges lapsed"] += 1
+        stored = {
+            challenge.game: {party.name for party in challenge.unanswered}
+            for challenge in self.club.challenges.all()
+        }
+        assert stored == {game: sent.unanswered for game, sent in self.challenges.items()}
+
+    def check_notifications(self):
+        if self.has_used_snapshot:  # it may be older than the last announcements
+            return
+        posted = Counter((each.event, each.member) for each in self.club.notifications)
+        for name in self.members:
+            assert posted["challenge", name] <= self.challenges_received[name]
+            assert posted["ended", name] <= sum(name in names for names in self.players.values())
+
+    def check_standing_orders(self, game):
+        record = furthest(self.copies(game)).record
+        seen = self.orders_seen.setdefault(game, set())
+        for index in record.standing_orders.keys() - seen:
+            name = record.plan.names[record.standing_orders[index].seat]
+            assert name not in self.waited_for
+            assert (name, game) not in self.club.peers
+            self.counts["standing orders"] += 1
+        seen.update(record.standing_orders)
+        facts = self.club.games.get(game)
+        if game in self.days and facts.awaited and facts.awaits_answer:
+            name = facts.awaited.name
+            assert name in self.waited_for or (name, game) in self.club.peers
 
     def check_can_be_ended(self, game):
         """In a copy, with nobody connected, claim again and again as each deadline passes."""
@@ -309,7 +435,11 @@ class Model:
 
 
 def run_seed(seed):
-    with tempfile.TemporaryDirectory() as folder:
+    # The club draws the keys and the dice of a challenge's game for itself.
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch("os.urandom", Random(f"club {seed}").randbytes),
+    ):
         return Model(Path(folder), seed).run()
 
 

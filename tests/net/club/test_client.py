@@ -4,7 +4,9 @@ import asyncio
 
 import pytest
 
-from net.club import RefereeClient, RefereeServer, running_club
+from net.club import RefereeClient
+from net.club.opening import running_club
+from net.club.server import RefereeServer
 from net.errors import StorageError, TableError
 
 

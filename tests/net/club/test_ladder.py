@@ -15,7 +15,14 @@ def enter(club, **places):
     """Enter a result, with no game behind it."""
     club.sign_up(*(name for name in places if name not in club.numbers))
     seats = [ClubSeat(n, name, club.numbers[name], b"k", b"") for n, name in enumerate(places)]
-    game = ClubGame(str(len(club.games.finished())), b"", rated=True, seats=tuple(seats))
+    game = ClubGame(
+        str(len(club.games.finished())),
+        b"",
+        rated=True,
+        preset="quick",
+        locked=False,
+        seats=tuple(seats),
+    )
     club.games.add(game)
     Ladder(club.club).enter_result(game, GameResult(tuple(places.values()), "", "", 0))
 

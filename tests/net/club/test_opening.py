@@ -6,7 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from net.club import GameState, existing_club, running_club
+from net.club import GameState
+from net.club.opening import existing_club, running_club
 from net.errors import StorageError
 
 

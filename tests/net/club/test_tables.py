@@ -4,8 +4,10 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from net.club import ClubLauncher, GameState, RefereeServer, running_club
+from net.club import ClubLauncher, GameState
 from net.club.clock import ClubClock
+from net.club.opening import running_club
+from net.club.server import RefereeServer
 from net.errors import TableError
 from net.session import AutoplayConfig, TableConfig
 from tests.support.referee import DAY

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from anthill.options import Options
-from net.club import GameState, existing_club
+from net.club import GameState
+from net.club.opening import existing_club
 from net.errors import RefusedError, StorageError
 from net.storage.files import file_lock
 from tests.support.commands import ROOT

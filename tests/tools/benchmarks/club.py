@@ -8,8 +8,8 @@ from statistics import median, quantiles
 
 import psutil
 
-from net.club import running_club
 from net.club.games import ClubGame, ClubSeat, GameResult, Games
+from net.club.opening import running_club
 from net.session import Home
 from tests.support.club import OpenClub
 from tests.support.commands import same_game
@@ -183,7 +183,7 @@ def _add_finished_game(files, game_id, members, sample):
     """Store a result, and give each of its members a folder with the sample's record."""
     seats = [ClubSeat(n, "", member, b"key", b"", False, True) for n, member in enumerate(members)]
     games = Games(files)
-    games.add(ClubGame(game_id, b"", rated=True, seats=tuple(seats)))
+    games.add(ClubGame(game_id, b"", rated=True, preset="quick", locked=False, seats=tuple(seats)))
     games.add_result(game_id, GameResult((0, 1), "", "", 0))
     for member in members:
         seat = files.home_of(member).games / f"{game_id}-00000000"

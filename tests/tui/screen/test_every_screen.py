@@ -7,7 +7,9 @@ import re
 import shutil
 
 from anthill import Concede
-from net.club import ClubLauncher, ClubTable, RefereeClient, RefereeServer, running_club
+from net.club import ClubLauncher, ClubTable, RefereeClient
+from net.club.opening import running_club
+from net.club.server import RefereeServer
 from net.session import AutoplayConfig, Home, Launcher, TableConfig
 from net.session.runtime import LanConfig
 from tests.support.saved_games import played

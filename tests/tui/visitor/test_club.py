@@ -34,7 +34,7 @@ def test_two_members_meet_in_the_hall_play_review_and_have_a_rematch(club):
     bob.type("\r")
     bob.see(f"(?s){CODE}.*Press Enter")
     bob.type("\r")
-    ann.see(r"(?s)The hall.*None just now.*Here: 2.*\[b\]ob in the hall")
+    ann.see(r"(?s)The hall.*None yet.*Here: 2.*\[b\]ob in the hall")
     ann.pick("a table for members")
     ann.see("Other members see this table in the hall")
     bob.see(r"(?s)1 Join +ann: fair, 1 of 4.*ann hosting")
@@ -200,7 +200,7 @@ def test_a_concession_counts_while_the_rival_is_away_and_comes_with_no_advice_fo
     assert not re.search("redialling|anthill ", bob.text)
 
 
-def test_a_member_who_went_to_the_hall_is_offered_their_seat_at_the_rematch(club):
+def test_a_member_who_went_to_the_hall_is_offered_the_rematch_as_a_challenge(club):
     for name in ("ann", "bob"):
         club.enrol(name)
     ann = club.terminal("ann")
@@ -217,18 +217,22 @@ def test_a_member_who_went_to_the_hall_is_offered_their_seat_at_the_rematch(club
     ann.type("q")
     ann.see("The hall")
     bob.type("r")
-    ann.see(r"1 Join +bob, ann: fair, 1 of 2")
-    ann.type("1")
-    bob.see("Start with 2")
+    ann.see("Answer +bob's rematch")
+    ann.pick("Answer")
+    ann.see("Decide later")
+    ann.pick("Accept")
+    ann.see("Round 1")
+    bob.see("(?s)The hall.*(Your move +against ann|Resume +ann's move)")
 
 
-def test_a_full_table_gives_advice_that_a_member_can_follow(club):
+def test_a_table_that_fills_up_can_be_watched_instead(club):
     ann = club.come("ann")
     ann.say("host", "Wait for friends")
     ann.say("set seats 2", "1 of 2 seats")
     bob = club.come("bob")
     ann.say("bot easy", "Start with 2")
-    bob.say("join", "That table is full. You can watch it from the hall.")
+    bob.hear(r"Watch +ann, Formica")
+    bob.say("watch", "Waiting for")
 
 
 def test_a_lost_record_comes_back_from_a_rivals(club):
@@ -286,5 +290,5 @@ def test_a_seat_handed_to_a_bot_loses_and_no_deleting_or_removing_changes_a_rati
     anthill.call("club", "remove", "ann", "--yes")
     club.enrol("ann")
     newcomer = {"type": "member", "name": "ann", "games": 0, "wins": 0, "rating": None}
-    newcomer |= {"place": None, "provisional": True}
+    newcomer |= {"place": None, "provisional": True, "last_seen": None}
     assert club.ladder() == {"bob": ladder["bob"], "ann": newcomer}

@@ -6,9 +6,10 @@ members' halls to display.
 
 from dataclasses import replace
 
-from net.club import ClubLauncher, ClubTable, Ladder, MyGame
+from net.club import ClubLauncher, ClubTable, Ladder, ListedGame, MyChallenge, MyGame
 from net.errors import RefusedError, TableError
 from tui.flows import menu
+from tui.flows.club import challenges
 from tui.flows.club.hall_model import HallChoice, HallModel
 from tui.flows.frontend import Frontend, choose_value
 from tui.flows.game.table_loop import run_table
@@ -22,6 +23,7 @@ async def run_hall(frontend: Frontend, launcher: ClubLauncher) -> None:
     frontend.permissions = Permissions(club=launcher)
     launcher.autoplay.on_timeout = frontend.audience.adviser
     hall = HallModel(launcher)
+    launcher.referee.news_listeners.append(frontend.announce)
     async with launcher.referee:
         while True:
             pick = await _pick_in_hall(frontend, launcher, hall)
@@ -30,7 +32,7 @@ async def run_hall(frontend: Frontend, launcher: ClubLauncher) -> None:
             launcher.referee.show("looking around")
             hall.last_pick = pick
             async with frontend.return_on_error("Back to the hall"):
-                await _run_choice(frontend, launcher, pick)
+                await _run_choice(frontend, hall, pick)
             launcher.forget_closed_tables()
 
 
@@ -41,7 +43,8 @@ async def _pick_in_hall(frontend: Frontend, launcher: ClubLauncher, hall: HallMo
         return await frontend.hall(hall)
 
 
-async def _run_choice(frontend: Frontend, launcher: ClubLauncher, pick: HallChoice) -> None:
+async def _run_choice(frontend: Frontend, hall: HallModel, pick: HallChoice) -> None:
+    launcher = hall.launcher
     match pick:
         case MyGame():
             await _open_game(frontend, launcher, pick)
@@ -52,8 +55,22 @@ async def _run_choice(frontend: Frontend, launcher: ClubLauncher, pick: HallChoi
             watch = not pick.has_seat_for(launcher.member.name)
             table = await joining.join_listing(frontend, joiner, pick.listing, watch, name=None)
             await run_table(frontend, joiner, table)
+        case MyChallenge():
+            new_game = await challenges.answer(frontend, launcher, pick)
+            if new_game:
+                await _open_game(frontend, launcher, new_game)
+        case ListedGame():
+            await frontend.replay(launcher.replay_of(pick.game))
+        case MenuChoice.CHALLENGE:
+            candidates = hall.candidates()
+            if not candidates:
+                raise RefusedError("You are the club's only member so far.")
+            names = await frontend.pick_rivals(candidates)
+            await challenges.ask_terms_and_send(frontend, launcher, names)
         case MenuChoice.LADDER:
-            await frontend.ladder(Ladder(launcher.club), launcher.member)
+            rival = await frontend.ladder(Ladder(launcher.club), launcher.member)
+            if rival:
+                await challenges.ask_terms_and_send(frontend, launcher, [rival])
         case _:
             await menu.run_choice(frontend, launcher, pick)
 

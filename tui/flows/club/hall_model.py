@@ -1,21 +1,40 @@
-"""The contents of the hall, a club's main menu: a member's games, the tables and who is online.
+"""The contents of the hall, a club's main menu: what waits for a member, and what others are doing.
 
-The *referee* is the club's server, which sends an update whenever any of those change.
+The *referee* is the club's server, which sends an update whenever any of that changes.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from net.club import ClubLauncher, ClubTable, GameState, MyGame, Visitor
+from net.club import (
+    ClubLauncher,
+    ClubTable,
+    GameState,
+    HallLine,
+    Ladder,
+    ListedGame,
+    MyChallenge,
+    MyGame,
+    Visitor,
+)
 from net.observable import Observable
 from tui.flows.menu_choice import MenuChoice
 from tui.text import club as text
 
-HallChoice = MenuChoice | MyGame | ClubTable
-_MAX_GAMES_SHOWN = 5  # the rest are under Resume
+HallChoice = MenuChoice | MyGame | MyChallenge | ClubTable | ListedGame
+_MAX_IDLE_GAMES_SHOWN = 4  # the member's games that wait for a rival; the rest are under Resume
 _PAGES = (MenuChoice.LADDER, MenuChoice.MY_GAMES, MenuChoice.SETTINGS)
 _SELDOM_NEEDED = (MenuChoice.TUTORIAL, MenuChoice.SETTINGS, MenuChoice.QUIT)
+
+
+class Candidate(NamedTuple):
+    """A member who can be challenged."""
+
+    name: str
+    is_here: bool
+    rating: float | None
 
 
 @dataclass(frozen=True)
@@ -31,6 +50,8 @@ class HallEntry:
     needs_attention: bool = False
     # Whether the entry is a table at which the member can play.
     can_sit: bool = False
+    # How much chat waits for the member at the game's table.
+    unread: str = ""
 
     @property
     def identity(self) -> MenuChoice | str:
@@ -41,38 +62,51 @@ class HallEntry:
 
 
 class HallModel(Observable):
-    """The hall's menu, tables and visitors. Listeners are called when any of them changes."""
+    """The hall's menu, games, visitors and chat. Listeners are called when any of them changes."""
 
     def __init__(self, launcher: ClubLauncher) -> None:
         super().__init__()
-        self._launcher = launcher
+        self.launcher = launcher
         self._unfinished: set[str] = set()  # the ids of the games that Resume would offer
         self._has_played = False
         self.member = launcher.member
+        # The member's games and challenges, with those that need them first, and then the menu.
         self.entries: list[HallEntry] = []
-        # Maps the number shown beside each table to its entry. A table keeps its number while
+        # Maps the number shown beside each open table to its entry. A table keeps its number while
         # listed.
         self.tables: dict[int, HallEntry] = {}
+        # The games in progress that nobody has open, and then the latest results.
+        self.other_games: list[HallEntry] = []
         self.visitors: tuple[Visitor, ...] = ()
+        self.chat: tuple[HallLine, ...] = ()
         self.last_pick: HallChoice | None = None
 
     @property
     def initial_row(self) -> int:
-        """The index of the entry to select: the first game, else the page just left, else 0."""
+        """The index of the entry to select: what needs the member, else the page just left."""
         picks = [entry.choice for entry in self.entries]
-        has_games = isinstance(picks[0], MyGame)
-        if self.last_pick in _PAGES and not has_games:
+        if self.last_pick in _PAGES and not self.entries[0].needs_attention:
             return picks.index(self.last_pick)
         return 0
+
+    def candidates(self) -> list[Candidate]:
+        """List the other members: first those who are here, and then by the ladder."""
+        here = {visitor.number for visitor in self.visitors}
+        candidates = [
+            Candidate(row.name, row.number in here, row.rating)
+            for row in Ladder(self.launcher.club).standings()
+            if row.number != self.member.number
+        ]
+        return sorted(candidates, key=lambda candidate: not candidate.is_here)
 
     @contextmanager
     def following_referee(self) -> Iterator[None]:
         """Keep this model up to date while the member is in the hall."""
-        home = self._launcher.home
+        home = self.launcher.home
         self._unfinished = {folder.game for folder in home.unfinished()}
         self._has_played = home.games.exists()
         self._update()
-        listeners = self._launcher.referee.listeners
+        listeners = self.launcher.referee.listeners
         listeners.append(self._update)
         try:
             yield
@@ -80,26 +114,43 @@ class HallModel(Observable):
             listeners.remove(self._update)
 
     def _update(self) -> None:
-        referee = self._launcher.referee
-        before = (self.entries, self.tables, self.visitors)
+        referee = self.launcher.referee
+        before = self._contents()
         self.visitors = referee.visitors
+        self.chat = referee.chat
+        own_entries = self._own_entries()
+        self.entries = own_entries + self._menu_entries(own_entries)
         tables = {visitor.table.game: visitor.table for visitor in self.visitors if visitor.table}
-        games = referee.games[:_MAX_GAMES_SHOWN]
-        self.entries = [_game_entry(game) for game in games]
-        self.entries += self._menu_entries(games)
         self.tables = self._numbered_tables(tables)
-        if (self.entries, self.tables, self.visitors) != before:
+        self.other_games = [
+            self._listed_entry(game) for game in referee.club_games if game.game not in tables
+        ]
+        if self._contents() != before:
             self.notify()
 
-    def _menu_entries(self, shown: tuple[MyGame, ...]) -> list[HallEntry]:
-        """Return the entries that come below the games that are shown."""
-        others = len(self._unfinished - {game.game for game in shown})
+    def _contents(self) -> tuple[object, ...]:
+        return (self.entries, self.tables, self.other_games, self.visitors, self.chat)
+
+    def _own_entries(self) -> list[HallEntry]:
+        """Return the entries for the member's games and challenges."""
+        referee = self.launcher.referee
+        games = [_game_entry(game) for game in referee.games]
+        challenges = [_challenge_entry(challenge) for challenge in referee.challenges]
+        urgent = [entry for entry in games + challenges if entry.needs_attention]
+        idle_games = [entry for entry in games if not entry.needs_attention]
+        pending = [entry for entry in challenges if not entry.needs_attention]
+        return urgent + idle_games[:_MAX_IDLE_GAMES_SHOWN] + pending
+
+    def _menu_entries(self, shown: list[HallEntry]) -> list[HallEntry]:
+        """Return the entries that come below the member's own games and challenges."""
+        others = len(self._unfinished - {entry.identity for entry in shown})
         details = {
             MenuChoice.TUTORIAL: "learn it in five minutes",
-            MenuChoice.HOST: "a table for members",
+            MenuChoice.CHALLENGE: "anyone, at your own pace",
+            MenuChoice.HOST: "a table for members here",
             MenuChoice.PLAY: "against bots",
             MenuChoice.RESUME: f"{others} more unfinished" if shown else f"{others} unfinished",
-            MenuChoice.LADDER: "ratings and rivalries",
+            MenuChoice.LADDER: "ratings, and this month",
             MenuChoice.MY_GAMES: "review, and your record",
             MenuChoice.SETTINGS: "theme, your code and keys",
             MenuChoice.QUIT: "",
@@ -128,16 +179,35 @@ class HallModel(Observable):
 
     def _table_entry(self, table: ClubTable) -> HallEntry:
         detail = text.describe_table(table)
-        game = self._launcher.referee.my_game(table.game)
+        game = self.launcher.referee.my_game(table.game)
         if game:
             return HallEntry("Resume", detail, game, can_sit=True)
         if table.has_seat_for(self.member.name):
             return HallEntry("Join", detail, table, needs_attention=True, can_sit=True)
         return HallEntry("Watch", detail, table)
 
+    def _listed_entry(self, listed: ListedGame) -> HallEntry:
+        detail = text.describe_listed_game(listed)
+        if listed.places is not None:
+            return HallEntry("Result", detail, listed)
+        game = self.launcher.referee.my_game(listed.game)
+        if game:
+            return HallEntry("Resume", detail, game)
+        return HallEntry("Replay", detail, listed)
+
 
 def _game_entry(game: MyGame) -> HallEntry:
     word, detail, time_left = text.describe_game(game)
     return HallEntry(
-        word, detail, game, time_left, needs_attention=game.state is not GameState.WAITING
+        label=word,
+        detail=detail,
+        choice=game,
+        time_left=time_left,
+        needs_attention=game.state is not GameState.WAITING or game.unread_lines > 0,
+        unread=text.describe_unread(game),
     )
+
+
+def _challenge_entry(challenge: MyChallenge) -> HallEntry:
+    word, detail = text.describe_challenge(challenge)
+    return HallEntry(word, detail, challenge, needs_attention=challenge.needs_my_answer)

@@ -75,7 +75,7 @@ class GameController(Observable):
 
         # What the last view model was made from.
         self._shown_status: TableStatus | None = None
-        self._shown_club_game: MyGame | None = None
+        self._shown_club_games: tuple[MyGame, ...] = ()
         self._shown_timeouts = game.timeouts
 
     async def __aenter__(self) -> Self:
@@ -316,7 +316,8 @@ class GameController(Observable):
             self._update()
 
     def _on_referee_changed(self) -> None:
-        if self._club_game() != self._shown_club_game and not self._listening.done():
+        assert self._club is not None
+        if self._club.referee.games != self._shown_club_games and not self._listening.done():
             self._update()
 
     def _club_game(self) -> MyGame | None:
@@ -327,7 +328,8 @@ class GameController(Observable):
 
     def _update(self) -> None:
         """Read what is new at the table, make a new view model, and tell the listeners."""
-        self._shown_club_game = self._club_game()
+        if self._club:
+            self._shown_club_games = self._club.referee.games
         timeouts = self._table.game.timeouts
         if timeouts > self._shown_timeouts:
             self._shown_timeouts = timeouts
@@ -347,7 +349,7 @@ class GameController(Observable):
         game = self._table.game
         decisions = self._decisions
         decision = decisions.describe()
-        club_game = self._shown_club_game
+        club_game = self._club_game()
         may_claim = club_game is not None and club_game.state is GameState.CLAIMABLE
         trading_seat = self._trading_seat()
         about = GameInfo(

@@ -86,6 +86,12 @@ def what_may_follow(table: Table, permissions: Permissions, coached: bool) -> fr
     if permissions.copies_unfinished_games and has_seat and is_stuck and not stand_in_can_come:
         possible.add(AfterTable.COPY)
 
+    if permissions.club and permissions.club.next_move(other_than=game.id):
+        # Leaving sooner would hold up this game, or lose a step that is about to be skipped.
+        is_own_turn = game.views[NOBODY].asked in game.my_seats and not game.last_move_played
+        if not (is_own_turn or coached):
+            possible.add(AfterTable.NEXT_GAME)
+
     if game.over and not coached:
         possible.add(AfterTable.REVIEW)
         # A watcher or a guest may follow the players to their next game, but not open it.

@@ -10,7 +10,15 @@ from net.session import SeatControl, Table
 from tui.flows.game.turn_history import TurnHistory, TurnId
 from tui.text import lobby, status
 from tui.text.changes import build_recap
-from tui.text.narration import Log, LogLine, Narrator, SecondPersonNarrator, Tone, narrate
+from tui.text.narration import (
+    Log,
+    LogLine,
+    Narrator,
+    SecondPersonNarrator,
+    Tone,
+    narrate,
+    narrate_standing_order,
+)
 
 _MAX_MISSED_LINES = 60
 
@@ -32,7 +40,9 @@ class ChatReader:
             self._lines_read = chat.number
             lines.append(LogLine(chat.seat, f"{chat.name}: {chat.text}", Tone.CHAT))
             if chat.missed_by:
-                lines.append(LogLine(None, status.missed_chat(chat.missed_by), Tone.CHAT))
+                network = self._table.status.network
+                is_kept = chat.seat is not None and network is not None and not network.on_lan
+                lines.append(LogLine(None, status.missed_chat(chat.missed_by, is_kept), Tone.CHAT))
         return lines
 
     def _watcher_news(self) -> list[str]:
@@ -90,7 +100,8 @@ class LogBuilder:
         else:
             self.log = Log(narrator=Narrator(game.names))
             # A screen starts afresh, but printed lines still show the lobby's chat.
-            self._chat = ChatReader(table, lines_read=table.status.chat_lines)
+            printed = [line.number for line in table.chat_since(0) if not line.was_kept]
+            self._chat = ChatReader(table, lines_read=max(printed, default=0))
         self.introduction = self._start_log(coached)
 
     def notice(self, text: str) -> None:
@@ -145,14 +156,23 @@ class LogBuilder:
         self._events_read = 0
         if taken_back:
             self._read_events(self._history.event_count)
-            heading = LogLine(None, "You take back your move", Tone.TABLE_NOTICE)
         else:
             self._read_events(self._history.events_until_last_move_of(self._table.game.my_seats))
-            heading = LogLine(None, "Since your last move", Tone.TURN)
         self.log = self.log._replace(edition=self.log.edition + 1, first_news=len(self.log.lines))
-        self._add([heading])
+        if taken_back:
+            self._add([LogLine(None, "You take back your move", Tone.TABLE_NOTICE)])
+        elif self._events_read:  # otherwise the player has not moved yet
+            self._add([LogLine(None, "Since your last move", Tone.TURN)])
 
     def _read_events(self, stop: int) -> None:
+        """Add the events before the index `stop`, and say where a club answered for a member."""
+        for order in self._history.standing_orders():
+            if self._events_read <= order.event_index < stop:
+                self._narrate_events(order.event_index)
+                self._add([narrate_standing_order(order, self.log.narrator)])
+        self._narrate_events(stop)
+
+    def _narrate_events(self, stop: int) -> None:
         events = self._history.events_seen_by([self._seat], self._events_read, stop)
         self._add(narrate(event, self.log.narrator) for event in events)
         self._events_read = stop

@@ -8,6 +8,7 @@ from net.errors import SeatTakenError
 from net.session import Launcher, Table
 from tui.errors import DesyncError
 from tui.flows.background import open_review
+from tui.flows.club import challenges
 from tui.flows.frontend import Frontend, TableFrontend
 from tui.flows.game.view_model import AfterTable
 from tui.flows.lobby import joining, last_table
@@ -24,6 +25,7 @@ async def run_table(frontend: TableFrontend, launcher: Launcher, table: Table) -
     """Show a table, and any copy or rematch that follows it. Close the last table on return."""
     if frontend.on_seated:
         frontend.on_seated(True)
+    rematch_of = ""  # the id of the game whose rematch was last opened
     try:
         if frontend.guests:
             await frontend.guests.reopen(table)
@@ -37,12 +39,28 @@ async def run_table(frontend: TableFrontend, launcher: Launcher, table: Table) -
                 continue
 
             await _say_goodbye(frontend, table)
+            club = frontend.permissions.club
             if choice is AfterTable.QUIT:
+                if club and rematch_of and _has_kept_seats(table):
+                    await table.close()
+                    await challenges.ask_to_leave_rematch_open(frontend, club, rematch_of)
+                return
+            if club and choice is AfterTable.NEXT_GAME:
+                next_game = club.next_move(other_than=table.game.id)
+                await table.close()
+                if next_game is None:
+                    return
+                table = await club.open_game(next_game)
+                continue
+            if club and choice is AfterTable.REMATCH and club.needs_challenge_for_rematch(table):
+                await table.close()
+                await challenges.offer_rematch(frontend, club, table.game.id)
                 return
             had_guests = frontend.guests is not None and frontend.guests.table is table
             if choice is AfterTable.COPY:
                 table = await launcher.copy(table)
             else:
+                rematch_of = table.game.id
                 table = await launcher.rematch(table, may_host=frontend.permissions.opens_games)
                 table = await joining.enter(frontend, launcher, table)
             if frontend.guests and had_guests:
@@ -56,6 +74,12 @@ async def run_table(frontend: TableFrontend, launcher: Launcher, table: Table) -
         if frontend.on_seated:
             frontend.on_seated(False)
         await table.close()
+
+
+def _has_kept_seats(table: Table) -> bool:
+    """Tell whether this is our own lobby for a rematch, to which someone has not come."""
+    lobby = table.status.lobby
+    return lobby is not None and lobby.hosting and any(seat.absent for seat in lobby.seats)
 
 
 async def play_on_from_review(

@@ -20,6 +20,7 @@ class AfterTable(Enum):
     REMATCH = auto()
     COPY = auto()
     REVIEW = auto()
+    NEXT_GAME = auto()  # at a club: another game that waits for the member's move
 
 
 class LeaveOption(Enum):
@@ -164,7 +165,13 @@ class GameViewModel(NamedTuple):
         A front end that shows what changed between view models compares its first one with this.
         """
         return self._replace(
-            log=Log(), notices=(), bell_count=0, decision=None, stuck=False, ending=None
+            log=Log(),
+            notices=(),
+            bell_count=0,
+            decision=None,
+            stuck=False,
+            ending=None,
+            next_options=frozenset(),
         )
 
     def is_new_decision(self, earlier: "GameViewModel") -> bool:

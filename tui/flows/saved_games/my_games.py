@@ -81,7 +81,7 @@ async def _act_on(
         case GameAction.REVIEW:
             await run_review(frontend, launcher, open_replay(game.folder.record), games.player)
         case GameAction.REPLAY:
-            await frontend.replay(game.folder.record)
+            await frontend.replay(open_replay(game.folder.record))
         case GameAction.EXPORT:
             await _ask_and_export(frontend, games, game)
         case GameAction.DELETE if frontend.permissions.club:

@@ -9,6 +9,7 @@ from textual.reactive import var
 
 from tui.flows.game.controller import GameController
 from tui.flows.game.view_model import AfterTable, GameViewModel
+from tui.screen.bindings import bind
 from tui.screen.screens.dialogs import ReadingDialog, keys_help, styled_rules
 from tui.screen.screens.seated import SeatedPage
 from tui.screen.widgets.hand import Holding, deck_grid
@@ -32,7 +33,10 @@ _DESTINATIONS = {
     "copy": AfterTable.COPY,
     "rematch": AfterTable.REMATCH,
     "review": AfterTable.REVIEW,
+    "next_game": AfterTable.NEXT_GAME,
 }
+
+NEXT_GAME = bind("g", "next_game", "next game", "go to the next game that waits for your move")
 
 Result = TypeVar("Result", AfterTable, AfterTable | None)
 
@@ -61,6 +65,9 @@ class GamePage(SeatedPage[Result]):
 
     def action_rematch(self) -> None:
         self.finish(AfterTable.REMATCH)
+
+    def action_next_game(self) -> None:
+        self.finish(AfterTable.NEXT_GAME)
 
     async def action_read(self, topic: str) -> None:
         await self.app.push_screen(_reference_dialog(topic, self.view_model, self.BINDINGS))

@@ -1,26 +1,31 @@
-"""The hall, which is a club's first screen: the menu, the tables, and the members online."""
+"""The hall, which is a club's first screen: the menu, the games, who is here, and the chat."""
 
 from collections.abc import Sequence
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
-from textual.widgets import Footer, OptionList
+from textual.widgets import Footer, Input, OptionList
 
+from net.club import HallLine
+from net.errors import AnthillError, RefusedError
+from net.limits import MAX_CHAT_LENGTH
 from tui.flows.club.hall_model import HallChoice, HallEntry, HallModel
 from tui.flows.menu_choice import MenuChoice
 from tui.screen.screens.page import Page, RingBell, heading
 from tui.screen.screens.title import hill_art
 from tui.screen.widgets.form import Menu
 from tui.screen.widgets.text import Text
+from tui.screen.widgets.text_field import ChatField
 from tui.text import club as text
 
 _MAX_DETAIL_WIDTH = 30  # the columns left in a menu row after its label, such as "Resume"
 # The columns given to each entry's first word, such as "Your move" or "Resume".
 _MENU_WORD_WIDTH = 10
-_TABLE_WORD_WIDTH = 7
+_GAME_WORD_WIDTH = 7
+_NO_CHAT = "Nobody has said anything yet. Press c to write here."
 
 
 class _EntryList(Menu):
@@ -52,10 +57,19 @@ def _label(entry: HallEntry, width: int) -> Content:
     word_style = "bold $accent" if entry.needs_attention else "bold"
     detail_style = "$muted" if isinstance(entry.choice, MenuChoice) else ""
     detail = Content.styled(entry.detail, detail_style)
-    if entry.time_left:  # shorten the names if need be, so that the time left always shows
-        ending = f", {entry.time_left}"
+    remark = entry.unread or entry.time_left
+    if remark:  # shorten the names if need be, so that the remark always shows
+        ending = f", {remark}"
         detail = detail.truncate(_MAX_DETAIL_WIDTH - len(ending), ellipsis=True) + ending
     return Content.assemble((f"{entry.label:<{width}}", word_style), detail)
+
+
+def _chat_row(line: HallLine) -> Content:
+    return Content.assemble(
+        (f"{text.when_said(line)} ", "$muted"),
+        (text.speaker_of(line), "bold" if line.name else "bold $accent"),
+        f" {line.text}",
+    )
 
 
 class HallScreen(Page[HallChoice | None]):
@@ -65,8 +79,11 @@ class HallScreen(Page[HallChoice | None]):
     BINDINGS = [
         Binding("1", "table(1)", "join or watch", key_display="1-9"),
         *(Binding(str(number), f"table({number})", show=False) for number in range(2, 10)),
-        Binding("right,l", "app.focus_next", "tables", key_display="←→"),
+        Binding("right,l", "app.focus_next", "games", key_display="←→"),
         Binding("left,h", "app.focus_previous", show=False),
+        Binding("c", "chat", "chat", priority=True),
+        Binding("pageup", "scroll_chat(-1)", "older chat", key_display="PgUp", priority=True),
+        Binding("pagedown", "scroll_chat(1)", show=False, priority=True),
         Binding("q", "back", "quit"),
     ]
 
@@ -75,28 +92,39 @@ class HallScreen(Page[HallChoice | None]):
         self._model = model
         self._menu = _EntryList([])
         self._menu.id = "menu"
-        self._tables = _EntryList([])
-        self._tables.id = "tables"
-        self._no_tables = Text(text.NO_TABLES, id="advice")
+        self._games = _EntryList([])
+        self._games.id = "games"
+        self._no_games = Text(text.NO_GAMES, id="advice")
         self._names = Text()
         self._visitors = VerticalScroll(self._names, id="here", classes="pane", can_focus=False)
+        self._chat_lines = Text()
+        self._chat = VerticalScroll(self._chat_lines, id="talk", classes="pane", can_focus=False)
+        self._chat_field = ChatField(max_length=MAX_CHAT_LENGTH)
+        self._chat_row = Horizontal(Text("Say:", classes="label"), self._chat_field, id="chat")
+        self._chat_row.display = False
+        self._chat_field.can_focus = False
+        self._chat_field.placeholder = "Enter sends it, and Esc goes back to the menu"
 
     def window_title(self) -> str:
         return "The hall"
 
     def compose(self) -> ComposeResult:
         menu = Vertical(self._menu, id="menu-pane", classes="pane")
-        tables = Vertical(self._tables, self._no_tables, id="tables-pane", classes="pane")
+        games = Vertical(self._games, self._no_games, id="games-pane", classes="pane")
         menu.border_title = "Menu"
-        tables.border_title = "Tables"
+        games.border_title = "Games"
+        self._chat.border_title = "Chat"
         yield Text(heading("The hall", self._model.member.name), id="heading")
         yield Text(hill_art(), id="hill")
-        yield Horizontal(menu, Vertical(tables, self._visitors), id="hall")
+        yield Horizontal(menu, Vertical(games, self._visitors), id="hall")
+        yield self._chat
+        yield self._chat_row
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self._model.listeners.append(self._show)
         self._show()
+        self._chat.anchor()
         self._menu.highlighted = self._model.initial_row
 
     def on_unmount(self) -> None:
@@ -107,27 +135,34 @@ class HallScreen(Page[HallChoice | None]):
             self.post_message(RingBell())
         entries = self._model.entries
         self._menu.show(entries, [_label(entry, _MENU_WORD_WIDTH) for entry in entries])
-        self._show_tables()
+        self._show_games()
         self._show_visitors()
+        self._show_chat()
 
     def _has_new_open_table(self) -> bool:
         if not self._menu.entries:  # no table counts as new when the hall is first shown
             return False
-        shown = {entry.identity for entry in self._tables.entries}
+        shown = {entry.identity for entry in self._games.entries}
         tables = self._model.tables.values()
         return any(entry.can_sit and entry.identity not in shown for entry in tables)
 
-    def _show_tables(self) -> None:
-        tables = self._model.tables
+    def _show_games(self) -> None:
+        """List the open tables, each with its number, and then the club's other games."""
+        rows = [(f"{number} ", entry) for number, entry in self._model.tables.items()]
+        rows += [("  ", entry) for entry in self._model.other_games]
         labels = [
-            Content.assemble((f"{number} ", "bold $accent"), _label(entry, _TABLE_WORD_WIDTH))
-            for number, entry in tables.items()
+            Content.assemble((number, "bold $accent"), _label(entry, _GAME_WORD_WIDTH))
+            for number, entry in rows
         ]
-        self._tables.show(list(tables.values()), labels)
-        self._tables.display = bool(tables)
-        self._no_tables.display = not tables
-        if not tables:
+        if not rows and self._games.has_focus:
             self._menu.focus()
+        self._games.show([entry for _, entry in rows], labels)
+        self._games.display = bool(rows)
+        self._no_games.display = not rows
+
+    def _show_chat(self) -> None:
+        rows = [_chat_row(line) for line in self._model.chat]
+        self._chat_lines.show(Content("\n").join(rows or [Content.styled(_NO_CHAT, "$muted")]))
 
     def _show_visitors(self) -> None:
         visitors = self._model.visitors
@@ -136,12 +171,12 @@ class HallScreen(Page[HallChoice | None]):
             Content.assemble((visitor.name, "bold"), (f" {visitor.doing}", "$muted"))
             for visitor in visitors
         ]
-        separator = "\n" if len(visitors) < 8 else ", "
+        separator = "\n" if len(visitors) < 4 else ", "
         self._names.show(Content(separator).join(names))
 
     @on(OptionList.OptionSelected)
     def _finish_with_entry(self, event: OptionList.OptionSelected) -> None:
-        source = self._menu if event.option_list is self._menu else self._tables
+        source = self._menu if event.option_list is self._menu else self._games
         entries = source.entries
         if event.option_index < len(entries):
             self.finish(entries[event.option_index].choice)
@@ -152,3 +187,43 @@ class HallScreen(Page[HallChoice | None]):
             self.finish(entry.choice)
         else:
             self.show_remark(f"There is no table {number}.")
+
+    # ---- Chat
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """While a line of chat is being typed, no key but those that scroll is a command."""
+        return action == "scroll_chat" or not self._chat_row.display
+
+    def action_scroll_chat(self, pages: int) -> None:
+        if pages < 0:
+            self._chat.scroll_page_up(animate=False)
+        else:
+            self._chat.scroll_page_down(animate=False)
+
+    def action_chat(self) -> None:
+        self._set_chatting(True)
+
+    def _set_chatting(self, is_chatting: bool) -> None:
+        self._chat_row.display = is_chatting
+        self._chat_field.can_focus = is_chatting
+        self.query_one(Footer).display = not is_chatting
+        self.set_focus(self._chat_field if is_chatting else self._menu)
+
+    @on(Input.Submitted)
+    async def _say(self, event: Input.Submitted) -> None:
+        """Send a line. The field stays open for more, until Esc or an empty line."""
+        if not event.value.strip():
+            self._set_chatting(False)
+            return
+        self._chat.anchor()
+        try:
+            await self._model.launcher.say(event.value)
+        except (AnthillError, RefusedError) as refusal:
+            # Put the refused line back in the field, so that the member does not lose it.
+            self._chat_field.value = f"{event.value} {self._chat_field.value}".strip()
+            self.show_remark(str(refusal))
+
+    def on_key(self, event: events.Key) -> None:
+        if self._chat_row.display and event.key == "escape":
+            event.stop()
+            self._set_chatting(False)

@@ -62,10 +62,11 @@ class TooSmall(Widget):
     """The warning that the stylesheet lays over a page while the window is too small."""
 
     def render(self) -> str:
-        return (
-            f"Anthill needs 80x24, and this window is {self.size.width}x{self.size.height}. "
-            "Please enlarge it. Ctrl+C leaves."
-        )
+        remedy = "Enlarge it, or press Ctrl+C and start again with --plain, which fits any window."
+        if getattr(self.app, "offers_plain_mode", False):
+            remedy = "Enlarge it, or press p for plain mode, which fits any window. Ctrl+C leaves."
+        size = f"{self.size.width}x{self.size.height}"
+        return f"Anthill needs 80x24, and this window is {size}. {remedy}"
 
 
 class Page(ReliableTimers, Screen[Result], inherit_bindings=False):

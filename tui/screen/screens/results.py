@@ -8,7 +8,7 @@ from tui.flows.background import run_in_slices
 from tui.flows.game.controller import GameController
 from tui.flows.game.view_model import AfterTable, GameViewModel
 from tui.screen.bindings import bind
-from tui.screen.screens.game_page import GamePage
+from tui.screen.screens.game_page import NEXT_GAME, GamePage
 from tui.screen.screens.seated import CHAT
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.chart import Chart
@@ -27,6 +27,7 @@ class ResultsScreen(GamePage[AfterTable | None]):
     BINDINGS = [
         bind("v", "review", "review"),
         bind("r", "rematch", "rematch"),
+        NEXT_GAME,
         bind("b,escape", "board", "back", shown="b"),
         CHAT,
         bind("L", "read('log')", "log"),
