@@ -99,7 +99,7 @@ def test_every_command_shown_parses():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_a_page_and_a_heading(page):
     content = page.read_text(encoding="utf-8")
-    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", content):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", content):
         linked = (page.parent / target).read_text(encoding="utf-8")
         headings = re.findall(r"(?m)^#+ (.*)", linked)
         if anchor:

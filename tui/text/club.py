@@ -92,7 +92,7 @@ def describe_start(game: MyGame) -> str:
 def describe_listed_game(game: ListedGame) -> str:
     """Describe a game in progress, as "ann, bob: blitz, round 3", or a result: "ann beat bob"."""
     if game.places is None:
-        return f"{', '.join(game.names)}: {game.preset}, round {game.round}"
+        return f"{', '.join(game.names)}: round {game.round}, {game.preset}"
     if not game.places:
         return f"{', '.join(game.names)}: no result"
     seats = sorted(range(len(game.names)), key=game.places.__getitem__)

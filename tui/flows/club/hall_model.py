@@ -193,7 +193,7 @@ class HallModel(Observable):
         game = self.launcher.referee.my_game(listed.game)
         if game:
             return HallEntry("Resume", detail, game)
-        return HallEntry("Replay", detail, listed)
+        return HallEntry("Ongoing", detail, listed)
 
 
 def _game_entry(game: MyGame) -> HallEntry:

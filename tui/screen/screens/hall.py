@@ -24,7 +24,7 @@ from tui.text import club as text
 _MAX_DETAIL_WIDTH = 30  # the columns left in a menu row after its label, such as "Resume"
 # The columns given to each entry's first word, such as "Your move" or "Resume".
 _MENU_WORD_WIDTH = 10
-_GAME_WORD_WIDTH = 7
+_GAME_WORD_WIDTH = 8
 _NO_CHAT = "Nobody has said anything yet. Press c to write here."
 
 
@@ -82,7 +82,7 @@ class HallScreen(Page[HallChoice | None]):
         Binding("right,l", "app.focus_next", "games", key_display="←→"),
         Binding("left,h", "app.focus_previous", show=False),
         Binding("c", "chat", "chat", priority=True),
-        Binding("pageup", "scroll_chat(-1)", "older chat", key_display="PgUp", priority=True),
+        Binding("pageup", "scroll_chat(-1)", show=False, priority=True),
         Binding("pagedown", "scroll_chat(1)", show=False, priority=True),
         Binding("q", "back", "quit"),
     ]
@@ -113,7 +113,7 @@ class HallScreen(Page[HallChoice | None]):
         games = Vertical(self._games, self._no_games, id="games-pane", classes="pane")
         menu.border_title = "Menu"
         games.border_title = "Games"
-        self._chat.border_title = "Chat"
+        self._chat.border_title = "Chat (PgUp for older lines)"
         yield Text(heading("The hall", self._model.member.name), id="heading")
         yield Text(hill_art(), id="hill")
         yield Horizontal(menu, Vertical(games, self._visitors), id="hall")
@@ -149,7 +149,8 @@ class HallScreen(Page[HallChoice | None]):
     def _show_games(self) -> None:
         """List the open tables, each with its number, and then the club's other games."""
         rows = [(f"{number} ", entry) for number, entry in self._model.tables.items()]
-        rows += [("  ", entry) for entry in self._model.other_games]
+        indent = "  " if rows else ""
+        rows += [(indent, entry) for entry in self._model.other_games]
         labels = [
             Content.assemble((number, "bold $accent"), _label(entry, _GAME_WORD_WIDTH))
             for number, entry in rows
