@@ -64,6 +64,11 @@ def parse_square(name: str) -> int:
     return _NAMES.index(name.lower())
 
 
+def opposite(square: Square) -> Square:
+    """Return the square that is opposite through the board's centre, such as h8 for a1."""
+    return SQUARES[-1] - square
+
+
 def beside(mask: Mask) -> Mask:
     """Return the squares that share an edge with any square of `mask`."""
     vertical = (mask << 8) | (mask >> 8)

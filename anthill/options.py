@@ -11,17 +11,18 @@ class _Preset(NamedTuple):
 
     house_rules: tuple[str, ...]
     rounds_by_players: dict[int, int]
+    max_players: int = 4
 
 
 # Saved games name their preset, so a released preset must never change.
 _FAIR = ("grace", "fair_start", "even_yard", "mercy")
+_BLITZ = (*_FAIR, "opening_hand", "overrun", "regroup", "larder")
 _PRESETS = {
     "classic": _Preset((), {}),
     "quick": _Preset(("grace", "fair_start"), {2: 25, 3: 20, 4: 15}),
     "fair": _Preset(_FAIR, {2: 25, 3: 20, 4: 15}),
-    "blitz": _Preset(
-        (*_FAIR, "opening_hand", "overrun", "regroup", "larder"), {2: 12, 3: 10, 4: 8}
-    ),
+    "blitz": _Preset(_BLITZ, {2: 12, 3: 10, 4: 8}),
+    "duel": _Preset((*_BLITZ, "face_off"), {2: 10}, max_players=2),
 }
 PRESETS = tuple(_PRESETS)
 
@@ -46,6 +47,7 @@ class Options:
     overrun: bool = _house_rule("a big attack sweeps down a line")
     regroup: bool = _house_rule("a turn with no meld draws 2 cards")
     larder: bool = _house_rule("spare Food buys cards")
+    face_off: bool = _house_rule("two start close, on a mirrored yard")
 
     def __post_init__(self) -> None:
         if self.rounds is not None and not 1 <= self.rounds <= MAX_ROUNDS:
@@ -58,6 +60,8 @@ class Options:
             raise ValueError(f"There is no preset {preset!r}: choose {choices}.")
         check_players(players)
         chosen = _PRESETS[preset]
+        if players > chosen.max_players:
+            raise ValueError(f"{preset} is for two players. With {players}, choose blitz.")
         rounds = self.rounds or chosen.rounds_by_players.get(players)
         switched_on = dict.fromkeys(chosen.house_rules, True)
         return replace(self, rounds=rounds, **switched_on)
@@ -80,7 +84,17 @@ HOUSE_RULES: dict[str, str] = {
 
 def presets_for(players: int) -> list[str]:
     """Return the presets that this many players can use."""
-    return list(PRESETS)
+    return [preset for preset in PRESETS if players <= max_players(preset)]
+
+
+def max_players(preset: str) -> int:
+    """Return how many players a preset has room for."""
+    return _PRESETS[preset].max_players
+
+
+def usual_preset(players: int) -> str:
+    """Return the preset that menus propose for this many players. Commands default to classic."""
+    return "duel" if players <= 2 else "blitz"
 
 
 def check_players(players: int) -> None:

@@ -2,7 +2,16 @@
 
 from collections.abc import Sequence
 
-from anthill.board import EVERYWHERE, Mask, Terrain, Yard, beside, is_connected, parse_square
+from anthill.board import (
+    EVERYWHERE,
+    Mask,
+    Terrain,
+    Yard,
+    beside,
+    is_connected,
+    opposite,
+    parse_square,
+)
 from anthill.state import State
 
 STARTING_ANTS = 10
@@ -12,6 +21,7 @@ EVEN_YARD_CANDIDATES = 40  # `even_yard` rolls this many yards, and keeps the mo
 # Each seat's starting square, by the number of players.
 _STARTS = {2: "a1 h8", 3: "a1 a8 h8", 4: "a1 a8 h8 h1"}
 _FAIR_STARTS = _STARTS | {3: "a1 d8 h4"}  # the same, under the `fair_start` house rule
+_FACE_OFF_STARTS = "d3 e6"  # each is opposite the other, through the board's centre
 # How many d6 are rolled for the number of squares of each terrain, in the order of rolling.
 _TERRAIN_DICE = {Terrain.SWEET: 1, Terrain.SLAB: 2, Terrain.DRY: 1, Terrain.COVERED: 1}
 
@@ -19,10 +29,18 @@ _TERRAIN_DICE = {Terrain.SWEET: 1, Terrain.SLAB: 2, Terrain.DRY: 1, Terrain.COVE
 def begin(state: State, first: int | None) -> None:
     """Set up a new game. `first` is the seat that begins, or None to draw lots."""
     players = len(state.colonies)
-    starts = _FAIR_STARTS if state.options.fair_start else _STARTS
-    for seat, name in enumerate(starts[players].split()):
+    is_face_off = state.options.face_off and players == 2
+    if is_face_off:
+        starts = _FACE_OFF_STARTS
+    elif state.options.fair_start:
+        starts = _FAIR_STARTS[players]
+    else:
+        starts = _STARTS[players]
+    for seat, name in enumerate(starts.split()):
         state.add_ants(seat, parse_square(name), STARTING_ANTS)
-    if state.options.even_yard:
+    if is_face_off:
+        state.yard = _roll_yard(state, mirrored=True)
+    elif state.options.even_yard:
         state.yard = _roll_even_yard(state)
     else:
         state.yard = _roll_yard(state)
@@ -35,20 +53,26 @@ def begin(state: State, first: int | None) -> None:
             state.draw(seat, OPENING_HAND)
 
 
-def _roll_yard(state: State) -> Yard:
-    """Roll for terrain on free squares. Slabs, which are impassable, never split the board."""
+def _roll_yard(state: State, mirrored: bool = False) -> Yard:
+    """Roll for terrain on free squares. Slabs, which are impassable, never split the board.
+
+    In a `mirrored` yard, each square that is rolled is paired with the one opposite to it.
+    """
     masks = dict.fromkeys(Terrain, 0)
     taken = state.occupied()
     for terrain, dice in _TERRAIN_DICE.items():
         count = sum(state.chance.roll(6) for _ in range(dice))
         while masks[terrain].bit_count() < count:
-            square = 1 << state.chance.square()
-            if square & taken:
+            square = state.chance.square()
+            laid = 1 << square
+            if mirrored:
+                laid |= 1 << opposite(square)
+            if laid & taken:
                 continue
-            if terrain is Terrain.SLAB and not is_connected(EVERYWHERE ^ masks[terrain] ^ square):
+            if terrain is Terrain.SLAB and not is_connected(EVERYWHERE ^ masks[terrain] ^ laid):
                 continue
-            masks[terrain] |= square
-            taken |= square
+            masks[terrain] |= laid
+            taken |= laid
     return Yard(
         sweet=masks[Terrain.SWEET],
         slab=masks[Terrain.SLAB],

@@ -34,7 +34,7 @@ Every launch of the game imports this package, so it exports only what a member'
 `service.py` exports the rest.
 """
 
-from net.club.challenges import DAYS_PER_MOVE, MAX_RIVALS, USUAL_DAYS_PER_MOVE, usual_preset
+from net.club.challenges import DAYS_PER_MOVE, MAX_RIVALS, USUAL_DAYS_PER_MOVE
 from net.club.client import RefereeClient
 from net.club.clock import describe_duration
 from net.club.ladder import Ladder, LadderRow, MonthRow
@@ -73,5 +73,4 @@ __all__ = [
     "RefereeClient",
     "Visitor",
     "describe_duration",
-    "usual_preset",
 ]

@@ -13,11 +13,6 @@ DAYS_PER_MOVE = (1, 3, 7)  # the choices that a challenger has
 USUAL_DAYS_PER_MOVE = 3
 
 
-def usual_preset(players: int) -> str:
-    """Return the preset of a challenge among this many members, unless another is chosen."""
-    return "blitz"
-
-
 @dataclass(frozen=True)
 class ChallengeTerms:
     """The game that a challenge proposes. Only a rematch can have extra rules or bots."""

@@ -24,7 +24,7 @@ from net.protocol.lobby.guest import GuestLobby
 from net.protocol.lobby.host import HostLobby, with_bot
 from net.protocol.lockstep.peer import Peer
 from net.protocol.record.file_format import Opening, SavedRecord, Written
-from net.protocol.record.header import Plan, Seat
+from net.protocol.record.header import MAX_SEATS, Plan, Seat
 from net.protocol.record.notes import Rematch
 from net.protocol.wire.address import Address
 from net.protocol.wire.keys import Key, Lock
@@ -39,7 +39,6 @@ from net.storage.seat import ListenSettings, SeatFolder
 from net.text import is_same_name, unique_name
 
 _DEFAULT_LOCAL_PLAYERS = 2
-_MAX_SEATS = 4
 _MAX_ANNOUNCE_WAIT_SECONDS = 1
 # How long to wait after offering a rematch, in case another player offered one at the same time.
 _SIMULTANEOUS_OFFER_SECONDS = 0.4
@@ -64,6 +63,8 @@ class TableConfig:
     first: str = ""  # the name of the player who goes first; empty leaves it to the die
     seed: bytes = b""  # set only to fix the dice and the cards
     timer: float | None = None  # seconds for each decision
+    # Whether a lobby replaces `preset` with the usual one for the number seated.
+    preset_follows_seats: bool = False
 
     def plan(self, game: str, people: list[Seat]) -> Plan:
         """Return the plan for a game with this id, seating these people and then the bots."""
@@ -108,7 +109,9 @@ class Launcher:
         """Open the lobby of a game at this terminal, where the seats and rules can be changed."""
         key = Key()
         plan = self._local_plan(config, key, [self.name])
-        return await self._open_lobby(key, plan, size=_MAX_SEATS, lan=None)
+        return await self._open_lobby(
+            key, plan, size=MAX_SEATS, lan=None, preset_follows_seats=config.preset_follows_seats
+        )
 
     def _local_plan(self, config: TableConfig, key: Key, names: Sequence[str]) -> Plan:
         people: list[Seat] = []
@@ -118,7 +121,7 @@ class Launcher:
         return config.plan(self.lan.policy.new_game_id(), people)
 
     async def _start_local_game(self, key: Key, plan: Plan, wins: Wins = ()) -> Table:
-        table = await self._open_lobby(key, plan, size=_MAX_SEATS, lan=None, wins=wins)
+        table = await self._open_lobby(key, plan, size=MAX_SEATS, lan=None, wins=wins)
         async with _close_on_error(table):
             table.start()
             table.check()
@@ -130,7 +133,13 @@ class Launcher:
         plan = config.plan(self.lan.policy.new_game_id(), [Seat(self.name, key.public)])
         if self.password:
             plan = replace(plan, lock=Lock.of(self.password))
-        table = await self._open_lobby(key, plan, size=config.players or _MAX_SEATS, lan=self.lan)
+        table = await self._open_lobby(
+            key,
+            plan,
+            size=config.players or MAX_SEATS,
+            lan=self.lan,
+            preset_follows_seats=config.preset_follows_seats,
+        )
         # Wait for the mDNS announcement before returning. It is quick while the event loop is idle,
         # and much slower once a screen is being drawn on the same loop.
         runtime = table.runtime
@@ -282,10 +291,19 @@ class Launcher:
     # ---- Making nodes and running them
 
     async def _open_lobby(
-        self, key: Key, plan: Plan, *, size: int, lan: LanConfig | None, wins: Wins = ()
+        self,
+        key: Key,
+        plan: Plan,
+        *,
+        size: int,
+        lan: LanConfig | None,
+        wins: Wins = (),
+        preset_follows_seats: bool = False,
     ) -> Table:
         self.home.check_writable()
-        node = self._new_node(key, lambda node: HostLobby(node, plan, size, wins))
+        node = self._new_node(
+            key, lambda node: HostLobby(node, plan, size, wins, preset_follows_seats)
+        )
         return await self._open(Runtime(node, self.autoplay, lan))
 
     async def _open_as_guest(

@@ -115,6 +115,7 @@ def _lobby_status(lobby: HostLobby | GuestLobby, policy: TablePolicy) -> LobbySt
         rules=rules,
         seats=tuple(seats),
         size=lobby.size,
+        preset_follows_seats=isinstance(lobby, HostLobby) and lobby.preset_follows_seats,
         starting=isinstance(lobby, HostLobby) and lobby.starting,
         link_lost=isinstance(lobby, GuestLobby) and lobby.link_lost,
         record_lost=isinstance(lobby, GuestLobby) and lobby.record_lost,

@@ -51,6 +51,9 @@ class LobbyStatus(NamedTuple):
     rules: Rules | None  # None until the host has let us in
     seats: tuple[LobbySeat, ...]
     size: int  # how many seats the table has room for
+    # The preset changes with the number seated, since the host has not chosen one. Only the host
+    # knows this.
+    preset_follows_seats: bool
     starting: bool  # the host has pressed Start, and the players are agreeing on the terms
     link_lost: bool  # our connection to the host has dropped
     record_lost: bool  # our saved record is gone, and another player must send it again

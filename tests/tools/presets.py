@@ -1,13 +1,17 @@
-"""Compare how `fair` and `blitz` play: `python -m tests.tools.presets [GAMES]`."""
+"""Compare how the presets play: `python -m tests.tools.presets [GAMES] [PRESET...]`."""
 
+import sys
 from collections import Counter
 from itertools import pairwise
+from math import inf
+from statistics import median
 
 from anthill.events import Attacked, Hatched, MovedIn, TurnBegan
+from anthill.options import presets_for
 from anthill.state import Phase
 from tests.tools.games import add_up, is_rout, map_seeds, number_argument, print_row, recorded
 
-PRESETS = ("fair", "blitz")
+PRESETS = sys.argv[2:] or ["fair", "blitz", "duel"]
 
 
 def count_turns(events):
@@ -19,6 +23,16 @@ def count_turns(events):
         elif isinstance(event, Attacked | Hatched):
             is_idle[-1] = False
     return len(is_idle), sum(is_idle)
+
+
+def round_of_first_attack(events):
+    """Return the round of a game's first attack, or infinity if it had none."""
+    for event in events:
+        if isinstance(event, TurnBegan):
+            round_ = event.round
+        elif isinstance(event, Attacked):
+            return round_
+    return inf
 
 
 def measure_game(levels, preset, seed):
@@ -58,6 +72,8 @@ def measure_game(levels, preset, seed):
         food=sum(colony.tokens[0] for colony in state.colonies) / players,
         wins=game.winners == (seat,),
     )
+    counts["attacks"] = sum(isinstance(event, Attacked) for event in events)
+    counts["first attack", round_of_first_attack(events)] = 1
     for winner in game.winners:
         place = (winner - state.first) % players
         counts[place] = 1 / len(game.winners)
@@ -65,8 +81,9 @@ def measure_game(levels, preset, seed):
 
 
 def totals(levels, games):
-    """Return the total counts of so many games, for each of `PRESETS`."""
-    return [add_up(map_seeds(measure_game, games, levels, preset)) for preset in PRESETS]
+    """Return the total counts of so many games, for each of `PRESETS` that seats these bots."""
+    presets = [preset for preset in PRESETS if preset in presets_for(len(levels))]
+    return [add_up(map_seeds(measure_game, games, levels, preset)) for preset in presets]
 
 
 def print_share(label, by_preset, part, whole="games", style=".1%"):
@@ -75,18 +92,31 @@ def print_share(label, by_preset, part, whole="games", style=".1%"):
     print_row(label, f"{by_preset[0]['games']:,}", *cells)
 
 
+def print_first_attack(by_preset):
+    """Print a row with the median round of the first attack, for each preset."""
+    cells = []
+    for counts in by_preset:
+        games_by_round = Counter({key[1]: n for key, n in counts.items() if isinstance(key, tuple)})
+        cells.append(f"{median(games_by_round.elements()):g}")
+    print_row("The round of the first attack, median", f"{by_preset[0]['games']:,}", *cells)
+
+
 def print_turn_order(level, players, by_preset):
     """Print a row with the share of wins for each place in the turn order."""
+    if not by_preset:
+        return
     cells = []
     for counts in by_preset:
         shares = [counts[place] / counts["games"] for place in range(players)]
-        cells.append(", ".join(f"{share:.0%}" for share in shares))
+        cells.append(", ".join(f"{share:.1%}" for share in shares))
     print_row(f"Wins by turn order, {players} of `{level}`", f"{by_preset[0]['games']:,}", *cells)
 
 
 def main(games):
     experts = totals(["expert"] * 2, games)
     print_share("Rounds, between `expert`s", experts, "rounds", style=".1f")
+    print_first_attack(experts)
+    print_share("Attacks in a game", experts, "attacks", style=".1f")
     print_share("Idle turns", experts, "idle", "turns")
     print_share("Routs", experts, "routs")
     print_share("Comebacks", experts, "comebacks")

@@ -88,6 +88,14 @@ def parse(argv: Sequence[str] | None = None) -> Arguments:
     return args
 
 
+def options_for(args: Arguments, players: int) -> Options:
+    """Return the rules that the flags give. It is wrong usage if the preset has too few seats."""
+    try:
+        return args.options.with_preset(args.rules, players)
+    except ValueError as error:
+        args.usage_error(str(error))
+
+
 def build_parser() -> ArgumentParser:
     """Build the parser for `anthill` and all its commands."""
     parser = ArgumentParser(

@@ -19,7 +19,7 @@ from net.session import (
 )
 from tui import settings
 from tui.cli.advice import describe_with_advice
-from tui.cli.arguments import Arguments
+from tui.cli.arguments import Arguments, options_for
 from tui.cli.levels import load_levels
 from tui.cli.password import read_password
 from tui.cli.replay import find_record
@@ -121,6 +121,7 @@ def _check_seats(args: Arguments) -> None:
     seats = args.players or 4
     if seats_needed > seats:
         args.usage_error(f"{seats_needed} people and bots do not fit in {seats} seats")
+    options_for(args, players=max(2, seats_needed, args.players or 0))
 
 
 async def run_command(frontend: TableFrontend, launcher: Launcher, args: Arguments) -> None:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from statistics import median
 
 from anthill.match import MAX_BOT_GAME_ROUNDS, Result
-from tui.cli.arguments import Arguments
+from tui.cli.arguments import Arguments, options_for
 from tui.cli.levels import load_levels
 from tui.cli.series import Series, play_in_batches
 from tui.console.capabilities import is_terminal
@@ -31,7 +31,7 @@ def run(args: Arguments) -> None:
         args.usage_error("--bots names 2 to 4 bots, such as normal,easy")
     load_levels(args.bots)  # a bad name is reported before any worker starts
     seed = secrets.randbelow(10**9) if args.seed is None else args.seed
-    options = args.options.with_preset(args.rules, len(args.bots))
+    options = options_for(args, len(args.bots))
     series = Series(args.bots, options, seed)
     jobs = min(args.jobs or _count_cores(), args.games)
 

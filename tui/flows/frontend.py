@@ -61,7 +61,6 @@ class TableFrontend(ABC):
 
     # The message to print on exit, after the terminal has been restored.
     farewell = ""
-    suggestion = ""  # a tip for the next lobby to show
     audience = PERSON
     by_keys = True  # moves are made with single keys, not typed as words
     permissions = OWNER

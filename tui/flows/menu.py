@@ -7,7 +7,7 @@ from tui.flows.frontend import Frontend
 from tui.flows.game.table_loop import run_table
 from tui.flows.lobby import joining, last_table
 from tui.flows.lobby.last_table import LobbyKind
-from tui.flows.lobby.lobby_form import SHORT_PRESET, LobbyForm
+from tui.flows.lobby.lobby_form import LobbyForm
 from tui.flows.menu_choice import MenuChoice
 from tui.flows.saved_games import my_games
 from tui.flows.settings_form import SettingsForm
@@ -69,10 +69,11 @@ async def run_choice(frontend: Frontend, launcher: Launcher, choice: MenuChoice)
         case MenuChoice.TUTORIAL:
             await run_tutorial(frontend, launcher)
         case MenuChoice.PLAY:
-            table = await launcher.local_lobby(TableConfig(SHORT_PRESET, bots=("normal",)))
+            config = TableConfig(bots=("normal",), preset_follows_seats=True)
+            table = await launcher.local_lobby(config)
             await _run_remembering_choices(frontend, launcher, table, LobbyKind.PLAY)
         case MenuChoice.HOST:
-            table = await launcher.host(TableConfig(SHORT_PRESET))
+            table = await launcher.host(TableConfig(preset_follows_seats=True))
             await _run_remembering_choices(frontend, launcher, table, LobbyKind.HOST)
         case MenuChoice.JOIN:
             # Join with a copy of the launcher, so that a password typed for this table is not also

@@ -158,7 +158,7 @@ class PlainFrontend(Frontend):
         console = self._console()
         next_step = None
         if table.status.lobby:
-            form = LobbyForm(table, self.guests, self.suggestion)
+            form = LobbyForm(table, self.guests)
             next_step = await PlainLobby(form, console).run()
         if table.status.game and next_step is None:
             is_returning = table is self._last_table

@@ -6,7 +6,7 @@ entry keeps its number, so a number that was typed a moment too late never picks
 
 from collections.abc import Sequence
 
-from anthill.options import PRESETS
+from anthill.options import PRESETS, usual_preset
 from net.club import (
     USUAL_DAYS_PER_MOVE,
     ClubTable,
@@ -14,7 +14,6 @@ from net.club import (
     ListedGame,
     MyChallenge,
     MyGame,
-    usual_preset,
 )
 from net.errors import AnthillError, RefusedError
 from net.text import clean_name, is_name_too_long, is_same_name

@@ -75,8 +75,6 @@ class PlainLobby(PlainTable):
         lines.append(f"Rules: {rules.preset}. {options_line(rules.options)}")
         for preset, (length, character) in self._form.presets().items():
             lines.append(f"{preset}: {character}. It takes {length}.")
-        if self._form.suggestion:
-            lines.append(self._form.suggestion)
         lines += table_notices(rules)
         if status.wins:
             lines.append(score_line(status.wins))
@@ -85,7 +83,8 @@ class PlainLobby(PlainTable):
 
     def _list_commands(self) -> str:
         if self._lobby.hosting:
-            return f"Type: {_HOST_COMMANDS}{', '.join(PRESETS)}, {_COMMON_COMMANDS}"
+            presets = ", ".join(self._form.presets())
+            return f"Type: {_HOST_COMMANDS}{presets}, {_COMMON_COMMANDS}"
         return f"Type: {_COMMON_COMMANDS}"
 
     def _describe_seats(self) -> str:

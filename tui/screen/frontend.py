@@ -110,7 +110,7 @@ class ScreenFrontend(Frontend):
     async def sit(self, table: Table, coach: Coach | None = None) -> AfterTable:
         after = None
         if table.status.lobby:
-            form = LobbyForm(table, self.guests, self.suggestion)
+            form = LobbyForm(table, self.guests)
             after = await self.app.show(LobbyScreen(form))
         if table.status.game and after is None:
             async with GameController(table, self, coach) as controller:

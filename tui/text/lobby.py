@@ -20,10 +20,12 @@ FIXED_SEED = "The host fixed the seed, and so may know the dice."
 PRESET_SUMMARIES = {
     "classic": "as published: last alive wins",
     "quick": "a race for ground, on any yard",
-    "fair": "an even yard; best to learn on",
-    "blitz": "attacks sweep down whole lines",
+    "fair": "a longer race, on an even yard",
+    "blitz": "short; big attacks sweep on",
+    "duel": "for two, who start face to face",
 }
-TRY_BLITZ = "Next, try the blitz preset: it is shorter, and big attacks sweep down a line."
+# This preset is not offered unless a flag or the last table chose it, since `fair` improves on it.
+SELDOM_PLAYED_PRESET = "quick"
 
 # Maps the number of players to the median rounds and turns of a classic game. The measurements
 # are in docs/bots.md.

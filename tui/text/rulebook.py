@@ -92,9 +92,14 @@ players may all agree to call the game, which scores it as at a round limit†.
   --regroup      after scouting, if you played no meld, draw 2 cards
   --larder       after that, while you have 8 Food tokens or more, and
                  there is a card to draw, you pay 4 and draw it
+  --face-off     two colonies start at d3 and e6. Terrain is laid in
+                 pairs of opposite squares, so the yard is the same from
+                 both sides. It replaces even-yard, and does nothing with
+                 three or four colonies
 The classic preset has no options. The quick preset has grace, fair-start and 25, 20 or 15 rounds \
 for 2, 3 or 4 players. The fair preset is quick, with even-yard and mercy. The blitz preset \
-is fair, with opening-hand, overrun, regroup and larder, and 12, 10 or 8 rounds.
+is fair, with opening-hand, overrun, regroup and larder, and 12, 10 or 8 rounds. The duel \
+preset, for two players only, is blitz with face-off and 10 rounds.
 
 # Credit
 Anthill is a board game by Warp Spawn Games. A † marks our reading where its rules are silent.

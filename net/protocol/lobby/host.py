@@ -9,7 +9,7 @@ import os
 from dataclasses import replace
 
 from anthill.hashing import RULES_VERSION
-from anthill.options import Options
+from anthill.options import Options, max_players, usual_preset
 from net.errors import TABLE_FULL, RefusedError
 from net.protocol.links.link import Link
 from net.protocol.links.messages import (
@@ -86,11 +86,18 @@ class HostLobby(Stage):
 
     plan: Plan
 
-    def __init__(self, node: Node, plan: Plan, size: int, wins: Wins = ()) -> None:
-        """Open a lobby with `size` seats, counting those that the plan has already."""
+    def __init__(
+        self, node: Node, plan: Plan, size: int, wins: Wins = (), preset_follows_seats: bool = False
+    ) -> None:
+        """Open a lobby with `size` seats, counting those that the plan has already.
+
+        With `preset_follows_seats`, the preset is the usual one for the number seated, until the
+        host chooses one.
+        """
         self.node = node
-        self.plan = plan
-        self.size = size
+        self.preset_follows_seats = preset_follows_seats
+        self.plan = self._fitted(plan, len(plan.seats))
+        self._requested_size = size
         self.wins = wins
         self.guests: GuestAccess | None = None
         self.host_key = node.key.public
@@ -118,6 +125,13 @@ class HostLobby(Stage):
     @property
     def game(self) -> str:
         return self.plan.game
+
+    @property
+    def size(self) -> int:
+        """The number of seats. A chosen preset closes those that it has no room for."""
+        if self.preset_follows_seats:
+            return self._requested_size
+        return min(self._requested_size, max_players(self.plan.preset))
 
     @property
     def starting(self) -> bool:
@@ -156,11 +170,27 @@ class HostLobby(Stage):
     def change(self, plan: Plan) -> None:
         """Replace the plan, and tell everyone. That calls off any start that is under way."""
         has_new_lock = plan.lock is not None and plan.lock != self.plan.lock
-        self.plan = plan
+        self.plan = self._fitted(plan, len(plan.seats))
         self.link_state = LinkState.GATHERING
         if has_new_lock:
             self._shut_out_the_unseated()
         self._broadcast_seating()
+
+    def _fitted(self, plan: Plan, seats: int) -> Plan:
+        """Return a plan with the usual preset for this many seats, unless one was chosen."""
+        if self.preset_follows_seats:
+            return replace(plan, preset=usual_preset(seats))
+        return plan
+
+    def _plan_with_room(self) -> Plan:
+        """Return the plan, with a preset that has room for one more seat."""
+        return self._fitted(self.plan, len(self.plan.seats) + 1)
+
+    def _check_preset(self, preset: str, seats: int) -> None:
+        try:
+            self.plan.extras.with_preset(preset, max(2, seats))
+        except ValueError as error:
+            raise RefusedError(str(error)) from None
 
     def invite_guests(self, guests: GuestAccess | None) -> None:
         """Tell everyone how to reach the SSH gateway, or with None, that there is none."""
@@ -171,7 +201,11 @@ class HostLobby(Stage):
         """Set the number of seats."""
         if size < len(self.plan.seats):
             raise RefusedError(f"{len(self.plan.seats)} seats are taken: remove someone first.")
-        self.size = size
+        if size == self.size:
+            return
+        if not self.preset_follows_seats:
+            self._check_preset(self.plan.preset, size)
+        self._requested_size = size
         self._broadcast_seating()
 
     def set_first(self, name: str) -> None:
@@ -180,7 +214,13 @@ class HostLobby(Stage):
 
     def set_rules(self, preset: str, extras: Options) -> None:
         """Choose the preset, and the options on top of it."""
+        self._check_preset(preset, len(self.plan.seats))
+        self.preset_follows_seats = False
         self.change(replace(self.plan, preset=preset, extras=extras))
+
+    def set_extras(self, extras: Options) -> None:
+        """Choose the options on top of the preset."""
+        self.change(replace(self.plan, extras=extras))
 
     def set_timer(self, seconds: float | None) -> None:
         """Set the time allowed for a decision, or with None, turn the timer off."""
@@ -222,13 +262,13 @@ class HostLobby(Stage):
     def add_bot(self, level: str) -> None:
         """Give a free seat to a bot of this level."""
         self._check_room()
-        self.change(with_bot(self.plan, level))
+        self.change(with_bot(self._plan_with_room(), level))
 
     def add_person(self) -> None:
         """Give a free seat to someone who shares the host's keyboard."""
         self._check_room()
         seat = self._shared_keyboard_seat(len(self.plan.seats))
-        self.change(_with_seat(self.plan, seat))
+        self.change(_with_seat(self._plan_with_room(), seat))
 
     def set_seat(self, number: int, level: str | None) -> None:
         """Give a seat to a bot of this level, or with None, to someone at the host's keyboard."""
@@ -266,8 +306,11 @@ class HostLobby(Stage):
         self._ban(keys)
 
     def _check_room(self) -> None:
-        if self.full:
-            raise RefusedError("Every seat is taken.")
+        if not self.full:
+            return
+        if self.size < self._requested_size:  # the preset has closed the other seats
+            self._check_preset(self.plan.preset, self.size + 1)
+        raise RefusedError("Every seat is taken.")
 
     def _shared_keyboard_seat(self, number: int) -> Seat:
         return Seat(unique_name(f"Player {number + 1}", self.plan.names), self.host_key)
@@ -352,7 +395,7 @@ class HostLobby(Stage):
         reserved_seat = self._find_reserved_seat(link.key, link.name)
         if reserved_seat is None:
             seat = Seat(unique_name(link.name, self.plan.names), link.key)
-            self.change(_with_seat(self.plan, seat))
+            self.change(_with_seat(self._plan_with_room(), seat))
         else:
             self._give_reserved_seat(reserved_seat, link.key)
 

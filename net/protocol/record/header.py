@@ -79,7 +79,8 @@ class Plan:
             raise ValueError("bad seats or seed")
         if self.timer is not None and self.timer <= 0:
             raise ValueError("bad timer")
-        self.extras.with_preset(self.preset, 2)  # raises ValueError for an unknown preset
+        # This raises ValueError for a preset that is unknown, or has no room for these seats.
+        self.extras.with_preset(self.preset, max(2, len(self.seats)))
 
     @property
     def options(self) -> Options:

@@ -8,6 +8,7 @@ import shutil
 
 from anthill import Concede
 from net.club import ClubLauncher, ClubTable, RefereeClient
+from net.club.messages import Say
 from net.club.opening import running_club
 from net.club.server import RefereeServer
 from net.session import AutoplayConfig, Home, Launcher, TableConfig
@@ -67,7 +68,12 @@ async def tour(name, rival, look, size):
             host.show("hosting", ClubTable("abcdef", (rival,), 4, "fair", 0, False, other.number))
             await visit(seen, [re.escape(f"{rival}: fair")])
             await seen.pick("Ladder")
-            await visit(seen, ["Head to head"])
+            await visit(seen, ["Head to head"], ["m", "By wins"])
+            await seen.press("escape")
+            await host.ask(Say(rival))
+            await seen.see("Challenge")
+            await seen.pick("Challenge")
+            await visit(seen, ["Whom do you challenge"], ["space", re.escape(f"[x] {rival}")])
 
 
 async def test_no_name_crashes_any_screen():

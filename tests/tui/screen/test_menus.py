@@ -32,7 +32,7 @@ async def test_settings_are_checked_applied_and_saved():
 async def test_play_is_a_form_that_starts_short_and_is_remembered():
     async with screen() as seen:
         await seen.pick("Play")
-        await seen.see("(?s)fair.*Start with 2")
+        await seen.see("(?s)▸ duel.*Start with 2")
         await seen.press("left", "left", "left", "up", *"[i]kim", "enter", "down", "b", "right")
         await seen.press("down", "down", "left", "down", "down", *"7", "down", "down", "space")
         await seen.press("down", "space", "up", "space")  # March, and fold the rules away again
@@ -45,7 +45,7 @@ async def test_play_is_a_form_that_starts_short_and_is_remembered():
     assert played.my_seats == (0, 1)
     assert played.bot_levels[2] == "hard"
     assert played.views[0].first == 2
-    assert played.rules.options == Options(rounds=7, march=True).with_preset("fair", 3)
+    assert played.rules.options == Options(rounds=7, march=True).with_preset("blitz", 3)
     async with screen() as seen:
         await seen.pick("Play")
         await seen.see("Start with 3")
@@ -66,11 +66,11 @@ async def test_the_lobby_keeps_its_keys_and_warns_of_a_long_game():
         await seen.press(*"bbbx", "right", "f", *"chello", "enter")
         await seen.see("(?s)Atta +‹ hard ›.*Goes first +Atta.*sam: hello")
         await seen.press("enter")
-        await seen.see("(?s)likely to take about 258 rounds, 3 hours.*Play fair")
+        await seen.see("(?s)likely to take about 258 rounds, 3 hours.*Play blitz")
         await seen.press("escape")
         await seen.see("Enter start")
         await seen.press("enter", "enter")
-        await seen.see("Round 1 of 20")
+        await seen.see("Round 1 of 10")
 
 
 async def test_every_change_is_seen_by_all_and_the_password_by_nobody():
@@ -89,7 +89,7 @@ async def test_every_change_is_seen_by_all_and_the_password_by_nobody():
             await host.press("left")
             await host.go_to_row("Timer")
             await host.press(*"30", "up")
-            await friend.see(r"(?s)classic.*Round limit +25.*Timer +30.*Grace +on.*Fair start +off")
+            await friend.see(r"(?s)classic.*Round limit +10.*Timer +30.*Grace +on.*Fair start +off")
             await friend.press("down", "right", "b", "enter")
             assert "sesame" not in host.text + friend.text
             assert len(host.table.status.lobby.seats) == 2

@@ -37,7 +37,7 @@ def test_two_members_meet_in_the_hall_play_review_and_have_a_rematch(club):
     ann.see(r"(?s)The hall.*None yet.*Here: 2.*\[b\]ob in the hall")
     ann.pick("a table for members")
     ann.see("Other members see this table in the hall")
-    bob.see(r"(?s)1 Join +ann: fair, 1 of 4.*ann hosting")
+    bob.see(r"(?s)1 Join +ann: duel, 1 of 4.*ann hosting")
     bob.type("1")
     ann.see("(?s)This game is rated.*Start with 2|Start with 2.*This game is rated")
     ann.type("\r")

@@ -10,7 +10,6 @@ from net.club import (
     MyChallenge,
     MyGame,
     News,
-    usual_preset,
 )
 from tui.flows.frontend import Frontend, TableFrontend, choose_value
 from tui.text import club as text
@@ -22,7 +21,8 @@ async def ask_terms_and_send(
 ) -> None:
     """Ask for the rules and the time for each move, and challenge these members."""
     players = 1 + len(names)
-    presets = sorted(presets_for(players), key=lambda preset: preset != usual_preset(players))
+    presets = [preset for preset in presets_for(players) if preset != lobby.SELDOM_PLAYED_PRESET]
+    presets.reverse()  # the shortest game comes first, and is the one proposed
     preset = await choose_value(
         frontend,
         f"Which rules, for your game with {words.listed(names)}?",

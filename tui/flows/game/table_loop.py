@@ -11,7 +11,7 @@ from tui.flows.background import open_review
 from tui.flows.club import challenges
 from tui.flows.frontend import Frontend, TableFrontend
 from tui.flows.game.view_model import AfterTable
-from tui.flows.lobby import joining, last_table
+from tui.flows.lobby import joining
 from tui.text import status
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ async def run_table(frontend: TableFrontend, launcher: Launcher, table: Table) -
         if frontend.guests:
             await frontend.guests.reopen(table)
         while True:
-            choice = await _sit(frontend, launcher, table)
+            choice = await _sit(frontend, table)
             if choice is AfterTable.REVIEW:
                 assert isinstance(frontend, Frontend), "no other front end offers a review"
                 has_left = await _review_at_table(frontend, launcher, table)
@@ -94,13 +94,8 @@ async def play_on_from_review(
             return
 
 
-async def _sit(frontend: TableFrontend, launcher: Launcher, table: Table) -> AfterTable:
+async def _sit(frontend: TableFrontend, table: Table) -> AfterTable:
     """Show the table, and return what the player wants next. Raise DesyncError on a desync."""
-    lobby = table.status.lobby
-    frontend.suggestion = ""
-    if lobby and lobby.hosting:
-        frontend.suggestion = last_table.suggest_blitz_once(launcher.home, table)
-
     choice = await frontend.sit(table)
     game = table.status.game
     if game is None:

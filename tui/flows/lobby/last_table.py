@@ -1,7 +1,5 @@
 """Saves a lobby's settings, so that the menu's Play and Host start from the last ones used.
 
-This module also remembers whether the tip to try the `blitz` preset has been shown.
-
 The file is JSON: `{"format": 1, "play": {...}, "host": {...}}`, each with a form's keys and values.
 It is only a convenience, so whatever in it cannot be used is ignored.
 """
@@ -12,11 +10,11 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
+from anthill.options import HOUSE_RULES
 from net.errors import RefusedError
-from net.session import Home, Table
+from net.session import Home
 from net.storage.files import write_private
 from tui.flows.lobby.lobby_form import LobbyForm
-from tui.text.lobby import TRY_BLITZ
 
 _FORMAT = 1
 
@@ -32,12 +30,19 @@ def choices_to_save(form: LobbyForm, own_name: str) -> dict[str, str]:
     """Return the form's values that are worth saving.
 
     That leaves out the password, the fields that cannot be changed, and the first seat's name if it
-    is just `own_name`, the name from Settings.
+    is just `own_name`, the name from Settings. A preset that the host did not choose is left
+    out too, with its house rules, so that the next lobby also follows the number seated.
     """
+    not_chosen = set()
+    if form.lobby.preset_follows_seats:
+        not_chosen.add("preset")
+        for name in HOUSE_RULES:
+            if not getattr(form.rules.extras, name):
+                not_chosen.add(name.replace("_", "-"))
     choices = {}
     for field in form.fields():
         is_own_name = field.key == "name1" and field.value == own_name
-        if not (field.secret or field.fixed or is_own_name):
+        if not (field.secret or field.fixed or is_own_name or field.key in not_chosen):
             choices[field.key] = field.value
     return choices
 
@@ -63,29 +68,16 @@ async def restore_choices(home: Home, kind: LobbyKind, form: LobbyForm) -> None:
             await form.set(key, str(choices[key]))
 
 
-def suggest_blitz_once(home: Home, table: Table) -> str:
-    """Return a tip to try `blitz`, in the first lobby after a game was finished. Otherwise ""."""
-    marker = home.data / "blitz-suggested"  # an empty file
-    try:
-        if marker.exists():
-            return ""
-        has_finished_a_game = len(home.folders()) > len(home.unfinished())
-        if not has_finished_a_game:
-            return ""
-        marker.touch()
-    except OSError:
-        return ""
-    lobby = table.status.lobby
-    if lobby and lobby.rules and lobby.rules.preset != "blitz":
-        return TRY_BLITZ
-    return ""
-
-
 def _restoring_order(key: str) -> int:
-    """Rank a field: a seat must exist before it is named, and be named before it goes first."""
+    """Rank a field, so that each is set after those that it depends on.
+
+    A seat must exist before it is named, and be named before it goes first. A house rule that the
+    host has added must be set after the seats, since they may change the preset.
+    """
     if key == "first":
         return 2
-    return 1 if key.startswith("name") else 0
+    is_house_rule = key.replace("-", "_") in HOUSE_RULES
+    return 1 if key.startswith("name") or is_house_rule else 0
 
 
 def _path(home: Home) -> Path:

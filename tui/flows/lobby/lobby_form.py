@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from anthill.bots import LEVELS
-from anthill.options import HOUSE_RULES, MAX_ROUNDS, PRESETS, Options
+from anthill.options import HOUSE_RULES, MAX_ROUNDS, PRESETS, Options, presets_for, usual_preset
 from net.errors import AnthillError, RefusedError
 from net.limits import MAX_NAME_LENGTH
 from net.session import LobbyStatus, Rules, Table
@@ -14,10 +14,7 @@ from net.text import clean_name, is_name_too_long, is_same_name
 from tui.flows.form import Field, parse_switch, switch_field
 from tui.flows.lobby.gateway_control import GatewayControl
 from tui.text import words
-from tui.text.lobby import PRESET_SUMMARIES, likely_length, likely_minutes
-
-# The preset that the menu's lobbies start with, and that is offered in place of a long game.
-SHORT_PRESET = "fair"
+from tui.text.lobby import PRESET_SUMMARIES, SELDOM_PLAYED_PRESET, likely_length, likely_minutes
 
 # Values of the fields for a seat, and for who goes first.
 _PERSON = "person"
@@ -38,11 +35,11 @@ class LobbyForm:
     and from 1 in the keys of fields.
     """
 
-    def __init__(self, table: Table, guests: GatewayControl | None, suggestion: str = "") -> None:
+    def __init__(self, table: Table, guests: GatewayControl | None) -> None:
         self.table = table
-        self.suggestion = suggestion  # a tip to show beside the form
         self.local = table.status.network is None
         self._guests = guests
+        self._presets_seen: set[str] = set()  # every preset that this lobby has had
 
     @property
     def lobby(self) -> LobbyStatus:
@@ -79,15 +76,29 @@ class LobbyForm:
         seat_count = len(self.lobby.seats)
         return {
             preset: (likely_length(self.rules.extras, preset, seat_count), PRESET_SUMMARIES[preset])
-            for preset in PRESETS
+            for preset in self._listed_presets()
         }
+
+    def _listed_presets(self) -> tuple[str, ...]:
+        """Return the presets to choose from, given how many are seated."""
+        self._presets_seen.add(self.rules.preset)
+        presets = presets_for(len(self.lobby.seats))
+        if SELDOM_PLAYED_PRESET not in self._presets_seen:
+            presets.remove(SELDOM_PLAYED_PRESET)
+        return tuple(presets)
 
     def rule_fields(self) -> list[Field]:
         """Return the fields for the preset, the round limit and the timer."""
         rules = self.rules
         seat_count = max(2, len(self.lobby.seats))
         default_limit = Options().with_preset(rules.preset, seat_count).rounds
-        preset = Field(key="preset", label="Preset", value=rules.preset, choices=PRESETS)
+        preset = Field(
+            key="preset",
+            label="Preset",
+            value=rules.preset,
+            choices=self._listed_presets(),
+            help="duel for two, and blitz for more" if self.lobby.preset_follows_seats else "",
+        )
         rounds = Field(
             key="rounds",
             label="Round limit",
@@ -201,7 +212,7 @@ class LobbyForm:
                 raise RefusedError(f"The preset is {words.listed(PRESETS, 'or')}.")
             self._set_rules(word, rules.extras)
         elif key == "rounds":
-            self._set_rules(rules.preset, replace(rules.extras, rounds=_parse_round_limit(word)))
+            self._set_extras(replace(rules.extras, rounds=_parse_round_limit(word)))
         elif key == "timer":
             self._set_timer(word)
         elif house_rule in HOUSE_RULES:
@@ -246,6 +257,10 @@ class LobbyForm:
         with self.table.edit_lobby() as lobby:
             lobby.set_rules(preset, extras)
 
+    def _set_extras(self, extras: Options) -> None:
+        with self.table.edit_lobby() as lobby:
+            lobby.set_extras(extras)
+
     def _set_timer(self, word: str) -> None:
         seconds = None
         if word not in _WORDS_FOR_NONE:
@@ -260,7 +275,7 @@ class LobbyForm:
         change: dict[str, Any] = {name: on}
         extras = replace(rules.extras, **change)
         if getattr(extras.with_preset(rules.preset, 2), name) == on:
-            self._set_rules(rules.preset, extras)
+            self._set_extras(extras)
         else:
             # The preset itself turns this rule on. So drop the preset, and keep its other rules.
             self._set_rules("classic", replace(rules.options, **change))
@@ -316,12 +331,14 @@ class LobbyForm:
         if seat_count < 2 or likely_minutes(rules.options, seat_count) <= _LONG_GAME_MINUTES:
             return None
         length = likely_length(rules.extras, rules.preset, seat_count)
-        short_length = likely_length(Options(), SHORT_PRESET, seat_count)
-        return f"This game is likely to take {length}.", f"Play {SHORT_PRESET}: {short_length}"
+        shorter = usual_preset(seat_count)
+        short_length = likely_length(Options(), shorter, seat_count)
+        return f"This game is likely to take {length}.", f"Play {shorter}: {short_length}"
 
     def shorten(self) -> None:
         """Switch to the shorter game that `long_game_warning` offers."""
-        self._set_rules(SHORT_PRESET, replace(self.rules.extras, rounds=None))
+        shorter = usual_preset(len(self.lobby.seats))
+        self._set_rules(shorter, replace(self.rules.extras, rounds=None))
 
 
 def _parse_round_limit(word: str) -> int | None:

@@ -160,8 +160,6 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
         if self._form.local or not lobby.hosting:
             notes.insert(0, lobby_text.options_line(rules.options))
         lines = [LogLine(None, note) for note in notes]
-        if self._form.suggestion:
-            lines.append(LogLine(None, self._form.suggestion, Tone.NEWS))
         if status.wins:
             lines.append(LogLine(None, lobby_text.score_line(status.wins), Tone.NEWS))
         self._log.show([*lines, *self._chat_lines], len(lines) + len(self._chat_lines))
