@@ -35,7 +35,7 @@ async def screenshot():
     async with screen(*line, size=(120, 40)) as seen:
         await seen.see("Round")
         skip_to_round(seen.table, 9)
-        await seen.play_until("It kills")
+        await seen.play_until("You kill")
         return await seen.svg()
 
 

@@ -26,6 +26,7 @@ PROMPT_LETTERS = "afmwxy"  # the letter keys, besides n, that the screen passes 
 
 _BOARD_SIZE = 8
 _NO_CARD_TO_CHOOSE = "There is no card to choose just now."
+MAX_LINE_LENGTH = 76  # the columns that a question or its detail has in the smallest window
 
 
 class Mark(Enum):
@@ -62,10 +63,29 @@ def number_for_digit(digit: int) -> int:
     return digit or 10
 
 
+def first_that_fits(*wordings: str) -> str:
+    """Return the first wording that fits a line of the prompt, or else the last."""
+    for wording in wordings:
+        if len(wording) <= MAX_LINE_LENGTH:
+            return wording
+    return wordings[-1]
+
+
+def _explain_idle_key(key: str) -> str:
+    """Say why a key that the prompt understands has changed nothing."""
+    if key == "backspace":
+        return "There is no earlier step to go back to."
+    if key in ("tab", "shift+tab"):
+        return "There is no other choice for Tab to switch to."
+    if key.isdigit():
+        return "You have chosen that already."
+    return f"{key} has nothing to change just now."
+
+
 class Prompt(ABC):
     """One step of a decision: a question, the current selection, and the keys that change it.
 
-    A key that cannot be used raises IllegalActionError, whose message says why.
+    A key that cannot be used, or would change nothing, raises IllegalActionError to say why.
     """
 
     help: str  # what ? shows
@@ -92,6 +112,10 @@ class Prompt(ABC):
     def detail(self) -> str:
         """Return one more line that helps the player choose, or an empty string."""
         return ""
+
+    def in_full(self) -> tuple[str, str]:
+        """Return the question and its detail for plain mode, which has no board or line limit."""
+        return self.question(), self.detail()
 
     def marks(self) -> dict[int, Mark]:
         """Return the squares to highlight."""
@@ -134,6 +158,20 @@ class Prompt(ABC):
 
     def press(self, key: str) -> "Action | Prompt":
         """Handle a key, and return the finished action or the prompt to show next."""
+        before = self._appearance()
+        result = self.on_key(key)
+        if result is self and self._appearance() == before:
+            raise IllegalActionError(_explain_idle_key(key))
+        return result
+
+    def _appearance(self) -> tuple[object, ...]:
+        """Return a snapshot of what the player sees, to tell whether a key has changed it."""
+        hand = (tuple(self.chosen), self.row, self.tokens)
+        board = (self.cursor, self.marks(), dict(self.changes()))
+        return self.question(), hand, board
+
+    def on_key(self, key: str) -> "Action | Prompt":
+        """Pass a key to the method that handles it."""
         if key == "enter":
             return self.confirm()
         if key == "n":
@@ -177,12 +215,12 @@ class Prompt(ABC):
         if key == "y":
             return self.confirm()
         if key == "t":
-            raise IllegalActionError("You trade at the start of your turn, in the Worker phase.")
+            raise IllegalActionError("You can trade only at the start of your turn.")
         if key == "m" and self.view.options.march:
-            raise IllegalActionError("You march in your Fight phase, instead of attacking.")
+            raise IllegalActionError("You can march only when it is your turn to attack.")
         if key == "m":
             raise IllegalActionError(NO_MARCHING)
-        raise IllegalActionError(f"{key} does nothing in this decision. ? explains it.")
+        raise IllegalActionError(f"{key} does nothing in this decision. Press ? for help.")
 
     def _card_for_digit(self, digit: int) -> Card:
         """Return the card in the current row that a digit names, if the player holds it."""
@@ -191,7 +229,7 @@ class Prompt(ABC):
         card = Card.of(self.row, number_for_digit(digit))
         if card not in self.view.hand:
             raise IllegalActionError(
-                f"You hold no {self.row} {card.level}. A digit is a card's level, and 0 is 10."
+                f"You hold no {self.row} {card.level}. Type the number on a card, or 0 for 10."
             )
         return card
 
@@ -205,7 +243,7 @@ class Prompt(ABC):
 class PassPrompt(Prompt):
     """Proposes a pass, as when a hint advises against the move that a prompt had selected."""
 
-    help = "Enter lets this step go by. Backspace leads back to your other choices."
+    help = "Enter passes, and you keep your cards. Backspace goes back to your other choices."
 
     def __init__(self, earlier: Prompt) -> None:
         super().__init__(earlier.view, earlier.names)

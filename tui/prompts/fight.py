@@ -10,13 +10,14 @@ from anthill.cards import Kind
 from anthill.insight import move_in_squares, squares_cleared_by
 from anthill.phases.fight import Casualties, casualties, check_strength, squares_entered
 from anthill.view import View
-from tui.prompts.base import Keys, Mark, Prompt, next_in_cycle
+from tui.prompts.base import Keys, Mark, Prompt, first_that_fits, next_in_cycle
 from tui.text import overview, words
 
-_MAX_CARD_LEVEL = 10
 _OVERRUN_HELP = (
-    " A card's spare strength overruns: it goes on in a straight line, and clears each stack that "
-    "it can kill whole. Then one ant moves to each, while any are left to guard their own square."
+    "\n\nAn overrun happens when a Fight card is higher than the stack that it attacks. The kills "
+    "left over carry on in a straight line, and clear each further stack that they can kill "
+    "completely. The attacker may then move one ant into each cleared square, but must leave one "
+    "behind."
 )
 
 
@@ -47,9 +48,12 @@ class AttackPrompt(Prompt):
     """Asks which stack to attack and with which card, or whether to attack again."""
 
     help = (
-        "One of your stacks may attack an enemy stack that shares an edge with it. Your card kills "
-        "its level in ants, and may be no higher than your stack is large. They may hit back. "
-        "If it clears the square one ant moves in, unless you turn that off with w."
+        "A stack is all your ants on one square. Once a turn, one stack may attack an enemy stack "
+        "next to it, but not diagonally. You play a Fight card: a Fight 4 kills 4 ants, and needs "
+        "a stack of at least 4. The defender may hit back with a Fight card too.\n\n"
+        "Tab chooses another target, a number chooses another card, and n skips the attack. If you "
+        "kill every defender, one of your ants moves in and takes the square. Press w before you "
+        "attack to stay put instead."
     )
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
@@ -91,35 +95,43 @@ class AttackPrompt(Prompt):
             return self._why_no_attack()
         source = square_name(attack.source)
         card = words.card(attack.card)
-        afterwards = self._describe_moving_in()
         line = squares_cleared_by(self.view, attack)
         if len(line) > 1:
-            return f"Overrun {words.line(line)} from {source} with {card}{afterwards}?"
+            afterwards = "move in" if self.moves_in else "stay put"
+            cleared = words.line(line)
+            return f"Clear {cleared} from {source} with {card} (an overrun), and {afterwards}?"
         target = square_name(attack.target)
         again = " again" if self.view.ask is Ask.PRESS else ""
-        kills = self._describe_kills(attack)
-        return f"Attack {target}{again} from {source} with {card}? It kills {kills}{afterwards}."
+        attacking = f"Attack {target}{again} from {source} with {card}?"
+        if self._clears_target and self.moves_in and self.view.ants[attack.source] == 1:
+            warning = f"moving in leaves {source} empty."
+            return first_that_fits(
+                f"{attacking} You kill 1, but {warning}", f"{attacking} But {warning}"
+            )
+        return f"{attacking} You kill {self._describe_kills(attack)}{self._describe_moving_in()}."
 
     def _why_no_attack(self) -> str:
         if not self.view.cards(Kind.FIGHT):
-            return "No attack: you hold no Fight card."
-        return "No attack: no stack of yours beside an enemy is as big as your Fight cards."
+            return "You cannot attack: you have no Fight card."
+        if not self.view.front():
+            return "You cannot attack: none of your stacks is next to an enemy."
+        return "You cannot attack: a Fight card needs a stack at least as big as its number."
 
     def _describe_kills(self, attack: Attack) -> str:
         defenders = self.view.ants[attack.target]
         killed = casualties(attack, 0, self.view.ants).defenders
         if killed != defenders:
-            return f"{killed} of {defenders}"
+            return f"{killed} of its {defenders} ants"
         if defenders == 1:
-            return "the one ant"
-        return f"all {defenders}"
+            return "its only ant"
+        return f"all {defenders} ants"
 
     def _describe_moving_in(self) -> str:
         if not self._clears_target:
             return ""
         if self.moves_in:
-            return ", and you move in"
-        return ", and you stay put"
+            return " and move in"
+        return " and stay put"
 
     def detail(self) -> str:
         if self.attack is None:
@@ -130,12 +142,12 @@ class AttackPrompt(Prompt):
         if self.attack is None:
             keys = [("Enter", "go on")]
         else:
-            keys = [("Enter", "attack"), ("n", "hold")]
+            keys = [("Enter", "attack"), ("n", "skip")]
             if self._clears_target:
                 keys.append(("w", "stay put" if self.moves_in else "move in"))
             if len(self.attacks) > 1:
                 keys.append(("Tab", "target"))
-            keys.append(("1-0", "card"))
+            keys.append(("0-9", "card"))
         if self._rules_allow_march and self.view.cards(Kind.FIGHT):
             keys.append(("m", "march"))
         return keys
@@ -179,6 +191,8 @@ class AttackPrompt(Prompt):
         if key == "w" and self._clears_target:
             self.moves_in = not self.moves_in
             return self
+        if key == "w" and self.attack:
+            raise IllegalActionError("You cannot move in anyway: some defenders would survive.")
         if key == "m" and self._rules_allow_march:
             if not self.view.cards(Kind.FIGHT):
                 raise IllegalActionError("A march costs a Fight card, and you hold none.")
@@ -193,9 +207,10 @@ class MarchPrompt(Prompt):
     """Builds a march, one ant at a time. The cursor is where the next ant will go."""
 
     help = (
-        "Instead of attacking, spend a Fight card to move up to its level in ants, one step each. "
-        "Put the cursor where an ant should go, and + brings one from the stack in round brackets. "
-        "Tab picks another neighbouring stack, - sends one back, and x clears the march."
+        "Instead of attacking, you may spend a Fight card to march: a Fight 4 moves up to 4 ants, "
+        "one square each. Put the cursor where an ant should go, and press + to bring one from the "
+        "stack in round brackets. Tab chooses another stack to bring ants from. Press - to send "
+        "one ant back, or x to send them all back."
     )
 
     def __init__(self, earlier: Prompt, march: March | None = None) -> None:
@@ -232,12 +247,13 @@ class MarchPrompt(Prompt):
         card = self.chosen[0]
         card_name = words.card(card)
         if not self.steps:
-            return f"March up to {card.level} with {card_name}: choose a square, and press +."
+            ants = words.count(card.level, "ant")
+            return f"March up to {ants} with {card_name}: choose a square, and press +."
         targets = words.places(sorted(self._arrivals().items()))
-        return f"March {len(self.steps)} with {card_name} to {targets}?"
+        return f"March {words.count(len(self.steps), 'ant')} to {targets} with {card_name}?"
 
     def keys(self) -> Keys:
-        return [("Enter", "march"), ("+/-", "ant"), ("Tab", "from"), ("1-0", "card"), ("n", "hold")]
+        return [("Enter", "march"), ("+/-", "ant"), ("Tab", "from"), ("0-9", "card"), ("n", "skip")]
 
     def marks(self) -> dict[int, Mark]:
         marks = {target: Mark.OPEN for _, target in self.view.steps()}
@@ -273,7 +289,9 @@ class MarchPrompt(Prompt):
             self._remove_step()
         elif key == "+":
             self._add_step()
-        elif key != "m":  # m opened this prompt, and a second press does nothing
+        elif key == "m":
+            raise IllegalActionError("You are marching already. Backspace goes back to attacking.")
+        else:
             return super().on_other_key(key)
         return self
 
@@ -282,19 +300,20 @@ class MarchPrompt(Prompt):
         target = self.cursor
         card = self.chosen[0]
         if source is None or target is None:
-            raise IllegalActionError("Ants march one step, onto an empty square or your own.")
+            raise IllegalActionError("Ants march one square, to an empty square or one of yours.")
         if self._departures()[source] >= self.view.ants[source]:
             raise IllegalActionError(f"Every ant on {square_name(source)} is marching already.")
         if len(self.steps) == card.level:
             raise IllegalActionError(
-                f"{words.card(card)} marches {card.level} at most. - sends one back, and x all."
+                f"{words.card(card)} moves no more ants than this. Press - to send one back."
             )
         self.steps.append((source, target))
 
     def _remove_step(self) -> None:
         to_cursor = [(source, target) for source, target in self.steps if target == self.cursor]
-        if to_cursor:
-            self.steps.remove(to_cursor[-1])
+        if not to_cursor:
+            raise IllegalActionError("No ant is marching to this square.")
+        self.steps.remove(to_cursor[-1])
 
     def confirm(self) -> Action:
         if not self.steps:
@@ -306,9 +325,10 @@ class DefendPrompt(Prompt):
     """Asks the player under attack which Fight card, if any, to hit back with."""
 
     help = (
-        "Their card kills its level in ants, whatever you do. You may answer with a Fight card no "
-        "higher than your stack is large now: it kills attackers at the same instant. If it kills "
-        "them all, none can move in."
+        "You cannot save your ants: the attacker's Fight 4 kills 4, whatever you do. But you may "
+        "hit back at the same moment with a Fight card of your own. Your Fight 3 kills 3 "
+        "attackers, and needs a stack of at least 3, counted before your losses. If you kill every "
+        "attacker, none can move in and take your square."
     )
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
@@ -336,33 +356,43 @@ class DefendPrompt(Prompt):
             card = words.card(self.chosen[0])
             killed = self._casualties().attackers
             attackers = view.ants[self.attack.source]
-            return f"{losses} Defend with {card}, to kill {killed} of {attackers}?"
+            defending = f"{losses} Defend with {card}"
+            return first_that_fits(
+                f"{defending} to kill {killed} of {attackers}?",
+                f"{defending} to kill {killed}?",
+                f"{defending}?",
+            )
         if view.fighters(self.attack.target):
             return f"{losses} Keep your Fight cards?"
-        highest_playable = min(_MAX_CARD_LEVEL, view.ants[self.attack.target])
-        return f"{losses} You have no Fight card of {highest_playable} or less."
+        return f"{losses} You cannot defend."
 
     def _describe_losses(self) -> str:
         line = squares_cleared_by(self.view, self.attack)
         if len(line) > 1:
-            return f"Overrun: you lose {words.line(line)}."
-        lost = self._casualties().defenders
+            return f"Overrun: you lose all ants on {words.line(line)}."
+        lost = words.count(self._casualties().defenders, "ant")
         return f"Under attack: you lose {lost} on {square_name(self.attack.target)}."
 
     def detail(self) -> str:
-        line = squares_cleared_by(self.view, self.attack)
-        if len(line) < 2:
-            return ""
-        survivors = self.view.ants[self.attack.source] - self._casualties().attackers
-        squares_taken = len(squares_entered(line, survivors))
-        return f"They could then move into {squares_taken or 'none'} of the {len(line)} squares."
+        view = self.view
+        line = squares_cleared_by(view, self.attack)
+        if len(line) > 1:
+            survivors = view.ants[self.attack.source] - self._casualties().attackers
+            taken = len(squares_entered(line, survivors))
+            return f"The attacker could then take {taken or 'none'} of those {len(line)} squares."
+        if view.fighters(self.attack.target):
+            return "Defending kills attackers, but saves none of your ants."
+        if not view.cards(Kind.FIGHT):
+            return "You have no Fight card."
+        stack = view.ants[self.attack.target]
+        return f"Your Fight cards are all too high for a stack of {stack}."
 
     def keys(self) -> Keys:
         if self.chosen:
-            return [("Enter", "defend"), ("1-0", "card"), ("n", "take the blow")]
-        keys = [("Enter", "take the blow")]
+            return [("Enter", "defend"), ("0-9", "card"), ("n", "do not defend")]
+        keys = [("Enter", "take the loss")]
         if self.view.fighters(self.attack.target):
-            keys.append(("1-0", "card"))
+            keys.append(("0-9", "card"))
         return keys
 
     def marks(self) -> dict[int, Mark]:
@@ -394,7 +424,10 @@ class DefendPrompt(Prompt):
 class MoveInPrompt(Prompt):
     """Asks the attacker whether to move into the squares that the attack has cleared."""
 
-    help = "You cleared the square. Exactly one ant may move in, even the last of its stack."
+    help = (
+        "You have killed every defender, so one of your ants may move in and take the square. If "
+        "that ant is the last of its stack, you give up the square that it leaves."
+    )
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
         super().__init__(view, names)
@@ -418,20 +451,25 @@ class MoveInPrompt(Prompt):
     def question(self) -> str:
         source = square_name(self.source)
         ants_left = self.view.ants[self.source] - len(self.squares)
-        if len(self.squares) > 1:
-            line = words.line(self.squares)
-            if self.enter_accepts:
-                return f"The line is clear. Move an ant to each of {line}, leaving {ants_left}?"
-            return f"The line is clear. Keep your ants on {source}, and leave {line} empty?"
-        target = square_name(self.target)
-        if self.enter_accepts:
-            return f"{target} is clear. Move one ant in, leaving {ants_left} on {source}?"
-        return f"{target} is clear. Keep your last ant on {source}, which pays?"
+        cleared = words.line(self.squares)
+        if not self.enter_accepts:
+            return f"Stay on {source}, and leave {cleared} empty?"
+        if not ants_left:
+            return f"Take {cleared} with your last ant on {source}? That leaves {source} empty."
+        return (
+            f"Move in and take {cleared}? That leaves {words.count(ants_left, 'ant')} on {source}."
+        )
+
+    def detail(self) -> str:
+        if self.enter_accepts or self.view.ants[self.source] > 1:
+            return ""
+        source = square_name(self.source)
+        return f"Moving in would take your last ant off {source}, and give up that square."
 
     def keys(self) -> Keys:
         if self.enter_accepts:
-            return [("Enter", "move in"), ("n", "stay")]
-        return [("Enter", "stay"), ("y", "move in")]
+            return [("Enter", "move in"), ("n", "stay put")]
+        return [("Enter", "stay put"), ("y", "move in")]
 
     def marks(self) -> dict[int, Mark]:
         marks = {self.source: Mark.SOURCE}

@@ -11,7 +11,15 @@ from anthill.bots.proposals import discard_order, missing_meld_kinds, rivals_wit
 from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.phases.worker import NO_MORE_OFFERS
 from anthill.view import View
-from tui.prompts.base import MUTE_KEY, TRADE_KEY, Keys, Prompt, next_in_cycle, number_for_digit
+from tui.prompts.base import (
+    MUTE_KEY,
+    TRADE_KEY,
+    Keys,
+    Prompt,
+    first_that_fits,
+    next_in_cycle,
+    number_for_digit,
+)
 from tui.text import overview, words
 from tui.text.narration import describe_offer
 
@@ -34,8 +42,11 @@ class WorkPrompt(Prompt):
     """Starts a turn: asks which cards to discard, if any, and lets the player offer a trade."""
 
     help = (
-        f"You have drawn your cards. You may offer a trade, and then keep {HAND_LIMIT} at most. "
-        "The weakest are marked: Tab picks a kind, and a digit marks or unmarks that level."
+        f"You have drawn this turn's cards. Press t to offer a rival a trade. If you hold more "
+        f"than {HAND_LIMIT} cards, you must then discard down to {HAND_LIMIT}. The cards that you "
+        "are least likely to need are marked. To mark or unmark a card, choose its kind with Tab, "
+        "and type its number (0 for 10).\n\n"
+        "Next, a die is rolled for a random event, such as food, rain or a spider."
     )
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
@@ -62,11 +73,22 @@ class WorkPrompt(Prompt):
     def question(self) -> str:
         if not self.view.excess:
             colour = words.COLOURS[self.view.seat]
-            return f"Your turn, {colour}. Your cards are drawn: now roll for the event."
+            return f"Your turn, {colour}. You have drawn your cards. Roll for a random event?"
         still_to_mark = self.view.excess - len(self.chosen)
         if still_to_mark:
             return f"You may keep {HAND_LIMIT} cards: mark {still_to_mark} more to discard."
-        return f"Keep {HAND_LIMIT}: discard {words.cards(sorted(self.chosen))}?"
+        discarding = f"Discard {words.cards(sorted(self.chosen))}?"
+        return first_that_fits(
+            f"{discarding} You may keep only {HAND_LIMIT} cards.",
+            discarding,
+            f"Discard the {len(self.chosen)} marked cards? You may keep only {HAND_LIMIT}.",
+        )
+
+    def in_full(self) -> tuple[str, str]:
+        if not self.chosen:
+            return super().in_full()
+        cards = words.cards(sorted(self.chosen))
+        return f"Discard {cards}? You may keep only {HAND_LIMIT} cards.", self.detail()
 
     def detail(self) -> str:
         view = self.view
@@ -82,7 +104,7 @@ class WorkPrompt(Prompt):
 
     def keys(self) -> Keys:
         if self.view.excess:
-            keys = [("Enter", "discard"), ("Tab", "kind"), ("1-0", "mark")]
+            keys = [("Enter", "discard"), ("Tab", "kind"), ("0-9", "mark card")]
         else:
             keys = [("Enter", "roll")]
         if self.view.offers_left and self.view.hand:
@@ -125,9 +147,10 @@ class _TradeStep(Prompt):
     """A step in building an offer. Declining abandons the offer, and returns to the first step."""
 
     help = (
-        "A trade is cards for one card, or a gift. Choose the rival, then what you give, then the "
-        "kind and least level that you ask. Nothing is sent until the last Enter, and Backspace "
-        "steps back."
+        "You offer a rival one or more cards, in return for one card or as a gift. First choose "
+        "the rival, and then the cards that you give. Last, choose the kind of card that you want, "
+        "and the lowest number that you would accept. The offer is sent only at the last step. "
+        "Backspace goes back a step, and n cancels the trade."
     )
 
     def __init__(self, earlier: Prompt, wanted_kind: Kind) -> None:
@@ -171,11 +194,13 @@ class GivePrompt(_TradeStep):
         self.row = spare_card.kind
 
     def question(self) -> str:
+        if not self.chosen:
+            return f"Mark the cards to offer to {self.names[self.rival]}."
         cards = words.cards(sorted(self.chosen))
         return f"Offer to trade your {cards} to {self.names[self.rival]}?"
 
     def keys(self) -> Keys:
-        return [("Enter", "next"), ("Tab", "kind"), ("1-0", "mark"), ("n", "no trade")]
+        return [("Enter", "next"), ("Tab", "kind"), ("0-9", "mark card"), ("n", "no trade")]
 
     def on_digit(self, digit: int) -> None:
         self._toggle(self._card_for_digit(digit))
@@ -201,12 +226,14 @@ class AskPrompt(_TradeStep):
         return f"Offer {self.names[self.rival]} {describe_offer(offer)}?"
 
     def keys(self) -> Keys:
-        return [("Enter", "offer"), ("Tab", "kind or gift"), ("1-0", "level"), ("n", "no trade")]
+        return [("Enter", "offer"), ("Tab", "kind or gift"), ("0-9", "at least"), ("n", "no trade")]
 
     def on_tab(self, step: int) -> None:
         self.kind = next_in_cycle([*Kind, None], self.kind, step)
 
     def on_digit(self, digit: int) -> None:
+        if self.kind is None:
+            raise IllegalActionError("A gift asks for nothing back. Press Tab to ask for a card.")
         self.level = number_for_digit(digit)
 
     def confirm(self) -> Offer:
@@ -217,9 +244,10 @@ class ReplyPrompt(Prompt):
     """Asks whether to accept a rival's offer, and which card to pay with."""
 
     help = (
-        "A rival offers you cards. If they ask for one in return, only y gives it, and a digit "
-        "picks which. The other colonies learn only how many cards moved. m declines all of this "
-        "rival's offers from now on, and M hears them again."
+        "A rival offers you cards. If the rival wants a card in return, type a number to choose "
+        "which, and press y to trade. Enter never gives a card away. Other players learn only how "
+        "many cards changed hands. Press m to decline all of this rival's offers from now on, and "
+        "M to see them again."
     )
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
@@ -244,31 +272,38 @@ class ReplyPrompt(Prompt):
     def question(self) -> str:
         offer = f"{self.names[self.view.turn]} offers {describe_offer(self.offer)}."
         if not self.can_accept:
-            return f"{offer} You have none."
+            return f"{offer} You have no such card."
         if not self.enter_accepts:
             return f"{offer} Decline?"
         if self.chosen:
             return f"{offer} Give {words.cards(self.chosen)}?"
-        return f"{offer} Take it?"
+        return f"{offer} Take the gift?"
 
     def keys(self) -> Keys:
         keys = [("Enter", "accept" if self.enter_accepts else "decline")]
         if self.can_accept and not self.enter_accepts:
-            keys.append(("y", f"give {words.cards(self.chosen)}"))
+            keys.append(("y", self._describe_accepting()))
         if self.chosen:
-            keys.append(("1-0", "card"))
+            keys.append(("0-9", "card"))
         if self.enter_accepts:
             keys.append(("n", "decline"))
         keys.append(MUTE_KEY)
         return keys
 
+    def _describe_accepting(self) -> str:
+        if not self.chosen:
+            return "accept"
+        return f"accept, and give {words.cards(self.chosen)}"
+
     def on_tab(self, step: int) -> None:
-        """Do nothing, because the rival has named the kind."""
+        raise IllegalActionError("The rival has set the terms. You can accept or decline.")
 
     def on_digit(self, digit: int) -> None:
         card = self._card_for_digit(digit)
         if not self.offer.paid_by(card):
-            raise IllegalActionError(f"They ask for level {self.offer.level} or better.")
+            raise IllegalActionError(
+                f"The offer asks for a {card.kind} {self.offer.level} or better."
+            )
         self.chosen = [card]
 
     def on_other_key(self, key: str) -> Action | Prompt:
@@ -287,18 +322,23 @@ class ReplyPrompt(Prompt):
 class CallPrompt(Prompt):
     """Asks whether to agree to a rival's proposal to stop the game and score it."""
 
-    help = "If every living colony agrees, the game ends now: most squares wins, then most ants."
+    help = (
+        "If every player still in the game agrees, the game ends now. The player with the most "
+        "squares wins, and a tie goes to the one with the most ants."
+    )
 
     def take(self, move: Action) -> Prompt:
         """Change nothing, because only y may agree to end the game."""
         return self
 
     def question(self) -> str:
+        return f"{self.names[self.view.turn]} wants to end the game now and score it. Play on?"
+
+    def detail(self) -> str:
         view = self.view
-        own_squares = len(view.squares(view.seat))
+        own_squares = words.count(len(view.squares(view.seat)), "square")
         best_rivals_squares = max(len(view.squares(seat)) for seat in view.rivals())
-        score = f"You hold {words.count(own_squares, 'square')} against {best_rivals_squares}."
-        return f"{self.names[view.turn]} wants to stop and score. {score} Play on?"
+        return f"You hold {own_squares}, and your strongest rival holds {best_rivals_squares}."
 
     def keys(self) -> Keys:
         return [("Enter", "play on"), ("y", "stop and score")]

@@ -28,7 +28,7 @@ async def test_overview_prints_all_four_sections():
 
 async def test_a_step_with_no_choice_is_skipped_with_its_reason():
     async with at_first_prompt() as (player, _):
-        await player.type("ok", until="No meld: you have no")
+        await player.type("ok", until="No hatching: you have no")
 
 
 async def test_a_muted_rivals_offer_is_declined_unseen():

@@ -13,7 +13,9 @@ def open_prompt(table):
 
 def test_the_attackers_preview_draws_the_whole_line():
     prompt = open_prompt(table_before_overrun())
-    assert prompt.question() == "Overrun b1, c1 and d1 from a1 with Fight 4, and you move in?"
+    assert (
+        prompt.question() == "Clear b1, c1 and d1 from a1 with Fight 4 (an overrun), and move in?"
+    )
     assert prompt.changes() == {1: -2, 2: -1, 3: -1}
     assert [square for square, mark in prompt.marks().items() if mark is Mark.TARGET] == [1, 2, 3]
 
@@ -27,8 +29,10 @@ def test_the_defender_sees_the_line_and_what_an_answer_saves():
     table = table_before_overrun()
     table.play(OVERRUN)
     prompt = open_prompt(table).press("1")
-    assert prompt.question().startswith("Overrun: you lose b1, c1 and d1. Defend with Fight 1")
-    assert prompt.detail() == "They could then move into 2 of the 3 squares."
+    assert prompt.question().startswith(
+        "Overrun: you lose all ants on b1, c1 and d1. Defend with Fight 1"
+    )
+    assert prompt.detail() == "The attacker could then take 2 of those 3 squares."
 
 
 def test_the_preview_of_moving_in_puts_an_ant_on_each_cleared_square():
@@ -45,9 +49,9 @@ def prompt_with_a_tiny_meld():
 
 def test_enter_regroups_when_the_meld_is_tiny():
     prompt = prompt_with_a_tiny_meld()
-    assert prompt.question().startswith("Regroup, and draw 2 cards?")
+    assert prompt.question().startswith("Draw 2 cards instead of hatching?")
     assert prompt.press("enter") == Pass()
 
 
-def test_y_hatches_a_tiny_meld_instead_of_regrouping():
-    assert prompt_with_a_tiny_meld().press("y").question().startswith("Place 1 ant")
+def test_y_proposes_a_tiny_meld_instead_of_regrouping():
+    assert prompt_with_a_tiny_meld().press("y").question().startswith("Hatch 1 ant")

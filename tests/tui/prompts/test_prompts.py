@@ -66,7 +66,7 @@ def test_any_keys_give_a_legal_move_or_a_reason(seed):
 
 
 def test_a_refusal_teaches_the_rule():
-    view = next(view for _, view in decisions(1, Options()) if view.ask is Ask.NEST)
+    view = next(view for _, view in decisions(1, Options()) if view.ask is Ask.WORK)
     with pytest.raises(IllegalActionError, match="Stacks never move"):
         prompt_for(view, NAMES).press("m")
 
@@ -105,10 +105,10 @@ def test_a_token_that_adds_nothing_is_pointed_out():
     for _, view in decisions(1, Options().with_preset("quick", 2), "normal"):
         prompt = prompt_for(view, NAMES)
         if view.ask is Ask.NEST and prompt.chosen and view.tokens[0] > prompt.tokens[0]:
-            assert "add nothing" not in prompt.detail()
+            assert "wasted" not in prompt.question()
             brood = prompt.brood
             prompt.press("+")
             if brood > 0 and prompt.brood == brood:
-                assert prompt.detail().startswith("1 token would add nothing")
+                assert prompt.question().endswith("1 token would be wasted.")
                 return
     raise AssertionError("no spare token")

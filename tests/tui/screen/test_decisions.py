@@ -19,7 +19,7 @@ async def test_each_key_reaches_its_command():
         await seen.play_until("m mute")
         await seen.press("m")
         await seen.see("offers are muted")
-        await seen.play_until("Place")
+        await seen.play_until("Hatch")
         for key, shown in {"M": "every offer", "t": "You can trade as", "u": "You take"}.items():
             await seen.press(key)
             await seen.see(shown)

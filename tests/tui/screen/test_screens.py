@@ -39,14 +39,14 @@ async def test_a_game_from_its_first_prompt_to_its_results():
         await seen.see("Offer to trade your")
         await seen.press("n")
         skip_to_round(seen.table, 7)
-        await seen.play_until("It kills")
+        await seen.play_until("You kill")
         await seen.matches("attack-80x24-dark")
         await seen.press("L")
         await seen.see("(?s)round 7.*Esc close")
         await seen.press("g")
         await seen.see("(?s)round 1.*Esc close")
         await seen.press("q")
-        await seen.play_until("Place")
+        await seen.play_until("Hatch")
         await seen.press("i")
         await seen.see(r"(?s)Hint.*Hatch \d")
         await seen.press(*["up", "right"] * 7, "1")
@@ -63,7 +63,7 @@ async def test_a_roomy_window_has_cards_and_the_layout_grows_with_it():
     async with screen(*FOUR, size=(120, 40), theme="light") as seen:
         await seen.see("Soldiers")
         skip_to_round(seen.table, 7)
-        await seen.play_until("It kills")
+        await seen.play_until("You kill")
         await seen.matches("attack-120x40-light")
         panes = [seen.app.screen.query_one(name) for name in ("Board", "Hand", "LogPane")]
         before = [pane.size for pane in panes]
@@ -98,7 +98,7 @@ async def test_a_fight_is_shown_on_the_board_and_in_words():
     async with screen(*FOUR) as seen:
         await seen.see("Your turn")
         skip_to_round(seen.table, 7)
-        await seen.play_until("It kills")
+        await seen.play_until("You kill")
         await seen.press("enter")
         await seen.see(r"(?s)!R1.*\+1 .*Formica loses 3 ants\n[^\n]*you take a5")
 

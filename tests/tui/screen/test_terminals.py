@@ -251,7 +251,7 @@ def test_two_terminals_finish_with_a_trade_a_defence_and_tokens(anthill):
         ann.answer("\t")
         ann.see(wanted)
     ann.answer("\r")
-    bob.see("Take it")
+    bob.see("Take the gift")
     assert finish(ann, bob)
 
     events = read_record(Home().seats("*")[0].folder.record).record.events

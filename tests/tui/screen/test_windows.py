@@ -31,7 +31,7 @@ async def test_the_board_and_the_hand_grow_and_the_log_keeps_its_rows():
     async with screen(*FOUR) as seen:
         await seen.see("Your turn")
         skip_to_round(seen.table, 7)
-        await seen.see("Keep 7")
+        await seen.see("keep only 7")
         board, hand, log = map(seen.app.screen.query_one, ("Board", "Hand", "LogPane"))
         for window, square in SQUARES.items():
             await seen.resize(*window)

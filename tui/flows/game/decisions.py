@@ -9,7 +9,7 @@ curtain    It belongs to a seat at this keyboard whose hand is not showing. So n
 asking     `prompt` is open. Keys lead from one prompt to the next, and at last to an action.
 """
 
-from anthill.actions import Action, Ask
+from anthill.actions import Action, Ask, IllegalActionError
 from anthill.cards import Kind
 from anthill.view import NOBODY, View
 from net.session import Table
@@ -82,11 +82,18 @@ class DecisionTracker:
         return Decision(
             id=game.decision_id,
             seat=game.deciding,
-            steps=tuple(Question.from_prompt(step) for step in self.steps),
+            steps=tuple(self._question_for(step) for step in self.steps),
             proposal=self._proposal,
             asked_to_trade=self._asked_to_trade,
             seconds_left=game.seconds_left,
         )
+
+    def _question_for(self, prompt: Prompt) -> Question:
+        question = Question.from_prompt(prompt)
+        if self._by_keys:
+            return question
+        text, detail = prompt.in_full()
+        return question._replace(text=text, detail=detail)
 
     def follow_game(self) -> None:
         """Skip or ask the game's current decision, unless it has been handled already."""
@@ -129,13 +136,16 @@ class DecisionTracker:
             self.steps, self._proposal = prompt.confirm_all_steps()
 
     def move_cursor(self, across: int, up: int) -> None:
-        """Move the cursor. It starts on the largest stack, and the prompt may refuse a square."""
-        if self.cursor is None:
+        """Move the cursor, which starts on the largest stack."""
+        start = self.cursor
+        if start is None:
             view = self.view
             owner = view.turn if view.seat == NOBODY else view.seat
-            self.cursor = max(view.squares(owner), key=lambda held: view.ants[held], default=0)
-        square = square_after_arrow(self.cursor, across, up)
+            start = max(view.squares(owner), key=lambda held: view.ants[held], default=0)
+        square = square_after_arrow(start, across, up)
         if self.prompt:
+            if square == self.cursor:
+                raise IllegalActionError("That is the edge of the board.")
             self.prompt.point(square)
         self.cursor = square
 

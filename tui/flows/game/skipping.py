@@ -34,18 +34,22 @@ def forced_answer(view: View) -> Skip | None:
         case Ask.WORK if not view.excess:
             return Skip(Discard(), "Nothing to discard")
         case Ask.TRADE if view.offer and view.offer.kind is not None and not view.payments():
-            return Skip(Pass(), f"No trade: you have no {view.offer.kind} that good")
+            wanted = f"{view.offer.kind} {view.offer.level} or better"
+            return Skip(Pass(), f"No trade: you have no {wanted} to give")
         case Ask.FIGHT if fighters and view.options.march and view.steps():
             return None  # a march is possible, even if an attack is not
         case Ask.FIGHT | Ask.PRESS if not view.attacks():
-            why = "your Fight cards need a larger stack" if fighters else "you have no Fight card"
-            return Skip(Pass(), f"No attack: {why}")
+            if not fighters:
+                return Skip(Pass(), "No attack: you have no Fight card")
+            return Skip(Pass(), "No attack: your stacks by the enemy are too small for your cards")
         case Ask.DEFEND if view.attack and not view.fighters(view.attack.target):
+            if not fighters:
+                return Skip(Pass(), "No defence: you have no Fight card")
             square = square_name(view.attack.target)
-            return Skip(Pass(), f"No defence: you have no Fight card that {square} can play")
+            return Skip(Pass(), f"No defence: your stack on {square} is too small for your cards")
         case Ask.NEST if missing_meld_kinds(view):
             kinds = words.listed(map(str, missing_meld_kinds(view)), "or")
-            return Skip(Pass(), f"No meld: you have no {kinds} card")
+            return Skip(Pass(), f"No hatching: you have no {kinds} card")
     return None
 
 
@@ -100,7 +104,7 @@ class Skipper:
             if self.moving_in and not _would_empty_a_square(view):
                 return Skip(Accept(), "")
         if self._is_muted(view):
-            return Skip(Pass(), "No trade: you have muted these offers")
+            return Skip(Pass(), "No trade: you have muted this rival's offers")
 
         skip = forced_answer(view)
         if skip and self._hands_are_secret and not is_forced_for_any_hand(view):

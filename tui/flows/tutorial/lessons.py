@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tui.prompts.base import Prompt
 from tui.prompts.fight import AttackPrompt, DefendPrompt
-from tui.prompts.nest import MeldPrompt, PlacePrompt
+from tui.prompts.nest import MeldPrompt
 from tui.prompts.worker import AskPrompt, GivePrompt, WorkPrompt
 
 # The round after which the tutorial's game ends.
@@ -52,7 +52,7 @@ LESSONS = {
         ),
     ),
     "spread": Lesson(
-        is_due=lambda prompt: isinstance(prompt, PlacePrompt),
+        is_due=lambda prompt: isinstance(prompt, MeldPrompt) and prompt.brood,
         text=(
             "Stacks NEVER MOVE. You spread by hatching on your squares, or on empty ones next to "
             "them."
@@ -99,7 +99,7 @@ LESSONS = {
         commands="To save them, type: meld tokens 0 0 0",
     ),
     "terrain": Lesson(
-        is_due=lambda prompt: isinstance(prompt, PlacePrompt),
+        is_due=lambda prompt: isinstance(prompt, MeldPrompt) and prompt.brood,
         text="Ground pays every turn, and you pick up any Food under your ants.",
         keys=(
             "◆ gives a Food token, ▲ a Dig token and ♣ a card. Move the arrows to read a square."

@@ -37,7 +37,7 @@ async def test_a_view_model_holds_one_seats_view_and_no_history():
 
 async def test_a_view_model_never_changes():
     async with game() as player:
-        await player.enter_until("Place")
+        await player.enter_until("Hatch")
         model = player.view_model
         as_it_was = repr(model)
         player.keys("x", "+", "f", "enter")
@@ -59,13 +59,13 @@ async def test_a_step_with_no_choice_runs_on_and_the_log_says_why():
         assert "Your turn" in player.asked
         player.press("enter")
         await player.next_prompt()
-        assert "No meld: you have no" in player.log
+        assert "No hatching: you have no" in player.log
         assert player.view_model.view.round > 1
 
 
 async def test_a_trade_can_be_asked_for_beforehand():
     async with game() as player:
-        await player.enter_until("Place")
+        await player.enter_until("Hatch")
         player.trade()
         assert "You can trade as your" in player.view_model.notices[-1]
         player.press("enter")
@@ -75,7 +75,7 @@ async def test_a_trade_can_be_asked_for_beforehand():
 
 async def test_a_call_can_be_asked_for_beforehand():
     async with game(extras=Options(rounds=12)) as player:
-        await player.enter_until("Place")
+        await player.enter_until("Hatch")
         assert player.leave(LeaveOption.CALL) is None
         assert "You will propose" in player.view_model.notices[-1]
         await player.enter_to_the_end()
@@ -105,12 +105,12 @@ async def test_a_rivals_offers_can_be_muted_and_heard_again():
 
 async def test_placing_by_hand_does_what_was_typed():
     async with game() as player:
-        while not re.search(r"Place [3-9] ants", player.asked):
+        while not re.search(r"Hatch [3-9] ants", player.asked):
             player.press("enter")
             assert await player.next_prompt()
-        brood = int(re.search(r"Place (\d) ants", player.asked)[1])
-        with pytest.raises(IllegalActionError, match="1 too many"):
-            player.keys("+", "enter")
+        brood = int(re.search(r"Hatch (\d) ants", player.asked)[1])
+        with pytest.raises(IllegalActionError, match="1 ant too many"):
+            player.keys("m", "+", "enter")
         assert f"1 too many: you hatch {brood}" in player.asked
         with pytest.raises(IllegalActionError, match="left to place"):
             player.keys("x", "enter")
@@ -121,7 +121,7 @@ async def test_placing_by_hand_does_what_was_typed():
         assert f"{brood - 2} of {brood} ants left" in player.asked
         by_hand = set(player.view_model.question.changes)
         player.press("f")
-        assert f"Place {brood} ants" in player.asked
+        assert f"Hatch {brood} ants" in player.asked
         assert len(by_hand) == 2
         assert by_hand < set(player.view_model.question.changes)
 
@@ -134,7 +134,7 @@ async def test_at_the_start_there_is_nothing_to_take_back():
 
 async def test_a_take_back_goes_to_the_last_real_choice_with_the_same_dice():
     async with game() as player:
-        await player.enter_until("Place")
+        await player.enter_until("Hatch")
         before = player.view_model.view
         player.press("enter")
         await player.next_prompt()
@@ -150,7 +150,7 @@ async def test_a_take_back_goes_to_the_last_real_choice_with_the_same_dice():
 
 async def test_a_game_with_a_take_back_resumes_and_its_record_says_so(cli):
     async with game(extras=Options(rounds=4)) as player:
-        await player.enter_until("Place")
+        await player.enter_until("Hatch")
         player.press("enter")
         await player.next_prompt()
         player.take_back()

@@ -43,7 +43,7 @@ async def test_against_bots_a_step_with_no_choice_stops_only_for_a_trade(seed, b
     forced = [view for view in played.views if forced_answer(view) and view.round > 1]
     assert all(view.ask is Ask.WORK for view in forced)
     assert all(missing_meld_kinds(view) for view in forced)
-    assert "No meld: you have no " in played.log
+    assert "No hatching: you have no " in played.log
 
 
 async def test_among_people_only_public_facts_skip_a_step():

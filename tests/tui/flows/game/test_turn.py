@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from anthill import Accept, Ask, Attack, Discard, IllegalActionError, Meld, Options, Pass
+from anthill import Accept, Ask, Attack, Discard, Meld, Options, Pass
 from anthill.board import NEIGHBOURS
 from anthill.bots.proposals import missing_meld_kinds, propose
 from anthill.cards import Kind
@@ -81,7 +81,9 @@ def test_only_y_grants_a_request_for_a_card():
     for view in asked:
         card = view.payments()[-1]
         for prompt in (prompt_for(view, NAMES), prompt_for(view, NAMES).take(Accept(card))):
-            assert prompt.press(str(card.level % 10)).press("enter") == Pass() == propose(view)
+            if prompt.chosen != [card]:
+                prompt.press(str(card.level % 10))
+            assert prompt.press("enter") == Pass() == propose(view)
             assert prompt.press("y") == Accept(card)
     assert asked
 
@@ -102,9 +104,9 @@ async def test_moving_in_is_part_of_the_attack(stay):
         while await player.next_prompt():
             if player.view_model.view.ask is Ask.MOVE_IN:
                 asked_after.append(player.view_model.view)
-            if stay and "and you move in" in player.asked:
+            if stay and ("w", "stay put") in player.view_model.question.keys:
                 player.press("w")
-                assert "and you stay put" in player.asked
+                assert "and stay put" in player.asked
             player.press("enter")
     assert all(view.ants[view.attack.source] == 1 for view in asked_after)
     position = player.history.new_game()
@@ -148,23 +150,15 @@ def test_any_proposed_ant_moves_next_door_in_three_keys():
             continue
         for number, (square, ants) in enumerate(sorted(meld.places), 1):
             for target in set(NEIGHBOURS[square]) & set(view.sites()):
-                prompt = prompt_for(view, NAMES).press("enter").press("m").press(str(number % 10))
+                prompt = prompt_for(view, NAMES).press("m")
+                if prompt.cursor != square:
+                    prompt.press(str(number % 10))
                 prompt.point(target)
                 shares = dict(prompt.press("enter").places)
                 assert shares.get(square, 0) == ants - 1
                 assert shares[target] == dict(meld.places).get(target, 0) + 1
                 moved += 1
     assert moved > 10
-
-
-async def test_an_ant_cannot_be_moved_out_of_reach():
-    async with game() as player:
-        await player.enter_until("Place")
-        before = player.view_model.question.changes
-        player.press("m")
-        with pytest.raises(IllegalActionError):
-            player.look(7, 7)
-        assert player.view_model.question.changes == before
 
 
 async def test_while_others_play_the_hand_has_an_outlook_and_a_hint():
