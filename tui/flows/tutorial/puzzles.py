@@ -82,7 +82,7 @@ class Puzzle(NamedTuple):
 
 PUZZLES = (
     Puzzle(
-        after_lesson="spread",
+        after_lesson="lowest",
         habit=Habit.SPREAD,
         find_candidates=_spreading_moves,
         aim="Take as many squares as you can.",
