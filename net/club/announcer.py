@@ -76,7 +76,11 @@ class Announcer:
         if self._notify is None or member is None:
             return
         name = defuse(member.name)
-        defused = replace(waiting, rivals=tuple(defuse(rival) for rival in waiting.rivals))
+        defused = replace(
+            waiting,
+            rivals=tuple(map(defuse, waiting.rivals)),
+            winners=tuple(map(defuse, waiting.winners)),
+        )
         self._notify(Notification(name, event, f"Anthill, for {name}: {defused.sentence()}"))
 
 

@@ -15,9 +15,10 @@ from net import limits
 from net.club import messages
 from net.club.client import RefereeClient
 from net.club.copies import furthest, read_copies
-from net.club.games import Games
+from net.club.games import ClubGame, Games
 from net.club.members import Club, Member
 from net.club.messages import GameState, MyGame
+from net.club.month import Month
 from net.club.policy import ClubPolicy
 from net.club.reporter import TableReporter
 from net.errors import RefusedError, StorageError, TableError
@@ -165,6 +166,21 @@ class ClubLauncher(Launcher):
         await self.referee.ask(messages.SawEnd(game_id))
 
     # ---- Reading the club's database
+
+    def rivals_now(self) -> set[int]:
+        """Return the numbers of the members with whom this one has a game in progress."""
+        games = Games(self.club).open_for(self.member.number)
+        return self._rivals_in([game for game in games if game.result is None])
+
+    def rivals_this_month(self) -> set[int]:
+        """Return the numbers of the members with whom this one has finished a game this month."""
+        month = Month.current()
+        return self._rivals_in(Games(self.club).ended_between(month.start, month.plus(1).start))
+
+    def _rivals_in(self, games: list[ClubGame]) -> set[int]:
+        own_games = [game for game in games if game.seat_of(self.member.number)]
+        members = {seat.member for game in own_games for seat in game.seats if seat.member}
+        return members - {self.member.number}
 
     def next_move(self, other_than: str) -> MyGame | None:
         """Return the most urgent game that waits for the member's move, apart from this one."""

@@ -123,10 +123,14 @@ class Matchmaker:
         return challenge
 
     def _check_room(self, challenger: Member, rivals: Sequence[Member]) -> None:
-        # A member answers a challenge by its sender's name, so that must identify one challenge.
+        members = {member.number for member in (challenger, *rivals)}
         for earlier in self._challenges.involving(challenger.number):
+            if earlier.waits_for(challenger.number) and set(earlier.members) == members:
+                name = earlier.challenger.name
+                raise RefusedError(f"{name} has already challenged you. Accept or decline that.")
+            # A challenge is answered by its sender's name, so that name must identify it.
+            is_ours = earlier.challenger.member == challenger.number
             for rival in rivals:
-                is_ours = earlier.challenger.member == challenger.number
                 if is_ours and earlier.waits_for(rival.number):
                     raise RefusedError(f"{rival.name} has yet to answer your last challenge.")
         for member in (challenger, *rivals):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from net.club.challenges import Challenge, Challenges
-from net.club.clock import ClubClock, describe_duration
+from net.club.clock import SECONDS_PER_DAY, ClubClock, describe_duration
 from net.club.games import ClubGame, Games
 from net.club.members import Club
 from net.text import listed
@@ -26,8 +26,10 @@ class Waiting:
     game: str
     rivals: tuple[str, ...]  # in a challenge, the challenger is first
     seconds_left: float | None = None  # None for a result, which waits for ever
-    seconds_allowed: float = 0  # the time that a move had to begin with
+    seconds_allowed: float = 0  # the time that the game allows for each move
     wait_id: str = ""  # tells one of a game's moves from the next
+    preset: str = ""  # a challenge's
+    winners: tuple[str, ...] = ()  # a result's
 
     @property
     def subject(self) -> str:
@@ -39,13 +41,18 @@ class Waiting:
         rivals = listed(self.rivals)
         match self.what:
             case What.MOVE if not self.seconds_left:
-                return f"Your move against {rivals}: your time is up."
+                return f"Your move against {rivals}, and your time is up."
             case What.MOVE:
-                return f"Your move against {rivals}: {self._time_left} left."
+                return f"Your move against {rivals}, with {self._time_left} left."
             case What.CHALLENGE:
                 challenger, *others = self.rivals
                 invited = listed(["you", *others])
-                return f"{challenger} challenges {invited}: {self._time_left} left to answer."
+                terms = f"{self.preset}, {describe_duration(self.seconds_allowed)} a move"
+                return f"{challenger} challenges {invited} ({terms}); {self._time_left} to answer."
+            case What.ENDED if len(self.winners) == 1:
+                return f"Your game with {rivals} has ended, and {self.winners[0]} has won."
+            case What.ENDED if self.winners:
+                return f"Your game with {rivals} has ended in a draw."
             case What.ENDED:
                 return f"Your game with {rivals} has ended."
 
@@ -74,7 +81,9 @@ def waiting_for(club: Club, clock: ClubClock, member: int) -> list[Waiting]:
     for game in Games(club).open_for(member):
         rivals = game.rivals_of(member)
         if game.result:
-            results.append(Waiting(What.ENDED, game.id, rivals))
+            places = game.result.places
+            winners = [game.seats[seat].name for seat, place in enumerate(places) if place == 0]
+            results.append(Waiting(What.ENDED, game.id, rivals, winners=tuple(winners)))
         elif _is_their_move(club, game, member):
             move = Waiting(
                 what=What.MOVE,
@@ -91,6 +100,8 @@ def waiting_for(club: Club, clock: ClubClock, member: int) -> list[Waiting]:
             game=challenge.game,
             rivals=challenge.rivals_of(member),
             seconds_left=seconds_to_answer(clock, challenge),
+            seconds_allowed=challenge.terms.days_per_move * SECONDS_PER_DAY,
+            preset=challenge.terms.preset,
         )
         for challenge in Challenges(club.database).involving(member)
         if challenge.waits_for(member)

@@ -81,8 +81,8 @@ class ClubServer(Server):
             member = await asyncio.to_thread(self._club.named, session.name)
             if member is None or session.fingerprint not in member.keys:
                 raise RefusedError(
-                    f"`status` needs an SSH key that {clean_name(session.name)} has enrolled. "
-                    "Connect without a command to enrol this one."
+                    "`status` needs a member's name, and an SSH key that they have enrolled. "
+                    "Connect without a command to check the name, or to enrol this key."
                 )
             waiting = await self._referee.waiting_for(member.number)
         except StorageError as error:

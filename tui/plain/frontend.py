@@ -38,7 +38,6 @@ from tui.plain.lobby import PlainLobby
 from tui.plain.replay import run_replay
 from tui.plain.saved_games import choose_saved_game
 from tui.settings import Settings
-from tui.text import words
 from tui.text.lobby import NO_TABLES, describe_table
 from tui.text.network import describe_call_error, describe_search_errors
 
@@ -181,8 +180,11 @@ class PlainFrontend(Frontend):
         return await self._hall.choose()
 
     async def pick_rivals(self, candidates: Sequence[Candidate]) -> list[str]:
-        names = [f"{each.name} (here)" if each.is_here else each.name for each in candidates]
-        self._say(f"You can challenge {words.listed(names, 'or')}.")
+        lines = ["You can challenge:"]
+        for candidate in candidates:
+            notes = [candidate.name, "here now" if candidate.is_here else "", candidate.history]
+            lines.append(", ".join(filter(None, notes)))
+        self._say("\n".join(lines))
         typed = await self.text("Type one to three names, with commas. Enter goes back.")
         return [name.strip() for name in typed.split(",") if name.strip()]
 

@@ -125,7 +125,8 @@ class Model:
         names = self.rng.sample(self.members, self.rng.randint(2, min(3, len(self.members))))
         days = self.rng.choice([1, 3, 7])
         is_repeated = any(
-            sent.names[0] == names[0] and sent.unanswered & set(names)
+            (sent.names[0] == names[0] and sent.unanswered & set(names))
+            or (names[0] in sent.unanswered and set(sent.names) == set(names))
             for sent in self.challenges.values()
         )
         try:

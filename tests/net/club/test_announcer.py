@@ -12,8 +12,9 @@ def test_a_challenge_is_posted_for_a_member_who_is_not_connected(club):
     club.connect("cy")
     club.challenge("ann", "bob", "cy")
     (posted,) = club.notifications
-    assert posted.sentence == "Anthill, for bob: ann challenges you and cy: 7 days left to answer."
-    assert club.news["cy"] == ["ann challenges you and bob: 7 days left to answer."]
+    terms = "(blitz, 3 days a move); 7 days to answer."
+    assert posted.sentence == f"Anthill, for bob: ann challenges you and cy {terms}"
+    assert club.news["cy"] == [f"ann challenges you and bob {terms}"]
 
 
 def test_each_move_is_announced_once_though_the_club_restarts(club):
@@ -32,7 +33,7 @@ def test_a_member_in_another_game_is_told_on_their_screen(club):
     club.stand("bob", game)
     club.start("cy", "bob")
     club.play_turn("ann", game)
-    assert club.news["bob"] == ["Your move against ann: 7 days left."]
+    assert club.news["bob"] == ["Your move against ann, with 7 days left."]
     assert events(club) == []
 
 
@@ -50,6 +51,7 @@ def test_a_result_is_posted_for_the_member_who_missed_it(club):
     club.concede("ann", game)
     club.wait(1)
     assert events(club) == [("bob", "ended")]
+    assert club.notifications[0].sentence.endswith("has ended, and bob has won.")
 
 
 @pytest.mark.parametrize(("days", "days_until_reminder"), [(7, 6), (3, 2), (1, 0.75)])
@@ -66,10 +68,9 @@ def test_a_deadline_that_is_near_gets_one_reminder(club, days, days_until_remind
 @pytest.mark.parametrize("name", ["@everyone", "<!channel>", "<@U12345>", "[a](b.co)", "-rf"])
 def test_no_name_reaches_the_command_as_a_mention_a_link_or_an_option(club, name):
     club.sign_up(name, "bob")
-    club.challenge(name, "bob")
-    club.disconnect(name)
-    club.challenge("bob", name)
-    assert len(club.notifications) == 2
+    game = club.start_slow(name, "bob")
+    club.resign("bob", game)
+    assert (club.notifications[0].event, club.notifications[-1].event) == ("challenge", "ended")
     for posted in club.notifications:
         assert not set(posted.sentence + posted.member) & set("@<>[]")
         assert not posted.member.startswith("-")

@@ -81,6 +81,12 @@ def test_a_member_has_one_challenge_to_answer_from_each_challenger(club):
         club.challenge("ann", "cy", "bob")
 
 
+def test_two_members_cannot_challenge_each_other_into_two_games(club):
+    club.challenge("ann", "bob")
+    with pytest.raises(RefusedError, match="ann has already challenged you"):
+        club.challenge("bob", "ann")
+
+
 def test_a_member_cannot_be_buried_in_challenges(club, monkeypatch):
     monkeypatch.setattr(limits, "MAX_CLUB_CHALLENGES", 1)
     club.challenge("ann", "bob")

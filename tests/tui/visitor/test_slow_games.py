@@ -62,7 +62,8 @@ def test_a_challenge_is_posted_and_shown_by_status_to_its_members_key_alone(club
     ann = club.come("ann")
     ann.say("challenge mary lou", r"Pending +challenge to mary lou")
     eventually(lambda: posted.read_text().startswith("challenge Anthill, for mary lou: ann chall"))
-    assert status(club, "mary lou").stdout == "ann challenges you: 7 days left to answer.\n"
+    printed = status(club, "mary lou").stdout
+    assert printed == "ann challenges you (duel, 3 days a move); 7 days to answer.\n"
 
     (line,) = waiting(club, "mary lou")
     assert (line["type"], line["what"], line["rivals"]) == ("waiting", "challenge", ["ann"])

@@ -35,6 +35,7 @@ class Candidate(NamedTuple):
     name: str
     is_here: bool
     rating: float | None
+    history: str  # says so if the two are playing now, or have played this month
 
 
 @dataclass(frozen=True)
@@ -92,8 +93,10 @@ class HallModel(Observable):
     def candidates(self) -> list[Candidate]:
         """List the other members: first those who are here, and then by the ladder."""
         here = {visitor.number for visitor in self.visitors}
+        histories = dict.fromkeys(self.launcher.rivals_this_month(), "played you this month")
+        histories |= dict.fromkeys(self.launcher.rivals_now(), "playing you")
         candidates = [
-            Candidate(row.name, row.number in here, row.rating)
+            Candidate(row.name, row.number in here, row.rating, histories.get(row.number, ""))
             for row in Ladder(self.launcher.club).standings()
             if row.number != self.member.number
         ]

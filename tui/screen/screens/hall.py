@@ -57,7 +57,7 @@ def _label(entry: HallEntry, width: int) -> Content:
     word_style = "bold $accent" if entry.needs_attention else "bold"
     detail_style = "$muted" if isinstance(entry.choice, MenuChoice) else ""
     detail = Content.styled(entry.detail, detail_style)
-    remark = entry.unread or entry.time_left
+    remark = ", ".join(filter(None, [entry.time_left, "chat" if entry.unread else ""]))
     if remark:  # shorten the names if need be, so that the remark always shows
         ending = f", {remark}"
         detail = detail.truncate(_MAX_DETAIL_WIDTH - len(ending), ellipsis=True) + ending
@@ -94,6 +94,7 @@ class HallScreen(Page[HallChoice | None]):
         self._menu.id = "menu"
         self._games = _EntryList([])
         self._games.id = "games"
+        self._has_tables = False
         self._no_games = Text(text.NO_GAMES, id="advice")
         self._names = Text()
         self._visitors = VerticalScroll(self._names, id="here", classes="pane", can_focus=False)
@@ -158,6 +159,9 @@ class HallScreen(Page[HallChoice | None]):
         if not rows and self._games.has_focus:
             self._menu.focus()
         self._games.show([entry for _, entry in rows], labels)
+        if bool(self._model.tables) != self._has_tables:
+            self._has_tables = bool(self._model.tables)
+            self.refresh_bindings()
         self._games.display = bool(rows)
         self._no_games.display = not rows
 
@@ -193,6 +197,8 @@ class HallScreen(Page[HallChoice | None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """While a line of chat is being typed, no key but those that scroll is a command."""
+        if action == "table" and not self._model.tables:
+            return False
         return action == "scroll_chat" or not self._chat_row.display
 
     def action_scroll_chat(self, pages: int) -> None:

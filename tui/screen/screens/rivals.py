@@ -15,7 +15,7 @@ from tui.screen.screens.page import BACK, Dialog
 from tui.screen.widgets.form import Menu
 from tui.screen.widgets.text import Text
 
-_QUESTION = f"Whom do you challenge? Enter picks one. Space ticks up to {MAX_RIVALS}."
+_QUESTION = "Whom do you challenge? For one game with two or three rivals, tick each with Space."
 
 
 class RivalsDialog(Dialog[list[str] | None]):
@@ -62,6 +62,8 @@ def _label(candidate: Candidate, is_ticked: bool) -> Content:
         details.append("here now")
     if candidate.rating is not None:
         details.append(f"rated {candidate.rating:.1f}")
+    if candidate.history:
+        details.append(candidate.history)
     box = "[x] " if is_ticked else "[ ] "
     name = Content(candidate.name).truncate(22, ellipsis=True, pad=True)
     return Content.assemble(box, name, (", ".join(details), "$muted"))

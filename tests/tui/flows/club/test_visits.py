@@ -134,3 +134,13 @@ async def test_a_table_that_has_just_filled_gives_advice_that_a_member_can_follo
     frontend = SimpleNamespace(permissions=Permissions(club=bob), audience=SCRIPT)
     with pytest.raises(TableError, match="You can watch it from the hall"):
         await joining.join_listing(frontend, bob, listing, watch=False, name=None)
+
+
+async def test_the_list_of_rivals_says_whom_a_member_has_played_this_month(live):
+    ann = await live.connect("ann")
+    finished, _, _ = await slow_game(ann, await live.connect("bob"))
+    await ann.resign(finished)
+    await slow_game(ann, await live.connect("cy"))
+    await live.connect("di")
+    histories = {each.name: each.history for each in HallModel(ann).candidates()}
+    assert histories == {"bob": "played you this month", "cy": "playing you", "di": ""}
