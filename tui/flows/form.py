@@ -24,9 +24,19 @@ class Field:
     placeholder: str = ""  # what an empty value means
     secret: bool = False
     fixed: bool = False  # it is shown, but cannot be changed
+    # For a typed number: the values that the Left and the Right key lead to.
+    neighbours: tuple[str, str] | None = None
+
+    @property
+    def can_step(self) -> bool:
+        """Whether the Left and Right keys change this field."""
+        return bool(self.choices or self.neighbours)
 
     def stepped(self, step: int) -> str:
-        """Return the choice that is `step` places after the current one, wrapping round."""
+        """Return the value that Left (a `step` of -1) or Right (1) leads to, wrapping round."""
+        if self.neighbours:
+            lower, higher = self.neighbours
+            return higher if step > 0 else lower
         return next_in_cycle(self.choices, self.value, step)
 
 

@@ -26,6 +26,9 @@ _SEAT_KEY = re.compile("(?P<field>seat|name)(?P<number>[1-4])")
 _LONG_GAME_MINUTES = 120
 _MAX_TIMER_SECONDS = 86_400
 _MAX_PORT = 65_535
+# The values that the arrow keys step through. Any other can be typed.
+_ROUND_LIMIT_STEPS = (5, 8, 10, 12, 15, 20, 25, 30, 40, 50)
+_TIMER_STEPS = (15, 30, 60, 120, 300)
 
 
 class LobbyForm:
@@ -105,6 +108,7 @@ class LobbyForm:
             value=str(rules.extras.rounds or ""),
             help="then most squares wins",
             placeholder=str(default_limit or "none"),
+            neighbours=_neighbours(_ROUND_LIMIT_STEPS, rules.extras.rounds or default_limit),
         )
         timer = Field(
             key="timer",
@@ -112,6 +116,7 @@ class LobbyForm:
             value=f"{rules.timer:g}" if rules.timer else "",
             help="seconds for each decision",
             placeholder="none",
+            neighbours=_neighbours(_TIMER_STEPS, rules.timer),
         )
         return self._fixed_unless_hosting([preset, rounds, timer])
 
@@ -339,6 +344,15 @@ class LobbyForm:
         """Switch to the shorter game that `long_game_warning` offers."""
         shorter = usual_preset(len(self.lobby.seats))
         self._set_rules(shorter, replace(self.rules.extras, rounds=None))
+
+
+def _neighbours(steps: tuple[int, ...], value: float | None) -> tuple[str, str]:
+    """Return the steps just below and just above a value. Beyond either end, a field is empty."""
+    if not value:
+        return str(steps[-1]), str(steps[0])
+    lower = max((step for step in steps if step < value), default="")
+    higher = min((step for step in steps if step > value), default="")
+    return str(lower), str(higher)
 
 
 def _parse_round_limit(word: str) -> int | None:

@@ -179,13 +179,19 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
                 question += f" It takes {length}."
             mood = Mood.ASKING if lobby.hosting else Mood.WAITING
             self.prompt_bar.ask(mood, "Lobby", question, self._focused_rows_help())
-        editing = [("Enter", "start"), ("↑↓", "row"), ("←→", "change")]
+        editing = [("Enter", "start"), ("↑↓", "row")]
+        field = self._focused_field()
+        if field is None or field.can_step:
+            editing.append(("←→", "change"))
         self.show_keys(editing if lobby.hosting else [])
 
+    def _focused_field(self) -> Field | None:
+        if isinstance(self.focused, Stepper | TypedValue):
+            return self.focused.field
+        return None
+
     def _focused_rows_help(self) -> str:
-        if not isinstance(self.focused, Stepper | TypedValue):
-            return ""
-        field = self.focused.field
+        field = self._focused_field()
         return f"{field.label}: {field.help}." if field and field.help else ""
 
     # ---- Keys

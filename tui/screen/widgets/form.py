@@ -110,7 +110,15 @@ class Stepper(Widget, can_focus=True):
 
 
 class TypedValue(TextField):
-    """A form's control whose value is typed. It takes effect on Enter, or on leaving the row."""
+    """A form's control whose value is typed. It takes effect on Enter, or on leaving the row.
+
+    Until something is typed, Left and Right step a number down and up.
+    """
+
+    BINDINGS = [
+        Binding("left", "step(-1)", show=False, priority=True),
+        Binding("right", "step(1)", show=False, priority=True),
+    ]
 
     class Confirmed(Message):
         """Posted when Enter is pressed with nothing typed."""
@@ -133,6 +141,16 @@ class TypedValue(TextField):
         """Note that the text is edited. `Input` makes all of a player's edits through here."""
         self._is_edited = True
         super().replace(text, start, end)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "step":
+            return self.field is not None and self.field.can_step and not self._is_edited
+        return super().check_action(action, parameters)
+
+    async def action_step(self, step: int) -> None:
+        if self.field:
+            await _post_and_wait(self, FieldChanged(self.field.key, self.field.stepped(step)))
+            self.select_all()  # so that typing replaces the new value
 
     async def action_submit(self) -> None:
         if self._is_edited:
