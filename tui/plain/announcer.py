@@ -64,10 +64,10 @@ class Announcer:
         before = self.announced
         now = self._controller.view_model
         self.announced = now
-        for notice in now.notices[len(before.notices) :]:
-            self._say(notice)
         for line in now.log.since(before.log):
             self._say(line.text)
+        for notice in now.notices[len(before.notices) :]:
+            self._say(notice)
         if now.stuck and (not before.stuck or describe_wait(before) != describe_wait(now)):
             self._say(describe_wait(now))
         if now.bell_count > before.bell_count:

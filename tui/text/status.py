@@ -6,7 +6,7 @@ A *stand-in* is a bot that plays for an absent player, once the others have vote
 from collections.abc import Sequence
 
 from anthill.actions import Ask
-from anthill.ending import MERCY_LEAD
+from anthill.ending import MERCY_LEAD, MERCY_ROUND
 from anthill.view import NOBODY
 from net.session import (
     DesyncReport,
@@ -60,7 +60,10 @@ def first_not_found(name: str) -> str:
 
 def mercy_is_near(name: str) -> str:
     """Warn that a player is close to winning by the mercy rule."""
-    return f"Mercy is near: {name} wins by ending a round {MERCY_LEAD} squares ahead."
+    return (
+        f"{name} will win if they lead by {MERCY_LEAD} squares at the end of round {MERCY_ROUND} "
+        "or a later one (the mercy rule)."
+    )
 
 
 def missed_chat(names: Sequence[str], is_kept: bool) -> str:

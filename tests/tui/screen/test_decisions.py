@@ -64,4 +64,4 @@ async def test_the_screen_warns_when_mercy_is_near():
         await seen.see("Your turn")
         seen.table.runtime.autoplay.pace = 1e9
         skip_to_round(seen.table, 9)
-        await seen.see(r"(?s)Mercy \d+/20.*Mercy is near")
+        await seen.see(r"(?s)Mercy \d+/20.*will win if")
