@@ -1,47 +1,49 @@
-"""Shortens a turn's log lines, for a screen that has no room for them all."""
+"""Shortens a turn's log lines to their results, for a screen that has no room for them all."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
 
 from anthill import events as ev
 from anthill.actions import Ask
-from anthill.board import square_name
 from tui.text import words
 from tui.text.narration import LogLine, Narrator, Tone
 
 
-class Digest(NamedTuple):
-    """A turn in short: its routine moves as phrases, and a line for each thing that matters."""
+def without_non_events(lines: Sequence[LogLine]) -> list[LogLine]:
+    """Leave out the lines in which nothing happened, such as a skipped step or a Spider's miss."""
+    kept: list[LogLine] = []
+    for index, line in enumerate(lines):
+        if isinstance(line.event, ev.Struck):
+            # The lines that follow name any stacks that were hit. If none was, the roll goes too.
+            following = [later.event for later in lines[index + 1 : index + 2]]
+            was_a_hit = any(isinstance(event, ev.Killed | ev.Spared) for event in following)
+            if not was_a_hit and kept and isinstance(kept[-1].event, ev.Rolled):
+                kept.pop()
+            continue
+        is_skipped_step = line.event is None and line.tone is Tone.QUIET
+        if not is_skipped_step and not isinstance(line.event, ev.Shuffled):
+            kept.append(line)
+    return kept
 
-    routine: list[str]  # phrases about the player whose turn it is, such as "hatches 5"
-    lines: list[LogLine]  # captures, deaths, votes and the end of the game
 
+def digest_turn(
+    seat: int, lines: Sequence[LogLine], narrator: Narrator, brief: bool = False
+) -> list[LogLine]:
+    """Shorten the lines of one of `seat`'s turns.
 
-def digest_turn(lines: Sequence[LogLine], narrator: Narrator) -> Digest:
-    """Shorten the lines under one turn's heading.
-
-    All of the turn's fighting becomes one line, and so do all the deaths from its event rolls.
+    All of the turn's fighting becomes one line, and so do all the deaths from its event rolls. The
+    last line gives the routine results: "ann hatched 7 and gained 3 Breed". If `brief`, the lesser
+    results are left out.
     """
     events = [line.event for line in lines if line.event is not None]
     fights = [event for event in events if isinstance(event, ev.Fought)]
     deaths = [event for event in events if isinstance(event, ev.Killed)]
-    routine = []
     kept = []
     for line in lines:
         match line.event:
-            case ev.Rolled(_, roll):
-                routine.append(words.event_name(roll))
-            case ev.Traded(seat, rival):
-                routine.append(f"{narrator.verb(seat, 'trade')} with {narrator.name(rival)}")
-            case ev.Marched(seat, march):
-                routine.append(f"{narrator.verb(seat, 'march')} {len(march.steps)}")
-            case ev.Hatched(seat, _, ants):
-                routine.append(f"{narrator.verb(seat, 'hatch')} {ants}")
-            case ev.Regrouped(seat):
-                routine.append(narrator.verb(seat, "regroup"))
             case ev.Killed() as death:
                 if death is deaths[0]:
-                    kept.append(line._replace(text=_describe_deaths(deaths, narrator)))
+                    kept.append(line._replace(text=_describe_deaths(deaths, events, narrator)))
             case ev.Fought() as fight:
                 if fight is fights[0]:
                     kept.append(line._replace(text=_describe_fights(fights, events, narrator)))
@@ -49,57 +51,111 @@ def digest_turn(lines: Sequence[LogLine], narrator: Narrator) -> Digest:
                 kept.append(line)  # the defender has yet to answer
             case ev.Overran() | ev.MovedIn() if fights:
                 pass  # the fight's line covers these
+            case ev.Gained(gainer, tokens) if gainer != seat:
+                if narrator.is_reader(gainer) and not brief:
+                    kept.append(line._replace(text=f"You gained {words.tokens(tokens)} in Spring"))
+            case None if line.seat is None:  # a notice about the table, and not about a player
+                if not brief:
+                    kept.append(line)
             case None | ev.Called() | ev.Declined(_, Ask.CALL) | ev.Ended():
                 kept.append(line)
             case _ if line.is_capture_or_death:
                 kept.append(line)
-    return Digest(routine, kept)
+
+    results = _main_results(events)
+    if not brief:
+        results += _lesser_results(seat, events, narrator)
+    if results:
+        kept.append(LogLine(seat, f"{narrator.subject(seat)} {words.listed(results)}"))
+    return kept
 
 
-def _describe_deaths(deaths: Sequence[ev.Killed], narrator: Narrator) -> str:
-    """Say where each colony lost ants: "ann loses c4; you lose d5 e5"."""
-    clauses = []
+def _main_results(events: Sequence[ev.Event]) -> list[str]:
+    """Return a phrase for each of a turn's marches, hatches and purchases from the larder."""
+    phrases = []
+    for event in events:
+        match event:
+            case ev.Marched(_, march):
+                phrases.append(f"marched {words.count(len(march.steps), 'ant')}")
+            case ev.Hatched(_, _, ants):
+                phrases.append(f"hatched {ants}")
+            case ev.OpenedLarder(_, food):
+                phrases.append(f"spent {food} Food on cards")
+    return phrases
+
+
+def _lesser_results(seat: int, events: Sequence[ev.Event], narrator: Narrator) -> list[str]:
+    """Return phrases for the tokens that a seat gained in its turn, its trades, and so on."""
+    gains = [
+        event.tokens for event in events if isinstance(event, ev.Gained) and event.seat == seat
+    ]
+    totals = [sum(amounts) for amounts in zip(*gains, strict=True)]
+    phrases = []
+    if any(totals):
+        phrases.append(f"gained {words.tokens(totals)}")
+    for event in events:
+        match event:
+            case ev.Traded(_, rival):
+                phrases.append(f"traded with {narrator.name(rival)}")
+            case ev.Rolled(_, roll) if words.event_name(roll) == "Rain":
+                phrases.append("rolled Rain")
+            case ev.Regrouped():
+                phrases.append("drew cards in place of a hatch")
+    return list(dict.fromkeys(phrases))
+
+
+def _describe_deaths(
+    deaths: Sequence[ev.Killed], events: Sequence[ev.Event], narrator: Narrator
+) -> str:
+    """Say where each colony lost ants, and to what: "ann lost c4 and you lost d5 to Spider"."""
+    clauses: list[str] = []
     for seat in dict.fromkeys(death.seat for death in deaths):
+        loser = narrator.name(seat) if clauses else narrator.subject(seat)
         squares = words.squares(death.square for death in deaths if death.seat == seat)
-        clauses.append(f"{narrator.clause(seat, 'lose')} {squares}")
-    return "; ".join(clauses)
+        clauses.append(f"{loser} lost {squares}")
+
+    causes = []
+    for event, next_event in pairwise(events):
+        if isinstance(event, ev.Rolled) and isinstance(next_event, ev.Killed | ev.Spared):
+            causes.append(words.event_name(event.roll))
+    if not causes:
+        return words.listed(clauses)
+    return f"{words.listed(clauses)} to {words.listed(dict.fromkeys(causes))}"
 
 
 def _describe_fights(
     fights: Sequence[ev.Fought], events: Sequence[ev.Event], narrator: Narrator
 ) -> str:
-    """Give the result of a turn's fighting: "ann takes your c4, loses 2"."""
+    """Give the result of a turn's fighting: "ann took your c4 and lost 2 ants"."""
     last_fight = fights[-1]
-    attacker = last_fight.seat
     taken: list[int] = []
-    overrun: list[int] = []
+    targets = [last_fight.attack.target]
+    killed = sum(fight.killed for fight in fights)
+    lost = sum(fight.lost for fight in fights)
     for event in events:
         if isinstance(event, ev.MovedIn):
             taken.extend(event.squares)
         elif isinstance(event, ev.Overran):
-            overrun.extend(square for square, _ in event.stacks)
-    targets = [last_fight.attack.target, *overrun]
-    killed = sum(fight.killed for fight in fights)
-    lost = sum(fight.lost for fight in fights)
+            targets.extend(square for square, _ in event.stacks)
+            killed += sum(ants for _, ants in event.stacks)
 
-    if overrun:
-        action = narrator.clause(attacker, "overrun")
-    elif taken:
-        action = narrator.clause(attacker, "take")
+    squares = f"{narrator.possessive(last_fight.rival)} {words.squares(targets)}"
+    if taken == targets:
+        phrases = [f"took {squares}"]
     else:
-        action = f"{narrator.clause(attacker, 'kill')} {killed} on"
-    target_names = " ".join(square_name(square) for square in targets)
-    text = f"{action} {narrator.possessive(last_fight.rival)} {target_names}"
-
-    if overrun and taken != targets:
-        return f"{text}, {narrator.verb(attacker, 'take')} {len(taken) or 'none'}"
+        phrases = [f"killed {killed} on {squares}"]
+        if taken:
+            phrases.append(f"took {words.squares(taken)}")
     if lost:
-        return f"{text}, {narrator.verb(attacker, 'lose')} {lost}"
-    return text
+        phrases.append(f"lost {words.count(lost, 'ant')}")
+    return f"{narrator.subject(last_fight.seat)} {words.listed(phrases)}"
 
 
 def last_turns(lines: Sequence[LogLine], max_turns: int) -> list[list[LogLine]]:
-    """Return the lines of a log's latest turns, a list for each, oldest first. Chat is left out."""
+    """Return the lines of a log's latest turns, a list for each, oldest first.
+
+    Chat is left out, and so are the lines in which nothing happened.
+    """
     # The log may be very long, so it is read from its end.
     turns: list[list[LogLine]] = [[]]
     for line in reversed(lines):
@@ -109,4 +165,4 @@ def last_turns(lines: Sequence[LogLine], max_turns: int) -> list[list[LogLine]]:
             if len(turns) == max_turns:
                 break
             turns.append([])
-    return [turn[::-1] for turn in reversed(turns) if turn]
+    return [without_non_events(turn[::-1]) for turn in reversed(turns) if turn]

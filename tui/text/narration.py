@@ -26,9 +26,7 @@ class Tone(Enum):
     QUIET = auto()  # routine, such as a draw
     NEWS = auto()  # a notable game event, which is highlighted briefly
     DETAIL = auto()  # a consequence of the NEWS line before it
-    TABLE_NOTICE = (
-        auto()
-    )  # the program's own message about the table, such as that a player is away
+    TABLE_NOTICE = auto()  # the program's own message, such as that a player is away
     CHAT = auto()  # typed by a player
 
 
@@ -61,6 +59,10 @@ class Narrator:
         """Return the line that starts a turn."""
         return f"Round {turn.round}: {self.names[turn.seat]}"
 
+    def is_reader(self, seat: int) -> bool:
+        """Return whether this player is addressed as "you"."""
+        return False
+
     def name(self, seat: int) -> str:
         """Return the player's name, as it is written inside a sentence."""
         return self.names[seat]
@@ -89,7 +91,10 @@ class SecondPersonNarrator(Narrator):
     me: int = NOBODY
 
     def heading(self, turn: ev.TurnBegan) -> str:
-        return f"{self.subject(turn.seat)} · round {turn.round}"
+        return f"{self.subject(turn.seat)}, round {turn.round}"
+
+    def is_reader(self, seat: int) -> bool:
+        return seat == self.me
 
     def name(self, seat: int) -> str:
         return "you" if seat == self.me else self.names[seat]
@@ -169,7 +174,7 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
             drawn = words.cards(cards) if cards else words.count(number, "card")
             return LogLine(seat, f"{clause(seat, 'draw')} {drawn}")
         case ev.Shuffled():
-            return LogLine(None, "The discards are shuffled")
+            return LogLine(None, "The discards are shuffled into a new deck")
         case ev.Discarded(seat, cards):
             return LogLine(seat, f"{clause(seat, 'discard')} {words.cards(cards)}")
         case ev.Offered(seat, rival, offer):
@@ -189,17 +194,17 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
             return LogLine(seat, f"{clause(seat, 'gain')} {words.tokens(tokens)}", Tone.DETAIL)
         case ev.Rolled(seat, roll):
             name = words.event_name(roll)
-            text = f"{clause(seat, 'roll')} {roll}: {name}!"
+            text = f"{clause(seat, 'roll')} {roll}: {name}"
             if name == "Rain":
-                text += f" Dig cards count {RAIN_PENALTY} less"
+                text += f", so Dig cards count {RAIN_PENALTY} less"
             return LogLine(seat, text, Tone.NEWS)
         case ev.FoodFell(squares, amount):
-            text = f"{amount} Food on {' '.join(map(square_name, squares))}"
+            text = f"{amount} Food lands on {' '.join(map(square_name, squares))}"
             effects = tuple(SquareEffect(square) for square in squares)
             return LogLine(None, text, Tone.DETAIL, effects)
         case ev.Struck(squares):
             effects = tuple(SquareEffect(square, harmful=True) for square in squares)
-            return LogLine(None, f"It strikes {words.squares(squares)}", Tone.DETAIL, effects)
+            return LogLine(None, f"Any ants on {words.squares(squares)} die", Tone.DETAIL, effects)
         case ev.Killed(seat, square, ants):
             text = f"{clause(seat, 'lose')} {words.count(ants, 'ant')} on {square_name(square)}"
             return LogLine(seat, text, Tone.DETAIL, (SquareEffect(square, -ants, harmful=True),))
@@ -229,13 +234,13 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
         case ev.Hatched():
             return _narrate_hatching(event, narrator)
         case ev.Regrouped(seat):
-            return LogLine(seat, f"{clause(seat, 'regroup')}, with no meld this turn")
+            return LogLine(seat, f"{clause(seat, 'regroup')}: extra cards in place of a hatch")
         case ev.OpenedLarder(seat, food):
-            return LogLine(seat, f"{clause(seat, 'spend')} {food} Food from a full larder")
+            return LogLine(seat, f"{clause(seat, 'spend')} {food} spare Food on cards")
 
         # The end
         case ev.Called(seat):
-            return LogLine(seat, f"{clause(seat, 'propose')} to stop and score")
+            return LogLine(seat, f"{clause(seat, 'propose')} to end the game now")
         case ev.Eliminated(seat, conceded):
             if conceded:
                 return LogLine(seat, clause(seat, "concede"), Tone.NEWS)
@@ -260,8 +265,8 @@ def _narrate_fight(fight: ev.Fought, narrator: Narrator) -> LogLine:
     defender = fight.rival
     text = f"{narrator.clause(defender, 'lose')} {words.count(fight.killed, 'ant')}"
     if fight.answer:
-        text += f" and {narrator.verb(defender, 'defend')} with {words.card(fight.answer)}: "
-        text += f"{narrator.clause(fight.seat, 'lose')} {fight.lost}"
+        text += f", and {narrator.verb(defender, 'kill')} {fight.lost}"
+        text += f" by defending with {words.card(fight.answer)}"
     effects = (
         SquareEffect(fight.attack.source, -fight.lost, harmful=fight.lost > 0),
         SquareEffect(fight.attack.target, -fight.killed, harmful=True),
@@ -273,8 +278,8 @@ def _narrate_overrun(overrun: ev.Overran, narrator: Narrator) -> LogLine:
     squares = words.line(square for square, _ in overrun.stacks)
     killed = sum(ants for _, ants in overrun.stacks)
     text = (
-        f"{narrator.clause(overrun.seat, 'overrun')} {squares}! "
-        f"{narrator.subject(overrun.rival)} {narrator.verb(overrun.rival, 'lose')} {killed} more"
+        f"{narrator.clause(overrun.seat, 'overrun')} {squares}: "
+        f"{narrator.clause(overrun.rival, 'lose')} {killed} more"
     )
     effects = tuple(SquareEffect(square, -ants, harmful=True) for square, ants in overrun.stacks)
     return LogLine(overrun.seat, text, Tone.NEWS, effects)
@@ -290,10 +295,11 @@ def _narrate_march(marched: ev.Marched, narrator: Narrator) -> LogLine:
 
 def _narrate_hatching(hatched: ev.Hatched, narrator: Narrator) -> LogLine:
     meld = hatched.meld
-    text = f"{narrator.clause(hatched.seat, 'hatch')} {hatched.ants}"
+    text = f"{narrator.clause(hatched.seat, 'hatch')} {words.count(hatched.ants, 'ant')}"
     if any(meld.tokens):
         text += f" with {words.count(sum(meld.tokens), 'token')}"
     if meld.places:
-        text += f": {words.places(meld.places)}"
+        places = [f"{ants} on {square_name(square)}" for square, ants in meld.places]
+        text += f": {', '.join(places)}"
     effects = tuple(SquareEffect(square, ants) for square, ants in meld.places)
     return LogLine(hatched.seat, text, Tone.NEWS, effects)

@@ -14,12 +14,10 @@ def test_an_attack_names_its_card_by_kind_and_level():
 
 def test_an_overrun_names_the_squares_beyond_the_target():
     lines = [narrate(event, Narrator(NAMES)).text for event in overrun_events()]
-    assert lines[-2:] == ["ann overruns c1 and d1! bob loses 2 more", "ann takes b1, c1 and d1"]
+    assert lines[-2:] == ["ann overruns c1 and d1: bob loses 2 more", "ann takes b1, c1 and d1"]
 
 
 def test_the_digest_of_an_overrun_is_one_line():
     narrator = SecondPersonNarrator(NAMES, me=1)
     lines = [narrate(event, narrator) for event in overrun_events()]
-    assert [line.text for line in digest_turn(lines, narrator).lines] == [
-        "ann overruns your b1 c1 d1"
-    ]
+    assert [line.text for line in digest_turn(0, lines, narrator)] == ["ann took your b1 c1 d1"]

@@ -184,7 +184,9 @@ class GameController(Observable):
             return
         self._decisions.show(prompt.first_step().take(move))
         if isinstance(move, Accept) and move.card:
-            self._log.notice("The hint is to accept, and only a yes does that.")
+            self._log.notice(
+                "The hint is to accept. That gives a card away, so answer y, not Enter."
+            )
         self._update()
 
     async def _best_move(self) -> Action | None:
@@ -214,7 +216,7 @@ class GameController(Observable):
 
         if seat in self._skipper.trading:
             self._skipper.trading.remove(seat)
-            self._log.notice("No trade after all.")
+            self._log.notice("Your next turn will not stop for a trade.")
         else:
             self._skipper.trading.add(seat)
             is_worker_phase = self._view.ask is Ask.WORK
@@ -283,7 +285,7 @@ class GameController(Observable):
                 self._table.play(Call())
             case LeaveOption.CALL:
                 self._skipper.calling.add(self._decisions.seat)
-                self._log.notice("You will propose it as your next turn starts.")
+                self._log.notice("You will propose to end the game as your next turn starts.")
         self._update()
         if way in (LeaveOption.LATER, LeaveOption.HAND_TO_BOT):
             return AfterTable.QUIT
@@ -334,7 +336,7 @@ class GameController(Observable):
         if timeouts > self._shown_timeouts:
             self._shown_timeouts = timeouts
             self._skipper.moving_in = None
-            self._log.remark("Time ran out, so the proposed move was played")
+            self._log.announce("Time ran out, so the proposed move was played")
         self._log.read_game()
         self._decisions.follow_game()
         self._log.read_table(self._view)

@@ -109,9 +109,13 @@ class LogBuilder:
         self.notices += (text,)
 
     def remark(self, text: str) -> None:
-        """Add a line to the log, unless it is empty."""
+        """Add a line that only the whole log shows, such as why a step was skipped, if any."""
         if text:
             self._add([LogLine(None, text)])
+
+    def announce(self, text: str) -> None:
+        """Add a line about the table to the log."""
+        self._add([LogLine(None, text, Tone.TABLE_NOTICE)])
 
     def _add(self, new_lines: Iterable[LogLine]) -> None:
         lines = tuple(new_lines)
@@ -160,7 +164,7 @@ class LogBuilder:
             self._read_events(self._history.events_until_last_move_of(self._table.game.my_seats))
         self.log = self.log._replace(edition=self.log.edition + 1, first_news=len(self.log.lines))
         if taken_back:
-            self._add([LogLine(None, "You take back your move", Tone.TABLE_NOTICE)])
+            self.announce("You take back your move")
         elif self._events_read:  # otherwise the player has not moved yet
             self._add([LogLine(None, "Since your last move", Tone.TURN)])
 

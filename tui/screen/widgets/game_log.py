@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from anthill.events import TurnBegan
+from anthill.events import Drew, TurnBegan
 from tui.text.digest import digest_turn, last_turns
 from tui.text.narration import Log, LogLine, Narrator, Tone
 
@@ -25,7 +25,8 @@ def game_rows(
     chat = _chat_rows(log.chat, unread, width, height)
     sentence = log.recap.sentence
     recap = Content.styled(sentence, "bold").wrap(width) if sentence else []
-    recap = recap[: max(0, height - len(chat))]
+    if len(recap) > height - len(chat):
+        recap = []
     room = height - len(chat) - len(recap)
     turns = _turn_rows(log, fresh, width, room) if room > 0 else []
     if recap and len(turns) < room:
@@ -52,50 +53,41 @@ def _turn_rows(log: Log, fresh: Sequence[LogLine], width: int, room: int) -> lis
     """Return the turn in play, after summaries of as many earlier turns as fit in `room` rows."""
     *earlier_turns, current_turn = last_turns(log.lines, room) or [[]]
     rivals = len(log.narrator.names) - 1
-    details = [rows_of(line, width, is_among(line, fresh)) for line in current_turn]
-    # If a whole round does not fit with the usual summaries, try again with tighter ones.
-    for tight in (False, True):
-        summaries = [_summarise(turn, log.narrator, width, tight) for turn in earlier_turns]
-        max_rows = room - sum(len(summary) for summary in summaries[-rivals:])
+    # If a whole round does not fit with the usual summaries, try again with briefer ones.
+    for brief in (False, True):
+        summaries = [_summarise(turn, log.narrator, brief) for turn in earlier_turns]
+        last_round = [line for summary in summaries[-rivals:] for line in summary]
+        max_rows = room - _height(last_round, width)
         # Summarise as few of the current turn's first lines as possible, and show the rest in full.
         for summarised in range(len(current_turn) + 1):
-            rows = _summarise(current_turn[:summarised], log.narrator, width, tight)
-            for line_rows in details[summarised:]:
-                rows += line_rows
-            if len(rows) <= max_rows:
+            lines = _summarise(current_turn[:summarised], log.narrator, brief)
+            lines += current_turn[summarised:]
+            if _height(lines, width) <= max_rows:
                 break
-        if len(rows) <= max_rows:
+        if _height(lines, width) <= max_rows:
             break
-    for summary in reversed(summaries):
-        if len(rows) + len(summary) > room:
-            break
-        rows = summary + rows
-    return rows[-room:]
+    earlier_lines = [line for summary in summaries for line in summary]
 
-
-def _summarise(
-    turn: Sequence[LogLine], narrator: Narrator, width: int, tight: bool
-) -> list[Content]:
-    """Return a turn in a few rows. If `tight`, a turn with captures or deaths shows only those."""
-    began = turn[0].event if turn else None
-    if not isinstance(began, TurnBegan):
-        return _rows_of_all(turn, width)
-    routine, lines = digest_turn(turn[1:], narrator)
-    losses = [line.text for line in lines if line.is_capture_or_death]
-    if tight and losses:
-        return rows_of(LogLine(began.seat, "; ".join(losses), is_capture_or_death=True), width)
-    heading = Content.assemble(
-        (narrator.subject(began.seat), f"bold $colony{began.seat}"),
-        (f": {', '.join(routine)}" if routine else "", "$muted"),
-    )
-    rows = [heading.truncate(width, ellipsis=True)]
-    if not tight:
-        rows += _rows_of_all(lines, width)
+    rows: list[Content] = []
+    for line in reversed(earlier_lines + lines):
+        line_rows = rows_of(line, width, is_among(line, fresh))
+        if len(rows) + len(line_rows) > room:
+            break  # a line is shown whole, or not at all
+        rows = line_rows + rows
     return rows
 
 
-def _rows_of_all(lines: Sequence[LogLine], width: int) -> list[Content]:
-    return [row for line in lines for row in rows_of(line, width)]
+def _summarise(turn: Sequence[LogLine], narrator: Narrator, brief: bool) -> list[LogLine]:
+    """Return a turn in a few lines."""
+    began = turn[0].event if turn else None
+    if isinstance(began, TurnBegan):
+        return digest_turn(began.seat, turn[1:], narrator, brief)
+    # These lines came before the first turn. The opening hands are no news.
+    return [line for line in turn if not isinstance(line.event, Drew)]
+
+
+def _height(lines: Sequence[LogLine], width: int) -> int:
+    return sum(len(rows_of(line, width)) for line in lines)
 
 
 def is_among(line: LogLine, lines: Sequence[LogLine]) -> bool:
@@ -104,10 +96,12 @@ def is_among(line: LogLine, lines: Sequence[LogLine]) -> bool:
 
 
 _STYLES = {Tone.QUIET: "$muted", Tone.TABLE_NOTICE: "$talk", Tone.CHAT: "$talk"}
+_CHAT_LABEL = "(chat) "  # so that, even without colour, chat cannot pass for the game's own words
+MAX_LABEL_WIDTH = len(_CHAT_LABEL)
 
 
 def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:
-    """Style and wrap one line. A `fresh` line has just happened, and has a bar beside it."""
+    """Style and wrap one line. A `fresh` line has just happened, and is bold."""
     if line.tone is Tone.TURN:
         return [_turn_heading(line).truncate(width, ellipsis=True)]
     if line.is_capture_or_death:
@@ -117,20 +111,16 @@ def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:
     else:
         style = _STYLES.get(line.tone, "")
     text = Content.styled(line.text, style)
-    bar = Content.styled("▌", "$accent") if fresh else Content(" ")
-    sign = bar
-    if line.is_capture_or_death:
-        sign = Content.styled("! ", "bold $error")
-    elif line.tone is Tone.CHAT:
-        sign = Content.styled("› ", "$talk")
-    if sign.cell_length + text.cell_length <= width:
-        return [sign + text]
+    if line.tone is Tone.CHAT:
+        text = Content.styled(_CHAT_LABEL, "$muted") + text
+    if text.cell_length <= width:
+        return [text]
     first, *rest = text.wrap(max(2, width - 2))
-    return [sign + first, *(bar + " " + row for row in rest)]
+    return [first, *(Content("  ") + row for row in rest)]
 
 
 def _turn_heading(line: LogLine) -> Content:
     colour = "$accent" if line.seat is None else f"$colony{line.seat}"
-    name, dot, round_text = line.text.rpartition(" · ")
+    name, comma, round_text = line.text.rpartition(", ")
     round_style = "$muted" if name else colour
-    return Content.assemble((name, f"bold {colour}"), (dot + round_text, round_style))
+    return Content.assemble((name, f"bold {colour}"), (comma + round_text, round_style))

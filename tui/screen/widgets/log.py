@@ -11,7 +11,7 @@ from textual.strip import Strip
 from textual.visual import Visual
 from textual.widget import Widget
 
-from tui.screen.widgets.game_log import game_rows, is_among, rows_of
+from tui.screen.widgets.game_log import MAX_LABEL_WIDTH, game_rows, is_among, rows_of
 from tui.text.changes import Fate
 from tui.text.narration import Log, LogLine
 
@@ -91,7 +91,7 @@ class WholeLog(ScrollView, can_focus=True):
         for number, line in enumerate(self._lines):
             # Wrapping every line of a long game would delay the dialog, and most are short.
             max_cells = len(line.text) if line.text.isascii() else 2 * len(line.text)
-            count = 1 if max_cells <= width - 2 else len(rows_of(line, width))
+            count = 1 if max_cells <= width - MAX_LABEL_WIDTH else len(rows_of(line, width))
             self._rows += [(number, row) for row in range(count)]
         self.virtual_size = Size(width, len(self._rows))
         top = len(self._rows) if self._start is None else bisect_left(self._rows, (self._start, 0))
