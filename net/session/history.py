@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from anthill.events import Ended, Event
+from anthill.events import Ended, Event, TurnBegan
 from anthill.game import Game
 from anthill.hashing import RULES_VERSION
 from anthill.interventions import Move
@@ -140,13 +140,24 @@ class History:
         return [end for end in self._phases[start:] if end.length <= self.length]
 
     def events_until_last_move_of(self, seats: Sequence[int]) -> int:
-        """Return how many events there had been when the player of these seats last moved."""
+        """Return how many events there had been when the player of these seats last moved.
+
+        A move that ends a turn also begins the next, and that beginning is not counted.
+        """
         record = self._record
         players = {record.keepers.owners[seat] for seat in seats}
         for index in reversed(range(self.length)):
             if record.authors[index] in players and index not in record.standing_orders:
-                return record.event_counts[index + 1]
+                return self._end_of_move(index)
         return 0
+
+    def _end_of_move(self, entry: int) -> int:
+        start = self._record.event_counts[entry]
+        stop = self._record.event_counts[entry + 1]
+        for index in range(start, stop):
+            if isinstance(self._events[index], TurnBegan):
+                return index
+        return stop
 
     def continues(self, earlier: "History") -> bool:
         """Return whether this history only adds to `earlier`, with no move undone since."""

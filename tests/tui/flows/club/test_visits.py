@@ -63,8 +63,8 @@ async def test_the_rivals_turn_stands_under_since_your_last_move(live):
     log = LogBuilder(table, table.game.my_seats[0], on_screen=False, coached=False)
     heading, *news = log.introduction.missed
     assert heading == "Since your last move"
+    assert news[0] == f"Round 1: {second.name}"
     assert f"Round 2: {first.name}" in news
-    assert any(line.startswith(f"{second.name} discards") for line in news)
 
 
 async def test_the_next_game_is_offered_once_this_turn_is_played(live):
