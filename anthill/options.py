@@ -37,21 +37,21 @@ class Options:
     """A game's round limit and house rules. The defaults are the game as published."""
 
     rounds: int | None = None
-    march: bool = _house_rule("ants may march")
-    long_fights: bool = _house_rule("more than one card a fight")
+    march: bool = _house_rule("Fight cards can move ants")
+    long_fights: bool = _house_rule("a fight can last several cards")
     grace: bool = _house_rule("events spare a colony's last stack")
     fair_start: bool = _house_rule("even starts for three colonies")
-    even_yard: bool = _house_rule("terrain that favours no start")
+    even_yard: bool = _house_rule("terrain is fair to every colony")
     mercy: bool = _house_rule("a lead of 20 squares wins early")
     opening_hand: bool = _house_rule("everyone starts with 7 cards")
-    overrun: bool = _house_rule("a big attack sweeps down a line")
-    regroup: bool = _house_rule("a turn with no meld draws 2 cards")
-    larder: bool = _house_rule("spare Food buys cards")
+    overrun: bool = _house_rule("a big attack hits a line of stacks")
+    regroup: bool = _house_rule("draw 2 cards if you play no meld")
+    larder: bool = _house_rule("at 8 Food, you pay 4 to draw a card")
     face_off: bool = _house_rule("two start close, on a mirrored yard")
 
     def __post_init__(self) -> None:
         if self.rounds is not None and not 1 <= self.rounds <= MAX_ROUNDS:
-            raise ValueError(f"A round limit runs from 1 to {MAX_ROUNDS}, not {self.rounds}.")
+            raise ValueError(f"A round limit must be from 1 to {MAX_ROUNDS}, not {self.rounds}.")
 
     def with_preset(self, preset: str, players: int) -> "Options":
         """Return these options with a preset's rules added. A round limit already set is kept."""

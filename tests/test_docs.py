@@ -42,7 +42,7 @@ def test_the_rules_explain_every_house_rule():
 
 def test_the_rules_explain_every_preset():
     for name in PRESETS:
-        assert f"The {name} preset" in read_page("rules.md")
+        assert f"\n  {name} " in read_page("rules.md")
 
 
 def test_every_limit_is_stated():

@@ -83,4 +83,4 @@ def test_saves_open_after_classes_are_renamed_and_a_sentence_is_reworded(
     assert Defend.__name__ == "DefendRenamed"
     assert SAMPLES
     for sample in SAMPLES:
-        assert "is sound" in cli("replay", str(sample), "--verify").stdout
+        assert "is intact" in cli("replay", str(sample), "--verify").stdout

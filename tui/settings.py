@@ -109,7 +109,7 @@ def _read_lines(path: Path) -> list[str]:
     try:
         text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
     except UnicodeDecodeError:
-        raise CommandError(f"{path} is not saved as UTF-8. Save it again as that.") from None
+        raise CommandError(f"{path} is not saved as UTF-8. Save it again as UTF-8.") from None
     text = text.rstrip("\r\n\x1a")  # some Windows tools end a file with Ctrl+Z
     return re.split(r"\r\n|\r|\n", text)
 
@@ -118,7 +118,7 @@ def _parse_line(line: str, values: dict[str, Any]) -> None:
     """Add a line's setting to `values`, or raise a ValueError that says what is wrong with it."""
     setting = _SETTING_LINE.fullmatch(line)
     if not setting:
-        raise ValueError('a line looks like: theme = "dark"')
+        raise ValueError('each line must look like: theme = "dark"')
     key = setting["key"].lower()
     if key in values:
         raise ValueError(f"{key} is set twice")
@@ -126,7 +126,7 @@ def _parse_line(line: str, values: dict[str, Any]) -> None:
     if key != _FORMAT_2_KEY:
         values[key] = _validate(key, value)
     elif value != 2:
-        raise ValueError("it is from a newer release: update Anthill")
+        raise ValueError("it is from a newer version: update Anthill")
 
 
 def _parse_value(text: str) -> Any:
@@ -171,15 +171,17 @@ def _validate(key: str, value: Any) -> Any:
     match key:
         case "name":
             if not isinstance(value, str) or is_name_too_long(value):
-                raise ValueError(f"name is text in quotes, of {MAX_NAME_LENGTH} characters at most")
+                raise ValueError(
+                    f"name must be in quotes, with {MAX_NAME_LENGTH} characters at most"
+                )
             return clean_name(value)
         case "theme":
             if word not in THEMES:
-                raise ValueError('theme is "terminal", "dark" or "light"')
+                raise ValueError('theme must be "terminal", "dark" or "light"')
             return word
         case "bell" | "quick_pass":
             if word not in _BOOLEANS:
-                raise ValueError(f"{key} is true or false")
+                raise ValueError(f"{key} must be true or false")
             return _BOOLEANS[word]
         case "pace":
             return _parse_pace(word)
@@ -195,5 +197,5 @@ def _parse_pace(word: str) -> float:
     except ValueError:
         pace = math.nan
     if not 0 <= pace <= MAX_PACE_SECONDS:
-        raise ValueError(f"pace is a number of seconds from 0 to {MAX_PACE_SECONDS}")
+        raise ValueError(f"pace must be a number of seconds from 0 to {MAX_PACE_SECONDS}")
     return pace

@@ -174,12 +174,12 @@ def march(state: State, action: March) -> None:
         raise IllegalActionError(NO_MARCHING)
     _check_card(state, seat, card, stack=None)
     if not 1 <= len(action.steps) <= card.level:
-        raise IllegalActionError(f"{card.title} marches from 1 to {card.level} ants.")
+        raise IllegalActionError(f"Fight {card.level} moves from 1 to {card.level} ants.")
     sources = [source for source, _ in action.steps]
     for source, target in action.steps:
         _check_step(state, source, target)
         if sources.count(source) > state.ants[source]:
-            raise IllegalActionError(f"{square_name(source)} has too few ants: each steps once.")
+            raise IllegalActionError(f"{square_name(source)} has too few ants to march.")
         if state.yard.slab >> target & 1 or state.owner(target) not in (None, seat):
             raise IllegalActionError("Ants march onto empty squares or your own.")
     state.move_cards(seat, (card,), state.discard)
@@ -218,5 +218,6 @@ def check_strength(card: Card, square: Square, ants: int) -> None:
     """Raise IllegalActionError unless a stack of `ants` is large enough to play a card."""
     if card.level > ants:
         raise IllegalActionError(
-            f"{card.title} needs a stack of {card.level}, and {square_name(square)} has {ants}."
+            f"Fight {card.level} needs a stack of {card.level}, "
+            f"and {square_name(square)} has {ants}."
         )

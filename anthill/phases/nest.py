@@ -91,7 +91,7 @@ def _check_places(state: State, places: Sequence[tuple[int, int]], brood: int) -
                 explain_illegal_site(square, state.yard.slab, state.occupied())
             )
         if not isinstance(ants, int) or ants < 1:
-            raise IllegalActionError("Each square that you name takes at least one ant.")
+            raise IllegalActionError("Put at least one ant on each square that you name.")
         placed += ants
     if placed != brood:
         raise IllegalActionError(f"This meld hatches {brood}, and you placed {placed}.")

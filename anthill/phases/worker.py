@@ -29,7 +29,7 @@ def discard(state: State, action: Discard) -> None:
     excess = max(0, len(state.colonies[seat].hand) - HAND_LIMIT)
     if len(action.cards) != excess:
         if excess:
-            raise IllegalActionError(f"A hand keeps {HAND_LIMIT} cards: discard exactly {excess}.")
+            raise IllegalActionError(f"The hand limit is {HAND_LIMIT}: discard exactly {excess}.")
         raise IllegalActionError(f"You discard only when you hold more than {HAND_LIMIT} cards.")
     if excess:
         state.check_holds(seat, action.cards)
@@ -44,9 +44,9 @@ def offer(state: State, action: Offer) -> None:
         raise IllegalActionError(NO_MORE_OFFERS)
     rivals = set(state.living()) - {state.turn}
     if type(action.rival) is not int or action.rival not in rivals:
-        raise IllegalActionError("You trade with a living rival.")
+        raise IllegalActionError("You can trade only with a rival who is still in the game.")
     if not action.cards:
-        raise IllegalActionError("An offer holds at least one card.")
+        raise IllegalActionError("Offer at least one card.")
     is_valid_level = isinstance(action.level, int) and 1 <= action.level <= 10
     if not isinstance(action.kind, Kind | None) or not is_valid_level:
         raise IllegalActionError("Ask for a kind of card, and a level from 1 to 10.")
@@ -65,7 +65,7 @@ def accept_trade(state: State, action: Accept) -> None:
     if payment is not None:
         state.check_holds(deal.rival, (payment,))
     if deal.kind is None and payment is not None:
-        raise IllegalActionError("It is a gift: you give nothing back.")
+        raise IllegalActionError("This offer is a gift, so you give no card back.")
     if deal.kind is not None and (payment is None or not deal.paid_by(payment)):
         raise IllegalActionError(f"They ask for a {deal.kind} card of level {deal.level} or more.")
     paid = () if payment is None else (payment,)
@@ -113,7 +113,7 @@ def resume_work(state: State) -> None:
 def call(state: State, _: Call) -> None:
     """Propose to end the game, which every living rival must agree to."""
     if state.called:
-        raise IllegalActionError("You may propose to call the game once a turn.")
+        raise IllegalActionError("You may propose to stop and score only once a turn.")
     state.called = True
     state.emit(Called, state.turn)
     ask_next_about_call(state)

@@ -237,7 +237,7 @@ def _connect_to_existing(path: Path) -> sqlite3.Connection:
     try:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
-            raise StorageError(f"Cannot open {path}: it is from a newer release. Update Anthill.")
+            raise StorageError(f"Cannot open {path}: it is from a newer version. Update Anthill.")
         if version < 1:
             raise sqlite3.DatabaseError("it is not a club's database")
         connection.execute("PRAGMA foreign_keys = ON")

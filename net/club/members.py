@@ -284,7 +284,7 @@ class Club:
             try:
                 stored = json.loads(self.password_file.read_bytes())
                 if stored["format"] > PASSWORD_FORMAT:
-                    raise BadFileError("it is from a newer release: update Anthill")
+                    raise BadFileError("it is from a newer version: update Anthill")
                 return Lock(bytes.fromhex(stored["salt"]), bytes.fromhex(stored["public"]))
             except (ValueError, TypeError, KeyError, RecursionError):
                 raise BadFileError("it is damaged") from None

@@ -177,7 +177,7 @@ class Launcher:
             node = self._new_node(key, lambda node: GuestLobby(node, folder.game, folder))
             resumed = Resumed(listen_settings)
         elif saved.owner != key.public:
-            raise TableError(f"The key in {folder.path} is not the one for its record.")
+            raise TableError(f"The key in {folder.path} belongs to a different saved game.")
         else:
             node = self._restore_node(key, folder, saved)
             resumed = Resumed(

@@ -142,7 +142,7 @@ class Table(Observable):
         if not record.is_local or len(seats) != 1:
             raise RefusedError("A move can be taken back only when you play alone against bots.")
         if record.state.winners or not peer.may_write:
-            raise RefusedError("The game is over, so its moves stand.")
+            raise RefusedError("The game is over, so no move can be taken back.")
         for number in reversed(range(record.inherited, len(record.actions))):
             move = record.actions[number]
             if isinstance(move, Intervention):
@@ -158,14 +158,14 @@ class Table(Observable):
     def vote_for_stand_in(self) -> None:
         """Agree that a bot should play for the absent player until they return."""
         if not self.runtime.policy.may_vote(self._peer):
-            raise RefusedError("There is no stand-in to agree to just now.")
+            raise RefusedError("There is no absent player for a bot to replace just now.")
         with self.runtime.command():
             absence.cast_vote(self._peer)
 
     def hand_to_bot(self) -> None:
         """Leave the game for good, and have another player's process run a bot in our seat."""
         if self._peer.catching_up or not leaving.can_hand_over(self._peer):
-            raise RefusedError("That needs another player here, to run the bot.")
+            raise RefusedError("A bot can take over only while another player is connected.")
         with self.runtime.command():
             leaving.leave(self._peer, concede=False)
 

@@ -101,7 +101,7 @@ class Gateway(Server):
         if ticket.may_have_seat():
             capacity *= 2  # a crowd of newcomers must not keep a player from their seat
         if len(self.sessions) >= capacity:
-            raise RefusedError(f"This machine has its {limits.MAX_SSH_GUESTS} guests already.")
+            raise RefusedError(f"This machine has room for only {limits.MAX_SSH_GUESTS} guests.")
         self.sessions.append(session)
         self._drop_times.pop(ticket.name, None)
         return ticket

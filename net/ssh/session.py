@@ -273,7 +273,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self._channel.resume_reading()
             await self._input_arrived.wait()
         if self._answer_bytes > _MAX_ANSWER_BYTES:
-            raise RefusedError("That is too much to be an answer.")
+            raise RefusedError("That answer is too long.")
         self._answer_bytes += 1
         byte = self._typed[:1]
         self._typed = self._typed[1:]

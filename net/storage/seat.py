@@ -340,7 +340,7 @@ def _parse_key(text: str) -> Key:
         secret = bytes.fromhex(secret_hex)
         if label == _KEY_LABEL and len(secret) == _KEY_BYTES:
             return Key(secret)
-    raise BadFileError("it is damaged, or from a newer release")
+    raise BadFileError("it is damaged, or from a newer version")
 
 
 def _is_key_worth_keeping(opening: Opening) -> bool:

@@ -32,7 +32,7 @@ def test_a_file_loads_however_an_editor_saved_it(tmp_path, data):
         ('name = "sam', "not closed"),
         ("pace = -1", "from 0 to 60"),
         ("bell = true", "set twice"),
-        ("just words", "looks like"),
+        ("just words", "must look like"),
     ],
 )
 def test_a_mistake_is_named_by_line(tmp_path, line, cause):
@@ -88,5 +88,5 @@ def test_a_file_with_the_line_of_format_2_loads(tmp_path):
 def test_a_file_in_a_later_format_is_refused(tmp_path):
     path = tmp_path / "settings.toml"
     path.write_text("update-anthill-to-read-format = 3\nglitter = true")
-    with pytest.raises(CommandError, match="newer release"):
+    with pytest.raises(CommandError, match="newer version"):
         load(path)

@@ -13,7 +13,7 @@ def describe_with_advice(error: AnthillError) -> str:
         case PasswordNeededError():
             return f"{error} Add --password, or set ANTHILL_PASSWORD."
         case UnknownFirstPlayerError():
-            return f"--first names nobody here: choose among {', '.join(error.names)}."
+            return f"--first must name a player: choose among {', '.join(error.names)}."
         case UnreachableError():
             return describe_call_error(error)
         case _:

@@ -20,7 +20,7 @@ from tui.cli.argument_types import (
     whole_number,
 )
 
-_LEVELS = "random, easy, normal, hard, expert or module:Class"
+_LEVELS = "random, easy, normal, hard, expert, or your own module:Class"
 _AddArgument = Callable[..., object]  # the `add_argument` method of a parser or of a group
 
 
@@ -117,17 +117,17 @@ def build_parser() -> ArgumentParser:
         return command
 
     _add_display_flags(add_command("tutorial", "learn the game in five minutes"))
-    _define_play(add_command("play", "play at this terminal, against bots or sharing it"))
-    _define_host(add_command("host", "open a table on the LAN"))
+    _define_play(add_command("play", "play here, against bots or friends at this keyboard"))
+    _define_host(add_command("host", "open a table for friends on your network"))
     _define_join(add_command("join", "find a table and join it"))
-    _define_resume(add_command("resume", "take your seat back in a saved game"))
-    _define_list(add_command("list", "list the tables on the LAN"))
-    _define_replay(add_command("replay", "step through a recorded game"))
+    _define_resume(add_command("resume", "continue a saved game"))
+    _define_list(add_command("list", "list the open tables on your network"))
+    _define_replay(add_command("replay", "step through a saved game"))
     _define_games(add_command("games", "list your games, or export or delete one"))
     _define_review(add_command("review", "see how a finished game was won"))
-    _define_club(add_command("club", "keep a club open, where everyone else needs only ssh"))
+    _define_club(add_command("club", "run a club, where members play with only ssh"))
     _define_simulate(add_command("simulate", "play many games among bots"))
-    doctor = add_command("doctor", "check this machine, and say what to mend")
+    doctor = add_command("doctor", "check this machine, and say what to fix")
     _add_bind_flag(doctor.add_argument)
     add_command("rules", "print the rules")
     return parser
@@ -142,8 +142,8 @@ def _define_play(parser: ArgumentParser) -> None:
     _add_seat_flags(parser)
     _add_display_flags(parser)
     add = parser.add_argument
-    add("--humans", type=whole_number(1, 4), metavar="N", help="people at this keyboard")
-    add("--names", type=player_names, metavar="NAME,NAME", help="and what they are called")
+    add("--humans", type=whole_number(1, 4), metavar="N", help="how many people play here")
+    add("--names", type=player_names, metavar="NAME,NAME", help="those people's names")
 
 
 def _define_host(parser: ArgumentParser) -> None:
@@ -160,7 +160,7 @@ def _define_join(parser: ArgumentParser) -> None:
     _add_display_flags(parser)
     _add_network_flags(parser)
     parser.add_argument("target", nargs="?", metavar="GAME|ADDRESS[:PORT]")
-    parser.add_argument("--watch", action="store_true", help="watch, with no seat")
+    parser.add_argument("--watch", action="store_true", help="watch without playing")
 
 
 def _define_resume(parser: ArgumentParser) -> None:
@@ -173,35 +173,45 @@ def _define_resume(parser: ArgumentParser) -> None:
 
 def _define_list(parser: ArgumentParser) -> None:
     parser.add_argument("--wait", type=seconds(0), metavar="SECONDS")
-    parser.add_argument("--json", action="store_true", help="one JSON object for each table")
+    parser.add_argument("--json", action="store_true", help="print each table as JSON")
     _add_bind_flag(parser.add_argument)
 
 
 def _define_replay(parser: ArgumentParser) -> None:
     _add_display_flags(parser)
-    parser.add_argument("file", nargs="?", metavar="FILE", help="or a game id; default: your last")
+    parser.add_argument(
+        "file", nargs="?", metavar="FILE", help="a game's file or id (default: your last game)"
+    )
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--verify", action="store_true", help="check every signature, hash and move")
-    add("--json", action="store_true", help="print the state after every phase")
+    add("--verify", action="store_true", help="check that the file is complete and unaltered")
+    add("--json", action="store_true", help="print the position after each phase as JSON")
 
 
 def _define_games(parser: ArgumentParser) -> None:
     _add_display_flags(parser)
     add = parser.add_argument
-    add("action", nargs="?", choices=("export", "delete"), default=None)
-    add("game", nargs="?", metavar="GAME", default=None)
-    add("file", nargs="?", metavar="FILE", default=None, help="to export to")
-    add("--name", type=player_name, help="whose games, on an account that friends share")
+    add(
+        "action",
+        nargs="?",
+        choices=("export", "delete"),
+        default=None,
+        help="what to do with a game (default: list your games)",
+    )
+    add("game", nargs="?", metavar="GAME", default=None, help="the game's id, from the list")
+    add("file", nargs="?", metavar="FILE", default=None, help="the file to export to")
+    add("--name", type=player_name, help="only this player's games, if friends share the account")
     add("--yes", action="store_true", help="delete without asking")
-    add("--json", action="store_true", help="one JSON object for each seat")
+    add("--json", action="store_true", help="print the list as JSON, one object for each seat")
 
 
 def _define_review(parser: ArgumentParser) -> None:
     _add_display_flags(parser)
     add = parser.add_argument
-    add("file", nargs="?", metavar="GAME|FILE", help="default: your last")
-    add("--name", type=player_name, help="whose choices to judge")
-    add("--json", action="store_true", help="print the chances and the turning points")
+    add(
+        "file", nargs="?", metavar="GAME|FILE", help="a game's id or file (default: your last game)"
+    )
+    add("--name", type=player_name, help="the player whose moves to review")
+    add("--json", action="store_true", help="print the review as JSON")
 
 
 def _define_club(parser: ArgumentParser) -> None:
@@ -215,27 +225,37 @@ def _define_club(parser: ArgumentParser) -> None:
     )
     add("member", nargs="?", metavar="NAME", default="", help="the member")
     add("new_name", nargs="?", metavar="NEW", default="", help="their new name, for rename")
-    add("--ssh", type=port, metavar="PORT", help="default: 2222")
+    add("--ssh", type=port, metavar="PORT", help="the port that members connect to (default: 2222)")
     _add_bind_flag(add)
-    add("--password", action="store_true", help="set the password that signing up takes")
+    add("--password", action="store_true", help="set a password for signing up")
     _add_open_flag(add, "take sign-ups from any address, even with no password")
     add(
         "--notify",
         metavar="COMMAND",
-        help="run this when something waits for an absent member",
+        help="run this command when a game or challenge waits for an absent member",
     )
     add("--month", metavar="YYYY-MM", help="list the members by their wins in that month")
     add("--yes", action="store_true", help="remove without asking")
-    add("--json", action="store_true", help="one JSON object once it listens, or for each member")
+    add("--json", action="store_true", help="print JSON: the club's address, or each member")
 
 
 def _define_simulate(parser: ArgumentParser) -> None:
     _add_rules_flags(parser)
     add = parser.add_argument
     add("--bots", type=bot_levels, required=True, metavar="LEVEL,LEVEL[,...]", help=_LEVELS)
-    add("--games", type=whole_number(1, 10**9), metavar="N", help="default: 1000")
-    add("--jobs", type=whole_number(1, 1024), metavar="N", help="default: one for each core")
-    add("--json", action="store_true", help="one JSON object")
+    add(
+        "--games",
+        type=whole_number(1, 10**9),
+        metavar="N",
+        help="how many games to play (default: 1000)",
+    )
+    add(
+        "--jobs",
+        type=whole_number(1, 1024),
+        metavar="N",
+        help="how many games to play at once (default: one for each core)",
+    )
+    add("--json", action="store_true", help="print the results as JSON")
 
 
 # ---- Flags that several commands share
@@ -243,7 +263,7 @@ def _define_simulate(parser: ArgumentParser) -> None:
 
 def _add_rules_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("rules").add_argument
-    add("--rules", type=preset, choices=PRESETS, help="the preset (default: classic)")
+    add("--rules", type=preset, choices=PRESETS, help="a preset of house rules (default: classic)")
     add(
         "--rounds",
         type=whole_number(1, MAX_ROUNDS),
@@ -253,23 +273,42 @@ def _add_rules_flags(parser: ArgumentParser) -> None:
     for name, summary in HOUSE_RULES.items():
         flag = f"--{name.replace('_', '-')}"
         add(flag, action="append_const", dest="house_rules", const=name, help=summary)
-    add("--seed", type=int, metavar="N", help="fix all chance; the whole table is told")
+    add(
+        "--seed",
+        type=int,
+        metavar="N",
+        help="the same N gives the same dice and cards; all are told",
+    )
 
 
 def _add_table_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("table").add_argument
-    add("--players", type=whole_number(2, 4), metavar="N", help="seats, bots included")
-    add("--bots", type=bot_levels, metavar="LEVEL[,LEVEL...]", help=f"each one {_LEVELS}")
-    add("--first", type=player_name, metavar="NAME", help="the smallest player, who goes first")
-    add("--timer", type=seconds(0.001), metavar="SECONDS", help="time for each decision")
+    add("--players", type=whole_number(2, 4), metavar="N", help="how many players, counting bots")
+    add(
+        "--bots",
+        type=bot_levels,
+        metavar="LEVEL[,LEVEL...]",
+        help=f"add a bot for each level: {_LEVELS}",
+    )
+    add(
+        "--first",
+        type=player_name,
+        metavar="NAME",
+        help="who goes first (by custom, the smallest player)",
+    )
+    add("--timer", type=seconds(0.001), metavar="SECONDS", help="the time limit for each decision")
 
 
 def _add_seat_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("seat").add_argument
     add("--name", type=player_name, help="your name (default: your login name)")
-    add("--autoplay", type=bot_level, metavar="LEVEL", help="let a bot take your decisions")
+    add("--autoplay", type=bot_level, metavar="LEVEL", help="let a bot play for you")
     add("--pace", type=seconds(0), metavar="SECONDS", help="the pause before a bot's decision")
-    add("--json", action="store_true", help="JSON lines and no screen; needs --autoplay or --watch")
+    add(
+        "--json",
+        action="store_true",
+        help="print JSON lines instead of a screen; needs --autoplay or --watch",
+    )
 
 
 def _add_display_flags(parser: ArgumentParser) -> None:
@@ -281,19 +320,34 @@ def _add_display_flags(parser: ArgumentParser) -> None:
 def _add_network_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("network").add_argument
     _add_bind_flag(add)
-    add("--port", type=port, metavar="N", help="default: 7345, or else a free one")
+    add(
+        "--port",
+        type=port,
+        metavar="N",
+        help="the port to listen on (default: 7345, or a free one)",
+    )
     add("--password", action="store_true", help="ask for the table's password")
-    add("--patience", type=seconds(0), metavar="SECONDS", help="then agree to a stand-in")
+    add(
+        "--patience",
+        type=seconds(0),
+        metavar="SECONDS",
+        help="wait this long for an absent player, then vote to let a bot play for them",
+    )
 
 
 def _add_guest_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("guests").add_argument
-    add("--ssh", type=port, metavar="PORT", help="also serve the table over SSH")
+    add("--ssh", type=port, metavar="PORT", help="let guests join with ssh, on this port")
     _add_open_flag(add, "take new SSH guests from any address, even with no password")
 
 
 def _add_bind_flag(add: _AddArgument) -> None:
-    add("--bind", type=bind_address, metavar="ADDRESS", help="use this address of ours alone")
+    add(
+        "--bind",
+        type=bind_address,
+        metavar="ADDRESS",
+        help="use only this one of the machine's IP addresses",
+    )
 
 
 def _add_open_flag(add: _AddArgument, summary: str) -> None:

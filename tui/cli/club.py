@@ -57,7 +57,7 @@ def _check_usage(args: Arguments) -> None:
             f"and not for {args.action}"
         )
     if args.json and args.member:
-        args.usage_error(f"--json is not for {args.action}")
+        args.usage_error(f"--json cannot be used with {args.action}")
     if args.month is not None and args.action != "members":
         args.usage_error("--month is for `anthill club members`")
 
@@ -75,7 +75,7 @@ def _list_members(club: Club, month: Month | None, as_json: bool) -> None:
     for number in club.damaged_members():
         print_error(
             f"Member {number} is not listed, because their entry is damaged. "
-            "`anthill club code NAME` mends it."
+            "`anthill club code NAME` repairs it."
         )
     ladder = Ladder(club)
     standings = ladder.standings()
@@ -115,7 +115,7 @@ def _emit_member(club: Club, member: LadderRow, games: int, wins: int) -> None:
 def _describe_last_seen(club: Club, member: LadderRow) -> str:
     seen_at = club.last_seen(member.number)
     if seen_at is None:
-        return "no visit on record"
+        return "never seen"
     moment = datetime.fromtimestamp(seen_at).astimezone()
     return f"last seen {moment:%Y-%m-%d %H:%M}"
 

@@ -28,7 +28,7 @@ _ADDRESS_POLL_SECONDS = 0.5
 def open_club(args: Arguments, folder: Path) -> None:
     """Run the club until a signal closes it."""
     if sys.platform == "win32":
-        raise CommandError("A club needs pseudo-terminals, which Windows lacks.")
+        raise CommandError("Windows cannot run a club, because it has no pseudo-terminals.")
     notify_command = _notify_command(args)
     password = read_password(args, "The password for signing up: ")
     with running_club(folder) as club:
@@ -65,10 +65,10 @@ def _report_new_password(club: Club) -> None:
     if os.environ.get("ANTHILL_PASSWORD"):
         notice = (
             "The club has set its password from ANTHILL_PASSWORD, and keeps it from now on.\n"
-            f"To lift it, unset that variable and delete {path}"
+            f"To remove it, unset that variable and delete {path}"
         )
     else:
-        notice = f"The club keeps this password from now on. To lift it, delete {path}"
+        notice = f"The club keeps this password from now on. To remove it, delete {path}"
     print(notice, file=sys.stderr, flush=True)
 
 
@@ -108,7 +108,7 @@ async def _serve_ssh(args: Arguments, club: Club, referee: RefereeServer) -> Non
         else:
             say(_describe_how_to_connect(own_addresses(args.bind)[0], server.access))
             say(_describe_who_can_sign_up(club.has_password, args.open_to_all))
-            say_verbatim(f"Who comes and goes is in {crash.log_path()}\nCtrl+C closes the club.")
+            say_verbatim(f"Visits are logged in {crash.log_path()}\nCtrl+C closes the club.")
         await serving
     finally:
         await server.close()

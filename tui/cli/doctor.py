@@ -53,7 +53,7 @@ async def run(bind: str | None) -> None:
         if finding.grade is Grade.FAIL:
             failed.append(name)
     if failed:
-        raise CommandError(f"These need mending: {', '.join(failed)}.")
+        raise CommandError(f"These need fixing: {', '.join(failed)}.")
 
 
 async def _run_checks(bind: str | None) -> AsyncIterator[tuple[str, Finding]]:
@@ -83,7 +83,7 @@ def _print_finding(name: str, finding: Finding) -> None:
 def _check_terminal() -> Finding:
     if not capabilities.has_terminal():
         return Finding(
-            Grade.NOTE, "There is none here. Over SSH use `ssh -t`; or play with --plain."
+            Grade.NOTE, "No terminal was found. Over SSH use `ssh -t`; or play with --plain."
         )
     if capabilities.is_dumb_terminal():
         return Finding(Grade.NOTE, "It cannot move its cursor, so games will be line by line.")
@@ -149,7 +149,7 @@ def _check_port(bind: str | None) -> Finding:
         listening_socket(bind, DEFAULT_PORT).close()
     except OSError as error:
         return Finding(Grade.NOTE, f"{listen_error(error, bind, None)} A table will try another.")
-    caveat = "Whether a firewall lets friends in to it cannot be tested from here."
+    caveat = "A firewall could still block it, which cannot be tested from here."
     return Finding(Grade.OK, f"TCP {DEFAULT_PORT} is free. {caveat}")
 
 
@@ -175,15 +175,15 @@ async def _search_for_table(table: Table, address: str) -> Finding:
         was_found = await browser.until(is_listed, _SEARCH_SECONDS)
     network = table.status.network
     if network and network.mdns_failure:
-        remedy = "Stop whatever holds UDP 5353."
+        remedy = "Stop the program that is using UDP port 5353."
         return Finding(Grade.FAIL, f"{network.mdns_failure}. {remedy} {_JOIN_BY_ADDRESS}")
     if not was_found:
-        remedy = "Let UDP 5353 through the firewall, and leave any VPN."
+        remedy = "Let UDP 5353 through the firewall, and turn off any VPN."
         if sys.platform == "darwin":
             remedy += f" {LOCAL_NETWORK_PERMISSION}"
         return Finding(Grade.FAIL, f"A test table could not be found. {remedy} {_JOIN_BY_ADDRESS}")
     if ip_address(address).is_loopback:
         return Finding(Grade.NOTE, "It works within this machine. No network was tested.")
-    caveat = "That the network carries it is untested: try `anthill list` on another machine."
+    caveat = "To test the network itself, try `anthill list` on another machine."
     text = f"This machine announced and found a test table on {address}. {caveat}"
     return Finding(Grade.OK, text)

@@ -147,7 +147,9 @@ async def _find_named_game(frontend: Frontend, games: GameList, args: Arguments)
         return seats[0]
     owners = [_describe_owner(seat) for seat in seats]
     if not may_ask:
-        raise CommandError(f"This account has {words.listed(owners)} in it. Add --name.")
+        raise CommandError(
+            f"That game has seats for {words.listed(owners)}. Choose one with --name."
+        )
     chosen = await frontend.choose("Which seat is yours?", owners)
     return seats[chosen]
 

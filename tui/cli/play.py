@@ -98,7 +98,7 @@ def _check_usage(args: Arguments) -> None:
     if args.json and args.plain:
         args.usage_error("choose one of --json and --plain")
     if args.watch and args.autoplay:
-        args.usage_error("a watcher has no decisions for --autoplay to take")
+        args.usage_error("choose one of --watch and --autoplay")
     _check_seats(args)
     if args.command == "join" and args.target is not None:
         try:
@@ -204,5 +204,5 @@ async def _join(frontend: TableFrontend, launcher: Launcher, args: Arguments) ->
         meant = Address(called.host, args.port)
         raise CommandError(
             f"{describe_with_advice(error)}\n"
-            f"--port is where you listen. To call that port instead: anthill join {meant}"
+            f"--port sets your own port. To connect to that port instead: anthill join {meant}"
         ) from None

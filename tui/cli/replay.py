@@ -42,13 +42,13 @@ def _find_saved_record(game_id: str) -> Path:
         return saved[0].folder.record
     records = [seat.folder.record for seat in seats if seat.game == seats[0].game]
     if len(records) > 1 and not open_replay(records[0]).can_be_reviewed:
-        lines = ["Each record shows its own hand. Name yours:", *map(str, records)]
+        lines = ["Each of these files shows one player's hand. Name yours:", *map(str, records)]
         raise CommandError("\n  ".join(lines))
     return records[0]
 
 
 def _torn_notice(path: Path, history: History) -> str:
-    return f"{path} has a torn tail. It is whole up to entry {history.length}."
+    return f"{path} was cut short. It is complete up to entry {history.length}."
 
 
 def verify(path: Path) -> None:
@@ -58,7 +58,7 @@ def verify(path: Path) -> None:
     if replay.torn:
         raise CommandError(_torn_notice(path, history))
     summary = (
-        f"Game {history.game} is sound: {history.length} signed entries, "
+        f"Game {history.game} is intact: {history.length} signed entries, "
         f"{len(history.phases())} phases. {_describe_result(history)}, in round {history.round}."
     )
     if history.take_backs:

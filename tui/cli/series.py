@@ -113,7 +113,9 @@ def _play_in_workers(series: Series, schedule: _Schedule, jobs: int) -> Iterator
                 schedule.finished += len(results)
                 yield results
     except BrokenExecutor:
-        raise CommandError("A job was killed, perhaps for want of memory.") from None
+        raise CommandError(
+            "A process was killed, perhaps for lack of memory. Try fewer --jobs."
+        ) from None
     finally:
         for worker in multiprocessing.active_children():  # a slow game must not delay Ctrl+C
             worker.terminate()

@@ -45,7 +45,7 @@ def _entries(launcher: Launcher) -> dict[MenuChoice, str]:
         MenuChoice.HOST: "a table for friends on this network",
         MenuChoice.JOIN: "a friend's table",
         MenuChoice.RESUME: f"{unfinished} unfinished",
-        MenuChoice.MY_GAMES: "review, replay, and your record",
+        MenuChoice.MY_GAMES: "review, replay, wins and losses",
         MenuChoice.TUTORIAL: "learn the game in five minutes",
         MenuChoice.SETTINGS: "name, theme, bell and pace",
         MenuChoice.QUIT: "",
@@ -62,7 +62,7 @@ async def run_choice(frontend: Frontend, launcher: Launcher, choice: MenuChoice)
     match choice:
         case MenuChoice.SETTINGS:
             club = frontend.permissions.club
-            note = describe_code(club.member) if club else f"Kept in {launcher.home.settings}"
+            note = describe_code(club.member) if club else f"Saved in {launcher.home.settings}"
             await frontend.edit(note, SettingsForm(frontend, launcher))
         case MenuChoice.MY_GAMES:
             await my_games.run_my_games(frontend, launcher)

@@ -19,9 +19,9 @@ def describe_wait(view_model: GameViewModel) -> str:
     """Say what the game is waiting for, and what the player can do about it."""
     text = view_model.waiting
     if view_model.may_vote:
-        text += " Type standin to let a bot stand in."
+        text += " Type standin to let a bot play until they return."
     if AfterTable.COPY in view_model.next_options:
-        text += " Type copy to go on against bots."
+        text += " Type copy to play a copy of this game against bots."
     if view_model.may_claim:
         text += " Type claim to have the club concede for them."
     return text
@@ -142,7 +142,7 @@ class Announcer:
         is_first_choice = len(keys) > 1 and kind_of_decision not in self._examples_given
         if is_first_choice or decision.asked_to_trade:
             self._examples_given.add(kind_of_decision)
-            instructions += f" Or like: {example_commands(view, view_model.names)}"
+            instructions += f" Or type, for example: {example_commands(view, view_model.names)}"
         self._say(instructions)
 
     def _sum_up_once_a_turn(self, view_model: GameViewModel) -> None:

@@ -149,7 +149,7 @@ class PlainGame(PlainTable):
     def _lift_curtain(self, decision: Decision, typed_text: bool) -> None:
         """Show the next player's hand, unless the line may have been meant for the last player."""
         if typed_text and self._audience.confirms:
-            self._say(f"Only Enter shows {self._view_model.names[decision.seat]}'s hand.")
+            self._say(f"Press Enter alone to show {self._view_model.names[decision.seat]}'s hand.")
         else:
             self._controller.press("enter")
 
@@ -212,7 +212,7 @@ class PlainGame(PlainTable):
         view = self._view_model.view
         names = self._view_model.names
         if view.seat == NOBODY:
-            raise RefusedError("Only a player whose hand is showing gets offers.")
+            raise RefusedError("You can mute offers only while your own hand is showing.")
         rival_is_offering = view.ask is Ask.TRADE and view.turn != view.seat
         if rival_is_offering and not typed_rival:
             rival = view.turn

@@ -21,7 +21,7 @@ from tui.text.lobby import (
 
 _HOST_COMMANDS = "start, bot LEVEL, remove NAME, first NAME, "
 _COMMON_COMMANDS = "say TEXT, rules, quit."
-_SET_HELP = "set lists all that you can change, as in: set timer 30; set march on; set password."
+_SET_HELP = "Type set to list the settings. Examples: set timer 30; set march on; set password."
 
 
 class PlainLobby(PlainTable):
@@ -136,11 +136,11 @@ class PlainLobby(PlainTable):
         elif verb == "rules" and rest.lower() in PRESETS:
             await form.set("preset", rest.lower())
         else:
-            raise RefusedError(f"That is not clear. {self._list_commands()}")
+            raise RefusedError(f"That is not a command here. {self._list_commands()}")
 
     def _add_bot(self, level: str) -> None:
         if level not in LEVELS:
-            raise RefusedError(f"A bot is {words.listed(LEVELS, 'or')}.")
+            raise RefusedError(f"Choose a bot's level: {words.listed(LEVELS, 'or')}.")
         with self._table.edit_lobby() as lobby:
             lobby.add_bot(level)
 
@@ -174,5 +174,6 @@ class PlainLobby(PlainTable):
         self._rules_warned_about = self._lobby.rules
         likely_length, shorter_game = warning
         self._say(
-            f"{likely_length} Type short, to: {shorter_game}. Or start again, to play it anyway."
+            f"{likely_length} Type short for a shorter game ({shorter_game}), "
+            "or start again to play it anyway."
         )

@@ -8,14 +8,39 @@ from tui.plain.examples import example_commands
 from tui.text import habits, overview, rulebook, words
 
 _HELP = """\
-Enter alone takes the move that is proposed. At any time:
-board, hand, look c4, discards, events, rules: read them out.
-hint: a move and its reason. say TEXT: chat. status: who is awaited.
-quit: come back later. bot: hand your seat to a bot. concede. call: propose to stop and score.
-front, income, unseen, table: what you need to choose well. overview: all four. odds: of an attack.
-trade: have your next turn stop for one. mute NAME, unmute NAME: a rival's offers.
-habits: how to win. use: have Enter take the hint's move. attack c4 stay: do not move in.
-undo: take back your last choice, when you play alone against bots."""
+Press Enter alone to play the proposed move, or type a command.
+
+Look at the game:
+  board, hand   the board, or your cards and tokens
+  look c4       what is on one square
+  discards      the discard pile
+  status        whom the game is waiting for
+  front         the Fight cards you can play, and the squares you could lose
+  income        what each colony collects each turn
+  unseen        the cards that you have not seen
+  table         this game's house rules and bots
+  overview      front, income, unseen and table together
+
+Get help:
+  hint          a good move, and the reason for it
+  use           make Enter play the hint's move
+  odds c4       the chance that an attack on c4 is defended
+  rules         the rulebook
+  events        the event table
+  habits        advice on how to win
+
+Play:
+  trade           pause your next turn, so that you can offer a trade
+  attack c4 stay  attack c4, and do not move in
+  undo            take back your last choice (only alone against bots)
+  say TEXT        chat
+  mute NAME       refuse a rival's offers, until you type unmute NAME
+
+Leave:
+  quit          leave now, and come back later
+  bot           hand your seat to a bot for good
+  concede       give up
+  call          propose that everyone stops and scores"""
 
 
 def look_up(verb: str, rest: str, view_model: GameViewModel) -> str:
@@ -49,7 +74,7 @@ def _help(view_model: GameViewModel) -> str:
     if view_model.question is None:
         return _HELP
     examples = example_commands(view_model.view, view_model.names)
-    return f"{_HELP}\nNow, something like: {examples}"
+    return f"{_HELP}\n\nMoves that you could type now: {examples}"
 
 
 def _describe_square(typed: str, view_model: GameViewModel) -> str:

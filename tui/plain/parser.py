@@ -109,7 +109,7 @@ def take_rival(phrase: Phrase, view: View, names: Sequence[str]) -> int:
 
 def _usage_error(view: View) -> IllegalActionError:
     usage = USAGE[view.ask or Ask.WORK]
-    return IllegalActionError(f"That is not clear. Type help, or something like: {usage}")
+    return IllegalActionError(f"That is not clear. Type help, or a move such as: {usage}")
 
 
 def _parse_no(phrase: Phrase, context: _Context) -> Action:
@@ -177,8 +177,8 @@ def _parse_attack(phrase: Phrase, context: _Context) -> Action:
         source, target = sorted(squares, key=lambda square: view.owner(square) != view.seat)
         return Attack(source, target, card)
     raise IllegalActionError(
-        "No attack fits that. It takes a stack beside an enemy, and a Fight card no higher than "
-        "that stack is large."
+        "No attack fits that. You need a stack next to an enemy, and a Fight card whose level is "
+        "at most the number of ants in that stack."
     )
 
 
@@ -208,7 +208,9 @@ def _parse_march(phrase: Phrase, context: _Context) -> Action:
         high_enough = [held for held in fight_cards if held.level >= len(targets)]
         card = min(high_enough, default=None)
     if card is None or not squares or len(sources) != len(targets):
-        raise IllegalActionError(f"Name a Fight card, then each ant's two squares: {_MARCH_USAGE}")
+        raise IllegalActionError(
+            f"Name a Fight card, then where each ant starts and ends: {_MARCH_USAGE}"
+        )
     return March(card, tuple(zip(sources, targets, strict=True)))
 
 

@@ -6,7 +6,10 @@ from tui.plain.describe import describe_board, describe_hand
 from tui.plain.keyboard import Keyboard
 from tui.plain.phrase import split_verb
 
-_HELP = "Enter for the next action, or: turn, round, end; back, back turn...; board; quit."
+_HELP = (
+    "Enter shows the next action. Type turn, round or end to skip ahead; back, back turn or "
+    "back round to go back; board to see the position; or quit."
+)
 # How far each command moves, as a unit of `Playback.step`.
 _UNITS = {"": "action", "action": "action", "turn": "turn", "round": "round", "end": "game"}
 

@@ -143,7 +143,7 @@ class PlainReview:
         self._print_position()
         self._say(" ".join(step.question() for step in steps))
         examples = example_commands(prompt.view, review.names)
-        self._say(f"Enter takes that, and back gives up. Or like: {examples}")
+        self._say(f"Enter takes that, and back gives up. Or type, for example: {examples}")
         while True:
             line = await self._keyboard.next_line()
             line = line.strip()

@@ -48,7 +48,7 @@ def describe_result(game: GameSummary) -> str:
     """Say how a game ended or stands, and mark anything unusual: "won 30-21 (undo)"."""
     text = _describe_outcome(game)
     if game.desynced:
-        text += " (desync)"
+        text += " (out of sync)"
     if game.copy_of:
         text += " (copy)"
     if game.take_backs:
@@ -99,7 +99,7 @@ def describe_record(games: Iterable[GameSummary], player: str) -> str:
                 for rival in _rivals_of(game, seat):
                     tallies[rival][counted] += 1
     if not tallies:
-        return f"{player}: no finished game counts yet."
+        return f"{player}: no wins or losses yet."
 
     parts = []
     most_played_first = sorted(tallies, key=lambda rival: (-tallies[rival].total(), rival))
@@ -126,11 +126,11 @@ def export_warnings(game: GameSummary) -> list[str]:
     """List the secrets that an exported file of this game would give away."""
     warnings = []
     if not game.hands_open:
-        warnings.append("It may still be going on, and a program could read every hand from it.")
+        warnings.append("The game may not be over, and the file gives away every hand.")
     if game.originals:
         warnings.append(_warn_of_seeds(game.originals))
     if game.locked:
-        warnings.append("Whoever has it can guess at the table's password.")
+        warnings.append("Anyone with the file can try to crack the table's password.")
     return warnings
 
 
@@ -141,5 +141,5 @@ def _warn_of_seeds(originals: Sequence[str]) -> str:
     if unnamed:
         games.append(words.count(unnamed, "earlier game"))
     if len(originals) > 1:
-        return f"It holds the seeds of {words.listed(games)}, and so gives those games away."
-    return f"It holds the seed of {games[0]}, and so gives that game away."
+        return f"The file gives away the dice and cards of {words.listed(games)}."
+    return f"The file gives away the dice and cards of {games[0]}."

@@ -8,20 +8,20 @@ from net.session import Address, Listing, LobbyStatus, Rules, TableStatus, Wins
 from net.text import make_printable
 from tui.text import words
 
-NO_GATEWAY = "Guests over SSH need pseudo-terminals, which Windows lacks."
+NO_GATEWAY = "Windows cannot host guests over SSH, because it has no pseudo-terminals."
 NO_TABLES = (
-    "No table is announced here. Has someone run `anthill host`? Guest Wi-Fi, VPNs and firewalls "
-    "often block the announcements: then use the `anthill join ADDRESS` that the host's lobby "
+    "No table was found. Has someone run `anthill host`? Guest Wi-Fi, VPNs and firewalls often "
+    "hide tables. If so, type the `anthill join ADDRESS` that the host's lobby "
     "shows. `anthill doctor` checks this machine."
 )
-FIXED_SEED = "The host fixed the seed, and so may know the dice."
+FIXED_SEED = "The host used --seed, and so may know every roll and card in advance."
 
 # A few words on each preset.
 PRESET_SUMMARIES = {
     "classic": "as published: last alive wins",
-    "quick": "a race for ground, on any yard",
+    "quick": "a race for squares, on any yard",
     "fair": "a longer race, on an even yard",
-    "blitz": "short; big attacks sweep on",
+    "blitz": "short, with sweeping attacks",
     "duel": "for two, who start face to face",
 }
 # This preset is not offered unless a flag or the last table chose it, since `fair` improves on it.
@@ -154,7 +154,7 @@ def lost_gateway_warning(status: TableStatus) -> str:
     had_gateway = status.network and status.network.earlier_ssh_port
     on_windows = sys.platform == "win32"
     if had_gateway and on_windows:
-        return f"This game resumes with no gateway. {NO_GATEWAY}"
+        return f"This game resumes without its SSH guests. {NO_GATEWAY}"
     return ""
 
 
@@ -178,11 +178,9 @@ def seat_notes(lobby: LobbyStatus, number: int) -> str:
 def lobby_prompt(lobby: LobbyStatus, local: bool) -> str:
     """Say what a lobby is waiting for. A `local` table is not on the network."""
     if lobby.link_lost:
-        return "The link to the host is lost. Dialling again..."
+        return "Lost the connection to the host. Reconnecting..."
     if lobby.rules is None and lobby.record_lost:
-        return (
-            "Your record is gone. Waiting for another player of this game to resume, and send it."
-        )
+        return "Your saved game is missing. Waiting for another player to resume and send a copy."
     if lobby.rules is None:
         return "Looking for the table..."
     if not lobby.hosting:

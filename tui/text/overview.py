@@ -1,7 +1,6 @@
 """Describes a position for its player: the odds, the dangers, and the overview page.
 
-A player's *front* is those of their stacks that are next to an enemy. To *answer* an attack is to
-defend with a Fight card.
+A player's *front* is those of their stacks that are next to an enemy.
 """
 
 from collections.abc import Callable, Sequence
@@ -33,32 +32,32 @@ class GameInfo(NamedTuple):
 def describe_playable_cards(view: View) -> str:
     """Say which Fight cards the stacks next to an enemy are large enough to play."""
     if not view.front():
-        return "You touch no enemy yet."
+        return "None of your ants is next to an enemy yet."
     cards = insight.playable_at_front(view)
     if cards:
-        return f"Your front can play {words.cards(cards)}."
+        return f"Your stacks next to an enemy can play {words.cards(cards)}."
     if view.cards(Kind.FIGHT):
-        return "No stack at your front is large enough for your Fight cards."
-    return "You hold no Fight card for your front."
+        return "Your stacks next to an enemy are too small for your Fight cards."
+    return "You are next to an enemy, and have no Fight card."
 
 
 def describe_danger(view: View) -> str:
     """Say which of the player's squares a rival could capture next turn."""
     squares = insight.squares_at_risk(view)
     if squares:
-        return f"Could fall next turn: {words.squares(squares)}."
+        return f"You could lose next turn: {words.squares(squares)}."
     if not any(insight.may_attack_again(view, rival) for rival in view.rivals()):
         return "No rival will attack again."
-    return "No square of yours can fall to an attack next turn."
+    return "No rival can capture a square of yours next turn."
 
 
 def describe_odds(view: View, attack: Attack) -> str:
-    """Say how likely the defender is to answer an attack, and what the worst answer would cost."""
+    """Say how likely it is that an attack can be defended, and what the worst defence costs."""
     risk = insight.risk_of(view, attack)
     cleared = len(insight.squares_cleared_by(view, attack))
     is_overrun = cleared > 1
     if risk.worst is None:
-        text = "They can have no answer."
+        text = "They cannot defend."
         if is_overrun:
             text += f" You take {risk.entered} of the squares."
         return text
@@ -70,14 +69,15 @@ def describe_odds(view: View, attack: Attack) -> str:
             taken = f"all {cleared}"
         else:
             taken = f"{risk.entered or 'none'} of {cleared}"
-        return f"{percent}% they answer. At worst {card} kills {risk.ants_lost}: you take {taken}."
+        worst = f"At worst {card} kills {risk.ants_lost}: you take {taken}."
+        return f"{percent}% they can defend. {worst}"
 
     attackers = view.ants[attack.source]
     if attackers > 1 and risk.ants_lost == attackers:
         lost = f"all {attackers}"
     else:
         lost = f"{risk.ants_lost} of {attackers}"
-    return f"{percent}% that they can answer. At worst, {card} kills {lost}."
+    return f"{percent}% chance they can defend. At worst, their {card} kills {lost}."
 
 
 def _to_percent(chance: float) -> int:
@@ -106,14 +106,15 @@ def describe_outlook(view: View) -> str:
 
     meld = best_meld(view)
     if meld:
-        hatching = f"You could hatch {view.brood(meld.cards, meld.tokens)}."
+        ants = words.count(view.brood(meld.cards, meld.tokens), "ant")
+        hatching = f"You could hatch {ants}."
     else:
         hatching = describe_missing_kinds(missing_meld_kinds(view))
     if not view.front():
         return hatching
     targets = list(dict.fromkeys(attack.target for attack in ranked_attacks(view)))
     if not targets:
-        return f"{hatching} No attack."
+        return f"{hatching} You have no attack."
     return f"{hatching} You could attack {words.squares(targets[:MAX_NAMED_TARGETS])}."
 
 
@@ -129,7 +130,7 @@ def hint_while_waiting(game: GameInfo, view: View) -> str:
         partners = rivals_with_cards(view)
         if partners:
             sentences.append(describe_missing_kinds(missing_meld_kinds(view)))
-            sentences.append(f"{game.names[partners[0]]} has most to trade.")
+            sentences.append(f"{game.names[partners[0]]} has the most cards to trade.")
     sentences.extend(_front_lines(game, view))
     return " ".join(sentences)
 
@@ -180,7 +181,7 @@ class OverviewSection(NamedTuple):
 
 # Each key is the command that shows the section in plain mode.
 SECTIONS = {
-    "front": OverviewSection("Your front", _front_lines),
+    "front": OverviewSection("Your front line", _front_lines),
     "income": OverviewSection("Income", _income_lines),
     "unseen": OverviewSection("Cards that you have not seen", _unseen_lines),
     "table": OverviewSection("This table", _table_lines),

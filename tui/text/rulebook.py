@@ -13,96 +13,133 @@ MAX_LINE_WIDTH = 78
 # with two spaces is a row of a table, and any other is a paragraph.
 RULES = """\
 # The idea
-Rival ant colonies fight over a backyard of 8 by 8 squares. The last colony alive wins; with a \
-round limit, the one on most squares does. Stacks of ants never move: you spread by hatching new \
-ants next to your old ones.
+Rival ant colonies fight over a backyard of 8 by 8 squares. The last colony alive wins. If the \
+game has a round limit, the colony that holds the most squares at the end wins.
+You hold a square when you have ants on it, and those ants are a stack. Stacks never move: you \
+spread by hatching new ants next to your old ones.
+A † marks a point that the published rules leave open, and shows how this version plays it.
+
+# Setting up
+Each colony starts as 10 ants in a corner. Two colonies take opposite corners†, and three or four \
+go clockwise from a1†. Hands start empty†.
+The smallest player goes first. If the host names nobody, a die roll decides†. A round is one \
+turn for each colony.
 
 # A turn
-1. Worker. Draw 3 cards. Trade if you like, then† discard down to 7. No limit applies at any \
-other time†.
-2. Event. Collect from your terrain†, then roll a twenty-sided die on the event table.
-3. Fight. One of your stacks may attack an enemy stack that shares an edge† with it.
-4. Nest. You may play one meld, to hatch ants.
-5. Scout. Pick up the Food on every square where you have ants.
+1. Worker. Draw 3 cards. You may trade. Then† discard down to 7 cards. The hand limit applies \
+only at this moment†.
+2. Event. Collect what your terrain gives†. Then roll a twenty-sided die on the event table.
+3. Fight. You may attack once, with one stack, against an enemy stack next to it. Squares are \
+next to each other when they share an edge†.
+4. Nest. You may play one meld, to hatch new ants.
+5. Scout. Pick up the Food on every square that you hold.
 
 # Hatching
-A meld is one Forage, one Dig and one Breed card. Each Food, Dig or Breed token that you spend \
-adds 1 to the Forage, Dig or Breed card. The lowest of the three is your brood: Forage 3, Dig 7 \
-and Breed 8 hatch 3 ants, or 5 with two Food tokens.
-Place the whole brood, split as you like, on your own squares and on empty ones next to those \
-that you held before†. Cards and tokens are spent even if nothing hatches†.
+A meld is three cards: one Forage, one Dig and one Breed. The lowest of their levels is the \
+number of ants that you hatch.
+You may spend tokens to raise the cards. Each Food token adds 1 to the Forage card, each Dig \
+token adds 1 to the Dig card, and each Breed token adds 1 to the Breed card.
+For example, Forage 3, Dig 7 and Breed 8 hatch 3 ants. With two Food tokens, they hatch 5.
+Place all the new ants, split as you like. They can go on squares that you hold, and on empty \
+squares next to those that you held before the meld†. The cards and tokens are spent even if no \
+ant hatches†.
 
 # Fighting
-Play a Fight card no higher than the size of your stack. The defender sees it, and may answer \
-with one no higher than theirs. Each card kills its level in ants of the other stack†, both at \
-the same instant†. If their square is cleared and you have an ant left, you may move exactly one \
-in, even your last†.
+To attack, play a Fight card whose level is at most the number of ants in your stack. The \
+defender sees your card, and may defend with a Fight card, under the same limit for their own \
+stack.
+Each card kills as many ants in the other stack as its level†. Both cards strike at the same \
+time†, and are then discarded.
+If the defender's square is now empty and your stack has a survivor, you may move exactly one ant \
+in, even the stack's last†.
+For example, your stack of 6 attacks a stack of 3 with Fight 4, and they defend with Fight 2. All \
+3 defenders die, and so do 2 of your ants. You may move 1 of the other 4 in.
 
 # Terrain
   ◆ sweet spot    its holder gains 1 Food token each turn
   ▲ dry spot      its holder gains 1 Dig token each turn
   ♣ covered spot  its holder draws 1 more card each turn
   ╱ slab          no ant can stand here
-  • food          goes to whoever holds the square when they scout
-There are 1 to 6 of each spot and 2 to 12 slabs, which never cut the yard in two†. Colonies \
-start as 10 ants in a corner: opposite ones for two†, else clockwise from a1†. The smallest \
-player goes first; if the host names nobody, a die picks†.
+  • food          its holder picks it up in their Scout phase
+The yard has 1 to 6 of each kind of spot, and 2 to 12 slabs. Slabs never cut the yard in two†.
 
 # Cards and trades
-There are 40 cards: levels 1 to 10 of Forage, Dig, Breed and Fight. Hands start empty† and are \
-secret. Hand sizes, discards and tokens are open to all†, and ants and tokens never run out†. An \
-empty deck is remade from the discards; if there are none, you draw nothing†.
-In your Worker phase you may make three offers†. Offer a rival some cards, as a gift or for one \
-card of a kind and least level. The others learn only how many cards moved.
+There are 40 cards: levels 1 to 10 of Forage, Dig, Breed and Fight. Your hand is secret. Everyone \
+can see the size of each hand, the discard pile and all tokens†. Ants and tokens never run out†.
+When the deck runs out, the discards are shuffled into a new one. If there are no discards \
+either, you draw nothing†.
+In your Worker phase, you may make up to three trade offers†. Offer one rival one or more cards, \
+either as a gift or in return for one card. You name that card's kind and the lowest level that \
+you will take, such as "Fight 5 or higher". The other players learn only how many cards changed \
+hands.
 
 # Events
-Squares are rolled one at a time and can come up twice†. Food piles up, and is lost on a slab†. \
-A killing leaves food and terrain alone†. In Spring each colony rolls its own die†, and a Double \
-can double again†.
-Rain takes 3 from every Dig card, down to 0 at least and before tokens†. It lasts until its \
-roller's next turn, even if they are out†. A new Rain replaces the old†.
+Random squares are rolled one at a time, so a square can come up twice†. Food piles up on a \
+square, but is lost if it lands on a slab†. An event that kills ants leaves Food and terrain in \
+place†.
+In Spring, each colony rolls its own die†. If a Double rolls another Double, roll twice more \
+again†.
+While it rains, every Dig card counts 3 less, but never less than 0. Tokens are added \
+afterwards†. Rain lasts until the next turn of the player who rolled it, or until that turn would \
+have come if they are out†. A new Rain replaces the old one†.
 
 # The end
-A colony with no ants after an Event phase or an exchange of Fight cards is out†, and loses its \
-hand and tokens. If the last colonies fall together, they draw†. You may concede†, and the living \
-players may all agree to call the game, which scores it as at a round limit†.
+A colony is out if it has no ants after a whole Event phase, or after an exchange of Fight \
+cards†. It loses its hand and its tokens. If the last colonies die together, the game is a draw†.
+You may concede, which removes your ants†. The players who are still in the game may also all \
+agree to stop and score†. As at a round limit, the most squares wins, then the most ants; if \
+those are tied too, the game is a draw.
 
 # Options
-  --rounds N     stop after N rounds: most squares wins, then most ants
-  --grace        an event never kills a colony's last stack
-  --fair-start   three colonies start at a1, d8 and h4
-  --march        instead of attacking†, discard a Fight card to move up to†
-                 its level in ants, from any stacks†, one step each onto
-                 empty squares or your own†
-  --long-fights  the attacker may go on with more cards while both stacks
-                 stand, and the defender may answer each†
-  --even-yard    40 yards are rolled, and the most even is kept. Each
-                 square counts for the start with the shortest walk to
-                 it: 1, and 8, 3 or 1 more if covered, dry or sweet
-  --mercy        when round 8 or a later one ends, a colony with 20
-                 squares more than each other colony wins
-  --opening-hand everyone starts with 7 cards
-  --overrun      when a Fight card clears its target, its level less the
-                 ants killed goes on in a straight line. It clears each
-                 next stack of that colony that it can kill whole, and
-                 stops at anything else. An answer never overruns, nor
-                 shortens the line. Moving in puts one ant on each cleared
-                 square, the nearest first, and leaves one behind; but a
-                 lone survivor may take the first
-  --regroup      after scouting, if you played no meld, draw 2 cards
-  --larder       after that, while you have 8 Food tokens or more, and
-                 there is a card to draw, you pay 4 and draw it
-  --face-off     two colonies start at d3 and e6. Terrain is laid in
+The march and long-fights options come from the published game's FAQ. The others are house rules.
+  --rounds N     Stop after N rounds. Most squares wins, then most ants.
+  --grace        An event never kills a colony's last stack.
+  --fair-start   Three colonies start at a1, d8 and h4.
+  --march        Instead of attacking†, you may discard a Fight card to
+                 move as many ants as its level, or fewer†. They can come
+                 from any of your stacks†. Each moves one step, onto an
+                 empty square or one of your own†.
+  --long-fights  While both stacks survive, the attacker may play another
+                 card at the same stack. The defender may defend against
+                 each card†.
+  --even-yard    40 yards are rolled, and the fairest is used. To compare
+                 them, each square scores 1 for the colony with the
+                 shortest walk to it. A covered spot scores 8 more, a dry
+                 spot 3 more, and a sweet spot 1 more.
+  --mercy        At the end of round 8 or any later round, a colony wins
+                 if it leads every rival by 20 squares or more.
+  --opening-hand Everyone starts with 7 cards.
+  --overrun      When an attack clears its target, the card's unused
+                 kills carry on in a straight line. They clear each next
+                 stack of the same colony, as long as enough are left to
+                 kill all of it, and stop at anything else. So Fight 7
+                 clears stacks of 3, 2 and 2 in a row. A defender's card
+                 never overruns, and never shortens the line.
+                 If you move in, one ant goes to each cleared square,
+                 nearest first, and one must stay behind. A lone survivor
+                 may still move to the first square.
+  --regroup      After your Scout phase, draw 2 cards if you played no
+                 meld this turn.
+  --larder       At the very end of your turn, if you have 8 Food tokens
+                 or more, you must pay 4 and draw a card. Repeat until
+                 you have fewer than 8, or there is no card to draw.
+  --face-off     Two colonies start at d3 and e6. Terrain is laid in
                  pairs of opposite squares, so the yard is the same from
                  both sides. It replaces even-yard, and does nothing with
-                 three or four colonies
-The classic preset has no options. The quick preset has grace, fair-start and 25, 20 or 15 rounds \
-for 2, 3 or 4 players. The fair preset is quick, with even-yard and mercy. The blitz preset \
-is fair, with opening-hand, overrun, regroup and larder, and 12, 10 or 8 rounds. The duel \
-preset, for two players only, is blitz with face-off and 10 rounds.
+                 three or four colonies.
+
+# Presets
+A preset is a set of options. Choose one in the lobby, or with --rules.
+  classic  No options: the game as published.
+  quick    grace and fair-start. It lasts 25, 20 or 15 rounds, for 2, 3
+           or 4 players.
+  fair     quick, plus even-yard and mercy.
+  blitz    fair, plus opening-hand, overrun, regroup and larder. It lasts
+           12, 10 or 8 rounds, for 2, 3 or 4 players.
+  duel     blitz, plus face-off, for two players only. It lasts 10 rounds.
 
 # Credit
-Anthill is a board game by Warp Spawn Games. A † marks our reading where its rules are silent.
+Anthill is a board game by Warp Spawn Games.
 """
 
 

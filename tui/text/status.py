@@ -20,12 +20,12 @@ from tui.text import words
 
 # What the asked player has to do, to follow "Waiting for ann to".
 _AWAITED_ACTIONS = {
-    Ask.WORK: "look over their cards",
+    Ask.WORK: "trade or discard",
     Ask.TRADE: "answer a trade",
     Ask.CALL: "say whether to stop and score",
-    Ask.FIGHT: "attack or hold",
+    Ask.FIGHT: "attack or pass",
     Ask.DEFEND: "defend",
-    Ask.PRESS: "press the attack",
+    Ask.PRESS: "attack again or stop",
     Ask.MOVE_IN: "move in",
     Ask.NEST: "hatch",
 }
@@ -33,29 +33,29 @@ _AWAITED_ACTIONS = {
 # The note beside a colony whose player is not at the table.
 SEAT_CONTROL_LABELS = {
     SeatControl.AWAY: "away",
-    SeatControl.STAND_IN: "stand-in",
+    SeatControl.STAND_IN: "bot for now",
     SeatControl.LEFT_CONCEDING: "left",
     SeatControl.LEFT_TO_BOT: "bot plays",
 }
 # The log line for a change in who plays a seat. Format it with the player's name.
 SEAT_CONTROL_NEWS = {
     SeatControl.AWAY: "{} is away",
-    SeatControl.STAND_IN: "A bot stands in for {}",
+    SeatControl.STAND_IN: "A bot plays for {} until they return",
     SeatControl.LEFT_CONCEDING: "{} has left, and concedes",
     SeatControl.LEFT_TO_BOT: "{} has left for good, and a bot plays on",
     SeatControl.PRESENT: "{} is back",
 }
-NEW_DEAL = "This copy has new dice, and the other hands are dealt again."
+NEW_DEAL = "This is a copy of the game, with new dice rolls and new hands for your rivals."
 
 
 def torn_record(entry: int) -> str:
     """Say that the last entry in a game's file was cut short, and where the game opens instead."""
-    return f"The record's end was torn; it opens at entry {entry}, its last whole one."
+    return f"The saved game was cut short. It opens at entry {entry}, the last one saved in full."
 
 
 def first_not_found(name: str) -> str:
     """Say that the player who was named to go first is not at the table."""
-    return f"Nobody here is called {name}, so the die chose who goes first."
+    return f"Nobody here is called {name}, so a die roll chose who goes first."
 
 
 def mercy_is_near(name: str) -> str:
@@ -88,7 +88,7 @@ def missed_the_end(game: GameStatus) -> str:
         return ""
     who = words.listed(game.missed_the_end)
     if game.hands_open:
-        return f" {who} missed the end, and gets it by resuming while you are here."
+        return f" {who} missed the end, and can see it by resuming while you are here."
     return f" {who} missed the end. The review opens when you have both resumed this game."
 
 
@@ -107,7 +107,7 @@ def describe_wait(game: GameStatus) -> str:
     any_of_them = words.listed(game.missing, "or") if game.missing else "another player"
     resume = f"anthill resume {game.id}"
     if view.ask is None:
-        return f"The game is over, once {any_of_them} has its last move. They get it with: {resume}"
+        return f"The game ends once {any_of_them} receives the last move. Ask them to run: {resume}"
     if game.wait is Wait.CATCHING_UP:
         return (
             f"Waiting for {any_of_them}, to check that your saved game is up to date. "
@@ -116,7 +116,7 @@ def describe_wait(game: GameStatus) -> str:
     if game.wait is Wait.EVERYONE_LEFT:
         return "Every player has left this game."
     if game.wait is Wait.ABSENT_VOTER:
-        return f"Waiting for {missing}, who dropped in a vote for a stand-in, to run: {resume}"
+        return f"{missing} dropped out during a vote to let a bot play. Ask them to run: {resume}"
 
     decision = f"{game.names[view.asked]} to {_AWAITED_ACTIONS[view.ask]}"
     if game.wait is Wait.DECISION:
@@ -124,8 +124,8 @@ def describe_wait(game: GameStatus) -> str:
     if game.alone and game.players > 2:
         return f"Everyone else is away. If play went on without you, ask one to run: {resume}"
     if game.votes:
-        return f"{missing} is away. {game.votes} of {game.voters} agree that a bot stands in."
-    return f"{missing} is away; redialling. Waiting for {decision}."
+        return f"{missing} is away. {game.votes} of {game.voters} agree to let a bot play for them."
+    return f"{missing} is away; reconnecting. Waiting for {decision}."
 
 
 def farewell_message(status: TableStatus) -> str:
@@ -138,14 +138,14 @@ def farewell_message(status: TableStatus) -> str:
         return review_is_closed(status.game_id)
     if game.last_move_played and game.seated and game.behind:
         who = words.listed(game.behind)
-        return f"{who} may not have seen the end. To pass it on, both of you run: {resume}"
+        return f"{who} may not have seen the end. To show them, both of you run: {resume}"
     if game.over:
         return f"See the game again: anthill replay {status.game_id}"
     if game.is_no_longer_needed:
         return ""
     if game.seated:
         return f"The game is saved. Come back with: {resume}"
-    return f"Nobody heard you leave. Tell them with: {resume}"
+    return f"The others do not know that you left. Tell them with: {resume}"
 
 
 def explain_desync(report: DesyncReport, names: Sequence[str]) -> str:
@@ -159,6 +159,7 @@ def explain_desync(report: DesyncReport, names: Sequence[str]) -> str:
         who_differs = f"{' and '.join(report.odd)} differ"
     fields = ", ".join(report.fields) or "length"
     return (
-        f"Play has stopped: the games first differ in round {report.round}, in {phase}. "
+        "Play has stopped, because the players' copies of the game disagree. "
+        f"They first differ in round {report.round}, in {phase}. "
         f"{who_differs}, in: {fields}. The report is in {report.path}"
     )

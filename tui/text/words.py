@@ -165,16 +165,16 @@ def result(end: Ended, names: Sequence[str]) -> str:
     is_draw = len(end.winners) > 1
     if end.ending is Ending.SURVIVAL:
         if is_draw:
-            return f"A draw between {winners}: they fell together."
+            return f"A draw between {winners}: their last ants died together."
         return f"{winners} wins: the last colony alive."
     if is_draw:
-        return f"A draw between {winners}: level on squares and ants."
+        return f"A draw between {winners}: tied on squares and ants."
 
     best, second_best = sorted(end.squares, reverse=True)[:2]
     if best > second_best:
         margin = f"{best} squares to {second_best}"
     else:
-        margin = "level on squares, more ants"
+        margin = "tied on squares, with more ants"
     if end.ending is Ending.MERCY:
-        margin += ", by mercy"
+        margin += ", by the mercy rule"
     return f"{winners} wins: {margin}."

@@ -72,7 +72,7 @@ async def _find_home(frontend: Frontend, ticket: GuestTicket) -> Home:
 
 async def _ask_for_code(frontend: Frontend, ticket: GuestTicket) -> Home:
     """Ask for the code of a seat in this game, and return the home that holds that seat."""
-    question = f"{ticket.name} has a seat here. Its code, or just Enter if you are someone else:"
+    question = f"{ticket.name} has a seat here. Type its code, or just Enter if that is not you:"
     for _ in range(limits.MAX_SSH_GUESSES):
         typed = await frontend.text(question)
         code = "".join(character for character in typed if character.isalnum()).lower()
@@ -89,7 +89,7 @@ async def _issue_code(frontend: Frontend) -> str:
     code = "".join(secrets.choice(ID_LETTERS) for _ in range(_CODE_LENGTH))
     await frontend.choose(
         f"You have no SSH key, so note this code: {code[:4]}-{code[4:]}\n"
-        "It gets you your seat back if your link drops.",
+        "The code gets you your seat back if your connection drops.",
         ["I have noted it"],
     )
     return code

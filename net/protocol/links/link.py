@@ -32,7 +32,7 @@ class VersionError(ProtocolError):
     """The other end has a different version of the protocol or of the rules."""
 
     def __init__(self, theirs: Greeting) -> None:
-        self.versions = f"{theirs}, and you run {Greeting()}. Update the older."
+        self.versions = f"{theirs}, and you run {Greeting()}. Update the older one."
         super().__init__(f"That table runs {self.versions}")
 
 

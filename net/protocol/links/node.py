@@ -197,7 +197,9 @@ class Node:
     def watcher_refusal(self, hello: Hello) -> Bye | None:
         """Return the `Bye` for a caller who wants to watch when there is no room, or else None."""
         if hello.purpose is Purpose.WATCH and len(self.watchers()) >= limits.MAX_WATCHERS:
-            return Bye(f"This table has its {limits.MAX_WATCHERS} watchers already.", ByeKind.FINAL)
+            return Bye(
+                f"This table has room for only {limits.MAX_WATCHERS} watchers.", ByeKind.FINAL
+            )
         return None
 
     # ---- Internals

@@ -231,7 +231,7 @@ class GuestLobby(Stage):
         if plan.game != self.game:
             raise ProtocolError("that is another game")
         if plan.lock and not self._may_believe_lock:
-            raise TableError("That table may be false: it claims a password, and asked for none.")
+            raise TableError("That table may be a fake: it claims a password, but asked for none.")
         self._may_believe_lock = True
 
     def _commit(self, link: Link, attempt: int) -> None:
@@ -251,7 +251,7 @@ class GuestLobby(Stage):
         self._check_terms(codec.unpack(packed_terms, Terms))
         self._pledge_count += 1
         if self._pledge_count > _MAX_PLEDGES:
-            raise TableError("The host keeps drawing new seeds, and starts no game.")
+            raise TableError("The host keeps reshuffling without starting, and may be cheating.")
         # The key is on disk before it signs, so a crash from here on loses no seat.
         self._storage = self._open_storage()
         link.send(Pledge.make(self.node.key, self._share, packed_terms))

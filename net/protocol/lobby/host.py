@@ -274,7 +274,7 @@ class HostLobby(Stage):
         """Give a seat to a bot of this level, or with None, to someone at the host's keyboard."""
         seat = self.plan.seats[number]
         if not seat.bot and (seat.key != self.host_key or self._is_hosts_own(number)):
-            raise RefusedError("That seat is a person's, and only a bot has a level.")
+            raise RefusedError("Only a bot has a level, and a person has that seat.")
         if level is not None:
             name = seat.name if seat.bot else _free_bot_name(self.plan)
             seat = Seat(name, bot=level)

@@ -163,8 +163,8 @@ class DesyncDetector:
         # A note that was merely out of date would have been replaced by now.
         if now - suspicion.since > limits.SILENCE_SECONDS:
             raise TableError(
-                f"Your record and {record.name_of(player)}'s hold different moves: one was played "
-                "on from an old copy. Whoever did so should move their .anthill file away, and "
+                f"Your saved game and {record.name_of(player)}'s hold different moves: someone "
+                "resumed from an old copy. That player should move their .anthill file away, and "
                 f"then all run `anthill resume {record.plan.game}`."
             )
 

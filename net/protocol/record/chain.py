@@ -85,7 +85,7 @@ class Record:
         self.digest = header.digest()
         if self.terms.rules != RULES_VERSION:
             raise ProtocolError(
-                f"it uses rules {self.terms.rules} and this release has rules {RULES_VERSION}"
+                f"it uses rules {self.terms.rules} and this version has rules {RULES_VERSION}"
             )
         self.plan = self.terms.plan
         self.seed = self.plan.seed or self.digest

@@ -243,10 +243,10 @@ def _read_items(data: bytes) -> Iterator[tuple[Item, int]]:
 def _check_preamble(data: bytes) -> None:
     version = _read_version(data)
     if not data.startswith(_MAGIC) or len(data) < len(PREAMBLE) or version == 0:
-        raise BadFileError("it is not an Anthill record")
+        raise BadFileError("it is not a saved Anthill game")
     if version > FORMAT_VERSION:
         raise BadFileError(
-            f"it has format {version}, from a newer release; this one reads format {FORMAT_VERSION}"
+            f"it has format {version}, from a newer version; this one reads format {FORMAT_VERSION}"
         )
 
 

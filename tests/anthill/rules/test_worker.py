@@ -136,7 +136,7 @@ def test_an_offer_needs_a_rival_held_cards_and_a_possible_price(market, offer, r
 
 def test_a_dead_colony_does_not_trade(market):
     market.play(GIFT, Concede())
-    market.refuses(GIFT, "living")
+    market.refuses(GIFT, "still in the game")
 
 
 def test_each_turn_allows_three_offers_whatever_their_fate(market):

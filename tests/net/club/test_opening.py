@@ -80,7 +80,7 @@ def test_a_database_from_a_newer_release_is_left_alone(club):
     club.kill()
     with closing(sqlite3.connect(club.club.database.path)) as connection:
         connection.execute("PRAGMA user_version = 99")
-    with pytest.raises(StorageError, match="from a newer release"):
+    with pytest.raises(StorageError, match="from a newer version"):
         club.open()
 
 

@@ -55,7 +55,7 @@ async def test_a_vote_that_was_cut_short_names_the_voter_who_is_missing(player):
         cy.play(advise(cy.game.views[2]))
     for table in (ann, cy):
         await until_game(
-            table, lambda game: "Waiting for bob, who dropped" in status.describe_wait(game)
+            table, lambda game: "bob dropped out during a vote" in status.describe_wait(game)
         )
 
     await resume(player("bob"), near=ann)

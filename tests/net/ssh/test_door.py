@@ -66,7 +66,7 @@ def test_bad_names_and_a_change_of_mind_claim_nothing(club):
     club.knock("formica").see("a bot's name")
     club.knock("x" * 21).see("A name has 1 to 20 characters")
     club.knock("root", "no\n").see("connect again, with the name that you want")
-    club.knock("flood", "x" * 5000).see("too much to be an answer")
+    club.knock("flood", "x" * 5000).see("answer is too long")
     assert not club.ladder()
 
 

@@ -96,9 +96,9 @@ def test_an_altered_record_is_never_overwritten(folder):
 @pytest.mark.parametrize(
     ("data", "reason"),
     [
-        (b"", "not an Anthill record"),
-        (b"\x89PNG" * 9, "not an Anthill record"),
-        (b"ANTHILL\n\0\5", "format 5, from a newer release"),
+        (b"", "not a saved Anthill game"),
+        (b"\x89PNG" * 9, "not a saved Anthill game"),
+        (b"ANTHILL\n\0\5", "format 5, from a newer version"),
         (file_format.PREAMBLE, "no header"),
     ],
 )

@@ -82,11 +82,11 @@ def test_a_seat_that_had_a_gateway_resumes_without_one(anthill, windows, tmp_pat
     host.close()
     shutil.copytree(tmp_path / "home", tmp_path / "windows")
     asked = windows.start("resume", "--plain", typing=True)
-    asked.see("resumes with no gateway")
+    asked.see("resumes without its SSH guests")
     asked.close()
     resumed = windows.robot("resume")
     assert same_game(resumed, guest)
-    assert "resumes with no gateway" in resumed.text
+    assert "resumes without its SSH guests" in resumed.text
 
 
 def test_a_closed_pipe_is_no_failure(windows):

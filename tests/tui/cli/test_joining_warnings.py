@@ -36,5 +36,5 @@ async def test_a_script_is_told_of_a_fixed_seed(anthill, friends):
     guest = anthill.robot("join", address_of(table), "--port", 0)
     await wait_until(table, lambda: len(table.status.lobby.seats) == 2)
     table.start()
-    warning = await asyncio.to_thread(guest.see, "fixed the seed")
+    warning = await asyncio.to_thread(guest.see, "used --seed")
     assert warning in guest.err

@@ -32,7 +32,7 @@ def test_a_failure_to_replay_exits_1_and_names_the_cause(cli, line, cause):
 
 @pytest.mark.parametrize(
     ("line", "cause"),
-    [("resume", "no unfinished game"), ("play --first no-such-player", "names nobody")],
+    [("resume", "no unfinished game"), ("play --first no-such-player", "must name a player")],
 )
 def test_a_failure_to_play_exits_1_and_names_the_cause(anthill, line, cause):
     assert_failed(anthill.run(*line.split(), *AUTOPLAY), cause)
@@ -45,7 +45,7 @@ def test_a_failure_to_play_exits_1_and_names_the_cause(anthill, line, cause):
         (PasswordNeededError(), "Add --password"),
         (
             UnknownFirstPlayerError(["ann", "bob"]),
-            "--first names nobody here: choose among ann, bob",
+            "--first must name a player: choose among ann, bob",
         ),
         (UnreachableError(Address("127.0.0.2", 9), "No route", "127.0.0.1"), "--bind 127.0.0.1"),
     ],

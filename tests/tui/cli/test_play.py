@@ -74,10 +74,10 @@ def test_an_unfinished_game_hides_hands_and_survives_a_torn_tail(anthill):
     record.write_bytes(record.read_bytes()[:-3])
     torn = anthill.call("replay", record, "--verify")
     assert torn.returncode == 1
-    assert "torn" in torn.stderr
+    assert "cut short" in torn.stderr
 
     resumed = anthill.run("resume", record, *AUTOPLAY)
-    assert "torn" in resumed.stderr
+    assert "cut short" in resumed.stderr
     assert json_lines(resumed)[-1]["rounds"] == 12
     assert anthill.call("replay", record, "--verify").returncode == 0
 
@@ -151,4 +151,4 @@ def test_a_watcher_replays_by_the_games_id(anthill):
     command = watcher.see("anthill replay").split()[-2:]
     assert command == ["replay", hosting["game"]]
     assert watcher.exit_code() == 0
-    assert "is sound" in anthill.call(*command, "--verify", home="watcher").stdout
+    assert "is intact" in anthill.call(*command, "--verify", home="watcher").stdout

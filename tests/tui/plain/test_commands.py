@@ -23,7 +23,7 @@ async def play_to_first_meld(player):
 async def test_overview_prints_all_four_sections():
     async with at_first_prompt() as (player, _):
         reply = await player.type("overview", until="Formica is hard")
-    assert re.search("(?s)touch no enemy.*sam: 3 cards.*NOT SEEN.*Formica is hard", reply)
+    assert re.search("(?s)next to an enemy yet.*sam: 3 cards.*NOT SEEN.*Formica is hard", reply)
 
 
 async def test_a_step_with_no_choice_is_skipped_with_its_reason():
@@ -41,14 +41,14 @@ async def test_a_muted_rivals_offer_is_declined_unseen():
 async def test_trade_makes_the_next_turn_stop_with_an_example():
     async with at_first_prompt() as (player, _):
         await play_to_first_meld(player)
-        reply = await player.type("trade", "meld on a1 1 fill", until="Or like: ")
-    assert re.search("(?s)You can trade as.*sam hatches.*Or like: .*trade Formica", reply)
+        reply = await player.type("trade", "meld on a1 1 fill", until="for example: ")
+    assert re.search("(?s)You can trade as.*sam hatches.*for example: .*trade Formica", reply)
 
 
 async def test_undo_asks_the_last_question_again():
     async with at_first_prompt() as (player, _):
         await play_to_first_meld(player)
-        await player.type("trade", "meld on a1 1 fill", until="Or like: ")
+        await player.type("trade", "meld on a1 1 fill", until="for example: ")
         reply = await player.type("undo", until="Enter to hatch")
     assert "You take back your move" in reply
 

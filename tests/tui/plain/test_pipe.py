@@ -70,5 +70,5 @@ async def test_a_pipe_gets_the_same_lobby_and_help_as_a_person():
             output = await PlainPlayer(audience).pipe(table, "start", "help")
             outputs.append(output.replace(table.status.game_id, "ID").replace("\a", ""))
     assert "blitz: " in outputs[0]
-    assert "habits: " in outputs[0]
+    assert "advice on how to win" in outputs[0]
     assert outputs[0] == outputs[1]

@@ -18,7 +18,7 @@ def test_a_whole_game_with_lobby_chat_and_replay(anthill):
     verdict = host.see(" wins: ")
     assert verdict in guest.text
     assert "\x1b" not in host.text
-    assert "A bot is random, easy" in host.text
+    assert "level: random, easy" in host.text
     assert "Round 1: bob" in guest.text
 
     record = guest.see("anthill replay").split()[-1]
@@ -38,7 +38,7 @@ def test_the_menu_and_the_tutorial_on_a_dumb_terminal(anthill):
 
 def test_at_a_terminal_the_lobby_sets_everything_and_warns_of_a_long_game(anthill):
     host = anthill.terminal("host", "--plain", "--port", 0, "--bots", "easy,easy", size=(200, 60))
-    host.see("set lists all")
+    host.see("Type set to list")
     host.type("set march on\rset timer 30\rset seat2 hard\rset password\r")
     host.see("just Enter for none")
     host.type("sesame\rset\rstart\r")

@@ -32,15 +32,15 @@ async def test_what_is_needed_to_choose_well_is_on_the_screen():
     async with screen(*TWO, "--players", 4, "--march", size=(120, 40)) as seen:
         await seen.see("Your turn")
         skip_to_round(seen.table, 7)
-        await seen.play_until(r"\d+% that they can answer. At worst, Fight \d+ kills")
+        await seen.play_until(r"\d+% chance they can defend. At worst, their Fight \d+ kills")
         assert re.search(r"R \d+!", seen.text)
         assert re.search(r"a turn: \d cards", seen.text)
         await seen.resize(200, 55)
         await seen.see(r" \d+\+[3-9] ")
         await seen.press("v")
         await seen.see(
-            r"(?s)Your front can play Fight.*Could fall next turn: [a-h]\d.*sam: \d cards, \d Food"
-            r".*have not seen.*Forage \d.*ants may march.*Formica is normal"
+            r"(?s)enemy can play Fight.*could lose next turn: [a-h]\d.*sam: \d cards, \d Food"
+            r".*have not seen.*Forage \d.*can move ants.*Formica is normal"
         )
 
 

@@ -7,7 +7,7 @@ async def test_the_lobby_shows_every_preset_and_folds_the_house_rules():
     async with screen() as seen:
         await seen.pick("Play")
         await seen.see(r"▸ duel +10 rounds, 5 min")
-        await seen.see(r"blitz +12 rounds, 6 min\n.*big attacks sweep on")
+        await seen.see(r"blitz +12 rounds, 6 min\n.*sweeping attacks")
         assert "Larder" not in seen.text
         assert "quick" not in seen.text
         await seen.go_to_row("House rules")

@@ -22,7 +22,7 @@ async def test_settings_are_checked_applied_and_saved():
         await seen.pick("Settings")
         await seen.see("‹ terminal ›")
         await seen.press("left", "down", "down", *"x", "enter")
-        await seen.see("pace is a number")
+        await seen.see("pace must be a number")
         assert seen.app.theme == "anthill-light"
         await seen.press("end", "ctrl+u", *"0,5", "escape")
         await seen.see("Tutorial")
@@ -115,7 +115,7 @@ async def test_the_browser_keeps_its_pointer_on_a_table_and_takes_an_address(mon
     monkeypatch.setattr(Browser, "errors", [])
     monkeypatch.setattr("tui.screen.screens.tables._SEARCH_SECONDS", 0.01)
     async with screen("join") as seen:
-        await seen.see("No table is announced")
+        await seen.see("No table was found")
         ann = Listing(TableInfo("k3x9pq", "[b]ann", 4, 2, False, True), Address("10.0.0.1", 7345))
         tables.append(ann)
         seen.app.screen._browser.notify()

@@ -115,7 +115,7 @@ async def test_the_screen_says_who_is_watching_and_who_is_away():
             async with screen("join", address, "--watch") as watcher:
                 await watcher.see("(?s)Sync 2/2.*You are watching")
             await host.close()
-            await seen.see("(?s)ann: away.*ann is away; redialling.*o go on in a copy")
+            await seen.see("(?s)ann: away.*ann is away; reconnecting.*o go on in a copy")
     finally:
         await host.close()
 

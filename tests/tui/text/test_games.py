@@ -46,7 +46,7 @@ async def test_a_loss_while_two_rivals_tie_is_no_draw(names, result):
     [
         pytest.param(0, False, "conceded", "won 0, lost 1", id="concede now"),
         pytest.param(1, False, "conceded", "won 0, lost 1", id="concede out of turn"),
-        pytest.param(1, True, "left", "no finished game", id="hand to a bot"),
+        pytest.param(1, True, "left", "no wins or losses", id="hand to a bot"),
     ],
 )
 async def test_a_seat_that_was_given_up_says_so_and_is_not_resumed(
@@ -84,7 +84,7 @@ async def test_a_bots_result_is_not_that_of_the_player_who_left(friends):
     (game,) = listed_games(friends.launcher("bob").home)
     assert game.winners == (1,)
     assert text.describe_result(game) == "left"
-    assert "no finished game" in text.describe_record([game], "bob")
+    assert "no wins or losses" in text.describe_record([game], "bob")
 
 
 async def test_conceding_among_bots_is_a_loss_before_they_finish(cli):
@@ -134,7 +134,7 @@ async def test_the_log_of_a_copy_of_a_copy_names_no_card_that_its_parent_hid(cop
 async def test_exporting_a_copy_of_a_copy_warns_of_both_seeds(copy_of_a_copy):
     original, parent, _ = copy_of_a_copy
     (warning,) = text.export_warnings(listed_games()[0])
-    assert f"seeds of game {parent.game} and game {original.game}," in warning
+    assert f"dice and cards of game {parent.game} and game {original.game}." in warning
 
 
 def test_a_copy_of_a_copy_from_version_2_warns_of_the_game_that_it_cannot_name():
@@ -142,4 +142,4 @@ def test_a_copy_of_a_copy_from_version_2_warns_of_the_game_that_it_cannot_name()
     folder.mkdir(parents=True)
     shutil.copy(SAMPLES / "2/fair-unfinished.anthill", folder / "k3x9pq.anthill")
     warnings = text.export_warnings(listed_games()[0])
-    assert re.search(r"game \w{6} and 1 earlier game,", warnings[1])
+    assert re.search(r"game \w{6} and 1 earlier game\.", warnings[1])

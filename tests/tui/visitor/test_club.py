@@ -121,7 +121,7 @@ def test_hands_are_secret_and_tables_are_not_on_the_network(club, anthill):
     ann.say("quit", "Type a number")
     ann.say("my games", "Type a number")
     ann.say("1", r"3\. Delete")
-    ann.say("delete", "stays until it is over")
+    ann.say("delete", "cannot be deleted until it is over")
     ann.say("keep\n1\nreplay\nend\nboard", "ann's hand")
     ann.say("quit", "Which game")
     assert not re.search("Export|Review|bob's hand|bob draws [A-Z]", ann.text)
@@ -148,9 +148,9 @@ def test_a_member_gets_no_shell_file_path_or_forwarding(club, anthill):
     ann = club.come("ann")
     assert "Join" not in ann.first_hall
     ann.say("host", "Wait for friends")
-    ann.say("bot os:system", "A bot is random")
-    ann.say("set ssh on", "nothing here called ssh")
-    ann.say("set seed 1", "nothing here called seed")
+    ann.say("bot os:system", "level: random")
+    ann.say("set ssh on", "no setting called ssh")
+    ann.say("set seed 1", "no setting called seed")
     ann.say("quit", "Type a number")
     (games := club.files.home_of(member.number).games).rmdir()
     games.touch()
@@ -197,7 +197,7 @@ def test_a_concession_counts_while_the_rival_is_away_and_comes_with_no_advice_fo
     bob.say("concede", "ann wins")
     bob.hall()
     assert club.ladder()["ann"]["wins"] == 1
-    assert not re.search("redialling|anthill ", bob.text)
+    assert not re.search("reconnecting|anthill ", bob.text)
 
 
 def test_a_member_who_went_to_the_hall_is_offered_the_rematch_as_a_challenge(club):

@@ -156,7 +156,7 @@ def test_limits_on_guests_and_on_logging_in(anthill, lan):
     plain_guest(anthill, "ann", "ann.key").see("ann (you)")
     extra = plain_guest(anthill, "bob", "bob.key")
     assert extra.exit_code() == 1
-    assert "1 guests already" in extra.text
+    assert "room for only 1 guests" in extra.text
     assert idler.exit_code() == 255
 
 

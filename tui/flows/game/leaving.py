@@ -15,9 +15,9 @@ from tui.flows.permissions import Permissions
 from tui.text import words
 
 _REFUSALS = {
-    LeaveOption.HAND_TO_BOT: "That needs another player here, to run the bot.",
+    LeaveOption.HAND_TO_BOT: "A bot can take over only while another player is connected.",
     LeaveOption.CONCEDE: "You have no colony to concede.",
-    LeaveOption.CALL: "You may propose that once a turn, in your Worker phase.",
+    LeaveOption.CALL: "You may propose to stop and score once a turn, in your Worker phase.",
 }
 
 
@@ -72,7 +72,7 @@ def why_call_is_refused(table: Table, audience: Audience) -> str:
     if not absent or not audience.confirms:
         return ""
     away = words.listed(absent)
-    return f"A stand-in cannot agree to stop. Wait for {away} to return, play on, or concede."
+    return f"A bot cannot agree to stop for {away}. Wait for them, play on, or concede."
 
 
 def what_may_follow(table: Table, permissions: Permissions, coached: bool) -> frozenset[AfterTable]:

@@ -188,7 +188,7 @@ async def take_seat(
 ) -> Table:
     """Open a saved seat, asking first if it is in use. `address` is where a rival was just seen."""
     if seat.folder.in_use and frontend.audience.can_answer:
-        question = f"{seat.name} is still connected, perhaps from a terminal that has died."
+        question = f"{seat.name} is still connected, perhaps from a terminal that has frozen."
         options = {True: "That is me: take the seat here", False: "Leave it"}
         if not await choose_value(frontend, question, options):
             raise CancelledByPlayerError
@@ -211,7 +211,7 @@ def _seats_for_file(home: Home, typed_path: str) -> list[GameSummary]:
     path = expand_user_path(typed_path.strip())
     seats = home.seats_for_record(path)
     if not seats:
-        raise CommandError(f"The key for {path} is not here. `anthill replay` can show the game.")
+        raise CommandError(f"You have no seat in {path} here. `anthill replay` can show the game.")
     return seats
 
 
@@ -245,7 +245,7 @@ def _seats_called(name: str, seats: list[GameSummary]) -> list[GameSummary]:
 
 def _seat_label(seat: GameSummary) -> str:
     if not seat.names:
-        return f"{seat.game}  (its record is missing or damaged)"
+        return f"{seat.game}  (its file is missing or damaged)"
     rivals = words.listed(name for name in seat.names if name != seat.name)
     last_played = time.strftime(
         "%d %b %H:%M", time.localtime(seat.played / _NANOSECONDS_PER_SECOND)

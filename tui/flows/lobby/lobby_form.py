@@ -214,7 +214,7 @@ class LobbyForm:
         seat_key = _SEAT_KEY.fullmatch(key)
         if key == "preset":
             if word not in PRESETS:
-                raise RefusedError(f"The preset is {words.listed(PRESETS, 'or')}.")
+                raise RefusedError(f"Choose a preset: {words.listed(PRESETS, 'or')}.")
             self._set_rules(word, rules.extras)
         elif key == "rounds":
             self._set_extras(replace(rules.extras, rounds=_parse_round_limit(word)))
@@ -238,7 +238,7 @@ class LobbyForm:
         elif key == "ssh" and self._guests and not self.local:
             await self._set_ssh(self._guests, word)
         else:
-            raise RefusedError(f"There is nothing here called {key}.")
+            raise RefusedError(f"There is no setting called {key}.")
 
     def remove(self, name: str) -> None:
         """Remove whoever has that name: from a seat, or else from the watchers."""
@@ -370,6 +370,4 @@ def _parse_number(subject: str, text: str, minimum: float, maximum: float) -> fl
         number = float(text.replace(",", "."))
         if minimum <= number <= maximum:
             return number
-    raise RefusedError(
-        f"{subject} runs from {minimum:g} to {maximum:g}, and {text!r} is not in there."
-    )
+    raise RefusedError(f"{subject} must be from {minimum:g} to {maximum:g}, not {text!r}.")

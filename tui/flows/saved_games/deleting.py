@@ -57,7 +57,7 @@ async def delete_at_club(
 
 
 async def _offer_to_concede(frontend: Frontend, club: ClubLauncher, game: GameSummary) -> None:
-    reason = "A game with other members stays until it is over."
+    reason = "A game with other members cannot be deleted until it is over."
     if not club.is_playing(game.game):
         raise CommandError(reason)
     if await choose_value(frontend, reason, {False: "Keep playing it", True: "Concede it"}):
@@ -66,7 +66,7 @@ async def _offer_to_concede(frontend: Frontend, club: ClubLauncher, game: GameSu
 
 def _check_not_in_use(game: GameSummary) -> None:
     if game.folder.in_use:
-        raise CommandError(f"Game {game.game} is being played just now, so it stays.")
+        raise CommandError(f"Game {game.game} is being played, so it cannot be deleted.")
 
 
 def _gives_up_a_seat(game: GameSummary) -> bool:

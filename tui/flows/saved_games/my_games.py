@@ -117,9 +117,9 @@ async def export(frontend: Frontend, games: GameList, game: GameSummary, typed: 
     is_taken = os.access(target, os.F_OK)
     if is_taken:
         if not frontend.audience.confirms:
-            raise CommandError(f"{target} is there already. Name another file.")
+            raise CommandError(f"{target} already exists. Name another file.")
         options = {False: "Keep it", True: "Overwrite it"}
-        if not await choose_value(frontend, f"{target} is there already.", options):
+        if not await choose_value(frontend, f"{target} already exists.", options):
             raise CancelledByPlayerError
     games.saved_games.export(game, target, overwrite=is_taken)
     return target
@@ -172,12 +172,14 @@ def prepare_for_review(replay: Replay, name: str | None) -> Replay:
     """Return the replay, set to judge the named seat. Raise CommandError if it has no review."""
     history = replay.history
     if history.ending is None:
-        raise CommandError(f"Game {history.game} is unfinished. Only a finished one is reviewed.")
+        raise CommandError(f"Game {history.game} is unfinished. Finish it to see its review.")
     if not replay.can_be_reviewed:
         raise CommandError(status.review_is_closed(history.game))
     if name is None:
         return replay
     seats = [seat for seat, seat_name in enumerate(history.names) if is_same_name(seat_name, name)]
     if not seats:
-        raise CommandError(f"Game {history.game} has {', '.join(history.names)}, and no {name}.")
+        raise CommandError(
+            f"{name} is not in game {history.game}. Choose from {', '.join(history.names)}."
+        )
     return replay._replace(own_seats=seats)

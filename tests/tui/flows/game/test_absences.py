@@ -28,7 +28,7 @@ def test_a_stand_in_is_agreed_by_key_and_by_word(anthill):
     cy.type("StandIn\n" + "\n" * 20)
     verdict = finish(bob)
     assert cy.exit_code() == 0
-    assert "A bot stands in for ann" in cy.text
+    assert "A bot plays for ann" in cy.text
     assert verdict in cy.text
 
 

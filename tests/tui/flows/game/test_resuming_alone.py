@@ -30,7 +30,7 @@ async def test_plain_mode_says_so_and_can_go_on_in_a_copy(anthill, game_id):
     ann = anthill.start("resume", "--plain", "--port", 0, home="ann", typing=True)
     assert WAITING in await asyncio.to_thread(ann.see, "Type copy")
     ann.type("copy\n")
-    await asyncio.to_thread(ann.see, "This copy has new dice")
+    await asyncio.to_thread(ann.see, "This is a copy of the game")
 
 
 async def test_the_screen_says_so_and_offers_a_copy(friends, game_id):

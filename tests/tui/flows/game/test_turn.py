@@ -212,6 +212,6 @@ async def test_a_proposal_to_stop_is_not_put_to_a_stand_in(tmp_path):
     async with at(host) as player:
         assert await player.next_prompt()
         assert SeatControl.STAND_IN in player.view_model.seat_controls
-        with pytest.raises(RefusedError, match=r"stand-in cannot agree.*Wait for bob"):
+        with pytest.raises(RefusedError, match=r"bot cannot agree to stop for bob"):
             player.leave(LeaveOption.CALL)
     await other.close()

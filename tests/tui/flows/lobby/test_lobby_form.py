@@ -42,11 +42,11 @@ async def test_every_option_has_a_row_and_a_flag(form, option):
         ("rounds", "2.5", "whole number"),
         ("timer", "nan", "from 1 to"),
         ("march", "maybe", "on or off"),
-        ("seat1", "hard", "a person's"),
+        ("seat1", "hard", "a person has"),
         ("seat2", "clever", "easy"),
         ("name1", "x" * 21, "1 to 20"),
         ("first", "nobody", "Name a seat"),
-        ("password", "x", "nothing here"),
+        ("password", "x", "no setting"),
     ],
 )
 async def test_a_bad_value_changes_nothing_and_says_why(form, key, text, cause):

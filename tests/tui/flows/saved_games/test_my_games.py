@@ -34,7 +34,7 @@ async def test_every_game_is_listed_newest_first_and_a_damaged_one_hides_none(cl
     listed = lines(cli("games", "--json"))
     order = [damaged.game_id, unfinished.game_id, finished.game_id, "k3x9pq"]
     assert [game["game"] for game in listed] == order
-    assert "not an Anthill record" in listed[0]["damaged"]
+    assert "not a saved Anthill game" in listed[0]["damaged"]
     assert listed[1].items() >= {"names": ["kim", "Formica"], "rounds": 3, "winners": None}.items()
     assert listed[2]["winners"] == list(finished.game.history.ending.winners)
     assert listed[2]["rules"] == "fair"
@@ -77,7 +77,7 @@ async def test_the_record_leaves_out_copies_take_backs_and_games_called_on_bots(
 
     out = cli("games").stdout
     assert out.endswith("sam: against normal bots, won 0, lost 1.\n")
-    for mark in ("(copy)", "(undo)", "(desync)"):
+    for mark in ("(copy)", "(undo)", "(out of sync)"):
         assert mark in out
 
 
@@ -110,7 +110,7 @@ async def test_export_overwrites_nothing(cli, out):
 
 async def test_exporting_an_unfinished_game_warns_that_it_holds_the_hands(cli, out):
     game = await saved(until=2)
-    assert "a program could read every hand" in cli("games", "export", game.game_id, out).stderr
+    assert "gives away every hand" in cli("games", "export", game.game_id, out).stderr
 
 
 # ---- Deleting
@@ -160,7 +160,7 @@ async def copy_path(original):
 
 
 async def test_a_copy_is_a_sound_record(cli, copy_path):
-    assert "is sound" in cli("replay", copy_path, "--verify").stdout
+    assert "is intact" in cli("replay", copy_path, "--verify").stdout
 
 
 async def test_a_copy_shows_a_rivals_hand_only_once_it_is_dealt_afresh(cli, original, copy_path):
@@ -229,7 +229,7 @@ async def test_from_the_list_to_the_review_and_on_into_a_new_game():
         await seen.press("o")
         await seen.see(r"(?s)sam made\s+\w+\s+clear.*sam drew \d+ cards")
         await seen.press("escape", "f")
-        await seen.see("(?s)Round 5 of 6.*This copy has new dice")
+        await seen.see("(?s)Round 5 of 6.*This is a copy of the game")
         await seen.press("q")
         await seen.pick("Come back later")
         await seen.see(r"(?s)Chance of winning.*Round 5\. sam")
