@@ -124,6 +124,8 @@ class AttackPrompt(Prompt):
             return f"{killed} of its {defenders} ants"
         if defenders == 1:
             return "its only ant"
+        if defenders == 2:
+            return "both ants"
         return f"all {defenders} ants"
 
     def _describe_moving_in(self) -> str:
@@ -379,6 +381,8 @@ class DefendPrompt(Prompt):
         if len(line) > 1:
             survivors = view.ants[self.attack.source] - self._casualties().attackers
             taken = len(squares_entered(line, survivors))
+            if taken == len(line):
+                return "The attacker could then take each of those squares."
             return f"The attacker could then take {taken or 'none'} of those {len(line)} squares."
         if view.fighters(self.attack.target):
             return "Defending kills attackers, but saves none of your ants."

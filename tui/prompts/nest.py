@@ -184,6 +184,8 @@ class MeldPrompt(Prompt):
             self._describe_wasted_tokens(),
             _describe_danger(self.view, self.shares),
         ]
+        if self.view.options.regroup:
+            facts.append(f"If you do not hatch, you draw {REGROUP_CARDS} cards.")
         return _ask_by_name(self.shares), " ".join(fact for fact in facts if fact)
 
     def _describe_cards(self, names_tokens: bool) -> str:
@@ -217,10 +219,13 @@ class MeldPrompt(Prompt):
             return [("Enter", passing)]
         if self.regrouping:
             return [("Enter", passing), ("y", "see the hatch")]
-        editing = [("Tab", "kind"), ("0-9", "card"), ("+/-", "token")]
+        editing = [("Tab", "kind"), ("0-9", "card")]
+        if any(self.view.tokens):
+            editing.append(("+/-", "token"))
         if not self.brood:
             return [("Enter", passing), *editing, ("y", "play anyway")]
-        return [("Enter", "hatch"), ("m", "move ant"), ("n", "skip"), *editing]
+        declining = f"draw {REGROUP_CARDS}" if regroups else "skip"
+        return [("Enter", "hatch"), ("m", "move"), ("n", declining), *editing]
 
     def marks(self) -> dict[int, Mark]:
         if not self._hatches:

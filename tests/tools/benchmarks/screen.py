@@ -21,7 +21,7 @@ PLAY = ("play", "--name", "sam", "--first", "sam", "--seed", 3)
 
 
 def _wait_until_drawn(terminal):
-    while b"Your turn" not in terminal.raw and b"keep only 7" not in terminal.raw:
+    while b"Your turn" not in terminal.raw and b"Discard" not in terminal.raw:
         assert terminal.read(60), terminal.text()
     return terminal
 

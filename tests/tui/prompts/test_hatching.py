@@ -73,3 +73,7 @@ def test_a_refused_key_does_not_turn_regrouping_into_hatching():
     with pytest.raises(IllegalActionError):
         prompt.press("9")
     assert prompt.press("enter") == Pass()
+
+
+def test_the_keys_say_that_not_hatching_draws_cards_under_regroup():
+    assert ("n", "draw 2") in hatching(regroup=True, rounds=5).keys()

@@ -49,7 +49,7 @@ async def test_a_game_from_its_first_prompt_to_its_results():
         await seen.play_until("Hatch")
         await seen.press("i")
         await seen.see(r"(?s)Hint.*Hatch \d")
-        await seen.press(*["up", "right"] * 7, "1")
+        await seen.press("m", *["up", "right"] * 7)
         await seen.see("A rival holds h8")
         skip_to_round(seen.table, 15)
         await seen.play_until("Final score")
