@@ -76,4 +76,5 @@ def test_a_refused_key_does_not_turn_regrouping_into_hatching():
 
 
 def test_the_keys_say_that_not_hatching_draws_cards_under_regroup():
-    assert ("n", "draw 2") in hatching(regroup=True, rounds=5).keys()
+    labels = dict(hatching(regroup=True, rounds=5).keys())
+    assert labels["n"] == "draw 2"
