@@ -56,6 +56,14 @@ def _describe_danger(view: View, shares: Mapping[int, int]) -> str:
     return overview.describe_danger(after)
 
 
+def _count_squares_at_risk(view: View, shares: Mapping[int, int]) -> str:
+    """Say how many squares a rival could capture after this placement, or "" if none."""
+    at_risk = squares_at_risk(_view_after_hatching(view, shares))
+    if not at_risk:
+        return ""
+    return f"{words.count(len(at_risk), 'square')} would be in danger next turn."
+
+
 def _ask_by_name(shares: Counter[int]) -> str:
     """Propose a placement, and name each of its squares."""
     places = words.places(sorted(shares.items()))
@@ -143,11 +151,15 @@ class MeldPrompt(Prompt):
         by_name = _ask_by_name(self.shares)
         briefly = _ask_briefly(self.shares)
         warning = self._describe_wasted_tokens()
-        if not warning and squares_at_risk(_view_after_hatching(self.view, self.shares)):
-            warning = _describe_danger(self.view, self.shares)
         if warning:
-            return first_that_fits(f"{by_name} {warning}", f"{briefly} {warning}", by_name, briefly)
-        return first_that_fits(by_name, briefly)
+            return first_that_fits(f"{by_name} {warning}", f"{briefly} {warning}")
+        brief_danger = _count_squares_at_risk(self.view, self.shares)
+        if not brief_danger:
+            return first_that_fits(by_name, briefly)
+        danger = _describe_danger(self.view, self.shares)
+        return first_that_fits(
+            f"{by_name} {danger}", f"{briefly} {danger}", f"{briefly} {brief_danger}"
+        )
 
     def _ask_to_pass(self) -> str:
         if self.regrouping:
@@ -344,7 +356,10 @@ class PlacePrompt(Prompt):
 
     def detail(self) -> str:
         if self.carried_at is None:
-            return _describe_danger(self.view, self.shares)
+            return first_that_fits(
+                _describe_danger(self.view, self.shares),
+                _count_squares_at_risk(self.view, self.shares),
+            )
         squares = sorted(self.shares)[:_MAX_NUMBERED_SQUARES]
         labels = [
             f"{number % 10}:{square_name(square)}" for number, square in enumerate(squares, start=1)
