@@ -65,12 +65,15 @@ async def tour(name, rival, look, size):
         launcher = ClubLauncher.for_member(club, me, AutoplayConfig())
         in_the_hall = screen(flow=lambda frontend: hall.run_hall(frontend, launcher), size=size)
         async with RefereeServer(club), RefereeClient(club, other) as host, in_the_hall as seen:
+            if not host.chat:  # so that the next tour finds the same
+                await host.ask(Say(rival))
             host.show("hosting", ClubTable("abcdef", (rival,), 4, "fair", 0, False, other.number))
-            await visit(seen, [re.escape(f"{rival}: fair")])
+            await visit(
+                seen, ["(?s)" + ".*".join(map(re.escape, [f"{rival}: fair", f"{rival}: {rival}"]))]
+            )
             await seen.pick("Ladder")
             await visit(seen, ["Head to head"], ["m", "By wins"])
             await seen.press("escape")
-            await host.ask(Say(rival))
             await seen.see("Challenge")
             await seen.pick("Challenge")
             await visit(seen, ["Whom do you challenge"], ["space", re.escape(f"[x] {rival}")])
