@@ -8,7 +8,7 @@ from anthill import Attack, Pass, advise
 
 ASKING = re.compile(r"^ Enter (?!choose(?!  Tab)|back|done|start|join)\w+", re.MULTILINE)
 # It matches no further than the sentence, since a row of the screen may cross several panes.
-VERDICT = r"([^\s▌]+ wins|A draw between [^:\n]*): [^.\n]*\."
+VERDICT = r"(\S+ wins|A draw between [^:\n]*): [^.\n]*\."
 ENTER = "\x1b[24~\r"  # after F12, so that two in a row are not taken for a held key
 
 

@@ -34,7 +34,7 @@ PROMPT_KEYS = [
     _bind_answer("backspace,escape", "backspace", "step back", "Backspace"),
     _bind_answer("tab", "tab", "the next choice", "Tab"),
     _bind_answer("shift+tab", "shift+tab"),
-    _bind_answer("1", "1", "the card of that level; 0 is 10", "1 to 9, 0"),
+    _bind_answer("1", "1", "choose the card with that number; 0 is 10", "1 to 9, 0"),
     *(_bind_answer(name, name) for name in "234567890" + PROMPT_LETTERS),
     _bind_answer("plus,equals_sign", "+", "more or fewer", "+ and -"),
     _bind_answer("minus", "-"),

@@ -23,7 +23,7 @@ HEIGHT_BREAKPOINTS = [
     (ROOMY_WINDOW.height, "-tall"),
 ]
 RANK_LABEL_WIDTH = 2  # the columns left of the board that hold the numbers 1 to 8
-DECK_GRID_WIDTH = 42  # the width of the hand when it is drawn as a grid of all 40 cards
+HAND_LIST_WIDTH = 42  # the width of the hand when it is drawn as a row for each kind of card
 
 # The window sizes at which the arrangement changes.
 _ALL_BESIDE_MIN_WIDTH = 100
@@ -103,4 +103,4 @@ def hand_width(window: Size) -> int:
         case Arrangement.ALL_BESIDE:
             return window.width - board_width - 1
         case Arrangement.ALL_BELOW:
-            return DECK_GRID_WIDTH
+            return HAND_LIST_WIDTH

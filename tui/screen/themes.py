@@ -101,7 +101,8 @@ def make_theme(dark: bool, colours: int) -> Theme:
     )
 
 
-_DRAWING_TO_ASCII = str.maketrans("ж▄▀┌┐└┘▁▂▃▅▆▇", 'x_"++++      ')
+# Ants and Food get letters of their own here, because x and * mean other things on the screen.
+_DRAWING_TO_ASCII = str.maketrans("ж•▄▀┌┐└┘▁▂▃▅▆▇", 'mo_"++++      ')
 
 
 class AsciiFilter(LineFilter):

@@ -1,7 +1,6 @@
-"""A recap of what changed on the board: a mark for each square, and a short summary."""
+"""A recap of what changed on the board: the squares to mark, and a short summary."""
 
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,15 +11,6 @@ from tui.text import words
 
 MAX_NAMED_SQUARES = 4  # a longer list is given as a count
 MAX_SUMMARY_LENGTH = 100  # three rows beside the smallest board
-
-
-class Fate(StrEnum):
-    """What happened to a square. Each value is the sign that marks it on the board."""
-
-    WON = "*"  # a colony occupied an empty square
-    TAKEN = "@"  # a colony occupied a square that another colony had held
-    LOST = "×"  # a colony held the square, and it is now empty
-    STRUCK = "~"  # ants died there, but their colony still holds the square
 
 
 class Change(NamedTuple):
@@ -44,53 +34,36 @@ class RecapStep(NamedTuple):
 class Recap(NamedTuple):
     """What a player is shown of the changes since their last move."""
 
-    fates: tuple[tuple[int, Fate], ...] = ()  # each marked square, and its mark
+    # The squares to mark: those that changed hands, and those on which ants died.
+    changed: frozenset[int] = frozenset()
     sentence: str = ""
     hurt: frozenset[int] = frozenset()  # the marked squares on which the reader lost ants
 
 
-def build_recap(steps: Sequence[RecapStep], names: Sequence[str], reader: int, me: int) -> Recap:
+def build_recap(
+    steps: Sequence[RecapStep], names: Sequence[str], reader: int, me: int, with_broods: bool = True
+) -> Recap:
     """Build the recap of `steps` for the seat `reader`.
 
     The seat `me` is called "you". On a shared keyboard it is `NOBODY`, whoever the reader is.
+    `with_broods` also says how many ants each colony hatched, if the summary stays short.
     """
-    summary = _summarise(steps, names, me, with_broods=True)
+    summary = _summarise(steps, names, me, with_broods)
     if len(summary) > MAX_SUMMARY_LENGTH:
         summary = _summarise(steps, names, me, with_broods=False) or summary
 
     changes = [change for step in steps for change in step.changes]
     events = [event for step in steps for event in step.events]
-    fates = _find_fates(changes, events)
-    readers_squares = {change.square for change in changes if change.before == reader}
-    harmed_squares = {square for square, fate in fates.items() if fate is not Fate.WON}
-    return Recap(
-        fates=tuple(fates.items()),
-        sentence=summary,
-        hurt=frozenset(readers_squares & harmed_squares),
-    )
-
-
-def _find_fates(changes: Sequence[Change], events: Sequence[ev.Event]) -> dict[int, Fate]:
-    """Decide the mark of each changed square. One that only grew, or was moved from, has none."""
-    changes_by_square: dict[int, list[Change]] = {}
-    for change in changes:
-        changes_by_square.setdefault(change.square, []).append(change)
     # A stack also shrinks when its ants move on, so deaths are read from the events.
     struck = {square for event in events for square in _squares_with_deaths(event)}
-
-    fates = {}
-    for square, history in changes_by_square.items():
-        owner = history[-1].after
-        earlier_owners = {change.before for change in history}
-        if owner is None:
-            fates[square] = Fate.LOST
-        elif earlier_owners - {None, owner}:
-            fates[square] = Fate.TAKEN
-        elif None in earlier_owners:
-            fates[square] = Fate.WON
-        elif square in struck:
-            fates[square] = Fate.STRUCK
-    return fates
+    changed = set()
+    hurt = set()
+    for change in changes:
+        if change.before != change.after or change.square in struck:
+            changed.add(change.square)
+            if change.before == reader:
+                hurt.add(change.square)
+    return Recap(changed=frozenset(changed), sentence=summary, hurt=frozenset(hurt))
 
 
 def _squares_with_deaths(event: ev.Event) -> list[int]:

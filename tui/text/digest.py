@@ -66,7 +66,7 @@ def digest_turn(
     if not brief:
         results += _lesser_results(seat, events, narrator)
     if results:
-        kept.append(LogLine(seat, f"{narrator.subject(seat)} {words.listed(results)}"))
+        kept.append(LogLine(seat, f"{narrator.subject(seat)} {words.listed(results)}", Tone.DETAIL))
     return kept
 
 

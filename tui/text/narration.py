@@ -48,6 +48,13 @@ class LogLine(NamedTuple):
     is_capture_or_death: bool = False
     event: ev.Event | None = None  # the event reported, less anything hidden from the reader
 
+    @property
+    def sentence(self) -> str:
+        """The text, with a capital letter if it starts with "you". A name stays as it is spelt."""
+        if self.tone is not Tone.CHAT and self.text.startswith(("you ", "your ")):
+            return words.capitalised(self.text)
+        return self.text
+
 
 @dataclass(frozen=True)
 class Narrator:
@@ -197,6 +204,8 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
             text = f"{clause(seat, 'roll')} {roll}: {name}"
             if name == "Rain":
                 text += f", so Dig cards count {RAIN_PENALTY} less"
+            elif name == "Double":
+                text += ", which is two more rolls"
             return LogLine(seat, text, Tone.NEWS)
         case ev.FoodFell(squares, amount):
             text = f"{amount} Food lands on {' '.join(map(square_name, squares))}"

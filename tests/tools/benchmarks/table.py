@@ -208,7 +208,7 @@ def _rejoin(anthill, rounds, lost):
     other = anthill.robot("resume", "--port", 0, home=homes[1].name)
     other.line("away")
     terminal = anthill.terminal("resume", mine.game, "--port", 0, home=homes[0].name)
-    terminal.see(f"(?s)Round {rounds} .*Sync 2/2.*Enter (roll|discard)", 200)
+    terminal.see(f"(?s)Round {rounds} .*Online 2/2.*Enter (roll|discard)", 200)
     return Rejoining(terminal.last_read - terminal.started, terminal.memory_mib(), size)
 
 

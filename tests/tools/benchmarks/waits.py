@@ -24,7 +24,7 @@ def waits(anthill):
         anthill.close()
         host = anthill.robot("host", "--players", 2, "--port", 0, "--pace", 1000)
         terminal = anthill.terminal("join", host.line("hosting")["game"], "--port", 0)
-        terminal.see("Sync 2/2")
+        terminal.see("Online 2/2")
         return host, terminal, time.perf_counter()
 
     def time_freeze():

@@ -34,9 +34,7 @@ async def test_what_is_needed_to_choose_well_is_on_the_screen():
         skip_to_round(seen.table, 7)
         await seen.play_until(r"\d+% chance they can defend. At worst, their Fight \d+ kills")
         assert re.search(r"R \d+!", seen.text)
-        assert re.search(r"a turn: \d cards", seen.text)
-        await seen.resize(200, 55)
-        await seen.see(r" \d+\+[3-9] ")
+        assert re.search(r"each turn: \d cards", seen.text)
         await seen.press("v")
         await seen.see(
             r"(?s)enemy can play Fight.*could lose next turn: [a-h]\d.*sam: \d cards, \d Food"
@@ -64,4 +62,17 @@ async def test_the_screen_warns_when_mercy_is_near():
         await seen.see("Your turn")
         seen.table.runtime.autoplay.pace = 1e9
         skip_to_round(seen.table, 9)
-        await seen.see(r"(?s)Mercy \d+/20.*will win if")
+        await seen.see(r"(?s)Lead \d+.*will win if")
+
+
+async def test_moving_the_cursor_describes_the_square_and_rebuilds_nothing_else(monkeypatch):
+    async with screen(*TWO) as seen:
+        await seen.see("Your turn")
+        await seen.press("left")
+        page = seen.app.screen
+        redone = []
+        monkeypatch.setattr(page, "show_keys", redone.append)
+        monkeypatch.setattr(page.controller._log, "read_table", redone.append)
+        await seen.press("up")
+        await seen.see(r"(?s)2 \[.*a2: ")
+        assert not redone

@@ -21,7 +21,7 @@ FOUR = ("play", "--rules", "quick", "--seed", 3, "--players", 4, "--first", "sam
 async def test_a_game_from_its_first_prompt_to_its_results():
     async with screen(*FOUR) as seen:
         await seen.see("Your turn")
-        assert seen.app.screen.query_one("LogPane").size.height >= 12
+        assert seen.app.screen.query_one("LogPane").size.height >= 7
         for key, shown in {
             "?": "This decision",
             "e": "Pesticides",
@@ -61,14 +61,13 @@ async def test_a_game_from_its_first_prompt_to_its_results():
 
 async def test_a_roomy_window_has_cards_and_the_layout_grows_with_it():
     async with screen(*FOUR, size=(120, 40), theme="light") as seen:
-        await seen.see("Soldiers")
+        await seen.see("Fight")
         skip_to_round(seen.table, 7)
         await seen.play_until("You kill")
         await seen.matches("attack-120x40-light")
         panes = [seen.app.screen.query_one(name) for name in ("Board", "Hand", "LogPane")]
         before = [pane.size for pane in panes]
         await seen.resize(200, 55)
-        await seen.see("is unseen")
         for pane, old_size in zip(panes, before, strict=True):
             assert pane.size.width > old_size.width
             assert pane.size.height > old_size.height
@@ -100,7 +99,7 @@ async def test_a_fight_is_shown_on_the_board_and_in_words():
         skip_to_round(seen.table, 7)
         await seen.play_until("You kill")
         await seen.press("enter")
-        await seen.see(r"(?s)\n5 .R1.*Formica loses 3 ants\n[^\n]*you take a5")
+        await seen.see(r"(?s)\n5 .R1.*You killed 3 on Formica's a5\n[^\n]*You take a5")
 
 
 async def test_the_screen_says_who_is_watching_and_who_is_away():
@@ -111,9 +110,9 @@ async def test_the_screen_says_who_is_watching_and_who_is_away():
         async with screen("join", address) as seen:
             await seen.see("Waiting for ann to start")
             host.start()
-            await seen.see("Sync 2/2")
+            await seen.see("Online 2/2")
             async with screen("join", address, "--watch") as watcher:
-                await watcher.see("(?s)Sync 2/2.*You are watching")
+                await watcher.see("(?s)Online 2/2.*You are watching")
             await host.close()
             await seen.see("(?s)ann: away.*ann is away; reconnecting.*o go on in a copy")
     finally:

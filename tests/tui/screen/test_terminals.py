@@ -244,7 +244,7 @@ def test_two_terminals_finish_with_a_trade_a_defence_and_tokens(anthill):
     assert play_until([ann, bob], "Defend with")
     ann.type("t")
     assert play_until([ann, bob], "Offer to trade") is ann
-    bob.see("Sync 2/2")
+    bob.see("Online 2/2")
     ann.answer("\r")
     ann.see("Offer bob")
     for wanted in ("for a Dig", "for a Breed", "for a Fight", "as a gift"):
@@ -312,7 +312,7 @@ def test_escape_closes_a_dialog(game):
     game.type(ESC)
     game.until(lambda text: "Leave the game" not in text)
     game.answer("\r")
-    game.see("Worker|Nest")
+    game.see("Draw cards|Hatch")
     assert game.process.poll() is None
 
 

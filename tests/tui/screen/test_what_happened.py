@@ -12,7 +12,8 @@ from net.session import AutoplayConfig, Home, LanConfig, Launcher, TableConfig
 from tests.support.controller import game
 from tests.support.screen import screen
 from tui.screen.widgets.game_log import game_rows
-from tui.text.changes import Change, Fate, RecapStep, build_recap
+from tui.text.changes import Change, RecapStep, build_recap
+from tui.text.digest import last_turns
 from tui.text.narration import SecondPersonNarrator, narrate
 
 
@@ -26,19 +27,19 @@ async def test_every_square_that_changed_hands_since_a_seats_last_turn_is_marked
             view = view_model.view
             before = last_seen.get(view.seat)
             if view_model.in_worker_phase and before:
-                fates = dict(view_model.log.recap.fates)
+                changed = view_model.log.recap.changed
                 for square in SQUARES:
                     if view.owner(square) not in (before.owner(square), view.seat):
-                        assert square in fates, square_name(square)
-                        assert (fates[square] is Fate.LOST) == (view.owner(square) is None)
-                        checked.add(fates[square])
-                    if before.owner(square) == view.seat and fates.get(square) is Fate.TAKEN:
+                        assert square in changed, square_name(square)
+                        checked.add("empty" if before.owner(square) is None else "held")
+                    was_taken = view.owner(square) not in (None, view.seat)
+                    if before.owner(square) == view.seat and was_taken:
                         assert square_name(square) in view_model.log.recap.sentence
                         assert square in view_model.log.recap.hurt
             player.press("enter")
             if view_model.question and view.turn == view.seat:
                 last_seen[view.seat] = player.table.game.views[view.seat]
-    assert checked >= {Fate.WON, Fate.TAKEN}
+    assert checked == {"empty", "held"}
 
 
 @pytest.mark.parametrize("lost", [0, 2])
@@ -47,7 +48,7 @@ def test_an_attacker_is_struck_only_if_it_lost_ants_and_only_the_victim_is_hurt(
     changes = Change(0, 1, 1, -1 - lost), Change(1, 0, None, -1), Change(1, None, 1, 1)
     steps = [RecapStep(1, Phase.FIGHT, changes, (fight,))]
     victim, third = (build_recap(steps, ["sam", "kim", "lee"], me, me) for me in (0, 2))
-    assert dict(victim.fates) == {1: Fate.TAKEN} | ({0: Fate.STRUCK} if lost else {})
+    assert victim.changed == ({0, 1} if lost else {1})
     assert victim.hurt == {1}
     assert not third.hurt
 
@@ -57,10 +58,13 @@ async def test_a_whole_round_of_three_rivals_fits_the_smallest_log():
     async with game(players=4) as player:
         while await player.next_prompt():
             if player.view_model.in_worker_phase and player.view_model.view.round > 1:
-                rows = game_rows(player.view_model.log, (), 0, 36, 12)
-                assert len(rows) <= 12
+                rows = game_rows(player.view_model.log, (), 0, 36, 7)
+                assert len(rows) <= 7
                 text = "\n".join(row.plain for row in rows)
-                assert all(name in text for name in player.view_model.names[1:]), text
+                assert "…" not in text
+                for turn in last_turns(player.view_model.log.lines, 4)[:-1]:
+                    if any(isinstance(line.event, ev.Hatched | ev.Fought) for line in turn):
+                        assert player.view_model.names[turn[0].seat] in text
                 rounds += 1
             player.press("enter")
         lines = player.view_model.log.lines

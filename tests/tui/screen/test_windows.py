@@ -39,17 +39,18 @@ async def test_the_board_and_the_hand_grow_and_the_log_keeps_its_rows():
             await seen.see((" " * (square[0] - 1)).join("abcdefgh"))
             assert board.size.height == 1 + 8 * square[1]
             assert hand.size.width == hand_width(Size(*window))
-            await seen.until(lambda: log.size.height >= 12)
+            await seen.until(lambda: log.size.height >= 7)
             has_cards = window in ((90, 28), (110, 35), (80, 40), (80, 50), (120, 40))
-            await seen.see("Cookie" if has_cards else r"Fight .* 5\*.* 10")
-            await seen.see(r"Breed \+9|9 Breed")  # the tokens
+            await seen.see(r"Fight +Fight" if has_cards else r"Fight .* 5 .* 10")
+            await seen.see("9 Breed")  # the tokens
             assert sum(not row for row in seen.text.splitlines()) <= 1, seen.text
 
 
 async def test_the_colonies_figures_end_under_their_headings():
     async with screen(*FOUR, size=(200, 55)) as seen:
         await seen.see("Your turn")
-        heading, *rows = seen.app.screen.query_one("Colonies").render().plain.splitlines()
+        heading, *lines = seen.app.screen.query_one("Colonies").render().plain.splitlines()
+        rows = lines[::2]  # each is followed by the colony's income
 
         def ends(row):
             return [word.end() for word in re.finditer(r"\S+", row)][-6:]

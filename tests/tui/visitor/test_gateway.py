@@ -204,8 +204,8 @@ def test_a_full_table_offers_watching_and_guests_follow_a_rematch(anthill):
     host.see("Start with 2")
     host.type("\r")
     late.see("You are watching")
-    ann.see("Sync 2/2")
-    guest(anthill, "ann", "ann.key", on=4).see(r"(?s)Round 1 of 1.*Sync 2/2.*Forage")
+    ann.see("Online 2/2")
+    guest(anthill, "ann", "ann.key", on=4).see(r"(?s)Round 1 of 1.*Online 2/2.*Forage")
 
 
 def test_a_frozen_guest_is_away_and_stalls_nobody(anthill):
@@ -341,4 +341,4 @@ def test_the_printed_resume_command_lets_the_guests_back_in(anthill):
     host.exit_code()
     again = anthill.robot(*command, on=1)
     assert again.line("hosting").items() >= {"port": 7420, "ssh": 2222}.items()
-    guest(anthill, "ann", "ann.key").see("Sync 2/2")
+    guest(anthill, "ann", "ann.key").see("Online 2/2")

@@ -141,7 +141,16 @@ class GameController(Observable):
     def look(self, across: int, up: int) -> None:
         """Move the cursor on the board."""
         self._decisions.move_cursor(across, up)
-        self._update()
+        if self._is_stale():
+            self._update()
+            return
+        # The table has not changed, so only the cursor and the prompt can have.
+        self.view_model = self.view_model._replace(
+            cursor=self._decisions.cursor,
+            decision=self._decisions.describe(),
+            lessons=self._lessons(),
+        )
+        self.notify()
 
     def _answer(self, prompt: Prompt, key: str) -> None:
         result = prompt.press(key)

@@ -84,6 +84,7 @@ class LogBuilder:
         network = table.status.network
         self._table = table
         self._seat = seat
+        self._on_screen = on_screen
         self._history = game.history
         self._events_read = 0
         self._turn_history = TurnHistory(game.history)
@@ -202,7 +203,9 @@ class LogBuilder:
             steps = self._turn_history.since_move_of(seat, self._prompted_turns)
         else:
             steps = self._turn_history.last_round()
-        self.log = self.log._replace(recap=build_recap(steps, game.names, seat, self._seat))
+        # On the screen, the summaries of the turns stand under the recap, and give the broods.
+        recap = build_recap(steps, game.names, seat, self._seat, with_broods=not self._on_screen)
+        self.log = self.log._replace(recap=recap)
 
     def _report_comings_and_goings(self) -> None:
         game = self._table.game

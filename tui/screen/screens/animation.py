@@ -111,9 +111,7 @@ def headline(news: Sequence[LogLine], width: int) -> str:
     """
     sentences = []
     for line in news:
-        text = line.text
-        if text.startswith(("you ", "your ")):
-            text = "Y" + text[1:]
+        text = line.sentence
         sentences.append(text if text[-1] in "!." else f"{text}.")
     while len(sentences) > 1 and len(" ".join(sentences)) > width:
         del sentences[0]

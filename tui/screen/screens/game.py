@@ -40,21 +40,21 @@ class GameScreen(GamePage[AfterTable]):
         *PROMPT_KEYS,
         NEXT_GAME,
         bind("t", "trade", help="trade, now or as your next turn starts"),
-        bind("M", "unmute", help="hear the offers again that m has muted"),
+        bind("M", "unmute", help="show the trade offers that you have muted"),
         bind("s", "stand_in", "let a bot stand in"),
-        bind("C", "claim", "claim", "have the club concede for a rival whose time is up"),
+        bind("C", "claim", "claim", "make a rival concede, once their time at the club is up"),
         bind("o", "copy", "go on in a copy, against bots"),
         bind("r", "rematch", "rematch"),
         bind("b", "results", "results"),
         bind("i", "hint", "hint", "a hint, and why"),
-        bind("p", "take_hint", help="put the hint's move in the prompt"),
+        bind("p", "take_hint", help="select the move that the hint suggests"),
         CHAT,
-        bind("v", "read('overview')", "overview", "income, unseen cards, your front, the rules"),
-        bind("u", "take_back", "undo", "take back your last choice, when alone against bots"),
+        bind("v", "read('overview')", "overview", "income, threats, and this game's rules"),
+        bind("u", "take_back", "undo", "take back your last choice"),
         bind("e", "read('events')", help="the event table"),
-        bind("d", "read('deck')", help="the discards, and the rest of the deck"),
+        bind("d", "read('deck')", help="the discards, the unseen cards, and the size of each hand"),
         bind("L", "read('log')", "log", "the whole log"),
-        bind("q", "leave", "quit", "leave, concede or call the game"),
+        bind("q", "leave", "quit", "leave, concede, or propose to end the game"),
         bind("question_mark", "read('help')", "help", shown="?"),
     ]
 
@@ -78,6 +78,11 @@ class GameScreen(GamePage[AfterTable]):
     # ---- Drawing
 
     def watch_view_model(self, before: GameViewModel, now: GameViewModel) -> None:
+        if before.cursor is not None and now.cursor is not None:
+            only_cursor_moved = now == before._replace(cursor=now.cursor)
+            if only_cursor_moved:
+                self._panes.move_cursor(now.view, now.cursor)
+                return
         self._animation.start(now.log.since(before.log))
         new_notices = now.notices[len(before.notices) :]
         if new_notices:
@@ -133,7 +138,7 @@ class GameScreen(GamePage[AfterTable]):
             changes=changes,
             effects=effects,
             flash=self._animation.flashing,
-            fates=dict(recap.fates),
+            changed=recap.changed,
             hurt=recap.hurt,
         )
 
@@ -155,6 +160,14 @@ class GameScreen(GamePage[AfterTable]):
             case "take_back":
                 return view_model.may_take_back
         return super().applies(action)
+
+    def is_listed_in_help(self, action: str) -> bool:
+        match action:
+            case "unmute":
+                return self.view_model.has_muted
+            case "take_hint":
+                return self.applies("hint")
+        return super().is_listed_in_help(action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Keep undo and hint bound where they are not offered, so that they can say why not."""
@@ -199,7 +212,7 @@ class GameScreen(GamePage[AfterTable]):
             return
         with self.showing_refusals():
             self.controller.unmute(range(len(self.view_model.names)))
-            self.notice = Notice("Note", "You hear every offer.")
+            self.notice = Notice("Note", "You will be shown every offer again.")
 
     def action_take_back(self) -> None:
         def take_back() -> None:
@@ -219,7 +232,8 @@ class GameScreen(GamePage[AfterTable]):
             hint = await self.controller.hint()
             if hint:
                 self.notice = Notice(
-                    "Hint", f"{hint} p takes it." if self.view_model.question else hint
+                    "Hint",
+                    f"{hint} Press p to select that move." if self.view_model.question else hint,
                 )
 
     async def action_take_hint(self) -> None:

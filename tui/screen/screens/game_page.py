@@ -3,28 +3,37 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from textual.binding import BindingType
-from textual.content import Content
+from textual.binding import Binding, BindingType
 from textual.reactive import var
 
+from anthill.insight import unseen_cards
+from anthill.view import View
 from tui.flows.game.controller import GameController
 from tui.flows.game.view_model import AfterTable, GameViewModel
 from tui.screen.bindings import bind
-from tui.screen.screens.dialogs import ReadingDialog, keys_help, styled_rules
+from tui.screen.screens.dialogs import ReadingDialog, keys_help
 from tui.screen.screens.seated import SeatedPage
-from tui.screen.widgets.hand import Holding, deck_grid
 from tui.screen.widgets.log import WholeLog
 from tui.text import overview, rulebook, words
 
 _SCREEN_HELP = """\
 # Reading the screen
-A square has the colour of the colony that holds it, and R12 is a stack of 12 Red ants. R2! \
-could fall to an attack next turn, and a Fight card marked * can be played at your front. Squares \
-between ! or × marks were just touched or struck. Until you move, a sign in a square's corner \
-tells what became of it since your last move: * won, @ taken from a colony, × lost and now \
-empty, ~ struck but still held. Tokens written 3/0/5 are Food, Dig and Breed. In \
-the small hand, a number is a card of yours, × a discard and · a card that you have not seen; \
-+5 is five tokens. Sync counts the players whose hashes match yours."""
+A square has the colour of the colony that holds it. The key beside the board explains the signs \
+that are showing. These are all of them:
+  R12       a stack of 12 Red ants; the others are Black, Gold and Sky
+  ж         a picture of a stack's ants, in a large window
+  ◆ ▲ ♣     spots that earn 1 Food, 1 Dig or 1 card each turn
+  ╱         a slab, where no ant can stand
+  ·         grass, with nothing on it
+  •3        3 Food, for the colony that holds the square
+  *         changed hands, or lost ants, since your last move
+  !         a stack of yours that one attack could wipe out
+  [ ]       the square, card or kind of card that is selected
+  ( )       a square that you can choose
+  < >  > <  where an attack or a march comes from, and its target
+  +2  -2    ants gained and lost, by the proposed move or the last one
+The Food, Dig and Breed columns count each colony's tokens."""
+_ONLINE_HELP = " Online counts the players who are connected, and whose game matches yours."
 
 
 # Maps each action that closes the game's screen to what the player does next. Such an action is
@@ -70,7 +79,16 @@ class GamePage(SeatedPage[Result]):
         self.finish(AfterTable.NEXT_GAME)
 
     async def action_read(self, topic: str) -> None:
-        await self.app.push_screen(_reference_dialog(topic, self.view_model, self.BINDINGS))
+        bindings = [
+            binding
+            for binding in self.BINDINGS
+            if isinstance(binding, Binding) and self.is_listed_in_help(binding.action)
+        ]
+        await self.app.push_screen(_reference_dialog(topic, self.view_model, bindings))
+
+    def is_listed_in_help(self, action: str) -> bool:
+        """Return whether the help lists the key for an action."""
+        return self.applies(action)
 
 
 def _reference_dialog(
@@ -87,12 +105,24 @@ def _reference_dialog(
         case "log":
             return ReadingDialog("Log", WholeLog(view_model.log.lines))
         case "deck":
-            grid = deck_grid(Holding(view), with_legend=True)
-            discards = styled_rules(words.discards(view))
-            return ReadingDialog.of_text("The deck", grid + Content("\n\n") + discards)
+            return ReadingDialog.of_text("The deck", _describe_deck(view))
         case "help":
-            sections = [keys_help(bindings), _SCREEN_HELP, rulebook.full_text_with_advice()]
+            screen_help = _SCREEN_HELP
+            if view_model.sync:
+                screen_help += _ONLINE_HELP
+            sections = [keys_help(bindings), screen_help, rulebook.full_text_with_advice()]
             if view_model.question:
                 sections.insert(0, f"# This decision\n{view_model.question.help}")
             return ReadingDialog.of_text("Help", "\n\n".join(sections))
     raise ValueError(f"no such topic: {topic}")
+
+
+def _describe_deck(view: View) -> str:
+    """Return the page that lists the discards, the unseen cards, and the size of each hand."""
+    unseen = "\n".join(f"  {line}" for line in words.by_kind(unseen_cards(view)))
+    hands = words.listed(
+        f"{words.COLOURS[seat]} holds {words.count(colony.hand_size, 'card')}"
+        for seat, colony in enumerate(view.colonies)
+        if colony.alive
+    )
+    return f"{words.discards(view)}\n\n# The unseen cards\n{unseen}\n\n{hands}."

@@ -8,13 +8,12 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from anthill.board import SQUARES
+from anthill.board import SQUARES, Terrain
 from anthill.insight import squares_at_risk
 from anthill.view import NOBODY, View
 from tui.prompts.base import Mark
 from tui.screen.sizes import RANK_LABEL_WIDTH
-from tui.screen.widgets.squares import SquareLook, SquarePainter
-from tui.text.changes import Fate
+from tui.screen.widgets.squares import Sign, SquareLook, SquarePainter
 from tui.text.narration import SquareEffect
 
 
@@ -30,9 +29,9 @@ class Highlights:
     # What the latest move or event did to each square.
     effects: Mapping[int, SquareEffect] = field(default_factory=dict)
     flash: frozenset[int] = frozenset()  # the squares in `effects` that are flashing
-    # Whether each square was won, taken, lost or struck since the player's last move.
-    fates: Mapping[int, Fate] = field(default_factory=dict)
-    hurt: frozenset[int] = frozenset()  # the squares in `fates` on which the player lost ants
+    # The squares that changed hands, or on which ants died, since the player's last move.
+    changed: frozenset[int] = frozenset()
+    hurt: frozenset[int] = frozenset()  # the squares in `changed` on which the player lost ants
 
 
 class Board(Widget):
@@ -67,30 +66,32 @@ class Board(Widget):
         """Show a position, and repaint the squares whose look has changed."""
         if (view, highlights) == self._shown:
             return
-        squares = self._squares_to_check(view, highlights)
         self._shown = (view, highlights)
         is_playing = view.seat != NOBODY and view.ask is not None
         risky = squares_at_risk(view) if is_playing else []
         if not self._looks:
             self._looks = [_look_of(square, view, highlights, risky) for square in SQUARES]
             self.refresh()
-        for square in squares:
-            look = _look_of(square, view, highlights, risky)
-            if look != self._looks[square]:
-                self._looks[square] = look
-                self.refresh(self._region_of(square))
+        for square in SQUARES:
+            self._set_look(_look_of(square, view, highlights, risky))
 
-    def _squares_to_check(self, view: View, highlights: Highlights) -> list[int]:
-        """Return the squares whose look may have changed.
+    def move_cursor(self, cursor: int) -> None:
+        """Move the cursor in the position that is showing. Only its two squares are repainted."""
+        assert self._shown is not None
+        view, highlights = self._shown
+        self._shown = (view, replace(highlights, cursor=cursor))
+        if highlights.cursor is not None:
+            self._set_look(self._looks[highlights.cursor]._replace(cursor=False))
+        self._set_look(self._looks[cursor]._replace(cursor=True))
 
-        Moving the cursor must be quick, so if nothing else changed, only its two squares are
-        checked.
-        """
-        if self._shown:
-            old_cursor = self._shown[1].cursor
-            if (view, replace(highlights, cursor=old_cursor)) == self._shown:
-                return [square for square in (highlights.cursor, old_cursor) if square is not None]
-        return list(SQUARES)
+    def signs(self) -> set[Sign | Terrain]:
+        """Return the signs that are showing."""
+        return {sign for look in self._looks for sign in self._painter.signs_on(look)}
+
+    def _set_look(self, look: SquareLook) -> None:
+        if look != self._looks[look.square]:
+            self._looks[look.square] = look
+            self.refresh(self._region_of(look.square))
 
     def _region_of(self, square: int) -> Region:
         width, height = self._square_size
@@ -125,6 +126,6 @@ def _look_of(square: int, view: View, highlights: Highlights, risky: list[int]) 
         change=highlights.changes.get(square, 0),
         effect=highlights.effects.get(square),
         flash=square in highlights.flash,
-        fate=highlights.fates.get(square),
+        changed=square in highlights.changed,
         hurt=square in highlights.hurt,
     )

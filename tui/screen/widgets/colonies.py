@@ -15,10 +15,10 @@ from tui.screen.widgets.squares import abbreviate
 from tui.text.status import SEAT_CONTROL_LABELS
 from tui.text.words import COLOURS
 
-_WIDE = 58  # from this width on, each kind of token has its own column, with its income
+_WIDE = 41  # from this width on, there is a column for the number of cards in each hand
 _TALL = 34  # from this window height on, each colony's income can have a row of its own
-_WIDE_HEADING = "squares ants  cards   Food    Dig Breed"
-_NARROW_HEADING = "squares ants cards tokens"
+_WIDE_HEADING = "squares ants cards Food Dig Breed"
+_NARROW_HEADING = "squares ants Food Dig Breed"
 
 
 class Score(NamedTuple):
@@ -63,8 +63,7 @@ class Colonies(Widget):
     @property
     def _income_has_a_row(self) -> bool:
         window = self.app.size
-        is_tall = window.height >= _TALL and arrangement(window) is Arrangement.HAND_BELOW
-        return is_tall and self.size.width < _WIDE
+        return window.height >= _TALL and arrangement(window) is Arrangement.HAND_BELOW
 
     def render(self) -> Content:
         if self.score is None:
@@ -92,22 +91,16 @@ def _figures(view: View, seat: int, is_wide: bool) -> str:
     colony = view.colonies[seat]
     food, dig, breed = (abbreviate(count) for count in colony.tokens)
     figures = f"{len(view.squares(seat)):>3}{abbreviate(view.population(seat)):>5}"
-    if not is_wide:
-        tokens = f"{food}/{dig}/{breed}"
-        return f"{figures}{colony.hand_size:>4} {tokens:>8}"
-    for stock, gain in zip((colony.hand_size, food, dig), income(view, seat), strict=True):
-        figure = f"{stock}+{gain}" if gain else str(stock)
-        figures += figure.rjust(7)
-    return f"{figures}{breed:>6}"
+    if is_wide:
+        figures += f"{colony.hand_size:>6}"
+    return f"{figures}{food:>5}{dig:>4}{breed:>6}"
 
 
 def _colony_row(score: Score, seat: int, figures: str, width: int) -> Content:
     view = score.view
-    pointer = "▸" if seat == view.turn and view.ask else " "
-    name = Content(score.names[seat]).truncate(width - len(figures) - 3, ellipsis=True, pad=True)
+    name = Content(score.names[seat]).truncate(width - len(figures) - 2, ellipsis=True, pad=True)
     name_style = f"bold $colony{seat}" if seat == view.seat else f"$colony{seat}"
     return Content.assemble(
-        (pointer, "bold $accent"),
         (f"{COLOURS[seat][0]} ", f"bold $colony{seat}"),
         name.stylize(name_style),
         (figures[:3], "bold"),
@@ -118,7 +111,7 @@ def _colony_row(score: Score, seat: int, figures: str, width: int) -> Content:
 def _income(view: View, seat: int) -> str:
     cards, food, dig = income(view, seat)
     tokens = [f"{number} {name}" for number, name in ((food, "Food"), (dig, "Dig")) if number]
-    return ", ".join([f"   a turn: {cards} cards", *tokens])
+    return ", ".join([f"  each turn: {cards} cards", *tokens])
 
 
 def _footnotes(score: Score) -> list[Content]:

@@ -110,7 +110,7 @@ def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:
         style = "bold"
     else:
         style = _STYLES.get(line.tone, "")
-    text = Content.styled(line.text, style)
+    text = Content.styled(line.sentence, style)
     if line.tone is Tone.CHAT:
         text = Content.styled(_CHAT_LABEL, "$muted") + text
     if text.cell_length <= width:

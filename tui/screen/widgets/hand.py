@@ -1,6 +1,7 @@
-"""The player's hand, drawn as cards if there is room, and otherwise as a grid of the whole deck."""
+"""The player's hand, drawn as cards if there is room, and otherwise as a row for each kind."""
 
 import textwrap
+from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
@@ -8,18 +9,15 @@ from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
 
-from anthill.cards import DECK, Card, Kind
+from anthill.cards import Card, Kind
 from anthill.events import Tokens
-from anthill.insight import playable_at_front
 from anthill.phases.nest import TOKEN_NAMES
 from anthill.view import View
-from tui.screen.sizes import DECK_GRID_WIDTH
 from tui.screen.widgets.squares import abbreviate
+from tui.text import words
 
-DECK_GRID_HEIGHT = 4
-_GRID_WIDTH_WITH_LEGEND = 66
-_LEGEND_COLUMN = 45
-_LEGEND = ("a number is yours", "× is discarded", "· is unseen", "* plays at your front")
+HAND_LIST_HEIGHT = 4  # a row for each kind of card
+_LIST_WIDTH = 41
 # A card's width includes the gap after it.
 _MIN_CARD_WIDTH = 7
 _MAX_CARD_WIDTH = 16
@@ -42,6 +40,11 @@ class Holding(NamedTuple):
     row: Kind | None = None  # the kind of card that the digit keys select from
     spent: Tokens = (0, 0, 0)  # the Food, Dig and Breed tokens that the move would spend
 
+    @property
+    def has_selection(self) -> bool:
+        """Whether any card, or kind of card, is selected."""
+        return bool(self.chosen) or self.row is not None
+
 
 class Hand(Widget):
     """The pane that shows a `Holding`, or any other text in its place."""
@@ -57,19 +60,13 @@ class Hand(Widget):
         if isinstance(holding, Content):
             return holding
         width, height = self.size
-        with_legend = width >= _GRID_WIDTH_WITH_LEGEND
-        grid = deck_grid(holding, with_legend, tight=width < DECK_GRID_WIDTH)
         border_type, _ = self.styles.border_bottom
         is_boxed = bool(border_type)  # a boxed pane shows the tokens in its bottom border
-        if not is_boxed and height <= DECK_GRID_HEIGHT + 1:
-            return grid
-        if height > _MAX_CARD_HEIGHT + DECK_GRID_HEIGHT:  # there may be room for both
-            cards = _draw_cards(holding, width, height - DECK_GRID_HEIGHT - 1)
-            if cards:
-                return Content("\n\n").join([cards, grid])
+        if not is_boxed and height <= HAND_LIST_HEIGHT + 1:
+            return _list_by_kind(holding, width)
         cards = _draw_cards(holding, width, height if is_boxed else height - 1)
         if not cards:
-            return grid
+            return _list_by_kind(holding, width)
         if is_boxed:
             return cards
         return Content("\n").join([cards, _token_line(holding)])
@@ -83,43 +80,36 @@ def _token_line(holding: Holding) -> Content:
     return Content("  ").join(parts)
 
 
-def deck_grid(holding: Holding, with_legend: bool = False, tight: bool = False) -> Content:
-    """Return the whole deck as four rows of ten, which mark the hand and the discards.
-
-    A * marks a Fight card that the player's front (their stacks next to an enemy) is large enough
-    to play. `tight` makes the grid one column narrower.
-    """
-    view = holding.view
-    playable = playable_at_front(view)
+def _list_by_kind(holding: Holding, width: int) -> Content:
+    """Return a row for each kind of card: the levels held, and then the tokens that add to it."""
     rows = []
     for kind in Kind:
-        tokens = ""
-        if kind is not Kind.FIGHT and view.tokens[kind]:
-            tokens = f"+{abbreviate(view.tokens[kind])}"
-        cells = [
-            ("▸" if holding.row is kind else " ", "bold $accent"),
-            (f"{kind!s:<6}", f"$kind{kind:d}"),
-            (tokens.ljust(3 if tight else 4), "$foreground"),
-        ]
-        for card in DECK[kind * 10 : kind * 10 + 10]:  # `DECK` is sorted by kind, then by level
-            cells.append(_grid_cell(card, holding, is_playable=card in playable))
-        if with_legend:
-            padding = " " * (_LEGEND_COLUMN - sum(len(text) for text, _ in cells))
-            cells.append((padding + _LEGEND[kind], "$muted"))
-        rows.append(Content.assemble(*cells))
+        label = f"[{kind}]" if holding.row is kind else f" {kind}"
+        cells = [(f"{label:<9}", f"$kind{kind:d}")]
+        cells += [_level(card, holding) for card in holding.view.cards(kind)]
+        row = Content.assemble(*cells)
+        room = min(width, _LIST_WIDTH) - row.cell_length
+        rows.append(row + Content.styled(_tokens_for(kind, holding, room).rjust(room), "$muted"))
     return Content("\n").join(rows)
 
 
-def _grid_cell(card: Card, holding: Holding, is_playable: bool) -> tuple[str, str]:
-    """Return a card's text and style in the grid."""
+def _level(card: Card, holding: Holding) -> tuple[str, str]:
+    """Return a card's text and style in the list."""
     if card in holding.chosen:
         return f"[{card.level}]", _PICKED_STYLE
-    if card in holding.view.hand:
-        mark = "*" if is_playable else " "
-        return f" {card.level}{mark}", f"bold $kind{card.kind:d} on $surface"
-    if card in holding.view.discard:
-        return " × ", "$muted"
-    return " · ", "$muted"
+    return f" {card.level} ", f"bold $kind{card.kind:d} on $surface"
+
+
+def _tokens_for(kind: Kind, holding: Holding, room: int) -> str:
+    """Say how many tokens the player has for a kind of card, in as many words as fit."""
+    if kind is Kind.FIGHT or not holding.view.tokens[kind]:
+        return ""
+    owned = holding.view.tokens[kind]
+    name = TOKEN_NAMES[kind]
+    wordings = [words.count(owned, f"{name} token"), f"{abbreviate(owned)} {name}"]
+    if holding.spent[kind]:
+        wordings.insert(0, f"spending {holding.spent[kind]} of {owned} {name}")
+    return next((wording for wording in wordings if len(wording) < room), "")
 
 
 def _draw_cards(holding: Holding, width: int, height: int) -> Content | None:
@@ -129,13 +119,14 @@ def _draw_cards(holding: Holding, width: int, height: int) -> Content | None:
         return None
     row_count = ceil(len(hand) / max(1, (width + 1) // _MIN_CARD_WIDTH))
     if height >= 2 * _MAX_CARD_HEIGHT + 1 and len(hand) * _MAX_CARD_WIDTH > 2 * width:
-        row_count = max(2, row_count)  # two rows allow wider cards, with uncut titles
+        row_count = max(2, row_count)  # two rows allow wider cards, which have titles
     per_row = ceil(len(hand) / row_count)
     card_width = min(_MAX_CARD_WIDTH, (width + 1) // per_row) - 1
     card_height = min(_MAX_CARD_HEIGHT, (height + 1) // row_count - 1)
     if card_height < _MIN_CARD_HEIGHT:
         return None
-    faces = [_face(card, holding, card_width, card_height) for card in hand]
+    titles = _titles(hand, card_width, max_lines=min(2, card_height - 2))
+    faces = [_face(card, titles[card], holding, card_width, card_height) for card in hand]
     starts = range(0, len(faces), per_row)
     rows = [_side_by_side(faces[start : start + per_row]) for start in starts]
     return Content("\n\n").join(rows)
@@ -146,7 +137,16 @@ def _side_by_side(faces: list[list[Content]]) -> Content:
     return Content("\n").join(lines)
 
 
-def _face(card: Card, holding: Holding, width: int, height: int) -> list[Content]:
+def _titles(hand: Sequence[Card], width: int, max_lines: int) -> dict[Card, list[str]]:
+    """Return the lines of each card's title. If any title would be cut, no card has one."""
+    titles = {card: textwrap.wrap(card.title, width, break_long_words=False) for card in hand}
+    for lines in titles.values():
+        if len(lines) > max_lines or any(len(line) > width for line in lines):
+            return {card: [] for card in hand}
+    return titles
+
+
+def _face(card: Card, title: list[str], holding: Holding, width: int, height: int) -> list[Content]:
     """Return the lines of one card: its kind, level, art (if there is room) and title."""
     if card in holding.chosen:
         style = _PICKED_STYLE
@@ -155,22 +155,20 @@ def _face(card: Card, holding: Holding, width: int, height: int) -> list[Content
     else:
         style = "on $surface"
         art_style = f"$kind{card.kind:d} {style}"
-        level = f"{card.level}*" if card in playable_at_front(holding.view) else str(card.level)
-    if height == _MIN_CARD_HEIGHT:
-        title = [card.title]  # only one line fits, so truncate the title instead of wrapping it
-    else:
-        title = textwrap.wrap(card.title, width, break_long_words=False)[:2]
-    kind = f"▸{card.kind}" if holding.row is card.kind else str(card.kind)
+        level = str(card.level)
+    kind = str(card.kind)
+    emphasis = "bold"
+    if holding.row is card.kind:
+        kind = kind.upper()
+        emphasis = "bold underline"
 
-    rows = [(kind, f"bold $on-accent on $kind{card.kind:d}"), (level, f"bold {style}")]
-    if height >= 6:
+    rows = [(kind, f"{emphasis} $on-accent on $kind{card.kind:d}"), (level, f"bold {style}")]
+    has_room_for_art = height >= (6 if title else 4)
+    if has_room_for_art:
         rows += [(line, art_style) for line in _CARD_ART[card.kind]]
     rows += [(line, style) for line in title]
     rows += [("", style)] * (height - len(rows))
-    return [
-        Content.styled(text.center(width), row_style).truncate(width, ellipsis=True)
-        for text, row_style in rows[:height]
-    ]
+    return [Content.styled(text.center(width), row_style) for text, row_style in rows[:height]]
 
 
 def hand_in_a_line(view: View, width: int) -> Content:

@@ -12,7 +12,6 @@ from textual.visual import Visual
 from textual.widget import Widget
 
 from tui.screen.widgets.game_log import MAX_LABEL_WIDTH, game_rows, is_among, rows_of
-from tui.text.changes import Fate
 from tui.text.narration import Log, LogLine
 
 
@@ -40,13 +39,10 @@ class LogPane(Widget):
     _game: _LiveGame | None = None
 
     def show_game(self, log: Log, fresh: Sequence[LogLine], unread: int) -> None:
-        """Summarise a live game, so that a round fits. The title explains the board's signs."""
+        """Summarise a live game, so that a round fits."""
         game = _LiveGame(log, fresh, unread)
         if game != self._game:
             self._game = game
-            marked = {fate for _, fate in log.recap.fates}
-            legend = "".join(f" {fate}{fate.name.lower()}" for fate in Fate if fate in marked)
-            self.border_title = f"Log {legend}".strip()
             self.refresh()
 
     def show(self, lines: Sequence[LogLine], end: int, fresh: Sequence[LogLine] = ()) -> None:

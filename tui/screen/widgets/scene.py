@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.containers import Grid, Vertical
 from textual.content import Content
 
-from anthill.board import Terrain
+from anthill.view import View
 from tui.screen.sizes import (
     RANK_LABEL_WIDTH,
     Arrangement,
@@ -15,28 +15,17 @@ from tui.screen.sizes import (
 )
 from tui.screen.widgets.board import Board, Highlights
 from tui.screen.widgets.colonies import Colonies, Score
-from tui.screen.widgets.hand import DECK_GRID_HEIGHT, Hand
+from tui.screen.widgets.hand import HAND_LIST_HEIGHT, Hand, Holding
+from tui.screen.widgets.legend import Legend
 from tui.screen.widgets.log import LogPane
+from tui.screen.widgets.squares import Sign
 from tui.screen.widgets.status_bar import RoundProgress, StatusBar
 from tui.screen.widgets.text import Aside, Text
 from tui.text import words
 
 
-def _make_legend() -> Content:
-    entries = [
-        Content.styled(f"{words.SIGNS[terrain]} {terrain}", f"${terrain}")
-        for terrain in Terrain
-        if terrain is not Terrain.SLAB
-    ]
-    entries.append(Content.styled("• food", "$food"))
-    return Content("  ").join(entries)
-
-
-_LEGEND = _make_legend()
-
-
 class GamePanes(Vertical):
-    """The board, the hand, and a side column with the scoreboard, the log and any notes."""
+    """The board, the hand, and a side column with the scoreboard, the log, notes and the key."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,7 +35,8 @@ class GamePanes(Vertical):
         self.log_pane = LogPane()
         self.lesson = Aside(id="lesson")
         self.note = Aside(id="note")
-        self._square_info = Text(_LEGEND, id="look")
+        self._square_info = Text(id="look")
+        self._legend = Legend(id="legend")
         # The stylesheet shows the top bar where a row can be spared, and otherwise the side one.
         self._top_bar = StatusBar(id="top-bar")
         self._side_bar = StatusBar(id="side-bar")
@@ -59,6 +49,7 @@ class GamePanes(Vertical):
             self.log_pane,
             self.note,
             self._square_info,
+            self._legend,
             id="side",
         )
         self._grid = Grid(self.board, side, self.hand, id="panes")
@@ -66,8 +57,12 @@ class GamePanes(Vertical):
         yield self._top_bar
         yield self._grid
 
+    def on_mount(self) -> None:
+        self.watch(self.hand, "holding", self._explain_signs, init=False)
+
     def on_resize(self) -> None:
         self._fit_to_window()
+        self._explain_signs()
 
     def _fit_to_window(self) -> None:
         window = self.app.size
@@ -87,7 +82,7 @@ class GamePanes(Vertical):
                 styles.grid_rows = f"{board_height} 1fr"
             case Arrangement.ALL_BESIDE:
                 styles.grid_columns = f"{board_width} 1fr"
-                styles.grid_rows = f"1fr {DECK_GRID_HEIGHT + 1}"
+                styles.grid_rows = f"1fr {HAND_LIST_HEIGHT + 1}"
             case Arrangement.ALL_BELOW:
                 styles.grid_columns = f"1fr {hand_width(window)}"
                 styles.grid_rows = f"{board_height} 1fr"
@@ -104,7 +99,26 @@ class GamePanes(Vertical):
         self.colonies.score = score
         for bar in (self._top_bar, self._side_bar):
             bar.progress = RoundProgress(view, sync)
-        if highlights.cursor is None:
-            self._square_info.show(_LEGEND)
-        else:
-            self._square_info.show(words.square_briefly(view, highlights.cursor))
+        self._describe_square(view, highlights.cursor)
+        self._explain_signs()
+
+    def move_cursor(self, view: View, cursor: int) -> None:
+        """Move the cursor, when nothing else has changed since `show`."""
+        self.board.move_cursor(cursor)
+        self._describe_square(view, cursor)
+
+    def _describe_square(self, view: View, cursor: int | None) -> None:
+        """Title the rule above the key, with what is on the cursor's square if there is one."""
+        title = "Key" if cursor is None else words.square_briefly(view, cursor)
+        rule = "─" * self.app.size.width
+        self._square_info.show(Content.assemble(("─", "$line"), title, (rule, "$line")))
+
+    def _explain_signs(self) -> None:
+        score = self.colonies.score
+        if score is None:
+            return
+        signs = self.board.signs()
+        holding = self.hand.holding
+        if isinstance(holding, Holding) and holding.has_selection:
+            signs.add(Sign.SELECTED)
+        self._legend.show(score.view, signs)

@@ -4,6 +4,7 @@
 palette. A *slab* is the concrete terrain on which no ant can stand.
 """
 
+from enum import Enum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -15,13 +16,31 @@ from textual.theme import Theme
 
 from anthill.board import Terrain
 from tui.prompts.base import Mark
-from tui.text.changes import Fate
 from tui.text.narration import SquareEffect
 from tui.text.words import COLOURS, SIGNS
 
 _BIG_STACK = 3  # a stack of at least this many ants has a bold label
-_BRACKETS = {Mark.SOURCE: "()", Mark.TARGET: "><", Mark.OPEN: "··"}
-_TUFTS = (",", "", '"', "", "'", "", ",,")
+
+
+class Sign(Enum):
+    """A sign on the board, besides the terrain's. Each has one meaning, which the legend gives."""
+
+    ANTS = "ж"
+    EMPTY = "·"
+    FOOD = "•"
+    CHANGED = "*"
+    AT_RISK = "!"
+    # These four are pairs of brackets, which enclose a square.
+    SELECTED = "[ ]"
+    OPEN = "( )"
+    SOURCE = "< >"
+    TARGET = "> <"
+    # These two stand for any number.
+    GAINED = "+1"
+    LOST = "-1"
+
+
+_MARK_SIGNS = {Mark.SOURCE: Sign.SOURCE, Mark.TARGET: Sign.TARGET, Mark.OPEN: Sign.OPEN}
 
 
 class SquareLook(NamedTuple):
@@ -38,7 +57,7 @@ class SquareLook(NamedTuple):
     change: int  # the ants that the square would gain or lose by that move
     effect: SquareEffect | None  # what the latest move or event did to the square
     flash: bool  # the square is flashing, because `effect` has only just happened
-    fate: Fate | None  # whether it was won, taken, lost or struck since the player's last move
+    changed: bool  # it changed hands, or ants died on it, since the player's last move
     hurt: bool  # the player lost ants here since their last move
 
 
@@ -79,6 +98,25 @@ class SquarePainter:
         background = Color.parse(colours[ground]).rich_color
         return Style(color=foreground, bgcolor=background, bold=bold or None)
 
+    def signs_on(self, look: SquareLook) -> set[Sign | Terrain]:
+        """Return the signs that a square is drawn with."""
+        ants_gained = _ants_gained(look)
+        is_shown = {
+            Sign.ANTS: self._draws_ants(look),
+            Sign.EMPTY: _is_bare(look),
+            Sign.FOOD: look.food > 0,
+            Sign.CHANGED: look.changed,
+            Sign.AT_RISK: look.at_risk,
+            Sign.GAINED: ants_gained > 0,
+            Sign.LOST: ants_gained < 0,
+        }
+        signs: set[Sign | Terrain] = {sign for sign, shown in is_shown.items() if shown}
+        signs.update(sign for sign in (look.terrain, _brackets(look)) if sign)
+        return signs
+
+    def _draws_ants(self, look: SquareLook) -> bool:
+        return self._label_row > 0 and look.ants > 1
+
     def _draw(self, look: SquareLook) -> list[list[Segment]]:
         """Return the segments of each of a square's rows."""
         rows = self._occupants(look)
@@ -92,7 +130,7 @@ class SquarePainter:
         return [self._finish_row(look, y, row) for y, row in enumerate(rows)]
 
     def _occupants(self, look: SquareLook) -> list[list[_Piece]]:
-        """Return rows that show the slab, the stack of ants, or else a tuft of grass."""
+        """Return rows that show the slab, the stack of ants, or else that the square is empty."""
         width, height = self._size
         rows: list[list[_Piece]] = [[] for _ in range(height)]
         if look.terrain is Terrain.SLAB:
@@ -100,19 +138,16 @@ class SquarePainter:
                 row.append(self._piece(look, SIGNS[Terrain.SLAB] * (width - 2), "slab-line"))
         elif look.owner is not None:
             rows[self._label_row] = [self._label(look, look.owner)]
-            if self._label_row > 0 and look.ants > 1:
-                ants = "ж" * min(look.ants, width - 4)
+            if self._draws_ants(look):
+                ants = Sign.ANTS.value * min(look.ants, width - 4)
                 rows[self._label_row - 1] = [self._piece(look, ants, f"ant{look.owner}")]
-        else:
-            # The arithmetic scatters the tufts, in the same way every time.
-            tuft = _TUFTS[look.square * 5 % len(_TUFTS)]
-            if tuft:
-                rows[0] = [self._piece(look, tuft + " " * (look.square % 3), "tuft")]
+        elif _is_bare(look):
+            rows[self._label_row] = [self._piece(look, Sign.EMPTY.value, "tuft")]
         return rows
 
     def _label(self, look: SquareLook, owner: int) -> _Piece:
         gap = " " if self._is_wide else ""
-        warning = "!" if look.at_risk else ""
+        warning = Sign.AT_RISK.value if look.at_risk else ""
         text = f"{COLOURS[owner][0]}{gap}{abbreviate(look.ants)}{warning}"
         is_big = look.ants >= _BIG_STACK
         ink = "food" if is_big and not self._theme.ansi else f"ant{owner}"
@@ -131,7 +166,9 @@ class SquarePainter:
         """Return the terrain, followed by the badge or else the food."""
         figure = badge
         if figure is None and look.food:
-            figure = self._piece(look, f"•{abbreviate(look.food)}", "food", bold=True)
+            figure = self._piece(
+                look, f"{Sign.FOOD.value}{abbreviate(look.food)}", "food", bold=True
+            )
         row = []
         if look.terrain and look.terrain is not Terrain.SLAB:
             room = self._size.width - (2 if _brackets(look) else 1)
@@ -157,27 +194,25 @@ class SquarePainter:
     def _edges(self, look: SquareLook, y: int) -> tuple[_Piece, _Piece]:
         """Return the first and the last character of a row."""
         brackets = _brackets(look)
-        if brackets is None or (brackets == _BRACKETS[Mark.OPEN] and y != self._label_row):
+        # Many squares can be open at once, so those have brackets on one row only. It is never
+        # the top row, whose corner may have a sign.
+        if brackets is None or (brackets is Sign.OPEN and y != max(1, self._label_row)):
             edge = SIGNS[Terrain.SLAB] if look.terrain is Terrain.SLAB else " "
             left = self._piece(look, edge, "slab-line")
             right = left
         else:
-            was_struck = look.effect and look.effect.harmful and not look.mark
-            ink = "error" if was_struck else "food"
-            left = self._piece(look, brackets[0], ink, bold=True)
-            right = self._piece(look, brackets[1], ink, bold=True)
-        if look.fate and y == 0:
-            left = self._fate_sign(look, look.fate)
+            left = self._piece(look, brackets.value[0], "food", bold=True)
+            right = self._piece(look, brackets.value[-1], "food", bold=True)
+        if look.changed and y == 0:
+            left = self._changed_sign(look)
         if self._letters_inside and look.square < 8 and y == self._size.height - 1:
             left = self._piece(look, "abcdefgh"[look.square], "food")
         return left, right
 
-    def _fate_sign(self, look: SquareLook, fate: Fate) -> _Piece:
+    def _changed_sign(self, look: SquareLook) -> _Piece:
         if look.hurt:
-            return _Piece(fate.value, self.style("on-accent", "error", True))
-        if fate is Fate.WON:
-            return self._piece(look, fate.value, "food", bold=True)
-        return _Piece(fate.value, self.style("on-accent", "muted", True))
+            return _Piece(Sign.CHANGED.value, self.style("on-accent", "error", True))
+        return self._piece(look, Sign.CHANGED.value, "food", bold=True)
 
     def _finish_row(self, look: SquareLook, y: int, row: list[_Piece]) -> list[Segment]:
         """Centre a row between its edges. A long row pushes the edges out, the right one first."""
@@ -226,10 +261,19 @@ def _ground(look: SquareLook) -> str:
     return f"{ground}-shade" if (rank + file) % 2 else ground
 
 
-def _brackets(look: SquareLook) -> str | None:
-    """Return the two characters that enclose a square, if it is singled out."""
-    if look.cursor:
-        return "><" if look.mark is Mark.TARGET else "[]"
-    if look.effect and look.mark in (None, Mark.OPEN):
-        return "××" if look.effect.harmful else "!!"
-    return _BRACKETS[look.mark] if look.mark else None
+def _is_bare(look: SquareLook) -> bool:
+    return look.owner is None and look.terrain is None and not look.food
+
+
+def _ants_gained(look: SquareLook) -> int:
+    """Return the number on a square's badge, which is negative for a loss, or 0 if it has none."""
+    if look.change:
+        return look.change
+    return look.effect.ants if look.effect else 0
+
+
+def _brackets(look: SquareLook) -> Sign | None:
+    """Return the brackets that enclose a square, if it is singled out."""
+    if look.cursor and look.mark is not Mark.TARGET:
+        return Sign.SELECTED
+    return _MARK_SIGNS[look.mark] if look.mark else None

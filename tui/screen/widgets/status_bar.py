@@ -8,10 +8,19 @@ from textual.widget import Widget
 
 from anthill.ending import MERCY_LEAD
 from anthill.insight import near_mercy
+from anthill.phases.event import RAIN_PENALTY
 from anthill.state import Phase
 from anthill.view import View
 
 _WIDE = 80  # from this width on, the bar lists every phase
+# Each phase is named by what happens in it, since a new player does not know the rulebook's names.
+_PHASE_LABELS = {
+    Phase.WORKER: "Draw cards",
+    Phase.EVENT: "Event",
+    Phase.FIGHT: "Fight",
+    Phase.NEST: "Hatch",
+    Phase.SCOUT: "Pick up Food",
+}
 
 
 class RoundProgress(NamedTuple):
@@ -23,7 +32,7 @@ class RoundProgress(NamedTuple):
 
 
 class StatusBar(Widget):
-    """A bar with the round, the phase, the weather, and whether the players are in sync."""
+    """A bar with the round, the phase, the weather, and how many players are online."""
 
     progress: reactive[RoundProgress | None] = reactive(None)
     game_over_label = ""  # shown in place of the phase, once the game is over
@@ -32,20 +41,22 @@ class StatusBar(Widget):
         if self.progress is None:
             return Content()
         view, sync = self.progress
-        is_wide = self.size.width >= _WIDE
-        statuses = _warnings(view)
-        if is_wide:
-            left = Content.assemble(("Anthill   ", "bold $accent"), _phases(view))
-            statuses.append(Content.styled(f"Deck {view.deck}", "$muted"))
-            statuses.append(_round(view))
-        else:
-            phase = view.phase.title() if view.ask else self.game_over_label
-            left = _round(view) + Content.styled(f" {phase}", "$accent")
-        if sync:
-            statuses.append(_sync_status(sync, is_wide))
-        right = Content("   " if is_wide else " ").join(statuses)
-        room = max(1, self.size.width - right.cell_length)
-        return left.truncate(room, ellipsis=True, pad=True) + right
+        width = self.size.width
+        # Use the fullest wording that fits.
+        for in_full in (True, False):
+            right = _statuses(view, sync, in_full, with_deck=width >= _WIDE)
+            for left in self._positions(view):
+                if left.cell_length + right.cell_length < width:
+                    return left.truncate(width - right.cell_length, pad=True) + right
+        return _round(view) + " " + right
+
+    def _positions(self, view: View) -> list[Content]:
+        """Return ways to say which round and phase it is, the fullest first."""
+        phase = _PHASE_LABELS.get(view.phase, "") if view.ask else self.game_over_label
+        brief = _round(view) + Content.styled(f" {phase}", "$accent")
+        if self.size.width < _WIDE:
+            return [brief]
+        return [Content("   ").join([_round(view), _phases(view)]), brief]
 
 
 def _round(view: View) -> Content:
@@ -56,29 +67,29 @@ def _round(view: View) -> Content:
 def _phases(view: View) -> Content:
     """Return the phases of a turn, with the current one in brackets."""
     names = []
-    for phase in list(Phase)[1:]:  # the first is SETUP, which is not part of a turn
+    for phase, label in _PHASE_LABELS.items():
         if phase is view.phase and view.ask:
-            names.append(Content.styled(f"[{phase.title()}]", "bold $foreground"))
+            names.append(Content.styled(f"[{label}]", "bold $accent"))
         else:
-            names.append(Content.styled(phase.title(), "$muted"))
+            names.append(Content.styled(label, "$muted"))
     return Content.styled(" › ", "$muted").join(names)
 
 
-def _warnings(view: View) -> list[Content]:
-    """Return labels for rain, and for a lead that is close to ending the game by the mercy rule."""
-    warnings = []
+def _statuses(view: View, sync: tuple[int, int] | None, in_full: bool, with_deck: bool) -> Content:
+    """Return labels for a lead that may soon end the game, rain, the deck and who is online."""
+    labels = []
     mercy = near_mercy(view)
     if mercy:
-        _, squares_ahead = mercy
-        warnings.append(Content.styled(f"Mercy {squares_ahead}/{MERCY_LEAD}", "bold $error"))
+        _, lead = mercy
+        text = f"Lead {lead}, and {MERCY_LEAD} wins" if in_full else f"Lead {lead}/{MERCY_LEAD}"
+        labels.append(Content.styled(text, "bold $error"))
     if view.rain:
-        warnings.append(Content.styled("Rain", "bold $colony3"))
-    return warnings
-
-
-def _sync_status(sync: tuple[int, int], is_wide: bool) -> Content:
-    agreeing, players = sync
-    if agreeing != players:
-        return Content.styled(f"Sync {agreeing}/{players}", "$error")
-    tick = " ✓" if is_wide else ""
-    return Content.styled(f"Sync {agreeing}/{players}{tick}", "$success")
+        text = f"Rain: Dig cards -{RAIN_PENALTY}" if in_full else "Rain"
+        labels.append(Content.styled(text, "bold $colony3"))
+    if with_deck:
+        labels.append(Content.styled(f"Deck {view.deck}", "$muted"))
+    if sync:
+        online, players = sync
+        style = "$success" if online == players else "$error"
+        labels.append(Content.styled(f"Online {online}/{players}", style))
+    return Content("   " if in_full else " ").join(labels)

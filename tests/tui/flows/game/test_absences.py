@@ -20,7 +20,7 @@ def test_a_stand_in_is_agreed_by_key_and_by_word(anthill):
     ann, join = table_of_ann(anthill, 3)
     bob = anthill.terminal(*join, "--name", "bob")
     cy = anthill.start(*join, "--name", "cy", "--plain", typing=True)
-    bob.see("Sync 3/3")
+    bob.see("Online 3/3")
     ann.close()
     bob.see("s let a bot stand in")
     bob.type("s")
@@ -35,7 +35,7 @@ def test_a_stand_in_is_agreed_by_key_and_by_word(anthill):
 def test_a_copy_is_taken_by_key_and_resume_tells_it_from_its_original(anthill):
     ann, join = table_of_ann(anthill, 2)
     bob = anthill.terminal(*join, "--name", "bob")
-    bob.see("Sync 2/2")
+    bob.see("Online 2/2")
     game = Home().seats()[0].folder.game
     ann.close()
     bob.see("o go on in a copy")

@@ -1,0 +1,100 @@
+"""The key beside the board, which explains the signs that are showing, and no others."""
+
+from collections.abc import Collection
+
+from textual.content import Content
+from textual.reactive import reactive
+from textual.widget import Widget
+
+from anthill.board import Terrain
+from anthill.view import NOBODY, View
+from tui.screen.sizes import is_roomy
+from tui.screen.widgets.squares import Sign, abbreviate
+from tui.text import words
+
+_MEANINGS = {
+    Sign.ANTS: "ants",
+    Sign.EMPTY: "grass",
+    Sign.FOOD: "Food",
+    Sign.CHANGED: "just changed",
+    Sign.AT_RISK: "in danger",
+    Sign.SELECTED: "selected",
+    Sign.OPEN: "allowed",
+    Sign.SOURCE: "from",
+    Sign.TARGET: "target",
+    Sign.GAINED: "new ants",
+    Sign.LOST: "ants lost",
+}
+# Fuller meanings, for a window with room for them.
+_LONG_MEANINGS = _MEANINGS | {
+    Sign.FOOD: "Food to pick up",
+    Sign.CHANGED: "changed since your last move",
+    Sign.AT_RISK: "could fall to an attack",
+    Sign.OPEN: "can be chosen",
+}
+_YIELDS = {Terrain.SWEET: "Food", Terrain.DRY: "Dig", Terrain.COVERED: "cards"}
+_GAP = Content("  ")
+
+
+class Legend(Widget):
+    """The key to the signs. It takes as many rows as it needs."""
+
+    _entries: reactive[tuple[Content, ...]] = reactive((), layout=True)
+
+    def show(self, view: View, signs: Collection[Sign | Terrain]) -> None:
+        """Explain these signs, and how a stack is labelled."""
+        in_full = is_roomy(self.app.size)
+        entries = _stack_example(view) + _terrain_entries(signs, in_full)
+        meanings = _LONG_MEANINGS if in_full else _MEANINGS
+        entries += [_entry(sign.value, meanings[sign]) for sign in Sign if sign in signs]
+        self._entries = tuple(entries)
+
+    def get_content_height(self, container: object, viewport: object, width: int) -> int:
+        return len(self._rows(width))
+
+    def render(self) -> Content:
+        return Content("\n").join(self._rows(self.size.width))
+
+    def _rows(self, width: int) -> list[Content]:
+        """Put each entry in the first row that has room for it."""
+        rows: list[Content] = []
+        for entry in self._entries:
+            for index, row in enumerate(rows):
+                if row.cell_length + _GAP.cell_length + entry.cell_length <= width:
+                    rows[index] = row + _GAP + entry
+                    break
+            else:
+                rows.append(entry)
+        return rows
+
+
+def _entry(sign: str, meaning: str, colour: str = "foreground") -> Content:
+    return Content.assemble((sign, f"bold ${colour}"), (f" {meaning}", "$muted"))
+
+
+def _stack_example(view: View) -> list[Content]:
+    """Explain the label of one stack on the board: the player's largest, if they have any."""
+    is_playing = view.seat != NOBODY and view.colonies[view.seat].alive
+    seat = view.seat if is_playing else view.turn
+    ants = max((view.ants[square] for square in view.squares(seat)), default=0)
+    if not ants:
+        return []
+    colour = words.COLOURS[seat]
+    owner = "your" if is_playing else f"{colour}'s"
+    label = colour[0] + abbreviate(ants)
+    return [_entry(label, f"{owner} {words.count(ants, 'ant')}", f"colony{seat}")]
+
+
+def _terrain_entries(signs: Collection[Sign | Terrain], in_full: bool) -> list[Content]:
+    entries = []
+    if Terrain.SLAB in signs:
+        entries.append(_entry(words.SIGNS[Terrain.SLAB], "slab: no entry"))
+    spots = [terrain for terrain in _YIELDS if terrain in signs]
+    if in_full:
+        for terrain in spots:
+            name, effect = words.TERRAIN[terrain]
+            entries.append(_entry(words.SIGNS[terrain], f"{name}: {effect}", terrain))
+    elif spots:
+        yields = [_entry(words.SIGNS[terrain], _YIELDS[terrain], terrain) for terrain in spots]
+        entries.append(Content.styled("Hold to earn ", "$muted") + _GAP.join(yields))
+    return entries
