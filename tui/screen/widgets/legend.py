@@ -2,8 +2,11 @@
 
 from collections.abc import Collection
 
+from rich.segment import Segment
 from textual.content import Content
+from textual.geometry import Region
 from textual.reactive import reactive
+from textual.strip import Strip
 from textual.widget import Widget
 
 from anthill.board import Terrain
@@ -37,8 +40,14 @@ _GAP = Content("  ")
 
 
 class Legend(Widget):
-    """The key to the signs. It takes as many rows as it needs."""
+    """The key to the signs, under a titled rule. It takes as many rows as it needs.
 
+    The title changes with every move of the cursor, so the rule is drawn here, on the Line API. A
+    border's title would repaint the whole widget.
+    """
+
+    COMPONENT_CLASSES = {"legend--rule"}
+    _title = ""
     _entries: reactive[tuple[Content, ...]] = reactive((), layout=True)
 
     def show(self, view: View, signs: Collection[Sign | Terrain]) -> None:
@@ -49,11 +58,27 @@ class Legend(Widget):
         entries += [_entry(sign.value, meanings[sign]) for sign in Sign if sign in signs]
         self._entries = tuple(entries)
 
+    def set_title(self, title: str) -> None:
+        """Set the words in the rule above the key."""
+        if title != self._title:
+            self._title = title
+            self.refresh(Region(0, 0, self.size.width, 1))
+
     def get_content_height(self, container: object, viewport: object, width: int) -> int:
-        return len(self._rows(width))
+        return 1 + len(self._rows(width))
 
     def render(self) -> Content:
-        return Content("\n").join(self._rows(self.size.width))
+        rule = Content()  # `render_line` draws it
+        return Content("\n").join([rule, *self._rows(self.size.width)])
+
+    def render_line(self, y: int) -> Strip:
+        if y > 0:
+            return super().render_line(y)
+        width = self.size.width
+        rule_style = self.get_visual_style("legend--rule").rich_style
+        title = Segment(self._title, self.visual_style.rich_style)
+        rest = Segment("─" * (width - 1 - title.cell_length), rule_style)
+        return Strip([Segment("─", rule_style), title, rest]).adjust_cell_length(width)
 
     def _rows(self, width: int) -> list[Content]:
         """Put each entry in the first row that has room for it."""

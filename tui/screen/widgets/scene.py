@@ -2,7 +2,6 @@
 
 from textual.app import ComposeResult
 from textual.containers import Grid, Vertical
-from textual.content import Content
 
 from anthill.view import View
 from tui.screen.sizes import (
@@ -20,11 +19,11 @@ from tui.screen.widgets.legend import Legend
 from tui.screen.widgets.log import LogPane
 from tui.screen.widgets.squares import Sign
 from tui.screen.widgets.status_bar import RoundProgress, StatusBar
-from tui.screen.widgets.text import Aside, Text
+from tui.screen.widgets.text import Aside
 from tui.text import words
 
 
-class GamePanes(Vertical):
+class GamePanes(Grid):
     """The board, the hand, and a side column with the scoreboard, the log, notes and the key."""
 
     def __init__(self) -> None:
@@ -35,7 +34,6 @@ class GamePanes(Vertical):
         self.log_pane = LogPane()
         self.lesson = Aside(id="lesson")
         self.note = Aside(id="note")
-        self._square_info = Text(id="look")
         self._legend = Legend(id="legend")
         # The stylesheet shows the top bar where a row can be spared, and otherwise the side one.
         self._top_bar = StatusBar(id="top-bar")
@@ -48,14 +46,14 @@ class GamePanes(Vertical):
             self.lesson,
             self.log_pane,
             self.note,
-            self._square_info,
             self._legend,
             id="side",
         )
-        self._grid = Grid(self.board, side, self.hand, id="panes")
         self._fit_to_window()
         yield self._top_bar
-        yield self._grid
+        yield self.board
+        yield side
+        yield self.hand
 
     def on_mount(self) -> None:
         self.watch(self.hand, "holding", self._explain_signs, init=False)
@@ -75,7 +73,7 @@ class GamePanes(Vertical):
         board_width = RANK_LABEL_WIDTH + 8 * square.width + borders
         board_height = 8 * square.height + (0 if letters_inside else 1) + borders
         self.set_classes(arrangement(window))
-        styles = self._grid.styles
+        styles = self.styles
         match arrangement(window):
             case Arrangement.HAND_BELOW:
                 styles.grid_columns = f"{board_width} 1fr"
@@ -110,8 +108,7 @@ class GamePanes(Vertical):
     def _describe_square(self, view: View, cursor: int | None) -> None:
         """Title the rule above the key, with what is on the cursor's square if there is one."""
         title = "Key" if cursor is None else words.square_briefly(view, cursor)
-        rule = "─" * self.app.size.width
-        self._square_info.show(Content.assemble(("─", "$line"), title, (rule, "$line")))
+        self._legend.set_title(title)
 
     def _explain_signs(self) -> None:
         score = self.colonies.score
