@@ -12,7 +12,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequenc
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from anthill.actions import Action
+from anthill.actions import Action, Offer
 from anthill.cards import Kind
 from anthill.view import View
 from net.club import Ladder, Member, News
@@ -49,8 +49,8 @@ class Coach(Protocol):
     def note_move(self, action: Action) -> None:
         """Take note of a move that the learner has made."""
 
-    def kind_to_trade_for(self, view: View) -> Kind | None:
-        """Return the kind of card to ask for, if this decision should be a trade."""
+    def trade_to_propose(self, view: View) -> Offer | None:
+        """Return the offer to propose, if this decision should be a trade."""
 
 
 class TableFrontend(ABC):

@@ -34,8 +34,8 @@ class Announcer:
         self._controller = controller
         self._say = console.say
         self._ring = console.ring
-        # A player in the tutorial, and a script on a pipe, both leave as soon as the game is over.
-        self.leaves_at_end = controller.coached or console.audience.types_ahead
+        # A script on a pipe leaves as soon as the game is over.
+        self.leaves_at_end = console.audience.types_ahead
         self.announced = controller.view_model.blank()  # the last view model that was printed
         self._last_turn_summed_up = (0, 0)  # a round and a seat
         # The kinds of decision for which example commands have been printed. Each is what was
@@ -99,6 +99,9 @@ class Announcer:
         view_model = self._controller.view_model
         self._say(describe_board(view_model.view, view_model.names))
         if self.leaves_at_end:
+            return
+        if self._controller.coached:
+            self._say(" ".join(view_model.lessons))
             return
         if ending.wins:
             self._say(score_line(ending.wins))

@@ -88,7 +88,7 @@ class PlainGame(PlainTable):
     def _on_game_over(self) -> None:
         if self._announcer.leaves_at_end:
             self._next_step = AfterTable.QUIT
-        elif not self._is_returning:
+        elif not (self._is_returning or self._controller.coached):
             self._explanation = asyncio.create_task(self._explain_result())
 
     async def _explain_result(self) -> None:
@@ -137,12 +137,23 @@ class PlainGame(PlainTable):
             self._lift_curtain(view_model.decision, typed_text=bool(verb or rest))
         elif view_model.decision:
             await self._answer(view_model.decision, verb, rest)
+        elif AfterTable.DUEL in view_model.next_options:
+            self._answer_duel_offer(verb)
         elif view_model.ending:
             self._say("Type rematch or quit.")
         elif verb in _HINT_VERBS:
             self._say(await controller.hint())
         else:
             self._say(describe_wait(view_model))
+
+    def _answer_duel_offer(self, verb: str) -> None:
+        """Accept or decline the duel that the tutorial offers at its end, or repeat the offer."""
+        if verb in ("", "yes", "y", "duel", "play"):
+            self._next_step = AfterTable.DUEL
+        elif verb in ("no", "n"):
+            self._next_step = AfterTable.QUIT
+        else:
+            self._say(" ".join(self._view_model.lessons))
 
     # ---- At a decision
 

@@ -9,7 +9,7 @@ curtain    It belongs to a seat at this keyboard whose hand is not showing. So n
 asking     `prompt` is open. Keys lead from one prompt to the next, and at last to an action.
 """
 
-from anthill.actions import Action, Ask, IllegalActionError
+from anthill.actions import Action, Ask, IllegalActionError, Offer
 from anthill.cards import Kind
 from anthill.view import NOBODY, View
 from net.session import Table
@@ -152,7 +152,7 @@ class DecisionTracker:
     def _handle_new_decision(self, view: View) -> None:
         """Skip a new decision, open its prompt, or draw the curtain if its seat is not showing."""
         self._withdraw_hopeless_call(view.seat)
-        if self._kind_to_trade_for(view) is not None:
+        if self._coached_trade(view) is not None:
             self._skipper.trading.add(view.seat)
         if self._audience.skips_steps and not self.must_ask_next:
             self.skip = self._skipper.skip(view)
@@ -190,18 +190,19 @@ class DecisionTracker:
         self._asked_to_trade = can_trade and view.seat in self._skipper.trading
         if self._asked_to_trade:
             self._skipper.trading.remove(view.seat)
-            # In plain mode an offer is typed as one line, so only a learner is led through its
-            # steps.
-            goes_step_by_step = self._by_keys or self._coach is not None
-            if isinstance(prompt, WorkPrompt) and view.hand and goes_step_by_step:
-                prompt = prompt.start_trade(self._kind_to_trade_for(view))
+            offer = self._coached_trade(view)
+            if offer:
+                prompt = prompt.take(offer)
+            # In plain mode an offer is typed as one line, and not built step by step.
+            elif isinstance(prompt, WorkPrompt) and view.hand and self._by_keys:
+                prompt = prompt.start_trade()
 
         if self._coach:
             prompt = self._coach.pose_puzzle(prompt)
         self.show(prompt)
 
-    def _kind_to_trade_for(self, view: View) -> Kind | None:
-        """Return the kind of card for which the coach wants a trade now, if any."""
+    def _coached_trade(self, view: View) -> Offer | None:
+        """Return the offer that the coach wants to propose now, if any."""
         if self._coach is None or not self._audience.skips_steps:
             return None
-        return self._coach.kind_to_trade_for(view)
+        return self._coach.trade_to_propose(view)

@@ -92,7 +92,9 @@ def what_may_follow(table: Table, permissions: Permissions, coached: bool) -> fr
         if not (is_own_turn or coached):
             possible.add(AfterTable.NEXT_GAME)
 
-    if game.over and not coached:
+    if game.over and coached:
+        possible.add(AfterTable.DUEL)
+    elif game.over:
         possible.add(AfterTable.REVIEW)
         # A watcher or a guest may follow the players to their next game, but not open it.
         may_open_rematch = permissions.opens_games and has_seat

@@ -20,6 +20,7 @@ class AfterTable(Enum):
     REMATCH = auto()
     COPY = auto()
     REVIEW = auto()
+    DUEL = auto()  # after the tutorial: a real game against a bot
     NEXT_GAME = auto()  # at a club: another game that waits for the member's move
 
 

@@ -1,21 +1,56 @@
-"""What the tutorial teaches, and when."""
+"""What the tutorial teaches, and when.
+
+Each topic has a function that is given a position and the move proposed in it. It returns a lesson
+about that very move, or None if the topic does not arise. So a lesson is true of the board in front
+of the learner, however they got there.
+"""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import NamedTuple
 
-from tui.prompts.base import Prompt
-from tui.prompts.fight import AttackPrompt, DefendPrompt
-from tui.prompts.nest import MeldPrompt
-from tui.prompts.worker import AskPrompt, GivePrompt, WorkPrompt
+from anthill.actions import Action, Ask, Attack, Defend, Discard, Meld, Offer, Pass
+from anthill.board import Terrain, square_name
+from anthill.bots.proposals import cards_to_keep, missing_meld_kinds, rivals_with_cards
+from anthill.cards import HAND_LIMIT, Card, Kind
+from anthill.insight import enemy_is_near, playable_at_front, squares_cleared_by
+from anthill.phases.event import RAIN_PENALTY
+from anthill.phases.fight import casualties
+from anthill.phases.nest import TOKEN_NAMES
+from anthill.phases.scout import REGROUP_CARDS
+from anthill.view import View
+from tui.text import words
 
-# The round after which the tutorial's game ends.
-LAST_ROUND = 9
+# The tutorial's trade asks for at least this level, so that its meld is worth hatching.
+_TRADE_LEVEL = 3
+_INCOME = {
+    Terrain.SWEET: "a Food token",
+    Terrain.DRY: "a Dig token",
+    Terrain.COVERED: "a card",
+}
+
+
+class Topic(Enum):
+    """Something that the tutorial teaches once."""
+
+    WELCOME = auto()
+    HATCHING = auto()
+    TERRAIN = auto()
+    RAIN = auto()
+    TOKENS = auto()
+    REGROUP = auto()
+    ATTACK = auto()
+    DEFENCE = auto()
+    OVERRUN = auto()
+    TRADE = auto()
+    DISCARD = auto()
+    EVENTS = auto()
+    HELP = auto()
 
 
 class Lesson(NamedTuple):
-    """A few sentences, shown at the first prompt that passes `is_due` and has no other text."""
+    """A few sentences that are shown beside a decision."""
 
-    is_due: Callable[[Prompt], object]
     text: str
     keys: str = ""  # how it is done on the screen
     commands: str = ""  # how it is done in plain mode
@@ -26,137 +61,209 @@ class Lesson(NamedTuple):
         return f"{self.text} {how}".strip()
 
 
-def _always(prompt: Prompt) -> bool:
-    return True
+def _welcome(view: View, move: Action) -> Lesson | None:
+    if not isinstance(move, Discard):
+        return None
+    home = view.squares(view.seat)[0]
+    return Lesson(
+        f"You are Red, with {view.ants[home]} ants on {square_name(home)}. Hold the most squares "
+        f"after round {view.options.rounds} to win. Each turn you draw 3 cards and keep "
+        f"{HAND_LIMIT}.",
+        keys="The box below proposes a move, and Enter takes it.",
+        commands=(
+            "Each question proposes a move, and Enter takes it. Type board or hand to see how "
+            "things stand."
+        ),
+    )
 
 
-# A prompt shows one lesson. If several are due, the earliest here comes first.
-LESSONS = {
-    "welcome": Lesson(
-        is_due=lambda prompt: isinstance(prompt, WorkPrompt),
-        text=f"You are Red. Hold the most squares after round {LAST_ROUND} to win.",
-        keys=(
-            "R10 is your stack of 10 ants. The bar at the bottom always proposes a move, and Enter "
-            "takes it."
-        ),
-        commands=(
-            "Each question proposes a move, and Enter takes it. In a turn you draw cards, roll for "
-            "an event, attack and hatch. Type board or hand to hear how things stand."
-        ),
-    ),
-    "lowest": Lesson(
-        is_due=lambda prompt: isinstance(prompt, MeldPrompt) and prompt.brood,
-        text=(
-            "Time to hatch. A meld is a Forage, a Dig and a Breed card, and the LOWEST of the "
-            "three is how many ants you get. A big card is wasted beside a small one."
-        ),
-    ),
-    "spread": Lesson(
-        is_due=lambda prompt: isinstance(prompt, MeldPrompt) and prompt.brood,
-        text=(
-            "Stacks NEVER MOVE. You spread by hatching on your squares, or on empty ones next to "
-            "them."
-        ),
-        keys="Those are dotted. To place your own, press x, then the arrows and +.",
-        commands="To choose them yourself, type something like: meld on a2 2 b1 1",
-    ),
-    "trade": Lesson(
-        is_due=lambda prompt: isinstance(prompt, GivePrompt),
-        text="Try a TRADE: a spare card for one that you could use.",
-        keys="From now on, press t before or as your turn starts. Enter offers the marked card.",
-        commands="From now on, type trade before your turn, and then: trade dig 2 for fight 5",
-    ),
-    "ask": Lesson(
-        is_due=lambda prompt: isinstance(prompt, AskPrompt),
-        text=(
-            "You ask for a kind, and the least level that will do. A low one is likelier to get a "
-            "yes."
-        ),
-        keys="Tab picks the kind, and a digit the level.",
-    ),
-    "discard": Lesson(
-        is_due=lambda prompt: isinstance(prompt, WorkPrompt) and prompt.chosen,
-        text="You draw 3 cards a turn and keep 7.",
-        keys=(
-            "The weakest are marked. To choose others, Tab picks a kind and a digit is a card's "
-            "level."
-        ),
-        commands="To choose which go, type something like: discard dig 2 forage 1",
-    ),
-    "rain": Lesson(
-        is_due=lambda prompt: isinstance(prompt, MeldPrompt) and prompt.chosen and prompt.view.rain,
-        text="RAIN makes everyone's Dig cards count 3 less, until its roller's next turn.",
-        keys="Hatch fewer now, or press n and keep your cards for a dry day.",
-        commands="Hatch fewer now, or type no and keep your cards for a dry day.",
-    ),
-    "tokens": Lesson(
-        is_due=lambda prompt: isinstance(prompt, MeldPrompt) and any(prompt.tokens),
-        text=(
-            "TOKENS add 1 each to a card: Food to Forage, Dig to Dig, Breed to Breed. This meld "
-            "spends just enough to lift its lowest card."
-        ),
-        keys="Tab and - would save some.",
-        commands="To save them, type: meld tokens 0 0 0",
-    ),
-    "terrain": Lesson(
-        is_due=lambda prompt: isinstance(prompt, MeldPrompt) and prompt.brood,
-        text="Ground pays every turn, and you pick up any Food under your ants.",
-        keys=(
-            "◆ gives a Food token, ▲ a Dig token and ♣ a card. Move the arrows to read a square."
-        ),
-        commands=(
-            "Sweet spots give a Food token, dry ones a Dig token and covered ones a card. Try: "
-            "look a2"
-        ),
-    ),
-    "attack": Lesson(
-        is_due=lambda prompt: isinstance(prompt, AttackPrompt) and prompt.attack,
-        text=(
-            "Attack once a turn. A Fight card kills its level in ants, but needs a stack that "
-            "large. Clear a square to move in."
-        ),
-        keys="Tab picks a target.",
-        commands="To choose, type something like: attack c4 with 5",
-    ),
-    "defence": Lesson(
-        is_due=lambda prompt: isinstance(prompt, DefendPrompt) or prompt.view.round == LAST_ROUND,
-        text=(
-            "When attacked, DEFENCE saves no ants: it hits back at once. Your card may be no "
-            "higher than your stack. Kill every attacker, and none can move in."
-        ),
-    ),
-    "events": Lesson(
-        is_due=_always,
-        text=(
-            "Each turn a die brings food, rain or a spider. A spider kills a whole stack, so never "
-            "keep all your ants on one square."
-        ),
-        keys="e shows the table.",
-        commands="Type events for the table.",
-    ),
-    "phases": Lesson(
-        is_due=_always,
-        text=(
-            "A turn goes: draw cards (Worker), roll a die (Event), attack (Fight), hatch (Nest), "
-            "pick up Food (Scout). A step with no choice in it runs by itself."
-        ),
-    ),
-    "overview": Lesson(
-        is_due=_always,
-        text="Plan ahead.",
-        keys=(
-            "A stack marked ! could fall next turn. v shows each colony's income, and the cards "
-            "that you have not seen. u takes back a move."
-        ),
-        commands=(
-            "Type front to hear which squares could fall, overview for more, and undo to take back "
-            "a move."
-        ),
-    ),
-    "on your own": Lesson(
-        is_due=_always,
-        text="Carry on.",
-        keys="When in doubt, i gives a hint and its reason. ? explains, and tells how to win.",
-        commands="When in doubt, type hint or help. Type habits to hear how to win.",
-    ),
+def _hatching(view: View, move: Action) -> Lesson | None:
+    if not isinstance(move, Meld):
+        return None
+    brood = words.count(view.brood(move.cards, move.tokens), "ant")
+    return Lesson(
+        f"HATCH {brood} with a meld: one Forage, one Dig and one Breed card. The lowest of the "
+        "three sets how many. New ants go on your squares, or on empty ones next to them.",
+        commands="To choose the squares, type: meld on SQUARE SQUARE fill",
+    )
+
+
+def _terrain(view: View, move: Action) -> Lesson | None:
+    if not isinstance(move, Meld):
+        return None
+    for square, _ in move.places:
+        terrain = view.terrain(square)
+        if terrain in _INCOME and not view.ants[square]:
+            name = square_name(square)
+            return Lesson(
+                f"TERRAIN pays. Hatch on {name}, and you get {_INCOME[terrain]} every turn that "
+                "you hold it.",
+                keys="◆ pays a Food token, ▲ a Dig token and ♣ a card. Tokens make melds bigger.",
+                commands=(
+                    "Sweet spots pay a Food token, Dry spots a Dig token and Covered spots a card. "
+                    f"Tokens make melds bigger. Try: look {name}"
+                ),
+            )
+    return None
+
+
+def _rain(view: View, move: Action) -> Lesson | None:
+    if not isinstance(move, Meld) or not view.rain:
+        return None
+    return Lesson(
+        f"RAIN makes every Dig card count {RAIN_PENALTY} less, for one round.",
+        keys="Hatch anyway, or press n to keep your cards.",
+        commands="Hatch anyway, or type no to keep your cards.",
+    )
+
+
+def _tokens(view: View, move: Action) -> Lesson | None:
+    if not isinstance(move, Meld) or not any(move.tokens):
+        return None
+    spent = [
+        words.count(count, f"{name} token")
+        for count, name in zip(move.tokens, TOKEN_NAMES, strict=True)
+        if count
+    ]
+    brood = view.brood(move.cards, move.tokens)
+    return Lesson(
+        f"TOKENS hatch more ants: {brood} instead of {view.brood(move.cards)}, if you spend "
+        f"{words.listed(spent)}. Each adds 1 to a card: Food to Forage, Dig to Dig, Breed to Breed."
+    )
+
+
+def _regroup(view: View, move: Action) -> Lesson | None:
+    if view.ask is not Ask.NEST or not isinstance(move, Pass):
+        return None
+    return Lesson(
+        f"REGROUP: in a turn when you hatch nothing, you draw {REGROUP_CARDS} extra cards instead."
+    )
+
+
+def _attack(view: View, move: Action) -> Lesson | None:
+    if not isinstance(move, Attack):
+        return None
+    level = move.card.level
+    return Lesson(
+        f"ATTACK a square next to yours. {words.card(move.card)} kills up to "
+        f"{words.count(level, 'ant')}, and needs a stack (your ants on one square) of {level} or "
+        "more. Kill them all, and you can move in.",
+        commands=f"To choose, type something like: attack {square_name(move.target)} with {level}",
+    )
+
+
+def _defence(view: View, move: Action) -> Lesson | None:
+    if not isinstance(move, Defend) or view.attack is None:
+        return None
+    killed = casualties(view.attack, move.card.level, view.ants).attackers
+    return Lesson(
+        f"DEFEND to hit back: {words.card(move.card)} kills {words.count(killed, 'attacker')}. It "
+        "saves none of your ants, but if every attacker dies, none can move in. Your card needs a "
+        "stack as big as its number."
+    )
+
+
+def _overrun(view: View, move: Action) -> Lesson | None:
+    """Explain an overrun, whether the learner is making it or is its target."""
+    attack = move if isinstance(move, Attack) else view.attack
+    if attack is None or view.ask not in (Ask.FIGHT, Ask.DEFEND):
+        return None
+    line = squares_cleared_by(view, attack)
+    if len(line) < 2:
+        return None
+    target = square_name(attack.target)
+    return Lesson(
+        f"OVERRUN: {words.card(attack.card)} clears {len(line)} squares at once. {target} has only "
+        f"{words.count(view.ants[attack.target], 'ant')}, so the kills left over carry on in a "
+        "straight line, through each stack that they can wipe out."
+    )
+
+
+def helpful_trade(view: View) -> Offer | None:
+    """Return an offer of the best spare card for the one kind that a meld lacks, if possible."""
+    if view.ask is not Ask.WORK or not view.offers_left:
+        return None
+    missing_kinds = missing_meld_kinds(view)
+    rivals = rivals_with_cards(view)
+    # A card is spare if the hand has a higher one of its kind.
+    spare_cards = [card for kind in Kind for card in view.cards(kind)[:-1]]
+    if len(missing_kinds) != 1 or not rivals or not spare_cards:
+        return None
+    best_spare = max(spare_cards, key=lambda card: card.level)
+    return Offer(rivals[0], (best_spare,), missing_kinds[0], _TRADE_LEVEL)
+
+
+def _trade(view: View, move: Action) -> Lesson | None:
+    if not isinstance(move, Offer) or move.kind not in missing_meld_kinds(view):
+        return None
+    return Lesson(
+        f"TRADE: you have no {move.kind} card, so you cannot hatch. Offer your spare "
+        f"{words.cards(move.cards)} for one. Your rival may say no.",
+        keys="In later turns, press t to trade.",
+        commands="In later turns, type trade before you roll.",
+    )
+
+
+def _discard(view: View, move: Action) -> Lesson | None:
+    if not isinstance(move, Discard) or not move.cards:
+        return None
+    highest = max(move.cards, key=lambda card: card.level)
+    reason = _why_spare(view, highest, move)
+    if not reason:
+        return None
+    return Lesson(
+        f"DISCARD down to {HAND_LIMIT} cards. {words.card(highest)} can go, because {reason}.",
+        keys="To pick another, Tab to its kind and press its number.",
+        commands=f"To choose, type discard and the cards, such as: {words.card(highest).lower()}",
+    )
+
+
+def _why_spare(view: View, card: Card, discard: Discard) -> str:
+    """Say why a card is proposed as a discard. Return "" if there is no simple reason."""
+    if card.kind is Kind.FIGHT and not enemy_is_near(view):
+        return "no enemy is near enough to fight yet"
+    kept = [other for other in view.cards(card.kind) if other not in discard.cards]
+    if kept and kept[-1].level > card.level:
+        return f"you keep a higher card of its kind, {words.card(kept[-1])}"
+    if card.kind is Kind.FIGHT and card not in playable_at_front(view):
+        return "you have no stack that big next to an enemy"
+    return ""
+
+
+def _events(view: View, move: Action) -> Lesson | None:
+    if not isinstance(move, Discard):
+        return None
+    return Lesson(
+        "EVENTS come next: each turn, a die may bring food, rain or a spider. Your ants collect "
+        "any food on their squares. A spider kills every ant on one square.",
+        keys="Press e for the list.",
+        commands="Type events for the list.",
+    )
+
+
+def _help(view: View, move: Action) -> Lesson | None:
+    if not isinstance(move, Discard):
+        return None
+    return Lesson(
+        "You can often do better than the proposed move.",
+        keys="Press i for a hint, u to undo a move, and ? for help with any decision.",
+        commands="Type hint for advice, undo to take back a move, and help for the commands.",
+    )
+
+
+# A decision shows one lesson. If several topics arise, the earliest here comes first.
+LESSONS: dict[Topic, Callable[[View, Action], Lesson | None]] = {
+    Topic.WELCOME: _welcome,
+    Topic.HATCHING: _hatching,
+    Topic.TERRAIN: _terrain,
+    Topic.RAIN: _rain,
+    Topic.TOKENS: _tokens,
+    Topic.REGROUP: _regroup,
+    Topic.ATTACK: _attack,
+    Topic.DEFENCE: _defence,
+    Topic.OVERRUN: _overrun,
+    Topic.TRADE: _trade,
+    Topic.DISCARD: _discard,
+    Topic.EVENTS: _events,
+    Topic.HELP: _help,
 }

@@ -11,6 +11,7 @@ from anthill.cards import Kind
 from anthill.insight import squares_cleared_by
 from anthill.phases.nest import MELD_KINDS
 from anthill.view import View
+from tui.flows.tutorial.lessons import Topic
 from tui.text import reasons
 from tui.text.habits import Habit
 from tui.text.hints import describe_move
@@ -33,18 +34,6 @@ def _spreading_moves(view: View) -> MovePair | None:
     return MovePair(good, poor=replace(good, places=((best_square, brood),)))
 
 
-def _discarding_moves(view: View) -> MovePair | None:
-    """Find a sensible discard, and one that breaks up the hand's best meld."""
-    if view.ask is not Ask.WORK or view.excess not in (1, 2):
-        return None
-    meld_cards = [card for card in cards_to_keep(view) if card.kind is not Kind.FIGHT]
-    if len(meld_cards) != len(MELD_KINDS):
-        return None
-    scarcest_first = sorted(meld_cards, key=lambda card: (len(view.cards(card.kind)), card.level))
-    discarded = sorted(scarcest_first[: view.excess])
-    return MovePair(propose(view), poor=Discard(tuple(discarded)))
-
-
 def _attacking_moves(view: View) -> MovePair | None:
     """Find an attack that takes a square, and one that does not."""
     good = propose(view)
@@ -59,8 +48,7 @@ def _attacking_moves(view: View) -> MovePair | None:
 class Puzzle(NamedTuple):
     """An exercise in one good habit, which is set in the first position that suits it."""
 
-    # The key in `LESSONS` of the lesson that must be shown first.
-    after_lesson: str
+    after_lesson: Topic  # what must be taught first
     habit: Habit
     find_candidates: Callable[[View], MovePair | None]
     aim: str
@@ -82,28 +70,20 @@ class Puzzle(NamedTuple):
 
 PUZZLES = (
     Puzzle(
-        after_lesson="lowest",
+        after_lesson=Topic.HATCHING,
         habit=Habit.SPREAD,
         find_candidates=_spreading_moves,
-        aim="Take as many squares as you can.",
-        keys="x clears the ants, arrows move, + adds one, and f spreads the rest.",
-        commands="Type something like: meld on a3 b2 fill",
+        aim="These ants all go on one square. Spread them out.",
+        keys="x takes them off, the arrows pick a square, + adds an ant, and f places the rest.",
+        commands="Type: meld on SQUARE SQUARE fill",
     ),
     Puzzle(
-        after_lesson="lowest",
-        habit=Habit.MELD,
-        find_candidates=_discarding_moves,
-        aim="You keep 7 cards. Keep your best meld.",
-        keys="Tab picks a kind, and a digit marks that level to go.",
-        commands="Type something like: discard fight 2",
-    ),
-    Puzzle(
-        after_lesson="spread",
+        after_lesson=Topic.ATTACK,
         habit=Habit.ATTACK,
         find_candidates=_attacking_moves,
-        aim="Take a square. A Fight card kills its level in ants, but needs a stack that large.",
-        keys="Tab picks a target, and a digit a card.",
-        commands="Type something like: attack c4 with 5",
+        aim="This attack takes no square. Find one that kills every ant on its target.",
+        keys="Tab picks a target, and a number picks a card.",
+        commands="Type: attack SQUARE with NUMBER",
     ),
 )
 
@@ -125,6 +105,6 @@ class PosedPuzzle(NamedTuple):
         """Tell the learner whether their move solved it, and why."""
         if self.puzzle.misses_habit(self.view, self.good, move):
             why = reasons.differences(self.view, self.good, move)[0].text
-            return f"Better was to {describe_move(self.view, self.good)}: {why}."
+            return f"A better move was to {describe_move(self.view, self.good)}: {why}."
         why = reasons.reason(reasons.differences(self.view, move, self.poor)[:1])
-        return f"GOOD. Beside the move that was offered, {why}. Always {self.puzzle.habit.advice}."
+        return f"WELL DONE. Your move was better than the proposed one: {why}."

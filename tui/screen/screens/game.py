@@ -14,7 +14,7 @@ from tui.prompts.base import Keys
 from tui.screen.bindings import PROMPT_KEYS, bind
 from tui.screen.screens.animation import MoveAnimation, effects_in, headline
 from tui.screen.screens.dialogs import ChoiceDialog
-from tui.screen.screens.game_page import NEXT_GAME, GamePage
+from tui.screen.screens.game_page import DUEL, NEXT_GAME, GamePage
 from tui.screen.screens.page import RingBell, SetWindowTitle, explain_unbound_key
 from tui.screen.screens.results import ResultsScreen
 from tui.screen.screens.seated import CHAT, Notice
@@ -38,6 +38,7 @@ class GameScreen(GamePage[AfterTable]):
 
     BINDINGS = [
         *PROMPT_KEYS,
+        DUEL,
         NEXT_GAME,
         bind("t", "trade", help="trade, now or as your next turn starts"),
         bind("M", "unmute", help="show the trade offers that you have muted"),

@@ -42,9 +42,11 @@ _DESTINATIONS = {
     "copy": AfterTable.COPY,
     "rematch": AfterTable.REMATCH,
     "review": AfterTable.REVIEW,
+    "duel": AfterTable.DUEL,
     "next_game": AfterTable.NEXT_GAME,
 }
 
+DUEL = bind("p", "duel", "play a duel")
 NEXT_GAME = bind("g", "next_game", "next game", "go to the next game that waits for your move")
 
 Result = TypeVar("Result", AfterTable, AfterTable | None)
@@ -74,6 +76,9 @@ class GamePage(SeatedPage[Result]):
 
     def action_rematch(self) -> None:
         self.finish(AfterTable.REMATCH)
+
+    def action_duel(self) -> None:
+        self.finish(AfterTable.DUEL)
 
     def action_next_game(self) -> None:
         self.finish(AfterTable.NEXT_GAME)

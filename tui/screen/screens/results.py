@@ -8,7 +8,7 @@ from tui.flows.background import run_in_slices
 from tui.flows.game.controller import GameController
 from tui.flows.game.view_model import AfterTable, GameViewModel
 from tui.screen.bindings import bind
-from tui.screen.screens.game_page import NEXT_GAME, GamePage
+from tui.screen.screens.game_page import DUEL, NEXT_GAME, GamePage
 from tui.screen.screens.seated import CHAT
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.chart import Chart
@@ -25,6 +25,7 @@ class ResultsScreen(GamePage[AfterTable | None]):
     """The results of a game. It is dismissed with None to go back to the game's own screen."""
 
     BINDINGS = [
+        DUEL,
         bind("v", "review", "review"),
         bind("r", "rematch", "rematch"),
         NEXT_GAME,
