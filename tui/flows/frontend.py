@@ -13,7 +13,6 @@ from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from anthill.actions import Action, Offer
-from anthill.cards import Kind
 from anthill.view import View
 from net.club import Ladder, Member, News
 from net.errors import AnthillError, RefusedError

@@ -123,14 +123,13 @@ class WorkPrompt(Prompt):
             return self.start_trade()
         return super().on_other_key(key)
 
-    def start_trade(self, wanted_kind: Kind | None = None) -> Prompt:
-        """Return the first step of an offer, which asks for the hand's weakest kind by default."""
+    def start_trade(self) -> Prompt:
+        """Return the first step of an offer, which asks for the hand's weakest kind."""
         if not self.view.offers_left:
             raise IllegalActionError(NO_MORE_OFFERS)
         if not self.view.hand:
             raise IllegalActionError("You have no card to offer.")
-        if wanted_kind is None:
-            wanted_kind = _weakest_kind(self.view)
+        wanted_kind = _weakest_kind(self.view)
         rivals = self.view.rivals()
         if len(rivals) > 1:
             return RivalPrompt(self, wanted_kind)

@@ -126,6 +126,17 @@ async def test_the_tutorials_lessons_fit_beside_the_board():
         await seen.see("(?s)FIND A BETTER MOVE.*the\\s.*rest")
 
 
+async def test_the_tutorial_ends_by_offering_a_real_duel():
+    async with screen("tutorial") as seen:
+        await seen.see("You are Red")
+        await seen.play_until(r"That is the tutorial! Press p to play a real duel against a bot\.")
+        await seen.see("Final score")
+        await seen.press("p")
+        await seen.until(lambda: seen.game and not seen.game.over)
+        assert seen.game.rules.preset == "duel"
+        assert len(list(Home().unfinished())) == 1
+
+
 async def test_a_shared_keyboard_has_names_and_a_curtain_between_hands():
     async with screen(
         "play", "--names", "sam,[b]kim", "--seed", 3, "--first", "sam", size=(120, 40)

@@ -10,7 +10,6 @@ asking     `prompt` is open. Keys lead from one prompt to the next, and at last 
 """
 
 from anthill.actions import Action, Ask, IllegalActionError, Offer
-from anthill.cards import Kind
 from anthill.view import NOBODY, View
 from net.session import Table
 from tui.flows.frontend import Coach, TableFrontend

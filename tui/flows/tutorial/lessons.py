@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from anthill.actions import Action, Ask, Attack, Defend, Discard, Meld, Offer, Pass
 from anthill.board import Terrain, square_name
-from anthill.bots.proposals import cards_to_keep, missing_meld_kinds, rivals_with_cards
+from anthill.bots.proposals import missing_meld_kinds, rivals_with_cards
 from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.insight import enemy_is_near, playable_at_front, squares_cleared_by
 from anthill.phases.event import RAIN_PENALTY

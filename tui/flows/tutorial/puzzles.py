@@ -4,12 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from anthill.actions import Action, Ask, Attack, Discard, Meld
+from anthill.actions import Action, Attack, Meld
 from anthill.bots.judgement import place_brood
-from anthill.bots.proposals import cards_to_keep, propose
-from anthill.cards import Kind
+from anthill.bots.proposals import propose
 from anthill.insight import squares_cleared_by
-from anthill.phases.nest import MELD_KINDS
 from anthill.view import View
 from tui.flows.tutorial.lessons import Topic
 from tui.text import reasons

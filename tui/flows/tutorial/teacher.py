@@ -12,8 +12,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from anthill.actions import Action, Offer
-from anthill.bots.proposals import missing_meld_kinds, rivals_with_cards
-from anthill.cards import Kind
 from anthill.chance import seed_from
 from anthill.options import Options
 from anthill.view import View

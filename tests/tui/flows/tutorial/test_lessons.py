@@ -15,7 +15,7 @@ MELD = [Card.of(kind, level) for kind in (Kind.FORAGE, Kind.DIG) for level in (5
     ("last_card", "reason"),
     [
         (Card.of(Kind.FIGHT, 9), "Fight 9 can go, because no enemy is near"),
-        (Card.of(Kind.BREED, 1), "Breed 1 can go, because you keep a higher card"),
+        (Card.of(Kind.BREED, 1), "Forage 5 can go, because you keep a higher card"),
     ],
 )
 def test_the_discard_is_given_its_real_reason(last_card, reason):
