@@ -126,12 +126,13 @@ async def test_the_tutorials_lessons_fit_beside_the_board():
         await seen.see("(?s)FIND A BETTER MOVE.*the\\s.*rest")
 
 
-async def test_the_tutorial_ends_by_offering_a_real_duel():
+@pytest.mark.parametrize("keys", [["p"], ["b", "p"]])
+async def test_the_tutorial_ends_by_offering_a_real_duel(keys):
     async with screen("tutorial") as seen:
         await seen.see("You are Red")
         await seen.play_until(r"That is the tutorial! Press p to play a real duel against a bot\.")
-        await seen.see("Final score")
-        await seen.press("p")
+        await seen.see("(?s)Final score.*A better move was")
+        await seen.press(*keys)
         await seen.until(lambda: seen.game and not seen.game.over)
         assert seen.game.rules.preset == "duel"
         assert len(list(Home().unfinished())) == 1

@@ -12,7 +12,6 @@ from anthill.view import View
 from tui.flows.tutorial.lessons import Topic
 from tui.text import reasons
 from tui.text.habits import Habit
-from tui.text.hints import describe_move
 
 
 class MovePair(NamedTuple):
@@ -50,6 +49,7 @@ class Puzzle(NamedTuple):
     habit: Habit
     find_candidates: Callable[[View], MovePair | None]
     aim: str
+    solution: str  # completes "A better move was to ..."
     keys: str  # how it is done on the screen
     commands: str  # how it is done in plain mode
 
@@ -72,6 +72,7 @@ PUZZLES = (
         habit=Habit.SPREAD,
         find_candidates=_spreading_moves,
         aim="These ants all go on one square. Spread them out.",
+        solution="spread the ants out",
         keys="x takes them off, the arrows pick a square, + adds an ant, and f places the rest.",
         commands="Type: meld on SQUARE SQUARE fill",
     ),
@@ -80,6 +81,7 @@ PUZZLES = (
         habit=Habit.ATTACK,
         find_candidates=_attacking_moves,
         aim="This attack takes no square. Find one that kills every ant on its target.",
+        solution="attack a stack that you could wipe out",
         keys="Tab picks a target, and a number picks a card.",
         commands="Type: attack SQUARE with NUMBER",
     ),
@@ -103,6 +105,6 @@ class PosedPuzzle(NamedTuple):
         """Tell the learner whether their move solved it, and why."""
         if self.puzzle.misses_habit(self.view, self.good, move):
             why = reasons.differences(self.view, self.good, move)[0].text
-            return f"A better move was to {describe_move(self.view, self.good)}: {why}."
+            return f"A better move was to {self.puzzle.solution}: {why}."
         why = reasons.reason(reasons.differences(self.view, move, self.poor)[:1])
         return f"WELL DONE. Your move was better than the proposed one: {why}."

@@ -95,12 +95,13 @@ class Teacher:
         return self._texts_by_view[prompt.view]
 
     def _while_waiting(self, by_keys: bool) -> tuple[str, ...]:
+        texts = []
+        if self._feedback:
+            texts.append(self._feedback)
         game = self._table.status.game
         if game and game.over:
-            return (_THE_END.in_full(by_keys),)
-        if self._feedback:
-            return (self._feedback,)
-        return ()
+            texts.append(_THE_END.in_full(by_keys))
+        return tuple(texts)
 
     def _teach(self, prompt: Prompt, by_keys: bool) -> str:
         """Use up the lesson that is due at a decision, and return its text, if there is one."""

@@ -121,7 +121,10 @@ class ResultsScreen(GamePage[AfterTable | None]):
     def watch_notice(self) -> None:
         ending = self.view_model.ending
         if ending:
-            detail = self.notice.text or " ".join(self.view_model.lessons)
+            # The tutorial's last line goes under the verdict, and any other beside the board.
+            lessons = self.view_model.lessons
+            self._panes.lesson.say("Tutorial", " ".join(lessons[:-1]))
+            detail = self.notice.text or " ".join(lessons[-1:])
             self.prompt_bar.ask(Mood.ASKING, "Game over", ending.in_full(), detail)
 
     def action_review(self) -> None:

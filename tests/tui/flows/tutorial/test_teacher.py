@@ -51,6 +51,7 @@ async def take_course(folder, typed=False, solving=False, straying=None):
                 learner.play(view_model.decision.proposal)
             else:
                 learner.press("enter")
+        lessons += learner.view_model.lessons[:-1]  # all but the offer of a duel
     return Course(teacher.taught, lessons, moves, learner.history)
 
 
@@ -69,9 +70,9 @@ async def test_each_lesson_comes_at_its_own_decision_and_in_its_round(tmp_path, 
         Topic.TRADE: (3, Ask.WORK),
         Topic.EVENTS: (3, Ask.WORK),
         Topic.ATTACK: (3, Ask.FIGHT),
-        Topic.RAIN: (3, Ask.NEST),
+        Topic.TOKENS: (3, Ask.NEST),
         Topic.OVERRUN: (4, Ask.FIGHT),
-        Topic.TOKENS: (4, Ask.NEST),
+        Topic.RAIN: (4, Ask.NEST),
         Topic.DEFENCE: (4, Ask.DEFEND),
         Topic.HELP: (5, Ask.WORK),
         Topic.DISCARD: (6, Ask.WORK),
