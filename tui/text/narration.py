@@ -47,11 +47,12 @@ class LogLine(NamedTuple):
     effects: tuple[SquareEffect, ...] = ()  # what the event did to each square that it affected
     is_capture_or_death: bool = False
     event: ev.Event | None = None  # the event reported, less anything hidden from the reader
+    is_typed: bool = False  # a person typed it, unlike a report that the chat missed somebody
 
     @property
     def sentence(self) -> str:
         """The text, with a capital letter if it starts with "you". A name stays as it is spelt."""
-        if self.tone is not Tone.CHAT and self.text.startswith(("you ", "your ")):
+        if not self.is_typed and self.text.startswith(("you ", "your ")):
             return words.capitalised(self.text)
         return self.text
 

@@ -38,7 +38,7 @@ class ChatReader:
         lines = [LogLine(None, text, Tone.TABLE_NOTICE) for text in news]
         for chat in self._table.chat_since(self._lines_read):
             self._lines_read = chat.number
-            lines.append(LogLine(chat.seat, f"{chat.name}: {chat.text}", Tone.CHAT))
+            lines.append(LogLine(chat.seat, f"{chat.name}: {chat.text}", Tone.CHAT, is_typed=True))
             if chat.missed_by:
                 network = self._table.status.network
                 is_kept = chat.seat is not None and network is not None and not network.on_lan

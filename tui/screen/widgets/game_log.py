@@ -111,7 +111,7 @@ def rows_of(line: LogLine, width: int, fresh: bool = False) -> list[Content]:
     else:
         style = _STYLES.get(line.tone, "")
     text = Content.styled(line.sentence, style)
-    if line.tone is Tone.CHAT:
+    if line.is_typed:
         text = Content.styled(_CHAT_LABEL, "$muted") + text
     if text.cell_length <= width:
         return [text]
