@@ -2,23 +2,39 @@
 
 A *position* is a number: how many moves have been played. A *verdict* compares a move with the one
 that the `expert` bot would have made. A *mistake* is a move that clearly lowered the chance of
-winning, and a *slip* is one that cost squares but hardly changed that chance.
+winning.
 """
 
 from collections.abc import Callable, Iterator
-from typing import Protocol
+from itertools import chain
+from typing import NamedTuple, Protocol
 
+from anthill.actions import Action, Offer
 from anthill.game import Game
 from anthill.interventions import Intervention
-from anthill.review import course
-from anthill.review.course import ReviewedTurn
+from anthill.review import course, habits
+from anthill.review.comparison import Outcome, outcome_of, trade_partner
+from anthill.review.course import ChanceChange, ReviewedTurn
+from anthill.review.habits import Tally
+from anthill.review.totals import Totals, totals_by_seat
 from anthill.review.turning_points import TurningPoint, turning_points
-from anthill.review.verdicts import Verdict, verdict
+from anthill.review.verdicts import NOISE_POINTS, Verdict, verdict
 from anthill.state import State
 from anthill.timeline import Timeline
 
 _CHART_SHARE = 0.4  # the fraction of `progress` that `chart` accounts for; `judge` is the rest
-_MAX_SLIPS = 3  # how many slips are listed for a game with no mistakes
+# A game counts as decided for a seat whose chance is above the first of these, or below the second
+# times an even chance: that is 5% between two players.
+_DECIDED_ABOVE = 0.95
+_DECIDED_BELOW = 0.1
+
+
+class Advice(NamedTuple):
+    """The opportunities that a player let go and `expert` would not have, the costliest first."""
+
+    tallies: list[Tally]
+    # The last round that is counted, if the game was decided before its end; otherwise None.
+    last_round: int | None
 
 
 class PlayedGame(Protocol):
@@ -72,7 +88,7 @@ class GameAnalysis:
         for turn in course.review_turns(self._played.new_game, self.timeline.actions, self.start):
             turns.append(turn)
             yield
-        self.points = turning_points(turns, self.timeline, self._verdict)
+        self.points = turning_points(turns, self.timeline)
         self._is_charted = True
 
     def judge(self) -> Iterator[None]:
@@ -119,14 +135,96 @@ class GameAnalysis:
 
     @property
     def mistakes(self) -> dict[int, Verdict]:
-        """The seat's clear mistakes, by position. In a game with none, its costliest slips."""
-        verdicts = self.verdicts
-        mistakes = {position: found for position, found in verdicts.items() if found.is_mistake}
-        if mistakes or self.progress < 1:
-            return mistakes
-        slips = [position for position, found in verdicts.items() if found.is_slip]
-        slips.sort(key=lambda position: verdicts[position].loss, reverse=True)
-        return {position: verdicts[position] for position in sorted(slips[:_MAX_SLIPS])}
+        """The seat's clear mistakes so far, by position. There are none until the chart is done."""
+        if not self._is_charted:
+            return {}
+        mistakes = {}
+        for position, found in self.verdicts.items():
+            if found.is_mistake:
+                points = min(found.points, self._most_points_lost_at(position))
+                if points > NOISE_POINTS:
+                    mistakes[position] = found._replace(points=points)
+        return mistakes
+
+    def _most_points_lost_at(self, position: int) -> int:
+        """Return the largest cost of the move at a position that the chart would not contradict.
+
+        A verdict knows only what the player could see, and the chart knows every hand. A move
+        cannot cost more than the chance that there was. In a turning point, whose chances are
+        printed, it cannot cost more than a clear fall in the chart.
+        """
+        turn, step = self._step_at(position)
+        fall = round(100 * step.before[self.seat]) - round(100 * step.after[self.seat])
+        if fall > NOISE_POINTS and any(point.turn is turn for point in self.points):
+            return fall
+        return round(100 * step.before[self.seat])
+
+    def _step_at(self, position: int) -> tuple[ReviewedTurn, ChanceChange]:
+        """Return the turn and the step to which the move at a position belongs."""
+        turn = next(turn for turn in self.turns if turn.stop > position)
+        return turn, next(step for step in turn.steps if step.position > position)
+
+    def outcome_at(self, position: int, move: Action) -> Outcome:
+        """Return the facts after a move at a position. An offer must be the one that was made."""
+        game = self.timeline.game_at(position)
+        played = self.timeline.actions[position]
+        assert not isinstance(played, Intervention)
+        moves = [move]
+        if isinstance(move, Offer):
+            answer = self.timeline.actions[position + 1]
+            assert not isinstance(answer, Intervention)
+            moves.append(answer)
+        partner = trade_partner(game.view(game.state.asked), played)
+        return outcome_of(game, moves, partner)
+
+    @property
+    def advice(self) -> Advice:
+        """The seat's counts, over the rounds in which the game was not yet decided for it."""
+        last_round = self._last_open_round()
+        decisions = []
+        for position in self.decisions:
+            if last_round is not None and self.round_at(position) > last_round:
+                break
+            played = self.timeline.actions[position]
+            assert not isinstance(played, Intervention)
+            found = self._verdicts.get(position)
+            view = self.timeline.game_at(position).view(self.seat)
+            experts = found.better if found else played
+            decisions.append(habits.Decision(view, played, experts, found.points if found else 0))
+        return Advice(habits.advice(decisions), last_round)
+
+    def _last_open_round(self) -> int | None:
+        """Return the round before the first in which a turn began with the game decided."""
+        for turn in self.turns:
+            chance = turn.before[self.seat]
+            if chance > _DECIDED_ABOVE or chance < _DECIDED_BELOW / len(turn.before):
+                return turn.round - 1
+        return None
+
+    @property
+    def totals(self) -> list[Totals]:
+        """Each colony's totals, from the start of the review."""
+        # The events at a position are those that led to it, so a copied game's own events begin one
+        # position after `start`.
+        first_position = self.start + 1 if self.start else 0
+        events = chain.from_iterable(self.timeline.events[first_position:])
+        players = len(self.timeline.game_at(0).state.colonies)
+        return totals_by_seat(events, players)
+
+    @property
+    def luck(self) -> float:
+        """Roughly how much all the draws and dice raised the seat's chance of winning."""
+        luck = course.total_luck(self.turns, self.seat)
+        if self.start == 0:  # the opening hands, and who went first
+            luck += self.turns[0].before[self.seat] - self.yard_chances[self.seat]
+        return luck
+
+    @property
+    def yard_advantage(self) -> float:
+        """How much the board raised the seat's chance. It is 0 in a review that starts later."""
+        if self.start:
+            return 0
+        return self.yard_chances[self.seat] - 1 / len(self.yard_chances)
 
     @property
     def loss(self) -> float | None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from anthill.actions import Action, Ask, Pass
 from anthill.bots.expert import network, search
-from anthill.events import Drew, Event, Rolled, Traded
+from anthill.events import Drew, Eliminated, Ended, Ending, Event, Rolled, Traded
 from anthill.game import Game
 from anthill.interventions import Move
 from anthill.phases.event import collect_income
@@ -25,34 +25,43 @@ Chances = list[float]  # each seat's chance of winning, from 0 to 1
 _NEAR_TIE_RATIO = 0.9  # a swing above this fraction of the largest counts as tied with it
 
 
-class Cause(Enum):
-    """What changed the chances."""
+class Part(Enum):
+    """A part of a turn, after which the chances are worked out."""
 
     DRAW = auto()  # the draw as a turn begins
+    TRADE = auto()
+    DISCARD = auto()
     COVERED = auto()  # the draw from Covered spots
     ROLL = auto()  # the roll on the event table
+    FIGHT = auto()  # an attack and its defence, a march, or the choice to make neither
+    HATCH = auto()  # a meld, or the choice to play none
     RESUPPLY = auto()  # the draw that the `regroup` or `larder` house rule gives
-    ANSWER = auto()  # the defender had a card to answer an attack with
-    PLAY = auto()  # a trade, or the moves of a phase
-    MISTAKE = auto()  # a move that was clearly worse than the `expert` bot's
-    GOOD_MOVE = auto()  # a move that was clearly better than the default proposed to the player
     CONCESSION = auto()  # a seat conceded, or the players agreed to end the game
+    WAITING = auto()  # the rest of the turn, in which nobody draws, rolls or chooses
 
     @property
-    def is_choice(self) -> bool:
-        """Whether this is a player's decision, as opposed to luck."""
-        return self in (Cause.PLAY, Cause.MISTAKE, Cause.GOOD_MOVE, Cause.CONCESSION)
+    def is_luck(self) -> bool:
+        """Whether this part is a draw or a roll."""
+        return self in (Part.DRAW, Part.COVERED, Part.ROLL, Part.RESUPPLY)
+
+
+_PARTS_BY_PHASE = {
+    Phase.WORKER: Part.DISCARD,
+    Phase.EVENT: Part.ROLL,
+    Phase.FIGHT: Part.FIGHT,
+    Phase.NEST: Part.HATCH,
+    Phase.SCOUT: Part.WAITING,
+}
 
 
 class ChanceChange(NamedTuple):
     """One step of a turn, such as a draw or a fight, with the chances before and after it."""
 
-    cause: Cause
+    part: Part
     position: int  # the first position at which the step has happened
     events: Sequence[Event]
     before: Chances
     after: Chances
-    phase: Phase
 
     def swing(self, seat: int) -> float:
         """Return how much this step raised a seat's chance, which is negative if it fell."""
@@ -89,24 +98,9 @@ class ReviewedTurn:
             return self.seat
         return sizes.index(largest)
 
-    def add(
-        self,
-        cause: Cause,
-        position: int,
-        events: Sequence[Event],
-        after: Chances,
-        phase: Phase = Phase.WORKER,
-    ) -> None:
+    def add(self, part: Part, position: int, events: Sequence[Event], after: Chances) -> None:
         """Append a step that takes the chances from where they stand to `after`."""
-        step = ChanceChange(
-            cause=cause,
-            position=position,
-            events=events,
-            before=self.after,
-            after=after,
-            phase=phase,
-        )
-        self.steps.append(step)
+        self.steps.append(ChanceChange(part, position, events, before=self.after, after=after))
 
 
 def chances(state: State) -> Chances:
@@ -125,15 +119,15 @@ def chances(state: State) -> Chances:
     return network.default_network().chances(views, Phase.NEST)
 
 
-def chances_after(game: Game, *moves: Action, whole_turn: bool = False) -> Chances:
-    """Return the chances after these moves, at the end of their phase or of the `whole_turn`.
+def chances_after(game: Game, *moves: Action) -> Chances:
+    """Return the chances after these moves, at the end of their phase.
 
     `expert` makes the remaining decisions, without trading. The game itself is not changed.
     """
     results: list[Chances] = []
 
     def on_phase_end(state: State) -> None:
-        if not results and (state.phase is Phase.SCOUT or not whole_turn):
+        if not results:
             results.append(chances(state))
 
     trial = game.copy(on_phase_end)
@@ -179,7 +173,7 @@ def review_turns(
     if start == 0:
         turn = ReviewedTurn(state.round, state.turn, start, before=chances(previous_end))
         first_draw = state.events[len(previous_end.events) :]
-        turn.add(Cause.DRAW, 0, first_draw, chances_after(game))
+        turn.add(Part.DRAW, 0, first_draw, chances_after(game))
     else:
         for action in actions[:start]:
             game.advance(action)
@@ -201,9 +195,11 @@ def review_turns(
             turn.stop = position
             yield turn
             turn = ReviewedTurn(state.round, state.turn, position, before=turn.after)
-            turn.add(Cause.DRAW, position, events[events_used:], chances_after(game))
+            turn.add(Part.DRAW, position, events[events_used:], chances_after(game))
         elif any(isinstance(event, Traded) for event in events):
-            turn.add(Cause.PLAY, position, events, chances_after(game))
+            turn.add(Part.TRADE, position, events, chances_after(game))
+        elif _has_concession(events[events_used:]):
+            turn.add(Part.CONCESSION, position, events[events_used:], chances_after(game))
         else:
             carried_events += events[events_used:]
 
@@ -212,27 +208,38 @@ def _add_phase(
     turn: ReviewedTurn, position: int, events: list[Event], start: State, end: State
 ) -> None:
     """Add the steps of the phase that led from `start` to `end`. This may change `start`."""
-    cause = Cause.PLAY
-    if end.phase is Phase.EVENT:
+    part = _PARTS_BY_PHASE[end.phase]
+    if _has_concession(events):
+        part = Part.CONCESSION
+    elif end.phase is Phase.EVENT:
         # The income comes before the roll. If it included cards, they are a step of their own.
         roll_index = [type(event) for event in events].index(Rolled)
         income_events = events[:roll_index]
         if any(isinstance(event, Drew) and event.cards for event in income_events):
             start.phase = Phase.EVENT
             collect_income(start)
-            turn.add(Cause.COVERED, position, income_events, chances(start), end.phase)
-        cause = Cause.ROLL
+            turn.add(Part.COVERED, position, income_events, chances(start))
         events = events[roll_index:]
     elif end.phase is Phase.SCOUT:
         drew_cards = any(isinstance(event, Drew) for event in events)
         if drew_cards and not end.winners:
-            cause = Cause.RESUPPLY
-    turn.add(cause, position, events, chances(end), end.phase)
+            part = Part.RESUPPLY
+    turn.add(part, position, events, chances(end))
+
+
+def _has_concession(events: Sequence[Event]) -> bool:
+    """Tell whether a seat concedes in these events, or the players agree to end the game."""
+    for event in events:
+        if isinstance(event, Eliminated) and event.conceded:
+            return True
+        if isinstance(event, Ended) and event.ending is Ending.CALLED:
+            return True
+    return False
 
 
 def total_luck(all_turns: Sequence[ReviewedTurn], seat: int) -> float:
     """Return roughly how much all the draws and dice of a game raised a seat's chance."""
     swings = []
     for turn in all_turns:
-        swings += [step.swing(seat) for step in turn.steps if not step.cause.is_choice]
+        swings += [step.swing(seat) for step in turn.steps if step.part.is_luck]
     return fsum(swings)

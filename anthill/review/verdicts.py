@@ -40,18 +40,12 @@ class Verdict(NamedTuple):
     better: Action  # `expert`'s choice, which may be the same
     points: int  # what the played move cost; never below 0
     loss: float = 0.0  # the same cost, in squares of the final lead
-    # If the move was a trade: every seat's view before the trade, and every seat's view after it.
-    trade: tuple[list[View], list[View]] | None = None
+    in_hindsight: bool = False  # the move was a trade, which is judged with both hands known
 
     @property
     def is_mistake(self) -> bool:
         """Whether the move clearly lowered the chance of winning."""
         return self.points > NOISE_POINTS
-
-    @property
-    def is_slip(self) -> bool:
-        """Whether the move cost squares but few points, as happens once the result is clear."""
-        return self.loss >= 1 and not self.is_mistake and not _is_endgame(self.view)
 
 
 def verdict(game: Game, played: Move, reply: Move | None = None) -> Verdict | None:
@@ -115,12 +109,8 @@ def _judge_trade(game: Game, moves: list[Action], alternative: Action) -> Verdic
         played=moves[0],
         better=alternative,
         points=points,
-        trade=(_all_views(game), _all_views(traded)),
+        in_hindsight=True,
     )
-
-
-def _all_views(game: Game) -> list[View]:
-    return [game.view(seat) for seat in range(len(game.state.colonies))]
 
 
 def _is_endgame(view: View) -> bool:

@@ -28,7 +28,7 @@ class ReviewedGame:
 
     @cached_property
     def points(self):
-        return turning_points(self.turns, self.timeline, self.verdict_at)
+        return turning_points(self.turns, self.timeline)
 
     def verdict_at(self, position):
         if position not in self._verdicts:

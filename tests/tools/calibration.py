@@ -9,6 +9,8 @@ from collections import Counter
 from anthill.review import course
 from tests.tools.games import add_up, map_seeds, number_argument, print_row, recorded
 
+TABLES = [(2, "duel"), (2, "fair"), (2, "blitz"), (4, "fair"), (4, "blitz")]
+
 
 def tally(level, players, preset, seed):
     """For each tenth, count one game's positions, the chances given to them, and their wins."""
@@ -26,9 +28,8 @@ def tally(level, players, preset, seed):
 
 def main(games, level):
     columns = []
-    for players in (2, 4):
-        for preset in ("fair", "blitz"):
-            columns.append(add_up(map_seeds(tally, games * 2 // players, level, players, preset)))
+    for players, preset in TABLES:
+        columns.append(add_up(map_seeds(tally, games * 2 // players, level, players, preset)))
     for tenth in range(10):
         cells = []
         for counts in columns:

@@ -1,29 +1,25 @@
-"""Check the review's mistakes by playing them out: `python -m tests.tools.coaching`.
+"""Check the review's mistakes by playing them out: `python -m tests.tools.coaching [PRESET...]`.
 
 It reviews unseen games between `normal`, as a stand-in for a learner, and `hard`. Each mistake is
 then played out from both moves, with the same dice. Last, it rates the levels by their losses.
 """
 
-from collections import Counter
+import sys
 from random import Random
 from statistics import fmean, quantiles
+from types import SimpleNamespace
 from typing import NamedTuple
 
-from anthill import Attack, Game, Offer
-from anthill.bots.proposals import propose
-from anthill.review.course import Cause, review_turns
-from anthill.review.turning_points import turning_points
+from anthill import Game, Offer
+from anthill.review.analysis import GameAnalysis
 from anthill.review.verdicts import Verdict, playout_win_rate, verdict
 from anthill.timeline import Timeline
-from tests.tools.games import add_up, map_seeds, print_row, recorded
-from tui.text import reasons
-from tui.text.review import differences
+from tests.tools.games import map_seeds, print_row, recorded
 
-NAMES = ("ann", "bob")
 LEVELS = ("random", "easy", "normal", "hard", "expert")
-MAX_MISTAKES = 200  # to play out
-MAX_ATTACKS = 50
-PLAY_OUTS = 200  # of each mistake
+GAMES = 40  # to review
+MAX_MISTAKES = 100  # to play out
+PLAY_OUTS = 100  # of each mistake
 BATCHES = 50
 GAMES_PER_BATCH = 10
 
@@ -46,43 +42,21 @@ def judge_decisions(timeline, seats):
     return verdicts
 
 
-def count_reasons(judged):
-    """Count what kind of reason the review gives for a mistake."""
-    found = differences(judged, NAMES)
-    # A reason is worthless if it would also be given with the two moves swapped.
-    swapped = judged._replace(played=judged.better, better=judged.played)
-    if judged.trade:
-        swapped = swapped._replace(trade=judged.trade[::-1])
-    fits_both = reasons.reason(found) == reasons.reason(differences(swapped, NAMES))
-    return {
-        "mistakes": 1,
-        "with a difference": int(bool(found)),
-        "fitting both": int(bool(found) and fits_both),
-        "with a slight one": int(bool(found) and found[0].is_slight),
-    }
-
-
 def review_game(preset, seed):
-    """Review one game. Return counts of what the review says, and the mistakes that it finds."""
+    """Review one game, and return the mistakes that it finds for both seats."""
     new_game, actions = recorded(("normal", "hard"), seed, preset)
     timeline = Timeline(new_game(), actions)
-    verdicts = judge_decisions(timeline, seats=(0, 1))
-    counts = Counter()
-    for point in turning_points(list(review_turns(new_game, actions)), timeline, verdicts.get):
-        game = timeline.game_at(point.position)
-        is_good = point.cause is Cause.GOOD_MOVE
-        was_proposed = is_good and actions[point.position] == propose(game.view(game.asked))
-        counts["turning points"] += 1
-        counts["good moves"] += is_good
-        counts["as proposed"] += was_proposed
+    played = SimpleNamespace(new_game=lambda on_phase: new_game(on_phase), stood_in=lambda _: False)
+    analysis = GameAnalysis(played, timeline, start=0, seat=0)
     mistakes = []
-    for position, judged in verdicts.items():
-        if judged and judged.is_mistake:
-            counts.update(count_reasons(judged))
+    for seat in (0, 1):
+        analysis.seat = seat
+        list(analysis.analyse())
+        for position, judged in analysis.mistakes.items():
             length = 2 if isinstance(judged.played, Offer) else 1
             moves = actions[position : position + length]
             mistakes.append(Mistake(timeline.game_at(position), judged, moves))
-    return counts, mistakes
+    return mistakes
 
 
 def measure_cost(mistakes, play_outs, seed):
@@ -92,7 +66,7 @@ def measure_cost(mistakes, play_outs, seed):
     gains = []
     for _ in range(play_outs):
         # Only a trade is judged on the real hands.
-        deal = game if judged.trade else Game.from_view(judged.view, rng)
+        deal = game if judged.in_hindsight else Game.from_view(judged.view, rng)
         dice = [rng.getrandbits(64)]
         gains.append(
             playout_win_rate(deal, [judged.better], dice) - playout_win_rate(deal, moves, dice)
@@ -124,14 +98,9 @@ def print_costs(preset, label, mistakes, play_outs):
 
 
 def check_mistakes(preset, games, play_outs):
-    """Print what the reviews of many games say, and what their mistakes really cost."""
-    reviews = map_seeds(review_game, games, preset)
-    total = add_up(counts for counts, _ in reviews)
-    print_row(preset, *(f"{count} {label}" for label, count in total.items()))
-    mistakes = [mistake for _, found in reviews for mistake in found]
-    attacks = [mistake for mistake in mistakes if isinstance(mistake.judged.played, Attack)]
+    """Print what the mistakes in the reviews of many games really cost."""
+    mistakes = [mistake for found in map_seeds(review_game, games, preset) for mistake in found]
     print_costs(preset, "Mistakes", mistakes[:MAX_MISTAKES], play_outs)
-    print_costs(preset, "Attacks", attacks[:MAX_ATTACKS], play_outs)
 
 
 def check_ratings(preset, games):
@@ -153,7 +122,6 @@ def check_ratings(preset, games):
 
 
 if __name__ == "__main__":
-    # Mistaken attacks are rare under `blitz`, so it takes more games to find enough.
-    for preset, games in (("fair", 250), ("blitz", 1200)):
-        check_mistakes(preset, games, PLAY_OUTS)
+    for preset in sys.argv[1:] or ["duel", "blitz", "fair"]:
+        check_mistakes(preset, GAMES, PLAY_OUTS)
         check_ratings(preset, GAMES_PER_BATCH * BATCHES)

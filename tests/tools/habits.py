@@ -1,6 +1,7 @@
 """Measure what each habit of "How to win" is worth: `python -m tests.tools.habits [GAMES]`.
 
 Two bots make the proposed moves, but one of them lacks a habit. It takes each seat in turn.
+A habit is worth the games in 100 that this bot wins fewer than half.
 """
 
 from dataclasses import replace
@@ -9,7 +10,7 @@ from anthill import Accept, Ask, Bot, Discard, Kind, Meld, Offer, Pass, advise
 from anthill.bots.judgement import place_brood
 from anthill.bots.proposals import discard_order, missing_meld_kinds, propose
 from tests.tools.games import map_seeds, number_argument, print_row, recorded
-from tui.text.habits import Habit
+from tui.text.how_to_win import Habit
 
 
 def ignoring_covered_spots(view):
@@ -117,9 +118,9 @@ def share_won(habit_name, preset, seed):
 def main(games):
     for habit in Habit:
         cells = []
-        for preset in ("fair", "blitz"):
+        for preset in ("duel", "blitz", "fair"):
             wins = sum(map_seeds(share_won, games, habit.name, preset))
-            cells.append(f"{wins / games:.0%}")
+            cells.append(round(50 - 100 * wins / games))
         print_row(habit.advice, *cells)
 
 

@@ -7,7 +7,7 @@ import tempfile
 
 from tests.support.commands import ROOT
 from tests.support.playing import skip_to_round
-from tui.text import habits, rulebook
+from tui.text import how_to_win, rulebook
 
 
 def rules():
@@ -20,8 +20,8 @@ def rules():
 
 def winning():
     """Return the "How to win" page as Markdown."""
-    method = "`python -m tests.tools.habits` plays 1,000 games a figure: each is good to 3 points."
-    return re.sub(r"\n(?=1\.|[A-Z])", "\n\n", f"{habits.how_to_win_page()}\n{method}") + "\n"
+    method = "[The bots' figures](bots.md#what-each-habit-is-worth) say how each was measured."
+    return re.sub(r"\n(?=1\.|[A-Z\[])", "\n\n", f"{how_to_win.page()}\n{method}") + "\n"
 
 
 async def screenshot():

@@ -50,9 +50,8 @@ def _is_among(name: str, names: Iterable[str]) -> bool:
 def print_json(args: Arguments) -> None:
     """Print each turn's chances of winning, then the turning points, then each seat's accuracy."""
     check_expert()
-    # These two load numpy, so they are imported only once it is known to work.
+    # This loads numpy, so it is imported only once that is known to work.
     from tui.flows.review.session import ReviewSession
-    from tui.text.review import describe_cause
 
     replay = open_replay(find_record_to_review(args.file, args.name))
     session = ReviewSession(my_games.prepare_for_review(replay, args.name))
@@ -62,13 +61,14 @@ def print_json(args: Arguments) -> None:
         emit("chances", round=turn.round, seat=turn.seat, chances=chances)
     for point in session.points:
         turn = point.turn
+        headline, *log = session.tell(point)
         emit(
             "moment",
             round=turn.round,
             seat=turn.seat,
-            cause="choice" if point.cause.is_choice else "luck",
+            cause="luck" if point.step.part.is_luck else "choice",
             swing=round(turn.swings[turn.seat], 4),
-            text=f"{describe_cause(point, session.names_for_point(point))}.",
+            text=f"{headline} {'; '.join(log)}.",
         )
     for seat in range(len(session.names)):
         session.seat = seat

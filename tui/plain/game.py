@@ -100,7 +100,7 @@ class PlainGame(PlainTable):
             return
         await run_in_background(review.analyse())
         is_own_review = review.seat == self._view_model.view.seat
-        self._say(f"{review.question}: {review.answer(is_own_review)}")
+        self._say("\n".join([*review.verdict_lines(is_own_review), *review.totals_lines()]))
 
     def needs_player(self) -> bool:
         return self._view_model.decision is not None

@@ -5,7 +5,7 @@ from anthill.view import NOBODY
 from tui.flows.game.view_model import GameViewModel
 from tui.plain.describe import describe_board, describe_hand
 from tui.plain.examples import example_commands
-from tui.text import habits, overview, rulebook, words
+from tui.text import how_to_win, overview, rulebook, words
 
 _HELP = """\
 Press Enter alone to play the proposed move, or type a command.
@@ -66,7 +66,7 @@ def look_up(verb: str, rest: str, view_model: GameViewModel) -> str:
         case "events":
             return rulebook.wrap_for_terminal(rulebook.event_table())
         case "habits":
-            return rulebook.wrap_for_terminal(habits.how_to_win_page())
+            return rulebook.wrap_for_terminal(how_to_win.page())
     return ""
 
 

@@ -9,20 +9,22 @@ from itertools import islice
 from anthill.actions import IllegalActionError
 from net.errors import RefusedError
 from tui.flows.background import run_in_background
-from tui.flows.review.session import ReviewSession
+from tui.flows.review.session import Comparison, ReviewSession
 from tui.plain.console import QUIT_VERBS, Say
 from tui.plain.describe import describe_board, describe_hand
 from tui.plain.examples import example_commands
 from tui.plain.keyboard import Keyboard
 from tui.plain.parser import parse_move
 from tui.plain.phrase import split_verb
-from tui.text import habits, rulebook
+from tui.text import comparison as comparison_text
+from tui.text import how_to_win, rulebook
 from tui.text import review as text
 
 _HELP = """\
-Enter for your next choice, or: mistake, point (the next of each); round 7; board; habits; quit.
-try takes a mistake afresh, and expert tells the better move."""
-_PLAY_HELP = " play opens a new game from here."
+mistake: go to your next mistake. Then try: make that move again; or expert: see the better one.
+point: the next turning point. Enter: your next decision. round 7: go to a round.
+board: describe the position. habits: how to win. quit: leave the review."""
+_PLAY_HELP = "\nplay: start a new game against bots from this position."
 _ROUNDS_IN_SUMMARY = 8  # roughly how many rounds have their chances listed
 _MAX_DECISIONS_JUDGED_AT_FIRST = 400  # the rest of a very long game is judged as it is read
 
@@ -40,7 +42,7 @@ class PlainReview:
     async def run(self) -> bool:
         """Take commands until the reader leaves. Return whether to play on from this position."""
         if self._review.turns:  # it has been analysed, so the reader has been here before
-            self._say(f"Back in the review. {self._review.place()}.")
+            self._say(f"Back in the review. {self._review.place()}")
         else:
             await self._print_summary()
         self._say(self._help)
@@ -60,7 +62,7 @@ class PlainReview:
         review = self._review
         await run_in_background(review.chart())
         await run_in_background(islice(review.judge(), _MAX_DECISIONS_JUDGED_AT_FIRST))
-        summary = "\n".join([*review.summary(), "# The chances of winning"])
+        summary = "\n".join([*review.summary(), "", "# The chances of winning"])
         self._say(rulebook.wrap_for_terminal(summary))
         last_turn_by_round = {turn.round: turn for turn in review.turns}
         last_turns = list(last_turn_by_round.values())
@@ -83,13 +85,14 @@ class PlainReview:
             case "mistake":
                 self._go_to(self._next_choice(only_mistakes=True))
             case "point":
-                self._go_to(self._next_turning_point())
+                self._tell_next_turning_point()
             case "expert":
-                self._print_judgement()
+                self._review.go_to_mistake()
+                self._print_comparison(self._review.compare())
             case "board":
                 self._print_position()
             case "habits":
-                self._say(rulebook.wrap_for_terminal(habits.how_to_win_page()))
+                self._say(rulebook.wrap_for_terminal(how_to_win.page()))
             case "try":
                 await self._try_again()
             case _:
@@ -101,33 +104,56 @@ class PlainReview:
             if position <= self._review.playback.position:
                 continue
             verdict = self._review.verdict_at(position)
-            if verdict and (verdict.is_mistake or not only_mistakes):
+            if verdict and (not only_mistakes or position in self._review.mistakes):
                 return position
         return None
 
-    def _next_turning_point(self) -> int | None:
-        for point in self._review.points:
-            if point.position > self._review.playback.position:
-                return point.position
-        return None
+    def _tell_next_turning_point(self) -> None:
+        review = self._review
+        for point in review.points:
+            if point.position > review.playback.position:
+                review.playback.go_to(point.position)
+                self._say("\n".join(review.tell(point)))
+                return
+        raise self._no_more()
+
+    def _no_more(self) -> RefusedError:
+        first_round, _ = self._review.rounds
+        return RefusedError(f"There are no more. Type round {first_round} to go back.")
 
     def _go_to(self, position: int | None) -> None:
         if position is None:
-            first_round, _ = self._review.rounds
-            raise RefusedError(f"There are no more. Type round {first_round} to go back.")
+            raise self._no_more()
         self._review.playback.go_to(position)
         self._print_judgement()
 
     def _print_judgement(self) -> None:
-        """Print the chances at this position, and any turning point or verdict that it has."""
+        """Print a mistake, without its answer; or else the chances here, and any verdict."""
         review = self._review
-        self._say(f"{review.place()}.")
-        point = review.turning_point_here()
-        if point:
-            self._say(review.tell(point))
-        verdict = review.verdict_at(review.playback.position)
+        position = review.playback.position
+        verdict = review.verdict_at(position)
+        mistake = review.mistakes.get(position)
+        if mistake:
+            self._say(text.describe_cost(mistake, review.names))
+            self._say(f"{text.describe_played_move(mistake, review.names)}.")
+            self._say("Type try to find a better move, board to see the position, or expert.")
+            return
+        self._say(review.place())
         if verdict:
-            self._say(text.describe_verdict(verdict, review.names))
+            self._say(text.describe_sound_move(verdict, review.names))
+
+    def _print_comparison(self, comparison: Comparison) -> None:
+        lines = [comparison.second_try, comparison.cost]
+        lines += [f"{move.title}: {move.description}" for move in comparison.moves]
+        for fact, values in comparison.rows:
+            label = comparison_text.table_label(fact, comparison.view, self._review.names)
+            pairs = zip(comparison.moves, values, strict=True)
+            cells = [f"{move.title.lower()} {value}" for move, value in pairs]
+            lines.append(f"{label}: {', '.join(cells)}.")
+        if not comparison.rows:
+            lines.append(comparison_text.NO_DIFFERENCE)
+        lines += [comparison.assumption, "Type mistake for the next one."]
+        self._say("\n".join(filter(None, lines)))
 
     def _print_position(self) -> None:
         review = self._review
@@ -152,7 +178,7 @@ class PlainReview:
                 return
             try:
                 move = parse_move(line, prompt.view, review.names) if line else proposed_move
-                self._say(f"{review.compare(move)} Type try, expert or mistake.")
+                self._print_comparison(review.compare(move))
                 return
             except IllegalActionError as refusal:
                 self._say(str(refusal))

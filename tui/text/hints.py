@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 from random import Random
 
-from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Offer, Pass
+from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Offer
 from anthill.board import square_name
 from anthill.bots.expert import ExpertBot
 from anthill.bots.proposals import propose
+from anthill.game import Game
+from anthill.review.comparison import differing_rows, outcome_of
 from anthill.view import View
-from tui.text import reasons, words
+from tui.text import comparison, words
 from tui.text.narration import describe_offer
+
+_MAX_DIFFERENCES = 3  # a hint has room for only the first few
 
 # What `Pass` means in answer to each question.
 _PASS_PHRASES: dict[Ask | None, str] = {
     Ask.TRADE: "decline",
     Ask.CALL: "play on",
-    Ask.FIGHT: "hold",
+    Ask.FIGHT: "make no attack",
     Ask.PRESS: "stop attacking",
-    Ask.DEFEND: "take the blow",
+    Ask.DEFEND: "play no defence",
     Ask.MOVE_IN: "stay put",
     Ask.NEST: "hatch nothing",
 }
@@ -32,10 +36,7 @@ def best_move(view: View) -> Action:
 
 
 def recommend_move(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
-    """Recommend `action`, and say why.
-
-    It is compared with the move that the prompt proposes or, if it is that move, with passing.
-    """
+    """Recommend `action`, and say how its result differs from that of the proposed move."""
     if view.ask is Ask.CALL:
         return "If all agree, most squares wins now. Agree if you lead, or want to stop."
     if action == Discard():
@@ -49,13 +50,17 @@ def recommend_move(view: View, action: Action, names: Sequence[str] = words.COLO
         return words.sentence(f"{move}: you have no {action.kind} card")
 
     proposed = propose(view)
-    if action != proposed:
-        reason = reasons.reason(reasons.differences(view, action, proposed))
-        return words.sentence(f"{move}. Beside the proposed move, {reason}")
-    if action == Pass() or view.ask is Ask.WORK:
+    if action == proposed:
         return words.sentence(f"{move}, as proposed")
-    reason = reasons.reason(reasons.differences(view, action, Pass()))
-    return words.sentence(f"{move}, as proposed. Beside passing, {reason}")
+    if isinstance(action, Offer):
+        return words.sentence(move)
+    # The facts come from the player's own view, so any deal of the hidden cards gives the same.
+    game = Game.from_view(view, Random(0))
+    rows = differing_rows([outcome_of(game, [action]), outcome_of(game, [proposed])])
+    if not rows:
+        return words.sentence(move)
+    differences = comparison.in_a_line(rows[:_MAX_DIFFERENCES], view, names)
+    return f"{words.sentence(move)} Compared with the proposed move: {differences}."
 
 
 def describe_move(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
@@ -88,8 +93,9 @@ def describe_move(view: View, action: Action, names: Sequence[str] = words.COLOU
 
 
 def _describe_meld(view: View, meld: Meld) -> str:
-    cost = ", ".join(words.card(card) for card in meld.cards)
+    cost = [words.card(card) for card in meld.cards]
     if any(meld.tokens):
-        cost += f" and {words.count(sum(meld.tokens), 'token')}"
-    places = words.places(meld.places) or "no square"
-    return f"hatch {view.brood(meld.cards, meld.tokens)} on {places} with {cost}"
+        cost.append(words.count(sum(meld.tokens), "token"))
+    ants = words.count(view.brood(meld.cards, meld.tokens), "ant")
+    places = f" ({words.places(meld.places)})" if meld.places else ""
+    return f"hatch {ants}{places} with {words.listed(cost)}"

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from anthill.cards import Card, Kind
 from anthill.phases.event import EVENTS
-from tui.text import habits
+from tui.text import how_to_win
 
 MAX_LINE_WIDTH = 78
 
@@ -173,7 +173,7 @@ def full_text() -> str:
 
 def full_text_with_advice() -> str:
     """Return the "How to win" page, followed by the rulebook."""
-    return f"{habits.how_to_win_page()}\n\n{full_text()}"
+    return f"{how_to_win.page()}\n\n{full_text()}"
 
 
 def wrap_for_terminal(text: str) -> str:

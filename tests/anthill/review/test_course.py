@@ -5,8 +5,7 @@ import pytest
 from anthill import Game, Options
 from anthill.events import Drew, Fought, Hatched, Rolled
 from anthill.review import course
-from anthill.review.course import Cause
-from anthill.state import Phase
+from anthill.review.course import Part
 from tests.support.reviewed_games import (
     blitz_game,
 )
@@ -27,10 +26,10 @@ def test_each_card_is_put_down_to_what_drew_it():
     for game in (blitz_game(0), blitz_game(1)):
         for turn in game.turns:
             draw, *later = turn.steps
-            assert draw.cause is Cause.DRAW
+            assert draw.part is Part.DRAW
             assert sum(len(event.cards) for event in draw.events if isinstance(event, Drew)) <= 3
             assert not any(isinstance(event, Rolled) for event in draw.events)
-            rolls = [step for step in later if step.cause is Cause.ROLL]
+            rolls = [step for step in later if step.part is Part.ROLL]
             assert all(isinstance(step.events[0], Rolled) for step in rolls)
             deck = game.timeline.game_at(max(0, turn.start - 1)).view(0).deck
             reshuffles += deck < 3
@@ -53,7 +52,7 @@ def test_the_yard_is_judged_apart_from_the_cards_and_the_order_of_play():
 def test_every_fight_and_brood_is_in_the_step_of_its_phase():
     turns = blitz_game(1, players=3).turns
     timeline = blitz_game(1, players=3).timeline
-    for kind, phase in ((Fought, Phase.FIGHT), (Hatched, Phase.NEST)):
-        steps = [step for turn in turns for step in turn.steps if step.phase is phase]
+    for kind, part in ((Fought, Part.FIGHT), (Hatched, Part.HATCH)):
+        steps = [step for turn in turns for step in turn.steps if step.part is part]
         told = [e for step in steps for e in step.events if isinstance(e, kind)]
         assert told == [e for each in timeline.events for e in each if isinstance(e, kind)] != []

@@ -1,23 +1,13 @@
-"""Which turns decided a game, and the cause that each is given."""
-
-import re
+"""Which turns changed a game most, and how each is labelled."""
 
 import pytest
 
 from anthill import Concede, Meld, advise
 from anthill.board import squares_in
-from anthill.bots.proposals import propose
-from anthill.events import Drew, Fought, Killed, Rolled
+from anthill.events import Killed, Rolled, TurnBegan
 from anthill.phases import event
-from anthill.review import course
-from anthill.review.course import Cause
-from anthill.review.turning_points import turning_points
-from anthill.review.verdicts import Verdict
-from tests.support.reviewed_games import (
-    NAMES,
-    blitz_game,
-    game_with_planted_move,
-)
+from anthill.review.course import Part
+from tests.support.reviewed_games import NAMES, blitz_game, game_with_planted_move
 from tui.text import review as text
 
 
@@ -25,18 +15,23 @@ def test_a_game_has_from_one_to_five_turning_points():
     assert 1 <= len(blitz_game(1, players=3).points) <= 5
 
 
-def test_luck_is_a_named_draw_roll_or_answer_and_no_proposed_move_is_praised():
-    causes = set()
-    for game in (blitz_game(1), blitz_game(2), blitz_game(5)):
-        for point in game.points:
-            causes.add(point.cause)
-            assert point.turn.start <= point.position <= point.turn.stop
-            if point.cause is Cause.GOOD_MOVE:
-                assert game.actions[point.position] != propose(point.choice.view)
-            elif not point.cause.is_choice:
-                named = {Cause.ROLL: Rolled, Cause.ANSWER: Fought}.get(point.cause, Drew)
-                assert any(isinstance(happened, named) for happened in point.events)
-    assert causes >= {Cause.DRAW, Cause.MISTAKE}
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_turning_point_has_all_of_its_turns_events_and_no_others(players):
+    game = blitz_game(1, players)
+    events = [each for events in game.timeline.events for each in events]
+    for point in game.points:
+        turn = (point.turn.seat, point.turn.round)
+        start = 1 + [isinstance(each, TurnBegan) and each == turn for each in events].index(True)
+        stop = start + len(point.events)
+        assert events[start:stop] == point.events
+        assert stop == len(events) or isinstance(events[stop], TurnBegan)
+
+
+def test_the_label_is_that_of_the_part_that_moved_the_chance_most():
+    for point in blitz_game(1, players=3).points:
+        direction = point.turn.swings[point.seat]
+        swings = [step.swing(point.seat) * direction for step in point.turn.steps]
+        assert point.step.swing(point.seat) * direction == max(swings)
 
 
 def waste_a_brood(view):
@@ -50,15 +45,13 @@ def waste_a_brood(view):
 
 
 @pytest.mark.parametrize("seed", [0, 4])
-def test_a_planted_blunder_is_found_and_called_a_choice_with_its_reason(seed):
+def test_a_planted_blunder_is_found_and_called_a_choice(seed):
     game, planted_at = game_with_planted_move(seed, waste_a_brood)
     turn = next(turn for turn in game.turns if turn.stop > planted_at)
     assert 0.4 < turn.before[turn.seat] < 0.7, "choose a seed whose game is still open here"
-    sentence = text.describe_verdict(game.verdict_at(planted_at), NAMES)
-    assert re.search(r"A mistake.*it takes \d squares, not none", sentence)
-    (point,) = [point for point in game.points if point.position == planted_at]
-    assert point.cause is Cause.MISTAKE
-    assert "a choice" in text.describe_turning_point(point, NAMES)
+    assert game.verdict_at(planted_at).is_mistake
+    (point,) = [point for point in game.points if point.turn is turn]
+    assert text.describe_turning_point(point, NAMES[:2], 0).endswith("at the hatch (a choice).")
 
 
 @pytest.mark.parametrize("seed", [3, 13])
@@ -78,35 +71,11 @@ def test_a_planted_pesticides_is_called_luck(seed, monkeypatch):
     turn = next(turn for turn in game.turns if (turn.round, turn.seat) == (9, 1))
     assert 0.35 < turn.before[1] < 0.8, "choose a seed whose game is still open here"
     (point,) = [point for point in game.points if point.turn is turn]
-    sentence = text.describe_turning_point(point, NAMES)
-    assert sentence.startswith("Round 9, luck: bob rolled Pesticides, and that cost bob")
-
-
-def test_a_mistake_does_not_explain_a_turn_that_the_better_move_would_not_have_saved():
-    turns = blitz_game(0).turns
-    timeline = blitz_game(0).timeline
-    turn = min(turns[:-1], key=lambda turn: turn.swings[turn.seat])
-    position = next(n for n in range(turn.start, turn.stop) if timeline.asked[n] == turn.seat)
-    game = timeline.game_at(position)
-    found = Verdict(
-        game.view(turn.seat), timeline.actions[position], propose(game.view(turn.seat)), 50
-    )
-    spared = course.chances_after(game, found.better, whole_turn=True)[turn.seat]
-
-    def both_chances(own):
-        return [own, 1 - own] if turn.seat == 0 else [1 - own, own]
-
-    def causes(ends_on):
-        before = both_chances(ends_on + 0.1)
-        after = both_chances(ends_on)
-        fallen = course.ReviewedTurn(turn.round, turn.seat, position, before, stop=position + 1)
-        fallen.add(Cause.PLAY, position + 1, [], after)
-        return [point.cause for point in turning_points([fallen], timeline, lambda _: found)]
-
-    assert causes(spared - 0.1) == [Cause.MISTAKE]
-    assert causes(spared - 0.02) == []
+    sentence = text.describe_turning_point(point, NAMES[:2], seat=1)
+    assert sentence.startswith("Round 9, bob's turn: bob's chance of winning fell from")
+    assert sentence.endswith("It moved most at the roll (luck).")
 
 
 def test_conceding_is_a_choice():
     game, _ = game_with_planted_move(1, lambda view: view.round == 3 and Concede())
-    assert game.points[-1].cause is Cause.CONCESSION
+    assert game.points[-1].step.part is Part.CONCESSION

@@ -16,7 +16,7 @@ from tui.text import review as text
 
 def test_experts_own_moves_are_never_mistakes_however_they_turn_out():
     game = ReviewedGame(*recorded(["expert"] * 2, 3, "blitz"))
-    judged = [found for _, found in game.verdicts() if not found.trade]
+    judged = [found for _, found in game.verdicts() if not found.in_hindsight]
     assert len(judged) > 20
     assert {(found.points, found.loss) for found in judged} == {(0, 0)}
 
@@ -50,7 +50,7 @@ def test_a_bad_trade_is_a_mistake_from_either_seat_and_is_marked_as_hindsight():
         game.apply(offer)
         for found in (offering, verdict(game, Accept(wanted))):
             if found.is_mistake:
-                assert text.describe_verdict(found, NAMES).startswith("In hindsight, a mistake")
+                assert "with both hands known" in text.describe_cost(found, NAMES)
                 flagged.add(type(found.played))
         if flagged == {Offer, Accept}:
             break

@@ -63,16 +63,16 @@ def answer(anthill):
     """Time the summary of the review that follows a game's final score."""
 
     def timed(seed):
-        terminal = anthill.terminal("play", "--rules", "fair", "--seed", seed, *_ALONE)
+        terminal = anthill.terminal("play", "--rules", "duel", "--seed", seed, *_ALONE)
         terminal.see("Final score", 120)
-        seconds = _seconds_to(terminal, "The yard", time.perf_counter())
+        seconds = _seconds_to(terminal, "cards and dice", time.perf_counter())
         anthill.close()
         return seconds
 
     times = [timed(seed) for seed in range(5)]
     figures = f"{median(times):.2f} s; {max(times):.2f} s"
     yield lone_row(
-        "The end of a `fair` game, to its answer; the worst of 5", figures, "3 s or less"
+        "The end of a `duel`, to its whole end screen; the worst of 5", figures, "2 s or less"
     )
 
 
@@ -91,7 +91,7 @@ def review(anthill):
         saved_game([home], rounds, bots=1)
         anthill.run("resume", "--plain", typed="concede\n", home=home)
         terminal = anthill.terminal("review", home=home)
-        usable = _seconds_to(terminal, r"Round 1\. \w+ \d+%")
+        usable = _seconds_to(terminal, r"Round 1\. .* \d+%")
         seconds[rounds] = _seconds_to_finish(terminal)
     yield lone_row("The same of 1,000 rounds, until it can be used", f"{usable:.2f} s")
     yield row("To all of it", seconds[1000], "100 rounds", seconds[100], "s", "10 or less")

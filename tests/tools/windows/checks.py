@@ -121,7 +121,7 @@ def test_a_console_that_stops_reading_holds_up_nobody(anthill, windows, mode):
 
 def test_a_game_on_the_screen(windows):
     terminal = windows.terminal("play", *SHORT, "--autoplay", "normal", "--pace", 0)
-    wait_for_output(terminal, "The yard")
+    wait_for_output(terminal, "cards and dice")
     assert "◆".encode() in terminal.raw
     terminal.type("q")
     assert terminal.exit_code() == 0

@@ -47,8 +47,9 @@ async def tour(name, rival, look, size):
         await seen.pick("Review")
         await seen.see("Chance of winning")
         await seen.until(lambda: not seen.app.screen.query_one("ProgressBar").display)
-        await visit(seen, ["The yard"], ["tab", "Turning point|Mistake"], ["o", "Summary"])
+        await visit(seen, ["The game"], ["tab", "Turning point"], ["o", "Summary"])
         await visit(seen, ["escape", "r", "Which round"], ["escape", "t", "Try again"])
+        await visit(seen, ["q", "e", "Played"])
     async with screen("replay", size=size) as seen:
         await visit(seen, ["Move 0"], ["n", "n", "n", "Move [1-9]"], ["L", "Esc close"])
     rules = "--rounds", 2, "--seed", 1, f"--first={name}"

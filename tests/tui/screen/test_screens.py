@@ -53,7 +53,7 @@ async def test_a_game_from_its_first_prompt_to_its_results():
         await seen.see("A rival holds h8")
         skip_to_round(seen.table, 15)
         await seen.play_until("Final score")
-        await seen.see("Why it was lost")
+        await seen.see("cards and dice")
         await seen.matches("results-80x24-dark")
         await seen.press("b")
         await seen.see("(?s)Round 15 of 15.*b results")
@@ -131,7 +131,7 @@ async def test_the_tutorial_ends_by_offering_a_real_duel(keys):
     async with screen("tutorial") as seen:
         await seen.see("You are Red")
         await seen.play_until(r"That is the tutorial! Press p to play a real duel against a bot\.")
-        await seen.see("(?s)Final score.*A better move was")
+        await seen.see("(?s)A better move was.*Final score")
         await seen.press(*keys)
         await seen.until(lambda: seen.game and not seen.game.over)
         assert seen.game.rules.preset == "duel"

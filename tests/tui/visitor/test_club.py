@@ -45,11 +45,11 @@ def test_two_members_meet_in_the_hall_play_review_and_have_a_rematch(club):
     ann.type("q")
     ann.pick("Concede")
     assert finish(ann, bob).startswith("[b]ob wins")
-    ann.see("Why it was lost")
+    ann.see("cards and dice")
     ann.type("r")
     bob.see("wants a rematch")
     bob.type("v")
-    bob.see("m mistake")
+    bob.see("o summary")
     bob.type("q")
     bob.see("r rematch")
     bob.type("r")
@@ -84,7 +84,7 @@ def test_games_and_settings_are_there_next_time_from_another_machine(club):
     elsewhere.say("settings", "Bell +off")
     elsewhere.say("back", "Type a number")
     elsewhere.say("my games", "conceded")
-    elsewhere.say("1\nreview", "WHY IT WAS LOST")
+    elsewhere.say("1\nreview", "EACH COLONY'S GAME")
 
 
 def test_settings_list_a_members_keys_and_remove_one(club):

@@ -69,7 +69,7 @@ class Playback:
 
     def place(self) -> str:
         """Say how far into the game this position is, and whether the file's end was cut off."""
-        torn = " (its tail is torn)" if self._replay.torn else ""
+        torn = " (the end of its file is damaged)" if self._replay.torn else ""
         return f"Move {self.position} of {self._end}{torn}."
 
     def go_to(self, position: int) -> None:

@@ -6,15 +6,16 @@ A review judges the choices of one seat, `seat`. A *position* is a number of act
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from itertools import chain
+from dataclasses import asdict
+from typing import NamedTuple
 
-from anthill.actions import Action
-from anthill.review import course
+from anthill.actions import Action, Call, Concede, IllegalActionError, Offer
 from anthill.review.analysis import GameAnalysis
+from anthill.review.comparison import Outcome, Row, differing_rows
 from anthill.review.course import Chances
 from anthill.review.turning_points import TurningPoint
-from anthill.review.verdicts import Verdict, verdict
-from anthill.view import NOBODY
+from anthill.review.verdicts import verdict
+from anthill.view import View
 from net.errors import RefusedError
 from net.session import Replay
 from tui.flows.review.playback import Playback
@@ -22,10 +23,30 @@ from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
 from tui.text import review as text
 from tui.text import status, words
-from tui.text.narration import Narrator
+from tui.text.hints import describe_move
+from tui.text.narration import Narrator, narrate
 
-_MAX_MISTAKES_IN_SUMMARY = 3
 _MAX_ROUND_DIGITS = 8  # `int` raises at a number with thousands of digits
+_MIN_SWING_TO_MENTION = 0.1
+
+
+class ComparedMove(NamedTuple):
+    """One of the moves of a comparison."""
+
+    title: str  # such as "Played"
+    description: str
+    outcome: Outcome
+
+
+class Comparison(NamedTuple):
+    """A mistake beside the `expert` bot's move, and beside any second try of the player's."""
+
+    view: View  # the position before the moves
+    cost: str  # a sentence with the mistake's cost
+    moves: list[ComparedMove]  # the one played, then `expert`'s, then any different second try
+    rows: list[Row]
+    assumption: str  # a sentence on what the rows take for granted, or ""
+    second_try: str  # a sentence that judges the second try, or ""
 
 
 class ReviewSession(GameAnalysis):
@@ -41,7 +62,7 @@ class ReviewSession(GameAnalysis):
         # copied.
         start = fork.after if fork else 0
         self.playback = Playback(replay, narrator, start)
-        self._retried: set[int] = set()  # the positions of mistakes that have had a second try
+        self._compared: set[int] = set()  # the positions of the mistakes whose answer was shown
         super().__init__(replay.history, self.playback.timeline, start, _seat_to_judge(replay))
 
     # ---- The chart
@@ -68,10 +89,7 @@ class ReviewSession(GameAnalysis):
 
     @property
     def turns_played(self) -> int:
-        """How many turns have ended by this position. A turning point's own turn counts."""
-        point = self.turning_point_here()
-        if point:
-            return self.turns.index(point.turn) + 1
+        """How many turns have ended by this position."""
         return bisect_right(self.turns, self.playback.position, key=lambda turn: turn.stop)
 
     def turning_point_here(self) -> TurningPoint | None:
@@ -83,10 +101,12 @@ class ReviewSession(GameAnalysis):
 
     def place(self) -> str:
         """Say which round this position is in, and what the chances are."""
-        point = self.turning_point_here()
-        if point:
-            return f"Round {point.turn.round}. After this turn: {self._chances_here()}"
-        return f"Round {self.playback.view().round}. {self._chances_here()}"
+        chances = self._chances_here()
+        round_ = f"Round {self.playback.view().round}."
+        if not chances:
+            return round_
+        when = "At the end" if self.playback.view().winners else "As this turn began"
+        return f"{round_} {when}: {chances}."
 
     def go_to_round(self, typed: str) -> None:
         """Go to the round that the player typed. Raise RefusedError if there is no such round."""
@@ -107,85 +127,66 @@ class ReviewSession(GameAnalysis):
 
     # ---- The findings, in words
 
-    def names_for_point(self, point: TurningPoint) -> list[str]:
-        """Return the seats' names for a turning point, crediting a bot that played for a person."""
-        names = list(self.names)
-        if point.choice and self.history.stood_in(point.position):
-            seat = point.choice.view.seat
-            names[seat] = f"the bot for {names[seat]}"
-        return names
+    def tell(self, point: TurningPoint) -> list[str]:
+        """Describe a turning point in a sentence or two, and then tell its turn as the log does."""
+        narrator = Narrator(self.names)
+        lines = [narrate(event, narrator).text for event in point.events]
+        return [text.describe_turning_point(point, self.names, self.seat), *lines]
 
-    def tell(self, point: TurningPoint) -> str:
-        """Describe a turning point."""
-        return text.describe_turning_point(point, self.names_for_point(point))
-
-    @property
-    def kind_of_mistake(self) -> str:
-        """The word for the items of `mistakes`: "slip" if any is only a slip, or else "mistake"."""
-        has_slips = any(found.is_slip for found in self.mistakes.values())
-        return "slip" if has_slips else "mistake"
-
-    @property
-    def question(self) -> str:
-        """The heading over `answer`."""
-        ending = self.history.ending
-        if ending and self.seat in ending.winners:
-            return "How it was won"
-        return "Why it was lost"
-
-    def answer(self, to_its_player: bool = False) -> str:
-        """Say in three sentences why the seat won or lost. It is "" until the analysis is done."""
+    def verdict_lines(self, to_its_player: bool = False) -> list[str]:
+        """Return up to three lines on the whole game. There are none until the analysis is done."""
         if self.progress < 1 or not self.turns:
-            return ""
-        seat = self.seat
-        names = list(self.names)
-        if to_its_player:
-            names[seat] = "you"
+            return []
+        name = "you" if to_its_player else self.names[self.seat]
+        possessive = "your" if to_its_player else f"{name}'s"
+        lines = [text.describe_luck(self.yard_advantage, self.luck, name, len(self.names))]
+        largest = max(self.turns, key=lambda turn: abs(turn.swings[self.seat]))
+        if abs(largest.swings[self.seat]) >= _MIN_SWING_TO_MENTION:
+            lines.append(text.describe_largest_swing(largest, self.seat, possessive))
+        tallies, last_round = self.advice
+        if tallies:
+            lines.append(text.describe_tally(tallies[0], name, last_round))
+        return lines
 
-        luck = course.total_luck(self.turns, seat)
-        # How much the starting board (the yard) favoured the seat. It stays None for a copied game,
-        # whose review does not begin at the starting board.
-        yard_advantage = None
-        if self.start == 0:
-            yard_advantage = self.yard_chances[seat] - 1 / len(names)
-            luck += self.turns[0].before[seat] - self.yard_chances[seat]
-        points = [
-            point
-            for point in self.points
-            if not (point.choice and self.history.stood_in(point.position))
-        ]
-        sentences = (
-            text.describe_luck(yard_advantage, luck, names[seat], len(names)),
-            text.describe_deciding_turn(self.turns, points, seat, names),
-            text.habit_to_change(list(self.verdicts.values()), names[seat], self.names),
-        )
-        return " ".join(sentences)
+    def totals_lines(self) -> list[str]:
+        """Return a sentence for each colony, with its totals."""
+        lines = []
+        for name, totals in zip(self.names, self.totals, strict=True):
+            parts = [
+                f"{text.TOTALS_HEADINGS[key]} {count}" for key, count in asdict(totals).items()
+            ]
+            lines.append(f"{name}: {', '.join(parts)}.")
+        return lines
 
     def summary(self) -> list[str]:
-        """Return the whole review as paragraphs. One that starts with "# " is a heading."""
+        """Return the whole review as lines, in the format of the rulebook's pages."""
         name = self.names[self.seat]
-        mistakes = list(self.mistakes.values())
-        clear_count = sum(found.is_mistake for found in mistakes)
-        counted = words.count(clear_count, "clear mistake") if clear_count else "no clear mistake"
-        paragraphs = [
-            f"{status.describe_ending(self.history)} {name} made {counted}{self._so_far()}."
-        ]
-
-        answer = self.answer()
-        if answer:
-            paragraphs += [f"# {self.question}", answer]
-        paragraphs += ["# Over the game", *self._describe_fortunes()]
+        lines = [status.describe_ending(self.history), *self.verdict_lines()[:2]]
+        lines += ["", "# Each colony's game", *self.totals_lines()]
+        tallies, last_round = self.advice
+        if tallies and self.progress == 1:
+            lines += ["", f"# Where the expert bot would have differed from {name}"]
+            for tally in tallies:
+                count = text.describe_tally(tally, name, last_round)
+                lines.append(f"{count} {text.describe_missed_rounds(tally)}".strip())
+        lines += ["", f"# {name}'s mistakes", self._list_mistakes()]
         if self.points:
-            paragraphs.append("# Turning points")
-            paragraphs += [self.tell(point) for point in self.points]
-        if mistakes:
-            paragraphs.append(f"# {name}'s costliest choices")
-            mistakes.sort(key=lambda found: found.points, reverse=True)
-            for found in mistakes[:_MAX_MISTAKES_IN_SUMMARY]:
-                paragraphs.append(
-                    f"Round {found.view.round}. {text.describe_verdict(found, self.names)}"
-                )
-        return paragraphs
+            lines += ["", "# Turning points"]
+        for point in self.points:
+            headline, *log = self.tell(point)
+            lines += [headline, *(f"  {line}" for line in log)]
+        return lines
+
+    def _list_mistakes(self) -> str:
+        """Say where the mistakes are, and leave their answers to be found."""
+        mistakes = [
+            f"the {text.name_of_move(found.view, found.played)} in round {found.view.round}"
+            for found in self.mistakes.values()
+        ]
+        if not mistakes:
+            return self.no_mistakes()
+        counted = words.count(len(mistakes), "clear mistake")
+        return f"{counted}{self._so_far()}: {words.listed(mistakes)}."
 
     def no_mistakes(self) -> str:
         """Say that there is no mistake to show."""
@@ -194,50 +195,62 @@ class ReviewSession(GameAnalysis):
     def _so_far(self) -> str:
         return "" if self.progress == 1 else " so far"
 
-    def _describe_fortunes(self) -> list[str]:
-        """Return a paragraph on the chances at the start, and one on what each seat was dealt."""
-        paragraphs = []
-        if self.start == 0 and self.turns:
-            after_first_draw = self.turns[0].steps[0].after
-            paragraphs.append(text.describe_start(self.yard_chances, after_first_draw, self.names))
-        # The events at a position are those that led to it, so a copied game's own events begin one
-        # position after `start`.
-        first_position = self.start + 1 if self.start else 0
-        events = list(chain.from_iterable(self.timeline.events[first_position:]))
-        end = self.timeline.game_at(len(self.timeline.actions)).view(NOBODY)
-        for seat in range(len(self.names)):
-            paragraphs.append(text.describe_totals(seat, events, end, self.names))
-        return paragraphs
-
     # ---- Playing it differently
 
-    def try_again(self) -> Prompt:
-        """Return a prompt for retrying the mistake at this position.
-
-        If there is none here, first go to the first mistake not yet retried, or else the very
-        first.
-        """
+    def go_to_mistake(self) -> None:
+        """Stay at this position if it has a mistake, or else go to the first not yet compared."""
         mistakes = list(self.mistakes)
         if not mistakes:
             raise RefusedError(self.no_mistakes())
         if self.playback.position not in mistakes:
-            untried = [position for position in mistakes if position not in self._retried]
-            self.playback.go_to(untried[0] if untried else mistakes[0])
+            unseen = [position for position in mistakes if position not in self._compared]
+            self.playback.go_to(unseen[0] if unseen else mistakes[0])
+
+    def try_again(self) -> Prompt:
+        """Go to a mistake, and return a prompt at which to make that decision again."""
+        self.go_to_mistake()
         return prompt_for(self.playback.view(self.seat), self.names)
 
-    def compare(self, move: Action) -> str:
-        """Say how a second try compares with the first. An illegal move raises, with the reason."""
+    def compare(self, second_try: Action | None = None) -> Comparison:
+        """Set the mistake at this position beside `expert`'s move, and beside a second try.
+
+        A second try that is illegal raises IllegalActionError, with the reason.
+        """
         position = self.playback.position
+        mistake = self.mistakes[position]
+        moves = {"Played": mistake.played, "Expert": mistake.better}
+        judgement = ""
+        if second_try is not None:
+            judgement = self._judge_second_try(position, second_try)
+            if second_try not in moves.values():
+                moves["Your try"] = second_try
+        self._compared.add(position)
+        compared = [
+            ComparedMove(
+                title=title,
+                description=words.sentence(describe_move(mistake.view, move, self.names)),
+                outcome=self.outcome_at(position, move),
+            )
+            for title, move in moves.items()
+        ]
+        return Comparison(
+            view=mistake.view,
+            cost=text.describe_cost(mistake, self.names),
+            moves=compared,
+            rows=differing_rows([move.outcome for move in compared]),
+            assumption=text.describe_assumption(mistake.view, list(moves.values())),
+            second_try=judgement,
+        )
+
+    def _judge_second_try(self, position: int, move: Action) -> str:
         game = self.timeline.game_at(position)
-        first_try = self.mistakes[position]
         game.copy().apply(move)  # only to check that it is legal
-        self._retried.add(position)
-        second_try: Verdict | None
+        first_try = self.verdicts[position]
         if move in (first_try.played, first_try.better):
-            second_try = first_try._replace(played=move)
-        else:
-            second_try = verdict(game, move)
-        return text.describe_second_try(first_try, second_try, self.names)
+            return text.describe_second_try(first_try, move, None)
+        if isinstance(move, Offer | Call | Concede):
+            raise IllegalActionError("That cannot be judged: nobody is here to answer it.")
+        return text.describe_second_try(first_try, move, verdict(game, move))
 
     def check_may_play_on(self) -> None:
         """Raise RefusedError if the seat could not play on from this position."""

@@ -10,8 +10,8 @@ from anthill.bots.proposals import propose
 from anthill.insight import squares_cleared_by
 from anthill.view import View
 from tui.flows.tutorial.lessons import Topic
-from tui.text import reasons
-from tui.text.habits import Habit
+from tui.text import words
+from tui.text.hints import describe_move
 
 
 class MovePair(NamedTuple):
@@ -42,11 +42,21 @@ def _attacking_moves(view: View) -> MovePair | None:
     return None
 
 
+def _squares_settled(view: View, move: Action) -> int:
+    if not isinstance(move, Meld):
+        return 0
+    return sum(not view.ants[square] for square, _ in move.places)
+
+
+def _squares_cleared(view: View, move: Action) -> int:
+    return len(squares_cleared_by(view, move)) if isinstance(move, Attack) else 0
+
+
 class Puzzle(NamedTuple):
     """An exercise in one good habit, which is set in the first position that suits it."""
 
     after_lesson: Topic  # what must be taught first
-    habit: Habit
+    squares_won: Callable[[View, Action], int]  # what the learner is to make the most of
     find_candidates: Callable[[View], MovePair | None]
     aim: str
     solution: str  # completes "A better move was to ..."
@@ -54,22 +64,17 @@ class Puzzle(NamedTuple):
     commands: str  # how it is done in plain mode
 
     def find_moves(self, view: View) -> MovePair | None:
-        """Return a good and a poor move, or None unless the poor one goes against this habit."""
+        """Return a good and a poor move, or None unless the good one wins more squares."""
         moves = self.find_candidates(view)
-        if moves and self.misses_habit(view, moves.good, moves.poor):
+        if moves and self.squares_won(view, moves.good) > self.squares_won(view, moves.poor):
             return moves
         return None
-
-    def misses_habit(self, view: View, good: Action, move: Action) -> bool:
-        """Whether this habit is among the reasons why `good` is better than `move`."""
-        differences = reasons.differences(view, good, move)
-        return any(difference.habit is self.habit for difference in differences)
 
 
 PUZZLES = (
     Puzzle(
         after_lesson=Topic.HATCHING,
-        habit=Habit.SPREAD,
+        squares_won=_squares_settled,
         find_candidates=_spreading_moves,
         aim="These ants all go on one square. Spread them out.",
         solution="spread the ants out",
@@ -78,7 +83,7 @@ PUZZLES = (
     ),
     Puzzle(
         after_lesson=Topic.ATTACK,
-        habit=Habit.ATTACK,
+        squares_won=_squares_cleared,
         find_candidates=_attacking_moves,
         aim="This attack takes no square. Find one that kills every ant on its target.",
         solution="attack a stack that you could wipe out",
@@ -103,8 +108,12 @@ class PosedPuzzle(NamedTuple):
 
     def feedback(self, move: Action) -> str:
         """Tell the learner whether their move solved it, and why."""
-        if self.puzzle.misses_habit(self.view, self.good, move):
-            why = reasons.differences(self.view, self.good, move)[0].text
-            return f"A better move was to {self.puzzle.solution}: {why}."
-        why = reasons.reason(reasons.differences(self.view, move, self.poor)[:1])
-        return f"WELL DONE. Your move was better than the proposed one: {why}."
+        won = self.puzzle.squares_won(self.view, move)
+        won_by_good = self.puzzle.squares_won(self.view, self.good)
+        if won < won_by_good:
+            better = describe_move(self.view, self.good)
+            squares = words.count(won_by_good, "square")
+            return f"A better move was to {better}. That wins {squares}, and yours {won}."
+        won_by_poor = self.puzzle.squares_won(self.view, self.poor)
+        squares = words.count(won, "square")
+        return f"WELL DONE. Your move wins {squares}, and the proposed one {won_by_poor}."

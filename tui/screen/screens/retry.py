@@ -5,6 +5,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 
 from anthill.actions import Action, IllegalActionError
+from tui.flows.review.session import Comparison
 from tui.prompts.base import MUTE_KEY, TRADE_KEY, Prompt, square_after_arrow
 from tui.screen.bindings import PROMPT_KEYS, bind
 from tui.screen.screens.page import Page
@@ -17,15 +18,17 @@ from tui.screen.widgets.scene import GamePanes
 _NOT_OFFERED = (TRADE_KEY, MUTE_KEY)  # a retry has no rivals to trade with or to mute
 
 
-class RetryScreen(Page[str | None]):
+class RetryScreen(Page[Comparison | None]):
     """The prompt for a second try at a decision. `played` describes the original move.
 
-    The result is the text that `compare` returns for the new move, or None if the player backs out.
+    The result is what `compare` returns for the new move, or None if the player backs out.
     """
 
     BINDINGS = [*PROMPT_KEYS, bind("q", "back")]
 
-    def __init__(self, prompt: Prompt, played: str, compare: Callable[[Action], str]) -> None:
+    def __init__(
+        self, prompt: Prompt, played: str, compare: Callable[[Action], Comparison]
+    ) -> None:
         super().__init__()
         self._prompt = prompt
         self._played = played

@@ -35,7 +35,6 @@ class StatusBar(Widget):
     """A bar with the round, the phase, the weather, and how many players are online."""
 
     progress: reactive[RoundProgress | None] = reactive(None)
-    game_over_label = ""  # shown in place of the phase, once the game is over
 
     def render(self) -> Content:
         if self.progress is None:
@@ -52,7 +51,7 @@ class StatusBar(Widget):
 
     def _positions(self, view: View) -> list[Content]:
         """Return ways to say which round and phase it is, the fullest first."""
-        phase = _PHASE_LABELS.get(view.phase, "") if view.ask else self.game_over_label
+        phase = _PHASE_LABELS.get(view.phase, "") if view.ask else ""
         brief = _round(view) + Content.styled(f" {phase}", "$accent")
         if self.size.width < _WIDE:
             return [brief]

@@ -17,6 +17,7 @@ from tui.flows.game.view_model import AfterTable
 from tui.flows.lobby import joining
 from tui.flows.permissions import Permissions
 from tui.flows.settings_form import SettingsForm
+from tui.screen.widgets.game_log import game_rows
 from tui.settings import Settings
 
 
@@ -65,6 +66,16 @@ async def test_the_rivals_turn_stands_under_since_your_last_move(live):
     assert heading == "Since your last move"
     assert news[0] == f"Round 1: {second.name}"
     assert f"Round 2: {first.name}" in news
+
+
+async def test_on_the_screen_too_the_heading_is_above_the_rivals_turn(live):
+    game, first, second = await slow_game(await live.connect("ann"), await live.connect("bob"))
+    await visit(live, first, game)
+    await visit(live, second, game)
+    table = await open_table(live, first, game)
+    log = LogBuilder(table, table.game.my_seats[0], on_screen=True, coached=False).log
+    shown = "\n".join(row.plain for row in game_rows(log, (), 0, width=60, height=40))
+    assert second.name in shown.partition("Since your last move")[2]
 
 
 async def test_the_next_game_is_offered_once_this_turn_is_played(live):

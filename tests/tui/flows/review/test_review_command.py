@@ -48,7 +48,7 @@ async def test_plain_mode_tells_the_review_in_sentences_and_plays_on(anthill):
     typed = "\npoint\nround 99\nround 3\nboard\nplay\nquit\n"
     out = anthill.run("review", "--plain", typed=typed).stdout
     assert "After round 1" in out
-    assert "On this yard" in out
+    assert "cards drawn" in out
     assert "TURNING POINTS" in out
     assert "A round is a number from 1 to 6." in out
     assert "sam chose to" in out
@@ -59,9 +59,9 @@ async def test_a_mistake_is_tried_again_in_plain_mode(anthill):
     await played()
     typed = "try\nattack z9\nno\nexpert\ntry\nback\nhabits\nquit\n"
     out = anthill.run("review", "--plain", typed=typed).stdout
-    assert "WHY IT WAS LOST" in out
-    assert "You would hatch nothing" in out
-    assert "Expert would" in out
+    assert "SAM'S MISTAKES" in out
+    assert "Your try: Hatch nothing" in out
+    assert re.search(r"sam's squares: played \d+, expert \d+, your try \d+", out)
     assert "HOW TO WIN" in out
 
 
@@ -84,16 +84,17 @@ async def test_a_mistake_is_tried_again_at_the_real_prompt_and_the_record_is_unt
     path = await played()
     record = path.read_bytes()
     async with screen("review") as seen:
-        await seen.see(r"(?s)Why it was lost.*retry")
+        await seen.see("t try it")
+        await seen.until(lambda: not seen.app.screen.query_one("ProgressBar").display)
+        await seen.press("m")
+        await seen.see("Mistake 1 of")
+        assert "Expert" not in seen.text
         await seen.press("t")
         await seen.see(r"(?s)Try again.*Find\s.*better")
-        for _ in range(50):
-            if "Your try" in seen.text:
-                break
-            await seen.press("enter")
-        await seen.see(r"(?s)Your try.*You would hatch")
-        await seen.press("e")
-        await seen.see(r"(?s)Mistake 1 of.*Expert")
+        await seen.press("enter")
+        await seen.see(r"(?s)our try.*Played.*Expert.*What differs")
+        await seen.press("escape")
+        await seen.see("Mistake 1 of")
     assert path.read_bytes() == record
 
 
@@ -106,3 +107,13 @@ async def test_the_review_is_one_key_from_the_end_screen_and_back():
         await seen.see("Chance of winning")
         await seen.press("q")
         await seen.see("(?s)Final score.*r rematch")
+
+
+async def test_a_review_with_no_mistake_does_not_offer_a_try():
+    async with screen("play", "--rounds", 2, "--first", "sam") as seen:
+        await seen.until(lambda: seen.table and seen.game.deciding is not None)
+        seen.table.play(Concede())
+        await seen.see("v review")
+        await seen.press("v")
+        await seen.see(r"(?s)No\b.*clear.*mistake")
+        assert "try it" not in seen.text

@@ -2,17 +2,17 @@
 
 import asyncio
 import re
+from random import Random
 
 import pytest
 
-from anthill import Meld
-from anthill.bots.proposals import propose
+from anthill import Meld, Pass
+from anthill.bots.expert import ExpertBot
+from net.errors import RefusedError
 from net.session import History, Home, open_replay
 from tests.support.saved_games import played
 from tui.flows.review.session import ReviewSession
 from tui.flows.saved_games.my_games import prepare_for_review
-from tui.prompts.base import Mark
-from tui.screen.screens.review import _two_moves
 
 
 def analysed(path):
@@ -32,24 +32,33 @@ def review(lost_game):
     return analysed(lost_game)
 
 
-def test_the_answer_is_three_sentences_that_end_in_a_habit_with_its_evidence(review):
-    assert review.question == "Why it was lost"
-    fortune, _, habit = re.split(r"(?<=\.) ", review.answer(to_its_player=True))
-    assert fortune.startswith("The yard")
-    assert not re.search(r"\d", fortune)
+def test_the_verdict_is_three_short_lines_that_end_in_a_count(review):
+    luck, swing, count = review.verdict_lines(to_its_player=True)
+    assert "cards and dice" in luck
     assert re.fullmatch(
-        r"Next time, (spread before|race for).*: you .* \d rounds, .* points.*", habit
+        r"The biggest swing took your chance from \d+% to \d+%, in round \d+.", swing
     )
+    assert re.search(r"ou could have hatched onto \d+ empty squares, and did onto none", count)
+
+
+def test_advice_leaves_out_the_rounds_in_which_the_game_was_decided(review):
+    tallies, last_round = review.advice
+    counted = [turn for turn in review.turns if turn.round <= last_round]
+    assert len(counted) < len(review.turns)
+    assert min(turn.before[review.seat] for turn in counted) >= 0.05
+    assert max(tallies[0].missed_rounds) <= last_round
 
 
 def test_nothing_is_called_final_before_it_is_known(lost_game):
     review = ReviewSession(open_replay(lost_game))
-    assert "no clear mistake so far" in review.summary()[0]
-    assert not review.answer()
+    assert "No clear mistake was found so far." in review.summary()
+    assert not review.verdict_lines()
 
 
-def test_the_finished_summary_counts_the_mistakes(review):
-    assert re.search(r"\d clear mistakes?\.$", review.summary()[0])
+def test_the_summary_lists_the_mistakes_without_their_answers_or_costs(review):
+    summary = "\n".join(review.summary())
+    assert re.search(r"\d clear mistakes: the hatch in round \d", summary)
+    assert not re.search("Expert:|percentage", summary)
 
 
 def test_moves_after_a_handover_are_not_the_players(lost_game, monkeypatch):
@@ -59,38 +68,47 @@ def test_moves_after_a_handover_are_not_the_players(lost_game, monkeypatch):
     list(review.analyse())
     assert review.decisions == decisions[:3]
     assert review.verdict_at(decisions[3]) is None
-    bots_points = [
-        point for point in review.points if point.choice and point.position in decisions[3:]
-    ]
-    assert bots_points
-    assert all("the bot for sam chose" in review.tell(point) for point in bots_points)
+    assert set(review.mistakes) <= set(decisions[:3])
 
 
 def test_a_bots_seat_is_judged_by_its_name(lost_game):
     review = ReviewSession(prepare_for_review(open_replay(lost_game), "Formica"))
-    assert "Formica made" in review.summary()[0]
+    assert "# Formica's mistakes" in review.summary()
 
 
-def test_the_board_marks_the_two_moves_and_nothing_else(review):
-    mistake = next(
-        found
-        for found in review.mistakes.values()
+def test_a_comparison_has_each_move_on_a_board_of_its_own(review):
+    position, mistake = next(
+        (position, found)
+        for position, found in review.mistakes.items()
         if isinstance(found.played, Meld) and isinstance(found.better, Meld)
     )
-    highlights = _two_moves(mistake)
-    assert set(highlights.effects) == {square for square, _ in mistake.played.places}
-    assert dict(highlights.changes) == dict(mistake.better.places)
-    assert Mark.OPEN not in highlights.marks.values()
+    review.playback.go_to(position)
+    played, experts = review.compare().moves
+    for move, shown in ((mistake.played, played), (mistake.better, experts)):
+        gains = [
+            new - old for old, new in zip(mistake.view.ants, shown.outcome.view.ants, strict=True)
+        ]
+        assert {square: gain for square, gain in enumerate(gains) if gain} == dict(move.places)
 
 
-async def test_a_game_with_no_clear_mistake_still_has_slips_to_learn_from():
-    review = analysed(await played(propose, seed=3, rounds=8))
-    assert review.kind_of_mistake == "slip"
-    assert "no clear mistake" in review.summary()[0]
-    assert re.search(r"Next time, .* \d squares?( a time)?\.$", review.answer())
+def test_a_mistake_never_costs_more_than_the_chance_that_the_chart_gave(review):
+    for position, mistake in review.mistakes.items():
+        turn = next(turn for turn in review.turns if turn.stop > position)
+        assert mistake.points <= round(100 * max(step.before[review.seat] for step in turn.steps))
+
+
+def test_a_second_try_gets_its_own_column_unless_it_is_one_of_the_two(review):
     review.try_again()
-    slip = review.mistakes[review.playback.position]
-    assert slip.loss >= 1
-    assert slip.points < 5
-    assert slip.view.round < 7
-    assert re.search(r"Yes! It is about \d squares? better", review.compare(slip.better))
+    mistake = review.mistakes[review.playback.position]
+    assert review.compare(mistake.better).second_try.startswith("Yes!")
+    assert [move.title for move in review.compare(Pass()).moves] == ["Played", "Expert", "Your try"]
+
+
+async def test_a_game_with_no_mistake_gets_no_advice_and_no_try():
+    expert = ExpertBot(Random(0))
+    review = analysed(
+        await played(lambda view: expert.choose(view._replace(offers_left=0)), rounds=3)
+    )
+    assert review.advice.tallies == []
+    with pytest.raises(RefusedError, match="No clear mistake"):
+        review.try_again()

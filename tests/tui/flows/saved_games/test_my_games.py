@@ -218,7 +218,7 @@ async def test_from_the_list_to_the_review_and_on_into_a_new_game():
         await seen.see("sam +normal")
         await seen.press("enter")
         await seen.pick("Review")
-        await seen.see(r"(?s)Chance of winning.*The yard.*Round 1\. sam \d+%")
+        await seen.see(r"(?s)Chance of winning.*The game.*Round 1\. .*sam \d+%")
         start = seen.text
         await seen.until(lambda: not seen.app.screen.query_one("ProgressBar").display)
         await seen.press("tab")
