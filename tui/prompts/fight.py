@@ -360,7 +360,8 @@ class DefendPrompt(Prompt):
             attackers = view.ants[self.attack.source]
             defending = f"{losses} Defend with {card}"
             return first_that_fits(
-                f"{defending} to kill {killed} of {attackers}?",
+                f"{defending} to kill {killed} of their {attackers} attacking ants?",
+                f"{defending} to kill {words.count(killed, 'attacker')}?",
                 f"{defending} to kill {killed}?",
                 f"{defending}?",
             )

@@ -159,7 +159,7 @@ def _describe_event_losses(step: RecapStep, names: Sequence[str], me: int) -> st
     for event, next_event in pairwise(step.events):
         if isinstance(event, ev.Rolled) and isinstance(next_event, ev.Struck):
             causes.append(words.event_name(event.roll))
-    return f"{words.listed(dict.fromkeys(causes))} cost {'; '.join(losses)}."
+    return f"{words.listed(dict.fromkeys(causes))} cost {', and cost '.join(losses)}."
 
 
 def _name_or_count(squares: Iterable[int]) -> str:

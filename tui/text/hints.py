@@ -97,5 +97,5 @@ def _describe_meld(view: View, meld: Meld) -> str:
     if any(meld.tokens):
         cost.append(words.count(sum(meld.tokens), "token"))
     ants = words.count(view.brood(meld.cards, meld.tokens), "ant")
-    places = f" ({words.places(meld.places)})" if meld.places else ""
-    return f"hatch {ants}{places} with {words.listed(cost)}"
+    places = f" ({words.places_in_full(meld.places)})" if meld.places else ""
+    return f"hatch {ants}{places}, using {words.listed(cost)}"

@@ -264,10 +264,11 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
 def _narrate_trade(trade: ev.Traded, narrator: Narrator) -> LogLine:
     offered = f"{words.count(trade.gave, 'card')} from {narrator.name(trade.seat)}"
     text = f"{narrator.clause(trade.rival, 'accept')} {offered}"
+    pays = narrator.verb(trade.rival, "pay")
     if trade.payment:
-        text += f" for {words.card(trade.payment)}"
+        text += f", and {pays} {words.card(trade.payment)}"
     elif trade.got:  # the reader is not in the trade, so may not see the card
-        text += f" for {words.count(trade.got, 'card')}"
+        text += f", and {pays} {words.count(trade.got, 'card')}"
     return LogLine(trade.rival, text, Tone.NEWS)
 
 
@@ -309,7 +310,6 @@ def _narrate_hatching(hatched: ev.Hatched, narrator: Narrator) -> LogLine:
     if any(meld.tokens):
         text += f" with {words.count(sum(meld.tokens), 'token')}"
     if meld.places:
-        places = [f"{ants} on {square_name(square)}" for square, ants in meld.places]
-        text += f": {', '.join(places)}"
+        text += f": {words.places_in_full(meld.places)}"
     effects = tuple(SquareEffect(square, ants) for square, ants in meld.places)
     return LogLine(hatched.seat, text, Tone.NEWS, effects)

@@ -101,6 +101,20 @@ def places(places: Iterable[tuple[int, int]]) -> str:
     return ", ".join(parts)
 
 
+def places_in_full(places: Iterable[tuple[int, int]]) -> str:
+    """Say where a brood goes, with no shorthand: "3 on e2, 1 each on f2, e4 and e5"."""
+    parts = []
+    singles = []
+    for square, ants in places:
+        if ants > 1:
+            parts.append(f"{ants} on {square_name(square)}")
+        else:
+            singles.append(square_name(square))
+    if singles:
+        parts.append(f"{'1 each' if len(singles) > 1 else '1'} on {listed(singles)}")
+    return ", ".join(parts)
+
+
 def tokens(tokens: Sequence[int]) -> str:
     """Name amounts of Food, Dig and Breed tokens, leaving out the zeros: "2 Food and 1 Breed"."""
     amounts = zip(tokens, TOKEN_NAMES, strict=True)

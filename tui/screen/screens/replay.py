@@ -17,7 +17,7 @@ from tui.screen.screens.page import Page
 from tui.screen.sizes import hand_width
 from tui.screen.widgets.board import Highlights
 from tui.screen.widgets.colonies import Score, chip
-from tui.screen.widgets.hand import hand_in_a_line
+from tui.screen.widgets.hand import hand_in_rows
 from tui.screen.widgets.log import WholeLog
 from tui.screen.widgets.prompt import Mood, PromptBar
 from tui.screen.widgets.scene import GamePanes
@@ -25,6 +25,7 @@ from tui.text import rulebook, words
 from tui.text.narration import LogLine
 
 Result = TypeVar("Result")
+_ROWS_FOR_HANDS = 4  # all the hands share these, in the smallest window
 
 
 class ReplayScreen(Page[Result | None]):
@@ -91,9 +92,10 @@ class ReplayScreen(Page[Result | None]):
     def _hand(self, seat: int) -> Content:
         view = self.playback.view(seat)
         if seat in self.playback.open_seats:
-            return Content.assemble(
-                chip(seat), " ", hand_in_a_line(view, hand_width(self.app.size) - 4)
-            )
+            indent = chip(seat).cell_length + 1
+            width = hand_width(self.app.size) - indent
+            rows = hand_in_rows(view, width, _ROWS_FOR_HANDS // len(self.playback.names))
+            return Content.assemble(chip(seat), " ", Content("\n" + " " * indent).join(rows))
         hidden = f" {words.count(view.colonies[seat].hand_size, 'card')}, hidden"
         return Content.assemble(chip(seat), (hidden, "$muted"))
 

@@ -23,7 +23,6 @@ from tui.text import words
 
 _CHART_READY = 0.4  # the fraction of the analysis after which every turn's chances are known
 _NAME_WIDTH = 13
-_CELL_WIDTH = 10
 # The two rows of each column's heading. After the first come the fields of `Totals`, in order.
 _HEADINGS = [
     ("final", "squares"),
@@ -32,6 +31,12 @@ _HEADINGS = [
     ("squares", "captured"),
     ("ants lost", "to events"),
 ]
+
+
+def _in_columns(cells: Sequence[str]) -> str:
+    """Align each cell to the right of its column, which is as wide as its heading and a gap."""
+    widths = [max(map(len, heading)) + 2 for heading in _HEADINGS]
+    return "".join(cell.rjust(width) for cell, width in zip(cells, widths, strict=False))
 
 
 class ResultsScreen(GamePage[AfterTable | None]):
@@ -106,7 +111,7 @@ class ResultsScreen(GamePage[AfterTable | None]):
         headings = _HEADINGS if totals else _HEADINGS[:1]
         rows = []
         for heading_row in zip(*headings, strict=True):
-            cells = "".join(heading.rjust(_CELL_WIDTH) for heading in heading_row)
+            cells = _in_columns(heading_row)
             rows.append(Content.styled(" " * (_NAME_WIDTH + chip(0).cell_length) + cells, "$muted"))
         for seat in by_score(self._at_end.view):
             rows.append(self._score_row(seat, astuple(totals[seat]) if totals else ()))
@@ -131,7 +136,7 @@ class ResultsScreen(GamePage[AfterTable | None]):
         return Content.assemble(
             chip(seat),
             styled_name.truncate(_NAME_WIDTH, ellipsis=True, pad=True),
-            "".join(str(number).rjust(_CELL_WIDTH) for number in numbers),
+            _in_columns([str(number) for number in numbers]),
             (series_wins, "$muted"),
             (badge, "bold $on-accent on $accent"),
         )

@@ -33,7 +33,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
     """The review of a finished game. Its result is True to play on from the position shown."""
 
     BINDINGS = [
-        bind("tab", "turning_point(1)", "big turn", "the next turning point", "Tab"),
+        bind("tab", "turning_point(1)", "turning point", "the next turning point", "Tab"),
         bind("shift+tab", "turning_point(-1)", help="the turning point before", shown="Shift+Tab"),
         bind("m", "mistake", "mistake", "go to your next mistake"),
         bind("t", "try", "try it", "make the mistaken move again, and see how you do"),

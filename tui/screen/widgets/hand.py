@@ -171,12 +171,13 @@ def _face(card: Card, title: list[str], holding: Holding, width: int, height: in
     return [Content.styled(text.center(width), row_style) for text, row_style in rows[:height]]
 
 
-def hand_in_a_line(view: View, width: int) -> Content:
-    """Return a hand in one line, for a replay. If need be, the kinds' names are cut short."""
-    line = _list_cards(view, max_letters=6)
-    if line.cell_length > width:
-        line = _list_cards(view, max_letters=2)
-    return line
+def hand_in_rows(view: View, width: int, max_rows: int) -> list[Content]:
+    """Return a hand for a replay, in rows of this width. If need be, the kinds' names are cut."""
+    for max_letters in (6, 2):
+        rows = _list_cards(view, max_letters).wrap(width)
+        if len(rows) <= max_rows:
+            return rows
+    return [_list_cards(view, max_letters=2).truncate(width, ellipsis=True)]
 
 
 def _list_cards(view: View, max_letters: int) -> Content:
