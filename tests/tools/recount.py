@@ -301,7 +301,10 @@ def opportunities(state, move):
         return {"KEEP_MELD": (1, keeps_best)}
     if state.ask is not Ask.NEST:
         return {}
-    places = dict(move.places) if isinstance(move, Meld) else {}
+    places = Counter()
+    if isinstance(move, Meld):
+        for square, ants in move.places:  # a square may be named twice
+            places[square] += ants
     reach = {square for own in position.squares(seat) for square in neighbours(own)}
     empty = {each for each in reach if not position.ants[each] and state.yard.at(each) != "slab"}
     covered = {square for square in empty if state.yard.at(square) == "covered"}
@@ -354,7 +357,8 @@ def check_advice(review, states, actions):
                 taken += did
                 if did < could:
                     missed.add(state.round)
-        assert tally[1:] == (possible, taken, tuple(sorted(missed))), tally
+        recounted = (possible, taken, tuple(sorted(missed)))
+        assert tally[1:] == recounted, (tally, recounted)
     return len(tallies)
 
 

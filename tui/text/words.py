@@ -4,6 +4,7 @@ Every front end uses these, so that each thing is always written in the same way
 """
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from anthill.board import Terrain, square_name
@@ -103,9 +104,12 @@ def places(places: Iterable[tuple[int, int]]) -> str:
 
 def places_in_full(places: Iterable[tuple[int, int]]) -> str:
     """Say where a brood goes, with no shorthand: "3 on e2, 1 each on f2, e4 and e5"."""
+    totals: Counter[int] = Counter()
+    for square, ants in places:  # a square may be named twice
+        totals[square] += ants
     parts = []
     singles = []
-    for square, ants in places:
+    for square, ants in totals.items():
         if ants > 1:
             parts.append(f"{ants} on {square_name(square)}")
         else:
