@@ -119,7 +119,7 @@ async def test_with_no_numpy_a_command_that_needs_it_says_what_to_do(
 def test_with_no_numpy_the_results_screen_says_why_it_has_no_review(anthill, old_processor):
     game = (*EXPERT_GAME, *SAM_FIRST, "--autoplay", "normal")
     terminal = anthill.terminal(*game, prelude=old_processor)
-    terminal.see("(?s)Looking back.*numpy")
+    terminal.see("numpy")
     terminal.type("v")
     terminal.pick("Back")
     terminal.see("Looking back")

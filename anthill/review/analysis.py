@@ -155,9 +155,10 @@ class GameAnalysis:
         """
         turn, step = self._step_at(position)
         fall = round(100 * step.before[self.seat]) - round(100 * step.after[self.seat])
+        chance = round(100 * min(step.before[self.seat], turn.before[self.seat]))
         if fall > NOISE_POINTS and any(point.turn is turn for point in self.points):
-            return fall
-        return round(100 * step.before[self.seat])
+            return min(fall, chance)
+        return chance
 
     def _step_at(self, position: int) -> tuple[ReviewedTurn, ChanceChange]:
         """Return the turn and the step to which the move at a position belongs."""

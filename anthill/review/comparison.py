@@ -32,6 +32,7 @@ class Fact(Enum):
     ANTS_AT_STAKE = auto()  # the attackers that the best defence among the unseen cards would kill
     NEXT_HATCH = auto()  # the most ants that the hand could hatch at its next chance
     BEST_FIGHT_CARD = auto()  # its level
+    ROOM_TO_GROW = auto()  # the empty squares that a later hatch could take
     PARTNERS_NEXT_HATCH = auto()  # after a trade: the same for the other party
 
 
@@ -73,6 +74,7 @@ def outcome_of(game: Game, moves: Sequence[Action], partner: int | None = None) 
         Fact.ANTS_AT_STAKE: _ants_at_stake(before, moves[0]),
         Fact.NEXT_HATCH: _next_hatch(view),
         Fact.BEST_FIGHT_CARD: fight_cards[-1].level if fight_cards else 0,
+        Fact.ROOM_TO_GROW: sum(not view.ants[square] for square in view.sites()),
     }
     if partner is not None:
         facts[Fact.PARTNERS_NEXT_HATCH] = _next_hatch(view_of(state, partner))

@@ -258,6 +258,8 @@ def facts_after(state, move, answer, partner):
     others = [square for square in range(64) if position.owners[square] not in (None, seat)]
     front = [square for square in own if set(neighbours(square)) & set(others)]
     fight_levels = [card.level for card in position.hands[seat] if card.kind is Kind.FIGHT]
+    reach = {square for each in own for square in neighbours(each)}
+    room = [each for each in reach if not position.ants[each] and state.yard.at(each) != "slab"]
     facts = {
         "SQUARES": len(own),
         "RIVAL_SQUARES": len(others),
@@ -270,6 +272,7 @@ def facts_after(state, move, answer, partner):
         "ANTS_AT_STAKE": at_stake,
         "NEXT_HATCH": position.next_hatch(seat),
         "BEST_FIGHT_CARD": max(fight_levels, default=0),
+        "ROOM_TO_GROW": len(room),
     }
     if partner is not None:
         facts["PARTNERS_NEXT_HATCH"] = position.next_hatch(partner)

@@ -6,7 +6,7 @@ from anthill.review.comparison import Fact, Row
 from anthill.view import View
 from tui.text import words
 
-NO_DIFFERENCE = "The moves leave the same counts of squares, ants and spots."
+NO_DIFFERENCE = "The moves leave the same counts. They differ only as shown above."
 
 _LABELS = {
     Fact.SQUARES: "{own} squares",
@@ -19,30 +19,52 @@ _LABELS = {
     Fact.FRONT_STACK: "largest stack next to a rival",
     Fact.ANTS_AT_STAKE: "ants a defence could kill",
     Fact.NEXT_HATCH: "next hatch, from this hand",
-    Fact.BEST_FIGHT_CARD: "level of best Fight card held",
+    Fact.BEST_FIGHT_CARD: "best Fight card left in hand",
+    Fact.ROOM_TO_GROW: "empty squares within reach",
     Fact.PARTNERS_NEXT_HATCH: "the other side's next hatch",
 }
 
 
-def label(fact: Fact, view: View, names: Sequence[str], own: str) -> str:
-    """Name a fact. `own` is the mover's possessive, such as "your"."""
+# Each fact as a clause of a hint, which is completed by its value.
+_CLAUSES = {
+    Fact.SQUARES: "your squares come to",
+    Fact.RIVAL_SQUARES: "{rival} squares come to",
+    Fact.ANTS: "your ants come to",
+    Fact.RIVAL_ANTS: "{rival} ants come to",
+    Fact.COVERED_SPOTS: "your Covered spots come to",
+    Fact.OTHER_SPOTS: "your Sweet and Dry spots come to",
+    Fact.SQUARES_AT_RISK: "your squares at risk come to",
+    Fact.FRONT_STACK: "your largest stack next to a rival is",
+    Fact.ANTS_AT_STAKE: "a defence could kill",
+    Fact.NEXT_HATCH: "your next hatch is",
+    Fact.BEST_FIGHT_CARD: "the best Fight card that you keep is",
+    Fact.ROOM_TO_GROW: "the empty squares next to yours come to",
+    Fact.PARTNERS_NEXT_HATCH: "the other side's next hatch is",
+}
+
+
+def _rivals_possessive(view: View, names: Sequence[str]) -> str:
     rivals = [name for seat, name in enumerate(names) if seat != view.seat]
-    rival = f"{rivals[0]}'s" if len(rivals) == 1 else "all rivals'"
-    return _LABELS[fact].format(own=own, rival=rival)
+    return f"{rivals[0]}'s" if len(rivals) == 1 else "all rivals'"
 
 
 def table_label(fact: Fact, view: View, names: Sequence[str]) -> str:
     """Name a fact for a row of a table. A player's name keeps its own case."""
-    text = label(fact, view, names, own=f"{names[view.seat]}'s")
-    starts_with_name = _LABELS[fact].startswith("{own") or (
-        _LABELS[fact].startswith("{rival") and len(names) == 2
+    template = _LABELS[fact]
+    text = template.format(own=f"{names[view.seat]}'s", rival=_rivals_possessive(view, names))
+    starts_with_name = template.startswith("{own") or (
+        template.startswith("{rival") and len(names) == 2
     )
     return text if starts_with_name else words.capitalised(text)
 
 
 def in_a_line(rows: Sequence[Row], view: View, names: Sequence[str]) -> str:
-    """Give the differences between two moves: "your squares 9, not 8; your ants 12, not 14"."""
+    """Give the differences between two moves: "your next hatch is 9 instead of 8"."""
     parts = []
     for fact, (first, second) in rows:
-        parts.append(f"{label(fact, view, names, own='your')} {first}, not {second}")
+        if fact is Fact.BEST_FIGHT_CARD and not first:
+            parts.append(f"you keep no Fight card instead of Fight {second}")
+            continue
+        clause = _CLAUSES[fact].format(rival=_rivals_possessive(view, names))
+        parts.append(f"{clause} {first} instead of {second or 'none'}")
     return "; ".join(parts)

@@ -66,6 +66,8 @@ def recommend_move(view: View, action: Action, names: Sequence[str] = words.COLO
 def describe_move(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
     """Describe a move as a phrase that can follow "to": "attack c4 from c3 with Fight 5"."""
     match action:
+        case Discard(()):
+            return "make no offer, and keep every card"
         case Discard(cards):
             return f"discard {words.cards(cards)}"
         case Offer(rival):

@@ -133,7 +133,7 @@ def describe_played_move(judged: Verdict, names: Sequence[str]) -> str:
     """Say which move was played: "ann chose to make no attack"."""
     text = f"{names[judged.view.seat]} chose to {describe_move(judged.view, judged.played, names)}"
     if judged.played == propose(judged.view):
-        text += ", as proposed"
+        text += ", which the game proposed"
     return text
 
 
@@ -167,6 +167,8 @@ def describe_assumption(view: View, moves: Sequence[Action]) -> str:
         return "An attack is shown as if it met no defence."
     if any(isinstance(move, Defend) for move in moves):
         return "An attacker who clears the square and survives is shown moving in."
+    if view.ask is Ask.NEST:
+        return "The next hatch counts next turn's tokens and any Rain, but no new cards."
     return ""
 
 
@@ -184,15 +186,23 @@ def describe_swing(turn: ReviewedTurn, seat: int, possessive: str) -> str:
 def describe_turning_point(point: TurningPoint, names: Sequence[str], seat: int) -> str:
     """Say how far a turn moved the chances, and in which part of it they moved most.
 
-    With two players, the chance that is given is that of `seat`, the one under review.
+    The chance of `seat`, the one under review, is always given. Among three or four players, so is
+    the chance that moved most.
     """
     turn = point.turn
     shown_seat = seat if len(names) == 2 else point.seat
     swing = describe_swing(turn, shown_seat, f"{names[shown_seat]}'s")
-    label = "luck" if point.step.part.is_luck else "a choice"
+    if shown_seat != seat:
+        before = describe_chance(turn.before[seat])
+        after = describe_chance(turn.after[seat])
+        change = f"stayed at {after}" if before == after else f"went from {before} to {after}"
+        swing += f" ({names[seat]}'s {change})"
+    place = _place_in_turn(point, names)
+    if point.was_unavoidable:
+        place += f", where {names[turn.seat]} did about as well as the cards allowed"
+    label = "luck" if point.is_luck else "a choice"
     return (
-        f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. "
-        f"It moved most {_place_in_turn(point, names)} ({label})."
+        f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. It moved most {place} ({label})."
     )
 
 
@@ -221,17 +231,17 @@ def describe_luck(yard: float, luck: float, name: str, players: int) -> str:
         if abs(luck * scale) < _CLEAR_LUCK:
             cards += " a little"
     if abs(yard * scale) < _CLEAR_YARD:
-        return f"The cards and dice {cards}."
+        return f"On balance, the cards and dice {cards}."
     board = f"favoured {name}" if yard > 0 else f"was against {name}"
-    return f"The board {board}, and the cards and dice {cards}."
+    return f"The board {board}. On balance, the cards and dice {cards}."
 
 
-def describe_largest_swing(turn: ReviewedTurn, seat: int, possessive: str) -> str:
-    """Say in which round a seat's chance moved most."""
+def describe_largest_swing(turn: ReviewedTurn, seat: int, possessive: str, whose_turn: str) -> str:
+    """Say in which turn a seat's chance moved most."""
     before = describe_chance(turn.before[seat])
     after = describe_chance(turn.after[seat])
-    change = f"{possessive} chance from {before} to {after}"
-    return f"The biggest swing took {change}, in round {turn.round}."
+    change = f"{possessive} chance went from {before} to {after}"
+    return f"Biggest swing: {change} on {whose_turn} turn in round {turn.round}."
 
 
 def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:

@@ -232,7 +232,7 @@ def test_a_host_cannot_shop_for_a_seed(world):
         lobby.link_state = LinkState.GATHERING
         host.act(lobby.start)
         world.step()
-    assert "seeds" in str(guest.node.failure)
+    assert "reshuffling" in str(guest.node.failure)
 
 
 @pytest.mark.parametrize(

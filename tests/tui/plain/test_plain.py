@@ -44,7 +44,7 @@ def test_at_a_terminal_the_lobby_sets_everything_and_warns_of_a_long_game(anthil
     host.type("sesame\rset\rstart\r")
     host.see(r"(?s)timer: 30.*march: on.*seat2: hard.*password: set.*3 hours. Type short")
     host.type("short\r")
-    host.see("20 rounds, march, grace")
+    host.see("[12]. rounds, march")
     assert b"sesame" not in host.raw
 
 

@@ -38,13 +38,13 @@ def test_a_held_enter_answers_one_prompt(anthill, mode):
 
 @in_both_modes
 def test_after_chat_only_chat_is_sent(anthill, mode):
-    table = ("--port", 0, "--name", "ann", "--first", "ann", "--players", 2)
+    table = ("--port", 0, "--name", "ann", "--first", "ann", "--players", 2, "--preset", "blitz")
     host = anthill.terminal("host", *table, *mode, prelude=SLOW_KEYS)
     address = host.see(r"127\.0\.0\.1:\d+")[0]
     friend = anthill.start("join", address, "--port", 0, "--plain", typing=True)
     friend.see("2 of 2")
     host.see("Start with 2")
-    host.type("short\r" if mode else ENTER)
+    host.type("start\r" if mode else ENTER)
     host.see("Your turn")
     start_chat = "say " if mode else "c"
     host.type(f"{start_chat}one\r\rno\rbot is quite\r\r")

@@ -76,7 +76,7 @@ def test_games_and_settings_are_there_next_time_from_another_machine(club):
     ann.say("tutorial", "You are Red")
     ann.say("quit", "Type a number")
     ann.say("play\nstart", "Enter to")
-    ann.say("hint", "as proposed|Beside|Go on|Offer")
+    ann.say("hint", r"Go on: |(Offer|Discard) (Formica|[A-Z][a-z]+ \d)")
     ann.say("concede", "Formica wins")
     elsewhere = club.knock("ANN", f"{code}\ny\n", key="laptop.key")
     elsewhere.hall()

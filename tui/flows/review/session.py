@@ -142,7 +142,10 @@ class ReviewSession(GameAnalysis):
         lines = [text.describe_luck(self.yard_advantage, self.luck, name, len(self.names))]
         largest = max(self.turns, key=lambda turn: abs(turn.swings[self.seat]))
         if abs(largest.swings[self.seat]) >= _MIN_SWING_TO_MENTION:
-            lines.append(text.describe_largest_swing(largest, self.seat, possessive))
+            whose_turn = possessive
+            if largest.seat != self.seat:
+                whose_turn = f"{self.names[largest.seat]}'s"
+            lines.append(text.describe_largest_swing(largest, self.seat, possessive, whose_turn))
         tallies, last_round = self.advice
         if tallies:
             lines.append(text.describe_tally(tallies[0], name, last_round))

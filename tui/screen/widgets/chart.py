@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from rich.cells import cell_len
 from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
@@ -25,6 +26,7 @@ class _Plot(NamedTuple):
     marks: Sequence[int]  # the turning points, as indexes into `points`
     cursor: int | None  # the index into `points` at which a vertical line is drawn
     rounds: tuple[int, int]  # the first and the last round
+    names: Sequence[str]
 
 
 class Chart(Widget):
@@ -36,13 +38,14 @@ class Chart(Widget):
     def show(self, review: "ReviewSession", cursor: int | None = None) -> None:
         """Plot a review's chances, with a vertical line at the point `cursor`."""
         if review.marks:
-            self.border_title = f"{self.BORDER_TITLE} (1 = turning point)"
+            self.border_title = f"{self.BORDER_TITLE} (numbers: turning points)"
         self.plot = _Plot(
             points=review.course,
             seat=review.seat,
             marks=review.marks,
             cursor=cursor,
             rounds=review.rounds,
+            names=review.names,
         )
 
     def render(self) -> Content:
@@ -52,8 +55,7 @@ class Chart(Widget):
         if plot is None or not plot.points or columns < 2 or rows < 1:
             return Content()
         lines = self._plot_lines(plot, columns, rows)
-        first, last = (f"round {number}" for number in plot.rounds)
-        axis = " " * (_SCALE_WIDTH + 1) + first + last.rjust(columns - len(first))
+        axis = " " * (_SCALE_WIDTH + 1) + _axis(plot, columns)
         return Content("\n").join([*lines, Content.styled(axis, "$muted")])
 
     def _plot_lines(self, plot: _Plot, columns: int, rows: int) -> list[Content]:
@@ -104,6 +106,17 @@ class Chart(Widget):
         if y == middle_row and x % _LETTER_EVERY == _LETTER_EVERY // 2:
             return letter, style
         return " ", style
+
+
+def _axis(plot: _Plot, columns: int) -> str:
+    """Return the first and last round, with a key to the bands' letters between them if it fits."""
+    first, last = (f"round {number}" for number in plot.rounds)
+    room = max(0, columns - len(first) - len(last))
+    key = ", ".join(f"{COLOURS[seat][0]} = {name}" for seat, name in enumerate(plot.names))
+    if cell_len(key) > room - 2:
+        key = ""
+    margin = room - cell_len(key)
+    return first + " " * (margin // 2) + key + " " * (margin - margin // 2) + last
 
 
 def _scale_label(y: int, rows: int, even_row: int) -> str:

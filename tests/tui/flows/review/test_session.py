@@ -36,7 +36,7 @@ def test_the_verdict_is_three_short_lines_that_end_in_a_count(review):
     luck, swing, count = review.verdict_lines(to_its_player=True)
     assert "cards and dice" in luck
     assert re.fullmatch(
-        r"The biggest swing took your chance from \d+% to \d+%, in round \d+.", swing
+        r"Biggest swing: your chance went from \d+% to \d+% on \S+ turn in round \d+.", swing
     )
     assert re.search(r"ou could have hatched onto \d+ empty squares, and did onto none", count)
 

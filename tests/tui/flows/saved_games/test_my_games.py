@@ -222,7 +222,7 @@ async def test_from_the_list_to_the_review_and_on_into_a_new_game():
         start = seen.text
         await seen.until(lambda: not seen.app.screen.query_one("ProgressBar").display)
         await seen.press("tab")
-        await seen.see("(?s)Turning point 1 of.*After this turn")
+        await seen.see("(?s)Turning point 1 of.*The board after that turn")
         await seen.press("r", "5", "enter")
         await seen.see(r"Round 5\. sam")
         assert seen.text != start
