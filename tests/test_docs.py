@@ -7,19 +7,36 @@ import sys
 
 import pytest
 
-from anthill.options import HOUSE_RULES, PRESETS
+from anthill.options import HOUSE_RULES, PRESETS, Options
 from net import limits
+from net.club.ladder import PROVISIONAL_GAMES
+from net.club.rating_rules import MIN_TIMER_SECONDS
 from tests.support.commands import ROOT
-from tests.tools import pages
+from tests.tools import pages, pictures
 from tui import settings
 from tui.cli import arguments
 from tui.text import lobby
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").rglob("*.md"))
+PAGES = [*sorted(ROOT.glob("*.md")), *MANUAL]
 
 
 def read_page(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def read_prose(name):
+    """Return a page as one line, so that a phrase is found wherever the page wraps."""
+    return " ".join(read_page(name).split())
+
+
+def page_id(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def anchor_of(heading):
+    """Return the anchor that GitHub gives a heading."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 def code_blocks(name, language):
@@ -58,6 +75,73 @@ def test_the_lobbys_lengths_are_the_measured_ones():
     assert measured == lobby.CLASSIC_LENGTH
 
 
+@pytest.mark.parametrize(
+    ("name", "phrase"),
+    [
+        ("club.md", f"A challenge stays open for {limits.CLUB_CHALLENGE_DAYS} days"),
+        ("club.md", f"gives you {limits.CLUB_STAND_IN_SECONDS / 60:g} minutes to come back"),
+        ("club.md", f"After {limits.CLUB_STAND_IN_SECONDS / 60:g} minutes, the others"),
+        ("club.md", f"played {PROVISIONAL_GAMES} rated games"),
+        ("reference/club.md", f"A name has up to {limits.MAX_NAME_LENGTH} characters"),
+        ("reference/club.md", f"A hosted game allows {limits.CLUB_DEADLINE_DAYS} days"),
+        ("reference/club.md", f"a timer of at least {MIN_TIMER_SECONDS} seconds"),
+        ("reference/club.md", f"stopped after {limits.CLUB_HOOK_SECONDS} seconds"),
+        ("reference/network.md", f"waits {limits.SSH_OUTAGE_SECONDS / 60:g} minutes"),
+    ],
+)
+def test_a_limit_that_a_page_repeats_is_the_programs(name, phrase):
+    assert phrase in read_prose(name)
+
+
+def test_the_readmes_game_lengths_are_the_programs():
+    readme = read_prose("../README.md")
+    duel = Options().with_preset("duel", 2)
+    fair = Options().with_preset("fair", 2)
+    _, classic_turns = lobby.CLASSIC_LENGTH[2]
+    assert f"`duel` lasts up to {2 * duel.rounds} turns" in readme
+    assert f"{lobby.likely_minutes(duel, 2):g} minutes at {lobby.SECONDS_PER_TURN} sec" in readme
+    assert f"`fair` game lasts up to {2 * fair.rounds} turns" in readme
+    assert f"about {classic_turns} turns" in readme
+
+
+@pytest.mark.parametrize(
+    ("winner", "loser"), [("normal", "easy"), ("hard", "normal"), ("expert", "hard")]
+)
+def test_the_readmes_win_rates_are_the_measured_ones(winner, loser):
+    row = rf"\| `{winner},{loser}` \| `quick` \| [\d,]+ \| ([\d.]+)%"
+    measured = float(re.search(row, read_page("bots.md"))[1])
+    assert f"`{winner}` beats `{loser}` {measured:.0f}%" in read_prose("../README.md")
+
+
+def test_the_readmes_time_to_rejoin_covers_the_measured_one():
+    row = r"(?m)^\| Rejoin[^|]* 1,000[^|]*\| ([\d.]+) s"
+    measured = float(re.search(row, read_page("benchmarks.md"))[1])
+    assert "back in your seat in about two seconds" in read_prose("../README.md")
+    assert measured < 2.5
+
+
+def test_the_reference_lists_every_option():
+    house_rules = {f"--{name.replace('_', '-')}" for name in HOUSE_RULES}
+    (commands,) = arguments.build_parser()._subparsers._group_actions
+    options = set()
+    for command in commands.choices.values():
+        options.update(re.findall(r"--[a-z-]+", command.format_usage()))
+    listed = set(re.findall(r"--[a-z-]+", read_page("reference/commands.md")))
+    assert options - house_rules - listed == set()
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    targets = re.findall(r"\]\(([^)#]+)", read_page("README.md"))
+    listed = {index.parent / target for target in targets}
+    assert set(MANUAL) - listed == {index}
+
+
+def test_every_picture_is_drawn_by_a_scene():
+    stored = {path.stem for path in pictures.FOLDER.iterdir()}
+    assert stored == {scene.__name__ for scene in pictures.SCENES}
+
+
 @pytest.fixture
 def example_folder(tmp_path):
     """A folder with the manual's example bot in it."""
@@ -80,7 +164,7 @@ def test_the_example_commands_run(anthill, example_folder):
 
 
 def test_the_settings_shown_are_the_defaults(tmp_path):
-    (tmp_path / "s").write_text(*code_blocks("playing.md", "toml"))
+    (tmp_path / "s").write_text(*code_blocks("reference/settings.md", "toml"))
     assert settings.load(tmp_path / "s") == settings.Settings("sam")
 
 
@@ -96,17 +180,17 @@ def test_every_command_shown_parses():
             assert parser.parse_args(shlex.split(command)).command
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=page_id)
 def test_links_lead_to_a_page_and_a_heading(page):
     content = page.read_text(encoding="utf-8")
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", content):
         linked = (page.parent / target).read_text(encoding="utf-8")
         headings = re.findall(r"(?m)^#+ (.*)", linked)
         if anchor:
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [anchor_of(heading) for heading in headings]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=page_id)
 def test_named_files_exist(page):
     content = page.read_text(encoding="utf-8")
     for path in re.findall(r"`((?:anthill|net|tui|tests|docs)/[\w/.]*)`", content):
