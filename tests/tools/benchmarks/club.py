@@ -133,8 +133,8 @@ def club_keys(anthill):
     before = sum(server.cpu_times()[:2])
     time.sleep(10)
     used = sum(server.cpu_times()[:2]) - before
-    idle = f"{server.memory_info().rss / 2**20:.0f} MiB; {used:.2f} s"
-    yield lone_row("An idle club's memory; its processor time in 10 s", idle)
+    yield lone_row("An empty club's memory", f"{server.memory_info().rss / 2**20:.0f} MiB")
+    yield lone_row("An empty club's processor time in 10 s", f"{used:.2f} s")
 
     club.enrol("timed")
     timed = club.terminal("timed")
@@ -158,11 +158,18 @@ def club_keys(anthill):
     sizes = [process.memory_info().rss / 2**20 for process in player_processes]
     reviewers = [_reviewer(club, f"r{n}") for n in range(4)]
     busier = _time_keys(timed, players, lambda: [review() for review in reviewers])
-    yield row("The same, while four more review", busier, "alone", alone, "ms", "3 or less")
+    yield row(f"{label} and 4 reviewing", busier, "alone", alone, "ms", "3 or less")
     assert all(re.search(r"Round ([2-9]|1\d)|Final", player.text()) for player in players[::4])
 
     lan_size = _lan_player_memory(anthill)
-    yield row("A member's memory", median(sizes), "a LAN player", lan_size, "MiB", "1.25 or less")
+    yield row(
+        "A member's memory (RSS), at a table",
+        median(sizes),
+        "a LAN player",
+        lan_size,
+        "MiB",
+        "1.25 or less",
+    )
 
 
 def _lan_player_memory(anthill):
@@ -226,6 +233,7 @@ def club_lists(anthill):
         return hall, ladder
 
     hall, ladder = medians([timed() for _ in range(5)])
-    label = "With 500 members and 5,000 games, `ssh` to the hall; from there to the ladder"
-    yield lone_row(label, f"{hall:.2f} s; {ladder:.2f} s", "1 s or less")
+    label = "With 500 members and 5,000 games"
+    yield lone_row(f"{label}, from `ssh` to the hall", f"{hall:.2f} s", "1 s or less")
+    yield lone_row(f"{label}, from the hall to the ladder", f"{ladder:.2f} s", "1 s or less")
     yield lone_row("Opening a club of 500 members and 5,000 games", f"{opened:.1f} s")

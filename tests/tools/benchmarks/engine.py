@@ -55,7 +55,7 @@ def turns(anthill):
         5, lambda: _simulate(anthill, 30, 1), lambda: _rate(_catan), lambda: _rate(_backgammon)
     )
     yield row("Random play, turns a second", ours, "catanatron", catan, "", "2 or more")
-    yield row("The same", ours, "OpenSpiel's C++ backgammon", backgammon, "")
+    yield row("Random play, turns a second", ours, "OpenSpiel's C++ backgammon", backgammon, "")
 
 
 def cores(anthill):

@@ -55,8 +55,9 @@ def saved_games(anthill):
     list(SavedGames(Home()).read_uncached())
     menu, listed = medians([timed() for _ in range(5)])
     yield lone_row("With 5,000 games, launch to the menu", f"{menu:.2f} s", "1 s or less")
-    both = f"{listed:.2f} s; {uncached:.2f} s"
-    yield lone_row("From there to the list; and with no cache", both, "1 s or less")
+    label = "With 5,000 games, from the menu to My games"
+    yield lone_row(label, f"{listed:.2f} s", "1 s or less")
+    yield lone_row(f"{label}, with no cache", f"{uncached:.2f} s", "1 s or less")
 
 
 def answer(anthill):
@@ -70,10 +71,9 @@ def answer(anthill):
         return seconds
 
     times = [timed(seed) for seed in range(5)]
-    figures = f"{median(times):.2f} s; {max(times):.2f} s"
-    yield lone_row(
-        "The end of a `duel`, to its whole end screen; the worst of 5", figures, "2 s or less"
-    )
+    label = "From a `duel`'s final score to its whole end screen"
+    yield lone_row(label, f"{median(times):.2f} s", "2 s or less")
+    yield lone_row(f"{label}, worst of 5", f"{max(times):.2f} s", "2 s or less")
 
 
 def review(anthill):
@@ -82,8 +82,9 @@ def review(anthill):
     terminal = anthill.terminal("review")
     chart = _seconds_to(terminal, r"100% .*\S")
     whole = _seconds_to_finish(terminal)
-    figures = f"{chart:.2f} s; {whole:.2f} s"
-    yield lone_row("`review` of a `quick` game, to its chart; to all of it", figures, "2 s; 15 s")
+    label = "`review` of a `quick` game"
+    yield lone_row(f"{label}, until its chart is drawn", f"{chart:.2f} s", "2 s or less")
+    yield lone_row(f"{label}, until it is complete", f"{whole:.2f} s", "15 s or less")
 
     seconds = {}
     for rounds in (100, 1000):
@@ -93,5 +94,13 @@ def review(anthill):
         terminal = anthill.terminal("review", home=home)
         usable = _seconds_to(terminal, r"Round 1\. .* \d+%")
         seconds[rounds] = _seconds_to_finish(terminal)
-    yield lone_row("The same of 1,000 rounds, until it can be used", f"{usable:.2f} s")
-    yield row("To all of it", seconds[1000], "100 rounds", seconds[100], "s", "10 or less")
+    label = "`review` of 1,000 rounds"
+    yield lone_row(f"{label}, until it can be used", f"{usable:.2f} s")
+    yield row(
+        f"{label}, until it is complete",
+        seconds[1000],
+        "100 rounds",
+        seconds[100],
+        "s",
+        "10 or less",
+    )

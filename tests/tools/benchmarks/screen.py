@@ -86,8 +86,8 @@ def keys(anthill):
     before = len(game.raw)
     game.read(5)
     idle = len(game.raw) - before
-    label = "Bytes for a cursor key, at most; while idle"
-    yield lone_row(label, f"{max(sizes)}; {idle}", "2,000; none")
+    yield lone_row("Most bytes sent for one cursor key", f"{max(sizes):,}", "2,000 or less")
+    yield lone_row("Bytes sent by an idle screen in 5 s", f"{idle:,}", "none")
 
 
 def late_keys(anthill):
@@ -97,7 +97,7 @@ def late_keys(anthill):
         saved_game([anthill.folder / str(rounds)], rounds, bots=1)
         timers.append(key_timer(_wait_until_drawn(anthill.terminal("resume", home=str(rounds)))))
     late, early = in_turn(150, *timers)
-    yield row("A key at round 1,000", late, "round 10", early, "ms", "1.2 or less")
+    yield row("Cursor key to paint, at round 1,000", late, "round 10", early, "ms", "1.2 or less")
 
 
 def memory(anthill):

@@ -142,7 +142,14 @@ def move(anthill):
 def late_moves(anthill):
     """Compare a move late in a very long game with one early in it."""
     late, early = in_turn(3, lambda: _move_at(anthill, 1000), lambda: _move_at(anthill, 10))
-    yield row("A move at round 1,000", late, "round 10", early, "ms", "1.2 or less")
+    yield row(
+        "A move at round 1,000, until another peer has saved it",
+        late,
+        "round 10",
+        early,
+        "ms",
+        "1.2 or less",
+    )
 
 
 PLAIN_ZEROCONF = """
@@ -219,5 +226,8 @@ def rejoin(anthill):
         long = _rejoin(anthill, 10_000, lost)
         yield lone_row(f"{how} at round 1,000", f"{short.seconds:.2f} s", "under 3 s")
         target = f"{long.record_bytes / short.record_bytes:.1f} or less, as the record"
-        yield row("The same at round 10,000", long.seconds, "1,000", short.seconds, "s", target)
-        yield row("Its memory", long.memory_mib, "1,000", short.memory_mib, "MiB", target)
+        label = f"{how} at round 10,000"
+        yield row(label, long.seconds, "round 1,000", short.seconds, "s", target)
+        yield row(
+            f"{label}: memory", long.memory_mib, "round 1,000", short.memory_mib, "MiB", target
+        )
