@@ -86,7 +86,7 @@ class Discovery:
             log.warning("No mDNS: %s", error)
             if self._addresses[0] in interfaces:
                 reason = getattr(error, "strerror", None) or error
-                self.failure = f"mDNS cannot start ({reason})"
+                self.failure = f"Network discovery (mDNS) cannot start ({reason})"
 
     async def announce(self, announcement: Announcement) -> None:
         """Announce our table, now and after every restart."""

@@ -72,7 +72,7 @@ class PlainLobby(PlainTable):
         lines.append(self._list_commands())
         if self._lobby.hosting:
             lines.append(_SET_HELP)
-        lines.append(f"Rules: {rules.preset}. {options_line(rules.options)}")
+        lines.append(f"Rules: {rules.preset}. {options_line(rules.options, rules.preset)}")
         for preset, (length, character) in self._form.presets().items():
             lines.append(f"{preset}: {character}. It takes {length}.")
         lines += table_notices(rules)

@@ -38,6 +38,7 @@ Play:
 
 Leave:
   quit          leave now, and come back later
+  next          at a club, go to the next game that waits for your move
   bot           hand your seat to a bot for good
   concede       give up
   call          propose that everyone stops and scores"""

@@ -138,18 +138,21 @@ class AttackPrompt(Prompt):
     def detail(self) -> str:
         if self.attack is None:
             return ""
-        return overview.describe_odds(self.view, self.attack)
+        return first_that_fits(
+            overview.describe_odds(self.view, self.attack),
+            overview.describe_odds(self.view, self.attack, brief=True),
+        )
 
     def keys(self) -> Keys:
         if self.attack is None:
             keys = [("Enter", "go on")]
         else:
             keys = [("Enter", "attack"), ("n", "skip")]
-            if self._clears_target:
-                keys.append(("w", "stay put" if self.moves_in else "move in"))
             if len(self.attacks) > 1:
                 keys.append(("Tab", "target"))
             keys.append(("0-9", "card"))
+            if self._clears_target:
+                keys.append(("w", "don't move in" if self.moves_in else "move in"))
         if self._rules_allow_march and self.view.cards(Kind.FIGHT):
             keys.append(("m", "march"))
         return keys
@@ -211,7 +214,7 @@ class MarchPrompt(Prompt):
     help = (
         "Instead of attacking, you may spend a Fight card to march: a Fight 4 moves up to 4 ants, "
         "one square each. Put the cursor where an ant should go, and press + to bring one from the "
-        "stack in round brackets. Tab chooses another stack to bring ants from. Press - to send "
+        "stack in curly brackets. Tab chooses another stack to bring ants from. Press - to send "
         "one ant back, or x to send them all back."
     )
 

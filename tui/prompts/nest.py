@@ -201,16 +201,16 @@ class MeldPrompt(Prompt):
         return _ask_by_name(self.shares), " ".join(fact for fact in facts if fact)
 
     def _describe_cards(self, names_tokens: bool) -> str:
-        """List the meld's cards and what changes them: "Forage 3+2 tokens, Dig 7-3 rain, ..."."""
+        """List the meld's cards and what changes them: "Forage 3+2 tokens, Dig 7 (-3 rain)"."""
         descriptions = []
         for card, tokens in zip(self.chosen, self.tokens, strict=True):
             description = words.card(card)
-            if self.view.rain and card.kind is Kind.DIG:
-                description += f"-{min(RAIN_PENALTY, card.level)} rain"
             if tokens and names_tokens:
                 description += f"+{words.count(tokens, 'token')}"
             elif tokens:
                 description += f"+{tokens}"
+            if self.view.rain and card.kind is Kind.DIG:
+                description += f" (-{min(RAIN_PENALTY, card.level)} rain)"
             descriptions.append(description)
         return ", ".join(descriptions)
 
@@ -236,7 +236,8 @@ class MeldPrompt(Prompt):
             editing.append(("+/-", "token"))
         if not self.brood:
             return [("Enter", passing), *editing, ("y", "play anyway")]
-        declining = f"draw {REGROUP_CARDS}" if regroups else "skip"
+        # The smallest window has no room for the longer label beside the keys for tokens.
+        declining = "draw cards" if regroups and not any(self.view.tokens) else "no hatch"
         return [("Enter", "hatch"), ("m", "move"), ("n", declining), *editing]
 
     def marks(self) -> dict[int, Mark]:
@@ -309,9 +310,9 @@ class PlacePrompt(Prompt):
 
     help = (
         "New ants go on your own squares, or on empty squares next to them. The board marks those "
-        "squares with dots.\n\n"
+        "squares with round brackets: ( ).\n\n"
         "Press m to pick up a new ant. The arrows carry the ant as far as you like, and Tab takes "
-        "it to the next dotted square. A number picks up a different ant, and m puts the ant "
+        "it to the next marked square. A number picks up a different ant, and m puts the ant "
         "down.\n\n"
         "With no ant picked up, a number sets how many hatch on the cursor's square, and + and - "
         "add or remove one. Press a to put them all there, x to take them all off, and f to have "
@@ -346,12 +347,12 @@ class PlacePrompt(Prompt):
         if self.carried_at is not None:
             refusal = self._why_not_at_cursor()
             source = square_name(self.carried_at)
-            return refusal or f"Move a new ant from {source} to any dotted square."
+            return refusal or f"Move a new ant from {source} to any square marked ( )."
         brood = words.count(self.brood, "ant")
         if self.unplaced < 0:
             return f"{-self.unplaced} too many: you hatch {brood}."
         if self.unplaced > 0:
-            return f"{self.unplaced} of {brood} left to place, on the dotted squares."
+            return f"{self.unplaced} of {brood} left to place, on the squares marked ( )."
         return first_that_fits(_ask_by_name(self.shares), _ask_briefly(self.shares))
 
     def detail(self) -> str:

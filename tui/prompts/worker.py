@@ -73,7 +73,7 @@ class WorkPrompt(Prompt):
     def question(self) -> str:
         if not self.view.excess:
             colour = words.COLOURS[self.view.seat]
-            return f"Your turn, {colour}. You have drawn your cards. Roll for a random event?"
+            return f"Your turn, {colour}. You have drawn your cards. Now roll for a random event."
         still_to_mark = self.view.excess - len(self.chosen)
         if still_to_mark:
             return f"You may keep {HAND_LIMIT} cards: mark {still_to_mark} more to discard."
@@ -224,8 +224,11 @@ class AskPrompt(_TradeStep):
         offer = self.confirm()
         return f"Offer {self.names[self.rival]} {describe_offer(offer)}?"
 
+    def detail(self) -> str:
+        return "Ask for a kind of card and its minimum number, or for nothing (a gift)."
+
     def keys(self) -> Keys:
-        return [("Enter", "offer"), ("Tab", "kind or gift"), ("0-9", "at least"), ("n", "no trade")]
+        return [("Enter", "offer"), ("Tab", "kind wanted"), ("0-9", "minimum"), ("n", "no trade")]
 
     def on_tab(self, step: int) -> None:
         self.kind = next_in_cycle([*Kind, None], self.kind, step)

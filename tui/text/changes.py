@@ -1,7 +1,6 @@
 """A recap of what changed on the board: the squares to mark, and a short summary."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from anthill import events as ev
@@ -100,6 +99,9 @@ def _summarise(steps: Sequence[RecapStep], names: Sequence[str], me: int, with_b
     sentences = []
     for seat in dict.fromkeys(step.seat for step in steps):
         phrases = _describe_fighting(changes_made(seat, Phase.FIGHT), seat, me)
+        refilled = _refilled_squares(steps, seat)
+        if refilled:
+            phrases.append(f"refilled {_name_or_count(refilled)} with new ants")
         brood = sum(change.ants for change in changes_made(seat, Phase.NEST))
         if with_broods and brood:
             phrases.append(f"hatched {brood}")
@@ -138,12 +140,40 @@ def _describe_fighting(changes: Sequence[Change], seat: int, me: int) -> list[st
         squares_by_verb.setdefault(verb, []).append(hit.square)
     squares_by_verb["marched to"] = [square for square in entered if square not in cleared]
     if hits and not entered:
-        squares_by_verb["lost"] = [
+        squares_by_verb["lost every attacker on"] = [
             change.square for change in changes if change.before == seat and change.after is None
         ]
     return [
         f"{verb} {_name_or_count(squares)}" for verb, squares in squares_by_verb.items() if squares
     ]
+
+
+def _refilled_squares(steps: Sequence[RecapStep], seat: int) -> list[int]:
+    """Return the squares on which `seat` lost a whole attacking stack, and then hatched."""
+    emptied = set()
+    refilled = []
+    for step in steps:
+        if step.seat != seat:
+            continue
+        has_fight = any(isinstance(event, ev.Fought) for event in step.events)
+        for change in step.changes:
+            if has_fight and change.before == seat and change.after is None:
+                emptied.add(change.square)
+            elif step.phase is Phase.NEST and change.after == seat and change.square in emptied:
+                refilled.append(change.square)
+    return refilled
+
+
+def causes_of_death(events: Iterable[ev.Event]) -> list[str]:
+    """Name each rolled event that killed any ants, once."""
+    causes = []
+    last_rolled = ""
+    for event in events:
+        if isinstance(event, ev.Rolled):
+            last_rolled = words.event_name(event.roll)
+        elif isinstance(event, ev.Killed) and last_rolled:
+            causes.append(last_rolled)
+    return list(dict.fromkeys(causes))
 
 
 def _describe_event_losses(step: RecapStep, names: Sequence[str], me: int) -> str:
@@ -155,11 +185,7 @@ def _describe_event_losses(step: RecapStep, names: Sequence[str], me: int) -> st
             loser = "you" if seat == me else name
             losses.append(f"{loser} {_name_or_count(lost)}")
 
-    causes = []
-    for event, next_event in pairwise(step.events):
-        if isinstance(event, ev.Rolled) and isinstance(next_event, ev.Struck):
-            causes.append(words.event_name(event.roll))
-    return f"{words.listed(dict.fromkeys(causes))} cost {', and cost '.join(losses)}."
+    return f"{words.listed(causes_of_death(step.events))} cost {', and cost '.join(losses)}."
 
 
 def _name_or_count(squares: Iterable[int]) -> str:

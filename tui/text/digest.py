@@ -1,11 +1,11 @@
 """Shortens a turn's log lines to their results, for a screen that has no room for them all."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from anthill import events as ev
 from anthill.actions import Ask
 from tui.text import words
+from tui.text.changes import causes_of_death
 from tui.text.narration import LogLine, Narrator, Tone
 
 
@@ -53,7 +53,8 @@ def digest_turn(
                 pass  # the fight's line covers these
             case ev.Gained(gainer, tokens) if gainer != seat:
                 if narrator.is_reader(gainer) and not brief:
-                    kept.append(line._replace(text=f"You gained {words.tokens(tokens)} in Spring"))
+                    text = f"You gained {words.tokens_in_full(tokens)} from the Spring event"
+                    kept.append(line._replace(text=text))
             case None if line.seat is None:  # a notice about the table, and not about a player
                 if not brief:
                     kept.append(line)
@@ -114,13 +115,10 @@ def _describe_deaths(
         squares = words.squares(death.square for death in deaths if death.seat == seat)
         clauses.append(f"{loser} lost {squares}")
 
-    causes = []
-    for event, next_event in pairwise(events):
-        if isinstance(event, ev.Rolled) and isinstance(next_event, ev.Killed | ev.Spared):
-            causes.append(words.event_name(event.roll))
+    causes = causes_of_death(events)
     if not causes:
         return words.listed(clauses)
-    return f"{words.listed(clauses)} to {words.listed(dict.fromkeys(causes))}"
+    return f"{words.listed(clauses)} to {words.listed(causes)}"
 
 
 def _describe_fights(

@@ -1,6 +1,7 @@
 """Text for finding a table, and for its lobby: the rules, the seats, and how to join."""
 
 import sys
+from dataclasses import replace
 from operator import itemgetter
 
 from anthill.options import HOUSE_RULES, Options
@@ -77,11 +78,13 @@ def score_line(wins: Wins) -> str:
     return f"Wins tonight: {scores}."
 
 
-def options_line(options: Options) -> str:
+def options_line(options: Options, preset: str) -> str:
     """Say how the game is won, and which house rules are on."""
     goal = "last alive wins"
     if options.rounds:
         goal = f"most squares after round {options.rounds} wins"
+    if preset == "duel":  # its face-off rule sets the starts and the terrain in their place
+        options = replace(options, fair_start=False, even_yard=False)
     house_rules = [summary for name, summary in HOUSE_RULES.items() if getattr(options, name)]
     return words.sentence("; ".join([goal, *house_rules]))
 

@@ -199,7 +199,8 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
         case ev.Gained(seat, tokens, squares):
             if squares:
                 return LogLine(seat, f"{clause(seat, 'collect')} {words.tokens(tokens)}")
-            return LogLine(seat, f"{clause(seat, 'gain')} {words.tokens(tokens)}", Tone.DETAIL)
+            text = f"{clause(seat, 'gain')} {words.tokens_in_full(tokens)}"
+            return LogLine(seat, text, Tone.DETAIL)
         case ev.Rolled(seat, roll):
             name = words.event_name(roll)
             text = f"{clause(seat, 'roll')} {roll}: {name}"
@@ -208,10 +209,8 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
             elif name == "Double":
                 text += ", which is two more rolls"
             return LogLine(seat, text, Tone.NEWS)
-        case ev.FoodFell(squares, amount):
-            text = f"{amount} Food lands on {' '.join(map(square_name, squares))}"
-            effects = tuple(SquareEffect(square) for square in squares)
-            return LogLine(None, text, Tone.DETAIL, effects)
+        case ev.FoodFell():
+            return _narrate_food(event)
         case ev.Struck(squares):
             effects = tuple(SquareEffect(square, harmful=True) for square in squares)
             return LogLine(None, f"Any ants on {words.squares(squares)} die", Tone.DETAIL, effects)
@@ -261,14 +260,28 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
             assert_never(event)
 
 
+def _narrate_food(fell: ev.FoodFell) -> LogLine:
+    squares_by_amount: dict[int, list[int]] = {}
+    for square, times in Counter(fell.squares).items():  # a square may be rolled more than once
+        squares_by_amount.setdefault(times * fell.amount, []).append(square)
+    least, *larger_amounts = sorted(squares_by_amount)
+    text = f"{least} Food lands on {words.squares(squares_by_amount[least])}"
+    for amount in larger_amounts:
+        text += f", and {amount} on {words.squares(squares_by_amount[amount])}"
+    effects = tuple(SquareEffect(square) for square in fell.squares)
+    return LogLine(None, text, Tone.DETAIL, effects)
+
+
 def _narrate_trade(trade: ev.Traded, narrator: Narrator) -> LogLine:
-    offered = f"{words.count(trade.gave, 'card')} from {narrator.name(trade.seat)}"
-    text = f"{narrator.clause(trade.rival, 'accept')} {offered}"
-    pays = narrator.verb(trade.rival, "pay")
+    offered = words.count(trade.gave, "card")
+    offerer = narrator.name(trade.seat)
+    gives = f"{narrator.clause(trade.rival, 'give')} {offerer}"
     if trade.payment:
-        text += f", and {pays} {words.card(trade.payment)}"
+        text = f"{gives} {words.card(trade.payment)} in exchange for {offered}"
     elif trade.got:  # the reader is not in the trade, so may not see the card
-        text += f", and {pays} {words.count(trade.got, 'card')}"
+        text = f"{gives} {words.count(trade.got, 'card')} in exchange for {offered}"
+    else:
+        text = f"{narrator.clause(trade.rival, 'accept')} {offered} from {offerer} as a gift"
     return LogLine(trade.rival, text, Tone.NEWS)
 
 

@@ -45,14 +45,17 @@ def describe_danger(view: View) -> str:
     """Say which of the player's squares a rival could capture next turn."""
     squares = insight.squares_at_risk(view)
     if squares:
-        return f"You could lose next turn: {words.squares(squares)}."
+        return f"In danger next turn: {words.squares(squares)}."
     if not any(insight.may_attack_again(view, rival) for rival in view.rivals()):
         return "No rival will attack again."
     return "No rival can capture a square of yours next turn."
 
 
-def describe_odds(view: View, attack: Attack) -> str:
-    """Say how likely it is that an attack can be defended, and what the worst defence costs."""
+def describe_odds(view: View, attack: Attack, brief: bool = False) -> str:
+    """Say how likely it is that an attack can be defended, and what the worst defence costs.
+
+    `brief` shortens the description of an overrun, which is the longest.
+    """
     risk = insight.risk_of(view, attack)
     cleared = len(insight.squares_cleared_by(view, attack))
     is_overrun = cleared > 1
@@ -69,8 +72,10 @@ def describe_odds(view: View, attack: Attack) -> str:
             taken = f"all {cleared}"
         else:
             taken = f"{risk.entered or 'none'} of {cleared}"
-        worst = f"At worst {card} kills {risk.ants_lost}: you take {taken}."
-        return f"{percent}% they can defend. {worst}"
+        worst = f"their {card} kills {risk.ants_lost}; you take {taken}."
+        if brief:
+            return f"They may defend ({percent}%). At worst {worst}"
+        return f"{percent}% chance they can defend. At worst, {worst}"
 
     attackers = view.ants[attack.source]
     if attackers > 1 and risk.ants_lost == attackers:
@@ -163,7 +168,7 @@ def _unseen_lines(game: GameInfo, view: View) -> list[str]:
 
 
 def _table_lines(game: GameInfo, view: View) -> list[str]:
-    lines = [f"Rules: {game.rules.preset}. {lobby.options_line(view.options)}"]
+    lines = [f"Rules: {game.rules.preset}. {lobby.options_line(view.options, game.rules.preset)}"]
     seats = zip(game.names, game.bot_levels, strict=True)
     bots = [f"{name} is {level}" for name, level in seats if level]
     if bots:

@@ -125,6 +125,12 @@ def tokens(tokens: Sequence[int]) -> str:
     return listed(f"{amount} {name}" for amount, name in amounts if amount)
 
 
+def tokens_in_full(amounts: Sequence[int]) -> str:
+    """Name amounts of tokens, and say that they are tokens: "2 Food and 1 Breed tokens"."""
+    noun = "token" if sum(amounts) == 1 else "tokens"
+    return f"{tokens(amounts)} {noun}"
+
+
 def square(view: View, names: Sequence[str], square: int) -> tuple[str, str]:
     """Describe a square in two phrases: what is on it, and its terrain."""
     contents = []
@@ -151,9 +157,11 @@ def square_briefly(view: View, square: int) -> str:
     if view.food[square]:
         contents.append(f"{view.food[square]} Food")
     terrain = view.terrain(square)
-    if terrain:
+    if terrain is Terrain.SLAB:
+        contents.append("slab, no entry")
+    elif terrain:
         _, effect = TERRAIN[terrain]
-        contents.append(f"{terrain}, {effect.removesuffix(' a turn')}")
+        contents.append(effect)
     return _label_square(square, contents)
 
 

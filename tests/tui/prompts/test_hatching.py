@@ -7,6 +7,7 @@ from anthill.board import parse_square
 from anthill.bots.proposals import propose
 from tests.support.arranged_game import Table
 from tui.prompts import prompt_for
+from tui.screen.widgets.squares import Sign
 
 HAND = "forage 2,forage 5,dig 7,breed 8"
 
@@ -77,4 +78,8 @@ def test_a_refused_key_does_not_turn_regrouping_into_hatching():
 
 def test_the_keys_say_that_not_hatching_draws_cards_under_regroup():
     labels = dict(hatching(regroup=True, rounds=5).keys())
-    assert labels["n"] == "draw 2"
+    assert labels["n"] == "draw cards"
+
+
+def test_placing_names_the_sign_that_marks_the_allowed_squares():
+    assert hatching().press("m").question().endswith(f"any square marked {Sign.OPEN.value}.")

@@ -22,7 +22,7 @@ def test_the_attackers_preview_draws_the_whole_line():
 
 def test_the_attacker_is_told_what_the_worst_answer_leaves():
     prompt = open_prompt(table_before_overrun())
-    assert prompt.detail().endswith("At worst Fight 2 kills 2: you take 1 of 3.")
+    assert prompt.detail().endswith("At worst, their Fight 2 kills 2; you take 1 of 3.")
 
 
 def test_the_defender_sees_the_line_and_what_an_answer_saves():

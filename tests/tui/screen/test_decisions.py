@@ -37,7 +37,7 @@ async def test_what_is_needed_to_choose_well_is_on_the_screen():
         assert re.search(r"each turn: \d cards", seen.text)
         await seen.press("v")
         await seen.see(
-            r"(?s)enemy can play Fight.*could lose next turn: [a-h]\d.*sam: \d cards, \d Food"
+            r"(?s)enemy can play Fight.*In danger next turn: [a-h]\d.*sam: \d cards, \d Food"
             r".*have not seen.*Forage \d.*can move ants.*Formica is normal"
         )
 

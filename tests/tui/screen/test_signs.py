@@ -65,3 +65,15 @@ async def test_help_in_a_game_alone_leaves_out_what_does_not_apply(entry):
         text = seen.app.screen.query_one(".box Text").content.plain
         assert "Reading the screen" in text
         assert entry not in text.partition("How to win")[0]
+
+
+async def test_the_key_says_that_round_brackets_are_targets_in_an_attack():
+    async with screen(*DUEL) as seen:
+        await seen.play_until("Tab target")
+        assert "( ) other target" in text_of(seen, "#legend")
+
+
+async def test_the_smallest_window_shows_the_keys_for_tokens_beside_a_hatch():
+    async with screen(*DUEL) as seen:
+        await seen.play_until("n no hatch")
+        assert "+/- token" in seen.text

@@ -79,7 +79,7 @@ def test_every_line_of_a_spring_has_a_subject():
     narrator = SecondPersonNarrator(["sam", "kim"], me=0)
     narrate(ev.TurnBegan(1, 3), narrator)
     told = [narrate(ev.Gained(seat, (0, 0, 4)), narrator).text for seat in (0, 1)]
-    assert told == ["you gain 4 Breed", "kim gains 4 Breed"]
+    assert told == ["you gain 4 Breed tokens", "kim gains 4 Breed tokens"]
 
 
 @pytest.mark.usefixtures("no_clocks")

@@ -1,5 +1,7 @@
 """The sentences of the game's log."""
 
+from anthill import Card, Kind
+from anthill.events import Traded
 from tests.support.overrun import overrun_events
 from tui.text.digest import digest_turn
 from tui.text.narration import Narrator, SecondPersonNarrator, narrate
@@ -21,3 +23,9 @@ def test_the_digest_of_an_overrun_is_one_line():
     narrator = SecondPersonNarrator(NAMES, me=1)
     lines = [narrate(event, narrator) for event in overrun_events()]
     assert [line.text for line in digest_turn(0, lines, narrator)] == ["ann took your b1 c1 d1"]
+
+
+def test_a_trade_says_who_gave_the_card_that_was_asked_for():
+    trade = Traded(seat=0, rival=1, gave=1, got=1, payment=Card.of(Kind.BREED, 10))
+    line = narrate(trade, SecondPersonNarrator(NAMES, me=0))
+    assert line.text == "bob gives you Breed 10 in exchange for 1 card"

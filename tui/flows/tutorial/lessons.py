@@ -146,8 +146,8 @@ def _attack(view: View, move: Action) -> Lesson | None:
     level = move.card.level
     return Lesson(
         f"ATTACK a square next to yours. {words.card(move.card)} kills up to "
-        f"{words.count(level, 'ant')}, and needs a stack (your ants on one square) of {level} or "
-        "more. Kill them all, and you can move in.",
+        f"{words.count(level, 'ant')}. Every Fight card needs a stack (your ants on one square) as "
+        "big as its number. Kill every defender to move in.",
         commands=f"To choose, type something like: attack {square_name(move.target)} with {level}",
     )
 

@@ -299,7 +299,7 @@ def _prompt(view_model: GameViewModel) -> tuple[Mood, str, str]:
     if view_model.ending:
         return Mood.ASKING, "Game over", view_model.ending.in_full()
     if view_model.skipping is not None:
-        return Mood.WAITING, "No choice", f"{view_model.skipping or 'Play goes on'}."
+        return Mood.WAITING, "No choice", f"{view_model.skipping or 'This step is skipped'}."
     decision = view_model.decision
     if not decision:
         mood = Mood.STUCK if view_model.stuck else Mood.WAITING

@@ -30,7 +30,7 @@ that are showing. These are all of them:
   !         a stack of yours that one attack could wipe out
   [ ]       the square, card or kind of card that is selected
   ( )       a square that you can choose
-  < >  > <  where an attack or a march comes from, and its target
+  { }  > <  where an attack or a march comes from, and its target
   +2  -2    ants gained and lost, by the proposed move or the last one
 The Food, Dig and Breed columns count each colony's tokens."""
 _ONLINE_HELP = " Online counts the players who are connected, and whose game matches yours."

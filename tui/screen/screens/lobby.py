@@ -158,7 +158,7 @@ class LobbyScreen(SeatedPage[AfterTable | None]):
         self._invitations.say("How to get in", "\n".join(ways_in))
         notes = lobby_text.table_notices(rules)
         if self._form.local or not lobby.hosting:
-            notes.insert(0, lobby_text.options_line(rules.options))
+            notes.insert(0, lobby_text.options_line(rules.options, rules.preset))
         lines = [LogLine(None, note) for note in notes]
         if status.wins:
             lines.append(LogLine(None, lobby_text.score_line(status.wins), Tone.NEWS))

@@ -60,8 +60,10 @@ def _turn_rows(log: Log, fresh: Sequence[LogLine], width: int, room: int) -> lis
         max_rows = room - _height(last_round, width)
         # Summarise as few of the current turn's first lines as possible, and show the rest in full.
         for summarised in range(len(current_turn) + 1):
-            lines = _summarise(current_turn[:summarised], log.narrator, brief)
-            lines += current_turn[summarised:]
+            in_full = current_turn[summarised:]
+            if summarised and in_full and in_full[0].tone is Tone.DETAIL:
+                continue  # this would part an event's results from the roll that names it
+            lines = _summarise(current_turn[:summarised], log.narrator, brief) + in_full
             if _height(lines, width) <= max_rows:
                 break
         if _height(lines, width) <= max_rows:

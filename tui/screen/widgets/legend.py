@@ -35,6 +35,8 @@ _LONG_MEANINGS = _MEANINGS | {
     Sign.AT_RISK: "could fall to an attack",
     Sign.OPEN: "can be chosen",
 }
+# The meanings that replace those above while an attack is showing.
+_ATTACK_MEANINGS = {Sign.OPEN: "other target", Sign.SOURCE: "attacker"}
 _YIELDS = {Terrain.SWEET: "Food", Terrain.DRY: "Dig", Terrain.COVERED: "cards"}
 _GAP = Content("  ")
 
@@ -55,6 +57,8 @@ class Legend(Widget):
         in_full = is_roomy(self.app.size)
         entries = _stack_example(view) + _terrain_entries(signs, in_full)
         meanings = _LONG_MEANINGS if in_full else _MEANINGS
+        if Sign.TARGET in signs:
+            meanings = meanings | _ATTACK_MEANINGS
         entries += [_entry(sign.value, meanings[sign]) for sign in Sign if sign in signs]
         self._entries = tuple(entries)
 

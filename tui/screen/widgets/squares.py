@@ -33,7 +33,7 @@ class Sign(Enum):
     # These four are pairs of brackets, which enclose a square.
     SELECTED = "[ ]"
     OPEN = "( )"
-    SOURCE = "< >"
+    SOURCE = "{ }"
     TARGET = "> <"
     # These two stand for any number.
     GAINED = "+1"
@@ -105,7 +105,7 @@ class SquarePainter:
             Sign.ANTS: self._draws_ants(look),
             Sign.EMPTY: _is_bare(look),
             Sign.FOOD: look.food > 0,
-            Sign.CHANGED: look.changed,
+            Sign.CHANGED: _shows_change(look),
             Sign.AT_RISK: look.at_risk,
             Sign.GAINED: ants_gained > 0,
             Sign.LOST: ants_gained < 0,
@@ -203,7 +203,7 @@ class SquarePainter:
         else:
             left = self._piece(look, brackets.value[0], "food", bold=True)
             right = self._piece(look, brackets.value[-1], "food", bold=True)
-        if look.changed and y == 0:
+        if _shows_change(look) and y == 0:
             left = self._changed_sign(look)
         if self._letters_inside and look.square < 8 and y == self._size.height - 1:
             left = self._piece(look, "abcdefgh"[look.square], "food")
@@ -263,6 +263,11 @@ def _ground(look: SquareLook) -> str:
 
 def _is_bare(look: SquareLook) -> bool:
     return look.owner is None and look.terrain is None and not look.food
+
+
+def _shows_change(look: SquareLook) -> bool:
+    """Return whether a square has the sign for a change, which gives way to a fight's brackets."""
+    return look.changed and look.mark not in (Mark.SOURCE, Mark.TARGET)
 
 
 def _ants_gained(look: SquareLook) -> int:

@@ -44,8 +44,9 @@ class StatusBar(Widget):
         # Use the fullest wording that fits.
         for in_full in (True, False):
             right = _statuses(view, sync, in_full, with_deck=width >= _WIDE)
+            gap = 3 if in_full else 1
             for left in self._positions(view):
-                if left.cell_length + right.cell_length < width:
+                if left.cell_length + gap + right.cell_length <= width:
                     return left.truncate(width - right.cell_length, pad=True) + right
         return _round(view) + " " + right
 
@@ -83,7 +84,7 @@ def _statuses(view: View, sync: tuple[int, int] | None, in_full: bool, with_deck
         text = f"Lead {lead}, and {MERCY_LEAD} wins" if in_full else f"Lead {lead}/{MERCY_LEAD}"
         labels.append(Content.styled(text, "bold $error"))
     if view.rain:
-        text = f"Rain: Dig cards -{RAIN_PENALTY}" if in_full else "Rain"
+        text = f"Rain: Dig -{RAIN_PENALTY}" if in_full else "Rain"
         labels.append(Content.styled(text, "bold $colony3"))
     if with_deck:
         labels.append(Content.styled(f"Deck {view.deck}", "$muted"))

@@ -104,7 +104,7 @@ async def test_moving_in_is_part_of_the_attack(stay):
         while await player.next_prompt():
             if player.view_model.view.ask is Ask.MOVE_IN:
                 asked_after.append(player.view_model.view)
-            if stay and ("w", "stay put") in player.view_model.question.keys:
+            if stay and ("w", "don't move in") in player.view_model.question.keys:
                 player.press("w")
                 assert "and stay put" in player.asked
             player.press("enter")
