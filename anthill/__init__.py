@@ -27,7 +27,7 @@ from anthill.match import Result, play
 from anthill.options import Options
 from anthill.view import View
 
-__version__ = "3.0.0"
+__version__ = "4.0.0"
 __all__ = [
     "Accept",
     "Action",

@@ -7,6 +7,7 @@ import dataclasses
 import hashlib
 import inspect
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import get_args
@@ -14,6 +15,7 @@ from typing import get_args
 import pytest
 
 import anthill as api
+from anthill.interventions import Forfeit
 from anthill.options import PRESETS
 from net.protocol.wire.address import Address
 from net.ssh.server import host_key
@@ -36,7 +38,7 @@ def test_every_preset_has_a_finished_and_an_unfinished_sample():
 
 def test_the_samples_hold_every_kind_of_action():
     held = {type(action) for path in RECORDS for action in read_record(path).record.actions}
-    assert held == set(get_args(api.Action))
+    assert held == {*get_args(api.Action), Forfeit}
 
 
 @pytest.mark.parametrize("path", RECORDS, ids=lambda path: path.stem)
@@ -247,3 +249,54 @@ def test_a_stored_club_opens_whole(anthill, needs, tmp_path):
     zoe = club.knock("Zoë", "ez8v-xp6f-5fa3\n", key=None)
     assert "1. Your move against bob" in zoe.hall()
     zoe.say("", "Enter to")
+
+
+def test_how_a_table_was_served_opens_in_format_2():
+    settings = SeatFolder(SAMPLES / "4").read_listen_settings()
+    assert settings == ListenSettings(2, "127.0.0.1", 7420, 7422, open_to_all=True)
+
+
+def test_a_stored_end_that_the_rival_saw_still_shows_every_hand():
+    assert list(read_record(SAMPLES / "4/duel-finished.anthill").open_seats) == [0, 1]
+
+
+def test_a_stored_concession_out_of_turn_ends_its_game():
+    record = read_record(SAMPLES / "4/conceded-out-of-turn.anthill").record
+    assert record.actions[-1] == Forfeit(0)
+    assert record.state.winners == (1,)
+
+
+def test_a_stored_game_keeps_the_answers_that_its_club_gave():
+    record = read_record(SAMPLES / "4/conceded-out-of-turn.anthill").record
+    assert len(record.standing_orders) == 1
+
+
+def test_a_locked_lan_game_with_dice_chains_plays_on_to_the_end(anthill, tmp_path):
+    shutil.copytree(SAMPLES / "4/locked-lan", tmp_path, dirs_exist_ok=True)
+    players = [anthill.robot("resume", "--port", 0, home=name) for name in ("ann", "bob")]
+    assert same_game(*players)["rounds"] == 4
+
+
+@pytest.mark.parametrize("lost", ["club.sqlite3", "club-snapshot.sqlite3"])
+def test_either_of_a_stored_clubs_databases_holds_its_members(anthill, tmp_path, lost):
+    shutil.copytree(SAMPLES / "4/club", tmp_path / "home/club", ignore=shutil.ignore_patterns(lost))
+    club = OpenClub(anthill)
+    ratings = {name: (row["rating"], row["wins"]) for name, row in club.ladder().items()}
+    assert ratings == {"bob": (27.6, 1), "Zoë": (22.4, 0), "cy": (None, 0)}
+    assert club.files.named("zoë").keys == ("SHA256:Iyai7WpMOcR4DfcoezQfQwRCkalbS5n0+oVIWJWhST4",)
+
+
+def test_a_stored_club_with_a_database_opens_whole(anthill, needs, tmp_path):
+    needs("ssh")
+    shutil.copytree(SAMPLES / "4/club", tmp_path / "home/club")
+    club = OpenClub(anthill)
+    assert club.files.is_password("sésame")
+    assert not club.files.has_standing_orders(club.files.named("cy").number)
+    bob = club.knock("bob", "ajk6-e8pb-7uvq\n", key=None)
+    hall = bob.hall()
+    assert re.search("Your move +against Zoë, 7 days left, 1 message", hall)
+    assert re.search("cy.*fair, 1 day a move", hall)
+    assert "bob beat Zoë" in hall
+    bob.say("chat", "cy: good luck, all")
+    bob.say("resume cy9ca4", "Enter to")
+    bob.see("Zoë: back at six")
