@@ -14,6 +14,7 @@ from anthill.bots.judgement import best_meld
 from anthill.bots.proposals import propose
 from anthill.cards import Kind
 from anthill.game import Game
+from anthill.phases.nest import MELD_KINDS
 from anthill.state import Phase, State
 from anthill.view import View, view_of
 
@@ -31,7 +32,9 @@ class Fact(Enum):
     FRONT_STACK = auto()  # the largest stack next to a rival
     ANTS_AT_STAKE = auto()  # the attackers that the best defence among the unseen cards would kill
     NEXT_HATCH = auto()  # the most ants that the hand could hatch at its next chance
+    MELD_CARDS = auto()  # after a discard: the Forage, Dig and Breed cards in hand
     BEST_FIGHT_CARD = auto()  # its level
+    LOWEST_FIGHT_CARD = auto()  # after a discard: its level
     ROOM_TO_GROW = auto()  # the empty squares that a later hatch could take
     PARTNERS_NEXT_HATCH = auto()  # after a trade: the same for the other party
 
@@ -76,6 +79,9 @@ def outcome_of(game: Game, moves: Sequence[Action], partner: int | None = None) 
         Fact.BEST_FIGHT_CARD: fight_cards[-1].level if fight_cards else 0,
         Fact.ROOM_TO_GROW: sum(not view.ants[square] for square in view.sites()),
     }
+    if before.ask is Ask.WORK and partner is None:
+        facts[Fact.MELD_CARDS] = sum(len(view.cards(kind)) for kind in MELD_KINDS)
+        facts[Fact.LOWEST_FIGHT_CARD] = fight_cards[0].level if fight_cards else 0
     if partner is not None:
         facts[Fact.PARTNERS_NEXT_HATCH] = _next_hatch(view_of(state, partner))
     return Outcome(view, facts)
@@ -84,7 +90,7 @@ def outcome_of(game: Game, moves: Sequence[Action], partner: int | None = None) 
 def differing_rows(outcomes: Sequence[Outcome]) -> list[Row]:
     """Return the facts that are not the same in all of these outcomes, in the order of `Fact`."""
     rows = []
-    for fact in outcomes[0].facts:
+    for fact in sorted(outcomes[0].facts, key=lambda fact: fact.value):
         values = tuple(outcome.facts[fact] for outcome in outcomes)
         if len(set(values)) > 1:
             rows.append(Row(fact, values))

@@ -1,6 +1,6 @@
 """How often a player took each kind of opportunity, and where `expert` would have done better.
 
-Advice is only ever a count, such as "could have cleared a square in 9 turns, and did in 6", which
+Advice is only ever a count, such as "could have cleared a square on 9 turns, and did on 6", which
 the player can check against the log.
 """
 

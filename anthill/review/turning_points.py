@@ -1,8 +1,7 @@
 """A game's turning points: the turns that changed the chances of winning most.
 
 A turning point is the whole turn. It is labelled as luck or as a choice by the part of the turn in
-which the chance moved most, and that is all that the label claims. A hatch or an attack counts as
-luck if `expert`'s move would have had much the same effect: the cards, not the player, decided it.
+which the chance moved most, and that is all that the label claims.
 
 A *swing* is the change in a seat's chance of winning. A *position* is a number: how many moves
 have been played.
@@ -29,12 +28,6 @@ class TurningPoint(NamedTuple):
     seat: int  # the seat whose chance moved most
     step: ChanceChange  # the part of the turn that moved that chance most
     events: Sequence[Event]  # all that happened in the turn
-    was_unavoidable: bool  # the step was a move, but `expert`'s would have done much the same
-
-    @property
-    def is_luck(self) -> bool:
-        """Whether the turn is labelled as luck, rather than as a choice."""
-        return self.step.part.is_luck or self.was_unavoidable
 
     @property
     def position(self) -> int:
@@ -50,15 +43,8 @@ def turning_points(turns: Sequence[ReviewedTurn], timeline: Timeline) -> list[Tu
         if len(points) == MAX_TURNING_POINTS or abs(turn.swings[seat]) < _MIN_SWING:
             break
         step = _largest_step(turn, seat)
-        if _has_luck_or_choice(step, timeline):
-            point = TurningPoint(
-                turn=turn,
-                seat=seat,
-                step=step,
-                events=_events_of(turn, timeline),
-                was_unavoidable=_was_unavoidable(turn, step, seat, timeline),
-            )
-            points.append(point)
+        if _has_luck_or_choice(step, timeline) and not _was_unavoidable(turn, step, timeline):
+            points.append(TurningPoint(turn, seat, step, _events_of(turn, timeline)))
     return sorted(points, key=lambda point: point.position)
 
 
@@ -84,14 +70,18 @@ def _has_luck_or_choice(step: ChanceChange, timeline: Timeline) -> bool:
     return step.part is Part.HATCH and view.ask is Ask.NEST and best_meld(view) is not None
 
 
-def _was_unavoidable(turn: ReviewedTurn, step: ChanceChange, seat: int, timeline: Timeline) -> bool:
-    """Tell whether most of a seat's swing at a move would have come with `expert`'s move too."""
+def _was_unavoidable(turn: ReviewedTurn, step: ChanceChange, timeline: Timeline) -> bool:
+    """Tell whether the mover's chance fell at a choice, and would have with `expert`'s move too.
+
+    That is also the network correcting itself. Calling it a choice would blame the player for it.
+    """
+    fall = -step.swing(turn.seat)
     was_defended = any(isinstance(event, Fought) and event.answer for event in step.events)
-    if step.part not in (Part.FIGHT, Part.HATCH) or was_defended:
+    if step.part not in (Part.FIGHT, Part.HATCH) or fall <= 0 or was_defended:
         return False
     previous_step = turn.steps[turn.steps.index(step) - 1]
     with_experts_move = chances_after(timeline.game_at(previous_step.position))
-    return abs(with_experts_move[seat] - step.after[seat]) < abs(step.swing(seat)) / 2
+    return with_experts_move[turn.seat] - step.after[turn.seat] < fall / 2
 
 
 def _events_of(turn: ReviewedTurn, timeline: Timeline) -> list[Event]:

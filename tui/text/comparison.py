@@ -19,7 +19,9 @@ _LABELS = {
     Fact.FRONT_STACK: "largest stack next to a rival",
     Fact.ANTS_AT_STAKE: "ants a defence could kill",
     Fact.NEXT_HATCH: "next hatch, from this hand",
-    Fact.BEST_FIGHT_CARD: "best Fight card left in hand",
+    Fact.BEST_FIGHT_CARD: "highest Fight card kept",
+    Fact.LOWEST_FIGHT_CARD: "lowest Fight card kept",
+    Fact.MELD_CARDS: "Forage, Dig and Breed cards kept",
     Fact.ROOM_TO_GROW: "empty squares within reach",
     Fact.PARTNERS_NEXT_HATCH: "the other side's next hatch",
 }
@@ -37,7 +39,9 @@ _CLAUSES = {
     Fact.FRONT_STACK: "your largest stack next to a rival is",
     Fact.ANTS_AT_STAKE: "a defence could kill",
     Fact.NEXT_HATCH: "your next hatch is",
-    Fact.BEST_FIGHT_CARD: "the best Fight card that you keep is",
+    Fact.BEST_FIGHT_CARD: "your highest Fight card is",
+    Fact.LOWEST_FIGHT_CARD: "your lowest Fight card is",
+    Fact.MELD_CARDS: "your Forage, Dig and Breed cards come to",
     Fact.ROOM_TO_GROW: "the empty squares next to yours come to",
     Fact.PARTNERS_NEXT_HATCH: "the other side's next hatch is",
 }
@@ -62,6 +66,8 @@ def in_a_line(rows: Sequence[Row], view: View, names: Sequence[str]) -> str:
     """Give the differences between two moves: "your next hatch is 9 instead of 8"."""
     parts = []
     for fact, (first, second) in rows:
+        if fact is Fact.LOWEST_FIGHT_CARD and not (first and second):
+            continue  # the highest card has said that there is none
         if fact is Fact.BEST_FIGHT_CARD and not first:
             parts.append(f"you keep no Fight card instead of Fight {second}")
             continue

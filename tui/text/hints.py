@@ -100,4 +100,8 @@ def _describe_meld(view: View, meld: Meld) -> str:
         cost.append(words.count(sum(meld.tokens), "token"))
     ants = words.count(view.brood(meld.cards, meld.tokens), "ant")
     places = f" ({words.places_in_full(meld.places)})" if meld.places else ""
-    return f"hatch {ants}{places}, using {words.listed(cost)}"
+    text = f"hatch {ants}{places}, using {words.listed(cost)}"
+    without_rain = view._replace(rain=False).brood(meld.cards, meld.tokens)
+    if view.brood(meld.cards, meld.tokens) < without_rain:
+        text += " (Rain weakens the Dig card)"
+    return text

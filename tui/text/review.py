@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from anthill.actions import Action, Ask, Attack, Defend, March, Offer, Pass
 from anthill.bots.proposals import propose
-from anthill.events import Eliminated
+from anthill.events import Eliminated, Marched
+from anthill.review.comparison import Fact, Row
 from anthill.review.course import Chances, Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
 from anthill.review.turning_points import TurningPoint
@@ -72,20 +73,23 @@ class _Count(NamedTuple):
 
 _COUNTS = {
     Opportunity.CLEAR: _Count(
-        "could have cleared a square in {possible}, and did in {taken}", "turn"
+        "could have cleared a square on {possible}, and did on {taken}", "turn"
     ),
     Opportunity.DEFEND: _Count(
         "could have defended against {possible}, and did against {taken}", "attack"
     ),
-    Opportunity.HATCH: _Count("could have hatched in {possible}, and did in {taken}", "turn"),
+    Opportunity.HATCH: _Count(
+        "had the cards to hatch on {possible}, and hatched on {taken}", "turn"
+    ),
     Opportunity.SPREAD: _Count(
         "could have hatched onto {possible}, and did onto {taken}", "empty square"
     ),
     Opportunity.COVERED: _Count(
-        "could have hatched onto a Covered spot in {possible}, and did in {taken}", "turn"
+        "could have hatched onto a Covered spot on {possible}, and did on {taken}", "turn"
     ),
     Opportunity.KEEP_MELD: _Count(
-        "kept the best Forage, Dig and Breed card in {taken} of {possible}", "discard"
+        "discarded on {possible}, and threw away a best Forage, Dig or Breed card on {missed}",
+        "turn",
     ),
 }
 
@@ -161,14 +165,17 @@ def describe_second_try(first: Verdict, move: Action, second: Verdict | None) ->
     return "Your try is no better than the move played."
 
 
-def describe_assumption(view: View, moves: Sequence[Action]) -> str:
+def describe_assumption(moves: Sequence[Action], rows: Sequence[Row]) -> str:
     """Say what a comparison of these moves takes for granted, or return "" if it takes nothing."""
     if any(isinstance(move, Attack) for move in moves):
         return "An attack is shown as if it met no defence."
     if any(isinstance(move, Defend) for move in moves):
         return "An attacker who clears the square and survives is shown moving in."
-    if view.ask is Ask.NEST:
-        return "The next hatch counts next turn's tokens and any Rain, but no new cards."
+    facts = {row.fact for row in rows}
+    if Fact.NEXT_HATCH in facts:
+        return "The next hatch counts the tokens and any Rain of that turn, but no new cards."
+    if Fact.BEST_FIGHT_CARD in facts:
+        return "A Fight card needs a stack at least as large as its number."
     return ""
 
 
@@ -197,12 +204,10 @@ def describe_turning_point(point: TurningPoint, names: Sequence[str], seat: int)
         after = describe_chance(turn.after[seat])
         change = f"stayed at {after}" if before == after else f"went from {before} to {after}"
         swing += f" ({names[seat]}'s {change})"
-    place = _place_in_turn(point, names)
-    if point.was_unavoidable:
-        place += f", where {names[turn.seat]} did about as well as the cards allowed"
-    label = "luck" if point.is_luck else "a choice"
+    label = "luck" if point.step.part.is_luck else "a choice"
     return (
-        f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. It moved most {place} ({label})."
+        f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. "
+        f"It moved most {_place_in_turn(point, names)} ({label})."
     )
 
 
@@ -211,6 +216,8 @@ def _place_in_turn(point: TurningPoint, names: Sequence[str]) -> str:
     for event in step.events:
         if isinstance(event, Eliminated) and event.conceded:
             return f"when {names[event.seat]} conceded"
+        if isinstance(event, Marched):
+            return f"when {names[event.seat]} marched"
     if not step.events and step.part in _PLACES_OF_PASSES:
         return _PLACES_OF_PASSES[step.part]
     return _PLACES_IN_A_TURN[step.part]
@@ -245,10 +252,11 @@ def describe_largest_swing(turn: ReviewedTurn, seat: int, possessive: str, whose
 
 
 def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:
-    """Give a count: "You could have cleared a square in 9 turns, and did in 6."."""
+    """Give a count: "You could have cleared a square on 9 turns, and did on 6."."""
     wording = _COUNTS[tally.opportunity]
     possible = words.count(tally.possible, wording.unit)
-    clause = wording.sentence.format(possible=possible, taken=tally.taken or "none")
+    missed = tally.possible - tally.taken
+    clause = wording.sentence.format(possible=possible, taken=tally.taken or "none", missed=missed)
     if last_round is not None:
         return f"Up to round {last_round}, {subject} {clause}."
     return f"{'You' if subject == 'you' else subject} {clause}."
@@ -259,4 +267,5 @@ def describe_missed_rounds(tally: Tally) -> str:
     rounds = [str(number) for number in tally.missed_rounds]
     if len(rounds) > _MAX_ROUNDS_LISTED:
         return ""
-    return f"See round{'s' if len(rounds) > 1 else ''} {words.listed(rounds)}."
+    noun = "rounds" if len(rounds) > 1 else "round"
+    return f"The misses were in {noun} {words.listed(rounds)}."

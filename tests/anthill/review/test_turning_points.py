@@ -76,15 +76,6 @@ def test_a_planted_pesticides_is_called_luck(seed, monkeypatch):
     assert sentence.endswith("It moved most at the roll (luck).")
 
 
-def test_a_move_as_good_as_experts_is_called_luck():
-    points = [point for seed in range(1, 4) for point in blitz_game(seed, players=2).points]
-    unavoidable = [point for point in points if point.was_unavoidable]
-    assert unavoidable
-    for point in unavoidable:
-        sentence = text.describe_turning_point(point, NAMES[:2], seat=0)
-        assert sentence.endswith("did about as well as the cards allowed (luck).")
-
-
 def test_conceding_is_a_choice():
     game, _ = game_with_planted_move(1, lambda view: view.round == 3 and Concede())
     assert game.points[-1].step.part is Part.CONCESSION

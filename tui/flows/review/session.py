@@ -236,12 +236,13 @@ class ReviewSession(GameAnalysis):
             )
             for title, move in moves.items()
         ]
+        rows = differing_rows([move.outcome for move in compared])
         return Comparison(
             view=mistake.view,
             cost=text.describe_cost(mistake, self.names),
             moves=compared,
-            rows=differing_rows([move.outcome for move in compared]),
-            assumption=text.describe_assumption(mistake.view, list(moves.values())),
+            rows=rows,
+            assumption=text.describe_assumption(list(moves.values()), rows),
             second_try=judgement,
         )
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _SCALE_WIDTH = 4  # the width of the vertical axis's labels
 _LETTER_EVERY = 9  # columns between the letters that say whose a band is
 _CURSOR = "│"
+_PATTERNS = "#.=:"  # what fills each seat's band where there is no colour
 
 
 class _Plot(NamedTuple):
@@ -95,17 +96,17 @@ class Chart(Widget):
         upper_seat = band[2 * y + 1]
         letter = COLOURS[lower_seat][0]
         style = f"bold $ant{lower_seat} on $ground{lower_seat}"
-        if self.app.current_theme.ansi:  # there may be no colour, so fill bands with letters
-            shows_line = line == _CURSOR or (line and x % 2)
-            return line if shows_line else letter, style
+        middle_row = (band.index(lower_seat) + band.count(lower_seat) // 2) // 2
+        has_letter = y == middle_row and x % _LETTER_EVERY == _LETTER_EVERY // 2
+        if self.app.current_theme.ansi:  # there may be no colour, so each band has a pattern
+            if line == _CURSOR or (line and x % 2):
+                return line, style
+            return letter if has_letter else _PATTERNS[lower_seat], style
         if line:
             return line, style
         if upper_seat != lower_seat:
             return "▄", f"$ground{lower_seat} on $ground{upper_seat}"
-        middle_row = (band.index(lower_seat) + band.count(lower_seat) // 2) // 2
-        if y == middle_row and x % _LETTER_EVERY == _LETTER_EVERY // 2:
-            return letter, style
-        return " ", style
+        return letter if has_letter else " ", style
 
 
 def _axis(plot: _Plot, columns: int) -> str:
