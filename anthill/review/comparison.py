@@ -92,7 +92,10 @@ def differing_rows(outcomes: Sequence[Outcome]) -> list[Row]:
     rows = []
     for fact in sorted(outcomes[0].facts, key=lambda fact: fact.value):
         values = tuple(outcome.facts[fact] for outcome in outcomes)
-        if len(set(values)) > 1:
+        repeats_a_card = (
+            fact is Fact.LOWEST_FIGHT_CARD and Row(Fact.BEST_FIGHT_CARD, values) in rows
+        )
+        if len(set(values)) > 1 and not repeats_a_card:
             rows.append(Row(fact, values))
     return rows
 

@@ -19,6 +19,7 @@ from anthill.timeline import Timeline
 
 MAX_TURNING_POINTS = 5
 _MIN_SWING = 0.08  # a turn that changes the chance of winning by less than this is ignored
+_NEAR_TIE_RATIO = 2 / 3  # a step with this share of the largest step's swing is named beside it
 
 
 class TurningPoint(NamedTuple):
@@ -28,6 +29,17 @@ class TurningPoint(NamedTuple):
     seat: int  # the seat whose chance moved most
     step: ChanceChange  # the part of the turn that moved that chance most
     events: Sequence[Event]  # all that happened in the turn
+
+    @property
+    def close_second(self) -> ChanceChange | None:
+        """A choice that moved the chance nearly as much as the luck in `step`, or the reverse."""
+        for other in self.turn.steps:
+            share = other.swing(self.seat) / self.step.swing(self.seat)
+            has_other_label = other.part.is_luck != self.step.part.is_luck
+            happened = bool(other.events) and other.part is not Part.WAITING
+            if share >= _NEAR_TIE_RATIO and has_other_label and happened:
+                return other
+        return None
 
     @property
     def position(self) -> int:

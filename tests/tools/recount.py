@@ -382,6 +382,8 @@ def check_comparisons(review, states, actions):
         better = facts_after(state, mistake.better, None, partner)
         expected = {name: (played[name], better[name]) for name in played}
         expected = {name: pair for name, pair in expected.items() if pair[0] != pair[1]}
+        if expected.get("LOWEST_FIGHT_CARD") == expected.get("BEST_FIGHT_CARD"):
+            expected.pop("LOWEST_FIGHT_CARD", None)  # it is the same card
         review.playback.go_to(position)
         shown = {row.fact.name: row.values for row in review.compare().rows}
         assert shown == expected, (position, mistake.played, mistake.better, shown, expected)

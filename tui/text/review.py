@@ -11,7 +11,7 @@ from anthill.actions import Action, Ask, Attack, Defend, March, Offer, Pass
 from anthill.bots.proposals import propose
 from anthill.events import Eliminated, Marched
 from anthill.review.comparison import Fact, Row
-from anthill.review.course import Chances, Part, ReviewedTurn
+from anthill.review.course import ChanceChange, Chances, Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
 from anthill.review.turning_points import TurningPoint
 from anthill.review.verdicts import Verdict
@@ -28,8 +28,7 @@ TOTALS_HEADINGS = {
 }
 
 # The changes in a two-player game's chance of winning from which luck is worth a mention.
-_SLIGHT_LUCK = 0.15
-_CLEAR_LUCK = 0.4
+_CLEAR_LUCK = 0.15
 _CLEAR_YARD = 0.1
 _MAX_ROUNDS_LISTED = 6
 
@@ -53,7 +52,7 @@ _PLACES_IN_A_TURN = {
     Part.DRAW: "at the draw that began the turn",
     Part.TRADE: "at the trade",
     Part.DISCARD: "at the discard",
-    Part.COVERED: "at the draw from Covered spots",
+    Part.COVERED: "at the second draw, which Covered spots give",
     Part.ROLL: "at the roll",
     Part.FIGHT: "in the fight",
     Part.HATCH: "at the hatch",
@@ -82,7 +81,7 @@ _COUNTS = {
         "had the cards to hatch on {possible}, and hatched on {taken}", "turn"
     ),
     Opportunity.SPREAD: _Count(
-        "could have hatched onto {possible}, and did onto {taken}", "empty square"
+        "could have spread new ants over {possible}, and took {taken}", "empty square"
     ),
     Opportunity.COVERED: _Count(
         "could have hatched onto a Covered spot on {possible}, and did on {taken}", "turn"
@@ -166,7 +165,7 @@ def describe_second_try(first: Verdict, move: Action, second: Verdict | None) ->
 
 
 def describe_assumption(moves: Sequence[Action], rows: Sequence[Row]) -> str:
-    """Say what a comparison of these moves takes for granted, or return "" if it takes nothing."""
+    """Say what a comparison of these moves takes for granted, or else what it cannot show."""
     if any(isinstance(move, Attack) for move in moves):
         return "An attack is shown as if it met no defence."
     if any(isinstance(move, Defend) for move in moves):
@@ -175,8 +174,8 @@ def describe_assumption(moves: Sequence[Action], rows: Sequence[Row]) -> str:
     if Fact.NEXT_HATCH in facts:
         return "The next hatch counts the tokens and any Rain of that turn, but no new cards."
     if Fact.BEST_FIGHT_CARD in facts:
-        return "A Fight card needs a stack at least as large as its number."
-    return ""
+        return "To attack with a Fight card, you need a stack at least that large next to a rival."
+    return "The counts show what differs. They may not show why the expert bot prefers its move."
 
 
 # ---- One turn
@@ -204,15 +203,18 @@ def describe_turning_point(point: TurningPoint, names: Sequence[str], seat: int)
         after = describe_chance(turn.after[seat])
         change = f"stayed at {after}" if before == after else f"went from {before} to {after}"
         swing += f" ({names[seat]}'s {change})"
-    label = "luck" if point.step.part.is_luck else "a choice"
-    return (
-        f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. "
-        f"It moved most {_place_in_turn(point, names)} ({label})."
-    )
+    places = _labelled_place(point.step, names)
+    if point.close_second:
+        places += f", and nearly as much {_labelled_place(point.close_second, names)}"
+    return f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. It moved most {places}."
 
 
-def _place_in_turn(point: TurningPoint, names: Sequence[str]) -> str:
-    step = point.step
+def _labelled_place(step: ChanceChange, names: Sequence[str]) -> str:
+    label = "luck" if step.part.is_luck else "a choice"
+    return f"{_place_in_turn(step, names)} ({label})"
+
+
+def _place_in_turn(step: ChanceChange, names: Sequence[str]) -> str:
     for event in step.events:
         if isinstance(event, Eliminated) and event.conceded:
             return f"when {names[event.seat]} conceded"
@@ -233,10 +235,8 @@ def describe_luck(yard: float, luck: float, name: str, players: int) -> str:
     """
     scale = players / 2  # among more players, each has less chance to lose
     cards = "were about even"
-    if abs(luck * scale) >= _SLIGHT_LUCK:
+    if abs(luck * scale) >= _CLEAR_LUCK:
         cards = f"favoured {name}" if luck > 0 else f"were against {name}"
-        if abs(luck * scale) < _CLEAR_LUCK:
-            cards += " a little"
     if abs(yard * scale) < _CLEAR_YARD:
         return f"On balance, the cards and dice {cards}."
     board = f"favoured {name}" if yard > 0 else f"was against {name}"
@@ -258,7 +258,7 @@ def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:
     missed = tally.possible - tally.taken
     clause = wording.sentence.format(possible=possible, taken=tally.taken or "none", missed=missed)
     if last_round is not None:
-        return f"Up to round {last_round}, {subject} {clause}."
+        return f"While the game was open (to round {last_round}), {subject} {clause}."
     return f"{'You' if subject == 'you' else subject} {clause}."
 
 

@@ -6,7 +6,8 @@ from anthill import Concede, Meld, advise
 from anthill.board import squares_in
 from anthill.events import Killed, Rolled, TurnBegan
 from anthill.phases import event
-from anthill.review.course import Part
+from anthill.review.course import Part, ReviewedTurn
+from anthill.review.turning_points import TurningPoint
 from tests.support.reviewed_games import NAMES, blitz_game, game_with_planted_move
 from tui.text import review as text
 
@@ -74,6 +75,16 @@ def test_a_planted_pesticides_is_called_luck(seed, monkeypatch):
     sentence = text.describe_turning_point(point, NAMES[:2], seat=1)
     assert sentence.startswith("Round 9, bob's turn: bob's chance of winning fell from")
     assert sentence.endswith("It moved most at the roll (luck).")
+
+
+@pytest.mark.parametrize(("after_trade", "is_named"), [(0.31, True), (0.38, False)])
+def test_a_choice_that_mattered_nearly_as_much_as_the_luck_is_named_too(after_trade, is_named):
+    turn = ReviewedTurn(round=3, seat=0, start=0, before=[0.5, 0.5])
+    turn.add(Part.DRAW, 0, [TurnBegan(0, 3)], [0.4, 0.6])
+    turn.add(Part.TRADE, 2, [TurnBegan(0, 3)], [after_trade, 1 - after_trade])
+    point = TurningPoint(turn, seat=0, step=turn.steps[0], events=[])
+    sentence = text.describe_turning_point(point, NAMES[:2], seat=0)
+    assert sentence.endswith("(luck), and nearly as much at the trade (a choice).") == is_named
 
 
 def test_conceding_is_a_choice():

@@ -45,7 +45,7 @@ class Comparison(NamedTuple):
     cost: str  # a sentence with the mistake's cost
     moves: list[ComparedMove]  # the one played, then `expert`'s, then any different second try
     rows: list[Row]
-    assumption: str  # a sentence on what the rows take for granted, or ""
+    assumption: str  # a sentence on what the rows take for granted, or cannot show
     second_try: str  # a sentence that judges the second try, or ""
 
 

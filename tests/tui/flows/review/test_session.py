@@ -38,7 +38,7 @@ def test_the_verdict_is_three_short_lines_that_end_in_a_count(review):
     assert re.fullmatch(
         r"Biggest swing: your chance went from \d+% to \d+% on \S+ turn in round \d+.", swing
     )
-    assert re.search(r"ou could have hatched onto \d+ empty squares, and did onto none", count)
+    assert re.search(r"ou could have spread new ants over \d+ empty squares, and took none", count)
 
 
 def test_advice_leaves_out_the_rounds_in_which_the_game_was_decided(review):
