@@ -6,6 +6,10 @@ from typing import NamedTuple
 from tui.text import words
 
 _MIN_WORTH = 4  # fewer wins in 100 than this are within the measurement's error
+_INTRODUCTION = (
+    "The most valuable habit comes first. "
+    "Its worth is how many wins a player loses by dropping that habit alone."
+)
 
 
 class Worth(NamedTuple):
@@ -21,17 +25,17 @@ class Habit(Enum):
 
     FRONT = (
         "stack your spare ants next to a rival",
-        "A stack can play no Fight card higher than its size, and ants at the back do nothing.",
+        "To play Fight 7 you need a stack of 7 ants, and a stack far from a rival cannot attack.",
         Worth(duel=36, blitz=34, fair=35),
     )
     ATTACK = (
         "attack whenever you can clear a square",
-        "You gain a square, and your rival loses one. Use the lowest card that does it.",
+        "Kill every ant on a square, and you can take it. Use the lowest card that is enough.",
         Worth(duel=42, blitz=32, fair=32),
     )
     SPREAD = (
         "spread out before you stack",
-        "Squares win the game, and one ant holds a square. Put one on each that you can reach.",
+        "Squares win the game. Put one ant on every empty square in reach, and stack the rest.",
         Worth(duel=28, blitz=26, fair=23),
     )
     TRADES = (
@@ -41,7 +45,7 @@ class Habit(Enum):
     )
     MELD = (
         "keep your best Forage, Dig and Breed",
-        "You need one of each to hatch, so even a low one is worth more than a second high one.",
+        "You need all three to hatch, so your only Dig card matters more than a second Breed.",
         Worth(duel=9, blitz=12, fair=10),
     )
     DROP = (
@@ -51,7 +55,7 @@ class Habit(Enum):
     )
     COVERED = (
         "race for Covered spots",
-        "Each gives you a card every turn, so the sooner you take one, the more it pays.",
+        "These squares each give you a card every turn, so they pay most if you take them early.",
         Worth(duel=4, blitz=2, fair=8),
     )
 
@@ -63,7 +67,7 @@ class Habit(Enum):
 
 def page() -> str:
     """Return the "How to win" page, with the habit that is worth most in a duel first."""
-    lines = ["# How to win", "The most valuable habit comes first."]
+    lines = ["# How to win", _INTRODUCTION]
     habits = sorted(Habit, key=lambda habit: habit.worth, reverse=True)
     for number, habit in enumerate(habits, 1):
         advice = words.capitalised(habit.advice)
