@@ -147,7 +147,9 @@ class History:
         record = self._record
         players = {record.keepers.owners[seat] for seat in seats}
         for index in reversed(range(self.length)):
-            if record.authors[index] in players and index not in record.standing_orders:
+            if index in record.standing_orders or index in record.note_entries:
+                continue  # a club writes these with an absent member's key
+            if record.authors[index] in players:
                 return self._end_of_move(index)
         return 0
 

@@ -111,6 +111,8 @@ class Record:
         self.stood_in: set[int] = set()
         # The answers that a club gave for absent members, by the index of their entry.
         self.standing_orders: dict[int, StandingOrder] = {}
+        # The index of each `Handover` and `Concession`, whose author only passes on a note.
+        self.note_entries: set[int] = set()
         self.take_backs = 0  # the number of `TakeBack` entries
         self.undo_history = UndoHistory()  # filled only in a local game
 
@@ -378,8 +380,10 @@ class Record:
                 self._take_back(kept)
             case Handover(notes):
                 self._remember_leaves(notes)
+                self.note_entries.add(entry.index)
             case Concession(note):
                 self._concede(self._open_note(note).player)
+                self.note_entries.add(entry.index)
             case Forfeit() as forfeit:
                 self._forfeit(forfeit, entry.author)
             case action:

@@ -78,6 +78,19 @@ async def test_on_the_screen_too_the_heading_is_above_the_rivals_turn(live):
     assert second.name in shown.partition("Since your last move")[2]
 
 
+async def test_a_member_whose_rival_conceded_meanwhile_is_told_how_the_game_ended(live):
+    game, first, second = await slow_game(await live.connect("ann"), await live.connect("bob"))
+    await visit(live, first, game)
+    await visit(live, second, game)
+    await second.resign(game)
+    await first.referee.sync()
+    table = await open_table(live, first, game)
+    log = LogBuilder(table, table.game.my_seats[0], on_screen=False, coached=False)
+    missed = log.introduction.missed
+    assert missed[:2] == ["Since your last move", f"Round 1: {second.name}"]
+    assert f"{first.name} wins" in missed[-1]
+
+
 async def test_the_next_game_is_offered_once_this_turn_is_played(live):
     ann = await live.connect("ann")
     games = []
