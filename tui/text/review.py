@@ -87,8 +87,8 @@ _COUNTS = {
         "could have hatched onto a Covered spot on {possible}, and did on {taken}", "turn"
     ),
     Opportunity.KEEP_MELD: _Count(
-        "discarded on {possible}, and threw away a best Forage, Dig or Breed card on {missed}",
-        "turn",
+        "threw away a best Forage, Dig or Breed card in {missed} of {possible}",
+        "discard",
     ),
 }
 
@@ -172,9 +172,9 @@ def describe_assumption(moves: Sequence[Action], rows: Sequence[Row]) -> str:
         return "An attacker who clears the square and survives is shown moving in."
     facts = {row.fact for row in rows}
     if Fact.NEXT_HATCH in facts:
-        return "The next hatch counts the tokens and any Rain of that turn, but no new cards."
+        return "The next hatch leaves out cards yet to be drawn, which could make it larger."
     if Fact.BEST_FIGHT_CARD in facts:
-        return "To attack with a Fight card, you need a stack at least that large next to a rival."
+        return "A high Fight card can be hard to use: it needs a stack that large, next to a rival."
     return "The counts show what differs. They may not show why the expert bot prefers its move."
 
 
@@ -193,16 +193,20 @@ def describe_turning_point(point: TurningPoint, names: Sequence[str], seat: int)
     """Say how far a turn moved the chances, and in which part of it they moved most.
 
     The chance of `seat`, the one under review, is always given. Among three or four players, so is
-    the chance that moved most.
+    that of the rival whose chance moved most.
     """
     turn = point.turn
     shown_seat = seat if len(names) == 2 else point.seat
     swing = describe_swing(turn, shown_seat, f"{names[shown_seat]}'s")
-    if shown_seat != seat:
-        before = describe_chance(turn.before[seat])
-        after = describe_chance(turn.after[seat])
+    if len(names) > 2:
+        others = [each for each in range(len(names)) if each != shown_seat]
+        other = seat
+        if seat == shown_seat:
+            other = max(others, key=lambda each: abs(turn.swings[each]))
+        before = describe_chance(turn.before[other])
+        after = describe_chance(turn.after[other])
         change = f"stayed at {after}" if before == after else f"went from {before} to {after}"
-        swing += f" ({names[seat]}'s {change})"
+        swing += f", and {names[other]}'s {change}"
     places = _labelled_place(point.step, names)
     if point.close_second:
         places += f", and nearly as much {_labelled_place(point.close_second, names)}"
@@ -244,11 +248,11 @@ def describe_luck(yard: float, luck: float, name: str, players: int) -> str:
 
 
 def describe_largest_swing(turn: ReviewedTurn, seat: int, possessive: str, whose_turn: str) -> str:
-    """Say in which turn a seat's chance moved most."""
+    """Tell the turning point that moved a seat's chance most, in a line."""
     before = describe_chance(turn.before[seat])
     after = describe_chance(turn.after[seat])
     change = f"{possessive} chance went from {before} to {after}"
-    return f"Biggest swing: {change} on {whose_turn} turn in round {turn.round}."
+    return f"Turning point: {change} on {whose_turn} turn in round {turn.round}."
 
 
 def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:
@@ -258,7 +262,8 @@ def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:
     missed = tally.possible - tally.taken
     clause = wording.sentence.format(possible=possible, taken=tally.taken or "none", missed=missed)
     if last_round is not None:
-        return f"While the game was open (to round {last_round}), {subject} {clause}."
+        rounds = "round 1" if last_round == 1 else f"rounds 1 to {last_round}"
+        return f"In {rounds}, {subject} {clause}."
     return f"{'You' if subject == 'you' else subject} {clause}."
 
 

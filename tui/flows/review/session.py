@@ -140,8 +140,9 @@ class ReviewSession(GameAnalysis):
         name = "you" if to_its_player else self.names[self.seat]
         possessive = "your" if to_its_player else f"{name}'s"
         lines = [text.describe_luck(self.yard_advantage, self.luck, name, len(self.names))]
-        largest = max(self.turns, key=lambda turn: abs(turn.swings[self.seat]))
-        if abs(largest.swings[self.seat]) >= _MIN_SWING_TO_MENTION:
+        turns = [point.turn for point in self.points]
+        largest = max(turns, key=lambda turn: abs(turn.swings[self.seat]), default=None)
+        if largest and abs(largest.swings[self.seat]) >= _MIN_SWING_TO_MENTION:
             whose_turn = possessive
             if largest.seat != self.seat:
                 whose_turn = f"{self.names[largest.seat]}'s"

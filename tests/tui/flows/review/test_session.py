@@ -36,9 +36,15 @@ def test_the_verdict_is_three_short_lines_that_end_in_a_count(review):
     luck, swing, count = review.verdict_lines(to_its_player=True)
     assert "cards and dice" in luck
     assert re.fullmatch(
-        r"Biggest swing: your chance went from \d+% to \d+% on \S+ turn in round \d+.", swing
+        r"Turning point: your chance went from \d+% to \d+% on \S+ turn in round \d+.", swing
     )
     assert re.search(r"ou could have spread new ants over \d+ empty squares, and took none", count)
+
+
+def test_the_biggest_swing_is_always_one_of_the_turning_points(lost_game):
+    review = analysed(lost_game)
+    review.points = []
+    assert not any("chance went" in line for line in review.verdict_lines())
 
 
 def test_advice_leaves_out_the_rounds_in_which_the_game_was_decided(review):
