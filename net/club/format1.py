@@ -21,6 +21,7 @@ from net.club.ladder import Ladder
 from net.club.members import Club, name_key, normalise_code
 from net.club.rating_rules import places
 from net.club.registration import is_local, read_new_game
+from net.errors import StorageError
 from net.protocol.record.chain import Record
 from net.protocol.record.file_format import SavedRecord
 from net.storage.files import wrap_os_errors, write_private
@@ -55,6 +56,18 @@ def upgrade(club: Club) -> None:
         _import_results(new_club)
         _import_unfinished_games(new_club)
     log.info("The club's files are upgraded")
+
+
+def check_for_later_members(club: Club) -> None:
+    """Raise StorageError if an old member file was never imported, so that it is not deleted."""
+    folder = club.folder / "members"
+    for match in _matching(folder, _MEMBER_FILE):
+        query = "SELECT 1 FROM members WHERE number = ? AND name_key = ?"
+        if not club.database.execute(query, int(match[1]), match[2]):
+            raise StorageError(
+                "Cannot open the club: version 3 has signed up members since the upgrade. "
+                f"Restore a backup, or move {folder} away to open the club without them."
+            )
 
 
 def delete_old_files(club: Club) -> None:

@@ -54,6 +54,7 @@ def _prepare(club: Club) -> None:
     """Recover, upgrade or create the club's database. The caller must hold the lock."""
     if club.database.exists:
         club.database.recover()
+        format1.check_for_later_members(club)
     elif format1.has_old_files(club):
         format1.upgrade(club)
     elif club.home_numbers():

@@ -63,6 +63,17 @@ def test_the_old_files_are_deleted(upgrade, folder):
     assert {path.name for path in folder.iterdir()} == kept | {"homes", "results", "sockets"}
 
 
+def test_a_member_whom_version_3_signed_up_after_the_upgrade_is_not_deleted(upgrade, folder):
+    newcomer = folder / "members" / f"3-{'0' * 32}.json"
+    with existing_club(folder):
+        pass
+    newcomer.parent.mkdir()
+    newcomer.write_text("{}")
+    with pytest.raises(StorageError, match="version 3 has signed up"):
+        upgrade()
+    assert newcomer.exists()
+
+
 def test_a_game_in_progress_stays_rated_whatever_its_rules(upgrade):
     club = upgrade()
     assert club.sit("Zoë", UNFINISHED).plan.extras != Options()
