@@ -32,6 +32,7 @@ class Fact(Enum):
     FRONT_STACK = auto()  # the largest stack next to a rival
     ANTS_AT_STAKE = auto()  # the attackers that the best defence among the unseen cards would kill
     NEXT_HATCH = auto()  # the most ants that the hand could hatch at its next chance
+    TOKENS = auto()  # after a hatch: those that are left, of all three kinds
     MELD_CARDS = auto()  # after a discard: the Forage, Dig and Breed cards in hand
     BEST_FIGHT_CARD = auto()  # its level
     LOWEST_FIGHT_CARD = auto()  # after a discard: its level
@@ -79,6 +80,8 @@ def outcome_of(game: Game, moves: Sequence[Action], partner: int | None = None) 
         Fact.BEST_FIGHT_CARD: fight_cards[-1].level if fight_cards else 0,
         Fact.ROOM_TO_GROW: sum(not view.ants[square] for square in view.sites()),
     }
+    if before.ask is Ask.NEST:
+        facts[Fact.TOKENS] = sum(view.colonies[view.seat].tokens)
     if before.ask is Ask.WORK and partner is None:
         facts[Fact.MELD_CARDS] = sum(len(view.cards(kind)) for kind in MELD_KINDS)
         facts[Fact.LOWEST_FIGHT_CARD] = fight_cards[0].level if fight_cards else 0

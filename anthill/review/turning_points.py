@@ -32,12 +32,11 @@ class TurningPoint(NamedTuple):
 
     @property
     def close_second(self) -> ChanceChange | None:
-        """A choice that moved the chance nearly as much as the luck in `step`, or the reverse."""
+        """Another part of the turn that moved the chance nearly as much as `step`, if any."""
         for other in self.turn.steps:
             share = other.swing(self.seat) / self.step.swing(self.seat)
-            has_other_label = other.part.is_luck != self.step.part.is_luck
             happened = bool(other.events) and other.part is not Part.WAITING
-            if share >= _NEAR_TIE_RATIO and has_other_label and happened:
+            if share >= _NEAR_TIE_RATIO and other.part is not self.step.part and happened:
                 return other
         return None
 

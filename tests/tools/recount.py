@@ -274,6 +274,8 @@ def facts_after(state, move, answer, partner):
         "BEST_FIGHT_CARD": max(fight_levels, default=0),
         "ROOM_TO_GROW": len(room),
     }
+    if state.ask is Ask.NEST:
+        facts["TOKENS"] = sum(position.tokens[seat])
     if state.ask is Ask.WORK and partner is None:
         facts["MELD_CARDS"] = len(position.hands[seat]) - len(fight_levels)
         facts["LOWEST_FIGHT_CARD"] = min(fight_levels, default=0)

@@ -238,7 +238,7 @@ class MeldPrompt(Prompt):
             return [("Enter", passing), *editing, ("y", "play anyway")]
         # The smallest window has no room for the longer label beside the keys for tokens.
         declining = "draw cards" if regroups and not any(self.view.tokens) else "no hatch"
-        return [("Enter", "hatch"), ("m", "move"), ("n", declining), *editing]
+        return [("Enter", "hatch"), ("m", "choose squares"), ("n", declining), *editing]
 
     def marks(self) -> dict[int, Mark]:
         if not self._hatches:
@@ -367,7 +367,8 @@ class PlacePrompt(Prompt):
         ]
         numbered = " ".join(labels)
         return first_that_fits(
-            f"To move another ant, type its number. {numbered}", f"Or move {numbered}"
+            f"To move another ant, type its number. {numbered}",
+            f"Pick an ant by number: {numbered}",
         )
 
     def keys(self) -> Keys:

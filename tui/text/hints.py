@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from random import Random
 
-from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Offer
+from anthill.actions import Accept, Action, Ask, Attack, Defend, Discard, March, Meld, Offer, Pass
 from anthill.board import square_name
 from anthill.bots.expert import ExpertBot
 from anthill.bots.proposals import propose
 from anthill.game import Game
+from anthill.phases.scout import REGROUP_CARDS
 from anthill.review.comparison import differing_rows, outcome_of
 from anthill.view import View
 from tui.text import comparison, words
@@ -60,7 +61,8 @@ def recommend_move(view: View, action: Action, names: Sequence[str] = words.COLO
     if not rows:
         return words.sentence(move)
     differences = comparison.in_a_line(rows[:_MAX_DIFFERENCES], view, names)
-    return f"{words.sentence(move)} Compared with the proposed move: {differences}."
+    heading = "Compared with the proposed move, for better or worse"
+    return f"{words.sentence(move)} {heading}: {differences}."
 
 
 def describe_move(view: View, action: Action, names: Sequence[str] = words.COLOURS) -> str:
@@ -91,6 +93,8 @@ def describe_move(view: View, action: Action, names: Sequence[str] = words.COLOU
             return "move in"
         case Accept():
             return "stop and score"
+    if isinstance(action, Pass) and view.ask is Ask.NEST and view.options.regroup:
+        return f"hatch nothing, and draw {REGROUP_CARDS} cards"
     return _PASS_PHRASES.get(view.ask, "give up")
 
 

@@ -69,7 +69,7 @@ def describe_odds(view: View, attack: Attack, brief: bool = False) -> str:
     card = words.card(risk.worst)
     if is_overrun:
         if risk.entered == cleared:
-            taken = f"all {cleared}"
+            taken = "both" if cleared == 2 else f"all {cleared}"
         else:
             taken = f"{risk.entered or 'none'} of {cleared}"
         worst = f"their {card} kills {risk.ants_lost}; you take {taken}."

@@ -68,27 +68,39 @@ class _Count(NamedTuple):
 
     sentence: str
     unit: str  # what `possible` counts
+    only_once: str  # the wording for a single opportunity, which was let go
 
 
 _COUNTS = {
     Opportunity.CLEAR: _Count(
-        "could have cleared a square on {possible}, and did on {taken}", "turn"
+        "could have cleared a square on {possible}, and did on {taken}",
+        unit="turn",
+        only_once="could have cleared a square, but did not",
     ),
     Opportunity.DEFEND: _Count(
-        "could have defended against {possible}, and did against {taken}", "attack"
+        "could have defended against {possible}, and did against {taken}",
+        unit="attack",
+        only_once="could have defended, but did not",
     ),
     Opportunity.HATCH: _Count(
-        "had the cards to hatch on {possible}, and hatched on {taken}", "turn"
+        "had the cards to hatch on {possible}, and hatched on {taken}",
+        unit="turn",
+        only_once="had the cards to hatch, but did not hatch",
     ),
     Opportunity.SPREAD: _Count(
-        "could have spread new ants over {possible}, and took {taken}", "empty square"
+        "could have spread new ants over {possible}, and took {taken}",
+        unit="empty square",
+        only_once="could have hatched onto an empty square, but did not",
     ),
     Opportunity.COVERED: _Count(
-        "could have hatched onto a Covered spot on {possible}, and did on {taken}", "turn"
+        "could have hatched onto a Covered spot on {possible}, and did on {taken}",
+        unit="turn",
+        only_once="could have hatched onto a Covered spot, but did not",
     ),
     Opportunity.KEEP_MELD: _Count(
-        "threw away a best Forage, Dig or Breed card in {missed} of {possible}",
-        "discard",
+        "gave up the highest Forage, Dig or Breed card in {missed} of {possible}",
+        unit="discard",
+        only_once="discarded the highest Forage, Dig or Breed card in hand",
     ),
 }
 
@@ -252,12 +264,14 @@ def describe_largest_swing(turn: ReviewedTurn, seat: int, possessive: str, whose
     before = describe_chance(turn.before[seat])
     after = describe_chance(turn.after[seat])
     change = f"{possessive} chance went from {before} to {after}"
-    return f"Turning point: {change} on {whose_turn} turn in round {turn.round}."
+    return f"A big swing: {change} on {whose_turn} turn in round {turn.round}."
 
 
 def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:
     """Give a count: "You could have cleared a square on 9 turns, and did on 6."."""
     wording = _COUNTS[tally.opportunity]
+    if tally.possible == 1:
+        return f"In round {tally.missed_rounds[0]}, {subject} {wording.only_once}."
     possible = words.count(tally.possible, wording.unit)
     missed = tally.possible - tally.taken
     clause = wording.sentence.format(possible=possible, taken=tally.taken or "none", missed=missed)
@@ -268,9 +282,9 @@ def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:
 
 
 def describe_missed_rounds(tally: Tally) -> str:
-    """Say where in the log to look for a tally's misses, or return "" if they are many."""
+    """Say where in the log to look for a tally's misses, or return "" if that is no help."""
     rounds = [str(number) for number in tally.missed_rounds]
-    if len(rounds) > _MAX_ROUNDS_LISTED:
+    if tally.possible == 1 or len(rounds) > _MAX_ROUNDS_LISTED:
         return ""
     noun = "rounds" if len(rounds) > 1 else "round"
-    return f"The misses were in {noun} {words.listed(rounds)}."
+    return f"To see the misses, look at {noun} {words.listed(rounds)}."

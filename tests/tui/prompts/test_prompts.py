@@ -94,7 +94,7 @@ def test_a_hint_says_how_it_differs_from_the_proposed_move_or_that_it_does_not()
             is_proposed = action == propose(view)
             assert ("as proposed" in advice) == is_proposed
             assert not (is_proposed and "Compared with" in advice)
-            forms.add("Compared with the proposed move: " in advice)
+            forms.add("Compared with the proposed move" in advice)
         if view.excess:
             assert not isinstance(action, Offer)
         assert "Black" not in advice

@@ -68,8 +68,8 @@ def _welcome(view: View, move: Action) -> Lesson | None:
     return Lesson(
         f"You are Red, with {view.ants[home]} ants on {square_name(home)}. Hold the most squares "
         f"after round {view.options.rounds} to win. Each turn you draw 3 cards and keep "
-        f"{HAND_LIMIT}.",
-        keys="The box below proposes a move, and Enter takes it.",
+        f"{HAND_LIMIT}. Fight cards attack; the others hatch ants.",
+        keys="Enter takes the move that is proposed below.",
         commands=(
             "Each question proposes a move, and Enter takes it. Type board or hand to see how "
             "things stand."
@@ -156,6 +156,12 @@ def _defence(view: View, move: Action) -> Lesson | None:
     if not isinstance(move, Defend) or view.attack is None:
         return None
     killed = casualties(view.attack, move.card.level, view.ants).attackers
+    if len(squares_cleared_by(view, view.attack)) > 1:
+        return Lesson(
+            "This is an OVERRUN: spare kills carry on in a straight line. DEFEND to hit back: "
+            f"{words.card(move.card)} kills {words.count(killed, 'attacker')}. It saves none of "
+            "your ants, but dead attackers cannot move in."
+        )
     return Lesson(
         f"DEFEND to hit back: {words.card(move.card)} kills {words.count(killed, 'attacker')}. It "
         "saves none of your ants, but if every attacker dies, none can move in. Your card needs a "
@@ -234,8 +240,8 @@ def _events(view: View, move: Action) -> Lesson | None:
     if not isinstance(move, Discard):
         return None
     return Lesson(
-        "EVENTS come next: each turn, a die may bring food, rain or a spider. Your ants collect "
-        "any food on their squares. A spider kills every ant on one square.",
+        "EVENTS come next: each turn, a die may bring food, rain, tokens or a disaster that kills "
+        "ants. Your ants collect any food on their squares, and spare Food buys cards.",
         keys="Press e for the list.",
         commands="Type events for the list.",
     )

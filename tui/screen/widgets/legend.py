@@ -125,5 +125,5 @@ def _terrain_entries(signs: Collection[Sign | Terrain], in_full: bool) -> list[C
             entries.append(_entry(words.SIGNS[terrain], f"{name}: {effect}", terrain))
     elif spots:
         yields = [_entry(words.SIGNS[terrain], _YIELDS[terrain], terrain) for terrain in spots]
-        entries.append(Content.styled("Hold to earn ", "$muted") + _GAP.join(yields))
+        entries.append(Content.styled("Squares pay ", "$muted") + _GAP.join(yields))
     return entries
