@@ -15,6 +15,7 @@ from tests.support.commands import ROOT
 from tests.tools import pages, pictures
 from tui import settings
 from tui.cli import arguments
+from tui.flows.saved_games.improvement import _BOT_LOSSES
 from tui.text import lobby
 
 MANUAL = sorted((ROOT / "docs").rglob("*.md"))
@@ -195,3 +196,11 @@ def test_named_files_exist(page):
     content = page.read_text(encoding="utf-8")
     for path in re.findall(r"`((?:anthill|net|tui|tests|docs)/[\w/.]*)`", content):
         assert (ROOT / path).exists(), path
+
+
+@pytest.mark.parametrize("preset", ["fair", "blitz", "duel"])
+def test_the_bots_losses_in_my_games_are_the_measured_ones(preset):
+    losses = [_BOT_LOSSES[level].under(preset) for level in ("easy", "normal", "hard")]
+    cells = " | ".join(f"{loss:.2f}" for loss in losses)
+    page = (ROOT / "docs/reference/review.md").read_text("utf-8")
+    assert re.search(rf"\| `{preset}` \| [\d.]+ \| {re.escape(cells)} \|", page)

@@ -20,7 +20,7 @@ LEVELS = ("random", "easy", "normal", "hard", "expert")
 GAMES = 40  # to review
 MAX_MISTAKES = 100  # to play out
 PLAY_OUTS = 100  # of each mistake
-BATCHES = 50
+BATCHES = {"duel": 10, "blitz": 50, "fair": 50}
 GAMES_PER_BATCH = 10
 
 
@@ -122,6 +122,6 @@ def check_ratings(preset, games):
 
 
 if __name__ == "__main__":
-    for preset in sys.argv[1:] or ["duel", "blitz", "fair"]:
+    for preset in sys.argv[1:] or BATCHES:
         check_mistakes(preset, GAMES, PLAY_OUTS)
-        check_ratings(preset, GAMES_PER_BATCH * BATCHES)
+        check_ratings(preset, GAMES_PER_BATCH * BATCHES[preset])

@@ -193,13 +193,24 @@ class FaultSimulation(World):
         """Stop a player in a game of two, and replace their file with an older copy."""
         if not self.may_restore(machine):
             return
-        machine.restore(self.rng.choice(self.backups[machine]))
+        backup = self.rng.choice(self.backups[machine])
+        if self.contradicts_the_game(backup):
+            return
+        machine.restore(backup)
         self.restored = machine
         self.shown_the_end.discard(machine)
         self.counts["restored"] += 1
         if self.rng.random() < 0.7:
             self.recover(machine)
             machine.side = self.rng.choice((0, 1))  # the rival may be out of reach
+
+    def contradicts_the_game(self, backup):
+        """Tell whether a backup holds moves that an earlier restore undid, and others replaced.
+
+        No protocol can merge the two. The game stops, and says which file to move away.
+        """
+        heads = file_format.parse(backup).record.heads[1:] if backup else []
+        return any(self.shared.get(index, head) != head for index, head in enumerate(heads))
 
     def may_restore(self, machine):
         """Tell whether this player's one rival is still playing and has lost nothing."""

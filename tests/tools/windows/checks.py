@@ -33,7 +33,8 @@ def windows(tmp_path):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_same_hashes_as_linux(anthill, windows, preset):
-    game = "play", "--rules", preset, "--rounds", 12, "--seed", 5, "--bots", "expert,hard"
+    bots = "expert" if preset == "duel" else "expert,hard"
+    game = "play", "--rules", preset, "--rounds", 12, "--seed", 5, "--bots", bots
     same_game(anthill.robot(*game, "--name", "sam"), windows.robot(*game, "--name", "sam"))
 
 

@@ -25,20 +25,22 @@ _MIN_GAMES = 5
 
 
 class _BotLoss(NamedTuple):
-    """A bot's average loss under two presets. docs/reviewing.md has the method."""
+    """A bot's average loss under three presets. docs/reference/review.md has the method."""
 
     fair: float
     blitz: float
+    duel: float
 
     def under(self, preset: str) -> float:
-        return self.blitz if preset == "blitz" else self.fair
+        """Return the loss under a preset. `fair` stands for the other long games."""
+        return {"blitz": self.blitz, "duel": self.duel}.get(preset, self.fair)
 
 
 _BOT_LOSSES = {
-    "easy": _BotLoss(fair=1.39, blitz=1.72),
-    "normal": _BotLoss(fair=0.94, blitz=1.20),
-    "hard": _BotLoss(fair=0.55, blitz=0.66),
-    "expert": _BotLoss(fair=0.0, blitz=0.0),
+    "easy": _BotLoss(fair=1.39, blitz=1.72, duel=2.71),
+    "normal": _BotLoss(fair=0.94, blitz=1.20, duel=1.80),
+    "hard": _BotLoss(fair=0.55, blitz=0.66, duel=1.12),
+    "expert": _BotLoss(fair=0.0, blitz=0.0, duel=0.0),
 }
 
 
