@@ -121,7 +121,7 @@ async def test_the_screen_says_who_is_watching_and_who_is_away():
 
 async def test_the_tutorials_lessons_fit_beside_the_board():
     async with screen("tutorial", size=(80, 23)) as seen:
-        await seen.see("(?s)Tutorial.*You are Red.*takes it")
+        await seen.see("(?s)Tutorial.*You are Red.*proposed\\s.*below")
         await seen.play_until("FIND A BETTER MOVE")
         await seen.see("(?s)FIND A BETTER MOVE.*the\\s.*rest")
 
