@@ -122,7 +122,7 @@ def test_with_no_numpy_the_results_screen_says_why_it_has_no_review(anthill, old
     terminal.see("numpy")
     terminal.type("v")
     terminal.pick("Back")
-    terminal.see("Looking back")
+    terminal.see("(?s)Final score.*v review")
 
 
 async def test_a_path_keeps_its_accents_where_the_locale_is_ascii(anthill, tmp_path):

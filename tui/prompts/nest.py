@@ -236,9 +236,11 @@ class MeldPrompt(Prompt):
             editing.append(("+/-", "token"))
         if not self.brood:
             return [("Enter", passing), *editing, ("y", "play anyway")]
-        # The smallest window has no room for the longer label beside the keys for tokens.
-        declining = "draw cards" if regroups and not any(self.view.tokens) else "no hatch"
-        return [("Enter", "hatch"), ("m", "choose squares"), ("n", declining), *editing]
+        if any(self.view.tokens):
+            # The smallest window has no room for longer labels beside the keys for tokens.
+            return [("Enter", "hatch"), ("m", "move"), ("n", "no hatch"), *editing]
+        declining = "draw cards" if regroups else "no hatch"
+        return [("Enter", "hatch"), ("m", "move new ants"), ("n", declining), *editing]
 
     def marks(self) -> dict[int, Mark]:
         if not self._hatches:

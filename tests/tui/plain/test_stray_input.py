@@ -38,7 +38,7 @@ def test_a_held_enter_answers_one_prompt(anthill, mode):
 
 @in_both_modes
 def test_after_chat_only_chat_is_sent(anthill, mode):
-    table = ("--port", 0, "--name", "ann", "--first", "ann", "--players", 2, "--rules", "blitz")
+    table = ("--port", 0, "--name", "ann", "--first", "ann", "--players", 2, "--rules", "fair")
     host = anthill.terminal("host", *table, *mode, prelude=SLOW_KEYS)
     address = host.see(r"127\.0\.0\.1:\d+")[0]
     friend = anthill.start("join", address, "--port", 0, "--plain", typing=True)

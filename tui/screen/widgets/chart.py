@@ -39,7 +39,7 @@ class Chart(Widget):
     def show(self, review: "ReviewSession", cursor: int | None = None) -> None:
         """Plot a review's chances, with a vertical line at the point `cursor`."""
         if review.marks:
-            self.border_title = f"{self.BORDER_TITLE} (numbers: turning points)"
+            self.border_title = f"{self.BORDER_TITLE} & turning points"
         self.plot = _Plot(
             points=review.course,
             seat=review.seat,

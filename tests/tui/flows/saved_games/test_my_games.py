@@ -224,13 +224,13 @@ async def test_from_the_list_to_the_review_and_on_into_a_new_game():
         await seen.press("tab")
         await seen.see("(?s)Turning point 1 of.*The board after that turn")
         await seen.press("r", "5", "enter")
-        await seen.see(r"Round 5\. sam")
+        await seen.see(r"Round 5\. As this turn began: sam")
         assert seen.text != start
         await seen.press("o")
-        await seen.see(r"(?s)sam made\s+\w+\s+clear.*sam drew \d+ cards")
+        await seen.see(r"(?s)sam: cards drawn \d+.*sam's mistakes")
         await seen.press("escape", "f")
         await seen.see("(?s)Round 5 of 6.*This is a copy of the game")
         await seen.press("q")
         await seen.pick("Come back later")
-        await seen.see(r"(?s)Chance of winning.*Round 5\. sam")
+        await seen.see(r"(?s)Chance of winning.*Round 5\. As this turn began: sam")
     assert game.record_path.read_bytes() == record
