@@ -101,14 +101,21 @@ class BackgroundWriter:
     A terminal stops reading after Ctrl+S, over a dead SSH connection, or on Windows while text is
     selected. Meanwhile this process must go on exchanging moves with the other players.
     `caught_up` is called, in the writing thread, whenever everything has been written.
+    With `wrap`, that thread also wraps lines at words, since a Windows console that has stopped
+    reading may not tell its width either.
     """
 
     def __init__(
-        self, descriptor: int, caught_up: Callable[[], None] | None = None, encoding: str = "utf-8"
+        self,
+        descriptor: int,
+        caught_up: Callable[[], None] | None = None,
+        encoding: str = "utf-8",
+        wrap: bool = False,
     ) -> None:
         self._descriptor = descriptor
         self._caught_up = caught_up
         self._encoding = encoding
+        self._wrap = wrap
         self.backlog = 0  # characters not yet written
         self._unwritten: deque[str] = deque()
         self._changed = threading.Condition()
@@ -145,6 +152,8 @@ class BackgroundWriter:
                 self._changed.notify_all()
 
     def _write_now(self, text: str) -> None:
+        if self._wrap:
+            text = wrap_at_words(text, self._descriptor)
         data = text.encode(self._encoding, errors="replace")
         # Not `os.write`: only through a file does a Windows console take UTF-8.
         with suppress(OSError), open(self._descriptor, "wb", 0, closefd=False) as terminal:

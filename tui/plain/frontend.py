@@ -82,7 +82,7 @@ class PlainFrontend(Frontend):
         # Writing to a terminal that is paused with Ctrl+S blocks. A thread does the writing, so
         # that the event loop can go on serving the other players.
         if is_terminal(_STDOUT):
-            self._writer = BackgroundWriter(_STDOUT, encoding=sys.stdout.encoding)
+            self._writer = BackgroundWriter(_STDOUT, encoding=sys.stdout.encoding, wrap=True)
         try:
             await task()
         finally:
@@ -97,8 +97,7 @@ class PlainFrontend(Frontend):
             output.write(text)
 
     def _say(self, text: str) -> None:
-        text = output.fit_to_terminal(text, self._ascii_only)
-        self._write(output.wrap_at_words(text, _STDOUT) + "\n")
+        self._write(output.fit_to_terminal(text, self._ascii_only) + "\n")
 
     def _ring(self) -> None:
         if self.settings.bell and not self.audience.types_ahead:

@@ -277,7 +277,7 @@ def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:
     clause = wording.sentence.format(possible=possible, taken=tally.taken or "none", missed=missed)
     if last_round is not None:
         rounds = "round 1" if last_round == 1 else f"rounds 1 to {last_round}"
-        return f"In {rounds}, {subject} {clause}."
+        return f"While the game was still open ({rounds}), {subject} {clause}."
     return f"{'You' if subject == 'you' else subject} {clause}."
 
 

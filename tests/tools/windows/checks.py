@@ -1,5 +1,6 @@
 """What `./run windows` checks. `anthill` runs on Linux, and `windows` under Wine."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -9,6 +10,8 @@ import pytest
 from anthill.options import PRESETS
 from tests.support.commands import ROOT, Process, same_game
 from tests.tools.windows.wine import OnWindows
+
+pytestmark = pytest.mark.slow
 
 SHORT = ("--rules", "blitz", "--rounds", 4, "--seed", 1, "--name", "sam")
 FROM_NUL = "import os; os.dup2(os.open('NUL', os.O_RDONLY), 0); assert os.isatty(0)"
@@ -69,7 +72,7 @@ def test_a_backup_that_holds_a_file_ends_no_game(windows, tmp_path, name):
 )
 def test_ctrl_c_leaves_plain_mode(windows, command):
     terminal = windows.terminal(*command, "--plain")
-    terminal.see("Enter for")
+    terminal.see("Enter (for|shows)")
     terminal.settle(1)
     terminal.type("\x03")
     assert terminal.exit_code() == 0
@@ -82,6 +85,8 @@ def test_a_seat_that_had_a_gateway_resumes_without_one(anthill, windows, tmp_pat
     host.line("phase", round=2)
     host.close()
     shutil.copytree(tmp_path / "home", tmp_path / "windows")
+    for heartbeat in tmp_path.glob("windows/games/*/life"):
+        os.utime(heartbeat, (0, 0))  # or the seat would still seem to be in use
     asked = windows.start("resume", "--plain", typing=True)
     asked.see("resumes without its SSH guests")
     asked.close()
