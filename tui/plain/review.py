@@ -147,7 +147,8 @@ class PlainReview:
         lines += [f"{move.title}: {move.description}" for move in comparison.moves]
         for fact, values in comparison.rows:
             label = comparison_text.table_label(fact, comparison.view, self._review.names)
-            pairs = zip(comparison.moves, values, strict=True)
+            shown = [comparison_text.table_value(fact, value) for value in values]
+            pairs = zip(comparison.moves, shown, strict=True)
             cells = [f"{move.title.lower()} {value}" for move, value in pairs]
             lines.append(f"{label}: {', '.join(cells)}.")
         if not comparison.rows:

@@ -7,6 +7,7 @@ from anthill.view import View
 from tui.text import words
 
 NO_DIFFERENCE = "The moves leave the same counts. They differ only as shown above."
+FIGHT_CARD_FACTS = {Fact.BEST_FIGHT_CARD, Fact.LOWEST_FIGHT_CARD}
 
 _LABELS = {
     Fact.SQUARES: "{own} squares",
@@ -62,6 +63,11 @@ def table_label(fact: Fact, view: View, names: Sequence[str]) -> str:
         template.startswith("{rival") and len(names) == 2
     )
     return text if starts_with_name else words.capitalised(text)
+
+
+def table_value(fact: Fact, value: int) -> str:
+    """Write a fact's value for a cell of a table."""
+    return "none" if fact in FIGHT_CARD_FACTS and not value else str(value)
 
 
 def in_a_line(rows: Sequence[Row], view: View, names: Sequence[str]) -> str:

@@ -17,6 +17,7 @@ from anthill.review.turning_points import TurningPoint
 from anthill.review.verdicts import Verdict
 from anthill.view import View
 from tui.text import words
+from tui.text.comparison import FIGHT_CARD_FACTS
 from tui.text.hints import describe_move
 
 # The heading of each of a colony's totals, by its name in `Totals`.
@@ -182,10 +183,12 @@ def describe_assumption(moves: Sequence[Action], rows: Sequence[Row]) -> str:
         return "An attack is shown as if it met no defence."
     if any(isinstance(move, Defend) for move in moves):
         return "An attacker who clears the square and survives is shown moving in."
+    if not rows:
+        return ""
     facts = {row.fact for row in rows}
     if Fact.NEXT_HATCH in facts:
         return "The next hatch leaves out cards yet to be drawn, which could make it larger."
-    if Fact.BEST_FIGHT_CARD in facts:
+    if facts & FIGHT_CARD_FACTS:
         return "A high Fight card can be hard to use: it needs a stack that large, next to a rival."
     return "The counts show what differs. They may not show why the expert bot prefers its move."
 
@@ -210,7 +213,9 @@ def describe_turning_point(point: TurningPoint, names: Sequence[str], seat: int)
     turn = point.turn
     shown_seat = seat if len(names) == 2 else point.seat
     swing = describe_swing(turn, shown_seat, f"{names[shown_seat]}'s")
+    subject = "It"
     if len(names) > 2:
+        subject = f"{names[shown_seat]}'s chance"
         others = [each for each in range(len(names)) if each != shown_seat]
         other = seat
         if seat == shown_seat:
@@ -222,7 +227,7 @@ def describe_turning_point(point: TurningPoint, names: Sequence[str], seat: int)
     places = _labelled_place(point.step, names)
     if point.close_second:
         places += f", and nearly as much {_labelled_place(point.close_second, names)}"
-    return f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. It moved most {places}."
+    return f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. {subject} moved most {places}."
 
 
 def _labelled_place(step: ChanceChange, names: Sequence[str]) -> str:

@@ -79,7 +79,7 @@ class ComparisonScreen(Page[None]):
         lines = [Content.styled("What differs".ljust(_LABEL_WIDTH) + titles, "$muted")]
         for fact, values in comparison.rows:
             label = Content(text.table_label(fact, comparison.view, self._names))
-            cells = "".join(str(value).rjust(_VALUE_WIDTH) for value in values)
+            cells = "".join(text.table_value(fact, value).rjust(_VALUE_WIDTH) for value in values)
             lines.append(label.truncate(_LABEL_WIDTH, ellipsis=True, pad=True) + cells)
         return Content("\n").join(lines)
 
