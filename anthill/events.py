@@ -94,10 +94,11 @@ class Rolled(NamedTuple):
 
 
 class FoodFell(NamedTuple):
-    """An event dropped `amount` Food on each of these squares, slabs excepted."""
+    """An event dropped `amount` Food on each of these squares."""
 
     squares: tuple[int, ...]
     amount: int
+    slabs: tuple[int, ...] = ()  # other squares that were rolled, on which the Food was lost
 
 
 class Struck(NamedTuple):
@@ -159,6 +160,7 @@ class MovedIn(NamedTuple):
 
     seat: SeatNumber
     squares: tuple[Square, ...]  # more than one only after an overrun
+    emptied: Square | None = None  # the attacker's square, if its last ant moved in
 
 
 class Marched(NamedTuple):

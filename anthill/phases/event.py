@@ -55,12 +55,16 @@ def _food_effect(amount: int, count: int) -> Effect:
     """Make an effect that drops `amount` Food on each of `count` random squares."""
 
     def apply(state: State) -> None:
-        squares = state.chance.squares(count)
-        for square in squares:
-            if not state.yard.slab >> square & 1:
+        fed = []
+        slabs = []
+        for square in state.chance.squares(count):
+            if state.yard.slab >> square & 1:
+                slabs.append(square)
+            else:
                 state.food[square] += amount
                 state.fed |= 1 << square
-        state.emit(FoodFell, squares, amount)
+                fed.append(square)
+        state.emit(FoodFell, tuple(fed), amount, tuple(slabs))
 
     where = _describe_squares(count)
     if count > 1:

@@ -162,7 +162,8 @@ def move_in(state: State, action: Accept) -> None:
     for square in squares:
         state.remove_ants(state.turn, source, 1)
         state.add_ants(state.turn, square, 1)
-    state.emit(MovedIn, state.turn, squares)
+    emptied = None if state.ants[source] else source
+    state.emit(MovedIn, state.turn, squares, emptied)
     end_phase(state)
 
 

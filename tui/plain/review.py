@@ -153,7 +153,7 @@ class PlainReview:
             lines.append(f"{label}: {', '.join(cells)}.")
         if not comparison.rows:
             lines.append(comparison_text.NO_DIFFERENCE)
-        lines += [comparison.assumption, "Type mistake for the next one."]
+        lines += [comparison.limits, "Type mistake for the next one."]
         self._say("\n".join(filter(None, lines)))
 
     def _print_position(self) -> None:

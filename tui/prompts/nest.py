@@ -181,9 +181,9 @@ class MeldPrompt(Prompt):
         cards = self._describe_cards(names_tokens=True)
         short_cards = self._describe_cards(names_tokens=False)
         return first_that_fits(
-            f"A meld is 3 cards, and hatches the lowest: {cards}.",
-            f"A meld hatches its lowest card: {cards}.",
-            f"A meld hatches its lowest card: {short_cards}.",
+            f"You hatch as many ants as the lowest of: {cards}.",
+            f"You hatch the lowest number of: {cards}.",
+            f"You hatch the lowest number of: {short_cards}.",
             f"The lowest card counts: {short_cards}.",
         )
 
@@ -192,7 +192,7 @@ class MeldPrompt(Prompt):
             return super().in_full()
         cards = self._describe_cards(names_tokens=True)
         facts = [
-            f"A meld is 3 cards, and hatches the lowest: {cards}.",
+            f"You hatch as many ants as the lowest of: {cards}.",
             self._describe_wasted_tokens(),
             _describe_danger(self.view, self.shares),
         ]

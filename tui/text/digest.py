@@ -6,11 +6,14 @@ from anthill import events as ev
 from anthill.actions import Ask
 from tui.text import words
 from tui.text.changes import causes_of_death
-from tui.text.narration import LogLine, Narrator, Tone
+from tui.text.narration import Log, LogLine, Narrator, Tone
 
 
-def without_non_events(lines: Sequence[LogLine]) -> list[LogLine]:
-    """Leave out the lines in which nothing happened, such as a skipped step or a Spider's miss."""
+def without_non_events(lines: Sequence[LogLine], keeps_rolls: bool = False) -> list[LogLine]:
+    """Leave out the lines in which nothing happened, such as a skipped step or a Spider's miss.
+
+    `keeps_rolls` tells a miss in one line, for a player who has just rolled and wants the result.
+    """
     kept: list[LogLine] = []
     for index, line in enumerate(lines):
         if isinstance(line.event, ev.Struck):
@@ -18,7 +21,9 @@ def without_non_events(lines: Sequence[LogLine]) -> list[LogLine]:
             following = [later.event for later in lines[index + 1 : index + 2]]
             was_a_hit = any(isinstance(event, ev.Killed | ev.Spared) for event in following)
             if not was_a_hit and kept and isinstance(kept[-1].event, ev.Rolled):
-                kept.pop()
+                roll = kept.pop()
+                if keeps_rolls:
+                    kept.append(roll._replace(text=f"{roll.text}, which hits nobody"))
             continue
         is_skipped_step = line.event is None and line.tone is Tone.QUIET
         if not is_skipped_step and not isinstance(line.event, ev.Shuffled):
@@ -66,6 +71,9 @@ def digest_turn(
     results = _main_results(events)
     if not brief:
         results += _lesser_results(seat, events, narrator)
+    rolls = _rolls_worth_naming(events, narrator.is_reader(seat), brief)
+    if rolls:
+        results.append(f"rolled {words.listed(rolls)}")
     if results:
         kept.append(LogLine(seat, f"{narrator.subject(seat)} {words.listed(results)}", Tone.DETAIL))
     return kept
@@ -98,11 +106,17 @@ def _lesser_results(seat: int, events: Sequence[ev.Event], narrator: Narrator) -
         match event:
             case ev.Traded(_, rival):
                 phrases.append(f"traded with {narrator.name(rival)}")
-            case ev.Rolled(_, roll) if words.event_name(roll) == "Rain":
-                phrases.append("rolled Rain")
             case ev.Regrouped():
                 phrases.append("drew cards in place of a hatch")
     return list(dict.fromkeys(phrases))
+
+
+def _rolls_worth_naming(events: Sequence[ev.Event], is_own_turn: bool, brief: bool) -> list[str]:
+    """Name the reader's own rolls. Of a rival's, name only Rain, which outlasts the turn."""
+    rolled = [words.event_name(event.roll) for event in events if isinstance(event, ev.Rolled)]
+    if is_own_turn:
+        return [name for name in dict.fromkeys(rolled) if name != "Double"]
+    return ["Rain"] if "Rain" in rolled and not brief else []
 
 
 def _describe_deaths(
@@ -149,18 +163,26 @@ def _describe_fights(
     return f"{narrator.subject(last_fight.seat)} {words.listed(phrases)}"
 
 
-def last_turns(lines: Sequence[LogLine], max_turns: int) -> list[list[LogLine]]:
+def last_turns(log: Log, max_turns: int) -> list[list[LogLine]]:
     """Return the lines of a log's latest turns, a list for each, oldest first.
 
     Chat is left out, and so are the lines in which nothing happened.
     """
     # The log may be very long, so it is read from its end.
     turns: list[list[LogLine]] = [[]]
-    for line in reversed(lines):
+    for line in reversed(log.lines):
         if line.tone is not Tone.CHAT:
             turns[-1].append(line)
         if isinstance(line.event, ev.TurnBegan):
             if len(turns) == max_turns:
                 break
             turns.append([])
-    return [without_non_events(turn[::-1]) for turn in reversed(turns) if turn]
+    shortened = []
+    for turn in reversed(turns):
+        if turn:
+            mover = turn[-1].seat
+            is_readers_move = (
+                turn is turns[0] and mover is not None and log.narrator.is_reader(mover)
+            )
+            shortened.append(without_non_events(turn[::-1], keeps_rolls=is_readers_move))
+    return shortened

@@ -232,8 +232,10 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
             return _narrate_fight(event, narrator)
         case ev.Overran():
             return _narrate_overrun(event, narrator)
-        case ev.MovedIn(seat, squares):
+        case ev.MovedIn(seat, squares, emptied):
             text = f"{clause(seat, 'take')} {words.line(squares)}"
+            if emptied is not None:
+                text += f", leaving {square_name(emptied)} empty"
             effects = tuple(SquareEffect(square, ants=1) for square in squares)
             return LogLine(seat, text, Tone.NEWS, effects)
         case ev.Marched():
@@ -261,6 +263,11 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
 
 
 def _narrate_food(fell: ev.FoodFell) -> LogLine:
+    noun = "slab" if len(set(fell.slabs)) == 1 else "slabs"
+    on_slabs = f"on the {noun} at {words.squares(fell.slabs)}"
+    if not fell.squares:
+        return LogLine(None, f"The Food falls {on_slabs}, and is lost", Tone.DETAIL)
+
     squares_by_amount: dict[int, list[int]] = {}
     for square, times in Counter(fell.squares).items():  # a square may be rolled more than once
         squares_by_amount.setdefault(times * fell.amount, []).append(square)
@@ -268,6 +275,8 @@ def _narrate_food(fell: ev.FoodFell) -> LogLine:
     text = f"{least} Food lands on {words.squares(squares_by_amount[least])}"
     for amount in larger_amounts:
         text += f", and {amount} on {words.squares(squares_by_amount[amount])}"
+    if fell.slabs:
+        text += f". What falls {on_slabs} is lost"
     effects = tuple(SquareEffect(square) for square in fell.squares)
     return LogLine(None, text, Tone.DETAIL, effects)
 

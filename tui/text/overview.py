@@ -45,7 +45,12 @@ def describe_danger(view: View) -> str:
     """Say which of the player's squares a rival could capture next turn."""
     squares = insight.squares_at_risk(view)
     if squares:
-        return f"In danger next turn: {words.squares(squares)}."
+        front = view.front()
+        listed = words.squares(square for square in squares if square in front)
+        behind = words.squares(square for square in squares if square not in front)
+        if behind:
+            listed += f", and {behind} by overrun"
+        return f"In danger next turn: {listed}."
     if not any(insight.may_attack_again(view, rival) for rival in view.rivals()):
         return "No rival will attack again."
     return "No rival can capture a square of yours next turn."
@@ -54,35 +59,46 @@ def describe_danger(view: View) -> str:
 def describe_odds(view: View, attack: Attack, brief: bool = False) -> str:
     """Say how likely it is that an attack can be defended, and what the worst defence costs.
 
-    `brief` shortens the description of an overrun, which is the longest.
+    `brief` gives a shorter form, for a prompt that has no room for the other.
     """
     risk = insight.risk_of(view, attack)
     cleared = len(insight.squares_cleared_by(view, attack))
-    is_overrun = cleared > 1
+    taken = _share_of_squares(risk.entered, cleared)
     if risk.worst is None:
         text = "They cannot defend."
-        if is_overrun:
-            text += f" You take {risk.entered} of the squares."
+        if not brief:
+            text = f"They cannot defend: {_why_no_defence(view, attack)}."
+        if cleared > 1:
+            text += f" You take {taken}."
         return text
 
     percent = _to_percent(risk.chance)
-    card = words.card(risk.worst)
-    if is_overrun:
-        if risk.entered == cleared:
-            taken = "both" if cleared == 2 else f"all {cleared}"
-        else:
-            taken = f"{risk.entered or 'none'} of {cleared}"
-        worst = f"their {card} kills {risk.ants_lost}; you take {taken}."
-        if brief:
-            return f"They may defend ({percent}%). At worst {worst}"
-        return f"{percent}% chance they can defend. At worst, {worst}"
-
+    odds = f"{percent}% chance they can defend."
+    if brief:
+        odds = f"They may defend ({percent}%)."
+    lost = words.count(risk.ants_lost, "ant")
+    if cleared > 1:
+        return f"{odds} At worst you lose {lost}, and take {taken}."
     attackers = view.ants[attack.source]
-    if attackers > 1 and risk.ants_lost == attackers:
-        lost = f"all {attackers}"
-    else:
-        lost = f"{risk.ants_lost} of {attackers}"
-    return f"{percent}% chance they can defend. At worst, their {card} kills {lost}."
+    if risk.ants_lost < attackers:
+        lost = f"{risk.ants_lost} of {attackers} ants"
+    elif attackers > 1:
+        lost = f"all {attackers} ants"
+    return f"{odds} At worst you lose {lost} to their {words.card(risk.worst)}."
+
+
+def _share_of_squares(taken: int, cleared: int) -> str:
+    if taken < cleared:
+        return f"{taken or 'none'} of {cleared} squares"
+    return "both squares" if cleared == 2 else f"all {cleared} squares"
+
+
+def _why_no_defence(view: View, attack: Attack) -> str:
+    defender = view.owner(attack.target)
+    assert defender is not None
+    if not view.colonies[defender].hand_size:
+        return "they have no cards"
+    return "no Fight card that they could hold fits their stack"
 
 
 def _to_percent(chance: float) -> int:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from anthill.actions import Action, Ask, Attack, Defend, March, Offer, Pass
 from anthill.bots.proposals import propose
 from anthill.events import Eliminated, Marched
-from anthill.review.comparison import Fact, Row
+from anthill.review.comparison import Row
 from anthill.review.course import ChanceChange, Chances, Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
 from anthill.review.turning_points import TurningPoint
@@ -177,20 +177,24 @@ def describe_second_try(first: Verdict, move: Action, second: Verdict | None) ->
     return "Your try is no better than the move played."
 
 
-def describe_assumption(moves: Sequence[Action], rows: Sequence[Row]) -> str:
-    """Say what a comparison of these moves takes for granted, or else what it cannot show."""
+def describe_limits(view: View, moves: Sequence[Action], rows: Sequence[Row]) -> str:
+    """Say what a comparison takes for granted, and what it cannot show.
+
+    The first of `moves` is the one that was played, and the second is `expert`'s.
+    """
+    notes = []
     if any(isinstance(move, Attack) for move in moves):
-        return "An attack is shown as if it met no defence."
+        notes.append("An attack is shown as if it met no defence.")
     if any(isinstance(move, Defend) for move in moves):
-        return "An attacker who clears the square and survives is shown moving in."
-    if not rows:
-        return ""
-    facts = {row.fact for row in rows}
-    if Fact.NEXT_HATCH in facts:
-        return "The next hatch leaves out cards yet to be drawn, which could make it larger."
-    if facts & FIGHT_CARD_FACTS:
-        return "A high Fight card can be hard to use: it needs a stack that large, next to a rival."
-    return "The counts show what differs. They may not show why the expert bot prefers its move."
+        notes.append("An attacker who clears the square and survives is shown moving in.")
+    largest_stack = max((view.ants[square] for square in view.front()), default=0)
+    for fact, (played, experts, *_) in rows:
+        if fact in FIGHT_CARD_FACTS and played > max(experts, largest_stack):
+            notes.append(f"No stack next to a rival was yet large enough to play Fight {played}.")
+            break
+    if rows:
+        notes.append("These counts may not show why the expert bot prefers its move.")
+    return " ".join(notes)
 
 
 # ---- One turn

@@ -58,10 +58,11 @@ def first_not_found(name: str) -> str:
     return f"Nobody here is called {name}, so a die roll chose who goes first."
 
 
-def mercy_is_near(name: str) -> str:
+def mercy_is_near(name: str, is_reader: bool = False) -> str:
     """Warn that a player is close to winning by the mercy rule."""
+    condition = "You will win if you lead" if is_reader else f"{name} will win if they lead"
     return (
-        f"{name} will win if they lead by {MERCY_LEAD} squares at the end of round {MERCY_ROUND} "
+        f"{condition} by {MERCY_LEAD} squares at the end of round {MERCY_ROUND} "
         "or a later one (the mercy rule)."
     )
 

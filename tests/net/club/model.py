@@ -310,17 +310,27 @@ class Model:
 
     def restart(self):
         before = self.ratings()
+        time_at_kill = self.club.clock.now()
         self.club.kill()
         self.club.wait(self.rng.choice([0, 30]))
-        if self.rng.random() < 0.2:
+        is_torn = self.rng.random() < 0.2
+        if is_torn:
             self.club.club.database.path.write_text("torn")
             self.counts["snapshots used"] += 1
             self.has_used_snapshot = True
         self.club.open()
+        if is_torn:
+            self.extend_challenges(time_at_kill - self.club.clock.now())
         ended = [game for game in self.club.games.finished() if game.id not in self.finished]
         # The club finishes a game whose last member was only watching the bots play on.
         assert not any(seat.playing for game in ended for seat in game.players)
         assert ended or self.ratings() == before
+
+    def extend_challenges(self, seconds):
+        """Allow for the time that the club forgets when it falls back on its snapshot."""
+        assert seconds >= -1e-3
+        for game, sent in self.challenges.items():
+            self.challenges[game] = sent._replace(sent_at=sent.sent_at + seconds)
 
     def jump(self):
         days = self.rng.choice([0.5, 3, 6.9, 7, 8])

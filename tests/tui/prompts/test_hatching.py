@@ -31,7 +31,7 @@ def test_the_board_previews_the_placement():
 
 def test_the_prompt_says_what_a_meld_is():
     assert hatching().detail() == (
-        "A meld is 3 cards, and hatches the lowest: Forage 5, Dig 7, Breed 8."
+        "You hatch as many ants as the lowest of: Forage 5, Dig 7, Breed 8."
     )
 
 

@@ -5,6 +5,7 @@ from tests.support.arranged_game import Table
 from tests.support.overrun import OVERRUN, table_before_overrun
 from tui.prompts import prompt_for
 from tui.prompts.base import Mark
+from tui.text.overview import describe_danger
 
 
 def open_prompt(table):
@@ -22,7 +23,7 @@ def test_the_attackers_preview_draws_the_whole_line():
 
 def test_the_attacker_is_told_what_the_worst_answer_leaves():
     prompt = open_prompt(table_before_overrun())
-    assert prompt.detail().endswith("At worst, their Fight 2 kills 2; you take 1 of 3.")
+    assert prompt.detail().endswith("At worst you lose 2 ants, and take 1 of 3 squares.")
 
 
 def test_the_defender_sees_the_line_and_what_an_answer_saves():
@@ -55,3 +56,8 @@ def test_enter_regroups_when_the_meld_is_tiny():
 
 def test_y_proposes_a_tiny_meld_instead_of_regrouping():
     assert prompt_with_a_tiny_meld().press("y").question().startswith("Hatch 1 ant")
+
+
+def test_squares_that_only_an_overrun_can_reach_are_named_apart():
+    view = table_before_overrun().game.view(1)
+    assert describe_danger(view) == "In danger next turn: b1, and c1 d1 by overrun."

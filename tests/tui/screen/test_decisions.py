@@ -32,7 +32,7 @@ async def test_what_is_needed_to_choose_well_is_on_the_screen():
     async with screen(*TWO, "--players", 4, "--march", size=(120, 40)) as seen:
         await seen.see("Your turn")
         skip_to_round(seen.table, 7)
-        await seen.play_until(r"\d+% chance they can defend. At worst, their Fight \d+ kills")
+        await seen.play_until(r"\d+% chance they can defend. At worst you lose .* their Fight")
         assert re.search(r"R \d+!", seen.text)
         assert re.search(r"each turn: \d cards", seen.text)
         await seen.press("v")

@@ -99,7 +99,7 @@ async def test_a_fight_is_shown_on_the_board_and_in_words():
         skip_to_round(seen.table, 7)
         await seen.play_until("You kill")
         await seen.press("enter")
-        await seen.see(r"(?s)\n5 .R1.*You took Formica's a5")
+        await seen.see(r"(?s)\n5 .R1.*You (take|took Formica's) a5")
 
 
 async def test_the_screen_says_who_is_watching_and_who_is_away():

@@ -8,6 +8,7 @@ from net.session import StandingOrder
 from tests.support.arranged_game import cards
 from tests.support.overrun import overrun_events
 from tui.screen.widgets.game_log import game_rows
+from tui.text.changes import Recap
 from tui.text.narration import (
     Log,
     LogLine,
@@ -68,11 +69,32 @@ def test_what_a_club_did_for_an_absent_member_is_told(height):
 
 
 def test_lines_in_which_nothing_happened_are_left_out():
-    miss = [ev.Rolled(ME, 9), ev.Struck((5,))]
+    miss = [ev.Rolled(RIVAL, 9), ev.Struck((5,))]
     skipped = LogLine(None, "No attack: no enemy is next to you")
-    assert short_log(MY_TURN, ev.Shuffled(20), *miss, skipped) == "You, round 2"
+    assert short_log(BUSY_TURN[0], ev.Shuffled(20), *miss, skipped) == "Formica, round 2"
 
 
 def test_a_deadly_event_is_named_beside_its_result():
     hit = [ev.Rolled(RIVAL, 9), ev.Struck((5,)), ev.Killed(ME, 5, 2)]
     assert "You lost f1 to Spider" in short_log(BUSY_TURN[0], *hit, MY_TURN)
+
+
+def test_a_players_own_roll_is_told_even_if_it_hits_nobody():
+    text = short_log(MY_TURN, ev.Rolled(ME, 9), ev.Struck((5,)))
+    assert text == "You, round 2 You roll 9: Spider, which hits nobody"
+
+
+def test_a_players_own_roll_is_named_when_their_turn_is_summed_up():
+    new_queen = [ev.Rolled(ME, 16), ev.Rolled(ME, 13), ev.Gained(ME, (0, 0, 3)), ev.Rolled(ME, 5)]
+    text = short_log(MY_TURN, *new_queen, ev.TurnBegan(RIVAL, 3))
+    assert text.startswith("You gained 3 Breed and rolled New Queen and Good Luck")
+
+
+@pytest.mark.parametrize(("height", "shown"), [(9, "took your b1 c1 d1"), (1, "took 3 squares")])
+def test_the_recap_is_shown_only_in_place_of_a_loss_that_does_not_fit(height, shown):
+    events = [BUSY_TURN[0], *overrun_events(), *BUSY_TURN[1:], MY_TURN]
+    lines = tuple(narrate(event, NARRATOR) for event in events)
+    log = Log(lines, recap=Recap(sentence="Formica took 3 squares."), narrator=NARRATOR)
+    text = " ".join(row.plain for row in game_rows(log, (), 0, 36, height))
+    assert text.count("took") == 1
+    assert shown in text

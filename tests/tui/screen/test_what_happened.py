@@ -62,7 +62,7 @@ async def test_a_whole_round_of_three_rivals_fits_the_smallest_log():
                 assert len(rows) <= 7
                 text = "\n".join(row.plain for row in rows)
                 assert "…" not in text
-                for turn in last_turns(player.view_model.log.lines, 4)[:-1]:
+                for turn in last_turns(player.view_model.log, 4)[:-1]:
                     if any(isinstance(line.event, ev.Hatched | ev.Fought) for line in turn):
                         assert player.view_model.names[turn[0].seat] in text
                 rounds += 1

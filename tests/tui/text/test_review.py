@@ -8,18 +8,30 @@ from anthill.review.comparison import Fact, Row
 from anthill.review.course import Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
 from anthill.review.turning_points import TurningPoint
+from tests.support.arranged_game import Table
 from tui.text import comparison, review
 
 DISCARDS = [Discard(()), Discard(())]
 
 
+def limits(*rows):
+    """Return the notes under a table, for a player whose stack next to a rival is 6."""
+    view = Table({"a1": 6}, {"b1": 1}).game.view(0)
+    return review.describe_limits(view, DISCARDS, rows)
+
+
 def test_a_comparison_without_rows_does_not_speak_of_its_counts():
-    assert review.describe_assumption(DISCARDS, rows=[]) == ""
+    assert limits() == ""
+
+
+def test_a_table_is_never_offered_as_the_reason():
+    assert "may not show why" in limits(Row(Fact.NEXT_HATCH, (9, 7)))
 
 
 @pytest.mark.parametrize("fact", [Fact.BEST_FIGHT_CARD, Fact.LOWEST_FIGHT_CARD])
-def test_a_row_of_fight_cards_says_that_higher_need_not_be_better(fact):
-    assert "hard to use" in review.describe_assumption(DISCARDS, [Row(fact, (8, 3))])
+@pytest.mark.parametrize(("kept", "is_noted"), [((8, 3), True), ((6, 3), False), ((0, 8), False)])
+def test_a_kept_fight_card_is_called_too_high_only_if_it_is(fact, kept, is_noted):
+    assert ("large enough to play" in limits(Row(fact, kept))) == is_noted
 
 
 @pytest.mark.parametrize(

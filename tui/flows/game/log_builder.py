@@ -232,7 +232,7 @@ class LogBuilder:
         mercy = near_mercy(view)
         if mercy:
             leader = mercy[0]
-            yield status.mercy_is_near(game.names[leader])
+            yield status.mercy_is_near(game.names[leader], self.log.narrator.is_reader(leader))
         if game.history.fork and not table_status.resumed:
             yield status.NEW_DEAL
 

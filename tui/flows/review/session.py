@@ -45,7 +45,7 @@ class Comparison(NamedTuple):
     cost: str  # a sentence with the mistake's cost
     moves: list[ComparedMove]  # the one played, then `expert`'s, then any different second try
     rows: list[Row]
-    assumption: str  # a sentence on what the rows take for granted, or cannot show
+    limits: str  # what the rows take for granted, or cannot show
     second_try: str  # a sentence that judges the second try, or ""
 
 
@@ -243,7 +243,7 @@ class ReviewSession(GameAnalysis):
             cost=text.describe_cost(mistake, self.names),
             moves=compared,
             rows=rows,
-            assumption=text.describe_assumption(list(moves.values()), rows),
+            limits=text.describe_limits(mistake.view, list(moves.values()), rows),
             second_try=judgement,
         )
 

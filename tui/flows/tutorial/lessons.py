@@ -241,7 +241,7 @@ def _events(view: View, move: Action) -> Lesson | None:
         return None
     return Lesson(
         "EVENTS come next: each turn, a die may bring food, rain, tokens or a disaster that kills "
-        "ants. Your ants collect any food on their squares, and spare Food buys cards.",
+        "ants. Your ants collect the Food on their squares. At 8 Food, 4 are spent on a card.",
         keys="Press e for the list.",
         commands="Type events for the list.",
     )

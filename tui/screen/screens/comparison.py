@@ -56,7 +56,7 @@ class ComparisonScreen(Page[None]):
             for move in second_try:
                 yield Text(f"{move.title}: {move.description}")
             yield Text(self._table())
-            notes = [_BOARD_LEGEND if has_boards else "", comparison.assumption]
+            notes = [_BOARD_LEGEND if has_boards else "", comparison.limits]
             yield Text(Content.styled(" ".join(notes).strip(), "$muted"))
         yield Footer(compact=True)
 

@@ -298,8 +298,10 @@ def _prompt(view_model: GameViewModel) -> tuple[Mood, str, str]:
     """Return the prompt's mood, title and text."""
     if view_model.ending:
         return Mood.ASKING, "Game over", view_model.ending.in_full()
+    if view_model.skipping:
+        return Mood.WAITING, "No choice", f"{view_model.skipping}."
     if view_model.skipping is not None:
-        return Mood.WAITING, "No choice", f"{view_model.skipping or 'This step is skipped'}."
+        return Mood.WAITING, "Waiting", "One moment..."
     decision = view_model.decision
     if not decision:
         mood = Mood.STUCK if view_model.stuck else Mood.WAITING

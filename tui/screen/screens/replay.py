@@ -32,7 +32,7 @@ class ReplayScreen(Page[Result | None]):
     """A recorded game, shown at any position. `ReviewScreen` builds on it."""
 
     BINDINGS = [
-        bind("right,l,enter,space", "step('action', 1)", "action", "one action on, or back", "←→"),
+        bind("right,l,enter,space", "step('action', 1)", "move", "one move on, or back", "←→"),
         bind("left,h", "step('action', -1)"),
         bind("down,j", "step('turn', 1)", "turn", "one turn", "↑↓"),
         bind("up,k", "step('turn', -1)"),

@@ -42,8 +42,8 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         bind("f", "play", help="a new game against bots, from this position"),
         bind("r", "round", help="jump to a round"),
         bind("s", "seat", help="judge another seat's choices"),
-        *(  # the replay's keys, of which an 80-column footer has room to list only two
-            replace(binding, show=binding.description in ("quit", "help"))
+        *(  # the replay's keys, of which an 80-column footer has room to list only three
+            replace(binding, show=binding.description in ("move", "quit", "help"))
             for binding in ReplayScreen.BINDINGS
             if isinstance(binding, Binding)
         ),

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _SCALE_WIDTH = 4  # the width of the vertical axis's labels
 _LETTER_EVERY = 9  # columns between the letters that say whose a band is
+_TITLE_MARGIN = 4  # the columns of the border that a title cannot use
 _CURSOR = "│"
 _PATTERNS = "#.=:"  # what fills each seat's band where there is no colour
 
@@ -38,8 +39,6 @@ class Chart(Widget):
 
     def show(self, review: "ReviewSession", cursor: int | None = None) -> None:
         """Plot a review's chances, with a vertical line at the point `cursor`."""
-        if review.marks:
-            self.border_title = f"{self.BORDER_TITLE} & turning points"
         self.plot = _Plot(
             points=review.course,
             seat=review.seat,
@@ -48,6 +47,18 @@ class Chart(Widget):
             rounds=review.rounds,
             names=review.names,
         )
+        self._set_title()
+
+    def on_resize(self) -> None:
+        self._set_title()
+
+    def _set_title(self) -> None:
+        """Say what the numbers on the chart are, as fully as its width allows."""
+        if self.plot and self.plot.marks:
+            title = f"{self.BORDER_TITLE} (the numbers are turning points)"
+            if len(title) > self.size.width - _TITLE_MARGIN:
+                title = f"{self.BORDER_TITLE} & turning points"
+            self.border_title = title
 
     def render(self) -> Content:
         plot = self.plot

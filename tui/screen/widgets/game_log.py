@@ -1,17 +1,26 @@
-"""Lays out the log pane of a live game: a recap, summaries of the last turns, and the chat.
+"""Lays out the log pane of a live game: summaries of the last turns, and the chat.
 
-The recap is a sentence or two on how the board has changed since the player's last move. If the
-pane is too small for everything, its rows go first to the chat, then to the recap, then to a
-summary of the whole round, and last to the detail of the current turn.
+If the pane is too small for everything, its rows go first to the chat, then to a summary of the
+whole round, and last to the detail of the current turn. If even one of the round's captures or
+deaths would not fit, the recap goes on top: a sentence or two on how the board has changed since
+the player's last move.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from textual.content import Content
 
 from anthill.events import Drew, TurnBegan
 from tui.text.digest import digest_turn, last_turns
 from tui.text.narration import Log, LogLine, Narrator, Tone
+
+
+class _FittedTurns(NamedTuple):
+    """The lines about the latest turns that fit in a pane."""
+
+    lines: list[LogLine]
+    hides_a_loss: bool  # a capture or a death in the last round did not fit
 
 
 def game_rows(
@@ -23,15 +32,16 @@ def game_rows(
     player may not have seen.
     """
     chat = _chat_rows(log.chat, unread, width, height)
-    sentence = log.recap.sentence
-    recap = Content.styled(sentence, "bold").wrap(width) if sentence else []
-    if len(recap) > height - len(chat):
-        recap = []
-    room = height - len(chat) - len(recap)
-    turns = _turn_rows(log, fresh, width, room) if room > 0 else []
-    if recap and len(turns) < room:
-        recap.append(Content())  # a blank row
-    return [*recap, *turns, *chat]
+    room = height - len(chat)
+    turns = _fit_turns(log, width, room)
+    recap: list[Content] = []
+    if log.recap.sentence and turns.hides_a_loss:
+        recap = Content.styled(log.recap.sentence, "bold").wrap(width)
+        if len(recap) > room:
+            recap = []
+        turns = _fit_turns(log, width, room - len(recap))
+    rows = [row for line in turns.lines for row in rows_of(line, width, is_among(line, fresh))]
+    return [*recap, *rows, *chat]
 
 
 def _chat_rows(chat: Sequence[LogLine], unread: int, width: int, height: int) -> list[Content]:
@@ -49,10 +59,10 @@ def _chat_rows(chat: Sequence[LogLine], unread: int, width: int, height: int) ->
     return rows[:height]
 
 
-def _turn_rows(log: Log, fresh: Sequence[LogLine], width: int, room: int) -> list[Content]:
+def _fit_turns(log: Log, width: int, room: int) -> _FittedTurns:
     """Return the turn in play, after summaries of as many earlier turns as fit in `room` rows."""
-    *earlier_turns, current_turn = last_turns(log.lines, room) or [[]]
     rivals = len(log.narrator.names) - 1
+    *earlier_turns, current_turn = last_turns(log, max(room, rivals + 1)) or [[]]
     # If a whole round does not fit with the usual summaries, try again with briefer ones.
     for brief in (False, True):
         summaries = [_summarise(turn, log.narrator, brief) for turn in earlier_turns]
@@ -70,13 +80,14 @@ def _turn_rows(log: Log, fresh: Sequence[LogLine], width: int, room: int) -> lis
             break
     earlier_lines = [line for summary in summaries for line in summary]
 
-    rows: list[Content] = []
+    shown: list[LogLine] = []
     for line in reversed(earlier_lines + lines):
-        line_rows = rows_of(line, width, is_among(line, fresh))
-        if len(rows) + len(line_rows) > room:
+        room -= len(rows_of(line, width))
+        if room < 0:
             break  # a line is shown whole, or not at all
-        rows = line_rows + rows
-    return rows
+        shown.insert(0, line)
+    losses = [line for line in last_round + lines if line.is_capture_or_death]
+    return _FittedTurns(shown, hides_a_loss=not all(is_among(line, shown) for line in losses))
 
 
 def _summarise(turn: Sequence[LogLine], narrator: Narrator, brief: bool) -> list[LogLine]:
