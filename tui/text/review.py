@@ -10,7 +10,7 @@ from typing import NamedTuple
 from anthill.actions import Action, Ask, Attack, Defend, March, Offer, Pass
 from anthill.bots.proposals import propose
 from anthill.events import Eliminated, Marched
-from anthill.review.comparison import Row
+from anthill.review.comparison import Fact, Row
 from anthill.review.course import ChanceChange, Chances, Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
 from anthill.review.turning_points import TurningPoint
@@ -187,14 +187,24 @@ def describe_limits(view: View, moves: Sequence[Action], rows: Sequence[Row]) ->
         notes.append("An attack is shown as if it met no defence.")
     if any(isinstance(move, Defend) for move in moves):
         notes.append("An attacker who clears the square and survives is shown moving in.")
-    largest_stack = max((view.ants[square] for square in view.front()), default=0)
-    for fact, (played, experts, *_) in rows:
-        if fact in FIGHT_CARD_FACTS and played > max(experts, largest_stack):
-            notes.append(f"No stack next to a rival was yet large enough to play Fight {played}.")
-            break
+    if view.options.long_fights and any(row.fact is Fact.SQUARES_AT_RISK for row in rows):
+        notes.append("A rival is assumed to have several Fight cards to play in a row.")
+    notes.append(_describe_unplayable_card(view, rows))
     if rows:
         notes.append("These counts may not show why the expert bot prefers its move.")
-    return " ".join(notes)
+    return " ".join(note for note in notes if note)
+
+
+def _describe_unplayable_card(view: View, rows: Sequence[Row]) -> str:
+    """Say so if the player kept a higher Fight card than `expert`, but could not yet play it."""
+    largest_stack = max((view.ants[square] for square in view.front()), default=0)
+    obstacle = "no stack was next to a rival"
+    if largest_stack:
+        obstacle = f"the largest stack next to a rival was {largest_stack}"
+    for fact, (played, experts, *_) in rows:
+        if fact in FIGHT_CARD_FACTS and played > max(experts, largest_stack):
+            return f"Fight {played} could not be played yet: {obstacle}."
+    return ""
 
 
 # ---- One turn
@@ -228,10 +238,21 @@ def describe_turning_point(point: TurningPoint, names: Sequence[str], seat: int)
         after = describe_chance(turn.after[other])
         change = f"stayed at {after}" if before == after else f"went from {before} to {after}"
         swing += f", and {names[other]}'s {change}"
-    places = _labelled_place(point.step, names)
+    where = _describe_largest_step(point, names)
+    return f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. {subject} {where}."
+
+
+def _describe_largest_step(point: TurningPoint, names: Sequence[str]) -> str:
+    """Say in which part of a turn the chance moved most: "moved most at the roll (luck)"."""
+    place = _labelled_place(point.step, names)
     if point.close_second:
-        places += f", and nearly as much {_labelled_place(point.close_second, names)}"
-    return f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. {subject} moved most {places}."
+        second_place = _labelled_place(point.close_second, names)
+        return f"moved most {place}, and nearly as much {second_place}"
+    step_swing = abs(point.step.swing(point.seat))
+    if step_swing < abs(point.turn.swings[point.seat]) / 2:
+        size = words.count(round(100 * step_swing), "point")
+        return f"moved in several steps. The largest, of {size}, was {place}"
+    return f"moved most {place}"
 
 
 def _labelled_place(step: ChanceChange, names: Sequence[str]) -> str:

@@ -14,9 +14,9 @@ from tui.text import comparison, review
 DISCARDS = [Discard(()), Discard(())]
 
 
-def limits(*rows):
-    """Return the notes under a table, for a player whose stack next to a rival is 6."""
-    view = Table({"a1": 6}, {"b1": 1}).game.view(0)
+def limits(*rows, rival_on="b1", **options):
+    """Return the notes under a table, for a player who has 6 ants on a1."""
+    view = Table({"a1": 6}, {rival_on: 1}, **options).game.view(0)
     return review.describe_limits(view, DISCARDS, rows)
 
 
@@ -31,7 +31,33 @@ def test_a_table_is_never_offered_as_the_reason():
 @pytest.mark.parametrize("fact", [Fact.BEST_FIGHT_CARD, Fact.LOWEST_FIGHT_CARD])
 @pytest.mark.parametrize(("kept", "is_noted"), [((8, 3), True), ((6, 3), False), ((0, 8), False)])
 def test_a_kept_fight_card_is_called_too_high_only_if_it_is(fact, kept, is_noted):
-    assert ("large enough to play" in limits(Row(fact, kept))) == is_noted
+    assert ("the largest stack next to a rival was 6" in limits(Row(fact, kept))) == is_noted
+
+
+def test_a_stack_far_from_any_rival_is_not_called_too_small():
+    note = limits(Row(Fact.BEST_FIGHT_CARD, (4, 0)), rival_on="h8")
+    assert note.startswith("Fight 4 could not be played yet: no stack was next to a rival.")
+
+
+@pytest.mark.parametrize("long_fights", [True, False])
+def test_squares_at_risk_say_that_they_allow_for_a_long_fight(long_fights):
+    note = limits(Row(Fact.SQUARES_AT_RISK, (5, 6)), long_fights=long_fights)
+    assert ("several Fight cards" in note) == long_fights
+
+
+def test_a_swing_that_no_one_step_explains_is_not_put_down_to_one():
+    turn = ReviewedTurn(round=6, seat=0, start=0, before=[0.23, 0.77])
+    for part, chance in {
+        Part.DRAW: 0.2,
+        Part.DISCARD: 0.14,
+        Part.ROLL: 0.11,
+        Part.HATCH: 0.08,
+    }.items():
+        turn.add(part, 0, [TurnBegan(0, 6)], [chance, 1 - chance])
+    point = TurningPoint(turn, seat=0, step=turn.steps[1], events=[])
+    assert review.describe_turning_point(point, ["ann", "bob"], seat=0).endswith(
+        "It moved in several steps. The largest, of 6 points, was at the discard (a choice)."
+    )
 
 
 @pytest.mark.parametrize(
