@@ -66,7 +66,7 @@ class Traded(NamedTuple):
 
 
 class Declined(NamedTuple):
-    """A seat declined a trade, or a proposal to end the game."""
+    """A seat declined a trade, a proposal to end the game, or to move in after an attack."""
 
     seat: SeatNumber
     ask: Ask

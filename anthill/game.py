@@ -39,7 +39,7 @@ _ANSWERS: dict[Ask, dict[type, Callable[[State, Any], None]]] = {
     Ask.FIGHT: {do.Attack: fight.attack, do.March: fight.march, do.Pass: fight.end_phase},
     Ask.DEFEND: {do.Defend: fight.defend, do.Pass: fight.decline_defence},
     Ask.PRESS: {do.Attack: fight.attack, do.Pass: fight.end_phase},
-    Ask.MOVE_IN: {do.Accept: fight.move_in, do.Pass: fight.end_phase},
+    Ask.MOVE_IN: {do.Accept: fight.move_in, do.Pass: fight.stay_put},
     Ask.NEST: {do.Meld: nest.meld, do.Pass: nest.decline_meld},
 }
 

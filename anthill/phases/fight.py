@@ -16,7 +16,7 @@ from anthill import ending
 from anthill.actions import Accept, Ask, Attack, Defend, IllegalActionError, March, Pass, SeatNumber
 from anthill.board import NEIGHBOURS, Mask, Square, beside, square_name, squares_beyond
 from anthill.cards import Card, Kind
-from anthill.events import Attacked, Fought, Marched, MovedIn, Overran
+from anthill.events import Attacked, Declined, Fought, Marched, MovedIn, Overran
 from anthill.state import State, check_square
 
 NO_MARCHING = "Stacks never move: you spread by hatching ants next to them."
@@ -164,6 +164,12 @@ def move_in(state: State, action: Accept) -> None:
         state.add_ants(state.turn, square, 1)
     emptied = None if state.ants[source] else source
     state.emit(MovedIn, state.turn, squares, emptied)
+    end_phase(state)
+
+
+def stay_put(state: State, action: Pass) -> None:
+    """Leave the cleared squares empty."""
+    state.emit(Declined, state.turn, Ask.MOVE_IN)
     end_phase(state)
 
 

@@ -32,12 +32,23 @@ class Fact(Enum):
     FRONT_STACK = auto()  # the largest stack next to a rival
     ANTS_AT_STAKE = auto()  # the attackers that the best defence among the unseen cards would kill
     NEXT_HATCH = auto()  # the most ants that the hand could hatch at its next chance
+    # After a discard or a hatch, the level of each kind's best card, if a hatch is still to come.
+    BEST_FORAGE_CARD = auto()
+    BEST_DIG_CARD = auto()
+    BEST_BREED_CARD = auto()
     TOKENS = auto()  # after a hatch: those that are left, of all three kinds
     MELD_CARDS = auto()  # after a discard: the Forage, Dig and Breed cards in hand
     BEST_FIGHT_CARD = auto()  # its level
     LOWEST_FIGHT_CARD = auto()  # after a discard: its level
     ROOM_TO_GROW = auto()  # the empty squares that a later hatch could take
     PARTNERS_NEXT_HATCH = auto()  # after a trade: the same for the other party
+
+
+_BEST_MELD_CARDS = {
+    Fact.BEST_FORAGE_CARD: Kind.FORAGE,
+    Fact.BEST_DIG_CARD: Kind.DIG,
+    Fact.BEST_BREED_CARD: Kind.BREED,
+}
 
 
 class Outcome(NamedTuple):
@@ -77,7 +88,7 @@ def outcome_of(game: Game, moves: Sequence[Action], partner: int | None = None) 
         Fact.FRONT_STACK: max((view.ants[square] for square in view.front()), default=0),
         Fact.ANTS_AT_STAKE: _ants_at_stake(before, moves[0]),
         Fact.NEXT_HATCH: _next_hatch(view),
-        Fact.BEST_FIGHT_CARD: fight_cards[-1].level if fight_cards else 0,
+        Fact.BEST_FIGHT_CARD: _best_level(view, Kind.FIGHT),
         Fact.ROOM_TO_GROW: sum(not view.ants[square] for square in view.sites()),
     }
     if before.ask is Ask.NEST:
@@ -85,6 +96,9 @@ def outcome_of(game: Game, moves: Sequence[Action], partner: int | None = None) 
     if before.ask is Ask.WORK and partner is None:
         facts[Fact.MELD_CARDS] = sum(len(view.cards(kind)) for kind in MELD_KINDS)
         facts[Fact.LOWEST_FIGHT_CARD] = fight_cards[0].level if fight_cards else 0
+    if before.ask in (Ask.WORK, Ask.NEST) and partner is None:
+        for fact, kind in _BEST_MELD_CARDS.items():
+            facts[fact] = _best_level(view, kind) if _has_a_hatch_to_come(view) else 0
     if partner is not None:
         facts[Fact.PARTNERS_NEXT_HATCH] = _next_hatch(view_of(state, partner))
     return Outcome(view, facts)
@@ -92,15 +106,22 @@ def outcome_of(game: Game, moves: Sequence[Action], partner: int | None = None) 
 
 def differing_rows(outcomes: Sequence[Outcome]) -> list[Row]:
     """Return the facts that are not the same in all of these outcomes, in the order of `Fact`."""
-    rows = []
+    rows: list[Row] = []
     for fact in sorted(outcomes[0].facts, key=lambda fact: fact.value):
         values = tuple(outcome.facts[fact] for outcome in outcomes)
-        repeats_a_card = (
-            fact is Fact.LOWEST_FIGHT_CARD and Row(Fact.BEST_FIGHT_CARD, values) in rows
-        )
-        if len(set(values)) > 1 and not repeats_a_card:
-            rows.append(Row(fact, values))
+        row = Row(fact, values)
+        if len(set(values)) > 1 and not _adds_nothing(row, rows):
+            rows.append(row)
     return rows
+
+
+def _adds_nothing(row: Row, earlier_rows: Sequence[Row]) -> bool:
+    """Tell whether an earlier row already shows the same difference in the cards."""
+    if row.fact is Fact.LOWEST_FIGHT_CARD:
+        return Row(Fact.BEST_FIGHT_CARD, row.values) in earlier_rows
+    if row.fact in _BEST_MELD_CARDS:
+        return any(earlier.fact is Fact.NEXT_HATCH for earlier in earlier_rows)
+    return False
 
 
 def trade_partner(view: View, move: Action) -> int | None:
@@ -122,6 +143,10 @@ def _state_after(game: Game, moves: Sequence[Action]) -> State:
         else:
             trial.apply(Pass())  # no defence, and no further attack
     return phase_ends[0] if phase_ends else trial.state
+
+
+def _best_level(view: View, kind: Kind) -> int:
+    return max((card.level for card in view.cards(kind)), default=0)
 
 
 def _ants_at_stake(view: View, move: Action) -> int:

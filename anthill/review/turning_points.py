@@ -88,8 +88,11 @@ def _was_unavoidable(turn: ReviewedTurn, step: ChanceChange, timeline: Timeline)
     """
     fall = -step.swing(turn.seat)
     was_defended = any(isinstance(event, Fought) and event.answer for event in step.events)
-    if step.part not in (Part.FIGHT, Part.HATCH) or fall <= 0 or was_defended:
+    if step.part not in (Part.FIGHT, Part.HATCH) or fall <= 0:
         return False
+    is_last_turn = turn.stop == len(timeline.actions)
+    if was_defended and not is_last_turn:
+        return False  # the rival's defence was a real choice, with turns left to feel it
     previous_step = turn.steps[turn.steps.index(step) - 1]
     with_experts_move = chances_after(timeline.game_at(previous_step.position))
     return with_experts_move[turn.seat] - step.after[turn.seat] < fall / 2

@@ -279,6 +279,10 @@ def facts_after(state, move, answer, partner):
     if state.ask is Ask.WORK and partner is None:
         facts["MELD_CARDS"] = len(position.hands[seat]) - len(fight_levels)
         facts["LOWEST_FIGHT_CARD"] = min(fight_levels, default=0)
+    if state.ask in (Ask.WORK, Ask.NEST) and partner is None and position.can_still(seat):
+        for kind in (Kind.FORAGE, Kind.DIG, Kind.BREED):
+            levels = [card.level for card in position.hands[seat] if card.kind is kind]
+            facts[f"BEST_{kind.name}_CARD"] = max(levels, default=0)
     if partner is not None:
         facts["PARTNERS_NEXT_HATCH"] = position.next_hatch(partner)
     return facts
@@ -353,13 +357,13 @@ def replay(record):
 
 
 def check_advice(review, states, actions):
-    tallies, last_round = review.advice
+    tallies, cutoff = review.advice
     for tally in tallies:
         possible = 0
         taken = 0
         missed = set()
         for state, action in zip(states, actions, strict=True):
-            if state.asked == review.seat and (last_round is None or state.round <= last_round):
+            if state.asked == review.seat and (cutoff is None or state.round <= cutoff.last_round):
                 could, did = opportunities(state, action).get(tally.opportunity.name, (0, 0))
                 possible += could
                 taken += did
@@ -386,6 +390,9 @@ def check_comparisons(review, states, actions):
         expected = {name: pair for name, pair in expected.items() if pair[0] != pair[1]}
         if expected.get("LOWEST_FIGHT_CARD") == expected.get("BEST_FIGHT_CARD"):
             expected.pop("LOWEST_FIGHT_CARD", None)  # it is the same card
+        if "NEXT_HATCH" in expected:
+            for kind in ("FORAGE", "DIG", "BREED"):
+                expected.pop(f"BEST_{kind}_CARD", None)
         review.playback.go_to(position)
         shown = {row.fact.name: row.values for row in review.compare().rows}
         assert shown == expected, (position, mistake.played, mistake.better, shown, expected)

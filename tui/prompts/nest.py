@@ -182,8 +182,8 @@ class MeldPrompt(Prompt):
         short_cards = self._describe_cards(names_tokens=False)
         return first_that_fits(
             f"You hatch as many ants as the lowest of: {cards}.",
-            f"You hatch the lowest number of: {cards}.",
-            f"You hatch the lowest number of: {short_cards}.",
+            f"As many ants as the lowest of: {cards}.",
+            f"As many ants as the lowest of: {short_cards}.",
             f"The lowest card counts: {short_cards}.",
         )
 

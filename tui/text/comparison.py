@@ -2,12 +2,21 @@
 
 from collections.abc import Sequence
 
+from anthill.cards import Kind
 from anthill.review.comparison import Fact, Row
 from anthill.view import View
 from tui.text import words
 
 NO_DIFFERENCE = "The moves leave the same counts. They differ only as shown above."
-FIGHT_CARD_FACTS = {Fact.BEST_FIGHT_CARD, Fact.LOWEST_FIGHT_CARD}
+
+# The facts whose value is a card's level, or 0 for no card, and the kind of that card.
+CARD_FACTS = {
+    Fact.BEST_FORAGE_CARD: Kind.FORAGE,
+    Fact.BEST_DIG_CARD: Kind.DIG,
+    Fact.BEST_BREED_CARD: Kind.BREED,
+    Fact.BEST_FIGHT_CARD: Kind.FIGHT,
+    Fact.LOWEST_FIGHT_CARD: Kind.FIGHT,
+}
 
 _LABELS = {
     Fact.SQUARES: "{own} squares",
@@ -22,6 +31,9 @@ _LABELS = {
     Fact.NEXT_HATCH: "next hatch, from this hand",
     Fact.BEST_FIGHT_CARD: "highest Fight card kept",
     Fact.LOWEST_FIGHT_CARD: "lowest Fight card kept",
+    Fact.BEST_FORAGE_CARD: "highest Forage card kept",
+    Fact.BEST_DIG_CARD: "highest Dig card kept",
+    Fact.BEST_BREED_CARD: "highest Breed card kept",
     Fact.TOKENS: "tokens left",
     Fact.MELD_CARDS: "Forage, Dig and Breed cards kept",
     Fact.ROOM_TO_GROW: "empty squares within reach",
@@ -43,6 +55,9 @@ _CLAUSES = {
     Fact.NEXT_HATCH: "your next hatch is",
     Fact.BEST_FIGHT_CARD: "your highest Fight card is",
     Fact.LOWEST_FIGHT_CARD: "your lowest Fight card is",
+    Fact.BEST_FORAGE_CARD: "your highest Forage card is",
+    Fact.BEST_DIG_CARD: "your highest Dig card is",
+    Fact.BEST_BREED_CARD: "your highest Breed card is",
     Fact.TOKENS: "your tokens come to",
     Fact.MELD_CARDS: "your Forage, Dig and Breed cards come to",
     Fact.ROOM_TO_GROW: "the empty squares next to yours come to",
@@ -67,7 +82,7 @@ def table_label(fact: Fact, view: View, names: Sequence[str]) -> str:
 
 def table_value(fact: Fact, value: int) -> str:
     """Write a fact's value for a cell of a table."""
-    return "none" if fact in FIGHT_CARD_FACTS and not value else str(value)
+    return "none" if fact in CARD_FACTS and not value else str(value)
 
 
 def in_a_line(rows: Sequence[Row], view: View, names: Sequence[str]) -> str:
@@ -76,8 +91,9 @@ def in_a_line(rows: Sequence[Row], view: View, names: Sequence[str]) -> str:
     for fact, (first, second) in rows:
         if fact is Fact.LOWEST_FIGHT_CARD and not (first and second):
             continue  # the highest card has said that there is none
-        if fact is Fact.BEST_FIGHT_CARD and not first:
-            parts.append(f"you keep no Fight card instead of Fight {second}")
+        if fact in CARD_FACTS and not first:
+            kind = CARD_FACTS[fact]
+            parts.append(f"you keep no {kind} card instead of {kind} {second}")
             continue
         clause = _CLAUSES[fact].format(rival=_rivals_possessive(view, names))
         parts.append(f"{clause} {first} instead of {second or 'none'}")

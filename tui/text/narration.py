@@ -16,7 +16,7 @@ from tui.text import words
 from tui.text.changes import Recap
 
 # The verbs whose third person is not made by adding an "s".
-_THIRD_PERSON = {"be": "is", "hatch": "hatches", "march": "marches"}
+_THIRD_PERSON = {"be": "is", "do": "does", "hatch": "hatches", "march": "marches"}
 
 
 class Tone(Enum):
@@ -193,6 +193,8 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
         case ev.Declined(seat, ask):
             if ask is Ask.CALL:
                 return LogLine(seat, f"{clause(seat, 'want')} to play on", Tone.NEWS)
+            if ask is Ask.MOVE_IN:
+                return LogLine(seat, f"{clause(seat, 'do')} not move in")
             return LogLine(seat, f"{clause(seat, 'decline')} the trade", Tone.NEWS)
 
         # Income and event rolls

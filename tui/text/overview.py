@@ -46,11 +46,11 @@ def describe_danger(view: View) -> str:
     squares = insight.squares_at_risk(view)
     if squares:
         front = view.front()
-        listed = words.squares(square for square in squares if square in front)
+        exposed = words.squares(square for square in squares if square in front)
         behind = words.squares(square for square in squares if square not in front)
         if behind:
-            listed += f", and {behind} by overrun"
-        return f"In danger next turn: {listed}."
+            return f"In danger next turn: {exposed}. An attack could run on to {behind}."
+        return f"In danger next turn: {exposed}."
     if not any(insight.may_attack_again(view, rival) for rival in view.rivals()):
         return "No rival will attack again."
     return "No rival can capture a square of yours next turn."
@@ -68,7 +68,9 @@ def describe_odds(view: View, attack: Attack, brief: bool = False) -> str:
         text = "They cannot defend."
         if not brief:
             text = f"They cannot defend: {_why_no_defence(view, attack)}."
-        if cleared > 1:
+        if cleared > 1 and risk.entered < cleared:
+            text += f" You take {taken}: one ant must stay behind."
+        elif cleared > 1:
             text += f" You take {taken}."
         return text
 

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from anthill.actions import Action, Ask, Attack, Defend, March, Offer, Pass
 from anthill.bots.proposals import propose
+from anthill.cards import Kind
 from anthill.events import Eliminated, Marched
+from anthill.review.analysis import Cutoff
 from anthill.review.comparison import Fact, Row
 from anthill.review.course import ChanceChange, Chances, Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
@@ -17,7 +19,7 @@ from anthill.review.turning_points import TurningPoint
 from anthill.review.verdicts import Verdict
 from anthill.view import View
 from tui.text import words
-from tui.text.comparison import FIGHT_CARD_FACTS
+from tui.text.comparison import CARD_FACTS
 from tui.text.hints import describe_move
 
 # The heading of each of a colony's totals, by its name in `Totals`.
@@ -31,6 +33,7 @@ TOTALS_HEADINGS = {
 # The changes in a two-player game's chance of winning from which luck is worth a mention.
 _CLEAR_LUCK = 0.15
 _CLEAR_YARD = 0.1
+_HEAVY_LOSS = 10  # ants lost to events, which a player would not call even or good luck
 _MAX_ROUNDS_LISTED = 6
 
 _NAMES_OF_MOVES = {
@@ -184,7 +187,9 @@ def describe_limits(view: View, moves: Sequence[Action], rows: Sequence[Row]) ->
     """
     notes = []
     if any(isinstance(move, Attack) for move in moves):
-        notes.append("An attack is shown as if it met no defence.")
+        notes.append(
+            "An attack is shown with no defence, and with the moving in that the game proposes."
+        )
     if any(isinstance(move, Defend) for move in moves):
         notes.append("An attacker who clears the square and survives is shown moving in.")
     if view.options.long_fights and any(row.fact is Fact.SQUARES_AT_RISK for row in rows):
@@ -202,7 +207,7 @@ def _describe_unplayable_card(view: View, rows: Sequence[Row]) -> str:
     if largest_stack:
         obstacle = f"the largest stack next to a rival was {largest_stack}"
     for fact, (played, experts, *_) in rows:
-        if fact in FIGHT_CARD_FACTS and played > max(experts, largest_stack):
+        if CARD_FACTS.get(fact) is Kind.FIGHT and played > max(experts, largest_stack):
             return f"Fight {played} could not be played yet: {obstacle}."
     return ""
 
@@ -274,30 +279,35 @@ def _place_in_turn(step: ChanceChange, names: Sequence[str]) -> str:
 # ---- The whole game
 
 
-def describe_luck(yard: float, luck: float, name: str, players: int) -> str:
+def describe_luck(yard: float, luck: float, name: str, players: int, ants_lost: int) -> str:
     """Say whom the board, and the cards and dice, favoured.
 
-    `yard` and `luck` are what each added to the player's chance of winning.
+    `yard` and `luck` are what each added to the player's chance of winning. `ants_lost` is how
+    many of the player's ants the events killed.
     """
     scale = players / 2  # among more players, each has less chance to lose
     cards = "were about even"
     if abs(luck * scale) >= _CLEAR_LUCK:
         cards = f"favoured {name}" if luck > 0 else f"were against {name}"
+    if ants_lost >= _HEAVY_LOSS and luck * scale > -_CLEAR_LUCK:
+        cards += f", though events cost {name} {ants_lost} ants"
     if abs(yard * scale) < _CLEAR_YARD:
         return f"On balance, the cards and dice {cards}."
     board = f"favoured {name}" if yard > 0 else f"was against {name}"
     return f"The board {board}. On balance, the cards and dice {cards}."
 
 
-def describe_largest_swing(turn: ReviewedTurn, seat: int, possessive: str, whose_turn: str) -> str:
-    """Tell the turning point that moved a seat's chance most, in a line."""
+def describe_largest_swing(
+    number: int, turn: ReviewedTurn, seat: int, possessive: str, whose_turn: str
+) -> str:
+    """Tell the turning point that moved a seat's chance most, by its number on the chart."""
     before = describe_chance(turn.before[seat])
     after = describe_chance(turn.after[seat])
     change = f"{possessive} chance went from {before} to {after}"
-    return f"A big swing: {change} on {whose_turn} turn in round {turn.round}."
+    return f"Turning point {number}: {change} on {whose_turn} turn in round {turn.round}."
 
 
-def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:
+def describe_tally(tally: Tally, subject: str, possessive: str, cutoff: Cutoff | None) -> str:
     """Give a count: "You could have cleared a square on 9 turns, and did on 6."."""
     wording = _COUNTS[tally.opportunity]
     if tally.possible == 1:
@@ -305,9 +315,9 @@ def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:
     possible = words.count(tally.possible, wording.unit)
     missed = tally.possible - tally.taken
     clause = wording.sentence.format(possible=possible, taken=tally.taken or "none", missed=missed)
-    if last_round is not None:
-        rounds = "round 1" if last_round == 1 else f"rounds 1 to {last_round}"
-        return f"While the game was still open ({rounds}), {subject} {clause}."
+    if cutoff:
+        reason = f"before {possessive} chance reached {describe_chance(cutoff.chance)}"
+        return f"Up to round {cutoff.last_round}, {reason}, {subject} {clause}."
     return f"{'You' if subject == 'you' else subject} {clause}."
 
 

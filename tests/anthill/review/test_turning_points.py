@@ -9,6 +9,7 @@ from anthill.phases import event
 from anthill.review.course import Part, ReviewedTurn
 from anthill.review.turning_points import TurningPoint
 from tests.support.reviewed_games import NAMES, blitz_game, game_with_planted_move
+from tests.tools.recount import played_record, review_of
 from tui.text import review as text
 
 
@@ -90,3 +91,12 @@ def test_a_choice_that_mattered_nearly_as_much_as_the_luck_is_named_too(after_tr
 def test_conceding_is_a_choice():
     game, _ = game_with_planted_move(1, lambda view: view.round == 3 and Concede())
     assert game.points[-1].step.part is Part.CONCESSION
+
+
+def test_a_hopeless_last_attack_is_not_called_a_turning_point():
+    """Seat 0 trails by six squares that no attack can win, and its last attack is defended."""
+    review = review_of(played_record(104004), seat=0)
+    last_turn = review.turns[-1]
+    assert last_turn.seat == 0
+    assert last_turn.swings[0] < -0.08
+    assert last_turn not in [point.turn for point in review.points]

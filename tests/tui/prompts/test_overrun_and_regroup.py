@@ -60,4 +60,4 @@ def test_y_proposes_a_tiny_meld_instead_of_regrouping():
 
 def test_squares_that_only_an_overrun_can_reach_are_named_apart():
     view = table_before_overrun().game.view(1)
-    assert describe_danger(view) == "In danger next turn: b1, and c1 d1 by overrun."
+    assert describe_danger(view) == "In danger next turn: b1. An attack could run on to c1 d1."

@@ -131,7 +131,7 @@ async def test_the_tutorial_ends_by_offering_a_real_duel(keys):
     async with screen("tutorial") as seen:
         await seen.see("You are Red")
         await seen.play_until(r"That is the tutorial! Press p to play a real duel against a bot\.")
-        await seen.see("(?s)A better move.*Final score")
+        await seen.see("(?s)A better last move.*Final score")
         await seen.press(*keys)
         await seen.until(lambda: seen.game and not seen.game.over)
         assert seen.game.rules.preset == "duel"

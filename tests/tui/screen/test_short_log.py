@@ -98,3 +98,11 @@ def test_the_recap_is_shown_only_in_place_of_a_loss_that_does_not_fit(height, sh
     text = " ".join(row.plain for row in game_rows(log, (), 0, 36, height))
     assert text.count("took") == 1
     assert shown in text
+
+
+@pytest.mark.parametrize("height", range(2, 9))
+def test_a_fight_or_a_double_roll_is_never_half_summed_up(height):
+    rolls = [ev.Rolled(RIVAL, 16), ev.Rolled(RIVAL, 18), ev.Rolled(RIVAL, 5)]
+    text = short_log(BUSY_TURN[0], *rolls, *overrun_events(), height=height)
+    assert not ("killed" in text and "takes" in text)
+    assert not ("rolled" in text and "rolls" in text)

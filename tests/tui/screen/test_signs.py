@@ -77,3 +77,12 @@ async def test_the_smallest_window_shows_the_keys_for_tokens_beside_a_hatch():
     async with screen(*DUEL) as seen:
         await seen.play_until("n no hatch")
         assert "+/- token" in seen.text
+
+
+async def test_the_end_screens_help_lists_its_keys():
+    async with screen(*DUEL, "--rounds", 1) as seen:
+        await seen.play_until("Final score")
+        await seen.press("?")
+        await seen.see("Esc close")
+        text = seen.app.screen.query_one(".box Text").content.plain
+        assert "go through the game" in text

@@ -5,7 +5,7 @@ import pytest
 from anthill import Accept, Card, Discard, Kind, Pass
 from anthill.events import FoodFell, MovedIn, Traded
 from tests.support.arranged_game import Table, attack, only
-from tests.support.overrun import overrun_events
+from tests.support.overrun import OVERRUN, overrun_events, table_before_overrun
 from tui.text.digest import digest_turn
 from tui.text.narration import Narrator, SecondPersonNarrator, narrate
 
@@ -55,3 +55,8 @@ def test_a_capture_says_if_it_empties_the_attackers_square(attackers, told):
     table.play(Discard())
     (moved_in,) = only(MovedIn, table.play(attack("a1", "b1", 1), Pass(), Accept()))
     assert narrate(moved_in, Narrator(NAMES)).text == told
+
+
+def test_a_choice_not_to_move_in_is_told():
+    events = table_before_overrun().play(OVERRUN, Pass(), Pass())
+    assert "ann does not move in" in [narrate(event, Narrator(NAMES)).text for event in events]

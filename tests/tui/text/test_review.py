@@ -4,6 +4,7 @@ import pytest
 
 from anthill import Discard
 from anthill.events import TurnBegan
+from anthill.review.analysis import Cutoff
 from anthill.review.comparison import Fact, Row
 from anthill.review.course import Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
@@ -78,5 +79,11 @@ def test_a_turning_point_with_two_chances_says_which_one_its_label_is_about():
 
 def test_a_count_that_leaves_out_the_last_rounds_says_why():
     tally = Tally(Opportunity.CLEAR, possible=4, taken=1, missed_rounds=(2, 3, 5))
-    sentence = review.describe_tally(tally, "you", last_round=6)
-    assert sentence.startswith("While the game was still open (rounds 1 to 6), you could")
+    sentence = review.describe_tally(tally, "you", "your", Cutoff(last_round=6, chance=0.03))
+    assert sentence.startswith("Up to round 6, before your chance reached 3%, you could")
+
+
+@pytest.mark.parametrize(("ants_lost", "is_told"), [(10, True), (3, False)])
+def test_even_luck_does_not_pass_over_a_disaster(ants_lost, is_told):
+    sentence = review.describe_luck(0, 0, "cy", players=3, ants_lost=ants_lost)
+    assert sentence.endswith("about even, though events cost cy 10 ants.") == is_told

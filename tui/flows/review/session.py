@@ -139,17 +139,26 @@ class ReviewSession(GameAnalysis):
             return []
         name = "you" if to_its_player else self.names[self.seat]
         possessive = "your" if to_its_player else f"{name}'s"
-        lines = [text.describe_luck(self.yard_advantage, self.luck, name, len(self.names))]
+        luck = text.describe_luck(
+            yard=self.yard_advantage,
+            luck=self.luck,
+            name=name,
+            players=len(self.names),
+            ants_lost=self.totals[self.seat].ants_lost_to_events,
+        )
+        lines = [luck]
         turns = [point.turn for point in self.points]
         largest = max(turns, key=lambda turn: abs(turn.swings[self.seat]), default=None)
         if largest and abs(largest.swings[self.seat]) >= _MIN_SWING_TO_MENTION:
             whose_turn = possessive
             if largest.seat != self.seat:
                 whose_turn = f"{self.names[largest.seat]}'s"
-            lines.append(text.describe_largest_swing(largest, self.seat, possessive, whose_turn))
-        tallies, last_round = self.advice
+            number = turns.index(largest) + 1
+            swing = text.describe_largest_swing(number, largest, self.seat, possessive, whose_turn)
+            lines.append(swing)
+        tallies, cutoff = self.advice
         if tallies:
-            lines.append(text.describe_tally(tallies[0], name, last_round))
+            lines.append(text.describe_tally(tallies[0], name, possessive, cutoff))
         return lines
 
     def totals_lines(self) -> list[str]:
@@ -167,11 +176,11 @@ class ReviewSession(GameAnalysis):
         name = self.names[self.seat]
         lines = [status.describe_ending(self.history), *self.verdict_lines()[:2]]
         lines += ["", "# Each colony's game", *self.totals_lines()]
-        tallies, last_round = self.advice
+        tallies, cutoff = self.advice
         if tallies and self.progress == 1:
             lines += ["", f"# Where the expert bot would have differed from {name}"]
             for tally in tallies:
-                count = text.describe_tally(tally, name, last_round)
+                count = text.describe_tally(tally, name, f"{name}'s", cutoff)
                 lines.append(f"{count} {text.describe_missed_rounds(tally)}".strip())
         lines += ["", f"# {name}'s mistakes", self._list_mistakes()]
         if self.points:

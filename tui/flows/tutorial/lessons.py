@@ -15,7 +15,6 @@ from anthill.bots.proposals import missing_meld_kinds, rivals_with_cards
 from anthill.cards import HAND_LIMIT, Card, Kind
 from anthill.insight import enemy_is_near, playable_at_front, squares_cleared_by
 from anthill.phases.event import RAIN_PENALTY
-from anthill.phases.fight import casualties
 from anthill.phases.nest import TOKEN_NAMES
 from anthill.phases.scout import REGROUP_CARDS
 from anthill.view import View
@@ -155,17 +154,15 @@ def _attack(view: View, move: Action) -> Lesson | None:
 def _defence(view: View, move: Action) -> Lesson | None:
     if not isinstance(move, Defend) or view.attack is None:
         return None
-    killed = casualties(view.attack, move.card.level, view.ants).attackers
+    kills = f"{words.card(move.card)} kills up to {words.count(move.card.level, 'attacker')}"
     if len(squares_cleared_by(view, view.attack)) > 1:
         return Lesson(
             "This is an OVERRUN: spare kills carry on in a straight line. DEFEND to hit back: "
-            f"{words.card(move.card)} kills {words.count(killed, 'attacker')}. It saves none of "
-            "your ants, but dead attackers cannot move in."
+            f"{kills}. It saves none of your ants, but dead attackers cannot move in."
         )
     return Lesson(
-        f"DEFEND to hit back: {words.card(move.card)} kills {words.count(killed, 'attacker')}. It "
-        "saves none of your ants, but if every attacker dies, none can move in. Your card needs a "
-        "stack as big as its number."
+        f"DEFEND to hit back: {kills}. It saves none of your ants, but if every attacker dies, "
+        "none can move in. Your card needs a stack as big as its number."
     )
 
 
@@ -241,7 +238,7 @@ def _events(view: View, move: Action) -> Lesson | None:
         return None
     return Lesson(
         "EVENTS come next: each turn, a die may bring food, rain, tokens or a disaster that kills "
-        "ants. Your ants collect the Food on their squares. At 8 Food, 4 are spent on a card.",
+        "ants. Ants pick up Food on their squares. End a turn with 8 Food, and 4 buy a card.",
         keys="Press e for the list.",
         commands="Type events for the list.",
     )

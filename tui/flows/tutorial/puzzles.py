@@ -59,7 +59,7 @@ class Puzzle(NamedTuple):
     squares_won: Callable[[View, Action], int]  # what the learner is to make the most of
     find_candidates: Callable[[View], MovePair | None]
     aim: str
-    solution: str  # completes "A better move just now was to ..."
+    solution: str  # completes "A better last move was to ..."
     keys: str  # how it is done on the screen
     commands: str  # how it is done in plain mode
 
@@ -113,9 +113,7 @@ class PosedPuzzle(NamedTuple):
         if won < won_by_good:
             better = describe_move(self.view, self.good)
             squares = words.count(won_by_good, "square")
-            return (
-                f"A better move just now was to {better}. It wins {squares}; your move won {won}."
-            )
+            return f"A better last move was to {better}. That wins {squares}; yours won {won}."
         won_by_poor = self.puzzle.squares_won(self.view, self.poor)
         squares = words.count(won, "square")
         return f"WELL DONE. Your move wins {squares}, and the proposed one {won_by_poor}."

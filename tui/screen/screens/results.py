@@ -44,15 +44,15 @@ class ResultsScreen(GamePage[AfterTable | None]):
 
     BINDINGS = [
         DUEL,
-        bind("v", "review", "review"),
-        bind("r", "rematch", "rematch"),
+        bind("v", "review", "review", "go through the game, its turning points and your mistakes"),
+        bind("r", "rematch", "rematch", "play the same rivals again"),
         NEXT_GAME,
-        bind("b,escape", "board", "board", shown="b"),
+        bind("b,escape", "board", "board", "look at the final board", shown="b"),
         CHAT,
-        bind("L", "read('log')", "log"),
-        bind("e", "read('events')"),
-        bind("d", "read('deck')"),
-        bind("q", "quit", "quit"),
+        bind("L", "read('log')", "log", "the whole log"),
+        bind("e", "read('events')", help="the event table"),
+        bind("d", "read('deck')", help="the discards, the unseen cards, and the size of each hand"),
+        bind("q", "quit", "quit", "leave the table"),
         bind("question_mark", "read('help')", "help", shown="?"),
     ]
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from anthill.events import Drew, TurnBegan
+from anthill.events import Drew, Fought, MovedIn, Overran, Rolled, TurnBegan
 from tui.text.digest import digest_turn, last_turns
 from tui.text.narration import Log, LogLine, Narrator, Tone
 
@@ -71,8 +71,8 @@ def _fit_turns(log: Log, width: int, room: int) -> _FittedTurns:
         # Summarise as few of the current turn's first lines as possible, and show the rest in full.
         for summarised in range(len(current_turn) + 1):
             in_full = current_turn[summarised:]
-            if summarised and in_full and in_full[0].tone is Tone.DETAIL:
-                continue  # this would part an event's results from the roll that names it
+            if in_full and _continues(in_full[0], current_turn[:summarised]):
+                continue
             lines = _summarise(current_turn[:summarised], log.narrator, brief) + in_full
             if _height(lines, width) <= max_rows:
                 break
@@ -88,6 +88,14 @@ def _fit_turns(log: Log, width: int, room: int) -> _FittedTurns:
         shown.insert(0, line)
     losses = [line for line in last_round + lines if line.is_capture_or_death]
     return _FittedTurns(shown, hides_a_loss=not all(is_among(line, shown) for line in losses))
+
+
+def _continues(line: LogLine, earlier: Sequence[LogLine]) -> bool:
+    """Return whether a line belongs to a fight or an event that `earlier` has begun to tell."""
+    if isinstance(line.event, Rolled):
+        return any(isinstance(each.event, Rolled) for each in earlier)
+    is_a_result = line.tone is Tone.DETAIL or isinstance(line.event, Fought | Overran | MovedIn)
+    return is_a_result and bool(earlier)
 
 
 def _summarise(turn: Sequence[LogLine], narrator: Narrator, brief: bool) -> list[LogLine]:

@@ -36,7 +36,7 @@ def test_the_verdict_is_three_short_lines_that_end_in_a_count(review):
     luck, swing, count = review.verdict_lines(to_its_player=True)
     assert "cards and dice" in luck
     assert re.fullmatch(
-        r"A big swing: your chance went from \d+% to \d+% on \S+ turn in round \d+.", swing
+        r"Turning point \d: your chance went from \d+% to \d+% on \S+ turn in round \d+.", swing
     )
     assert re.search(r"ou could have spread new ants over \d+ empty squares, and took none", count)
 
@@ -48,7 +48,7 @@ def test_the_biggest_swing_is_always_one_of_the_turning_points(lost_game):
 
 
 def test_advice_leaves_out_the_rounds_in_which_the_game_was_decided(review):
-    tallies, last_round = review.advice
+    tallies, (last_round, _) = review.advice
     counted = [turn for turn in review.turns if turn.round <= last_round]
     assert len(counted) < len(review.turns)
     assert min(turn.before[review.seat] for turn in counted) >= 0.05

@@ -92,7 +92,9 @@ async def test_plain_mode_is_not_told_to_press_the_screens_keys(tmp_path):
     assert not re.search(r"(?i)\b(arrows|tab|press|box)\b", " ".join(course.lessons))
 
 
-@pytest.mark.parametrize(("solving", "verdict"), [(False, "A better move"), (True, "WELL DONE")])
+@pytest.mark.parametrize(
+    ("solving", "verdict"), [(False, "A better last move"), (True, "WELL DONE")]
+)
 async def test_a_puzzle_is_marked(tmp_path, solving, verdict):
     course = await take_course(tmp_path, solving=solving)
     assert verdict in " ".join(course.lessons)
