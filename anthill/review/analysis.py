@@ -29,18 +29,12 @@ _DECIDED_ABOVE = 0.95
 _DECIDED_BELOW = 0.1
 
 
-class Cutoff(NamedTuple):
-    """Where advice stops counting, because the game looked decided in the next round."""
-
-    last_round: int
-    chance: float  # the seat's chance of winning when it first looked decided
-
-
 class Advice(NamedTuple):
     """The opportunities that a player let go and `expert` would not have, the costliest first."""
 
     tallies: list[Tally]
-    cutoff: Cutoff | None  # None if every round is counted
+    # The last round that is counted, if the game was decided before its end; otherwise None.
+    last_round: int | None
 
 
 class PlayedGame(Protocol):
@@ -187,10 +181,10 @@ class GameAnalysis:
     @property
     def advice(self) -> Advice:
         """The seat's counts, over the rounds in which the game was not yet decided for it."""
-        cutoff = self._cutoff()
+        last_round = self._last_open_round()
         decisions = []
         for position in self.decisions:
-            if cutoff and self.round_at(position) > cutoff.last_round:
+            if last_round is not None and self.round_at(position) > last_round:
                 break
             played = self.timeline.actions[position]
             assert not isinstance(played, Intervention)
@@ -198,15 +192,17 @@ class GameAnalysis:
             view = self.timeline.game_at(position).view(self.seat)
             experts = found.better if found else played
             decisions.append(habits.Decision(view, played, experts, found.points if found else 0))
-        return Advice(habits.advice(decisions), cutoff)
+        return Advice(habits.advice(decisions), last_round)
 
-    def _cutoff(self) -> Cutoff | None:
-        """Find the first round in which a turn began with the game decided."""
-        for turn in self.turns:
+    def _last_open_round(self) -> int | None:
+        """Return the round before the one from which the game stayed decided, if it did."""
+        last_round = None
+        for turn in reversed(self.turns):
             chance = turn.before[self.seat]
-            if chance > _DECIDED_ABOVE or chance < _DECIDED_BELOW / len(turn.before):
-                return Cutoff(last_round=turn.round - 1, chance=chance)
-        return None
+            if _DECIDED_BELOW / len(turn.before) <= chance <= _DECIDED_ABOVE:
+                break
+            last_round = turn.round - 1
+        return last_round
 
     @property
     def totals(self) -> list[Totals]:

@@ -278,6 +278,7 @@ def facts_after(state, move, answer, partner):
         facts["TOKENS"] = sum(position.tokens[seat])
     if state.ask is Ask.WORK and partner is None:
         facts["MELD_CARDS"] = len(position.hands[seat]) - len(fight_levels)
+    if state.ask in (Ask.WORK, Ask.TRADE):
         facts["LOWEST_FIGHT_CARD"] = min(fight_levels, default=0)
     if state.ask in (Ask.WORK, Ask.NEST) and partner is None and position.can_still(seat):
         for kind in (Kind.FORAGE, Kind.DIG, Kind.BREED):
@@ -357,13 +358,13 @@ def replay(record):
 
 
 def check_advice(review, states, actions):
-    tallies, cutoff = review.advice
+    tallies, last_round = review.advice
     for tally in tallies:
         possible = 0
         taken = 0
         missed = set()
         for state, action in zip(states, actions, strict=True):
-            if state.asked == review.seat and (cutoff is None or state.round <= cutoff.last_round):
+            if state.asked == review.seat and (last_round is None or state.round <= last_round):
                 could, did = opportunities(state, action).get(tally.opportunity.name, (0, 0))
                 possible += could
                 taken += did

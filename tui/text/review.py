@@ -7,11 +7,10 @@ with the `expert` bot's, and its *points* are percentage points of the chance of
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from anthill.actions import Action, Ask, Attack, Defend, March, Offer, Pass
+from anthill.actions import Action, Ask, Attack, Defend, Discard, March, Offer, Pass
 from anthill.bots.proposals import propose
 from anthill.cards import Kind
 from anthill.events import Eliminated, Marched
-from anthill.review.analysis import Cutoff
 from anthill.review.comparison import Fact, Row
 from anthill.review.course import ChanceChange, Chances, Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
@@ -192,6 +191,9 @@ def describe_limits(view: View, moves: Sequence[Action], rows: Sequence[Row]) ->
         )
     if any(isinstance(move, Defend) for move in moves):
         notes.append("An attacker who clears the square and survives is shown moving in.")
+    has_discards = any(isinstance(move, Discard) and move.cards for move in moves)
+    if has_discards and any(isinstance(move, Offer) for move in moves):
+        notes.append("The trade is shown before any discards.")
     if view.options.long_fights and any(row.fact is Fact.SQUARES_AT_RISK for row in rows):
         notes.append("A rival is assumed to have several Fight cards to play in a row.")
     notes.append(_describe_unplayable_card(view, rows))
@@ -243,21 +245,22 @@ def describe_turning_point(point: TurningPoint, names: Sequence[str], seat: int)
         after = describe_chance(turn.after[other])
         change = f"stayed at {after}" if before == after else f"went from {before} to {after}"
         swing += f", and {names[other]}'s {change}"
-    where = _describe_largest_step(point, names)
+    where = _describe_largest_step(point, names, shown_seat)
     return f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. {subject} {where}."
 
 
-def _describe_largest_step(point: TurningPoint, names: Sequence[str]) -> str:
-    """Say in which part of a turn the chance moved most: "moved most at the roll (luck)"."""
+def _describe_largest_step(point: TurningPoint, names: Sequence[str], seat: int) -> str:
+    """Say in which part of a turn a seat's chance moved most: "fell most at the roll (luck)"."""
+    verb = "rose" if point.step.swing(seat) > 0 else "fell"
     place = _labelled_place(point.step, names)
     if point.close_second:
         second_place = _labelled_place(point.close_second, names)
-        return f"moved most {place}, and nearly as much {second_place}"
+        return f"{verb} most {place}, and nearly as much {second_place}"
     step_swing = abs(point.step.swing(point.seat))
     if step_swing < abs(point.turn.swings[point.seat]) / 2:
         size = words.count(round(100 * step_swing), "point")
-        return f"moved in several steps. The largest, of {size}, was {place}"
-    return f"moved most {place}"
+        return f"{verb} in several steps. The largest, of {size}, was {place}"
+    return f"{verb} most {place}"
 
 
 def _labelled_place(step: ChanceChange, names: Sequence[str]) -> str:
@@ -307,7 +310,7 @@ def describe_largest_swing(
     return f"Turning point {number}: {change} on {whose_turn} turn in round {turn.round}."
 
 
-def describe_tally(tally: Tally, subject: str, possessive: str, cutoff: Cutoff | None) -> str:
+def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:
     """Give a count: "You could have cleared a square on 9 turns, and did on 6."."""
     wording = _COUNTS[tally.opportunity]
     if tally.possible == 1:
@@ -315,9 +318,8 @@ def describe_tally(tally: Tally, subject: str, possessive: str, cutoff: Cutoff |
     possible = words.count(tally.possible, wording.unit)
     missed = tally.possible - tally.taken
     clause = wording.sentence.format(possible=possible, taken=tally.taken or "none", missed=missed)
-    if cutoff:
-        reason = f"before {possessive} chance reached {describe_chance(cutoff.chance)}"
-        return f"Up to round {cutoff.last_round}, {reason}, {subject} {clause}."
+    if last_round is not None:
+        return f"Up to round {last_round}, while the game was still open, {subject} {clause}."
     return f"{'You' if subject == 'you' else subject} {clause}."
 
 

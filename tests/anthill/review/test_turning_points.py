@@ -75,7 +75,7 @@ def test_a_planted_pesticides_is_called_luck(seed, monkeypatch):
     (point,) = [point for point in game.points if point.turn is turn]
     sentence = text.describe_turning_point(point, NAMES[:2], seat=1)
     assert sentence.startswith("Round 9, bob's turn: bob's chance of winning fell from")
-    assert sentence.endswith("It moved most at the roll (luck).")
+    assert sentence.endswith("It fell most at the roll (luck).")
 
 
 @pytest.mark.parametrize(("after_trade", "is_named"), [(0.31, True), (0.38, False)])

@@ -2,14 +2,13 @@
 
 import pytest
 
-from anthill import Discard
+from anthill import Discard, Offer
 from anthill.events import TurnBegan
-from anthill.review.analysis import Cutoff
 from anthill.review.comparison import Fact, Row
 from anthill.review.course import Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
 from anthill.review.turning_points import TurningPoint
-from tests.support.arranged_game import Table
+from tests.support.arranged_game import Table, cards
 from tui.text import comparison, review
 
 DISCARDS = [Discard(()), Discard(())]
@@ -57,7 +56,7 @@ def test_a_swing_that_no_one_step_explains_is_not_put_down_to_one():
         turn.add(part, 0, [TurnBegan(0, 6)], [chance, 1 - chance])
     point = TurningPoint(turn, seat=0, step=turn.steps[1], events=[])
     assert review.describe_turning_point(point, ["ann", "bob"], seat=0).endswith(
-        "It moved in several steps. The largest, of 6 points, was at the discard (a choice)."
+        "It fell in several steps. The largest, of 6 points, was at the discard (a choice)."
     )
 
 
@@ -74,16 +73,22 @@ def test_a_turning_point_with_two_chances_says_which_one_its_label_is_about():
     turn.add(Part.DRAW, 0, [TurnBegan(0, 6)], [0.15, 0.6, 0.25])
     point = TurningPoint(turn, seat=2, step=turn.steps[0], events=[])
     sentence = review.describe_turning_point(point, ["ann", "bob", "cy"], seat=1)
-    assert sentence.endswith("cy's chance moved most at the draw that began the turn (luck).")
+    assert sentence.endswith("cy's chance rose most at the draw that began the turn (luck).")
 
 
 def test_a_count_that_leaves_out_the_last_rounds_says_why():
     tally = Tally(Opportunity.CLEAR, possible=4, taken=1, missed_rounds=(2, 3, 5))
-    sentence = review.describe_tally(tally, "you", "your", Cutoff(last_round=6, chance=0.03))
-    assert sentence.startswith("Up to round 6, before your chance reached 3%, you could")
+    sentence = review.describe_tally(tally, "you", last_round=6)
+    assert sentence.startswith("Up to round 6, while the game was still open, you could")
 
 
 @pytest.mark.parametrize(("ants_lost", "is_told"), [(10, True), (3, False)])
 def test_even_luck_does_not_pass_over_a_disaster(ants_lost, is_told):
     sentence = review.describe_luck(0, 0, "cy", players=3, ants_lost=ants_lost)
     assert sentence.endswith("about even, though events cost cy 10 ants.") == is_told
+
+
+def test_an_offer_beside_a_discard_is_said_to_come_before_its_own_discards():
+    view = Table().game.view(0)
+    moves = [Offer(1, cards("breed 9"), None, 0), Discard(cards("fight 3"))]
+    assert review.describe_limits(view, moves, []) == "The trade is shown before any discards."

@@ -156,9 +156,9 @@ class ReviewSession(GameAnalysis):
             number = turns.index(largest) + 1
             swing = text.describe_largest_swing(number, largest, self.seat, possessive, whose_turn)
             lines.append(swing)
-        tallies, cutoff = self.advice
+        tallies, last_round = self.advice
         if tallies:
-            lines.append(text.describe_tally(tallies[0], name, possessive, cutoff))
+            lines.append(text.describe_tally(tallies[0], name, last_round))
         return lines
 
     def totals_lines(self) -> list[str]:
@@ -176,11 +176,11 @@ class ReviewSession(GameAnalysis):
         name = self.names[self.seat]
         lines = [status.describe_ending(self.history), *self.verdict_lines()[:2]]
         lines += ["", "# Each colony's game", *self.totals_lines()]
-        tallies, cutoff = self.advice
+        tallies, last_round = self.advice
         if tallies and self.progress == 1:
             lines += ["", f"# Where the expert bot would have differed from {name}"]
             for tally in tallies:
-                count = text.describe_tally(tally, name, f"{name}'s", cutoff)
+                count = text.describe_tally(tally, name, last_round)
                 lines.append(f"{count} {text.describe_missed_rounds(tally)}".strip())
         lines += ["", f"# {name}'s mistakes", self._list_mistakes()]
         if self.points:

@@ -11,6 +11,7 @@ from anthill.bots.expert import ExpertBot
 from net.errors import RefusedError
 from net.session import History, Home, open_replay
 from tests.support.saved_games import played
+from tests.tools.recount import played_record, review_of
 from tui.flows.review.session import ReviewSession
 from tui.flows.saved_games.my_games import prepare_for_review
 
@@ -48,7 +49,7 @@ def test_the_biggest_swing_is_always_one_of_the_turning_points(lost_game):
 
 
 def test_advice_leaves_out_the_rounds_in_which_the_game_was_decided(review):
-    tallies, (last_round, _) = review.advice
+    tallies, last_round = review.advice
     counted = [turn for turn in review.turns if turn.round <= last_round]
     assert len(counted) < len(review.turns)
     assert min(turn.before[review.seat] for turn in counted) >= 0.05
@@ -118,3 +119,11 @@ async def test_a_game_with_no_mistake_gets_no_advice_and_no_try():
     assert review.advice.tallies == []
     with pytest.raises(RefusedError, match="No clear mistake"):
         review.try_again()
+
+
+def test_advice_goes_on_counting_if_a_lost_game_opens_up_again():
+    review = review_of(played_record(115015), seat=0)
+    chance_by_round = {turn.round: turn.before[0] for turn in review.turns}
+    assert min(turn.before[0] for turn in review.turns if turn.round <= 4) < 0.05
+    assert chance_by_round[6] > 0.05
+    assert review.advice.last_round >= 5
