@@ -37,7 +37,7 @@ _LABELS = {
     Fact.TOKENS: "tokens left",
     Fact.MELD_CARDS: "Forage, Dig and Breed cards kept",
     Fact.ROOM_TO_GROW: "empty squares within reach",
-    Fact.PARTNERS_NEXT_HATCH: "the other side's next hatch",
+    Fact.PARTNERS_NEXT_HATCH: "what the other side could hatch",
 }
 
 

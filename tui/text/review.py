@@ -140,7 +140,7 @@ def describe_cost(mistake: Verdict, names: Sequence[str]) -> str:
     """Say which decision was a mistake, and what it cost, without giving the better move away."""
     view = mistake.view
     move = name_of_move(view, mistake.played)
-    hindsight = "with both hands known, " if mistake.in_hindsight else ""
+    hindsight = "judged in hindsight, " if mistake.in_hindsight else ""
     return (
         f"Round {view.round}: {hindsight}{names[view.seat]}'s {move} cost about "
         f"{mistake.points} percentage points of the chance to win."

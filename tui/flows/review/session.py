@@ -13,6 +13,7 @@ from anthill.actions import Action, Call, Concede, IllegalActionError, Offer
 from anthill.review.analysis import GameAnalysis
 from anthill.review.comparison import Outcome, Row, differing_rows
 from anthill.review.course import Chances
+from anthill.review.course import Part
 from anthill.review.turning_points import TurningPoint
 from anthill.review.verdicts import verdict
 from anthill.view import View
@@ -131,7 +132,20 @@ class ReviewSession(GameAnalysis):
         """Describe a turning point in a sentence or two, and then tell its turn as the log does."""
         narrator = Narrator(self.names)
         lines = [narrate(event, narrator).text for event in point.events]
-        return [text.describe_turning_point(point, self.names, self.seat), *lines]
+        headline = text.describe_turning_point(point, self.names, self.seat)
+        if self._fell_without_a_mistake(point):
+            headline += " No move in that turn was a clear mistake."
+        return [headline, *lines]
+
+    def _fell_without_a_mistake(self, point: TurningPoint) -> bool:
+        """Tell whether the seat's chance fell at its own choice, in a turn that was sound."""
+        turn = point.turn
+        is_own_choice = turn.seat == self.seat and not point.step.part.is_luck
+        if self.progress < 1 or not is_own_choice or turn.swings[self.seat] > 0:
+            return False
+        if point.step.part is Part.CONCESSION:
+            return False  # that is never judged
+        return not any(turn.start <= position < turn.stop for position in self.mistakes)
 
     def verdict_lines(self, to_its_player: bool = False) -> list[str]:
         """Return up to three lines on the whole game. There are none until the analysis is done."""

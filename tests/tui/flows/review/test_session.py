@@ -127,3 +127,10 @@ def test_advice_goes_on_counting_if_a_lost_game_opens_up_again():
     assert min(turn.before[0] for turn in review.turns if turn.round <= 4) < 0.05
     assert chance_by_round[6] > 0.05
     assert review.advice.last_round >= 5
+
+
+def test_a_fall_at_a_sound_choice_is_not_left_to_look_like_a_blunder():
+    review = review_of(played_record(126015), seat=0)
+    (point,) = [each for each in review.points if (each.turn.round, each.turn.seat) == (4, 0)]
+    headline, *_ = review.tell(point)
+    assert headline.endswith("in the fight (a choice). No move in that turn was a clear mistake.")
