@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple, Protocol
 
-from anthill.actions import Action, Offer
+from anthill.actions import Action, Discard, Offer
 from anthill.game import Game
 from anthill.interventions import Intervention
 from anthill.review import course, habits
@@ -166,11 +166,16 @@ class GameAnalysis:
         return turn, next(step for step in turn.steps if step.position > position)
 
     def outcome_at(self, position: int, move: Action) -> Outcome:
-        """Return the facts after a move at a position. An offer must be the one that was made."""
+        """Return the facts after a move at a position. An offer must be the one that was made.
+
+        Beside an offer, a discard counts only as making none, since both would go on to discard.
+        """
         game = self.timeline.game_at(position)
         played = self.timeline.actions[position]
         assert not isinstance(played, Intervention)
         moves = [move]
+        if isinstance(played, Offer) and isinstance(move, Discard):
+            moves = []
         if isinstance(move, Offer):
             answer = self.timeline.actions[position + 1]
             assert not isinstance(answer, Intervention)

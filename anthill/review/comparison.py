@@ -86,7 +86,7 @@ def outcome_of(game: Game, moves: Sequence[Action], partner: int | None = None) 
         Fact.OTHER_SPOTS: (held & (view.yard.sweet | view.yard.dry)).bit_count(),
         Fact.SQUARES_AT_RISK: len(insight.squares_at_risk(view)),
         Fact.FRONT_STACK: max((view.ants[square] for square in view.front()), default=0),
-        Fact.ANTS_AT_STAKE: _ants_at_stake(before, moves[0]),
+        Fact.ANTS_AT_STAKE: sum(_ants_at_stake(before, move) for move in moves),
         Fact.NEXT_HATCH: _next_hatch(view),
         Fact.BEST_FIGHT_CARD: _best_level(view, Kind.FIGHT),
         Fact.ROOM_TO_GROW: sum(not view.ants[square] for square in view.sites()),

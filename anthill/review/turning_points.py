@@ -19,7 +19,7 @@ from anthill.timeline import Timeline
 
 MAX_TURNING_POINTS = 5
 _MIN_SWING = 0.08  # a turn that changes the chance of winning by less than this is ignored
-_NEAR_TIE_RATIO = 2 / 3  # a step with this share of the largest step's swing is named beside it
+_NEAR_TIE_RATIO = 0.75  # a step with this share of the largest step's swing is named beside it
 
 
 class TurningPoint(NamedTuple):
@@ -33,12 +33,17 @@ class TurningPoint(NamedTuple):
     @property
     def close_second(self) -> ChanceChange | None:
         """Another part of the turn that moved the chance nearly as much as `step`, if any."""
-        for other in self.turn.steps:
-            share = other.swing(self.seat) / self.step.swing(self.seat)
-            happened = bool(other.events) and other.part is not Part.WAITING
-            if share >= _NEAR_TIE_RATIO and other.part is not self.step.part and happened:
-                return other
-        return None
+
+        def share(other: ChanceChange) -> float:
+            return other.swing(self.seat) / self.step.swing(self.seat)
+
+        others = [
+            other
+            for other in self.turn.steps
+            if other.events and other.part not in (Part.WAITING, self.step.part)
+        ]
+        second = max(others, key=share, default=None)
+        return second if second and share(second) >= _NEAR_TIE_RATIO else None
 
     @property
     def position(self) -> int:

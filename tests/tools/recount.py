@@ -386,7 +386,8 @@ def check_comparisons(review, states, actions):
             partner = mistake.played.rival
             answer = actions[position + 1]
         played = facts_after(state, mistake.played, answer, partner)
-        better = facts_after(state, mistake.better, None, partner)
+        alternative = Discard() if isinstance(mistake.played, Offer) else mistake.better
+        better = facts_after(state, alternative, None, partner)
         expected = {name: (played[name], better[name]) for name in played}
         expected = {name: pair for name, pair in expected.items() if pair[0] != pair[1]}
         if expected.get("LOWEST_FIGHT_CARD") == expected.get("BEST_FIGHT_CARD"):

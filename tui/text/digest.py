@@ -12,7 +12,7 @@ from tui.text.narration import Log, LogLine, Narrator, Tone
 def without_non_events(lines: Sequence[LogLine], keeps_rolls: bool = False) -> list[LogLine]:
     """Leave out the lines in which nothing happened, such as a skipped step or a Spider's miss.
 
-    `keeps_rolls` tells a miss in one line, for a player who has just rolled and wants the result.
+    `keeps_rolls` tells a miss in one quiet line, for a player who has just rolled.
     """
     kept: list[LogLine] = []
     for index, line in enumerate(lines):
@@ -23,7 +23,9 @@ def without_non_events(lines: Sequence[LogLine], keeps_rolls: bool = False) -> l
             if not was_a_hit and kept and isinstance(kept[-1].event, ev.Rolled):
                 roll = kept.pop()
                 if keeps_rolls:
-                    kept.append(roll._replace(text=f"{roll.text}, which hits nobody"))
+                    kept.append(
+                        roll._replace(text=f"{roll.text}, which hits nobody", tone=Tone.QUIET)
+                    )
             continue
         is_skipped_step = line.event is None and line.tone is Tone.QUIET
         if not is_skipped_step and not isinstance(line.event, ev.Shuffled):
@@ -71,7 +73,7 @@ def digest_turn(
     results = _main_results(events)
     if not brief:
         results += _lesser_results(seat, events, narrator)
-    rolls = _rolls_worth_naming(events, narrator.is_reader(seat), brief)
+    rolls = _rolls_worth_naming(lines, narrator.is_reader(seat), brief)
     if rolls:
         results.append(f"rolled {words.listed(rolls)}")
     if results:
@@ -111,9 +113,13 @@ def _lesser_results(seat: int, events: Sequence[ev.Event], narrator: Narrator) -
     return list(dict.fromkeys(phrases))
 
 
-def _rolls_worth_naming(events: Sequence[ev.Event], is_own_turn: bool, brief: bool) -> list[str]:
+def _rolls_worth_naming(lines: Sequence[LogLine], is_own_turn: bool, brief: bool) -> list[str]:
     """Name the reader's own rolls. Of a rival's, name only Rain, which outlasts the turn."""
-    rolled = [words.event_name(event.roll) for event in events if isinstance(event, ev.Rolled)]
+    rolled = []
+    for line in lines:
+        if isinstance(line.event, ev.Rolled):
+            name = words.event_name(line.event.roll)
+            rolled.append(f"{name} (a miss)" if line.tone is Tone.QUIET else name)
     if is_own_turn:
         return [name for name in dict.fromkeys(rolled) if name != "Double"]
     return ["Rain"] if "Rain" in rolled and not brief else []

@@ -8,6 +8,7 @@ from anthill.board import square_name
 from anthill.bots.expert import ExpertBot
 from anthill.bots.proposals import propose
 from anthill.game import Game
+from anthill.insight import move_in_squares
 from anthill.phases.scout import REGROUP_CARDS
 from anthill.review.comparison import differing_rows, outcome_of
 from anthill.view import View
@@ -23,7 +24,6 @@ _PASS_PHRASES: dict[Ask | None, str] = {
     Ask.FIGHT: "make no attack",
     Ask.PRESS: "stop attacking",
     Ask.DEFEND: "play no defence",
-    Ask.MOVE_IN: "stay put",
     Ask.NEST: "hatch nothing",
 }
 
@@ -89,13 +89,24 @@ def describe_move(view: View, action: Action, names: Sequence[str] = words.COLOU
             if payment is not None:
                 text += f" for {words.card(payment)}"
             return text
-        case Accept() if view.ask is Ask.MOVE_IN:
-            return "move in"
+        case Accept() | Pass() if view.ask is Ask.MOVE_IN:
+            return _describe_moving_in(view, moves_in=isinstance(action, Accept))
         case Accept():
             return "stop and score"
     if isinstance(action, Pass) and view.ask is Ask.NEST and view.options.regroup:
         return f"hatch nothing, and draw {REGROUP_CARDS} cards"
     return _PASS_PHRASES.get(view.ask, "give up")
+
+
+def _describe_moving_in(view: View, moves_in: bool) -> str:
+    assert view.attack is not None
+    source = square_name(view.attack.source)
+    if not moves_in:
+        return f"stay on {source}"
+    text = f"move in to {words.line(move_in_squares(view))}"
+    if view.ants[view.attack.source] == 1:
+        text += f", leaving {source} empty"
+    return text
 
 
 def _describe_meld(view: View, meld: Meld) -> str:

@@ -100,7 +100,7 @@ def _why_no_defence(view: View, attack: Attack) -> str:
     assert defender is not None
     if not view.colonies[defender].hand_size:
         return "they have no cards"
-    return "no Fight card that they could hold fits their stack"
+    return "every Fight card low enough is yours or discarded"
 
 
 def _to_percent(chance: float) -> int:

@@ -179,6 +179,13 @@ def describe_second_try(first: Verdict, move: Action, second: Verdict | None) ->
     return "Your try is no better than the move played."
 
 
+def describe_compared_move(mistake: Verdict, move: Action, names: Sequence[str]) -> str:
+    """Describe one of the moves in a comparison, as a sentence."""
+    if isinstance(mistake.played, Offer) and isinstance(move, Discard):
+        return "Make no offer."
+    return words.sentence(describe_move(mistake.view, move, names))
+
+
 def describe_limits(view: View, moves: Sequence[Action], rows: Sequence[Row]) -> str:
     """Say what a comparison takes for granted, and what it cannot show.
 
@@ -191,11 +198,8 @@ def describe_limits(view: View, moves: Sequence[Action], rows: Sequence[Row]) ->
         )
     if any(isinstance(move, Defend) for move in moves):
         notes.append("An attacker who clears the square and survives is shown moving in.")
-    has_discards = any(isinstance(move, Discard) and move.cards for move in moves)
-    if has_discards and any(isinstance(move, Offer) for move in moves):
-        notes.append("The trade is shown before any discards.")
     if view.options.long_fights and any(row.fact is Fact.SQUARES_AT_RISK for row in rows):
-        notes.append("A rival is assumed to have several Fight cards to play in a row.")
+        notes.append("A square is in danger if any cards could clear it, even in a long fight.")
     notes.append(_describe_unplayable_card(view, rows))
     if rows:
         notes.append("These counts may not show why the expert bot prefers its move.")

@@ -62,7 +62,7 @@ async def test_the_screen_warns_when_mercy_is_near():
         await seen.see("Your turn")
         seen.table.runtime.autoplay.pace = 1e9
         skip_to_round(seen.table, 9)
-        await seen.see(r"(?s)Lead \d+.*will win if")
+        await seen.see(r"(?s)leads (by )?\d+.*will win if")
 
 
 async def test_moving_the_cursor_describes_the_square_and_rebuilds_nothing_else(monkeypatch):

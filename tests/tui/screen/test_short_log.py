@@ -106,3 +106,8 @@ def test_a_fight_or_a_double_roll_is_never_half_summed_up(height):
     text = short_log(BUSY_TURN[0], *rolls, *overrun_events(), height=height)
     assert not ("killed" in text and "takes" in text)
     assert not ("rolled" in text and "rolls" in text)
+
+
+def test_a_players_own_miss_is_still_called_one_in_a_summary():
+    turn = [MY_TURN, ev.Rolled(ME, 9), ev.Struck((5,)), ev.Hatched(ME, MELD, 7)]
+    assert short_log(*turn, width=60, height=1) == "You hatched 7 and rolled Spider (a miss)"

@@ -2,14 +2,15 @@
 
 import pytest
 
-from anthill import Discard, Offer
+from anthill import Accept, Discard, Pass
 from anthill.events import TurnBegan
 from anthill.review.comparison import Fact, Row
 from anthill.review.course import Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
 from anthill.review.turning_points import TurningPoint
-from tests.support.arranged_game import Table, cards
+from tests.support.arranged_game import Table, attack
 from tui.text import comparison, review
+from tui.text.hints import describe_move
 
 DISCARDS = [Discard(()), Discard(())]
 
@@ -42,7 +43,7 @@ def test_a_stack_far_from_any_rival_is_not_called_too_small():
 @pytest.mark.parametrize("long_fights", [True, False])
 def test_squares_at_risk_say_that_they_allow_for_a_long_fight(long_fights):
     note = limits(Row(Fact.SQUARES_AT_RISK, (5, 6)), long_fights=long_fights)
-    assert ("several Fight cards" in note) == long_fights
+    assert ("long fight" in note) == long_fights
 
 
 def test_a_swing_that_no_one_step_explains_is_not_put_down_to_one():
@@ -88,7 +89,17 @@ def test_even_luck_does_not_pass_over_a_disaster(ants_lost, is_told):
     assert sentence.endswith("about even, though events cost cy 10 ants.") == is_told
 
 
-def test_an_offer_beside_a_discard_is_said_to_come_before_its_own_discards():
-    view = Table().game.view(0)
-    moves = [Offer(1, cards("breed 9"), None, 0), Discard(cards("fight 3"))]
-    assert review.describe_limits(view, moves, []) == "The trade is shown before any discards."
+def test_the_second_step_that_is_named_is_the_second_largest():
+    turn = ReviewedTurn(round=6, seat=0, start=0, before=[0.5, 0.5])
+    for part, chance in {Part.COVERED: 0.58, Part.ROLL: 0.68, Part.HATCH: 0.77}.items():
+        turn.add(part, 0, [TurnBegan(0, 6)], [chance, 1 - chance])
+    point = TurningPoint(turn, seat=0, step=turn.steps[1], events=[])
+    assert point.close_second.part is Part.HATCH
+
+
+def test_moving_in_names_its_squares():
+    table = Table({"a1": 1}, {"b1": 1, "h8": 1}, hands=["fight 1", "dig 1"])
+    table.play(Discard(), attack("a1", "b1", 1), Pass())
+    view = table.game.view(0)
+    assert describe_move(view, Accept()) == "move in to b1, leaving a1 empty"
+    assert describe_move(view, Pass()) == "stay on a1"

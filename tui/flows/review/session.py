@@ -12,8 +12,7 @@ from typing import NamedTuple
 from anthill.actions import Action, Call, Concede, IllegalActionError, Offer
 from anthill.review.analysis import GameAnalysis
 from anthill.review.comparison import Outcome, Row, differing_rows
-from anthill.review.course import Chances
-from anthill.review.course import Part
+from anthill.review.course import Chances, Part
 from anthill.review.turning_points import TurningPoint
 from anthill.review.verdicts import verdict
 from anthill.view import View
@@ -24,7 +23,6 @@ from tui.prompts import prompt_for
 from tui.prompts.base import Prompt
 from tui.text import review as text
 from tui.text import status, words
-from tui.text.hints import describe_move
 from tui.text.narration import Narrator, narrate
 
 _MAX_ROUND_DIGITS = 8  # `int` raises at a number with thousands of digits
@@ -255,7 +253,7 @@ class ReviewSession(GameAnalysis):
         compared = [
             ComparedMove(
                 title=title,
-                description=words.sentence(describe_move(mistake.view, move, self.names)),
+                description=text.describe_compared_move(mistake, move, self.names),
                 outcome=self.outcome_at(position, move),
             )
             for title, move in moves.items()

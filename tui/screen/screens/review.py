@@ -36,7 +36,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         bind("tab", "turning_point(1)", "turning point", "the next turning point", "Tab"),
         bind("shift+tab", "turning_point(-1)", help="the turning point before", shown="Shift+Tab"),
         bind("m", "mistake", "mistake", "go to your next mistake"),
-        bind("t", "try", "try it", "make the mistaken move again, and see how you do"),
+        bind("t", "try", "retry", "make the mistaken move again, and see how you do"),
         bind("e", "expert", "answer", "see the mistake beside the expert bot's move"),
         bind("o", "summary", "summary", "the whole review on one page"),
         bind("f", "play", help="a new game against bots, from this position"),

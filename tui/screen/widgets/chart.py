@@ -1,10 +1,12 @@
 """A chart of each colony's chance of winning through a game, drawn as stacked bands."""
 
 from collections.abc import Sequence
+from statistics import median_low
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
 from textual.content import Content
+from textual.geometry import Offset
 from textual.reactive import reactive
 from textual.widget import Widget
 
@@ -14,7 +16,6 @@ if TYPE_CHECKING:
     from tui.flows.review.session import ReviewSession
 
 _SCALE_WIDTH = 4  # the width of the vertical axis's labels
-_LETTER_EVERY = 9  # columns between the letters that say whose a band is
 _TITLE_MARGIN = 4  # the columns of the border that a title cannot use
 _CURSOR = "│"
 _PATTERNS = "#.=:"  # what fills each seat's band where there is no colour
@@ -87,6 +88,10 @@ class Chart(Widget):
         even_row, in_the_middle = divmod(round(2 * rows / players), 2)
         even_line = "─" if in_the_middle else "_"
 
+        # The top row is for the turning points, and the even line would strike a label through.
+        free_rows = set(range(rows - 1)) - {even_row}
+        labels = {seat: _place_for_label(bands, seat, free_rows) for seat in range(players)}
+
         lines = []
         for y in reversed(range(rows)):
             rule = even_line if y == even_row else ""
@@ -94,6 +99,10 @@ class Chart(Widget):
                 self._cell(band, x, y, _CURSOR if x == cursor_column else rule)
                 for x, band in enumerate(bands)
             ]
+            for seat, place in labels.items():
+                if place and place.y == y:
+                    for x, letter in enumerate(COLOURS[seat], start=place.x):
+                        cells[x] = (letter, _style_of(seat))
             if y == rows - 1:
                 for number, point in enumerate(plot.marks, 1):
                     cells[column_of(point)] = (str(number), "bold $on-accent on $accent")
@@ -105,26 +114,45 @@ class Chart(Widget):
         """Return a cell's character and style. `line` is any line that is drawn through it."""
         lower_seat = band[2 * y]
         upper_seat = band[2 * y + 1]
-        letter = COLOURS[lower_seat][0]
-        style = f"bold $ant{lower_seat} on $ground{lower_seat}"
-        middle_row = (band.index(lower_seat) + band.count(lower_seat) // 2) // 2
-        has_letter = y == middle_row and x % _LETTER_EVERY == _LETTER_EVERY // 2
+        style = _style_of(lower_seat)
         if self.app.current_theme.ansi:  # there may be no colour, so each band has a pattern
             if line == _CURSOR or (line and x % 2):
                 return line, style
-            return letter if has_letter else _PATTERNS[lower_seat], style
+            return _PATTERNS[lower_seat], style
         if line:
             return line, style
         if upper_seat != lower_seat:
             return "▄", f"$ground{lower_seat} on $ground{upper_seat}"
-        return letter if has_letter else " ", style
+        return " ", style
+
+
+def _style_of(seat: int) -> str:
+    return f"bold $ant{seat} on $ground{seat}"
+
+
+def _place_for_label(
+    bands: Sequence[Sequence[int]], seat: int, free_rows: set[int]
+) -> Offset | None:
+    """Return where a seat's colour is written: in the thickest part of its band, if it fits."""
+    width = len(COLOURS[seat])
+    rows_by_column = [
+        {y for y in free_rows if band[2 * y] == band[2 * y + 1] == seat} for band in bands
+    ]
+    best_x = 0
+    best_rows: set[int] = set()
+    for x in range(1, len(bands) - width):
+        rows = set.intersection(*rows_by_column[x : x + width])
+        if len(rows) > len(best_rows):
+            best_x = x
+            best_rows = rows
+    return Offset(best_x, median_low(best_rows)) if best_rows else None
 
 
 def _axis(plot: _Plot, columns: int) -> str:
-    """Return the first and last round, with a key to the bands' letters between them if it fits."""
+    """Return the first and last round, with a key to the bands' colours between them if it fits."""
     first, last = (f"round {number}" for number in plot.rounds)
     room = max(0, columns - len(first) - len(last))
-    key = ", ".join(f"{COLOURS[seat][0]} = {name}" for seat, name in enumerate(plot.names))
+    key = ", ".join(f"{COLOURS[seat]} = {name}" for seat, name in enumerate(plot.names))
     if cell_len(key) > room - 2:
         key = ""
     margin = room - cell_len(key)

@@ -25,8 +25,8 @@ _MEANINGS = {
     Sign.OPEN: "allowed",
     Sign.SOURCE: "from",
     Sign.TARGET: "target",
-    Sign.GAINED: "new ants",
-    Sign.LOST: "ants lost",
+    Sign.GAINED: "more ants",
+    Sign.LOST: "fewer ants",
 }
 # Fuller meanings, for a window with room for them.
 _LONG_MEANINGS = _MEANINGS | {

@@ -11,6 +11,7 @@ from anthill.insight import near_mercy
 from anthill.phases.event import RAIN_PENALTY
 from anthill.state import Phase
 from anthill.view import View
+from tui.text.words import COLOURS
 
 _WIDE = 80  # from this width on, the bar lists every phase
 # Each phase is named by what happens in it, since a new player does not know the rulebook's names.
@@ -80,8 +81,10 @@ def _statuses(view: View, sync: tuple[int, int] | None, in_full: bool, with_deck
     labels = []
     mercy = near_mercy(view)
     if mercy:
-        _, lead = mercy
-        text = f"Lead {lead}, and {MERCY_LEAD} wins" if in_full else f"Lead {lead}/{MERCY_LEAD}"
+        leader, lead = mercy
+        text = f"{COLOURS[leader][0]} leads {lead}/{MERCY_LEAD}"
+        if in_full:
+            text = f"{COLOURS[leader]} leads by {lead}, and {MERCY_LEAD} wins"
         labels.append(Content.styled(text, "bold $error"))
     if view.rain:
         text = f"Rain: Dig -{RAIN_PENALTY}" if in_full else "Rain"

@@ -84,7 +84,7 @@ async def test_a_mistake_is_tried_again_at_the_real_prompt_and_the_record_is_unt
     path = await played()
     record = path.read_bytes()
     async with screen("review") as seen:
-        await seen.see("t try it")
+        await seen.see("t retry")
         await seen.until(lambda: not seen.app.screen.query_one("ProgressBar").display)
         await seen.press("m")
         await seen.see("Mistake 1 of")
@@ -116,4 +116,4 @@ async def test_a_review_with_no_mistake_does_not_offer_a_try():
         await seen.see("v review")
         await seen.press("v")
         await seen.see(r"(?s)No\b.*clear.*mistake")
-        assert "try it" not in seen.text
+        assert "retry" not in seen.text

@@ -134,3 +134,13 @@ def test_a_fall_at_a_sound_choice_is_not_left_to_look_like_a_blunder():
     (point,) = [each for each in review.points if (each.turn.round, each.turn.seat) == (4, 0)]
     headline, *_ = review.tell(point)
     assert headline.endswith("in the fight (a choice). No move in that turn was a clear mistake.")
+
+
+def test_an_offer_is_compared_with_making_none_and_not_with_a_later_discard():
+    review = review_of(played_record(137011), seat=0)
+    review.go_to_mistake()
+    comparison = review.compare()
+    played, experts = comparison.moves
+    assert played.description.startswith("Offer")
+    assert experts.description == "Make no offer."
+    assert experts.outcome.view.hand == comparison.view.hand
