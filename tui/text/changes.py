@@ -37,6 +37,7 @@ class Recap(NamedTuple):
     changed: frozenset[int] = frozenset()
     sentence: str = ""
     hurt: frozenset[int] = frozenset()  # the marked squares on which the reader lost ants
+    events: tuple[ev.Event, ...] = ()  # those that made the changes
 
 
 def build_recap(
@@ -62,7 +63,9 @@ def build_recap(
             changed.add(change.square)
             if change.before == reader:
                 hurt.add(change.square)
-    return Recap(changed=frozenset(changed), sentence=summary, hurt=frozenset(hurt))
+    return Recap(
+        changed=frozenset(changed), sentence=summary, hurt=frozenset(hurt), events=tuple(events)
+    )
 
 
 def _squares_with_deaths(event: ev.Event) -> list[int]:

@@ -311,7 +311,7 @@ def describe_largest_swing(
     before = describe_chance(turn.before[seat])
     after = describe_chance(turn.after[seat])
     change = f"{possessive} chance went from {before} to {after}"
-    return f"Turning point {number}: {change} on {whose_turn} turn in round {turn.round}."
+    return f"Turning point {number}, {whose_turn} turn in round {turn.round}: {change}."
 
 
 def describe_tally(tally: Tally, subject: str, last_round: int | None) -> str:

@@ -94,7 +94,8 @@ def test_a_players_own_roll_is_named_when_their_turn_is_summed_up():
 def test_the_recap_is_shown_only_in_place_of_a_loss_that_does_not_fit(height, shown):
     events = [BUSY_TURN[0], *overrun_events(), *BUSY_TURN[1:], MY_TURN]
     lines = tuple(narrate(event, NARRATOR) for event in events)
-    log = Log(lines, recap=Recap(sentence="Formica took 3 squares."), narrator=NARRATOR)
+    recap = Recap(sentence="Formica took 3 squares.", events=tuple(events))
+    log = Log(lines, recap=recap, narrator=NARRATOR)
     text = " ".join(row.plain for row in game_rows(log, (), 0, 36, height))
     assert text.count("took") == 1
     assert shown in text
@@ -111,3 +112,12 @@ def test_a_fight_or_a_double_roll_is_never_half_summed_up(height):
 def test_a_players_own_miss_is_still_called_one_in_a_summary():
     turn = [MY_TURN, ev.Rolled(ME, 9), ev.Struck((5,)), ev.Hatched(ME, MELD, 7)]
     assert short_log(*turn, width=60, height=1) == "You hatched 7 and rolled Spider (a miss)"
+
+
+def test_a_loss_at_the_end_of_a_players_own_last_turn_is_not_scrolled_away():
+    own_turn = [ev.TurnBegan(ME, 1), ev.Rolled(ME, 9), ev.Struck((5,)), ev.Killed(ME, 5, 10)]
+    events = [*own_turn, *BUSY_TURN, MY_TURN, ev.Rolled(ME, 18)]
+    recap = Recap(sentence="Spider cost you f1.", events=tuple(own_turn))
+    log = Log(tuple(narrate(event, NARRATOR) for event in events), recap=recap, narrator=NARRATOR)
+    first_row, *_ = game_rows(log, (), 0, 36, 4)
+    assert first_row.plain == "Spider cost you f1."

@@ -1,9 +1,8 @@
 """Lays out the log pane of a live game: summaries of the last turns, and the chat.
 
 If the pane is too small for everything, its rows go first to the chat, then to a summary of the
-whole round, and last to the detail of the current turn. If even one of the round's captures or
-deaths would not fit, the recap goes on top: a sentence or two on how the board has changed since
-the player's last move.
+whole round, and last to the detail of the current turn. If a capture or a death since the player's
+last move would not fit, the recap goes on top: a sentence or two on how the board has changed.
 """
 
 from collections.abc import Sequence
@@ -15,12 +14,14 @@ from anthill.events import Drew, Fought, MovedIn, Overran, Rolled, TurnBegan
 from tui.text.digest import digest_turn, last_turns
 from tui.text.narration import Log, LogLine, Narrator, Tone
 
+_MIN_ROUNDS_READ = 2  # a player who had no choice to make may have missed more than a round
+
 
 class _FittedTurns(NamedTuple):
     """The lines about the latest turns that fit in a pane."""
 
     lines: list[LogLine]
-    hides_a_loss: bool  # a capture or a death in the last round did not fit
+    hides_a_loss: bool  # a capture or a death since the player's last move did not fit
 
 
 def game_rows(
@@ -62,7 +63,9 @@ def _chat_rows(chat: Sequence[LogLine], unread: int, width: int, height: int) ->
 def _fit_turns(log: Log, width: int, room: int) -> _FittedTurns:
     """Return the turn in play, after summaries of as many earlier turns as fit in `room` rows."""
     rivals = len(log.narrator.names) - 1
-    *earlier_turns, current_turn = last_turns(log, max(room, rivals + 1)) or [[]]
+    *earlier_turns, current_turn = last_turns(log, max(room, _MIN_ROUNDS_READ * (rivals + 1))) or [
+        []
+    ]
     # If a whole round does not fit with the usual summaries, try again with briefer ones.
     for brief in (False, True):
         summaries = [_summarise(turn, log.narrator, brief) for turn in earlier_turns]
@@ -86,7 +89,11 @@ def _fit_turns(log: Log, width: int, room: int) -> _FittedTurns:
         if room < 0:
             break  # a line is shown whole, or not at all
         shown.insert(0, line)
-    losses = [line for line in last_round + lines if line.is_capture_or_death]
+    losses = [
+        line
+        for line in earlier_lines + lines
+        if line.is_capture_or_death and line.event in log.recap.events
+    ]
     return _FittedTurns(shown, hides_a_loss=not all(is_among(line, shown) for line in losses))
 
 

@@ -37,7 +37,7 @@ def test_the_verdict_is_three_short_lines_that_end_in_a_count(review):
     luck, swing, count = review.verdict_lines(to_its_player=True)
     assert "cards and dice" in luck
     assert re.fullmatch(
-        r"Turning point \d: your chance went from \d+% to \d+% on \S+ turn in round \d+.", swing
+        r"Turning point \d, \S+ turn in round \d+: your chance went from \d+% to \d+%.", swing
     )
     assert re.search(r"ou could have spread new ants over \d+ empty squares, and took none", count)
 
