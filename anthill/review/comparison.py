@@ -39,7 +39,7 @@ class Fact(Enum):
     TOKENS = auto()  # after a hatch: those that are left, of all three kinds
     MELD_CARDS = auto()  # after a discard: the Forage, Dig and Breed cards in hand
     BEST_FIGHT_CARD = auto()  # its level
-    LOWEST_FIGHT_CARD = auto()  # after a discard or a trade: its level
+    LOWEST_FIGHT_CARD = auto()  # its level
     ROOM_TO_GROW = auto()  # the empty squares that a later hatch could take
     PARTNERS_NEXT_HATCH = auto()  # after a trade: the same for the other party
 
@@ -89,14 +89,13 @@ def outcome_of(game: Game, moves: Sequence[Action], partner: int | None = None) 
         Fact.ANTS_AT_STAKE: sum(_ants_at_stake(before, move) for move in moves),
         Fact.NEXT_HATCH: _next_hatch(view),
         Fact.BEST_FIGHT_CARD: _best_level(view, Kind.FIGHT),
+        Fact.LOWEST_FIGHT_CARD: fight_cards[0].level if fight_cards else 0,
         Fact.ROOM_TO_GROW: sum(not view.ants[square] for square in view.sites()),
     }
     if before.ask is Ask.NEST:
         facts[Fact.TOKENS] = sum(view.colonies[view.seat].tokens)
     if before.ask is Ask.WORK and partner is None:
         facts[Fact.MELD_CARDS] = sum(len(view.cards(kind)) for kind in MELD_KINDS)
-    if before.ask in (Ask.WORK, Ask.TRADE):
-        facts[Fact.LOWEST_FIGHT_CARD] = fight_cards[0].level if fight_cards else 0
     if before.ask in (Ask.WORK, Ask.NEST) and partner is None:
         for fact, kind in _BEST_MELD_CARDS.items():
             facts[fact] = _best_level(view, kind) if _has_a_hatch_to_come(view) else 0

@@ -272,14 +272,13 @@ def facts_after(state, move, answer, partner):
         "ANTS_AT_STAKE": at_stake,
         "NEXT_HATCH": position.next_hatch(seat),
         "BEST_FIGHT_CARD": max(fight_levels, default=0),
+        "LOWEST_FIGHT_CARD": min(fight_levels, default=0),
         "ROOM_TO_GROW": len(room),
     }
     if state.ask is Ask.NEST:
         facts["TOKENS"] = sum(position.tokens[seat])
     if state.ask is Ask.WORK and partner is None:
         facts["MELD_CARDS"] = len(position.hands[seat]) - len(fight_levels)
-    if state.ask in (Ask.WORK, Ask.TRADE):
-        facts["LOWEST_FIGHT_CARD"] = min(fight_levels, default=0)
     if state.ask in (Ask.WORK, Ask.NEST) and partner is None and position.can_still(seat):
         for kind in (Kind.FORAGE, Kind.DIG, Kind.BREED):
             levels = [card.level for card in position.hands[seat] if card.kind is kind]

@@ -101,9 +101,9 @@ _COUNTS = {
         only_once="could have hatched onto a Covered spot, but did not",
     ),
     Opportunity.KEEP_MELD: _Count(
-        "gave up the highest Forage, Dig or Breed card in {missed} of {possible}",
+        "gave up the hand's best Forage, best Dig or best Breed card in {missed} of {possible}",
         unit="discard",
-        only_once="discarded the highest Forage, Dig or Breed card in hand",
+        only_once="discarded the hand's best Forage, best Dig or best Breed card",
     ),
 }
 
@@ -140,7 +140,7 @@ def describe_cost(mistake: Verdict, names: Sequence[str]) -> str:
     """Say which decision was a mistake, and what it cost, without giving the better move away."""
     view = mistake.view
     move = name_of_move(view, mistake.played)
-    hindsight = "judged in hindsight, " if mistake.in_hindsight else ""
+    hindsight = "judged with both hands known, " if mistake.in_hindsight else ""
     return (
         f"Round {view.round}: {hindsight}{names[view.seat]}'s {move} cost about "
         f"{mistake.points} percentage points of the chance to win."

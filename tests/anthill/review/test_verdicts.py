@@ -50,7 +50,7 @@ def test_a_bad_trade_is_a_mistake_from_either_seat_and_is_marked_as_hindsight():
         game.apply(offer)
         for found in (offering, verdict(game, Accept(wanted))):
             if found.is_mistake:
-                assert "judged in hindsight" in text.describe_cost(found, NAMES)
+                assert "with both hands known" in text.describe_cost(found, NAMES)
                 flagged.add(type(found.played))
         if flagged == {Offer, Accept}:
             break
