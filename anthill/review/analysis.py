@@ -5,6 +5,7 @@ that the `expert` bot would have made. A *mistake* is a move that clearly lowere
 winning.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple, Protocol
@@ -65,6 +66,7 @@ class GameAnalysis:
         self._is_charted = False
         # Maps each position judged so far, whichever seat moved there, to its verdict.
         self._verdicts: dict[int, Verdict | None] = {}
+        self._decisions_by_seat: dict[int, list[int]] = {}  # a cache: every redraw asks for them
 
     # ---- Running it
 
@@ -114,8 +116,11 @@ class GameAnalysis:
     @property
     def decisions(self) -> list[int]:
         """The positions at which the seat's own player made a choice."""
-        positions = range(self.start, len(self.timeline.actions))
-        return [position for position in positions if self._is_own_decision(position)]
+        seat = self.seat
+        if seat not in self._decisions_by_seat:
+            positions = range(self.start, len(self.timeline.actions))
+            self._decisions_by_seat[seat] = [at for at in positions if self._is_own_decision(at)]
+        return self._decisions_by_seat[seat]
 
     def verdict_at(self, position: int) -> Verdict | None:
         """Return the verdict on the seat's decision at this position, judging it if need be."""
@@ -162,7 +167,7 @@ class GameAnalysis:
 
     def _step_at(self, position: int) -> tuple[ReviewedTurn, ChanceChange]:
         """Return the turn and the step to which the move at a position belongs."""
-        turn = next(turn for turn in self.turns if turn.stop > position)
+        turn = self.turns[bisect_right(self.turns, position, key=lambda turn: turn.stop)]
         return turn, next(step for step in turn.steps if step.position > position)
 
     def outcome_at(self, position: int, move: Action) -> Outcome:

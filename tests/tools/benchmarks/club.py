@@ -142,7 +142,7 @@ def club_keys(anthill):
     timed.pick("against bots")
     timed.see("Enter start")
     timed.type(ENTER)
-    timed.see("Your turn")
+    timed.see("Round 1 .*(?s:.*)Enter (roll|discard)")
     timed.type(LEFT)  # brings the cursor out
     timed.settle(0.5)
     alone = _time_keys(timed)
@@ -223,7 +223,7 @@ def club_lists(anthill):
         terminal = club.terminal("ann")
         terminal.see("My games")
         hall = time.perf_counter() - terminal.started
-        terminal.type("jj")
+        terminal.type("jjj")
         terminal.see("▸ Ladder")
         began = time.perf_counter()
         terminal.type(ENTER)

@@ -58,18 +58,16 @@ def key_timer(terminal, sizes=None, route=(RIGHT, LEFT)):
         before = len(terminal.raw)
         sent = time.perf_counter()
         os.write(terminal.master, next(arrows).encode())
-        if sizes is None:
-            assert terminal.read(5)
-        else:
-            terminal.read(0.2)  # at the edge of the board, a key draws nothing
+        assert terminal.read(5)
         terminal.settle(0.04)
         if sizes is not None:
             sizes.append(len(terminal.raw) - before)
         return (terminal.last_read - sent) * 1000
 
-    terminal.settle(0.5)
-    terminal.type(LEFT)  # brings the cursor out
-    terminal.settle(0.5)
+    if sizes is None:  # a count of bytes follows a timing, and the cursor is then out already
+        terminal.settle(0.5)
+        terminal.type(LEFT)  # brings the cursor out
+        terminal.settle(0.5)
     return press
 
 
@@ -82,7 +80,7 @@ def keys(anthill):
     tour = key_timer(game, sizes, [RIGHT] * 7 + [UP] * 7 + [LEFT] * 7 + [DOWN] * 7)
     for _ in range(56):
         tour()
-    yield row("Cursor key to paint", ours, BESIDE, theirs, "ms", "2 or less")
+    yield row("Cursor key to paint", ours, BESIDE, theirs, "ms", "1.5 or less")
     before = len(game.raw)
     game.read(5)
     idle = len(game.raw) - before
