@@ -74,9 +74,14 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
 
     def _analyse(self) -> None:
         async def redraw_as_it_goes() -> None:
+            offered = None
             async for _ in run_in_slices(self._review.analyse()):
                 self.draw()
-                self.refresh_bindings()
+                # The footer rebuilds all its widgets when told, so tell it only of a real change.
+                findings = (bool(self._review.points), bool(self._review.mistakes))
+                if findings != offered:
+                    offered = findings
+                    self.refresh_bindings()
 
         self.run_worker(redraw_as_it_goes(), exclusive=True)
 
