@@ -69,9 +69,9 @@ def test_the_summary_lists_the_mistakes_without_their_answers_or_costs(review):
 
 
 def test_moves_after_a_handover_are_not_the_players(lost_game, monkeypatch):
-    review = ReviewSession(open_replay(lost_game))
-    decisions = review.decisions
+    decisions = ReviewSession(open_replay(lost_game)).decisions
     monkeypatch.setattr(History, "stood_in", lambda _, position: position > decisions[2])
+    review = ReviewSession(open_replay(lost_game))
     list(review.analyse())
     assert review.decisions == decisions[:3]
     assert review.verdict_at(decisions[3]) is None
