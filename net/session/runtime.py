@@ -206,8 +206,11 @@ class Runtime(Observable):
         self.notify()
 
     def _update_game(self, peer: Peer) -> None:
-        if self.bots is None:
+        if self.bots is None:  # the game has just begun, or been resumed
             self.bots = Autoplay(peer, self.autoplay, self.changed)
+            if self.folder:
+                with self.node.input(now()):
+                    self._save_listen_settings(self.folder)
         self.bots.update()
         # Once the result is final ("settled"), the cards normally stay hidden until another player
         # is known to have it too ("witnessed"). A club reveals them at once.
