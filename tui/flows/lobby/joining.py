@@ -5,9 +5,18 @@ is described by a `GameSummary`. Friends who share an account can have several i
 """
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
-from net.errors import GAME_STARTED, TABLE_FULL, NoPasswordError, PasswordError, TableError
+from net.errors import (
+    GAME_STARTED,
+    TABLE_FULL,
+    AnthillError,
+    NoPasswordError,
+    PasswordError,
+    TableError,
+)
 from net.session import (
     Address,
     Browser,
@@ -34,6 +43,19 @@ _NANOSECONDS_PER_SECOND = 1e9
 _BROWSE_SECONDS = 3
 # How long to wait for an answer when an id that was not announced is tried as a host name.
 _HOST_NAME_SECONDS = 2
+
+
+@contextmanager
+def _if_unanswered(error: AnthillError) -> Iterator[None]:
+    """Raise `error` if the input ends at a question.
+
+    Elsewhere the end of input means leaving on purpose. Here that would report success to a script
+    that never reached its table.
+    """
+    try:
+        yield
+    except EOFError:
+        raise error from None
 
 
 # ---- Joining
@@ -139,9 +161,12 @@ def _is_admitted(table: Table) -> bool:
 
 async def _offer_to_watch(frontend: TableFrontend, refusal: str) -> None:
     """Return if the player would like to watch a table that has no seat for them, or else raise."""
+    error = _no_seat_error(frontend, refusal)
     if not frontend.audience.can_answer:
-        raise _no_seat_error(frontend, refusal)
-    if not await choose_value(frontend, refusal, {True: "Watch it", False: "Leave"}):
+        raise error
+    with _if_unanswered(error):
+        wants_to_watch = await choose_value(frontend, refusal, {True: "Watch it", False: "Leave"})
+    if not wants_to_watch:
         raise CancelledByPlayerError
 
 
@@ -153,9 +178,11 @@ def _no_seat_error(frontend: TableFrontend, refusal: str) -> TableError:
 
 
 async def _ask_password(frontend: TableFrontend, launcher: Launcher, reason: str) -> None:
+    error = PasswordError(f"{reason} Add --password, or set ANTHILL_PASSWORD.")
     if not frontend.audience.can_answer:
-        raise PasswordError(f"{reason} Add --password, or set ANTHILL_PASSWORD.")
-    launcher.password = await frontend.text(f"{reason} Password:", secret=True)
+        raise error
+    with _if_unanswered(error):
+        launcher.password = await frontend.text(f"{reason} Password:", secret=True)
 
 
 async def _offer_to_drop_password(
@@ -190,7 +217,9 @@ async def take_seat(
     if seat.folder.in_use and frontend.audience.can_answer:
         question = f"{seat.name} is still connected, perhaps from a terminal that has frozen."
         options = {True: "That is me: take the seat here", False: "Leave it"}
-        if not await choose_value(frontend, question, options):
+        with _if_unanswered(CommandError(f"{question} The seat was not taken.")):
+            takes_over = await choose_value(frontend, question, options)
+        if not takes_over:
             raise CancelledByPlayerError
     return await launcher.resume(seat.folder, address)
 
@@ -229,7 +258,9 @@ async def _pick_seat(
         return seats[0]
     # List the seats that another process has open last.
     seats = sorted(seats, key=lambda seat: seat.folder.in_use)
-    picked = await frontend.choose("Which seat is yours?", [_seat_label(seat) for seat in seats])
+    labels = [_seat_label(seat) for seat in seats]
+    with _if_unanswered(CommandError("No seat was chosen, and several are saved here.")):
+        picked = await frontend.choose("Which seat is yours?", labels)
     return seats[picked]
 
 
