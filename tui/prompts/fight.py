@@ -49,8 +49,9 @@ class AttackPrompt(Prompt):
 
     help = (
         "A stack is all your ants on one square. Once a turn, one stack may attack an enemy stack "
-        "next to it, but not diagonally. You play a Fight card: a Fight 4 kills 4 ants, and needs "
-        "a stack of at least 4. The defender may hit back with a Fight card too.\n\n"
+        "next to it, but not diagonally. You play a Fight card. It kills as many ants as its "
+        "number, and needs a stack at least that big. The defender may hit back with a Fight card "
+        "too.\n\n"
         "Tab chooses another target, a number chooses another card, and n skips the attack. If you "
         "kill every defender, one of your ants moves in and takes the square. Press w before you "
         "attack to stay put instead."
@@ -139,8 +140,8 @@ class AttackPrompt(Prompt):
         if self.attack is None:
             return ""
         return first_that_fits(
-            overview.describe_odds(self.view, self.attack),
-            overview.describe_odds(self.view, self.attack, brief=True),
+            overview.describe_odds(self.view, self.attack, moves_in=self.moves_in),
+            overview.describe_odds(self.view, self.attack, brief=True, moves_in=self.moves_in),
         )
 
     def keys(self) -> Keys:
@@ -212,10 +213,10 @@ class MarchPrompt(Prompt):
     """Builds a march, one ant at a time. The cursor is where the next ant will go."""
 
     help = (
-        "Instead of attacking, you may spend a Fight card to march: a Fight 4 moves up to 4 ants, "
-        "one square each. Put the cursor where an ant should go, and press + to bring one from the "
-        "stack in curly brackets. Tab chooses another stack to bring ants from. Press - to send "
-        "one ant back, or x to send them all back."
+        "Instead of attacking, you may spend a Fight card to march. It moves up to as many ants "
+        "as its number, one square each. Put the cursor where an ant should go, and press + to "
+        "bring one from the stack in curly brackets. Tab chooses another stack to bring ants from. "
+        "Press - to send one ant back, or x to send them all back."
     )
 
     def __init__(self, earlier: Prompt, march: March | None = None) -> None:
@@ -330,10 +331,10 @@ class DefendPrompt(Prompt):
     """Asks the player under attack which Fight card, if any, to hit back with."""
 
     help = (
-        "You cannot save your ants: the attacker's Fight 4 kills 4, whatever you do. But you may "
-        "hit back at the same moment with a Fight card of your own. Your Fight 3 kills 3 "
-        "attackers, and needs a stack of at least 3, counted before your losses. If you kill every "
-        "attacker, none can move in and take your square."
+        "You cannot save your ants: the attacker's card kills them, whatever you do. But you may "
+        "hit back at the same moment with a Fight card of your own. It kills as many attackers as "
+        "its number, and needs a stack at least that big, counted before your losses. If you kill "
+        "every attacker, none can move in and take your square."
     )
 
     def __init__(self, view: View, names: Sequence[str]) -> None:

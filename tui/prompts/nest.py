@@ -97,7 +97,7 @@ class MeldPrompt(Prompt):
     def __init__(self, view: View, names: Sequence[str]) -> None:
         super().__init__(view, names)
         if view.options.regroup:
-            self.help += f" You then regroup, which means that you draw {REGROUP_CARDS} cards."
+            self.help += f" You then draw {REGROUP_CARDS} cards instead."
         # Whether Enter passes up a small meld to draw cards instead, under the `regroup` rule.
         self.regrouping = False
         # Maps each square to the number of new ants that will go there.
@@ -236,10 +236,10 @@ class MeldPrompt(Prompt):
             editing.append(("+/-", "token"))
         if not self.brood:
             return [("Enter", passing), *editing, ("y", "play anyway")]
+        declining = f"draw {REGROUP_CARDS}" if regroups else "no hatch"
         if any(self.view.tokens):
             # The smallest window has no room for longer labels beside the keys for tokens.
-            return [("Enter", "hatch"), ("m", "move"), ("n", "no hatch"), *editing]
-        declining = "draw cards" if regroups else "no hatch"
+            return [("Enter", "hatch"), ("m", "move"), ("n", declining), *editing]
         return [("Enter", "hatch"), ("m", "move new ants"), ("n", declining), *editing]
 
     def marks(self) -> dict[int, Mark]:

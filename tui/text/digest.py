@@ -91,7 +91,7 @@ def _main_results(events: Sequence[ev.Event]) -> list[str]:
             case ev.Hatched(_, _, ants):
                 phrases.append(f"hatched {ants}")
             case ev.OpenedLarder(_, food):
-                phrases.append(f"spent {food} Food on cards")
+                phrases.append(f"had to spend {food} spare Food on cards")
     return phrases
 
 
@@ -109,7 +109,7 @@ def _lesser_results(seat: int, events: Sequence[ev.Event], narrator: Narrator) -
             case ev.Traded(_, rival):
                 phrases.append(f"traded with {narrator.name(rival)}")
             case ev.Regrouped():
-                phrases.append("drew cards in place of a hatch")
+                phrases.append("drew cards instead of hatching")
     return list(dict.fromkeys(phrases))
 
 
@@ -119,7 +119,7 @@ def _rolls_worth_naming(lines: Sequence[LogLine], is_own_turn: bool, brief: bool
     for line in lines:
         if isinstance(line.event, ev.Rolled):
             name = words.event_name(line.event.roll)
-            rolled.append(f"{name} (a miss)" if line.tone is Tone.QUIET else name)
+            rolled.append(f"{name} (no effect)" if line.tone is Tone.QUIET else name)
     if is_own_turn:
         return [name for name in dict.fromkeys(rolled) if name != "Double"]
     return ["Rain"] if "Rain" in rolled and not brief else []

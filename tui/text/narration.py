@@ -205,7 +205,7 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
             return LogLine(seat, text, Tone.DETAIL)
         case ev.Rolled(seat, roll):
             name = words.event_name(roll)
-            text = f"{clause(seat, 'roll')} {roll}: {name}"
+            text = f"{clause(seat, 'roll')} event {roll}: {name}"
             if name == "Rain":
                 text += f", so Dig cards count {RAIN_PENALTY} less"
             elif name == "Double":
@@ -247,9 +247,9 @@ def _narrate_event(event: ev.Event, narrator: Narrator) -> LogLine:
         case ev.Hatched():
             return _narrate_hatching(event, narrator)
         case ev.Regrouped(seat):
-            return LogLine(seat, f"{clause(seat, 'regroup')}: extra cards in place of a hatch")
+            return LogLine(seat, f"{clause(seat, 'draw')} extra cards instead of hatching")
         case ev.OpenedLarder(seat, food):
-            return LogLine(seat, f"{clause(seat, 'spend')} {food} spare Food on cards")
+            return LogLine(seat, f"{narrator.subject(seat)} must spend {food} spare Food on cards")
 
         # The end
         case ev.Called(seat):

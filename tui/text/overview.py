@@ -17,6 +17,7 @@ from net.session import Rules
 from tui.text import lobby, words
 
 MAX_NAMED_TARGETS = 4
+_NO_TURN_LEFT = "You have had your last turn."
 
 
 class GameInfo(NamedTuple):
@@ -56,21 +57,23 @@ def describe_danger(view: View) -> str:
     return "No rival can capture a square of yours next turn."
 
 
-def describe_odds(view: View, attack: Attack, brief: bool = False) -> str:
+def describe_odds(view: View, attack: Attack, brief: bool = False, moves_in: bool = True) -> str:
     """Say how likely it is that an attack can be defended, and what the worst defence costs.
 
-    `brief` gives a shorter form, for a prompt that has no room for the other.
+    `brief` gives a shorter form, for a prompt that has no room for the other. The squares that an
+    overrun would take are counted only if the attacker `moves_in`.
     """
     risk = insight.risk_of(view, attack)
     cleared = len(insight.squares_cleared_by(view, attack))
     taken = _share_of_squares(risk.entered, cleared)
+    counts_squares = moves_in and cleared > 1
     if risk.worst is None:
         text = "They cannot defend."
         if not brief:
             text = f"They cannot defend: {_why_no_defence(view, attack)}."
-        if cleared > 1 and risk.entered < cleared:
+        if counts_squares and risk.entered < cleared:
             text += f" You take {taken}: one ant must stay behind."
-        elif cleared > 1:
+        elif counts_squares:
             text += f" You take {taken}."
         return text
 
@@ -79,7 +82,7 @@ def describe_odds(view: View, attack: Attack, brief: bool = False) -> str:
     if brief:
         odds = f"They may defend ({percent}%)."
     lost = words.count(risk.ants_lost, "ant")
-    if cleared > 1:
+    if counts_squares:
         return f"{odds} At worst you lose {lost}, and take {taken}."
     attackers = view.ants[attack.source]
     if risk.ants_lost < attackers:
@@ -100,7 +103,7 @@ def _why_no_defence(view: View, attack: Attack) -> str:
     assert defender is not None
     if not view.colonies[defender].hand_size:
         return "they have no cards"
-    return "every Fight card low enough is yours or discarded"
+    return f"they have no Fight card low enough for a stack of {view.ants[attack.target]}"
 
 
 def _to_percent(chance: float) -> int:
@@ -119,10 +122,18 @@ def _is_playing(view: View) -> bool:
     return view.seat != NOBODY and view.colonies[view.seat].alive
 
 
+def _has_had_last_turn(view: View) -> bool:
+    if view.round != view.options.rounds or view.seat == view.turn:
+        return False
+    return not insight.plays_later_this_round(view, view.seat)
+
+
 def describe_outlook(view: View) -> str:
     """Say what the player could do next turn with this hand. It is shown while others play."""
     if not _is_playing(view):
         return ""
+    if _has_had_last_turn(view):
+        return _NO_TURN_LEFT
     # By the player's next turn, any attack is over, and so is a rain that they rolled.
     will_rain = view.rain and view.rain_seat != view.seat
     view = view._replace(attack=None, rain=will_rain)
@@ -145,6 +156,8 @@ def hint_while_waiting(game: GameInfo, view: View) -> str:
     """Answer a request for a hint from someone who has no decision to make."""
     if not _is_playing(view):
         return " ".join(_income_lines(game, view))
+    if _has_had_last_turn(view):
+        return f"{_NO_TURN_LEFT} {describe_danger(view)}"
     sentences = [f"You will draw {insight.income(view, view.seat).cards} cards."]
     meld = best_meld(view)
     if meld:

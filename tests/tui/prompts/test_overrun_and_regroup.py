@@ -1,5 +1,9 @@
 """The prompts under the `overrun` and `regroup` rules."""
 
+import re
+
+import pytest
+
 from anthill import Discard, Pass
 from tests.support.arranged_game import Table
 from tests.support.overrun import OVERRUN, table_before_overrun
@@ -61,3 +65,18 @@ def test_y_proposes_a_tiny_meld_instead_of_regrouping():
 def test_squares_that_only_an_overrun_can_reach_are_named_apart():
     view = table_before_overrun().game.view(1)
     assert describe_danger(view) == "In danger next turn: b1. An attack could run on to c1 d1."
+
+
+@pytest.mark.parametrize("rival_hand", ["fight 1", ""])
+def test_an_attacker_who_stays_put_is_not_said_to_take_squares(rival_hand):
+    table = Table({"a1": 4}, {"b1": 2, "c1": 1}, hands=["fight 4", rival_hand], overrun=True)
+    table.play(Discard())
+    prompt = open_prompt(table)
+    assert "take" in prompt.detail()
+    assert "take" not in prompt.press("w").detail()
+
+
+def test_the_defenders_help_names_no_card_that_could_be_taken_for_the_real_one():
+    table = table_before_overrun()
+    table.play(OVERRUN)
+    assert not re.search(r"Fight \d", open_prompt(table).help)

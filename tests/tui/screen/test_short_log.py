@@ -55,7 +55,7 @@ def test_a_line_that_does_not_fit_is_left_out_whole():
 @pytest.mark.parametrize("height", [3, 9])
 def test_the_larders_spending_is_told(height):
     text = short_log(*BUSY_TURN, ev.OpenedLarder(RIVAL, 8), MY_TURN, height=height)
-    assert "spent 8 Food on cards" in text
+    assert "had to spend 8 spare Food on cards" in text
 
 
 @pytest.mark.parametrize("height", [4, 9])
@@ -81,7 +81,7 @@ def test_a_deadly_event_is_named_beside_its_result():
 
 def test_a_players_own_roll_is_told_even_if_it_hits_nobody():
     text = short_log(MY_TURN, ev.Rolled(ME, 9), ev.Struck((5,)))
-    assert text == "You, round 2 You roll 9: Spider, which hits nobody"
+    assert text == "You, round 2 You roll event 9: Spider, which hits nobody"
 
 
 def test_a_players_own_roll_is_named_when_their_turn_is_summed_up():
@@ -111,7 +111,7 @@ def test_a_fight_or_a_double_roll_is_never_half_summed_up(height):
 
 def test_a_players_own_miss_is_still_called_one_in_a_summary():
     turn = [MY_TURN, ev.Rolled(ME, 9), ev.Struck((5,)), ev.Hatched(ME, MELD, 7)]
-    assert short_log(*turn, width=60, height=1) == "You hatched 7 and rolled Spider (a miss)"
+    assert short_log(*turn, width=60, height=1) == "You hatched 7 and rolled Spider (no effect)"
 
 
 def test_a_loss_at_the_end_of_a_players_own_last_turn_is_not_scrolled_away():

@@ -73,9 +73,15 @@ async def test_the_key_says_that_round_brackets_are_targets_in_an_attack():
         assert "( ) other target" in text_of(seen, "#legend")
 
 
+async def test_the_key_says_that_a_preview_is_not_yet_counted():
+    async with screen(*DUEL) as seen:
+        await seen.play_until("Enter hatch")
+        assert "+1 ants to add" in text_of(seen, "#legend")
+
+
 async def test_the_smallest_window_shows_the_keys_for_tokens_beside_a_hatch():
     async with screen(*DUEL) as seen:
-        await seen.play_until("n no hatch")
+        await seen.play_until("m move  n draw 2")
         assert "+/- token" in seen.text
 
 

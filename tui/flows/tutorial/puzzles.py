@@ -116,4 +116,6 @@ class PosedPuzzle(NamedTuple):
             return f"A better last move was to {better}. That wins {squares}; yours won {won}."
         won_by_poor = self.puzzle.squares_won(self.view, self.poor)
         squares = words.count(won, "square")
-        return f"WELL DONE. Your move wins {squares}; the proposed move wins {won_by_poor}."
+        return (
+            f"WELL DONE. Your last move won {squares}; the proposal would have won {won_by_poor}."
+        )

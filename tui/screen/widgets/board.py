@@ -88,6 +88,11 @@ class Board(Widget):
         """Return the signs that are showing."""
         return {sign for look in self._looks for sign in self._painter.signs_on(look)}
 
+    @property
+    def is_preview(self) -> bool:
+        """Whether the gains and losses that are showing are those of a move not yet played."""
+        return any(look.change for look in self._looks)
+
     def _set_look(self, look: SquareLook) -> None:
         if look != self._looks[look.square]:
             self._looks[look.square] = look

@@ -44,7 +44,7 @@ def by_score(view: View) -> list[int]:
 class Colonies(Widget):
     """The scoreboard: a row for each colony, and notes on who is watching or away."""
 
-    BORDER_TITLE = "Colonies"
+    BORDER_TITLE = "Colonies and their tokens"
     score: reactive[Score | None] = reactive(None)
 
     def watch_score(self) -> None:

@@ -18,25 +18,26 @@ from tui.text import words
 _MEANINGS = {
     Sign.ANTS: "ants",
     Sign.EMPTY: "grass",
-    Sign.FOOD: "Food",
+    Sign.FOOD: "Food to pick up",
     Sign.CHANGED: "just changed",
     Sign.AT_RISK: "in danger",
     Sign.SELECTED: "selected",
     Sign.OPEN: "allowed",
     Sign.SOURCE: "from",
     Sign.TARGET: "target",
-    Sign.GAINED: "more ants",
-    Sign.LOST: "fewer ants",
+    Sign.GAINED: "ants added",
+    Sign.LOST: "ants removed",
 }
 # Fuller meanings, for a window with room for them.
 _LONG_MEANINGS = _MEANINGS | {
-    Sign.FOOD: "Food to pick up",
     Sign.CHANGED: "changed since your last move",
     Sign.AT_RISK: "could fall to an attack",
     Sign.OPEN: "can be chosen",
 }
 # The meanings that replace those above while an attack is showing.
 _ATTACK_MEANINGS = {Sign.OPEN: "other target", Sign.SOURCE: "attacker"}
+# The meanings that replace those above while the board previews a move that is not yet played.
+_PREVIEW_MEANINGS = {Sign.GAINED: "ants to add", Sign.LOST: "ants to remove"}
 _YIELDS = {Terrain.SWEET: "Food", Terrain.DRY: "Dig", Terrain.COVERED: "cards"}
 _GAP = Content("  ")
 
@@ -52,13 +53,15 @@ class Legend(Widget):
     _title = ""
     _entries: reactive[tuple[Content, ...]] = reactive((), layout=True)
 
-    def show(self, view: View, signs: Collection[Sign | Terrain]) -> None:
+    def show(self, view: View, signs: Collection[Sign | Terrain], is_preview: bool) -> None:
         """Explain these signs, and how a stack is labelled."""
         in_full = is_roomy(self.app.size)
         entries = _stack_example(view) + _terrain_entries(signs, in_full)
         meanings = _LONG_MEANINGS if in_full else _MEANINGS
         if Sign.TARGET in signs:
             meanings = meanings | _ATTACK_MEANINGS
+        if is_preview:
+            meanings = meanings | _PREVIEW_MEANINGS
         entries += [_entry(sign.value, meanings[sign]) for sign in Sign if sign in signs]
         self._entries = tuple(entries)
 

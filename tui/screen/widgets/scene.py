@@ -118,4 +118,4 @@ class GamePanes(Grid):
         holding = self.hand.holding
         if isinstance(holding, Holding) and holding.has_selection:
             signs.add(Sign.SELECTED)
-        self._legend.show(score.view, signs)
+        self._legend.show(score.view, signs, self.board.is_preview)

@@ -82,7 +82,7 @@ def _statuses(view: View, sync: tuple[int, int] | None, in_full: bool, with_deck
     mercy = near_mercy(view)
     if mercy:
         leader, lead = mercy
-        text = f"{COLOURS[leader][0]} leads {lead}/{MERCY_LEAD}"
+        text = f"{COLOURS[leader][0]} leads by {lead}"
         if in_full:
             text = f"{COLOURS[leader]} leads by {lead}, and {MERCY_LEAD} wins"
         labels.append(Content.styled(text, "bold $error"))

@@ -175,6 +175,8 @@ async def test_while_others_play_the_hand_has_an_outlook_and_a_hint():
 def test_an_outlook_is_true_of_the_hand():
     told = set()
     for position, view in decisions(1, bot="normal"):
+        if view.round == view.options.rounds:
+            break  # from here on, a waiting player may have no next turn
         waiting = position.view((view.turn + 1) % 3)._replace(attack=None)
         text = overview.describe_outlook(waiting)
         assert ("could attack" in text) == bool(waiting.attacks())
