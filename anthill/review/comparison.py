@@ -30,6 +30,7 @@ class Fact(Enum):
     OTHER_SPOTS = auto()  # Sweet and Dry
     SQUARES_AT_RISK = auto()  # those that some attack could clear before the mover's next turn
     FRONT_STACK = auto()  # the largest stack next to a rival
+    PLAYABLE_FIGHT_CARD = auto()  # after a hatch: the highest level that such a stack can play
     ANTS_AT_STAKE = auto()  # the attackers that the best defence among the unseen cards would kill
     NEXT_HATCH = auto()  # the most ants that the hand could hatch at its next chance
     # After a discard or a hatch, the level of each kind's best card, if a hatch is still to come.
@@ -94,6 +95,7 @@ def outcome_of(game: Game, moves: Sequence[Action], partner: int | None = None) 
     }
     if before.ask is Ask.NEST:
         facts[Fact.TOKENS] = sum(view.colonies[view.seat].tokens)
+        facts[Fact.PLAYABLE_FIGHT_CARD] = _best_playable_level(view)
     if before.ask is Ask.WORK and partner is None:
         facts[Fact.MELD_CARDS] = sum(len(view.cards(kind)) for kind in MELD_KINDS)
     if before.ask in (Ask.WORK, Ask.NEST) and partner is None:
@@ -147,6 +149,12 @@ def _state_after(game: Game, moves: Sequence[Action]) -> State:
 
 def _best_level(view: View, kind: Kind) -> int:
     return max((card.level for card in view.cards(kind)), default=0)
+
+
+def _best_playable_level(view: View) -> int:
+    if not insight.may_attack_again(view, view.seat):
+        return 0
+    return max((card.level for card in insight.playable_at_front(view)), default=0)
 
 
 def _ants_at_stake(view: View, move: Action) -> int:

@@ -8,6 +8,7 @@ have been played.
 """
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from itertools import chain
 from typing import NamedTuple
 
@@ -22,6 +23,19 @@ _MIN_SWING = 0.08  # a turn that changes the chance of winning by less than this
 _NEAR_TIE_RATIO = 0.75  # a step with this share of the largest step's swing is named beside it
 
 
+class Alternative(Enum):
+    """What else the mover could have done, in the part of a turn that moved the chances most.
+
+    The chances also move where there was nothing better to do, as the network corrects its last
+    estimate. A bare label of "choice" would blame the player for that.
+    """
+
+    NONE = auto()  # nothing was drawn, rolled or chosen: there was no meld to play, for example
+    NO_BETTER = auto()  # the mover's chance fell, and would have with `expert`'s move too
+    BETTER = auto()  # the mover's chance fell, and `expert`'s move would have saved most of that
+    NOT_JUDGED = auto()
+
+
 class TurningPoint(NamedTuple):
     """A turn that changed the chances greatly."""
 
@@ -29,6 +43,12 @@ class TurningPoint(NamedTuple):
     seat: int  # the seat whose chance moved most
     step: ChanceChange  # the part of the turn that moved that chance most
     events: Sequence[Event]  # all that happened in the turn
+    alternative: Alternative = Alternative.NOT_JUDGED
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether the chance moved most where a player had a choice to make."""
+        return not self.step.part.is_luck and self.alternative is not Alternative.NONE
 
     @property
     def close_second(self) -> ChanceChange | None:
@@ -59,8 +79,8 @@ def turning_points(turns: Sequence[ReviewedTurn], timeline: Timeline) -> list[Tu
         if len(points) == MAX_TURNING_POINTS or abs(turn.swings[seat]) < _MIN_SWING:
             break
         step = _largest_step(turn, seat)
-        if _has_luck_or_choice(step, timeline) and not _was_unavoidable(turn, step, timeline):
-            points.append(TurningPoint(turn, seat, step, _events_of(turn, timeline)))
+        alternative = _alternative_to(step, turn, timeline)
+        points.append(TurningPoint(turn, seat, step, _events_of(turn, timeline), alternative))
     return sorted(points, key=lambda point: point.position)
 
 
@@ -71,10 +91,7 @@ def _largest_step(turn: ReviewedTurn, seat: int) -> ChanceChange:
 
 
 def _has_luck_or_choice(step: ChanceChange, timeline: Timeline) -> bool:
-    """Tell whether a step had luck or a choice in it.
-
-    The chances also move where nothing happened, as the network corrects its last estimate.
-    """
+    """Tell whether a step had luck or a choice in it."""
     if step.part is Part.WAITING:
         return False
     if step.events:
@@ -86,21 +103,22 @@ def _has_luck_or_choice(step: ChanceChange, timeline: Timeline) -> bool:
     return step.part is Part.HATCH and view.ask is Ask.NEST and best_meld(view) is not None
 
 
-def _was_unavoidable(turn: ReviewedTurn, step: ChanceChange, timeline: Timeline) -> bool:
-    """Tell whether the mover's chance fell at a choice, and would have with `expert`'s move too.
-
-    That is also the network correcting itself. Calling it a choice would blame the player for it.
-    """
+def _alternative_to(step: ChanceChange, turn: ReviewedTurn, timeline: Timeline) -> Alternative:
+    """Work out what else the mover could have done. Only a fall at a fight or hatch is judged."""
+    if not _has_luck_or_choice(step, timeline):
+        return Alternative.NONE
     fall = -step.swing(turn.seat)
-    was_defended = any(isinstance(event, Fought) and event.answer for event in step.events)
     if step.part not in (Part.FIGHT, Part.HATCH) or fall <= 0:
-        return False
+        return Alternative.NOT_JUDGED
+    was_defended = any(isinstance(event, Fought) and event.answer for event in step.events)
     is_last_turn = turn.stop == len(timeline.actions)
     if was_defended and not is_last_turn:
-        return False  # the rival's defence was a real choice, with turns left to feel it
+        return Alternative.NOT_JUDGED  # the rival's defence was a real choice too
     previous_step = turn.steps[turn.steps.index(step) - 1]
     with_experts_move = chances_after(timeline.game_at(previous_step.position))
-    return with_experts_move[turn.seat] - step.after[turn.seat] < fall / 2
+    if with_experts_move[turn.seat] - step.after[turn.seat] < fall / 2:
+        return Alternative.NO_BETTER
+    return Alternative.NOT_JUDGED if was_defended else Alternative.BETTER
 
 
 def _events_of(turn: ReviewedTurn, timeline: Timeline) -> list[Event]:

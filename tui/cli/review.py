@@ -66,7 +66,7 @@ def print_json(args: Arguments) -> None:
             "moment",
             round=turn.round,
             seat=turn.seat,
-            cause="luck" if point.step.part.is_luck else "choice",
+            cause="choice" if point.is_choice else "luck",
             swing=round(turn.swings[turn.seat], 4),
             text=f"{headline} {'; '.join(log)}.",
         )

@@ -14,6 +14,7 @@ CARD_FACTS = {
     Fact.BEST_FORAGE_CARD: Kind.FORAGE,
     Fact.BEST_DIG_CARD: Kind.DIG,
     Fact.BEST_BREED_CARD: Kind.BREED,
+    Fact.PLAYABLE_FIGHT_CARD: Kind.FIGHT,
     Fact.BEST_FIGHT_CARD: Kind.FIGHT,
     Fact.LOWEST_FIGHT_CARD: Kind.FIGHT,
 }
@@ -27,6 +28,7 @@ _LABELS = {
     Fact.OTHER_SPOTS: "Sweet and Dry spots held",
     Fact.SQUARES_AT_RISK: "squares in danger",
     Fact.FRONT_STACK: "largest stack next to a rival",
+    Fact.PLAYABLE_FIGHT_CARD: "highest playable Fight card",
     Fact.ANTS_AT_STAKE: "ants a defence could kill",
     Fact.NEXT_HATCH: "next hatch, from this hand",
     Fact.BEST_FIGHT_CARD: "highest Fight card kept",
@@ -51,6 +53,7 @@ _CLAUSES = {
     Fact.OTHER_SPOTS: "your Sweet and Dry spots come to",
     Fact.SQUARES_AT_RISK: "your squares in danger come to",
     Fact.FRONT_STACK: "your largest stack next to a rival is",
+    Fact.PLAYABLE_FIGHT_CARD: "your highest playable Fight card is",
     Fact.ANTS_AT_STAKE: "a defence could kill",
     Fact.NEXT_HATCH: "your next hatch is",
     Fact.BEST_FIGHT_CARD: "your highest Fight card is",
@@ -91,6 +94,9 @@ def in_a_line(rows: Sequence[Row], view: View, names: Sequence[str]) -> str:
     for fact, (first, second) in rows:
         if fact is Fact.LOWEST_FIGHT_CARD and not (first and second):
             continue  # the highest card has said that there is none
+        if fact is Fact.PLAYABLE_FIGHT_CARD and not first:
+            parts.append(f"you can play no Fight card instead of Fight {second}")
+            continue
         if fact in CARD_FACTS and not first:
             kind = CARD_FACTS[fact]
             parts.append(f"you keep no {kind} card instead of {kind} {second}")

@@ -1,24 +1,22 @@
 """The sentences of a game's review. `anthill.review` works out all that they say.
 
-A *turning point* is a turn that greatly changed the chances of winning. A *verdict* compares a move
-with the `expert` bot's, and its *points* are percentage points of the chance of winning.
+A *verdict* compares a move with the `expert` bot's, and its *points* are percentage points of the
+chance of winning. The headline of a turning point is in `tui.text.turning_points`.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from anthill.actions import Action, Ask, Attack, Defend, Discard, March, Offer, Pass
+from anthill.actions import Action, Ask, Attack, Defend, Discard, March, Meld, Offer, Pass
+from anthill.board import square_name
 from anthill.bots.proposals import propose
-from anthill.cards import Kind
-from anthill.events import Eliminated, Marched
 from anthill.review.comparison import Fact, Row
-from anthill.review.course import ChanceChange, Chances, Part, ReviewedTurn
+from anthill.review.course import Chances, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
-from anthill.review.turning_points import TurningPoint
 from anthill.review.verdicts import Verdict
 from anthill.view import View
 from tui.text import words
-from tui.text.comparison import CARD_FACTS
 from tui.text.hints import describe_move
 
 # The heading of each of a colony's totals, by its name in `Totals`.
@@ -34,6 +32,7 @@ _CLEAR_LUCK = 0.15
 _CLEAR_YARD = 0.1
 _HEAVY_LOSS = 10  # ants lost to events, which a player would not call even or good luck
 _MAX_ROUNDS_LISTED = 6
+_MAX_ANTS_MOVED = 2  # two hatches that differ by more than this are easy to tell apart
 
 _NAMES_OF_MOVES = {
     Ask.WORK: "discard",
@@ -51,19 +50,6 @@ _NAMES_OF_PASSES = {
     Ask.MOVE_IN: "choice not to move in",
     Ask.NEST: "choice not to hatch",
 }
-_PLACES_IN_A_TURN = {
-    Part.DRAW: "at the draw that began the turn",
-    Part.TRADE: "at the trade",
-    Part.DISCARD: "at the discard",
-    Part.COVERED: "at the second draw, which Covered spots give",
-    Part.ROLL: "at the roll",
-    Part.FIGHT: "in the fight",
-    Part.HATCH: "at the hatch",
-    Part.RESUPPLY: "at the draw that ended the turn",
-    Part.CONCESSION: "when the players agreed to stop",
-}
-# The same, for a part in which the player chose to do nothing.
-_PLACES_OF_PASSES = {Part.FIGHT: "when no attack was made", Part.HATCH: "when nothing was hatched"}
 
 
 class _Count(NamedTuple):
@@ -91,14 +77,14 @@ _COUNTS = {
         only_once="had the cards to hatch, but did not hatch",
     ),
     Opportunity.SPREAD: _Count(
-        "could have spread new ants over {possible}, and took {taken}",
+        "hatched enough ants to take {possible}, and took {taken}",
         unit="empty square",
         only_once="could have hatched onto an empty square, but did not",
     ),
     Opportunity.COVERED: _Count(
-        "could have hatched onto a Covered spot on {possible}, and did on {taken}",
+        "hatched with a Covered spot in reach on {possible}, and took one on {taken}",
         unit="turn",
-        only_once="could have hatched onto a Covered spot, but did not",
+        only_once="hatched with a Covered spot in reach, but did not take it",
     ),
     Opportunity.KEEP_MELD: _Count(
         "gave up the hand's best Forage, best Dig or best Breed card in {missed} of {possible}",
@@ -191,7 +177,7 @@ def describe_limits(view: View, moves: Sequence[Action], rows: Sequence[Row]) ->
 
     The first of `moves` is the one that was played, and the second is `expert`'s.
     """
-    notes = []
+    notes = [_describe_moved_ants(played=moves[0], experts=moves[1])]
     if any(isinstance(move, Attack) for move in moves):
         notes.append(
             "An attack is shown with no defence, and with the moving in that the game proposes."
@@ -206,6 +192,26 @@ def describe_limits(view: View, moves: Sequence[Action], rows: Sequence[Row]) ->
     return " ".join(note for note in notes if note)
 
 
+def _describe_moved_ants(played: Action, experts: Action) -> str:
+    """Say where two hatches of one size differ, if that is only by an ant or two."""
+    if not isinstance(played, Meld) or not isinstance(experts, Meld):
+        return ""
+    more = _ants_by_square(experts) - _ants_by_square(played)
+    fewer = _ants_by_square(played) - _ants_by_square(experts)
+    if more.total() != fewer.total() or not 0 < more.total() <= _MAX_ANTS_MOVED:
+        return ""
+    changes = [f"{ants} more on {square_name(square)}" for square, ants in more.items()]
+    changes += [f"{ants} fewer on {square_name(square)}" for square, ants in fewer.items()]
+    return f"The expert bot puts {words.listed(changes)}."
+
+
+def _ants_by_square(meld: Meld) -> Counter[int]:
+    placed: Counter[int] = Counter()
+    for square, ants in meld.places:  # a square may be named twice
+        placed[square] += ants
+    return placed
+
+
 def _describe_unplayable_card(view: View, rows: Sequence[Row]) -> str:
     """Say so if the player kept a higher Fight card than `expert`, but could not yet play it."""
     largest_stack = max((view.ants[square] for square in view.front()), default=0)
@@ -213,74 +219,10 @@ def _describe_unplayable_card(view: View, rows: Sequence[Row]) -> str:
     if largest_stack:
         obstacle = f"the largest stack next to a rival was {largest_stack}"
     for fact, (played, experts, *_) in rows:
-        if CARD_FACTS.get(fact) is Kind.FIGHT and played > max(experts, largest_stack):
+        is_a_kept_card = fact in (Fact.BEST_FIGHT_CARD, Fact.LOWEST_FIGHT_CARD)
+        if is_a_kept_card and played > max(experts, largest_stack):
             return f"Fight {played} could not be played yet: {obstacle}."
     return ""
-
-
-# ---- One turn
-
-
-def describe_swing(turn: ReviewedTurn, seat: int, possessive: str) -> str:
-    """Say how a turn moved a seat's chance: "ann's chance of winning fell from 60% to 47%"."""
-    verb = "rose" if turn.swings[seat] > 0 else "fell"
-    before = describe_chance(turn.before[seat])
-    after = describe_chance(turn.after[seat])
-    return f"{possessive} chance of winning {verb} from {before} to {after}"
-
-
-def describe_turning_point(point: TurningPoint, names: Sequence[str], seat: int) -> str:
-    """Say how far a turn moved the chances, and in which part of it they moved most.
-
-    The chance of `seat`, the one under review, is always given. Among three or four players, so is
-    that of the rival whose chance moved most.
-    """
-    turn = point.turn
-    shown_seat = seat if len(names) == 2 else point.seat
-    swing = describe_swing(turn, shown_seat, f"{names[shown_seat]}'s")
-    subject = "It"
-    if len(names) > 2:
-        subject = f"{names[shown_seat]}'s chance"
-        others = [each for each in range(len(names)) if each != shown_seat]
-        other = seat
-        if seat == shown_seat:
-            other = max(others, key=lambda each: abs(turn.swings[each]))
-        before = describe_chance(turn.before[other])
-        after = describe_chance(turn.after[other])
-        change = f"stayed at {after}" if before == after else f"went from {before} to {after}"
-        swing += f", and {names[other]}'s {change}"
-    where = _describe_largest_step(point, names, shown_seat)
-    return f"Round {turn.round}, {names[turn.seat]}'s turn: {swing}. {subject} {where}."
-
-
-def _describe_largest_step(point: TurningPoint, names: Sequence[str], seat: int) -> str:
-    """Say in which part of a turn a seat's chance moved most: "fell most at the roll (luck)"."""
-    verb = "rose" if point.step.swing(seat) > 0 else "fell"
-    place = _labelled_place(point.step, names)
-    if point.close_second:
-        second_place = _labelled_place(point.close_second, names)
-        return f"{verb} most {place}, and nearly as much {second_place}"
-    step_swing = abs(point.step.swing(point.seat))
-    if step_swing < abs(point.turn.swings[point.seat]) / 2:
-        size = words.count(round(100 * step_swing), "point")
-        return f"{verb} in several steps. The largest, of {size}, was {place}"
-    return f"{verb} most {place}"
-
-
-def _labelled_place(step: ChanceChange, names: Sequence[str]) -> str:
-    label = "luck" if step.part.is_luck else "a choice"
-    return f"{_place_in_turn(step, names)} ({label})"
-
-
-def _place_in_turn(step: ChanceChange, names: Sequence[str]) -> str:
-    for event in step.events:
-        if isinstance(event, Eliminated) and event.conceded:
-            return f"when {names[event.seat]} conceded"
-        if isinstance(event, Marched):
-            return f"when {names[event.seat]} marched"
-    if not step.events and step.part in _PLACES_OF_PASSES:
-        return _PLACES_OF_PASSES[step.part]
-    return _PLACES_IN_A_TURN[step.part]
 
 
 # ---- The whole game
@@ -307,7 +249,7 @@ def describe_luck(yard: float, luck: float, name: str, players: int, ants_lost: 
 def describe_largest_swing(
     number: int, turn: ReviewedTurn, seat: int, possessive: str, whose_turn: str
 ) -> str:
-    """Tell the turning point that moved a seat's chance most, by its number on the chart."""
+    """Tell the turning point that moved a seat's chance furthest towards the game's result."""
     before = describe_chance(turn.before[seat])
     after = describe_chance(turn.after[seat])
     change = f"{possessive} chance went from {before} to {after}"

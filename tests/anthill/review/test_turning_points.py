@@ -7,10 +7,10 @@ from anthill.board import squares_in
 from anthill.events import Killed, Rolled, TurnBegan
 from anthill.phases import event
 from anthill.review.course import Part, ReviewedTurn
-from anthill.review.turning_points import TurningPoint
+from anthill.review.turning_points import TurningPoint, turning_points
 from tests.support.reviewed_games import NAMES, blitz_game, game_with_planted_move
 from tests.tools.recount import played_record, review_of
-from tui.text import review as text
+from tui.text.turning_points import describe_turning_point
 
 
 def test_a_game_has_from_one_to_five_turning_points():
@@ -53,7 +53,8 @@ def test_a_planted_blunder_is_found_and_called_a_choice(seed):
     assert 0.4 < turn.before[turn.seat] < 0.7, "choose a seed whose game is still open here"
     assert game.verdict_at(planted_at).is_mistake
     (point,) = [point for point in game.points if point.turn is turn]
-    assert text.describe_turning_point(point, NAMES[:2], 0).endswith("at the hatch (a choice).")
+    sentence = describe_turning_point(point, NAMES[:2], turn.seat)
+    assert sentence.endswith("at the hatch (a choice).")
 
 
 @pytest.mark.parametrize("seed", [3, 13])
@@ -73,7 +74,7 @@ def test_a_planted_pesticides_is_called_luck(seed, monkeypatch):
     turn = next(turn for turn in game.turns if (turn.round, turn.seat) == (9, 1))
     assert 0.35 < turn.before[1] < 0.8, "choose a seed whose game is still open here"
     (point,) = [point for point in game.points if point.turn is turn]
-    sentence = text.describe_turning_point(point, NAMES[:2], seat=1)
+    sentence = describe_turning_point(point, NAMES[:2], seat=1)
     assert sentence.startswith("Round 9, bob's turn: bob's chance of winning fell from")
     assert sentence.endswith("It fell most at the roll (luck).")
 
@@ -84,7 +85,7 @@ def test_a_choice_that_mattered_nearly_as_much_as_the_luck_is_named_too(after_tr
     turn.add(Part.DRAW, 0, [TurnBegan(0, 3)], [0.4, 0.6])
     turn.add(Part.TRADE, 2, [TurnBegan(0, 3)], [after_trade, 1 - after_trade])
     point = TurningPoint(turn, seat=0, step=turn.steps[0], events=[])
-    sentence = text.describe_turning_point(point, NAMES[:2], seat=0)
+    sentence = describe_turning_point(point, NAMES[:2], seat=0)
     assert sentence.endswith("(luck), and nearly as much at the trade (a choice).") == is_named
 
 
@@ -93,10 +94,30 @@ def test_conceding_is_a_choice():
     assert game.points[-1].step.part is Part.CONCESSION
 
 
-def test_a_hopeless_last_attack_is_not_called_a_turning_point():
+def test_a_hopeless_last_attack_is_not_blamed():
     """Seat 0 trails by six squares that no attack can win, and its last attack is defended."""
     review = review_of(played_record(104004), seat=0)
     last_turn = review.turns[-1]
     assert last_turn.seat == 0
     assert last_turn.swings[0] < -0.08
-    assert last_turn not in [point.turn for point in review.points]
+    (point,) = turning_points([last_turn], review.timeline)
+    sentence = describe_turning_point(point, NAMES[:2], seat=0)
+    assert sentence.endswith("With the expert bot's move, ann's chance would have fallen too.")
+
+
+@pytest.mark.parametrize("seed", [924, 930, 942])
+def test_the_largest_swing_is_a_turning_point_though_nothing_could_be_played(seed):
+    review = review_of(played_record(seed), seat=0)
+    largest = max(review.turns, key=lambda turn: abs(turn.swings[0]))
+    (point,) = [point for point in review.points if point.turn is largest]
+    assert not point.is_choice
+    assert "(no choice)" in describe_turning_point(point, NAMES[:2], seat=0)
+
+
+def test_a_rivals_blunder_is_said_to_have_had_a_better_move():
+    """Otherwise it reads as if the reader gained by the rival's hatching."""
+    game, planted_at = game_with_planted_move(0, waste_a_brood)
+    turn = next(turn for turn in game.turns if turn.stop > planted_at)
+    (point,) = [point for point in game.points if point.turn is turn]
+    sentence = describe_turning_point(point, NAMES[:2], seat=1 - turn.seat)
+    assert sentence.endswith(f"The expert bot sees a better move for {NAMES[turn.seat]} there.")

@@ -2,15 +2,16 @@
 
 import pytest
 
-from anthill import Accept, Discard, Pass
+from anthill import Accept, Discard, Meld, Pass
 from anthill.events import TurnBegan
 from anthill.review.comparison import Fact, Row
 from anthill.review.course import Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
 from anthill.review.turning_points import TurningPoint
-from tests.support.arranged_game import Table, attack
+from tests.support.arranged_game import Table, attack, cards
 from tui.text import comparison, review
 from tui.text.hints import describe_move
+from tui.text.turning_points import describe_turning_point
 
 DISCARDS = [Discard(()), Discard(())]
 
@@ -56,7 +57,7 @@ def test_a_swing_that_no_one_step_explains_is_not_put_down_to_one():
     }.items():
         turn.add(part, 0, [TurnBegan(0, 6)], [chance, 1 - chance])
     point = TurningPoint(turn, seat=0, step=turn.steps[1], events=[])
-    assert review.describe_turning_point(point, ["ann", "bob"], seat=0).endswith(
+    assert describe_turning_point(point, ["ann", "bob"], seat=0).endswith(
         "It fell in several steps. The largest, of 6 points, was at the discard (a choice)."
     )
 
@@ -73,7 +74,7 @@ def test_a_turning_point_with_two_chances_says_which_one_its_label_is_about():
     turn = ReviewedTurn(round=6, seat=0, start=0, before=[0.2, 0.7, 0.1])
     turn.add(Part.DRAW, 0, [TurnBegan(0, 6)], [0.15, 0.6, 0.25])
     point = TurningPoint(turn, seat=2, step=turn.steps[0], events=[])
-    sentence = review.describe_turning_point(point, ["ann", "bob", "cy"], seat=1)
+    sentence = describe_turning_point(point, ["ann", "bob", "cy"], seat=1)
     assert sentence.endswith("cy's chance rose most at the draw that began the turn (luck).")
 
 
@@ -103,3 +104,18 @@ def test_moving_in_names_its_squares():
     view = table.game.view(0)
     assert describe_move(view, Accept()) == "move in to b1, leaving a1 empty"
     assert describe_move(view, Pass()) == "stay on a1"
+
+
+def test_two_hatches_that_differ_by_one_ant_say_where():
+    view = Table({"a1": 6}, {"h8": 1}).game.view(0)
+    meld_cards = cards("forage 3,dig 3,breed 3")
+    played = Meld(meld_cards, (0, 0, 0), ((0, 1), (1, 1), (8, 1)))
+    experts = Meld(meld_cards, (0, 0, 0), ((0, 2), (1, 1)))
+    note = review.describe_limits(view, [played, experts], rows=[])
+    assert note == "The expert bot puts 1 more on a1 and 1 fewer on a2."
+
+
+@pytest.mark.parametrize("opportunity", [Opportunity.COVERED, Opportunity.SPREAD])
+def test_a_count_that_leaves_out_turns_with_no_hatch_says_so(opportunity):
+    tally = Tally(opportunity, possible=3, taken=0, missed_rounds=(2, 4, 7))
+    assert review.describe_tally(tally, "ann", last_round=None).startswith("ann hatched ")

@@ -13,7 +13,7 @@ from anthill.actions import Action, Call, Concede, IllegalActionError, Offer
 from anthill.review.analysis import GameAnalysis
 from anthill.review.comparison import Outcome, Row, differing_rows
 from anthill.review.course import Chances, Part
-from anthill.review.turning_points import TurningPoint
+from anthill.review.turning_points import Alternative, TurningPoint
 from anthill.review.verdicts import verdict
 from anthill.view import View
 from net.errors import RefusedError
@@ -24,6 +24,7 @@ from tui.prompts.base import Prompt
 from tui.text import review as text
 from tui.text import status, words
 from tui.text.narration import Narrator, narrate
+from tui.text.turning_points import describe_turning_point
 
 _MAX_ROUND_DIGITS = 8  # `int` raises at a number with thousands of digits
 _MIN_SWING_TO_MENTION = 0.1
@@ -130,7 +131,7 @@ class ReviewSession(GameAnalysis):
         """Describe a turning point in a sentence or two, and then tell its turn as the log does."""
         narrator = Narrator(self.names)
         lines = [narrate(event, narrator).text for event in point.events]
-        headline = text.describe_turning_point(point, self.names, self.seat)
+        headline = describe_turning_point(point, self.names, self.seat)
         if self._fell_without_a_mistake(point):
             headline += " No move in that turn was a clear mistake."
         return [headline, *lines]
@@ -138,11 +139,13 @@ class ReviewSession(GameAnalysis):
     def _fell_without_a_mistake(self, point: TurningPoint) -> bool:
         """Tell whether the seat's chance fell at its own choice, in a turn that was sound."""
         turn = point.turn
-        is_own_choice = turn.seat == self.seat and not point.step.part.is_luck
+        is_own_choice = turn.seat == self.seat and point.is_choice
         if self.progress < 1 or not is_own_choice or turn.swings[self.seat] > 0:
             return False
         if point.step.part is Part.CONCESSION:
             return False  # that is never judged
+        if point.alternative is Alternative.NO_BETTER:
+            return False  # the headline says so already
         return not any(turn.start <= position < turn.stop for position in self.mistakes)
 
     def verdict_lines(self, to_its_player: bool = False) -> list[str]:
@@ -160,8 +163,11 @@ class ReviewSession(GameAnalysis):
         )
         lines = [luck]
         turns = [point.turn for point in self.points]
-        largest = max(turns, key=lambda turn: abs(turn.swings[self.seat]), default=None)
-        if largest and abs(largest.swings[self.seat]) >= _MIN_SWING_TO_MENTION:
+        # A swing that was later undone says little about how the game was won or lost.
+        has_gained = self.turns[-1].after[self.seat] > self.turns[0].before[self.seat]
+        direction = 1 if has_gained else -1
+        largest = max(turns, key=lambda turn: direction * turn.swings[self.seat], default=None)
+        if largest and direction * largest.swings[self.seat] >= _MIN_SWING_TO_MENTION:
             whose_turn = possessive
             if largest.seat != self.seat:
                 whose_turn = f"{self.names[largest.seat]}'s"

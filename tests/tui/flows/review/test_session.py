@@ -39,7 +39,7 @@ def test_the_verdict_is_three_short_lines_that_end_in_a_count(review):
     assert re.fullmatch(
         r"Turning point \d, \S+ turn in round \d+: your chance went from \d+% to \d+%.", swing
     )
-    assert re.search(r"ou could have spread new ants over \d+ empty squares, and took none", count)
+    assert re.search(r"ou hatched enough ants to take \d+ empty squares, and took none", count)
 
 
 def test_the_biggest_swing_is_always_one_of_the_turning_points(lost_game):
@@ -144,3 +144,13 @@ def test_an_offer_is_compared_with_making_none_and_not_with_a_later_discard():
     assert played.description.startswith("Offer")
     assert experts.description == "Make no offer."
     assert experts.outcome.view.hand == comparison.view.hand
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize("seed", [0, 6, 12, 18])
+def test_the_summary_names_a_swing_towards_the_result(seed, seat):
+    review = review_of(played_record(seed), seat)
+    swing = re.search(r"from (\d+)% to (\d+)%", " ".join(review.verdict_lines()))
+    before, after = map(int, swing.groups())
+    has_won = review.turns[-1].after[seat] == 1
+    assert (after > before) == has_won
