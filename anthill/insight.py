@@ -1,6 +1,6 @@
 """Facts that a careful player could work out from their own view, with no hidden information."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import comb
 from typing import NamedTuple
 
@@ -132,6 +132,19 @@ def move_in_squares(view: View) -> Sequence[Square]:
     assert view.attack is not None
     cleared = (view.attack.target, *view.overrun)
     return squares_entered(cleared, view.ants[view.attack.source])
+
+
+def view_after_hatching(view: View, shares: Mapping[int, int]) -> View:
+    """Return the view as it would be with these ants placed."""
+    colonies = list(view.colonies)
+    ants = list(view.ants)
+    # A bitmask of the colony's squares, in which bit n stands for square n.
+    held = colonies[view.seat].held
+    for square, share in shares.items():
+        ants[square] += share
+        held |= 1 << square
+    colonies[view.seat] = colonies[view.seat]._replace(held=held)
+    return view._replace(ants=tuple(ants), colonies=tuple(colonies))
 
 
 def squares_at_risk(view: View) -> list[Square]:

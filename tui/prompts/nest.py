@@ -15,7 +15,7 @@ from anthill.actions import Action, IllegalActionError, Meld, Pass
 from anthill.board import square_name
 from anthill.bots.judgement import best_meld, fill_tokens, place_brood
 from anthill.cards import Kind
-from anthill.insight import squares_at_risk
+from anthill.insight import squares_at_risk, view_after_hatching
 from anthill.phases.event import RAIN_PENALTY
 from anthill.phases.nest import MELD_KINDS, TOKEN_NAMES, explain_illegal_site, meld_totals
 from anthill.phases.scout import REGROUP_CARDS
@@ -35,22 +35,9 @@ def fill_shares(view: View, shares: Counter[int], brood: int) -> None:
     shares.update(dict(places))
 
 
-def _view_after_hatching(view: View, shares: Mapping[int, int]) -> View:
-    """Return the view as it would be with these ants placed."""
-    colonies = list(view.colonies)
-    ants = list(view.ants)
-    # A bitmask of the colony's squares, in which bit n stands for square n.
-    held = colonies[view.seat].held
-    for square, share in shares.items():
-        ants[square] += share
-        held |= 1 << square
-    colonies[view.seat] = colonies[view.seat]._replace(held=held)
-    return view._replace(ants=tuple(ants), colonies=tuple(colonies))
-
-
 def _describe_danger(view: View, shares: Mapping[int, int]) -> str:
     """Say what a rival could capture after this placement. It is empty if no rival is adjacent."""
-    after = _view_after_hatching(view, shares)
+    after = view_after_hatching(view, shares)
     if not after.front():
         return ""
     return overview.describe_danger(after)
@@ -58,7 +45,7 @@ def _describe_danger(view: View, shares: Mapping[int, int]) -> str:
 
 def _count_squares_at_risk(view: View, shares: Mapping[int, int]) -> str:
     """Say how many squares a rival could capture after this placement, or "" if none."""
-    at_risk = squares_at_risk(_view_after_hatching(view, shares))
+    at_risk = squares_at_risk(view_after_hatching(view, shares))
     if not at_risk:
         return ""
     return f"{words.count(len(at_risk), 'square')} would be in danger next turn."

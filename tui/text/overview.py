@@ -103,7 +103,7 @@ def _why_no_defence(view: View, attack: Attack) -> str:
     assert defender is not None
     if not view.colonies[defender].hand_size:
         return "they have no cards"
-    return f"they have no Fight card low enough for a stack of {view.ants[attack.target]}"
+    return f"no unseen Fight card is low enough for a stack of {view.ants[attack.target]}"
 
 
 def _to_percent(chance: float) -> int:
@@ -194,7 +194,7 @@ def _income_lines(game: GameInfo, view: View) -> list[str]:
 
 def _unseen_lines(game: GameInfo, view: View) -> list[str]:
     cards = insight.unseen_cards(view)
-    whereabouts = f"{view.deck} are in the deck, and {len(cards) - view.deck} in hands."
+    whereabouts = f"In the deck: {view.deck}. In hands: {len(cards) - view.deck}."
     return [*words.by_kind(cards), whereabouts]
 
 

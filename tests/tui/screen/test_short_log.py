@@ -121,3 +121,15 @@ def test_a_loss_at_the_end_of_a_players_own_last_turn_is_not_scrolled_away():
     log = Log(tuple(narrate(event, NARRATOR) for event in events), recap=recap, narrator=NARRATOR)
     first_row, *_ = game_rows(log, (), 0, 36, 4)
     assert first_row.plain == "Spider cost you f1."
+
+
+@pytest.mark.parametrize("height", range(1, 6))
+def test_a_loss_that_the_recap_tells_is_not_told_again(height):
+    """The Spider's line is too long to fit, and the later line about the overrun is not."""
+    deaths = [ev.Killed(ME, square, 1) for square in range(48, 56)]
+    events = [BUSY_TURN[0], ev.Rolled(RIVAL, 9), *deaths, *overrun_events(), MY_TURN]
+    lines = tuple(narrate(event, NARRATOR) for event in events)
+    recap = Recap(sentence="Formica took 3 squares.", events=tuple(events))
+    log = Log(lines, recap=recap, narrator=NARRATOR)
+    text = " ".join(row.plain for row in game_rows(log, (), 0, 36, height))
+    assert text.count("took") <= 1

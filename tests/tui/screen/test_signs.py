@@ -92,3 +92,19 @@ async def test_the_end_screens_help_lists_its_keys():
         await seen.see("Esc close")
         text = seen.app.screen.query_one(".box Text").content.plain
         assert "go through the game" in text
+
+
+async def test_a_hatchs_preview_marks_the_squares_that_the_prompt_calls_in_danger():
+    checked = 0
+    async with screen(*DUEL, size=(120, 40)) as seen:
+        await seen.see("keep only 7")
+        for _ in range(16):
+            await seen.table.until(lambda: seen.game.deciding is not None)
+            await seen.settle()
+            named = re.search(r"In danger next turn: .*", seen.text)
+            if named and "Enter hatch" in seen.text:
+                squares = re.findall(r"\b[a-h][1-8]\b", named.group())
+                assert text_of(seen, "Board").count("!") == len(squares), seen.text
+                checked += 1
+            await seen.press("enter")
+    assert checked

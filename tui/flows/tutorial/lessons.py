@@ -146,8 +146,8 @@ def _attack(view: View, move: Action) -> Lesson | None:
     return Lesson(
         f"ATTACK a square next to yours. {words.card(move.card)} kills up to "
         f"{words.count(level, 'ant')}. Every Fight card needs a stack (your ants on one square) as "
-        "big as its number. Kill every defender to move in. Spare kills can overrun the stacks "
-        "behind.",
+        "big as its number. Kill every defender to move in. Spare kills carry on in a "
+        "straight line.",
         commands=f"To choose, type something like: attack {square_name(move.target)} with {level}",
     )
 

@@ -8,8 +8,9 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
+from anthill.actions import Ask
 from anthill.board import SQUARES, Terrain
-from anthill.insight import squares_at_risk
+from anthill.insight import squares_at_risk, view_after_hatching
 from anthill.view import NOBODY, View
 from tui.prompts.base import Mark
 from tui.screen.sizes import RANK_LABEL_WIDTH
@@ -67,8 +68,7 @@ class Board(Widget):
         if (view, highlights) == self._shown:
             return
         self._shown = (view, highlights)
-        is_playing = view.seat != NOBODY and view.ask is not None
-        risky = squares_at_risk(view) if is_playing else []
+        risky = _squares_in_danger(view, highlights)
         if not self._looks:
             self._looks = [_look_of(square, view, highlights, risky) for square in SQUARES]
             self.refresh()
@@ -116,6 +116,15 @@ class Board(Widget):
         for look in self._looks[rank * 8 : rank * 8 + 8]:
             segments += self._painter.draw(look)[row]
         return Strip(segments, RANK_LABEL_WIDTH + 8 * width).simplify()
+
+
+def _squares_in_danger(view: View, highlights: Highlights) -> list[int]:
+    """Return the squares to mark as at risk. A hatch that is being previewed counts as played."""
+    if view.seat == NOBODY or view.ask is None:
+        return []
+    if view.ask is Ask.NEST:
+        view = view_after_hatching(view, highlights.changes)
+    return squares_at_risk(view)
 
 
 def _look_of(square: int, view: View, highlights: Highlights, risky: list[int]) -> SquareLook:

@@ -41,7 +41,10 @@ def game_rows(
         if len(recap) > room:
             recap = []
         turns = _fit_turns(log, width, room - len(recap))
-    rows = [row for line in turns.lines for row in rows_of(line, width, is_among(line, fresh))]
+    lines = turns.lines
+    if recap:
+        lines = [line for line in lines if not _is_in_recap(line, log)]
+    rows = [row for line in lines for row in rows_of(line, width, is_among(line, fresh))]
     return [*recap, *rows, *chat]
 
 
@@ -89,12 +92,13 @@ def _fit_turns(log: Log, width: int, room: int) -> _FittedTurns:
         if room < 0:
             break  # a line is shown whole, or not at all
         shown.insert(0, line)
-    losses = [
-        line
-        for line in earlier_lines + lines
-        if line.is_capture_or_death and line.event in log.recap.events
-    ]
+    losses = [line for line in earlier_lines + lines if _is_in_recap(line, log)]
     return _FittedTurns(shown, hides_a_loss=not all(is_among(line, shown) for line in losses))
+
+
+def _is_in_recap(line: LogLine, log: Log) -> bool:
+    """Return whether a line tells of a capture or a death since the player's last move."""
+    return line.is_capture_or_death and line.event in log.recap.events
 
 
 def _continues(line: LogLine, earlier: Sequence[LogLine]) -> bool:

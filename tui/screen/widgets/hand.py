@@ -108,7 +108,8 @@ def _tokens_for(kind: Kind, holding: Holding, room: int) -> str:
     name = TOKEN_NAMES[kind]
     wordings = [words.count(owned, f"{name} token"), f"{abbreviate(owned)} {name}"]
     if holding.spent[kind]:
-        wordings.insert(0, f"spending {holding.spent[kind]} of {owned} {name}")
+        spending = f"spending {holding.spent[kind]}"
+        wordings = [f"{spending} of {owned} {name}", f"{spending} {name}", spending]
     return next((wording for wording in wordings if len(wording) < room), "")
 
 

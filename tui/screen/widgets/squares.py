@@ -156,7 +156,9 @@ class SquarePainter:
     def _badge(self, look: SquareLook) -> _Piece | None:
         """Return the ants gained or lost, by the prompt's move or else by the last one."""
         if look.change:
-            return _Piece(f"{look.change:+}", self.style("on-accent", "accent", True))
+            # A square that is still empty has no label to carry the warning.
+            warning = Sign.AT_RISK.value if look.at_risk and look.owner is None else ""
+            return _Piece(f"{look.change:+}{warning}", self.style("on-accent", "accent", True))
         if look.effect and look.effect.ants:
             ground = "error" if look.effect.harmful else "success"
             return _Piece(f"{look.effect.ants:+}", self.style("on-accent", ground, True))

@@ -45,9 +45,8 @@ class StatusBar(Widget):
         # Use the fullest wording that fits.
         for in_full in (True, False):
             right = _statuses(view, sync, in_full, with_deck=width >= _WIDE)
-            gap = 3 if in_full else 1
             for left in self._positions(view):
-                if left.cell_length + gap + right.cell_length <= width:
+                if left.cell_length + right.cell_length < width:
                     return left.truncate(width - right.cell_length, pad=True) + right
         return _round(view) + " " + right
 
