@@ -155,15 +155,18 @@ class GameAnalysis:
         """Return the largest cost of the move at a position that the chart would not contradict.
 
         A verdict knows only what the player could see, and the chart knows every hand. A move
-        cannot cost more than the chance that there was. In a turning point, whose chances are
-        printed, it cannot cost more than a clear fall in the chart.
+        cannot cost more than the chance that there was, nor more than the chance of losing that it
+        left. In a turning point, whose chances are printed, it cannot cost more than a clear fall
+        in the chart.
         """
         turn, step = self._step_at(position)
         fall = round(100 * step.before[self.seat]) - round(100 * step.after[self.seat])
         chance = round(100 * min(step.before[self.seat], turn.before[self.seat]))
+        chance_of_losing = 100 - round(100 * step.after[self.seat])
+        limit = min(chance, chance_of_losing)
         if fall > NOISE_POINTS and any(point.turn is turn for point in self.points):
-            return min(fall, chance)
-        return chance
+            return min(fall, limit)
+        return limit
 
     def _step_at(self, position: int) -> tuple[ReviewedTurn, ChanceChange]:
         """Return the turn and the step to which the move at a position belongs."""

@@ -38,7 +38,7 @@ class Fact(Enum):
     BEST_DIG_CARD = auto()
     BEST_BREED_CARD = auto()
     TOKENS = auto()  # after a hatch: those that are left, of all three kinds
-    MELD_CARDS = auto()  # after a discard: the Forage, Dig and Breed cards in hand
+    MELD_CARDS = auto()  # after a discard or a trade: the Forage, Dig and Breed cards in hand
     BEST_FIGHT_CARD = auto()  # its level
     LOWEST_FIGHT_CARD = auto()  # its level
     ROOM_TO_GROW = auto()  # the empty squares that a later hatch could take
@@ -96,7 +96,7 @@ def outcome_of(game: Game, moves: Sequence[Action], partner: int | None = None) 
     if before.ask is Ask.NEST:
         facts[Fact.TOKENS] = sum(view.colonies[view.seat].tokens)
         facts[Fact.PLAYABLE_FIGHT_CARD] = _best_playable_level(view)
-    if before.ask is Ask.WORK and partner is None:
+    if before.ask in (Ask.WORK, Ask.TRADE):
         facts[Fact.MELD_CARDS] = sum(len(view.cards(kind)) for kind in MELD_KINDS)
     if before.ask in (Ask.WORK, Ask.NEST) and partner is None:
         for fact, kind in _BEST_MELD_CARDS.items():

@@ -44,26 +44,12 @@ class TurningPoint(NamedTuple):
     step: ChanceChange  # the part of the turn that moved that chance most
     events: Sequence[Event]  # all that happened in the turn
     alternative: Alternative = Alternative.NOT_JUDGED
+    close_second: ChanceChange | None = None  # a part that moved the chance nearly as much
 
     @property
     def is_choice(self) -> bool:
         """Whether the chance moved most where a player had a choice to make."""
         return not self.step.part.is_luck and self.alternative is not Alternative.NONE
-
-    @property
-    def close_second(self) -> ChanceChange | None:
-        """Another part of the turn that moved the chance nearly as much as `step`, if any."""
-
-        def share(other: ChanceChange) -> float:
-            return other.swing(self.seat) / self.step.swing(self.seat)
-
-        others = [
-            other
-            for other in self.turn.steps
-            if other.events and other.part not in (Part.WAITING, self.step.part)
-        ]
-        second = max(others, key=share, default=None)
-        return second if second and share(second) >= _NEAR_TIE_RATIO else None
 
     @property
     def position(self) -> int:
@@ -79,9 +65,51 @@ def turning_points(turns: Sequence[ReviewedTurn], timeline: Timeline) -> list[Tu
         if len(points) == MAX_TURNING_POINTS or abs(turn.swings[seat]) < _MIN_SWING:
             break
         step = _largest_step(turn, seat)
-        alternative = _alternative_to(step, turn, timeline)
-        points.append(TurningPoint(turn, seat, step, _events_of(turn, timeline), alternative))
+        second = close_second_to(step, turn, seat)
+        if second and _alternative_to(second, turn, timeline) is Alternative.NO_BETTER:
+            second = None
+        point = TurningPoint(
+            turn=turn,
+            seat=seat,
+            step=step,
+            events=_events_of(turn, timeline),
+            alternative=_alternative_to(step, turn, timeline),
+            close_second=second,
+        )
+        points.append(point)
     return sorted(points, key=lambda point: point.position)
+
+
+def close_second_to(step: ChanceChange, turn: ReviewedTurn, seat: int) -> ChanceChange | None:
+    """Return another part of the turn that moved a seat's chance nearly as much as `step`."""
+
+    def share(other: ChanceChange) -> float:
+        return other.swing(seat) / step.swing(seat)
+
+    others = [
+        other
+        for other in turn.steps
+        if other.events and other.part not in (Part.WAITING, step.part)
+    ]
+    second = max(others, key=share, default=None)
+    return second if second and share(second) >= _NEAR_TIE_RATIO else None
+
+
+def largest_lasting_point(
+    points: Sequence[TurningPoint], turns: Sequence[ReviewedTurn], seat: int
+) -> TurningPoint | None:
+    """Return the turning point that moved a seat's chance most, of those that were never undone.
+
+    A swing is undone if a later turn ends with the chance back where it was before the swing.
+    """
+    lasting = []
+    for point in points:
+        swing = point.turn.swings[seat]
+        before = point.turn.before[seat]
+        later_turns = [turn for turn in turns if turn.stop >= point.position]
+        if all((turn.after[seat] - before) * swing > 0 for turn in later_turns):
+            lasting.append(point)
+    return max(lasting, key=lambda point: abs(point.turn.swings[seat]), default=None)
 
 
 def _largest_step(turn: ReviewedTurn, seat: int) -> ChanceChange:

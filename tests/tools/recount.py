@@ -279,7 +279,7 @@ def facts_after(state, move, answer, partner):
         facts["TOKENS"] = sum(position.tokens[seat])
         playable = [level for level in fight_levels if level <= facts["FRONT_STACK"]]
         facts["PLAYABLE_FIGHT_CARD"] = max(playable, default=0) if position.can_still(seat) else 0
-    if state.ask is Ask.WORK and partner is None:
+    if state.ask in (Ask.WORK, Ask.TRADE):
         facts["MELD_CARDS"] = len(position.hands[seat]) - len(fight_levels)
     if state.ask in (Ask.WORK, Ask.NEST) and partner is None and position.can_still(seat):
         for kind in (Kind.FORAGE, Kind.DIG, Kind.BREED):

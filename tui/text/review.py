@@ -177,7 +177,10 @@ def describe_limits(view: View, moves: Sequence[Action], rows: Sequence[Row]) ->
 
     The first of `moves` is the one that was played, and the second is `expert`'s.
     """
-    notes = [_describe_moved_ants(played=moves[0], experts=moves[1])]
+    played, experts, *_ = moves
+    notes = [_describe_moved_ants(played, experts), _describe_swapped_discards(played, experts)]
+    if isinstance(played, Offer):
+        notes.append("The offer was accepted.")  # no other offer is judged
     if any(isinstance(move, Attack) for move in moves):
         notes.append(
             "An attack is shown with no defence, and with the moving in that the game proposes."
@@ -203,6 +206,19 @@ def _describe_moved_ants(played: Action, experts: Action) -> str:
     changes = [f"{ants} more on {square_name(square)}" for square, ants in more.items()]
     changes += [f"{ants} fewer on {square_name(square)}" for square, ants in fewer.items()]
     return f"The expert bot puts {words.listed(changes)}."
+
+
+def _describe_swapped_discards(played: Action, experts: Action) -> str:
+    """Say where two discards differ, if they have cards in common that hide the difference."""
+    if not isinstance(played, Discard) or not isinstance(experts, Discard):
+        return ""
+    kept = [card for card in played.cards if card not in experts.cards]
+    given_up = [card for card in experts.cards if card not in played.cards]
+    if not kept or not given_up or len(kept) == len(played.cards):
+        return ""
+    return (
+        f"The expert bot keeps {words.cards(kept)}, and discards {words.cards(given_up)} instead."
+    )
 
 
 def _ants_by_square(meld: Meld) -> Counter[int]:
@@ -232,7 +248,7 @@ def describe_luck(yard: float, luck: float, name: str, players: int, ants_lost: 
     """Say whom the board, and the cards and dice, favoured.
 
     `yard` and `luck` are what each added to the player's chance of winning. `ants_lost` is how
-    many of the player's ants the events killed.
+    many of the player's ants the events killed, or 0 if they killed more of a rival's.
     """
     scale = players / 2  # among more players, each has less chance to lose
     cards = "were about even"
@@ -249,7 +265,7 @@ def describe_luck(yard: float, luck: float, name: str, players: int, ants_lost: 
 def describe_largest_swing(
     number: int, turn: ReviewedTurn, seat: int, possessive: str, whose_turn: str
 ) -> str:
-    """Tell the turning point that moved a seat's chance furthest towards the game's result."""
+    """Tell the largest turning point that was never undone, by its number on the chart."""
     before = describe_chance(turn.before[seat])
     after = describe_chance(turn.after[seat])
     change = f"{possessive} chance went from {before} to {after}"

@@ -7,7 +7,7 @@ from anthill.board import squares_in
 from anthill.events import Killed, Rolled, TurnBegan
 from anthill.phases import event
 from anthill.review.course import Part, ReviewedTurn
-from anthill.review.turning_points import TurningPoint, turning_points
+from anthill.review.turning_points import TurningPoint, close_second_to, turning_points
 from tests.support.reviewed_games import NAMES, blitz_game, game_with_planted_move
 from tests.tools.recount import played_record, review_of
 from tui.text.turning_points import describe_turning_point
@@ -84,7 +84,8 @@ def test_a_choice_that_mattered_nearly_as_much_as_the_luck_is_named_too(after_tr
     turn = ReviewedTurn(round=3, seat=0, start=0, before=[0.5, 0.5])
     turn.add(Part.DRAW, 0, [TurnBegan(0, 3)], [0.4, 0.6])
     turn.add(Part.TRADE, 2, [TurnBegan(0, 3)], [after_trade, 1 - after_trade])
-    point = TurningPoint(turn, seat=0, step=turn.steps[0], events=[])
+    second = close_second_to(turn.steps[0], turn, seat=0)
+    point = TurningPoint(turn, seat=0, step=turn.steps[0], events=[], close_second=second)
     sentence = describe_turning_point(point, NAMES[:2], seat=0)
     assert sentence.endswith("(luck), and nearly as much at the trade (a choice).") == is_named
 
@@ -121,3 +122,9 @@ def test_a_rivals_blunder_is_said_to_have_had_a_better_move():
     (point,) = [point for point in game.points if point.turn is turn]
     sentence = describe_turning_point(point, NAMES[:2], seat=1 - turn.seat)
     assert sentence.endswith(f"The expert bot sees a better move for {NAMES[turn.seat]} there.")
+
+
+def test_a_fight_that_expert_would_not_have_bettered_is_not_named_as_a_second_cause():
+    review = review_of(played_record(48), seat=0)
+    (point,) = [each for each in review.points if (each.turn.round, each.turn.seat) == (5, 0)]
+    assert point.close_second is None

@@ -7,7 +7,7 @@ from anthill.events import TurnBegan
 from anthill.review.comparison import Fact, Row
 from anthill.review.course import Part, ReviewedTurn
 from anthill.review.habits import Opportunity, Tally
-from anthill.review.turning_points import TurningPoint
+from anthill.review.turning_points import TurningPoint, close_second_to
 from tests.support.arranged_game import Table, attack, cards
 from tui.text import comparison, review
 from tui.text.hints import describe_move
@@ -94,8 +94,7 @@ def test_the_second_step_that_is_named_is_the_second_largest():
     turn = ReviewedTurn(round=6, seat=0, start=0, before=[0.5, 0.5])
     for part, chance in {Part.COVERED: 0.58, Part.ROLL: 0.68, Part.HATCH: 0.77}.items():
         turn.add(part, 0, [TurnBegan(0, 6)], [chance, 1 - chance])
-    point = TurningPoint(turn, seat=0, step=turn.steps[1], events=[])
-    assert point.close_second.part is Part.HATCH
+    assert close_second_to(turn.steps[1], turn, seat=0).part is Part.HATCH
 
 
 def test_moving_in_names_its_squares():
@@ -119,3 +118,11 @@ def test_two_hatches_that_differ_by_one_ant_say_where():
 def test_a_count_that_leaves_out_turns_with_no_hatch_says_so(opportunity):
     tally = Tally(opportunity, possible=3, taken=0, missed_rounds=(2, 4, 7))
     assert review.describe_tally(tally, "ann", last_round=None).startswith("ann hatched ")
+
+
+def test_two_long_discards_say_where_they_differ():
+    view = Table().game.view(0)
+    played = Discard(cards("dig 1,fight 7,fight 9,breed 10"))
+    experts = Discard(cards("dig 1,dig 3,fight 7,fight 9"))
+    note = review.describe_limits(view, [played, experts], rows=[])
+    assert note == "The expert bot keeps Breed 10, and discards Dig 3 instead."

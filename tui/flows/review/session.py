@@ -13,7 +13,7 @@ from anthill.actions import Action, Call, Concede, IllegalActionError, Offer
 from anthill.review.analysis import GameAnalysis
 from anthill.review.comparison import Outcome, Row, differing_rows
 from anthill.review.course import Chances, Part
-from anthill.review.turning_points import Alternative, TurningPoint
+from anthill.review.turning_points import Alternative, TurningPoint, largest_lasting_point
 from anthill.review.verdicts import verdict
 from anthill.view import View
 from net.errors import RefusedError
@@ -154,25 +154,24 @@ class ReviewSession(GameAnalysis):
             return []
         name = "you" if to_its_player else self.names[self.seat]
         possessive = "your" if to_its_player else f"{name}'s"
+        losses = [totals.ants_lost_to_events for totals in self.totals]
+        has_lost_most = losses[self.seat] == max(losses)
         luck = text.describe_luck(
             yard=self.yard_advantage,
             luck=self.luck,
             name=name,
             players=len(self.names),
-            ants_lost=self.totals[self.seat].ants_lost_to_events,
+            ants_lost=losses[self.seat] if has_lost_most else 0,
         )
         lines = [luck]
-        turns = [point.turn for point in self.points]
-        # A swing that was later undone says little about how the game was won or lost.
-        has_gained = self.turns[-1].after[self.seat] > self.turns[0].before[self.seat]
-        direction = 1 if has_gained else -1
-        largest = max(turns, key=lambda turn: direction * turn.swings[self.seat], default=None)
-        if largest and direction * largest.swings[self.seat] >= _MIN_SWING_TO_MENTION:
+        point = largest_lasting_point(self.points, self.turns, self.seat)
+        if point and abs(point.turn.swings[self.seat]) >= _MIN_SWING_TO_MENTION:
+            turn = point.turn
             whose_turn = possessive
-            if largest.seat != self.seat:
-                whose_turn = f"{self.names[largest.seat]}'s"
-            number = turns.index(largest) + 1
-            swing = text.describe_largest_swing(number, largest, self.seat, possessive, whose_turn)
+            if turn.seat != self.seat:
+                whose_turn = f"{self.names[turn.seat]}'s"
+            number = self.points.index(point) + 1
+            swing = text.describe_largest_swing(number, turn, self.seat, possessive, whose_turn)
             lines.append(swing)
         tallies, last_round = self.advice
         if tallies:

@@ -8,6 +8,7 @@ import pytest
 
 from anthill import Meld, Pass
 from anthill.bots.expert import ExpertBot
+from anthill.review.comparison import Fact
 from net.errors import RefusedError
 from net.session import History, Home, open_replay
 from tests.support.saved_games import played
@@ -154,3 +155,37 @@ def test_the_summary_names_a_swing_towards_the_result(seed, seat):
     before, after = map(int, swing.groups())
     has_won = review.turns[-1].after[seat] == 1
     assert (after > before) == has_won
+
+
+@pytest.mark.parametrize("seed", [45, 48])
+def test_the_summary_names_no_swing_that_was_later_undone(seed):
+    review = review_of(played_record(seed), seat=0)
+    summary = " ".join(review.verdict_lines())
+    for number, point in enumerate(review.points, start=1):
+        later_turns = review.turns[review.turns.index(point.turn) :]
+        are_above = {turn.after[0] > point.turn.before[0] for turn in later_turns}
+        if len(are_above) > 1:
+            assert f"Turning point {number}" not in summary
+
+
+def test_losses_to_events_are_not_singled_out_if_a_rivals_were_heavier():
+    review = review_of(played_record(6), seat=0)
+    own, rivals = [totals.ants_lost_to_events for totals in review.totals]
+    assert 10 <= own < rivals
+    assert "events cost" not in review.verdict_lines()[0]
+
+
+def test_a_move_that_leaves_the_game_all_but_won_is_no_mistake():
+    review = review_of(played_record(33), seat=0)
+    assert any(verdict.is_mistake for verdict in review.verdicts.values())
+    for position, mistake in review.mistakes.items():
+        _, step = review._step_at(position)
+        assert mistake.points + round(100 * step.after[0]) <= 100
+
+
+def test_an_offers_comparison_says_that_it_was_accepted_and_what_it_left():
+    review = review_of(played_record(137011), seat=0)
+    review.go_to_mistake()
+    comparison = review.compare()
+    assert "The offer was accepted." in comparison.limits
+    assert Fact.MELD_CARDS in [row.fact for row in comparison.rows]
