@@ -31,9 +31,15 @@ class Alternative(Enum):
     """
 
     NONE = auto()  # nothing was drawn, rolled or chosen: there was no meld to play, for example
+    SAME = auto()  # the mover's chance fell, at the very move that `expert` would have made
     NO_BETTER = auto()  # the mover's chance fell, and would have with `expert`'s move too
     BETTER = auto()  # the mover's chance fell, and `expert`'s move would have saved most of that
     NOT_JUDGED = auto()
+
+    @property
+    def clears_the_mover(self) -> bool:
+        """Whether the chance fell at a move that `expert` would have done little to improve."""
+        return self in (Alternative.SAME, Alternative.NO_BETTER)
 
 
 class TurningPoint(NamedTuple):
@@ -66,7 +72,7 @@ def turning_points(turns: Sequence[ReviewedTurn], timeline: Timeline) -> list[Tu
             break
         step = _largest_step(turn, seat)
         second = close_second_to(step, turn, seat)
-        if second and _alternative_to(second, turn, timeline) is Alternative.NO_BETTER:
+        if second and _alternative_to(second, turn, timeline).clears_the_mover:
             second = None
         point = TurningPoint(
             turn=turn,
@@ -100,10 +106,13 @@ def largest_lasting_point(
 ) -> TurningPoint | None:
     """Return the turning point that moved a seat's chance most, of those that were never undone.
 
-    A swing is undone if a later turn ends with the chance back where it was before the swing.
+    A swing is undone if a later turn ends with the chance back where it was before the swing. A
+    fall at the seat's own sound move is left out too: named alone, it would read as a blunder.
     """
     lasting = []
     for point in points:
+        if point.turn.seat == seat and point.alternative.clears_the_mover:
+            continue
         swing = point.turn.swings[seat]
         before = point.turn.before[seat]
         later_turns = [turn for turn in turns if turn.stop >= point.position]
@@ -144,6 +153,9 @@ def _alternative_to(step: ChanceChange, turn: ReviewedTurn, timeline: Timeline) 
         return Alternative.NOT_JUDGED  # the rival's defence was a real choice too
     previous_step = turn.steps[turn.steps.index(step) - 1]
     with_experts_move = chances_after(timeline.game_at(previous_step.position))
+    is_game_open = 0 < step.after[turn.seat] < 1
+    if is_game_open and with_experts_move == step.after:
+        return Alternative.SAME  # only the same position gives exactly the same estimate
     if with_experts_move[turn.seat] - step.after[turn.seat] < fall / 2:
         return Alternative.NO_BETTER
     return Alternative.NOT_JUDGED if was_defended else Alternative.BETTER

@@ -82,7 +82,7 @@ _COUNTS = {
         only_once="could have hatched onto an empty square, but did not",
     ),
     Opportunity.COVERED: _Count(
-        "hatched with a Covered spot in reach on {possible}, and took one on {taken}",
+        "hatched with a Covered spot in reach on {possible}, and took one on {taken} of them",
         unit="turn",
         only_once="hatched with a Covered spot in reach, but did not take it",
     ),
@@ -290,5 +290,6 @@ def describe_missed_rounds(tally: Tally) -> str:
     rounds = [str(number) for number in tally.missed_rounds]
     if tally.possible == 1 or len(rounds) > _MAX_ROUNDS_LISTED:
         return ""
-    noun = "rounds" if len(rounds) > 1 else "round"
-    return f"To see the misses, look at {noun} {words.listed(rounds)}."
+    if len(rounds) == 1:
+        return f"To see what was missed, look at round {rounds[0]}."
+    return f"To see the misses, look at rounds {words.listed(rounds)}."

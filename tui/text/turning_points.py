@@ -69,6 +69,8 @@ def _describe_alternative(point: TurningPoint, names: Sequence[str], seat: int) 
     The seat under review is not told of a better move here: its mistakes are judged more closely.
     """
     mover = names[point.turn.seat]
+    if point.alternative is Alternative.SAME:
+        return f"The expert bot would have made the same move as {mover}."
     if point.alternative is Alternative.NO_BETTER:
         return f"With the expert bot's move, {mover}'s chance would have fallen too."
     if point.alternative is Alternative.BETTER and point.turn.seat != seat:

@@ -103,7 +103,7 @@ def test_a_hopeless_last_attack_is_not_blamed():
     assert last_turn.swings[0] < -0.08
     (point,) = turning_points([last_turn], review.timeline)
     sentence = describe_turning_point(point, NAMES[:2], seat=0)
-    assert sentence.endswith("With the expert bot's move, ann's chance would have fallen too.")
+    assert sentence.endswith("The expert bot would have made the same move as ann.")
 
 
 @pytest.mark.parametrize("seed", [924, 930, 942])
@@ -128,3 +128,10 @@ def test_a_fight_that_expert_would_not_have_bettered_is_not_named_as_a_second_ca
     review = review_of(played_record(48), seat=0)
     (point,) = [each for each in review.points if (each.turn.round, each.turn.seat) == (5, 0)]
     assert point.close_second is None
+
+
+def test_a_fall_at_experts_own_move_does_not_suggest_that_expert_had_another():
+    review = review_of(played_record(18), seat=0)
+    (point,) = [each for each in review.points if (each.turn.round, each.turn.seat) == (6, 0)]
+    sentence = describe_turning_point(point, NAMES[:2], seat=0)
+    assert sentence.endswith("The expert bot would have made the same move as ann.")

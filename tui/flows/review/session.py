@@ -13,7 +13,7 @@ from anthill.actions import Action, Call, Concede, IllegalActionError, Offer
 from anthill.review.analysis import GameAnalysis
 from anthill.review.comparison import Outcome, Row, differing_rows
 from anthill.review.course import Chances, Part
-from anthill.review.turning_points import Alternative, TurningPoint, largest_lasting_point
+from anthill.review.turning_points import TurningPoint, largest_lasting_point
 from anthill.review.verdicts import verdict
 from anthill.view import View
 from net.errors import RefusedError
@@ -144,7 +144,7 @@ class ReviewSession(GameAnalysis):
             return False
         if point.step.part is Part.CONCESSION:
             return False  # that is never judged
-        if point.alternative is Alternative.NO_BETTER:
+        if point.alternative.clears_the_mover:
             return False  # the headline says so already
         return not any(turn.start <= position < turn.stop for position in self.mistakes)
 

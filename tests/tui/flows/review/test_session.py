@@ -189,3 +189,10 @@ def test_an_offers_comparison_says_that_it_was_accepted_and_what_it_left():
     comparison = review.compare()
     assert "The offer was accepted." in comparison.limits
     assert Fact.MELD_CARDS in [row.fact for row in comparison.rows]
+
+
+def test_the_summary_does_not_single_out_a_turn_that_expert_would_not_have_bettered():
+    review = review_of(played_record(54), seat=0)
+    (point,) = [each for each in review.points if (each.turn.round, each.turn.seat) == (7, 0)]
+    assert "would have fallen too" in review.tell(point)[0]
+    assert "ann's turn in round 7" not in " ".join(review.verdict_lines())
