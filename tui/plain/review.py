@@ -38,6 +38,8 @@ class PlainReview:
         self._say = say
         self._may_play = may_play  # whether the reader may start a game from a position
         self._help = _HELP + _PLAY_HELP if may_play else _HELP
+        # A review opens at its first decision, which is still to come until the reader moves.
+        self._has_moved = bool(review.turns)
 
     async def run(self) -> bool:
         """Take commands until the reader leaves. Return whether to play on from this position."""
@@ -87,21 +89,33 @@ class PlainReview:
             case "point":
                 self._tell_next_turning_point()
             case "expert":
-                self._review.go_to_mistake()
+                self._go_to_a_mistake()
                 self._print_comparison(self._review.compare())
             case "board":
                 self._print_position()
             case "habits":
                 self._say(rulebook.wrap_for_terminal(how_to_win.page()))
             case "try":
+                self._go_to_a_mistake()
                 await self._try_again()
             case _:
                 raise RefusedError(self._help)
 
+    def _go_to_a_mistake(self) -> None:
+        """Stay at this position if it has a mistake, or else go to one and say so."""
+        position = self._review.playback.position
+        self._review.go_to_mistake()
+        self._has_moved = True
+        if self._review.playback.position != position:
+            self._say("There is no mistake here, so the review goes to one.")
+
     def _next_choice(self, only_mistakes: bool) -> int | None:
         """Return the position of the reader's next decision that had a choice in it."""
+        earliest = self._review.playback.position
+        if self._has_moved:
+            earliest += 1
         for position in self._review.decisions:
-            if position <= self._review.playback.position:
+            if position < earliest:
                 continue
             verdict = self._review.verdict_at(position)
             if verdict and (not only_mistakes or position in self._review.mistakes):
@@ -113,6 +127,7 @@ class PlainReview:
         for point in review.points:
             if point.position > review.playback.position:
                 review.playback.go_to(point.position)
+                self._has_moved = True
                 self._say("\n".join(review.tell(point)))
                 return
         raise self._no_more()
@@ -131,6 +146,7 @@ class PlainReview:
         """Print a mistake, without its answer; or else the chances here, and any verdict."""
         review = self._review
         position = review.playback.position
+        self._has_moved = True
         verdict = review.verdict_at(position)
         mistake = review.mistakes.get(position)
         if mistake:

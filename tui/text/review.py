@@ -248,7 +248,7 @@ def describe_luck(yard: float, luck: float, name: str, players: int, ants_lost: 
     """Say whom the board, and the cards and dice, favoured.
 
     `yard` and `luck` are what each added to the player's chance of winning. `ants_lost` is how
-    many of the player's ants the events killed, or 0 if they killed more of a rival's.
+    many of the player's ants the events killed, or 0 if a rival lost as many.
     """
     scale = players / 2  # among more players, each has less chance to lose
     cards = "were about even"

@@ -74,7 +74,8 @@ def _describe_alternative(point: TurningPoint, names: Sequence[str], seat: int) 
     if point.alternative is Alternative.NO_BETTER:
         return f"With the expert bot's move, {mover}'s chance would have fallen too."
     if point.alternative is Alternative.BETTER and point.turn.seat != seat:
-        return f"The expert bot sees a better move for {mover} there."
+        move = "hatch" if point.step.part is Part.HATCH else "move in the fight"
+        return f"With all hands known, the expert bot's {move} does better for {mover}."
     return ""
 
 

@@ -121,7 +121,7 @@ def test_a_rivals_blunder_is_said_to_have_had_a_better_move():
     turn = next(turn for turn in game.turns if turn.stop > planted_at)
     (point,) = [point for point in game.points if point.turn is turn]
     sentence = describe_turning_point(point, NAMES[:2], seat=1 - turn.seat)
-    assert sentence.endswith(f"The expert bot sees a better move for {NAMES[turn.seat]} there.")
+    assert sentence.endswith(f"the expert bot's hatch does better for {NAMES[turn.seat]}.")
 
 
 def test_a_fight_that_expert_would_not_have_bettered_is_not_named_as_a_second_cause():

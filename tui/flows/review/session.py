@@ -155,7 +155,7 @@ class ReviewSession(GameAnalysis):
         name = "you" if to_its_player else self.names[self.seat]
         possessive = "your" if to_its_player else f"{name}'s"
         losses = [totals.ants_lost_to_events for totals in self.totals]
-        has_lost_most = losses[self.seat] == max(losses)
+        has_lost_most = losses[self.seat] > sorted(losses)[-2]
         luck = text.describe_luck(
             yard=self.yard_advantage,
             luck=self.luck,
