@@ -387,7 +387,7 @@ class DefendPrompt(Prompt):
             survivors = view.ants[self.attack.source] - self._casualties().attackers
             taken = len(squares_entered(line, survivors))
             if taken == len(line):
-                return "The attacker could then take each of those squares."
+                return "The attacker could still take each of those squares."
             return f"The attacker could then take {taken or 'none'} of those {len(line)} squares."
         if view.fighters(self.attack.target):
             return "Defending kills attackers, but saves none of your ants."

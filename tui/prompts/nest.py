@@ -227,7 +227,9 @@ class MeldPrompt(Prompt):
         if any(self.view.tokens):
             # The smallest window has no room for longer labels beside the keys for tokens.
             return [("Enter", "hatch"), ("m", "move"), ("n", declining), *editing]
-        return [("Enter", "hatch"), ("m", "move new ants"), ("n", declining), *editing]
+        if regroups:
+            declining += " instead"
+        return [("Enter", "hatch"), ("m", "move ants"), ("n", declining), *editing]
 
     def marks(self) -> dict[int, Mark]:
         if not self._hatches:

@@ -78,7 +78,7 @@ def test_a_refused_key_does_not_turn_regrouping_into_hatching():
 
 def test_the_keys_say_that_not_hatching_draws_cards_under_regroup():
     labels = dict(hatching(regroup=True, rounds=5).keys())
-    assert labels["n"] == "draw 2"
+    assert labels["n"] == "draw 2 instead"
 
 
 def test_placing_names_the_sign_that_marks_the_allowed_squares():

@@ -239,7 +239,7 @@ def _events(view: View, move: Action) -> Lesson | None:
         return None
     return Lesson(
         "EVENTS come next: each turn, a die may bring food, rain, tokens or a disaster that kills "
-        "ants. Ants pick up Food. If you end a turn with 8 Food, you must spend 4 on a card.",
+        "ants. Ants pick up Food. If you end a turn with 8 Food, you must pay 4 for a new card.",
         keys="Press e for the list.",
         commands="Type events for the list.",
     )

@@ -37,7 +37,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         bind("shift+tab", "turning_point(-1)", help="the turning point before", shown="Shift+Tab"),
         bind("m", "mistake", "mistake", "go to your next mistake"),
         bind("t", "try", "retry", "make the mistaken move again, and see how you do"),
-        bind("e", "expert", "answer", "see the mistake beside the expert bot's move"),
+        bind("e", "expert", "expert", "see the mistake beside the expert bot's move"),
         bind("o", "summary", "summary", "the whole review on one page"),
         bind("f", "play", help="a new game against bots, from this position"),
         bind("r", "round", help="jump to a round"),
@@ -126,7 +126,7 @@ class ReviewScreen(ReplayScreen[bool], inherit_bindings=False):
         if position in mistakes:
             title = f"Mistake {list(mistakes).index(position) + 1} of {len(mistakes)}"
             cost = text.describe_cost(mistakes[position], review.names)
-            return title, f"{cost} Press t to try again, or e to see the answer."
+            return title, f"{cost} Press t to try again, or e for the expert's move."
 
         if position in (review.start, len(review.timeline.actions)):
             lines = review.verdict_lines()
