@@ -171,10 +171,5 @@ def _next_hatch(view: View) -> int:
 
 
 def _has_a_hatch_to_come(view: View) -> bool:
-    if view.winners:
-        return False
-    if view.round != view.options.rounds:
-        return True
-    if view.seat == view.turn:
-        return view.phase is not Phase.NEST
-    return insight.plays_later_this_round(view, view.seat)
+    """Tell whether the seat has a Nest phase left. One follows each of its Fight phases."""
+    return not view.winners and insight.may_attack_again(view, view.seat)

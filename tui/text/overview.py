@@ -123,9 +123,7 @@ def _is_playing(view: View) -> bool:
 
 
 def _has_had_last_turn(view: View) -> bool:
-    if view.round != view.options.rounds or view.seat == view.turn:
-        return False
-    return not insight.plays_later_this_round(view, view.seat)
+    return view.seat != view.turn and not insight.may_attack_again(view, view.seat)
 
 
 def describe_outlook(view: View) -> str:
